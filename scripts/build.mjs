@@ -1,0 +1,54 @@
+// Makes dist/playbill.mjs, one file that needs only Node, and the notices of the packages that are in it.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const read = (path, encoding = 'utf8') => readFileSync(join(root, path), encoding);
+
+// Ink loads this only when DEV is set, and it is not installed.
+const withoutDevtools = {
+  name: 'without-devtools',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^react-devtools-core$/ }, ({ path }) => ({ path, namespace: 'absent' }));
+    bundler.onLoad({ filter: /./, namespace: 'absent' }, () => ({ contents: 'export default {}' }));
+  },
+};
+
+// The CommonJS packages in the bundle expect these.
+const banner = `#!/usr/bin/env node
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url), __dirname = '.', __filename = '.';`;
+
+const { metafile } = await build({
+  absWorkingDir: root,
+  entryPoints: ['cli.tsx'],
+  outfile: 'dist/playbill.mjs',
+  bundle: true,
+  minify: !process.argv.includes('--readable'),
+  platform: 'node',
+  target: 'node20',
+  format: 'esm',
+  legalComments: 'none',
+  metafile: true,
+  banner: { js: banner },
+  plugins: [withoutDevtools],
+  define: {
+    'process.env.NODE_ENV': '"production"',
+    'process.env.DEV': '"false"',
+    SQL_WASM: JSON.stringify(read('node_modules/sql.js/dist/sql-wasm.wasm', 'base64')),
+  },
+});
+
+const folders = Object.keys(metafile.inputs).map((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0]);
+const notices = [...new Set(folders.filter(Boolean))].toSorted().map((folder) => {
+  const { name, version, license, author } = JSON.parse(read(join(folder, 'package.json')));
+  const file = readdirSync(join(root, folder)).find((each) => /^licen[cs]e/i.test(each));
+  const text = file
+    ? read(join(folder, file)).trim()
+    : `Copyright ${author?.name ?? author}. The package has no licence file.`;
+  return `${name} ${version} (${license})\n\n${text}\n`;
+});
+const preface = 'playbill.mjs contains the following packages.\n';
+writeFileSync(join(root, 'dist/NOTICES.txt'), [preface, ...notices].join(`\n${'-'.repeat(80)}\n\n`));
