@@ -1,0 +1,86 @@
+import { createReadStream, fstatSync, openSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { LIMITS, megabytes, Refusal } from '../store/limits.ts';
+import { createSpool, type Bytes } from './bytes.ts';
+import { converted, needsConversion, type Chunks } from './convert.ts';
+import type { Growth } from './growth.ts';
+import { LogFile } from './log-file.ts';
+
+export interface Input {
+  readonly name: string;
+  readonly bytes: Bytes;
+  /** A chunk's memory may be used again for the next one. */
+  readonly chunks: Chunks;
+  /** How much has been read, from 0 to 1; null where the size is not known. */
+  progress(): number | null;
+  /** When the latest chunk was written, in epoch milliseconds. */
+  writtenAt(): number;
+}
+
+/** With `growth`, the chunks do not end at the end of the file. */
+export function fileInput(name: string, fd: number, growth?: Growth): Input {
+  const file = new LogFile(fd);
+
+  async function* read(): Chunks {
+    for (;;) {
+      if (growth && !file.isIntact()) return growth.end('truncated');
+      const chunk = file.next();
+      if (chunk.length > 0) {
+        yield chunk;
+        await nextTurn();
+      } else if (!(await growth?.changes())) return;
+    }
+  }
+
+  const input = {
+    name,
+    progress: () => Math.min(1, file.position / (file.size || 1)),
+    writtenAt: () => file.writtenAt,
+  };
+  // A followed file may be truncated under us, and what was read of it must stay readable.
+  if (growth || needsConversion(file.read(0, 2))) return { ...input, ...spooled(copies(read())) };
+  checkSize(file.size);
+  return { ...input, bytes: file, chunks: limited(read()) };
+}
+
+export function streamInput(name: string, stream: Chunks): Input {
+  return { name, progress: () => null, writtenAt: Date.now, ...spooled(stream) };
+}
+
+/** A file, or a pipe with a name such as `<(command)` gives. */
+export function openInput(path: string, growth?: Growth): Input {
+  const fd = openSync(path, 'r');
+  const stats = fstatSync(fd);
+  if (stats.isFile()) return fileInput(path, fd, growth);
+  return streamInput(path, stats.isFIFO() ? new Socket({ fd, writable: false }) : createReadStream('', { fd }));
+}
+
+function spooled(chunks: Chunks): Pick<Input, 'bytes' | 'chunks'> {
+  const spool = createSpool();
+  async function* copy(): Chunks {
+    for await (const chunk of limited(converted(chunks))) {
+      spool.append(chunk);
+      yield chunk;
+      await nextTurn();
+    }
+  }
+  return { bytes: spool, chunks: copy() };
+}
+
+/** A decompressor reads ahead, so it needs chunks that stay as they are. */
+async function* copies(chunks: Chunks): Chunks {
+  for await (const chunk of chunks) yield Buffer.from(chunk);
+}
+
+async function* limited(chunks: Chunks): Chunks {
+  let size = 0;
+  for await (const chunk of chunks) {
+    checkSize((size += chunk.length));
+    yield chunk;
+  }
+}
+
+function checkSize(size: number): void {
+  if (size > LIMITS.inputBytes) throw new Refusal(`larger than ${megabytes(LIMITS.inputBytes)}, which is the limit`);
+}

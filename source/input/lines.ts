@@ -1,0 +1,108 @@
+import { isAscii } from 'node:buffer';
+import { LIMITS, megabytes, Refusal } from '../store/limits.ts';
+import type { LogBlock, RawLog } from '../store/source.ts';
+import { memoryBytes, type Bytes } from './bytes.ts';
+
+const NEWLINE = 10;
+const BLOCK_BYTES = 1 << 18;
+
+/** `start` and `end` are byte offsets, and leave out the newline. */
+export type LineListener = (text: string, number: number, start: number, end: number) => void;
+
+/** Cuts chunks into lines, wherever the chunks are cut, and remembers enough to find any line again. */
+export class Lines implements RawLog {
+  lineCount = 0;
+  private size = 0;
+  private unfinished: Buffer[] = [];
+  private unfinishedBytes = 0;
+  private readonly blocks = [{ firstLine: 1, start: 0 }];
+  private nextBlockAt = BLOCK_BYTES;
+
+  constructor(
+    private readonly bytes: Bytes,
+    private readonly listener: LineListener = () => {},
+  ) {}
+
+  static of(text: string): Lines {
+    const buffer = Buffer.from(text);
+    const lines = new Lines(memoryBytes(buffer));
+    lines.feed(buffer);
+    lines.finish();
+    return lines;
+  }
+
+  feed(chunk: Buffer): void {
+    const last = chunk.lastIndexOf(NEWLINE);
+    if (last < 0) return this.hold(chunk);
+    let start = 0;
+    if (this.unfinishedBytes > 0) {
+      start = chunk.indexOf(NEWLINE) + 1;
+      this.hold(chunk.subarray(0, start - 1));
+      this.emitHeld(1);
+    }
+    this.split(chunk.subarray(start, last + 1));
+    this.hold(chunk.subarray(last + 1));
+  }
+
+  /** A last line with no newline counts only now. */
+  finish(): void {
+    if (this.unfinishedBytes > 0) this.emitHeld(0);
+  }
+
+  get blockCount(): number {
+    return this.blocks.length;
+  }
+
+  blockOf(line: number): number {
+    return Math.max(
+      0,
+      this.blocks.findLastIndex(({ firstLine }) => firstLine <= line),
+    );
+  }
+
+  block(index: number): LogBlock {
+    const { firstLine, start } = this.blocks[index] ?? { firstLine: this.lineCount + 1, start: this.size };
+    return { firstLine, bytes: this.bytes.read(start, this.blocks[index + 1]?.start ?? this.size) };
+  }
+
+  private hold(part: Buffer): void {
+    if (part.length === 0) return;
+    this.unfinished.push(Buffer.from(part));
+    this.unfinishedBytes += part.length;
+    if (this.unfinishedBytes > LIMITS.lineBytes) {
+      throw new Refusal(`line ${this.lineCount + 1} is longer than ${megabytes(LIMITS.lineBytes)}, which is the limit`);
+    }
+  }
+
+  private emitHeld(newlineBytes: number): void {
+    const line = Buffer.concat(this.unfinished);
+    this.unfinished = [];
+    this.unfinishedBytes = 0;
+    this.emit(line.toString(), line.length, newlineBytes);
+  }
+
+  private split(whole: Buffer): void {
+    // In ASCII a character's index is its byte's, so one decoding serves the whole chunk.
+    if (isAscii(whole)) {
+      const text = whole.toString('latin1');
+      for (let start = 0, end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
+        this.emit(text.slice(start, end), end - start, 1);
+      }
+    } else {
+      for (let start = 0, end; (end = whole.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
+        this.emit(whole.toString('utf8', start, end), end - start, 1);
+      }
+    }
+  }
+
+  private emit(text: string, length: number, newlineBytes: number): void {
+    const start = this.size;
+    this.size += length + newlineBytes;
+    this.lineCount++;
+    if (start >= this.nextBlockAt) {
+      this.blocks.push({ firstLine: this.lineCount, start });
+      this.nextBlockAt = start + BLOCK_BYTES;
+    }
+    this.listener(text, this.lineCount, start, start + length);
+  }
+}

@@ -1,0 +1,228 @@
+import { Column } from './column.ts';
+import { LIMITS, refuseBeyond } from './limits.ts';
+import { Names } from './names.ts';
+import { outcomeAt, OUTCOMES, SEVERITY, type Outcome, type Status } from './outcome.ts';
+import type { Handle } from './source.ts';
+
+/** The stable id of a result or of a loop item. 0 is none. */
+export type Entry = number;
+
+const STATUS_BITS = 7;
+const STATUS_BY_SEVERITY = OUTCOMES.map((outcome): Status =>
+  outcome === 'ignored' || outcome === 'rescued' ? 'failed' : outcome,
+);
+
+export const Flag = {
+  ignored: 1 << 3,
+  rescued: 1 << 4,
+  /** The input itself says "ignored"; `ignored` may also be inferred. */
+  saidIgnored: 1 << 5,
+  /** The body says `changed`, which the recap counts for an ignored failure. */
+  changed: 1 << 6,
+  include: 1 << 7,
+  /** A loop whose closing line has not come, and may never come. */
+  open: 1 << 8,
+  /** Some versions of Ansible leave this result out of the recap. */
+  maybeUncounted: 1 << 9,
+} as const;
+
+/** Lines that Ansible prints ahead of the result that they belong to. */
+export interface Attachment {
+  kind: 'diff' | 'error';
+  handle: Handle;
+}
+
+export interface Timing {
+  started: string;
+  duration: number | null;
+}
+
+/** Every result and loop item of every run. A fleet's run has millions, so each field is a typed column. */
+export class Entries {
+  private count = 0;
+  private readonly flags = new Column();
+  private readonly hosts = new Column();
+  private readonly lines = new Column();
+  private readonly spans = new Column();
+  private readonly bodies = new Column();
+  private readonly nexts = new Column();
+  private readonly parents = new Column();
+  private readonly firstItems = new Column();
+  private readonly lastItems = new Column();
+  private readonly labels = new Column();
+  private readonly delegates = new Column();
+  private readonly causes = new Column();
+  private readonly strings = new Names();
+  private readonly attachments = new Map<Entry, Attachment[]>();
+  private readonly timings = new Map<Entry, Timing>();
+
+  add(host: number, status: Status, line: number | null): Entry {
+    const entry = ++this.count;
+    refuseBeyond(entry, LIMITS.entries, 'results');
+    this.flags.set(entry, SEVERITY[status]);
+    this.hosts.set(entry, host);
+    this.lines.set(entry, line ?? 0);
+    return entry;
+  }
+
+  /** An index into the run's hosts. */
+  host(entry: Entry): number {
+    return this.hosts.get(entry);
+  }
+
+  status(entry: Entry): Status {
+    return STATUS_BY_SEVERITY[this.flags.get(entry) & STATUS_BITS] ?? 'failed';
+  }
+
+  /** Failed or unreachable, whether or not it was then ignored or rescued. */
+  isFailure(entry: Entry): boolean {
+    return (this.flags.get(entry) & STATUS_BITS) >= SEVERITY.unreachable;
+  }
+
+  setStatus(entry: Entry, status: Status): void {
+    this.flags.set(entry, (this.flags.get(entry) & ~STATUS_BITS) | SEVERITY[status]);
+  }
+
+  has(entry: Entry, flag: number): boolean {
+    return (this.flags.get(entry) & flag) !== 0;
+  }
+
+  setFlag(entry: Entry, flag: number, isOn: boolean): void {
+    const flags = this.flags.get(entry);
+    this.flags.set(entry, isOn ? flags | flag : flags & ~flag);
+  }
+
+  /** A result's outcome as a number, for scans of a whole run. */
+  severity(entry: Entry): number {
+    const flags = this.flags.get(entry);
+    if (flags & Flag.ignored) return SEVERITY.ignored;
+    return flags & Flag.rescued ? SEVERITY.rescued : flags & STATUS_BITS;
+  }
+
+  /** A failed item shares its loop's mark. */
+  outcome(entry: Entry): Outcome {
+    const result = this.resultOf(entry);
+    const isMarked = this.isFailure(entry) && this.has(result, Flag.ignored | Flag.rescued);
+    return outcomeAt(this.severity(isMarked ? result : entry));
+  }
+
+  /** The line that the entry itself starts on. */
+  line(entry: Entry): number | null {
+    return this.lines.get(entry) || null;
+  }
+
+  setLine(entry: Entry, line: number): void {
+    this.lines.set(entry, line);
+  }
+
+  lastLine(entry: Entry): number {
+    return this.lines.get(entry) + this.spans.get(entry);
+  }
+
+  setLastLine(entry: Entry, line: number): void {
+    this.spans.set(entry, Math.max(0, line - this.lines.get(entry)));
+  }
+
+  body(entry: Entry): Handle {
+    return this.bodies.get(entry);
+  }
+
+  setBody(entry: Entry, handle: Handle): void {
+    this.bodies.set(entry, handle);
+  }
+
+  /** The task's next result, or the loop's next item. */
+  next(entry: Entry): Entry {
+    return this.nexts.get(entry);
+  }
+
+  setNext(entry: Entry, next: Entry): void {
+    this.nexts.set(entry, next);
+  }
+
+  /** `first` and all that follow it. */
+  chain(first: Entry): Entry[] {
+    const entries = [];
+    for (let entry = first; entry; entry = this.next(entry)) entries.push(entry);
+    return entries;
+  }
+
+  /** The result that an item belongs to; for a result, itself. */
+  resultOf(entry: Entry): Entry {
+    return this.parents.get(entry) || entry;
+  }
+
+  isLoop(entry: Entry): boolean {
+    return this.firstItems.get(entry) !== 0;
+  }
+
+  items(result: Entry): Entry[] {
+    return this.chain(this.firstItems.get(result));
+  }
+
+  appendItem(result: Entry, item: Entry): void {
+    const last = this.lastItems.get(result);
+    if (last) this.setNext(last, item);
+    else this.firstItems.set(result, item);
+    this.lastItems.set(result, item);
+    this.parents.set(item, result);
+    this.setNext(item, 0);
+  }
+
+  /** The entry that speaks for a result: a loop's first failed item, else the result itself. */
+  culprit(result: Entry): Entry {
+    for (let item = this.firstItems.get(result); item; item = this.next(item)) {
+      if (this.isFailure(item)) return item;
+    }
+    return result;
+  }
+
+  label(entry: Entry): string | null {
+    return this.string(this.labels, entry);
+  }
+
+  setLabel(entry: Entry, label: string | null): void {
+    this.setString(this.labels, entry, label);
+  }
+
+  delegate(entry: Entry): string | null {
+    return this.string(this.delegates, entry);
+  }
+
+  setDelegate(entry: Entry, delegate: string | null): void {
+    this.setString(this.delegates, entry, delegate);
+  }
+
+  cause(entry: Entry): string | null {
+    return this.string(this.causes, this.culprit(entry)) ?? this.string(this.causes, entry);
+  }
+
+  setCause(entry: Entry, cause: string | null): void {
+    this.setString(this.causes, entry, cause);
+  }
+
+  attached(entry: Entry): readonly Attachment[] {
+    return this.attachments.get(entry) ?? [];
+  }
+
+  attach(entry: Entry, attachments: readonly Attachment[]): void {
+    this.attachments.set(entry, [...this.attached(entry), ...attachments]);
+  }
+
+  timing(entry: Entry): Timing | undefined {
+    return this.timings.get(entry);
+  }
+
+  setTiming(entry: Entry, timing: Timing): void {
+    this.timings.set(entry, timing);
+  }
+
+  private string(column: Column, entry: Entry): string | null {
+    const id = column.get(entry);
+    return id ? this.strings.at(id - 1) : null;
+  }
+
+  private setString(column: Column, entry: Entry, text: string | null): void {
+    column.set(entry, text === null ? 0 : this.strings.idOf(text) + 1);
+  }
+}

@@ -1,0 +1,22 @@
+/** Integers past 2^53 are bigints, so that they keep their digits. */
+export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export const asObject = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
+export const asArray = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+export const asObjects = (value: Json | undefined): JsonObject[] => asArray(value).filter(isObject);
+export const asString = (value: Json | undefined): string | null => (typeof value === 'string' ? value : null);
+export const asNumber = (value: Json | undefined): number | null => (typeof value === 'number' ? value : null);
+
+export type JsonPath = readonly (string | number)[];
+
+export function jqPath(path: JsonPath): string {
+  const steps = path.map((step) =>
+    typeof step === 'string' && /^[A-Za-z_]\w*$/.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`,
+  );
+  return steps.join('').replace(/^(?!\.)/, '.');
+}

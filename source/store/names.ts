@@ -1,0 +1,26 @@
+/** A copy that does not keep alive the chunk of input that `text` was sliced from. */
+export const detached = (text: string): string => structuredClone(text);
+
+/** Gives each distinct string a small number, counting from 0. */
+export class Names {
+  readonly all: string[] = [];
+  private readonly ids = new Map<string, number>();
+
+  idOf(name: string): number {
+    let id = this.ids.get(name);
+    if (id === undefined) {
+      const kept = detached(name);
+      id = this.all.push(kept) - 1;
+      this.ids.set(kept, id);
+    }
+    return id;
+  }
+
+  find(name: string): number | undefined {
+    return this.ids.get(name);
+  }
+
+  at(id: number): string {
+    return this.all[id] ?? '';
+  }
+}

@@ -1,0 +1,27 @@
+/** What became of a result, from least to most worth a look. */
+export const OUTCOMES = ['skipped', 'ok', 'changed', 'ignored', 'rescued', 'unreachable', 'failed'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** What Ansible printed. `ignored` and `rescued` are marks on a failure. */
+export type Status = Exclude<Outcome, 'ignored' | 'rescued'>;
+
+export const SEVERITY = {
+  skipped: 0,
+  ok: 1,
+  changed: 2,
+  ignored: 3,
+  rescued: 4,
+  unreachable: 5,
+  failed: 6,
+} as const satisfies Record<Outcome, number>;
+
+/** Failed or unreachable. For an outcome, that means neither ignored nor rescued. */
+export const isFailure = (outcome: Outcome | undefined): boolean => outcome === 'failed' || outcome === 'unreachable';
+
+export const outcomeAt = (severity: number): Outcome => OUTCOMES[severity] ?? 'skipped';
+
+/** A loop's status once one more item is in. */
+export function combine(loop: Status, item: Status): Status {
+  if (loop === 'unreachable' || item === 'unreachable') return 'unreachable';
+  return SEVERITY[item] > SEVERITY[loop] ? item : loop;
+}

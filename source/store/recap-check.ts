@@ -1,0 +1,110 @@
+import { Flag } from './entries.ts';
+import { OUTCOMES, SEVERITY } from './outcome.ts';
+import { COUNTERS, perRevision, type Counter, type RecapRow, type Run } from './run.ts';
+
+export interface Mismatch {
+  host: string;
+  /** The recap's figure less ours, for each counter that differs. */
+  gaps: Partial<Record<Counter, number>>;
+}
+
+export interface RecapCheck {
+  mismatches: Mismatch[];
+  /** The likely reason for the mismatches. */
+  reason: string;
+  /** The same in two or three words. */
+  brief: string;
+}
+
+/** Beside one slot per outcome, what the counting rules need to know of a host. */
+const CHANGED_IGNORED = OUTCOMES.length;
+const MAYBE_UNCOUNTED = CHANGED_IGNORED + 1;
+const MAYBE_META = CHANGED_IGNORED + 2;
+const SLOTS = CHANGED_IGNORED + 3;
+
+/** Sums the results as Ansible does and compares them with its recap, which is an independent check of the reader. */
+export const checkRecap = perRevision((run): RecapCheck | null => {
+  if (!run.recap) return null;
+  const sums = sumByHost(run);
+  const mismatches: Mismatch[] = [];
+  for (const host of new Set([...run.recap.keys(), ...run.hosts.all])) {
+    const id = run.hosts.find(host);
+    const gaps = gapsOf(run.recap.get(host), (slot) => (id === undefined ? 0 : (sums[id * SLOTS + slot] ?? 0)));
+    if (Object.keys(gaps).length > 0) mismatches.push({ host, gaps });
+  }
+  return { mismatches, ...explain(run, mismatches) };
+});
+
+function sumByHost(run: Run): Uint32Array {
+  const { entries } = run;
+  const sums = new Uint32Array(run.hosts.all.length * SLOTS);
+  const count = (index: number) => (sums[index] = (sums[index] ?? 0) + 1);
+  for (const task of run.tasks()) {
+    // A meta task has a banner for each host, and the recap does not count its "skipping".
+    const isAlone = entries.next(task.firstResult) === 0;
+    for (let result = task.firstResult; result; result = entries.next(result)) {
+      const row = entries.host(result) * SLOTS;
+      const severity = entries.severity(result);
+      count(row + severity);
+      if (severity === SEVERITY.ignored && entries.has(result, Flag.changed)) count(row + CHANGED_IGNORED);
+      if (severity === SEVERITY.ok && entries.has(result, Flag.maybeUncounted)) count(row + MAYBE_UNCOUNTED);
+      if (severity === SEVERITY.skipped && isAlone) count(row + MAYBE_META);
+    }
+  }
+  return sums;
+}
+
+function gapsOf(row: RecapRow | undefined, sum: (slot: number) => number): Mismatch['gaps'] {
+  const ours: Record<Counter, number> = {
+    ok: sum(SEVERITY.ok) + sum(SEVERITY.changed) + sum(SEVERITY.ignored),
+    changed: sum(SEVERITY.changed) + sum(CHANGED_IGNORED),
+    unreachable: sum(SEVERITY.unreachable),
+    failed: sum(SEVERITY.failed),
+    skipped: sum(SEVERITY.skipped),
+    rescued: sum(SEVERITY.rescued),
+    ignored: sum(SEVERITY.ignored),
+  };
+  const mayLack: RecapRow = { ok: sum(MAYBE_UNCOUNTED), skipped: sum(MAYBE_META) };
+  // From 2.7 to 2.13 an ignored unreachable host also counts as skipped.
+  const mayAdd: RecapRow = { skipped: ours.unreachable };
+  const gaps: Mismatch['gaps'] = {};
+  for (const counter of COUNTERS) {
+    const printed = row ? row[counter] : 0;
+    if (printed === undefined) continue;
+    const gap = printed - ours[counter];
+    if (gap < -(mayLack[counter] ?? 0) || gap > (mayAdd[counter] ?? 0)) gaps[counter] = gap;
+  }
+  return gaps;
+}
+
+function explain(run: Run, mismatches: Mismatch[]): Pick<RecapCheck, 'reason' | 'brief'> {
+  const gaps = mismatches.flatMap((mismatch) => Object.entries(mismatch.gaps));
+  const only = (...counters: string[]) => gaps.every(([counter, gap]) => gap > 0 && counters.includes(counter));
+  if (mismatches.some(({ host }) => !run.recap?.has(host))) {
+    return { brief: 'rows missing', reason: 'the recap lacks some hosts: it is cut, or belongs to another run' };
+  }
+  if (gaps.some(([, gap]) => gap < 0)) {
+    return {
+      brief: 'extra results',
+      reason: 'the log has results that the recap does not count: lines are repeated, or runs are mixed',
+    };
+  }
+  const hasStart = typeof run.plays[0]?.name === 'string';
+  if (hasStart && only('skipped')) {
+    return {
+      brief: 'skipped hidden',
+      reason: 'skipped results are not printed (display_skipped_hosts is off, or a loop was empty)',
+    };
+  }
+  if (hasStart && only('ok', 'skipped')) {
+    return { brief: 'ok hidden', reason: 'ok results are not printed (display_ok_hosts is off), or lines are missing' };
+  }
+  return { brief: 'lines missing', reason: 'lines are missing: the log is cut, or is an excerpt' };
+}
+
+/** "ok +3, skipped +1": how far the recap is above our sum. */
+export function describeGaps({ gaps }: Mismatch): string {
+  return Object.entries(gaps)
+    .map(([counter, gap]) => `${counter} ${gap > 0 ? '+' : ''}${gap}`)
+    .join(', ');
+}

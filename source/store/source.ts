@@ -1,0 +1,39 @@
+import type { JsonObject } from './json.ts';
+
+/** Names a body to the source that made it. Nothing else gives the number a meaning; 0 is no body. */
+export type Handle = number;
+
+export interface Body {
+  data: JsonObject | null;
+  /** What could not be read as data, or never was data. */
+  text?: string;
+  /** Why `text` is not data. */
+  problem?: string;
+}
+
+/** Consecutive whole lines of a log. */
+export interface LogBlock {
+  firstLine: number;
+  bytes: Buffer;
+}
+
+/** The input's own lines, in blocks that can be read in any order. */
+export interface RawLog {
+  readonly lineCount: number;
+  readonly blockCount: number;
+  blockOf(line: number): number;
+  block(index: number): LogBlock;
+}
+
+/** Where a run came from, and the way back to what the store does not keep. */
+export interface Source {
+  readonly name: string;
+  readonly log: RawLog | null;
+  /** Text: every result is some lines of `log`. Otherwise bodies are the only output. */
+  readonly isText: boolean;
+  /** Line numbers count the lines of a log that was put together from the input, not those of the user's file. */
+  readonly hasDerivedLines?: boolean;
+  load(handle: Handle): Promise<Body>;
+  /** For a source whose bodies are slow to come by, and alone tell a loop's items: gets those of `results`. */
+  loadAll?(results: readonly number[], onProgress?: (fraction: number) => void): Promise<void>;
+}

@@ -1,0 +1,64 @@
+import { isInteger, parse as parseLossless, stringify as stringifyLossless } from 'lossless-json';
+import type { Json } from '../store/json.ts';
+import { LIMITS, Refusal, refuseBeyond } from '../store/limits.ts';
+
+/** Throws a SyntaxError for what is not JSON, and a Refusal for what is past a limit. */
+export function parseJson(text: string): Json {
+  if (text.length > LIMITS.jsonValues)
+    refuseBeyond(countValues(text), LIMITS.jsonValues, 'values in one piece of JSON');
+  const value = JSON.parse(text) as Json;
+  if (!hasRoundedInteger(value, 0)) return value;
+  return parseLossless(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue }) as Json;
+}
+
+export function tryParseJson(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function parseNumber(digits: string): number | bigint {
+  const number = Number(digits);
+  return isInteger(digits) && !Number.isSafeInteger(number) ? BigInt(digits) : number;
+}
+
+/** Parsing takes memory by the value, not by the byte, so the count comes first. */
+function countValues(text: string): number {
+  let count = 0;
+  let isInString = false;
+  for (let index = 0; index < text.length; index++) {
+    const char = text[index];
+    if (char === '"') isInString = !isInString;
+    else if (char === '\\') index++;
+    else if (!isInString && (char === ',' || char === '[')) count++;
+  }
+  return count;
+}
+
+/** The nesting limit lets all later code walk values by recursion. */
+export function refuseDeepNesting(value: Json): void {
+  hasRoundedInteger(value, 0);
+}
+
+/** Enforces the nesting limit on its way. */
+function hasRoundedInteger(value: Json, depth: number): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  if (typeof value !== 'object' || value === null) return false;
+  if (depth >= LIMITS.nesting) throw new Refusal(`nested more than ${LIMITS.nesting} deep, which is the limit`);
+  let found = false;
+  for (const child of Array.isArray(value) ? value : Object.values(value)) {
+    found = hasRoundedInteger(child, depth + 1) || found;
+  }
+  return found;
+}
+
+export function stringifyJson(value: unknown, indent?: number): string {
+  try {
+    return JSON.stringify(value, null, indent);
+  } catch {
+    // It holds a bigint.
+    return stringifyLossless(value, null, indent) ?? 'null';
+  }
+}

@@ -1,0 +1,27 @@
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? noun : noun.replace(/(?<=[^aeiou])y$/, 'ie').replace(/ch$/, 'che') + 's'}`;
+}
+
+/** 0.4s, 12s, 5m43s, 1h02m. */
+export function duration(seconds: number | null): string {
+  if (seconds === null) return '';
+  if (seconds < 9.95) return `${seconds.toFixed(1)}s`;
+  const whole = Math.round(seconds);
+  const twoDigits = (number: number) => String(number).padStart(2, '0');
+  if (whole < 60) return `${whole}s`;
+  if (whole < 3600) return `${Math.floor(whole / 60)}m${twoDigits(whole % 60)}s`;
+  return `${Math.floor(whole / 3600)}h${twoDigits(Math.floor(whole / 60) % 60)}m`;
+}
+
+/** "a, b and 3 more". */
+export function someOf(names: readonly string[], most: number): string {
+  const rest = names.length - most;
+  return rest > 0 ? `${names.slice(0, most).join(', ')} and ${rest} more` : names.join(', ');
+}
+
+export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+
+/** Case matters only once the query has a capital letter. */
+export const smartCase = (query: string): string => (/\p{Lu}/u.test(query.replace(/\\./g, '')) ? '' : 'i');
+
+export const literalPattern = (query: string): RegExp => new RegExp(escapeRegExp(query), `g${smartCase(query)}`);
