@@ -1,0 +1,105 @@
+import { classify, parseCommand } from './grammar.ts';
+import type { Block, Keep, Line } from './line.ts';
+import type { Message } from './messages.ts';
+import { DEBUG_SECTION } from './parse-body.ts';
+import { opensYaml } from './result-line.ts';
+import { findWrapped } from './wrapper.ts';
+
+/** The lines of a body whose first line ends with `opening`. */
+export function* bodyLines(opening: string, keep: Keep): Block {
+  if (opening === '{') {
+    if (yield* indentedJson(keep)) yield* debugSections(keep);
+  } else if (opening === '{}') yield* debugSections(keep);
+  else if (opensYaml(opening)) yield* indentedYaml(keep);
+  else if (opening.endsWith('>>')) yield* commandOutput(keep);
+  else yield* paragraph(keep);
+}
+
+export const isWhole = (opening: string): boolean =>
+  opening.length > 2 && opening.startsWith('{') && opening.endsWith('}');
+
+const isFence = (text: string) => /^(?:```|~~~)/.test(text);
+
+/** Whether free text stops before this line: at a message, or at what people and CI systems put between runs. */
+export function endsFreeText({ text }: Line): boolean {
+  return isFence(text) || Boolean(classify(text) ?? findWrapped(text) ?? parseCommand(text));
+}
+
+/** Returns whether the closing bracket came. */
+export function* indentedJson(keep: Keep): Block<boolean> {
+  let depth = 1;
+  let isAfterBlank = false;
+  while (depth > 0) {
+    const line = yield;
+    const { text } = line;
+    if (text !== '') {
+      const isJson = /^\s*(?:["}\]]|[{[](?![A-Z.]))/.test(text);
+      if (!isJson && (isAfterBlank || endsFreeText(line))) return false;
+      keep(line);
+      // Ansible indents all but the last line; a paste may have lost that.
+      if (isJson && /^[}\]]/.test(text)) depth--;
+      if (isJson && /^\S/.test(text) && /[{[]$/.test(text)) depth++;
+    }
+    isAfterBlank = text === '';
+  }
+  return true;
+}
+
+function* indentedYaml(keep: Keep): Block {
+  for (;;) {
+    const line = yield;
+    if (line.text.startsWith('  ')) keep(line);
+    else if (line.text !== '') return;
+  }
+}
+
+/** What a terminal's edge or a message's own line breaks put on further lines. */
+function* paragraph(keep: Keep): Block {
+  for (let line = yield; line.text !== '' && !endsFreeText(line); line = yield) keep(line);
+}
+
+/** An `ERROR!` in a command's output is the command's, unless it speaks of Ansible's things. */
+export const soundsLikeAnsible = (error: string): boolean =>
+  /ansible|playbook|\b(?:play|tasks?|roles?|handler|module\/action|vault|yaml|inventory|hosts|host pattern|collection|undefined|action statements)\b|\.ya?ml|Origin: /i.test(
+    error.slice(0, 10_000),
+  );
+
+function interrupts(message: Message | undefined): boolean {
+  if (!message || ['json', 'cowsay', 'recap-row', 'unreadable'].includes(message.kind)) return false;
+  return message.kind !== 'error' || soundsLikeAnsible(message.text) || message.text.startsWith('User interrupted');
+}
+
+function* commandOutput(keep: Keep): Block {
+  for (;;) {
+    const line = yield;
+    if (line.text === '') continue;
+    if (
+      line.place !== 'later' &&
+      (isFence(line.text) || interrupts(classify(line.text)) || /^\S*[$#] ansible/.test(line.text))
+    )
+      return;
+    keep(line);
+  }
+}
+
+/** The debug callback prints text fields raw after the JSON, so they can imitate anything, even a whole run. */
+function* debugSections(keep: Keep): Block {
+  let line = yield;
+  // Some wrappers drop empty lines, and then a banner cannot be asked to have one before it.
+  const keepsBlanks = line.text === '';
+  while (line.text === '') line = yield;
+  if (!DEBUG_SECTION.test(line.text)) return;
+
+  let within: 'heading' | 'text' | 'run' = 'text';
+  for (let isAfterBlank = true; ; isAfterBlank = line.text === '', line = yield) {
+    if (line.text === '') continue;
+    const message = line.place === 'later' ? undefined : classify(line.text);
+    const title = message?.kind === 'banner' ? message.title : undefined;
+    if (within === 'run') within = title === 'recap' ? 'text' : 'run';
+    else if (within === 'heading') within = title === 'play' ? 'run' : 'text';
+    else if (DEBUG_SECTION.test(line.text)) within = 'heading';
+    else if (message?.kind === 'cowsay' && isAfterBlank) return;
+    else if (interrupts(message) && (!title || isAfterBlank || !keepsBlanks)) return;
+    keep(line);
+  }
+}

@@ -1,0 +1,84 @@
+import type { Run } from '../../store/run.ts';
+import type { Task } from '../../store/task.ts';
+
+const DAY = 86_400;
+
+/** A banner and a result this close were printed together. */
+const AT_ONCE = 0.005;
+
+/** Seconds on some clock, from a line's prefix. Only differences are used, so the zone does not matter. */
+export function timeOf(prefix: string): number | null {
+  if (prefix.length < 8) return null;
+  const [, date, hours, minutes, seconds] =
+    /(?:(\d{4}[-/]\d\d[-/]\d\d)[T ])?(\d\d):(\d\d):(\d\d(?:[.,]\d+)?)/.exec(prefix) ?? [];
+  if (seconds === undefined) return Number(/\b[12]\d{9}(?:\.\d+)?\b/.exec(prefix)?.[0]) || null;
+  const midnight = date ? Date.parse(date.replaceAll('/', '-')) / 1000 || 0 : 0;
+  return midnight + Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds.replace(',', '.'));
+}
+
+function between(start: number | null, end: number | null): number | null {
+  if (start === null || end === null) return null;
+  // A time with no date starts again at midnight.
+  const seconds = end < start - DAY / 2 && start < DAY ? end + DAY - start : end - start;
+  return seconds < 0 ? null : Math.round(seconds * 1000) / 1000;
+}
+
+/** Gives one run's tasks their durations: from profile_tasks where it is on, else from the times in the prefixes. */
+export class Clock {
+  private hasStamps = false;
+  /** The task whose start the latest stamp marks; the next stamp tells how long it took. */
+  private stamped: Task | 'unclaimed' | null = null;
+  private runStart: number | null = null;
+  private timed: { task: Task; start: number | null } | null = null;
+  private before: { task: Task; start: number | null } | null = null;
+  private latestPrefix = '';
+  private prefixBeforeBanner = '';
+
+  constructor(private readonly run: Run) {}
+
+  stamp(previous: number, total: number, current: Task | null): void {
+    if (this.stamped && this.stamped !== 'unclaimed') this.set(this.stamped, previous);
+    const followsBanner = current !== null && current !== this.stamped && current.firstResult === 0;
+    this.stamped = followsBanner ? current : 'unclaimed';
+    this.hasStamps = true;
+    this.total(total);
+  }
+
+  total(seconds: number): void {
+    this.run.duration = seconds;
+    this.run.revision++;
+  }
+
+  /** Any banner ends the task before it; `task` is the one that it starts. */
+  banner(task: Task | null, prefix: string): void {
+    const time = timeOf(prefix);
+    this.runStart ??= time;
+    if (!this.hasStamps && time !== null) {
+      if (this.timed) this.set(this.timed.task, between(this.timed.start, time));
+      this.run.duration = between(this.runStart, time);
+    }
+    this.before = this.timed;
+    this.timed = task && { task, start: time };
+    this.prefixBeforeBanner = this.latestPrefix;
+    this.latestPrefix = prefix;
+  }
+
+  /** With ok or skipped results hidden, a banner waits for its first result: the task began before it. */
+  firstResult(task: Task, isSkipped: boolean, prefix: string): void {
+    if (this.stamped === 'unclaimed') this.stamped = task;
+    if (this.hasStamps || isSkipped || !this.timed) return;
+    if ((between(this.timed.start, timeOf(prefix)) ?? Infinity) >= AT_ONCE) return;
+    this.timed.start = timeOf(this.prefixBeforeBanner) ?? this.timed.start;
+    if (this.before) this.set(this.before.task, between(this.before.start, this.timed.start));
+  }
+
+  result(prefix: string): void {
+    this.latestPrefix = prefix;
+  }
+
+  private set(task: Task, seconds: number | null): void {
+    if (task.play.isFree) return;
+    task.duration = seconds;
+    task.touch();
+  }
+}

@@ -1,0 +1,89 @@
+import { parseBanner } from './banner.ts';
+import type { Message } from './messages.ts';
+import { parseAdHocLine, parseResultLine, splitDelegate } from './result-line.ts';
+
+type Rule = readonly [RegExp, (...groups: string[]) => Message];
+
+const seconds = (clock: string) => clock.split(':').reduce((sum, part) => sum * 60 + Number(part), 0);
+
+const RULES: readonly Rule[] = [
+  [
+    /^FAILED - RETRYING: (?:\[([^\]]+)\]: )?(?:(?:TASK|HANDLER): )?(.{0,2000}?) \((\d+) retries left\)\./,
+    (who, task, left) => ({ kind: 'retry', host: who ? splitDelegate(who).host : null, task, left: Number(left) }),
+  ],
+  [
+    /^[^"{]{0,80}?\((\d+:\d\d:\d\d\.\d+)\) +(\d+:\d\d:\d\d\.\d+)(?: \**)?$/,
+    (previous, total) => ({ kind: 'stamp', previous: seconds(previous), total: seconds(total) }),
+  ],
+  [
+    /^included: (.{1,1000}?) for ([^\s,]+(?:, [^\s,]+)*)(?: => (\(\w+=.*))?$/s,
+    (file, hosts, item) => ({ kind: 'included', file: item ? `${file} ${item}` : file, hosts: hosts.split(', ') }),
+  ],
+  [/^\.\.\.ignoring$/, () => ({ kind: 'ignoring' })],
+  [/^task path: (.+)/, (path) => ({ kind: 'task-path', path })],
+  [
+    /^<[^<> ]+> (?:ESTABLISH |EXEC |PUT |FETCH |SSH: |\(\d+, |Failed |Attempting |Using |Python )|^(?:Using module file |META: |ASYNC (?:POLL|OK|FAILED) on |skipping: no hosts matched)/,
+    () => ({ kind: 'chatter' }),
+  ],
+  [
+    /^([\p{L}\d_]\S{0,255}?)\s*: (ok=\d+\s+changed=\d.{0,200})$/u,
+    (host, counters) => ({ kind: 'recap-row', host, counters }),
+  ],
+  [
+    /^ ?\[(DEPRECATION )?WARNING\]: ?(.*)/s,
+    (deprecation, text) => ({ kind: 'warning', level: deprecation ? 'deprecation' : 'warning', text }),
+  ],
+  [/^ ?\[ERROR\]: (User interrupted execution)/, (text) => ({ kind: 'error', text, alwaysStops: true })],
+  // Up to 2.18 an error that Ansible survives has a space before it.
+  [/^ \[ERROR\]: (.*)/s, (text) => ({ kind: 'warning', level: 'error', text })],
+  [/^(?:\[ERROR\]:|ERROR(!)) (.+)/s, (bang, text) => ({ kind: 'error', text, alwaysStops: Boolean(bang) })],
+  [
+    /^(?:An exception occurred during task execution\.|The full (traceback) is:$)/,
+    (traceback) => ({ kind: 'exception', isTraceback: Boolean(traceback) }),
+  ],
+  [/^(?:--- before(?:$|: )|diff skipped: )/, () => ({ kind: 'diff' })],
+  [
+    /^Playbook run took (\d+) days, (\d+) hours, (\d+) minutes, (\d+) seconds/,
+    (days, ...clock) => ({ kind: 'timer', total: Number(days) * 86400 + seconds(clock.join(':')) }),
+  ],
+  [/^ansible-playbook (?:\[core )?(\d[\w.]*)\]?$/, (version) => ({ kind: 'version', version })],
+  [/^ _{6,}$/, () => ({ kind: 'cowsay' })],
+  [/^[{[]$/, () => ({ kind: 'json', isOneLine: false, lacksBrace: false })],
+  [/^ {4}"custom_stats": \{\}?,?$/, () => ({ kind: 'json', isOneLine: false, lacksBrace: true })],
+  [/^\[? ?\{ ?"/, () => ({ kind: 'json', isOneLine: true, lacksBrace: false })],
+  [/^(?:Executing playbook \S+$|- Play recap -$)/, () => ({ kind: 'unreadable', form: 'the unixy callback' })],
+  [
+    /^(?:PLAY \d+: [^a-z]+|task \d+[:.] ?\S*(?: \S+)*?(?:SUCCESS|CHANGED|FAILED|UNREACHABLE).*)$/,
+    () => ({ kind: 'unreadable', form: 'the dense callback' }),
+  ],
+];
+
+/** What a line is, if it is the first of one of Ansible's messages. `text` has no prefix and no trailing blanks. */
+export function classify(text: string): Message | undefined {
+  if (text === '') return undefined;
+  const common = parseResultLine(text) ?? parseBanner(text);
+  if (common) return common;
+  for (const [pattern, build] of RULES) {
+    const match = pattern.exec(text);
+    if (match) return build(...match.slice(1).map((group) => group ?? ''));
+  }
+  return parseAdHocLine(text);
+}
+
+const OPTIONS_WITH_FILE = /^(?:-[ie]|--inventory(?:-file)?|--extra-vars|--vault-.*)$/;
+
+/** An echoed command, as a shell or a CI job shows it. `playbook` is null for an ad-hoc one, or where it is a variable. */
+export function parseCommand(text: string): { playbook: string | null } | undefined {
+  if (!text.includes('ansible') || text.startsWith('<')) return undefined;
+  const head = text.slice(0, 4000);
+  const rest = /\bansible-playbook["']?,?\s(.+)/.exec(head)?.[1];
+  if (rest === undefined)
+    return /(?:^|[$#>+%] )ansible(?: \S+){0,20} -[ma] /.test(head) ? { playbook: null } : undefined;
+  const words = rest.split(/[\s"'`,[\]]+/);
+  const playbook = words.find(
+    (word, index) => /^[^-@=][^=]*\.ya?ml$/.test(word) && !OPTIONS_WITH_FILE.test(words[index - 1] ?? ''),
+  );
+  return playbook !== undefined || words.some((word) => word.startsWith('-'))
+    ? { playbook: playbook ?? null }
+    : undefined;
+}

@@ -1,0 +1,26 @@
+import type { Repairs } from './repairs.ts';
+import type { Wrapper } from './wrapper.ts';
+
+export interface Line {
+  /** Without prefixes, colour and trailing blanks. */
+  text: string;
+  /** All that was taken off the front, which may hold a time. */
+  prefix: string;
+  number: number;
+  /** Byte offsets in the input. */
+  start: number;
+  end: number;
+  wrapper: Wrapper;
+  repairs: Repairs;
+  /** Only a log_path file tells where a message starts. */
+  place: 'first' | 'later' | 'unknown';
+}
+
+/**
+ * The rest of a message that has several lines. Each `yield` takes the line before it and asks for the next;
+ * returning turns down the last line received.
+ */
+export type Block<Result = void> = Generator<void, Result, Line>;
+
+/** Told of each line that a block makes part of its message. */
+export type Keep = (line: Line) => void;

@@ -1,0 +1,15 @@
+/** What `log_path` puts before the first line of each message. Loggers other than Ansible's have an `n=` of their own. */
+export const LOG_PATH_START = String.raw`\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3} p=(\d+) u=`;
+
+const PREFIX = new RegExp(String.raw`^${LOG_PATH_START}(\S*) (?:\|(?: {1,2}|$)|n=[^|]{0,200}\|(?: |$))`);
+
+export interface LogPathPrefix {
+  length: number;
+  processId: string;
+  user: string;
+}
+
+export function parseLogPathPrefix(text: string): LogPathPrefix | undefined {
+  const match = text.charCodeAt(4) === 45 ? PREFIX.exec(text) : null;
+  return match ? { length: match[0].length, processId: match[1] ?? '', user: match[2] ?? '' } : undefined;
+}

@@ -1,0 +1,93 @@
+import { namedBanner } from './banner.ts';
+import { endsFreeText } from './body-blocks.ts';
+import { classify } from './grammar.ts';
+import type { Block, Keep, Line } from './line.ts';
+import type { Banner } from './messages.ts';
+
+const MOST_NAME_LINES = 40;
+const MOST_ERROR_LINES = 200;
+const NARROWEST_WRAP = 78;
+
+/** The rest of a name that holds line breaks. */
+export function* nameLines(banner: Banner, rename: (name: string) => void): Block {
+  let name = banner.name ?? '';
+  for (let count = 0; count < MOST_NAME_LINES; count++) {
+    const line = yield;
+    if (classify(line.text)) return;
+    const more = namedBanner(banner.title, `${name}\n${line.text}`);
+    name = more.name ?? name;
+    if (!more.isUnfinished) {
+      rename(name);
+      break;
+    }
+  }
+  yield;
+}
+
+/** Up to 2.18 a warning is wrapped with nothing to mark its later lines, except that their first word did not fit. */
+export function* warningLines(first: Line, keep: Keep): Block {
+  for (let previous = first.text; ;) {
+    const line = yield;
+    const wouldOverflow = previous.length + 1 + (line.text.split(' ', 1)[0] ?? '').length >= NARROWEST_WRAP;
+    const isUnwrapped = previous.length > NARROWEST_WRAP + 2 && previous.endsWith('.');
+    const isWrapped = wouldOverflow && !isUnwrapped && !line.text.startsWith('Origin: ');
+    if (line.text === '' || !(isWrapped || line.place === 'later') || endsFreeText(line)) return;
+    keep(line);
+    previous = line.text;
+  }
+}
+
+/** An error's paragraphs, or a traceback. Nothing marks their end but the next message. */
+export function* errorLines(first: Line, keep: Keep): Block {
+  // A task can fail with another run's output as its message.
+  let isInNestedRun = /: PLAY \[.*\] \*{3,}$/.test(first.text.slice(0, 1000));
+  for (let count = 0; count < MOST_ERROR_LINES || isInNestedRun; count++) {
+    const line = yield;
+    const message = classify(line.text);
+    if (isInNestedRun) isInNestedRun = !(message?.kind === 'banner' && message.title === 'recap');
+    else if (line.place !== 'later' && message?.kind !== 'json' && endsError(line)) return;
+    keep(line);
+  }
+  yield;
+}
+
+/** A source excerpt and a nested recap can look like anything. */
+function endsError(line: Line): boolean {
+  return !/^ *\d+ |^ {4}/.test(line.text) && classify(line.text)?.kind !== 'recap-row' && endsFreeText(line);
+}
+
+/** Hunks are counted out, since a file's content can look like a header or a result. */
+export function* diffLines(keep: Keep): Block {
+  let before = 0;
+  let after = 0;
+  for (;;) {
+    const line = yield;
+    const mark = line.text[0] ?? ' ';
+    const hunk = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/.exec(line.text);
+    if (hunk) [before, after] = [Number(hunk[1] ?? 1), Number(hunk[2] ?? 1)];
+    else if ((before > 0 || after > 0) && ' +-'.includes(mark)) {
+      if (mark !== '+') before--;
+      if (mark !== '-') after--;
+    } else if (mark !== '\\' && !line.text.startsWith('+++ after')) return;
+    keep(line);
+  }
+}
+
+/** A recap row that the terminal's edge broke, perhaps in the middle of a word. */
+export function* recapRowLines(counters: string, amend: (counters: string) => void): Block {
+  for (let text = counters; ;) {
+    const line = yield;
+    if (!/^[ a-z\d=]{1,120}$/.test(line.text) || !/=|^ *\d+$/.test(line.text)) return;
+    amend((text += line.text));
+  }
+}
+
+/** Reads the words out of cowsay's speech bubble, then passes over the cow. */
+export function* cowsayLines(say: (words: string, line: Line) => boolean, keepOther: Keep): Block {
+  const bubble: Line[] = [];
+  let line = yield;
+  for (; /^[</|\\] .* [>/|\\]$/.test(line.text); line = yield) bubble.push(line);
+  const words = bubble.map(({ text }) => text.slice(2, -2).trimEnd()).join(' ');
+  if (!bubble[0] || !say(words, bubble[0])) return bubble.forEach(keepOther);
+  while (line.text !== '' && !classify(line.text)) line = yield;
+}

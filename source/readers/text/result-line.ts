@@ -1,0 +1,95 @@
+import type { Status } from '../../store/outcome.ts';
+import { tryParseJson } from '../../text/json.ts';
+import type { AdHocLine, ResultLine } from './messages.ts';
+
+const WORDS: readonly (readonly [string, Status])[] = [
+  ['ok: [', 'ok'],
+  ['changed: [', 'changed'],
+  ['skipping: [', 'skipped'],
+  ['fatal: [', 'failed'],
+  ['failed: [', 'failed'],
+];
+
+const AFTER_HOST = /^(?:: (FAILED!|UNREACHABLE!))?(?:( =>)? \(\w+=| {1,2}=>(?: |$)|$)/;
+const END_OF_HOST = /\](?![\]:]\S)/;
+
+/** Most lines of a large log come through here, hence the care for the plain `ok: [host]`. */
+export function parseResultLine(text: string): ResultLine | undefined {
+  for (const [word, status] of WORDS) {
+    if (text.startsWith(word)) return afterWord(status, text, word.length);
+  }
+  return undefined;
+}
+
+function afterWord(status: Status, text: string, start: number): ResultLine | undefined {
+  let end = text.indexOf(']', start);
+  const isPlain = end === text.length - 1;
+  if (!isPlain && end >= 0) end += text.slice(end, end + 300).search(END_OF_HOST);
+  if (end <= start) return undefined;
+  const line: ResultLine = {
+    kind: 'result',
+    status,
+    host: text.slice(start, end),
+    delegate: null,
+    item: null,
+    body: null,
+    rest: '',
+  };
+  if (line.host.includes(' ')) Object.assign(line, splitDelegate(line.host));
+  if (isPlain) return line;
+
+  const tail = text.slice(end + 1);
+  const match = AFTER_HOST.exec(tail);
+  if (match ? match[1] === 'UNREACHABLE!' : tail.startsWith(': UNREACH')) line.status = 'unreachable';
+  if (!match) line.rest = tail.trim();
+  else if (match[0].endsWith('=')) line.item = tail.slice(match[0].length);
+  else if (match[0].includes('=>')) line.body = tail.slice(match[0].length);
+  return line;
+}
+
+export function splitDelegate(who: string): { host: string; delegate: string | null } {
+  const [host = who, target] = who.split(' -> ');
+  const delegate = target?.replace(/(?<=.)\([^()]*\)$/, '') ?? null;
+  return { host, delegate: delegate === host ? null : delegate };
+}
+
+/** Enough for any real label; each candidate may cost a parse. */
+const MOST_ARROWS = 8;
+
+/** A label is not escaped and can hold `) => {`. Undefined means that it goes on in the next line. */
+export function splitItem(text: string, status: Status): { label: string; body: string | null } | undefined {
+  if (text.endsWith(')') && status !== 'failed') return { label: text.slice(0, -1), body: null };
+  const arrow = status === 'skipped' && text.includes(')  =>') ? ')  =>' : ') =>';
+  const splits = [];
+  for (let at = text.indexOf(arrow); at >= 0 && splits.length < MOST_ARROWS; at = text.indexOf(arrow, at + 1)) {
+    splits.push({ label: text.slice(0, at), body: text.slice(at + arrow.length + 1) });
+  }
+  if (splits.length < 2)
+    return splits[0] ?? (text.endsWith(')') ? { label: text.slice(0, -1), body: null } : undefined);
+  return splits.find(({ body }) => body === '{' || opensYaml(body) || tryParseJson(body) !== undefined) ?? splits[0];
+}
+
+export const opensYaml = (body: string): boolean => /^(?:changed=\w+)?$/.test(body);
+
+const AD_HOC =
+  /^([\p{L}\d_]\S{0,255}) \| (SUCCESS|CHANGED|FAILED!?|UNREACHABLE!|SKIPPED)(?:$| =>(?: |$)| \| (?=rc=-?\d)|(?=: ))/u;
+const AD_HOC_STATUS: Record<string, Status> = {
+  SUCCESS: 'ok',
+  CHANGED: 'changed',
+  'UNREACHABLE!': 'unreachable',
+  SKIPPED: 'skipped',
+};
+
+export function parseAdHocLine(text: string): AdHocLine | undefined {
+  const [head, host = '', word = ''] = AD_HOC.exec(text) ?? [];
+  if (head === undefined) return undefined;
+  const hasBody = !text.endsWith(word) || head.length < text.length;
+  // A table of some other tool's results can have such a row; Ansible's own always goes on.
+  if (!hasBody && word !== 'SKIPPED') return undefined;
+  return {
+    kind: 'ad-hoc',
+    host,
+    status: AD_HOC_STATUS[word] ?? 'failed',
+    body: hasBody ? text.slice(head.length) : null,
+  };
+}

@@ -1,0 +1,281 @@
+import type { Attachment } from '../../store/entries.ts';
+import { detached } from '../../store/names.ts';
+import type { Warning } from '../../store/run.ts';
+import type { Handle } from '../../store/source.ts';
+import type { Spot } from '../../store/task.ts';
+import { isAnsibleOneBanner, parseBanner } from './banner.ts';
+import { indentedJson } from './body-blocks.ts';
+import { classify, parseCommand } from './grammar.ts';
+import type { Block, Keep, Line } from './line.ts';
+import { cowsayLines, diffLines, errorLines, nameLines, recapRowLines, warningLines } from './message-blocks.ts';
+import type { AdHocLine, Banner, Message, ResultLine } from './messages.ts';
+import { splitItem } from './result-line.ts';
+import { ResultReader } from './result-reader.ts';
+import { RunSequence, type Destination } from './run-sequence.ts';
+import { BARE } from './wrapper.ts';
+
+/** JSON that stands in a log by itself, and may be a run in another format. */
+export interface FoundJson {
+  line: number;
+  isOneLine: boolean;
+  /** Reads it from the input again. */
+  text: () => string;
+}
+
+export interface StreamDestination extends Destination {
+  /** Returns whether the JSON was a run's. */
+  offerJson: (json: FoundJson) => boolean;
+}
+
+/** The messages of one process, in order. */
+export class Stream {
+  readonly runs: RunSequence;
+  private readonly results: ResultReader;
+  private block: Block | undefined;
+  private blockStart: Line | undefined;
+  private blockHasPrefixes = false;
+  private isAfterBanner = false;
+  private otherOutput: Handle = 0;
+  private oneLineFailure: Spot | undefined;
+
+  constructor(
+    private readonly destination: StreamDestination,
+    readonly user: string | null = null,
+  ) {
+    this.runs = new RunSequence(destination, user);
+    this.results = new ResultReader(destination.source);
+  }
+
+  /** Whether the line is more of the message before it. */
+  continues(line: Line): boolean {
+    if (!this.block) return false;
+    if (line.place !== 'first') {
+      if (line.wrapper === this.blockStart?.wrapper) this.blockHasPrefixes = true;
+      // Some loggers prefix only a message's first line. Any other line without the prefix is another program's.
+      else if (line.wrapper !== BARE || this.blockHasPrefixes || !/^(?: |\}$)/.test(line.text)) return false;
+      if (!this.block.next(line).done) return true;
+    }
+    this.closeBlock();
+    return false;
+  }
+
+  /** A terminal's edge can break a banner's stars, and the next message then starts after them. */
+  afterStars({ text }: Line): string | undefined {
+    return this.isAfterBanner && text.startsWith('*') ? text.replace(/^\*+ */, '') : undefined;
+  }
+
+  handle(first: Message, line: Line): void {
+    // A paste can lose line breaks, and glue one message to the end of another.
+    for (let message: Message | undefined = first; message;) {
+      this.start(message, line);
+      const rest: string = message.kind === 'banner' || message.kind === 'result' ? message.rest : '';
+      message = classify(rest);
+      if (rest && !message) this.keepOther(line);
+    }
+  }
+
+  private start(message: Message, line: Line): void {
+    this.closeBlock();
+    this.isAfterBanner = message.kind === 'banner';
+    if (message.kind !== 'chatter') this.otherOutput = 0;
+    const block = this.dispatch(message, line);
+    if (block) {
+      block.next();
+      this.block = block;
+      this.blockStart = line;
+      this.blockHasPrefixes = false;
+    }
+  }
+
+  /** A line that is not understood stays with the task above it. */
+  other(line: Line): void {
+    if (line.text === '') return;
+    const command = parseCommand(line.text);
+    if (command) this.runs.announce(line, command.playbook);
+    else if (this.user !== null) this.runs.notice(line);
+    this.keepOther(line);
+  }
+
+  flush(): void {
+    this.results.flush();
+    this.runs.flush();
+  }
+
+  finish(lastLine: number): Warning[] {
+    this.closeBlock();
+    return this.runs.finish(lastLine);
+  }
+
+  private closeBlock(): void {
+    this.block?.return();
+    this.block = undefined;
+    this.results.close();
+  }
+
+  readonly keepOther: Keep = (line) => {
+    const task = this.runs.openWriter?.task;
+    if (!task) return;
+    const { source } = this.destination;
+    if (this.otherOutput) source.extend(this.otherOutput, line);
+    else (task.otherOutput ??= []).push((this.otherOutput = source.keep(line)));
+    task.lastLine = line.number;
+  };
+
+  private dispatch(message: Message, line: Line): Block | undefined | void {
+    const { runs } = this;
+    switch (message.kind) {
+      case 'result':
+        return this.result(message, line);
+      case 'banner':
+        return this.banner(message, line);
+      case 'ad-hoc':
+        return this.adHoc(message, line);
+      case 'included':
+        return runs.forWork(line).addIncluded(message.file, message.hosts, line);
+      case 'ignoring':
+        return runs.openWriter?.ignoreFailure();
+      case 'retry':
+        return runs.forWork(line, runs.openWriter?.run.isAdHoc).addRetry(message.host, message.task, message.left);
+      case 'stamp':
+        return runs.writer?.clock.stamp(message.previous, message.total, runs.writer.task);
+      case 'timer':
+        if (runs.writer?.run.duration === null) runs.writer.clock.total(message.total);
+        return;
+      case 'recap-row': {
+        const setCounters = runs.addRecapRow(message.host, line);
+        setCounters?.(message.counters);
+        return setCounters && recapRowLines(message.counters, setCounters);
+      }
+      case 'warning': {
+        const warning: Warning = { kind: message.level, text: detached(message.text), line: line.number, task: null };
+        runs.warn(warning, line);
+        return warningLines(line, ({ text }) => (warning.text = detached(`${warning.text} ${text}`.trim())));
+      }
+      case 'error':
+        return this.error(message.text, message.alwaysStops, line);
+      case 'exception': {
+        const keep = this.attach('error', line);
+        return message.isTraceback ? errorLines(line, keep) : undefined;
+      }
+      case 'diff':
+        return diffLines(this.attach('diff', line));
+      case 'task-path':
+        if (runs.openWriter?.task) runs.openWriter.task.path ??= detached(message.path);
+        return;
+      case 'version':
+        return runs.announce(line, null, message.version);
+      case 'cowsay':
+        return cowsayLines((words, first) => this.cowsay(words, { ...first, prefix: line.prefix }), this.keepOther);
+      case 'json':
+        return this.json(message.isOneLine, message.lacksBrace, line);
+      case 'unreadable':
+        return this.unreadable(message.form, line);
+      case 'chatter':
+        return this.keepOther(line);
+    }
+  }
+
+  private result({ host, status, delegate, item, body }: ResultLine, line: Line): Block | undefined {
+    const split = item === null ? undefined : splitItem(item, status);
+    const spot = this.runs.forWork(line).addResult(host, status, split?.label ?? item, line);
+    if (delegate !== null) {
+      const { entries } = spot.task.run;
+      entries.setDelegate(spot.entry, delegate);
+      if (entries.delegate(entries.resultOf(spot.entry)) === null)
+        entries.setDelegate(entries.resultOf(spot.entry), delegate);
+    }
+    if (item !== null && !split) return this.results.longLabel(spot, status, item);
+    return this.results.body(spot, status, split ? split.body : body, line);
+  }
+
+  private adHoc({ host, status, body }: AdHocLine, line: Line): Block | undefined {
+    const writer = this.runs.forWork(line, true);
+    // From 2.20 the oneline callback prints a failed command twice, the second time with its whole body.
+    const first = this.oneLineFailure;
+    let spot =
+      status === 'failed' && body?.startsWith('{') && first?.task.run.hostName(first.entry) === host
+        ? first
+        : undefined;
+    if (!spot) {
+      writer.startTaskIfAnswered(host, line);
+      spot = writer.addResult(host, status, null, line);
+    }
+    this.oneLineFailure = status === 'failed' && /^rc=\S+ \| /.test(body ?? '') ? spot : undefined;
+    const block = this.results.body(spot, status, body, line);
+    return body?.includes(' | (stdout)') ? undefined : block;
+  }
+
+  private banner(banner: Banner, line: Line): Block | undefined | void {
+    const { title, name } = banner;
+    if (title === 'playbook') return this.runs.announce(line, name);
+    if (title === 'recap') return void this.runs.startRecap(line);
+    if (title === 'other') {
+      if (banner.isCheckMode) this.runs.openWriter?.run.details.set('Check mode', 'yes');
+      return;
+    }
+    const writer = title === 'play' ? this.runs.forPlay(line) : this.runs.forWork(line);
+    const named = title === 'play' ? writer.startPlay(name, line) : writer.startTask(name, title === 'handler', line);
+    if (banner.isCheckMode && title === 'play') writer.run.details.set('Check mode', 'yes');
+    if (isAnsibleOneBanner(line.text)) {
+      writer.run.caveats.add(
+        'Partly read: Ansible 1.x prints error text outside the result, so look in the other output or the raw log.',
+      );
+    }
+    return banner.isUnfinished ? nameLines(banner, (whole) => (named.name = detached(whole))) : undefined;
+  }
+
+  private cowsay(words: string, line: Line): boolean {
+    const banner = parseBanner(`${words} ***`);
+    if (banner) this.banner(banner, line);
+    return banner !== undefined;
+  }
+
+  private error(text: string, alwaysStops: boolean, line: Line): Block {
+    const { source } = this.destination;
+    const error = { text, alwaysStops, line: line.number, handle: source.keep(line) };
+    this.runs.fail(error, line);
+    return errorLines(line, (more) => {
+      error.text += `\n${more.text}`;
+      if (more.text === '') return;
+      source.extend(error.handle, more);
+      this.runs.fail(error, line);
+    });
+  }
+
+  private attach(kind: Attachment['kind'], line: Line): Keep {
+    const { source } = this.destination;
+    const handle = source.keep(line);
+    this.runs.openWriter?.attach({ kind, handle });
+    return (more) => source.extend(handle, more);
+  }
+
+  private json(isOneLine: boolean, lacksBrace: boolean, first: Line): Block | undefined {
+    const { source, offerJson } = this.destination;
+    const handle = source.keep(first);
+    let last = first;
+    const offer = () => {
+      if (offerJson({ line: first.number, isOneLine, text: () => (lacksBrace ? '{' : '') + source.textOf(handle) }))
+        return;
+      this.keepOther(first);
+      this.keepOther(last);
+    };
+    if (isOneLine) return void offer();
+    return (function* (): Block {
+      try {
+        if (!(yield* indentedJson((line) => source.extend(handle, (last = line))))) return;
+      } finally {
+        offer();
+      }
+      yield;
+    })();
+  }
+
+  private unreadable(form: string, line: Line): void {
+    const { run } = this.runs.forWork(line);
+    if (run.plays.length > 0) return this.keepOther(line);
+    run.isUnreadable = true;
+    run.caveats.add(
+      `This is the output of ${form}, which playbill cannot read; run Ansible with ANSIBLE_STDOUT_CALLBACK=default.`,
+    );
+  }
+}

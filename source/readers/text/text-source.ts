@@ -1,0 +1,86 @@
+import type { Bytes } from '../../input/bytes.ts';
+import { Column } from '../../store/column.ts';
+import { LIMITS, megabytes, Refusal } from '../../store/limits.ts';
+import type { Body, Handle, RawLog, Source } from '../../store/source.ts';
+import type { Line } from './line.ts';
+import { parseLogPathPrefix } from './log-path.ts';
+import { parseBody } from './parse-body.ts';
+import { cleanLine } from './repairs.ts';
+import type { Wrappers } from './wrapper.ts';
+
+/** In place of a body's column: the lines are plain text. */
+const NOT_A_BODY = 0;
+
+/** Keeps, for each body, only where it is in the input and what to strip from its lines. */
+export class TextSource implements Source {
+  readonly isText = true;
+  private count = 0;
+  private readonly starts = new Column();
+  private readonly ends = new Column();
+  private readonly columns = new Column();
+  private readonly wrapperIds = new Column();
+  private readonly repairs = new Column();
+
+  constructor(
+    readonly name: string,
+    readonly log: RawLog,
+    private readonly bytes: Bytes,
+    private readonly wrappers: Wrappers,
+  ) {}
+
+  /** A handle on `line` as text, or on the `body` that the line ends with. */
+  keep(line: Line, body?: string): Handle {
+    const handle = ++this.count;
+    this.starts.set(handle, line.start);
+    this.ends.set(handle, line.end);
+    this.columns.set(handle, body === undefined ? NOT_A_BODY : line.text.length - body.length + 1);
+    this.wrapperIds.set(handle, line.wrapper.id);
+    this.repairs.set(handle, line.repairs);
+    return handle;
+  }
+
+  extend(handle: Handle, line: Line): void {
+    this.ends.set(handle, line.end);
+  }
+
+  async load(handle: Handle): Promise<Body> {
+    return this.loadNow(handle);
+  }
+
+  loadNow(handle: Handle): Body {
+    if (this.sizeOf(handle) > LIMITS.documentBytes) {
+      return {
+        data: null,
+        text: '',
+        problem: `it is longer than ${megabytes(LIMITS.documentBytes)}, which is the limit; the raw log has it`,
+      };
+    }
+    const column = this.columns.get(handle);
+    if (column === NOT_A_BODY) return { data: null, text: this.textOf(handle) };
+    return parseBody(this.textOf(handle).slice(column - 1));
+  }
+
+  sizeOf(handle: Handle): number {
+    return this.ends.get(handle) - this.starts.get(handle);
+  }
+
+  textOf(handle: Handle): string {
+    if (this.sizeOf(handle) > LIMITS.documentBytes)
+      throw new Refusal(`longer than ${megabytes(LIMITS.documentBytes)}, which is the limit`);
+    const wrapper = this.wrappers.at(this.wrapperIds.get(handle));
+    const repairs = this.repairs.get(handle);
+    const raw = this.bytes.read(this.starts.get(handle), this.ends.get(handle)).toString();
+    const lines = raw.split('\n').map((line) => cleanLine(line, repairs));
+    const isBody = this.columns.get(handle) !== NOT_A_BODY;
+    // Either all of a body's lines have the prefix, and the others are another program's, or only its first has.
+    const hasForeignLines = isBody && lines.some((line, index) => index > 0 && wrapper.measure(line) >= 0);
+    const own = [];
+    for (const [index, line] of lines.entries()) {
+      const length = wrapper.measure(line);
+      if (length < 0 && hasForeignLines) continue;
+      const text = line.slice(Math.max(0, length));
+      own.push(isBody && index > 0 ? text : text.slice(parseLogPathPrefix(text)?.length));
+    }
+    return own.join('\n');
+  }
+}

@@ -1,0 +1,127 @@
+import { escapeRegExp } from '../../text/words.ts';
+import { classify } from './grammar.ts';
+import { LOG_PATH_START, parseLogPathPrefix } from './log-path.ts';
+import type { Message } from './messages.ts';
+
+const TOKEN = /\d+(?:\.\d+){3}|[\p{L}\d_]+| +|./gsu;
+const NUMBER = String.raw` *\d\w*`;
+const ANY_WORD = String.raw` *[\p{L}\d_]+`;
+
+/** The shape of what a CI system, a logger or an e-mail puts before each line, learnt from one sample. */
+export class Wrapper {
+  private pattern: RegExp;
+
+  constructor(
+    readonly id: number,
+    private shape: string[],
+  ) {
+    this.pattern = new RegExp(shape.join(''), 'yu');
+  }
+
+  /** The length of the prefix on `text`, or -1 where it has none of this shape. */
+  measure(text: string): number {
+    if (this.id === 0) return 0;
+    this.pattern.lastIndex = 0;
+    return this.pattern.test(text) ? this.pattern.lastIndex : -1;
+  }
+
+  /** Takes in a second sample that differs only in its words: a level, a month, an id. */
+  widen(other: string[]): boolean {
+    const isWord = (part = '') => part.startsWith(' *');
+    const fits = (part: string, index: number) => part === other[index] || (isWord(part) && isWord(other[index]));
+    if (other.length !== this.shape.length || !this.shape.every(fits)) return false;
+    this.shape = this.shape.map((part, index) => (part === other[index] ? part : ANY_WORD));
+    this.pattern = new RegExp(this.shape.join(''), 'yu');
+    return true;
+  }
+}
+
+export const BARE = new Wrapper(0, []);
+
+/**
+ * One pattern per token. Numbers vary, as times and line counts do, unless they are part of a name: `web_1`,
+ * `node[0]`, `pull[4711]` and addresses tell apart runs that print at the same time.
+ */
+export function shapeOf(prefix: string): string[] {
+  const visible = prefix.trimEnd();
+  const tokens: string[] = visible.match(TOKEN) ?? [];
+  const shape = tokens.flatMap((token, index) => {
+    if (token.startsWith(' ')) return [];
+    if (!/^[\p{L}\d_]/u.test(token)) return [`(?: *)${escapeRegExp(token)}`];
+    const isInName = /^[[.-]$/.test(tokens[index - 1] ?? '') && /^\p{L}/u.test(tokens[index - 2] ?? '');
+    return [/^\d\w*$/.test(token) && !isInName ? NUMBER : ` *${escapeRegExp(token)}`];
+  });
+  // Editors and mailers strip the prefix of an empty line of its trailing blanks.
+  return [...shape, `(?:${prefix.slice(visible.length)}|\\s*$)`];
+}
+
+const HOST_START = String.raw`(?<![\p{L}\d_.-])[\p{L}\d_][\p{L}\d_.:-]*`;
+const ANCHOR = new RegExp(
+  [
+    LOG_PATH_START,
+    String.raw`(?<![\p{L}\d])(?:PLAY|TASK|RUNNING HANDLER|GATHERING FACTS|NO MORE HOSTS|FAILED - RETRYING|ERROR! )`,
+    String.raw`(?<![\p{L}\d])(?:(?:ok|changed|skipping|failed|fatal): \[|included: |ansible-playbook [[\d])`,
+    String.raw`\.\.\.ignoring|\[(?:DEPRECATION WARNING|WARNING|ERROR)\]: | _{6,}$`,
+    String.raw`\{"_event"|\{"uuid"| {4}"custom_stats"`,
+    String.raw`${HOST_START}(?: \| [A-Z]{6}|\s*: ok=\d)`,
+  ].join('|'),
+  'gu',
+);
+/** Far cheaper than ANCHOR, and false for most lines that are not Ansible's. */
+const HINT = /[A-Z]{4}|: \[|ok=|included: |ignoring| p=\d|______|"(?:_event|uuid|custom_stats)"|-playbook/;
+const MOST_PREFIX_CHARACTERS = 400;
+
+/** A message found further along a line, which shows that what stands before it is a prefix. */
+export function findWrapped(text: string): { prefix: string; message: Message | undefined } | undefined {
+  const head = text.slice(0, MOST_PREFIX_CHARACTERS);
+  if (!HINT.test(head)) return undefined;
+  for (const { index } of head.matchAll(ANCHOR)) {
+    const prefix = text.slice(0, index);
+    // Text in quotes is being talked about, or is a string in some other message.
+    if (index === 0 || /(?:["']|(?<!``)`)$|\\n/.test(prefix)) continue;
+    const rest = text.slice(index).trimEnd();
+    if (parseLogPathPrefix(rest)) return { prefix, message: undefined };
+    const message = classify(rest);
+    if (message && isUnmistakable(message)) return { prefix, message };
+  }
+  return undefined;
+}
+
+function isUnmistakable(message: Message): boolean {
+  if (message.kind === 'banner')
+    return message.hasStars && (message.rest === '' || classify(message.rest) !== undefined);
+  return message.kind !== 'result' || message.rest === '';
+}
+
+/** Parallel jobs each have a prefix; this is how many are tried on a line that has no message to learn from. */
+const MOST_RECENT = 64;
+
+/** The wrappers met in one log. */
+export class Wrappers {
+  /** The last one used comes first. */
+  readonly recent: Wrapper[] = [BARE];
+  private readonly all: Wrapper[] = [BARE];
+  private readonly byShape = new Map<string, Wrapper>();
+
+  at(id: number): Wrapper {
+    return this.all[id] ?? BARE;
+  }
+
+  use(wrapper: Wrapper): void {
+    if (this.recent[0] === wrapper) return;
+    const others = this.recent.filter((each, index) => each !== wrapper && (index < MOST_RECENT || each === BARE));
+    this.recent.splice(0, Infinity, wrapper, ...others);
+  }
+
+  /** A run's first lines may come from a new job, with a prefix of its own; later ones come from a job already seen. */
+  learn(prefix: string, mayBeNewJob: boolean): Wrapper {
+    const shape = shapeOf(prefix);
+    const known =
+      this.byShape.get(shape.join('')) ?? (mayBeNewJob ? undefined : this.recent.find((each) => each.widen(shape)));
+    if (known) return known;
+    const wrapper = new Wrapper(this.all.length, shape);
+    this.all.push(wrapper);
+    this.byShape.set(shape.join(''), wrapper);
+    return wrapper;
+  }
+}
