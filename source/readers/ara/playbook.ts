@@ -1,0 +1,178 @@
+import pLimit from 'p-limit';
+import { Flag, type Entry } from '../../store/entries.ts';
+import { asArray, asNumber, asObject, asObjects, asString, type Json, type JsonObject } from '../../store/json.ts';
+import { messageOf } from '../../store/limits.ts';
+import { isFailure, type Status } from '../../store/outcome.ts';
+import { checkRecap } from '../../store/recap-check.ts';
+import type { Run, RunStatus } from '../../store/run.ts';
+import type { Task } from '../../store/task.ts';
+import { stringifyJson } from '../../text/json.ts';
+import type { Reading } from '../format.ts';
+import { secondsBetween } from '../structured/result-data.ts';
+import { StructuredRun } from '../structured/structured-run.ts';
+import type { Archive } from './archive.ts';
+
+/** ARA's default server is a small one. */
+const MOST_REQUESTS_AT_ONCE = 6;
+
+const RUN_STATUS: Record<string, RunStatus | undefined> = { completed: 'ok', failed: 'failed' };
+const STATUS: Record<string, Status | undefined> = {
+  ok: 'ok',
+  changed: 'changed',
+  skipped: 'skipped',
+  unreachable: 'unreachable',
+};
+
+const idOf = (row: JsonObject) => asNumber(row.id) ?? 0;
+const inOrder = (rows: JsonObject[]) => rows.toSorted((a, b) => idOf(a) - idOf(b));
+
+/** Lists each playbook as a run, to be fetched when it is chosen; a single one is fetched at once. */
+export async function readArchive(
+  archive: Archive,
+  name: string,
+  reading: Reading,
+  only?: { playbook: number; result?: number },
+): Promise<Run[]> {
+  const runs = inOrder(await archive.playbooks(only?.playbook)).map(
+    (row) => new Playbook(archive, name, row, reading, only?.result).run,
+  );
+  if (runs.length === 1) await runs[0]?.fetch?.();
+  return runs;
+}
+
+class Playbook {
+  readonly run: Run;
+  private readonly writer: StructuredRun;
+  private readonly loads = new Map<Entry, () => Promise<JsonObject>>();
+  private fetching: Promise<void> | undefined;
+
+  constructor(
+    private readonly archive: Archive,
+    name: string,
+    private readonly row: JsonObject,
+    private readonly reading: Reading,
+    private readonly requestedResult?: number,
+  ) {
+    this.writer = new StructuredRun(reading.store, name, null);
+    this.writer.source.loadAll = (results, onProgress) => this.loadBodies(results, onProgress);
+    const run = (this.run = this.writer.run);
+    run.playbook = asString(row.path);
+    run.reported = RUN_STATUS[asString(row.status) ?? ''] ?? 'incomplete';
+    run.duration = secondsBetween(row.started, row.ended);
+    run.fetch = () => (this.fetching ??= this.fetch().finally(() => (this.fetching = undefined)));
+    for (const [label, value] of Object.entries(detailsOf(row))) if (value) run.details.set(label, value);
+  }
+
+  private async fetch(): Promise<void> {
+    const { archive, run, reading } = this;
+    const id = idOf(this.row);
+    const [plays = [], tasks = [], hosts = [], results = []] = await Promise.all(
+      (['plays', 'tasks', 'hosts', 'results'] as const).map(async (table) => inOrder(await archive.rows(table, id))),
+    );
+    const tasksById = this.addTasks(plays, tasks);
+    const hostNames = new Map(hosts.map((host) => [host.id, asString(host.name) ?? '']));
+    for (const row of results) this.addResult(row, tasksById, hostNames);
+    // The counters are written when the run ends, and a delegate has a row though the recap has none for it.
+    const counted = hosts.filter((host) => ['ok', 'failed', 'skipped', 'unreachable'].some((counter) => host[counter]));
+    if (run.reported !== 'incomplete')
+      this.writer.setRecap(Object.fromEntries(counted.map((host) => [asString(host.name), host])));
+    run.fetch = null;
+    run.revision++;
+    reading.changed();
+
+    const { entries } = run;
+    const all = [...this.loads.keys()];
+    const failures = all.filter((entry) => entries.isFailure(entry));
+    const isReal = (entry: Entry) => Number(isFailure(entries.outcome(entry)));
+    // Only its body tells how many times a looped include counts.
+    const includes = checkRecap(run)?.mismatches.length ? all.filter((entry) => entries.has(entry, Flag.include)) : [];
+    await this.loadBodies([...failures.toSorted((a, b) => isReal(b) - isReal(a)), ...includes], (fraction) =>
+      reading.changed(fraction),
+    ).catch((error: unknown) => run.caveats.add(`Some results could not be fetched: ${messageOf(error)}`));
+  }
+
+  private addTasks(plays: JsonObject[], tasks: JsonObject[]): Map<Json | undefined, Task> {
+    const tasksById = new Map<Json | undefined, Task>();
+    for (const play of plays) {
+      this.writer.startPlay(asString(play.name));
+      for (const row of tasks.filter((task) => task.play === play.id)) {
+        const path = row.path ? `${asString(row.path)}:${asNumber(row.lineno)}` : null;
+        const task = this.writer.startTask('', {
+          name: asString(row.name),
+          isHandler: Boolean(row.handler),
+          action: asString(row.action),
+          path,
+        });
+        task.tags = asArray(row.tags).map((tag) => asString(tag) ?? stringifyJson(tag));
+        task.duration = secondsBetween(row.started, row.ended);
+        tasksById.set(row.id, task);
+      }
+    }
+    return tasksById;
+  }
+
+  private addResult(
+    row: JsonObject,
+    tasks: Map<Json | undefined, Task>,
+    hostNames: Map<Json | undefined, string>,
+  ): void {
+    // A playbook that is still running can have a result newer than the list of its tasks.
+    const task = tasks.get(row.task) ?? this.writer.taskFor('unlisted', { name: null });
+    const word = asString(row.status) ?? '';
+    const started = asString(row.started);
+    let loading: Promise<JsonObject> | undefined;
+    const fetchBody = async () => {
+      const data = asObject((await this.archive.result(idOf(row))).content);
+      this.writer.fill(task, entry, data);
+      this.reading.changed();
+      return data;
+    };
+    const load = () =>
+      (loading ??= fetchBody().catch((error: unknown) => {
+        loading = undefined;
+        throw error;
+      }));
+    const entry = this.writer.addResult(task, {
+      host: hostNames.get(row.host) ?? '',
+      status: word === 'ok' && row.changed ? 'changed' : (STATUS[word] ?? 'failed'),
+      isIgnored: word === 'ignored' || Boolean(row.ignore_errors),
+      delegate: hostNames.get(asArray(row.delegated_to)[0]),
+      timing: started ? { started, duration: secondsBetween(started, row.ended) } : undefined,
+      reload: load,
+    });
+    if (row.changed) task.setFlag(entry, Flag.changed);
+    this.loads.set(entry, load);
+    if (row.id === this.requestedResult) this.reading.store.requested = { task, entry };
+  }
+
+  private async loadBodies(results: readonly Entry[], onProgress?: (fraction: number) => void): Promise<void> {
+    const limit = pLimit(MOST_REQUESTS_AT_ONCE);
+    let done = 0;
+    try {
+      await limit.map(results, async (result) => {
+        await this.loads.get(result)?.();
+        onProgress?.(++done / results.length);
+      });
+    } finally {
+      limit.clearQueue();
+    }
+  }
+}
+
+function detailsOf(row: JsonObject): Record<string, string | null> {
+  const isSet = (value: Json) => Boolean(value) && stringifyJson(value) !== '[]';
+  const options = Object.entries(asObject(row.arguments)).filter(([, value]) => isSet(value));
+  return {
+    'ARA playbook': `${idOf(row)} ${asString(row.name) ?? ''}`.trim(),
+    'ARA status': asString(row.status),
+    Started: asString(row.started),
+    Controller: asString(row.controller),
+    User: asString(row.user),
+    Ansible: asString(row.ansible_version),
+    Python: asString(row.python_version),
+    Labels: asObjects(row.labels)
+      .map((label) => asString(label.name))
+      .join(', '),
+    Arguments: options.map(([key, value]) => `${key}: ${asString(value) ?? stringifyJson(value)}`).join('\n'),
+  };
+}

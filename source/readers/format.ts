@@ -1,0 +1,39 @@
+import type { Input } from '../input/input.ts';
+import type { Json } from '../store/json.ts';
+import type { Source } from '../store/source.ts';
+import type { Store } from '../store/store.ts';
+
+export interface Reading {
+  store: Store;
+  /** Tells whoever is watching that the store has changed. `fraction` is how much has been read, where known. */
+  changed(fraction?: number): void;
+}
+
+/** A format that is named by something other than a file: an address or a directory. */
+export interface PlaceFormat {
+  recognises(target: string): boolean;
+  read(target: string, reading: Reading): Promise<void>;
+}
+
+/** A format that is known by its first bytes, and read whole. */
+export interface WholeFormat {
+  mostBytes: number;
+  recognises(head: Buffer): boolean;
+  read(content: Buffer, name: Input['name'], reading: Reading): Promise<void> | void;
+}
+
+/** JSON that was found in a log, or that is all of one. */
+export interface Found {
+  value: Json;
+  source: Source;
+  line: number;
+  isOneLine: boolean;
+  reload: () => Json;
+}
+
+/** A format made of JSON documents or lines. One reader serves all inputs, since a run may span several. */
+export interface JsonReader {
+  /** Returns whether the JSON was of this format. */
+  accept(found: Found): boolean;
+  finish?(): void;
+}

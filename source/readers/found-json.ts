@@ -1,0 +1,54 @@
+import { messageOf, Refusal } from '../store/limits.ts';
+import type { Source } from '../store/source.ts';
+import type { Store } from '../store/store.ts';
+import { parseJson } from '../text/json.ts';
+import type { JsonReader } from './format.ts';
+import { FORMATS } from './formats.ts';
+import type { FoundJson } from './text/stream.ts';
+
+/** Spares the parsing of other programs' JSON, and tells a broken run from somebody else's broken JSON. */
+const SIGNS_OF_A_RUN =
+  /"(?:_event": ?"v2_|event_data":|start_line":|runner_ident":|job_event"|plays": ?\[|custom_stats":)/;
+
+/** Offers the JSON that turns up in a text input to the readers of the JSON formats. */
+export class JsonReaders {
+  private readonly readers: JsonReader[];
+
+  constructor(private readonly store: Store) {
+    this.readers = FORMATS.json.map((Reader) => new Reader(store));
+  }
+
+  offer({ line, isOneLine, text }: FoundJson, source: Source): boolean {
+    const json = text();
+    if (!SIGNS_OF_A_RUN.test(json)) return false;
+    let value;
+    try {
+      value = parseJson(json);
+    } catch (error) {
+      this.noteUnreadable(
+        source,
+        line,
+        isOneLine,
+        error instanceof Refusal ? `has ${messageOf(error)}` : 'is cut off or not valid',
+      );
+      return true;
+    }
+    const found = { value, source, line, isOneLine, reload: () => parseJson(text()) };
+    return this.readers.some((reader) => reader.accept(found));
+  }
+
+  finish(): void {
+    for (const reader of this.readers) reader.finish?.();
+  }
+
+  /** A broken line spoils only part of a stream's run; a broken document is a whole run that must not go unseen. */
+  private noteUnreadable(source: Source, line: number, isOneLine: boolean, problem: string): void {
+    let run = this.store.runs.at(-1);
+    if (!run || !isOneLine || run.source.log !== source.log || run.recap) {
+      run = this.store.addRun(source, line);
+      run.isUnreadable = true;
+    }
+    if (run.caveats.size < 10) run.caveats.add(`The JSON at line ${line} ${problem}.`);
+    run.revision++;
+  }
+}

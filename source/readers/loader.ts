@@ -1,0 +1,153 @@
+import { getSystemErrorMap } from 'node:util';
+import { peek, type Chunks } from '../input/convert.ts';
+import { Growth } from '../input/growth.ts';
+import { openInput, type Input } from '../input/input.ts';
+import { megabytes, Refusal } from '../store/limits.ts';
+import { Store } from '../store/store.ts';
+import { withoutCredentials } from './ara/server.ts';
+import type { Reading, WholeFormat } from './format.ts';
+import { FORMATS } from './formats.ts';
+import { JsonReaders } from './found-json.ts';
+import { TextReader } from './text/reader.ts';
+
+/** A path or an address, or an input that is already open. */
+export type Target = string | Input;
+
+/** Reads every input into one store, whatever its format, and tells how far it has come. */
+export class Loader implements Reading {
+  readonly store = new Store();
+  /** `waiting`: all that there is has been read, and more may come. */
+  state: 'reading' | 'waiting' | 'done' = 'reading';
+  progress: number | null = null;
+  /** The latest thing that happened to the input itself. */
+  notice: string | null = null;
+  runsOfFirstInput = 0;
+  private readonly json = new JsonReaders(this.store);
+  private readonly listeners = new Set<() => void>();
+  private growth: Growth | undefined;
+  private isStopped = false;
+
+  constructor(
+    private readonly targets: Target[],
+    readonly follows = false,
+  ) {}
+
+  /** Rejects with a Refusal that names the input at fault. */
+  async load(): Promise<void> {
+    const names = this.targets.map((target) => (typeof target === 'string' ? withoutCredentials(target) : target.name));
+    try {
+      for (const [index, target] of this.targets.entries()) {
+        await this.read(target).catch((error: unknown) => {
+          throw asRefusal(error, names[index] ?? '');
+        });
+        if (index === 0) this.runsOfFirstInput = this.store.runs.length;
+      }
+      this.json.finish();
+      const [first] = this.store.runs;
+      if (first && this.store.runs.every((run) => run.isUnreadable))
+        throw new Refusal(`${first.source.name}: ${[...first.caveats][0]}`);
+    } finally {
+      this.state = 'done';
+      this.changed();
+    }
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    this.growth?.end();
+  }
+
+  subscribe(listener: () => void): void {
+    this.listeners.add(listener);
+  }
+
+  changed(fraction?: number): void {
+    this.progress = fraction ?? this.progress;
+    for (const listener of this.listeners) listener();
+  }
+
+  private async read(target: Target): Promise<void> {
+    if (typeof target !== 'string') return this.readInput(target);
+    const place = FORMATS.places.find((format) => format.recognises(target));
+    if (place) return place.read(target, this);
+    if (!this.follows) return this.readInput(openInput(target));
+    while (!this.isStopped) {
+      const growth = (this.growth = new Growth(target, () => this.wait()));
+      await this.readInput(openInput(target, growth)).finally(() => growth.end(growth.ending));
+      if (!growth.ending) break;
+      this.notice = `The file was ${growth.ending}; reading it from its start.`;
+    }
+  }
+
+  private wait(): void {
+    if (this.state === 'waiting') return;
+    this.state = 'waiting';
+    this.changed();
+  }
+
+  private async readInput(input: Input): Promise<void> {
+    const { head, all } = await peek(input.chunks);
+    const whole = FORMATS.whole.find((format) => format.recognises(head));
+    if (whole) return whole.read(await readWhole(all, whole), input.name, this);
+    if (isBinary(head)) throw new Refusal(BINARY);
+
+    const runsBefore = this.store.runs.length;
+    let hasJson = false;
+    const reader = new TextReader(
+      input,
+      this.store,
+      (json, source) => this.json.offer(json, source) && (hasJson = true),
+    );
+    try {
+      for await (const chunk of all) {
+        if (this.isStopped) return;
+        reader.feed(chunk);
+        this.progress = input.progress();
+        this.changed();
+      }
+      reader.finish();
+    } catch (error) {
+      const last = this.store.runs.slice(runsBefore).at(-1);
+      if (!last || (error as NodeJS.ErrnoException).code !== 'Z_BUF_ERROR') throw error;
+      reader.finish();
+      last.caveats.add('Partly read: the gzip data is cut off, so the end of the log is missing.');
+      last.reported ??= 'incomplete';
+      last.revision++;
+    }
+    if (this.follows || hasJson || this.store.runs.length > runsBefore) return;
+    if (head.length === 0) throw new Refusal('is empty');
+    throw new Refusal(
+      head.includes(0) ? BINARY : 'holds no Ansible output: no PLAY or TASK banner, result or recap was found',
+    );
+  }
+}
+
+const BINARY = 'is binary, not a log; unpack an archive first (gzip is read as it is)';
+
+/** Zeros alone are not enough: a truncated log and a terminal's transcript have them too. */
+function isBinary(head: Buffer): boolean {
+  const sample = head.subarray(0, 4096);
+  const controls = sample.filter((byte) => (byte > 0 && byte < 7) || (byte > 13 && byte < 27));
+  return sample.includes(0) && controls.length > sample.length / 50;
+}
+
+async function readWhole(chunks: Chunks, { mostBytes }: WholeFormat): Promise<Buffer> {
+  const parts = [];
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > mostBytes)
+      throw new Refusal(`is larger than ${megabytes(mostBytes)}, which is the limit for its format`);
+    parts.push(Buffer.from(chunk));
+  }
+  return Buffer.concat(parts);
+}
+
+/** Faults of the input get its name; anything else is a bug, and stays as it is. */
+function asRefusal(error: unknown, name: string): unknown {
+  if (error instanceof Refusal) return new Refusal(`${name}: ${error.message}`);
+  const { code, errno = 0, syscall, message, path } = error as NodeJS.ErrnoException;
+  if (code?.startsWith('Z_')) return new Refusal(`${name}: its gzip data is damaged or cut off (${message})`);
+  const where = path === undefined || path === name ? '' : ` (${path})`;
+  return syscall ? new Refusal(`${name}: ${getSystemErrorMap().get(errno)?.[1] ?? message}${where}`) : error;
+}

@@ -1,0 +1,88 @@
+import { Lines } from '../../input/lines.ts';
+import { asArray, asObjects, asString, isObject, type JsonObject } from '../../store/json.ts';
+import type { Status } from '../../store/outcome.ts';
+import type { Run } from '../../store/run.ts';
+import type { Store } from '../../store/store.ts';
+import { settle } from '../../store/verdict.ts';
+import type { Found, JsonReader } from '../format.ts';
+import { resultFactsOf, taskFactsOf, taskIdOf } from '../runner/event-data.ts';
+import { readPrinted } from '../structured/printed.ts';
+import { secondsBetween } from '../structured/result-data.ts';
+import { StructuredRun } from '../structured/structured-run.ts';
+
+/** An entry that is still "in progress" has no result yet. */
+const STATUSES: Record<string, Status | undefined> = {
+  ok: 'ok',
+  skipped: 'skipped',
+  failed: 'failed',
+  ignored: 'failed',
+  unreachable: 'unreachable',
+};
+
+/** ansible-navigator's playbook artifact, schemas 1 and 2. */
+export class NavigatorReader implements JsonReader {
+  constructor(private readonly store: Store) {}
+
+  accept({ value, source, line }: Found): boolean {
+    if (!isObject(value) || !Array.isArray(value.plays) || !Array.isArray(value.stdout) || !('version' in value))
+      return false;
+    const stdout = asArray(value.stdout).map(asString).join('\n');
+    const printed = readPrinted(stdout).at(-1);
+    const writer = new StructuredRun(this.store, source.name, source.log, line);
+    const handlers = new Set(printed?.tasks().flatMap((task) => (task.isHandler ? [task.name] : [])));
+    const plays = asObjects(value.plays);
+    for (const play of plays) readPlay(writer, play, handlers);
+
+    const { run } = writer;
+    const entries = plays.flatMap((play) => asObjects(play.tasks));
+    run.playbook = asString(plays[0]?.playbook);
+    run.duration = secondsBetween(entries[0]?.start, entries.at(-1)?.end);
+    if (value.status === 'failed') run.reported = 'failed';
+    run.details.set('Navigator status', asString(value.status) ?? 'unknown');
+    writer.source.log = Lines.of(stdout);
+    writer.source.hasDerivedLines = true;
+    if (printed) takeFromText(run, printed);
+    settle(run);
+    return true;
+  }
+}
+
+function readPlay(writer: StructuredRun, play: JsonObject, handlers: Set<string | null>): void {
+  writer.startPlay(asString(play.name));
+  const starts = new Map<unknown, JsonObject['start']>();
+  for (const entry of asObjects(play.tasks)) {
+    const facts = taskFactsOf(entry, null);
+    const task = writer.taskFor(
+      taskIdOf(entry),
+      { ...facts, isHandler: handlers.has(facts.name) },
+      asString(entry.host) ?? '',
+    );
+    const word = asString(entry.__result)?.toLowerCase() ?? '';
+    const status = STATUSES[word];
+    if (!status) continue;
+    const result = resultFactsOf(entry, status, null);
+    writer.addResult(task, { ...result, isIgnored: result.isIgnored || word === 'ignored' });
+    if (!starts.has(task)) starts.set(task, entry.start ?? null);
+    task.duration = Math.max(task.duration ?? 0, secondsBetween(starts.get(task), entry.end) ?? 0);
+  }
+}
+
+/** The recap, the warnings and an error that stops Ansible are only in the text, and so are line numbers. */
+function takeFromText(run: Run, printed: Run): void {
+  run.recap = printed.recap;
+  run.error = printed.error;
+  for (const [label, value] of printed.details) run.details.set(label, value);
+  for (const warning of printed.warnings) run.warnings.push({ ...warning, task: null });
+  const lines = new Map<string, number[]>();
+  const keyOf = (of: Run, name: string | null, result: number) => `${of.hostName(result)} ${name}`;
+  for (const task of printed.tasks()) {
+    for (const result of task.results()) {
+      const key = keyOf(printed, task.name, result);
+      lines.set(key, [...(lines.get(key) ?? []), printed.entries.line(result) ?? 0]);
+    }
+  }
+  for (const task of run.tasks()) {
+    for (const result of task.results())
+      run.entries.setLine(result, lines.get(keyOf(run, task.name, result))?.shift() ?? 0);
+  }
+}

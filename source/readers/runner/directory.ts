@@ -1,0 +1,65 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { asArray, asObject, asString, type JsonObject } from '../../store/json.ts';
+import { LIMITS, megabytes, Refusal } from '../../store/limits.ts';
+import { tryParseJson } from '../../text/json.ts';
+import { plural } from '../../text/words.ts';
+import type { PlaceFormat, Reading } from '../format.ts';
+import { StructuredRun } from '../structured/structured-run.ts';
+import { isEvent } from './job.ts';
+import { applySavedEvents } from './saved-events.ts';
+
+const EVENTS = 'job_events';
+
+/** One of ansible-runner's artifact directories, or a directory that holds several. */
+export const runnerDirectory: PlaceFormat = {
+  recognises: (target) => statSync(target, { throwIfNoEntry: false })?.isDirectory() ?? false,
+
+  async read(target, reading) {
+    const artifacts = findArtifacts(target);
+    if (artifacts.length === 0)
+      throw new Refusal(`is a directory, and holds no ${EVENTS}/ of ansible-runner; name the log files in it`);
+    for (const artifact of artifacts) await readArtifact(artifact, reading);
+  },
+};
+
+function findArtifacts(directory: string): string[] {
+  const isArtifact = (path: string) => existsSync(join(path, EVENTS));
+  if (isArtifact(directory)) return [directory];
+  if (basename(resolve(directory)) === EVENTS) return [dirname(resolve(directory))];
+  const parent = existsSync(join(directory, 'artifacts')) ? join(directory, 'artifacts') : directory;
+  const found = readdirSync(parent).map((name) => join(parent, name));
+  return found.filter(isArtifact).sort((a, b) => statSync(a).mtimeMs - statSync(b).mtimeMs);
+}
+
+async function readArtifact(directory: string, reading: Reading): Promise<void> {
+  const writer = new StructuredRun(reading.store, directory, null);
+  const names = readdirSync(join(directory, EVENTS)).filter((name) => /^\d.*\.json$/.test(name));
+  const events: JsonObject[] = [];
+  let size = 0;
+  for (const [index, name] of names.entries()) {
+    const path = join(directory, EVENTS, name);
+    size += statSync(path).size;
+    if (size > LIMITS.databaseBytes)
+      throw new Refusal(`its events are larger than ${megabytes(LIMITS.databaseBytes)}, which is the limit`);
+    const event = tryParseJson(await readFile(path, 'utf8'));
+    if (isEvent(event)) events.push(event);
+    reading.changed(index / names.length);
+  }
+  applySavedEvents(writer, events);
+
+  const { run } = writer;
+  const read = async (name: string) =>
+    existsSync(join(directory, name)) ? (await readFile(join(directory, name), 'utf8')).trim() : '';
+  if (events.length < names.length)
+    run.caveats.add(`Partly read: ${plural(names.length - events.length, 'event file')} could not be read.`);
+  const status = await read('status');
+  if (status) run.details.set('Runner status', `${status} (rc ${(await read('rc')) || 'unknown'})`);
+  if (status === 'failed') run.reported = 'failed';
+  // The file also holds the environment, and so may the words before Ansible's, where a container is started.
+  const words = asArray(asObject(tryParseJson(await read('command'))).command).map(asString);
+  const start = words.findIndex((word) => /(?:^|\/)ansible(?:-playbook)?$/.test(word ?? ''));
+  if (start >= 0) run.details.set('Arguments', words.slice(start).join(' '));
+  run.revision++;
+}

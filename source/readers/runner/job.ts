@@ -1,0 +1,144 @@
+import { asNumber, asObject, asString, isObject, type JsonObject } from '../../store/json.ts';
+import type { Status } from '../../store/outcome.ts';
+import type { Task } from '../../store/task.ts';
+import { settle } from '../../store/verdict.ts';
+import { harmlessLines } from '../../text/harmless.ts';
+import { readPrinted } from '../structured/printed.ts';
+import { secondsBetween } from '../structured/result-data.ts';
+import { includesRole, includesTasks, type StructuredRun } from '../structured/structured-run.ts';
+import { classify } from '../text/grammar.ts';
+import { resultFactsOf, taskFactsOf, taskIdOf } from './event-data.ts';
+
+const RESULT_EVENT = /^runner_(item_)?on_(ok|failed|skipped|unreachable)$/;
+const TEXT_EVENTS = new Set(['verbose', 'warning', 'system_warning', 'deprecated', 'error', 'debug']);
+
+/** Enough for the warnings and the error of any run; -vvv can add gigabytes that say nothing of either. */
+const MOST_PRINTED_LINES = 200_000;
+
+export const isEvent = (value: unknown): value is JsonObject =>
+  isObject(value) && typeof value.event === 'string' && ('event_data' in value || 'counter' in value);
+
+/** One run, from ansible-runner's events in the order of their counters. */
+export class Job {
+  private started: string | null = null;
+  private current: { task: Task; started: string | null } | undefined;
+  private printed: { text: string; task: Task | null }[] = [];
+
+  constructor(private readonly writer: StructuredRun) {
+    writer.countsAttempts = false;
+  }
+
+  get hasPlays(): boolean {
+    return this.writer.run.plays.length > 0;
+  }
+
+  apply(event: JsonObject, line: number | null, reload?: () => JsonObject): void {
+    const { writer } = this;
+    const kind = asString(event.event) ?? '';
+    const data = asObject(event.event_data);
+    const created = asString(event.created);
+    writer.run.playbook ??= asString(data.playbook);
+    if (created && !this.started) writer.run.details.set('Started', (this.started = created));
+    writer.run.duration = secondsBetween(this.started, created) ?? writer.run.duration;
+    if (this.current && !this.current.task.play.isFree && kind.startsWith('runner_')) {
+      this.current.task.duration = secondsBetween(this.current.started, created);
+    }
+
+    const [, isItem, status] = RESULT_EVENT.exec(kind) ?? [];
+    if (status) this.result(event, Boolean(isItem), status as Status, line, reload);
+    else if (kind === 'playbook_on_play_start') writer.startPlay(asString(data.name) ?? asString(data.play), line);
+    else if (kind === 'playbook_on_task_start') this.startTask(data, created, line);
+    else if (kind === 'runner_retry')
+      this.taskOf(data, line).addRetries(writer.run.hosts.idOf(asString(data.host) ?? ''));
+    else if (kind === 'playbook_on_include') this.include(event, line);
+    else if (kind === 'playbook_on_stats') writer.setRecap(statsByHost(data));
+    else if (TEXT_EVENTS.has(kind) && this.printed.length < MOST_PRINTED_LINES) {
+      for (const text of linesOf(event)) this.printed.push({ text, task: this.current?.task ?? null });
+    }
+  }
+
+  /** Warnings and the error that stops Ansible come only as text, a line to an event. */
+  finish(): void {
+    const { run } = this.writer;
+    const [printed] = readPrinted(['PLAY [] ***', ...this.printed.map(({ text }) => text)].join('\n'));
+    for (const warning of printed?.warnings ?? []) {
+      run.warnings.push({ ...warning, line: null, task: this.printed[(warning.line ?? 0) - 2]?.task ?? null });
+    }
+    const isOfTask = printed?.error?.text.startsWith('Task failed');
+    if (printed?.error && !run.recap && !isOfTask) run.error = { text: printed.error.text, line: null };
+    const version = this.printed.map(({ text }) => classify(text)).find((message) => message?.kind === 'version');
+    if (version) run.details.set('Ansible', version.version);
+    this.printed = [];
+    settle(run);
+  }
+
+  private startTask(data: JsonObject, started: string | null, line: number | null): void {
+    const facts = taskFactsOf(data, line);
+    // A handler runs at each flush and a meta task for each host; any other task starts again only under `free`.
+    const isNew = facts.isHandler || /(?:^|\.)meta$/.test(facts.action ?? '');
+    const task = isNew ? this.writer.startTask(taskIdOf(data), facts) : this.writer.taskFor(taskIdOf(data), facts);
+    if (task.line !== line || task.firstResult) task.play.isFree = true;
+    this.current = { task, started };
+  }
+
+  private taskOf(data: JsonObject, line: number | null): Task {
+    return this.writer.taskFor(taskIdOf(data), taskFactsOf(data, line), asString(data.host) ?? undefined);
+  }
+
+  private result(
+    event: JsonObject,
+    isItem: boolean,
+    status: Status,
+    line: number | null,
+    reload?: () => JsonObject,
+  ): void {
+    const data = asObject(event.event_data);
+    const task = this.taskOf(data, line);
+    // An include's items are counted from its result; a role's include, only if Ansible goes on to print it.
+    if (status === 'ok' && (includesRole(task) || (isItem && includesTasks(task)))) return;
+    const facts = resultFactsOf(data, status, line);
+    if (reload && facts.data) facts.reload = () => asObject(asObject(reload().event_data).res);
+    const lines = linesOf(event);
+    const printed = lines.map(classify).find((message) => message?.kind === 'result');
+    facts.delegate = printed?.delegate;
+    facts.isIgnored ||= lines.includes('...ignoring');
+    if (isItem) return this.writer.addItem(task, facts);
+    this.writer.addResult(task, facts);
+    if (task.play.isFree) task.duration = Math.max(task.duration ?? 0, facts.timing?.duration ?? 0);
+  }
+
+  private include(event: JsonObject, line: number | null): void {
+    const data = asObject(event.event_data);
+    const task = this.writer.taskFor(taskIdOf(data), taskFactsOf(data, line));
+    const printed = linesOf(event)
+      .map(classify)
+      .find((message) => message?.kind === 'included');
+    if (!printed || !includesRole(task)) return;
+    for (const host of printed.hosts) this.writer.addResult(task, { host, status: 'ok', line });
+  }
+}
+
+/** The ends of an event's text are enough to find its first line and an "...ignoring". */
+function linesOf(event: JsonObject): string[] {
+  const text = asString(event.stdout) ?? '';
+  const ends = text.length > 20_000 ? `${text.slice(0, 10_000)}\n${text.slice(-100)}` : text;
+  return harmlessLines(ends).map((line) => line.trimEnd());
+}
+
+/** The event goes by counter and leaves out zeros. */
+function statsByHost(stats: JsonObject): JsonObject {
+  const keys = {
+    ok: 'ok',
+    changed: 'changed',
+    unreachable: 'dark',
+    failed: 'failures',
+    skipped: 'skipped',
+    rescued: 'rescued',
+    ignored: 'ignored',
+  };
+  const counters = Object.entries(keys).filter(([, key]) => key in stats);
+  const hosts = new Set(['processed', ...Object.values(keys)].flatMap((key) => Object.keys(asObject(stats[key]))));
+  const rowOf = (host: string) =>
+    counters.map(([counter, key]) => [counter, asNumber(asObject(stats[key])[host]) ?? 0] as const);
+  return Object.fromEntries([...hosts].sort().map((host) => [host, Object.fromEntries(rowOf(host))]));
+}

@@ -1,0 +1,32 @@
+import type { JsonObject } from '../../store/json.ts';
+import type { Body, Handle, RawLog, Source } from '../../store/source.ts';
+
+/** Gives a result's data, from memory or by reading it again. */
+export type Reload = () => JsonObject | Promise<JsonObject>;
+
+/** The bodies of a run that came as data, not as text. */
+export class ValueSource implements Source {
+  readonly isText = false;
+  hasDerivedLines = false;
+  loadAll?: Source['loadAll'];
+  private readonly reloads: Reload[] = [];
+
+  constructor(
+    readonly name: string,
+    public log: RawLog | null,
+  ) {}
+
+  keep(reload: Reload): Handle {
+    return this.reloads.push(reload);
+  }
+
+  async load(handle: Handle): Promise<Body> {
+    const data = await this.reloads[handle - 1]?.();
+    return { data: data ? withoutInternals(data) : null };
+  }
+}
+
+/** Ansible's callbacks leave out its own bookkeeping. */
+function withoutInternals(data: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(data).filter(([key]) => !key.startsWith('_ansible_')));
+}
