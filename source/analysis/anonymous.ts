@@ -1,0 +1,32 @@
+import { escapeRegExp } from '../text/words.ts';
+
+/** What differs from host to host and from run to run while the problem stays the same. */
+const INCIDENTALS = new RegExp(
+  [
+    String.raw`ansible[-_](?:tmp|local)-[\w.-]+|_payload_\w+|/tmp/tmp\w+`,
+    String.raw`\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?)?|\d\d?:\d\d:\d\d(?:[.,]\d+)?`,
+    String.raw`(?<![a-z\d])[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`,
+    String.raw`(?<!\d)\d{1,3}(?:[.-]\d{1,3}){3}(?!\d)`,
+    String.raw`(?<![\w:])(?=[\da-f:]*::|(?:[\da-f]+:){5})[\da-f]*:[\da-f:]{2,38}(?!\w)`,
+    String.raw`(?<![a-z\d])(?=[a-f]{0,64}\d)[\da-f]{8,}(?![a-z\d])`,
+    String.raw`(?<=\b(?:pid|process|job|id)[ =:#]{1,3})\d+|(?<![\d.])\d+(?:\.\d+)? ?(?:ms|s|sec|seconds)\b`,
+  ].join('|'),
+  'gi',
+);
+
+/** Puts a placeholder for each of a host's own names: in full, without its port, and without its domain. */
+export function withoutHost(text: string, host: string): string {
+  const short = /^[\d.]+$/.test(host) ? host : host.replace(/\..*/, '');
+  const names = [...new Set([host, host.replace(/(?<!:.*):\d+$/, ''), short])].filter(
+    (name) => name && text.includes(name),
+  );
+  if (names.length === 0) return text;
+  return text.replace(
+    new RegExp(`(?<![A-Za-z\\d])(?:${names.map(escapeRegExp).join('|')})(?![A-Za-z\\d])`, 'g'),
+    '<host>',
+  );
+}
+
+export function withoutIncidentals(text: string, host: string): string {
+  return withoutHost(text, host).replace(INCIDENTALS, '<host>');
+}

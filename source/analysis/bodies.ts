@@ -1,0 +1,23 @@
+import { findCause } from '../store/cause.ts';
+import type { Entry } from '../store/entries.ts';
+import { jqPath } from '../store/json.ts';
+import type { Run } from '../store/run.ts';
+import type { Body } from '../store/source.ts';
+
+export async function bodyOf(run: Run, entry: Entry): Promise<Body> {
+  const handle = run.entries.body(entry);
+  return handle ? run.source.load(handle) : { data: null };
+}
+
+/** Where in its body a failure's cause stands, such as `results.stderr`. */
+export function causePath({ data }: Body): string {
+  return data ? jqPath(findCause(data).path).slice(1) : '';
+}
+
+/** A loop's line is its first failed item's. */
+export function lineOf(run: Run, entry: Entry): number | null {
+  return run.entries.line(run.entries.culprit(entry)) ?? run.entries.line(run.entries.resultOf(entry));
+}
+
+/** Null where lines are not those of the user's file. */
+export const inputLine = (run: Run, line: number | null): number | null => (run.source.hasDerivedLines ? null : line);

@@ -1,0 +1,118 @@
+import type { Entry } from '../store/entries.ts';
+import type { Run } from '../store/run.ts';
+import type { RawLog } from '../store/source.ts';
+import type { Task } from '../store/task.ts';
+import { stringifyJson } from '../text/json.ts';
+import { escapeRegExp, smartCase } from '../text/words.ts';
+import { bodyOf } from './bodies.ts';
+import type { Filter } from './filter.ts';
+import { LineMatcher, type LineMatch } from './line-matcher.ts';
+import { Scope } from './scope.ts';
+
+export interface Hit extends Omit<LineMatch, 'line'> {
+  line: number | null;
+  /** Null for a line outside any task, and `entry` is 0 for one outside any result. */
+  task: Task | null;
+  entry: Entry;
+}
+
+export const MOST_HITS = 10_000;
+const BODY_BLOCK_CHARACTERS = 200_000;
+
+/** Throws a SyntaxError for a regular expression that is not one. */
+export function outputPattern(query: string, isRegex: boolean): RegExp {
+  // The user types text as it is shown; in the log it may stand escaped as JSON.
+  const literal = escapeRegExp(query)
+    .replaceAll('\\\\', '\\\\{1,2}')
+    .replaceAll('"', '\\\\?"')
+    .replace(/[^\0-\x7f]/g, (char) => `(?:${char}|\\\\u${char.charCodeAt(0).toString(16).padStart(4, '0')})`);
+  return new RegExp(isRegex ? query : literal, `gm${smartCase(isRegex ? query : escapeRegExp(query))}`);
+}
+
+export interface OutputSearch {
+  /** The current run, and all runs: a text log is searched whole, whichever of them a line is in. */
+  run: Run;
+  runs: Run[];
+  filter: Filter;
+  pattern: RegExp;
+  signal: AbortSignal;
+}
+
+/** Yields hits in order, a batch at a time, with the share of the output searched so far. */
+export async function* searchOutput(search: OutputSearch): AsyncGenerator<{ hits: Hit[]; progress: number }> {
+  const matcher = new LineMatcher(search.pattern, search.signal);
+  const { isText, log } = search.run.source;
+  try {
+    yield* isText && log ? searchLines(search, log, matcher) : searchBodies(search, matcher);
+  } finally {
+    matcher.close();
+  }
+}
+
+async function* searchLines({ run, runs, filter }: OutputSearch, log: RawLog, matcher: LineMatcher) {
+  const scopes = new Map(
+    runs.filter(({ source }) => source === run.source).map((each) => [each, new Scope(each, filter)]),
+  );
+  const tasks = [...scopes.keys()].flatMap((each) => each.tasks());
+  const isNarrowed = scopes.get(run)?.isNarrowed;
+  const isWanted = ({ task, entry }: Hit) => {
+    const scope = task && scopes.get(task.run);
+    return (
+      !isNarrowed || (scope && (entry ? scope.hasSpot({ task, entry }) : !scope.narrowsResults && scope.hasTask(task)))
+    );
+  };
+  for (let index = 0; index < log.blockCount; index++) {
+    const { firstLine, bytes } = log.block(index);
+    const matches = await matcher.match(bytes);
+    const hits = new Map(
+      matches.map((match) => [
+        firstLine + match.line,
+        { ...match, line: firstLine + match.line, task: null, entry: 0 },
+      ]),
+    );
+    if (hits.size > 0) place(hits, firstLine, firstLine + (matches.at(-1)?.line ?? 0), tasks);
+    yield { hits: [...hits.values()].filter(isWanted), progress: (index + 1) / log.blockCount };
+  }
+}
+
+/** Gives each hit, by its line, the task and the result that it is in. */
+function place(hits: Map<number, Hit>, from: number, to: number, tasks: Task[]): void {
+  for (const task of tasks) {
+    if (task.lastLine < from || (task.line ?? 0) > to) continue;
+    const claim = (first: number | null, last: number, entry: Entry) => {
+      for (let line = Math.max(from, first ?? Infinity); line <= Math.min(to, last); line++) {
+        const hit = hits.get(line);
+        if (hit && (entry || !hit.entry)) Object.assign(hit, { task, entry });
+      }
+    };
+    const { entries } = task.run;
+    claim(task.line, task.lastLine, 0);
+    for (const result of task.results()) {
+      for (const entry of [result, ...entries.items(result)])
+        claim(entries.line(entry), entries.lastLine(entry), entry);
+    }
+  }
+}
+
+async function* searchBodies({ run, filter, signal }: OutputSearch, matcher: LineMatcher) {
+  const scope = new Scope(run, filter);
+  const tasks = scope.tasks();
+  for (const [index, task] of tasks.entries()) {
+    const results = scope.results(task);
+    await run.source.loadAll?.(results);
+    signal.throwIfAborted();
+    const queue = results.flatMap((result) => (run.entries.isLoop(result) ? run.entries.items(result) : [result]));
+    while (queue.length > 0) {
+      const batch: Entry[] = [];
+      let text = '';
+      for (let entry; text.length < BODY_BLOCK_CHARACTERS && (entry = queue.shift()); batch.push(entry)) {
+        text += `${stringifyJson((await bodyOf(run, entry)).data ?? {})}\n`;
+      }
+      const hits = (await matcher.match(Buffer.from(text))).map((match) => {
+        const entry = batch[match.line] ?? 0;
+        return { ...match, line: run.entries.line(entry), task, entry };
+      });
+      yield { hits, progress: (index + 1) / tasks.length };
+    }
+  }
+}

@@ -1,0 +1,125 @@
+import type { Entry } from '../store/entries.ts';
+import { outcomeAt, OUTCOMES, SEVERITY, type Outcome } from '../store/outcome.ts';
+import type { Play, Run } from '../store/run.ts';
+import type { Spot, Task } from '../store/task.ts';
+import type { Filter } from './filter.ts';
+import { FuzzyIndex } from './fuzzy.ts';
+
+/** How many results there are of each outcome, indexed by severity. */
+export type Counts = number[];
+
+export const noCounts = (): Counts => OUTCOMES.map(() => 0);
+export const totalOf = (counts: Counts): number => counts.reduce((sum, count) => sum + count, 0);
+
+export function worstOf(counts: Counts): Outcome | null {
+  const severity = counts.findLastIndex((count) => count > 0);
+  return severity < 0 ? null : outcomeAt(severity);
+}
+
+interface PlayView {
+  revision: number;
+  tasks: Task[];
+  counts: Counts;
+  duration: number | null;
+}
+
+/** One run as seen through a filter. What it works out is kept until that part of the run changes. */
+export class Scope {
+  /** With a host or a status chosen, a task with no such result is left out. */
+  readonly narrowsResults: boolean;
+  private readonly severities: number;
+  private readonly hostVerdicts: boolean[] = [];
+  private readonly taskCounts = new WeakMap<Task, { revision: number; counts: Counts }>();
+  private readonly playViews = new WeakMap<Play, PlayView>();
+  private matching = { revision: -1, names: new Set<string | null>() };
+
+  constructor(
+    readonly run: Run,
+    readonly filter: Filter,
+  ) {
+    this.narrowsResults = Boolean(filter.hosts ?? filter.outcomes);
+    this.severities = [...(filter.outcomes ?? OUTCOMES)].reduce((mask, outcome) => mask | (1 << SEVERITY[outcome]), 0);
+  }
+
+  get isNarrowed(): boolean {
+    return this.narrowsResults || this.filter.search !== null;
+  }
+
+  hasHost(host: number): boolean {
+    const { hosts } = this.filter;
+    return !hosts || (this.hostVerdicts[host] ??= hosts.matches(this.run.hosts.at(host)));
+  }
+
+  hasResult(result: Entry): boolean {
+    const { entries } = this.run;
+    return this.hasHost(entries.host(result)) && (this.severities & (1 << entries.severity(result))) !== 0;
+  }
+
+  hasTask(task: Task): boolean {
+    return this.hasName(task) && (!this.narrowsResults || totalOf(this.counts(task)) > 0);
+  }
+
+  hasSpot({ task, entry }: Spot): boolean {
+    return this.hasName(task) && this.hasResult(this.run.entries.resultOf(entry));
+  }
+
+  plays(): Play[] {
+    return this.isNarrowed ? this.run.plays.filter((play) => this.play(play).tasks.length > 0) : this.run.plays;
+  }
+
+  play(play: Play): PlayView {
+    let view = this.playViews.get(play);
+    if (view?.revision === play.revision) return view;
+    view = {
+      revision: play.revision,
+      tasks: play.tasks.filter((task) => this.hasTask(task)),
+      counts: noCounts(),
+      duration: null,
+    };
+    for (const task of view.tasks) {
+      for (const [severity, count] of this.counts(task).entries())
+        view.counts[severity] = (view.counts[severity] ?? 0) + count;
+      if (task.duration !== null) view.duration = (view.duration ?? 0) + task.duration;
+    }
+    this.playViews.set(play, view);
+    return view;
+  }
+
+  tasks(): Task[] {
+    return this.isNarrowed ? this.run.plays.flatMap((play) => this.play(play).tasks) : this.run.tasks();
+  }
+
+  results(task: Task): Entry[] {
+    return this.narrowsResults ? task.results().filter((result) => this.hasResult(result)) : task.results();
+  }
+
+  /** Ignored and rescued ones too. */
+  failures(): Spot[] {
+    return this.run.failures().filter((spot) => this.hasSpot(spot));
+  }
+
+  counts(task: Task): Counts {
+    const known = this.taskCounts.get(task);
+    if (known?.revision === task.revision) return known.counts;
+    const { entries } = this.run;
+    const counts = noCounts();
+    for (let result = task.firstResult; result; result = entries.next(result)) {
+      if (this.filter.hosts && !this.hasHost(entries.host(result))) continue;
+      const severity = entries.severity(result);
+      if (this.severities & (1 << severity)) counts[severity] = (counts[severity] ?? 0) + 1;
+    }
+    this.taskCounts.set(task, { revision: task.revision, counts });
+    return counts;
+  }
+
+  private hasName(task: Task): boolean {
+    const { search } = this.filter;
+    if (search === null) return true;
+    if (this.matching.revision !== this.run.revision) {
+      const names = [...new Set(this.run.tasks().map(({ name }) => name ?? ''))];
+      const found = new FuzzyIndex(names).search(search).map((index) => names[index] ?? '');
+      this.matching = { revision: this.run.revision, names: new Set(found) };
+    }
+    return this.matching.names.has(task.name);
+  }
+}

@@ -1,0 +1,27 @@
+import type { Warning } from '../store/run.ts';
+import type { Task } from '../store/task.ts';
+import { withoutHost } from './anonymous.ts';
+import type { Scope } from './scope.ts';
+
+export interface WarningGroup {
+  first: Warning;
+  count: number;
+  tasks: Task[];
+}
+
+/** Warnings that differ only in their wrapping or in the host that they name are one. */
+export function groupWarnings(scope: Scope): WarningGroup[] {
+  const { run } = scope;
+  const groups = new Map<string, { first: Warning; count: number; tasks: Set<Task> }>();
+  for (const warning of run.warnings) {
+    const named = warning.text.split(/[\s'",()]+/, 100).find((word) => word && run.hosts.find(word) !== undefined);
+    if (warning.task && !scope.hasTask(warning.task)) continue;
+    if (named !== undefined && scope.filter.hosts?.matches(named) === false) continue;
+    const key = warning.kind + withoutHost(warning.text, named ?? '').replace(/[\s.]+/g, '');
+    const group = groups.get(key) ?? { first: warning, count: 0, tasks: new Set() };
+    groups.set(key, group);
+    group.count++;
+    if (warning.task) group.tasks.add(warning.task);
+  }
+  return [...groups.values()].map((group) => ({ ...group, tasks: [...group.tasks] }));
+}

@@ -1,0 +1,143 @@
+import meow from 'meow';
+import manifest from '../../package.json' with { type: 'json' };
+import { hostPattern, type Filter } from '../analysis/filter.ts';
+import { Refusal } from '../store/limits.ts';
+import { OUTCOMES, type Outcome } from '../store/outcome.ts';
+
+const HELP = `
+  Usage
+    playbill [options] <file | directory | ARA address | ->...
+    ansible-playbook site.yml 2>&1 | playbill
+
+  Narrow
+    --host <pattern>  these hosts: substrings or globs, with commas, ! to exclude
+    --status <list>   of ok, changed, skipped, failed, unreachable, ignored, rescued
+    --search <text>   tasks whose names match, as in the fuzzy finder
+    --run <n>         one run of several, from 1
+
+  Read
+    --follow, -f      keep reading a growing file
+    --compare         two inputs, or the last two runs of one: what changed
+
+  Print, instead of exploring
+    --summary         plain text (the default when output is not a terminal)
+    --markdown        the same for a ticket; both mask likely secrets
+    --json            the whole model
+
+  Other
+    --exit-code       exit 1 if the last run, or the one chosen, failed or is incomplete
+    --ascii           no box drawing or other non-ASCII marks
+    --help, --version
+
+  Examples
+    playbill install.log                      see what broke; ? lists the keys
+    playbill -f run.log                       watch a playbook that writes the file
+    ssh bastion cat run.log | playbill        a log on another machine
+    playbill --host 'web*,!web3' run.log      some hosts' part in the run
+    playbill --compare monday.log today.log   what changed
+    playbill --markdown run.log               for a ticket
+    playbill http://localhost:8000            choose a playbook from ARA
+`;
+
+const FLAGS = {
+  host: { type: 'string' },
+  status: { type: 'string' },
+  search: { type: 'string' },
+  run: { type: 'string' },
+  follow: { type: 'boolean', shortFlag: 'f' },
+  compare: { type: 'boolean' },
+  summary: { type: 'boolean' },
+  markdown: { type: 'boolean' },
+  json: { type: 'boolean' },
+  exitCode: { type: 'boolean' },
+  ascii: { type: 'boolean' },
+  help: { type: 'boolean', shortFlag: 'h' },
+  version: { type: 'boolean' },
+} as const;
+
+const REPORTS = ['summary', 'markdown', 'json'] as const;
+
+export interface Options {
+  /** `-` is standard input. */
+  targets: string[];
+  filter: Filter;
+  run: number | null;
+  follows: boolean;
+  compares: boolean;
+  /** Null for the explorer. */
+  report: (typeof REPORTS)[number] | null;
+  setsExitCode: boolean;
+  isAscii: boolean;
+}
+
+/** Prints and exits for --help and --version. */
+export function parseOptions(): Options {
+  const cli = parse();
+  const { flags, input } = cli;
+  if (flags.help) cli.showHelp(0);
+  if (flags.version) cli.showVersion();
+  // meow's own refusal prints the whole help, where one line is wanted.
+  const unknown = Object.keys(cli.unnormalizedFlags).find(
+    (name) => !(name in FLAGS) && !['f', 'h', 'exit-code'].includes(name),
+  );
+  if (unknown)
+    throw usage(
+      `unknown flag ${unknown.length > 1 ? '--' : '-'}${unknown.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
+    );
+  for (const name of ['host', 'status', 'search', 'run'] as const)
+    if (flags[name] === '') throw usage(`--${name} needs a value`);
+
+  const reports = REPORTS.filter((name) => flags[name]);
+  if (reports.length > 1) throw usage(`choose one of --${reports.join(' and --')}`);
+  const report = reports[0] ?? (process.stdout.isTTY ? null : 'summary');
+  if (input.length === 0 && process.stdin.isTTY) throw usage('name a log, or pipe one in');
+  const targets = input.length > 0 ? input : ['-'];
+  if (targets.filter((target) => target === '-').length > 1) throw usage('standard input can be read only once');
+  if (flags.follow && targets.length > 1) throw usage('--follow takes one file');
+  if (flags.follow && report && targets[0] !== '-')
+    throw usage('--follow needs the explorer, since a report of a growing file would never be printed');
+  if (flags.compare && (targets.length > 2 || flags.follow)) throw usage('--compare takes one or two finished inputs');
+  if (flags.run !== undefined && !/^[1-9]\d*$/.test(flags.run))
+    throw usage(`--run takes a number from 1, not "${flags.run}"`);
+
+  return {
+    targets,
+    filter: {
+      hosts: flags.host === undefined ? null : hostPattern(flags.host),
+      outcomes: flags.status === undefined ? null : new Set(flags.status.split(',').map(outcomeOf)),
+      search: flags.search ?? null,
+    },
+    run: flags.run === undefined ? null : Number(flags.run),
+    follows: Boolean(flags.follow),
+    compares: Boolean(flags.compare),
+    report,
+    setsExitCode: Boolean(flags.exitCode),
+    isAscii:
+      Boolean(flags.ascii) || !/utf-?8/i.test(process.env.LC_ALL || process.env.LC_CTYPE || process.env.LANG || ''),
+  };
+}
+
+function parse() {
+  // Given `pkg`, meow does not look for a package.json, which near a copied bundle would be somebody else's.
+  const pkg = { name: manifest.name, version: manifest.version, description: manifest.description };
+  try {
+    return meow(HELP, {
+      importMeta: import.meta,
+      pkg,
+      flags: FLAGS,
+      autoHelp: false,
+      autoVersion: false,
+      helpIndent: 0,
+    });
+  } catch (error) {
+    throw usage((error as Error).message);
+  }
+}
+
+function outcomeOf(word: string): Outcome {
+  const outcome = OUTCOMES.find((each) => each === word.trim().toLowerCase());
+  if (!outcome) throw usage(`--status takes ${OUTCOMES.join(', ')}, not "${word}"`);
+  return outcome;
+}
+
+const usage = (problem: string) => new Refusal(`${problem} (see playbill --help)`);

@@ -1,0 +1,140 @@
+import { bodyOf, inputLine, lineOf } from '../analysis/bodies.ts';
+import { taskOfChange, type Comparison } from '../analysis/comparison.ts';
+import type { Scope } from '../analysis/scope.ts';
+import { Flag, type Entry } from '../store/entries.ts';
+import { checkRecap } from '../store/recap-check.ts';
+import type { Run } from '../store/run.ts';
+import type { Store } from '../store/store.ts';
+import type { Task } from '../store/task.ts';
+import { statusOf } from '../store/verdict.ts';
+import { harmlessJson } from '../text/harmless.ts';
+import { stringifyJson } from '../text/json.ts';
+
+const PIECE_CHARACTERS = 1 << 16;
+
+/** The whole model in pieces, so that memory does not grow with the output. docs/json.md has the fields. */
+export async function* jsonReport(store: Store, scopes: Scope[], comparison?: Comparison): AsyncGenerator<string> {
+  let piece = opening({ schema: 1, ...(comparison && { comparison: comparisonFields(store, comparison) }) }, 'runs');
+  for (const [runAt, scope] of scopes.entries()) {
+    const { run } = scope;
+    piece += comma(runAt) + opening(runFields(store, run), 'plays');
+    for (const [playAt, play] of scope.plays().entries()) {
+      piece += comma(playAt) + opening({ name: play.name, line: inputLine(run, play.line) }, 'tasks');
+      for (const [taskAt, task] of scope.play(play).tasks.entries()) {
+        piece += comma(taskAt) + opening(taskFields(task), 'results');
+        for (const [resultAt, result] of scope.results(task).entries()) {
+          piece +=
+            comma(resultAt) +
+            opening({ ...resultFields(task, result), ...(await contentFields(run, result)) }, 'items');
+          for (const [itemAt, item] of run.entries.items(result).entries()) {
+            const fields = {
+              label: run.entries.label(item),
+              status: run.entries.status(item),
+              ...(await contentFields(run, item)),
+            };
+            piece += comma(itemAt) + stringifyJson(fields);
+            if (piece.length > PIECE_CHARACTERS) yield take();
+          }
+          piece += ']}';
+          if (piece.length > PIECE_CHARACTERS) yield take();
+        }
+        piece += ']}';
+      }
+      piece += ']}';
+    }
+    piece += ']}';
+  }
+  piece += ']}\n';
+  yield take();
+
+  function take(): string {
+    const text = harmlessJson(piece);
+    piece = '';
+    return text;
+  }
+}
+
+const comma = (index: number) => (index === 0 ? '\n' : ',\n');
+
+/** An object's text up to the inside of its last field, a list. */
+const opening = (fields: object, list: string) => `${stringifyJson(fields).slice(0, -1)},"${list}":[`;
+
+function runFields(store: Store, run: Run): object {
+  const check = checkRecap(run);
+  return {
+    number: store.numberOf(run),
+    source: run.source.name,
+    playbook: run.playbook,
+    status: statusOf(run),
+    error: run.error && { text: run.error.text, line: inputLine(run, run.error.line) },
+    duration: run.duration,
+    recap: run.recap && Object.fromEntries(run.recap),
+    recap_check: check && {
+      agrees: check.mismatches.length === 0,
+      reason: check.mismatches.length > 0 ? check.reason : null,
+      gaps: Object.fromEntries(check.mismatches.map(({ host, gaps }) => [host, gaps])),
+    },
+    caveats: [...run.caveats],
+    warnings: run.warnings.map(({ kind, text, line, task }) => ({
+      kind,
+      text,
+      line: inputLine(run, line),
+      task: task?.name ?? null,
+    })),
+    details: Object.fromEntries(run.details),
+  };
+}
+
+function taskFields({ run, name, isHandler, line, duration, action, path, tags }: Task): object {
+  return { name, handler: isHandler, line: inputLine(run, line), duration, action, path, tags };
+}
+
+function resultFields(task: Task, result: Entry): object {
+  const { entries } = task.run;
+  const timing = entries.timing(result);
+  return {
+    host: task.run.hostName(result) || null,
+    status: entries.status(result),
+    ignored: entries.has(result, Flag.ignored),
+    rescued: entries.has(result, Flag.rescued),
+    delegate: entries.delegate(result),
+    retries: task.retriesOf(entries.host(result)),
+    started: timing?.started ?? null,
+    duration: timing?.duration ?? null,
+  };
+}
+
+async function contentFields(run: Run, entry: Entry): Promise<object> {
+  const { data, text } = await bodyOf(run, entry);
+  const diffs = [];
+  for (const { kind, handle } of run.entries.attached(entry))
+    if (kind === 'diff') diffs.push((await run.source.load(handle)).text);
+  return {
+    line: inputLine(run, lineOf(run, entry)),
+    cause: run.entries.cause(entry),
+    data,
+    ...(text !== undefined && { text }),
+    ...(diffs.length > 0 && { diff: diffs.join('\n') }),
+  };
+}
+
+function comparisonFields(store: Store, { before, after, changes }: Comparison): object {
+  const side = (task: Task | null, status: string | null) =>
+    task && { status, line: inputLine(task.run, task.line), duration: task.duration };
+  return {
+    before: store.numberOf(before),
+    after: store.numberOf(after),
+    changes: changes.map((change) => {
+      const task = taskOfChange(change);
+      return {
+        kind: change.kind,
+        play: task?.play.name ?? null,
+        task: task?.name ?? null,
+        hosts: change.hosts,
+        before: side(change.before, change.from),
+        after: side(change.after, change.to),
+        cause: task?.run.entries.cause(change.entry) ?? null,
+      };
+    }),
+  };
+}

@@ -1,0 +1,82 @@
+import { headline } from '../store/cause.ts';
+import { harmless, harmlessLines, withoutColour } from '../text/harmless.ts';
+import { plural } from '../text/words.ts';
+import { Masker, MASK_NOTICE } from './mask.ts';
+import type { Outline, Words } from './outline.ts';
+
+const MOST_LINE_CHARACTERS = 500;
+const MOST_QUOTED_CHARACTERS = 200_000;
+
+type Part = Outline[number];
+
+interface Form {
+  inline(text: string): string;
+  part(kind: Exclude<Part['kind'], 'quote'>, text: string): string;
+  quote(lines: string[]): string;
+}
+
+const PLAIN: Form = {
+  inline: (text) => text,
+  part: (kind, text) => ({ title: `\n${text}`, heading: `\n${text}`, line: text, item: `  ${text}` })[kind],
+  quote: (lines) => lines.map((line) => `    ${line}`.trimEnd()).join('\n'),
+};
+
+/** Longer than any run of backticks in the text, so that the text cannot close it. */
+function fenceFor(text: string, shortest: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortest));
+}
+
+const MARKDOWN: Form = {
+  inline(text) {
+    const fence = fenceFor(text, 1);
+    const padding = /^[` ]|[` ]$|^$/.test(text) ? ' ' : '';
+    return fence + padding + text + padding + fence;
+  },
+  part: (kind, text) =>
+    ({ title: `\n## ${text}\n`, heading: `\n### ${text}\n`, line: `\n${text}\n`, item: `- ${text}` })[kind],
+  quote(lines) {
+    const fence = fenceFor(lines.join('\n'), 3);
+    return `\n${fence}text\n${lines.join('\n')}\n${fence}\n`;
+  },
+};
+
+export function render(outline: Outline, isMarkdown: boolean): string {
+  const form = isMarkdown ? MARKDOWN : PLAIN;
+  const masker = new Masker();
+  const mask = (text: string) => masker.mask(withoutColour(text));
+  const inline = (words: Words) =>
+    words.map((word) => (typeof word === 'string' ? word : form.inline(harmless(mask(word.log))))).join('');
+  const parts = outline.map((part) =>
+    part.kind === 'quote'
+      ? form.quote(excerpt(mask(bothEnds(part.text)), part.mostLines))
+      : form.part(part.kind, inline(part.words)),
+  );
+  if (masker.hasMasked)
+    parts.push(form.part('line', (isMarkdown ? '' : '\n') + MASK_NOTICE.replaceAll('*', isMarkdown ? '\\*' : '*')));
+  return `${parts
+    .join('\n')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim()}\n`;
+}
+
+/** Cut at line breaks, so that no secret is left in half and unrecognised. */
+function bothEnds(text: string): string {
+  if (text.length <= MOST_QUOTED_CHARACTERS) return text;
+  const half = MOST_QUOTED_CHARACTERS / 2;
+  const tailAt = text.indexOf('\n', text.length - half);
+  return `${text.slice(0, half)} [...]${tailAt < 0 ? '' : text.slice(tailAt)}`;
+}
+
+/** The lines around the one that says most. */
+function excerpt(text: string, mostLines: number): string[] {
+  const lines = harmlessLines(text).filter((line) => line.trim() !== '');
+  const best = harmless(headline(text));
+  const bestAt = lines.findLastIndex((line) => best.startsWith(line.trim()));
+  const start = lines.length <= mostLines + 1 ? 0 : Math.max(0, bestAt - mostLines + 1);
+  const end = lines.length <= mostLines + 1 ? lines.length : start + mostLines;
+  const shown = lines
+    .slice(start, end)
+    .map((line) => (line.length > MOST_LINE_CHARACTERS ? `${line.slice(0, MOST_LINE_CHARACTERS)} [...]` : line));
+  const gap = (count: number) => (count > 0 ? [`[${plural(count, 'more line')}]`] : []);
+  return [...gap(start), ...shown, ...gap(lines.length - end)];
+}
