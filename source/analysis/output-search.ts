@@ -1,7 +1,7 @@
 import type { Entry } from '../store/entries.ts';
 import type { Run } from '../store/run.ts';
 import type { RawLog } from '../store/source.ts';
-import type { Task } from '../store/task.ts';
+import type { Spot, Task } from '../store/task.ts';
 import { stringifyJson } from '../text/json.ts';
 import { escapeRegExp, smartCase } from '../text/words.ts';
 import { bodyOf } from './bodies.ts';
@@ -9,11 +9,14 @@ import type { Filter } from './filter.ts';
 import { LineMatcher, type LineMatch } from './line-matcher.ts';
 import { Scope } from './scope.ts';
 
-export interface Hit extends Omit<LineMatch, 'line'> {
-  line: number | null;
+interface Placed {
   /** Null for a line outside any task, and `entry` is 0 for one outside any result. */
   task: Task | null;
   entry: Entry;
+}
+
+export interface Hit extends Omit<LineMatch, 'line'>, Placed {
+  line: number | null;
 }
 
 export const MOST_HITS = 10_000;
@@ -76,7 +79,7 @@ async function* searchLines({ run, runs, filter }: OutputSearch, log: RawLog, ma
 }
 
 /** Gives each hit, by its line, the task and the result that it is in. */
-function place(hits: Map<number, Hit>, from: number, to: number, tasks: Task[]): void {
+function place(hits: Map<number, Placed>, from: number, to: number, tasks: Task[]): void {
   for (const task of tasks) {
     if (task.lastLine < from || (task.line ?? 0) > to) continue;
     const claim = (first: number | null, last: number, entry: Entry) => {
@@ -115,4 +118,16 @@ async function* searchBodies({ run, filter, signal }: OutputSearch, matcher: Lin
       yield { hits, progress: (index + 1) / tasks.length };
     }
   }
+}
+
+/** The task that a line is in, and the result if it is in one. */
+export function spotAtLine(runs: Run[], line: number): Spot | null {
+  const found: Placed = { task: null, entry: 0 };
+  place(
+    new Map([[line, found]]),
+    line,
+    line,
+    runs.flatMap((run) => run.tasks()),
+  );
+  return found.task && { task: found.task, entry: found.entry };
 }

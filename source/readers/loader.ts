@@ -25,6 +25,7 @@ export class Loader implements Reading {
   private readonly json = new JsonReaders(this.store);
   private readonly listeners = new Set<() => void>();
   private growth: Growth | undefined;
+  private loading: Promise<void> | undefined;
   private isStopped = false;
 
   constructor(
@@ -33,7 +34,17 @@ export class Loader implements Reading {
   ) {}
 
   /** Rejects with a Refusal that names the input at fault. */
-  async load(): Promise<void> {
+  load(): Promise<void> {
+    return (this.loading ??= this.readAll());
+  }
+
+  /** Reads what there is, and does not wait for a followed file to grow. */
+  finish(): Promise<void> {
+    this.growth?.end();
+    return this.load();
+  }
+
+  private async readAll(): Promise<void> {
     const names = this.targets.map((target) => (typeof target === 'string' ? withoutCredentials(target) : target.name));
     try {
       for (const [index, target] of this.targets.entries()) {

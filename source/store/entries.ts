@@ -160,6 +160,10 @@ export class Entries {
     return this.chain(this.firstItems.get(result));
   }
 
+  lastItem(result: Entry): Entry {
+    return this.lastItems.get(result);
+  }
+
   appendItem(result: Entry, item: Entry): void {
     const last = this.lastItems.get(result);
     if (last) this.setNext(last, item);

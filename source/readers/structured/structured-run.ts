@@ -89,7 +89,7 @@ export class StructuredRun {
     if (!goesOn) result = this.newResult(task, facts);
     task.setFlag(result, Flag.open, false);
     task.setStatus(result, facts.status);
-    if (facts.line) entries.setLine(result, facts.line);
+    if (facts.line) entries.setLine(result, (task.lastLine = facts.line));
     if (facts.isIgnored && isFailure(facts.status)) task.ignore(result);
     if (facts.timing) entries.setTiming(result, facts.timing);
     if (facts.status === 'ok' && (includesTasks(task) || includesRole(task))) this.markInclude(task, result);

@@ -1,0 +1,117 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { chosenRun, runsToCompare } from '../analysis/choice.ts';
+import { Explorer, type Host } from '../explorer/explorer.ts';
+import type { Loader } from '../readers/loader.ts';
+import { copy } from '../terminal/clipboard.ts';
+import type { Relay } from '../terminal/relay.ts';
+import { Sharing } from '../terminal/sharing.ts';
+import { Terminal } from '../terminal/terminal.ts';
+import type { Options } from './options.ts';
+
+/** A small log is read whole before the first frame, and a wrong one refused with no flash of the screen. */
+const PATIENCE_MILLISECONDS = { withRun: 25, withoutRun: 400, beforePassingOn: 100 };
+
+const FATAL_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT'] as const;
+
+/** Runs the explorer until the user quits. However that ends, the terminal is left as it was. */
+export async function explore(loader: Loader, options: Options, relay: Relay | null): Promise<void> {
+  const isPipeOpen = () => relay?.isOpen ?? false;
+  const terminal = new Terminal(isPipeOpen);
+  const loading = loader.load().then(() => checkChoice(loader, options));
+  await Promise.race([loading, worthShowing(loader, relay)]);
+  relay?.passTo(null);
+
+  const sharing = relay && new Sharing(terminal, relay);
+  let explorer: Explorer | undefined;
+  restoreOnSignals(terminal, isPipeOpen);
+  try {
+    await new Promise<void>((quit, crashed) => {
+      process.on('uncaughtException', crashed);
+      loading.catch(crashed);
+      const host: Host = {
+        quit,
+        copy,
+        isPipeOpen,
+        redraw: () => terminal.redraw(),
+        hasKeysWaiting: () => terminal.keyboard.hasKeysWaiting,
+        handOver: () =>
+          isPipeOpen() ? sharing?.lend() : explorer?.say('No playbook is piped in, so nothing can be asking.'),
+        suspend: () =>
+          isPipeOpen()
+            ? explorer?.say('Ctrl-Z is off while a pipe is being read: it would stop the playbook too.')
+            : suspend(terminal),
+      };
+      explorer = new Explorer(loader, host, options, terminal.size);
+      show(explorer, terminal, options, crashed).catch(crashed);
+    });
+  } finally {
+    explorer?.stop();
+    sharing?.end();
+    terminal.close();
+  }
+}
+
+async function show(
+  explorer: Explorer,
+  terminal: Terminal,
+  { isAscii }: Options,
+  crashed: (error: unknown) => void,
+): Promise<void> {
+  // Where CI is set, Ink draws nothing.
+  delete process.env.CI;
+  delete process.env.CONTINUOUS_INTEGRATION;
+  const { mount } = await import('../ui/mount.tsx');
+  await explorer.drawn();
+  const sendKey = mount(
+    explorer,
+    { isAscii, hasColour: !process.env.NO_COLOR },
+    { draw: (frame) => terminal.draw(frame), crashed },
+  );
+  terminal.take();
+  terminal.keyboard.listen({ key: sendKey, paste: (text) => explorer.paste(text) });
+  process.stdout.on('resize', () => {
+    terminal.resized();
+    explorer.resize(terminal.size);
+  });
+}
+
+function checkChoice({ store, runsOfFirstInput, follows }: Loader, { run, compares }: Options): void {
+  if (compares) runsToCompare(store, run, runsOfFirstInput);
+  else if (!follows) chosenRun(store, run);
+}
+
+/** A piped playbook keeps the terminal, for its passwords and prompts, until its first play starts. */
+async function worthShowing(loader: Loader, relay: Relay | null): Promise<void> {
+  const hasStarted = () => loader.store.runs.some((run) => !relay || run.plays.length > 0);
+  const started = new Promise<void>((resolve) =>
+    loader.subscribe(() => (hasStarted() || loader.state === 'waiting') && resolve()),
+  );
+  const passOn = setTimeout(
+    () => relay?.isOpen && relay.passTo(process.stdout, Infinity),
+    PATIENCE_MILLISECONDS.beforePassingOn,
+  );
+  await Promise.race([started, relay ? started : delay(PATIENCE_MILLISECONDS.withoutRun)]);
+  clearTimeout(passOn);
+  relay?.passTo(null);
+  await delay(PATIENCE_MILLISECONDS.withRun);
+}
+
+function suspend(terminal: Terminal): void {
+  terminal.restore();
+  // The whole group, as the terminal would: npx or a script may be our parent. This returns once we are continued.
+  process.kill(0, 'SIGTSTP');
+  setTimeout(() => terminal.take());
+}
+
+function restoreOnSignals(terminal: Terminal, isPipeOpen: () => boolean): void {
+  process.on('exit', () => terminal.restore());
+  for (const signal of FATAL_SIGNALS) {
+    const die = () => {
+      // From the keyboard it has also gone to the playbook, which will end the pipe.
+      if (signal === 'SIGINT' && isPipeOpen()) return;
+      terminal.restore();
+      process.removeAllListeners(signal).kill(process.pid, signal);
+    };
+    process.on(signal, die);
+  }
+}

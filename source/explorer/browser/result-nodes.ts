@@ -1,0 +1,189 @@
+import { bodyOf, causePath } from '../../analysis/bodies.ts';
+import { hostLabel, nameOf } from '../../analysis/outcome-words.ts';
+import { diffLines } from '../../analysis/result-diff.ts';
+import { headline } from '../../store/cause.ts';
+import { Flag, type Entry } from '../../store/entries.ts';
+import { asObjects, isObject, type JsonObject } from '../../store/json.ts';
+import { isFailure } from '../../store/outcome.ts';
+import type { Run } from '../../store/run.ts';
+import type { Body, Handle } from '../../store/source.ts';
+import type { Spot, Task } from '../../store/task.ts';
+import { duration, plural } from '../../text/words.ts';
+import { Node, paragraph } from '../document/node.ts';
+import { OUTCOME_WORDS } from '../labels.ts';
+import { describeItems } from './list-rows.ts';
+
+/** The hosts pane lists all items, and the raw log has all other output. */
+const MOST_ITEMS = 50;
+const MOST_OTHER_STRETCHES = 100;
+
+const NO_BODY = 'Ansible printed no details for this result. Run it with -v to get them.';
+
+const blank = () => paragraph('');
+
+/** What needs no loading: the full names, and the cause. `body` adds where the cause is and how many attempts there were. */
+export function headingNodes({ task, entry }: Spot, body?: Body): Node[] {
+  const { run } = task;
+  const { entries } = run;
+  const name = paragraph(nameOf(task), 'strong');
+  if (!entry) return [name];
+  const delegate = entries.delegate(entry);
+  const host = paragraph(hostLabel(run.hostName(entry)) + (delegate ? ` -> ${delegate}` : ''));
+  const outcome = entries.outcome(entry);
+  const word =
+    outcome === 'unreachable'
+      ? 'UNREACHABLE'
+      : outcome === 'ignored' || outcome === 'rescued'
+        ? `${entries.status(entry)}, ${outcome}`
+        : OUTCOME_WORDS[outcome];
+  const attempts = body?.data?.attempts;
+  const cause = entries.cause(entry);
+  const facts = [
+    typeof attempts === 'number' && attempts > 1 ? `${word} after ${attempts} attempts` : word,
+    describeItems(task, entry),
+    cause && body && causePath(body),
+  ];
+  const status = paragraph(facts.filter(Boolean).join(' · '), outcome);
+  return [name, host, status, ...(cause === null ? [] : causeNodes(cause, isFailure(outcome)))];
+}
+
+/** In a long text the line that matters may be the last, so it is also put first. */
+function causeNodes(cause: string, isReal: boolean): Node[] {
+  const tone = isReal ? 'error' : 'warning';
+  const best = headline(cause);
+  if (cause.slice(0, 200).includes(best.slice(0, 60)) && cause.length < 2000) return [paragraph(cause, tone, 1)];
+  return [
+    paragraph(best.slice(0, 1000), tone, 1),
+    new Node({ key: 'the whole error', keyTone: 'dim', value: cause, form: 'text' }),
+  ];
+}
+
+export function errorNodes({ error }: Run): Node[] {
+  if (!error) return [];
+  const where = error.line === null ? '' : ` at line ${error.line}`;
+  return [paragraph(`Ansible stopped with an error${where}`, 'failed'), paragraph(error.text, 'error', 1), blank()];
+}
+
+/** All that is known of a result, or of a task that has none. */
+export async function resultNodes(spot: Spot): Promise<Node[]> {
+  const { task, entry } = spot;
+  const { run } = task;
+  if (!entry)
+    return [...headingNodes(spot), paragraph('No host has a result for this task.', 'dim'), ...(await taskNodes(spot))];
+  // Loading a body can add the loop's items.
+  const own = await bodyOf(run, entry);
+  const culprit = run.entries.culprit(entry);
+  const body = culprit === entry ? own : await bodyOf(run, culprit);
+  const content = run.entries.isLoop(entry) ? await loopNodes(run, entry, own) : bodyNodes(run, entry, own);
+  return [
+    ...headingNodes(spot, body),
+    blank(),
+    ...(await attachedNodes(run, culprit, body.data, 'diff')),
+    ...content,
+    ...(await attachedNodes(run, culprit, null, 'error')),
+    ...(await taskNodes(spot)),
+  ];
+}
+
+function bodyNodes({ entries, source }: Run, entry: Entry, { data, text, problem }: Body): Node[] {
+  const label = entries.label(entry);
+  const isInclude = entries.has(entry, Flag.include);
+  const labelled =
+    label === null || (data && 'item' in data)
+      ? []
+      : [new Node({ key: isInclude ? 'included' : 'label', keyTone: 'dim', value: label })];
+  if (text !== undefined)
+    return [...labelled, paragraph(`This body is shown as text: ${problem}.`, 'warning'), paragraph(text)];
+  if (data) return [...labelled, ...Node.fieldsOf(data)];
+  return isInclude
+    ? labelled
+    : [...labelled, paragraph(source.isText ? NO_BODY : 'The input has no details for this result.', 'dim')];
+}
+
+/** The failed items come first, and are the only ones unfolded. */
+async function loopNodes(run: Run, loop: Entry, closing: Body): Promise<Node[]> {
+  const { entries } = run;
+  const items = [...entries.items(loop).entries()].sort(
+    ([, a], [, b]) => Number(entries.isFailure(b)) - Number(entries.isFailure(a)),
+  );
+  const nodes = [];
+  let hasBodies = false;
+  for (const [index, item] of items.slice(0, MOST_ITEMS)) {
+    const { data, text } = await bodyOf(run, item);
+    const outcome = entries.outcome(item);
+    const key = `${OUTCOME_WORDS[outcome]} ${entries.label(item)?.slice(0, 300) ?? ''}`;
+    const isFolded = entries.isFailure(loop) && !entries.isFailure(item);
+    const value = data ?? text;
+    hasBodies ||= value !== undefined;
+    nodes.push(
+      value === undefined
+        ? paragraph(key, outcome, 1)
+        : new Node({ key, keyTone: outcome, value, path: ['results', index], isFolded }),
+    );
+  }
+  if (items.length > MOST_ITEMS)
+    nodes.push(paragraph(`${plural(items.length - MOST_ITEMS, 'more item')}: unfold the host to see them.`, 'dim'));
+  const { results: _sameAsItems, ...rest } = closing.data ?? {};
+  return [...nodes, ...Node.fieldsOf(rest), ...(hasBodies || !run.source.isText ? [] : [paragraph(NO_BODY, 'dim')])];
+}
+
+async function attachedNodes(run: Run, entry: Entry, data: JsonObject | null, kind: 'diff' | 'error'): Promise<Node[]> {
+  const owners = run.entries.isLoop(entry) ? [entry, ...run.entries.items(entry).slice(0, MOST_ITEMS)] : [entry];
+  const handles = owners.flatMap((owner) =>
+    run.entries.attached(owner).flatMap((each) => (each.kind === kind ? [each.handle] : [])),
+  );
+  const value = (await textOf(run, handles)) || diffOfData(data);
+  if (!value) return [];
+  return [
+    new Node(
+      kind === 'diff'
+        ? { key: 'diff', keyTone: 'dim', value, form: 'diff' }
+        : { key: "Ansible's report", keyTone: 'dim', value, form: 'text' },
+    ),
+  ];
+}
+
+/** Structured formats have both sides of a diff, and not its text. */
+function diffOfData(data: JsonObject | null): string {
+  const diffs = isObject(data?.diff) ? [data.diff] : asObjects(data?.diff);
+  return diffs
+    .flatMap(({ before, after }) =>
+      typeof before === 'string' && typeof after === 'string' ? diffLines(before, after) : [],
+    )
+    .join('\n');
+}
+
+async function textOf(run: Run, handles: readonly Handle[]): Promise<string> {
+  const bodies = await Promise.all(handles.map((handle) => run.source.load(handle)));
+  return bodies.map(({ text, problem }) => text || problem).join('\n');
+}
+
+async function taskNodes({ task, entry }: Spot): Promise<Node[]> {
+  const { run } = task;
+  const timing = run.entries.timing(run.entries.resultOf(entry));
+  const facts = {
+    play: task.play.name,
+    action: task.action,
+    'task path': task.path,
+    tags: task.tags?.join(', '),
+    started: timing?.started,
+    'host took': duration(timing?.duration ?? null),
+    'task took': duration(task.duration),
+  };
+  const warnings = run.warnings.filter((warning) => warning.task === task).slice(0, MOST_ITEMS);
+  return [
+    blank(),
+    ...warnings.map(({ kind, text }) => new Node({ key: kind, keyTone: 'dim', value: text, tone: 'warning' })),
+    ...Object.entries(facts).flatMap(([key, value]) =>
+      value ? [new Node({ key, keyTone: 'dim', value, tone: 'dim' })] : [],
+    ),
+    ...(await otherOutputNodes(task, entry === 0)),
+  ];
+}
+
+async function otherOutputNodes({ run, otherOutput }: Task, isOpen: boolean): Promise<Node[]> {
+  if (!otherOutput) return [];
+  const more = otherOutput.length > MOST_OTHER_STRETCHES ? '\n(r shows the rest in the raw log)' : '';
+  const value = (await textOf(run, otherOutput.slice(0, MOST_OTHER_STRETCHES))) + more;
+  return [new Node({ key: 'other output of this task', keyTone: 'dim', value, form: 'text', isFolded: !isOpen })];
+}

@@ -1,0 +1,29 @@
+import { execFile } from 'node:child_process';
+import { withoutColour } from '../text/harmless.ts';
+import { plural } from '../text/words.ts';
+
+/** Many terminals drop a longer OSC 52 without a word. */
+const MOST_BYTES = { terminal: 74_000, tmux: 1_000_000 };
+
+/** Sends text to the clipboard of the machine that the user sits at, and returns what to tell them. */
+export async function copy(raw: string, what: string): Promise<string> {
+  // Pasted into a shell, a control character would act as a key.
+  const text = withoutColour(raw).replace(/[^\P{Cc}\n\t]/gu, '');
+  const size = Buffer.byteLength(text);
+  const way = process.env.TMUX ? 'tmux' : 'terminal';
+  if (size > MOST_BYTES[way])
+    return `Not copied: ${plural(size, 'byte')} is more than the ${way} takes (${MOST_BYTES[way].toLocaleString('en')}). Use --json.`;
+  const sent = `Sent ${what} (${plural(size, 'byte')})`;
+  // tmux ignores an application's OSC 52 by default. Before 3.2 it has no -w, and only its own buffer.
+  if (way === 'tmux' && (await loadBuffer(text, '-w'))) return `${sent} to tmux and its clipboard.`;
+  if (way === 'tmux' && (await loadBuffer(text))) return `${sent} to the tmux buffer.`;
+  process.stdout.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
+  return `${sent} to the terminal's clipboard (OSC 52).`;
+}
+
+function loadBuffer(text: string, ...flags: string[]): Promise<boolean> {
+  return new Promise((resolve) => {
+    const { stdin } = execFile('tmux', ['load-buffer', ...flags, '-'], { timeout: 3000 }, (error) => resolve(!error));
+    stdin?.on('error', () => {}).end(text);
+  });
+}

@@ -1,0 +1,69 @@
+import { PassThrough, type Readable } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
+import { harmlessLines, withoutColour } from '../text/harmless.ts';
+
+const TAIL_BYTES = 2000;
+
+/** `pause` prints its task's name in brackets, then a prompt that ends with a colon. */
+const PAUSE_PROMPT = /\n\[[^\n]+\]\r?\n(?:[^\n]*\n){0,20}?[^\n]*:[ \r]*\n?$/;
+
+/**
+ * The pipe from a running playbook. A closed pipe kills the playbook and a full one stops it, so this reads to the end
+ * whatever becomes of the reader, and can pass the output on to the terminal.
+ */
+export class Relay {
+  /** What the reader reads. */
+  readonly chunks = new PassThrough({ highWaterMark: 1 << 18 });
+  readonly ended: Promise<void>;
+  isOpen = true;
+  onData = (_chunk: Buffer) => {};
+  private outlet: NodeJS.WritableStream | null = null;
+  private tail = Buffer.alloc(0);
+  private readonly decoder = new StringDecoder();
+
+  constructor(private readonly pipe: Readable) {
+    this.chunks.on('drain', () => pipe.resume()).on('close', () => pipe.resume());
+    pipe.on('data', (chunk: Buffer) => {
+      this.tail = Buffer.concat([this.tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
+      if (!this.chunks.destroyed && !this.chunks.write(chunk)) pipe.pause();
+      this.write(this.decoder.write(chunk));
+      this.onData(chunk);
+    });
+    this.ended = new Promise((resolve) => {
+      const end = () => {
+        this.isOpen = false;
+        this.chunks.end();
+        resolve();
+      };
+      pipe.once('end', end).once('error', end);
+    });
+  }
+
+  /** The kind of prompt that the output so far ends with, if any. */
+  get prompt(): 'pause' | 'line' | null {
+    const text = withoutColour(this.tail.toString());
+    if (PAUSE_PROMPT.test(text.slice(Math.max(0, text.lastIndexOf('TASK ['))))) return 'pause';
+    // vars_prompt and --step leave their line unfinished.
+    return /(?:^|\n)(?:Perform task: [^\n]*|[^\n{}"]{1,200}: )$/.test(text) &&
+      !/\n(?:ok|changed|skipping|fatal|failed|included): $/.test(text)
+      ? 'line'
+      : null;
+  }
+
+  /** Passes the output on from now, after the last `lines` of what has come. */
+  passTo(outlet: NodeJS.WritableStream | null, lines = 0): void {
+    this.outlet = outlet;
+    if (lines > 0) this.write(this.tail.toString().split('\n').slice(-lines).join('\n'));
+  }
+
+  /** The reader wants no more. */
+  detach(): void {
+    this.chunks.destroy();
+    this.pipe.resume();
+  }
+
+  private write(text: string): void {
+    // A prompt may have put the terminal in raw mode, where a newline alone does not return the carriage.
+    if (this.outlet && text) this.outlet.write(harmlessLines(text).join('\r\n'));
+  }
+}

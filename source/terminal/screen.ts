@@ -1,0 +1,125 @@
+import { codePointWidth } from '../text/width.ts';
+
+interface Cell {
+  /** Empty for the right half of a wide character. */
+  char: string;
+  /** SGR parameters. */
+  style: string;
+}
+
+const BLANK: Cell = { char: ' ', style: '' };
+
+/** Writing this many unchanged cells again is no longer than moving the cursor over them. */
+const SHORT_GAP = 5;
+const MOST_SCROLLED_ROWS = 3;
+const FEWEST_ROWS_WORTH_A_SCROLL = 4;
+
+/** Turns whole frames into the few bytes that change one into the next, which is what keeps a slow link quick. */
+export class Screen {
+  private lines: string[] = [];
+  private style = '';
+
+  constructor(private size: { width: number; height: number }) {}
+
+  /** Forgets what is on the terminal, and returns the bytes that clear it. */
+  reset(size = this.size): string {
+    [this.size, this.lines, this.style] = [size, [], ''];
+    return '\x1b[0m\x1b[2J';
+  }
+
+  /** The bytes that bring the terminal to `frame`; none if it is there already. */
+  update(frame: string): string {
+    const lines = frame.split('\n', this.size.height);
+    let bytes = this.scroll(lines);
+    for (let row = 0; row < this.size.height; row++) {
+      const [before = '', after = ''] = [this.lines[row], lines[row]];
+      if (before !== after)
+        bytes += this.updateRow(row, cellsOf(before, this.size.width), cellsOf(after, this.size.width));
+    }
+    this.lines = lines;
+    return bytes;
+  }
+
+  /** Has the terminal move the rows that only moved. */
+  private scroll(lines: string[]): string {
+    let best = { gain: FEWEST_ROWS_WORTH_A_SCROLL - 1, shift: 0, first: 0, last: 0 };
+    for (let shift = -MOST_SCROLLED_ROWS; shift <= MOST_SCROLLED_ROWS; shift++) {
+      for (let row = 0, first = 0, gain = 0; row < lines.length; row++) {
+        if (lines[row] !== this.lines[row + shift]) [first, gain] = [row + 1, 0];
+        else if (lines[row] !== this.lines[row] && ++gain > best.gain) best = { gain, shift, first, last: row };
+      }
+    }
+    const { shift } = best;
+    if (shift === 0) return '';
+    const [top, bottom] = [best.first + Math.min(0, shift), best.last + Math.max(0, shift)];
+    const region = this.lines.slice(top, bottom + 1);
+    for (let row = top; row <= bottom; row++) this.lines[row] = region[row - top + shift] ?? '';
+    return `${this.setStyle('')}\x1b[${top + 1};${bottom + 1}r\x1b[${top + 1};1H\x1b[${Math.abs(shift)}${shift > 0 ? 'M' : 'L'}\x1b[r`;
+  }
+
+  private updateRow(row: number, before: Cell[], after: Cell[]): string {
+    const differs = (column: number) => {
+      const [a = BLANK, b = BLANK] = [before[column], after[column]];
+      return a.char !== b.char || a.style !== b.style;
+    };
+    let bytes = '';
+    let cursor = -Infinity;
+    const moveTo = (column: number) => {
+      const gap = after.slice(Math.max(0, cursor), column);
+      if (
+        column - cursor <= SHORT_GAP &&
+        gap.every(({ char, style }) => style === this.style && char.length === 1 && char < '\x7f')
+      )
+        return gap.map(({ char }) => char).join('');
+      return cursor < 0 ? `\x1b[${row + 1};${column + 1}H` : `\x1b[${column + 1}G`;
+    };
+    for (const [column, { char, style }] of after.entries()) {
+      if (char === '' || !differs(column)) continue;
+      bytes += moveTo(column) + this.setStyle(style) + char;
+      // Terminals disagree on the width of some characters, so after a wide one the place is given anew.
+      cursor = after[column + 1]?.char === '' ? -Infinity : column + 1;
+    }
+    return before.length > after.length ? `${bytes}${moveTo(after.length)}${this.setStyle('')}\x1b[K` : bytes;
+  }
+
+  private setStyle(style: string): string {
+    if (style === this.style) return '';
+    const reset = this.style === '' ? '' : '0;';
+    this.style = style;
+    return style === '' ? '\x1b[m' : `\x1b[${reset}${style}m`;
+  }
+}
+
+function cellsOf(line: string, width: number): Cell[] {
+  const cells: Cell[] = [];
+  let styles: number[] = [];
+  for (const [index, part] of line.split(/\x1b\[([\d;]*)m/).entries()) {
+    if (index % 2 === 1) {
+      for (const code of part.split(';').map(Number)) styles = applyCode(styles, code);
+      continue;
+    }
+    const style = styles.join(';');
+    // A blank shows only the styles that paint its background.
+    const blank = styles.some((code) => code === 4 || code === 7) ? { char: ' ', style } : BLANK;
+    for (const char of part) {
+      const cellCount = codePointWidth(char.codePointAt(0) ?? 0);
+      const base = cells.findLastIndex((cell) => cell.char !== '');
+      if (cellCount === 0 && base >= 0) cells[base] = { char: cells[base]?.char + char, style };
+      if (cellCount === 0 || char < ' ' || cells.length + cellCount > width) continue;
+      cells.push(char === ' ' ? blank : { char, style });
+      if (cellCount === 2) cells.push({ char: '', style });
+    }
+  }
+  while (cells.at(-1) === BLANK) cells.pop();
+  return cells;
+}
+
+const isColour = (code: number) => code >= 30 && code <= 39;
+
+function applyCode(styles: number[], code: number): number[] {
+  if (code === 0) return [];
+  if (code === 22) return styles.filter((each) => each > 2);
+  if (code > 22 && code < 30) return styles.filter((each) => each !== code - 20);
+  const kept = styles.filter((each) => each !== code && !(isColour(each) && isColour(code)));
+  return code === 39 ? kept : [...kept, code].sort((a, b) => a - b);
+}

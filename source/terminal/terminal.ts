@@ -1,0 +1,96 @@
+import { spawnSync } from 'node:child_process';
+import { openSync, writeSync } from 'node:fs';
+import { ReadStream } from 'node:tty';
+import { Refusal } from '../store/limits.ts';
+import { Keyboard } from './keyboard.ts';
+import { Screen } from './screen.ts';
+
+/** The alternate screen, no cursor, no wrapping, bracketed paste, and the wheel as arrow keys. The mouse stays free to select. */
+const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1007h';
+const LEAVE = '\x1b[0m\x1b[?1007l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
+
+/** The user's terminal: taking it over, drawing on it, and giving it back as it was. */
+export class Terminal {
+  readonly keyboard = new Keyboard();
+  private readonly screen = new Screen(this.size);
+  private readonly input: ReadStream;
+  private frame = '';
+  private isTaken = false;
+  private isClosed = false;
+
+  /** `isShared`: a playbook on the other end of a pipe may read from this terminal too. */
+  constructor(private readonly isShared: () => boolean) {
+    try {
+      // Standard input may be the log.
+
+      this.input = process.stdin.isTTY ? process.stdin : new ReadStream(openSync('/dev/tty', 'r'));
+    } catch {
+      throw new Refusal('there is no terminal to read keys from; use --summary, or ssh -t');
+    }
+    this.input.pause().on('data', (chunk: Buffer) => this.keyboard.feed(chunk));
+    // A terminal that has gone is dealt with by the SIGHUP that comes with it.
+    for (const stream of [this.input, process.stdout]) stream.on('error', () => {});
+  }
+
+  get size(): { width: number; height: number } {
+    return { width: process.stdout.columns || 80, height: process.stdout.rows || 24 };
+  }
+
+  get isRaw(): boolean {
+    return this.input.isRaw;
+  }
+
+  take(): void {
+    if (this.isTaken || this.isClosed) return;
+    this.isTaken = true;
+    // Raw mode is set anew, since whoever had the terminal may have changed it.
+    this.input.setRawMode(false).setRawMode(true).resume();
+    // With Enter as a newline, a prompt that we do not see can still be answered.
+    if (this.isShared()) this.stty('icrnl');
+    process.stdout.write(ENTER);
+    this.redraw();
+  }
+
+  draw(frame: string): void {
+    this.frame = frame;
+    const bytes = this.isTaken ? this.screen.update(frame) : '';
+    if (bytes) process.stdout.write(bytes);
+  }
+
+  redraw(): void {
+    if (this.isTaken) process.stdout.write(this.screen.reset(this.size) + this.screen.update(this.frame));
+  }
+
+  /** The next frame is drawn whole. */
+  resized(): void {
+    this.frame = '';
+    this.redraw();
+  }
+
+  /** Leaves the screen and the keys to others, but not the terminal's mode: a prompt that is up has set its own. */
+  stepAside(): void {
+    if (!this.isTaken) return;
+    this.isTaken = false;
+    this.input.pause();
+    try {
+      writeSync(1, LEAVE);
+    } catch {
+      // The terminal has gone.
+    }
+  }
+
+  /** Safe to call at any time, and more than once. */
+  restore(): void {
+    this.stepAside();
+    if (this.input.isRaw) this.input.setRawMode(false);
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.restore();
+  }
+
+  stty(...settings: string[]): void {
+    spawnSync('sh', ['-c', 'stty "$@" </dev/tty', 'sh', ...settings], { stdio: 'ignore' });
+  }
+}
