@@ -1,0 +1,112 @@
+import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { BUNDLE, PLAYBILL, Pty, quote } from '../test/support/pty.mjs';
+
+const ROUNDS = 7;
+const KEY_GAP_MILLISECONDS = 30;
+
+// Reading the extra certificates slows Node's start, and so flatters every ratio to it.
+const { NODE_EXTRA_CA_CERTS: _certificates, ...env } = process.env;
+
+export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
+export const median = (values) => percentile(values, 0.5);
+
+/** The median of each measure. They take turns, so that a busy moment costs them all alike. */
+export async function sideBySide(measures, rounds = ROUNDS) {
+  const samples = measures.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, measure] of measures.entries()) samples[index].push(await measure());
+  }
+  return samples.map(median);
+}
+
+export function timeCommand(program, args, extraEnv = {}) {
+  const start = performance.now();
+  const { status, error, stderr } = spawnSync(program, args, {
+    env: { ...env, ...extraEnv },
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  if (status !== 0) throw error ?? new Error(`${program} failed: ${stderr}`);
+  return performance.now() - start;
+}
+
+export const timeNode = () => timeCommand(process.execPath, ['-e', '0']);
+export const timeSummary = (path) => timeCommand(process.execPath, [BUNDLE, '--summary', path]);
+
+/** Milliseconds from sending `keys` to the last byte of the screen that shows `wanted`. */
+export async function timeUntil(pty, keys, wanted) {
+  const start = performance.now();
+  pty.send(keys);
+  await pty.waitFor(wanted);
+  return pty.lastByteAt - start;
+}
+
+export async function timeScreen(command, wanted) {
+  const pty = await Pty.open(`exec ${command}`);
+  const milliseconds = await timeUntil(pty, '\n', wanted);
+  await pty.close();
+  return milliseconds;
+}
+
+export const timeFirstFrame = (path, wanted = '1 Plays') => timeScreen(`${PLAYBILL} ${quote(path)}`, wanted);
+
+/** The explorer at 120x40, with the whole log read. */
+export async function explore(path, nodeOptions = '') {
+  const pty = await Pty.run(`exec ${quote(process.execPath)} ${nodeOptions} ${quote(BUNDLE)} ${quote(path)}`);
+  await pty.waitFor(() => /FAILED|OK on/.test(pty.lines[0]) && !pty.lines[0].includes('%'));
+  await delay(300);
+  return pty;
+}
+
+/** Time and bytes for each key, at about the pace of a held key. Every key must change the screen. */
+export async function timeKeys(pty, keys) {
+  const samples = [];
+  for (const key of keys) {
+    pty.output = '';
+    const start = performance.now();
+    pty.send(key);
+    await pty.waitFor(() => pty.output !== '');
+    await delay(KEY_GAP_MILLISECONDS);
+    samples.push({ milliseconds: pty.lastByteAt - start, bytes: Buffer.byteLength(pty.output) });
+  }
+  return samples;
+}
+
+export async function press(pty, keys) {
+  pty.send(keys);
+  await delay(400);
+}
+
+export const peakMegabytes = (pty) =>
+  Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pty.pid}/status`, 'utf8'))[1]) / 1000;
+
+export async function heapGrowth(path, count) {
+  const pty = await explore(
+    path,
+    `--expose-gc --import ${quote(fileURLToPath(new URL('probe.mjs', import.meta.url)))}`,
+  );
+  const heap = async () => {
+    pty.output = '';
+    process.kill(pty.pid, 'SIGUSR2');
+    await pty.waitFor(() => /heap \d+/.test(pty.output));
+    return Number(/heap (\d+)/.exec(pty.output)[1]) / 1e6;
+  };
+  // Up through play after play, so that the rows and results keep being new ones.
+  const walk = async (keys) => {
+    for (let index = 0; index < keys; index++) {
+      pty.send(index % 50 === 49 ? '1k2G' : 'k');
+      await Promise.race([once(pty, 'screen'), delay(200)]);
+    }
+    await delay(300);
+  };
+  await press(pty, '2');
+  await walk(300);
+  const before = await heap();
+  await walk(count);
+  const growth = (await heap()) - before;
+  await pty.close();
+  return growth;
+}

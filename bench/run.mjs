@@ -1,0 +1,144 @@
+// usage: npm run bench [-- [--only REGEX] [LOG]]. docs/performance.md explains the figures.
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { BUNDLE, quote } from '../test/support/pty.mjs';
+import { fleetLog, namesLog, repeatedLog, verboseLog } from './inputs.mjs';
+import * as measure from './measure.mjs';
+
+const { values, positionals } = parseArgs({
+  options: { only: { type: 'string', default: '' } },
+  allowPositionals: true,
+});
+const REFERENCE = '../shared/corpus/reference/openshift-install.log';
+const sample = positionals[0] ?? (existsSync(REFERENCE) ? REFERENCE : 'fixtures/demo.log');
+const lnav = process.env.LNAV ?? 'lnav';
+const has = (program, flag) => !spawnSync(program, [flag]).error;
+const folder = mkdtempSync(join(tmpdir(), 'playbill-bench-'));
+
+function report(name, value, unit, most, remark = '') {
+  const verdict = most === undefined ? '' : `${value <= most ? 'holds' : 'MISSES'} ${most}`;
+  if (value > most) process.exitCode = 1;
+  console.log(
+    `  ${name.padEnd(44)}${value.toFixed(value < 100 ? 2 : 0).padStart(8)} ${unit.padEnd(12)}${verdict.padEnd(12)}${remark}`,
+  );
+}
+
+const against = (ours, theirs) => `${ours.toFixed(0)} ms against ${theirs.toFixed(0)} ms`;
+const p95 = (samples) =>
+  measure.percentile(
+    samples.map(({ milliseconds }) => milliseconds),
+    0.95,
+  );
+const medianBytes = (samples) => measure.median(samples.map(({ bytes }) => bytes));
+const repeat = (keys, times) => [...keys.repeat(times)];
+
+async function realLog() {
+  const { runs } = JSON.parse(
+    spawnSync(process.execPath, [BUNDLE, '--json', '--status', 'failed', sample], { maxBuffer: Infinity }).stdout,
+  );
+  const cause = runs.findLast(({ status }) => status === 'failed')?.plays[0]?.tasks[0].results[0].cause.slice(0, 28);
+  const [node, ours] = await measure.sideBySide([measure.timeNode, () => measure.timeFirstFrame(sample, cause)], 11);
+  report('cause on screen', ours / node, 'x node -e 0', 15, against(ours, node));
+  const pty = await measure.explore(sample);
+  const hosts = await measure.timeKeys(pty, repeat('jjjjkkkk', 12));
+  await measure.press(pty, '2g');
+  const count = Number(/2 Tasks \d+\/(\d+)/.exec(pty.screen)[1]);
+  const tasks = await measure.timeKeys(pty, repeat('j', count - 1));
+  report('key to frame, 95th percentile', p95([...hosts, ...tasks]), 'ms', 25);
+  report(
+    'written per j in the hosts pane, median',
+    medianBytes(hosts.filter((_, index) => index % 8 < 4)),
+    'bytes',
+    900,
+  );
+  if (count > 45) report('written per scrolled task, median', medianBytes(tasks.slice(32)), 'bytes', 2500);
+  await pty.close();
+}
+
+async function largeLog(make, mostMegabytes) {
+  const [path, tenth] = [make(join(folder, 'whole.log'), 1), make(join(folder, 'tenth.log'), 0.1)];
+  console.log(`  ${(statSync(path).size / 1e6).toFixed(0)} MB`);
+  const [node, first, firstOfTenth] = await measure.sideBySide(
+    [measure.timeNode, () => measure.timeFirstFrame(path), () => measure.timeFirstFrame(tenth)],
+    11,
+  );
+  report('first frame', first / node, 'x node -e 0', 12, against(first, node));
+  report('first frame of a tenth', firstOfTenth / node, 'x node -e 0', 12, against(firstOfTenth, node));
+
+  const timeLnav = () => (has(lnav, '-V') ? measure.timeCommand(lnav, ['-n', '-q', path], { HOME: folder }) : NaN);
+  const timeLess = () => (has('less', '-V') ? measure.timeScreen(`less -N +G ${quote(path)}`, '(END)') : NaN);
+  const [ours, oursOfTenth, theirs, less] = await measure.sideBySide(
+    [() => measure.timeSummary(path), () => measure.timeSummary(tenth), timeLnav, timeLess],
+    5,
+  );
+  if (theirs) report('--summary', ours / theirs, 'x lnav', 2, against(ours, theirs));
+  else console.log(`  --summary took ${ours.toFixed(0)} ms; lnav was not found, and LNAV can name it`);
+  if (less) report('--summary', ours / less, 'x less -N +G', undefined, against(ours, less));
+  report('time for ten times the input', ours / oursOfTenth, 'x', 11);
+
+  const [whole, small] = [await session(path), await session(tenth)];
+  report('key to frame, 95th percentile', whole.keys, 'ms', 25);
+  report('filter change to frame, 95th percentile', whole.filters, 'ms', 100);
+  report('search of all output', whole.search / 1000, 's', 1);
+  report('peak memory through all of that', whole.megabytes, 'MB', mostMegabytes);
+  report('memory for ten times the input', whole.megabytes / small.megabytes, 'x', 11);
+}
+
+async function session(path) {
+  const pty = await measure.explore(path);
+  await measure.press(pty, '2G');
+  const keys = await measure.timeKeys(pty, repeat('k', 60));
+  keys.push(...(await measure.timeKeys(pty, repeat('1kj2jk', 10))));
+  const filters = [];
+  for (const menu of Array.from({ length: 10 }, (_, index) => (index % 2 ? '@\x1b[B' : 's\x1b[A\x1b[A'))) {
+    await measure.press(pty, menu);
+    filters.push(...(await measure.timeKeys(pty, ['\r'])));
+    await measure.press(pty, '\x1b');
+  }
+  await measure.press(pty, '/\t');
+  const search = await measure.timeUntil(pty, '\x1b[200~no such words\x1b[201~', 'No line matches');
+  const megabytes = measure.peakMegabytes(pty);
+  await pty.close();
+  return { keys: p95(keys), filters: p95(filters), search, megabytes };
+}
+
+async function manyNames() {
+  const pty = await measure.explore(namesLog(join(folder, 'names.log')));
+  const keys = [];
+  for (const query of ['wait contrl pods', 'dokcer', 'restart the firewal 123', 'certificate for gatewya']) {
+    await measure.press(pty, '/');
+    keys.push(...(await measure.timeKeys(pty, [...query])));
+    await measure.press(pty, '\x1b');
+  }
+  report('fuzzy search, key to frame, 95th percentile', p95(keys), 'ms', 50);
+  await pty.close();
+}
+
+async function heap() {
+  report('heap growth over 5,000 keys', await measure.heapGrowth(namesLog(join(folder, 'names.log')), 5000), 'MB', 5);
+}
+
+const timesToFill = Math.round(200e6 / statSync(sample).size / 10) * 10 || 10;
+const SECTIONS = {
+  [`real log (${sample})`]: realLog,
+  'verbose log': () => largeLog(verboseLog, 200),
+  [`real log, repeated ${timesToFill} times`]: () =>
+    largeLog((path, scale) => repeatedLog(path, sample, timesToFill * scale), 200),
+  'fleet log': () => largeLog(fleetLog, 300),
+  '20,000 task names': manyNames,
+  heap,
+};
+
+console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}`);
+try {
+  for (const [name, section] of Object.entries(SECTIONS)) {
+    if (!new RegExp(values.only).test(name)) continue;
+    console.log(name);
+    await section();
+  }
+} finally {
+  rmSync(folder, { recursive: true });
+}
