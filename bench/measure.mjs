@@ -53,6 +53,17 @@ export async function timeScreen(command, wanted) {
 
 export const timeFirstFrame = (path, wanted = '1 Plays') => timeScreen(`${PLAYBILL} ${quote(path)}`, wanted);
 
+/** From the start to the answer to a key that is pressed as soon as there is a frame. */
+export async function timeFirstKey(path) {
+  const pty = await Pty.open(`exec ${PLAYBILL} ${quote(path)}`);
+  const start = performance.now();
+  await timeUntil(pty, '\n', '1 Plays');
+  await timeUntil(pty, '?', 'half a page');
+  const milliseconds = pty.lastByteAt - start;
+  await pty.close();
+  return milliseconds;
+}
+
 /** The explorer at 120x40, with the whole log read. */
 export async function explore(path, nodeOptions = '') {
   const pty = await Pty.run(`exec ${quote(process.execPath)} ${nodeOptions} ${quote(BUNDLE)} ${quote(path)}`);

@@ -43,14 +43,18 @@ async function realLog() {
   const [node, ours] = await measure.sideBySide([measure.timeNode, () => measure.timeFirstFrame(sample, cause)], 11);
   report('cause on screen', ours / node, 'x node -e 0', 15, against(ours, node));
   const pty = await measure.explore(sample);
-  const hosts = await measure.timeKeys(pty, repeat('jjjjkkkk', 12));
+  const rows = pty.lines
+    .slice(pty.lines.findIndex((line) => line.includes('3 Hosts')))
+    .filter((line) => /^│.{2,8}[a-zA-Z]/.test(line));
+  const walk = repeat('j'.repeat(rows.length - 1) + 'k'.repeat(rows.length - 1), 10);
+  const hosts = await measure.timeKeys(pty, walk);
   await measure.press(pty, '2g');
   const count = Number(/2 Tasks \d+\/(\d+)/.exec(pty.screen)[1]);
   const tasks = await measure.timeKeys(pty, repeat('j', count - 1));
   report('key to frame, 95th percentile', p95([...hosts, ...tasks]), 'ms', 25);
   report(
     'written per j in the hosts pane, median',
-    medianBytes(hosts.filter((_, index) => index % 8 < 4)),
+    medianBytes(hosts.filter((_, index) => walk[index] === 'j')),
     'bytes',
     900,
   );
@@ -61,12 +65,18 @@ async function realLog() {
 async function largeLog(make, mostMegabytes) {
   const [path, tenth] = [make(join(folder, 'whole.log'), 1), make(join(folder, 'tenth.log'), 0.1)];
   console.log(`  ${(statSync(path).size / 1e6).toFixed(0)} MB`);
-  const [node, first, firstOfTenth] = await measure.sideBySide(
-    [measure.timeNode, () => measure.timeFirstFrame(path), () => measure.timeFirstFrame(tenth)],
+  const [node, first, firstOfTenth, firstKey] = await measure.sideBySide(
+    [
+      measure.timeNode,
+      () => measure.timeFirstFrame(path),
+      () => measure.timeFirstFrame(tenth),
+      () => measure.timeFirstKey(path),
+    ],
     11,
   );
   report('first frame', first / node, 'x node -e 0', 12, against(first, node));
   report('first frame of a tenth', firstOfTenth / node, 'x node -e 0', 12, against(firstOfTenth, node));
+  report('a key pressed then is answered at', firstKey / node, 'x node -e 0', undefined, against(firstKey, node));
 
   const timeLnav = () => (has(lnav, '-V') ? measure.timeCommand(lnav, ['-n', '-q', path], { HOME: folder }) : NaN);
   const timeLess = () => (has('less', '-V') ? measure.timeScreen(`less -N +G ${quote(path)}`, '(END)') : NaN);
@@ -90,8 +100,8 @@ async function largeLog(make, mostMegabytes) {
 async function session(path) {
   const pty = await measure.explore(path);
   await measure.press(pty, '2G');
-  const keys = await measure.timeKeys(pty, repeat('k', 60));
-  keys.push(...(await measure.timeKeys(pty, repeat('1kj2jk', 10))));
+  const keys = await measure.timeKeys(pty, [...repeat('k', 34), ...repeat('j', 30)]);
+  keys.push(...(await measure.timeKeys(pty, repeat('1kj2kj', 10))));
   const filters = [];
   for (const menu of Array.from({ length: 10 }, (_, index) => (index % 2 ? '@\x1b[B' : 's\x1b[A\x1b[A'))) {
     await measure.press(pty, menu);

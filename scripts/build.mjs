@@ -2,16 +2,17 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { deflateSync } from 'node:zlib';
 import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const read = (path, encoding = 'utf8') => readFileSync(join(root, path), encoding);
 
-// Ink loads this only when DEV is set, and it is not installed.
+// Ink loads these only when DEV is set.
 const withoutDevtools = {
   name: 'without-devtools',
   setup(bundler) {
-    bundler.onResolve({ filter: /^react-devtools-core$/ }, ({ path }) => ({ path, namespace: 'absent' }));
+    bundler.onResolve({ filter: /^(?:react-devtools-core|ws)$/ }, ({ path }) => ({ path, namespace: 'absent' }));
     bundler.onLoad({ filter: /./, namespace: 'absent' }, () => ({ contents: 'export default {}' }));
   },
 };
@@ -31,13 +32,17 @@ const { metafile } = await build({
   target: 'node20',
   format: 'esm',
   legalComments: 'none',
+  // As literals, patterns with Unicode classes are parsed at every start, used or not.
+  supported: { 'regexp-set-notation': false, 'regexp-unicode-property-escapes': false },
   metafile: true,
   banner: { js: banner },
   plugins: [withoutDevtools],
   define: {
     'process.env.NODE_ENV': '"production"',
     'process.env.DEV': '"false"',
-    SQL_WASM: JSON.stringify(read('node_modules/sql.js/dist/sql-wasm.wasm', 'base64')),
+    // Yoga would fetch its own WebAssembly from a data: URL, and so load an HTTP client. Ours is globalThis.fetch.
+    fetch: 'undefined',
+    SQL_WASM: JSON.stringify(deflateSync(read('node_modules/sql.js/dist/sql-wasm.wasm', null)).toString('base64')),
   },
 });
 

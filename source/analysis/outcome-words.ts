@@ -1,6 +1,6 @@
 import { perRevision, type Run } from '../store/run.ts';
 import { failedHosts, statusOf } from '../store/verdict.ts';
-import { plural } from '../text/words.ts';
+import { grouped, plural } from '../text/words.ts';
 
 export const hostCount = (run: Run): number => new Set([...run.hosts.all, ...(run.recap?.keys() ?? [])]).size;
 
@@ -11,7 +11,7 @@ export const describeOutcome = perRevision((run): string => {
   if (status === 'incomplete') return run.recap || run.fetch ? 'INCOMPLETE' : 'INCOMPLETE, no recap';
   if (run.fetch) return status === 'ok' ? 'OK' : 'FAILED';
   if (status === 'ok') return hosts === 0 ? 'OK, but no host ran anything' : `OK on ${plural(hosts, 'host')}`;
-  if (failed > 0) return `FAILED on ${failed.toLocaleString('en')} of ${plural(hosts, 'host')}`;
+  if (failed > 0) return `FAILED on ${grouped(failed)} of ${plural(hosts, 'host')}`;
   return run.error ? 'FAILED, stopped by an error' : 'FAILED';
 });
 

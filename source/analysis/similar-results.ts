@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { Entry } from '../store/entries.ts';
@@ -40,6 +39,8 @@ export async function contentOf(run: Run, entry: Entry): Promise<JsonObject> {
 
 /** Sorts results into groups that say the same, once times and each host's own name are set aside. */
 export async function groupSimilar(run: Run, results: Entry[]): Promise<Entry[][]> {
+  // Not at the top, where it would slow every start.
+  const { createHash } = await import('node:crypto');
   const signatures = await pLimit(MOST_LOADS_AT_ONCE).map(results, async (result, index) => {
     if (index % 20 === 19) await nextTurn();
     const json = stringifyJson(steady(await contentOf(run, result))) + (run.entries.label(result) ?? '');

@@ -6,10 +6,14 @@ import { copy } from '../terminal/clipboard.ts';
 import type { Relay } from '../terminal/relay.ts';
 import { Sharing } from '../terminal/sharing.ts';
 import { Terminal } from '../terminal/terminal.ts';
+import { firstFrame } from '../ui/framing.ts';
 import type { Options } from './options.ts';
 
 /** A small log is read whole before the first frame, and a wrong one refused with no flash of the screen. */
-const PATIENCE_MILLISECONDS = { withRun: 25, withoutRun: 400, beforePassingOn: 100 };
+const PATIENCE_MILLISECONDS = { small: 300, pipe: 30, withoutRun: 400, beforePassingOn: 100 };
+
+/** A log is small if this share of it had been read when its first run showed. */
+const SHARE_OF_SMALL = 0.02;
 
 const FATAL_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT'] as const;
 
@@ -57,22 +61,21 @@ async function show(
   { isAscii }: Options,
   crashed: (error: unknown) => void,
 ): Promise<void> {
-  // Where CI is set, Ink draws nothing.
-  delete process.env.CI;
-  delete process.env.CONTINUOUS_INTEGRATION;
-  const { mount } = await import('../ui/mount.tsx');
-  await explorer.drawn();
-  const sendKey = mount(
-    explorer,
-    { isAscii, hasColour: !process.env.NO_COLOR },
-    { draw: (frame) => terminal.draw(frame), crashed },
-  );
-  terminal.take();
-  terminal.keyboard.listen({ key: sendKey, paste: (text) => explorer.paste(text) });
+  const theme = { isAscii, hasColour: !process.env.NO_COLOR };
   process.stdout.on('resize', () => {
     terminal.resized();
     explorer.resize(terminal.size);
   });
+  await explorer.drawn();
+  terminal.draw(firstFrame(explorer.frame, theme));
+  terminal.take();
+
+  // Where CI is set, Ink draws nothing.
+  delete process.env.CI;
+  delete process.env.CONTINUOUS_INTEGRATION;
+  const { mount } = await import('../ui/mount.tsx');
+  const sendKey = mount(explorer, theme, { draw: (frame) => terminal.draw(frame), crashed });
+  terminal.keyboard.listen({ key: sendKey, paste: (text) => explorer.paste(text) });
 }
 
 function checkChoice({ store, runsOfFirstInput, follows }: Loader, { run, compares }: Options): void {
@@ -93,7 +96,9 @@ async function worthShowing(loader: Loader, relay: Relay | null): Promise<void> 
   await Promise.race([started, relay ? started : delay(PATIENCE_MILLISECONDS.withoutRun)]);
   clearTimeout(passOn);
   relay?.passTo(null);
-  await delay(PATIENCE_MILLISECONDS.withRun);
+  if (loader.progress === null) await delay(PATIENCE_MILLISECONDS.pipe);
+  else if (loader.state === 'reading' && loader.progress > SHARE_OF_SMALL && !loader.follows)
+    await delay(PATIENCE_MILLISECONDS.small);
 }
 
 function suspend(terminal: Terminal): void {

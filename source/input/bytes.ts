@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -28,7 +27,7 @@ export interface Spool extends Bytes {
 
 /** A copy of what cannot be read twice. Logs hold secrets: it is private, and has no name before it has content. */
 export function createSpool(): Spool {
-  const path = join(tmpdir(), `playbill-${randomUUID()}`);
+  const path = join(tmpdir(), `playbill-${crypto.randomUUID()}`);
   const fd = openSync(path, 'wx+', 0o600);
   unlinkSync(path);
   return { ...fileBytes(fd), append: (chunk) => writeFileSync(fd, chunk) };

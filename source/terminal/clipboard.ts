@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { withoutColour } from '../text/harmless.ts';
-import { plural } from '../text/words.ts';
+import { grouped, plural } from '../text/words.ts';
 
 /** Many terminals drop a longer OSC 52 without a word. */
 const MOST_BYTES = { terminal: 74_000, tmux: 1_000_000 };
@@ -12,7 +12,7 @@ export async function copy(raw: string, what: string): Promise<string> {
   const size = Buffer.byteLength(text);
   const way = process.env.TMUX ? 'tmux' : 'terminal';
   if (size > MOST_BYTES[way])
-    return `Not copied: ${plural(size, 'byte')} is more than the ${way} takes (${MOST_BYTES[way].toLocaleString('en')}). Use --json.`;
+    return `Not copied: ${plural(size, 'byte')} is more than the ${way} takes (${grouped(MOST_BYTES[way])}). Use --json.`;
   const sent = `Sent ${what} (${plural(size, 'byte')})`;
   // tmux ignores an application's OSC 52 by default. Before 3.2 it has no -w, and only its own buffer.
   if (way === 'tmux' && (await loadBuffer(text, '-w'))) return `${sent} to tmux and its clipboard.`;

@@ -73,9 +73,18 @@ export class Screen {
         return gap.map(({ char }) => char).join('');
       return cursor < 0 ? `\x1b[${row + 1};${column + 1}H` : `\x1b[${column + 1}G`;
     };
-    for (const [column, { char, style }] of after.entries()) {
+    for (let column = 0; column < after.length; column++) {
+      const { char, style } = after[column] ?? BLANK;
       if (char === '' || !differs(column)) continue;
-      bytes += moveTo(column) + this.setStyle(style) + char;
+      let blanks = 0;
+      while (after[column + blanks] === BLANK) blanks++;
+      if (blanks > SHORT_GAP * 2) {
+        bytes += `${moveTo(column)}${this.setStyle('')}\x1b[${blanks}X`;
+        [cursor, column] = [column, column + blanks - 1];
+        continue;
+      }
+      bytes +=
+        moveTo(column) + (char === ' ' && style === '' && !paintsBlanks(this.style) ? '' : this.setStyle(style)) + char;
       // Terminals disagree on the width of some characters, so after a wide one the place is given anew.
       cursor = after[column + 1]?.char === '' ? -Infinity : column + 1;
     }
@@ -99,12 +108,11 @@ function cellsOf(line: string, width: number): Cell[] {
       continue;
     }
     const style = styles.join(';');
-    // A blank shows only the styles that paint its background.
-    const blank = styles.some((code) => code === 4 || code === 7) ? { char: ' ', style } : BLANK;
+    const blank = paintsBlanks(style) ? { char: ' ', style } : BLANK;
     for (const char of part) {
       const cellCount = codePointWidth(char.codePointAt(0) ?? 0);
-      const base = cells.findLastIndex((cell) => cell.char !== '');
-      if (cellCount === 0 && base >= 0) cells[base] = { char: cells[base]?.char + char, style };
+      const base = cellCount === 0 ? cells.findLastIndex((cell) => cell.char !== '') : -1;
+      if (base >= 0) cells[base] = { char: cells[base]?.char + char, style };
       if (cellCount === 0 || char < ' ' || cells.length + cellCount > width) continue;
       cells.push(char === ' ' ? blank : { char, style });
       if (cellCount === 2) cells.push({ char: '', style });
@@ -113,6 +121,9 @@ function cellsOf(line: string, width: number): Cell[] {
   while (cells.at(-1) === BLANK) cells.pop();
   return cells;
 }
+
+/** Only underline and inverse show on a blank. */
+const paintsBlanks = (style: string) => /\b[47]\b/.test(style);
 
 const isColour = (code: number) => code >= 30 && code <= 39;
 

@@ -7,13 +7,14 @@ const UNSAFE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}\p{Variation_Selector}\p{Emoji_Mo
 /** These only restyle their neighbours, and terminals disagree on how wide the outcome is. */
 const DECORATION = /[\u200c\u200d\ufeff\p{Emoji_Modifier}]|\p{Variation_Selector}/u;
 
-export const isPlainAscii = (text: string): boolean => !/[^ -~]/.test(text);
+/** Latin letters and our own marks: harmless, and one cell each. */
+export const isSimple = (text: string): boolean => !/[^ -~\xae-\u02ff\u2026\u203a\u2500-\u25fc]/.test(text);
 
 export const withoutColour = (text: string): string => (text.includes('\x1b') ? text.replace(COLOUR, '') : text);
 
 /** One line of a log's text that a terminal will show and never obey. Everything that is printed passes through here. */
 export function harmless(text: string): string {
-  return isPlainAscii(text) ? text : withoutColour(text).replace(UNSAFE, visible);
+  return isSimple(text) ? text : withoutColour(text).replace(UNSAFE, visible);
 }
 
 /** The same for text that keeps its line breaks. */

@@ -1,17 +1,17 @@
 import { eastAsianWidth } from 'get-east-asian-width';
-import { isPlainAscii } from './harmless.ts';
+import { isSimple } from './harmless.ts';
 
 // All of these take text that is already harmless, in which a code point's width does not depend on its neighbours.
 
 const COMBINING = /[\p{Mn}\p{Me}\u1160-\u11ff]/u;
 
 export function codePointWidth(code: number): number {
-  if (code < 0x300) return 1;
+  if (code < 0x300 || code === 0x2026 || code === 0x203a || (code >= 0x2500 && code <= 0x25fc)) return 1;
   return COMBINING.test(String.fromCodePoint(code)) ? 0 : eastAsianWidth(code);
 }
 
 export function widthOf(text: string): number {
-  if (isPlainAscii(text)) return text.length;
+  if (isSimple(text)) return text.length;
   let width = 0;
   for (const char of text) width += codePointWidth(char.codePointAt(0) ?? 0);
   return width;

@@ -1,5 +1,8 @@
+/** 12,345. Intl would do it, but takes longer to start than a frame does to draw. */
+export const grouped = (count: number): string => String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
+
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : noun.replace(/(?<=[^aeiou])y$/, 'ie').replace(/ch$/, 'che') + 's'}`;
+  return `${grouped(count)} ${count === 1 ? noun : noun.replace(/(?<=[^aeiou])y$/, 'ie').replace(/ch$/, 'che') + 's'}`;
 }
 
 /** 0.4s, 12s, 5m43s, 1h02m. */

@@ -3,7 +3,9 @@ import { render } from 'ink';
 import { Component, type ReactNode } from 'react';
 import type { Explorer } from '../explorer/explorer.ts';
 import { App } from './app.tsx';
+import { StandInsContext } from './line.tsx';
 import type { Theme } from './paint.ts';
+import { StandIns } from './stand-ins.ts';
 
 export interface Outlet {
   /** Takes each whole frame. */
@@ -30,11 +32,12 @@ class Boundary extends Component<{ outlet: Outlet; children: ReactNode }, { hasF
 
 /** Runs Ink between streams of our own, so that it never touches the terminal. Returns the way to send it a key. */
 export function mount(explorer: Explorer, theme: Theme, outlet: Outlet): (sequence: string) => void {
+  const standIns = new StandIns();
   const stdout = new Writable({
     decodeStrings: false,
     write(frame: string, _encoding, done) {
       // Ink also writes here to hide and show the cursor.
-      if (!frame.startsWith('\x1b[?')) outlet.draw(frame);
+      if (!frame.startsWith('\x1b[?')) outlet.draw(standIns.expand(frame));
       done();
     },
   });
@@ -42,7 +45,9 @@ export function mount(explorer: Explorer, theme: Theme, outlet: Outlet): (sequen
   const stdin = Object.assign(new PassThrough(), { isTTY: true, setRawMode() {}, ref() {}, unref() {} });
   render(
     <Boundary outlet={outlet}>
-      <App explorer={explorer} theme={theme} />
+      <StandInsContext value={standIns}>
+        <App explorer={explorer} theme={theme} />
+      </StandInsContext>
     </Boundary>,
     // `debug` makes Ink write every frame whole, with no erasing of its own.
     {

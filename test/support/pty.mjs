@@ -11,6 +11,9 @@ export const hasPty = /util-linux/.test(spawnSync('script', ['--version'], { enc
 
 const GIVE_UP_MILLISECONDS = 90_000;
 
+const running = new Set();
+process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')));
+
 export class Pty extends EventEmitter {
   /** Every byte that was written to the terminal. */
   output = '';
@@ -26,6 +29,7 @@ export class Pty extends EventEmitter {
       env: { ...inherited, SHELL: '/bin/sh', TERM: 'xterm-256color', LC_ALL: 'C.UTF-8', ...env },
     });
     pty.child.stdin.on('error', () => {});
+    running.add(pty.child.on('close', () => running.delete(pty.child)));
     pty.child.stdout.setEncoding('utf8').on('data', (text) => {
       pty.output += text;
       pty.lastByteAt = performance.now();

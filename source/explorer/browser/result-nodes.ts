@@ -2,8 +2,8 @@ import { bodyOf, causePath } from '../../analysis/bodies.ts';
 import { hostLabel, nameOf } from '../../analysis/outcome-words.ts';
 import { diffLines } from '../../analysis/result-diff.ts';
 import { headline } from '../../store/cause.ts';
-import { Flag, type Entry } from '../../store/entries.ts';
-import { asObjects, isObject, type JsonObject } from '../../store/json.ts';
+import { Flag, type Entries, type Entry } from '../../store/entries.ts';
+import { asObjects, isObject, type JsonObject, type JsonPath } from '../../store/json.ts';
 import { isFailure } from '../../store/outcome.ts';
 import type { Run } from '../../store/run.ts';
 import type { Body, Handle } from '../../store/source.ts';
@@ -40,8 +40,8 @@ export function headingNodes({ task, entry }: Spot, body?: Body): Node[] {
   const cause = entries.cause(entry);
   const facts = [
     typeof attempts === 'number' && attempts > 1 ? `${word} after ${attempts} attempts` : word,
-    describeItems(task, entry),
     cause && body && causePath(body),
+    describeItems(task, entry),
   ];
   const status = paragraph(facts.filter(Boolean).join(' · '), outcome);
   return [name, host, status, ...(cause === null ? [] : causeNodes(cause, isFailure(outcome)))];
@@ -74,7 +74,8 @@ export async function resultNodes(spot: Spot): Promise<Node[]> {
   const own = await bodyOf(run, entry);
   const culprit = run.entries.culprit(entry);
   const body = culprit === entry ? own : await bodyOf(run, culprit);
-  const content = run.entries.isLoop(entry) ? await loopNodes(run, entry, own) : bodyNodes(run, entry, own);
+  const culpritNodes = run.entries.isLoop(entry) && culprit === entry ? [] : bodyNodes(run, culprit, body);
+  const content = [...culpritNodes, ...(run.entries.isLoop(entry) ? await loopNodes(run, entry, own) : [])];
   return [
     ...headingNodes(spot, body),
     blank(),
@@ -83,6 +84,12 @@ export async function resultNodes(spot: Spot): Promise<Node[]> {
     ...(await attachedNodes(run, culprit, null, 'error')),
     ...(await taskNodes(spot)),
   ];
+}
+
+/** Paths are those of the result as `register` would hold it. */
+function pathOf(entries: Entries, entry: Entry): JsonPath {
+  const index = entries.items(entries.resultOf(entry)).indexOf(entry);
+  return index < 0 ? [] : ['results', index];
 }
 
 function bodyNodes({ entries, source }: Run, entry: Entry, { data, text, problem }: Body): Node[] {
@@ -94,25 +101,24 @@ function bodyNodes({ entries, source }: Run, entry: Entry, { data, text, problem
       : [new Node({ key: isInclude ? 'included' : 'label', keyTone: 'dim', value: label })];
   if (text !== undefined)
     return [...labelled, paragraph(`This body is shown as text: ${problem}.`, 'warning'), paragraph(text)];
-  if (data) return [...labelled, ...Node.fieldsOf(data)];
+  if (data) return [...labelled, ...Node.fieldsOf(data, pathOf(entries, entry))];
   return isInclude
     ? labelled
     : [...labelled, paragraph(source.isText ? NO_BODY : 'The input has no details for this result.', 'dim')];
 }
 
-/** The failed items come first, and are the only ones unfolded. */
+/** A loop's items, but for the failed one that speaks for it; after that one, the others are folded. */
 async function loopNodes(run: Run, loop: Entry, closing: Body): Promise<Node[]> {
   const { entries } = run;
-  const items = [...entries.items(loop).entries()].sort(
-    ([, a], [, b]) => Number(entries.isFailure(b)) - Number(entries.isFailure(a)),
-  );
-  const nodes = [];
-  let hasBodies = false;
+  const culprit = entries.culprit(loop);
+  const items = [...entries.items(loop).entries()].filter(([, item]) => item !== culprit);
+  const nodes = culprit === loop || items.length === 0 ? [] : [blank(), paragraph('The other items', 'dim')];
+  let hasBodies = culprit !== loop;
   for (const [index, item] of items.slice(0, MOST_ITEMS)) {
     const { data, text } = await bodyOf(run, item);
     const outcome = entries.outcome(item);
     const key = `${OUTCOME_WORDS[outcome]} ${entries.label(item)?.slice(0, 300) ?? ''}`;
-    const isFolded = entries.isFailure(loop) && !entries.isFailure(item);
+    const isFolded = culprit !== loop;
     const value = data ?? text;
     hasBodies ||= value !== undefined;
     nodes.push(

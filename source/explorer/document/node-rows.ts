@@ -59,7 +59,7 @@ export function rowsOf(node: Node, width: number, wraps: boolean): NodeRow[] {
   const keyTone = options.keyTone ?? 'key';
   const isKeyLong = widthOf(name) > width - indent.length - 14;
   if (isKeyLong) add([mark], name, keyTone, `${indent}  `);
-  const lead = isKeyLong ? [span(`${indent}    `)] : [mark, span(name, keyTone), span(canFold ? ' ' : ': ', 'dim')];
+  const lead = isKeyLong ? [span(`${indent}    `)] : [mark, span(name, keyTone), span(canFold ? ' ' : ': ')];
   const jsonHint = node.mayHoldJson && node.parsed === undefined ? 'JSON, Enter opens it' : '';
   if (!canFold) {
     add(

@@ -1,5 +1,6 @@
 import { isObject, jqPath, type Json, type JsonPath } from '../../store/json.ts';
 import { tryParseJson } from '../../text/json.ts';
+import { grouped } from '../../text/words.ts';
 import type { Tone } from '../row.ts';
 
 /** `value` is shown as JSON. The others are strings shown as they are, `diff` with its lines coloured. */
@@ -49,8 +50,8 @@ export class Node {
   }
 
   /** The fields of an object as nodes with no parent. */
-  static fieldsOf(value: Json): Node[] {
-    return new Node({ value, path: [], indent: -1 }).children();
+  static fieldsOf(value: Json, path: JsonPath = []): Node[] {
+    return new Node({ value, path, indent: -1 }).children();
   }
 
   get isPart(): boolean {
@@ -135,7 +136,7 @@ export class Node {
       const isLast = start + piece.length === text.length;
       end =
         start + (isLast ? piece.length : piece.lastIndexOf('\n') + 1 || piece.replace(/[\ud800-\udbff]$/, '').length);
-      const key = `characters ${(start + 1).toLocaleString('en')} to ${end.toLocaleString('en')}`;
+      const key = `characters ${grouped(start + 1)} to ${grouped(end)}`;
       const form = this.form === 'diff' ? 'diff' : 'text';
       parts.push(new Node({ key, keyTone: 'dim', value: text.slice(start, end), form, tone: this.options.tone }, this));
     }

@@ -4,7 +4,7 @@ import { hostLabel, nameOf } from '../../analysis/outcome-words.ts';
 import { headline } from '../../store/cause.ts';
 import { outcomeAt, OUTCOMES, SEVERITY, type Outcome } from '../../store/outcome.ts';
 import { pad } from '../../text/width.ts';
-import { plural } from '../../text/words.ts';
+import { grouped, plural } from '../../text/words.ts';
 import type { Hint } from '../keys.ts';
 import { shortHost, taskName, whyEmpty } from '../labels.ts';
 import { span, spread, type Row, type Span } from '../row.ts';
@@ -55,7 +55,7 @@ export class HostOverview extends Table<HostSummary> {
   }
 
   protected title(rows: HostSummary[]): string {
-    return `Hosts: ${rows.length.toLocaleString('en')}`;
+    return `Hosts: ${grouped(rows.length)}`;
   }
 
   protected makeRows(): HostSummary[] {

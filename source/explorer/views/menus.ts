@@ -3,7 +3,7 @@ import { noCounts, Scope, totalOf } from '../../analysis/scope.ts';
 import { OUTCOMES, SEVERITY } from '../../store/outcome.ts';
 import type { Run } from '../../store/run.ts';
 import { statusOf } from '../../store/verdict.ts';
-import { duration } from '../../text/words.ts';
+import { duration, grouped } from '../../text/words.ts';
 import type { Menu, Pane, Size } from '../frame.ts';
 import type { Action, Hint } from '../keys.ts';
 import { span, type Row, type Tone } from '../row.ts';
@@ -83,7 +83,7 @@ export class StatusMenu extends MenuView {
     const row = (tick: string, name: string, tone: Tone, count = 0) => [
       span(tick),
       span(name.padEnd(12), tone),
-      span(count.toLocaleString('en').padStart(10), 'dim'),
+      span(grouped(count).padStart(10), 'dim'),
     ];
     const statuses = STATUSES.map((outcome) =>
       row(this.ticked.has(outcome) ? '[x] ' : '[ ] ', outcome, outcome, this.counts[SEVERITY[outcome]]),

@@ -45,7 +45,7 @@ export class Client {
 
   private async follow(first: URL, signal: AbortSignal): Promise<Response> {
     for (let url = first, count = 0; count <= MOST_REDIRECTS; count++) {
-      const response = await fetch(url, { headers: this.headers, redirect: 'manual', signal });
+      const response = await globalThis.fetch(url, { headers: this.headers, redirect: 'manual', signal });
       if (response.ok) return response;
       await response.body?.cancel();
       const location = response.headers.get('location');

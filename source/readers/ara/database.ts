@@ -8,7 +8,7 @@ import type { WholeFormat } from '../format.ts';
 import type { Archive, Table } from './archive.ts';
 import { readArchive } from './playbook.ts';
 
-/** The build puts sql.js's WebAssembly here, in base 64. Unbundled, sql.js finds its own file. */
+/** The build puts sql.js's WebAssembly here, deflated and in base 64. Unbundled, sql.js finds its own file. */
 declare const SQL_WASM: string | undefined;
 
 const QUERIES: Record<Table, string> = {
@@ -28,7 +28,9 @@ export const araDatabase: WholeFormat = {
   async read(content, name, reading) {
     const { default: start } = await import('sql.js');
     const wasm =
-      typeof SQL_WASM === 'string' ? { wasmBinary: Uint8Array.from(Buffer.from(SQL_WASM, 'base64')).buffer } : {};
+      typeof SQL_WASM === 'string'
+        ? { wasmBinary: Uint8Array.from(inflateSync(Buffer.from(SQL_WASM, 'base64'))).buffer }
+        : {};
     const runs = await readArchive(new Tables(new (await start(wasm)).Database(content)), name, reading);
     if (runs.length === 0) throw new Refusal('ARA has recorded no playbooks');
     if (statSync(`${name}-wal`, { throwIfNoEntry: false })?.size) {

@@ -1,6 +1,6 @@
 import { parseBanner } from './banner.ts';
 import type { Message } from './messages.ts';
-import { parseAdHocLine, parseResultLine, splitDelegate } from './result-line.ts';
+import { LETTER, parseAdHocLine, parseResultLine, splitDelegate } from './result-line.ts';
 
 type Rule = readonly [RegExp, (...groups: string[]) => Message];
 
@@ -26,7 +26,7 @@ const RULES: readonly Rule[] = [
     () => ({ kind: 'chatter' }),
   ],
   [
-    /^([\p{L}\d_]\S{0,255}?)\s*: (ok=\d+\s+changed=\d.{0,200})$/u,
+    new RegExp(String.raw`^([${LETTER}]\S{0,255}?)\s*: (ok=\d+\s+changed=\d.{0,200})$`),
     (host, counters) => ({ kind: 'recap-row', host, counters }),
   ],
   [

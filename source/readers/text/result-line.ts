@@ -71,8 +71,12 @@ export function splitItem(text: string, status: Status): { label: string; body: 
 
 export const opensYaml = (body: string): boolean => /^(?:changed=\w+)?$/.test(body);
 
-const AD_HOC =
-  /^([\p{L}\d_]\S{0,255}) \| (SUCCESS|CHANGED|FAILED!?|UNREACHABLE!|SKIPPED)(?:$| =>(?: |$)| \| (?=rc=-?\d)|(?=: ))/u;
+/** For a character class: what a name is made of. Unicode's own classes take longer to compile than a log does to read. */
+export const LETTER = String.raw`\w\u00c0-\u1fff\u3040-\ud7ff`;
+
+const AD_HOC = new RegExp(
+  String.raw`^([${LETTER}]\S{0,255}) \| (SUCCESS|CHANGED|FAILED!?|UNREACHABLE!|SKIPPED)(?:$| =>(?: |$)| \| (?=rc=-?\d)|(?=: ))`,
+);
 const AD_HOC_STATUS: Record<string, Status> = {
   SUCCESS: 'ok',
   CHANGED: 'changed',

@@ -2,10 +2,12 @@ import { escapeRegExp } from '../../text/words.ts';
 import { classify } from './grammar.ts';
 import { LOG_PATH_START, parseLogPathPrefix } from './log-path.ts';
 import type { Message } from './messages.ts';
+import { LETTER } from './result-line.ts';
 
-const TOKEN = /\d+(?:\.\d+){3}|[\p{L}\d_]+| +|./gsu;
+const TOKEN = new RegExp(String.raw`\d+(?:\.\d+){3}|[${LETTER}]+| +|.`, 'gs');
+const WORD = new RegExp(`^[${LETTER}]`);
 const NUMBER = String.raw` *\d\w*`;
-const ANY_WORD = String.raw` *[\p{L}\d_]+`;
+const ANY_WORD = String.raw` *[${LETTER}]+`;
 
 /** The shape of what a CI system, a logger or an e-mail puts before each line, learnt from one sample. */
 export class Wrapper {
@@ -15,7 +17,7 @@ export class Wrapper {
     readonly id: number,
     private shape: string[],
   ) {
-    this.pattern = new RegExp(shape.join(''), 'yu');
+    this.pattern = new RegExp(shape.join(''), 'y');
   }
 
   /** The length of the prefix on `text`, or -1 where it has none of this shape. */
@@ -31,7 +33,7 @@ export class Wrapper {
     const fits = (part: string, index: number) => part === other[index] || (isWord(part) && isWord(other[index]));
     if (other.length !== this.shape.length || !this.shape.every(fits)) return false;
     this.shape = this.shape.map((part, index) => (part === other[index] ? part : ANY_WORD));
-    this.pattern = new RegExp(this.shape.join(''), 'yu');
+    this.pattern = new RegExp(this.shape.join(''), 'y');
     return true;
   }
 }
@@ -47,25 +49,25 @@ export function shapeOf(prefix: string): string[] {
   const tokens: string[] = visible.match(TOKEN) ?? [];
   const shape = tokens.flatMap((token, index) => {
     if (token.startsWith(' ')) return [];
-    if (!/^[\p{L}\d_]/u.test(token)) return [`(?: *)${escapeRegExp(token)}`];
-    const isInName = /^[[.-]$/.test(tokens[index - 1] ?? '') && /^\p{L}/u.test(tokens[index - 2] ?? '');
+    if (!WORD.test(token)) return [`(?: *)${escapeRegExp(token)}`];
+    const isInName = /^[[.-]$/.test(tokens[index - 1] ?? '') && /^[a-z]/i.test(tokens[index - 2] ?? '');
     return [/^\d\w*$/.test(token) && !isInName ? NUMBER : ` *${escapeRegExp(token)}`];
   });
   // Editors and mailers strip the prefix of an empty line of its trailing blanks.
   return [...shape, `(?:${prefix.slice(visible.length)}|\\s*$)`];
 }
 
-const HOST_START = String.raw`(?<![\p{L}\d_.-])[\p{L}\d_][\p{L}\d_.:-]*`;
+const HOST_START = String.raw`(?<![${LETTER}.-])[${LETTER}][${LETTER}.:-]*`;
 const ANCHOR = new RegExp(
   [
     LOG_PATH_START,
-    String.raw`(?<![\p{L}\d])(?:PLAY|TASK|RUNNING HANDLER|GATHERING FACTS|NO MORE HOSTS|FAILED - RETRYING|ERROR! )`,
-    String.raw`(?<![\p{L}\d])(?:(?:ok|changed|skipping|failed|fatal): \[|included: |ansible-playbook [[\d])`,
+    String.raw`\b(?:PLAY|TASK|RUNNING HANDLER|GATHERING FACTS|NO MORE HOSTS|FAILED - RETRYING|ERROR! )`,
+    String.raw`\b(?:(?:ok|changed|skipping|failed|fatal): \[|included: |ansible-playbook [[\d])`,
     String.raw`\.\.\.ignoring|\[(?:DEPRECATION WARNING|WARNING|ERROR)\]: | _{6,}$`,
     String.raw`\{"_event"|\{"uuid"| {4}"custom_stats"`,
     String.raw`${HOST_START}(?: \| [A-Z]{6}|\s*: ok=\d)`,
   ].join('|'),
-  'gu',
+  'g',
 );
 /** Far cheaper than ANCHOR, and false for most lines that are not Ansible's. */
 const HINT = /[A-Z]{4}|: \[|ok=|included: |ignoring| p=\d|______|"(?:_event|uuid|custom_stats)"|-playbook/;
