@@ -55,6 +55,7 @@ const FLAGS = {
   version: { type: 'boolean' },
 } as const;
 
+const ALIASES = ['f', 'h', 'exit-code'];
 const REPORTS = ['summary', 'markdown', 'json'] as const;
 
 export interface Options {
@@ -77,12 +78,10 @@ export function parseOptions(): Options {
   if (flags.help) cli.showHelp(0);
   if (flags.version) cli.showVersion();
   // meow's own refusal prints the whole help, where one line is wanted.
-  const unknown = Object.keys(cli.unnormalizedFlags).find(
-    (name) => !(name in FLAGS) && !['f', 'h', 'exit-code'].includes(name),
-  );
+  const unknown = Object.keys(cli.unnormalizedFlags).find((name) => !(name in FLAGS) && !ALIASES.includes(name));
   if (unknown)
     throw usage(
-      `unknown flag ${unknown.length > 1 ? '--' : '-'}${unknown.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
+      `unknown flag ${process.argv.find((word) => word.startsWith('-') && word.includes(unknown)) ?? unknown}`,
     );
   for (const name of ['host', 'status', 'search', 'run'] as const)
     if (flags[name] === '') throw usage(`--${name} needs a value`);

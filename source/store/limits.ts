@@ -25,3 +25,5 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 export function refuseBeyond(count: number, limit: number, what: string): void {
   if (count > limit) throw new Refusal(`more than ${limit.toLocaleString('en')} ${what}, which is the limit`);
 }
+
+export const tooDeep = (): Refusal => new Refusal(`nested more than ${LIMITS.nesting} deep, which is the limit`);

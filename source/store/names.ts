@@ -1,5 +1,5 @@
-/** A copy that does not keep alive the chunk of input that `text` was sliced from. */
-export const detached = (text: string): string => structuredClone(text);
+/** A slice keeps alive the whole chunk of input that it was cut from; joining makes V8 copy it. */
+export const detached = (text: string): string => ` ${text}`.slice(1);
 
 /** Gives each distinct string a small number, counting from 0. */
 export class Names {

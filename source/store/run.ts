@@ -88,14 +88,14 @@ export class Run {
 
   /** Failed and unreachable results in order, ignored and rescued ones too. */
   failures(): Spot[] {
-    const { entries } = this;
-    return this.plays.flatMap((play) =>
-      play.tasks.flatMap((task) =>
-        task.mayHoldFailure
-          ? task.results().flatMap((entry) => (entries.isFailure(entry) ? [{ task, entry }] : []))
-          : [],
-      ),
-    );
+    const spots = [];
+    for (const play of this.plays) {
+      for (const task of play.tasks) {
+        if (!task.mayHoldFailure) continue;
+        for (const entry of task.results()) if (this.entries.isFailure(entry)) spots.push({ task, entry });
+      }
+    }
+    return spots;
   }
 }
 

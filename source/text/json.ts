@@ -1,6 +1,6 @@
 import { isInteger, parse as parseLossless, stringify as stringifyLossless } from 'lossless-json';
 import type { Json } from '../store/json.ts';
-import { LIMITS, Refusal, refuseBeyond } from '../store/limits.ts';
+import { LIMITS, refuseBeyond, tooDeep } from '../store/limits.ts';
 
 /** Throws a SyntaxError for what is not JSON, and a Refusal for what is past a limit. */
 export function parseJson(text: string): Json {
@@ -46,7 +46,7 @@ export function refuseDeepNesting(value: Json): void {
 function hasRoundedInteger(value: Json, depth: number): boolean {
   if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
   if (typeof value !== 'object' || value === null) return false;
-  if (depth >= LIMITS.nesting) throw new Refusal(`nested more than ${LIMITS.nesting} deep, which is the limit`);
+  if (depth >= LIMITS.nesting) throw tooDeep();
   let found = false;
   for (const child of Array.isArray(value) ? value : Object.values(value)) {
     found = hasRoundedInteger(child, depth + 1) || found;

@@ -32,7 +32,7 @@ function sideBySide({ width, height }: Size, { focus, collapsed, longest }: Arra
   heights.of.result = 0;
   for (const name of LISTS) heights.grow(name, 3);
   for (const name of LISTS)
-    heights.grow(name, Math.min(longest[name] + 2, Math.floor(height * (name === 'tasks' ? 0.35 : 0.18))));
+    heights.grow(name, Math.min(longest[name] + 2, Math.floor(height * (name === 'tasks' ? 0.35 : 0.22))));
   const order = focus === 'result' ? LISTS : [focus, ...LISTS];
   for (const name of order) heights.grow(name, longest[name] + 2);
   for (const name of order) heights.grow(name, height);

@@ -132,16 +132,14 @@ export class Document {
 
   private setAll(isOpen: boolean, current: Node | undefined): true {
     const visit = (node: Node) => {
-      if (node.isOpen === undefined) return;
-      const wasOpen = node.isOpen;
       node.isOpen = isOpen && !node.twinOf ? undefined : false;
-      if (wasOpen) node.children().forEach(visit);
+      node.made?.forEach(visit);
     };
     this.roots.forEach(visit);
     this.budget = isOpen ? ROWS_ON_REQUEST : 0;
     let anchor = current;
     if (!isOpen) while (anchor?.parent && anchor.parent.depth >= 0) anchor = anchor.parent;
-    this.layOut(anchor, isOpen);
+    this.layOut(anchor);
     if (isOpen && this.rows.length > ROWS_ON_REQUEST)
       this.session.say('This is too large to unfold at once; the rest unfolds part by part.');
     return true;
@@ -157,10 +155,9 @@ export class Document {
   }
 
   /** Leaves the cursor on the first row of `anchor`. */
-  private layOut(anchor: Node | undefined, opensAll = false): true {
+  private layOut(anchor: Node | undefined): true {
     const rows: NodeRow[] = [];
     const visit = (node: Node) => {
-      if (opensAll && node.options.isFolded && !node.twinOf) node.isOpen = undefined;
       if (isFoldable(node, this.laidOutFor)) node.isOpen ??= rows.length < this.budget;
       if (node === anchor) this.cursor = rows.length;
       for (const row of rowsOf(node, this.laidOutFor, this.settings.wraps)) rows.push(row);
@@ -178,7 +175,7 @@ export class Document {
     let cost = 0;
     const reveal = (node: Node): boolean => {
       if (node.twinOf || cost > ROWS_ON_REQUEST) return false;
-      const own = node.hasChildren ? '' : scalarText(node.value);
+      const own = node.hasChildren ? '' : scalarText(node.value) + (node.options.runsOn ?? '');
       if (
         node.parsed === undefined &&
         typeof node.value === 'string' &&

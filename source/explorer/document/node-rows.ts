@@ -79,7 +79,10 @@ export function rowsOf(node: Node, width: number, wraps: boolean): NodeRow[] {
     end: 0,
     tone: 'dim',
   });
-  if (node.isOpen && !node.hasChildren && typeof value === 'string') addLines(value, `${indent}    `);
+  if (node.isOpen && !node.hasChildren && typeof value === 'string') {
+    addLines(value, `${indent}    `);
+    for (const row of rows.slice(-2)) row.line += harmless(options.runsOn ?? '');
+  }
   return rows;
 }
 

@@ -16,6 +16,8 @@ export interface NodeOptions {
   path?: JsonPath;
   isFolded?: boolean;
   indent?: number;
+  /** For a part that ends within a line: how the line goes on, so that a match across the cut is found. */
+  runsOn?: string;
 }
 
 /** Anything larger is split into folded parts, so that the rows of a document are few however large its value is. */
@@ -34,7 +36,8 @@ export class Node {
   parsed: Json | undefined;
   /** The field whose lines this one repeats. */
   twinOf: string | undefined;
-  private made: Node[] | undefined;
+  /** The children, once they have been asked for. */
+  made: Node[] | undefined;
   /** For a part of a large container: the entries that it stands for. */
   private entries: [string | number, Json][] | undefined;
 
@@ -138,7 +141,10 @@ export class Node {
         start + (isLast ? piece.length : piece.lastIndexOf('\n') + 1 || piece.replace(/[\ud800-\udbff]$/, '').length);
       const key = `characters ${grouped(start + 1)} to ${grouped(end)}`;
       const form = this.form === 'diff' ? 'diff' : 'text';
-      parts.push(new Node({ key, keyTone: 'dim', value: text.slice(start, end), form, tone: this.options.tone }, this));
+      const runsOn = text[end - 1] === '\n' ? '' : text.slice(end, end + 100);
+      parts.push(
+        new Node({ key, keyTone: 'dim', value: text.slice(start, end), form, tone: this.options.tone, runsOn }, this),
+      );
     }
     return parts;
   }

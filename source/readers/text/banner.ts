@@ -15,7 +15,7 @@ const UNNAMED =
   /^(PLAY RECAP|PLAYBOOK RECAP|TASKS RECAP|ROLES RECAP|NO MORE HOSTS LEFT|DRY RUN|CUSTOM STATS:|GATHERING FACTS|PLAYBOOK: (.+?)(?= \*)|PLAY(?= \*))(?: (\*+) *(.*))?$/s;
 
 /** Names are not escaped, so a name runs to the last `]` before the stars. */
-const NAME_TO_END = /^(.*?)\]( \[CHECK MODE\])?(?: (\*+))?$/s;
+const NAME_TO_END = /^(.*)\](?<! \[CHECK MODE\])( \[CHECK MODE\])?(?: (\*+))?$/s;
 const NAME_THEN_MORE = /^(.*?)\]( \[CHECK MODE\])? (\*{3,}) *((?:[a-z]+: |[A-Z]{4}|\[[A-Z]).*)$/s;
 
 /** Longer than any name, and short enough that a line of brackets cannot make the patterns crawl. */
@@ -24,8 +24,9 @@ const MOST_CHARACTERS = 4000;
 export function parseBanner(text: string): Banner | undefined {
   const named = NAMED.exec(text);
   if (named) return namedBanner(TITLES[named[1] ?? ''] ?? 'task', text.slice(named[0].length));
-  const [, words, playbook, stars, rest = ''] = UNNAMED.exec(text) ?? [];
-  if (words === undefined) return undefined;
+  const unnamed = UNNAMED.exec(text);
+  if (!unnamed) return undefined;
+  const [, words = '', playbook, stars, rest = ''] = unnamed;
   const title = playbook === undefined ? (TITLES[words] ?? 'other') : 'playbook';
   const name = playbook ?? (words === 'GATHERING FACTS' ? 'Gathering Facts' : null);
   return {

@@ -4,17 +4,36 @@ import { LETTER, parseAdHocLine, parseResultLine, splitDelegate } from './result
 
 type Rule = readonly [RegExp, (...groups: string[]) => Message];
 
-const seconds = (clock: string) => clock.split(':').reduce((sum, part) => sum * 60 + Number(part), 0);
+const seconds = (hours = '', minutes = '', rest = '') => Number(hours) * 3600 + Number(minutes) * 60 + Number(rest);
 
+const RETRY = /^FAILED - RETRYING: (?:\[([^\]]+)\]: )?(?:(?:TASK|HANDLER): )?(.{0,2000}?) \((\d+) retries left\)\./;
+
+function parseRetry(text: string): Message | undefined {
+  const match = RETRY.exec(text);
+  if (!match) return undefined;
+  return {
+    kind: 'retry',
+    host: match[1] ? splitDelegate(match[1]).host : null,
+    task: match[2] ?? '',
+    left: Number(match[3]),
+  };
+}
+
+/** profile_tasks: a date in the controller's language, the previous task's time, and the time so far. */
+const STAMP = /^[^"{(]{0,80}\((\d+):(\d\d):(\d\d\.\d+)\) +(\d+):(\d\d):(\d\d\.\d+)(?: \**)?$/;
+
+function parseStamp(text: string): Message | undefined {
+  const match = STAMP.exec(text);
+  if (!match) return undefined;
+  return {
+    kind: 'stamp',
+    previous: seconds(match[1], match[2], match[3]),
+    total: seconds(match[4], match[5], match[6]),
+  };
+}
+
+/** The rarer messages. */
 const RULES: readonly Rule[] = [
-  [
-    /^FAILED - RETRYING: (?:\[([^\]]+)\]: )?(?:(?:TASK|HANDLER): )?(.{0,2000}?) \((\d+) retries left\)\./,
-    (who, task, left) => ({ kind: 'retry', host: who ? splitDelegate(who).host : null, task, left: Number(left) }),
-  ],
-  [
-    /^[^"{]{0,80}?\((\d+:\d\d:\d\d\.\d+)\) +(\d+:\d\d:\d\d\.\d+)(?: \**)?$/,
-    (previous, total) => ({ kind: 'stamp', previous: seconds(previous), total: seconds(total) }),
-  ],
   [
     /^included: (.{1,1000}?) for ([^\s,]+(?:, [^\s,]+)*)(?: => (\(\w+=.*))?$/s,
     (file, hosts, item) => ({ kind: 'included', file: item ? `${file} ${item}` : file, hosts: hosts.split(', ') }),
@@ -44,7 +63,7 @@ const RULES: readonly Rule[] = [
   [/^(?:--- before(?:$|: )|diff skipped: )/, () => ({ kind: 'diff' })],
   [
     /^Playbook run took (\d+) days, (\d+) hours, (\d+) minutes, (\d+) seconds/,
-    (days, ...clock) => ({ kind: 'timer', total: Number(days) * 86400 + seconds(clock.join(':')) }),
+    (days, ...clock) => ({ kind: 'timer', total: Number(days) * 86400 + seconds(...clock) }),
   ],
   [/^ansible-playbook (?:\[core )?(\d[\w.]*)\]?$/, (version) => ({ kind: 'version', version })],
   [/^ _{6,}$/, () => ({ kind: 'cowsay' })],
@@ -61,9 +80,14 @@ const RULES: readonly Rule[] = [
 /** What a line is, if it is the first of one of Ansible's messages. `text` has no prefix and no trailing blanks. */
 export function classify(text: string): Message | undefined {
   if (text === '') return undefined;
-  const common = parseResultLine(text) ?? parseBanner(text);
-  if (common) return common;
-  for (const [pattern, build] of RULES) {
+  return parseResultLine(text) ?? parseBanner(text) ?? parseRetry(text) ?? parseStamp(text) ?? parseRare(text);
+}
+
+/** One test spares a line that is none of them a test for each. */
+const ANY_RULE = new RegExp(`^(?:${RULES.map(([pattern]) => pattern.source).join('|')})`);
+
+function parseRare(text: string): Message | undefined {
+  for (const [pattern, build] of ANY_RULE.test(text) ? RULES : []) {
     const match = pattern.exec(text);
     if (match) return build(...match.slice(1).map((group) => group ?? ''));
   }

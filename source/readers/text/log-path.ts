@@ -9,7 +9,7 @@ export interface LogPathPrefix {
   user: string;
 }
 
-export function parseLogPathPrefix(text: string): LogPathPrefix | undefined {
-  const match = text.charCodeAt(4) === 45 ? PREFIX.exec(text) : null;
+export function parseLogPathPrefix(text: string, start = 0): LogPathPrefix | undefined {
+  const match = text[start + 4] === '-' ? PREFIX.exec(text.slice(start)) : null;
   return match ? { length: match[0].length, processId: match[1] ?? '', user: match[2] ?? '' } : undefined;
 }

@@ -1,6 +1,6 @@
-import { parse as parseYaml } from 'yaml';
+import { Lexer, parse as parseYaml } from 'yaml';
 import { isObject, type Json, type JsonObject } from '../../store/json.ts';
-import { LIMITS, megabytes, messageOf, Refusal } from '../../store/limits.ts';
+import { LIMITS, megabytes, messageOf, Refusal, tooDeep } from '../../store/limits.ts';
 import type { Body } from '../../store/source.ts';
 import { parseJson, refuseDeepNesting, tryParseJson } from '../../text/json.ts';
 
@@ -63,6 +63,7 @@ function parseCommandOutput(text: string): JsonObject {
 function parseYamlForm(text: string): Json {
   if (text.length > LIMITS.yamlBytes)
     throw new Refusal(`YAML longer than ${megabytes(LIMITS.yamlBytes)}, which is the limit`);
+  if (isDeepYaml(text)) throw tooDeep();
   // Ansible quotes whatever YAML 1.1 would misread, so the narrower core schema is enough, and makes no dates.
   const options = { intAsBigInt: true, uniqueKeys: false, logLevel: 'error', resolveKnownTags: false } as const;
   const narrow = (_key: unknown, value: unknown) =>
@@ -70,6 +71,18 @@ function parseYamlForm(text: string): Json {
   const data = parseYaml(`${text}\n`, narrow, options) as Json;
   refuseDeepNesting(data);
   return data;
+}
+
+/** The parser recurses, and V8 does not always survive its stack overflow, so depth is judged beforehand. */
+function isDeepYaml(text: string): boolean {
+  if (new RegExp(`(?:[-?] +){${LIMITS.nesting}}|^ {${LIMITS.nesting * 4}}`, 'm').test(text)) return true;
+  if (text.split(/[[{]/, LIMITS.nesting).length < LIMITS.nesting) return false;
+  let depth = 0;
+  for (const token of new Lexer().lex(text)) {
+    if (token === ']' || token === '}') depth = Math.max(0, depth - 1);
+    else if ((token === '[' || token === '{') && ++depth > LIMITS.nesting) return true;
+  }
+  return false;
 }
 
 /** The error fields that can still be made out in a body that is cut off. */

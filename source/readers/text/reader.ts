@@ -88,7 +88,7 @@ export class TextReader {
 
   /** For a line of a log_path file, this also makes its process the owner of the lines that follow. */
   private lineOf(whole: string, length: number, wrapper: Wrapper, number: number, start: number, end: number): Line {
-    const logged = parseLogPathPrefix(length === 0 ? whole : whole.slice(length));
+    const logged = parseLogPathPrefix(whole, length);
     if (logged) {
       const stream = this.byProcess.get(logged.processId) ?? this.addStream(logged.user);
       this.byProcess.set(logged.processId, stream);

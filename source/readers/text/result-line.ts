@@ -2,29 +2,21 @@ import type { Status } from '../../store/outcome.ts';
 import { tryParseJson } from '../../text/json.ts';
 import type { AdHocLine, ResultLine } from './messages.ts';
 
-const WORDS: readonly (readonly [string, Status])[] = [
-  ['ok: [', 'ok'],
-  ['changed: [', 'changed'],
-  ['skipping: [', 'skipped'],
-  ['fatal: [', 'failed'],
-  ['failed: [', 'failed'],
-];
+const WORD = /(?:ok|changed|skipping|fatal|failed): \[/y;
+const STATUS_BY_INITIAL: Record<string, Status | undefined> = { o: 'ok', c: 'changed', s: 'skipped', f: 'failed' };
 
 const AFTER_HOST = /^(?:: (FAILED!|UNREACHABLE!))?(?:( =>)? \(\w+=| {1,2}=>(?: |$)|$)/;
 const END_OF_HOST = /\](?![\]:]\S)/;
 
 /** Most lines of a large log come through here, hence the care for the plain `ok: [host]`. */
 export function parseResultLine(text: string): ResultLine | undefined {
-  for (const [word, status] of WORDS) {
-    if (text.startsWith(word)) return afterWord(status, text, word.length);
-  }
-  return undefined;
-}
-
-function afterWord(status: Status, text: string, start: number): ResultLine | undefined {
+  WORD.lastIndex = 0;
+  if (!WORD.test(text)) return undefined;
+  const start = WORD.lastIndex;
+  const status = STATUS_BY_INITIAL[text.charAt(0)] ?? 'failed';
   let end = text.indexOf(']', start);
   const isPlain = end === text.length - 1;
-  if (!isPlain && end >= 0) end += text.slice(end, end + 300).search(END_OF_HOST);
+  if (!isPlain && end >= 0 && text[end + 1] !== ' ') end += text.slice(end, end + 300).search(END_OF_HOST);
   if (end <= start) return undefined;
   const line: ResultLine = {
     kind: 'result',

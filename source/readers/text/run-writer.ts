@@ -61,6 +61,7 @@ export class RunWriter {
     task.lastLine = line.number;
     task.seenAt = this.now();
     this.clock.banner(task, line.prefix);
+    if (this.earlyRetries.length === 0) return task;
     this.earlyRetries = this.earlyRetries.filter((retry) => {
       const isOwn = name === null || isNameOf(task, retry.name);
       if (isOwn) this.countRetry(task, retry.host, retry.name, retry.left);

@@ -69,7 +69,7 @@ export class Stream {
     for (let message: Message | undefined = first; message;) {
       this.start(message, line);
       const rest: string = message.kind === 'banner' || message.kind === 'result' ? message.rest : '';
-      message = classify(rest);
+      message = rest ? classify(rest) : undefined;
       if (rest && !message) this.keepOther(line);
     }
   }

@@ -1,0 +1,161 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { gunzipSync } from 'node:zlib';
+import { openApp } from './support/app.ts';
+import { awxPages, navigatorArtifact, runnerEvents } from './support/events.ts';
+import { KINDS } from './support/kinds.ts';
+import {
+  fixture,
+  fixturePath,
+  outline,
+  playbill,
+  recorded,
+  resultOf,
+  resultsOf,
+  runOf,
+  runsOf,
+  saved,
+  scratch,
+  taskNamed,
+} from './support/read.ts';
+
+const read = (...args) => JSON.parse(playbill(['--json', ...args]).stdout).runs;
+
+function assertKinds(run) {
+  assert.deepEqual(outline(run), KINDS);
+  assert.deepEqual([run.status, run.recap_check.agrees], ['failed', true]);
+  assert.equal(resultOf(run, 'Loop with mixed items', 'beta').cause, 'bad is not allowed');
+  assert.equal(resultOf(run, 'Retry until it works', 'beta').retries, 2);
+  assert.equal(resultOf(run, 'Loop with awkward labels', 'alpha').items[2].label, "{'port': 80}");
+  assert.deepEqual(
+    [taskNamed(run, 'Delegate').action, taskNamed(run, 'Reach the host').path],
+    ['command', '/tmp/shop/kinds.yml:9'],
+  );
+  assert.ok(taskNamed(run, 'Run in the background').duration > 1);
+  assert.ok(run.warnings.some(({ text }) => text.includes('ninety days')));
+}
+
+for (const form of ['json', 'jsonl', 'runner']) {
+  test(`${form} gives the same run as text, also between other lines`, async () => {
+    const [run, ...others] = await runsOf(
+      `[WARNING]: No inventory\n${recorded(`kinds.${form}.log`)}\tto retry, use: --limit @x.retry\n`,
+    );
+    assertKinds(run);
+    assert.deepEqual(others, []);
+  });
+}
+
+test('a JSON document inside a log_path file is a run among the others', async () => {
+  const document = recorded('kinds.json.log').replace(/^[^]*?^\{$/m, '2025-01-31 09:00:00,123 p=7 u=ops n=ansible | {');
+  const runs = await runsOf(recorded('concurrent.log') + document);
+  assert.equal(runs.length, 3);
+  assertKinds(runs[2]);
+});
+
+test('a document that is cut is refused, and beside other runs is not passed over', async () => {
+  const cut = recorded('kinds.json.log').slice(0, 9000);
+  await assert.rejects(runsOf(cut), /JSON at line \d+ is cut off/);
+  assert.deepEqual(
+    (await runsOf(recorded('strategies.log') + cut)).map((run) => run.status),
+    ['ok', 'incomplete'],
+  );
+});
+
+test('a stream that is cut keeps its results', async () => {
+  const [run, ...others] = await runsOf(recorded('kinds.jsonl.log').slice(0, 6000));
+  assert.deepEqual([outline(run).slice(0, 5), others], [KINDS.slice(0, 5), []]);
+  assert.match(run.caveats[0], /cut off/);
+});
+
+test("a runner's directory gives its arguments, and never its environment", () => {
+  mkdirSync(join(scratch, 'artifacts/1/job_events'), { recursive: true });
+  for (const event of runnerEvents())
+    saved(`artifacts/1/job_events/${event.counter}-${event.uuid}.json`, JSON.stringify(event));
+  const command = ['podman', 'run', '-e', 'KEY=hunter2', 'image', 'ansible-playbook', 'kinds.yml'];
+  saved('artifacts/1/command', JSON.stringify({ command, env: { KEY: 'hunter2' } }));
+  for (const path of ['artifacts/1', 'artifacts/1/job_events', 'artifacts']) {
+    const [run] = read(join(scratch, path));
+    assertKinds(run);
+    assert.equal(run.details.Arguments, 'ansible-playbook kinds.yml');
+    assert.doesNotMatch(JSON.stringify(run), /hunter2/);
+    assert.ok(resultsOf(run).every(({ line, started }) => line === null && started !== undefined));
+  }
+});
+
+test("an error in a runner's events stops its run", async () => {
+  const events = recorded('broken.log')
+    .split('\n')
+    .map((stdout, index) => JSON.stringify({ event: 'error', counter: index + 1, stdout, event_data: {} }));
+  const run = await runOf(events.join('\n'));
+  assert.deepEqual([run.status, run.plays], ['failed', []]);
+  assert.match(run.error.text, /broken\.yml/);
+});
+
+test("AWX's pages are one job in any order, and a missing page is said", () => {
+  const pages = awxPages().map((page, index) =>
+    saved(`page${index}.json`, JSON.stringify(page, null, index % 2 ? 2 : 0)),
+  );
+  const [run, ...others] = read(...pages.toReversed());
+  assertKinds(run);
+  assert.deepEqual([others, run.caveats], [[], []]);
+  assert.match(read(pages[0], pages.at(-1))[0].caveats.join(), /events of this job are not in the input/);
+});
+
+for (const version of ['1.0.0', '2.0.0']) {
+  test(`a navigator artifact of schema ${version}`, async () => {
+    const run = await runOf(JSON.stringify(navigatorArtifact(version), null, 4));
+    assertKinds(run);
+    assert.equal(taskNamed(run, 'Tell the team').handler, true);
+  });
+}
+
+test("ARA's database gives each playbook, and is left as it was", () => {
+  mkdirSync(join(scratch, 'ara'));
+  const bytes = gunzipSync(readFileSync(fixturePath('recorded/ara.sqlite.gz')));
+  const path = saved('ara/ansible.sqlite', bytes);
+  const [strategies, kinds] = read(path);
+  assertKinds(kinds);
+  assert.deepEqual([strategies.status, kinds.details.Controller], ['ok', 'jump1']);
+  assert.match(kinds.details.Labels, /nightly/);
+  assert.equal(resultOf(kinds, 'Delegate', 'alpha').delegate, 'localhost');
+  assert.deepEqual([readdirSync(join(scratch, 'ara')), readFileSync(path)], [['ansible.sqlite'], bytes]);
+});
+
+test('with several playbooks in the database, the explorer asks which', async (t) => {
+  const app = await openApp(t, fixturePath('recorded/ara.sqlite.gz'));
+  assert.match(app.screen, /Choose a run[^]*1 OK +strategies\.yml[^]*2 FAILED +kinds\.yml/);
+  await app.press('Enter');
+  assert.match(app.pane('Result'), /No route to host.*action: ping.*task path: \/tmp\/shop\/kinds\.yml:9.*started: /);
+  await app.press('i');
+  assert.match(app.screen, /Controller: jump1/);
+});
+
+for (const [how, save] of [
+  ['as copied', (text) => text],
+  ['with CRLF and no trailing blanks', (text) => text.replace(/ *\n/g, '\r\n')],
+]) {
+  test(`a result's page, ${how}, comes out typed`, async () => {
+    const run = await runOf(save(fixture('written/ara-page.txt')));
+    assert.deepEqual(outline(run), ['users : Create the accounts: web1 failed (changed failed)']);
+    const [{ items, cause }] = resultsOf(run);
+    assert.deepEqual(items[0].data, { changed: true, comment: null, item: { name: 'app', uid: 1200 }, mode: '0750' });
+    assert.deepEqual(items[1].data, {
+      changed: false,
+      comment: null,
+      failed: true,
+      item: { name: 'backup' },
+      rc: 9,
+      stderr: cause,
+      stdout: '42',
+    });
+    assert.equal(cause, 'useradd: group backup exists\nnothing was changed');
+    const { Controller, User, Ansible, Arguments } = run.details;
+    assert.deepEqual(
+      [run.playbook, Controller, User, Ansible, Arguments],
+      ['/srv/shop/site.yml', 'jump1', 'deploy', '2.16.3', 'verbosity: 1\ncheck: False'],
+    );
+    assert.deepEqual([run.plays[0].tasks[0].tags, run.plays[0].tasks[0].duration], [['accounts'], 2.25]);
+  });
+}

@@ -1,0 +1,108 @@
+import { execFile, spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { NO_FILTER } from '../../source/analysis/filter.ts';
+import { Scope } from '../../source/analysis/scope.ts';
+import { memoryBytes } from '../../source/input/bytes.ts';
+import { Loader } from '../../source/readers/loader.ts';
+import { jsonReport } from '../../source/report/json.ts';
+import { BUNDLE } from './pty.mjs';
+
+export const fixturePath = (name) => fileURLToPath(new URL(`../../fixtures/${name}`, import.meta.url));
+export const fixture = (name) => readFileSync(fixturePath(name), 'utf8');
+export const recorded = (name) => fixture(`recorded/${name}`);
+
+export const scratch = mkdtempSync(join(tmpdir(), 'playbill-test-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+export function saved(name, content) {
+  writeFileSync(join(scratch, name), content);
+  return join(scratch, name);
+}
+
+/** An input in memory, cut into chunks of the sizes that `chunkSize` gives. */
+export function inputOf(content, chunkSize = () => Infinity) {
+  const buffer = Buffer.from(content);
+  async function* chunks() {
+    for (let start = 0, size; start < buffer.length; start += size)
+      yield buffer.subarray(start, start + (size = chunkSize()));
+  }
+  return { name: 'test.log', bytes: memoryBytes(buffer), chunks: chunks(), progress: () => null, writtenAt: Date.now };
+}
+
+export async function storeOf(...targets) {
+  const loader = new Loader(targets);
+  await loader.load();
+  return loader.store;
+}
+
+export async function jsonOf(store) {
+  let text = '';
+  for await (const piece of jsonReport(
+    store,
+    store.runs.map((run) => new Scope(run, NO_FILTER)),
+  ))
+    text += piece;
+  return text;
+}
+
+/** The runs of a log, as --json gives them. */
+export const runsOf = async (content, chunkSize?) =>
+  JSON.parse(await jsonOf(await storeOf(inputOf(content, chunkSize)))).runs;
+export const runOf = async (content) => (await runsOf(content))[0];
+
+export const tasksOf = (run) => run.plays.flatMap((play) => play.tasks);
+export const resultsOf = (run) => tasksOf(run).flatMap((task) => task.results);
+export const taskNamed = (run, name) => tasksOf(run).find((task) => task.name === name);
+export const resultOf = (run, name, host) => taskNamed(run, name).results.find((result) => result.host === host);
+
+/** A line per result that every format can tell, in an order that does not depend on which host answered first. */
+export function outline(run) {
+  const describe = ({ host, status, ignored, rescued, items }) =>
+    [
+      host,
+      status,
+      ignored && 'ignored',
+      rescued && 'rescued',
+      items.length > 0 && `(${items.map((item) => item.status).join(' ')})`,
+    ]
+      .filter(Boolean)
+      .join(' ');
+  return tasksOf(run).flatMap((task) => task.results.map((result) => `${task.name}: ${describe(result)}`).toSorted());
+}
+
+export const banner = (text) => `\n${text} ${'*'.repeat(20)}\n`;
+
+/** A small log from a play's worth of `[task, ...lines]`. */
+export function log(tasks, recap = '') {
+  const body = tasks
+    .map(([name, ...lines]) => banner(`TASK [${name}]`) + lines.map((line) => `${line}\n`).join(''))
+    .join('');
+  return banner('PLAY [Site]') + body + (recap && `${banner('PLAY RECAP')}${recap}\n\n`);
+}
+
+export const failure = (host, data) => `fatal: [${host}]: FAILED! => ${JSON.stringify(data)}`;
+
+/** The built program. */
+export function playbill(args, options = {}) {
+  return spawnSync(process.execPath, [BUNDLE, ...args], {
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+    timeout: 120_000,
+    ...options,
+  });
+}
+
+/** The same, leaving this process free to be the server. */
+export function playbillAsync(args, env = {}) {
+  return new Promise((resolve) => {
+    execFile(
+      process.execPath,
+      [BUNDLE, ...args],
+      { env: { ...process.env, ...env }, maxBuffer: Infinity },
+      (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}

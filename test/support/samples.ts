@@ -1,0 +1,18 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { awxPages, navigatorArtifact } from './events.ts';
+import { fixturePath } from './read.ts';
+
+const files = ['recorded', 'written'].flatMap((folder) =>
+  readdirSync(fixturePath(folder)).map((name) => ({ name, content: readFileSync(fixturePath(`${folder}/${name}`)) })),
+);
+
+/** At least one readable input of every format that is a file. */
+export const SAMPLES = [
+  ...files
+    .filter(({ name }) => !/unixy|dense/.test(name))
+    .map(({ name, content }) => ({ name, content: name.endsWith('.gz') ? gunzipSync(content) : content })),
+  { name: 'demo.log', content: readFileSync(fixturePath('demo.log')) },
+  { name: 'awx.json', content: Buffer.from(JSON.stringify(awxPages(1000)[0], null, 1)) },
+  { name: 'navigator.json', content: Buffer.from(JSON.stringify(navigatorArtifact('2.0.0'), null, 1)) },
+];

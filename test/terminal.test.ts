@@ -1,0 +1,160 @@
+// The built program in a real pseudo-terminal.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readlinkSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, test } from 'node:test';
+import { setTimeout as delay } from 'node:timers/promises';
+import { openApp } from './support/app.ts';
+import { BUNDLE, hasPty, PLAYBILL, Pty, quote } from './support/pty.mjs';
+import { fixturePath, saved, scratch } from './support/read.ts';
+
+const DEMO = quote(fixturePath('demo.log'));
+const CAUSE = 'curl: (7)';
+
+async function run(t, command, options?) {
+  const pty = await Pty.run(command, options);
+  t.after(() => pty.close());
+  return pty;
+}
+
+/** playbill under a shell that outlives it, and that tells its process id and its exit status. */
+async function watched(t, { before = '', node = '', after = DEMO, env = {} } = {}) {
+  const inner = `echo "pid $$ ."; exec ${quote(process.execPath)} ${node} ${quote(BUNDLE)} ${after}`;
+  const pty = await run(t, `trap : INT; ${before} sh -c ${quote(inner)}; echo "status $?"; read never`, { env });
+  await pty.waitFor(CAUSE);
+  return { pty, pid: Number(/pid (\d+)/.exec(pty.output)[1]) };
+}
+
+function assertRestored(pty) {
+  assert.equal(pty.terminal.buffer.active.type, 'normal');
+  assert.deepEqual([pty.terminal.modes.bracketedPasteMode, pty.terminal.modes.wraparoundMode], [false, true]);
+  assert.ok(pty.output.lastIndexOf('\x1b[?25h') > pty.output.lastIndexOf('\x1b[?25l'));
+  assert.match(pty.stty('-a'), / icanon .* echo /s);
+}
+
+describe('in a terminal', { skip: !hasPty && "needs util-linux's script" }, () => {
+  test('it shows the very frames that Ink draws for the other tests', async (t) => {
+    const app = await openApp(t, fixturePath('demo.log'));
+    const pty = await run(t, `${PLAYBILL} ${DEMO}`, { width: 100, height: 30, env: { CI: 'true' } });
+    for (const key of ['', '2', 'k', '4', 'H', 'r', 'j', 'q', 's', 'j', '\r']) {
+      if (key) await app.press(key);
+      pty.send(key);
+      await pty.waitFor(() => pty.lines.every((line, row) => line.trimEnd() === app.lines[row].trimEnd()));
+    }
+    assert.match(pty.screen, /Only status failed/);
+  });
+
+  test('a batch of keys all count, also through a menu, and nothing is written while idle', async (t) => {
+    const pty = await run(t, `${PLAYBILL} ${DEMO}`);
+    await pty.waitFor(CAUSE);
+    pty.send('sjjjj\r3jjj');
+    await pty.waitFor(/Only status ignored[^]*3 Hosts 4\/4/);
+    await delay(500);
+    pty.output = '';
+    await delay(1200);
+    assert.equal(pty.output, '');
+  });
+
+  test('it follows a resize', async (t) => {
+    const pty = await run(t, `${PLAYBILL} ${DEMO}`);
+    await pty.waitFor(CAUSE);
+    pty.resize(80, 24);
+    await pty.waitFor(() => pty.lines[23].includes('q quit') && !pty.screen.includes('│'));
+    assert.ok(pty.screen.includes(CAUSE));
+  });
+
+  for (const [name, key] of [
+    ['q', 'q'],
+    ['Ctrl-C', '\x03'],
+  ]) {
+    test(`${name} restores the terminal`, async (t) => {
+      const { pty } = await watched(t, { after: `--exit-code ${DEMO}` });
+      pty.send(key);
+      await pty.waitFor('status 1');
+      assertRestored(pty);
+    });
+  }
+
+  for (const [signal, status] of [
+    ['SIGTERM', 143],
+    ['SIGHUP', 129],
+    ['SIGINT', 130],
+  ]) {
+    test(`${signal} restores the terminal, and is what the shell sees`, async (t) => {
+      const { pty, pid } = await watched(t);
+      process.kill(pid, signal);
+      await pty.waitFor(`status ${status}`);
+      assertRestored(pty);
+    });
+  }
+
+  test('a crash restores the terminal before it is reported', async (t) => {
+    const fault = saved('fault.mjs', "process.on('SIGUSR2', () => { throw new Error('a planted fault'); });");
+    const { pty, pid } = await watched(t, { node: `--import ${quote(fault)}` });
+    process.kill(pid, 'SIGUSR2');
+    await pty.waitFor(/internal error.*a planted fault[^]*status 70/);
+    assertRestored(pty);
+  });
+
+  test('Ctrl-Z gives the shell back, and fg the screen', async (t) => {
+    const pty = await run(t, 'PS1=ready: exec sh -i');
+    pty.send(`${PLAYBILL} ${DEMO}\n`);
+    await pty.waitFor(CAUSE);
+    pty.send('\x1a');
+    await pty.waitFor('Stopped');
+    assert.equal(pty.terminal.buffer.active.type, 'normal');
+    pty.send('fg\n');
+    await pty.waitFor(CAUSE);
+    pty.send('!');
+    await pty.waitFor('4 causes');
+  });
+
+  test('a piped log takes keys from the terminal, and its spool is private and has no name', async (t) => {
+    const folder = join(scratch, 'spool');
+    mkdirSync(folder);
+    const { pty, pid } = await watched(t, { before: `gzip -c ${DEMO} |`, after: '', env: { TMPDIR: folder } });
+    const spool = readdirSync(`/proc/${pid}/fd`)
+      .map((fd) => `/proc/${pid}/fd/${fd}`)
+      .find((path) => readlinkSync(path).startsWith(folder));
+    assert.deepEqual([statSync(spool).mode & 0o777, readdirSync(folder)], [0o600, []]);
+    pty.send('q');
+    await pty.waitFor('status 0');
+  });
+
+  test('after q the rest of a pipe is passed through, and its writer is not killed', async (t) => {
+    const gate = join(scratch, 'gate');
+    execFileSync('mkfifo', [gate]);
+    const writer = `{ head -n 230 ${DEMO}; cat ${quote(gate)}; seq 20000; echo 'the writer finished'; }`;
+    const pty = await run(t, `${writer} | ${PLAYBILL}; echo "status $?"; read never`);
+    await pty.waitFor('RUNNING');
+    pty.send('\x1a');
+    await pty.waitFor('Ctrl-Z is off');
+    pty.send('\x03');
+    await pty.waitFor('the pipe is still open');
+    saved('gate', '');
+    await pty.waitFor(/the writer finished\nstatus 0/);
+    assertRestored(pty);
+  });
+
+  test('NO_COLOR leaves no colour, and a locale that is not UTF-8 no other marks than ASCII', async (t) => {
+    const pty = await run(t, `${PLAYBILL} ${DEMO}`, { env: { NO_COLOR: '1', LC_ALL: 'C' } });
+    await pty.waitFor(CAUSE);
+    assert.doesNotMatch(pty.output, /[[;]3\d(?:;\d+)*m|[^\0-\x7f]/);
+  });
+
+  test('y y sends OSC 52, and says so', async (t) => {
+    const pty = await run(t, `${PLAYBILL} ${DEMO}`);
+    await pty.waitFor(CAUSE);
+    pty.send('yy');
+    await pty.waitFor(/Sent the cause \(\d+ bytes\)/);
+    assert.match(atob(/\x1b\]52;c;(.*?)\x07/.exec(pty.output)[1]), /^curl: \(7\)/);
+  });
+
+  test('a wrong file gets its one line with no flash of the screen', async (t) => {
+    const pty = await run(t, `${PLAYBILL} ${quote(saved('notes', 'milk\n'))}`);
+    assert.equal(await pty.exited, 2);
+    assert.match(pty.screen, /^playbill: .*holds no Ansible output/);
+    assert.doesNotMatch(pty.output, /1049h/);
+  });
+});
