@@ -232,6 +232,7 @@ const SAVED = {
   'big-endian UTF-16': (text) => utf16(text).swap16(),
   gzip: (text) => gzipSync(text),
   'gzip of UTF-16': (text) => gzipSync(utf16(text)),
+  'carriage returns alone': (text) => text.replaceAll('\n', '\r'),
   'no last newline': (text) => text.trimEnd(),
   'no trailing blanks': (text) => text.replace(/ +$/gm, ''),
 };
@@ -243,6 +244,11 @@ for (const [name, save] of Object.entries(SAVED)) {
       assert.equal(await read(save(text)), await read(text));
   });
 }
+
+test('lines padded with blanks give the same run', async () => {
+  const text = recorded('kinds.yaml.log');
+  assert.deepEqual(await runsOf(mapLines(text, (line) => line.padEnd(120))), await runsOf(text));
+});
 
 test('invalid bytes spoil only themselves', async () => {
   const run = await runOf(

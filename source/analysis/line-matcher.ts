@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { Worker, type MessagePort } from 'node:worker_threads';
 
 export interface LineMatch {
@@ -10,13 +9,9 @@ export interface LineMatch {
 }
 
 /** Runs in the worker from its own source text, so it can use nothing from around it. */
-function serve(port: MessagePort, { pattern, memory }: { pattern: RegExp; memory: SharedArrayBuffer }): void {
-  port.on('message', (block: number | Uint8Array) => {
-    const bytes =
-      typeof block === 'number'
-        ? Buffer.from(memory, 0, block)
-        : Buffer.from(block.buffer, block.byteOffset, block.length);
-    const text = bytes.toString();
+function serve(port: MessagePort, pattern: RegExp, isAscii: (bytes: Uint8Array) => boolean): void {
+  port.on('message', (block: Uint8Array) => {
+    const text = Buffer.from(block.buffer, block.byteOffset, block.length).toString(isAscii(block) ? 'latin1' : 'utf8');
     const matches: LineMatch[] = [];
     let [line, start] = [0, 0];
     pattern.lastIndex = 0;
@@ -39,34 +34,41 @@ function serve(port: MessagePort, { pattern, memory }: { pattern: RegExp; memory
   });
 }
 
-const SHARED_BYTES = 1 << 20;
+export const MOST_BLOCKS_AT_ONCE = 4;
+export const MOST_SHARED_BYTES = 1 << 19;
 
 /** Matches lines in another thread, so that typing goes on and a pattern that never finishes can be ended. */
 export class LineMatcher {
-  private readonly memory = new SharedArrayBuffer(SHARED_BYTES);
+  private readonly memory = Buffer.from(new SharedArrayBuffer(MOST_BLOCKS_AT_ONCE * MOST_SHARED_BYTES));
   private readonly worker: Worker;
+  private readonly waiting: ((matches: LineMatch[]) => void)[] = [];
+  private readonly ended: Promise<never>;
+  private turn = 0;
 
-  constructor(
-    pattern: RegExp,
-    private readonly signal: AbortSignal,
-  ) {
-    const source = `const threads = require('node:worker_threads'); (${serve.toString()})(threads.parentPort, threads.workerData)`;
+  constructor(pattern: RegExp, signal: AbortSignal) {
+    const source = `const threads = require('node:worker_threads');
+      (${serve.toString()})(threads.parentPort, threads.workerData, require('node:buffer').isAscii)`;
     const resourceLimits = { maxYoungGenerationSizeMb: 4 };
-    this.worker = new Worker(source, {
-      eval: true,
-      execArgv: [],
-      resourceLimits,
-      workerData: { pattern, memory: this.memory },
+    this.worker = new Worker(source, { eval: true, execArgv: [], resourceLimits, workerData: pattern });
+    this.worker.on('message', (matches: LineMatch[]) => this.waiting.shift()?.(matches));
+    this.ended = new Promise((_resolve, reject) => {
+      this.worker.on('error', reject);
+      signal.addEventListener('abort', reject);
     });
+    this.ended.catch(() => {});
   }
 
-  /** The first match on each line. One block at a time. */
-  async match(block: Buffer): Promise<LineMatch[]> {
+  /** The first match on each line. No more than MOST_BLOCKS_AT_ONCE may be unanswered. */
+  match(block: Buffer): Promise<LineMatch[]> {
+    const start = (this.turn++ % MOST_BLOCKS_AT_ONCE) * MOST_SHARED_BYTES;
+    const isShared = block.length <= MOST_SHARED_BYTES;
     this.worker.postMessage(
-      block.length <= SHARED_BYTES ? block.copy(Buffer.from(this.memory)) : new Uint8Array(block),
+      isShared ? this.memory.subarray(start, start + block.copy(this.memory, start)) : new Uint8Array(block),
     );
-    const [matches] = (await once(this.worker, 'message', { signal: this.signal })) as [LineMatch[]];
-    return matches;
+    const answer = Promise.race([new Promise<LineMatch[]>((resolve) => this.waiting.push(resolve)), this.ended]);
+    // Only the oldest answer is being waited for when the search ends.
+    answer.catch(() => {});
+    return answer;
   }
 
   close(): void {

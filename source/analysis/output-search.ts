@@ -6,7 +6,7 @@ import { stringifyJson } from '../text/json.ts';
 import { escapeRegExp, smartCase } from '../text/words.ts';
 import { bodyOf } from './bodies.ts';
 import type { Filter } from './filter.ts';
-import { LineMatcher, type LineMatch } from './line-matcher.ts';
+import { LineMatcher, MOST_BLOCKS_AT_ONCE, MOST_SHARED_BYTES, type LineMatch } from './line-matcher.ts';
 import { Scope } from './scope.ts';
 
 interface Placed {
@@ -64,9 +64,17 @@ async function* searchLines({ run, runs, filter }: OutputSearch, log: RawLog, ma
       !isNarrowed || (scope && (entry ? scope.hasSpot({ task, entry }) : !scope.narrowsResults && scope.hasTask(task)))
     );
   };
-  for (let index = 0; index < log.blockCount; index++) {
-    const { firstLine, bytes } = log.block(index);
-    const matches = await matcher.match(bytes);
+  const scratch = Buffer.allocUnsafe(MOST_SHARED_BYTES);
+  const ask = (index: number) => {
+    const { firstLine, bytes } = log.block(index, scratch);
+    return { firstLine, answer: matcher.match(bytes) };
+  };
+  // The worker always has the next blocks waiting, so it never idles while this thread reads or draws.
+  const asked = [];
+  for (let index = 0, next = 0; index < log.blockCount; index++) {
+    while (asked.length < MOST_BLOCKS_AT_ONCE && next < log.blockCount) asked.push(ask(next++));
+    const { firstLine, answer } = asked.shift() ?? ask(index);
+    const matches = await answer;
     const hits = new Map(
       matches.map((match) => [
         firstLine + match.line,

@@ -30,7 +30,7 @@ export class Prompt {
 
   row(width: number): Row {
     const text = cutStart(this.text, Math.max(2, width - widthOf(this.label) - 3));
-    return [span(` ${this.label} `, 'accent'), span(text, 'strong'), span(' ', 'cursor')];
+    return [span(` ${this.label} `, 'accent'), span(text, 'strong'), { ...span(' '), isInverse: true }];
   }
 
   private set(text: string): void {

@@ -9,7 +9,6 @@ export type Tone =
   | 'dim'
   | 'strong'
   | 'accent'
-  | 'cursor'
   | 'match'
   | 'warning'
   | 'error'
@@ -22,6 +21,7 @@ export type Tone =
 export interface Span {
   text: string;
   tone: Tone;
+  isInverse?: boolean;
 }
 
 /** One line of the screen, or of a pane. */
@@ -44,10 +44,10 @@ export function cutRow(row: Row, width: number): Row {
   if (rowWidth(row) <= width) return row;
   const kept = [];
   let room = width;
-  for (const { text, tone } of row) {
-    const used = widthOf(text);
-    if (used >= room) return [...kept, { text: cut(`${text}  `, room), tone }];
-    kept.push({ text, tone });
+  for (const piece of row) {
+    const used = widthOf(piece.text);
+    if (used >= room) return [...kept, { ...piece, text: cut(`${piece.text}  `, room) }];
+    kept.push(piece);
     room -= used;
   }
   return kept;
@@ -102,10 +102,9 @@ export function markedSlice(line: string, start: number, end: number, tone: Tone
 /** The cursor is a mark in every pane, and a bar too in the one that has the keys. */
 export function withCursor(row: Row, isSelected: boolean, isFocused: boolean): Row {
   if (!isSelected) return [span(' '), ...row];
-  const keepsTone = (tone: Tone) => !['plain', 'dim', 'strong'].includes(tone);
-  const styled = row.map(({ text, tone }): Span => ({
-    text,
-    tone: keepsTone(tone) ? tone : isFocused ? 'cursor' : tone === 'dim' ? tone : 'strong',
-  }));
+  const styled = row.map(({ text, tone }): Span => {
+    if (isFocused) return { text, tone: tone === 'dim' || tone === 'skipped' ? 'plain' : tone, isInverse: true };
+    return { text, tone: tone === 'plain' ? 'strong' : tone };
+  });
   return [span('›', 'accent'), ...styled];
 }

@@ -5,14 +5,14 @@ import { join } from 'node:path';
 /** UTF-8 text that can be read again by byte range. */
 export interface Bytes {
   /** Shorter than asked for only past the end. */
-  read(start: number, end: number): Buffer;
+  read(start: number, end: number, scratch?: Buffer): Buffer;
 }
 
 export function fileBytes(fd: number): Bytes {
   return {
-    read(start, end) {
-      const buffer = Buffer.allocUnsafe(end - start);
-      return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, start));
+    read(start, end, scratch) {
+      const buffer = scratch && scratch.length >= end - start ? scratch : Buffer.allocUnsafe(end - start);
+      return buffer.subarray(0, readSync(fd, buffer, 0, end - start, start));
     },
   };
 }

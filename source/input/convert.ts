@@ -10,9 +10,16 @@ function utf16Of(head: Buffer): string | undefined {
   return head[0] === 0xfe && head[1] === 0xff ? 'utf-16be' : undefined;
 }
 
-export const needsConversion = (head: Buffer): boolean => isGzip(head) || utf16Of(head) !== undefined;
+export const HEAD_BYTES = 1 << 16;
 
-/** Plain UTF-8 from input that its first bytes show to be gzip, UTF-16 or both. */
+/** In any other log a lone carriage return is a progress bar's, and ends no line. */
+const endsLinesWithReturns = (head: Buffer) =>
+  !head.includes('\n') && (head.includes('\rTASK [') || head.includes('\rPLAY ['));
+
+export const needsConversion = (head: Buffer): boolean =>
+  isGzip(head) || utf16Of(head) !== undefined || endsLinesWithReturns(head);
+
+/** UTF-8 lines from input that its first bytes show to be something else. */
 export async function* converted(chunks: Chunks): Chunks {
   let { head, all } = await peek(chunks);
   if (isGzip(head)) {
@@ -21,6 +28,10 @@ export async function* converted(chunks: Chunks): Chunks {
     ({ head, all } = await peek(unzipped));
   }
   const encoding = utf16Of(head);
+  if (!encoding && endsLinesWithReturns(head)) {
+    for await (const chunk of all) yield Buffer.from(chunk.map((byte) => (byte === 13 ? 10 : byte)));
+    return;
+  }
   if (!encoding) return yield* all;
   const decoder = new TextDecoder(encoding);
   for await (const chunk of all) yield Buffer.from(decoder.decode(chunk, { stream: true }));

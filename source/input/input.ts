@@ -3,7 +3,7 @@ import { Socket } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { LIMITS, megabytes, Refusal } from '../store/limits.ts';
 import { createSpool, type Bytes } from './bytes.ts';
-import { converted, needsConversion, type Chunks } from './convert.ts';
+import { converted, HEAD_BYTES, needsConversion, type Chunks } from './convert.ts';
 import type { Growth } from './growth.ts';
 import { LogFile } from './log-file.ts';
 
@@ -39,7 +39,7 @@ export function fileInput(name: string, fd: number, growth?: Growth): Input {
     writtenAt: () => file.writtenAt,
   };
   // A followed file may be truncated under us, and what was read of it must stay readable.
-  if (growth || needsConversion(file.read(0, 2))) return { ...input, ...spooled(copies(read())) };
+  if (growth || needsConversion(file.read(0, HEAD_BYTES))) return { ...input, ...spooled(copies(read())) };
   checkSize(file.size);
   return { ...input, bytes: file, chunks: limited(read()) };
 }

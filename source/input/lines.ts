@@ -4,7 +4,7 @@ import type { LogBlock, RawLog } from '../store/source.ts';
 import { memoryBytes, type Bytes } from './bytes.ts';
 
 const NEWLINE = 10;
-const BLOCK_BYTES = 1 << 18;
+const BLOCK_BYTES = 100_000;
 
 /** `start` and `end` are byte offsets, and leave out the newline. */
 export type LineListener = (text: string, number: number, start: number, end: number) => void;
@@ -60,9 +60,9 @@ export class Lines implements RawLog {
     );
   }
 
-  block(index: number): LogBlock {
+  block(index: number, scratch?: Buffer): LogBlock {
     const { firstLine, start } = this.blocks[index] ?? { firstLine: this.lineCount + 1, start: this.size };
-    return { firstLine, bytes: this.bytes.read(start, this.blocks[index + 1]?.start ?? this.size) };
+    return { firstLine, bytes: this.bytes.read(start, this.blocks[index + 1]?.start ?? this.size, scratch) };
   }
 
   private hold(part: Buffer): void {

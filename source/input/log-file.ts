@@ -29,9 +29,9 @@ export class LogFile implements Bytes {
     return chunk;
   }
 
-  read(start: number, end: number): Buffer {
+  read(start: number, end: number, scratch?: Buffer): Buffer {
     if (!this.isIntact()) throw new Refusal('the file has been overwritten since it was read; open it again');
-    return this.bytes.read(start, end);
+    return this.bytes.read(start, end, scratch);
   }
 
   isIntact(): boolean {

@@ -22,7 +22,8 @@ export interface RawLog {
   readonly lineCount: number;
   readonly blockCount: number;
   blockOf(line: number): number;
-  block(index: number): LogBlock;
+  /** The bytes may be put in `scratch`, which spares the collector a long scan's garbage. */
+  block(index: number, scratch?: Buffer): LogBlock;
 }
 
 /** Where a run came from, and the way back to what the store does not keep. */

@@ -5,7 +5,7 @@ const COLOUR = /\x1b\[8mha:[^\x1b]*|\x1b\[[0-?]*[ -/]*[@-~]/g;
 const UNSAFE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}\p{Variation_Selector}\p{Emoji_Modifier}]/gu;
 
 /** These only restyle their neighbours, and terminals disagree on how wide the outcome is. */
-const DECORATION = /[\u200c\u200d\ufeff\p{Emoji_Modifier}]|\p{Variation_Selector}/u;
+const DECORATION = /\u200c|\u200d|\ufeff|\p{Emoji_Modifier}|\p{Variation_Selector}/u;
 
 /** Latin letters and our own marks: harmless, and one cell each. */
 export const isSimple = (text: string): boolean => !/[^ -~\xae-\u02ff\u2026\u203a\u2500-\u25fc]/.test(text);

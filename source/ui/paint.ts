@@ -14,7 +14,6 @@ const STYLES: Record<Tone, number[]> = {
   dim: [DIM],
   strong: [BOLD],
   accent: [BOLD, CYAN],
-  cursor: [INVERSE],
   match: [BOLD, UNDERLINE, MAGENTA],
   warning: [YELLOW],
   error: [RED],
@@ -55,8 +54,9 @@ const endOf = (style: number) => (style >= RED ? 39 : style <= DIM ? 22 : style 
 /** A row as text with escape sequences, which Ink lays out and passes on. */
 export function paint(row: Row, { hasColour, isAscii }: Theme): string {
   let line = '';
-  for (const { text, tone } of row) {
+  for (const { text, tone, isInverse } of row) {
     const styles = text === '' ? [] : STYLES[tone].filter((style) => hasColour || style < RED);
+    if (isInverse) styles.push(INVERSE);
     line +=
       styles.map((style) => `\x1b[${style}m`).join('') + text + styles.map((style) => `\x1b[${endOf(style)}m`).join('');
   }

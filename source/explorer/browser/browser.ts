@@ -11,7 +11,7 @@ import { clamp, Scroll, stepOf } from '../scroll.ts';
 import type { Session, View } from '../view.ts';
 import { HostList } from './host-list.ts';
 import { arrange, PANES, type Layout, type ListName, type PaneName } from './layout.ts';
-import { hostRow, playRow, taskRow } from './list-rows.ts';
+import { hostRow, playRow, taskRow, withoutEchoes } from './list-rows.ts';
 import { ResultPane } from './result-pane.ts';
 import { Selection } from './selection.ts';
 
@@ -255,7 +255,7 @@ export class Browser implements View {
       );
     }
     if (name === 'tasks') {
-      const tasks = selection.play ? scope.play(selection.play).tasks : [];
+      const tasks = withoutEchoes(selection.play ? scope.play(selection.play).tasks : [], task);
       const row = (each: Task, width: number) => taskRow(scope, each, each === runningTask, width);
       return listOf(
         tasks,

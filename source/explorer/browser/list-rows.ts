@@ -69,3 +69,10 @@ export function describeItems({ run: { entries } }: Task, result: number): strin
   if (items.length === 0) return '';
   return (same > 0 && same < items.length ? `${same} of ` : '') + plural(items.length, 'item');
 }
+
+/** A meta task has an empty banner for each host, and one row says as much as a thousand. */
+export function withoutEchoes(tasks: Task[], selected: Task | null): Task[] {
+  const isEcho = (task: Task, before: Task | undefined) =>
+    !task.firstResult && before?.firstResult === 0 && before.name === task.name;
+  return tasks.filter((task, index) => task === selected || !isEcho(task, tasks[index - 1]));
+}

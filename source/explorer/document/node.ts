@@ -1,4 +1,4 @@
-import { isObject, jqPath, type Json, type JsonPath } from '../../store/json.ts';
+import { asObject, isObject, jqPath, type Json, type JsonPath } from '../../store/json.ts';
 import { tryParseJson } from '../../text/json.ts';
 import { grouped } from '../../text/words.ts';
 import type { Tone } from '../row.ts';
@@ -109,7 +109,7 @@ export class Node {
   }
 
   private members(value: Json): Node[] {
-    const entries = this.entries ?? (Array.isArray(value) ? [...value.entries()] : Object.entries(value ?? {}));
+    const entries = this.entries ?? (Array.isArray(value) ? [...value.entries()] : Object.entries(asObject(value)));
     const base = this.parsed === undefined ? this.options.path : [];
     if (entries.length > MOST_CHILDREN) return this.containerParts(entries, base);
     return entries.map(([key, child]) => {

@@ -68,7 +68,9 @@ function parseYamlForm(text: string): Json {
   const options = { intAsBigInt: true, uniqueKeys: false, logLevel: 'error', resolveKnownTags: false } as const;
   const narrow = (_key: unknown, value: unknown) =>
     typeof value === 'bigint' && Number.isSafeInteger(Number(value)) ? Number(value) : value;
-  const data = parseYaml(`${text}\n`, narrow, options) as Json;
+  // Ansible prints no trailing blanks here, so any are a terminal's padding.
+  const lines = `${text}\n`.split('\n').map((line) => line.trimEnd());
+  const data = parseYaml(lines.join('\n'), narrow, options) as Json;
   refuseDeepNesting(data);
   return data;
 }

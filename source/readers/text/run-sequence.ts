@@ -139,7 +139,7 @@ export class RunSequence {
     this.lastRecapLine = line.number;
     return (counters) => {
       const row: RecapRow = Object.fromEntries(
-        [...counters.matchAll(COUNTER)].map(([, name, count]) => [name, Number(count)]),
+        [...counters.matchAll(COUNTER)].map(([, name = '', count]) => [name, Number(count)] as const),
       );
       if (row.failed !== undefined) recap?.set(detached(host), row);
       this.needsSettling = true;

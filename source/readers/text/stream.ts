@@ -249,7 +249,7 @@ export class Stream {
     return (more) => source.extend(handle, more);
   }
 
-  private json(isOneLine: boolean, lacksBrace: boolean, first: Line): Block | undefined {
+  private json(isOneLine: boolean, lacksBrace: boolean, first: Line): Block | void {
     const { source, offerJson } = this.destination;
     const handle = source.keep(first);
     let last = first;
@@ -259,7 +259,7 @@ export class Stream {
       this.keepOther(first);
       this.keepOther(last);
     };
-    if (isOneLine) return void offer();
+    if (isOneLine) return offer();
     return (function* (): Block {
       try {
         if (!(yield* indentedJson((line) => source.extend(handle, (last = line))))) return;
