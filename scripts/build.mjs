@@ -1,5 +1,5 @@
 // Makes dist/playbill.mjs, one file that needs only Node, and the notices of the packages that are in it.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { deflateSync } from 'node:zlib';
@@ -45,6 +45,8 @@ const { metafile } = await build({
     SQL_WASM: JSON.stringify(deflateSync(read('node_modules/sql.js/dist/sql-wasm.wasm', null)).toString('base64')),
   },
 });
+
+chmodSync(join(root, 'dist/playbill.mjs'), 0o755);
 
 const folders = Object.keys(metafile.inputs).map((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0]);
 const notices = [...new Set(folders.filter(Boolean))].toSorted().map((folder) => {

@@ -1,4 +1,4 @@
-const PAGE_BITS = 14;
+const PAGE_BITS = 16;
 const PAGE_MASK = (1 << PAGE_BITS) - 1;
 
 /** An endless array of 32-bit unsigned numbers. A page of zeros takes no memory, so a rarely set field is free. */

@@ -12,6 +12,13 @@ const STATUS_BY_SEVERITY = OUTCOMES.map((outcome): Status =>
   outcome === 'ignored' || outcome === 'rescued' ? 'failed' : outcome,
 );
 
+/** Comparing is several times quicker than a look-up by a key that varies. */
+function severityOf(status: Status): number {
+  if (status === 'ok') return SEVERITY.ok;
+  if (status === 'skipped') return SEVERITY.skipped;
+  return status === 'changed' ? SEVERITY.changed : SEVERITY[status];
+}
+
 export const Flag = {
   ignored: 1 << 3,
   rescued: 1 << 4,
@@ -59,7 +66,7 @@ export class Entries {
   add(host: number, status: Status, line: number | null): Entry {
     const entry = ++this.count;
     refuseBeyond(entry, LIMITS.entries, 'results');
-    this.flags.set(entry, SEVERITY[status]);
+    this.flags.set(entry, severityOf(status));
     this.hosts.set(entry, host);
     this.lines.set(entry, line ?? 0);
     return entry;

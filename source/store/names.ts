@@ -6,12 +6,24 @@ export class Names {
   readonly all: string[] = [];
   private readonly ids = new Map<string, number>();
 
+  /** By id, the one that was asked for after it last time. */
+  private readonly successors: number[] = [];
+  private latest = 0;
+
   idOf(name: string): number {
+    // Hosts and items mostly come in the order that they came in before, and comparing is cheaper than hashing.
+    const guess = this.successors[this.latest] ?? 0;
+    if (this.all[guess] !== name) return (this.latest = this.successors[this.latest] = this.lookUp(name));
+    return (this.latest = guess);
+  }
+
+  private lookUp(name: string): number {
     let id = this.ids.get(name);
     if (id === undefined) {
       const kept = detached(name);
       id = this.all.push(kept) - 1;
       this.ids.set(kept, id);
+      this.successors.push(0);
     }
     return id;
   }

@@ -16,7 +16,7 @@ export function* bodyLines(opening: string, keep: Keep): Block {
 }
 
 export const isWhole = (opening: string): boolean =>
-  opening.length > 2 && opening.startsWith('{') && opening.endsWith('}');
+  opening.length > 2 && opening[0] === '{' && opening[opening.length - 1] === '}';
 
 const isFence = (text: string) => /^(?:```|~~~)/.test(text);
 

@@ -20,10 +20,10 @@ function parseRetry(text: string): Message | undefined {
 }
 
 /** profile_tasks: a date in the controller's language, the previous task's time, and the time so far. */
-const STAMP = /^[^"{(]{0,80}\((\d+):(\d\d):(\d\d\.\d+)\) +(\d+):(\d\d):(\d\d\.\d+)(?: \**)?$/;
+const STAMP = /^[^"{(]*\((\d+):(\d\d):(\d\d\.\d+)\) +(\d+):(\d\d):(\d\d\.\d+)(?: \**)?$/;
 
 function parseStamp(text: string): Message | undefined {
-  const match = STAMP.exec(text);
+  const match = text.length < 300 ? STAMP.exec(text) : null;
   if (!match) return undefined;
   return {
     kind: 'stamp',

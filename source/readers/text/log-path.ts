@@ -10,6 +10,6 @@ export interface LogPathPrefix {
 }
 
 export function parseLogPathPrefix(text: string, start = 0): LogPathPrefix | undefined {
-  const match = text[start + 4] === '-' ? PREFIX.exec(text.slice(start)) : null;
+  const match = text.length > start + 30 && text[start + 4] === '-' ? PREFIX.exec(text.slice(start)) : null;
   return match ? { length: match[0].length, processId: match[1] ?? '', user: match[2] ?? '' } : undefined;
 }

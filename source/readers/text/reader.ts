@@ -68,7 +68,7 @@ export class TextReader {
       const line = this.lineOf(text, length, wrapper, number, start, end);
       if (this.offer(line)) return;
       if (!unknown || unknown.wrapper === BARE) unknown = line;
-      if (line.place === 'first') break;
+      if (line.place === 'first' || (line.text === '' && length > 0)) break;
     }
     if (!unknown || unknown.text === '') return;
 

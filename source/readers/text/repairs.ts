@@ -17,12 +17,11 @@ export type Repairs = number;
 
 /** A line without colour, byte-order mark, carriage returns and known damage. */
 export function cleanLine(raw: string, repairs: Repairs): string {
+  if (raw === '') return raw;
   let text = withoutColour(raw);
   // A log that was truncated under its writer goes on after a run of zeros.
-  if (text.charCodeAt(0) === 0xfeff || text.charCodeAt(0) === 0) text = text.replace(/^[\0\ufeff]+/, '');
-  let end = text.length;
-  while (text.charCodeAt(end - 1) === 13) end--;
-  if (end < text.length) text = text.slice(0, end);
+  if (text[0] === '\ufeff' || text[0] === '\0') text = text.replace(/^[\0\ufeff]+/, '');
+  while (text.length > 0 && text[text.length - 1] === '\r') text = text.slice(0, -1);
   if (repairs === 0) return text;
   return REPAIRS.reduce(
     (mended, row, bit) => (repairs & (1 << bit) ? mended.replace(row.damage, row.original) : mended),

@@ -3,7 +3,8 @@ import { tryParseJson } from '../../text/json.ts';
 import type { AdHocLine, ResultLine } from './messages.ts';
 
 const WORD = /(?:ok|changed|skipping|fatal|failed): \[/y;
-const STATUS_BY_INITIAL: Record<string, Status | undefined> = { o: 'ok', c: 'changed', s: 'skipped', f: 'failed' };
+const statusOf = (initial: string): Status =>
+  initial === 'o' ? 'ok' : initial === 'c' ? 'changed' : initial === 's' ? 'skipped' : 'failed';
 
 const AFTER_HOST = /^(?:: (FAILED!|UNREACHABLE!))?(?:( =>)? \(\w+=| {1,2}=>(?: |$)|$)/;
 const END_OF_HOST = /\](?![\]:]\S)/;
@@ -13,7 +14,7 @@ export function parseResultLine(text: string): ResultLine | undefined {
   WORD.lastIndex = 0;
   if (!WORD.test(text)) return undefined;
   const start = WORD.lastIndex;
-  const status = STATUS_BY_INITIAL[text.charAt(0)] ?? 'failed';
+  const status = statusOf(text.charAt(0));
   let end = text.indexOf(']', start);
   const isPlain = end === text.length - 1;
   if (!isPlain && end >= 0 && text[end + 1] !== ' ') end += text.slice(end, end + 300).search(END_OF_HOST);
@@ -30,13 +31,18 @@ export function parseResultLine(text: string): ResultLine | undefined {
   if (line.host.includes(' ')) Object.assign(line, splitDelegate(line.host));
   if (isPlain) return line;
 
-  const tail = text.slice(end + 1);
+  if (text.startsWith(' => {', end + 1)) line.body = text.slice(end + ' => {'.length);
+  else if (text.startsWith(' => (item=', end + 1)) line.item = text.slice(end + 1 + ' => (item='.length);
+  else readTail(line, text.slice(end + 1));
+  return line;
+}
+
+function readTail(line: ResultLine, tail: string): void {
   const match = AFTER_HOST.exec(tail);
   if (match ? match[1] === 'UNREACHABLE!' : tail.startsWith(': UNREACH')) line.status = 'unreachable';
   if (!match) line.rest = tail.trim();
   else if (match[0].endsWith('=')) line.item = tail.slice(match[0].length);
   else if (match[0].includes('=>')) line.body = tail.slice(match[0].length);
-  return line;
 }
 
 export function splitDelegate(who: string): { host: string; delegate: string | null } {

@@ -1,3 +1,4 @@
+import { detached } from '../../store/names.ts';
 import { escapeRegExp } from '../../text/words.ts';
 import { classify } from './grammar.ts';
 import { LOG_PATH_START, parseLogPathPrefix } from './log-path.ts';
@@ -16,13 +17,15 @@ export class Wrapper {
   constructor(
     readonly id: number,
     private shape: string[],
+    /** The sample itself. Most prefixes never vary, and comparing is cheaper than matching. */
+    private readonly sample = '',
   ) {
     this.pattern = new RegExp(shape.join(''), 'y');
   }
 
   /** The length of the prefix on `text`, or -1 where it has none of this shape. */
   measure(text: string): number {
-    if (this.id === 0) return 0;
+    if (this.id === 0 || text.startsWith(this.sample)) return this.sample.length;
     this.pattern.lastIndex = 0;
     return this.pattern.test(text) ? this.pattern.lastIndex : -1;
   }
@@ -121,7 +124,7 @@ export class Wrappers {
     const known =
       this.byShape.get(shape.join('')) ?? (mayBeNewJob ? undefined : this.recent.find((each) => each.widen(shape)));
     if (known) return known;
-    const wrapper = new Wrapper(this.all.length, shape);
+    const wrapper = new Wrapper(this.all.length, shape, detached(prefix));
     this.all.push(wrapper);
     this.byShape.set(shape.join(''), wrapper);
     return wrapper;
