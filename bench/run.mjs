@@ -135,8 +135,10 @@ const timesToFill = Math.round(200e6 / statSync(sample).size / 10) * 10 || 10;
 const SECTIONS = {
   [`real log (${sample})`]: realLog,
   'verbose log': () => largeLog(verboseLog, 200),
-  [`real log, repeated ${timesToFill} times`]: () =>
-    largeLog((path, scale) => repeatedLog(path, sample, timesToFill * scale), 200),
+  ...(positionals.length > 0 && {
+    [`real log, repeated ${timesToFill} times`]: () =>
+      largeLog((path, scale) => repeatedLog(path, sample, timesToFill * scale), 200),
+  }),
   'fleet log': () => largeLog(fleetLog, 300),
   '20,000 task names': manyNames,
   heap,

@@ -55,3 +55,10 @@ for (const [name, body] of Object.entries(BODIES)) {
     assert.deepEqual([run.status, data, text.trim()], ['failed', null, body.trim()]);
   });
 }
+
+test('more structure than the heap has room for is refused', () => {
+  const path = saved('plays.log', 'PLAY [a] ***\nTASK [b] ***\n'.repeat(2_000_000));
+  const { status, stderr } = playbill([path], capped(400));
+  assert.equal(status, 2);
+  assert.match(stderr, /more than Node's heap has room for/);
+});

@@ -29,10 +29,13 @@ async function cellsAfter(terminal, bytes) {
 test('after any series of frames the terminal shows the last, as if it had been written whole', async () => {
   const { pick, below } = seeded(3);
   const newTerminal = () => new xterm.Terminal({ cols: SIZE.width, rows: SIZE.height, allowProposedApi: true });
-  const piece = () => ({ ...span(
+  const piece = () => ({
+    ...span(
       pick(['ok', '配置', 'e\u0301', '│', ' '.repeat(14), 'a longer text']),
       pick(['plain', 'dim', 'failed', 'match', 'key']),
-    ), isInverse: below(5) === 0 });
+    ),
+    isInverse: below(5) === 0,
+  });
   const newLine = () => paint(fitRow(Array.from({ length: below(7) }, piece), SIZE.width), THEME);
   const [screen, terminal] = [new Screen(SIZE), newTerminal()];
   const lines = Array.from({ length: SIZE.height }, newLine);

@@ -110,6 +110,7 @@ function suspend(terminal: Terminal): void {
 
 function restoreOnSignals(terminal: Terminal, isPipeOpen: () => boolean): void {
   process.on('exit', () => terminal.restore());
+  process.on('SIGCONT', () => terminal.retake());
   for (const signal of FATAL_SIGNALS) {
     const die = () => {
       // From the keyboard it has also gone to the playbook, which will end the pipe.

@@ -8,10 +8,9 @@ import { failedHosts, statusOf } from '../store/verdict.ts';
 import { cutStart } from '../text/width.ts';
 import { duration, plural, someOf } from '../text/words.ts';
 import { keyOf, type Hint } from './keys.ts';
-import { shortHost, taskName } from './labels.ts';
+import { shortHost, taskName, toneOfRun } from './labels.ts';
 import { rowWidth, span, spread, type Row, type Span } from './row.ts';
 import type { Session } from './view.ts';
-import { toneOfRun } from './views/menus.ts';
 
 export interface Activity {
   /** `reading`: the rest of the input is there and is being read. `live`: it is still being written. */

@@ -5,9 +5,10 @@ import { splitRole } from '../analysis/timings.ts';
 import type { Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
+import { statusOf } from '../store/verdict.ts';
 import { harmless } from '../text/harmless.ts';
 import { widthOf, wrap } from '../text/width.ts';
-import { rowWidth, span, type Row, type Span } from './row.ts';
+import { rowWidth, span, type Row, type Span, type Tone } from './row.ts';
 
 /** Words, so that no status depends on colour. */
 export const OUTCOME_WORDS: Record<Outcome, string> = {
@@ -22,6 +23,9 @@ export const OUTCOME_WORDS: Record<Outcome, string> = {
 
 export const outcomeCell = (outcome: Outcome | null): Span =>
   outcome ? span(OUTCOME_WORDS[outcome].padEnd(8), outcome) : span('-'.padEnd(8), 'dim');
+
+export const toneOfRun = (run: Run): Tone =>
+  (({ ok: 'ok', failed: 'failed', incomplete: 'warning' }) as const)[statusOf(run)];
 
 /** The role gives way before the name does. */
 export function taskName(task: Task, width: number): Row {

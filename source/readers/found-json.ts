@@ -29,7 +29,7 @@ export class JsonReaders {
         source,
         line,
         isOneLine,
-        error instanceof Refusal ? `has ${messageOf(error)}` : 'is cut off or not valid',
+        error instanceof Refusal ? `cannot be read: ${messageOf(error)}` : 'is cut off or not valid',
       );
       return true;
     }

@@ -1,4 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
+import { getHeapStatistics } from 'node:v8';
 import { peek, type Chunks } from '../input/convert.ts';
 import { Growth } from '../input/growth.ts';
 import { openInput, type Input } from '../input/input.ts';
@@ -113,6 +114,7 @@ export class Loader implements Reading {
       for await (const chunk of all) {
         if (this.isStopped) return;
         reader.feed(chunk);
+        refuseWhenMemoryIsShort();
         this.progress = input.progress();
         this.changed();
       }
@@ -131,6 +133,13 @@ export class Loader implements Reading {
       head.includes(0) ? BINARY : 'holds no Ansible output: no PLAY or TASK banner, result or recap was found',
     );
   }
+}
+
+/** Plays, tasks, warnings and causes live on the heap, and Node dies without a word when that is full. */
+function refuseWhenMemoryIsShort(): void {
+  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+  if (used > limit * 0.6)
+    throw new Refusal("holds more than Node's heap has room for; NODE_OPTIONS=--max-old-space-size=MB raises that");
 }
 
 const BINARY = 'is binary, not a log; unpack an archive first (gzip is read as it is)';

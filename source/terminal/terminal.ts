@@ -51,6 +51,13 @@ export class Terminal {
     this.redraw();
   }
 
+  /** After being stopped from outside, when the shell has had the terminal in between. */
+  retake(): void {
+    if (!this.isTaken) return;
+    this.stepAside();
+    this.take();
+  }
+
   draw(frame: string): void {
     this.frame = frame;
     const bytes = this.isTaken ? this.screen.update(frame) : '';

@@ -5,6 +5,7 @@ import { messageOf } from '../../store/limits.ts';
 import { SEVERITY } from '../../store/outcome.ts';
 import type { Task } from '../../store/task.ts';
 import { plural } from '../../text/words.ts';
+import { isSame } from '../same.ts';
 import type { Session } from '../view.ts';
 
 export type HostRow =
@@ -124,6 +125,3 @@ export class HostList {
     return undefined;
   }
 }
-
-export const isSame = (a: unknown[] | undefined, b: unknown[]): boolean =>
-  a?.length === b.length && b.every((each, index) => each === a[index]);

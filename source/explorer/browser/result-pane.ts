@@ -3,8 +3,8 @@ import type { Spot } from '../../store/task.ts';
 import { Document } from '../document/document.ts';
 import { paragraph, type Node } from '../document/node.ts';
 import { whyEmpty } from '../labels.ts';
+import { isSame } from '../same.ts';
 import type { Session } from '../view.ts';
-import { isSame } from './host-list.ts';
 import { errorNodes, headingNodes, resultNodes } from './result-nodes.ts';
 
 /** Keeps the document of the selected result, which may take time to load, and may fail to. */

@@ -6,8 +6,9 @@ import {
   type Change,
   type ChangeKind,
 } from '../../analysis/comparison.ts';
-import { describeOutcome, nameOf } from '../../analysis/outcome-words.ts';
+import { nameOf } from '../../analysis/outcome-words.ts';
 import type { Run } from '../../store/run.ts';
+import { statusOf } from '../../store/verdict.ts';
 import { plural, someOf } from '../../text/words.ts';
 import { shortHost, taskName, whyEmpty } from '../labels.ts';
 import { span, spread, type Row, type Span, type Tone } from '../row.ts';
@@ -27,7 +28,7 @@ const LOOKS: Record<ChangeKind, [string, Tone]> = {
 
 /** It worked yesterday: what changed? */
 export class Changes extends Table<Change> {
-  protected override readonly detailShare = 0.25;
+  protected override readonly detailShare = 0.32;
 
   constructor(
     session: Session,
@@ -38,7 +39,7 @@ export class Changes extends Table<Change> {
   }
 
   protected title(): string {
-    const describe = (run: Run) => `run ${this.session.store.numberOf(run)} (${describeOutcome(run)})`;
+    const describe = (run: Run) => `run ${this.session.store.numberOf(run)} (${statusOf(run)})`;
     return `Changes from ${describe(this.before)} to ${describe(this.after)}`;
   }
 

@@ -6,6 +6,7 @@ import type { Run } from '../../store/run.ts';
 import { duration, plural } from '../../text/words.ts';
 import { errorNodes } from '../browser/result-nodes.ts';
 import { Node, paragraph } from '../document/node.ts';
+import { shortHost } from '../labels.ts';
 
 /** All that is known of a run as a whole, and the facts of the host that is selected. */
 export async function detailNodes(run: Run, host: string | null): Promise<Node[]> {
@@ -36,11 +37,11 @@ function recapNodes(run: Run): Node[] {
   if (!check || !run.recap) return [paragraph('There is no recap to check the results against.', 'dim')];
   const width = Math.min(
     44,
-    run.hosts.all.reduce((most, host) => Math.max(most, host.length), 0),
+    run.hosts.all.reduce((most, host) => Math.max(most, shortHost(run, host).length), 0),
   );
   const rows = [...run.recap].map(
     ([host, row]) =>
-      `${host.padEnd(width)}  ${Object.entries(row)
+      `${shortHost(run, host).padEnd(width)}  ${Object.entries(row)
         .map(([counter, count]) => `${counter}=${count}`)
         .join(' ')}`,
   );

@@ -1,11 +1,10 @@
 import { describeOutcome, playbookName } from '../../analysis/outcome-words.ts';
 import { noCounts, Scope, totalOf } from '../../analysis/scope.ts';
 import { OUTCOMES, SEVERITY } from '../../store/outcome.ts';
-import type { Run } from '../../store/run.ts';
-import { statusOf } from '../../store/verdict.ts';
 import { duration, grouped } from '../../text/words.ts';
 import type { Menu, Pane, Size } from '../frame.ts';
 import type { Action, Hint } from '../keys.ts';
+import { toneOfRun } from '../labels.ts';
 import { span, type Row, type Tone } from '../row.ts';
 import { clamp, stepOf } from '../scroll.ts';
 import type { Session, View } from '../view.ts';
@@ -97,9 +96,6 @@ export class StatusMenu extends MenuView {
     this.session.setFilter({ outcomes: outcome && outcomes.size > 0 ? outcomes : null });
   }
 }
-
-export const toneOfRun = (run: Run): Tone =>
-  (({ ok: 'ok', failed: 'failed', incomplete: 'warning' }) as const)[statusOf(run)];
 
 export class RunMenu extends MenuView {
   protected readonly title = 'Choose a run';

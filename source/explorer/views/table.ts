@@ -1,11 +1,11 @@
 import { harmlessLines } from '../../text/harmless.ts';
 import { wrap } from '../../text/width.ts';
-import { isSame } from '../browser/host-list.ts';
 import type { Pane, Size } from '../frame.ts';
 import type { Action, Hint } from '../keys.ts';
 import { note } from '../labels.ts';
 import type { Prompt } from '../prompt.ts';
 import { fitRow, rowText, span, withCursor, type Row, type Span } from '../row.ts';
+import { isSame } from '../same.ts';
 import { clamp, Scroll, stepOf } from '../scroll.ts';
 import type { Session, View } from '../view.ts';
 

@@ -36,6 +36,8 @@ function findArtifacts(directory: string): string[] {
 async function readArtifact(directory: string, reading: Reading): Promise<void> {
   const writer = new StructuredRun(reading.store, directory, null);
   const names = readdirSync(join(directory, EVENTS)).filter((name) => /^\d.*\.json$/.test(name));
+  if (names.length === 0) writer.run.caveats.add('This artifact has no events; its stdout file may have the run.');
+  writer.run.isUnreadable = names.length === 0;
   const events: JsonObject[] = [];
   let size = 0;
   for (const [index, name] of names.entries()) {
