@@ -222,3 +222,17 @@ test('a skipped meta task is not held against the recap, but a lost line is', as
     [{ a: { ok: 2, changed: 2 } }, 'lines are missing: the log is cut, or is an excerpt'],
   );
 });
+
+test('with results hidden, a serial batch can go on with the task of the one before it', async () => {
+  const run = await runOf(`${log([['Restart', 'changed: [a]']])}${banner('PLAY [Site]')}changed: [b]\n`);
+  assert.deepEqual(outline(run), ['Restart: a changed', 'Restart: b changed']);
+});
+
+test('a recap row in later prose is a quotation, unless it tells of a new failure', async () => {
+  const passed = `${log([['T', 'ok: [a]']], row('a', { ok: 1 }))}${'Some words.\n'.repeat(10)}`;
+  assert.deepEqual(
+    (await runsOf(passed + row('b', { ok: 4 }))).map(({ recap }) => Object.keys(recap)),
+    [['a']],
+  );
+  assert.deepEqual(await statuses(passed + row('a', { failed: 1 })), ['ok', 'failed']);
+});

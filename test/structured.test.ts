@@ -159,3 +159,32 @@ for (const [how, save] of [
     assert.deepEqual([run.plays[0].tasks[0].tags, run.plays[0].tasks[0].duration], [['accounts'], 2.25]);
   });
 }
+
+test('a loop whose items were unreachable is so itself, though the json callback does not say it', async () => {
+  const hosts = { a: { msg: 'All items completed', results: [{ item: 1, unreachable: true, msg: 'no route' }] } };
+  const document = {
+    plays: [{ play: { name: 'P' }, tasks: [{ task: { name: 'T' }, hosts }] }],
+    stats: { a: { unreachable: 1 } },
+  };
+  const [{ status, cause }] = resultsOf(await runOf(JSON.stringify(document)));
+  assert.deepEqual([status, cause], ['unreachable', 'no route']);
+});
+
+test("under the free strategy, a runner's copies of an included task are one task", async () => {
+  const events = [
+    ['a', 'first'],
+    ['b', 'first'],
+    ['a', 'copy 1'],
+    ['b', 'copy 2'],
+  ].flatMap(([host, id]) =>
+    ['playbook_on_task_start', 'runner_on_ok'].map((event) => ({
+      event,
+      event_data: { host, task_uuid: id, task: id.slice(0, 4), task_path: `f.yml:${id.length}` },
+    })),
+  );
+  const run = await runOf(events.map((event) => JSON.stringify(event)).join('\n'));
+  assert.deepEqual(
+    run.plays[0].tasks.map(({ results }) => results.length),
+    [2, 2],
+  );
+});

@@ -75,7 +75,6 @@ function inferStatus(data: JsonObject): Status {
   const statuses = (Array.isArray(data.results) ? (data.results as JsonObject[]) : []).map((item) =>
     statusOfData(item ?? {}),
   );
-  if (statuses.includes('unreachable')) return 'unreachable';
   const hasFailed =
     data.failed_when_result ?? (data.msg === 'non-zero return code' || 'exception' in data || 'module_stderr' in data);
   if (statuses.includes('failed') || hasFailed === true) return 'failed';

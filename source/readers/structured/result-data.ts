@@ -2,7 +2,8 @@ import { asArray, asObject, asString, isObject, type Json, type JsonObject } fro
 import type { Status } from '../../store/outcome.ts';
 
 export function statusOfData(data: JsonObject): Status {
-  if (data.unreachable === true) return 'unreachable';
+  // The json callback does not mark a loop whose items were unreachable.
+  if ([data, ...itemsOf(data)].some((each) => each.unreachable === true)) return 'unreachable';
   if (data.failed === true) return 'failed';
   if (data.skipped === true) return 'skipped';
   return data.changed === true ? 'changed' : 'ok';

@@ -67,7 +67,10 @@ export class StructuredRun {
 
   /** The free strategy starts a task once per host; a host that is done with it means that it runs again. */
   taskFor(id: string, facts: TaskFacts, host?: string): Task {
-    const task = this.tasksById.get(id);
+    const isSamePlace = (other: Task) => other.path !== null && other.path === facts.path && other.name === facts.name;
+    // Under the free strategy each host includes a file for itself, and its tasks get ids of their own.
+    const task = this.tasksById.get(id) ?? (this.play?.isFree ? this.play.tasks.findLast(isSamePlace) : undefined);
+    if (task) this.tasksById.set(id, task);
     const result = task && host !== undefined ? this.resultIn(task, host) : 0;
     const isDone = result !== 0 && !this.run.entries.has(result, Flag.open | Flag.include);
     return task && !isDone ? task : this.startTask(id, { ...facts, isHandler: task?.isHandler ?? facts.isHandler });

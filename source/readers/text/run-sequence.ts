@@ -2,7 +2,7 @@ import { detached } from '../../store/names.ts';
 import { COUNTERS, type RecapRow, type Run, type Warning } from '../../store/run.ts';
 import type { Handle } from '../../store/source.ts';
 import type { Store } from '../../store/store.ts';
-import { settle } from '../../store/verdict.ts';
+import { failedHosts, settle } from '../../store/verdict.ts';
 import { soundsLikeAnsible } from './body-blocks.ts';
 import type { Line } from './line.ts';
 import { RunWriter } from './run-writer.ts';
@@ -35,6 +35,9 @@ interface Preamble {
 }
 
 const COUNTER = new RegExp(`(${COUNTERS.join('|')})=(\\d+)`, 'g');
+
+/** Wrapping and double spacing put a few lines between a recap's rows, and other processes many. */
+const MOST_LINES_BETWEEN_ROWS = { alone: 6, amongOthers: 200 };
 
 /** Decides where one process's runs start and end. */
 export class RunSequence {
@@ -129,11 +132,13 @@ export class RunSequence {
   }
 
   /** Returns a function that takes the row's counters, again if more of them come. */
-  addRecapRow(host: string, line: Line): ((counters: string) => void) | undefined {
+  addRecapRow(host: string, first: string, line: Line): ((counters: string) => void) | undefined {
     let run = this.writer?.run;
-    const isInRecap = run?.recap && !run.recap.has(host) && line.number - this.lastRecapLine <= MOST_LINES_BETWEEN_ROWS;
-    // With no banner, a row counts where a run lacks its recap or is all that there is; elsewhere it is a quotation.
-    if (!isInRecap) run = this.isOpen || !this.writer ? this.startRecap(line) : undefined;
+    const mostLines = line.prefix === '' ? MOST_LINES_BETWEEN_ROWS.alone : MOST_LINES_BETWEEN_ROWS.amongOthers;
+    const isInRecap = run?.recap && !run.recap.has(host) && line.number - this.lastRecapLine <= mostLines;
+    // With no banner, a row after a run's recap is taken for a quotation, unless it tells of a failure that is news.
+    const isNews = /(?:failed|unreachable)=[1-9]/.test(first) && !(run && failedHosts(run).includes(host));
+    if (!isInRecap) run = this.isOpen || !run || isNews ? this.startRecap(line) : undefined;
     if (!run) return undefined;
     const { recap } = run;
     this.lastRecapLine = line.number;
@@ -143,6 +148,7 @@ export class RunSequence {
       );
       if (row.failed !== undefined) recap?.set(detached(host), row);
       this.needsSettling = true;
+      run.revision++;
     };
   }
 
@@ -229,9 +235,6 @@ export class RunSequence {
     });
   }
 }
-
-/** Other processes, wrapping and double spacing put lines between a recap's rows. */
-const MOST_LINES_BETWEEN_ROWS = 200;
 
 function lacksRows(run: Run): boolean {
   const isUncounted = (result: number) =>

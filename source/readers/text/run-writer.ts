@@ -73,7 +73,7 @@ export class RunWriter {
   /** A result, an item (`label` is not null), or the closing line of a loop. */
   addResult(hostName: string, status: Status, label: string | null, line: Line): Spot {
     const { entries } = this.run;
-    const task = this.task ?? this.startTask(null, false, line);
+    const task = this.task ?? this.startTaskWithoutBanner(line);
     const host = this.run.hosts.idOf(hostName);
     if (task.firstResult === 0) this.clock.firstResult(task, status === 'skipped', line.prefix);
     this.clock.result(line.prefix);
@@ -159,6 +159,13 @@ export class RunWriter {
     if (own.length === 0) return;
     this.run.entries.attach(entry, own);
     this.attachments = this.attachments.filter((each) => !isFor(each));
+  }
+
+  /** A late banner is not printed again when the next serial batch's first visible task is the last one's. */
+  private startTaskWithoutBanner(line: Line): Task {
+    const batch = this.run.plays.at(-2);
+    const last = batch && batch.name === this.play?.name ? batch.tasks.at(-1) : undefined;
+    return this.startTask(last?.name ?? null, last?.isHandler ?? false, line);
   }
 
   private endTask(): void {

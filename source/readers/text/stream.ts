@@ -142,7 +142,7 @@ export class Stream {
         if (runs.writer?.run.duration === null) runs.writer.clock.total(message.total);
         return;
       case 'recap-row': {
-        const setCounters = runs.addRecapRow(message.host, line);
+        const setCounters = runs.addRecapRow(message.host, message.counters, line);
         setCounters?.(message.counters);
         return setCounters && recapRowLines(message.counters, setCounters);
       }
