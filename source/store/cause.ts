@@ -101,11 +101,15 @@ function describe(value: Json): string {
   return JSON.stringify(value, (_key, each: unknown) => (typeof each === 'bigint' ? String(each) : each));
 }
 
+/** Of a very long text, only this many characters at each end are looked at. */
+const ENDS = 50_000;
+
 const ERROR_LINE = /\b(?:error|fatal|fail(?:ed|ure)?|denied|refused|cannot|unable|not found|no such)\b|^E: /i;
 
 /** The one line of a cause that says most, for places with room for no more. */
 export function headline(cause: string): string {
-  const lines = cause
+  const ends = cause.length > 2 * ENDS ? `${cause.slice(0, ENDS)}\n${cause.slice(-ENDS)}` : cause;
+  const lines = ends
     .split('\n')
     .map((line) => line.trim())
     .filter((line) => line && !SSH_FAREWELL.test(line));

@@ -19,7 +19,7 @@ export function harmless(text: string): string {
 
 /** The same for text that keeps its line breaks. */
 export function harmlessLines(text: string): string[] {
-  return text.split(/\r*\n/).map(harmless);
+  return text.split(/\r{0,3}\n/).map(harmless);
 }
 
 function visible(char: string): string {

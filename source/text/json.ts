@@ -27,14 +27,21 @@ function parseNumber(digits: string): number | bigint {
 /** Parsing takes memory by the value, not by the byte, so the count comes first. */
 function countValues(text: string): number {
   let count = 0;
-  let isInString = false;
   for (let index = 0; index < text.length; index++) {
     const char = text[index];
-    if (char === '"') isInString = !isInString;
-    else if (char === '\\') index++;
-    else if (!isInString && (char === ',' || char === '[')) count++;
+    if (char === ',' || char === '[') count++;
+    else if (char === '"') index = endOfString(text, index);
   }
   return count;
+}
+
+function endOfString(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (text[end - 1 - backslashes] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return text.length;
 }
 
 /** The nesting limit lets all later code walk values by recursion. */

@@ -65,7 +65,7 @@ export class Failures extends Table<Item> {
       mark,
       outcomeCell(group.outcome),
       span(plural(group.hosts.length, 'host').padStart(9) + '  ', 'strong'),
-      span(headline(group.cause.slice(0, 100_000))),
+      span(headline(group.cause)),
     ];
   }
 

@@ -30,7 +30,7 @@ export class LogLines {
   line(number: number): { text: string; starts: number[] } {
     let known = this.laidOut.get(number);
     if (!known) {
-      const text = harmless(this.raw(number).replace(/\r+$/, ''));
+      const text = harmless(this.raw(number).replace(/\r{1,3}$/, ''));
       let next = 0;
       const starts =
         this.width === Infinity ? [0] : wrap(text, this.width).map((row) => (next += row.length) - row.length);

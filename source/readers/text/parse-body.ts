@@ -28,7 +28,7 @@ function parseAnyForm(text: string): Json {
 }
 
 function parseJsonForm(text: string): Json {
-  const sectionsAt = text.search(/(?<=^(?:\{\}|\})\s{0,8}\n)[A-Z_]+:$/m);
+  const sectionsAt = text.includes('\n') ? text.search(/(?<=^(?:\{\}|\})\s{0,8}\n)[A-Z_]+:$/m) : -1;
   const json = sectionsAt < 0 ? text : text.slice(0, sectionsAt);
   // Pasting breaks long lines at the terminal's edge, and can leave a fence or a remark after the last brace.
   const data = tryParseJson(json) ?? parseJson(json.slice(0, json.lastIndexOf('}') + 1).replaceAll('\n', ''));

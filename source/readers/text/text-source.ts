@@ -11,10 +11,14 @@ import type { Wrappers } from './wrapper.ts';
 /** In place of a body's column: the lines are plain text. */
 const NOT_A_BODY = 0;
 
+const LARGE_BYTES = 1_000_000;
+
 /** Keeps, for each body, only where it is in the input and what to strip from its lines. */
 export class TextSource implements Source {
   readonly isText = true;
   private count = 0;
+  /** The latest body that was slow to parse: a failure's is wanted again at once, to be shown. */
+  private large: { handle: Handle; size: number; body: Body } | undefined;
   private readonly starts = new Column();
   private readonly ends = new Column();
   private readonly columns = new Column();
@@ -57,7 +61,11 @@ export class TextSource implements Source {
     }
     const column = this.columns.get(handle);
     if (column === NOT_A_BODY) return { data: null, text: this.textOf(handle) };
-    return parseBody(this.textOf(handle).slice(column - 1));
+    const size = this.sizeOf(handle);
+    if (this.large?.handle === handle && this.large.size === size) return this.large.body;
+    const body = parseBody(this.textOf(handle).slice(column - 1));
+    if (size > LARGE_BYTES) this.large = { handle, size, body };
+    return body;
   }
 
   sizeOf(handle: Handle): number {
