@@ -53,7 +53,7 @@ export function verboseLog(path, scale) {
 }
 
 /** 1,000 hosts by 2,000 tasks with no bodies, at scale 1. */
-export const fleetLog = (path, scale) => write(path, run({ hosts: 1000, tasks: 2000 * scale, tasksPerPlay: 500 }));
+export const fleetLog = (path, scale) => write(path, run({ hosts: 1000, tasks: 2000 * scale, tasksPerPlay: 100 }));
 
 export function namesLog(path) {
   return write(

@@ -228,6 +228,11 @@ export class Entries {
     this.timings.set(entry, timing);
   }
 
+  /** The one copy of a name that comes back run after run. */
+  intern(name: string | null): string | null {
+    return name === null ? null : this.strings.at(this.strings.idOf(name));
+  }
+
   private string(column: Column, entry: Entry): string | null {
     const id = column.get(entry);
     return id ? this.strings.at(id - 1) : null;

@@ -1,6 +1,6 @@
 import type { Entries, Entry } from './entries.ts';
 import { LIMITS, refuseBeyond } from './limits.ts';
-import { detached, Names } from './names.ts';
+import { Names } from './names.ts';
 import type { Source } from './source.ts';
 import { Task, type Spot } from './task.ts';
 
@@ -36,7 +36,7 @@ export class Play {
 
   addTask(name: string | null, isHandler: boolean, line: number | null): Task {
     refuseBeyond(this.tasks.length, LIMITS.tasks, 'tasks in a play');
-    const task = new Task(this, name === null ? null : detached(name), isHandler, line);
+    const task = new Task(this, this.run.entries.intern(name), isHandler, line);
     this.tasks.push(task);
     task.touch();
     return task;
@@ -72,7 +72,7 @@ export class Run {
   ) {}
 
   addPlay(name: string | null, line: number | null): Play {
-    const play = new Play(this, name === null ? null : detached(name), line);
+    const play = new Play(this, this.entries.intern(name), line);
     this.plays.push(play);
     this.revision++;
     return play;
