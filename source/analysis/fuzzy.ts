@@ -17,6 +17,8 @@ function lettersOf(word: string): number {
   return letters;
 }
 
+const countBits = (bits: number): number => (bits === 0 ? 0 : 1 + countBits(bits & (bits - 1)));
+
 /**
  * Finds names by their words, in any order and despite typing errors. Fuse looks only at the distinct words, which are
  * few however many names there are, and its candidates are ranked again so that a swapped pair counts as one error.
@@ -70,22 +72,26 @@ export class FuzzyIndex {
       [totals, positions] = [nextTotals, nextPositions];
     }
     // One number per match sorts many times faster than objects do.
-    const keys = totals.map(
-      (total, index) =>
-        (total * LENGTH_RANKS + Math.min(this.names[index]?.length ?? 0, LENGTH_RANKS - 1)) * count + index,
-    );
-    return Array.from(keys.filter(Number.isFinite).sort(), (key) => key % count);
+    const keys = [];
+    for (let index = 0; index < count; index++) {
+      const total = totals[index] ?? Infinity;
+      const length = Math.min(this.names[index]?.length ?? 0, LENGTH_RANKS - 1);
+      if (total < Infinity) keys.push((total * LENGTH_RANKS + length) * count + index);
+    }
+    const ranked = new Float64Array(keys).sort();
+    return keys.map((_, rank) => (ranked[rank] ?? 0) % count);
   }
 
   private wordsLike(term: string, doubtsAll: boolean): { places: number[]; cost: number }[] {
-    const literal = this.words.flatMap(({ text, places }) =>
-      text.includes(term) ? [{ places, cost: literalCost(term, text) }] : [],
-    );
+    const literal = this.words
+      .filter(({ text }) => text.includes(term))
+      .map(({ text, places }) => ({ places, cost: literalCost(term, text) }));
     if ((literal.length > 0 && !doubtsAll) || errorsAllowed(term) === 0) return literal;
     const letters = lettersOf(term);
-    const lacksFew = (word: { letters: number }) =>
-      (letters & ~word.letters).toString(2).replace(/[-0]/g, '').length <= errorsAllowed(term);
-    const candidates = this.words.filter((word) => word.text.length >= term.length - 2 && lacksFew(word));
+    const errors = errorsAllowed(term);
+    const candidates = this.words.filter(
+      (word) => word.text.length >= term.length - errors && countBits(letters & ~word.letters) <= errors,
+    );
     const fuse = new Fuse(candidates, { keys: ['text'], ignoreLocation: true, threshold: 0.5, shouldSort: false });
     const misspelt = fuse.search(term).map(({ item }) => ({ places: item.places, cost: typoCost(term, item.text) }));
     return [...literal, ...misspelt.filter(({ cost }) => cost < Infinity)];
@@ -104,6 +110,7 @@ function errorsAllowed(term: string): number {
 
 /** Edits from `term` to the word, or to a start of it, where swapping two neighbours is one edit. */
 function typoCost(term: string, word: string): number {
+  if (countBits(lettersOf(term) & ~lettersOf(word)) > errorsAllowed(term)) return Infinity;
   const target = word.slice(0, term.length + 2);
   let older: number[] = [];
   let previous = Array.from({ length: target.length + 1 }, (_, index) => index);
@@ -130,10 +137,13 @@ export function matchedLetters(name: string, query: string): Set<number> {
   const words = [...name.matchAll(WORD)].map((match) => ({ text: match[0].toLowerCase(), start: match.index }));
   const letters = new Set<number>();
   for (const term of wordsOf(query)) {
-    const costOf = ({ text, start }: (typeof words)[number]) =>
-      (text.includes(term) ? literalCost(term, text) : errorsAllowed(term) ? typoCost(term, text) : Infinity) +
-      Number(letters.has(start));
-    const [best] = words.filter((word) => costOf(word) < Infinity).sort((a, b) => costOf(a) - costOf(b));
+    // A word that has the term as typed is preferred, and one that no other term has taken.
+    const literal = words.filter(({ text }) => text.includes(term));
+    const costOf = literal.length > 0 ? literalCost : typoCost;
+    const [best] = (literal.length > 0 || errorsAllowed(term) === 0 ? literal : words)
+      .map((word) => ({ ...word, cost: costOf(term, word.text) + Number(letters.has(word.start)) }))
+      .filter(({ cost }) => cost < Infinity)
+      .sort((a, b) => a.cost - b.cost);
     if (!best) continue;
     const at = best.text.indexOf(term);
     const [from, to] = at < 0 ? [0, Math.min(best.text.length, term.length + 1)] : [at, at + term.length];

@@ -2,7 +2,7 @@ import type { Entry } from '../store/entries.ts';
 import { outcomeAt, OUTCOMES, SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Play, Run } from '../store/run.ts';
 import type { Spot, Task } from '../store/task.ts';
-import type { Filter } from './filter.ts';
+import { NO_FILTER, type Filter } from './filter.ts';
 import { FuzzyIndex } from './fuzzy.ts';
 
 /** How many results there are of each outcome, indexed by severity. */
@@ -23,13 +23,18 @@ interface PlayView {
   duration: number | null;
 }
 
+type TaskCounts = WeakMap<Task, { revision: number; counts: Counts }>;
+
+/** Counting takes a pass over all results, and only a change of hosts needs another. */
+const countsByHosts = new WeakMap<object, TaskCounts>();
+
 /** One run as seen through a filter. What it works out is kept until that part of the run changes. */
 export class Scope {
   /** With a host or a status chosen, a task with no such result is left out. */
   readonly narrowsResults: boolean;
   private readonly severities: number;
-  private readonly hostVerdicts: boolean[] = [];
-  private readonly taskCounts = new WeakMap<Task, { revision: number; counts: Counts }>();
+  private hostMarks = new Uint8Array();
+  private readonly taskCounts: TaskCounts;
   private readonly playViews = new WeakMap<Play, PlayView>();
   private matching = { revision: -1, names: new Set<string | null>() };
 
@@ -37,6 +42,8 @@ export class Scope {
     readonly run: Run,
     readonly filter: Filter,
   ) {
+    this.taskCounts = countsByHosts.get(filter.hosts ?? NO_FILTER) ?? new WeakMap();
+    countsByHosts.set(filter.hosts ?? NO_FILTER, this.taskCounts);
     this.narrowsResults = Boolean(filter.hosts ?? filter.outcomes);
     this.severities = [...(filter.outcomes ?? OUTCOMES)].reduce((mask, outcome) => mask | (1 << SEVERITY[outcome]), 0);
   }
@@ -46,8 +53,7 @@ export class Scope {
   }
 
   hasHost(host: number): boolean {
-    const { hosts } = this.filter;
-    return !hosts || (this.hostVerdicts[host] ??= hosts.matches(this.run.hosts.at(host)));
+    return !this.filter.hosts || this.wantedHosts()[host] === 1;
   }
 
   hasResult(result: Entry): boolean {
@@ -99,17 +105,30 @@ export class Scope {
   }
 
   counts(task: Task): Counts {
+    const counts = this.countsOfHosts(task);
+    return this.filter.outcomes
+      ? counts.map((count, severity) => (this.severities & (1 << severity) ? count : 0))
+      : counts;
+  }
+
+  private countsOfHosts(task: Task): Counts {
     const known = this.taskCounts.get(task);
     if (known?.revision === task.revision) return known.counts;
-    const { entries } = this.run;
     const counts = noCounts();
-    for (let result = task.firstResult; result; result = entries.next(result)) {
-      if (this.filter.hosts && !this.hasHost(entries.host(result))) continue;
-      const severity = entries.severity(result);
-      if (this.severities & (1 << severity)) counts[severity] = (counts[severity] ?? 0) + 1;
-    }
+    this.run.entries.countSeverities(task.firstResult, this.wantedHosts(), counts);
     this.taskCounts.set(task, { revision: task.revision, counts });
     return counts;
+  }
+
+  private wantedHosts(): Uint8Array {
+    const { all } = this.run.hosts;
+    const known = this.hostMarks;
+    if (known.length < all.length)
+      this.hostMarks = Uint8Array.from(
+        all,
+        (name, host) => known[host] ?? Number(this.filter.hosts?.matches(name) ?? true),
+      );
+    return this.hostMarks;
   }
 
   private hasName(task: Task): boolean {

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { chosenRun, runsToCompare } from '../analysis/choice.ts';
 import { Explorer, type Host } from '../explorer/explorer.ts';
 import type { Loader } from '../readers/loader.ts';
@@ -10,15 +11,17 @@ import { firstFrame } from '../ui/framing.ts';
 import type { Options } from './options.ts';
 
 /** A small log is read whole before the first frame, and a wrong one refused with no flash of the screen. */
-const PATIENCE_MILLISECONDS = { small: 300, pipe: 30, withoutRun: 400, beforePassingOn: 100 };
+const PATIENCE_MILLISECONDS = { small: 180, pipe: 30, withoutRun: 400, beforePassingOn: 100 };
 
 /** A log is small if this share of it had been read when its first run showed. */
-const SHARE_OF_SMALL = 0.02;
+const SHARE_OF_SMALL = 0.04;
 
 const FATAL_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT'] as const;
 
 /** Runs the explorer until the user quits. However that ends, the terminal is left as it was. */
 export async function explore(loader: Loader, options: Options, relay: Relay | null): Promise<void> {
+  // Left to itself V8 lets garbage grow to several times the live heap, on what may be a small jump host.
+  setFlagsFromString('--heap-growing-percent=25');
   const isPipeOpen = () => relay?.isOpen ?? false;
   const terminal = new Terminal(isPipeOpen);
   const loading = loader.load().then(() => checkChoice(loader, options));

@@ -1,4 +1,4 @@
-import { Column } from './column.ts';
+import { Column, PAGE_MASK } from './column.ts';
 import { LIMITS, refuseBeyond } from './limits.ts';
 import { Names } from './names.ts';
 import { outcomeAt, OUTCOMES, SEVERITY, type Outcome, type Status } from './outcome.ts';
@@ -32,6 +32,11 @@ export const Flag = {
   /** Some versions of Ansible leave this result out of the recap. */
   maybeUncounted: 1 << 9,
 } as const;
+
+function severityByFlags(flags: number): number {
+  if (flags & Flag.ignored) return SEVERITY.ignored;
+  return flags & Flag.rescued ? SEVERITY.rescued : flags & STATUS_BITS;
+}
 
 /** Lines that Ansible prints ahead of the result that they belong to. */
 export interface Attachment {
@@ -101,9 +106,7 @@ export class Entries {
 
   /** A result's outcome as a number, for scans of a whole run. */
   severity(entry: Entry): number {
-    const flags = this.flags.get(entry);
-    if (flags & Flag.ignored) return SEVERITY.ignored;
-    return flags & Flag.rescued ? SEVERITY.rescued : flags & STATUS_BITS;
+    return severityByFlags(this.flags.get(entry));
   }
 
   /** A failed item shares its loop's mark. */
@@ -152,6 +155,18 @@ export class Entries {
     const entries = [];
     for (let entry = first; entry; entry = this.next(entry)) entries.push(entry);
     return entries;
+  }
+
+  /** Adds a chain's results to `counts`, by severity. A change of filter runs this over every result of the run. */
+  countSeverities(first: Entry, wantedHosts: Uint8Array, counts: number[]): void {
+    for (let entry = first; entry;) {
+      const page = entry & ~PAGE_MASK;
+      const [hosts, flags, nexts] = [this.hosts.pageOf(entry), this.flags.pageOf(entry), this.nexts.pageOf(entry)];
+      for (; entry && (entry & ~PAGE_MASK) === page; entry = nexts[entry - page] ?? 0) {
+        const severity = severityByFlags(flags[entry - page] ?? 0);
+        counts[severity] = (counts[severity] ?? 0) + (wantedHosts[hosts[entry - page] ?? 0] ?? 0);
+      }
+    }
   }
 
   /** The result that an item belongs to; for a result, itself. */
