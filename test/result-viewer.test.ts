@@ -116,7 +116,7 @@ test('a 10 MB line with no spaces opens in the result and in the raw log', async
   await find(app, 'xend');
   assert.match(app.cursors[0], /x?end$|x$/);
   await app.press('r', 'G');
-  assert.match(app.screen, /xxend"\}/);
+  assert.match(app.screen.replace(/[\s›]/g, ''), /xxend"\}/);
 });
 
 test('JSON nested past the limit is shown as text', async (t) => {

@@ -36,7 +36,7 @@ interface Preamble {
 
 const COUNTER = new RegExp(`(${COUNTERS.join('|')})=(\\d+)`, 'g');
 
-/** Wrapping and double spacing put a few lines between a recap's rows, and other processes many. */
+/** Wrapping and double spacing put a few lines between a recap's rows. Other processes, or a cow before the first, put many. */
 const MOST_LINES_BETWEEN_ROWS = { alone: 6, amongOthers: 200 };
 
 /** Decides where one process's runs start and end. */
@@ -134,7 +134,8 @@ export class RunSequence {
   /** Returns a function that takes the row's counters, again if more of them come. */
   addRecapRow(host: string, first: string, line: Line): ((counters: string) => void) | undefined {
     let run = this.writer?.run;
-    const mostLines = line.prefix === '' ? MOST_LINES_BETWEEN_ROWS.alone : MOST_LINES_BETWEEN_ROWS.amongOthers;
+    const mostLines =
+      line.prefix === '' && run?.recap?.size ? MOST_LINES_BETWEEN_ROWS.alone : MOST_LINES_BETWEEN_ROWS.amongOthers;
     const isInRecap = run?.recap && !run.recap.has(host) && line.number - this.lastRecapLine <= mostLines;
     // With no banner, a row after a run's recap is taken for a quotation, unless it tells of a failure that is news.
     const isNews = /(?:failed|unreachable)=[1-9]/.test(first) && !(run && failedHosts(run).includes(host));
