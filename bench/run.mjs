@@ -89,7 +89,7 @@ async function largeLog(make, mostMegabytes) {
   if (less) report('--summary', ours / less, 'x less -N +G', undefined, against(ours, less));
   report('time for ten times the input', ours / oursOfTenth, 'x', 11);
 
-  const [whole, small] = [await session(path), await session(tenth)];
+  const [whole, small] = [await browse(path), await browse(tenth)];
   report('key to frame, 95th percentile', whole.keys, 'ms', 25);
   report('filter change to frame, 95th percentile', whole.filters, 'ms', 100);
   report('search of all output', whole.search / 1000, 's', 1);
@@ -97,7 +97,7 @@ async function largeLog(make, mostMegabytes) {
   report('memory for ten times the input', whole.megabytes / small.megabytes, 'x', 11);
 }
 
-async function session(path) {
+async function browse(path) {
   const pty = await measure.explore(path);
   await measure.press(pty, '2G');
   const keys = await measure.timeKeys(pty, [...repeat('k', 34), ...repeat('j', 30)]);

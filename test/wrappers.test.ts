@@ -197,6 +197,11 @@ for (const [name, damage] of Object.entries(DAMAGE)) {
   });
 }
 
+test("Markdown's backslashes: mended", async () => {
+  const text = recorded('strategies.log');
+  assert.deepEqual(await runsOf(text.replace(/[[\]*_>]/g, '\\$&')), await runsOf(text));
+});
+
 test('times in the prefix give durations, also across midnight and with late banners', async () => {
   const timed = (lines) => lines.map(([time, line]) => `${time}  ${line}\n`).join('');
   const durations = async (lines) => tasksOf(await runOf(timed(lines))).map((task) => task.duration);

@@ -20,7 +20,7 @@ export class Sharing {
     relay.onData = (chunk) => {
       clearTimeout(this.quiet);
       if (this.isLent && GOES_ON.test(chunk.toString())) this.takeBack();
-      // While Ansible waits in a read it gets every key, so the one that lends the terminal might never reach us.
+      // A waiting Ansible competes for keys, so the one that lends the terminal might never reach us.
       this.quiet = setTimeout(() => relay.isOpen && relay.prompt && this.lend(), QUIET_MILLISECONDS);
     };
     void relay.ended.then(() => this.isLent && this.takeBack());

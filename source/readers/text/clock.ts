@@ -7,7 +7,7 @@ const DAY = 86_400;
 const AT_ONCE = 0.005;
 
 /** Seconds on some clock, from a line's prefix. Only differences are used, so the zone does not matter. */
-export function timeOf(prefix: string): number | null {
+function timeOf(prefix: string): number | null {
   if (prefix.length < 8) return null;
   const [, date, hours, minutes, seconds] =
     /(?:(\d{4}[-/]\d\d[-/]\d\d)[T ])?(\d\d):(\d\d):(\d\d(?:[.,]\d+)?)/.exec(prefix) ?? [];

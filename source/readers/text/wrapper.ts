@@ -47,7 +47,7 @@ export const BARE = new Wrapper(0, []);
  * One pattern per token. Numbers vary, as times and line counts do, unless they are part of a name: `web_1`,
  * `node[0]`, `pull[4711]` and addresses tell apart runs that print at the same time.
  */
-export function shapeOf(prefix: string): string[] {
+function shapeOf(prefix: string): string[] {
   const visible = prefix.trimEnd();
   const tokens: string[] = visible.match(TOKEN) ?? [];
   const shape = tokens.flatMap((token, index) => {
