@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
 import type { Entry } from '../store/entries.ts';
+import { groupBy } from '../store/group-by.ts';
 import { isFailure, SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
@@ -87,8 +88,7 @@ function align(before: Run, after: Run): [Task | null, Task | null][] {
   const spare = new Set(olds);
   for (const old of partners.values()) if (old) spare.delete(old);
   for (const nameOf of [keyOf, (task: Task) => task.name]) {
-    const byName = new Map<string | null, Task[]>();
-    for (const old of spare) if (!byName.get(nameOf(old))?.push(old)) byName.set(nameOf(old), [old]);
+    const byName = groupBy(spare, nameOf);
     for (const task of news) {
       const old = partners.has(task) ? undefined : byName.get(nameOf(task))?.shift();
       if (old && spare.delete(old)) partners.set(task, old);

@@ -1,3 +1,4 @@
+import { groupBy } from '../store/group-by.ts';
 import { SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Spot, Task } from '../store/task.ts';
 import { withoutIncidentals } from './anonymous.ts';
@@ -19,17 +20,15 @@ const COMPARED_CHARACTERS = 2000;
 /** One group per problem: real failures first, then unreachable hosts, then rescued and ignored failures. */
 export function groupFailures(scope: Scope): FailureGroup[] {
   const { run } = scope;
-  const groups = new Map<string, [Spot, ...Spot[]]>();
   const causeOf = ({ entry }: Spot) => run.entries.cause(entry) ?? 'the cause has not been fetched';
-  for (const spot of scope.failures()) {
+  const groups = groupBy(scope.failures(), (spot) => {
     const cause = causeOf(spot);
     const ends =
       cause.length > 2 * COMPARED_CHARACTERS
         ? cause.slice(0, COMPARED_CHARACTERS) + cause.slice(-COMPARED_CHARACTERS)
         : cause;
-    const key = `${run.entries.outcome(spot.entry)} ${withoutIncidentals(ends, run.hostName(spot.entry))}`;
-    if (!groups.get(key)?.push(spot)) groups.set(key, [spot]);
-  }
+    return `${run.entries.outcome(spot.entry)} ${withoutIncidentals(ends, run.hostName(spot.entry))}`;
+  });
   return [...groups.values()]
     .map((spots) => ({
       outcome: run.entries.outcome(spots[0].entry),

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { Entry } from '../store/entries.ts';
+import { groupBy } from '../store/group-by.ts';
 import { isObject, type Json, type JsonObject } from '../store/json.ts';
 import type { Run } from '../store/run.ts';
 import { stringifyJson } from '../text/json.ts';
@@ -51,11 +52,7 @@ export async function groupSimilar(run: Run, results: Entry[]): Promise<Entry[][
       : withoutHost(json, host).replace(/ansible-tmp-[\d.-]+/g, '');
     return createHash('sha256').update(text).digest('base64');
   });
-  const groups = new Map<string | undefined, Entry[]>();
-  for (const [index, result] of results.entries()) {
-    if (!groups.get(signatures[index])?.push(result)) groups.set(signatures[index], [result]);
-  }
-  return [...groups.values()];
+  return [...groupBy(results, (_result, index) => signatures[index]).values()];
 }
 
 function steady(value: Json): Json {

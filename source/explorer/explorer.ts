@@ -106,10 +106,6 @@ export class Explorer implements Session {
     return this.views.length > 0;
   }
 
-  get isTyping(): boolean {
-    return Boolean(this.top.prompt);
-  }
-
   private get top(): View {
     return this.views.at(-1) ?? this.browser;
   }

@@ -215,8 +215,11 @@ export class Entries {
     return this.string(this.delegates, entry);
   }
 
-  setDelegate(entry: Entry, delegate: string | null): void {
+  /** A loop takes the delegate of its first item that has one. */
+  setDelegate(entry: Entry, delegate: string): void {
+    const result = this.resultOf(entry);
     this.setString(this.delegates, entry, delegate);
+    if (this.delegate(result) === null) this.setString(this.delegates, result, delegate);
   }
 
   cause(entry: Entry): string | null {

@@ -1,4 +1,5 @@
 import { Flag } from './entries.ts';
+import { groupBy } from './group-by.ts';
 import { perRevision, type RecapRow, type Run, type RunStatus } from './run.ts';
 import type { Spot } from './task.ts';
 
@@ -27,18 +28,16 @@ export const failedHosts = perRevision((run): string[] => {
 
 /** Works out which failures were ignored or rescued where the input does not mark them. Safe to repeat. */
 export function settle(run: Run): void {
-  const byHost = new Map<string, Spot[]>();
-  for (const spot of run.failures()) {
+  const all = run.failures();
+  for (const spot of all) {
     spot.task.setFlag(spot.entry, Flag.rescued, false);
     spot.task.setFlag(spot.entry, Flag.ignored, run.entries.has(spot.entry, Flag.saidIgnored));
-    const host = run.hostName(spot.entry);
-    if (!byHost.get(host)?.push(spot)) byHost.set(host, [spot]);
   }
-  for (const [host, failures] of byHost) {
+  for (const [host, failures] of groupBy(all, ({ entry }) => run.hostName(entry))) {
     const row = run.recap?.get(host);
     if (row) settleByRecap(run, failures, row);
   }
-  if (!run.recap) rescueHostsThatWentOn(run, [...byHost.values()].flat());
+  if (!run.recap) rescueHostsThatWentOn(run, all);
   run.revision++;
 }
 

@@ -152,13 +152,12 @@ export class StructuredRun {
   private describe(task: Task, entry: Entry, { data, reload, delegate }: Partial<ResultFacts>): void {
     const { entries } = this.run;
     const target = delegate ?? (data && delegateOf(data)) ?? null;
-    if (target !== null && target !== this.run.hostName(entry)) {
-      entries.setDelegate(entry, target);
-      if (entries.delegate(entries.resultOf(entry)) === null) entries.setDelegate(entries.resultOf(entry), target);
-    }
+    if (target !== null && target !== this.run.hostName(entry)) entries.setDelegate(entry, target);
     const body = reload ?? (data && (() => data));
     if (body) entries.setBody(entry, this.source.keep(body));
-    if (data && entries.isFailure(entry)) entries.setCause(entry, findCause(data).text);
+    // A result's own cause is found by `fill`.
+    if (data && entries.resultOf(entry) !== entry && entries.isFailure(entry))
+      entries.setCause(entry, findCause(data).text);
     task.touch();
   }
 

@@ -1,4 +1,5 @@
 import { Flag, type Entry } from '../../store/entries.ts';
+import { groupBy } from '../../store/group-by.ts';
 import { combine } from '../../store/outcome.ts';
 import type { Play } from '../../store/run.ts';
 import type { Spot, Task } from '../../store/task.ts';
@@ -76,10 +77,10 @@ function joinLoop(task: Task, loop: Entry, part: Entry): void {
 
 /** Under free most names come back with other hosts. Under linear only a few do, such as an include's per-host copies. */
 function looksFree({ tasks, run }: Play): boolean {
-  const segments = new Map<string | null, Task[]>();
-  for (const task of tasks) {
-    if (task.firstResult && !segments.get(task.name)?.push(task)) segments.set(task.name, [task]);
-  }
+  const segments = groupBy(
+    tasks.filter((task) => task.firstResult),
+    (task) => task.name,
+  );
   const repeated = [...segments.values()].filter((each) => each.length > 1);
   if (repeated.length * 2 < segments.size) return false;
   const hostsOf = (task: Task) => task.results().map((result) => run.entries.host(result));

@@ -178,12 +178,7 @@ export class Stream {
   private result({ host, status, delegate, item, body }: ResultLine, line: Line): Block | undefined {
     const split = item === null ? undefined : splitItem(item, status);
     const spot = this.runs.forWork(line).addResult(host, status, split?.label ?? item, line);
-    if (delegate !== null) {
-      const { entries } = spot.task.run;
-      entries.setDelegate(spot.entry, delegate);
-      if (entries.delegate(entries.resultOf(spot.entry)) === null)
-        entries.setDelegate(entries.resultOf(spot.entry), delegate);
-    }
+    if (delegate !== null) spot.task.run.entries.setDelegate(spot.entry, delegate);
     if (item !== null && !split) return this.results.longLabel(spot, status, item);
     return this.results.body(spot, status, split ? split.body : body, line);
   }
