@@ -1,6 +1,6 @@
 // The logs that the benchmark reads. They are seeded, so every run measures the same bytes.
 import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
-import { seeded } from '../test/support/random.mjs';
+import { seeded } from '../scripts/random.ts';
 
 const VERBS =
   'Install Configure Restart Check Create Remove Wait Copy Render Enable Verify Fetch Update Mount Label'.split(' ');

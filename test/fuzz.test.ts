@@ -6,7 +6,7 @@ import { resultNodes } from '../source/explorer/browser/result-nodes.ts';
 import { render } from '../source/report/render.ts';
 import { summary } from '../source/report/summary.ts';
 import { Refusal } from '../source/store/limits.ts';
-import { seeded } from './support/random.mjs';
+import { seeded } from '../scripts/random.ts';
 import { inputOf, jsonOf, storeOf } from './support/read.ts';
 import { SAMPLES } from './support/samples.ts';
 

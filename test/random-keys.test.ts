@@ -5,7 +5,7 @@ import { KEY_GROUPS } from '../source/explorer/keys.ts';
 import { rowText } from '../source/explorer/row.ts';
 import { widthOf } from '../source/text/width.ts';
 import { openApp } from './support/app.ts';
-import { seeded } from './support/random.mjs';
+import { seeded } from '../scripts/random.ts';
 import { fixturePath } from './support/read.ts';
 
 const BOUND = Object.values(KEY_GROUPS).flatMap((group) =>

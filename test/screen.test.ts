@@ -5,7 +5,7 @@ import { fitRow, span } from '../source/explorer/row.ts';
 import { Keyboard } from '../source/terminal/keyboard.ts';
 import { Screen } from '../source/terminal/screen.ts';
 import { paint } from '../source/ui/paint.ts';
-import { seeded } from './support/random.mjs';
+import { seeded } from '../scripts/random.ts';
 
 const SIZE = { width: 40, height: 14 };
 const THEME = { hasColour: true, isAscii: false };

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { KINDS, STRATEGIES } from './support/kinds.ts';
-import { seeded } from './support/random.mjs';
+import { seeded } from '../scripts/random.ts';
 import {
   fixture,
   jsonOf,

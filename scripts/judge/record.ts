@@ -1,0 +1,108 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { stringify } from 'yaml';
+import { seeded } from '../random.ts';
+import { generateProject } from './playbook.ts';
+
+/** How Ansible counted one failure. Null is for one that it reported and did not count. */
+export interface CountedFailure {
+  task: string;
+  host: string;
+  counted: 'failures' | 'dark' | 'rescued' | 'ignored' | null;
+}
+
+/** One real run: its log, and what Ansible itself says happened. */
+export interface Recording {
+  seed: number;
+  setting: string;
+  folder: string;
+  log: string;
+  exitStatus: number;
+  retryHosts: string[];
+  failures: CountedFailure[];
+}
+
+interface Setting {
+  name: string;
+  flags?: string[];
+  env?: Record<string, string>;
+  /** These need Debian's collections or its ansible-runner. */
+  needsDebian?: boolean;
+}
+
+const SETTINGS: Setting[] = [
+  { name: 'default' },
+  { name: 'default' },
+  { name: 'stdout-only' },
+  { name: 'colour', flags: ['-v'], env: { ANSIBLE_FORCE_COLOR: '1' } },
+  { name: 'vvv', flags: ['-vvv'] },
+  { name: 'yaml', flags: ['-vv'], env: { ANSIBLE_CALLBACK_RESULT_FORMAT: 'yaml' } },
+  { name: 'no-skipped', env: { ANSIBLE_DISPLAY_SKIPPED_HOSTS: '0' } },
+  { name: 'no-ok', env: { ANSIBLE_DISPLAY_OK_HOSTS: '0', ANSIBLE_DISPLAY_SKIPPED_HOSTS: '0' } },
+  { name: 'log-path', env: { ANSIBLE_LOG_PATH: 'ansible.log' } },
+  { name: 'debug', flags: ['-v'], env: { ANSIBLE_STDOUT_CALLBACK: 'ansible.posix.debug' }, needsDebian: true },
+  { name: 'json', env: { ANSIBLE_STDOUT_CALLBACK: 'ansible.posix.json' }, needsDebian: true },
+  { name: 'jsonl', env: { ANSIBLE_STDOUT_CALLBACK: 'ansible.posix.jsonl' }, needsDebian: true },
+  { name: 'runner', needsDebian: true },
+];
+
+export const DEBIAN_BIN = '/usr/bin';
+
+const fixture = (path: string) => fileURLToPath(new URL(`../../fixtures/${path}`, import.meta.url));
+const linesOf = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8').split('\n').filter(Boolean) : []);
+
+/** Runs the playbook of `seed` with the Ansible in `bin`. A folder that already holds the recording is used again. */
+export async function record(seed: number, bin: string, folder: string): Promise<Recording> {
+  const saved = join(folder, 'recording.json');
+  if (existsSync(saved)) return JSON.parse(readFileSync(saved, 'utf8')) as Recording;
+
+  const random = seeded(seed);
+  for (const [path, content] of Object.entries(generateProject(random).files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), stringify(content, { aliasDuplicateObjects: false }));
+  }
+  const setting = random.pick(SETTINGS.filter(({ needsDebian }) => bin === DEBIAN_BIN || !needsDebian));
+  const exitStatus = await runAnsible(setting, bin, folder);
+  const log = join(folder, setting.env?.ANSIBLE_LOG_PATH ?? 'output.log');
+  // Few people turn retry files on, and this line would tell playbill that the run failed.
+  if (random.chance(85)) writeFileSync(log, readFileSync(log, 'utf8').replace(/^.*to retry, use: .*\n/m, ''));
+
+  const recording: Recording = {
+    seed,
+    setting: setting.name,
+    folder,
+    log,
+    exitStatus,
+    retryHosts: linesOf(join(folder, 'site.retry')),
+    failures: linesOf(join(folder, 'witness.jsonl')).map((line) => JSON.parse(line) as CountedFailure),
+  };
+  writeFileSync(saved, JSON.stringify(recording));
+  return recording;
+}
+
+async function runAnsible(setting: Setting, bin: string, folder: string): Promise<number> {
+  const inventory = join(folder, 'hosts.yml');
+  const [program, args] =
+    setting.name === 'runner'
+      ? ['ansible-runner', ['run', '.', '--project-dir', '.', '--inventory', inventory, '-p', 'site.yml', '--json']]
+      : ['ansible-playbook', ['-i', inventory, 'site.yml', ...(setting.flags ?? [])]];
+  const env = {
+    PATH: `${bin}:/usr/bin:/bin`,
+    HOME: folder,
+    LC_ALL: 'C.UTF-8',
+    ANSIBLE_NOCOWS: '1',
+    ANSIBLE_SSH_EXECUTABLE: fixture('playbooks/no-route'),
+    ANSIBLE_CALLBACK_PLUGINS: fixture('judge/callback_plugins'),
+    WITNESS_FILE: join(folder, 'witness.jsonl'),
+    ...setting.env,
+  };
+  const output = openSync(join(folder, 'output.log'), 'w');
+  const errors = setting.name === 'stdout-only' ? 'ignore' : output;
+  const child = spawn(join(bin, program), args, { cwd: folder, env, stdio: ['ignore', output, errors] });
+  const [status] = (await once(child, 'exit').finally(() => closeSync(output))) as [number | null];
+  if (status === null) throw new Error(`${program} was killed in ${folder}`);
+  return status;
+}
