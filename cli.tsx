@@ -3,10 +3,10 @@ import { chosenRun } from './source/analysis/choice.ts';
 import { parseOptions } from './source/command/options.ts';
 import { fileInput, streamInput } from './source/input/input.ts';
 import { Loader, type Target } from './source/readers/loader.ts';
-import { Refusal } from './source/store/limits.ts';
-import { statusOf } from './source/store/verdict.ts';
+import { Refusal } from './source/util/limits.ts';
+import { statusOf } from './source/diagnosis/verdict.ts';
 import { Relay } from './source/terminal/relay.ts';
-import { harmless } from './source/text/harmless.ts';
+import { printable } from './source/util/printable.ts';
 
 const EXIT = { read: 0, runFailed: 1, refused: 2, crashed: 70 };
 const STANDARD_INPUT = 'standard input';
@@ -52,7 +52,7 @@ function complain(error: unknown): number {
   const text = isRefusal
     ? error.message
     : `internal error; please report it: ${error instanceof Error ? error.stack : String(error)}`;
-  process.stderr.write(`playbill: ${isRefusal ? harmless(text) : text.split('\n').map(harmless).join('\n')}\n`);
+  process.stderr.write(`playbill: ${isRefusal ? printable(text) : text.split('\n').map(printable).join('\n')}\n`);
   return isRefusal ? EXIT.refused : EXIT.crashed;
 }
 

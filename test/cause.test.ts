@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { findCause, headline } from '../source/store/cause.ts';
+import { findCause, headline } from '../source/diagnosis/cause.ts';
 
 const TRACEBACK = 'Traceback (most recent call last):\n  File "m.py", line 3\nKeyError: 7';
 const MODULE_FAILURE = 'MODULE FAILURE\nSee stdout/stderr for the exact error';

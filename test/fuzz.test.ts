@@ -5,7 +5,7 @@ import { Scope } from '../source/analysis/scope.ts';
 import { resultNodes } from '../source/explorer/browser/result-nodes.ts';
 import { render } from '../source/report/render.ts';
 import { summary } from '../source/report/summary.ts';
-import { Refusal } from '../source/store/limits.ts';
+import { Refusal } from '../source/util/limits.ts';
 import { seeded } from '../scripts/random.ts';
 import { inputOf, jsonOf, storeOf } from './support/read.ts';
 import { SAMPLES } from './support/samples.ts';

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { inside } from '../source/explorer/frame.ts';
 import { KEY_GROUPS } from '../source/explorer/keys.ts';
 import { rowText } from '../source/explorer/row.ts';
-import { widthOf } from '../source/text/width.ts';
+import { widthOf } from '../source/util/width.ts';
 import { openApp } from './support/app.ts';
 import { seeded } from '../scripts/random.ts';
 import { fixturePath } from './support/read.ts';

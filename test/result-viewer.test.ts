@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { widthOf } from '../source/text/width.ts';
+import { widthOf } from '../source/util/width.ts';
 import { openApp } from './support/app.ts';
 import { failure, fixturePath, inputOf, log, saved } from './support/read.ts';
 

@@ -1,6 +1,6 @@
-import { findCause } from '../store/cause.ts';
+import { findCause } from '../diagnosis/cause.ts';
 import type { Entry } from '../store/entries.ts';
-import { jqPath } from '../store/json.ts';
+import { jqPath } from '../util/json-value.ts';
 import type { Run } from '../store/run.ts';
 import type { Body } from '../store/source.ts';
 

@@ -1,7 +1,7 @@
-import { Refusal } from '../store/limits.ts';
+import { Refusal } from '../util/limits.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
-import { plural } from '../text/words.ts';
+import { plural } from '../util/words.ts';
 
 /** Run number `number`, or the last. */
 export function chosenRun({ runs }: Store, number: number | null): Run {

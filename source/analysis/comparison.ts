@@ -1,10 +1,10 @@
 import { diffArrays } from 'diff';
 import type { Entry } from '../store/entries.ts';
-import { groupBy } from '../store/group-by.ts';
+import { groupBy } from '../util/group-by.ts';
 import { isFailure, SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
-import { duration } from '../text/words.ts';
+import { duration } from '../util/words.ts';
 import type { Filter } from './filter.ts';
 import { Scope } from './scope.ts';
 

@@ -1,7 +1,7 @@
-import { groupBy } from '../store/group-by.ts';
+import { groupBy } from '../util/group-by.ts';
 import { SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Spot, Task } from '../store/task.ts';
-import { withoutIncidentals } from './anonymous.ts';
+import { withoutIncidentals } from './normalise.ts';
 import type { Scope } from './scope.ts';
 
 export interface FailureGroup {

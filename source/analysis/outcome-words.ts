@@ -1,6 +1,6 @@
 import { perRevision, type Run } from '../store/run.ts';
-import { failedHosts, statusOf } from '../store/verdict.ts';
-import { grouped, plural } from '../text/words.ts';
+import { failedHosts, statusOf } from '../diagnosis/verdict.ts';
+import { grouped, plural } from '../util/words.ts';
 
 export const hostCount = (run: Run): number => new Set([...run.hosts.all, ...(run.recap?.keys() ?? [])]).size;
 

@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
-import { isObject, type Json, type JsonPath } from '../store/json.ts';
-import { stringifyJson } from '../text/json.ts';
+import { isObject, type Json, type JsonPath } from '../util/json-value.ts';
+import { stringifyJson } from '../util/json.ts';
 import { VOLATILE_FIELDS } from './similar-results.ts';
 
 export interface FieldDiff {

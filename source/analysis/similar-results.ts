@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { Entry } from '../store/entries.ts';
-import { groupBy } from '../store/group-by.ts';
-import { isObject, type Json, type JsonObject } from '../store/json.ts';
+import { groupBy } from '../util/group-by.ts';
+import { isObject, type Json, type JsonObject } from '../util/json-value.ts';
 import type { Run } from '../store/run.ts';
-import { stringifyJson } from '../text/json.ts';
-import { withoutHost, withoutIncidentals } from './anonymous.ts';
+import { stringifyJson } from '../util/json.ts';
+import { withoutHost, withoutIncidentals } from './normalise.ts';
 import { bodyOf } from './bodies.ts';
 
 const MOST_LOADS_AT_ONCE = 6;

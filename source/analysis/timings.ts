@@ -1,5 +1,5 @@
 import type { Task } from '../store/task.ts';
-import { duration } from '../text/words.ts';
+import { duration } from '../util/words.ts';
 import type { Scope } from './scope.ts';
 
 export interface Total {

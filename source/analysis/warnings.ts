@@ -1,6 +1,6 @@
 import type { Warning } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
-import { withoutHost } from './anonymous.ts';
+import { withoutHost } from './normalise.ts';
 import type { Scope } from './scope.ts';
 
 export interface WarningGroup {

@@ -1,7 +1,7 @@
 import meow from 'meow';
 import manifest from '../../package.json' with { type: 'json' };
 import { hostPattern, type Filter } from '../analysis/filter.ts';
-import { Refusal } from '../store/limits.ts';
+import { Refusal } from '../util/limits.ts';
 import { OUTCOMES, type Outcome } from '../store/outcome.ts';
 
 const HELP = `

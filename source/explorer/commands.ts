@@ -1,7 +1,7 @@
 import { runsToCompare } from '../analysis/choice.ts';
 import { isFailure } from '../store/outcome.ts';
 import type { Spot } from '../store/task.ts';
-import { plural } from '../text/words.ts';
+import { plural } from '../util/words.ts';
 import type { Explorer } from './explorer.ts';
 import type { Action } from './keys.ts';
 import { Changes } from './views/changes.ts';

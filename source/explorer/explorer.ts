@@ -1,11 +1,11 @@
 import { runsToCompare } from '../analysis/choice.ts';
 import { NO_FILTER, type Filter } from '../analysis/filter.ts';
 import { Scope } from '../analysis/scope.ts';
-import { messageOf, Refusal } from '../store/limits.ts';
+import { messageOf, Refusal } from '../util/limits.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import type { Spot, Task } from '../store/task.ts';
-import { statusOf } from '../store/verdict.ts';
+import { statusOf } from '../diagnosis/verdict.ts';
 import { Browser } from './browser/browser.ts';
 import { COMMANDS } from './commands.ts';
 import type { Frame, Size } from './frame.ts';

@@ -1,12 +1,12 @@
 import { describeFilter } from '../analysis/filter.ts';
 import { describeOutcome, describeTolerated, nameOf, playbookName } from '../analysis/outcome-words.ts';
 import { pendingHosts } from '../analysis/pending.ts';
-import { checkRecap } from '../store/recap-check.ts';
+import { checkRecap } from '../diagnosis/recap-check.ts';
 import type { Run } from '../store/run.ts';
 import type { Spot, Task } from '../store/task.ts';
-import { failedHosts, statusOf } from '../store/verdict.ts';
-import { cutStart } from '../text/width.ts';
-import { duration, plural, someOf } from '../text/words.ts';
+import { failedHosts, statusOf } from '../diagnosis/verdict.ts';
+import { cutStart } from '../util/width.ts';
+import { duration, plural, someOf } from '../util/words.ts';
 import { keyOf, type Hint } from './keys.ts';
 import { shortHost, taskName, toneOfRun } from './labels.ts';
 import { rowWidth, span, spread, type Row, type Span } from './row.ts';

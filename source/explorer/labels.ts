@@ -5,9 +5,9 @@ import { splitRole } from '../analysis/timings.ts';
 import type { Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
-import { statusOf } from '../store/verdict.ts';
-import { harmless } from '../text/harmless.ts';
-import { widthOf, wrap } from '../text/width.ts';
+import { statusOf } from '../diagnosis/verdict.ts';
+import { printable } from '../util/printable.ts';
+import { widthOf, wrap } from '../util/width.ts';
 import { rowWidth, span, type Row, type Span, type Tone } from './row.ts';
 
 /** Words, so that no status depends on colour. */
@@ -29,7 +29,7 @@ export const toneOfRun = (run: Run): Tone =>
 
 /** The role gives way before the name does. */
 export function taskName(task: Task, width: number): Row {
-  const { role, rest } = splitRole(harmless(nameOf(task)));
+  const { role, rest } = splitRole(printable(nameOf(task)));
   const name = [span(rest), span(task.isHandler ? ' (handler)' : '', 'dim')];
   const whole = [span(role ? `${role} : ` : '', 'dim'), ...name];
   return rowWidth(whole) <= width ? whole : name;
@@ -59,7 +59,7 @@ export const hostName = (run: Run, host: string, width: number): string =>
 
 /** Our own words, for a pane that has nothing else to show. */
 export const note = (text: string, width: number): Row[] =>
-  wrap(harmless(text), Math.max(2, width - 2)).map((line) => [span(` ${line}`, 'dim')]);
+  wrap(printable(text), Math.max(2, width - 2)).map((line) => [span(` ${line}`, 'dim')]);
 
 /** Why a list is empty: because of the filters, if there are any. */
 export function whyEmpty(scope: Scope, otherwise: string): string {

@@ -1,5 +1,5 @@
-import { harmless } from '../text/harmless.ts';
-import { cutStart, widthOf } from '../text/width.ts';
+import { printable } from '../util/printable.ts';
+import { cutStart, widthOf } from '../util/width.ts';
 import { span, type Row } from './row.ts';
 
 const MOST_CHARACTERS = 500;
@@ -14,7 +14,7 @@ export class Prompt {
   ) {}
 
   insert(text: string): void {
-    this.set(this.text + harmless(text));
+    this.set(this.text + printable(text));
   }
 
   /** Returns whether the key edits text. */

@@ -1,6 +1,6 @@
 import type { Outcome } from '../store/outcome.ts';
-import { harmless } from '../text/harmless.ts';
-import { cut, widthOf } from '../text/width.ts';
+import { printable } from '../util/printable.ts';
+import { cut, widthOf } from '../util/width.ts';
 
 /** What a piece of text is. The theme decides how that looks. */
 export type Tone =
@@ -32,7 +32,7 @@ const MOST_CHARACTERS = 4000;
 
 /** The only way that text gets on the screen, so nothing on it can act on the terminal. */
 export const span = (text: string, tone: Tone = 'plain'): Span => ({
-  text: harmless(text.slice(0, MOST_CHARACTERS)),
+  text: printable(text.slice(0, MOST_CHARACTERS)),
   tone,
 });
 

@@ -1,7 +1,7 @@
 import { createReadStream, fstatSync, openSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { LIMITS, megabytes, Refusal } from '../store/limits.ts';
+import { LIMITS, megabytes, Refusal } from '../util/limits.ts';
 import { createSpool, type Bytes } from './bytes.ts';
 import { converted, HEAD_BYTES, needsConversion, type Chunks } from './convert.ts';
 import type { Growth } from './growth.ts';

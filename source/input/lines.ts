@@ -1,5 +1,5 @@
 import { isAscii } from 'node:buffer';
-import { LIMITS, megabytes, Refusal } from '../store/limits.ts';
+import { LIMITS, megabytes, Refusal } from '../util/limits.ts';
 import type { LogBlock, RawLog } from '../store/source.ts';
 import { memoryBytes, type Bytes } from './bytes.ts';
 

@@ -1,5 +1,5 @@
 import { fstatSync, readSync } from 'node:fs';
-import { Refusal } from '../store/limits.ts';
+import { Refusal } from '../util/limits.ts';
 import { fileBytes, type Bytes } from './bytes.ts';
 
 /** Small enough that reading one never holds up a key. */

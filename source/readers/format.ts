@@ -1,5 +1,5 @@
 import type { Input } from '../input/input.ts';
-import type { Json } from '../store/json.ts';
+import type { Json } from '../util/json-value.ts';
 import type { Source } from '../store/source.ts';
 import type { Store } from '../store/store.ts';
 

@@ -1,7 +1,7 @@
-import { messageOf, Refusal } from '../store/limits.ts';
+import { messageOf, Refusal } from '../util/limits.ts';
 import type { Source } from '../store/source.ts';
 import type { Store } from '../store/store.ts';
-import { parseJson } from '../text/json.ts';
+import { parseJson } from '../util/json.ts';
 import type { JsonReader } from './format.ts';
 import { FORMATS } from './formats.ts';
 import type { FoundJson } from './text/stream.ts';

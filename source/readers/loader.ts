@@ -3,7 +3,7 @@ import { getHeapStatistics } from 'node:v8';
 import { peek, type Chunks } from '../input/convert.ts';
 import { Growth } from '../input/growth.ts';
 import { openInput, type Input } from '../input/input.ts';
-import { megabytes, Refusal } from '../store/limits.ts';
+import { megabytes, Refusal } from '../util/limits.ts';
 import { Store } from '../store/store.ts';
 import { withoutCredentials } from './ara/server.ts';
 import type { Reading, WholeFormat } from './format.ts';

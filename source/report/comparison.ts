@@ -9,7 +9,7 @@ import {
 } from '../analysis/comparison.ts';
 import { hostLabel, nameOf } from '../analysis/outcome-words.ts';
 import type { Store } from '../store/store.ts';
-import { someOf } from '../text/words.ts';
+import { someOf } from '../util/words.ts';
 import type { Outline } from './outline.ts';
 import { atLine, runTitle } from './summary.ts';
 

@@ -2,13 +2,13 @@ import { bodyOf, inputLine, lineOf } from '../analysis/bodies.ts';
 import { taskOfChange, type Comparison } from '../analysis/comparison.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { Flag, type Entry } from '../store/entries.ts';
-import { checkRecap } from '../store/recap-check.ts';
+import { checkRecap } from '../diagnosis/recap-check.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import type { Task } from '../store/task.ts';
-import { statusOf } from '../store/verdict.ts';
-import { harmlessJson } from '../text/harmless.ts';
-import { stringifyJson } from '../text/json.ts';
+import { statusOf } from '../diagnosis/verdict.ts';
+import { printableJson } from '../util/printable.ts';
+import { stringifyJson } from '../util/json.ts';
 
 const PIECE_CHARACTERS = 1 << 16;
 
@@ -48,7 +48,7 @@ export async function* jsonReport(store: Store, scopes: Scope[], comparison?: Co
   yield take();
 
   function take(): string {
-    const text = harmlessJson(piece);
+    const text = printableJson(piece);
     piece = '';
     return text;
   }

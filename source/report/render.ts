@@ -1,6 +1,6 @@
-import { headline } from '../store/cause.ts';
-import { harmless, harmlessLines, withoutColour } from '../text/harmless.ts';
-import { plural } from '../text/words.ts';
+import { headline } from '../diagnosis/cause.ts';
+import { printable, printableLines, withoutColour } from '../util/printable.ts';
+import { plural } from '../util/words.ts';
 import { Masker, MASK_NOTICE } from './mask.ts';
 import type { Outline, Words } from './outline.ts';
 
@@ -45,7 +45,7 @@ export function render(outline: Outline, isMarkdown: boolean): string {
   const masker = new Masker();
   const mask = (text: string) => masker.mask(withoutColour(text));
   const inline = (words: Words) =>
-    words.map((word) => (typeof word === 'string' ? word : form.inline(harmless(mask(word.log))))).join('');
+    words.map((word) => (typeof word === 'string' ? word : form.inline(printable(mask(word.log))))).join('');
   const parts = outline.map((part) =>
     part.kind === 'quote'
       ? form.quote(excerpt(mask(bothEnds(part.text)), part.mostLines))
@@ -69,8 +69,8 @@ function bothEnds(text: string): string {
 
 /** The lines around the one that says most. */
 function excerpt(text: string, mostLines: number): string[] {
-  const lines = harmlessLines(text).filter((line) => line.trim() !== '');
-  const best = harmless(headline(text));
+  const lines = printableLines(text).filter((line) => line.trim() !== '');
+  const best = printable(headline(text));
   const bestAt = lines.findLastIndex((line) => best.startsWith(line.trim()));
   const start = lines.length <= mostLines + 1 ? 0 : Math.max(0, bestAt - mostLines + 1);
   const end = lines.length <= mostLines + 1 ? lines.length : start + mostLines;

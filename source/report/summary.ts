@@ -5,11 +5,11 @@ import { describeOutcome, describeTolerated, hostLabel, nameOf, playbookName } f
 import { totalOf, worstOf, type Scope } from '../analysis/scope.ts';
 import { describeTime, slowestFirst } from '../analysis/timings.ts';
 import { isFailure } from '../store/outcome.ts';
-import { checkRecap, describeGaps } from '../store/recap-check.ts';
+import { checkRecap, describeGaps } from '../diagnosis/recap-check.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
-import { failedHosts, statusOf } from '../store/verdict.ts';
-import { duration, plural, someOf } from '../text/words.ts';
+import { failedHosts, statusOf } from '../diagnosis/verdict.ts';
+import { duration, plural, someOf } from '../util/words.ts';
 import type { Outline, Words } from './outline.ts';
 
 const MOST = {

@@ -1,5 +1,5 @@
 import { Column, PAGE_MASK } from './column.ts';
-import { LIMITS, refuseBeyond } from './limits.ts';
+import { LIMITS, refuseBeyond } from '../util/limits.ts';
 import { Names } from './names.ts';
 import { outcomeAt, OUTCOMES, SEVERITY, type Outcome, type Status } from './outcome.ts';
 import type { Handle } from './source.ts';

@@ -1,5 +1,5 @@
 import type { Entries, Entry } from './entries.ts';
-import { LIMITS, refuseBeyond } from './limits.ts';
+import { LIMITS, refuseBeyond } from '../util/limits.ts';
 import { Names } from './names.ts';
 import type { Source } from './source.ts';
 import { Task, type Spot } from './task.ts';

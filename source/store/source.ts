@@ -1,4 +1,4 @@
-import type { JsonObject } from './json.ts';
+import type { JsonObject } from '../util/json-value.ts';
 
 /** Names a body to the source that made it. Nothing else gives the number a meaning; 0 is no body. */
 export type Handle = number;

@@ -1,5 +1,5 @@
 import { Entries } from './entries.ts';
-import { LIMITS, refuseBeyond } from './limits.ts';
+import { LIMITS, refuseBeyond } from '../util/limits.ts';
 import { Run } from './run.ts';
 import type { Source } from './source.ts';
 import type { Spot } from './task.ts';

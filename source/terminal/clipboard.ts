@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
-import { withoutColour } from '../text/harmless.ts';
-import { grouped, plural } from '../text/words.ts';
+import { withoutColour } from '../util/printable.ts';
+import { grouped, plural } from '../util/words.ts';
 
 /** Many terminals drop a longer OSC 52 without a word. */
 const MOST_BYTES = { terminal: 74_000, tmux: 1_000_000 };

@@ -1,6 +1,6 @@
 import { PassThrough, type Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
-import { harmlessLines, withoutColour } from '../text/harmless.ts';
+import { printableLines, withoutColour } from '../util/printable.ts';
 
 const TAIL_BYTES = 2000;
 
@@ -64,6 +64,6 @@ export class Relay {
 
   private write(text: string): void {
     // A prompt may have put the terminal in raw mode, where a newline alone does not return the carriage.
-    if (this.outlet && text) this.outlet.write(harmlessLines(text).join('\r\n'));
+    if (this.outlet && text) this.outlet.write(printableLines(text).join('\r\n'));
   }
 }

@@ -1,4 +1,4 @@
-import { codePointWidth } from '../text/width.ts';
+import { codePointWidth } from '../util/width.ts';
 
 interface Cell {
   /** Empty for the right half of a wide character. */

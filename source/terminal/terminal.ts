@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { openSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
-import { Refusal } from '../store/limits.ts';
+import { Refusal } from '../util/limits.ts';
 import { Keyboard } from './keyboard.ts';
 import { Screen } from './screen.ts';
 

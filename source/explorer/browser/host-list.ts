@@ -1,10 +1,10 @@
 import { pendingHosts } from '../../analysis/pending.ts';
 import { groupSimilar } from '../../analysis/similar-results.ts';
 import type { Entry } from '../../store/entries.ts';
-import { messageOf } from '../../store/limits.ts';
+import { messageOf } from '../../util/limits.ts';
 import { SEVERITY } from '../../store/outcome.ts';
 import type { Task } from '../../store/task.ts';
-import { plural } from '../../text/words.ts';
+import { plural } from '../../util/words.ts';
 import { isSame } from '../same.ts';
 import type { Session } from '../view.ts';
 

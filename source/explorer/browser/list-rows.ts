@@ -3,7 +3,7 @@ import { totalOf, worstOf, type Counts, type Scope } from '../../analysis/scope.
 import { SEVERITY } from '../../store/outcome.ts';
 import type { Play } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
-import { duration, plural } from '../../text/words.ts';
+import { duration, plural } from '../../util/words.ts';
 import { hostName, outcomeCell, shortHost, taskName } from '../labels.ts';
 import { span, spread, type Row } from '../row.ts';
 import type { HostRow } from './host-list.ts';

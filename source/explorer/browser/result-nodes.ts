@@ -1,14 +1,14 @@
 import { bodyOf, causePath } from '../../analysis/bodies.ts';
 import { hostLabel, nameOf } from '../../analysis/outcome-words.ts';
 import { diffLines } from '../../analysis/result-diff.ts';
-import { headline } from '../../store/cause.ts';
+import { headline } from '../../diagnosis/cause.ts';
 import { Flag, type Entries, type Entry } from '../../store/entries.ts';
-import { asObjects, isObject, type JsonObject, type JsonPath } from '../../store/json.ts';
+import { asObjects, isObject, type JsonObject, type JsonPath } from '../../util/json-value.ts';
 import { isFailure } from '../../store/outcome.ts';
 import type { Run } from '../../store/run.ts';
 import type { Body, Handle } from '../../store/source.ts';
 import type { Spot, Task } from '../../store/task.ts';
-import { duration, plural } from '../../text/words.ts';
+import { duration, plural } from '../../util/words.ts';
 import { Node, paragraph } from '../document/node.ts';
 import { OUTCOME_WORDS } from '../labels.ts';
 import { describeItems } from './list-rows.ts';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../store/limits.ts';
+import { messageOf } from '../../util/limits.ts';
 import type { Spot } from '../../store/task.ts';
 import { Document } from '../document/document.ts';
 import { paragraph, type Node } from '../document/node.ts';

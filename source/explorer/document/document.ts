@@ -1,5 +1,5 @@
-import { stringifyJson } from '../../text/json.ts';
-import { literalPattern, plural } from '../../text/words.ts';
+import { stringifyJson } from '../../util/json.ts';
+import { literalPattern, plural } from '../../util/words.ts';
 import type { Size } from '../frame.ts';
 import type { Action } from '../keys.ts';
 import { Prompt } from '../prompt.ts';

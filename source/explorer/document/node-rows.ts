@@ -1,7 +1,7 @@
-import { isObject, type Json } from '../../store/json.ts';
-import { harmless, harmlessLines } from '../../text/harmless.ts';
-import { widthOf, wrap } from '../../text/width.ts';
-import { plural } from '../../text/words.ts';
+import { isObject, type Json } from '../../util/json-value.ts';
+import { printable, printableLines } from '../../util/printable.ts';
+import { widthOf, wrap } from '../../util/width.ts';
+import { plural } from '../../util/words.ts';
 import { rowWidth, span, type Row, type Tone } from '../row.ts';
 import type { Node } from './node.ts';
 
@@ -39,7 +39,7 @@ export function rowsOf(node: Node, width: number, wraps: boolean): NodeRow[] {
     }
   };
   const addLines = (text: string, margin: string) => {
-    for (const line of harmlessLines(text.replace(/\r?\n$/, ''))) {
+    for (const line of printableLines(text.replace(/\r?\n$/, ''))) {
       add(
         [span(margin)],
         line,
@@ -55,7 +55,7 @@ export function rowsOf(node: Node, width: number, wraps: boolean): NodeRow[] {
 
   const canFold = isFoldable(node, width);
   const mark = span(indent + (canFold ? (node.isOpen ? '▾ ' : '▸ ') : '  '), 'dim');
-  const name = harmless(key ?? '');
+  const name = printable(key ?? '');
   const keyTone = options.keyTone ?? 'key';
   const isKeyLong = widthOf(name) > width - indent.length - 14;
   if (isKeyLong) add([mark], name, keyTone, `${indent}  `);
@@ -64,7 +64,7 @@ export function rowsOf(node: Node, width: number, wraps: boolean): NodeRow[] {
   if (!canFold) {
     add(
       lead,
-      harmless(scalarText(value)),
+      printable(scalarText(value)),
       options.tone ?? (typeof value === 'string' ? 'string' : 'constant'),
       `${indent}    `,
     );
@@ -81,7 +81,7 @@ export function rowsOf(node: Node, width: number, wraps: boolean): NodeRow[] {
   });
   if (node.isOpen && !node.hasChildren && typeof value === 'string') {
     addLines(value, `${indent}    `);
-    for (const row of rows.slice(-2)) row.line += harmless(options.runsOn ?? '');
+    for (const row of rows.slice(-2)) row.line += printable(options.runsOn ?? '');
   }
   return rows;
 }

@@ -1,6 +1,6 @@
-import { asObject, isObject, jqPath, type Json, type JsonPath } from '../../store/json.ts';
-import { tryParseJson } from '../../text/json.ts';
-import { grouped } from '../../text/words.ts';
+import { asObject, isObject, jqPath, type Json, type JsonPath } from '../../util/json-value.ts';
+import { tryParseJson } from '../../util/json.ts';
+import { grouped } from '../../util/words.ts';
 import type { Tone } from '../row.ts';
 
 /** `value` is shown as JSON. The others are strings shown as they are, `diff` with its lines coloured. */

@@ -8,8 +8,8 @@ import {
 } from '../../analysis/comparison.ts';
 import { nameOf } from '../../analysis/outcome-words.ts';
 import type { Run } from '../../store/run.ts';
-import { statusOf } from '../../store/verdict.ts';
-import { plural, someOf } from '../../text/words.ts';
+import { statusOf } from '../../diagnosis/verdict.ts';
+import { plural, someOf } from '../../util/words.ts';
 import { shortHost, taskName, whyEmpty } from '../labels.ts';
 import { span, spread, type Row, type Span, type Tone } from '../row.ts';
 import type { Session } from '../view.ts';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../store/limits.ts';
+import { messageOf } from '../../util/limits.ts';
 import { Document } from '../document/document.ts';
 import { paragraph, type Node } from '../document/node.ts';
 import { inside, type Pane, type Size } from '../frame.ts';

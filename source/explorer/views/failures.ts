@@ -1,10 +1,10 @@
 import { lineOf } from '../../analysis/bodies.ts';
 import { groupFailures, type FailureGroup } from '../../analysis/failure-groups.ts';
 import { hostLabel, nameOf } from '../../analysis/outcome-words.ts';
-import { headline } from '../../store/cause.ts';
+import { headline } from '../../diagnosis/cause.ts';
 import { isFailure } from '../../store/outcome.ts';
 import type { Spot } from '../../store/task.ts';
-import { plural, someOf } from '../../text/words.ts';
+import { plural, someOf } from '../../util/words.ts';
 import type { Size } from '../frame.ts';
 import type { Action, Hint } from '../keys.ts';
 import { outcomeCell, shortHost, whyEmpty } from '../labels.ts';

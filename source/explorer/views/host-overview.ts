@@ -1,10 +1,10 @@
 import { oneHost } from '../../analysis/filter.ts';
 import { summariseHosts, type HostSummary } from '../../analysis/host-overview.ts';
 import { hostLabel, nameOf } from '../../analysis/outcome-words.ts';
-import { headline } from '../../store/cause.ts';
+import { headline } from '../../diagnosis/cause.ts';
 import { outcomeAt, OUTCOMES, SEVERITY, type Outcome } from '../../store/outcome.ts';
-import { pad } from '../../text/width.ts';
-import { grouped, plural } from '../../text/words.ts';
+import { pad } from '../../util/width.ts';
+import { grouped, plural } from '../../util/words.ts';
 import type { Hint } from '../keys.ts';
 import { shortHost, taskName, whyEmpty } from '../labels.ts';
 import { span, spread, type Row, type Span } from '../row.ts';

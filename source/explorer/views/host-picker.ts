@@ -1,7 +1,7 @@
 import { hostPattern, oneHost, type HostFilter } from '../../analysis/filter.ts';
 import { hostLabel } from '../../analysis/outcome-words.ts';
-import { failedHosts } from '../../store/verdict.ts';
-import { plural } from '../../text/words.ts';
+import { failedHosts } from '../../diagnosis/verdict.ts';
+import { plural } from '../../util/words.ts';
 import type { Hint } from '../keys.ts';
 import { Prompt } from '../prompt.ts';
 import { span, type Row } from '../row.ts';

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { RawLog } from '../../store/source.ts';
-import { harmless } from '../../text/harmless.ts';
-import { wrap } from '../../text/width.ts';
+import { printable } from '../../util/printable.ts';
+import { wrap } from '../../util/width.ts';
 
 /** One row of the screen: a line, and how many rows into its wrapping. */
 export interface Place {
@@ -26,11 +26,11 @@ export class LogLines {
     this.width = width;
   }
 
-  /** A line's harmless text, and where each of its rows starts. */
+  /** A line's printable text, and where each of its rows starts. */
   line(number: number): { text: string; starts: number[] } {
     let known = this.laidOut.get(number);
     if (!known) {
-      const text = harmless(this.raw(number).replace(/\r{1,3}$/, ''));
+      const text = printable(this.raw(number).replace(/\r{1,3}$/, ''));
       let next = 0;
       const starts =
         this.width === Infinity ? [0] : wrap(text, this.width).map((row) => (next += row.length) - row.length);

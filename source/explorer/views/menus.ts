@@ -1,7 +1,7 @@
 import { describeOutcome, playbookName } from '../../analysis/outcome-words.ts';
 import { noCounts, Scope, totalOf } from '../../analysis/scope.ts';
 import { OUTCOMES, SEVERITY } from '../../store/outcome.ts';
-import { duration, grouped } from '../../text/words.ts';
+import { duration, grouped } from '../../util/words.ts';
 import type { Menu, Pane, Size } from '../frame.ts';
 import type { Action, Hint } from '../keys.ts';
 import { toneOfRun } from '../labels.ts';

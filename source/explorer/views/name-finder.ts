@@ -5,8 +5,8 @@ import { worstOf, type Scope } from '../../analysis/scope.ts';
 import { splitRole } from '../../analysis/timings.ts';
 import type { Play } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
-import { harmless } from '../../text/harmless.ts';
-import { cut, cutStart, widthOf } from '../../text/width.ts';
+import { printable } from '../../util/printable.ts';
+import { cut, cutStart, widthOf } from '../../util/width.ts';
 import type { Size } from '../frame.ts';
 import type { Action, Hint } from '../keys.ts';
 import { outcomeCell, whyEmpty } from '../labels.ts';
@@ -67,7 +67,7 @@ export class NameFinder extends Table<Target> {
 
   protected row(target: Target, width: number): Row {
     const { scope } = this.session;
-    const whole = harmless(target.name.slice(0, 1000));
+    const whole = printable(target.name.slice(0, 1000));
     // The role may be what was matched, so it is cut rather than dropped.
     const name =
       splitRole(whole).role && widthOf(splitRole(whole).rest) < width - 12 ? cutStart(whole, width - 8) : whole;

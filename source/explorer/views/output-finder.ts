@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { MOST_HITS, outputPattern, searchOutput, type Hit } from '../../analysis/output-search.ts';
 import { hostLabel, nameOf } from '../../analysis/outcome-words.ts';
-import { messageOf } from '../../store/limits.ts';
-import { cutStart } from '../../text/width.ts';
-import { plural } from '../../text/words.ts';
+import { messageOf } from '../../util/limits.ts';
+import { cutStart } from '../../util/width.ts';
+import { plural } from '../../util/words.ts';
 import type { Size } from '../frame.ts';
 import type { Action, Hint } from '../keys.ts';
 import { shortHost, taskName, whyEmpty } from '../labels.ts';

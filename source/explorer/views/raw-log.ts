@@ -1,7 +1,7 @@
 import { spotAtLine } from '../../analysis/output-search.ts';
-import { messageOf, Refusal } from '../../store/limits.ts';
-import { skip } from '../../text/width.ts';
-import { literalPattern } from '../../text/words.ts';
+import { messageOf, Refusal } from '../../util/limits.ts';
+import { skip } from '../../util/width.ts';
+import { literalPattern } from '../../util/words.ts';
 import type { Pane, Size } from '../frame.ts';
 import type { Action, Hint } from '../keys.ts';
 import { note } from '../labels.ts';

@@ -1,7 +1,7 @@
 import { hostLabel, nameOf } from '../../analysis/outcome-words.ts';
 import { diffFields } from '../../analysis/result-diff.ts';
 import { contentOf } from '../../analysis/similar-results.ts';
-import { jqPath } from '../../store/json.ts';
+import { jqPath } from '../../util/json-value.ts';
 import type { Spot } from '../../store/task.ts';
 import { Node, paragraph } from '../document/node.ts';
 

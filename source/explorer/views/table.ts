@@ -1,5 +1,5 @@
-import { harmlessLines } from '../../text/harmless.ts';
-import { wrap } from '../../text/width.ts';
+import { printableLines } from '../../util/printable.ts';
+import { wrap } from '../../util/width.ts';
 import type { Pane, Size } from '../frame.ts';
 import type { Action, Hint } from '../keys.ts';
 import { note } from '../labels.ts';
@@ -138,7 +138,7 @@ export abstract class Table<T> implements View {
 
 function paragraphs(texts: Span[], width: number, height: number): Row[] {
   const rows = texts.flatMap(({ text, tone }) =>
-    harmlessLines(text.slice(0, MOST_DETAIL_CHARACTERS)).flatMap((line) =>
+    printableLines(text.slice(0, MOST_DETAIL_CHARACTERS)).flatMap((line) =>
       wrap(line, width - 2).map((piece) => [span(` ${piece}`, tone)]),
     ),
   );

@@ -1,7 +1,7 @@
 import { nameOf } from '../../analysis/outcome-words.ts';
 import { describeTime, HOW_TO_TIME, slowestFirst, splitRole, totalsBy, type Total } from '../../analysis/timings.ts';
 import type { Task } from '../../store/task.ts';
-import { duration, plural } from '../../text/words.ts';
+import { duration, plural } from '../../util/words.ts';
 import { taskName, whyEmpty } from '../labels.ts';
 import { span, spread, type Row } from '../row.ts';
 import { Table } from './table.ts';

@@ -1,6 +1,6 @@
 import { nameOf } from '../../analysis/outcome-words.ts';
 import { groupWarnings, type WarningGroup } from '../../analysis/warnings.ts';
-import { someOf } from '../../text/words.ts';
+import { someOf } from '../../util/words.ts';
 import { whyEmpty } from '../labels.ts';
 import { span, type Row, type Span } from '../row.ts';
 import { openRawLog } from './raw-log.ts';

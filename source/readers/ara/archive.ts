@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../store/json.ts';
+import type { JsonObject } from '../../util/json-value.ts';
 
 export type Table = 'plays' | 'tasks' | 'hosts' | 'results';
 

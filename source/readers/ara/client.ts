@@ -1,6 +1,6 @@
-import { isObject, type JsonObject } from '../../store/json.ts';
-import { LIMITS, megabytes, messageOf, Refusal } from '../../store/limits.ts';
-import { parseJson } from '../../text/json.ts';
+import { isObject, type JsonObject } from '../../util/json-value.ts';
+import { LIMITS, megabytes, messageOf, Refusal } from '../../util/limits.ts';
+import { parseJson } from '../../util/json.ts';
 
 const MOST_REDIRECTS = 5;
 const DEFAULT_TIMEOUT_SECONDS = 30;

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { inflateSync } from 'node:zlib';
 import type { Database, SqlValue } from 'sql.js';
-import type { Json, JsonObject } from '../../store/json.ts';
-import { LIMITS, messageOf, Refusal } from '../../store/limits.ts';
-import { parseJson } from '../../text/json.ts';
+import type { Json, JsonObject } from '../../util/json-value.ts';
+import { LIMITS, messageOf, Refusal } from '../../util/limits.ts';
+import { parseJson } from '../../util/json.ts';
 import type { WholeFormat } from '../format.ts';
 import type { Archive, Table } from './archive.ts';
 import { readArchive } from './playbook.ts';

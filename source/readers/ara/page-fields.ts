@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from '../../store/json.ts';
-import { tryParseJson } from '../../text/json.ts';
+import type { Json, JsonObject } from '../../util/json-value.ts';
+import { tryParseJson } from '../../util/json.ts';
 
 const CONSTANTS = new Map<string, Json>([
   ['True', true],

@@ -1,5 +1,5 @@
 import { Lines } from '../../input/lines.ts';
-import type { JsonObject } from '../../store/json.ts';
+import type { JsonObject } from '../../util/json-value.ts';
 import type { Status } from '../../store/outcome.ts';
 import { UNKNOWN_HOST } from '../../store/run.ts';
 import type { WholeFormat } from '../format.ts';

@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
 import { Flag, type Entry } from '../../store/entries.ts';
-import { asArray, asNumber, asObject, asObjects, asString, type Json, type JsonObject } from '../../store/json.ts';
-import { messageOf } from '../../store/limits.ts';
+import { asArray, asNumber, asObject, asObjects, asString, type Json, type JsonObject } from '../../util/json-value.ts';
+import { messageOf } from '../../util/limits.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
-import { checkRecap } from '../../store/recap-check.ts';
+import { checkRecap } from '../../diagnosis/recap-check.ts';
 import type { Run, RunStatus } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
-import { stringifyJson } from '../../text/json.ts';
+import { stringifyJson } from '../../util/json.ts';
 import type { Reading } from '../format.ts';
 import { secondsBetween } from '../structured/result-data.ts';
 import { StructuredRun } from '../structured/structured-run.ts';

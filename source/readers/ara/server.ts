@@ -1,5 +1,5 @@
-import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../store/json.ts';
-import { LIMITS, Refusal, refuseBeyond } from '../../store/limits.ts';
+import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../util/json-value.ts';
+import { LIMITS, Refusal, refuseBeyond } from '../../util/limits.ts';
 import type { PlaceFormat } from '../format.ts';
 import type { Archive, Table } from './archive.ts';
 import { Client, notAra } from './client.ts';

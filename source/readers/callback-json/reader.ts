@@ -1,4 +1,4 @@
-import { asObject, asObjects, asString, isObject, type Json, type JsonObject } from '../../store/json.ts';
+import { asObject, asObjects, asString, isObject, type Json, type JsonObject } from '../../util/json-value.ts';
 import type { Status } from '../../store/outcome.ts';
 import type { Source } from '../../store/source.ts';
 import type { Store } from '../../store/store.ts';

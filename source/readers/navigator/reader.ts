@@ -1,9 +1,9 @@
 import { Lines } from '../../input/lines.ts';
-import { asArray, asObjects, asString, isObject, type JsonObject } from '../../store/json.ts';
+import { asArray, asObjects, asString, isObject, type JsonObject } from '../../util/json-value.ts';
 import type { Status } from '../../store/outcome.ts';
 import type { Run } from '../../store/run.ts';
 import type { Store } from '../../store/store.ts';
-import { settle } from '../../store/verdict.ts';
+import { settle } from '../../diagnosis/verdict.ts';
 import type { Found, JsonReader } from '../format.ts';
 import { resultFactsOf, taskFactsOf, taskIdOf } from '../runner/event-data.ts';
 import { readPrinted } from '../structured/printed.ts';

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { asArray, asObject, asString, type JsonObject } from '../../store/json.ts';
-import { LIMITS, megabytes, Refusal } from '../../store/limits.ts';
-import { tryParseJson } from '../../text/json.ts';
-import { plural } from '../../text/words.ts';
+import { asArray, asObject, asString, type JsonObject } from '../../util/json-value.ts';
+import { LIMITS, megabytes, Refusal } from '../../util/limits.ts';
+import { tryParseJson } from '../../util/json.ts';
+import { plural } from '../../util/words.ts';
 import type { PlaceFormat, Reading } from '../format.ts';
 import { StructuredRun } from '../structured/structured-run.ts';
 import { isEvent } from './job.ts';

@@ -1,4 +1,4 @@
-import { asNumber, asString, isObject, type JsonObject } from '../../store/json.ts';
+import { asNumber, asString, isObject, type JsonObject } from '../../util/json-value.ts';
 import type { Status } from '../../store/outcome.ts';
 import type { ResultFacts, TaskFacts } from '../structured/structured-run.ts';
 

@@ -1,8 +1,8 @@
-import { asNumber, asObject, asString, isObject, type JsonObject } from '../../store/json.ts';
+import { asNumber, asObject, asString, isObject, type JsonObject } from '../../util/json-value.ts';
 import type { Status } from '../../store/outcome.ts';
 import type { Task } from '../../store/task.ts';
-import { settle } from '../../store/verdict.ts';
-import { harmlessLines } from '../../text/harmless.ts';
+import { settle } from '../../diagnosis/verdict.ts';
+import { printableLines } from '../../util/printable.ts';
 import { readPrinted } from '../structured/printed.ts';
 import { secondsBetween } from '../structured/result-data.ts';
 import { includesRole, includesTasks, type StructuredRun } from '../structured/structured-run.ts';
@@ -122,7 +122,7 @@ export class Job {
 function linesOf(event: JsonObject): string[] {
   const text = asString(event.stdout) ?? '';
   const ends = text.length > 20_000 ? `${text.slice(0, 10_000)}\n${text.slice(-100)}` : text;
-  return harmlessLines(ends).map((line) => line.trimEnd());
+  return printableLines(ends).map((line) => line.trimEnd());
 }
 
 /** The event goes by counter and leaves out zeros. */

@@ -1,8 +1,8 @@
-import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from '../../store/json.ts';
+import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from '../../util/json-value.ts';
 import type { Store } from '../../store/store.ts';
 import type { Found, JsonReader } from '../format.ts';
 import { StructuredRun } from '../structured/structured-run.ts';
-import { stringifyJson } from '../../text/json.ts';
+import { stringifyJson } from '../../util/json.ts';
 import { isEvent, Job } from './job.ts';
 import { applySavedEvents } from './saved-events.ts';
 

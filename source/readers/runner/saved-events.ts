@@ -1,6 +1,6 @@
 import { Lines } from '../../input/lines.ts';
-import { asNumber, asString, type JsonObject } from '../../store/json.ts';
-import { plural } from '../../text/words.ts';
+import { asNumber, asString, type JsonObject } from '../../util/json-value.ts';
+import { plural } from '../../util/words.ts';
 import type { StructuredRun } from '../structured/structured-run.ts';
 import { Job } from './job.ts';
 

@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, isObject, type Json, type JsonObject } from '../../store/json.ts';
+import { asArray, asObject, asString, isObject, type Json, type JsonObject } from '../../util/json-value.ts';
 import type { Status } from '../../store/outcome.ts';
 
 export function statusOfData(data: JsonObject): Status {

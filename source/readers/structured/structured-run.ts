@@ -1,12 +1,12 @@
-import { findCause } from '../../store/cause.ts';
+import { findCause } from '../../diagnosis/cause.ts';
 import { Flag, type Entry, type Timing } from '../../store/entries.ts';
-import { asArray, asNumber, asObject, asString, type JsonObject } from '../../store/json.ts';
+import { asArray, asNumber, asObject, asString, type JsonObject } from '../../util/json-value.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
 import { COUNTERS, type Play, type RecapRow, type Run } from '../../store/run.ts';
 import type { RawLog } from '../../store/source.ts';
 import type { Store } from '../../store/store.ts';
 import type { Task } from '../../store/task.ts';
-import { settle } from '../../store/verdict.ts';
+import { settle } from '../../diagnosis/verdict.ts';
 import { delegateOf, itemsOf, labelOf, retriesOf, statusOfData } from './result-data.ts';
 import { ValueSource, type Reload } from './value-source.ts';
 

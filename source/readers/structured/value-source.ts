@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../store/json.ts';
+import type { JsonObject } from '../../util/json-value.ts';
 import type { Body, Handle, RawLog, Source } from '../../store/source.ts';
 
 /** Gives a result's data, from memory or by reading it again. */

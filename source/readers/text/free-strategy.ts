@@ -1,5 +1,5 @@
 import { Flag, type Entry } from '../../store/entries.ts';
-import { groupBy } from '../../store/group-by.ts';
+import { groupBy } from '../../util/group-by.ts';
 import { combine } from '../../store/outcome.ts';
 import type { Play } from '../../store/run.ts';
 import type { Spot, Task } from '../../store/task.ts';

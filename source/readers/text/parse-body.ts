@@ -1,8 +1,8 @@
 import { Lexer, parse as parseYaml } from 'yaml';
-import { isObject, type Json, type JsonObject } from '../../store/json.ts';
-import { LIMITS, megabytes, messageOf, Refusal, tooDeep } from '../../store/limits.ts';
+import { isObject, type Json, type JsonObject } from '../../util/json-value.ts';
+import { LIMITS, megabytes, messageOf, Refusal, tooDeep } from '../../util/limits.ts';
 import type { Body } from '../../store/source.ts';
-import { parseJson, refuseDeepNesting, tryParseJson } from '../../text/json.ts';
+import { parseJson, refuseDeepNesting, tryParseJson } from '../../util/json.ts';
 
 export const DEBUG_SECTION = /^(STDOUT|STDERR|MSG|MODULE_STDOUT|MODULE_STDERR):$/;
 

@@ -1,4 +1,4 @@
-import { withoutColour } from '../../text/harmless.ts';
+import { withoutColour } from '../../util/printable.ts';
 
 /** Damage done to the text itself by what carried it. `sign` is looked for on lines that were not understood. */
 const REPAIRS: readonly { sign: RegExp; damage: RegExp; original: string }[] = [

@@ -1,5 +1,5 @@
 import type { Status } from '../../store/outcome.ts';
-import { tryParseJson } from '../../text/json.ts';
+import { tryParseJson } from '../../util/json.ts';
 import type { AdHocLine, ResultLine } from './messages.ts';
 
 const WORD = /(?:ok|changed|skipping|fatal|failed): \[/y;

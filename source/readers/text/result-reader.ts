@@ -1,4 +1,4 @@
-import { findCause } from '../../store/cause.ts';
+import { findCause } from '../../diagnosis/cause.ts';
 import { Flag } from '../../store/entries.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
 import type { Spot } from '../../store/task.ts';

@@ -2,7 +2,7 @@ import { detached } from '../../store/names.ts';
 import { COUNTERS, type RecapRow, type Run, type Warning } from '../../store/run.ts';
 import type { Handle } from '../../store/source.ts';
 import type { Store } from '../../store/store.ts';
-import { failedHosts, settle } from '../../store/verdict.ts';
+import { failedHosts, settle } from '../../diagnosis/verdict.ts';
 import { soundsLikeAnsible } from './body-blocks.ts';
 import type { Line } from './line.ts';
 import { RunWriter } from './run-writer.ts';

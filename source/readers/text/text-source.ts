@@ -1,6 +1,6 @@
 import type { Bytes } from '../../input/bytes.ts';
 import { Column } from '../../store/column.ts';
-import { LIMITS, megabytes, Refusal } from '../../store/limits.ts';
+import { LIMITS, megabytes, Refusal } from '../../util/limits.ts';
 import type { Body, Handle, RawLog, Source } from '../../store/source.ts';
 import type { Line } from './line.ts';
 import { parseLogPathPrefix } from './log-path.ts';

@@ -1,5 +1,5 @@
 import { detached } from '../../store/names.ts';
-import { escapeRegExp } from '../../text/words.ts';
+import { escapeRegExp } from '../../util/words.ts';
 import { classify } from './grammar.ts';
 import { LOG_PATH_START, parseLogPathPrefix } from './log-path.ts';
 import type { Message } from './messages.ts';

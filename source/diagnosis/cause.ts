@@ -1,4 +1,4 @@
-import { asObjects, isObject, type Json, type JsonObject, type JsonPath } from './json.ts';
+import { asObjects, isObject, type Json, type JsonObject, type JsonPath } from '../util/json-value.ts';
 
 export interface Cause {
   text: string;

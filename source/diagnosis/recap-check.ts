@@ -1,6 +1,6 @@
-import { Flag } from './entries.ts';
-import { OUTCOMES, SEVERITY } from './outcome.ts';
-import { COUNTERS, perRevision, type Counter, type RecapRow, type Run } from './run.ts';
+import { Flag } from '../store/entries.ts';
+import { OUTCOMES, SEVERITY } from '../store/outcome.ts';
+import { COUNTERS, perRevision, type Counter, type RecapRow, type Run } from '../store/run.ts';
 
 export interface Mismatch {
   host: string;

@@ -1,7 +1,7 @@
 import { eastAsianWidth } from 'get-east-asian-width';
-import { isSimple } from './harmless.ts';
+import { isSimple } from './printable.ts';
 
-// All of these take text that is already harmless, in which a code point's width does not depend on its neighbours.
+// All of these take text that is already printable, in which a code point's width does not depend on its neighbours.
 
 const COMBINING = /[\p{Mn}\p{Me}\u1160-\u11ff]/u;
 

@@ -7,19 +7,19 @@ const UNSAFE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}\p{Variation_Selector}\p{Emoji_Mo
 /** These only restyle their neighbours, and terminals disagree on how wide the outcome is. */
 const DECORATION = /\u200c|\u200d|\ufeff|\p{Emoji_Modifier}|\p{Variation_Selector}/u;
 
-/** Latin letters and our own marks: harmless, and one cell each. */
+/** Latin letters and our own marks: printable, and one cell each. */
 export const isSimple = (text: string): boolean => !/[^ -~\xae-\u02ff\u2026\u203a\u2500-\u25fc]/.test(text);
 
 export const withoutColour = (text: string): string => (text.includes('\x1b') ? text.replace(COLOUR, '') : text);
 
 /** One line of a log's text that a terminal will show and never obey. Everything that is printed passes through here. */
-export function harmless(text: string): string {
+export function printable(text: string): string {
   return isSimple(text) ? text : withoutColour(text).replace(UNSAFE, visible);
 }
 
 /** The same for text that keeps its line breaks. */
-export function harmlessLines(text: string): string[] {
-  return text.split(/\r{0,3}\n/).map(harmless);
+export function printableLines(text: string): string[] {
+  return text.split(/\r{0,3}\n/).map(printable);
 }
 
 function visible(char: string): string {
@@ -32,7 +32,7 @@ function visible(char: string): string {
 }
 
 /** JSON escapes the C0 controls itself; this does the ones that it leaves raw. */
-export function harmlessJson(json: string): string {
+export function printableJson(json: string): string {
   return json.replace(
     /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,

@@ -1,6 +1,6 @@
 import { isInteger, parse as parseLossless, stringify as stringifyLossless } from 'lossless-json';
-import type { Json } from '../store/json.ts';
-import { LIMITS, refuseBeyond, tooDeep } from '../store/limits.ts';
+import type { Json } from './json-value.ts';
+import { LIMITS, refuseBeyond, tooDeep } from './limits.ts';
 
 /** Throws a SyntaxError for what is not JSON, and a Refusal for what is past a limit. */
 export function parseJson(text: string): Json {

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../text/words.ts';
+import { escapeRegExp } from '../util/words.ts';
 
 /** What differs from host to host and from run to run while the problem stays the same. */
 const INCIDENTALS = new RegExp(

@@ -1,7 +1,7 @@
-import { Flag } from './entries.ts';
-import { groupBy } from './group-by.ts';
-import { perRevision, type RecapRow, type Run, type RunStatus } from './run.ts';
-import type { Spot } from './task.ts';
+import { Flag } from '../store/entries.ts';
+import { groupBy } from '../util/group-by.ts';
+import { perRevision, type RecapRow, type Run, type RunStatus } from '../store/run.ts';
+import type { Spot } from '../store/task.ts';
 
 const hasFailed = (row: RecapRow) => Boolean(row.failed) || Boolean(row.unreachable);
 
