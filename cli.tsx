@@ -8,7 +8,7 @@ import { statusOf } from './source/diagnosis/verdict.ts';
 import { Relay } from './source/terminal/relay.ts';
 import { printable } from './source/util/printable.ts';
 
-const EXIT = { read: 0, runFailed: 1, refused: 2, crashed: 70 };
+const EXIT = { read: 0, runFailed: 1, nothingToRetry: 1, refused: 2, crashed: 70 };
 const STANDARD_INPUT = 'standard input';
 
 let relay: Relay | undefined;
@@ -26,7 +26,10 @@ async function main(): Promise<number> {
   const options = parseOptions();
   loader = new Loader(options.targets.map(open), options.follows && options.targets[0] !== '-');
   // Each is loaded only when it is needed: a report must not wait for Ink.
-  if (options.report) await (await import('./source/command/print.ts')).print(loader, options);
+  if (options.report === 'retry') {
+    const hasHosts = await (await import('./source/command/print.ts')).printRetryHosts(loader, options);
+    if (!hasHosts) return EXIT.nothingToRetry;
+  } else if (options.report) await (await import('./source/command/print.ts')).print(loader, options);
   else await (await import('./source/command/explore.ts')).explore(loader, options, relay ?? null);
   if (!options.setsExitCode) return EXIT.read;
   // The user may have quit before the end, and only the whole input can tell that the run passed.

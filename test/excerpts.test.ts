@@ -1,21 +1,18 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { banner, failure, fixture, log, outline, resultsOf, runOf, runsOf, tasksOf } from './support/read.ts';
-
-const row = (host, counts = {}) =>
-  `${host} : ${Object.entries({
-    ok: 0,
-    changed: 0,
-    unreachable: 0,
-    failed: 0,
-    skipped: 0,
-    rescued: 0,
-    ignored: 0,
-    ...counts,
-  })
-    .map((pair) => pair.join('='))
-    .join('    ')}`;
-const statuses = async (text) => (await runsOf(text)).map((run) => run.status);
+import {
+  banner,
+  failure,
+  fixture,
+  log,
+  outline,
+  resultsOf,
+  row,
+  runOf,
+  runsOf,
+  statuses,
+  tasksOf,
+} from './support/read.ts';
 
 test('a bug report: prose, no play, no recap, and a body that is cut off', async () => {
   const [run, ...others] = await runsOf(fixture('written/bug-report.md'));

@@ -4,7 +4,6 @@ import { copyFileSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import Ajv from 'ajv';
-import { Masker } from '../source/report/mask.ts';
 import { BUNDLE, PLAYBILL, quote } from './support/pty.mjs';
 import {
   failure,
@@ -12,7 +11,9 @@ import {
   fixturePath,
   log,
   outline,
+  play,
   playbill,
+  recap,
   recorded,
   resultsOf,
   saved,
@@ -140,37 +141,69 @@ test('log text cannot leave its code fence or span, nor act on a terminal or a s
     assert.doesNotMatch(playbill([flag], { input: text }).stdout, /[^\P{Cc}\n]/u);
 });
 
-const SECRETS = [
-  'password=hunter2x',
-  '{"db_password": "hunter2x y"}',
-  String.raw`{\"api_key\": \"hunter2x\"}`,
-  "{u'token': u'hunter2x'}",
-  'cloning https://bot:hunter2x@git.example.com/r.git',
-  'Authorization: Bearer hunter2x',
-  'mysql -u root -phunter2x',
-  'login --password hunter2x',
-  `ghp_hunter2x${'a'.repeat(28)}`,
-  '-----BEGIN RSA PRIVATE KEY-----\nhunter2x\n-----END RSA PRIVATE KEY-----',
-];
+/** A run in which each host fails with the cause that is given for it. */
+const failing = (causes, ...more) =>
+  log([['Deploy', ...Object.entries(causes).map(([host, msg]) => failure(host, { msg }))], ...more]);
+const IGNORED = ['Probe', failure('z', { msg: 'only a probe' }), '...ignoring'];
+const report = (input, ...flags) => playbill(['--summary', ...flags], { input }).stdout;
 
-test('likely secrets are masked, and the words of an error are not', () => {
-  for (const secret of SECRETS) assert.doesNotMatch(new Masker().mask(secret), /hunter2x/, secret);
-  for (const words of [
-    "Access denied for 'root' (using password: YES)",
-    'Permission denied (publickey,password).',
-    'https://example.com:8443/a@b',
-  ]) {
-    assert.equal(new Masker().mask(words), words);
-  }
+test('real failures come first, the one on most hosts at the top, whether failed or unreachable', () => {
+  const down = (host) => `fatal: [${host}]: UNREACHABLE! => {"msg": "no route", "unreachable": true}`;
+  const input = failing(
+    { a: 'odd one', b: 'disk full', c: 'disk full' },
+    IGNORED,
+    ['Ping', ...'def'].map((each, at) => (at ? down(each) : each)),
+  );
+  assert.match(report(input), /no route[^]*disk full[^]*odd one[^]*only a probe/);
 });
 
-test('both reports say when they have masked; --json is left whole', () => {
-  const input = log([['T', failure('a', { msg: SECRETS.join('\n') })]]);
-  for (const flag of ['--summary', '--markdown']) {
-    const { stdout } = playbill([flag], { input });
-    assert.doesNotMatch(stdout, /hunter2x/);
-    assert.match(stdout, /Masking is best effort/);
-  }
-  assert.doesNotMatch(playbill([DEMO]).stdout, /Masking/);
-  assert.match(playbill(['--json'], { input }).stdout, /hunter2x/);
+test('no ignored failure is shown while a real one is left out, and --all leaves out nothing', () => {
+  const causes = Object.fromEntries([...'abcdefghijk'].map((host) => [host, `broken ${host.repeat(3).toUpperCase()}`]));
+  const input = failing(causes, IGNORED);
+  assert.doesNotMatch(report(input), /only a probe/);
+  assert.match(report(input), /4 more causes; --all/);
+  for (const text of [...Object.values(causes), 'only a probe']) assert.ok(report(input, '--all').includes(text), text);
+});
+
+test('an earlier run in brief says how many causes it leaves out', () => {
+  const twoCauses = failing({ a: 'first cause', b: 'second cause' }) + recap({ a: { failed: 1 }, b: { failed: 1 } });
+  const last = failing({ a: 'third cause' }, IGNORED) + recap({ a: { failed: 1 }, z: { ok: 1, ignored: 1 } });
+  const input = twoCauses + twoCauses + last;
+  assert.match(report(input), /run 1 of 3.*\n +first cause\n1 more cause/);
+  assert.doesNotMatch(report(input), /only a probe/);
+  assert.equal(report(input, '--all').match(/second cause/g).length, 2);
+});
+
+test('--all shows every host, every line of a cause, and the causes of all items', () => {
+  const msg = Array.from({ length: 30 }, (_, index) => `step ${index}: ${'x'.repeat(600)}.`).join('\n');
+  const item = (name) => `failed: [q] (item=${name}) => {"msg": "no package ${name}"}`;
+  const input = failing(Object.fromEntries([...'abcdef'].map((host) => [`web-${host}`, msg])), [
+    'Install',
+    ...['ant', 'bee', 'cat', 'dog'].map(item),
+  ]);
+  assert.match(report(input), /and 3 more[^]*more lines[^]*no package cat\n +1 more cause in other items/);
+  const all = report(input, '--all');
+  for (const text of [...msg.split('\n'), 'web-f, line', 'no package dog']) assert.ok(all.includes(text), text);
+  assert.doesNotMatch(all, /\d+ more|\[\.\.\.\]/);
+});
+
+test('--compare follows a host from one serial batch to another', () => {
+  const batch = (...lines) =>
+    play('Roll', ['Drain', ...lines.map((line) => line.replace(/^\w+: (\[\w+\]).*/, 'ok: $1'))], ['Deploy', ...lines]);
+  const full = saved(
+    'full.log',
+    batch('ok: [a]', 'ok: [b]') + batch(failure('c', {}), 'ok: [d]') + batch(failure('e', {})),
+  );
+  const again = saved('again.log', batch('changed: [c]', failure('e', {})));
+  const changes = (...files) =>
+    JSON.parse(playbill(['--compare', '--json', ...files]).stdout).comparison.changes.map(
+      ({ kind, task, hosts }) => `${kind} ${task} ${hosts}`,
+    );
+  assert.deepEqual(changes(full, again), [
+    'still-failing Deploy e',
+    'fixed Deploy c',
+    'not-run Drain a,b,d',
+    'not-run Deploy a,b,d',
+  ]);
+  assert.deepEqual(changes(again, full).slice(0, 2), ['new-failure Deploy c', 'still-failing Deploy e']);
 });

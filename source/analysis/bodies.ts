@@ -9,6 +9,14 @@ export async function bodyOf(run: Run, entry: Entry): Promise<Body> {
   return handle ? run.source.load(handle) : { data: null };
 }
 
+/** The diff that `--diff` printed for it. */
+export async function diffOf(run: Run, entry: Entry): Promise<string | null> {
+  const diffs = run.entries.attached(entry).filter(({ kind }) => kind === 'diff');
+  if (diffs.length === 0) return null;
+  const bodies = await Promise.all(diffs.map(({ handle }) => run.source.load(handle)));
+  return bodies.map(({ text }) => text).join('\n');
+}
+
 /** Where in its body a failure's cause stands, such as `results.stderr`. */
 export function causePath({ data }: Body): string {
   return data ? jqPath(findCause(data).path).slice(1) : '';

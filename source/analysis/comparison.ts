@@ -1,12 +1,11 @@
-import { diffArrays } from 'diff';
 import type { Entry } from '../store/entries.ts';
-import { groupBy } from '../util/group-by.ts';
 import { isFailure, SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
-import type { Task } from '../store/task.ts';
+import type { Spot, Task } from '../store/task.ts';
 import { duration } from '../util/words.ts';
 import type { Filter } from './filter.ts';
 import { Scope } from './scope.ts';
+import { pairTasks, type Executions } from './task-pairs.ts';
 
 /** In the order of their importance. */
 export const CHANGE_KINDS = [
@@ -51,7 +50,6 @@ export interface Comparison {
 }
 
 const SLOWER = { ratio: 1.5, seconds: 5 };
-const MOST_EDITS = 2000;
 
 export function compareRuns(before: Run, after: Run, filter: Filter): Comparison {
   // The status filter applies to either side of a change, so it cannot narrow the runs themselves.
@@ -59,11 +57,10 @@ export function compareRuns(before: Run, after: Run, filter: Filter): Comparison
   const [earlier, later] = [scopeOf(before), scopeOf(after)];
   const wanted = ({ from, to }: Change) =>
     !filter.outcomes || [from, to].some((outcome) => outcome && filter.outcomes?.has(outcome));
-  const changes = align(before, after).flatMap(([a, b]) =>
-    (b && later.hasTask(b)) || (a && earlier.hasTask(a))
-      ? changesOf(a, b, worstByHost(earlier, a), worstByHost(later, b))
-      : [],
-  );
+  const changes = pairTasks(before, after).flatMap(([old, current]) => {
+    const isInScope = current?.some((task) => later.hasTask(task)) || old?.some((task) => earlier.hasTask(task));
+    return isInScope ? changesOf(sideOf(earlier, old), sideOf(later, current)) : [];
+  });
   return {
     before,
     after,
@@ -71,69 +68,49 @@ export function compareRuns(before: Run, after: Run, filter: Filter): Comparison
   };
 }
 
-/** Pairs tasks by the longest common sequence of names; those that moved are then paired by name alone. */
-function align(before: Run, after: Run): [Task | null, Task | null][] {
-  const tasksOf = (run: Run) => run.tasks().filter((task) => task.firstResult);
-  const [olds, news] = [tasksOf(before), tasksOf(after)];
-  const keyOf = (task: Task) => `${task.play.name}\n${task.name}`;
-  const partners = new Map<Task | undefined, Task | undefined>();
-  let [oldAt, newAt] = [0, 0];
-  for (const { added, removed, count } of diffArrays(olds.map(keyOf), news.map(keyOf), { maxEditLength: MOST_EDITS }) ??
-    []) {
-    if (!added && !removed)
-      for (let step = 0; step < count; step++) partners.set(news[newAt + step], olds[oldAt + step]);
-    if (!added) oldAt += count;
-    if (!removed) newAt += count;
-  }
-  const spare = new Set(olds);
-  for (const old of partners.values()) if (old) spare.delete(old);
-  for (const nameOf of [keyOf, (task: Task) => task.name]) {
-    const byName = groupBy(spare, nameOf);
-    for (const task of news) {
-      const old = partners.has(task) ? undefined : byName.get(nameOf(task))?.shift();
-      if (old && spare.delete(old)) partners.set(task, old);
+/** One run's side of a pair of tasks. */
+interface Side {
+  /** Stands for the task where a host has no result. */
+  slowest: Task | null;
+  /** Each host's worst result. */
+  byHost: Map<string, Spot & { outcome: Outcome }>;
+}
+
+function sideOf(scope: Scope, executions: Executions | null): Side {
+  const side: Side = { slowest: null, byHost: new Map() };
+  for (const task of executions ?? []) {
+    if (!side.slowest || (task.duration ?? 0) > (side.slowest.duration ?? 0)) side.slowest = task;
+    for (const entry of scope.results(task)) {
+      const [host, outcome] = [scope.run.hostName(entry), scope.run.entries.outcome(entry)];
+      const known = side.byHost.get(host);
+      if (!known || SEVERITY[outcome] > SEVERITY[known.outcome]) side.byHost.set(host, { task, entry, outcome });
     }
   }
-  return [
-    ...news.map((task): [Task | null, Task] => [partners.get(task) ?? null, task]),
-    ...[...spare].map((task): [Task, null] => [task, null]),
-  ];
+  return side;
 }
 
-type ByHost = Map<string, { outcome: Outcome; entry: Entry }>;
-
-function worstByHost(scope: Scope, task: Task | null): ByHost {
-  const byHost: ByHost = new Map();
-  for (const entry of task ? scope.results(task) : []) {
-    const [host, outcome] = [scope.run.hostName(entry), scope.run.entries.outcome(entry)];
-    const known = byHost.get(host);
-    if (!known || SEVERITY[outcome] > SEVERITY[known.outcome]) byHost.set(host, { outcome, entry });
-  }
-  return byHost;
-}
-
-function changesOf(before: Task | null, after: Task | null, olds: ByHost, news: ByHost): Change[] {
+function changesOf(earlier: Side, later: Side): Change[] {
   const changes = new Map<string, Change>();
-  for (const [host, { entry }] of new Map([...olds, ...news])) {
-    const [from, to] = [olds.get(host)?.outcome ?? null, news.get(host)?.outcome ?? null];
+  for (const [host, { entry }] of new Map([...earlier.byHost, ...later.byHost])) {
+    const [old, current] = [earlier.byHost.get(host), later.byHost.get(host)];
+    const [from, to] = [old?.outcome ?? null, current?.outcome ?? null];
     const kind = kindOf(from, to);
-    if (!kind || changes.get(`${from} ${to}`)?.hosts.push(host)) continue;
-    changes.set(`${from} ${to}`, { kind, before, after, from, to, hosts: [host], entry });
+    if (!kind) continue;
+    const known = changes.get(`${from} ${to}`);
+    const [before, after] = [old?.task ?? earlier.slowest, current?.task ?? later.slowest];
+    if (known) known.hosts.push(host);
+    else changes.set(`${from} ${to}`, { kind, before, after, from, to, hosts: [host], entry });
   }
+  return [...changes.values(), ...slowerChange(earlier, later)];
+}
+
+function slowerChange({ slowest: before }: Side, { slowest: after, byHost }: Side): Change[] {
   const [was, is] = [before?.duration ?? Infinity, after?.duration ?? 0];
-  const [first] = news.values();
-  if (first && is >= was * SLOWER.ratio && is - was >= SLOWER.seconds) {
-    changes.set('slower', {
-      kind: 'slower',
-      before,
-      after,
-      from: null,
-      to: first.outcome,
-      hosts: [...news.keys()],
-      entry: first.entry,
-    });
-  }
-  return [...changes.values()];
+  const first = [...byHost.values()].find(({ task }) => task === after);
+  if (!first || is < was * SLOWER.ratio || is - was < SLOWER.seconds) return [];
+  return [
+    { kind: 'slower', before, after, from: null, to: first.outcome, hosts: [...byHost.keys()], entry: first.entry },
+  ];
 }
 
 function kindOf(from: Outcome | null, to: Outcome | null): ChangeKind | null {

@@ -17,18 +17,27 @@ export interface FailureGroup {
 /** Both ends of a cause tell it from another well enough. */
 const COMPARED_CHARACTERS = 2000;
 
-/** One group per problem: real failures first, then unreachable hosts, then rescued and ignored failures. */
+/** Causes with the same key are one problem. */
+function keyOf(cause: string, host: string): string {
+  const isLong = cause.length > 2 * COMPARED_CHARACTERS;
+  return withoutIncidentals(
+    isLong ? cause.slice(0, COMPARED_CHARACTERS) + cause.slice(-COMPARED_CHARACTERS) : cause,
+    host,
+  );
+}
+
+const causeOf = ({ task, entry }: Spot) => task.run.entries.cause(entry) ?? 'the cause has not been fetched';
+
+/** Failed and unreachable hosts rank together, above rescued and then ignored failures. */
+const rankOf = ({ outcome }: FailureGroup) => Math.min(SEVERITY[outcome], SEVERITY.unreachable);
+
+/** One group per problem: real failures first, and of those the one on most hosts. */
 export function groupFailures(scope: Scope): FailureGroup[] {
   const { run } = scope;
-  const causeOf = ({ entry }: Spot) => run.entries.cause(entry) ?? 'the cause has not been fetched';
-  const groups = groupBy(scope.failures(), (spot) => {
-    const cause = causeOf(spot);
-    const ends =
-      cause.length > 2 * COMPARED_CHARACTERS
-        ? cause.slice(0, COMPARED_CHARACTERS) + cause.slice(-COMPARED_CHARACTERS)
-        : cause;
-    return `${run.entries.outcome(spot.entry)} ${withoutIncidentals(ends, run.hostName(spot.entry))}`;
-  });
+  const groups = groupBy(
+    scope.failures(),
+    (spot) => `${run.entries.outcome(spot.entry)} ${keyOf(causeOf(spot), run.hostName(spot.entry))}`,
+  );
   return [...groups.values()]
     .map((spots) => ({
       outcome: run.entries.outcome(spots[0].entry),
@@ -38,5 +47,16 @@ export function groupFailures(scope: Scope): FailureGroup[] {
       hosts: [...new Set(spots.map(({ entry }) => run.hostName(entry)))],
       tasks: [...new Set(spots.map(({ task }) => task))],
     }))
-    .sort((a, b) => SEVERITY[b.outcome] - SEVERITY[a.outcome]);
+    .sort(
+      (a, b) => rankOf(b) - rankOf(a) || b.hosts.length - a.hosts.length || SEVERITY[b.outcome] - SEVERITY[a.outcome],
+    );
+}
+
+/** The first failed item for each cause that a group's loops have beside the group's own. */
+export function otherItemCauses({ first, spots }: FailureGroup): { spot: Spot; cause: string }[] {
+  const { run } = first.task;
+  const items = spots.flatMap(({ task, entry }) => run.entries.items(entry).map((item) => ({ task, entry: item })));
+  const failed = items.filter(({ entry }) => run.entries.isFailure(entry));
+  const byCause = groupBy([first, ...failed], (spot) => keyOf(causeOf(spot), run.hostName(spot.entry)));
+  return [...byCause.values()].slice(1).map(([spot]) => ({ spot, cause: causeOf(spot) }));
 }

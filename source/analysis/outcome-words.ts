@@ -1,8 +1,11 @@
 import { perRevision, type Run } from '../store/run.ts';
+import { fatalErrors } from '../diagnosis/errors.ts';
+import { ownRecap } from '../diagnosis/recap-check.ts';
+import { isAborted } from '../diagnosis/unfinished.ts';
 import { failedHosts, statusOf } from '../diagnosis/verdict.ts';
 import { grouped, plural } from '../util/words.ts';
 
-export const hostCount = (run: Run): number => new Set([...run.hosts.all, ...(run.recap?.keys() ?? [])]).size;
+export const hostCount = (run: Run): number => new Set([...run.hosts.all, ...(ownRecap(run)?.keys() ?? [])]).size;
 
 /** "FAILED on 3 of 11 hosts": what became of a run, in a few words. */
 export const describeOutcome = perRevision((run): string => {
@@ -11,8 +14,9 @@ export const describeOutcome = perRevision((run): string => {
   if (status === 'incomplete') return run.recap || run.fetch ? 'INCOMPLETE' : 'INCOMPLETE, no recap';
   if (run.fetch) return status === 'ok' ? 'OK' : 'FAILED';
   if (status === 'ok') return hosts === 0 ? 'OK, but no host ran anything' : `OK on ${plural(hosts, 'host')}`;
-  if (failed > 0) return `FAILED on ${grouped(failed)} of ${plural(hosts, 'host')}`;
-  return run.error ? 'FAILED, stopped by an error' : 'FAILED';
+  const where = failed > 0 ? ` on ${grouped(failed)} of ${plural(hosts, 'host')}` : '';
+  if (fatalErrors(run).length > 0) return `FAILED${where}, stopped by an error`;
+  return isAborted(run) || run.plays.at(-1)?.wasAborted ? `FAILED${where}, aborted` : `FAILED${where}`;
 });
 
 /** "5 errors ignored", "1 rescued". */
@@ -30,5 +34,3 @@ export const playbookName = (run: Run): string | null => run.playbook?.replace(/
 
 /** Stands for a name that the input does not have. */
 export const nameOf = ({ name }: { name: string | null }): string => name ?? '(unnamed)';
-
-export const hostLabel = (host: string): string => host || '(unknown host)';

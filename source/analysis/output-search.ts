@@ -35,7 +35,7 @@ export function outputPattern(query: string, isRegex: boolean): RegExp {
 export interface OutputSearch {
   /** The current run, and all runs: a text log is searched whole, whichever of them a line is in. */
   run: Run;
-  runs: Run[];
+  runs: readonly Run[];
   filter: Filter;
   pattern: RegExp;
   signal: AbortSignal;

@@ -1,5 +1,5 @@
 import { SEVERITY } from '../store/outcome.ts';
-import type { Play } from '../store/run.ts';
+import type { Play } from '../store/play.ts';
 import type { Task } from '../store/task.ts';
 
 /** The hosts that were still going after a play's first `tasks` tasks, so that each task is looked at once. */

@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import { isObject, type Json, type JsonPath } from '../util/json-value.ts';
 import { stringifyJson } from '../util/json.ts';
-import { VOLATILE_FIELDS } from './similar-results.ts';
+import { isVolatile } from './result-content.ts';
 
 export interface FieldDiff {
   path: JsonPath;
@@ -21,11 +21,16 @@ export function diffFields(first: Json, second: Json): { fields: FieldDiff[]; is
     if (isObject(a) && isObject(b)) {
       for (const key of new Set([...Object.keys(a), ...Object.keys(b)])) {
         const twin = key.replace(/_lines$/, '');
-        if (twin === key || !(twin in a || twin in b)) walk(a[key], b[key], [...path, key]);
+        // `stdout_lines` only repeats a difference in `stdout`.
+        const isRepeat = twin !== key && typeof a[twin] === 'string' && a[twin] !== b[twin];
+        if (!isRepeat) walk(a[key], b[key], [...path, key]);
       }
     } else if (Array.isArray(a) && Array.isArray(b)) {
       for (let index = 0; index < Math.max(a.length, b.length); index++) walk(a[index], b[index], [...path, index]);
-    } else fields.push({ path, lines: diffValues(a, b), isVolatile: VOLATILE_FIELDS.has(String(path.at(-1))) });
+    } else {
+      const varies = [a, b].every((value) => value !== undefined && isVolatile(String(path.at(-1)), value));
+      fields.push({ path, lines: diffValues(a, b), isVolatile: varies });
+    }
   };
   walk(first, second, []);
   return { fields: fields.slice(0, MOST_FIELDS), isCut: fields.length > MOST_FIELDS };

@@ -1,6 +1,7 @@
 import type { Entry } from '../store/entries.ts';
 import { outcomeAt, OUTCOMES, SEVERITY, type Outcome } from '../store/outcome.ts';
-import type { Play, Run } from '../store/run.ts';
+import type { Play } from '../store/play.ts';
+import type { Run } from '../store/run.ts';
 import type { Spot, Task } from '../store/task.ts';
 import { NO_FILTER, type Filter } from './filter.ts';
 import { FuzzyIndex } from './fuzzy.ts';
@@ -69,7 +70,7 @@ export class Scope {
     return this.hasName(task) && this.hasResult(this.run.entries.resultOf(entry));
   }
 
-  plays(): Play[] {
+  plays(): readonly Play[] {
     return this.isNarrowed ? this.run.plays.filter((play) => this.play(play).tasks.length > 0) : this.run.plays;
   }
 

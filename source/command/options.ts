@@ -23,6 +23,9 @@ const HELP = `
     --summary         plain text (the default when output is not a terminal)
     --markdown        the same for a ticket; both mask likely secrets
     --json            the whole model
+    --retry           the hosts to run again, one a line; exit 1 if there are none
+    --all             leave no cause, host or line out of a report
+    --no-mask         show secrets in a report
 
   Other
     --exit-code       exit 1 if the last run, or the one chosen, failed or is incomplete
@@ -49,6 +52,9 @@ const FLAGS = {
   summary: { type: 'boolean' },
   markdown: { type: 'boolean' },
   json: { type: 'boolean' },
+  retry: { type: 'boolean' },
+  all: { type: 'boolean' },
+  mask: { type: 'boolean', default: true },
   exitCode: { type: 'boolean' },
   ascii: { type: 'boolean' },
   help: { type: 'boolean', shortFlag: 'h' },
@@ -56,7 +62,7 @@ const FLAGS = {
 } as const;
 
 const ALIASES = ['f', 'h', 'exit-code'];
-const REPORTS = ['summary', 'markdown', 'json'] as const;
+const REPORTS = ['summary', 'markdown', 'json', 'retry'] as const;
 
 export interface Options {
   /** `-` is standard input. */
@@ -67,6 +73,8 @@ export interface Options {
   compares: boolean;
   /** Null for the explorer. */
   report: (typeof REPORTS)[number] | null;
+  showsAll: boolean;
+  masks: boolean;
   setsExitCode: boolean;
   isAscii: boolean;
 }
@@ -96,6 +104,7 @@ export function parseOptions(): Options {
   if (flags.follow && report && targets[0] !== '-')
     throw usage('--follow needs the explorer, since a report of a growing file would never be printed');
   if (flags.compare && (targets.length > 2 || flags.follow)) throw usage('--compare takes one or two finished inputs');
+  if (flags.compare && flags.retry) throw usage('--retry is about one run, so it does not go with --compare');
   if (flags.run !== undefined && !/^[1-9]\d*$/.test(flags.run))
     throw usage(`--run takes a number from 1, not "${flags.run}"`);
 
@@ -110,6 +119,8 @@ export function parseOptions(): Options {
     follows: Boolean(flags.follow),
     compares: Boolean(flags.compare),
     report,
+    showsAll: Boolean(flags.all),
+    masks: flags.mask,
     setsExitCode: Boolean(flags.exitCode),
     isAscii:
       Boolean(flags.ascii) || !/utf-?8/i.test(process.env.LC_ALL || process.env.LC_CTYPE || process.env.LANG || ''),

@@ -1,12 +1,18 @@
 import { pipeline } from 'node:stream/promises';
 import { chosenRun, runsToCompare } from '../analysis/choice.ts';
 import { compareRuns } from '../analysis/comparison.ts';
+import { describeOutcome } from '../analysis/outcome-words.ts';
 import { Scope } from '../analysis/scope.ts';
+import { retryHosts } from '../diagnosis/unfinished.ts';
+import { statusOf } from '../diagnosis/verdict.ts';
 import type { Loader } from '../readers/loader.ts';
 import { comparisonOutline } from '../report/comparison.ts';
+import { retryCautions } from '../report/failures.ts';
 import { jsonReport } from '../report/json.ts';
+import { Masker } from '../report/masker.ts';
 import { render } from '../report/render.ts';
 import { summary } from '../report/summary.ts';
+import { printable } from '../util/printable.ts';
 import type { Options } from './options.ts';
 
 /** Reads all input, and writes one report to standard output. */
@@ -20,15 +26,30 @@ export async function print(loader: Loader, options: Options): Promise<void> {
     await fetchWhatIsNeeded(scope, `run ${store.numberOf(scope.run)}`, options.report === 'json');
 
   const comparison = pair && compareRuns(...pair, options.filter);
-  const pieces =
-    options.report === 'json'
-      ? jsonReport(store, scopes, comparison)
-      : [
-          render(
-            comparison ? comparisonOutline(store, comparison) : summary(store, scopes),
-            options.report === 'markdown',
-          ),
-        ];
+  if (options.report === 'json') return write(jsonReport(store, scopes, comparison));
+  const { showsAll } = options;
+  const outline = comparison ? comparisonOutline(store, comparison, showsAll) : summary(store, scopes, showsAll);
+  const masker = options.masks ? new Masker() : null;
+  if (outline.some(({ kind }) => kind === 'quote')) await masker?.learnFromRuns(runs);
+  await write([render(outline, options.report === 'markdown', masker)]);
+}
+
+/** Writes the hosts to run again, and returns whether there are any. What the list may miss goes to standard error. */
+export async function printRetryHosts(loader: Loader, { run: number, filter }: Options): Promise<boolean> {
+  await loader.load();
+  const run = chosenRun(loader.store, number);
+  await run.fetch?.();
+  const hosts = retryHosts(run).filter((host) => filter.hosts?.matches(host) ?? true);
+  await write(hosts.map((host) => `${printable(host)}\n`));
+  const cautions = hosts.length > 0 ? retryCautions(run) : [];
+  if (hosts.length === 0 && statusOf(run) !== 'ok') {
+    cautions.push(`There is no host to name, but the run did not pass: ${describeOutcome(run)}.`);
+  }
+  for (const caution of cautions) process.stderr.write(`playbill: ${caution}\n`);
+  return hosts.length > 0;
+}
+
+async function write(pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
   await pipeline(pieces, process.stdout, { end: false }).catch((error: unknown) => {
     // `| head` has seen enough.
     if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;

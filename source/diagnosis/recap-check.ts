@@ -1,6 +1,7 @@
 import { Flag } from '../store/entries.ts';
 import { OUTCOMES, SEVERITY } from '../store/outcome.ts';
-import { COUNTERS, perRevision, type Counter, type RecapRow, type Run } from '../store/run.ts';
+import { COUNTERS, perRevision, type Counter, type Recap, type RecapRow, type Run } from '../store/run.ts';
+import type { Task } from '../store/task.ts';
 
 export interface Mismatch {
   host: string;
@@ -10,6 +11,8 @@ export interface Mismatch {
 
 export interface RecapCheck {
   mismatches: Mismatch[];
+  /** The log has results that the recap does not count. */
+  hasExcess: boolean;
   /** The likely reason for the mismatches. */
   reason: string;
   /** The same in two or three words. */
@@ -22,33 +25,58 @@ const MAYBE_UNCOUNTED = CHANGED_IGNORED + 1;
 const MAYBE_META = CHANGED_IGNORED + 2;
 const SLOTS = CHANGED_IGNORED + 3;
 
+export const hasFailed = (row: RecapRow): boolean => Boolean(row.failed) || Boolean(row.unreachable);
+
+/** What `recap` counts beyond `earlier`, or null if it cannot include it. */
+export function subtractRecap(recap: Recap, earlier: Recap): Recap | null {
+  if ([...earlier.keys()].some((host) => !recap.has(host))) return null;
+  const rest = new Map<string, RecapRow>();
+  for (const [host, row] of recap) {
+    const counters = COUNTERS.filter((counter) => row[counter] !== undefined);
+    const counts = counters.map((counter) => (row[counter] ?? 0) - (earlier.get(host)?.[counter] ?? 0));
+    if (counts.some((count) => count < 0)) return null;
+    if (counts.some(Boolean)) rest.set(host, Object.fromEntries(counters.map((counter, at) => [counter, counts[at]])));
+  }
+  return rest;
+}
+
+/** The part of the recap that counts this run, without the same command's earlier playbooks. */
+export const ownRecap = perRevision(({ recap, earlierRecap }) =>
+  recap && earlierRecap ? (subtractRecap(recap, earlierRecap) ?? recap) : recap,
+);
+
 /** Sums the results as Ansible does and compares them with its recap, which is an independent check of the reader. */
 export const checkRecap = perRevision((run): RecapCheck | null => {
-  if (!run.recap) return null;
+  const recap = ownRecap(run);
+  if (!recap) return null;
   const sums = sumByHost(run);
   const mismatches: Mismatch[] = [];
-  for (const host of new Set([...run.recap.keys(), ...run.hosts.all])) {
+  for (const host of new Set([...recap.keys(), ...run.hosts.all])) {
     const id = run.hosts.find(host);
-    const gaps = gapsOf(run.recap.get(host), (slot) => (id === undefined ? 0 : (sums[id * SLOTS + slot] ?? 0)));
+    const gaps = gapsOf(recap.get(host), (slot) => (id === undefined ? 0 : (sums[id * SLOTS + slot] ?? 0)));
     if (Object.keys(gaps).length > 0) mismatches.push({ host, gaps });
   }
-  return { mismatches, ...explain(run, mismatches) };
+  const hasExcess = mismatches.some(({ gaps }) => Object.values(gaps).some((gap) => gap < 0));
+  return { mismatches, hasExcess, ...explain(run, mismatches) };
 });
+
+/** The recap does not count a meta task's "skipping". In text only its banner for each host gives it away. */
+export const mayBeMeta = (task: Task): boolean =>
+  task.run.entries.next(task.firstResult) === 0 || /(?:^|\.)meta$/.test(task.action ?? '');
 
 function sumByHost(run: Run): Uint32Array {
   const { entries } = run;
   const sums = new Uint32Array(run.hosts.all.length * SLOTS);
   const count = (index: number) => (sums[index] = (sums[index] ?? 0) + 1);
   for (const task of run.tasks()) {
-    // A meta task has a banner for each host, and the recap does not count its "skipping".
-    const isAlone = entries.next(task.firstResult) === 0;
+    const isMeta = mayBeMeta(task);
     for (let result = task.firstResult; result; result = entries.next(result)) {
       const row = entries.host(result) * SLOTS;
       const severity = entries.severity(result);
       count(row + severity);
       if (severity === SEVERITY.ignored && entries.has(result, Flag.changed)) count(row + CHANGED_IGNORED);
       if (severity === SEVERITY.ok && entries.has(result, Flag.maybeUncounted)) count(row + MAYBE_UNCOUNTED);
-      if (severity === SEVERITY.skipped && isAlone) count(row + MAYBE_META);
+      if (severity === SEVERITY.skipped && isMeta) count(row + MAYBE_META);
     }
   }
   return sums;
@@ -64,7 +92,9 @@ function gapsOf(row: RecapRow | undefined, sum: (slot: number) => number): Misma
     rescued: sum(SEVERITY.rescued),
     ignored: sum(SEVERITY.ignored),
   };
-  const mayLack: RecapRow = { ok: sum(MAYBE_UNCOUNTED), skipped: sum(MAYBE_META) };
+  // Early versions, whose recap has four counters, do not count an ignored failure's change.
+  const uncountedChanges = row?.skipped === undefined ? sum(CHANGED_IGNORED) : 0;
+  const mayLack: RecapRow = { ok: sum(MAYBE_UNCOUNTED), skipped: sum(MAYBE_META), changed: uncountedChanges };
   // From 2.7 to 2.13 an ignored unreachable host also counts as skipped.
   const mayAdd: RecapRow = { skipped: ours.unreachable };
   const gaps: Mismatch['gaps'] = {};

@@ -1,84 +1,92 @@
 import { Flag } from '../store/entries.ts';
-import { groupBy } from '../util/group-by.ts';
-import { perRevision, type RecapRow, type Run, type RunStatus } from '../store/run.ts';
+import { isFailure } from '../store/outcome.ts';
+import { hostLabel, perRevision, type Run, type RunStatus } from '../store/run.ts';
 import type { Spot } from '../store/task.ts';
+import { someOf } from '../util/words.ts';
+import { lastTasks } from './aftermath.ts';
+import { doubtsAboutErrors, fatalErrors } from './errors.ts';
+import { checkRecap, hasFailed, ownRecap } from './recap-check.ts';
+import { droppedHosts, hostsRescuedByMeta } from './silent-stops.ts';
 
-const hasFailed = (row: RecapRow) => Boolean(row.failed) || Boolean(row.unreachable);
+// The one place that decides what became of a run. Readers only record what they saw.
 
+/** A run has to earn `ok`: it reached its end, and nothing in it speaks of a failure that is not accounted for. */
 export const statusOf = perRevision((run): RunStatus => {
-  if (run.error || run.reported === 'failed') return 'failed';
   if (run.fetch) return run.reported ?? 'incomplete';
-  const { recap, entries } = run;
-  // A recap that was cut before a host's row cannot clear that host.
-  const isUnanswered = ({ entry }: Spot) => !entries.has(entry, Flag.ignored) && !recap?.has(run.hostName(entry));
-  if ([...(recap?.values() ?? [])].some(hasFailed) || run.failures().some(isUnanswered)) return 'failed';
-  if (run.isUnreadable || run.reported === 'incomplete') return 'incomplete';
-  return recap || run.isAdHoc ? 'ok' : 'incomplete';
+  if (hasSignOfFailure(run)) return 'failed';
+  return hasReachedEnd(run) ? 'ok' : 'incomplete';
 });
 
-/** Hosts that the run left failed or unreachable: by the recap, and by the results where it has no row. */
+function hasSignOfFailure(run: Run): boolean {
+  return (
+    run.reported === 'failed' ||
+    run.hasRetryNotice ||
+    run.plays.some((play) => play.wasAborted) ||
+    fatalErrors(run).length > 0 ||
+    failedHosts(run).length > 0 ||
+    droppedHosts(run).some(({ isCertain }) => isCertain)
+  );
+}
+
+function hasReachedEnd(run: Run): boolean {
+  if (run.isUnreadable || run.reported === 'incomplete') return false;
+  // Ad-hoc output has no end to reach.
+  if (run.isAdHoc) return true;
+  return run.recap !== null && hostsWithoutRow(run).length === 0;
+}
+
+/** A recap vouches only for the hosts that it has a row for. */
+function hostsWithoutRow(run: Run): string[] {
+  const mismatches = checkRecap(run)?.mismatches ?? [];
+  return mismatches.map(({ host }) => host).filter((host) => !run.recap?.has(host));
+}
+
+/** Failures that were neither ignored nor rescued. */
+export const realFailures = perRevision((run): Spot[] =>
+  run.failures().filter(({ entry }) => isFailure(run.entries.outcome(entry))),
+);
+
+/** Hosts that failed or were unreachable, by the recap or by their results. */
 export const failedHosts = perRevision((run): string[] => {
-  const hosts = new Set([...(run.recap ?? [])].filter(([, row]) => hasFailed(row)).map(([host]) => host));
-  for (const { entry } of run.failures()) {
-    const host = run.hostName(entry);
-    if (!run.entries.has(entry, Flag.ignored | Flag.rescued) && !run.recap?.has(host)) hosts.add(host);
-  }
-  return [...hosts];
+  const counted = [...(ownRecap(run) ?? [])].filter(([, row]) => hasFailed(row)).map(([host]) => host);
+  return [...new Set([...counted, ...realFailures(run).map(({ entry }) => run.hostName(entry))])];
 });
 
-/** Works out which failures were ignored or rescued where the input does not mark them. Safe to repeat. */
-export function settle(run: Run): void {
-  const all = run.failures();
-  for (const spot of all) {
-    spot.task.setFlag(spot.entry, Flag.rescued, false);
-    spot.task.setFlag(spot.entry, Flag.ignored, run.entries.has(spot.entry, Flag.saidIgnored));
-  }
-  for (const [host, failures] of groupBy(all, ({ entry }) => run.hostName(entry))) {
-    const row = run.recap?.get(host);
-    if (row) settleByRecap(run, failures, row);
-  }
-  if (!run.recap) rescueHostsThatWentOn(run, all);
-  run.revision++;
-}
+/** Failed hosts that took part in a later play all the same, and did not fail again. */
+export const clearedHosts = perRevision((run): string[] => {
+  // With no recap to vouch for it, the later play may be another run's.
+  if (realFailures(run).length === 0 || !run.recap || checkRecap(run)?.hasExcess) return [];
+  const lastFailures = new Map(realFailures(run).map(({ task, entry }) => [run.entries.host(entry), task]));
+  return [...lastFailures]
+    .filter(([host, task]) => lastTasks(run)[host]?.play !== task.play)
+    .map(([host]) => run.hosts.at(host));
+});
 
-function settleByRecap({ entries }: Run, failures: Spot[], row: RecapRow): void {
-  const unmarked = (status: string) =>
-    failures.filter(({ entry }) => entries.status(entry) === status && !entries.has(entry, Flag.ignored));
-  const mark = (spots: Spot[], count: number, flag: number) => {
-    for (const { task, entry } of spots.slice(0, Math.max(0, count))) task.setFlag(entry, flag);
+/** All that qualifies the verdict: what the readers could not read, and what the log leaves open. */
+export const caveatsOf = perRevision((run): string[] => {
+  const caveats = [...run.caveats, ...doubtsAboutErrors(run)];
+  const add = (hosts: string[], sentence: (names: string) => string) => {
+    if (hosts.length > 0) caveats.push(sentence(someOf([...new Set(hosts.map(hostLabel))], 3)));
   };
-  // "...ignoring" names no host, so between interleaved loops it can land on the wrong one.
-  if (row.ignored === 0 && hasFailed(row))
-    for (const { task, entry } of failures) task.setFlag(entry, Flag.ignored, false);
-  // Before 2.8 the recap has four counters, and calls a rescued failure failed.
-  if (row.skipped === undefined) return;
-
-  const unexplained = () =>
-    (row.ignored ?? Infinity) - failures.filter(({ entry }) => entries.has(entry, Flag.ignored)).length;
-  const unreachable = unmarked('unreachable');
-  mark(unreachable, Math.min(unexplained(), unreachable.length - (row.unreachable ?? 0)), Flag.ignored);
-  const spare = () => unmarked('failed').length - (row.failed ?? 0);
-  if (row.ignored !== undefined) mark(unmarked('failed'), Math.min(unexplained(), spare()), Flag.ignored);
-  mark(unmarked('failed'), row.rescued ?? spare(), Flag.rescued);
-}
-
-/**
- * A failed host takes no part in later plays, so one that does was rescued. Going on within the play proves nothing,
- * since `always` does that too; nor does a play seen before, which may be the playbook started again.
- */
-function rescueHostsThatWentOn(run: Run, failures: Spot[]): void {
-  const { entries } = run;
-  const open = failures.filter(({ entry }) => entries.outcome(entry) === 'failed');
-  const first = Math.min(...new Set(open.map(({ task }) => run.plays.indexOf(task.play))));
-  const lastPlayOf = new Map<number, number>();
-  const names = new Set<string | null>();
-  for (const [index, play] of run.plays.entries()) {
-    if (index > first && (names.has(play.name) || names.has(null))) break;
-    names.add(play.name);
-    if (index <= first) continue;
-    for (const task of play.tasks) for (const result of task.results()) lastPlayOf.set(entries.host(result), index);
+  add(hostsWithoutRow(run), (names) => `The recap has no row for ${names}: it is cut, or is another run's.`);
+  add(
+    clearedHosts(run),
+    (names) => `After failing, ${names} took part in a later play, so Ansible may have exited with 0.`,
+  );
+  const guessed = realFailures(run).filter(({ entry }) => run.entries.has(entry, Flag.guessed));
+  add(
+    guessed.map(({ entry }) => run.hostName(entry)),
+    (names) => `The log does not tell which failure of ${names} was the real one; the later is assumed.`,
+  );
+  if (statusOf(run) === 'ok') {
+    add(
+      droppedHosts(run).map(({ host }) => host),
+      (names) => `Nothing is seen of ${names} after a rescued failure. If that task was run_once, Ansible failed them.`,
+    );
+    add(hostsRescuedByMeta(run), (names) => `If the rescue of ${names} was meta: end_play, Ansible exited with 2.`);
   }
-  for (const { task, entry } of open) {
-    if ((lastPlayOf.get(entries.host(entry)) ?? -1) > run.plays.indexOf(task.play)) task.setFlag(entry, Flag.rescued);
+  if (run.hasRetryNotice && failedHosts(run).length === 0 && fatalErrors(run).length === 0) {
+    caveats.push('Ansible wrote a retry file, so it failed some hosts; the log does not tell why.');
   }
-}
+  return caveats;
+});

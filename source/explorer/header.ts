@@ -1,10 +1,11 @@
 import { describeFilter } from '../analysis/filter.ts';
 import { describeOutcome, describeTolerated, nameOf, playbookName } from '../analysis/outcome-words.ts';
 import { pendingHosts } from '../analysis/pending.ts';
+import { fatalErrors } from '../diagnosis/errors.ts';
 import { checkRecap } from '../diagnosis/recap-check.ts';
 import type { Run } from '../store/run.ts';
 import type { Spot, Task } from '../store/task.ts';
-import { failedHosts, statusOf } from '../diagnosis/verdict.ts';
+import { caveatsOf, failedHosts, statusOf } from '../diagnosis/verdict.ts';
 import { cutStart } from '../util/width.ts';
 import { duration, plural, someOf } from '../util/words.ts';
 import { keyOf, type Hint } from './keys.ts';
@@ -37,7 +38,8 @@ function fitParts(parts: Ranked[], width: number): Row {
 /** The run's outcome, then a line for each thing that must not be missed. */
 export function header(session: Session, activity: Activity, width: number): Row[] {
   const { run, store, scope, runningTask } = session;
-  const isSettled = activity.state === 'done' || run.recap !== null || run.error !== null || run !== store.runs.at(-1);
+  const isSettled =
+    activity.state === 'done' || run.recap !== null || fatalErrors(run).length > 0 || run !== store.runs.at(-1);
   const mismatch = isSettled && activity.state !== 'reading' ? checkRecap(run) : null;
   const name = span(run.source.name.replace(/\/+$/, '').replace(/.*\//, '')).text;
   const parts: Ranked[] = [
@@ -53,7 +55,7 @@ export function header(session: Session, activity: Activity, width: number): Row
     [3, [span(mismatch?.mismatches.length ? `recap differs: ${mismatch.brief} (${keyOf('details')})` : '', 'warning')]],
   ];
   const filters = describeFilter(scope.filter);
-  const [caveat] = run.caveats;
+  const [caveat] = caveatsOf(run);
   const rows = [
     fitParts(parts, width),
     filters.length > 0 && [

@@ -1,9 +1,9 @@
-import { hostLabel, nameOf } from '../analysis/outcome-words.ts';
+import { nameOf } from '../analysis/outcome-words.ts';
 import { describeFilter } from '../analysis/filter.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { splitRole } from '../analysis/timings.ts';
 import type { Outcome } from '../store/outcome.ts';
-import type { Run } from '../store/run.ts';
+import { hostLabel, type Run } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
 import { statusOf } from '../diagnosis/verdict.ts';
 import { printable } from '../util/printable.ts';

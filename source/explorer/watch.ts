@@ -1,3 +1,4 @@
+import { fatalErrors } from '../diagnosis/errors.ts';
 import { isFailure } from '../store/outcome.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
@@ -36,7 +37,7 @@ export class Watch {
   }
 
   runningTask(run: Run): Task | null {
-    const isOpen = this.state === 'live' && !run.recap && !run.error && !run.isAdHoc;
+    const isOpen = this.state === 'live' && !run.recap && fatalErrors(run).length === 0 && !run.isAdHoc;
     return (isOpen && run.plays.at(-1)?.tasks.at(-1)) || null;
   }
 

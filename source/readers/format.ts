@@ -2,6 +2,7 @@ import type { Input } from '../input/input.ts';
 import type { Json } from '../util/json-value.ts';
 import type { Source } from '../store/source.ts';
 import type { Store } from '../store/store.ts';
+import type { Place } from './text/run-sequence.ts';
 
 export interface Reading {
   store: Store;
@@ -33,7 +34,8 @@ export interface Found {
 
 /** A format made of JSON documents or lines. One reader serves all inputs, since a run may span several. */
 export interface JsonReader {
-  /** Returns whether the JSON was of this format. */
-  accept(found: Found): boolean;
-  finish?(): void;
+  /** Returns whether the JSON was of this format; or, if Ansible may print text beside it, where in its run it went. */
+  accept(found: Found): Place | boolean;
+  /** No more input is coming, at least for now. */
+  conclude?(): void;
 }

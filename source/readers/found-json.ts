@@ -4,6 +4,7 @@ import type { Store } from '../store/store.ts';
 import { parseJson } from '../util/json.ts';
 import type { JsonReader } from './format.ts';
 import { FORMATS } from './formats.ts';
+import type { Place } from './text/run-sequence.ts';
 import type { FoundJson } from './text/stream.ts';
 
 /** Spares the parsing of other programs' JSON, and tells a broken run from somebody else's broken JSON. */
@@ -18,7 +19,7 @@ export class JsonReaders {
     this.readers = FORMATS.json.map((Reader) => new Reader(store));
   }
 
-  offer({ line, isOneLine, text }: FoundJson, source: Source): boolean {
+  offer({ line, isOneLine, text }: FoundJson, source: Source): Place | boolean {
     const json = text();
     if (!SIGNS_OF_A_RUN.test(json)) return false;
     let value;
@@ -34,11 +35,15 @@ export class JsonReaders {
       return true;
     }
     const found = { value, source, line, isOneLine, reload: () => parseJson(text()) };
-    return this.readers.some((reader) => reader.accept(found));
+    for (const reader of this.readers) {
+      const place = reader.accept(found);
+      if (place) return place;
+    }
+    return false;
   }
 
-  finish(): void {
-    for (const reader of this.readers) reader.finish?.();
+  conclude(): void {
+    for (const reader of this.readers) reader.conclude?.();
   }
 
   /** A broken line spoils only part of a stream's run; a broken document is a whole run that must not go unseen. */
@@ -46,9 +51,8 @@ export class JsonReaders {
     let run = this.store.runs.at(-1);
     if (!run || !isOneLine || run.source.log !== source.log || run.recap) {
       run = this.store.addRun(source, line);
-      run.isUnreadable = true;
+      run.update({ isUnreadable: true });
     }
-    if (run.caveats.size < 10) run.caveats.add(`The JSON at line ${line} ${problem}.`);
-    run.revision++;
+    if (run.caveats.size < 10) run.addCaveat(`The JSON at line ${line} ${problem}.`);
   }
 }

@@ -14,6 +14,8 @@ import { TextReader } from './text/reader.ts';
 /** A path or an address, or an input that is already open. */
 export type Target = string | Input;
 
+const QUIET_MILLISECONDS = 100;
+
 /** Reads every input into one store, whatever its format, and tells how far it has come. */
 export class Loader implements Reading {
   readonly store = new Store();
@@ -28,6 +30,8 @@ export class Loader implements Reading {
   private growth: Growth | undefined;
   private loading: Promise<void> | undefined;
   private isStopped = false;
+  /** Gives the runs so far the verdict that they would have if the input ended here. */
+  private pause = () => {};
 
   constructor(
     private readonly targets: Target[],
@@ -54,7 +58,7 @@ export class Loader implements Reading {
         });
         if (index === 0) this.runsOfFirstInput = this.store.runs.length;
       }
-      this.json.finish();
+      this.json.conclude();
       const [first] = this.store.runs;
       if (first && this.store.runs.every((run) => run.isUnreadable))
         throw new Refusal(`${first.source.name}: ${[...first.caveats][0]}`);
@@ -92,9 +96,10 @@ export class Loader implements Reading {
   }
 
   private wait(): void {
-    if (this.state === 'waiting') return;
+    const isNews = this.state !== 'waiting';
     this.state = 'waiting';
-    this.changed();
+    this.pause();
+    if (isNews) this.changed();
   }
 
   private async readInput(input: Input): Promise<void> {
@@ -105,15 +110,25 @@ export class Loader implements Reading {
 
     const runsBefore = this.store.runs.length;
     let hasJson = false;
-    const reader = new TextReader(
-      input,
-      this.store,
-      (json, source) => this.json.offer(json, source) && (hasJson = true),
-    );
+    const reader = new TextReader(input, this.store, (json, source) => {
+      const place = this.json.offer(json, source);
+      hasJson ||= place !== false;
+      return place;
+    });
+    this.pause = () => {
+      const before = this.store.revision;
+      reader.pause();
+      this.json.conclude();
+      if (this.store.revision !== before) this.changed();
+    };
+    let quiet: NodeJS.Timeout | undefined;
     try {
       for await (const chunk of all) {
+        clearTimeout(quiet);
         if (this.isStopped) return;
         reader.feed(chunk);
+        // A pipe has no way to tell that it has caught up with its writer.
+        if (input.progress() === null) quiet = setTimeout(this.pause, QUIET_MILLISECONDS);
         refuseWhenMemoryIsShort();
         this.progress = input.progress();
         this.changed();
@@ -123,9 +138,11 @@ export class Loader implements Reading {
       const last = this.store.runs.slice(runsBefore).at(-1);
       if (!last || (error as NodeJS.ErrnoException).code !== 'Z_BUF_ERROR') throw error;
       reader.finish();
-      last.caveats.add('Partly read: the gzip data is cut off, so the end of the log is missing.');
-      last.reported ??= 'incomplete';
-      last.revision++;
+      last.addCaveat('Partly read: the gzip data is cut off, so the end of the log is missing.');
+      last.update({ reported: last.reported ?? 'incomplete' });
+    } finally {
+      clearTimeout(quiet);
+      this.pause = () => {};
     }
     if (this.follows || hasJson || this.store.runs.length > runsBefore) return;
     if (head.length === 0) throw new Refusal('is empty');

@@ -1,3 +1,4 @@
+import { hostLabel } from '../store/run.ts';
 import { lineOf } from '../analysis/bodies.ts';
 import {
   CHANGE_KINDS,
@@ -7,52 +8,57 @@ import {
   type Change,
   type Comparison,
 } from '../analysis/comparison.ts';
-import { hostLabel, nameOf } from '../analysis/outcome-words.ts';
+import { nameOf } from '../analysis/outcome-words.ts';
+import { fatalErrors } from '../diagnosis/errors.ts';
 import type { Store } from '../store/store.ts';
 import { someOf } from '../util/words.ts';
-import type { Outline } from './outline.ts';
-import { atLine, runTitle } from './summary.ts';
+import { atLine } from './failures.ts';
+import { roomFor, type Outline } from './outline.ts';
+import { caveatsOutline, runTitle } from './summary.ts';
 
-const MOST_PER_KIND = 8;
-const MOST_HOSTS = 3;
+const USUAL_ROOM = { changes: 8, hosts: 3, errorLines: 6, causeLines: 2 };
 
-export function comparisonOutline(store: Store, { before, after, changes }: Comparison): Outline {
+export function comparisonOutline(store: Store, { before, after, changes }: Comparison, showsAll: boolean): Outline {
+  const room = roomFor(USUAL_ROOM, showsAll);
   const outline: Outline = [
     { kind: 'title', words: ['What changed'] },
     { kind: 'item', words: ['Earlier: ', ...runTitle(store, before)] },
+    ...caveatsOutline(before),
     { kind: 'item', words: ['Later: ', ...runTitle(store, after)] },
+    ...caveatsOutline(after),
   ];
-  if (after.error)
+  for (const { text } of fatalErrors(after)) {
     outline.push(
       { kind: 'heading', words: ['The later run was stopped by an error'] },
-      { kind: 'quote', text: after.error.text, mostLines: 6 },
+      { kind: 'quote', text, mostLines: room.errorLines },
     );
+  }
   for (const kind of CHANGE_KINDS) {
     const all = changes.filter((change) => change.kind === kind);
     if (all.length === 0) continue;
     outline.push(
       { kind: 'heading', words: [`${CHANGE_TITLES[kind]}: ${all.length}`] },
-      ...all.slice(0, MOST_PER_KIND).flatMap(changeOutline),
+      ...all.slice(0, room.changes).flatMap((change) => changeOutline(change, room)),
     );
-    if (all.length > MOST_PER_KIND)
-      outline.push({ kind: 'item', words: [`and ${all.length - MOST_PER_KIND} more; --json has them all`] });
+    if (all.length > room.changes)
+      outline.push({ kind: 'item', words: [`and ${all.length - room.changes} more; --all shows every one`] });
   }
   if (changes.length === 0) outline.push({ kind: 'heading', words: ['No task differs'] });
   return outline;
 }
 
-function changeOutline(change: Change): Outline {
+function changeOutline(change: Change, room: typeof USUAL_ROOM): Outline {
   const task = taskOfChange(change);
   if (!task) return [];
   const { run } = task;
-  const hosts = { log: someOf(change.hosts.map(hostLabel), MOST_HOSTS) };
+  const hosts = { hosts: someOf(change.hosts.map(hostLabel), room.hosts) };
   const item: Outline = [
     {
       kind: 'item',
-      words: [{ log: nameOf(task) }, `: ${describeChange(change)} on `, hosts, atLine(run, lineOf(run, change.entry))],
+      words: [{ name: nameOf(task) }, `: ${describeChange(change)} on `, hosts, atLine(run, lineOf(run, change.entry))],
     },
   ];
   const cause =
     change.kind === 'new-failure' || change.kind === 'still-failing' ? run.entries.cause(change.entry) : null;
-  return cause === null ? item : [...item, { kind: 'quote', text: cause, mostLines: 2 }];
+  return cause === null ? item : [...item, { kind: 'quote', text: cause, mostLines: room.causeLines }];
 }

@@ -1,4 +1,4 @@
-import { bodyOf, inputLine, lineOf } from '../analysis/bodies.ts';
+import { bodyOf, diffOf, inputLine, lineOf } from '../analysis/bodies.ts';
 import { taskOfChange, type Comparison } from '../analysis/comparison.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { Flag, type Entry } from '../store/entries.ts';
@@ -6,7 +6,9 @@ import { checkRecap } from '../diagnosis/recap-check.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import type { Task } from '../store/task.ts';
-import { statusOf } from '../diagnosis/verdict.ts';
+import { fatalErrors } from '../diagnosis/errors.ts';
+import { isAborted, retryHosts, unfinishedHosts } from '../diagnosis/unfinished.ts';
+import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
 import { printableJson } from '../util/printable.ts';
 import { stringifyJson } from '../util/json.ts';
 
@@ -61,12 +63,21 @@ const opening = (fields: object, list: string) => `${stringifyJson(fields).slice
 
 function runFields(store: Store, run: Run): object {
   const check = checkRecap(run);
+  const errors = fatalErrors(run).map(({ text, line }) => ({ text, line: inputLine(run, line) }));
   return {
     number: store.numberOf(run),
     source: run.source.name,
     playbook: run.playbook,
     status: statusOf(run),
-    error: run.error && { text: run.error.text, line: inputLine(run, run.error.line) },
+    error: errors[0] ?? null,
+    errors,
+    aborted: isAborted(run),
+    retry_hosts: retryHosts(run),
+    unfinished: unfinishedHosts(run).map(({ host, isCertain, lastTask }) => ({
+      host,
+      certain: isCertain,
+      last_task: lastTask?.name ?? null,
+    })),
     duration: run.duration,
     recap: run.recap && Object.fromEntries(run.recap),
     recap_check: check && {
@@ -74,7 +85,7 @@ function runFields(store: Store, run: Run): object {
       reason: check.mismatches.length > 0 ? check.reason : null,
       gaps: Object.fromEntries(check.mismatches.map(({ host, gaps }) => [host, gaps])),
     },
-    caveats: [...run.caveats],
+    caveats: caveatsOf(run),
     warnings: run.warnings.map(({ kind, text, line, task }) => ({
       kind,
       text,
@@ -106,15 +117,13 @@ function resultFields(task: Task, result: Entry): object {
 
 async function contentFields(run: Run, entry: Entry): Promise<object> {
   const { data, text } = await bodyOf(run, entry);
-  const diffs = [];
-  for (const { kind, handle } of run.entries.attached(entry))
-    if (kind === 'diff') diffs.push((await run.source.load(handle)).text);
+  const diff = await diffOf(run, entry);
   return {
     line: inputLine(run, lineOf(run, entry)),
     cause: run.entries.cause(entry),
     data,
     ...(text !== undefined && { text }),
-    ...(diffs.length > 0 && { diff: diffs.join('\n') }),
+    ...(diff !== null && { diff }),
   };
 }
 

@@ -1,5 +1,8 @@
-/** Our own words, or `{ log }` for words that came from a log and must stay text. */
-export type Words = (string | { log: string })[];
+/** Words from a log, which must stay text. Secrets are masked in a `log`, with care in a `name`, and never in `hosts`. */
+export type LogWords = { log: string } | { name: string } | { hosts: string };
+
+/** A plain string is our own words. */
+export type Words = (string | LogWords)[];
 
 /** A report, before it is given the form of plain text or of Markdown. */
 export type Outline = (
@@ -10,3 +13,12 @@ export type Outline = (
   /** A log's lines. Long text is cut after masking, which needs to see a secret whole. */
   | { kind: 'quote'; text: string; mostLines: number }
 )[];
+
+/** How many of each thing a report shows. */
+export type Room<Things extends string> = Record<Things, number>;
+
+/** With `--all` there is room for everything. */
+export function roomFor<Things extends string>(usual: Room<Things>, showsAll: boolean): Room<Things> {
+  if (!showsAll) return usual;
+  return Object.fromEntries(Object.keys(usual).map((thing) => [thing, Infinity])) as Room<Things>;
+}

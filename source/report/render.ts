@@ -1,8 +1,8 @@
 import { headline } from '../diagnosis/cause.ts';
 import { printable, printableLines, withoutColour } from '../util/printable.ts';
 import { plural } from '../util/words.ts';
-import { Masker, MASK_NOTICE } from './mask.ts';
-import type { Outline, Words } from './outline.ts';
+import { MASK_NOTICE, type Masker } from './masker.ts';
+import type { LogWords, Outline, Words } from './outline.ts';
 
 const MOST_LINE_CHARACTERS = 500;
 const MOST_QUOTED_CHARACTERS = 200_000;
@@ -40,23 +40,33 @@ const MARKDOWN: Form = {
   },
 };
 
-export function render(outline: Outline, isMarkdown: boolean): string {
+/** With no `masker`, secrets are shown. */
+export function render(outline: Outline, isMarkdown: boolean, masker: Masker | null): string {
   const form = isMarkdown ? MARKDOWN : PLAIN;
-  const masker = new Masker();
-  const mask = (text: string) => masker.mask(withoutColour(text));
+  // A secret may be known as one only from a place further down.
+  for (const part of outline) if (part.kind === 'quote') masker?.learn(quoted(part));
+  const textOf = (word: LogWords) => {
+    if ('hosts' in word) return word.hosts;
+    const text = withoutColour('name' in word ? word.name : word.log);
+    return ('name' in word ? masker?.maskName(text) : masker?.mask(text)) ?? text;
+  };
   const inline = (words: Words) =>
-    words.map((word) => (typeof word === 'string' ? word : form.inline(printable(mask(word.log))))).join('');
+    words.map((word) => (typeof word === 'string' ? word : form.inline(printable(textOf(word))))).join('');
   const parts = outline.map((part) =>
     part.kind === 'quote'
-      ? form.quote(excerpt(mask(bothEnds(part.text)), part.mostLines))
+      ? form.quote(excerpt(textOf({ log: quoted(part) }), part.mostLines))
       : form.part(part.kind, inline(part.words)),
   );
-  if (masker.hasMasked)
+  if (masker?.hasMasked)
     parts.push(form.part('line', (isMarkdown ? '' : '\n') + MASK_NOTICE.replaceAll('*', isMarkdown ? '\\*' : '*')));
   return `${parts
     .join('\n')
     .replace(/\n{3,}/g, '\n\n')
     .trim()}\n`;
+}
+
+function quoted({ text, mostLines }: Extract<Part, { kind: 'quote' }>): string {
+  return withoutColour(mostLines === Infinity ? text : bothEnds(text));
 }
 
 /** Cut at line breaks, so that no secret is left in half and unrecognised. */
@@ -70,6 +80,7 @@ function bothEnds(text: string): string {
 /** The lines around the one that says most. */
 function excerpt(text: string, mostLines: number): string[] {
   const lines = printableLines(text).filter((line) => line.trim() !== '');
+  if (mostLines === Infinity) return lines;
   const best = printable(headline(text));
   const bestAt = lines.findLastIndex((line) => best.startsWith(line.trim()));
   const start = lines.length <= mostLines + 1 ? 0 : Math.max(0, bestAt - mostLines + 1);

@@ -31,6 +31,8 @@ export const Flag = {
   open: 1 << 8,
   /** Some versions of Ansible leave this result out of the recap. */
   maybeUncounted: 1 << 9,
+  /** Only its place among its host's failures says whether it was ignored, rescued or real. */
+  guessed: 1 << 10,
 } as const;
 
 function severityByFlags(flags: number): number {
@@ -48,6 +50,9 @@ export interface Timing {
   started: string;
   duration: number | null;
 }
+
+/** Entries are changed through their task, which counts the change. */
+export type ReadonlyEntries = Omit<Entries, `set${string}` | 'add' | 'appendItem' | 'attach' | 'intern'>;
 
 /** Every result and loop item of every run. A fleet's run has millions, so each field is a typed column. */
 export class Entries {
@@ -80,6 +85,10 @@ export class Entries {
   /** An index into the run's hosts. */
   host(entry: Entry): number {
     return this.hosts.get(entry);
+  }
+
+  setHost(entry: Entry, host: number): void {
+    this.hosts.set(entry, host);
   }
 
   status(entry: Entry): Status {

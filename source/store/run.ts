@@ -1,8 +1,8 @@
-import type { Entries, Entry } from './entries.ts';
-import { LIMITS, refuseBeyond } from '../util/limits.ts';
+import type { Entries, Entry, ReadonlyEntries } from './entries.ts';
 import { Names } from './names.ts';
+import { Play } from './play.ts';
 import type { Source } from './source.ts';
-import { Task, type Spot } from './task.ts';
+import type { Spot, Task } from './task.ts';
 
 export type RunStatus = 'ok' | 'failed' | 'incomplete';
 
@@ -11,91 +11,230 @@ export type Counter = (typeof COUNTERS)[number];
 
 /** Only the counters that the input has: old versions print four, and ARA keeps five. */
 export type RecapRow = Partial<Record<Counter, number>>;
+export type Recap = ReadonlyMap<string, RecapRow>;
 
-export interface Warning {
-  kind: 'warning' | 'deprecation' | 'error';
-  text: string;
-  line: number | null;
-  task: Task | null;
+/** Something that Ansible printed beside the results. */
+interface Note {
+  readonly text: string;
+  readonly line: number | null;
+  /** The task that was running. */
+  readonly task: Task | null;
+}
+
+export interface Warning extends Note {
+  readonly kind: 'warning' | 'deprecation' | 'error';
+}
+
+/** An error that no failed result explains. Whether it fails the run is for the verdict to say. */
+export interface PrintedError extends Note {
+  /** `ERROR!`, Ctrl-C or a crash. The `[ERROR]` of 2.19 is not, since it may belong to a failure that follows. */
+  readonly isFatal: boolean;
+  /** Why it may not be Ansible's: nothing ties it to the run, or it stands where a command's output does. */
+  readonly doubt: 'foreign' | 'quoted' | null;
 }
 
 /** The name of a host that the input does not name. */
 export const UNKNOWN_HOST = '';
 
-export class Play {
-  tasks: Task[] = [];
-  /** Under the free strategy hosts overlap, so the time between two banners is no task's duration. */
-  isFree = false;
-  revision = 0;
+export const hostLabel = (host: string): string => host || '(unknown host)';
 
-  constructor(
-    readonly run: Run,
-    public name: string | null,
-    readonly line: number | null,
-  ) {}
+type RunFacts = Pick<
+  Run,
+  | 'line'
+  | 'playbook'
+  | 'duration'
+  | 'reported'
+  | 'earlierRecap'
+  | 'hasRetryNotice'
+  | 'isAdHoc'
+  | 'isUnreadable'
+  | 'fetch'
+>;
 
-  addTask(name: string | null, isHandler: boolean, line: number | null): Task {
-    refuseBeyond(this.tasks.length, LIMITS.tasks, 'tasks in a play');
-    const task = new Task(this, this.run.entries.intern(name), isHandler, line);
-    this.tasks.push(task);
-    task.touch();
-    return task;
-  }
-}
-
+/** One execution of a playbook or an ad-hoc command. It changes only through its methods, which count the changes. */
 export class Run {
-  readonly plays: Play[] = [];
-  readonly hosts = new Names();
-  readonly warnings: Warning[] = [];
-  /** Facts for people, by label: the Ansible version, the controller, the arguments. */
-  readonly details = new Map<string, string>();
-  /** What the user should know about how much of the run was read. */
-  readonly caveats = new Set<string>();
-  revision = 0;
-  playbook: string | null = null;
-  recap: Map<string, RecapRow> | null = null;
-  /** The error that stopped Ansible. */
-  error: { text: string; line: number | null } | null = null;
+  readonly playbook: string | null = null;
+  readonly duration: number | null = null;
   /** What the source says of the run, apart from its results and recap. */
-  reported: RunStatus | null = null;
-  duration: number | null = null;
-  isAdHoc = false;
+  readonly reported: RunStatus | null = null;
+  /** The recap of the same command's previous playbook, whose counts this run's recap includes. */
+  readonly earlierRecap: Recap | null = null;
+  /** Ansible printed "to retry, use: --limit", which it does only when it has failed some host. */
+  readonly hasRetryNotice: boolean = false;
+  readonly isAdHoc: boolean = false;
   /** Set when the run is in a form that playbill recognises but cannot read. */
-  isUnreadable = false;
+  readonly isUnreadable: boolean = false;
   /** Reads the run's content, for a run that is only listed so far. */
-  fetch: (() => Promise<void>) | null = null;
+  readonly fetch: (() => Promise<void>) | null = null;
+  private changes = 0;
+  private playList: Play[] = [];
+  private hostNames = new Names();
+  private warningList: Warning[] = [];
+  private errorList: PrintedError[] = [];
+  private rows: Map<string, RecapRow> | null = null;
+  private readonly detailsByLabel = new Map<string, string>();
+  private readonly caveatSet = new Set<string>();
 
   constructor(
-    readonly entries: Entries,
-    public source: Source,
+    private readonly columns: Entries,
+    readonly source: Source,
     readonly line: number | null,
   ) {}
 
-  addPlay(name: string | null, line: number | null): Play {
-    const play = new Play(this, this.entries.intern(name), line);
-    this.plays.push(play);
-    this.revision++;
-    return play;
+  get revision(): number {
+    return this.changes;
+  }
+
+  get entries(): ReadonlyEntries {
+    return this.columns;
+  }
+
+  get plays(): readonly Play[] {
+    return this.playList;
+  }
+
+  /** Gives each host its id. Splitting or joining runs numbers them anew, in another object. */
+  get hosts(): Names {
+    return this.hostNames;
+  }
+
+  get warnings(): readonly Warning[] {
+    return this.warningList;
+  }
+
+  get errors(): readonly PrintedError[] {
+    return this.errorList;
+  }
+
+  /** As Ansible printed it. */
+  get recap(): Recap | null {
+    return this.rows;
+  }
+
+  /** Facts for people, by label: the Ansible version, the controller, the arguments. */
+  get details(): ReadonlyMap<string, string> {
+    return this.detailsByLabel;
+  }
+
+  /** What the user should know about how much of the run was read. */
+  get caveats(): ReadonlySet<string> {
+    return this.caveatSet;
   }
 
   tasks(): Task[] {
-    return this.plays.flatMap((play) => play.tasks);
+    return this.playList.flatMap((play) => play.tasks);
   }
 
   hostName(entry: Entry): string {
-    return this.hosts.at(this.entries.host(entry));
+    return this.hostNames.at(this.columns.host(entry));
   }
 
   /** Failed and unreachable results in order, ignored and rescued ones too. */
   failures(): Spot[] {
     const spots = [];
-    for (const play of this.plays) {
+    for (const play of this.playList) {
       for (const task of play.tasks) {
         if (!task.mayHoldFailure) continue;
-        for (const entry of task.results()) if (this.entries.isFailure(entry)) spots.push({ task, entry });
+        for (const entry of task.results()) if (this.columns.isFailure(entry)) spots.push({ task, entry });
       }
     }
     return spots;
+  }
+
+  update(facts: Partial<RunFacts>): void {
+    Object.assign(this, facts);
+    this.touch();
+  }
+
+  addPlay(name: string | null, line: number | null): Play {
+    const play = new Play(this.columns, this, this.columns.intern(name), line);
+    this.playList.push(play);
+    this.touch();
+    return play;
+  }
+
+  addWarning(warning: Warning): void {
+    this.warningList.push(warning);
+    this.touch();
+  }
+
+  addError(error: PrintedError): void {
+    this.errorList.push(error);
+    this.touch();
+  }
+
+  removeError(error: PrintedError): void {
+    this.errorList = this.errorList.filter((other) => other !== error);
+    this.touch();
+  }
+
+  /** Changes one of this run's warnings or errors. */
+  amend(note: Warning | PrintedError, change: Partial<Note>): void {
+    Object.assign(note, change);
+    this.touch();
+  }
+
+  setRecap(recap: Recap): void {
+    this.rows = new Map(recap);
+    this.touch();
+  }
+
+  setRecapRow(host: string, row: RecapRow): void {
+    (this.rows ??= new Map()).set(host, row);
+    this.touch();
+  }
+
+  setDetail(label: string, value: string): void {
+    this.detailsByLabel.set(label, value);
+    this.touch();
+  }
+
+  addCaveat(caveat: string): void {
+    this.caveatSet.add(caveat);
+    this.touch();
+  }
+
+  /** Hands the plays before number `index`, and all that was printed with them, to a new run. */
+  giveStartTo(earlier: Run, index: number): void {
+    const line = this.playList[index]?.line ?? null;
+    const isEarlier = (note: Note) => note.line !== null && line !== null && note.line < line;
+    earlier.warningList = this.warningList.filter(isEarlier);
+    earlier.errorList = this.errorList.filter(isEarlier);
+    this.warningList = this.warningList.filter((note) => !isEarlier(note));
+    this.errorList = this.errorList.filter((note) => !isEarlier(note));
+    for (const [label, value] of this.detailsByLabel) earlier.setDetail(label, value);
+    earlier.adopt(this.playList.slice(0, index));
+    this.adopt(this.playList.slice(index));
+    // The playbook's name was printed ahead of the first play, so it is known of the earlier run alone.
+    earlier.update({ playbook: this.playbook });
+    this.update({ playbook: null, line });
+  }
+
+  /** Puts all of `earlier` in front of this run's own content. */
+  takeStartFrom(earlier: Run): void {
+    this.warningList = [...earlier.warnings, ...this.warningList];
+    this.errorList = [...earlier.errors, ...this.errorList];
+    for (const [label, value] of earlier.details) this.setDetail(label, value);
+    for (const caveat of earlier.caveats) this.addCaveat(caveat);
+    this.adopt([...earlier.plays, ...this.playList]);
+    this.update({ playbook: this.playbook ?? earlier.playbook, line: earlier.line });
+  }
+
+  /** Counts a change. Only the store calls this. */
+  touch(): void {
+    this.changes++;
+  }
+
+  private adopt(plays: Play[]): void {
+    const hosts = new Names();
+    for (const play of plays) {
+      const before = play.run.hosts;
+      for (const task of play.tasks) task.renumberHosts((host) => hosts.idOf(before.at(host)));
+      play.update({ run: this });
+    }
+    this.playList = plays;
+    this.hostNames = hosts;
+    this.touch();
   }
 }
 

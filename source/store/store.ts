@@ -1,31 +1,68 @@
-import { Entries } from './entries.ts';
 import { LIMITS, refuseBeyond } from '../util/limits.ts';
+import { Entries } from './entries.ts';
 import { Run } from './run.ts';
 import type { Source } from './source.ts';
 import type { Spot } from './task.ts';
 
 /** All runs of all inputs. Readers write to it, and everything else only reads. */
 export class Store {
-  readonly runs: Run[] = [];
   /** The place that the input's address pointed at. */
   requested: Spot | null = null;
+  private readonly list: Run[] = [];
   private readonly entries = new Entries();
+  private changesToList = 0;
+
+  get runs(): readonly Run[] {
+    return this.list;
+  }
+
+  /** Grows with every change to any run. */
+  get revision(): number {
+    return this.list.reduce((sum, run) => sum + run.revision, this.changesToList);
+  }
 
   /** Runs of one log stand in the order of their first lines, whichever is recognised first. */
   addRun(source: Source, line: number | null): Run {
-    refuseBeyond(this.runs.length, LIMITS.runs, 'runs');
+    refuseBeyond(this.list.length, LIMITS.runs, 'runs');
     const run = new Run(this.entries, source, line);
-    const isLater = (other: Run) => line !== null && other.source.log === source.log && (other.line ?? 0) > line;
-    this.runs.splice(this.runs.findLastIndex((other) => !isLater(other)) + 1, 0, run);
+    this.insert(run);
     return run;
   }
 
   removeRun(run: Run): void {
-    this.runs.splice(this.runs.indexOf(run), 1);
+    this.list.splice(this.list.indexOf(run), 1);
+    this.changesToList += run.revision + 1;
+  }
+
+  /** Makes a run of their own of the plays before number `index`, and returns it. */
+  splitRun(run: Run, index: number): Run {
+    const earlier = this.addRun(run.source, run.line);
+    run.giveStartTo(earlier, index);
+    this.reposition(run);
+    return earlier;
+  }
+
+  /** `run` turns out to be the rest of `earlier`. */
+  joinRuns(earlier: Run, run: Run): void {
+    run.takeStartFrom(earlier);
+    this.removeRun(earlier);
+    this.reposition(run);
   }
 
   /** Counts from 1, as `--run` does. */
   numberOf(run: Run): number {
-    return this.runs.indexOf(run) + 1;
+    return this.list.indexOf(run) + 1;
+  }
+
+  private reposition(run: Run): void {
+    this.list.splice(this.list.indexOf(run), 1);
+    this.insert(run);
+  }
+
+  private insert(run: Run): void {
+    const { line, source } = run;
+    const isLater = (other: Run) => line !== null && other.source.log === source.log && (other.line ?? 0) > line;
+    this.list.splice(this.list.findLastIndex((other) => !isLater(other)) + 1, 0, run);
+    this.changesToList++;
   }
 }

@@ -1,6 +1,7 @@
-import { Flag, type Entry } from './entries.ts';
+import { Flag, type Attachment, type Entries, type Entry, type Timing } from './entries.ts';
 import { combine, isFailure, type Status } from './outcome.ts';
-import type { Play, Run } from './run.ts';
+import type { Play } from './play.ts';
+import type { Run } from './run.ts';
 import type { Handle } from './source.ts';
 
 /** A result or an item, with the task that it is in. */
@@ -9,100 +10,70 @@ export interface Spot {
   entry: Entry;
 }
 
-/** One execution of a task. Its results change only through these methods, so `revision` tells when to look again. */
+type TaskFacts = Pick<Task, 'name' | 'duration' | 'seenAt' | 'action' | 'path' | 'tags'>;
+
+/** One execution of a task. It and its results change only through these methods, so `revision` tells when to look again. */
 export class Task {
-  readonly run: Run;
-  revision = 0;
-  lastLine = 0;
-  duration: number | null = null;
+  readonly duration: number | null = null;
   /** When its banner reached playbill, in epoch milliseconds. */
-  seenAt = 0;
-  action: string | null = null;
+  readonly seenAt: number = 0;
+  readonly action: string | null = null;
   /** FILE:LINE in the playbook. */
-  path: string | null = null;
-  tags: readonly string[] | null = null;
-  /** Lines under the banner that are not results. */
-  otherOutput: Handle[] | null = null;
-  /** The most attempts that any host or item is known to have made. */
-  attempts = 0;
-  /** Never false while a result is a failure; lets a search for failures pass over most tasks. */
-  mayHoldFailure = false;
-  firstResult: Entry = 0;
-  private lastResult: Entry = 0;
+  readonly path: string | null = null;
+  readonly tags: readonly string[] | null = null;
+  private changes = 0;
+  private first: Entry = 0;
+  private last: Entry = 0;
+  private endLine: number;
+  private mostAttempts = 0;
+  private hasFailure = false;
+  private otherHandles: Handle[] | null = null;
   private retriesByHost: Map<number, number> | null = null;
 
   constructor(
+    private readonly entries: Entries,
     readonly play: Play,
-    public name: string | null,
+    readonly name: string | null,
     readonly isHandler: boolean,
     readonly line: number | null,
   ) {
-    this.run = play.run;
+    this.endLine = line ?? 0;
+  }
+
+  get run(): Run {
+    return this.play.run;
+  }
+
+  get revision(): number {
+    return this.changes;
+  }
+
+  /** 0 while it has none. */
+  get firstResult(): Entry {
+    return this.first;
+  }
+
+  get lastLine(): number {
+    return this.endLine;
+  }
+
+  /** The most attempts that any host or item is known to have made. */
+  get attempts(): number {
+    return this.mostAttempts;
+  }
+
+  /** Never false while a result is a failure; lets a search for failures pass over most tasks. */
+  get mayHoldFailure(): boolean {
+    return this.hasFailure;
+  }
+
+  /** Lines under the banner that are not results. */
+  get otherOutput(): readonly Handle[] {
+    return this.otherHandles ?? [];
   }
 
   results(): Entry[] {
-    return this.run.entries.chain(this.firstResult);
-  }
-
-  addResult(host: number, status: Status, line: number | null): Entry {
-    const result = this.run.entries.add(host, status, line);
-    this.adopt(result, status);
-    return result;
-  }
-
-  /** Takes a result that is in no task, or in one that is being dissolved. */
-  adopt(result: Entry, status = this.run.entries.status(result)): void {
-    const { entries } = this.run;
-    entries.setNext(result, 0);
-    if (this.lastResult) entries.setNext(this.lastResult, result);
-    else this.firstResult = result;
-    this.lastResult = result;
-    this.touch(status);
-  }
-
-  /** Gives up all results, for other tasks to adopt. */
-  release(): Entry[] {
-    const results = this.results();
-    this.firstResult = this.lastResult = 0;
-    this.touch();
-    return results;
-  }
-
-  addItem(result: Entry, status: Status, label: string | null, line: number | null): Entry {
-    const { entries } = this.run;
-    const item = entries.add(entries.host(result), status, line);
-    entries.setLabel(item, label);
-    entries.appendItem(result, item);
-    this.setStatus(item, status);
-    return item;
-  }
-
-  /** An item's status also goes into its loop's. */
-  setStatus(entry: Entry, status: Status): void {
-    const { entries } = this.run;
-    const result = entries.resultOf(entry);
-    entries.setStatus(entry, status);
-    if (result !== entry) entries.setStatus(result, combine(entries.status(result), status));
-    this.touch(status);
-  }
-
-  setFlag(entry: Entry, flag: number, isOn = true): void {
-    this.run.entries.setFlag(entry, flag, isOn);
-    this.touch();
-  }
-
-  ignore(result: Entry): void {
-    this.setFlag(result, Flag.ignored | Flag.saidIgnored);
-  }
-
-  addRetries(host: number, count = 1): void {
-    if (count > 0) (this.retriesByHost ??= new Map()).set(host, this.retriesOf(host) + count);
-    this.touch();
-  }
-
-  noteAttempts(count: number): void {
-    this.attempts = Math.max(this.attempts, count);
-    this.touch();
+    return this.entries.chain(this.first);
   }
 
   retryingHosts(): number[] {
@@ -113,10 +84,141 @@ export class Task {
     return this.retriesByHost?.get(host) ?? 0;
   }
 
-  touch(status?: Status): void {
-    if (isFailure(status)) this.mayHoldFailure = true;
-    this.revision++;
-    this.play.revision++;
-    this.run.revision++;
+  update(facts: Partial<TaskFacts>): void {
+    Object.assign(this, facts);
+    this.touch();
+  }
+
+  /** Its output goes on at least to this line. */
+  reachLine(line: number): void {
+    this.endLine = Math.max(this.endLine, line);
+    this.touch();
+  }
+
+  addOtherOutput(handle: Handle): void {
+    (this.otherHandles ??= []).push(handle);
+    this.touch();
+  }
+
+  addResult(host: number, status: Status, line: number | null): Entry {
+    const result = this.entries.add(host, status, line);
+    this.adopt(result, status);
+    return result;
+  }
+
+  /** Takes a result that is in no task, or in one that is being dissolved. */
+  adopt(result: Entry, status = this.entries.status(result)): void {
+    this.entries.setNext(result, 0);
+    if (this.last) this.entries.setNext(this.last, result);
+    else this.first = result;
+    this.last = result;
+    this.touch(status);
+  }
+
+  /** Gives up all results, for other tasks to adopt. */
+  release(): Entry[] {
+    const results = this.results();
+    this.first = this.last = 0;
+    this.touch();
+    return results;
+  }
+
+  addItem(result: Entry, status: Status, label: string | null, line: number | null): Entry {
+    const item = this.entries.add(this.entries.host(result), status, line);
+    this.entries.setLabel(item, label);
+    this.entries.appendItem(result, item);
+    this.setStatus(item, status);
+    return item;
+  }
+
+  /** Moves the items of `part` to the end of `loop`. */
+  takeItems(loop: Entry, part: Entry): void {
+    for (const item of this.entries.items(part)) this.entries.appendItem(loop, item);
+    this.touch();
+  }
+
+  /** An item's status also goes into its loop's. */
+  setStatus(entry: Entry, status: Status): void {
+    const { entries } = this;
+    const result = entries.resultOf(entry);
+    entries.setStatus(entry, status);
+    if (result !== entry) entries.setStatus(result, combine(entries.status(result), status));
+    this.touch(status);
+  }
+
+  setFlag(entry: Entry, flag: number, isOn = true): void {
+    this.entries.setFlag(entry, flag, isOn);
+    this.touch();
+  }
+
+  ignore(result: Entry): void {
+    this.setFlag(result, Flag.ignored | Flag.saidIgnored);
+  }
+
+  setLine(entry: Entry, line: number): void {
+    this.entries.setLine(entry, line);
+    this.touch();
+  }
+
+  setLastLine(entry: Entry, line: number): void {
+    this.entries.setLastLine(entry, line);
+    this.reachLine(line);
+  }
+
+  setBody(entry: Entry, handle: Handle): void {
+    this.entries.setBody(entry, handle);
+    this.touch();
+  }
+
+  setLabel(entry: Entry, label: string): void {
+    this.entries.setLabel(entry, label);
+    this.touch();
+  }
+
+  setDelegate(entry: Entry, delegate: string): void {
+    this.entries.setDelegate(entry, delegate);
+    this.touch();
+  }
+
+  setCause(entry: Entry, cause: string | null): void {
+    this.entries.setCause(entry, cause);
+    this.touch();
+  }
+
+  setTiming(entry: Entry, timing: Timing): void {
+    this.entries.setTiming(entry, timing);
+    this.touch();
+  }
+
+  attach(entry: Entry, attachments: readonly Attachment[]): void {
+    this.entries.attach(entry, attachments);
+    this.touch();
+  }
+
+  addRetries(host: number, count = 1): void {
+    if (count > 0) (this.retriesByHost ??= new Map()).set(host, this.retriesOf(host) + count);
+    this.touch();
+  }
+
+  noteAttempts(count: number): void {
+    this.mostAttempts = Math.max(this.mostAttempts, count);
+    this.touch();
+  }
+
+  /** For a task that moves to another run, where its hosts have other ids. */
+  renumberHosts(newIdOf: (host: number) => number): void {
+    const { entries, retriesByHost } = this;
+    for (const result of this.results()) {
+      const host = newIdOf(entries.host(result));
+      for (const entry of [result, ...entries.items(result)]) entries.setHost(entry, host);
+    }
+    if (retriesByHost) this.retriesByHost = new Map([...retriesByHost].map(([host, count]) => [newIdOf(host), count]));
+    this.touch();
+  }
+
+  private touch(status?: Status): void {
+    if (isFailure(status)) this.hasFailure = true;
+    this.changes++;
+    this.play.touch();
   }
 }

@@ -6,6 +6,30 @@ import { LIMITS, refuseBeyond, tooDeep } from './limits.ts';
 export function parseJson(text: string): Json {
   if (text.length > LIMITS.jsonValues)
     refuseBeyond(countValues(text), LIMITS.jsonValues, 'values in one piece of JSON');
+  try {
+    return parseExactly(text);
+  } catch (error) {
+    if (!(error instanceof SyntaxError) || !/NaN|Infinity/.test(text)) throw error;
+    return parseExactly(quoteNotFinite(text));
+  }
+}
+
+/** Python writes NaN and Infinity bare, which JSON does not allow. They become texts, so that no output loses them. */
+function quoteNotFinite(text: string): string {
+  const token = /"|NaN|-?Infinity/g;
+  let quoted = '';
+  let done = 0;
+  for (let match; (match = token.exec(text));) {
+    if (match[0] === '"') token.lastIndex = endOfString(text, match.index) + 1;
+    else {
+      quoted += `${text.slice(done, match.index)}"${match[0]}"`;
+      done = token.lastIndex;
+    }
+  }
+  return quoted + text.slice(done);
+}
+
+function parseExactly(text: string): Json {
   const value = JSON.parse(text) as Json;
   if (!hasRoundedInteger(value, 0)) return value;
   return parseLossless(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue }) as Json;

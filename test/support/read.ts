@@ -76,12 +76,29 @@ export function outline(run) {
 export const banner = (text) => `\n${text} ${'*'.repeat(20)}\n`;
 
 /** A small log from a play's worth of `[task, ...lines]`. */
-export function log(tasks, recap = '') {
-  const body = tasks
-    .map(([name, ...lines]) => banner(`TASK [${name}]`) + lines.map((line) => `${line}\n`).join(''))
-    .join('');
-  return banner('PLAY [Site]') + body + (recap && `${banner('PLAY RECAP')}${recap}\n\n`);
+export const log = (tasks, rows = '') => play('Site', ...tasks) + (rows && `${banner('PLAY RECAP')}${rows}\n\n`);
+
+/** A recap row with all seven counters. */
+export function row(host, counts = {}) {
+  const all = { ok: 0, changed: 0, unreachable: 0, failed: 0, skipped: 0, rescued: 0, ignored: 0, ...counts };
+  return `${host} : ${Object.entries(all)
+    .map((pair) => pair.join('='))
+    .join('    ')}`;
 }
+
+/** One play with its tasks, each a `[name, ...lines]`. */
+export function play(name, ...tasks) {
+  const body = tasks.map(([task, ...lines]) => banner(`TASK [${task}]`) + lines.map((line) => `${line}\n`).join(''));
+  return banner(`PLAY [${name}]`) + body.join('');
+}
+
+/** A recap, from the counters of each host. */
+export const recap = (hosts) =>
+  `${banner('PLAY RECAP')}${Object.entries(hosts)
+    .map(([host, counts]) => `${row(host, counts)}\n`)
+    .join('')}\n`;
+
+export const statuses = async (text) => (await runsOf(text)).map((run) => run.status);
 
 export const failure = (host, data) => `fatal: [${host}]: FAILED! => ${JSON.stringify(data)}`;
 

@@ -1,5 +1,6 @@
 import { lineOf } from '../../analysis/bodies.ts';
 import { nameOf } from '../../analysis/outcome-words.ts';
+import { fatalErrors } from '../../diagnosis/errors.ts';
 import { isFailure } from '../../store/outcome.ts';
 import type { Spot, Task } from '../../store/task.ts';
 import { inside, type Pane, type Size, type Slot } from '../frame.ts';
@@ -59,7 +60,7 @@ export class Browser implements View {
     return (
       ofResult ??
       (this.focus === 'plays' ? play?.line : task?.line) ??
-      this.session.run.error?.line ??
+      fatalErrors(this.session.run)[0]?.line ??
       this.session.run.line
     );
   }
@@ -69,7 +70,7 @@ export class Browser implements View {
     const { spot } = this.selection;
     const hasFailed = spot !== null && isFailure(spot.task.run.entries.outcome(spot.entry));
     if (spot) this.hosts.reveal(spot.task, spot.entry);
-    this.focus = hasFailed ? 'hosts' : this.session.run.error ? 'result' : 'tasks';
+    this.focus = hasFailed ? 'hosts' : fatalErrors(this.session.run).length > 0 ? 'result' : 'tasks';
   }
 
   goTo(spot: Spot, find?: string): void {

@@ -115,7 +115,10 @@ export class HostList {
     const grouping: NonNullable<typeof this.grouping> = (this.grouping = { key });
     const alarm = ([first = 0]: Entry[]) => Math.max(SEVERITY.changed, task.run.entries.severity(first));
     const work = groupSimilar(task.run, results).then(
-      (groups) => (grouping.groups = groups.sort((a, b) => alarm(b) - alarm(a) || a.length - b.length)),
+      (groups) =>
+        (grouping.groups = groups
+          .map(({ members }) => members)
+          .sort((a, b) => alarm(b) - alarm(a) || a.length - b.length)),
       (error: unknown) => {
         this.isGrouped = false;
         this.session.say(`Cannot group: ${messageOf(error)}`);

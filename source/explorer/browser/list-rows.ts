@@ -1,7 +1,7 @@
 import { nameOf } from '../../analysis/outcome-words.ts';
 import { totalOf, worstOf, type Counts, type Scope } from '../../analysis/scope.ts';
 import { SEVERITY } from '../../store/outcome.ts';
-import type { Play } from '../../store/run.ts';
+import type { Play } from '../../store/play.ts';
 import type { Task } from '../../store/task.ts';
 import { duration, plural } from '../../util/words.ts';
 import { hostName, outcomeCell, shortHost, taskName } from '../labels.ts';

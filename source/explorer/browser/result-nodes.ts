@@ -1,11 +1,12 @@
 import { bodyOf, causePath } from '../../analysis/bodies.ts';
-import { hostLabel, nameOf } from '../../analysis/outcome-words.ts';
+import { nameOf } from '../../analysis/outcome-words.ts';
 import { diffLines } from '../../analysis/result-diff.ts';
+import { fatalErrors } from '../../diagnosis/errors.ts';
 import { headline } from '../../diagnosis/cause.ts';
-import { Flag, type Entries, type Entry } from '../../store/entries.ts';
+import { Flag, type Entry, type ReadonlyEntries } from '../../store/entries.ts';
 import { asObjects, isObject, type JsonObject, type JsonPath } from '../../util/json-value.ts';
 import { isFailure } from '../../store/outcome.ts';
-import type { Run } from '../../store/run.ts';
+import { hostLabel, type Run } from '../../store/run.ts';
 import type { Body, Handle } from '../../store/source.ts';
 import type { Spot, Task } from '../../store/task.ts';
 import { duration, plural } from '../../util/words.ts';
@@ -58,10 +59,11 @@ function causeNodes(cause: string, isReal: boolean): Node[] {
   ];
 }
 
-export function errorNodes({ error }: Run): Node[] {
-  if (!error) return [];
-  const where = error.line === null ? '' : ` at line ${error.line}`;
-  return [paragraph(`Ansible stopped with an error${where}`, 'failed'), paragraph(error.text, 'error', 1), blank()];
+export function errorNodes(run: Run): Node[] {
+  return fatalErrors(run).flatMap(({ text, line }) => {
+    const where = line === null ? '' : ` at line ${line}`;
+    return [paragraph(`Ansible stopped with an error${where}`, 'failed'), paragraph(text, 'error', 1), blank()];
+  });
 }
 
 /** All that is known of a result, or of a task that has none. */
@@ -87,7 +89,7 @@ export async function resultNodes(spot: Spot): Promise<Node[]> {
 }
 
 /** Paths are those of the result as `register` would hold it. */
-function pathOf(entries: Entries, entry: Entry): JsonPath {
+function pathOf(entries: ReadonlyEntries, entry: Entry): JsonPath {
   const index = entries.items(entries.resultOf(entry)).indexOf(entry);
   return index < 0 ? [] : ['results', index];
 }
@@ -188,7 +190,7 @@ async function taskNodes({ task, entry }: Spot): Promise<Node[]> {
 }
 
 async function otherOutputNodes({ run, otherOutput }: Task, isOpen: boolean): Promise<Node[]> {
-  if (!otherOutput) return [];
+  if (otherOutput.length === 0) return [];
   const more = otherOutput.length > MOST_OTHER_STRETCHES ? '\n(r shows the rest in the raw log)' : '';
   const value = (await textOf(run, otherOutput.slice(0, MOST_OTHER_STRETCHES))) + more;
   return [new Node({ key: 'other output of this task', keyTone: 'dim', value, form: 'text', isFolded: !isOpen })];

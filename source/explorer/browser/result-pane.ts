@@ -1,3 +1,4 @@
+import { fatalErrors } from '../../diagnosis/errors.ts';
 import { messageOf } from '../../util/limits.ts';
 import type { Spot } from '../../store/task.ts';
 import { Document } from '../document/document.ts';
@@ -43,18 +44,26 @@ export class ResultPane {
     const state = entry
       ? [entries.outcome(entry), entries.lastLine(entry), entries.cause(entry), entries.lastItem(entry)]
       : [spot?.task.lastLine];
-    const key = [run, run.error, spot?.task ?? scope, entry, ...state];
+    const key = [
+      run,
+      fatalErrors(run)
+        .map(({ text }) => text)
+        .join(),
+      spot?.task ?? scope,
+      entry,
+      ...state,
+    ];
     if (isSame(this.shown, key)) return;
     const isSameSpot = this.shown?.[2] === key[2] && this.shown?.[3] === entry;
     this.shown = key;
     this.hasFailed = false;
 
     const isAtEnd = () => !spot || spot.task === scope.tasks().at(-1) || entries.isFailure(entry);
-    const lead = run.error && isAtEnd() ? errorNodes(run) : [];
+    const lead = isAtEnd() ? errorNodes(run) : [];
     const set = (nodes: Node[]) => (this.document = new Document(this.session, [...lead, ...nodes], this.settings));
     if (!spot)
       return void set(
-        [...run.caveats, ...(run.error ? [] : [whyEmpty(scope, 'There is no task to show.')])].map((text) =>
+        [...run.caveats, ...(lead.length > 0 ? [] : [whyEmpty(scope, 'There is no task to show.')])].map((text) =>
           paragraph(text, 'dim'),
         ),
       );

@@ -1,7 +1,7 @@
 import { worstOf, type Scope } from '../../analysis/scope.ts';
 import type { Entry } from '../../store/entries.ts';
 import { isFailure, SEVERITY } from '../../store/outcome.ts';
-import type { Play } from '../../store/run.ts';
+import type { Play } from '../../store/play.ts';
 import type { Spot, Task } from '../../store/task.ts';
 
 /** The selected play, task and result, by identity, so that they survive filters and a growing run. */

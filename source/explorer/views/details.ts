@@ -1,8 +1,8 @@
 import { bodyOf } from '../../analysis/bodies.ts';
-import { describeOutcome, hostCount, hostLabel } from '../../analysis/outcome-words.ts';
+import { describeOutcome, hostCount } from '../../analysis/outcome-words.ts';
 import { isObject } from '../../util/json-value.ts';
 import { checkRecap, describeGaps } from '../../diagnosis/recap-check.ts';
-import type { Run } from '../../store/run.ts';
+import { hostLabel, type Run } from '../../store/run.ts';
 import { duration, plural } from '../../util/words.ts';
 import { errorNodes } from '../browser/result-nodes.ts';
 import { Node, paragraph } from '../document/node.ts';

@@ -1,6 +1,8 @@
+import { hostLabel } from '../../store/run.ts';
 import { lineOf } from '../../analysis/bodies.ts';
 import { groupFailures, type FailureGroup } from '../../analysis/failure-groups.ts';
-import { hostLabel, nameOf } from '../../analysis/outcome-words.ts';
+import { nameOf } from '../../analysis/outcome-words.ts';
+import { fatalErrors } from '../../diagnosis/errors.ts';
 import { headline } from '../../diagnosis/cause.ts';
 import { isFailure } from '../../store/outcome.ts';
 import type { Spot } from '../../store/task.ts';
@@ -89,8 +91,9 @@ export class Failures extends Table<Item> {
 
   protected whyEmpty(): string {
     const { run, scope } = this.session;
-    return run.error
-      ? `No task failed, but Ansible stopped with an error: ${headline(run.error.text)}`
+    const [error] = fatalErrors(run);
+    return error
+      ? `No task failed, but Ansible stopped with an error: ${headline(error.text)}`
       : whyEmpty(scope, 'No task in this log failed.');
   }
 }

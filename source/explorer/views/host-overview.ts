@@ -1,6 +1,7 @@
+import { hostLabel } from '../../store/run.ts';
 import { oneHost } from '../../analysis/filter.ts';
 import { summariseHosts, type HostSummary } from '../../analysis/host-overview.ts';
-import { hostLabel, nameOf } from '../../analysis/outcome-words.ts';
+import { nameOf } from '../../analysis/outcome-words.ts';
 import { headline } from '../../diagnosis/cause.ts';
 import { outcomeAt, OUTCOMES, SEVERITY, type Outcome } from '../../store/outcome.ts';
 import { pad } from '../../util/width.ts';

@@ -1,5 +1,5 @@
+import { hostLabel } from '../../store/run.ts';
 import { hostPattern, oneHost, type HostFilter } from '../../analysis/filter.ts';
-import { hostLabel } from '../../analysis/outcome-words.ts';
 import { failedHosts } from '../../diagnosis/verdict.ts';
 import { plural } from '../../util/words.ts';
 import type { Hint } from '../keys.ts';

@@ -3,7 +3,7 @@ import { FuzzyIndex, matchedLetters } from '../../analysis/fuzzy.ts';
 import { nameOf } from '../../analysis/outcome-words.ts';
 import { worstOf, type Scope } from '../../analysis/scope.ts';
 import { splitRole } from '../../analysis/timings.ts';
-import type { Play } from '../../store/run.ts';
+import type { Play } from '../../store/play.ts';
 import type { Task } from '../../store/task.ts';
 import { printable } from '../../util/printable.ts';
 import { cut, cutStart, widthOf } from '../../util/width.ts';

@@ -1,6 +1,7 @@
+import { hostLabel } from '../../store/run.ts';
 import { setTimeout as delay } from 'node:timers/promises';
 import { MOST_HITS, outputPattern, searchOutput, type Hit } from '../../analysis/output-search.ts';
-import { hostLabel, nameOf } from '../../analysis/outcome-words.ts';
+import { nameOf } from '../../analysis/outcome-words.ts';
 import { messageOf } from '../../util/limits.ts';
 import { cutStart } from '../../util/width.ts';
 import { plural } from '../../util/words.ts';

@@ -1,6 +1,7 @@
-import { hostLabel, nameOf } from '../../analysis/outcome-words.ts';
+import { hostLabel } from '../../store/run.ts';
+import { nameOf } from '../../analysis/outcome-words.ts';
 import { diffFields } from '../../analysis/result-diff.ts';
-import { contentOf } from '../../analysis/similar-results.ts';
+import { contentOf } from '../../analysis/result-content.ts';
 import { jqPath } from '../../util/json-value.ts';
 import type { Spot } from '../../store/task.ts';
 import { Node, paragraph } from '../document/node.ts';
@@ -12,10 +13,8 @@ export function describeSpot({ task, entry }: Spot): string {
 
 /** Two results, field by field. Fields that always differ come last, folded. */
 export async function diffNodes(first: Spot, second: Spot): Promise<Node[]> {
-  const { fields, isCut } = diffFields(
-    await contentOf(first.task.run, first.entry),
-    await contentOf(second.task.run, second.entry),
-  );
+  const [a, b] = [await contentOf(first.task.run, first.entry), await contentOf(second.task.run, second.entry)];
+  const { fields, isCut } = diffFields(a.value, b.value);
   const nodes = fields
     .toSorted((a, b) => Number(a.isVolatile) - Number(b.isVolatile))
     .map(
@@ -30,11 +29,13 @@ export async function diffNodes(first: Spot, second: Spot): Promise<Node[]> {
         }),
     );
   const verdict =
-    fields.length === 0
-      ? 'The two results are the same.'
-      : fields.every(({ isVolatile }) => isVolatile)
-        ? 'They differ only in fields that always vary.'
-        : '';
+    !a.isWhole || !b.isWhole
+      ? 'The log has no body to compare.'
+      : fields.length === 0
+        ? 'The two results are the same.'
+        : fields.every(({ isVolatile }) => isVolatile)
+          ? 'They differ only in fields that always vary.'
+          : '';
   return [
     paragraph(`- ${describeSpot(first)}`, 'removed'),
     paragraph(`+ ${describeSpot(second)}`, 'added'),

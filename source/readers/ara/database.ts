@@ -35,7 +35,7 @@ export const araDatabase: WholeFormat = {
     if (runs.length === 0) throw new Refusal('ARA has recorded no playbooks');
     if (statSync(`${name}-wal`, { throwIfNoEntry: false })?.size) {
       for (const run of runs)
-        run.caveats.add('The newest records may be missing: they are still in the -wal file beside the database.');
+        run.addCaveat('The newest records may be missing: they are still in the -wal file beside the database.');
     }
   },
 };

@@ -35,20 +35,24 @@ export const araPage: WholeFormat = {
 
     const writer = new StructuredRun(store, name, Lines.of(text));
     describePlaybook(writer, text.slice(0, headingAt));
-    writer.run.caveats.add('A copied page shows one result, not the run.');
+    writer.run.addCaveat('A copied page shows one result, not the run.');
     writer.startPlay(said('Play'));
     const task = writer.startTask('', { name: said('Task'), action: said('Action'), path: said('Path'), line });
-    task.duration =
-      said('Duration')
-        ?.split(':')
-        .reduce((sum, part) => sum * 60 + Number(part), 0) || null;
-    task.tags = /^Tags:/m.test(about)
-      ? about
-          .slice(about.search(/^Tags:/m) + 5)
-          .split('\n')
-          .map((tag) => tag.replace(/^\s*[-*] /, '').trim())
-          .filter(Boolean)
-      : null;
+    task.update({
+      duration:
+        said('Duration')
+          ?.split(':')
+          .reduce((sum, part) => sum * 60 + Number(part), 0) || null,
+    });
+    task.update({
+      tags: /^Tags:/m.test(about)
+        ? about
+            .slice(about.search(/^Tags:/m) + 5)
+            .split('\n')
+            .map((tag) => tag.replace(/^\s*[-*] /, '').trim())
+            .filter(Boolean)
+        : null,
+    });
 
     const data = dataOf(tables);
     const started = said('Started');
@@ -89,7 +93,7 @@ function describePlaybook({ run }: StructuredRun, header: string): void {
   const [started, duration, controller, user] = find(
     String.raw`(${DATE})\s+(\d\d:\d\d:\d\d\.\d+)\s+(\S+)\s+(?:(\S+)\s+)??Ansible `,
   );
-  run.playbook = path?.trim() ?? null;
+  run.update({ playbook: path?.trim() ?? null });
   const details = {
     'ARA playbook': number,
     Started: started,
@@ -104,5 +108,5 @@ function describePlaybook({ run }: StructuredRun, header: string): void {
       ?.trimEnd()
       .replace(/^(\w+)\s/gm, '$1: '),
   };
-  for (const [label, value] of Object.entries(details)) if (value) run.details.set(label, value);
+  for (const [label, value] of Object.entries(details)) if (value) run.setDetail(label, value);
 }

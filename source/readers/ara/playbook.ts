@@ -56,11 +56,13 @@ class Playbook {
     this.writer = new StructuredRun(reading.store, name, null);
     this.writer.source.loadAll = (results, onProgress) => this.loadBodies(results, onProgress);
     const run = (this.run = this.writer.run);
-    run.playbook = asString(row.path);
-    run.reported = RUN_STATUS[asString(row.status) ?? ''] ?? 'incomplete';
-    run.duration = secondsBetween(row.started, row.ended);
-    run.fetch = () => (this.fetching ??= this.fetch().finally(() => (this.fetching = undefined)));
-    for (const [label, value] of Object.entries(detailsOf(row))) if (value) run.details.set(label, value);
+    run.update({
+      playbook: asString(row.path),
+      reported: RUN_STATUS[asString(row.status) ?? ''] ?? 'incomplete',
+      duration: secondsBetween(row.started, row.ended),
+      fetch: () => (this.fetching ??= this.fetch().finally(() => (this.fetching = undefined))),
+    });
+    for (const [label, value] of Object.entries(detailsOf(row))) if (value) run.setDetail(label, value);
   }
 
   private async fetch(): Promise<void> {
@@ -76,8 +78,7 @@ class Playbook {
     const counted = hosts.filter((host) => ['ok', 'failed', 'skipped', 'unreachable'].some((counter) => host[counter]));
     if (run.reported !== 'incomplete')
       this.writer.setRecap(Object.fromEntries(counted.map((host) => [asString(host.name), host])));
-    run.fetch = null;
-    run.revision++;
+    run.update({ fetch: null });
     reading.changed();
 
     const { entries } = run;
@@ -88,7 +89,7 @@ class Playbook {
     const includes = checkRecap(run)?.mismatches.length ? all.filter((entry) => entries.has(entry, Flag.include)) : [];
     await this.loadBodies([...failures.toSorted((a, b) => isReal(b) - isReal(a)), ...includes], (fraction) =>
       reading.changed(fraction),
-    ).catch((error: unknown) => run.caveats.add(`Some results could not be fetched: ${messageOf(error)}`));
+    ).catch((error: unknown) => run.addCaveat(`Some results could not be fetched: ${messageOf(error)}`));
   }
 
   private addTasks(plays: JsonObject[], tasks: JsonObject[]): Map<Json | undefined, Task> {
@@ -103,8 +104,8 @@ class Playbook {
           action: asString(row.action),
           path,
         });
-        task.tags = asArray(row.tags).map((tag) => asString(tag) ?? stringifyJson(tag));
-        task.duration = secondsBetween(row.started, row.ended);
+        task.update({ tags: asArray(row.tags).map((tag) => asString(tag) ?? stringifyJson(tag)) });
+        task.update({ duration: secondsBetween(row.started, row.ended) });
         tasksById.set(row.id, task);
       }
     }

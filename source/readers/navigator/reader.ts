@@ -3,7 +3,7 @@ import { asArray, asObjects, asString, isObject, type JsonObject } from '../../u
 import type { Status } from '../../store/outcome.ts';
 import type { Run } from '../../store/run.ts';
 import type { Store } from '../../store/store.ts';
-import { settle } from '../../diagnosis/verdict.ts';
+import type { Task } from '../../store/task.ts';
 import type { Found, JsonReader } from '../format.ts';
 import { resultFactsOf, taskFactsOf, taskIdOf } from '../runner/event-data.ts';
 import { readPrinted } from '../structured/printed.ts';
@@ -35,14 +35,14 @@ export class NavigatorReader implements JsonReader {
 
     const { run } = writer;
     const entries = plays.flatMap((play) => asObjects(play.tasks));
-    run.playbook = asString(plays[0]?.playbook);
-    run.duration = secondsBetween(entries[0]?.start, entries.at(-1)?.end);
-    if (value.status === 'failed') run.reported = 'failed';
-    run.details.set('Navigator status', asString(value.status) ?? 'unknown');
+    run.update({ playbook: asString(plays[0]?.playbook) });
+    run.update({ duration: secondsBetween(entries[0]?.start, entries.at(-1)?.end) });
+    if (value.status === 'failed') run.update({ reported: 'failed' });
+    run.setDetail('Navigator status', asString(value.status) ?? 'unknown');
     writer.source.log = Lines.of(stdout);
     writer.source.hasDerivedLines = true;
     if (printed) takeFromText(run, printed);
-    settle(run);
+    writer.conclude();
     return true;
   }
 }
@@ -63,16 +63,18 @@ function readPlay(writer: StructuredRun, play: JsonObject, handlers: Set<string 
     const result = resultFactsOf(entry, status, null);
     writer.addResult(task, { ...result, isIgnored: result.isIgnored || word === 'ignored' });
     if (!starts.has(task)) starts.set(task, entry.start ?? null);
-    task.duration = Math.max(task.duration ?? 0, secondsBetween(starts.get(task), entry.end) ?? 0);
+    task.update({ duration: Math.max(task.duration ?? 0, secondsBetween(starts.get(task), entry.end) ?? 0) });
   }
 }
 
 /** The recap, the warnings and an error that stops Ansible are only in the text, and so are line numbers. */
 function takeFromText(run: Run, printed: Run): void {
-  run.recap = printed.recap;
-  run.error = printed.error;
-  for (const [label, value] of printed.details) run.details.set(label, value);
-  for (const warning of printed.warnings) run.warnings.push({ ...warning, task: null });
+  if (printed.recap) run.setRecap(printed.recap);
+  if (printed.plays.at(-1)?.wasAborted) run.plays.at(-1)?.update({ wasAborted: true });
+  const ownTask = (task: Task | null) => (task && run.tasks().findLast(({ name }) => name === task.name)) ?? null;
+  for (const error of printed.errors) run.addError({ ...error, task: ownTask(error.task) });
+  for (const [label, value] of printed.details) run.setDetail(label, value);
+  for (const warning of printed.warnings) run.addWarning({ ...warning, task: null });
   const lines = new Map<string, number[]>();
   const keyOf = (of: Run, name: string | null, result: number) => `${of.hostName(result)} ${name}`;
   for (const task of printed.tasks()) {
@@ -82,7 +84,6 @@ function takeFromText(run: Run, printed: Run): void {
     }
   }
   for (const task of run.tasks()) {
-    for (const result of task.results())
-      run.entries.setLine(result, lines.get(keyOf(run, task.name, result))?.shift() ?? 0);
+    for (const result of task.results()) task.setLine(result, lines.get(keyOf(run, task.name, result))?.shift() ?? 0);
   }
 }

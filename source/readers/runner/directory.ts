@@ -36,8 +36,8 @@ function findArtifacts(directory: string): string[] {
 async function readArtifact(directory: string, reading: Reading): Promise<void> {
   const writer = new StructuredRun(reading.store, directory, null);
   const names = readdirSync(join(directory, EVENTS)).filter((name) => /^\d.*\.json$/.test(name));
-  if (names.length === 0) writer.run.caveats.add('This artifact has no events; its stdout file may have the run.');
-  writer.run.isUnreadable = names.length === 0;
+  if (names.length === 0) writer.run.addCaveat('This artifact has no events; its stdout file may have the run.');
+  writer.run.update({ isUnreadable: names.length === 0 });
   const events: JsonObject[] = [];
   let size = 0;
   for (const [index, name] of names.entries()) {
@@ -55,13 +55,12 @@ async function readArtifact(directory: string, reading: Reading): Promise<void> 
   const read = async (name: string) =>
     existsSync(join(directory, name)) ? (await readFile(join(directory, name), 'utf8')).trim() : '';
   if (events.length < names.length)
-    run.caveats.add(`Partly read: ${plural(names.length - events.length, 'event file')} could not be read.`);
+    run.addCaveat(`Partly read: ${plural(names.length - events.length, 'event file')} could not be read.`);
   const status = await read('status');
-  if (status) run.details.set('Runner status', `${status} (rc ${(await read('rc')) || 'unknown'})`);
-  if (status === 'failed') run.reported = 'failed';
+  if (status) run.setDetail('Runner status', `${status} (rc ${(await read('rc')) || 'unknown'})`);
+  if (status === 'failed') run.update({ reported: 'failed' });
   // The file also holds the environment, and so may the words before Ansible's, where a container is started.
   const words = asArray(asObject(tryParseJson(await read('command'))).command).map(asString);
   const start = words.findIndex((word) => /(?:^|\/)ansible(?:-playbook)?$/.test(word ?? ''));
-  if (start >= 0) run.details.set('Arguments', words.slice(start).join(' '));
-  run.revision++;
+  if (start >= 0) run.setDetail('Arguments', words.slice(start).join(' '));
 }

@@ -1,19 +1,16 @@
 import { asNumber, asObject, asString, isObject, type JsonObject } from '../../util/json-value.ts';
 import type { Status } from '../../store/outcome.ts';
 import type { Task } from '../../store/task.ts';
-import { settle } from '../../diagnosis/verdict.ts';
 import { printableLines } from '../../util/printable.ts';
-import { readPrinted } from '../structured/printed.ts';
 import { secondsBetween } from '../structured/result-data.ts';
 import { includesRole, includesTasks, type StructuredRun } from '../structured/structured-run.ts';
 import { classify } from '../text/grammar.ts';
+import type { Place } from '../text/run-sequence.ts';
 import { resultFactsOf, taskFactsOf, taskIdOf } from './event-data.ts';
+import { PrintedText } from './printed-text.ts';
 
 const RESULT_EVENT = /^runner_(item_)?on_(ok|failed|skipped|unreachable)$/;
 const TEXT_EVENTS = new Set(['verbose', 'warning', 'system_warning', 'deprecated', 'error', 'debug']);
-
-/** Enough for the warnings and the error of any run; -vvv can add gigabytes that say nothing of either. */
-const MOST_PRINTED_LINES = 200_000;
 
 export const isEvent = (value: unknown): value is JsonObject =>
   isObject(value) && typeof value.event === 'string' && ('event_data' in value || 'counter' in value);
@@ -22,10 +19,11 @@ export const isEvent = (value: unknown): value is JsonObject =>
 export class Job {
   private started: string | null = null;
   private current: { task: Task; started: string | null } | undefined;
-  private printed: { text: string; task: Task | null }[] = [];
+  private readonly printed: PrintedText;
 
   constructor(private readonly writer: StructuredRun) {
     writer.countsAttempts = false;
+    this.printed = new PrintedText(writer.run);
   }
 
   get hasPlays(): boolean {
@@ -37,13 +35,18 @@ export class Job {
     const kind = asString(event.event) ?? '';
     const data = asObject(event.event_data);
     const created = asString(event.created);
-    writer.run.playbook ??= asString(data.playbook);
-    if (created && !this.started) writer.run.details.set('Started', (this.started = created));
-    writer.run.duration = secondsBetween(this.started, created) ?? writer.run.duration;
+    writer.run.update({ playbook: writer.run.playbook ?? asString(data.playbook) });
+    if (created && !this.started) writer.run.setDetail('Started', (this.started = created));
+    writer.run.update({ duration: secondsBetween(this.started, created) ?? writer.run.duration });
     if (this.current && !this.current.task.play.isFree && kind.startsWith('runner_')) {
-      this.current.task.duration = secondsBetween(this.current.started, created);
+      this.current.task.update({ duration: secondsBetween(this.current.started, created) });
     }
 
+    if (TEXT_EVENTS.has(kind)) {
+      for (const text of linesOf(event)) this.printed.read(text, this.current?.task ?? null);
+      return;
+    }
+    this.printed.endMessage();
     const [, isItem, status] = RESULT_EVENT.exec(kind) ?? [];
     if (status) this.result(event, Boolean(isItem), status as Status, line, reload);
     else if (kind === 'playbook_on_play_start') writer.startPlay(asString(data.name) ?? asString(data.play), line);
@@ -52,24 +55,16 @@ export class Job {
       this.taskOf(data, line).addRetries(writer.run.hosts.idOf(asString(data.host) ?? ''));
     else if (kind === 'playbook_on_include') this.include(event, line);
     else if (kind === 'playbook_on_stats') writer.setRecap(statsByHost(data));
-    else if (TEXT_EVENTS.has(kind) && this.printed.length < MOST_PRINTED_LINES) {
-      for (const text of linesOf(event)) this.printed.push({ text, task: this.current?.task ?? null });
-    }
+    else if (kind === 'playbook_on_no_hosts_remaining') writer.abortPlay();
   }
 
-  /** Warnings and the error that stops Ansible come only as text, a line to an event. */
-  finish(): void {
-    const { run } = this.writer;
-    const [printed] = readPrinted(['PLAY [] ***', ...this.printed.map(({ text }) => text)].join('\n'));
-    for (const warning of printed?.warnings ?? []) {
-      run.warnings.push({ ...warning, line: null, task: this.printed[(warning.line ?? 0) - 2]?.task ?? null });
-    }
-    const isOfTask = printed?.error?.text.startsWith('Task failed');
-    if (printed?.error && !run.recap && !isOfTask) run.error = { text: printed.error.text, line: null };
-    const version = this.printed.map(({ text }) => classify(text)).find((message) => message?.kind === 'version');
-    if (version) run.details.set('Ansible', version.version);
-    this.printed = [];
-    settle(run);
+  /** The run and the task that it is at. */
+  get place(): Place {
+    return { run: this.writer.run, task: this.current?.task ?? null };
+  }
+
+  conclude(): void {
+    this.writer.conclude();
   }
 
   private startTask(data: JsonObject, started: string | null, line: number | null): void {
@@ -77,7 +72,7 @@ export class Job {
     // A handler runs at each flush and a meta task for each host; any other task starts again only under `free`.
     const isNew = facts.isHandler || /(?:^|\.)meta$/.test(facts.action ?? '');
     const task = isNew ? this.writer.startTask(taskIdOf(data), facts) : this.writer.taskFor(taskIdOf(data), facts);
-    if (task.line !== line || task.firstResult) task.play.isFree = true;
+    if (task.line !== line || task.firstResult) task.play.update({ isFree: true });
     this.current = { task, started };
   }
 
@@ -104,7 +99,7 @@ export class Job {
     facts.isIgnored ||= lines.includes('...ignoring');
     if (isItem) return this.writer.addItem(task, facts);
     this.writer.addResult(task, facts);
-    if (task.play.isFree) task.duration = Math.max(task.duration ?? 0, facts.timing?.duration ?? 0);
+    if (task.play.isFree) task.update({ duration: Math.max(task.duration ?? 0, facts.timing?.duration ?? 0) });
   }
 
   private include(event: JsonObject, line: number | null): void {

@@ -30,8 +30,8 @@ export function applySavedEvents(writer: StructuredRun, events: JsonObject[]): v
   // The first event only names the playbook.
   const missing = (counters.at(-1) ?? 0) - counters.length - Number(counters[0] === 2);
   if (missing > 0)
-    writer.run.caveats.add(
+    writer.run.addCaveat(
       `Partly read: ${plural(missing, 'event')} of this job ${missing === 1 ? 'is' : 'are'} not in the input.`,
     );
-  job.finish();
+  job.conclude();
 }

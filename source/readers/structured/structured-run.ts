@@ -2,11 +2,13 @@ import { findCause } from '../../diagnosis/cause.ts';
 import { Flag, type Entry, type Timing } from '../../store/entries.ts';
 import { asArray, asNumber, asObject, asString, type JsonObject } from '../../util/json-value.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
-import { COUNTERS, type Play, type RecapRow, type Run } from '../../store/run.ts';
+import type { Play } from '../../store/play.ts';
+import { COUNTERS, type RecapRow, type Run } from '../../store/run.ts';
 import type { RawLog } from '../../store/source.ts';
 import type { Store } from '../../store/store.ts';
 import type { Task } from '../../store/task.ts';
-import { settle } from '../../diagnosis/verdict.ts';
+import { markTolerated } from '../../diagnosis/tolerated.ts';
+import { accountForErrors } from '../../diagnosis/errors.ts';
 import { delegateOf, itemsOf, labelOf, retriesOf, statusOfData } from './result-data.ts';
 import { ValueSource, type Reload } from './value-source.ts';
 
@@ -42,6 +44,7 @@ export class StructuredRun {
   /** False where the format has an event for each retry. */
   countsAttempts = true;
   private play: Play | undefined;
+  private concludedRevision = -1;
   private readonly tasksById = new Map<string, Task>();
   private readonly resultsByTask = new Map<Task, Map<number, Entry>>();
 
@@ -58,9 +61,7 @@ export class StructuredRun {
 
   startTask(id: string, facts: TaskFacts): Task {
     const task = (this.play ?? this.startPlay(null)).addTask(facts.name, facts.isHandler ?? false, facts.line ?? null);
-    task.action = facts.action ?? null;
-    task.path = facts.path ?? null;
-    task.seenAt = Date.now();
+    task.update({ action: facts.action ?? null, path: facts.path ?? null, seenAt: Date.now() });
     this.tasksById.set(id, task);
     return task;
   }
@@ -92,12 +93,14 @@ export class StructuredRun {
     if (!goesOn) result = this.newResult(task, facts);
     task.setFlag(result, Flag.open, false);
     task.setStatus(result, facts.status);
-    if (facts.line) entries.setLine(result, (task.lastLine = facts.line));
+    if (facts.line) task.setLine(result, facts.line);
+    if (facts.line) task.reachLine(facts.line);
     if (facts.isIgnored && isFailure(facts.status)) task.ignore(result);
-    if (facts.timing) entries.setTiming(result, facts.timing);
+    if (facts.timing) task.setTiming(result, facts.timing);
     if (facts.status === 'ok' && (includesTasks(task) || includesRole(task))) this.markInclude(task, result);
     this.describe(task, result, facts);
     if (facts.data) this.fill(task, result, facts.data, facts.reload);
+    if (isFailure(facts.status)) accountForErrors(task, entries.cause(result) ?? '');
     return result;
   }
 
@@ -108,7 +111,7 @@ export class StructuredRun {
     const items = itemsOf(data);
     const isInclude = entries.has(result, Flag.include) && !entries.isFailure(result);
     const status = entries.status(result);
-    if (entries.isFailure(result)) entries.setCause(result, findCause(data).text);
+    if (entries.isFailure(result)) task.setCause(result, findCause(data).text);
     if (data.changed === true) task.setFlag(result, Flag.changed);
     const hasItemEvents = entries.isLoop(result);
     for (const [index, item] of items.entries()) {
@@ -140,8 +143,18 @@ export class StructuredRun {
           return count === null ? [] : [[counter, count]];
         }),
       );
-    this.run.recap = new Map(Object.entries(stats).map(([host, counts]) => [host, rowOf(asObject(counts))]));
-    settle(this.run);
+    this.run.setRecap(new Map(Object.entries(stats).map(([host, counts]) => [host, rowOf(asObject(counts))])));
+    this.conclude();
+  }
+
+  /** Marks what was ignored or rescued, as far as the run so far tells. */
+  conclude(): void {
+    if (this.run.revision !== this.concludedRevision) markTolerated(this.run);
+    this.concludedRevision = this.run.revision;
+  }
+
+  abortPlay(): void {
+    (this.play ?? this.startPlay(null)).update({ wasAborted: true });
   }
 
   private markInclude(task: Task, result: Entry): void {
@@ -152,20 +165,19 @@ export class StructuredRun {
   private describe(task: Task, entry: Entry, { data, reload, delegate }: Partial<ResultFacts>): void {
     const { entries } = this.run;
     const target = delegate ?? (data && delegateOf(data)) ?? null;
-    if (target !== null && target !== this.run.hostName(entry)) entries.setDelegate(entry, target);
+    if (target !== null && target !== this.run.hostName(entry)) task.setDelegate(entry, target);
     const body = reload ?? (data && (() => data));
-    if (body) entries.setBody(entry, this.source.keep(body));
+    if (body) task.setBody(entry, this.source.keep(body));
     // A result's own cause is found by `fill`.
     if (data && entries.resultOf(entry) !== entry && entries.isFailure(entry))
-      entries.setCause(entry, findCause(data).text);
-    task.touch();
+      task.setCause(entry, findCause(data).text);
   }
 
   private addWarnings(task: Task, data: JsonObject): void {
     for (const kind of ['warning', 'deprecation'] as const) {
       for (const each of asArray(data[`${kind}s`])) {
         const text = asString(each) ?? asString(asObject(each).msg);
-        if (text) this.run.warnings.push({ kind, text, line: null, task });
+        if (text) this.run.addWarning({ kind, text, line: null, task });
       }
     }
   }

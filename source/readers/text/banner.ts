@@ -7,6 +7,7 @@ const TITLES: Record<string, Banner['title']> = {
   'RUNNING HANDLER': 'handler',
   'NOTIFIED:': 'handler',
   'PLAY RECAP': 'recap',
+  'NO MORE HOSTS LEFT': 'abort',
   'GATHERING FACTS': 'task',
 };
 
@@ -17,6 +18,7 @@ const UNNAMED =
 /** Names are not escaped, so a name runs to the last `]` before the stars. */
 const NAME_TO_END = /^(.*)\](?<! \[CHECK MODE\])( \[CHECK MODE\])?(?: (\*+))?$/s;
 const NAME_THEN_MORE = /^(.*?)\]( \[CHECK MODE\])? (\*{3,}) *((?:[a-z]+: |[A-Z]{4}|\[[A-Z]).*)$/s;
+const NAME_THEN_SUFFIX = /^(.*)\](?<! \[CHECK MODE\])( \[CHECK MODE\])? (\*{3,}) *([^*].*)$/s;
 
 /** Longer than any name, and short enough that a line of brackets cannot make the patterns crawl. */
 const MOST_CHARACTERS = 4000;
@@ -44,18 +46,29 @@ export function parseBanner(text: string): Banner | undefined {
 export function namedBanner(title: Banner['title'], text: string): Banner {
   const head = text.slice(0, MOST_CHARACTERS);
   const ended = head === text ? NAME_TO_END.exec(text) : null;
-  const match = ended?.[3] ? ended : (NAME_THEN_MORE.exec(head) ?? ended);
-  const [, name = head, checkMode, stars, glued] = match ?? [];
-  const rest = glued === undefined ? '' : glued + text.slice(head.length);
+  const match = ended?.[3] ? ended : (NAME_THEN_MORE.exec(head) ?? NAME_THEN_SUFFIX.exec(head) ?? ended);
+  const [, name = head, checkMode, stars, after] = match ?? splitAtClosingBracket(head);
   return {
     kind: 'banner',
     title,
     name,
     hasStars: Boolean(stars),
     isCheckMode: Boolean(checkMode),
-    isUnfinished: !match,
-    rest,
+    isUnfinished: !match && after === undefined,
+    rest: after === undefined ? '' : after + text.slice(head.length),
   };
+}
+
+/** For a banner with other text between its name and any stars. The parts are those of the patterns above. */
+function splitAtClosingBracket(text: string): (string | undefined)[] {
+  let depth = 1;
+  for (const { 0: bracket, index } of text.matchAll(/[[\]]/g)) {
+    depth += bracket === '[' ? 1 : -1;
+    if (depth > 0) continue;
+    const stars = /\*{3,}$/.exec(text)?.[0];
+    return [text, text.slice(0, index), undefined, stars, text.slice(index + 1).trim()];
+  }
+  return [];
 }
 
 export const isAnsibleOneBanner = (text: string): boolean => /^(?:TASK: |NOTIFIED: |GATHERING FACTS)/.test(text);

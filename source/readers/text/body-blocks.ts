@@ -5,13 +5,13 @@ import { DEBUG_SECTION } from './parse-body.ts';
 import { opensYaml } from './result-line.ts';
 import { findWrapped } from './wrapper.ts';
 
-/** The lines of a body whose first line ends with `opening`. */
-export function* bodyLines(opening: string, keep: Keep): Block {
+/** The lines of a body whose first line ends with `opening`. Those of a command's raw output go to `keepRaw`. */
+export function* bodyLines(opening: string, keep: Keep, keepRaw: Keep): Block {
   if (opening === '{') {
-    if (yield* indentedJson(keep)) yield* debugSections(keep);
-  } else if (opening === '{}') yield* debugSections(keep);
+    if (yield* indentedJson(keep)) yield* debugSections(keepRaw);
+  } else if (opening === '{}') yield* debugSections(keepRaw);
   else if (opensYaml(opening)) yield* indentedYaml(keep);
-  else if (opening.endsWith('>>')) yield* commandOutput(keep);
+  else if (opening.endsWith('>>')) yield* commandOutput(keepRaw);
   else yield* paragraph(keep);
 }
 
@@ -22,7 +22,11 @@ const isFence = (text: string) => /^(?:```|~~~)/.test(text);
 
 /** Whether free text stops before this line: at a message, or at what people and CI systems put between runs. */
 export function endsFreeText({ text }: Line): boolean {
-  return isFence(text) || Boolean(classify(text) ?? findWrapped(text) ?? parseCommand(text));
+  const message = classify(text);
+  const wrapped = message ? undefined : findWrapped(text);
+  // An error's own text often quotes a traceback.
+  if ((message ?? wrapped?.message)?.kind === 'traceback') return false;
+  return isFence(text) || Boolean(message ?? wrapped ?? parseCommand(text));
 }
 
 /** Returns whether the closing bracket came. */
@@ -65,7 +69,7 @@ export const soundsLikeAnsible = (error: string): boolean =>
   );
 
 function interrupts(message: Message | undefined): boolean {
-  if (!message || ['json', 'cowsay', 'recap-row', 'unreadable'].includes(message.kind)) return false;
+  if (!message || ['json', 'cowsay', 'recap-row', 'unreadable', 'traceback'].includes(message.kind)) return false;
   return message.kind !== 'error' || soundsLikeAnsible(message.text) || message.text.startsWith('User interrupted');
 }
 
@@ -91,7 +95,10 @@ function* debugSections(keep: Keep): Block {
   if (!DEBUG_SECTION.test(line.text)) return;
 
   let within: 'heading' | 'text' | 'run' = 'text';
-  for (let isAfterBlank = true; ; isAfterBlank = line.text === '', line = yield) {
+  let previous = line;
+  for (let isAfterBlank = true; ; isAfterBlank = line.text === '', previous = line, line = yield) {
+    // A line that lost its prefix, as to a carriage return, is not offered here. It was the text's first.
+    if (within === 'heading' && line.number > previous.number + 1 && line.place === 'unknown') within = 'text';
     if (line.text === '') continue;
     const message = line.place === 'later' ? undefined : classify(line.text);
     const title = message?.kind === 'banner' ? message.title : undefined;

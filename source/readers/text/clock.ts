@@ -45,8 +45,7 @@ export class Clock {
   }
 
   total(seconds: number): void {
-    this.run.duration = seconds;
-    this.run.revision++;
+    this.run.update({ duration: seconds });
   }
 
   /** Any banner ends the task before it; `task` is the one that it starts. */
@@ -55,7 +54,7 @@ export class Clock {
     this.runStart ??= time;
     if (!this.hasStamps && time !== null) {
       if (this.timed) this.set(this.timed.task, between(this.timed.start, time));
-      this.run.duration = between(this.runStart, time);
+      this.run.update({ duration: between(this.runStart, time) });
     }
     this.before = this.timed;
     this.timed = task && { task, start: time };
@@ -78,7 +77,6 @@ export class Clock {
 
   private set(task: Task, seconds: number | null): void {
     if (task.play.isFree) return;
-    task.duration = seconds;
-    task.touch();
+    task.update({ duration: seconds });
   }
 }

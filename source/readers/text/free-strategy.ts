@@ -1,7 +1,7 @@
 import { Flag, type Entry } from '../../store/entries.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { combine } from '../../store/outcome.ts';
-import type { Play } from '../../store/run.ts';
+import type { Play } from '../../store/play.ts';
 import type { Spot, Task } from '../../store/task.ts';
 
 /** Under the free strategy a task has a new banner whenever another task printed in between. This makes them one. */
@@ -15,9 +15,9 @@ export class FreeStrategy {
 
   merge(): void {
     const { play } = this;
-    play.isFree ||= looksFree(play);
+    if (!play.isFree && looksFree(play)) play.update({ isFree: true });
     if (!play.isFree) return;
-    for (const segment of play.tasks.splice(this.merged)) this.dissolve(segment);
+    for (const segment of play.removeTasks(this.merged)) this.dissolve(segment);
     this.merged = play.tasks.length;
   }
 
@@ -25,7 +25,7 @@ export class FreeStrategy {
     const { entries } = segment.run;
     const named = this.byName.get(segment.name) ?? { tasks: [], turns: new Map<number, number>() };
     this.byName.set(segment.name, named);
-    segment.duration = null;
+    segment.update({ duration: null });
     const taskAt = (turn: number): Task => {
       if (turn >= named.tasks.length) named.tasks.push(this.keep(segment));
       return named.tasks[turn] ?? segment;
@@ -48,15 +48,18 @@ export class FreeStrategy {
     }
     home ??= taskAt(Math.max(0, named.tasks.length - 1));
     home.noteAttempts(segment.attempts);
-    home.lastLine = Math.max(home.lastLine, segment.lastLine);
-    if (home !== segment && segment.otherOutput) (home.otherOutput ??= []).push(...segment.otherOutput);
-    for (const warning of segment.run.warnings)
-      if (warning.task === segment && !named.tasks.includes(segment)) warning.task = home;
+    home.reachLine(segment.lastLine);
+    if (home !== segment) for (const handle of segment.otherOutput) home.addOtherOutput(handle);
+    const { run } = segment;
+    for (const notes of [run.warnings, run.errors]) {
+      for (const note of notes)
+        if (note.task === segment && !named.tasks.includes(segment)) run.amend(note, { task: home });
+    }
   }
 
   private keep(segment: Task): Task {
     if (this.play.tasks.at(-1) === segment) return this.play.addTask(segment.name, segment.isHandler, segment.line);
-    this.play.tasks.push(segment);
+    this.play.appendTask(segment);
     return segment;
   }
 }
@@ -64,21 +67,22 @@ export class FreeStrategy {
 /** `part` is more items of `loop`, or its closing line. */
 function joinLoop(task: Task, loop: Entry, part: Entry): void {
   const { entries } = task.run;
-  for (const item of entries.items(part)) entries.appendItem(loop, item);
+  task.takeItems(loop, part);
   task.setStatus(loop, combine(entries.status(loop), entries.status(part)));
   for (const flag of [Flag.ignored, Flag.saidIgnored, Flag.changed, Flag.include]) {
     if (entries.has(part, flag)) task.setFlag(loop, flag);
   }
   if (entries.has(part, Flag.open)) return;
   task.setFlag(loop, Flag.open, false);
-  entries.setBody(loop, entries.body(part));
-  entries.setCause(loop, entries.cause(part));
+  task.setBody(loop, entries.body(part));
+  task.setCause(loop, entries.cause(part));
 }
 
 /** Under free most names come back with other hosts. Under linear only a few do, such as an include's per-host copies. */
 function looksFree({ tasks, run }: Play): boolean {
+  // Under free a banner comes back only after another one. In a row they are a meta task's, one for each host.
   const segments = groupBy(
-    tasks.filter((task) => task.firstResult),
+    tasks.filter((task, index) => task.firstResult && task.name !== tasks[index - 1]?.name),
     (task) => task.name,
   );
   const repeated = [...segments.values()].filter((each) => each.length > 1);

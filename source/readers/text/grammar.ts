@@ -6,10 +6,12 @@ type Rule = readonly [RegExp, (...groups: string[]) => Message];
 
 const seconds = (hours = '', minutes = '', rest = '') => Number(hours) * 3600 + Number(minutes) * 60 + Number(rest);
 
-const RETRY = /^FAILED - RETRYING: (?:\[([^\]]+)\]: )?(?:(?:TASK|HANDLER): )?(.{0,2000}?) \((\d+) retries left\)\./;
+const RETRY = /^FAILED - RETRYING: (?:\[([^\]]+)\]: )?(?:(?:TASK|HANDLER): )?(.*) \((\d+) retries left\)\./;
 
 function parseRetry(text: string): Message | undefined {
-  const match = RETRY.exec(text);
+  if (!text.startsWith('FAILED - ')) return undefined;
+  // A name can hold what looks like the count, so the last count before any result is taken.
+  const match = RETRY.exec(text.slice(0, 2000).split('Result was:', 1)[0] ?? '');
   if (!match) return undefined;
   return {
     kind: 'retry',
@@ -35,7 +37,7 @@ function parseStamp(text: string): Message | undefined {
 /** The rarer messages. */
 const RULES: readonly Rule[] = [
   [
-    /^included: (.{1,1000}?) for ([^\s,]+(?:, [^\s,]+)*)(?: => (\(\w+=.*))?$/s,
+    /^included: (.{1,1000}?) for ([^\s,][^,]*?(?:, [^\s,][^,]*?)*)(?: => (\(\w+=.*))?$/s,
     (file, hosts, item) => ({ kind: 'included', file: item ? `${file} ${item}` : file, hosts: hosts.split(', ') }),
   ],
   [/^\.\.\.ignoring$/, () => ({ kind: 'ignoring' })],
@@ -52,12 +54,19 @@ const RULES: readonly Rule[] = [
     /^ ?\[(DEPRECATION )?WARNING\]: ?(.*)/s,
     (deprecation, text) => ({ kind: 'warning', level: deprecation ? 'deprecation' : 'warning', text }),
   ],
-  [/^ ?\[ERROR\]: (User interrupted execution)/, (text) => ({ kind: 'error', text, alwaysStops: true })],
+  [/^ ?\[ERROR\]: (User interrupted execution)/, (text) => ({ kind: 'error', text, isFatal: true })],
   // Up to 2.18 an error that Ansible survives has a space before it.
   [/^ \[ERROR\]: (.*)/s, (text) => ({ kind: 'warning', level: 'error', text })],
-  [/^(?:\[ERROR\]:|ERROR(!)) (.+)/s, (bang, text) => ({ kind: 'error', text, alwaysStops: Boolean(bang) })],
+  [/^(?:\[ERROR\]:|ERROR(!)) (.+)/s, (bang, text) => ({ kind: 'error', text, isFatal: Boolean(bang) })],
+  // These come before Ansible has set up its own output.
   [
-    /^(?:An exception occurred during task execution\.|The full (traceback) is:$)/,
+    /^(?:ERROR: (?=Ansible )|(?=ansible(?:-playbook|-pull)?: error: ))(.+)/,
+    (text) => ({ kind: 'error', text, isFatal: true }),
+  ],
+  [/^Traceback \(most recent call last\):$/, () => ({ kind: 'traceback' })],
+  [/^\s*to retry, use: --limit @/, () => ({ kind: 'retry-notice' })],
+  [
+    /^(?:An exception occurred during task execution\.|(The full traceback is:$|Exception ignored (?:in|on|while)))/,
     (traceback) => ({ kind: 'exception', isTraceback: Boolean(traceback) }),
   ],
   [/^(?:--- before(?:$|: )|diff skipped: )/, () => ({ kind: 'diff' })],

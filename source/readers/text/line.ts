@@ -1,5 +1,5 @@
 import type { Repairs } from './repairs.ts';
-import type { Wrapper } from './wrapper.ts';
+import { BARE, type Wrapper } from './wrapper.ts';
 
 export interface Line {
   /** Without prefixes, colour and trailing blanks. */
@@ -14,6 +14,11 @@ export interface Line {
   repairs: Repairs;
   /** Only a log_path file tells where a message starts. */
   place: 'first' | 'later' | 'unknown';
+}
+
+/** A line that comes from somewhere other than a log. */
+export function bareLine(text: string): Line {
+  return { text, prefix: '', number: 0, start: 0, end: 0, wrapper: BARE, repairs: 0, place: 'unknown' };
 }
 
 /**

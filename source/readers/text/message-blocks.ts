@@ -6,6 +6,7 @@ import type { Banner } from './messages.ts';
 
 const MOST_NAME_LINES = 40;
 const MOST_ERROR_LINES = 200;
+const MOST_TRACEBACK_LINES = 4000;
 const NARROWEST_WRAP = 78;
 
 /** The rest of a name that holds line breaks. */
@@ -25,28 +26,60 @@ export function* nameLines(banner: Banner, rename: (name: string) => void): Bloc
 }
 
 /** Up to 2.18 a warning is wrapped with nothing to mark its later lines, except that their first word did not fit. */
-export function* warningLines(first: Line, keep: Keep): Block {
+export function* warningLines(first: Line, opening: string, amend: (whole: string) => void): Block {
+  let text = opening;
   for (let previous = first.text; ;) {
     const line = yield;
     const wouldOverflow = previous.length + 1 + (line.text.split(' ', 1)[0] ?? '').length >= NARROWEST_WRAP;
     const isUnwrapped = previous.length > NARROWEST_WRAP + 2 && previous.endsWith('.');
     const isWrapped = wouldOverflow && !isUnwrapped && !line.text.startsWith('Origin: ');
     if (line.text === '' || !(isWrapped || line.place === 'later') || endsFreeText(line)) return;
-    keep(line);
+    text = `${text} ${line.text}`.trim();
+    amend(text);
     previous = line.text;
   }
 }
 
-/** An error's paragraphs, or a traceback. Nothing marks their end but the next message. */
-export function* errorLines(first: Line, keep: Keep): Block {
+/** An error's paragraphs, or a module's traceback. Nothing marks their end but the next message. */
+export function* errorLines(first: Line, opening: string, amend: (whole: string, line: Line) => void): Block {
+  let text = opening;
   // A task can fail with another run's output as its message.
   let isInNestedRun = /: PLAY \[.*\] \*{3,}$/.test(first.text.slice(0, 1000));
   for (let count = 0; count < MOST_ERROR_LINES || isInNestedRun; count++) {
     const line = yield;
     const message = classify(line.text);
     if (isInNestedRun) isInNestedRun = !(message?.kind === 'banner' && message.title === 'recap');
-    else if (line.place !== 'later' && message?.kind !== 'json' && endsError(line)) return;
-    keep(line);
+    else if (line.place !== 'later' && (message?.kind === 'json' ? startsCallbackJson(line) : endsError(line))) return;
+    text += `\n${line.text}`;
+    if (line.text !== '') amend(text, line);
+  }
+  yield;
+}
+
+/** An error can quote JSON, and can be followed by that of the json callback, jsonl or ansible-runner. */
+const startsCallbackJson = ({ text }: Line) => /^(?:\{$|\{"(?:_event|uuid)"| {4}"custom_stats")/.test(text);
+
+/** A crash starts in one of Ansible's programs or its main loop. Modules and helpers log tracebacks of errors that they caught. */
+const ANSIBLE_FRAME =
+  /^\s*File "(?:[^"]*\/)?(?:ansible(?:-playbook|-pull)?"|ansible\/(?:__main__|cli\/(?!scripts)|executor\/(?:playbook_executor|task_queue_manager|process)|plugins\/strategy))/;
+
+/** A Python traceback that stands by itself. `crashed` gets its text if it is Ansible's own. */
+export function* tracebackLines(first: Line, crashed: (text: string) => void, keep: Keep = () => {}): Block {
+  const lines = [first.text];
+  try {
+    for (let isLast = false; !isLast && lines.length < MOST_TRACEBACK_LINES;) {
+      const line = yield;
+      if (line.text === '') continue;
+      if (endsFreeText(line)) return;
+      keep(line);
+      // The exception's line is the first that is neither a frame nor its source, which a paste may not indent.
+      const isSource =
+        /^\s*File "/.test(lines.at(-1) ?? '') && !/^[\w.]+(?:Error|Exception|Interrupt)\b/.test(line.text);
+      isLast = !/^(?:\s|File "|[~^]+$)/.test(line.text) && !isSource;
+      lines.push(line.text);
+    }
+  } finally {
+    if (lines.some((line) => ANSIBLE_FRAME.test(line))) crashed(lines.join('\n'));
   }
   yield;
 }
@@ -74,11 +107,11 @@ export function* diffLines(keep: Keep): Block {
 }
 
 /** A recap row that the terminal's edge broke, perhaps in the middle of a word. */
-export function* recapRowLines(counters: string, amend: (counters: string) => void): Block {
+export function* recapRowLines(counters: string, amend: (counters: string, line: Line) => void): Block {
   for (let text = counters; ;) {
     const line = yield;
     if (!/^[ a-z\d=]{1,120}$/.test(line.text) || !/=|^ *\d+$/.test(line.text)) return;
-    amend((text += line.text));
+    amend((text += line.text), line);
   }
 }
 

@@ -2,13 +2,13 @@ import type { Status } from '../../store/outcome.ts';
 
 export interface Banner {
   kind: 'banner';
-  title: 'play' | 'task' | 'handler' | 'playbook' | 'recap' | 'other';
+  title: 'play' | 'task' | 'handler' | 'playbook' | 'recap' | 'abort' | 'other';
   name: string | null;
   hasStars: boolean;
   isCheckMode: boolean;
   /** The name goes on in the next line. */
   isUnfinished: boolean;
-  /** A message that lost its line break and is glued on. */
+  /** What follows the banner on its line: a message that lost its line break, or a plugin's addition. */
   rest: string;
 }
 
@@ -43,7 +43,9 @@ export type Message =
   | { kind: 'timer'; total: number }
   | { kind: 'recap-row'; host: string; counters: string }
   | { kind: 'warning'; level: 'warning' | 'deprecation' | 'error'; text: string }
-  | { kind: 'error'; text: string; alwaysStops: boolean }
+  | { kind: 'error'; text: string; isFatal: boolean }
+  | { kind: 'traceback' }
+  | { kind: 'retry-notice' }
   | { kind: 'exception'; isTraceback: boolean }
   | { kind: 'diff' }
   | { kind: 'task-path'; path: string }

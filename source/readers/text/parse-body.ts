@@ -3,6 +3,7 @@ import { isObject, type Json, type JsonObject } from '../../util/json-value.ts';
 import { LIMITS, megabytes, messageOf, Refusal, tooDeep } from '../../util/limits.ts';
 import type { Body } from '../../store/source.ts';
 import { parseJson, refuseDeepNesting, tryParseJson } from '../../util/json.ts';
+import { withPythonNumbers } from './python-yaml.ts';
 
 export const DEBUG_SECTION = /^(STDOUT|STDERR|MSG|MODULE_STDOUT|MODULE_STDERR):$/;
 
@@ -65,12 +66,15 @@ function parseYamlForm(text: string): Json {
     throw new Refusal(`YAML longer than ${megabytes(LIMITS.yamlBytes)}, which is the limit`);
   if (isDeepYaml(text)) throw tooDeep();
   // Ansible quotes whatever YAML 1.1 would misread, so the narrower core schema is enough, and makes no dates.
-  const options = { intAsBigInt: true, uniqueKeys: false, logLevel: 'error', resolveKnownTags: false } as const;
-  const narrow = (_key: unknown, value: unknown) =>
-    typeof value === 'bigint' && Number.isSafeInteger(Number(value)) ? Number(value) : value;
+  const options = {
+    customTags: withPythonNumbers,
+    uniqueKeys: false,
+    logLevel: 'error',
+    resolveKnownTags: false,
+  } as const;
   // Ansible prints no trailing blanks here, so any are a terminal's padding.
   const lines = `${text}\n`.split('\n').map((line) => line.trimEnd());
-  const data = parseYaml(lines.join('\n'), narrow, options) as Json;
+  const data = parseYaml(lines.join('\n'), options) as Json;
   refuseDeepNesting(data);
   return data;
 }

@@ -7,6 +7,7 @@ import type { Line } from './line.ts';
 import { parseLogPathPrefix } from './log-path.ts';
 import type { Message } from './messages.ts';
 import { cleanLine, suggestRepairs, type Repairs } from './repairs.ts';
+import type { Place } from './run-sequence.ts';
 import { Stream, type FoundJson, type StreamDestination } from './stream.ts';
 import { TextSource } from './text-source.ts';
 import { BARE, findWrapped, Wrappers, type Wrapper } from './wrapper.ts';
@@ -35,7 +36,7 @@ export class TextReader {
   constructor(
     input: Pick<Input, 'name' | 'bytes' | 'writtenAt'>,
     store: Store,
-    offerJson: (json: FoundJson, source: Source) => boolean,
+    offerJson: (json: FoundJson, source: Source) => Place | boolean,
   ) {
     this.lines = new Lines(input.bytes, (text, number, start, end) => this.read(text, number, start, end));
     const source = new TextSource(input.name, this.lines, input.bytes, this.wrappers);
@@ -49,13 +50,18 @@ export class TextReader {
     this.unflushed.clear();
   }
 
+  /** No more input is coming for now, so the runs are made to read as they would if the log ended here. */
+  pause(): void {
+    for (const stream of this.streams) stream.runs.conclude(this.lines.lineCount);
+  }
+
   finish(): void {
     this.lines.finish();
     const { store, source } = this.destination;
     // Workers log under process ids of their own, and what they warn of belongs to the run around them.
     for (const warning of this.streams.flatMap((stream) => stream.finish(this.lines.lineCount))) {
       const runs = store.runs.filter((run) => run.source.log === source.log);
-      (runs.findLast((run) => (run.line ?? 0) <= (warning.line ?? 0)) ?? runs[0])?.warnings.push(warning);
+      (runs.findLast((run) => (run.line ?? 0) <= (warning.line ?? 0)) ?? runs[0])?.addWarning(warning);
     }
   }
 
@@ -106,7 +112,7 @@ export class TextReader {
     let stream = this.streamOf(line.wrapper);
     if (stream.continues(line)) return true;
     const afterStars = stream.afterStars(line);
-    const message = classify(afterStars ?? line.text);
+    const message = classify(afterStars ?? line.text) ?? stream.runs.recap?.parseSpacedRow(line);
     if (!message) return afterStars === '';
 
     if (line.place !== 'first' && isPlayBanner(message)) {

@@ -1,4 +1,5 @@
 import { findCause } from '../../diagnosis/cause.ts';
+import { accountForErrors } from '../../diagnosis/errors.ts';
 import { Flag } from '../../store/entries.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
 import type { Spot } from '../../store/task.ts';
@@ -14,24 +15,39 @@ const MOST_LABEL_LINES = 500;
 /** Decoding a body again after each chunk is only cheap while it is small. */
 const MOST_BYTES_DECODED_EARLY = 100_000;
 
+const MOST_CAVEATS = 10;
+
+function noteQuotedError({ task: { run }, entry }: Spot, line: Line): void {
+  // In a failure it changes nothing, and a recap shows that Ansible went on.
+  if (!run.isAdHoc || run.entries.isFailure(entry) || run.caveats.size >= MOST_CAVEATS) return;
+  run.addCaveat(`The ERROR! at line ${line.number} is taken to be the command's own output.`);
+}
+
 /** Reads what follows a result's host: its label and body. Only a failure's body is decoded. */
 export class ResultReader {
+  /** The latest result goes on as a command's own text, whose end nothing marks. */
+  isInRawOutput = false;
   private undecoded: Spot | null = null;
 
   constructor(private readonly source: TextSource) {}
 
   /** Returns a block where more lines may follow. */
   body(spot: Spot, status: Status, body: string | null, line: Line): Block | undefined {
-    const { entries } = spot.task.run;
     if (isFailure(status)) this.undecoded = spot;
     if (body === null) return undefined;
     const handle = this.source.keep(line, body);
-    entries.setBody(spot.entry, handle);
+    spot.task.setBody(spot.entry, handle);
     if (isWhole(body)) return undefined;
-    return bodyLines(body, (more) => {
+    const keep = (more: Line) => {
       this.source.extend(handle, more);
-      this.reach(spot, more);
-    });
+      spot.task.setLastLine(spot.entry, more.number);
+    };
+    const keepRaw = (more: Line) => {
+      keep(more);
+      this.isInRawOutput = true;
+      if (more.place !== 'later' && more.text.startsWith('ERROR! ')) noteQuotedError(spot, more);
+    };
+    return bodyLines(body, keep, keepRaw);
   }
 
   /** An item whose label holds line breaks. */
@@ -44,9 +60,9 @@ export class ResultReader {
       const kind = classify(line.text)?.kind;
       if (kind === 'result' || (kind === 'banner' && !item)) return;
       label += `\n${item?.label ?? line.text}`;
-      this.reach(spot, line);
+      spot.task.setLastLine(spot.entry, line.number);
       if (item) {
-        spot.task.run.entries.setLabel(spot.entry, label);
+        spot.task.setLabel(spot.entry, label);
         const block = this.body(spot, status, item.body, line);
         if (block) return yield* block;
         break;
@@ -59,6 +75,7 @@ export class ResultReader {
   close(): void {
     if (this.undecoded) this.decode(this.undecoded);
     this.undecoded = null;
+    this.isInRawOutput = false;
   }
 
   /** Gives a failure its cause now, though more of its body may come: a live log can pause anywhere. */
@@ -68,17 +85,14 @@ export class ResultReader {
       this.decode(spot);
   }
 
-  private reach({ task, entry }: Spot, line: Line): void {
-    task.run.entries.setLastLine(entry, line.number);
-    task.lastLine = line.number;
-  }
-
   private decode({ task, entry }: Spot): void {
     const { entries } = task.run;
     const handle = entries.body(entry);
     const body = handle ? this.source.loadNow(handle) : null;
     const data = body?.data ?? salvage(body?.text ?? '');
-    entries.setCause(entry, findCause(data).text);
+    const cause = findCause(data).text;
+    task.setCause(entry, cause);
+    accountForErrors(task, cause);
     if (data.changed === true) task.setFlag(entries.resultOf(entry), Flag.changed);
     task.setStatus(entry, data.unreachable === true ? 'unreachable' : entries.status(entry));
   }

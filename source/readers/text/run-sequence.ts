@@ -1,10 +1,15 @@
+import { accountForErrors, isTaskError } from '../../diagnosis/errors.ts';
+import { markTolerated } from '../../diagnosis/tolerated.ts';
 import { detached } from '../../store/names.ts';
-import { COUNTERS, type RecapRow, type Run, type Warning } from '../../store/run.ts';
-import type { Handle } from '../../store/source.ts';
+import type { PrintedError, Recap, Run, Warning } from '../../store/run.ts';
 import type { Store } from '../../store/store.ts';
-import { failedHosts, settle } from '../../diagnosis/verdict.ts';
+import type { Task } from '../../store/task.ts';
+import { concludeRun } from '../run-boundaries.ts';
 import { soundsLikeAnsible } from './body-blocks.ts';
+import { describeCheckout } from './checkout.ts';
 import type { Line } from './line.ts';
+import { Preamble } from './preamble.ts';
+import { isQuotedRow, RecapReader } from './recap-reader.ts';
 import { RunWriter } from './run-writer.ts';
 import type { TextSource } from './text-source.ts';
 import type { Wrapper } from './wrapper.ts';
@@ -15,29 +20,19 @@ export interface Destination {
   now: () => number;
 }
 
-/** An error whose text may still be growing. */
-export interface PrintedError {
+/** An error as it is first seen. `isQuoted`: it stands where a command's raw output does. */
+export interface SeenError {
   text: string;
-  line: number;
-  handle: Handle;
-  /** `ERROR!` and Ctrl-C end a run. From 2.19 `[ERROR]` may do so, or may explain the failure that follows. */
-  alwaysStops: boolean;
+  isFatal: boolean;
+  isQuoted: boolean;
+  isCrash?: true;
 }
 
-/** What is printed ahead of a run's first banner. */
-interface Preamble {
-  line: number;
-  playbook: string | null;
-  details: Map<string, string>;
-  warnings: Warning[];
-  /** A command or a version header was seen, so the next play is not the old run's. */
-  announcesRun: boolean;
+/** A run, and the task that it is at. */
+export interface Place {
+  run: Run;
+  task: Task | null;
 }
-
-const COUNTER = new RegExp(`(${COUNTERS.join('|')})=(\\d+)`, 'g');
-
-/** Wrapping and double spacing put a few lines between a recap's rows. Other processes, or a cow before the first, put many. */
-const MOST_LINES_BETWEEN_ROWS = { alone: 6, amongOthers: 200 };
 
 /** Decides where one process's runs start and end. */
 export class RunSequence {
@@ -45,13 +40,19 @@ export class RunSequence {
   writer: RunWriter | null = null;
   /** The wrapper of the open run's first PLAY banner. */
   wrapper: Wrapper | null = null;
+  recap: RecapReader | null = null;
   private isOpen = false;
   private preamble: Preamble | null = null;
-  /** An error that nothing of the run has followed yet. */
+  /** An error that no task or result has followed yet. */
   private lastError: PrintedError | null = null;
-  private hasStopped = false;
-  private needsSettling = false;
-  private lastRecapLine = 0;
+  /** The run that JSON in the log is being read into. Ansible prints its errors as text beside it. */
+  private data: Place | null = null;
+  private interrupted: Run[] = [];
+  private previousRecap: Recap | null = null;
+  private latestWrapper: Wrapper | null = null;
+  private hasSeenOtherText = false;
+  /** The state in which the latest run was last concluded. */
+  private concluded = '';
 
   constructor(
     private readonly destination: Destination,
@@ -66,22 +67,32 @@ export class RunSequence {
   /** The run that a task or a result goes into. */
   forWork(line: Line, isAdHoc = false): RunWriter {
     let writer = this.openWriter;
+    if (writer && this.isOnlyErrors(writer.run)) {
+      // An error block comes ahead of its failure, but nothing of a run follows a fatal error at its start.
+      if (this.lastError?.isFatal) writer = null;
+      else writer.run.update({ isAdHoc });
+    }
     if (writer && (writer.run.isAdHoc ? !isAdHoc || this.preamble?.announcesRun : isAdHoc)) writer = null;
     if (!writer) {
       const checkout = isAdHoc ? undefined : this.takeCheckout();
       writer = this.start(line);
-      writer.run.isAdHoc = isAdHoc;
-      if (checkout) writer.run.details.set('Checkout', checkout);
+      writer.run.update({ isAdHoc });
+      if (checkout) writer.run.setDetail('Checkout', checkout);
     }
-    this.preamble = null;
-    if (this.lastError) this.survive(writer, this.lastError);
+    this.preamble = this.lastError = null;
+    this.latestWrapper = line.wrapper;
     return writer;
   }
 
   forPlay(line: Line): RunWriter {
-    const hasEnded = this.preamble?.announcesRun || this.lastError !== null;
-    if (hasEnded && this.openWriter?.run.plays.length) this.close();
+    const run = this.openWriter?.run;
+    const hasPlays = Boolean(run?.plays.length);
+    const isAnnounced = Boolean(this.preamble?.announcesRun);
+    const isAfterError = this.lastError !== null && run?.errors.includes(this.lastError);
+    const interrupted = run && hasPlays && isAfterError && !isAnnounced ? [...this.interrupted, run] : null;
+    if (isAfterError || (isAnnounced && hasPlays)) this.close();
     const writer = this.forWork(line);
+    this.interrupted = interrupted ?? this.interrupted;
     this.wrapper ??= line.wrapper;
     return writer;
   }
@@ -89,158 +100,195 @@ export class RunSequence {
   announce(line: Line, playbook: string | null, version?: string): void {
     const preamble = this.preambleAt(line);
     preamble.announcesRun = true;
-    if (version) preamble.details.set('Ansible', detached(version));
+    if (version) preamble.version = detached(version);
     else preamble.playbook = playbook && detached(playbook);
   }
 
-  notice(line: Line): void {
-    if (!this.isOpen) this.preambleAt(line);
+  /** A line that is not understood. */
+  noticeOther(line: Line): void {
+    this.hasSeenOtherText = true;
+    if (this.user !== null && !this.isOpen) this.preambleAt(line);
   }
 
-  warn(warning: Warning, line: Line): void {
+  /** Returns a function that takes the warning's whole text, once more of it has come. */
+  warn(kind: Warning['kind'], text: string, line: Line): (whole: string) => void {
     const writer = this.preamble?.announcesRun ? null : this.openWriter;
-    warning.task = writer?.task ?? null;
-    (writer?.run.warnings ?? this.preambleAt(line).warnings).push(warning);
-  }
-
-  /** Called again whenever the error's text has grown. */
-  fail(error: PrintedError, line: Line): void {
-    if (this.lastError !== error && this.preamble?.announcesRun && this.writer?.run.plays.length) this.close();
-    if (this.lastError && this.lastError !== error && this.openWriter) this.survive(this.openWriter, this.lastError);
-    const isNew = this.lastError !== error;
-    const isOfTask = error.text.startsWith('Task failed');
-    if (this.isOpen || isOfTask) this.lastError = error;
-    else if (isNew && (this.user !== null || this.preamble?.announcesRun || soundsLikeAnsible(error.text))) {
-      this.start(line);
-      this.isOpen = false;
-      this.lastError = error;
-    }
-    if (this.lastError === error && this.writer && !isOfTask) this.stop(this.writer.run, error);
-  }
-
-  startRecap(line: Line): Run {
-    const writer = this.forWork(line);
-    const { run } = writer;
-    writer.clock.banner(null, line.prefix);
-    // Ansible prints no recap after an error that stops it.
-    if (run.error) run.warnings.push({ kind: 'error', ...run.error, task: null });
-    run.error = null;
-    run.recap = new Map();
-    this.lastRecapLine = line.number;
-    this.close();
-    return run;
-  }
-
-  /** Returns a function that takes the row's counters, again if more of them come. */
-  addRecapRow(host: string, first: string, line: Line): ((counters: string) => void) | undefined {
-    let run = this.writer?.run;
-    const mostLines =
-      line.prefix === '' && run?.recap?.size ? MOST_LINES_BETWEEN_ROWS.alone : MOST_LINES_BETWEEN_ROWS.amongOthers;
-    const isInRecap = run?.recap && !run.recap.has(host) && line.number - this.lastRecapLine <= mostLines;
-    // With no banner, a row after a run's recap is taken for a quotation, unless it tells of a failure that is news.
-    const isNews = /(?:failed|unreachable)=[1-9]/.test(first) && !(run && failedHosts(run).includes(host));
-    if (!isInRecap) run = this.isOpen || !run || isNews ? this.startRecap(line) : undefined;
-    if (!run) return undefined;
-    const { recap } = run;
-    this.lastRecapLine = line.number;
-    return (counters) => {
-      const row: RecapRow = Object.fromEntries(
-        [...counters.matchAll(COUNTER)].map(([, name = '', count]) => [name, Number(count)] as const),
-      );
-      if (row.failed !== undefined) recap?.set(detached(host), row);
-      this.needsSettling = true;
-      run.revision++;
+    const warning = { kind, text: detached(text), line: line.number, task: writer?.task ?? null };
+    if (writer) writer.run.addWarning(warning);
+    else this.preambleAt(line).warnings.push(warning);
+    return (whole) => {
+      if (writer) writer.run.amend(warning, { text: detached(whole) });
+      else warning.text = detached(whole);
     };
   }
 
-  /** Brings the latest run up to date with all that has been read. */
+  /** Returns a function that takes the error's whole text, once more of it has come. */
+  fail(seen: SeenError, line: Line): (whole: string) => void {
+    const isAnnounced = Boolean(this.preamble?.announcesRun);
+    const isSurelyAnsible = this.user !== null || isAnnounced || isTaskError(seen) || Boolean(seen.isCrash);
+    const place = isAnnounced ? null : this.placeOfError(seen, line);
+    if (!place && !isSurelyAnsible && !this.mayStartRun(seen)) {
+      this.preambleAt(line).caveats[0] ??= `The error at line ${line.number} is taken to be another program's.`;
+      return () => {};
+    }
+
+    const isTied = place ? this.isOwnWrapper(line) : !this.writer && !this.data && soundsLikeAnsible(seen.text);
+    const doubt = isSurelyAnsible || isTied ? null : 'foreign';
+    const { run, task } = place ?? { run: this.startAtError(line), task: null };
+    const { text, isFatal, isQuoted } = seen;
+    const error: PrintedError = {
+      text: detached(text),
+      line: line.number,
+      task,
+      isFatal,
+      doubt: isQuoted ? 'quoted' : doubt,
+    };
+    run.addError(error);
+    if (!isQuoted && (doubt === null || isFatal || !place)) this.lastError = error;
+    return (whole) => run.amend(error, { text: detached(whole) });
+  }
+
+  /** A traceback of Ansible's own. */
+  crash(text: string, line: Line): void {
+    this.fail({ text, isFatal: true, isQuoted: false, isCrash: true }, line);
+  }
+
+  /** The line that names the retry file comes before the recap, or in Ansible 1.x after its banner. */
+  noticeRetryFile(line: Line): void {
+    const runs = [this.openWriter?.run, this.recap?.run, this.data?.run];
+    const run = runs.find((each) => each && !each.recap?.size);
+    if (run) run.update({ hasRetryNotice: true });
+    else this.preambleAt(line).hasRetryNotice = true;
+  }
+
+  /** JSON in the log has gone into this run. */
+  noticeData(place: Place): void {
+    const isNew = place.run !== this.data?.run;
+    this.data = place;
+    if (!isNew) return;
+    // The json callback prints its document last, after any errors of the same run.
+    const isDocument = place.run.recap !== null;
+    if (isDocument && !this.preamble?.announcesRun) this.giveErrorsTo(place.run);
+    if (isDocument && this.preamble?.hasRetryNotice) place.run.update({ hasRetryNotice: true });
+    this.preamble?.giveTo(place.run);
+    this.preamble = null;
+    if (this.openWriter && this.isOnlyErrors(this.openWriter.run)) this.close();
+  }
+
+  startRecap(line: Line): RecapReader {
+    const writer = this.forWork(line);
+    writer.clock.banner(null, line.prefix);
+    this.recap = new RecapReader(writer.run, line);
+    this.close();
+    return this.recap;
+  }
+
+  /** The recap that a row belongs to; none for a row that is only being quoted. */
+  recapFor(host: string, counters: string, line: Line): RecapReader | undefined {
+    if (this.recap?.expects(host, line)) return this.recap;
+    if (!this.isOpen && this.writer && isQuotedRow(this.writer.run, host, counters)) return undefined;
+    return this.startRecap(line);
+  }
+
+  /** Keeps a recap's marks on the failures while the rest of the input is read. */
   flush(): void {
-    if (this.needsSettling && this.writer) settle(this.writer.run);
-    this.needsSettling = false;
+    if (this.recap?.takeNewRows()) markTolerated(this.recap.run);
+  }
+
+  /** Brings the latest run to what it would be if the log ended after `lastLine`. */
+  conclude(lastLine: number): void {
+    const run = this.writer?.run;
+    const isRecapWhole = lastLine > (this.recap?.lastLine ?? Infinity);
+    if (!run || this.concluded === `${run.revision} ${isRecapWhole}`) return;
+    const { interrupted, previousRecap } = this;
+    concludeRun(this.destination.store, run, { interrupted, previousRecap, isRecapWhole });
+    this.recap?.takeNewRows();
+    this.concluded = `${run.revision} ${isRecapWhole}`;
   }
 
   /** Returns the warnings that no run came to own. */
   finish(lastLine: number): Warning[] {
-    const run = this.writer?.run;
-    if (run?.recap && this.lastRecapLine >= lastLine - 1 && lacksRows(run)) {
-      run.reported = 'incomplete';
-      run.caveats.add('The log ends inside the recap.');
-    }
     this.close();
-    this.flush();
+    this.conclude(lastLine);
     return this.preamble?.warnings ?? [];
   }
 
-  /** ansible-pull prints its checkout as an ad-hoc result, which is the start of the playbook's run and not a run itself. */
+  private isOnlyErrors(run: Run): boolean {
+    return run.plays.length === 0 && run.errors.length > 0;
+  }
+
+  private giveErrorsTo(run: Run): void {
+    const latest = this.openWriter?.run;
+    if (!latest || !this.isOnlyErrors(latest)) return;
+    for (const earlier of [latest, ...this.interrupted.toReversed()]) this.destination.store.joinRuns(earlier, run);
+    for (const { task, entry } of run.failures()) accountForErrors(task, run.entries.cause(entry) ?? '');
+    if (run.errors.length > 0 && !run.tasks().some(({ action }) => action?.endsWith('include_role'))) {
+      run.addCaveat("The error was printed before this run's JSON, and may be an earlier run's.");
+    }
+    this.close();
+    this.writer = null;
+  }
+
+  private isOwnWrapper(line: Line): boolean {
+    return this.latestWrapper === null || line.wrapper === this.latestWrapper;
+  }
+
+  /** Where an error goes that does not start a run of its own. */
+  private placeOfError(seen: SeenError, line: Line): Place | null {
+    const writer = this.openWriter;
+    if (writer) return this.isOnlyErrors(writer.run) ? null : { run: writer.run, task: writer.task };
+    if (this.data && !this.data.run.recap) return this.data;
+    // Many loggers write "[ERROR]:", so after a run it takes that run's own prefix to be taken for Ansible's.
+    const isForeign = !seen.isFatal && !isTaskError(seen) && this.user === null && !this.isOwnWrapper(line);
+    return this.writer && isForeign ? { run: this.writer.run, task: null } : null;
+  }
+
+  /** Amid other programs' output, with no run so far, an error has to speak of Ansible's things to count as a run. */
+  private mayStartRun({ text }: SeenError): boolean {
+    return this.writer !== null || this.data !== null || !this.hasSeenOtherText || soundsLikeAnsible(text);
+  }
+
+  /** ansible-pull's checkout is the start of the playbook's run, and not a run itself. */
   private takeCheckout(): string | undefined {
     const run = this.openWriter?.run;
-    const [result, ...others] = run?.isAdHoc ? run.tasks().flatMap((task) => task.results()) : [];
-    if (!run || !result || others.length > 0 || run.entries.isFailure(result) || !run.entries.body(result))
-      return undefined;
-    const revision = /"after": "([\da-f]{40})",\s+"before": /.exec(
-      this.destination.source.textOf(run.entries.body(result)),
-    )?.[1];
-    if (!revision) return undefined;
+    const checkout = run && describeCheckout(run, this.destination.source);
+    if (!run || !checkout) return undefined;
     this.destination.store.removeRun(run);
     this.preamble?.warnings.unshift(...run.warnings);
-    return `${detached(revision)} (${run.entries.status(result)}, line ${run.line})`;
+    return checkout;
+  }
+
+  private startAtError(line: Line): Run {
+    const before = this.preamble?.announcesRun ? undefined : this.openWriter?.run;
+    const interrupted = before ? [...this.interrupted, before] : [];
+    const { run } = this.start(line);
+    this.interrupted = interrupted;
+    return run;
   }
 
   private start(line: Line): RunWriter {
     this.close();
-    this.flush();
+    this.conclude(line.number);
     const { store, source, now } = this.destination;
     const run = store.addRun(source, this.user === null ? line.number : (this.preamble?.line ?? line.number));
-    run.playbook = this.preamble?.playbook ?? null;
-    run.warnings.push(...(this.preamble?.warnings ?? []));
-    for (const [label, value] of this.preamble?.details ?? []) run.details.set(label, value);
-    if (this.user) run.details.set('User', detached(this.user));
-    if (!this.lastError?.text.startsWith('Task failed')) this.lastError = null;
-    this.preamble = null;
+    this.preamble?.giveTo(run);
+    if (this.user) run.setDetail('User', detached(this.user));
+    this.previousRecap = this.writer?.run.recap ?? this.previousRecap;
+    this.preamble = this.recap = this.data = null;
+    this.interrupted = [];
+    this.concluded = '';
     this.isOpen = true;
-    this.hasStopped = false;
     return (this.writer = new RunWriter(run, now));
   }
 
   private close(): void {
-    if (!this.isOpen || !this.writer) return;
-    if (this.lastError) this.stop(this.writer.run, this.lastError);
-    this.writer.endPlay();
+    if (!this.isOpen) return;
+    this.writer?.endPlay();
     this.isOpen = false;
-    this.needsSettling = true;
     this.wrapper = this.lastError = null;
   }
 
-  private stop(run: Run, { text, line }: PrintedError): void {
-    if (!this.hasStopped) run.error = { text: detached(text.trimEnd()), line };
-    run.revision++;
-  }
-
-  /** The run went on after an error. */
-  private survive(writer: RunWriter, error: PrintedError): void {
-    this.lastError = null;
-    // Standard error can overtake buffered results, so an error that always stops stays the run's end.
-    this.hasStopped ||= error.alwaysStops;
-    if (error.alwaysStops) return;
-    if (!this.hasStopped) writer.run.error = null;
-    writer.attach({ kind: 'error', handle: error.handle });
-  }
-
   private preambleAt(line: Line): Preamble {
-    return (this.preamble ??= {
-      line: line.number,
-      playbook: null,
-      details: new Map(),
-      warnings: [],
-      announcesRun: false,
-    });
+    return (this.preamble ??= new Preamble(line.number));
   }
-}
-
-function lacksRows(run: Run): boolean {
-  const isUncounted = (result: number) =>
-    run.entries.status(result) !== 'skipped' && !run.recap?.has(run.hostName(result));
-  return (
-    run.hosts.all.some((host) => !run.recap?.has(host)) && run.tasks().some((task) => task.results().some(isUncounted))
-  );
 }

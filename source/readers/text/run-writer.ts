@@ -1,6 +1,7 @@
 import { Flag, type Attachment, type Entry } from '../../store/entries.ts';
 import { combine, isFailure, type Status } from '../../store/outcome.ts';
-import type { Play, Run } from '../../store/run.ts';
+import type { Play } from '../../store/play.ts';
+import type { Run } from '../../store/run.ts';
 import type { Spot, Task } from '../../store/task.ts';
 import { Clock } from './clock.ts';
 import { FreeStrategy } from './free-strategy.ts';
@@ -53,13 +54,17 @@ export class RunWriter {
     this.earlyRetries = [];
   }
 
+  /** NO MORE HOSTS LEFT. */
+  abortPlay(line: Line): void {
+    (this.play ?? this.startPlay(null, line)).update({ wasAborted: true });
+  }
+
   startTask(name: string | null, isHandler: boolean, line: Line): Task {
     const play = this.play ?? this.startPlay(null, line);
     this.endTask();
     if (++this.banners % BANNERS_BETWEEN_MERGES === 0) this.strategy?.merge();
     const task = (this.task = play.addTask(name, isHandler, line.number));
-    task.lastLine = line.number;
-    task.seenAt = this.now();
+    task.update({ seenAt: this.now() });
     this.clock.banner(task, line.prefix);
     if (this.earlyRetries.length === 0) return task;
     this.earlyRetries = this.earlyRetries.filter((retry) => {
@@ -90,11 +95,11 @@ export class RunWriter {
     } else if (goesOn) {
       task.setStatus(result, combine(entries.status(result), status));
       task.setFlag(result, Flag.open, false);
-      entries.setLine(result, line.number);
+      task.setLine(result, line.number);
     }
     if (isFailure(status)) this.unmarked.push({ task, entry: result });
-    if (this.attachments.length > 0) this.attachTo(entry, status);
-    task.lastLine = line.number;
+    if (this.attachments.length > 0) this.attachTo({ task, entry }, status);
+    task.reachLine(line.number);
     return { task, entry };
   }
 
@@ -116,10 +121,10 @@ export class RunWriter {
       else result = this.remember(task, host, task.addResult(host, 'ok', line.number));
       task.setStatus(result, 'ok');
       task.setFlag(result, Flag.include);
-      entries.setLine(result, line.number);
-      entries.setLabel(result, file);
+      task.setLine(result, line.number);
+      task.setLabel(result, file);
     }
-    task.lastLine = line.number;
+    task.reachLine(line.number);
   }
 
   /** "...ignoring" names no host: it is for the latest failure of this task that has had none. */
@@ -153,11 +158,11 @@ export class RunWriter {
     this.attachments.push(attachment);
   }
 
-  private attachTo(entry: Entry, status: Status): void {
+  private attachTo({ task, entry }: Spot, status: Status): void {
     const isFor = ({ kind }: Attachment) => (kind === 'diff' ? status !== 'skipped' : isFailure(status));
     const own = this.attachments.filter(isFor);
     if (own.length === 0) return;
-    this.run.entries.attach(entry, own);
+    task.attach(entry, own);
     this.attachments = this.attachments.filter((each) => !isFor(each));
   }
 
@@ -170,7 +175,7 @@ export class RunWriter {
 
   private endTask(): void {
     if (this.task && this.attachments.length > 0) {
-      (this.task.otherOutput ??= []).push(...this.attachments.map(({ handle }) => handle));
+      for (const { handle } of this.attachments) this.task.addOtherOutput(handle);
       this.attachments = [];
     }
     this.task = this.retried = null;

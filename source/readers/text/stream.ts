@@ -7,11 +7,19 @@ import { isAnsibleOneBanner, parseBanner } from './banner.ts';
 import { indentedJson } from './body-blocks.ts';
 import { classify, parseCommand } from './grammar.ts';
 import type { Block, Keep, Line } from './line.ts';
-import { cowsayLines, diffLines, errorLines, nameLines, recapRowLines, warningLines } from './message-blocks.ts';
+import {
+  cowsayLines,
+  diffLines,
+  errorLines,
+  nameLines,
+  recapRowLines,
+  tracebackLines,
+  warningLines,
+} from './message-blocks.ts';
 import type { AdHocLine, Banner, Message, ResultLine } from './messages.ts';
 import { splitItem } from './result-line.ts';
 import { ResultReader } from './result-reader.ts';
-import { RunSequence, type Destination } from './run-sequence.ts';
+import { RunSequence, type Destination, type Place } from './run-sequence.ts';
 import { BARE } from './wrapper.ts';
 
 /** JSON that stands in a log by itself, and may be a run in another format. */
@@ -23,8 +31,8 @@ export interface FoundJson {
 }
 
 export interface StreamDestination extends Destination {
-  /** Returns whether the JSON was a run's. */
-  offerJson: (json: FoundJson) => boolean;
+  /** Returns whether the JSON was a run's, or where in that run it went. */
+  offerJson: (json: FoundJson) => Place | boolean;
 }
 
 /** The messages of one process, in order. */
@@ -35,6 +43,7 @@ export class Stream {
   private blockStart: Line | undefined;
   private blockHasPrefixes = false;
   private isAfterBanner = false;
+  private lineAfterRawOutput = 0;
   private otherOutput: Handle = 0;
   private oneLineFailure: Spot | undefined;
 
@@ -55,6 +64,7 @@ export class Stream {
       else if (line.wrapper !== BARE || this.blockHasPrefixes || !/^(?: |\}$)/.test(line.text)) return false;
       if (!this.block.next(line).done) return true;
     }
+    this.lineAfterRawOutput = this.results.isInRawOutput && line.place !== 'first' ? line.number : 0;
     this.closeBlock();
     return false;
   }
@@ -92,7 +102,7 @@ export class Stream {
     if (line.text === '') return;
     const command = parseCommand(line.text);
     if (command) this.runs.announce(line, command.playbook);
-    else if (this.user !== null) this.runs.notice(line);
+    else this.runs.noticeOther(line);
     this.keepOther(line);
   }
 
@@ -117,8 +127,8 @@ export class Stream {
     if (!task) return;
     const { source } = this.destination;
     if (this.otherOutput) source.extend(this.otherOutput, line);
-    else (task.otherOutput ??= []).push((this.otherOutput = source.keep(line)));
-    task.lastLine = line.number;
+    else task.addOtherOutput((this.otherOutput = source.keep(line)));
+    task.reachLine(line.number);
   };
 
   private dispatch(message: Message, line: Line): Block | undefined | void {
@@ -141,26 +151,26 @@ export class Stream {
       case 'timer':
         if (runs.writer?.run.duration === null) runs.writer.clock.total(message.total);
         return;
-      case 'recap-row': {
-        const setCounters = runs.addRecapRow(message.host, message.counters, line);
-        setCounters?.(message.counters);
-        return setCounters && recapRowLines(message.counters, setCounters);
-      }
-      case 'warning': {
-        const warning: Warning = { kind: message.level, text: detached(message.text), line: line.number, task: null };
-        runs.warn(warning, line);
-        return warningLines(line, ({ text }) => (warning.text = detached(`${warning.text} ${text}`.trim())));
-      }
+      case 'recap-row':
+        return this.recapRow(message.host, message.counters, line);
+      case 'warning':
+        return warningLines(line, message.text, runs.warn(message.level, message.text, line));
       case 'error':
-        return this.error(message.text, message.alwaysStops, line);
+        return this.error(message.text, message.isFatal, line);
+      case 'traceback':
+        this.keepOther(line);
+        return tracebackLines(line, (text) => runs.crash(text, line), this.keepOther);
+      case 'retry-notice':
+        this.keepOther(line);
+        return runs.noticeRetryFile(line);
       case 'exception': {
         const keep = this.attach('error', line);
-        return message.isTraceback ? errorLines(line, keep) : undefined;
+        return message.isTraceback ? errorLines(line, '', (_text, more) => keep(more)) : undefined;
       }
       case 'diff':
         return diffLines(this.attach('diff', line));
       case 'task-path':
-        if (runs.openWriter?.task) runs.openWriter.task.path ??= detached(message.path);
+        if (runs.openWriter?.task?.path === null) runs.openWriter.task.update({ path: detached(message.path) });
         return;
       case 'version':
         return runs.announce(line, null, message.version);
@@ -178,7 +188,7 @@ export class Stream {
   private result({ host, status, delegate, item, body }: ResultLine, line: Line): Block | undefined {
     const split = item === null ? undefined : splitItem(item, status);
     const spot = this.runs.forWork(line).addResult(host, status, split?.label ?? item, line);
-    if (delegate !== null) spot.task.run.entries.setDelegate(spot.entry, delegate);
+    if (delegate !== null) spot.task.setDelegate(spot.entry, delegate);
     if (item !== null && !split) return this.results.longLabel(spot, status, item);
     return this.results.body(spot, status, split ? split.body : body, line);
   }
@@ -204,19 +214,20 @@ export class Stream {
     const { title, name } = banner;
     if (title === 'playbook') return this.runs.announce(line, name);
     if (title === 'recap') return void this.runs.startRecap(line);
+    if (title === 'abort') return this.runs.forWork(line).abortPlay(line);
     if (title === 'other') {
-      if (banner.isCheckMode) this.runs.openWriter?.run.details.set('Check mode', 'yes');
+      if (banner.isCheckMode) this.runs.openWriter?.run.setDetail('Check mode', 'yes');
       return;
     }
     const writer = title === 'play' ? this.runs.forPlay(line) : this.runs.forWork(line);
     const named = title === 'play' ? writer.startPlay(name, line) : writer.startTask(name, title === 'handler', line);
-    if (banner.isCheckMode && title === 'play') writer.run.details.set('Check mode', 'yes');
+    if (banner.isCheckMode && title === 'play') writer.run.setDetail('Check mode', 'yes');
     if (isAnsibleOneBanner(line.text)) {
-      writer.run.caveats.add(
+      writer.run.addCaveat(
         'Partly read: Ansible 1.x prints error text outside the result, so look in the other output or the raw log.',
       );
     }
-    return banner.isUnfinished ? nameLines(banner, (whole) => (named.name = detached(whole))) : undefined;
+    return banner.isUnfinished ? nameLines(banner, (whole) => named.update({ name: detached(whole) })) : undefined;
   }
 
   private cowsay(words: string, line: Line): boolean {
@@ -225,15 +236,21 @@ export class Stream {
     return banner !== undefined;
   }
 
-  private error(text: string, alwaysStops: boolean, line: Line): Block {
-    const { source } = this.destination;
-    const error = { text, alwaysStops, line: line.number, handle: source.keep(line) };
-    this.runs.fail(error, line);
-    return errorLines(line, (more) => {
-      error.text += `\n${more.text}`;
-      if (more.text === '') return;
-      source.extend(error.handle, more);
-      this.runs.fail(error, line);
+  private recapRow(host: string, counters: string, line: Line): Block | undefined {
+    const recap = this.runs.recapFor(host, counters, line);
+    recap?.setRow(host, counters, line);
+    return recap && recapRowLines(counters, (whole, last) => recap.setRow(host, whole, last));
+  }
+
+  private error(text: string, isFatal: boolean, line: Line): Block {
+    const isQuoted = isFatal && this.lineAfterRawOutput === line.number;
+    const amend = this.runs.fail({ text, isFatal, isQuoted }, line);
+    // A block that may explain a failure is kept for that failure.
+    const keep = isFatal ? this.keepOther : this.attach('error', line);
+    if (isFatal) keep(line);
+    return errorLines(line, text, (whole, more) => {
+      amend(whole);
+      keep(more);
     });
   }
 
@@ -249,8 +266,13 @@ export class Stream {
     const handle = source.keep(first);
     let last = first;
     const offer = () => {
-      if (offerJson({ line: first.number, isOneLine, text: () => (lacksBrace ? '{' : '') + source.textOf(handle) }))
-        return;
+      const place = offerJson({
+        line: first.number,
+        isOneLine,
+        text: () => (lacksBrace ? '{' : '') + source.textOf(handle),
+      });
+      if (typeof place === 'object') this.runs.noticeData(place);
+      if (place) return;
       this.keepOther(first);
       this.keepOther(last);
     };
@@ -268,8 +290,8 @@ export class Stream {
   private unreadable(form: string, line: Line): void {
     const { run } = this.runs.forWork(line);
     if (run.plays.length > 0) return this.keepOther(line);
-    run.isUnreadable = true;
-    run.caveats.add(
+    run.update({ isUnreadable: true });
+    run.addCaveat(
       `This is the output of ${form}, which playbill cannot read; run Ansible with ANSIBLE_STDOUT_CALLBACK=default.`,
     );
   }

@@ -66,14 +66,14 @@ const ANCHOR = new RegExp(
     LOG_PATH_START,
     String.raw`\b(?:PLAY|TASK|RUNNING HANDLER|GATHERING FACTS|NO MORE HOSTS|FAILED - RETRYING|ERROR! )`,
     String.raw`\b(?:(?:ok|changed|skipping|failed|fatal): \[|included: |ansible-playbook [[\d])`,
-    String.raw`\.\.\.ignoring|\[(?:DEPRECATION WARNING|WARNING|ERROR)\]: | _{6,}$`,
+    String.raw`\.\.\.ignoring|\[(?:DEPRECATION WARNING|WARNING|ERROR)\]: | _{6,}$|Traceback \(most`,
     String.raw`\{"_event"|\{"uuid"| {4}"custom_stats"`,
     String.raw`${HOST_START}(?: \| [A-Z]{6}|\s*: ok=\d)`,
   ].join('|'),
   'g',
 );
 /** Far cheaper than ANCHOR, and false for most lines that are not Ansible's. */
-const HINT = /[A-Z]{4}|: \[|ok=|included: |ignoring| p=\d|______|"(?:_event|uuid|custom_stats)"|-playbook/;
+const HINT = /[A-Z]{4}|: \[|ok=|included: |ignoring| p=\d|______|"(?:_event|uuid|custom_stats)"|-playbook|Traceback/;
 const MOST_PREFIX_CHARACTERS = 400;
 
 /** A message found further along a line, which shows that what stands before it is a prefix. */
@@ -94,7 +94,7 @@ export function findWrapped(text: string): { prefix: string; message: Message | 
 
 function isUnmistakable(message: Message): boolean {
   if (message.kind === 'banner')
-    return message.hasStars && (message.rest === '' || classify(message.rest) !== undefined);
+    return message.hasStars && (/^[^a-z]*$/.test(message.rest) || classify(message.rest) !== undefined);
   return message.kind !== 'result' || message.rest === '';
 }
 

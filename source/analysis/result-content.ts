@@ -1,0 +1,49 @@
+import type { Entry } from '../store/entries.ts';
+import type { Run } from '../store/run.ts';
+import type { Json, JsonObject } from '../util/json-value.ts';
+import { bodyOf, diffOf } from './bodies.ts';
+
+/** All that the log has of a result: its status, body, diff and items. The keys in brackets are our own. */
+export interface Content {
+  value: JsonObject;
+  /** False where the result, or one of its items, has no body or a hidden one. Equal values then prove nothing. */
+  isWhole: boolean;
+}
+
+const TIME = /^\d{4}-\d\d-\d\d[ T]\d\d:\d\d/;
+const isNumber = (value: Json) => typeof value === 'number';
+const isLike = (pattern: RegExp) => (value: Json) => typeof value === 'string' && pattern.test(value);
+
+/** Fields that differ between any two executions. The value counts too, since a partition also has a `start`. */
+const VOLATILE = new Map<string, (value: Json) => boolean>([
+  ['start', isLike(TIME)],
+  ['end', isLike(TIME)],
+  ['delta', isLike(/^\d+:\d\d:\d\d/)],
+  ['elapsed', isNumber],
+  ['ansible_job_id', isLike(/./)],
+  ['results_file', isLike(/./)],
+  ['atime', isNumber],
+  ['ctime', isNumber],
+  ['mtime', isNumber],
+  ['inode', isNumber],
+]);
+
+export const isVolatile = (key: string, value: Json): boolean => VOLATILE.get(key)?.(value) ?? false;
+
+export async function contentOf(run: Run, entry: Entry): Promise<Content> {
+  const { entries } = run;
+  const { data, text } = await bodyOf(run, entry);
+  const value: JsonObject = { '(status)': entries.outcome(entry), ...data };
+  const [label, diff] = [entries.label(entry), await diffOf(run, entry)];
+  if (label !== null) value['(label)'] = label;
+  if (diff !== null) value['(diff)'] = diff;
+  if (text !== undefined) value['(text)'] = text;
+  if (!entries.isLoop(entry)) return { value, isWhole: data !== null && !('censored' in data) };
+
+  const items = [];
+  for (const item of entries.items(entry)) items.push(await contentOf(run, item));
+  // The closing body repeats the items.
+  delete value.results;
+  value['(items)'] = items.map((item) => item.value);
+  return { value, isWhole: items.every((item) => item.isWhole) };
+}

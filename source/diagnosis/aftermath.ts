@@ -1,0 +1,56 @@
+import { Flag, type Entry } from '../store/entries.ts';
+import type { Play } from '../store/play.ts';
+import { perRevision, type Run } from '../store/run.ts';
+import type { Spot, Task } from '../store/task.ts';
+
+/** What a host did after one of its failures. */
+export interface Aftermath {
+  /**
+   * Its next task in the play: one that it shares with hosts that have not failed, one that those hosts leave out,
+   * or `unclear` with no such hosts to go by. Null if it has none.
+   */
+  next: 'with-healthy-hosts' | 'apart' | 'unclear' | null;
+  isInLaterPlay: boolean;
+}
+
+/** By host id, the last task in which the host has a result. */
+export const lastTasks = perRevision((run): (Task | undefined)[] => {
+  const { entries } = run;
+  const last: (Task | undefined)[] = run.hosts.all.map(() => undefined);
+  for (const task of run.tasks()) {
+    for (let result = task.firstResult; result; result = entries.next(result)) last[entries.host(result)] = task;
+  }
+  return last;
+});
+
+/** Looks once through the plays that hold failures, and returns a way to ask about each failure. */
+export function followFailures(run: Run): (failure: Spot) => Aftermath {
+  const nexts = new Map<Entry, Aftermath['next']>();
+  for (const play of run.plays) if (play.tasks.some((task) => task.mayHoldFailure)) followPlay(play, nexts);
+  const last = lastTasks(run);
+  return ({ task, entry }) => ({
+    next: nexts.get(entry) ?? null,
+    isInLaterPlay: last[run.entries.host(entry)]?.play !== task.play,
+  });
+}
+
+function followPlay(play: Play, nexts: Map<Entry, Aftermath['next']>): void {
+  const { entries } = play.run;
+  const healthy = play.hostIds();
+  /** By host: its failure that no result of its own has followed yet. */
+  const latest = new Map<number, Entry>();
+  for (const task of play.tasks) {
+    const results = task.results();
+    let next: Aftermath['next'] = healthy.size > 0 && !play.isFree ? 'apart' : 'unclear';
+    if (next === 'apart' && results.some((result) => healthy.has(entries.host(result)))) next = 'with-healthy-hosts';
+    for (const result of results) {
+      const host = entries.host(result);
+      const failure = latest.get(host);
+      if (failure) nexts.set(failure, next);
+      latest.delete(host);
+      if (!entries.isFailure(result) || entries.has(result, Flag.saidIgnored)) continue;
+      latest.set(host, result);
+      healthy.delete(host);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import { Flag, type Entry } from '../store/entries.ts';
+import { perRevision, type Run } from '../store/run.ts';
+import type { Spot, Task } from '../store/task.ts';
+import { lastTasks } from './aftermath.ts';
+import { checkRecap } from './recap-check.ts';
+
+// Ways in which Ansible fails hosts and prints nothing of it.
+
+export interface DroppedHost {
+  host: string;
+  /** False where a meta task may have ended its play instead. */
+  isCertain: boolean;
+}
+
+/**
+ * When a run_once task fails, the play's other hosts fail with it, on some versions even if the failure is rescued.
+ * The sign is a failure that is alone in its task, and hosts that were in step with its host and are never seen again.
+ */
+export const droppedHosts = perRevision((run): DroppedHost[] => {
+  const lone = run.recap ? run.failures().filter(isLoneFailure) : [];
+  if (lone.length === 0) return [];
+  const withHiddenResults = new Set(checkRecap(run)?.mismatches.map(({ host }) => host));
+  return lone.flatMap(droppedAt).filter(({ host }) => !withHiddenResults.has(host));
+});
+
+function isLoneFailure({ task, entry }: Spot): boolean {
+  const { entries } = task.run;
+  const isAlone = entries.next(task.firstResult) === 0;
+  const stopsHost = entries.status(entry) === 'failed' && !entries.has(entry, Flag.ignored);
+  return isAlone && stopsHost && !task.isHandler && !task.play.isFree;
+}
+
+function droppedAt({ task, entry }: Spot): DroppedHost[] {
+  const { run, play } = task;
+  const host = run.entries.host(entry);
+  const index = play.tasks.indexOf(task);
+  let isCertain = true;
+  // Back over the tasks that this host ran alone, to the last one that it shared.
+  for (let at = index - 1, earlier; (earlier = play.tasks[at]); at--) {
+    const results = earlier.results();
+    const own = results.find((result) => run.entries.host(result) === host);
+    if (earlier.isHandler) continue;
+    if (own && results.length > 1) {
+      const since = new Set<Task | undefined>(play.tasks.slice(at, index));
+      const inStep = results.filter((result) => result !== own && wayOn(run, result) === wayOn(run, own));
+      const vanished = inStep.filter((result) => since.has(lastTasks(run)[run.entries.host(result)]));
+      return vanished.map((result) => ({ host: run.hostName(result), isCertain }));
+    }
+    if (own ? wayOn(run, own) !== 'next' : results.length > 0) break;
+    isCertain &&= own !== undefined && run.entries.status(own) !== 'skipped';
+  }
+  return [];
+}
+
+/** Where a host goes after a result: a failure may lead to a rescue section, and an include to a file of its own. */
+function wayOn({ entries }: Run, result: Entry): string {
+  if (entries.isFailure(result)) return entries.has(result, Flag.ignored) ? 'next' : 'rescue';
+  return entries.has(result, Flag.include) ? `include ${entries.label(result)}` : 'next';
+}
+
+/** Hosts whose rescue shows only tasks with no result. If one was `meta: end_play`, Ansible left the host failed. */
+export function hostsRescuedByMeta(run: Run): string[] {
+  const rescued = run.failures().filter(({ entry }) => run.entries.outcome(entry) === 'rescued');
+  return rescued
+    .filter(({ task, entry }) => {
+      const last = task.play.tasks.at(-1);
+      return last?.firstResult === 0 && lastTasks(run)[run.entries.host(entry)] === task;
+    })
+    .map(({ entry }) => run.hostName(entry));
+}

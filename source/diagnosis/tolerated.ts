@@ -1,0 +1,143 @@
+import { Flag } from '../store/entries.ts';
+import type { RecapRow, Run } from '../store/run.ts';
+import type { Spot, Task } from '../store/task.ts';
+import { groupBy } from '../util/group-by.ts';
+import { followFailures, type Aftermath } from './aftermath.ts';
+import { hasFailed, ownRecap } from './recap-check.ts';
+
+type Fate = 'ignored' | 'rescued' | 'real';
+
+/** One host's failures that the input does not mark, and how many of them the recap gives each fate. */
+interface Puzzle {
+  failures: Spot[];
+  counts: Record<Fate, number>;
+}
+
+const FATES = ['ignored', 'rescued', 'real'] as const;
+
+/** Works out which failures were ignored or rescued where the input does not mark them. Safe to repeat. */
+export function markTolerated(run: Run): void {
+  const all = run.failures();
+  for (const { task, entry } of all) {
+    task.setFlag(entry, Flag.rescued | Flag.guessed, false);
+    task.setFlag(entry, Flag.ignored, run.entries.has(entry, Flag.saidIgnored));
+  }
+  const recap = ownRecap(run);
+  if (!recap) return rescueHostsThatWentOn(run, all);
+
+  const puzzles = [];
+  const fatesByTask = new Map<Task, Fate>();
+  for (const [host, failures] of groupBy(all, ({ entry }) => run.hostName(entry))) {
+    const row = recap.get(host);
+    if (!row) continue;
+    const puzzle = readRow(run, failures, row);
+    const onlyFate = FATES.find((fate) => puzzle.counts[fate] === puzzle.failures.length);
+    const mustHaveGoneOn = row.skipped === undefined && puzzle.counts.rescued > 0;
+    if (!onlyFate || mustHaveGoneOn) puzzles.push({ ...puzzle, mustHaveGoneOn });
+    else {
+      for (const spot of puzzle.failures) fatesByTask.set(spot.task, mark(spot, onlyFate));
+    }
+  }
+  if (puzzles.length === 0) return;
+  const aftermathOf = followFailures(run);
+  for (const puzzle of puzzles) {
+    solve(puzzle, (spot) => ({ ...aftermathOf(spot), onOtherHosts: fatesByTask.get(spot.task) }));
+    // A recap with four counters says nothing of rescues, so it takes a host that went on to show one.
+    if (!puzzle.mustHaveGoneOn) continue;
+    for (const spot of puzzle.failures) if (!aftermathOf(spot).next) spot.task.setFlag(spot.entry, Flag.rescued, false);
+  }
+}
+
+function mark({ task, entry }: Spot, fate: Fate): Fate {
+  if (fate !== 'real') task.setFlag(entry, Flag[fate]);
+  return fate;
+}
+
+function readRow({ entries }: Run, failures: Spot[], row: RecapRow): Puzzle {
+  const unmarked = (status: string) =>
+    failures.filter(({ entry }) => entries.status(entry) === status && !entries.has(entry, Flag.ignored));
+  const ignoredSoFar = () => failures.filter(({ entry }) => entries.has(entry, Flag.ignored)).length;
+  // "...ignoring" names no host, so between interleaved loops it can land on the wrong one.
+  if (row.ignored === 0 && hasFailed(row)) {
+    for (const { task, entry } of failures) task.setFlag(entry, Flag.ignored, false);
+  }
+  // An unreachable host takes no further part, so any such result but its last was ignored.
+  if (row.skipped !== undefined) {
+    const unreachable = unmarked('unreachable');
+    const count = Math.min((row.ignored ?? Infinity) - ignoredSoFar(), unreachable.length - (row.unreachable ?? 0));
+    for (const spot of unreachable.slice(0, Math.max(0, count))) mark(spot, 'ignored');
+  }
+
+  const failed = unmarked('failed');
+  const spare = Math.max(0, failed.length - (row.failed ?? 0));
+  const ignored = Math.min(spare, Math.max(0, (row.ignored ?? 0) - ignoredSoFar()));
+  const rescued = Math.min(failed.length - ignored, row.rescued ?? spare - ignored);
+  return { failures: failed, counts: { ignored, rescued, real: failed.length - ignored - rescued } };
+}
+
+interface Evidence extends Aftermath {
+  /** The same task lies in the same blocks for every host. */
+  onOtherHosts: Fate | undefined;
+}
+
+/** How strongly the evidence says that a failure was real. */
+function realness({ next, isInLaterPlay, onOtherHosts }: Evidence): number {
+  let score = 0;
+  if (isInLaterPlay) score -= 8;
+  if (onOtherHosts) score += onOtherHosts === 'real' ? 4 : -4;
+  // A rescue section is for failed hosts alone, while `always` is for all.
+  if (!next) score += 2;
+  else if (next === 'with-healthy-hosts') score += 1;
+  else if (next === 'apart') score -= 1;
+  return score;
+}
+
+/** How strongly the evidence says that a failure that was not real was rescued, and not ignored. */
+function rescuedness({ next, onOtherHosts }: Evidence): number {
+  if (onOtherHosts === 'rescued' || onOtherHosts === 'ignored') return onOtherHosts === 'rescued' ? 2 : -2;
+  if (next === 'apart') return 1;
+  return next === 'unclear' ? 0 : -1;
+}
+
+function solve({ failures, counts }: Puzzle, evidenceOf: (spot: Spot) => Evidence): void {
+  const tolerated = withoutHighest(failures, counts.real, (spot) => realness(evidenceOf(spot)));
+  const ignored = new Set(withoutHighest(tolerated, counts.rescued, (spot) => rescuedness(evidenceOf(spot))));
+  for (const spot of tolerated) mark(spot, ignored.has(spot) ? 'ignored' : 'rescued');
+}
+
+/** Leaves out the `count` failures that score highest. Between equals it takes the later, and flags that as a guess. */
+function withoutHighest(failures: Spot[], count: number, scoreOf: (spot: Spot) => number): Spot[] {
+  const ranked = failures.map((spot) => ({ spot, score: scoreOf(spot) })).sort((a, b) => a.score - b.score);
+  const border = failures.length - count;
+  const tie = ranked[border]?.score;
+  if (tie !== undefined && tie === ranked[border - 1]?.score) {
+    for (const { spot, score } of ranked) if (score === tie) spot.task.setFlag(spot.entry, Flag.guessed);
+  }
+  const kept = new Set(ranked.slice(0, border).map(({ spot }) => spot));
+  return failures.filter((spot) => kept.has(spot));
+}
+
+/**
+ * A failed host takes no part in later plays, so one that does was rescued. Going on within the play proves nothing,
+ * since `always` does that too; nor does a play seen before, which may be the playbook started again.
+ */
+function rescueHostsThatWentOn(run: Run, failures: Spot[]): void {
+  const { entries } = run;
+  const open = groupBy(
+    failures.filter(({ entry }) => entries.outcome(entry) === 'failed'),
+    ({ task }) => task.play,
+  );
+  const waiting = new Map<number, Spot[]>();
+  const names = new Set<string | null>();
+  for (const play of open.size > 0 ? run.plays : []) {
+    if (waiting.size > 0 && (names.has(play.name) || names.has(null))) break;
+    names.add(play.name);
+    for (const host of waiting.size > 0 ? play.hostIds() : []) {
+      for (const spot of waiting.get(host) ?? []) mark(spot, 'rescued');
+      waiting.delete(host);
+    }
+    for (const [host, spots] of groupBy(open.get(play) ?? [], ({ entry }) => entries.host(entry))) {
+      waiting.set(host, spots);
+    }
+  }
+}

@@ -1,0 +1,144 @@
+import { Flag } from '../store/entries.ts';
+import type { Play } from '../store/play.ts';
+import { perRevision, UNKNOWN_HOST, type PrintedError, type Run } from '../store/run.ts';
+import type { Task } from '../store/task.ts';
+import { lastTasks } from './aftermath.ts';
+import { fatalErrors } from './errors.ts';
+import { checkRecap, ownRecap } from './recap-check.ts';
+import { droppedHosts } from './silent-stops.ts';
+import { clearedHosts, failedHosts, realFailures, statusOf } from './verdict.ts';
+
+/** What stopped a host, or may have. `last-task` is a run that ends at a failed task, with no word of an abort. */
+export type StopReason = 'abort' | 'error' | 'run-once' | 'last-task' | 'log-ends';
+
+/** A host that did not fail itself, and yet did not get to the end of the playbook. */
+export interface UnfinishedHost {
+  host: string;
+  reason: StopReason;
+  /** False where the host may have finished after all. */
+  isCertain: boolean;
+  /** The last task in which the log shows it. */
+  lastTask: Task | null;
+}
+
+type Stop = Omit<UnfinishedHost, 'lastTask'>;
+
+const stops = (hosts: Iterable<string>, reason: StopReason, isCertain: boolean): Stop[] =>
+  Array.from(hosts, (host) => ({ host, reason, isCertain }));
+
+const hostsOf = (play: Play | undefined): string[] =>
+  [...(play?.hostIds() ?? [])].map((id) => play?.run.hosts.at(id) ?? '');
+
+/** Those that are certain come first. */
+export const unfinishedHosts = perRevision((run): UnfinishedHost[] => {
+  if (run.isAdHoc || run.fetch || statusOf(run) === 'ok') return [];
+  const all = [
+    ...run.plays.filter((play) => play.wasAborted).flatMap((play) => stoppedIn(play, 'abort')),
+    ...fatalErrors(run).flatMap((error) => stoppedByError(run, error)),
+    ...droppedHosts(run).map((dropped): Stop => ({ ...dropped, reason: 'run-once' })),
+    ...(run.recap ? besideLastFailure(run) : stops(hostsOf(run.plays.at(-1)), 'log-ends', false)),
+  ];
+  const cleared = new Set(clearedHosts(run));
+  const known = new Set([UNKNOWN_HOST, ...failedHosts(run).filter((host) => !cleared.has(host))]);
+  const unfinished = [];
+  for (const stop of all.sort((a, b) => Number(b.isCertain) - Number(a.isCertain))) {
+    if (known.has(stop.host)) continue;
+    known.add(stop.host);
+    unfinished.push({ ...stop, lastTask: lastTasks(run)[run.hosts.find(stop.host) ?? -1] ?? null });
+  }
+  return unfinished;
+});
+
+/** Ansible stopped hosts that had not failed, as far as the log shows. */
+export const isAborted = (run: Run): boolean => unfinishedHosts(run).some(({ isCertain }) => isCertain);
+
+/** What Ansible's retry file holds, as far as the log shows, and in the same order. */
+export const retryHosts = perRevision((run): string[] => {
+  const cleared = new Set(clearedHosts(run));
+  const failed = failedHosts(run).filter((host) => host !== UNKNOWN_HOST && !cleared.has(host));
+  const stopped = unfinishedHosts(run).filter(({ isCertain }) => isCertain);
+  return [...failed, ...stopped.map(({ host }) => host)].sort();
+});
+
+/** Hosts for which the recap counts more than the log shows, so that nobody can tell which plays they were in. */
+function partlyHiddenHosts(run: Run): string[] {
+  const mismatches = checkRecap(run)?.mismatches ?? [];
+  return mismatches.filter(({ gaps }) => Object.values(gaps).some((gap) => gap > 0)).map(({ host }) => host);
+}
+
+/** Every host of a play. */
+function stoppedIn(play: Play, reason: StopReason): Stop[] {
+  const { run } = play;
+  const isOnlyPlay = run.plays.length === 1 && play.name !== null;
+  return [...stops(hostsOf(play), reason, true), ...stops(partlyHiddenHosts(run), reason, isOnlyPlay)];
+}
+
+function stoppedByError(run: Run, error: PrintedError): Stop[] {
+  const lastPlay = run.plays.at(-1);
+  if (!run.recap) return lastPlay ? stoppedIn(lastPlay, 'error') : [];
+  const includes = failedIncludes(run, error);
+  if (includes.length === 0) return stops(ownRecap(run)?.keys() ?? [], 'error', false);
+  return includes.flatMap((include) => [...stoppedAtInclude(include), ...besideLastTask(include)]);
+}
+
+/** A recap follows only an error in including a role. Ansible prints it once, though every serial batch meets it. */
+function failedIncludes(run: Run, { task, text }: PrintedError): Task[] {
+  // The json callback has no order of events, but it has each task's place, and so has the error.
+  const [, file, line] = /^The error appears to be in '(.+)': line (\d+)/m.exec(text) ?? [];
+  const lineOf = ({ path }: Task) =>
+    file && path?.startsWith(`${file}:`) ? Number(path.slice(file.length + 1)) : Infinity;
+  const above = run.tasks().filter((each) => each.action?.endsWith('include_role') && lineOf(each) <= Number(line));
+  const failed = above.sort((a, b) => lineOf(a) - lineOf(b)).at(-1) ?? task;
+  return run.tasks().filter(({ name, play }) => name === failed?.name && play.name === failed.play.name);
+}
+
+/** The error fails the hosts that were at the include and did not skip it. Text does not name them. */
+function stoppedAtInclude(include: Task): Stop[] {
+  const { run, play } = include;
+  const hostsWith = (task: Task | undefined, isSkipped: boolean) =>
+    (task?.results() ?? [])
+      .filter((result) => (run.entries.status(result) === 'skipped') === isSkipped)
+      .map((result) => run.hostName(result));
+  const named = hostsWith(include, false);
+  if (named.length > 0) return stops(named, 'error', true);
+
+  const earlier = play.tasks.slice(0, play.tasks.indexOf(include));
+  const skipping = new Set(hostsWith(include, true));
+  const lastPlayOf = (host: string) => lastTasks(run)[run.hosts.find(host) ?? -1]?.play;
+  const inPlay = hostsOf(play).filter((host) => !skipping.has(host) && lastPlayOf(host) === play);
+  // A host that skipped the include just before this one was not led to it.
+  const before = earlier.at(-1);
+  const isInclude = before?.results().some((result) => run.entries.has(result, Flag.include));
+  const passedBy = new Set(isInclude ? hostsWith(before, true) : []);
+  // Where no task shows several hosts, the play may have others.
+  const showsItsHosts = earlier.some((task) => run.entries.next(task.firstResult) !== 0);
+  const others = [...(ownRecap(run)?.keys() ?? [])].filter(
+    (host) => !skipping.has(host) && (!showsItsHosts || !lastPlayOf(host)),
+  );
+  return [
+    ...stops(
+      inPlay.filter((host) => !passedBy.has(host)),
+      'error',
+      true,
+    ),
+    ...stops(others, 'error', false),
+  ];
+}
+
+function besideLastFailure(run: Run): Stop[] {
+  const failure = realFailures(run).at(-1);
+  if (!failure) return [];
+  // An `always` section runs on every host, the failed one too, before the run ends.
+  const last = lastTasks(run)[run.entries.host(failure.entry)];
+  return besideLastTask(last?.play === failure.task.play ? last : failure.task);
+}
+
+/** Newer versions' any_errors_fatal stops the other hosts without a word, so the run just ends at the failed task. */
+function besideLastTask(task: Task): Stop[] {
+  const { run, play } = task;
+  const tasks = run.tasks();
+  const later = new Set<Task | undefined>(tasks.slice(tasks.indexOf(task) + 1));
+  const failed = new Set(failedHosts(run));
+  const hasGoneOn = run.hosts.all.some((host, id) => !failed.has(host) && later.has(lastTasks(run)[id]));
+  return hasGoneOn || play.isFree ? [] : stoppedIn(play, 'last-task').map((stop) => ({ ...stop, isCertain: false }));
+}

@@ -1,0 +1,52 @@
+import type { PrintedError, Run, Warning } from '../../store/run.ts';
+import type { Task } from '../../store/task.ts';
+import { classify } from '../text/grammar.ts';
+import { bareLine, type Block, type Line } from '../text/line.ts';
+import { errorLines, tracebackLines, warningLines } from '../text/message-blocks.ts';
+
+/** Warnings and errors reach ansible-runner only as text, often a line to an event. This reads them as they come. */
+export class PrintedText {
+  private block: Block | undefined;
+
+  constructor(private readonly run: Run) {}
+
+  read(text: string, task: Task | null): void {
+    const line = bareLine(text);
+    if (this.block && !this.block.next(line).done) return;
+    this.block = this.start(line, task);
+    this.block?.next();
+  }
+
+  /** An event of another kind has come, so the message is over. */
+  endMessage(): void {
+    this.block?.return();
+    this.block = undefined;
+  }
+
+  private start(line: Line, task: Task | null): Block | undefined {
+    const { run } = this;
+    const message = classify(line.text);
+    switch (message?.kind) {
+      case 'warning': {
+        const warning: Warning = { kind: message.level, text: message.text, line: null, task };
+        run.addWarning(warning);
+        return warningLines(line, message.text, (text) => run.amend(warning, { text }));
+      }
+      case 'error': {
+        const error: PrintedError = { text: message.text, line: null, task, isFatal: message.isFatal, doubt: null };
+        run.addError(error);
+        return errorLines(line, message.text, (text) => run.amend(error, { text }));
+      }
+      case 'traceback':
+        return tracebackLines(line, (text) => run.addError({ text, line: null, task, isFatal: true, doubt: null }));
+      case 'exception':
+        return message.isTraceback ? errorLines(line, '', () => {}) : undefined;
+      case 'version':
+        return void run.setDetail('Ansible', message.version);
+      case 'retry-notice':
+        return void run.update({ hasRetryNotice: true });
+      default:
+        return undefined;
+    }
+  }
+}

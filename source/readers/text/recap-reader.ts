@@ -1,0 +1,73 @@
+import { hasFailed } from '../../diagnosis/recap-check.ts';
+import { failedHosts } from '../../diagnosis/verdict.ts';
+import { detached } from '../../store/names.ts';
+import { COUNTERS, type RecapRow, type Run } from '../../store/run.ts';
+import type { Line } from './line.ts';
+import type { Message } from './messages.ts';
+import { LETTER } from './result-line.ts';
+import type { Wrapper } from './wrapper.ts';
+
+const COUNTER = new RegExp(`(${COUNTERS.join('|')})=(\\d+)`, 'g');
+
+const SPACED_ROW = /^(\S.{0,255}?)\s*: (ok=\d+\s+changed=\d.{0,200})$/;
+const SPACED_NAME = new RegExp(`^[${LETTER}][${LETTER}.()-]*(?: [${LETTER}.()-]+)+$`);
+
+/** Wrapping and double spacing put a few lines between a recap's rows. Other processes, or a cow before the first, put many. */
+const MOST_LINES_BETWEEN_ROWS = { alone: 6, amongOthers: 200 };
+
+function parseCounters(text: string): RecapRow {
+  return Object.fromEntries([...text.matchAll(COUNTER)].map(([, name = '', count]) => [name, Number(count)] as const));
+}
+
+/** The rows of one run's recap, as they come. */
+export class RecapReader {
+  lastLine: number;
+  private hasNewRows = true;
+  private readonly wrapper: Wrapper;
+
+  constructor(
+    readonly run: Run,
+    start: Line,
+  ) {
+    this.lastLine = start.number;
+    this.wrapper = start.wrapper;
+    run.setRecap(new Map());
+  }
+
+  /** Whether a row for `host` on this line is one of this recap's. */
+  expects(host: string, line: Line): boolean {
+    const { recap } = this.run;
+    const isAlone = line.prefix === '' && Boolean(recap?.size);
+    const mostLines = isAlone ? MOST_LINES_BETWEEN_ROWS.alone : MOST_LINES_BETWEEN_ROWS.amongOthers;
+    return !recap?.has(host) && line.number - this.lastLine <= mostLines;
+  }
+
+  /** A host with a space in its name looks like a prefix and a host, so only its place in a recap tells. */
+  parseSpacedRow(line: Line): Message | undefined {
+    const [, host = '', counters = ''] = (line.text.includes(': ok=') && SPACED_ROW.exec(line.text)) || [];
+    const isKnown = (name: string) => this.run.hosts.find(name) !== undefined;
+    const isPrefixed = line.wrapper !== this.wrapper || isKnown(host.slice(host.lastIndexOf(' ') + 1));
+    const isHost = isKnown(host) || (SPACED_NAME.test(host) && !isPrefixed);
+    return host && isHost && this.expects(host, line) ? { kind: 'recap-row', host, counters } : undefined;
+  }
+
+  /** Called again if more of the row's counters come. A row that is cut before `failed` vouches for nothing. */
+  setRow(host: string, counters: string, line: Line): void {
+    const row = parseCounters(counters);
+    if (row.failed !== undefined) this.run.setRecapRow(detached(host), row);
+    this.lastLine = line.number;
+    this.hasNewRows = true;
+  }
+
+  /** Whether the recap has changed since this was last asked. */
+  takeNewRows(): boolean {
+    const { hasNewRows } = this;
+    this.hasNewRows = false;
+    return hasNewRows;
+  }
+}
+
+/** With no banner, a row after a run's recap is taken for a quotation, unless it tells of a failure that is news. */
+export function isQuotedRow(run: Run, host: string, counters: string): boolean {
+  return !hasFailed(parseCounters(counters)) || failedHosts(run).includes(host);
+}

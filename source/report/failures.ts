@@ -1,0 +1,110 @@
+import { inputLine, lineOf } from '../analysis/bodies.ts';
+import { otherItemCauses, type FailureGroup } from '../analysis/failure-groups.ts';
+import { nameOf } from '../analysis/outcome-words.ts';
+import type { Scope } from '../analysis/scope.ts';
+import {
+  describeCertainty,
+  describeReason,
+  groupUnfinished,
+  NEVER_STARTED,
+  wasCutShort,
+} from '../analysis/unfinished-groups.ts';
+import { fatalErrors } from '../diagnosis/errors.ts';
+import { retryHosts } from '../diagnosis/unfinished.ts';
+import { isFailure } from '../store/outcome.ts';
+import { hostLabel, type Run } from '../store/run.ts';
+import type { Spot } from '../store/task.ts';
+import { plural, someOf } from '../util/words.ts';
+import type { Outline, Room, Words } from './outline.ts';
+
+// The parts of a report that tell what went wrong in one run.
+
+export type FailureRoom = Room<
+  'hosts' | 'stoppedHosts' | 'causeLines' | 'toleratedLines' | 'errorLines' | 'itemCauses'
+>;
+
+export const atLine = (run: Run, line: number | null): string =>
+  inputLine(run, line) === null ? '' : `, line ${line}`;
+
+export function errorsOutline(run: Run, mostLines: number): Outline {
+  return fatalErrors(run).flatMap(({ text, line }): Outline => [
+    { kind: 'heading', words: [`Stopped by an error${atLine(run, line)}`] },
+    { kind: 'quote', text, mostLines },
+  ]);
+}
+
+export function failureOutline(group: FailureGroup, room: FailureRoom): Outline {
+  const { outcome, cause, first, spots, hosts, tasks } = group;
+  const isReal = isFailure(outcome);
+  const mostLines = isReal ? room.causeLines : room.toleratedLines;
+  const heading: Words = [
+    `${isReal ? outcome.toUpperCase() : outcome} on ${plural(hosts.length, 'host')}: `,
+    { name: nameOf(first.task) },
+    tasks.length > 1 ? ` and ${plural(tasks.length - 1, 'more task')}` : '',
+  ];
+  const mostHosts = isReal ? room.hosts : Math.min(room.hosts, room.toleratedLines);
+  const places = spots.slice(0, mostHosts).map((spot) => placeOf(spot, first));
+  if (spots.length > places.length) places.at(-1)?.push(`, and ${spots.length - places.length} more`);
+  return [
+    { kind: 'heading', words: heading },
+    ...places.map((words) => ({ kind: 'item', words }) as const),
+    { kind: 'quote', text: cause, mostLines },
+    ...itemsOutline(group, isReal ? room.itemCauses : room.toleratedLines - 1, mostLines),
+  ];
+}
+
+/** The task is named where it is not the one in the heading. */
+function placeOf({ task, entry }: Spot, first: Spot): Words {
+  const { run } = task;
+  const inTask: Words = task.name === first.task.name ? [] : [', in ', { name: nameOf(task) }];
+  return [{ hosts: hostLabel(run.hostName(entry)) }, atLine(run, lineOf(run, entry)), ...inTask];
+}
+
+/** A loop is grouped by its first failed item, and later ones may have failed for other reasons. */
+function itemsOutline(group: FailureGroup, most: number, mostLines: number): Outline {
+  const items = otherItemCauses(group);
+  const outline = items.slice(0, most).flatMap(({ spot, cause }): Outline => [
+    { kind: 'item', words: ['Another item, on ', ...placeOf(spot, group.first)] },
+    { kind: 'quote', text: cause, mostLines },
+  ]);
+  if (items.length <= most) return outline;
+  return [...outline, { kind: 'item', words: [`${plural(items.length - most, 'more cause')} in other items`] }];
+}
+
+/** The hosts that were stopped without failing, then what to run again. */
+export function unfinishedOutline({ run, filter }: Scope, room: FailureRoom): Outline {
+  const outline = groupUnfinished(run, filter.hosts).flatMap(({ hosts, isCertain, reason, lastTask }): Outline => [
+    {
+      kind: 'heading',
+      words: [`${plural(hosts.length, 'host')} ${describeCertainty(isCertain)}: ${describeReason(reason)}`],
+    },
+    {
+      kind: 'item',
+      words: [
+        { hosts: someOf(hosts, room.stoppedHosts) },
+        ...(lastTask ? [isCertain ? ', stopped after ' : ', last seen in ', { name: nameOf(lastTask) }] : []),
+      ],
+    },
+  ]);
+  const hosts = retryHosts(run).filter((host) => filter.hosts?.matches(host) ?? true);
+  if (hosts.length > 0)
+    outline.push({ kind: 'heading', words: ['To run these hosts again: ', { hosts: limitOption(hosts) }] });
+  const cautions = hosts.length > 0 ? retryCautions(run) : wasCutShort(run) ? [NEVER_STARTED] : [];
+  return [...outline, ...cautions.map((caution): Outline[number] => ({ kind: 'item', words: [caution] }))];
+}
+
+/** What a run limited to the retry hosts would miss. */
+export function retryCautions(run: Run): string[] {
+  const unsure = groupUnfinished(run).flatMap(({ hosts, isCertain }) => (isCertain ? [] : hosts));
+  return [
+    ...(unsure.length > 0 ? [`This leaves out ${plural(unsure.length, 'host')} that may not have finished.`] : []),
+    ...(wasCutShort(run) ? [`${NEVER_STARTED} Their hosts are not in this list.`] : []),
+  ];
+}
+
+function limitOption(hosts: string[]): string {
+  // Where there is no comma, Ansible splits at spaces and colons.
+  const pattern = hosts.length === 1 && /[\s:]/.test(hosts.join()) ? `${hosts.join()},` : hosts.join(',');
+  const isPlain = /^[\w.,:@-]+$/.test(pattern);
+  return `--limit ${isPlain ? pattern : `'${pattern.replaceAll("'", `'\\''`)}'`}`;
+}

@@ -1,0 +1,67 @@
+import { LIMITS, refuseBeyond } from '../util/limits.ts';
+import type { Entries } from './entries.ts';
+import type { Run } from './run.ts';
+import { Task } from './task.ts';
+
+type PlayFacts = Pick<Play, 'run' | 'name' | 'isFree' | 'wasAborted'>;
+
+/** What one PLAY banner starts: a play, or one of its serial batches. */
+export class Play {
+  /** Under the free strategy hosts overlap, so the time between two banners is no task's duration. */
+  readonly isFree: boolean = false;
+  /** Ansible ended it with NO MORE HOSTS LEFT. */
+  readonly wasAborted: boolean = false;
+  private readonly list: Task[] = [];
+  private changes = 0;
+
+  constructor(
+    private readonly entries: Entries,
+    readonly run: Run,
+    readonly name: string | null,
+    readonly line: number | null,
+  ) {}
+
+  get tasks(): readonly Task[] {
+    return this.list;
+  }
+
+  get revision(): number {
+    return this.changes;
+  }
+
+  update(facts: Partial<PlayFacts>): void {
+    Object.assign(this, facts);
+    this.touch();
+  }
+
+  addTask(name: string | null, isHandler: boolean, line: number | null): Task {
+    refuseBeyond(this.list.length, LIMITS.tasks, 'tasks in a play');
+    const task = new Task(this.entries, this, this.entries.intern(name), isHandler, line);
+    this.appendTask(task);
+    return task;
+  }
+
+  /** Takes out the tasks from number `index` on. `appendTask` puts one back. */
+  removeTasks(index: number): Task[] {
+    this.touch();
+    return this.list.splice(index);
+  }
+
+  appendTask(task: Task): void {
+    this.list.push(task);
+    this.touch();
+  }
+
+  /** The ids of the hosts that have a result in it. */
+  hostIds(): Set<number> {
+    const hosts = new Set<number>();
+    for (const task of this.list) for (const result of task.results()) hosts.add(this.entries.host(result));
+    return hosts;
+  }
+
+  /** Counts a change. Only the store calls this. */
+  touch(): void {
+    this.changes++;
+    this.run.touch();
+  }
+}

@@ -1,0 +1,125 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { banner, failure, play, playbill, recap, runOf } from './support/read.ts';
+
+const ok = (...hosts) => hosts.map((host) => `ok: [${host}]`);
+const fails = (host) => failure(host, { msg: 'full' });
+const ABORT = banner('NO MORE HOSTS LEFT');
+
+const ROLLOUT =
+  play('Roll', ['Drain', ...ok('a', 'b')], ['Deploy', ...ok('a', 'b')]) +
+  play('Roll', ['Drain', ...ok('e', 'c', 'd')], ['Deploy', fails('d'), 'skipping: [c]', ...ok('e')]) +
+  ABORT +
+  recap({ a: { ok: 2 }, b: { ok: 2 }, c: { ok: 1, skipped: 1 }, d: { ok: 1, failed: 1 }, e: { ok: 2 } });
+
+const SILENT = play('Site', ['Check', fails('a'), ...ok('b')]) + recap({ a: { failed: 1 }, b: { ok: 1 } });
+
+/** The status, whether it was aborted, the hosts to retry, and those that may not have finished. */
+async function verdict(text) {
+  const run = await runOf(text);
+  const unsure = run.unfinished.filter(({ certain }) => !certain).map(({ host }) => host);
+  return [run.status, run.aborted, run.retry_hosts.join(), unsure.join()];
+}
+
+test('an abort stops the hosts of the last batch, and not those of earlier ones', async () => {
+  assert.deepEqual(await verdict(ROLLOUT), ['failed', true, 'c,d,e', '']);
+  const { stdout } = playbill([], { input: ROLLOUT });
+  assert.match(stdout, /FAILED on 1 of 5 hosts, aborted[^]*2 hosts did not finish.*\n +c, e, stopped after Deploy/);
+  assert.match(stdout, /--limit c,d,e\n +Any later batches and plays never started/);
+});
+
+test('with results hidden, a host that only the recap names was stopped if there is just one play', async () => {
+  const end = ABORT + recap({ a: { failed: 1 }, b: { ok: 1 } });
+  assert.deepEqual(await verdict(play('Site', ['T', fails('a')]) + end), ['failed', true, 'a,b', '']);
+  assert.deepEqual(await verdict(play('Site') + play('Site', ['T', fails('a')]) + end), ['failed', false, 'a', 'b']);
+});
+
+test('where a run ends at a failed task with no banner, the others may not have finished', async () => {
+  assert.deepEqual(await verdict(SILENT), ['failed', false, 'a', 'b']);
+  assert.match(
+    playbill([], { input: SILENT }).stdout,
+    /1 host may not have finished[^]*--limit a\n +This leaves out 1 host/,
+  );
+  const then = (...lines) => play('Site', ['Check', fails('a'), ...ok('b')], ['Next', ...lines]);
+  assert.deepEqual(await verdict(then(...ok('a', 'b')) + recap({ a: { ok: 1, failed: 1 }, b: { ok: 2 } })), [
+    'failed',
+    false,
+    'a',
+    'b',
+  ]);
+  assert.deepEqual(await verdict(then(...ok('b')) + recap({ a: { failed: 1 }, b: { ok: 2 } })), [
+    'failed',
+    false,
+    'a',
+    '',
+  ]);
+});
+
+test('an error stops all hosts of its play; a missing role, those that did not skip it', async () => {
+  const start = (...lines) => play('Site', ['First', ...ok('a', 'b')], ['Role', ...lines, 'ERROR! not found']);
+  assert.deepEqual(await verdict(start()), ['failed', true, 'a,b', '']);
+  const rest = `${banner('TASK [Last]')}ok: [b]\n${recap({ a: { ok: 1 }, b: { ok: 2, skipped: 1 } })}`;
+  assert.deepEqual(await verdict(start('skipping: [b]') + rest), ['failed', true, 'a', '']);
+});
+
+test('a failed run_once task stops the hosts that were in step with it, even if it is rescued', async () => {
+  const start = [
+    ['First', ...ok('a', 'b')],
+    ['Once', fails('a')],
+  ];
+  assert.deepEqual(await verdict(play('Site', ...start) + recap({ a: { ok: 1, failed: 1 }, b: { ok: 1 } })), [
+    'failed',
+    true,
+    'a,b',
+    '',
+  ]);
+  const rescued = (...hosts) =>
+    play('Site', ...start, ['Mend', ...ok(...hosts)]) + recap({ a: { ok: 2, rescued: 1 }, b: { ok: hosts.length } });
+  assert.deepEqual(await verdict(rescued('a')), ['failed', true, 'b', '']);
+  assert.deepEqual(await verdict(rescued('a', 'b')), ['ok', false, '', '']);
+});
+
+test("a failure in one host's own include or handler stops no other", async () => {
+  const end = recap({ a: { ok: 2, rescued: 1 }, b: { skipped: 1 } });
+  const included = play(
+    'Site',
+    ['Include', 'skipping: [b]', 'included: /srv/x.yml for a'],
+    ['Try', fails('a')],
+    ['Mend', ...ok('a')],
+  );
+  assert.deepEqual(await verdict(included + end), ['ok', false, '', '']);
+  const handler = `${play('Site', ['T', 'changed: [a]', ...ok('b')])}${banner('RUNNING HANDLER [H]')}${fails('a')}\n`;
+  assert.deepEqual(await verdict(handler + recap({ a: { ok: 1, changed: 1, failed: 1 }, b: { ok: 1 } })), [
+    'failed',
+    false,
+    'a',
+    'b',
+  ]);
+});
+
+test('a host whose error was cleared is not retried, and the run says why', async () => {
+  const run = await runOf(
+    play('One', ['T', fails('a'), ...ok('b')]) +
+      play('Two', ['T', ...ok('a', 'b')]) +
+      recap({ a: { ok: 1, failed: 1 }, b: { ok: 2 } }),
+  );
+  assert.deepEqual([run.status, run.retry_hosts], ['failed', []]);
+  assert.match(run.caveats[0], /took part in a later play/);
+});
+
+test('--retry prints a host a line, obeys --run and --host, and exits 1 with none', () => {
+  const retry = (input, ...flags) => {
+    const { stdout, status } = playbill(['--retry', ...flags], { input });
+    return [stdout, status];
+  };
+  const passed = play('Site', ['T', ...ok('a')]) + recap({ a: { ok: 1 } });
+  assert.deepEqual(retry(ROLLOUT), ['c\nd\ne\n', 0]);
+  assert.deepEqual(retry(ROLLOUT + passed), ['', 1]);
+  assert.deepEqual(retry(ROLLOUT + passed, '--run', '1', '--host', '!d'), ['c\ne\n', 0]);
+  assert.match(playbill(['--retry'], { input: SILENT }).stderr, /may not have finished/);
+  assert.match(playbill(['--retry'], { input: 'ERROR! the playbook: x could not be found\n' }).stderr, /did not pass/);
+});
+
+test('--limit keeps a lone host with a space in its name whole', () => {
+  assert.match(playbill([], { input: play('Site', ['T', fails('Lab PC')]) }).stdout, /--limit 'Lab PC,'/);
+});
