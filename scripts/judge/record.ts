@@ -7,12 +7,25 @@ import { stringify } from 'yaml';
 import { seeded } from '../random.ts';
 import { generateProject } from './playbook.ts';
 
-/** How Ansible counted one failure. Null is for one that it reported and did not count. */
-export interface CountedFailure {
+interface TaskEvent {
   task: string;
-  host: string;
-  counted: 'failures' | 'dark' | 'rescued' | 'ignored' | null;
+  inRescuedBlock: boolean;
+  /** It has run_once, any_errors_fatal or max_fail_percentage. */
+  stopsOthers: boolean;
 }
+
+export interface FailureEvent extends TaskEvent {
+  kind: 'failure';
+  host: string;
+  /** The counter that Ansible raised for it. */
+  counted: 'failures' | 'dark' | 'rescued' | 'ignored' | null;
+  isHandler: boolean;
+  isInclude: boolean;
+}
+
+/** What fixtures/judge/callback_plugins/witness.py wrote down. */
+export type Event =
+  { kind: 'play' } | { kind: 'meta'; action: string } | ({ kind: 'missing-role' } & TaskEvent) | FailureEvent;
 
 /** One real run: its log, and what Ansible itself says happened. */
 export interface Recording {
@@ -22,7 +35,7 @@ export interface Recording {
   log: string;
   exitStatus: number;
   retryHosts: string[];
-  failures: CountedFailure[];
+  events: Event[];
 }
 
 interface Setting {
@@ -77,7 +90,7 @@ export async function record(seed: number, bin: string, folder: string): Promise
     log,
     exitStatus,
     retryHosts: linesOf(join(folder, 'site.retry')),
-    failures: linesOf(join(folder, 'witness.jsonl')).map((line) => JSON.parse(line) as CountedFailure),
+    events: linesOf(join(folder, 'witness.jsonl')).map((line) => JSON.parse(line) as Event),
   };
   writeFileSync(saved, JSON.stringify(recording));
   return recording;

@@ -1,0 +1,56 @@
+import type { Recording } from './record.ts';
+
+interface ReportedResult {
+  host: string;
+  status: string;
+  ignored: boolean;
+  rescued: boolean;
+}
+
+/** The fields of a run in `--json` that are judged. */
+export interface ReportedRun {
+  status: string;
+  retry_hosts: string[];
+  unfinished: { host: string }[];
+  caveats: string[];
+  plays: { tasks: { results: ReportedResult[] }[] }[];
+}
+
+export type Disagreement =
+  | 'several runs'
+  | 'failed run not called failed'
+  | 'passed run not called ok'
+  | 'retry host missing, with a caution'
+  | 'retry host missing'
+  | 'retry host too many'
+  | 'failure marked wrongly';
+
+/** Where playbill's report differs from Ansible's exit status, retry file and counters. */
+export function compare({ exitStatus, retryHosts, events }: Recording, runs: ReportedRun[]): Disagreement[] {
+  const [run, ...others] = runs;
+  if (!run || others.length > 0) return ['several runs'];
+  const found: Disagreement[] = [];
+  if (exitStatus !== 0 && run.status !== 'failed') found.push('failed run not called failed');
+  if (exitStatus === 0 && run.status !== 'ok') found.push('passed run not called ok');
+
+  const missing = retryHosts.filter((host) => !run.retry_hosts.includes(host));
+  const isCautioned = (host: string) => run.unfinished.some((each) => each.host === host);
+  if (missing.length > 0)
+    found.push(missing.every(isCautioned) ? 'retry host missing, with a caution' : 'retry host missing');
+  if (run.retry_hosts.some((host) => !retryHosts.includes(host))) found.push('retry host too many');
+
+  const counted = events
+    .filter((event) => event.kind === 'failure')
+    .map(({ host, counted: counter }) => ({ host, ignored: counter === 'ignored', rescued: counter === 'rescued' }));
+  const reported = run.plays
+    .flatMap(({ tasks }) => tasks.flatMap(({ results }) => results))
+    .filter(({ status }) => status === 'failed' || status === 'unreachable');
+  if (describeMarks(counted) !== describeMarks(reported)) found.push('failure marked wrongly');
+  return found;
+}
+
+/** Each host's failures in their order. Task names are left out, since Ansible can print a failure under the wrong one. */
+function describeMarks(failures: Omit<ReportedResult, 'status'>[]): string {
+  const byHost = failures.toSorted((a, b) => a.host.localeCompare(b.host));
+  return byHost.map(({ host, ignored, rescued }) => `${host} ${ignored} ${rescued}`).join();
+}

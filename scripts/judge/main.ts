@@ -1,0 +1,59 @@
+// Runs random playbooks with real Ansible, and holds playbill to what Ansible itself says of each.
+//   npm run judge -- [--seeds 300] [--first 1] [--keep DIR] [BIN]...
+// Each BIN is a folder with ansible-playbook; Debian's is the default. With --keep the recordings stay in DIR, and are
+// used again.
+import { execFile } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs, promisify } from 'node:util';
+import pLimit from 'p-limit';
+import { BLIND_SPOTS } from './blind-spots.ts';
+import { compare, type ReportedRun } from './compare.ts';
+import { DEBIAN_BIN, record } from './record.ts';
+
+const PLAYBILL = fileURLToPath(new URL('../../dist/playbill.mjs', import.meta.url));
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    seeds: { type: 'string', default: '300' },
+    first: { type: 'string', default: '1' },
+    keep: { type: 'string' },
+  },
+});
+const bins = positionals.length > 0 ? positionals.map((bin) => resolve(bin)) : [DEBIAN_BIN];
+const seeds = Array.from({ length: Number(flags.seeds) }, (_, index) => Number(flags.first) + index);
+const root = resolve(flags.keep ?? mkdtempSync(join(tmpdir(), 'playbill-judge-')));
+
+const counts = new Map<string, number>();
+const count = (what: string) => counts.set(what, (counts.get(what) ?? 0) + 1);
+let faults = 0;
+
+async function judge(seed: number, bin: string, number: number): Promise<void> {
+  const recording = await record(seed, bin, join(root, `${number}-${seed}`));
+  const { stdout } = await promisify(execFile)(process.execPath, [PLAYBILL, '--json', recording.log], {
+    maxBuffer: Infinity,
+  });
+  const { runs } = JSON.parse(stdout) as { runs: ReportedRun[] };
+  const disagreements = compare(recording, runs);
+  count(recording.exitStatus === 0 ? 'Ansible passed' : 'Ansible failed');
+  if (disagreements.length === 0) count('playbill agrees in everything');
+  for (const disagreement of disagreements) {
+    const blindSpot = BLIND_SPOTS.find((each) => each.excuses.includes(disagreement) && each.isIn(recording));
+    if (blindSpot) count(`${blindSpot.name}: ${disagreement}`);
+    else {
+      faults++;
+      console.log(`FAULT ${disagreement}: seed ${seed}, ${bin}, ${recording.setting}, in ${recording.folder}`);
+    }
+  }
+}
+
+const limit = pLimit(availableParallelism());
+await Promise.all(seeds.flatMap((seed) => bins.map((bin, index) => limit(judge, seed, bin, index + 1))));
+for (const [what, total] of [...counts].sort(([a], [b]) => a.localeCompare(b)))
+  console.log(`${String(total).padStart(5)}  ${what}`);
+console.log(`${seeds.length * bins.length} runs, ${faults} faults`);
+if (faults > 0 || seeds.length === 0) process.exitCode = 1;
+else if (flags.keep === undefined) rmSync(root, { recursive: true });
