@@ -86,6 +86,18 @@ export async function timeKeys(pty, keys) {
   return samples;
 }
 
+/** Milliseconds from the last of many presses, which come faster than frames do, to the last byte that is drawn. */
+export async function timeHeldKey(pty, key, presses) {
+  let released = 0;
+  for (let count = 0; count < presses; count++) {
+    released = performance.now();
+    pty.send(key);
+    await delay(10);
+  }
+  await delay(1000);
+  return pty.lastByteAt - released;
+}
+
 export async function press(pty, keys) {
   pty.send(keys);
   await delay(400);
@@ -105,10 +117,15 @@ export async function heapGrowth(path, count) {
     await pty.waitFor(() => /heap \d+/.test(pty.output));
     return Number(/heap (\d+)/.exec(pty.output)[1]) / 1e6;
   };
-  // Up through play after play, so that the rows and results keep being new ones.
+  // Up through play after play, so that the rows and results keep being new ones, and then from the end again.
+  const nextKeys = (index) => {
+    const [, play, task] = /1 Plays (\d+)[^]*2 Tasks (\d+)/.exec(pty.screen) ?? [];
+    if (index % 50 !== 49 && Number(task) > 1) return 'k';
+    return play === '1' ? '1G2G' : '1k2G';
+  };
   const walk = async (keys) => {
     for (let index = 0; index < keys; index++) {
-      pty.send(index % 50 === 49 ? '1k2G' : 'k');
+      pty.send(nextKeys(index));
       await Promise.race([once(pty, 'screen'), delay(200)]);
     }
     await delay(300);

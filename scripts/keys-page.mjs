@@ -1,6 +1,6 @@
 // Writes docs/keys.md from the key table. With --check, fails if the page is stale.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { KEY_GROUPS } from '../source/explorer/keys.ts';
+import { KEY_GROUPS } from '../source/state/keys.ts';
 
 const PATH = 'docs/keys.md';
 
@@ -13,7 +13,7 @@ const sections = Object.entries(KEY_GROUPS).map(([title, bindings]) => {
 
 const page = `# Keys
 
-\`npm run docs\` makes this page from \`source/explorer/keys.ts\`. While you type a search or a host, letters are text:
+\`npm run docs\` makes this page from \`source/state/keys.ts\`. While you type a search or a host, letters are text:
 the arrows move, \`Ctrl-w\` deletes a word and \`Ctrl-u\` the line.
 
 ${sections.join('\n\n')}

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { NO_FILTER } from '../source/analysis/filter.ts';
 import { Scope } from '../source/analysis/scope.ts';
-import { resultNodes } from '../source/explorer/browser/result-nodes.ts';
+import { resultNodes } from '../source/state/content/result.ts';
 import { render } from '../source/report/render.ts';
 import { summary } from '../source/report/summary.ts';
 import { Refusal } from '../source/util/limits.ts';

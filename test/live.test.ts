@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, renameSync } from 'node:fs';
 import { test } from 'node:test';
 import { openApp } from './support/app.ts';
-import { banner, failure, log, saved } from './support/read.ts';
+import { banner, failure, log, row, saved } from './support/read.ts';
 
 const OPTIONS = { timeout: 60_000 };
 const START = log([['First', 'ok: [a] => {"msg": "from the first file"}', 'ok: [b]', 'ok: [c]']]);
@@ -63,6 +63,18 @@ test('at the recap the view goes to the failure, and the explorer stays open', O
   );
   assert.match(app.pane('Result'), /disk full/);
   assert.equal(app.asked.quit, 0);
+});
+
+test('a warning that arrives by itself shows in an open W', OPTIONS, async (t) => {
+  const { app, write } = await follow(t, 'warning.log');
+  await app.press('W');
+  await write('[WARNING]: the disk is nearly full\n', /Warnings: 1[^]*nearly full/);
+});
+
+test('the header of a followed run changes from FAILED to OK only with a run of its own', OPTIONS, async (t) => {
+  const { app, write } = await follow(t, 'killed.log', log([['T', failure('a', { msg: 'full' })]]));
+  await write(log([['T', 'ok: [a]']], row('a', { ok: 1 })), /run 2\/2 +OK on 1 host/);
+  assert.doesNotMatch(app.screen, /FAILED/);
 });
 
 for (const how of ['truncated', 'rotated']) {

@@ -131,11 +131,7 @@ test('the finder forgives typing errors, marks the letters, and n goes on', asyn
   await app.press('/');
   await app.type('dokcer');
   assert.match(app.cursors[0], /^ok Install Docker/);
-  const marked = app.explorer.frame.columns[0][0].rows.flat().filter(({ tone }) => tone === 'match');
-  assert.deepEqual(
-    marked.map(({ text }) => text),
-    ['Docker'],
-  );
+  assert.deepEqual(app.styled(4), ['Docker']);
   await app.press('Ctrl-u');
   await app.type('wait contrl pods');
   await app.press('Enter');
@@ -150,8 +146,9 @@ test('the finder also finds plays and hosts', async (t) => {
   const app = await openApp(t, DEMO);
   await app.press('/');
   await app.type('set up databse');
-  await app.press('Enter', '/');
-  assert.match(app.explorer.browser.selection.play.name, /Set up the database/);
+  await app.press('Enter');
+  assert.match(app.cursors[0], /Set up the database/);
+  await app.press('/');
   await app.type('lb1');
   await app.press('Enter');
   assert.match(app.lines[1], /Only host lb1/);

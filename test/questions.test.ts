@@ -13,7 +13,7 @@ test('what broke: causes in order of weight, and Enter leads to the result', asy
   await app.press('!');
   assert.match(
     app.screen,
-    /4 causes[^]*FAILED +2 hosts +curl.*\n.*UNREACH +1 host .*\n.*rescued +1 host .*\n.*ignored +4 hosts/,
+    /4 causes[^]*FAILED +2 hosts +Wait for the services.* curl.*\n.*UNREACH +cache1 +Load the catalogue .*\n.*rescued +db1 .*\n.*ignored +4 hosts/,
   );
   await app.press('j', 'j', 'Enter');
   assert.match(app.pane('Result'), /Take a snapshot db1.shop.example failed, rescued/);
@@ -27,7 +27,7 @@ test('what broke: 400 hosts with one problem are one row, and another status cod
   const lines = [...Array.from({ length: 400 }, (_, index) => problem(index, 503)), problem(400, 404)];
   const app = await openApp(t, inputOf(log([['Call home', ...lines]])));
   await app.press('!');
-  assert.match(app.screen, /2 causes[^]*400 hosts .*503.*\n.* 1 host .*404/);
+  assert.match(app.screen, /2 causes[^]*400 hosts .*503.*\n.* app400 .*404/);
   await app.press('Space', 'j', 'j', 'Enter');
   assert.equal(app.cursors[2], 'FAILED app1.example.com');
 });
@@ -37,7 +37,7 @@ test('the odd one out: c groups the hosts, and d compares two of them', async (t
   await app.press('/');
   await app.type('kernel');
   await app.press('Enter', 'c');
-  assert.match(app.pane('Hosts'), /^ok web3\.shop\.example ▸ ok 5 hosts/);
+  assert.match(app.pane('Hosts'), /^ok web3 stdout: 5\.10\.0-28 ▸ ok 5 hosts stdout: 6\.1\.0-26/);
   await app.press('g', 'd', 'j', 'd');
   assert.match(app.screen, /▾ stdout\n +-"5\.10\.0-28"\n +\+"6\.1\.0-26"/);
   assert.match(app.screen, /▸ start/);

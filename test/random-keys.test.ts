@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { inside } from '../source/explorer/frame.ts';
-import { KEY_GROUPS } from '../source/explorer/keys.ts';
-import { rowText } from '../source/explorer/row.ts';
+import { KEY_GROUPS } from '../source/state/keys.ts';
 import { widthOf } from '../source/util/width.ts';
 import { openApp } from './support/app.ts';
 import { seeded } from '../scripts/random.ts';
@@ -19,34 +17,36 @@ const INPUTS = [
 ];
 const KEYS_PER_INPUT = Number(process.env.RANDOM_KEYS ?? 800);
 
-/** The pane that has the keys shows its cursor, unless it has nothing to select, or no room. */
-function assertSelectionShows({ frame }, where) {
-  const pane = frame.columns.flat().find(({ isFocused }) => isFocused);
-  if (!pane || pane.menu) return;
-  const title = rowText(pane.title);
-  const hasSelection = /\d+\/\d+/.test(title) || (/Result|Raw log/.test(title) && inside(pane).height > 0);
-  if (hasSelection)
-    assert.match([pane.title, ...pane.rows.slice(0, inside(pane).height)].map(rowText).join(), /›/, where);
+/** Whatever has a selection shows its cursor. */
+function assertSelectionShows({ screen }, where) {
+  if (/─ .*(?:\d+\/\d+|Raw log)/.test(screen)) assert.match(screen, /›/, where);
 }
 
 for (const [index, names] of INPUTS.entries()) {
   test(`random keys and sizes on ${names.join(', ')}`, async (t) => {
     const { pick, below } = seeded(index + 1);
-    const app = await openApp(t, names.map(fixturePath));
+    const app = await openApp(t, names.map(fixturePath), { hasMouse: true });
     const pressed = [];
+    let size = { width: 100, height: 30 };
     for (let count = 0; count < KEYS_PER_INPUT; count++) {
-      if (below(25) === 0) await app.resize({ width: pick([20, 40, 41, 63, 80, 99, 100]), height: 6 + below(30) });
-      pressed.push(pick(KEYS));
+      if (below(25) === 0)
+        await app.resize((size = { width: pick([20, 40, 41, 63, 80, 99, 100, 130]), height: 6 + below(30) }));
+      const mouse = `\x1b[<${pick([0, 0, 64, 65])};${1 + below(size.width)};${1 + below(size.height)}M`;
+      pressed.push(below(8) === 0 ? mouse : pick(KEYS));
       await app.press(pressed.at(-1));
-      const { width, height } = app.explorer.size;
-      const where = `after ${pressed.slice(-15).join(' ')} at ${width}x${height}:\n${app.screen}`;
+      const { width, height } = size;
+      const where = `after ${JSON.stringify(pressed.slice(-15))} at ${width}x${height}:\n${app.screen}`;
       assert.equal(app.lines.length, height, where);
       assert.ok(
         app.lines.every((line) => widthOf(line) <= width),
         where,
       );
-      assert.doesNotMatch(app.screen, /undefined|NaN|\[object|Cannot read prop|is not a function/, where);
-      assertSelectionShows(app.explorer, where);
+      assert.doesNotMatch(
+        app.screen,
+        /undefined|NaN|\[object|Cannot read prop|is not a function|ERROR .*\n\n .*\.tsx?:\d+/,
+        where,
+      );
+      assertSelectionShows(app, where);
     }
   });
 }

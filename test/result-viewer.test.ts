@@ -78,13 +78,8 @@ test("a traceback's last line comes first", async (t) => {
 
 test('a diff is coloured, and lines that were not understood stay with their task', async (t) => {
   const app = await openApp(t, fixturePath('recorded/diff.log'));
-  const tones = app.explorer.frame.columns[1][0].rows
-    .flat()
-    .filter(({ tone }) => tone === 'added' || tone === 'removed');
-  assert.deepEqual(
-    tones.map(({ tone }) => tone),
-    ['removed', 'added', 'added'],
-  );
+  const marksOf = (colour) => app.styled(colour).flatMap((text) => /^[-+]/.exec(text) ?? []);
+  assert.deepEqual([marksOf(31), marksOf(32)], [['-'], ['+', '+']]);
   const noisy = await openApp(t, inputOf(log([['T', 'a stray line', 'ok: [a]']])));
   assert.match(noisy.pane('Result'), /other output of this task 1 line: a stray line/);
 });

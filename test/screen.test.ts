@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import xterm from '@xterm/headless';
-import { fitRow, span } from '../source/explorer/row.ts';
+import chalk from 'chalk';
 import { Keyboard } from '../source/terminal/keyboard.ts';
 import { Screen } from '../source/terminal/screen.ts';
-import { paint } from '../source/ui/paint.ts';
+import { paint, styleOf } from '../source/ui/theme.ts';
+import { pad, widthOf } from '../source/util/width.ts';
 import { seeded } from '../scripts/random.ts';
 
 const SIZE = { width: 40, height: 14 };
@@ -29,14 +30,18 @@ async function cellsAfter(terminal, bytes) {
 test('after any series of frames the terminal shows the last, as if it had been written whole', async () => {
   const { pick, below } = seeded(3);
   const newTerminal = () => new xterm.Terminal({ cols: SIZE.width, rows: SIZE.height, allowProposedApi: true });
-  const piece = () => ({
-    ...span(
-      pick(['ok', '配置', 'e\u0301', '│', ' '.repeat(14), 'a longer text']),
-      pick(['plain', 'dim', 'failed', 'match', 'key']),
-    ),
-    isInverse: below(5) === 0,
-  });
-  const newLine = () => paint(fitRow(Array.from({ length: below(7) }, piece), SIZE.width), THEME);
+  const newLine = () => {
+    let line = '';
+    let room = SIZE.width;
+    for (let count = below(7); count > 0; count--) {
+      const whole = pick(['ok', '配置', 'e\u0301', '│', ' '.repeat(14), 'a longer text']);
+      const text = pad(whole, Math.min(room, widthOf(whole)));
+      const painted = paint(text, styleOf(pick(['plain', 'dim', 'failed', 'match', 'key']), THEME));
+      line += below(5) === 0 ? chalk.inverse(painted) : painted;
+      room -= widthOf(text);
+    }
+    return line;
+  };
   const [screen, terminal] = [new Screen(SIZE), newTerminal()];
   const lines = Array.from({ length: SIZE.height }, newLine);
   await cellsAfter(terminal, '\x1b[?7l');
@@ -77,4 +82,9 @@ test('batched and split keys all count, and a paste is not keys', async () => {
   assert.deepEqual(await decode(['jjj\x1b', '[', 'A\x1bOB\xc3', '\xa9'], 6), ['j', 'j', 'j', '\x1b[A', '\x1b[B', 'é']);
   assert.deepEqual(await decode(['\x1bq\x1b\x1b[B\x1b'], 5), ['\x1b', 'q', '\x1b', '\x1b[B', '\x1b']);
   assert.deepEqual(await decode(['\x1b[200~quit\x1b[201~\n'], 2), [{ text: 'quit' }, '\r']);
+});
+
+test('a report of the mouse is one key however it is cut, and a release is none', async () => {
+  const chunks = ['\x1b[<0;1', '2;7M\x1b[<0;12;7mj\x1b[M !!', '\x1b[<65;3;4Mq'];
+  assert.deepEqual(await decode(chunks, 4), ['\x1b[<0;12;7M', 'j', '\x1b[<65;3;4M', 'q']);
 });

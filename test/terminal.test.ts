@@ -7,7 +7,7 @@ import { describe, test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
 import { openApp } from './support/app.ts';
 import { BUNDLE, hasPty, PLAYBILL, Pty, quote } from './support/pty.mjs';
-import { fixturePath, saved, scratch } from './support/read.ts';
+import { fixturePath, log, saved, scratch } from './support/read.ts';
 
 const DEMO = quote(fixturePath('demo.log'));
 const CAUSE = 'curl: (7)';
@@ -29,6 +29,7 @@ async function watched(t, { before = '', node = '', after = DEMO, env = {} } = {
 function assertRestored(pty) {
   assert.equal(pty.terminal.buffer.active.type, 'normal');
   assert.deepEqual([pty.terminal.modes.bracketedPasteMode, pty.terminal.modes.wraparoundMode], [false, true]);
+  assert.equal(pty.terminal.modes.mouseTrackingMode, 'none');
   assert.ok(pty.output.lastIndexOf('\x1b[?25h') > pty.output.lastIndexOf('\x1b[?25l'));
   assert.match(pty.stty('-a'), / icanon .* echo /s);
 }
@@ -56,6 +57,34 @@ describe('in a terminal', { skip: !hasPty && "needs util-linux's script" }, () =
     assert.equal(pty.output, '');
   });
 
+  test('a held key makes few frames, in the panes and in a table, and every press counts', async (t) => {
+    const tasks = Array.from({ length: 400 }, (_, index) => [`Task ${index}`, `[WARNING]: number ${index}`, 'ok: [a]']);
+    const pty = await run(t, `${PLAYBILL} ${quote(saved('long.log', log(tasks)))}`);
+    await pty.waitFor('2 Tasks 400/400');
+    for (const [keys, wanted] of [
+      ['k'.repeat(300), '2 Tasks 100/400'],
+      [`W${'j'.repeat(300)}\r`, '2 Tasks 301/400'],
+    ]) {
+      pty.output = '';
+      pty.send(keys);
+      await pty.waitFor(wanted);
+      assert.ok(pty.output.length < 40_000, `${pty.output.length} bytes`);
+    }
+  });
+
+  test('the mouse is off until M, and off again after a signal', async (t) => {
+    const { pty, pid } = await watched(t);
+    assert.equal(pty.terminal.modes.mouseTrackingMode, 'none');
+    pty.send('M');
+    await pty.waitFor(() => pty.terminal.modes.mouseTrackingMode === 'vt200');
+    const row = pty.lines.findIndex((line) => line.includes('Warm')) + 1;
+    pty.send(`\x1b[<0;15;${row}M\x1b[<0;15;${row}m`);
+    await pty.waitFor('1 Plays 4/4');
+    process.kill(pid, 'SIGTERM');
+    await pty.waitFor('status 143');
+    assertRestored(pty);
+  });
+
   test('it follows a resize', async (t) => {
     const pty = await run(t, `${PLAYBILL} ${DEMO}`);
     await pty.waitFor(CAUSE);
@@ -69,7 +98,7 @@ describe('in a terminal', { skip: !hasPty && "needs util-linux's script" }, () =
     ['Ctrl-C', '\x03'],
   ]) {
     test(`${name} restores the terminal`, async (t) => {
-      const { pty } = await watched(t, { after: `--exit-code ${DEMO}` });
+      const { pty } = await watched(t, { after: `--exit-code --mouse ${DEMO}` });
       pty.send(key);
       await pty.waitFor('status 1');
       assertRestored(pty);

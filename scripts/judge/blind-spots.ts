@@ -13,13 +13,17 @@ export interface BlindSpot {
 const isTrouble = (event: Event) =>
   event.kind === 'missing-role' || (event.kind === 'failure' && event.counted !== 'ignored');
 
-/** Whether a meta task with one of these actions ran after a failure. With `inSamePlay`, before the next play began. */
-function ranMetaAfterFailure(events: Event[], actions: string[], inSamePlay: boolean): boolean {
+const isInBlock = (event: Event) => 'inRescuedBlock' in event && (event.inRescuedBlock || event.inBlockWithAlways);
+
+/** Whether a meta task with one of these actions ran after a failure. */
+function ranMetaAfterFailure(events: Event[], actions: string[], where: 'in its block' | 'anywhere'): boolean {
   let hasFailed = false;
   for (const event of events) {
-    if (isTrouble(event)) hasFailed = true;
-    if (event.kind === 'play' && inSamePlay) hasFailed = false;
-    if (hasFailed && event.kind === 'meta' && actions.includes(event.action)) return true;
+    if (isTrouble(event) && (where === 'anywhere' || isInBlock(event))) hasFailed = true;
+    if (event.kind === 'play' && where === 'in its block') hasFailed = false;
+    const isWanted =
+      event.kind === 'meta' && actions.includes(event.action) && (where === 'anywhere' || isInBlock(event));
+    if (hasFailed && isWanted) return true;
   }
   return false;
 }
@@ -35,6 +39,12 @@ export const BLIND_SPOTS: BlindSpot[] = [
     isIn: (recording) => recording.events.some(stopsOthers) && !hasAbortBanner(recording),
   },
   {
+    name: 'An abort with no banner inside a block',
+    excuses: ['retry host missing'],
+    isIn: (recording) =>
+      recording.events.some((event) => stopsOthers(event) && isInBlock(event)) && !hasAbortBanner(recording),
+  },
+  {
     name: 'Hosts that a play never names',
     excuses: ['retry host missing, with a caution'],
     isIn: ({ events, setting }) => setting.startsWith('no-') || events.some(({ kind }) => kind === 'missing-role'),
@@ -42,7 +52,7 @@ export const BLIND_SPOTS: BlindSpot[] = [
   {
     name: 'Errors that were cleared',
     excuses: ['passed run not called ok', 'retry host too many', 'failure marked wrongly'],
-    isIn: ({ events }) => ranMetaAfterFailure(events, ['clear_host_errors'], false),
+    isIn: ({ events }) => ranMetaAfterFailure(events, ['clear_host_errors'], 'anywhere'),
   },
   {
     name: 'A missing include inside a rescued block',
@@ -54,9 +64,20 @@ export const BLIND_SPOTS: BlindSpot[] = [
       ),
   },
   {
-    name: 'A rescue that a meta task cuts short',
-    excuses: ['failed run not called failed', 'retry host missing', 'retry host missing, with a caution'],
-    isIn: ({ events }) => ranMetaAfterFailure(events, ['end_play', 'end_host'], true),
+    name: 'A meta task in a rescue or always section',
+    excuses: [
+      'failed run not called failed',
+      'passed run not called ok',
+      'retry host missing',
+      'retry host missing, with a caution',
+    ],
+    isIn: ({ events }) => ranMetaAfterFailure(events, ['end_play', 'end_host', 'clear_host_errors'], 'in its block'),
+  },
+  {
+    name: 'A handler that fails inside a block',
+    excuses: ['failed run not called failed', 'retry host missing', 'failure marked wrongly'],
+    isIn: ({ events }) =>
+      events.some((event) => event.kind === 'failure' && event.isHandler && event.counted === 'rescued'),
   },
   {
     name: 'An error on a standard error that was not kept',

@@ -10,6 +10,7 @@ import { generateProject } from './playbook.ts';
 interface TaskEvent {
   task: string;
   inRescuedBlock: boolean;
+  inBlockWithAlways: boolean;
   /** It has run_once, any_errors_fatal or max_fail_percentage. */
   stopsOthers: boolean;
 }
@@ -25,7 +26,10 @@ export interface FailureEvent extends TaskEvent {
 
 /** What fixtures/judge/callback_plugins/witness.py wrote down. */
 export type Event =
-  { kind: 'play' } | { kind: 'meta'; action: string } | ({ kind: 'missing-role' } & TaskEvent) | FailureEvent;
+  | { kind: 'play' }
+  | ({ kind: 'meta'; action: string } & TaskEvent)
+  | ({ kind: 'missing-role' } & TaskEvent)
+  | FailureEvent;
 
 /** One real run: its log, and what Ansible itself says happened. */
 export interface Recording {

@@ -1,9 +1,11 @@
 import picomatch from 'picomatch';
 import type { Outcome } from '../store/outcome.ts';
+import { messageOf, Refusal } from '../util/limits.ts';
 
+/** One host by its exact name, or a pattern. */
 export interface HostFilter {
-  label: string;
-  matches(host: string): boolean;
+  text: string;
+  isExact: boolean;
 }
 
 export interface Filter {
@@ -15,30 +17,68 @@ export interface Filter {
 
 export const NO_FILTER: Filter = { hosts: null, outcomes: null, search: null };
 
-export const oneHost = (name: string): HostFilter => ({ label: name, matches: (host) => host === name });
+export const oneHost = (name: string): HostFilter => ({ text: name, isExact: true });
 
-/** A comma-separated list of substrings or globs, with `!` to exclude. Case does not matter. */
-export function hostPattern(pattern: string): HostFilter {
-  const parts = pattern.split(',').map((part) => part.trim());
-  const wanted = parts.filter((part) => part && !part.startsWith('!')).map(matcherOf);
-  const unwanted = parts.filter((part) => /^!./.test(part)).map((part) => matcherOf(part.slice(1)));
-  return {
-    label: pattern,
-    matches: (host) =>
-      (wanted.length === 0 || wanted.some((test) => test(host))) && !unwanted.some((test) => test(host)),
+export const hostPattern = (pattern: string): HostFilter => ({ text: pattern, isExact: false });
+
+type Matcher = (host: string) => boolean;
+
+/**
+ * A pattern is a list of substrings, globs and `~regex`es, with commas or colons between them. `!` excludes and `&`
+ * intersects, as in Ansible. `hosts` settles whether a colon or a tilde is part of a name. Refuses a wrong regex.
+ */
+export function hostMatcher(filter: HostFilter | null, hosts: readonly string[]): Matcher {
+  if (!filter) return () => true;
+  if (filter.isExact) return (host) => host === filter.text;
+  const isInSomeName = (text: string) => /[:~]/.test(text) && hosts.some(substringMatcher(text));
+  const split = (part: string) => {
+    const name = part.replace(/^[!&]/, '');
+    if (isInSomeName(name) || name.startsWith('~')) return [part];
+    // A colon between brackets is part of a glob.
+    return part.split(/:(?![^[]*\])/);
+  };
+  const terms = filter.text.split(',').flatMap((part) => split(part.trim()));
+
+  const [any, all, none]: [Matcher[], Matcher[], Matcher[]] = [[], [], []];
+  for (const term of terms) {
+    const name = term.replace(/^[!&]/, '');
+    if (name === '') continue;
+    const matcher = isInSomeName(name) ? substringMatcher(name) : matcherOf(name);
+    if (term.startsWith('!')) none.push(matcher);
+    else if (term.startsWith('&')) all.push(matcher);
+    else any.push(matcher);
+  }
+  return (host) => {
+    const holds = (matcher: Matcher) => matcher(host);
+    return (any.length === 0 || any.some(holds)) && all.every(holds) && !none.some(holds);
   };
 }
 
-function matcherOf(part: string): (host: string) => boolean {
-  if (/[*?[]/.test(part)) return picomatch(part, { nocase: true, bash: true, dot: true, noextglob: true });
-  const lower = part.toLowerCase();
+function substringMatcher(text: string): Matcher {
+  const lower = text.toLowerCase();
   return (host) => host.toLowerCase().includes(lower);
+}
+
+function matcherOf(name: string): Matcher {
+  if (name.startsWith('~')) return regexMatcher(name.slice(1));
+  if (/[*?[]/.test(name)) return picomatch(name, { nocase: true, bash: true, dot: true, noextglob: true });
+  return substringMatcher(name);
+}
+
+/** As in Ansible, it must match from the start of the name, and case matters. */
+function regexMatcher(source: string): Matcher {
+  try {
+    const pattern = new RegExp(source);
+    return (host) => host.search(pattern) === 0;
+  } catch (error) {
+    throw new Refusal(`the host pattern ~${source} is not valid: ${messageOf(error)}`);
+  }
 }
 
 /** Each active part, in words. */
 export function describeFilter({ hosts, outcomes, search }: Filter): string[] {
   return [
-    hosts && `host ${hosts.label}`,
+    hosts && `host ${hosts.text}`,
     outcomes && `status ${[...outcomes].join(',')}`,
     search !== null && `search "${search}"`,
   ].filter((part) => typeof part === 'string');

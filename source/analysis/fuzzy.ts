@@ -1,154 +1,192 @@
 import Fuse from 'fuse.js/basic';
 
+export interface FuzzyMatch {
+  name: string;
+  /** Lower is better, and equal matches have equal costs. */
+  cost: number;
+}
+
+/** `words` is quick on any number of names. `all` goes on to the whole names when their words give little. */
+export type Depth = 'words' | 'all';
+
 /** Letters and digits are separate words, so that numbered names add little to the vocabulary. */
 const WORD = /[\p{L}\p{M}]+|\p{N}+/gu;
+const MOST_NAME_CHARACTERS = 1000;
 
-const COST = { exact: 0, prefix: 2, inside: 6, typo: 8, outOfOrder: 3, notAdjacent: 1 };
+/** With fewer matches than this by words, or with a word that had to be corrected, whole names are tried too. */
+const FEW_MATCHES = 5;
 
-/** Room for a name's length below the cost, so that the shorter of two equal matches wins. */
-const LENGTH_RANKS = 256;
+/** The share of the query's letters that may be wrong in a whole name. */
+const WHOLE_NAME_THRESHOLD = { besideOthers: 0.15, alone: 0.3 };
+
+const COST = { prefix: 2, inside: 6, error: 8, notAdjacent: 1, outOfOrder: 3, wholeName: 7 };
+
+/** With these, Fuse's score is the share of the pattern's letters that are wrong. */
+const BY_ERRORS_ALONE = { includeScore: true, ignoreLocation: true, ignoreFieldNorm: true, shouldSort: false } as const;
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
-
-/** Which letters a word has, one bit each. */
-function lettersOf(word: string): number {
-  let letters = 0;
-  for (let index = 0; index < word.length; index++) letters |= 1 << (word.charCodeAt(index) & 31);
-  return letters;
-}
-
-const countBits = (bits: number): number => (bits === 0 ? 0 : 1 + countBits(bits & (bits - 1)));
-
-/**
- * Finds names by their words, in any order and despite typing errors. Fuse looks only at the distinct words, which are
- * few however many names there are, and its candidates are ranked again so that a swapped pair counts as one error.
- */
-export class FuzzyIndex {
-  private readonly words: { text: string; letters: number; places: number[] }[] = [];
-
-  constructor(private readonly names: readonly string[]) {
-    const byText = new Map<string, number[]>();
-    for (const [index, name] of names.entries()) {
-      for (const [position, text] of wordsOf(name.slice(0, 1000)).entries()) {
-        let places = byText.get(text);
-        if (!places) {
-          byText.set(text, (places = []));
-          this.words.push({ text, letters: lettersOf(text), places });
-        }
-        places.push(index, position);
-      }
-    }
-  }
-
-  /** Indexes of the names that match every word of the query, best first. */
-  search(query: string): number[] {
-    const terms = wordsOf(query);
-    if (terms.length === 0) return [...this.names.keys()].filter((index) => this.names[index]?.includes(query.trim()));
-    const found = this.rank(terms, false);
-    return found.length > 0 ? found : this.rank(terms, true);
-  }
-
-  /** A term that is found as typed is taken to be spelt right, unless `doubtsAll`. */
-  private rank(terms: string[], doubtsAll: boolean): number[] {
-    const count = this.names.length;
-    let totals = new Float64Array(count);
-    let positions = new Int32Array(count).fill(-1);
-    for (const term of terms) {
-      const nextTotals = new Float64Array(count).fill(Infinity);
-      const nextPositions = new Int32Array(count);
-      for (const { places, cost } of this.wordsLike(term, doubtsAll)) {
-        for (let at = 0; at < places.length; at += 2) {
-          const index = places[at] ?? 0;
-          const position = places[at + 1] ?? 0;
-          const previous = positions[index] ?? -1;
-          const gap =
-            previous < 0 || position === previous + 1 ? 0 : position > previous ? COST.notAdjacent : COST.outOfOrder;
-          const total = (totals[index] ?? 0) + cost + gap;
-          if (total >= (nextTotals[index] ?? 0)) continue;
-          nextTotals[index] = total;
-          nextPositions[index] = position;
-        }
-      }
-      [totals, positions] = [nextTotals, nextPositions];
-    }
-    // One number per match sorts many times faster than objects do.
-    const keys = [];
-    for (let index = 0; index < count; index++) {
-      const total = totals[index] ?? Infinity;
-      const length = Math.min(this.names[index]?.length ?? 0, LENGTH_RANKS - 1);
-      if (total < Infinity) keys.push((total * LENGTH_RANKS + length) * count + index);
-    }
-    const ranked = new Float64Array(keys).sort();
-    return keys.map((_, rank) => (ranked[rank] ?? 0) % count);
-  }
-
-  private wordsLike(term: string, doubtsAll: boolean): { places: number[]; cost: number }[] {
-    const literal = this.words
-      .filter(({ text }) => text.includes(term))
-      .map(({ text, places }) => ({ places, cost: literalCost(term, text) }));
-    if ((literal.length > 0 && !doubtsAll) || errorsAllowed(term) === 0) return literal;
-    const letters = lettersOf(term);
-    const errors = errorsAllowed(term);
-    const candidates = this.words.filter(
-      (word) => word.text.length >= term.length - errors && countBits(letters & ~word.letters) <= errors,
-    );
-    const fuse = new Fuse(candidates, { keys: ['text'], ignoreLocation: true, threshold: 0.5, shouldSort: false });
-    const misspelt = fuse.search(term).map(({ item }) => ({ places: item.places, cost: typoCost(term, item.text) }));
-    return [...literal, ...misspelt.filter(({ cost }) => cost < Infinity)];
-  }
-}
-
-function literalCost(term: string, word: string): number {
-  if (word === term) return COST.exact;
-  return word.startsWith(term) ? COST.prefix : COST.inside;
-}
+const isNumber = (word: string) => /^\p{N}/u.test(word);
 
 function errorsAllowed(term: string): number {
-  if (term.length < 4 || term.length > 32 || /\d/.test(term)) return 0;
+  if (term.length < 4 || term.length > 32 || isNumber(term)) return 0;
   return term.length < 8 ? 1 : 2;
 }
 
-/** Edits from `term` to the word, or to a start of it, where swapping two neighbours is one edit. */
-function typoCost(term: string, word: string): number {
-  if (countBits(lettersOf(term) & ~lettersOf(word)) > errorsAllowed(term)) return Infinity;
-  const target = word.slice(0, term.length + 2);
-  let older: number[] = [];
-  let previous = Array.from({ length: target.length + 1 }, (_, index) => index);
-  for (let row = 1; row <= term.length; row++) {
-    const current = [row];
-    for (let column = 1; column <= target.length; column++) {
-      const isSwap = term[row - 1] === target[column - 2] && term[row - 2] === target[column - 1];
-      current[column] = Math.min(
-        (previous[column] ?? 0) + 1,
-        (current[column - 1] ?? 0) + 1,
-        (previous[column - 1] ?? 0) + Number(term[row - 1] !== target[column - 1]),
-        isSwap ? (older[column - 2] ?? Infinity) + 1 : Infinity,
-      );
-    }
-    [older, previous] = [previous, current];
+/** The commonest slip of the fingers, which Fuse counts as two errors. */
+function hasSwappedPair(term: string, word: string): boolean {
+  for (let at = 1; at < term.length; at++) {
+    if (word.includes(term.slice(0, at - 1) + term.charAt(at) + term.charAt(at - 1) + term.slice(at + 1))) return true;
   }
-  const errors = Math.min(...previous);
-  if (errors > errorsAllowed(term)) return Infinity;
-  return errors * COST.typo + (target === word && previous.at(-1) === errors ? 0 : COST.prefix);
+  return false;
 }
 
-/** The indexes of the characters of `name` that the query matched. */
-export function matchedLetters(name: string, query: string): Set<number> {
-  const words = [...name.matchAll(WORD)].map((match) => ({ text: match[0].toLowerCase(), start: match.index }));
-  const letters = new Set<number>();
-  for (const term of wordsOf(query)) {
-    // A word that has the term as typed is preferred, and one that no other term has taken.
-    const literal = words.filter(({ text }) => text.includes(term));
-    const costOf = literal.length > 0 ? literalCost : typoCost;
-    const [best] = (literal.length > 0 || errorsAllowed(term) === 0 ? literal : words)
-      .map((word) => ({ ...word, cost: costOf(term, word.text) + Number(letters.has(word.start)) }))
-      .filter(({ cost }) => cost < Infinity)
-      .sort((a, b) => a.cost - b.cost);
-    if (!best) continue;
-    const at = best.text.indexOf(term);
-    const [from, to] = at < 0 ? [0, Math.min(best.text.length, term.length + 1)] : [at, at + term.length];
-    for (let index = from; index < to; index++)
-      if (term.includes(best.text.charAt(index))) letters.add(best.start + index);
+interface SimilarWord {
+  word: string;
+  errors: number;
+  cost: number;
+}
+
+/** The words that are like `term`, as Fuse finds and scores them. */
+function similarWords(words: readonly string[], term: string): SimilarWord[] {
+  const allowed = errorsAllowed(term);
+  const threshold = allowed === 0 ? 0 : Math.max(allowed, 2) / term.length;
+  const longEnough = words.filter((word) => word.length >= term.length - allowed);
+  return new Fuse(longEnough, { ...BY_ERRORS_ALONE, threshold }).search(term).flatMap(({ item: word, score = 0 }) => {
+    const edits = Math.round(score * term.length);
+    const errors = edits > 0 && hasSwappedPair(term, word) ? 1 : edits;
+    return errors > allowed ? [] : [{ word, errors, cost: errors * COST.error + costOfFit(term, word) }];
+  });
+}
+
+/** A whole word is a better match than its start, and that better than its middle. */
+function costOfFit(term: string, word: string): number {
+  if (word.length === term.length) return 0;
+  return word.startsWith(term.slice(0, 2)) ? COST.prefix : COST.inside;
+}
+
+/** Where a word stands: in which name, and as its how-manyth word. */
+interface Occurrence {
+  name: number;
+  position: number;
+}
+
+/**
+ * Finds names by their words, in any order and despite typing errors. Fuse looks first at the distinct words, which
+ * are few however many names there are, and only then at whole names, which finds `prepull` in "pre-pull".
+ */
+export class FuzzyIndex {
+  private readonly occurrences = new Map<string, Occurrence[]>();
+  private readonly vocabulary: { words: string[]; numbers: string[] } = { words: [], numbers: [] };
+  private readonly knownTerms = new Map<string, SimilarWord[]>();
+
+  /** `names` are distinct. */
+  constructor(private readonly names: readonly string[]) {
+    for (const [name, text] of names.entries()) {
+      for (const [position, word] of wordsOf(text.slice(0, MOST_NAME_CHARACTERS)).entries()) {
+        const known = this.occurrences.get(word);
+        if (known) known.push({ name, position });
+        else {
+          this.occurrences.set(word, [{ name, position }]);
+          this.vocabulary[isNumber(word) ? 'numbers' : 'words'].push(word);
+        }
+      }
+    }
   }
-  return letters;
+
+  /** The names that match, in no particular order. */
+  search(query: string, depth: Depth): FuzzyMatch[] {
+    const terms = wordsOf(query);
+    if (terms.length === 0)
+      return this.names.filter((name) => name.includes(query.trim())).map((name) => ({ name, cost: 0 }));
+    // A term that is found as typed is taken to be spelt right, unless that finds nothing.
+    let matches = this.byWords(terms, true);
+    if (matches.length === 0) matches = this.byWords(terms, false);
+    const hasPlenty = matches.length >= FEW_MATCHES && terms.every((term) => this.isSpeltRight(term));
+    if (depth === 'words' || hasPlenty) return matches;
+    const threshold = WHOLE_NAME_THRESHOLD[matches.length > 0 ? 'besideOthers' : 'alone'];
+    const costs = new Map(matches.map(({ name, cost }) => [name, cost]));
+    for (const { name, cost } of this.byWholeNames(query, terms, threshold))
+      costs.set(name, Math.min(cost, costs.get(name) ?? cost));
+    return Array.from(costs, ([name, cost]) => ({ name, cost }));
+  }
+
+  private byWords(terms: string[], trustsSpelling: boolean): FuzzyMatch[] {
+    // For each name that has every term so far: the cost of that, and where its latest term stands.
+    let best: Map<number, { cost: number; position: number }> | undefined;
+    for (const term of terms) {
+      const next = new Map<number, { cost: number; position: number }>();
+      for (const similar of this.wordsLike(term, trustsSpelling)) {
+        for (const { name, position } of this.occurrences.get(similar.word) ?? []) {
+          const before = best?.get(name);
+          if (best && !before) continue;
+          const cost = similar.cost + (before ? before.cost + costOfGap(position - before.position) : 0);
+          if (cost < (next.get(name)?.cost ?? Infinity)) next.set(name, { cost, position });
+        }
+      }
+      best = next;
+    }
+    return Array.from(best ?? [], ([name, { cost }]) => ({ name: this.names[name] ?? '', cost }));
+  }
+
+  private isSpeltRight(term: string): boolean {
+    return this.wordsLike(term, true).some(({ errors }) => errors === 0);
+  }
+
+  private wordsLike(term: string, trustsSpelling: boolean): SimilarWord[] {
+    const all = this.knownTerms.get(term) ?? similarWords(this.vocabulary[isNumber(term) ? 'numbers' : 'words'], term);
+    this.knownTerms.set(term, all);
+    const asTyped = all.filter(({ errors }) => errors === 0);
+    return trustsSpelling && asTyped.length > 0 ? asTyped : all;
+  }
+
+  private byWholeNames(query: string, terms: string[], threshold: number): FuzzyMatch[] {
+    // Another number is another task or host, not a slip.
+    const numbers = terms.filter(isNumber);
+    const names = this.names.filter(
+      (name) => name.length <= MOST_NAME_CHARACTERS && numbers.every((number) => name.includes(number)),
+    );
+    const pattern = query.trim();
+    const found = new Fuse(names, { ...BY_ERRORS_ALONE, threshold }).search(pattern);
+    return found.map(({ item: name, score = 0 }) => ({
+      name,
+      cost: COST.wholeName + Math.round(score * pattern.length) * COST.error,
+    }));
+  }
+}
+
+function costOfGap(words: number): number {
+  if (words === 1) return 0;
+  return words > 1 ? COST.notAdjacent : COST.outOfOrder;
+}
+
+/** The stretches of `name` that the query matched, each as its start and end. */
+export function matchedRanges(name: string, query: string): [number, number][] {
+  const words = [...name.matchAll(WORD)].map((match) => ({ text: match[0].toLowerCase(), start: match.index }));
+  const ranges: [number, number][] = [];
+  for (const term of wordsOf(query)) {
+    const [best] = similarWords(
+      words.map(({ text }) => text),
+      term,
+    ).sort((a, b) => a.cost - b.cost);
+    // Of equal words, the last that no other term has taken, since a role's name comes first.
+    const equal = words.filter(({ text }) => text === best?.word);
+    const word = equal.findLast(({ start }) => !ranges.some(([taken]) => taken === start)) ?? equal[0];
+    if (!word) return wholeNameRanges(name, query);
+    const at = word.text.indexOf(term);
+    ranges.push(
+      at < 0 ? [word.start, word.start + word.text.length] : [word.start + at, word.start + at + term.length],
+    );
+  }
+  return ranges;
+}
+
+function wholeNameRanges(name: string, query: string): [number, number][] {
+  const options = {
+    ...BY_ERRORS_ALONE,
+    threshold: WHOLE_NAME_THRESHOLD.alone,
+    includeMatches: true,
+    minMatchCharLength: 3,
+  };
+  const indices = new Fuse([name], options).search(query.trim())[0]?.matches?.[0]?.indices ?? [];
+  return indices.map(([first, last]) => [first, last + 1]);
 }

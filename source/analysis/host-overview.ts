@@ -1,5 +1,6 @@
+import { unfinishedHosts, type UnfinishedHost } from '../diagnosis/unfinished.ts';
 import { SEVERITY } from '../store/outcome.ts';
-import type { Spot } from '../store/task.ts';
+import type { Spot, Task } from '../store/task.ts';
 import { noCounts, type Counts, type Scope } from './scope.ts';
 
 export interface HostSummary {
@@ -7,19 +8,30 @@ export interface HostSummary {
   counts: Counts;
   /** Its first failure that was neither ignored nor rescued. */
   stoppedBy: Spot | null;
+  /** Set if it did not fail, and yet did not or may not have finished. */
+  unfinished: UnfinishedHost | null;
+  /** Its last result. */
+  last: Spot | null;
   /** For each stretch of the run, one more than the worst severity in it; 0 where the host did nothing. */
   strip: Uint8Array;
 }
 
 /** One row per host, with the run's tasks spread over at most `mostCells`. */
-export function summariseHosts(scope: Scope, mostCells: number): HostSummary[] {
+export function summariseHosts(scope: Scope, mostCells: number, isRunOver: boolean): HostSummary[] {
   const { entries, hosts } = scope.run;
   const tasks = scope.tasks().filter((task) => task.firstResult);
   const cells = Math.min(mostCells, tasks.length);
-  const summaries = hosts.all.map((name): HostSummary => ({
+  const unfinished = new Map((isRunOver ? unfinishedHosts(scope.run) : []).map((each) => [each.host, each]));
+  // Hosts that only the recap names come after those with an id.
+  const names = [...new Set([...hosts.all, ...unfinished.keys()])];
+  const lastTasks: Task[] = [];
+  const lastEntries = new Uint32Array(names.length);
+  const summaries = names.map((name): HostSummary => ({
     name,
     counts: noCounts(),
     stoppedBy: null,
+    unfinished: unfinished.get(name) ?? null,
+    last: null,
     strip: new Uint8Array(cells),
   }));
   for (const [index, task] of tasks.entries()) {
@@ -28,10 +40,18 @@ export function summariseHosts(scope: Scope, mostCells: number): HostSummary[] {
       const summary = summaries[entries.host(entry)];
       if (!summary || (scope.narrowsResults && !scope.hasResult(entry))) continue;
       const severity = entries.severity(entry);
+      lastTasks[entries.host(entry)] = task;
+      lastEntries[entries.host(entry)] = entry;
       summary.counts[severity] = (summary.counts[severity] ?? 0) + 1;
       if (severity >= (summary.strip[cell] ?? 0)) summary.strip[cell] = severity + 1;
       if (severity >= SEVERITY.unreachable) summary.stoppedBy ??= { task, entry };
     }
   }
-  return summaries.filter(({ counts }) => counts.some(Boolean));
+  for (const [host, summary] of summaries.entries()) {
+    const task = lastTasks[host];
+    if (task) summary.last = { task, entry: lastEntries[host] ?? 0 };
+  }
+  const isOnlyStopped = ({ name }: HostSummary) =>
+    unfinished.has(name) && !scope.filter.outcomes && scope.hasHostNamed(name);
+  return summaries.filter((summary) => summary.last !== null || isOnlyStopped(summary));
 }

@@ -1,9 +1,25 @@
+import type { Entry } from '../store/entries.ts';
+import type { Outcome } from '../store/outcome.ts';
+import type { Task } from '../store/task.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { ownRecap } from '../diagnosis/recap-check.ts';
 import { isAborted } from '../diagnosis/unfinished.ts';
 import { failedHosts, statusOf } from '../diagnosis/verdict.ts';
 import { grouped, plural } from '../util/words.ts';
+import { describeFilter } from './filter.ts';
+import type { Scope } from './scope.ts';
+
+/** Words, so that no status depends on colour. */
+export const OUTCOME_WORDS: Record<Outcome, string> = {
+  skipped: 'skipped',
+  ok: 'ok',
+  changed: 'changed',
+  ignored: 'ignored',
+  rescued: 'rescued',
+  unreachable: 'UNREACH',
+  failed: 'FAILED',
+};
 
 export const hostCount = (run: Run): number => new Set([...run.hosts.all, ...(ownRecap(run)?.keys() ?? [])]).size;
 
@@ -34,3 +50,17 @@ export const playbookName = (run: Run): string | null => run.playbook?.replace(/
 
 /** Stands for a name that the input does not have. */
 export const nameOf = ({ name }: { name: string | null }): string => name ?? '(unnamed)';
+
+/** "1 of 3 items" where the loop's status is not every item's; nothing for a result that is no loop. */
+export function describeItems({ run: { entries } }: Task, result: Entry): string {
+  const items = entries.items(result);
+  if (items.length === 0) return '';
+  const same = items.filter((item) => entries.status(item) === entries.status(result)).length;
+  return (same > 0 && same < items.length ? `${same} of ` : '') + plural(items.length, 'item');
+}
+
+/** Why a list is empty: because of the filters, if there are any. */
+export function whyEmpty(scope: Scope, otherwise: string): string {
+  if (!scope.isNarrowed) return otherwise;
+  return `Nothing here matches ${describeFilter(scope.filter).join(' and ')}. Esc clears a filter.`;
+}

@@ -1,6 +1,6 @@
 import type { Entry } from '../store/entries.ts';
 import type { Run } from '../store/run.ts';
-import type { Json, JsonObject } from '../util/json-value.ts';
+import { jqPath, type Json, type JsonObject, type JsonPath } from '../util/json-value.ts';
 import { bodyOf, diffOf } from './bodies.ts';
 
 /** All that the log has of a result: its status, body, diff and items. The keys in brackets are our own. */
@@ -29,6 +29,12 @@ const VOLATILE = new Map<string, (value: Json) => boolean>([
 ]);
 
 export const isVolatile = (key: string, value: Json): boolean => VOLATILE.get(key)?.(value) ?? false;
+
+/** A path within a content, for people: `stdout`, `items[2].rc`. */
+export const describePath = (path: JsonPath): string =>
+  jqPath(path)
+    .replace(/\["\((\w+)\)"\]/g, '.$1')
+    .replace(/^\.+/, '');
 
 export async function contentOf(run: Run, entry: Entry): Promise<Content> {
   const { entries } = run;

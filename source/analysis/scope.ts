@@ -1,9 +1,10 @@
 import type { Entry } from '../store/entries.ts';
+import type { Names } from '../store/names.ts';
 import { outcomeAt, OUTCOMES, SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Play } from '../store/play.ts';
 import type { Run } from '../store/run.ts';
 import type { Spot, Task } from '../store/task.ts';
-import { NO_FILTER, type Filter } from './filter.ts';
+import { hostMatcher, NO_FILTER, type Filter } from './filter.ts';
 import { FuzzyIndex } from './fuzzy.ts';
 
 /** How many results there are of each outcome, indexed by severity. */
@@ -29,12 +30,14 @@ type TaskCounts = WeakMap<Task, { revision: number; counts: Counts }>;
 /** Counting takes a pass over all results, and only a change of hosts needs another. */
 const countsByHosts = new WeakMap<object, TaskCounts>();
 
+const scopes = new WeakMap<Filter, WeakMap<Run, Scope>>();
+
 /** One run as seen through a filter. What it works out is kept until that part of the run changes. */
 export class Scope {
   /** With a host or a status chosen, a task with no such result is left out. */
   readonly narrowsResults: boolean;
   private readonly severities: number;
-  private hostMarks = new Uint8Array();
+  private hosts: { names: Names; matches: (host: string) => boolean; marks: Uint8Array } | undefined;
   private readonly taskCounts: TaskCounts;
   private readonly playViews = new WeakMap<Play, PlayView>();
   private matching = { revision: -1, names: new Set<string | null>() };
@@ -49,12 +52,25 @@ export class Scope {
     this.severities = [...(filter.outcomes ?? OUTCOMES)].reduce((mask, outcome) => mask | (1 << SEVERITY[outcome]), 0);
   }
 
+  /** The same scope each time, so that what it has worked out is not lost. */
+  static of(run: Run, filter: Filter): Scope {
+    const byRun = scopes.get(filter) ?? new WeakMap<Run, Scope>();
+    const scope = byRun.get(run) ?? new Scope(run, filter);
+    scopes.set(filter, byRun.set(run, scope));
+    return scope;
+  }
+
   get isNarrowed(): boolean {
     return this.narrowsResults || this.filter.search !== null;
   }
 
   hasHost(host: number): boolean {
-    return !this.filter.hosts || this.wantedHosts()[host] === 1;
+    return !this.filter.hosts || this.wantedHosts().marks[host] === 1;
+  }
+
+  /** Also for a host that only the recap names. */
+  hasHostNamed(name: string): boolean {
+    return this.wantedHosts().matches(name);
   }
 
   hasResult(result: Entry): boolean {
@@ -116,20 +132,16 @@ export class Scope {
     const known = this.taskCounts.get(task);
     if (known?.revision === task.revision) return known.counts;
     const counts = noCounts();
-    this.run.entries.countSeverities(task.firstResult, this.wantedHosts(), counts);
+    this.run.entries.countSeverities(task.firstResult, this.wantedHosts().marks, counts);
     this.taskCounts.set(task, { revision: task.revision, counts });
     return counts;
   }
 
-  private wantedHosts(): Uint8Array {
-    const { all } = this.run.hosts;
-    const known = this.hostMarks;
-    if (known.length < all.length)
-      this.hostMarks = Uint8Array.from(
-        all,
-        (name, host) => known[host] ?? Number(this.filter.hosts?.matches(name) ?? true),
-      );
-    return this.hostMarks;
+  private wantedHosts(): NonNullable<Scope['hosts']> {
+    const names = this.run.hosts;
+    if (this.hosts?.names === names && this.hosts.marks.length === names.all.length) return this.hosts;
+    const matches = hostMatcher(this.filter.hosts, names.all);
+    return (this.hosts = { names, matches, marks: Uint8Array.from(names.all, (name) => Number(matches(name))) });
   }
 
   private hasName(task: Task): boolean {
@@ -137,7 +149,7 @@ export class Scope {
     if (search === null) return true;
     if (this.matching.revision !== this.run.revision) {
       const names = [...new Set(this.run.tasks().map(({ name }) => name ?? ''))];
-      const found = new FuzzyIndex(names).search(search).map((index) => names[index] ?? '');
+      const found = new FuzzyIndex(names).search(search, 'all').map(({ name }) => name);
       this.matching = { revision: this.run.revision, names: new Set(found) };
     }
     return this.matching.names.has(task.name);

@@ -3,7 +3,6 @@ import { unfinishedHosts, type StopReason, type UnfinishedHost } from '../diagno
 import { failedHosts } from '../diagnosis/verdict.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import { groupBy } from '../util/group-by.ts';
-import type { HostFilter } from './filter.ts';
 
 /** Hosts that stopped in the same way at the same task. */
 export interface UnfinishedGroup extends Omit<UnfinishedHost, 'host'> {
@@ -25,8 +24,8 @@ export const describeReason = (reason: StopReason): string => REASONS[reason];
 export const describeCertainty = (isCertain: boolean): string =>
   isCertain ? 'did not finish' : 'may not have finished';
 
-export function groupUnfinished(run: Run, filter: HostFilter | null = null): UnfinishedGroup[] {
-  const wanted = unfinishedHosts(run).filter(({ host }) => filter?.matches(host) ?? true);
+export function groupUnfinished(run: Run, isWanted = (_host: string) => true): UnfinishedGroup[] {
+  const wanted = unfinishedHosts(run).filter(({ host }) => isWanted(host));
   const byStop = groupBy(wanted, ({ reason, isCertain, lastTask }) => `${reason} ${isCertain} ${lastTask?.name}`);
   return [...byStop.values()].map((members) => {
     const { reason, isCertain, lastTask } = members[0];

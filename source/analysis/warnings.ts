@@ -16,7 +16,7 @@ export function groupWarnings(scope: Scope): WarningGroup[] {
   for (const warning of run.warnings) {
     const named = warning.text.split(/[\s'",()]+/, 100).find((word) => word && run.hosts.find(word) !== undefined);
     if (warning.task && !scope.hasTask(warning.task)) continue;
-    if (named !== undefined && scope.filter.hosts?.matches(named) === false) continue;
+    if (named !== undefined && !scope.hasHostNamed(named)) continue;
     const key = warning.kind + withoutHost(warning.text, named ?? '').replace(/[\s.]+/g, '');
     const group = groups.get(key) ?? { first: warning, count: 0, tasks: new Set() };
     groups.set(key, group);

@@ -1,13 +1,12 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { chosenRun, runsToCompare } from '../analysis/choice.ts';
-import { Explorer, type Host } from '../explorer/explorer.ts';
 import type { Loader } from '../readers/loader.ts';
+import { Explorer, type TerminalControls } from '../state/explorer.ts';
 import { copy } from '../terminal/clipboard.ts';
 import type { Relay } from '../terminal/relay.ts';
-import { Sharing } from '../terminal/sharing.ts';
+import { TerminalLender } from '../terminal/lender.ts';
 import { Terminal } from '../terminal/terminal.ts';
-import { firstFrame } from '../ui/framing.ts';
 import type { Options } from './options.ts';
 
 /** A small log is read whole before the first frame, and a wrong one refused with no flash of the screen. */
@@ -28,32 +27,29 @@ export async function explore(loader: Loader, options: Options, relay: Relay | n
   await Promise.race([loading, worthShowing(loader, relay)]);
   relay?.passTo(null);
 
-  const sharing = relay && new Sharing(terminal, relay);
+  const lender = relay && new TerminalLender(terminal, relay);
   let explorer: Explorer | undefined;
   restoreOnSignals(terminal, isPipeOpen);
   try {
     await new Promise<void>((quit, crashed) => {
       process.on('uncaughtException', crashed);
       loading.catch(crashed);
-      const host: Host = {
+      const controls: TerminalControls = {
         quit,
         copy,
         isPipeOpen,
         redraw: () => terminal.redraw(),
-        hasKeysWaiting: () => terminal.keyboard.hasKeysWaiting,
-        handOver: () =>
-          isPipeOpen() ? sharing?.lend() : explorer?.say('No playbook is piped in, so nothing can be asking.'),
-        suspend: () =>
-          isPipeOpen()
-            ? explorer?.say('Ctrl-Z is off while a pipe is being read: it would stop the playbook too.')
-            : suspend(terminal),
+        suspend: () => suspend(terminal),
+        lendTerminal: () => lender?.lend(),
+        setMouse: (isOn) => terminal.setMouse(isOn),
+        waitingKey: () => terminal.keyboard.waitingKey,
       };
-      explorer = new Explorer(loader, host, options, terminal.size);
+      explorer = new Explorer(loader, controls, options, terminal.size);
       show(explorer, terminal, options, crashed).catch(crashed);
     });
   } finally {
     explorer?.stop();
-    sharing?.end();
+    lender?.end();
     terminal.close();
   }
 }
@@ -64,21 +60,23 @@ async function show(
   { isAscii }: Options,
   crashed: (error: unknown) => void,
 ): Promise<void> {
-  const theme = { isAscii, hasColour: !process.env.NO_COLOR };
   process.stdout.on('resize', () => {
     terminal.resized();
-    explorer.resize(terminal.size);
+    explorer.dispatch({ type: 'resized', size: terminal.size });
   });
-  await explorer.drawn();
-  terminal.draw(firstFrame(explorer.frame, theme));
-  terminal.take();
-
   // Where CI is set, Ink draws nothing.
   delete process.env.CI;
   delete process.env.CONTINUOUS_INTEGRATION;
   const { mount } = await import('../ui/mount.tsx');
+  // By then the first result has loaded.
+  await nextTurn();
+  const theme = { isAscii, hasColour: !process.env.NO_COLOR };
   const sendKey = mount(explorer, theme, { draw: (frame) => terminal.draw(frame), crashed });
-  terminal.keyboard.listen({ key: sendKey, paste: (text) => explorer.paste(text) });
+  terminal.take();
+  terminal.keyboard.listen({
+    key: sendKey,
+    paste: (text) => explorer.dispatch({ type: 'editText', edit: 'insert', text }),
+  });
 }
 
 function checkChoice({ store, runsOfFirstInput, follows }: Loader, { run, compares }: Options): void {

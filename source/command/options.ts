@@ -1,6 +1,6 @@
 import meow from 'meow';
 import manifest from '../../package.json' with { type: 'json' };
-import { hostPattern, type Filter } from '../analysis/filter.ts';
+import { hostMatcher, hostPattern, type Filter } from '../analysis/filter.ts';
 import { Refusal } from '../util/limits.ts';
 import { OUTCOMES, type Outcome } from '../store/outcome.ts';
 
@@ -10,7 +10,7 @@ const HELP = `
     ansible-playbook site.yml 2>&1 | playbill
 
   Narrow
-    --host <pattern>  these hosts: substrings or globs, with commas, ! to exclude
+    --host <pattern>  these hosts: substrings, globs or ~regexes, with commas, ! to exclude
     --status <list>   of ok, changed, skipped, failed, unreachable, ignored, rescued
     --search <text>   tasks whose names match, as in the fuzzy finder
     --run <n>         one run of several, from 1
@@ -29,6 +29,7 @@ const HELP = `
 
   Other
     --exit-code       exit 1 if the last run, or the one chosen, failed or is incomplete
+    --mouse           start with the mouse on; M turns it on or off
     --ascii           no box drawing or other non-ASCII marks
     --help, --version
 
@@ -56,6 +57,7 @@ const FLAGS = {
   all: { type: 'boolean' },
   mask: { type: 'boolean', default: true },
   exitCode: { type: 'boolean' },
+  mouse: { type: 'boolean' },
   ascii: { type: 'boolean' },
   help: { type: 'boolean', shortFlag: 'h' },
   version: { type: 'boolean' },
@@ -76,6 +78,7 @@ export interface Options {
   showsAll: boolean;
   masks: boolean;
   setsExitCode: boolean;
+  hasMouse: boolean;
   isAscii: boolean;
 }
 
@@ -108,10 +111,14 @@ export function parseOptions(): Options {
   if (flags.run !== undefined && !/^[1-9]\d*$/.test(flags.run))
     throw usage(`--run takes a number from 1, not "${flags.run}"`);
 
+  const hosts = flags.host === undefined ? null : hostPattern(flags.host);
+  // This refuses a wrong regular expression now, and not once the input has been read.
+  hostMatcher(hosts, []);
+
   return {
     targets,
     filter: {
-      hosts: flags.host === undefined ? null : hostPattern(flags.host),
+      hosts,
       outcomes: flags.status === undefined ? null : new Set(flags.status.split(',').map(outcomeOf)),
       search: flags.search ?? null,
     },
@@ -122,6 +129,7 @@ export function parseOptions(): Options {
     showsAll: Boolean(flags.all),
     masks: flags.mask,
     setsExitCode: Boolean(flags.exitCode),
+    hasMouse: Boolean(flags.mouse),
     isAscii:
       Boolean(flags.ascii) || !/utf-?8/i.test(process.env.LC_ALL || process.env.LC_CTYPE || process.env.LANG || ''),
   };

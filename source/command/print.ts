@@ -39,7 +39,8 @@ export async function printRetryHosts(loader: Loader, { run: number, filter }: O
   await loader.load();
   const run = chosenRun(loader.store, number);
   await run.fetch?.();
-  const hosts = retryHosts(run).filter((host) => filter.hosts?.matches(host) ?? true);
+  const scope = new Scope(run, filter);
+  const hosts = retryHosts(run).filter((host) => scope.hasHostNamed(host));
   await write(hosts.map((host) => `${printable(host)}\n`));
   const cautions = hosts.length > 0 ? retryCautions(run) : [];
   if (hosts.length === 0 && statusOf(run) !== 'ok') {

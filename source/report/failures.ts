@@ -72,8 +72,10 @@ function itemsOutline(group: FailureGroup, most: number, mostLines: number): Out
 }
 
 /** The hosts that were stopped without failing, then what to run again. */
-export function unfinishedOutline({ run, filter }: Scope, room: FailureRoom): Outline {
-  const outline = groupUnfinished(run, filter.hosts).flatMap(({ hosts, isCertain, reason, lastTask }): Outline => [
+export function unfinishedOutline(scope: Scope, room: FailureRoom): Outline {
+  const { run } = scope;
+  const isWanted = (host: string) => scope.hasHostNamed(host);
+  const outline = groupUnfinished(run, isWanted).flatMap(({ hosts, isCertain, reason, lastTask }): Outline => [
     {
       kind: 'heading',
       words: [`${plural(hosts.length, 'host')} ${describeCertainty(isCertain)}: ${describeReason(reason)}`],
@@ -86,7 +88,7 @@ export function unfinishedOutline({ run, filter }: Scope, room: FailureRoom): Ou
       ],
     },
   ]);
-  const hosts = retryHosts(run).filter((host) => filter.hosts?.matches(host) ?? true);
+  const hosts = retryHosts(run).filter(isWanted);
   if (hosts.length > 0)
     outline.push({ kind: 'heading', words: ['To run these hosts again: ', { hosts: limitOption(hosts) }] });
   const cautions = hosts.length > 0 ? retryCautions(run) : wasCutShort(run) ? [NEVER_STARTED] : [];

@@ -88,7 +88,11 @@ function secretAfterName(text: string, start: number, end: number, kind: SecretK
   if (isPlaceholder(value) || isOrdinaryWord(value)) return null;
   if (range.isQuoted) return range;
   const name = text.slice(start, end);
-  if (/^[[{(]|:$/.test(value) || (!assignment && value.startsWith('-')) || (/PWD$/.test(name) && value.startsWith('/')))
+  if (
+    /^[[{(]|:$/.test(value) ||
+    (!assignment && value.startsWith('-')) ||
+    (name.endsWith('PWD') && value.startsWith('/'))
+  )
     return null;
   if (!gap.includes(':') && assignment) return range;
   // "passwd: user does not exist" is a sentence, and "/etc/secret: Permission denied" is about a file.

@@ -19,6 +19,8 @@ const SEQUENCES: Record<string, string | undefined> = {
   return: '\r',
 };
 
+const MOUSE_START = /^\x1b\[[<M]/;
+
 export interface KeyListener {
   key(sequence: string): void;
   paste(text: string): void;
@@ -27,7 +29,10 @@ export interface KeyListener {
 /** Splits the terminal's bytes into keys, however they were batched or cut, and gives out one per turn of the event loop. */
 export class Keyboard {
   private readonly bytes = new PassThrough();
-  private readonly queue: (() => void)[] = [];
+  private readonly queue: { text: string; isPaste: boolean }[] = [];
+  private lastText = '';
+  /** As much of a report of the mouse as has come. */
+  private mouseReport: string | null = null;
   private isPumping = false;
   private pasted: string | null = null;
   private listener: KeyListener | undefined;
@@ -40,8 +45,10 @@ export class Keyboard {
     this.bytes.on('keypress', (_text: unknown, key: Key) => this.decode(key));
   }
 
-  get hasKeysWaiting(): boolean {
-    return this.queue.length > 0;
+  /** The key that comes next, if it is here already. */
+  get waitingKey(): { sequence: string; isRepeat: boolean } | null {
+    const [next] = this.queue;
+    return next ? { sequence: next.text, isRepeat: next.text === this.lastText } : null;
   }
 
   feed(chunk: Buffer): void {
@@ -59,18 +66,28 @@ export class Keyboard {
     else if (name === 'paste-end') {
       const text = this.pasted ?? '';
       this.pasted = null;
-      this.enqueue(() => this.listener?.paste(text));
+      this.enqueue(text, true);
     } else if (this.pasted !== null) this.pasted += sequence;
+    else if (this.mouseReport !== null || MOUSE_START.test(sequence)) this.decodeMouse(sequence);
     else {
       // Escape and a quick key after it arrive as that key with Alt, which has no use here.
       const [, escapes = '', rest = ''] = /^(\x1b*?)(\x1b[[O].+|[^\x1b]?)$/su.exec(sequence) ?? [];
       const keys = [...Array.from(escapes), ...(rest ? [SEQUENCES[name] ?? rest] : [])];
-      for (const key of keys) this.enqueue(() => this.listener?.key(key));
+      for (const key of keys) this.enqueue(key);
     }
   }
 
-  private enqueue(deliver: () => void): void {
-    this.queue.push(deliver);
+  /** Node's decoder knows no mouse, and hands on a report's start and then each of its characters. */
+  private decodeMouse(sequence: string): void {
+    const report = (this.mouseReport ?? '') + sequence;
+    const isUnfinished = /^\x1b\[(?:<[\d;]{0,20}|M.{0,2})$/su.test(report);
+    this.mouseReport = isUnfinished ? report : null;
+    // Releases are of no use, and neither is the old form that a terminal without the new one sends.
+    if (/^\x1b\[<[\d;]+M$/.test(report)) this.enqueue(report);
+  }
+
+  private enqueue(text: string, isPaste = false): void {
+    this.queue.push({ text, isPaste });
     void this.pump();
   }
 
@@ -78,8 +95,10 @@ export class Keyboard {
   private async pump(): Promise<void> {
     if (this.isPumping || !this.listener) return;
     this.isPumping = true;
-    for (let deliver; (deliver = this.queue.shift());) {
-      deliver();
+    for (let next = this.queue.shift(); next; next = this.queue.shift()) {
+      this.lastText = next.text;
+      if (next.isPaste) this.listener.paste(next.text);
+      else this.listener.key(next.text);
       for (let turn = 0; turn < 3; turn++) await nextTurn();
     }
     this.isPumping = false;

@@ -5,9 +5,12 @@ import { Refusal } from '../util/limits.ts';
 import { Keyboard } from './keyboard.ts';
 import { Screen } from './screen.ts';
 
-/** The alternate screen, no cursor, no wrapping, bracketed paste, and the wheel as arrow keys. The mouse stays free to select. */
+/** The alternate screen, no cursor, no wrapping, bracketed paste, and the wheel as arrow keys. */
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1007h';
 const LEAVE = '\x1b[0m\x1b[?1007l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
+
+/** Reports of presses and of the wheel, in the form that has no limit on the window's size. */
+const MOUSE = { on: '\x1b[?1000h\x1b[?1006h', off: '\x1b[?1006l\x1b[?1000l' };
 
 /** The user's terminal: taking it over, drawing on it, and giving it back as it was. */
 export class Terminal {
@@ -17,12 +20,12 @@ export class Terminal {
   private frame = '';
   private isTaken = false;
   private isClosed = false;
+  private hasMouse = false;
 
   /** `isShared`: a playbook on the other end of a pipe may read from this terminal too. */
   constructor(private readonly isShared: () => boolean) {
     try {
       // Standard input may be the log.
-
       this.input = process.stdin.isTTY ? process.stdin : new ReadStream(openSync('/dev/tty', 'r'));
     } catch {
       throw new Refusal('there is no terminal to read keys from; use --summary, or ssh -t');
@@ -47,7 +50,7 @@ export class Terminal {
     this.input.setRawMode(false).setRawMode(true).resume();
     // With Enter as a newline, a prompt that we do not see can still be answered.
     if (this.isShared()) this.stty('icrnl');
-    process.stdout.write(ENTER);
+    process.stdout.write(ENTER + (this.hasMouse ? MOUSE.on : ''));
     this.redraw();
   }
 
@@ -56,6 +59,12 @@ export class Terminal {
     if (!this.isTaken) return;
     this.stepAside();
     this.take();
+  }
+
+  /** While it is on, the terminal leaves text to be selected only with Shift. */
+  setMouse(isOn: boolean): void {
+    this.hasMouse = isOn;
+    if (this.isTaken) process.stdout.write(isOn ? MOUSE.on : MOUSE.off);
   }
 
   draw(frame: string): void {
@@ -80,7 +89,7 @@ export class Terminal {
     this.isTaken = false;
     this.input.pause();
     try {
-      writeSync(1, LEAVE);
+      writeSync(1, (this.hasMouse ? MOUSE.off : '') + LEAVE);
     } catch {
       // The terminal has gone.
     }

@@ -1,42 +1,48 @@
-import { Box, useInput } from 'ink';
-import { useCallback, useSyncExternalStore, type ReactNode } from 'react';
-import type { Explorer } from '../explorer/explorer.ts';
-import { cutRow } from '../explorer/row.ts';
-import { keyName } from './key-name.ts';
-import { Line, ThemeContext } from './line.tsx';
-import type { Theme } from './paint.ts';
-import { Pane } from './pane.tsx';
+import { Box } from 'ink';
+import { useSyncExternalStore, type ReactNode } from 'react';
+import type { Explorer } from '../state/explorer.ts';
+import { SMALLEST_WINDOW } from '../state/notices.ts';
+import { hasRun, type State } from '../state/state.ts';
+import { topView } from '../state/views.ts';
+import { ExplorerContext, StateContext } from './hooks/use-explorer.ts';
+import { Input } from './input.tsx';
+import { Panes } from './panes/panes.tsx';
+import { Header } from './parts/header.tsx';
+import { Placeholder } from './parts/placeholder.tsx';
+import { ThemeContext, type Theme } from './theme.ts';
+import { View } from './views/view.tsx';
 
-/** Draws the explorer's frames, and gives it the keys. */
 export function App({ explorer, theme }: { explorer: Explorer; theme: Theme }): ReactNode {
-  const { width, height, header, columns, footer } = useSyncExternalStore(explorer.subscribe, () => explorer.frame);
-  useInput(
-    useCallback(
-      (input, key) => {
-        const name = keyName(input, key);
-        if (name === undefined) explorer.paste(input);
-        else explorer.press(name);
-      },
-      [explorer],
-    ),
-  );
+  const state = useSyncExternalStore(explorer.subscribe, () => explorer.shown);
   return (
-    <ThemeContext value={theme}>
-      <Box flexDirection="column" width={width} height={height}>
-        {header.map((row, index) => (
-          <Line key={index} row={cutRow(row, width)} />
-        ))}
-        <Box flexGrow={1}>
-          {columns.map((panes, column) => (
-            <Box key={column} flexDirection="column" flexShrink={0}>
-              {panes.map((pane, index) => (
-                <Pane key={index} pane={pane} />
-              ))}
-            </Box>
-          ))}
-        </Box>
-        <Line row={cutRow(footer, width)} />
-      </Box>
-    </ThemeContext>
+    <ExplorerContext value={explorer}>
+      <ThemeContext value={theme}>
+        <Input explorer={explorer} queuedAction={state.queuedAction}>
+          <Box flexDirection="column" width={state.size.width} height={state.size.height}>
+            <Screen state={state} />
+          </Box>
+        </Input>
+      </ThemeContext>
+    </ExplorerContext>
+  );
+}
+
+/** The header, and below it the four panes or the view that lies over them. Each of those brings its own footer. */
+function Screen({ state }: { state: State }): ReactNode {
+  const { size, input } = state;
+  const { width, height } = SMALLEST_WINDOW;
+  if (size.width < width || size.height < height) {
+    return <Placeholder size={size} text={`The window is too small: playbill needs ${width}x${height}.`} />;
+  }
+  if (!hasRun(state)) {
+    if (input.phase === 'live') return <Placeholder size={size} text="Waiting for Ansible output…" />;
+    return <Placeholder size={size} text="Reading…" progress={input.progress} />;
+  }
+  const view = topView(state);
+  return (
+    <StateContext value={state}>
+      <Header />
+      {view ? <View key={state.views.length} view={view} /> : <Panes />}
+    </StateContext>
   );
 }

@@ -1,4 +1,5 @@
 import type { Key } from 'ink';
+import type { MouseEvent } from './hooks/use-mouse.ts';
 
 const NAMES: [keyof Key, string][] = [
   ['upArrow', 'Up'],
@@ -24,4 +25,18 @@ export function keyName(input: string, key: Key): string | undefined {
   if (key.ctrl) return `Ctrl-${input}`;
   if (input === ' ') return 'Space';
   return /^.$/u.test(input) ? input : undefined;
+}
+
+const MOUSE_BUTTONS: Record<string, MouseEvent['kind'] | undefined> = {
+  '0': 'click',
+  '64': 'wheelUp',
+  '65': 'wheelDown',
+};
+
+/** A report of the mouse as Ink passes it on, without its escape. Null for a release or another button. */
+export function mouseEvent(input: string): MouseEvent | null | undefined {
+  const [, button = '', x, y, end] = /^\[<(\d+);(\d+);(\d+)([Mm])$/.exec(input) ?? [];
+  if (end === undefined) return undefined;
+  const kind = MOUSE_BUTTONS[button];
+  return kind && end === 'M' ? { kind, x: Number(x) - 1, y: Number(y) - 1 } : null;
 }

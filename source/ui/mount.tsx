@@ -1,11 +1,9 @@
 import { PassThrough, Writable } from 'node:stream';
 import { render } from 'ink';
 import { Component, type ReactNode } from 'react';
-import type { Explorer } from '../explorer/explorer.ts';
+import type { Explorer } from '../state/explorer.ts';
 import { App } from './app.tsx';
-import { StandInsContext } from './line.tsx';
-import type { Theme } from './paint.ts';
-import { StandIns } from './stand-ins.ts';
+import type { Theme } from './theme.ts';
 
 export interface Outlet {
   /** Takes each whole frame. */
@@ -32,22 +30,19 @@ class Boundary extends Component<{ outlet: Outlet; children: ReactNode }, { hasF
 
 /** Runs Ink between streams of our own, so that it never touches the terminal. Returns the way to send it a key. */
 export function mount(explorer: Explorer, theme: Theme, outlet: Outlet): (sequence: string) => void {
-  const standIns = new StandIns();
   const stdout = new Writable({
     decodeStrings: false,
     write(frame: string, _encoding, done) {
       // Ink also writes here to hide and show the cursor.
-      if (!frame.startsWith('\x1b[?')) outlet.draw(standIns.expand(frame));
+      if (!frame.startsWith('\x1b[?')) outlet.draw(frame);
       done();
     },
   });
-  Object.defineProperty(stdout, 'columns', { get: () => explorer.size.width });
+  Object.defineProperty(stdout, 'columns', { get: () => explorer.shown.size.width });
   const stdin = Object.assign(new PassThrough(), { isTTY: true, setRawMode() {}, ref() {}, unref() {} });
   render(
     <Boundary outlet={outlet}>
-      <StandInsContext value={standIns}>
-        <App explorer={explorer} theme={theme} />
-      </StandInsContext>
+      <App explorer={explorer} theme={theme} />
     </Boundary>,
     // `debug` makes Ink write every frame whole, with no erasing of its own.
     {
@@ -56,6 +51,7 @@ export function mount(explorer: Explorer, theme: Theme, outlet: Outlet): (sequen
       debug: true,
       patchConsole: false,
       exitOnCtrlC: false,
+      isScreenReaderEnabled: false,
     },
   );
   return (sequence) => void stdin.write(sequence);

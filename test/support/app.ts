@@ -1,9 +1,10 @@
+import assert from 'node:assert/strict';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { render } from 'ink-testing-library';
 import { createElement } from 'react';
 import { NO_FILTER } from '../../source/analysis/filter.ts';
-import { Explorer } from '../../source/explorer/explorer.ts';
+import { Explorer } from '../../source/state/explorer.ts';
 import { Loader } from '../../source/readers/loader.ts';
 import { App } from '../../source/ui/app.tsx';
 
@@ -36,38 +37,44 @@ export async function openApp(
   const loader = new Loader([targets].flat(), follows);
   const loading = loader.load();
   if (!follows) await loading;
-  const asked = { quit: 0, copied: [] };
-  const host = {
+  const asked = { quit: 0, copied: [], mouse: [] };
+  const terminal = {
     quit: () => asked.quit++,
     suspend() {},
     redraw() {},
-    handOver() {},
+    lendTerminal() {},
+    setMouse: (isOn) => asked.mouse.push(isOn),
     isPipeOpen: () => false,
-    hasKeysWaiting: () => false,
+    waitingKey: () => null,
     copy: async (text, what) => (asked.copied.push(text), `Sent ${what}`),
   };
   const explorer = new Explorer(
     loader,
-    host,
-    { filter: { ...NO_FILTER, ...filter }, run: null, compares: false, ...start },
+    terminal,
+    { filter: { ...NO_FILTER, ...filter }, run: null, compares: false, hasMouse: false, ...start },
     { width, height },
   );
-  const ink = render(createElement(App, { explorer, theme: { hasColour: true, isAscii } }));
+  const ink = render(null);
+  // The library's terminal is always 100 wide.
+  Object.defineProperty(ink.stdout, 'columns', { get: () => explorer.shown.size.width });
+  ink.rerender(createElement(App, { explorer, theme: { hasColour: true, isAscii } }));
   test.after(() => {
     loader.stop();
     explorer.stop();
     ink.unmount();
   });
   const settle = async () => {
-    await nextTurn();
-    await explorer.idle();
+    // A second round for a command from the menu, which waits for a frame.
+    for (let round = 0; round < 2; round++) {
+      await nextTurn();
+      await explorer.idle();
+    }
     await nextTurn();
     ink.frames.length = 0;
   };
   await settle();
 
   return {
-    explorer,
     asked,
     ink,
     get screen() {
@@ -82,11 +89,18 @@ export async function openApp(
     },
     /** One pane's rows as one line, so that wrapping does not matter. */
     pane(title) {
-      const pane = explorer.frame.columns.flat().find((each) => each.title[0]?.text.includes(title));
-      return pane.rows
-        .map((row) => row.map(({ text }) => text).join(''))
+      const { lines } = this;
+      const heading = new RegExp(`╭?─ (?:\\d )?${title}`);
+      const top = lines.findIndex((line) => heading.test(line));
+      assert.ok(top >= 0, `no pane "${title}" on this screen:\n${this.screen}`);
+      const left = lines[top].search(heading);
+      const right = lines[top][left] === '╭' ? lines[top].indexOf('╮', left) : Infinity;
+      const below = lines.slice(top + 1, -1).map((line) => line.slice(left, right));
+      const bottom = below.findIndex((line) => /^[╰╭─]/.test(line));
+      const rows = below.slice(0, bottom < 0 ? Infinity : bottom);
+      return rows
         .join(' ')
-        .replace(/[\s›]+/g, ' ')
+        .replace(/[\s›│]+/g, ' ')
         .trim();
     },
     async press(...keys) {
@@ -99,8 +113,22 @@ export async function openApp(
       for (const char of text) ink.stdin.write(char);
       await settle();
     },
+    /** Clicks the first cell of the first place on the screen that has this text, or turns the wheel there. */
+    async mouse(text, what = 'click') {
+      const y = this.lines.findIndex((line) => line.includes(text));
+      assert.ok(y >= 0, `no "${text}" on this screen:\n${this.screen}`);
+      const button = { click: 0, wheelUp: 64, wheelDown: 65 }[what];
+      ink.stdin.write(`\x1b[<${button};${this.lines[y].indexOf(text) + 1};${y + 1}M`);
+      await settle();
+    },
+    /** The pieces of text that have this style, such as 4 for underlined or 32 for green. */
+    styled(code) {
+      const end = code < 10 ? code + 20 : 39;
+      const pieces = ink.lastFrame().matchAll(new RegExp(`\x1b\\[${code}m(.*?)\x1b\\[${end}m`, 'g'));
+      return [...pieces].map(([, text]) => stripVTControlCharacters(text));
+    },
     async resize(size) {
-      explorer.resize(size);
+      explorer.dispatch({ type: 'resized', size });
       await settle();
     },
     /** For what comes from outside, such as a file that grows. */

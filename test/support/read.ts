@@ -53,7 +53,7 @@ export const runsOf = async (content, chunkSize?) =>
   JSON.parse(await jsonOf(await storeOf(inputOf(content, chunkSize)))).runs;
 export const runOf = async (content) => (await runsOf(content))[0];
 
-export const tasksOf = (run) => run.plays.flatMap((play) => play.tasks);
+export const tasksOf = (run) => run.plays.flatMap(({ tasks }) => tasks);
 export const resultsOf = (run) => tasksOf(run).flatMap((task) => task.results);
 export const taskNamed = (run, name) => tasksOf(run).find((task) => task.name === name);
 export const resultOf = (run, name, host) => taskNamed(run, name).results.find((result) => result.host === host);

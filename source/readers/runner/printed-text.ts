@@ -42,9 +42,11 @@ export class PrintedText {
       case 'exception':
         return message.isTraceback ? errorLines(line, '', () => {}) : undefined;
       case 'version':
-        return void run.setDetail('Ansible', message.version);
+        run.setDetail('Ansible', message.version);
+        return undefined;
       case 'retry-notice':
-        return void run.update({ hasRetryNotice: true });
+        run.update({ hasRetryNotice: true });
+        return undefined;
       default:
         return undefined;
     }

@@ -1,0 +1,68 @@
+import { isObject, type Json, type JsonPath } from '../util/json-value.ts';
+import { describePath } from './result-content.ts';
+
+/** One group's content. `normalise` sets aside in a text what does not count as a difference, such as its host's name. */
+export interface Sample {
+  value: Json;
+  normalise: (text: string) => string;
+}
+
+interface Field {
+  path: JsonPath;
+  text: string;
+}
+
+const MOST_FIELDS = 2000;
+const MOST_CHARACTERS = 20_000;
+
+/** Of fields that tell the groups apart equally well, these are what people look at. */
+const TELLING_KEYS = ['(diff)', 'msg', 'stdout', 'stderr', 'rc'];
+
+/** For each sample, the one field that best tells it from the others, with its value. */
+export function distinguish(samples: Sample[]): string[] {
+  const fields = samples.map(({ value }) => fieldsOf(value));
+  let best = { name: '', variants: 1, rank: 0 };
+  for (const name of new Set(fields.flatMap((each) => [...each.keys()]))) {
+    const texts = samples.map(({ normalise }, index) => {
+      const field = fields[index]?.get(name);
+      return field && normalise(field.text);
+    });
+    const variants = new Set(texts).size;
+    const key = fields
+      .find((each) => each.has(name))
+      ?.get(name)
+      ?.path.at(-1);
+    const rank = TELLING_KEYS.toReversed().indexOf(String(key));
+    if (variants > best.variants || (variants > 1 && variants === best.variants && rank > best.rank))
+      best = { name, variants, rank };
+  }
+  if (best.variants === 1) return samples.map(() => '');
+
+  const lines = fields.map((each) => each.get(best.name)?.text.split('\n'));
+  const lineSets = samples.map(({ normalise }, index) => new Set(lines[index]?.map(normalise)));
+  return samples.map(({ normalise }, index) => {
+    const own = lines[index];
+    if (!own) return `no ${best.name}`;
+    // Of a text with many lines, the first that not all groups have.
+    const line = own.find((each) => each.trim() !== '' && !lineSets.every((set) => set.has(normalise(each))));
+    return `${best.name}: ${(line ?? (own.length > 1 ? 'fewer lines' : own[0]))?.trim() || '""'}`;
+  });
+}
+
+/** The values at the ends of the tree, by path. The status has a column of its own, and `*_lines` only repeat. */
+function fieldsOf(root: Json): Map<string, Field> {
+  const fields = new Map<string, Field>();
+  const visit = (value: Json, path: JsonPath): void => {
+    if (fields.size >= MOST_FIELDS) return;
+    if (Array.isArray(value)) for (const [index, child] of value.entries()) visit(child, [...path, index]);
+    else if (!isObject(value)) fields.set(describePath(path), { path, text: String(value).slice(0, MOST_CHARACTERS) });
+    else {
+      for (const [key, child] of Object.entries(value)) {
+        const isShownElsewhere = (key === '(status)' && path.length === 0) || key.endsWith('_lines');
+        if (!isShownElsewhere) visit(child, [...path, key]);
+      }
+    }
+  };
+  visit(root, []);
+  return fields;
+}

@@ -1,0 +1,44 @@
+import type { Names } from '../store/names.ts';
+import { hostLabel, type Run } from '../store/run.ts';
+
+/** Wraps a function of a run's hosts, to be computed again only when there are more of them. */
+function perHosts<T>(compute: (hosts: readonly string[]) => T): (run: Run) => T {
+  const cache = new WeakMap<Names, { count: number; value: T }>();
+  return ({ hosts }) => {
+    let known = cache.get(hosts);
+    if (known?.count !== hosts.all.length)
+      cache.set(hosts, (known = { count: hosts.all.length, value: compute(hosts.all) }));
+    return known.value;
+  };
+}
+
+/** Sorts as people count, with web2 before web10. Intl.Collator would, but takes longer to start than a frame to draw. */
+const naturalKey = (name: string) => name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, '0'));
+
+export function sortNaturally<T>(items: readonly T[], nameOf: (item: T) => string): T[] {
+  const keyed = items.map((item) => ({ item, key: naturalKey(nameOf(item)) }));
+  keyed.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key));
+  return keyed.map(({ item }) => item);
+}
+
+/** By host id, its place in the natural order. */
+export const hostRanks = perHosts((hosts) => {
+  const ranks = new Uint32Array(hosts.length);
+  const ids = sortNaturally([...hosts.keys()], (id) => hosts[id] ?? '');
+  for (const [rank, id] of ids.entries()) ranks[id] = rank;
+  return ranks;
+});
+
+/** The end that all of a run's dotted names share, such as `.compute-1.amazonaws.com`. */
+const sharedDomain = perHosts((hosts) => {
+  const dotted = hosts.filter((host) => /\.[a-z][^.]*$/i.test(host));
+  let domain = dotted[0]?.replace(/^[^.]*/, '') ?? '';
+  for (const host of dotted) while (!host.endsWith(domain)) domain = domain.replace(/^\.[^.]*/, '');
+  return domain;
+});
+
+/** A host's name without the domain that it shares with the others. */
+export function shortHost(run: Run, host: string): string {
+  const domain = sharedDomain(run);
+  return hostLabel(domain && host.endsWith(domain) ? host.slice(0, -domain.length) : host);
+}

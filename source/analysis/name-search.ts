@@ -1,0 +1,76 @@
+import { isFailure, type Outcome } from '../store/outcome.ts';
+import type { Play } from '../store/play.ts';
+import type { Run } from '../store/run.ts';
+import type { Store } from '../store/store.ts';
+import type { Task } from '../store/task.ts';
+import { groupBy } from '../util/group-by.ts';
+import type { Filter } from './filter.ts';
+import { FuzzyIndex, type Depth } from './fuzzy.ts';
+import { nameOf } from './outcome-words.ts';
+import { Scope, worstOf } from './scope.ts';
+
+export type NameMatch = { name: string; run: Run } & (
+  { kind: 'task'; task: Task } | { kind: 'play'; play: Play } | { kind: 'host' }
+);
+
+/** With more distinct names than this, a search of whole names is too slow to run at every key. */
+const MANY_NAMES = 2000;
+
+/** Among equal matches, failures come first and skipped tasks last. */
+function rankOf(outcome: Outcome | null): number {
+  if (outcome === 'skipped') return 3;
+  if (outcome === 'ignored' || outcome === 'rescued') return 1;
+  return outcome && isFailure(outcome) ? 0 : 2;
+}
+
+/** Finds tasks, plays and hosts by name, in every run that has been read. */
+export class NameSearch {
+  /** The current run's first, then the other runs' from the latest back. */
+  private readonly all: NameMatch[] = [];
+  private readonly byName: Map<string, number[]>;
+  private readonly ranks: (number | undefined)[] = [];
+  private readonly index: FuzzyIndex;
+
+  constructor(
+    store: Store,
+    private readonly current: Run,
+    private readonly filter: Filter,
+  ) {
+    const hosts = new Set<string>();
+    for (const run of [current, ...store.runs.filter((other) => other !== current).reverse()]) {
+      const scope = Scope.of(run, filter);
+      for (const task of scope.tasks()) this.all.push({ kind: 'task', name: nameOf(task), run, task });
+      for (const play of scope.plays()) this.all.push({ kind: 'play', name: nameOf(play), run, play });
+      for (const name of run.hosts.all) {
+        if (!hosts.has(name)) this.all.push({ kind: 'host', name, run });
+        hosts.add(name);
+      }
+    }
+    this.byName = groupBy(this.all.keys(), (at) => this.all[at]?.name ?? '');
+    this.index = new FuzzyIndex([...this.byName.keys()]);
+  }
+
+  get isSlow(): boolean {
+    return this.byName.size > MANY_NAMES;
+  }
+
+  /** Best first. With no query, all that the current run has, in its own order. */
+  find(query: string, depth: Depth): NameMatch[] {
+    if (query.trim() === '') return this.all.filter(({ run }) => run === this.current);
+    const found = [];
+    for (const { name, cost } of this.index.search(query, depth)) {
+      for (const at of this.byName.get(name) ?? [])
+        found.push({ at, cost, rank: this.rankAt(at), length: name.length });
+    }
+    found.sort((a, b) => a.cost - b.cost || a.rank - b.rank || a.length - b.length || a.at - b.at);
+    return found.flatMap(({ at }) => this.all[at] ?? []);
+  }
+
+  /** By outcome, and then the current run before the others. */
+  private rankAt(at: number): number {
+    const match = this.all[at];
+    if (!match) return 0;
+    const outcome = () => (match.kind === 'task' ? worstOf(Scope.of(match.run, this.filter).counts(match.task)) : null);
+    return (this.ranks[at] ??= rankOf(outcome()) * 2 + Number(match.run !== this.current));
+  }
+}

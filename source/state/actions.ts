@@ -1,0 +1,72 @@
+import type { Filter } from '../analysis/filter.ts';
+import type { NameMatch } from '../analysis/name-search.ts';
+import type { Run } from '../store/run.ts';
+import type { Spot } from '../store/task.ts';
+import type { Node } from './document/node.ts';
+import type { Movement } from './scroll.ts';
+import type { HostList, InputStatus, ListPaneName, OutputSearch, PaneName, Size, TableName } from './state.ts';
+
+/** What a row stands for, as far as `r`, `y` and `d` care. */
+export interface Target {
+  /** For `y`. `what` names the text in the message. */
+  copy: { text: string; what: string } | null;
+  /** Entry 0 is the task's most telling result. */
+  spot: Spot | null;
+  /** For `r`, where that is not the spot's line. */
+  place?: { run: Run; line: number | null };
+}
+
+/** Keys whose meaning depends on what has the focus. */
+export type FocusAction =
+  | { type: 'move'; movement: Movement; pane?: PaneName }
+  | { type: 'open' | 'fold' | 'unfold' | 'toggle' | 'foldAll' | 'unfoldAll' }
+  | { type: 'find' | 'wrap' | 'back' | 'copyPath' | 'nextOrder' | 'toggleRegex' }
+  | { type: 'nextMatch'; direction: 1 | -1 }
+  | { type: 'nextPane'; direction: 1 | -1 }
+  | { type: 'focus'; pane: PaneName }
+  | { type: 'collapse' | 'zoom' | 'group' }
+  /** A click on a row of a pane, a document or the raw log. */
+  | { type: 'clickList'; pane: ListPaneName; index: number; folds: boolean }
+  | { type: 'clickText'; index: number }
+  /** A table knows its own rows, so it adds them to a key's action. */
+  | { type: 'moveInTable'; movement: Movement; count: number; height: number }
+  | { type: 'selectInTable'; cursor: number; top: number }
+  | { type: 'foldInTable'; id: number; isOpen: boolean; cursor: number }
+  | { type: 'highlight'; index: number }
+  | { type: 'typeDigit'; digit: string };
+
+/** These mean the same wherever the focus is. With no `target`, one is taken from the panes or the raw log. */
+export type Command =
+  | { type: 'toggleTable'; name: TableName }
+  | { type: 'openPicker'; name: 'hostPicker' | 'commands' }
+  | { type: 'openMenu'; name: 'statusMenu' | 'runMenu' }
+  | { type: 'toggleDocument'; name: 'help' | 'details' }
+  | { type: 'compareWithPrevious' | 'closeView' | 'toggleFollowing' }
+  | { type: 'openRawLog' | 'copyValue' | 'mark'; target?: Target }
+  | { type: 'nextFailure'; direction: 1 | -1 }
+  | { type: 'goTo'; spot: Spot }
+  | { type: 'showRun'; run: Run }
+  | { type: 'setFilter'; change: Partial<Filter> }
+  | { type: 'queue'; action: Action };
+
+/** What a job has found out. */
+export type JobAction =
+  | { type: 'resultLoaded'; spot: Spot | null; nodes: Node[]; outcome: 'loading' | 'loaded' | 'failed' }
+  | { type: 'documentLoaded'; name: string; nodes: Node[] }
+  | { type: 'grouped'; grouping: HostList['grouping'] }
+  | { type: 'runFetched'; run: Run }
+  | { type: 'namesFound'; matches: readonly NameMatch[] }
+  | { type: 'outputSearched'; search: OutputSearch }
+  | { type: 'lineFound'; line: number | null };
+
+/** These work before there is a run. */
+export type BasicAction =
+  | { type: 'keyPressed'; key: string; chord: string }
+  | { type: 'editText'; edit: 'insert'; text: string }
+  | { type: 'editText'; edit: 'deleteCharacter' | 'deleteWord' | 'deleteLine' }
+  | { type: 'inputChanged'; input: InputStatus }
+  | { type: 'resized'; size: Size }
+  | { type: 'say'; message: string }
+  | { type: 'close' | 'quit' | 'suspend' | 'redraw' | 'lendTerminal' | 'toggleMouse' | 'dequeue' | 'requestsTaken' };
+
+export type Action = BasicAction | JobAction | Command | FocusAction;

@@ -1,0 +1,83 @@
+import { bodyOf } from '../../analysis/bodies.ts';
+import { shortHost } from '../../analysis/host-names.ts';
+import { describeOutcome, hostCount } from '../../analysis/outcome-words.ts';
+import { retryHosts, unfinishedHosts } from '../../diagnosis/unfinished.ts';
+import { caveatsOf } from '../../diagnosis/verdict.ts';
+import { isObject } from '../../util/json-value.ts';
+import { checkRecap, describeGaps } from '../../diagnosis/recap-check.ts';
+import { hostLabel, type Run } from '../../store/run.ts';
+import { duration, plural } from '../../util/words.ts';
+import { paragraph, type Node } from '../document/node.ts';
+import { errorNodes } from './result.ts';
+
+/** All that is known of a run as a whole, and the facts of the host that is selected. */
+export async function detailNodes(run: Run, host: string | null): Promise<Node[]> {
+  const size = [plural(run.plays.length, 'play'), plural(run.tasks().length, 'task'), plural(hostCount(run), 'host')];
+  const unfinished = (wanted: boolean) =>
+    unfinishedHosts(run)
+      .flatMap((each) => (each.isCertain === wanted ? [each.host] : []))
+      .join(', ');
+  const facts = {
+    Outcome: describeOutcome(run),
+    Input: run.source.name,
+    Playbook: run.playbook,
+    Duration: duration(run.duration),
+    Size: size.join(', '),
+    'Did not finish': unfinished(true),
+    'May not have finished': unfinished(false),
+    'Hosts to run again': retryHosts(run).join(','),
+  };
+  const fields = [...Object.entries(facts), ...run.details].flatMap(([key, value]): Node[] =>
+    value ? [{ key, value, tone: 'plain' }] : [],
+  );
+  const caveats = caveatsOf(run).map((caveat) => paragraph(caveat, 'warning'));
+  return [
+    ...errorNodes(run),
+    ...caveats,
+    ...fields,
+    ...(await hostFacts(run, host)),
+    paragraph(''),
+    ...recapNodes(run),
+  ];
+}
+
+function recapNodes(run: Run): Node[] {
+  const check = checkRecap(run);
+  if (!check || !run.recap) return [paragraph('There is no recap to check the results against.', 'dim')];
+  const width = Math.min(
+    44,
+    run.hosts.all.reduce((most, host) => Math.max(most, shortHost(run, host).length), 0),
+  );
+  const rows = [...run.recap].map(
+    ([host, row]) =>
+      `${shortHost(run, host).padEnd(width)}  ${Object.entries(row)
+        .map(([counter, count]) => `${counter}=${count}`)
+        .join(' ')}`,
+  );
+  const recap: Node = { key: "Ansible's recap", value: rows.join('\n') || '(no rows)', form: 'text' };
+  if (check.mismatches.length === 0) return [paragraph("The results add up to Ansible's recap.", 'ok'), recap];
+  const gaps = check.mismatches.map((mismatch) => `${hostLabel(mismatch.host)}: ${describeGaps(mismatch)}`);
+  return [
+    paragraph(
+      `The results do not add up to Ansible's recap on ${plural(gaps.length, 'host')}. Likely reason: ${check.reason}.`,
+      'warning',
+    ),
+    { key: 'The recap, less the results in the log', value: gaps.join('\n'), form: 'text' },
+    recap,
+  ];
+}
+
+async function hostFacts(run: Run, host: string | null): Promise<Node[]> {
+  const gatherers = run
+    .tasks()
+    .filter((task) => /(?:^|\.)(?:setup|gather_facts)$/.test(task.action ?? '') || task.name === 'Gathering Facts');
+  const results = gatherers.flatMap((task) => task.results()).filter((result) => run.hostName(result) === host);
+  const value = {};
+  for (const result of results) {
+    const facts = (await bodyOf(run, result).catch(() => null))?.data?.ansible_facts;
+    if (isObject(facts)) Object.assign(value, facts);
+  }
+  return Object.keys(value).length > 0
+    ? [{ key: `Facts of ${host}`, value, path: ['ansible_facts'], startsFolded: true }]
+    : [];
+}

@@ -1,0 +1,42 @@
+import { hostLabel } from '../../store/run.ts';
+import { nameOf } from '../../analysis/outcome-words.ts';
+import { diffFields, type FieldDiff } from '../../analysis/result-diff.ts';
+import { contentOf, describePath } from '../../analysis/result-content.ts';
+import type { Spot } from '../../store/task.ts';
+import { paragraph, type Node } from '../document/node.ts';
+
+export function describeSpot({ task, entry }: Spot): string {
+  const label = task.run.entries.label(entry);
+  return `${hostLabel(task.run.hostName(entry))}, ${nameOf(task)}${label === null ? '' : `, ${label.slice(0, 200)}`}`;
+}
+
+/** Two results, field by field. Fields that always differ come last, folded. */
+export async function diffNodes(first: Spot, second: Spot): Promise<Node[]> {
+  const before = await contentOf(first.task.run, first.entry);
+  const after = await contentOf(second.task.run, second.entry);
+  const { fields, isCut } = diffFields(before.value, after.value);
+  const nodes = fields
+    .toSorted((a, b) => Number(a.isVolatile) - Number(b.isVolatile))
+    .map(({ path, lines, isVolatile }): Node => ({
+      key: describePath(path),
+      value: lines.join('\n'),
+      form: 'diff',
+      startsFolded: isVolatile,
+    }));
+  return [
+    paragraph(`- ${describeSpot(first)}`, 'removed'),
+    paragraph(`+ ${describeSpot(second)}`, 'added'),
+    paragraph(conclusion(fields, before.isWhole && after.isWhole), 'strong'),
+    ...nodes,
+    ...(isCut ? [paragraph(`More than ${fields.length} fields differ; these are the first.`, 'warning')] : []),
+  ];
+}
+
+function conclusion(fields: FieldDiff[], hasBodies: boolean): string {
+  const differ = fields.some(({ isVolatile }) => !isVolatile);
+  const advice = 'Ansible prints bodies with -v, unless the task has no_log.';
+  if (!hasBodies && differ) return `A body is missing, so they may differ in more than this. ${advice}`;
+  if (!hasBodies) return `The log has no bodies to compare, so it cannot tell whether they differ. ${advice}`;
+  if (differ) return '';
+  return fields.length === 0 ? 'The two results are the same.' : 'They differ only in fields that always vary.';
+}

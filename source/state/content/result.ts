@@ -1,0 +1,200 @@
+import { bodyOf, causePath } from '../../analysis/bodies.ts';
+import { describeItems, nameOf, OUTCOME_WORDS } from '../../analysis/outcome-words.ts';
+import { diffLines } from '../../analysis/result-diff.ts';
+import { fatalErrors } from '../../diagnosis/errors.ts';
+import { headline } from '../../diagnosis/cause.ts';
+import { Flag, type Entry, type ReadonlyEntries } from '../../store/entries.ts';
+import { asObjects, isObject, type JsonObject, type JsonPath } from '../../util/json-value.ts';
+import { isFailure } from '../../store/outcome.ts';
+import { hostLabel, type Run } from '../../store/run.ts';
+import type { Body, Handle } from '../../store/source.ts';
+import type { Spot, Task } from '../../store/task.ts';
+import { duration, plural } from '../../util/words.ts';
+import { fieldsOf, paragraph, type Node } from '../document/node.ts';
+
+/** The hosts pane lists all items, and the raw log has all other output. */
+const MOST_ITEMS = 50;
+const MOST_OTHER_STRETCHES = 100;
+
+const NO_BODY = 'Ansible printed no details for this result. Run it with -v to get them.';
+
+const blank = () => paragraph('');
+
+/** What needs no loading: the full names, and the cause. `body` adds where the cause is and how many attempts there were. */
+export function headingNodes({ task, entry }: Spot, body?: Body): Node[] {
+  const { run } = task;
+  const { entries } = run;
+  const name = paragraph(nameOf(task), 'strong');
+  if (!entry) return [name];
+  const delegate = entries.delegate(entry);
+  const host = paragraph(hostLabel(run.hostName(entry)) + (delegate ? ` -> ${delegate}` : ''));
+  const outcome = entries.outcome(entry);
+  const isTolerated = outcome === 'ignored' || outcome === 'rescued';
+  let word = isFailure(outcome) ? outcome.toUpperCase() : outcome;
+  if (isTolerated) word = `${entries.status(entry)}, ${outcome}`;
+  const attempts = body?.data?.attempts;
+  const cause = entries.cause(entry);
+  const facts = [
+    typeof attempts === 'number' && attempts > 1 ? `${word} after ${attempts} attempts` : word,
+    cause && body && causePath(body),
+    describeItems(task, entry),
+  ];
+  const status = paragraph(facts.filter(Boolean).join(' · '), outcome);
+  return [name, host, status, ...(cause === null ? [] : causeNodes(cause, isFailure(outcome)))];
+}
+
+/** In a long text the line that matters may be the last, so it is also put first. */
+function causeNodes(cause: string, isReal: boolean): Node[] {
+  const tone = isReal ? 'error' : 'warning';
+  const best = headline(cause);
+  if (cause.slice(0, 200).includes(best.slice(0, 60)) && cause.length < 2000) return [paragraph(cause, tone, 1)];
+  return [
+    paragraph(best.slice(0, 1000), tone, 1),
+    { key: 'the whole error', keyTone: 'dim', value: cause, form: 'text' },
+  ];
+}
+
+export function errorNodes(run: Run): Node[] {
+  return fatalErrors(run).flatMap(({ text, line }) => {
+    const where = line === null ? '' : ` at line ${line}`;
+    return [paragraph(`Ansible stopped with an error${where}`, 'failed'), paragraph(text, 'error', 1), blank()];
+  });
+}
+
+/** All that is known of a result, or of a task that has none. */
+export async function resultNodes(spot: Spot): Promise<Node[]> {
+  const { task, entry } = spot;
+  const { run } = task;
+  if (!entry)
+    return [...headingNodes(spot), paragraph('No host has a result for this task.', 'dim'), ...(await taskNodes(spot))];
+  // Loading a body can add the loop's items.
+  const own = await bodyOf(run, entry);
+  const culprit = run.entries.culprit(entry);
+  const body = culprit === entry ? own : await bodyOf(run, culprit);
+  const culpritNodes = run.entries.isLoop(entry) && culprit === entry ? [] : bodyNodes(run, culprit, body);
+  const content = [...culpritNodes, ...(run.entries.isLoop(entry) ? await loopNodes(run, entry, own) : [])];
+  return [
+    ...headingNodes(spot, body),
+    blank(),
+    ...(await attachedNodes(run, culprit, body.data, 'diff')),
+    ...content,
+    ...(await attachedNodes(run, culprit, null, 'error')),
+    ...(await taskNodes(spot)),
+  ];
+}
+
+/** Paths are those of the result as `register` would hold it. */
+function pathOf(entries: ReadonlyEntries, entry: Entry): JsonPath {
+  const index = entries.items(entries.resultOf(entry)).indexOf(entry);
+  return index < 0 ? [] : ['results', index];
+}
+
+/** The field that the cause comes from stays folded, since the cause stands right above it. */
+function withoutCause(field: Node, cause: string | null): Node {
+  const isCause = typeof field.value === 'string' && field.value.trim() === cause;
+  return isCause ? { ...field, sameAs: 'the cause' } : field;
+}
+
+function bodyNodes({ entries, source }: Run, entry: Entry, { data, text, problem }: Body): Node[] {
+  const label = entries.label(entry);
+  const isInclude = entries.has(entry, Flag.include);
+  const labelled: Node[] =
+    label === null || (data && 'item' in data)
+      ? []
+      : [{ key: isInclude ? 'included' : 'label', keyTone: 'dim', value: label }];
+  if (text !== undefined)
+    return [...labelled, paragraph(`This body is shown as text: ${problem}.`, 'warning'), paragraph(text)];
+  if (data)
+    return [
+      ...labelled,
+      ...fieldsOf(data, pathOf(entries, entry)).map((field) => withoutCause(field, entries.cause(entry))),
+    ];
+  return isInclude
+    ? labelled
+    : [...labelled, paragraph(source.isText ? NO_BODY : 'The input has no details for this result.', 'dim')];
+}
+
+/** A loop's items, but for the failed one that speaks for it; after that one, the others are folded. */
+async function loopNodes(run: Run, loop: Entry, closing: Body): Promise<Node[]> {
+  const { entries } = run;
+  const culprit = entries.culprit(loop);
+  const items = [...entries.items(loop).entries()].filter(([, item]) => item !== culprit);
+  const nodes: Node[] = culprit === loop || items.length === 0 ? [] : [blank(), paragraph('The other items', 'dim')];
+  let hasBodies = culprit !== loop;
+  for (const [index, item] of items.slice(0, MOST_ITEMS)) {
+    const { data, text } = await bodyOf(run, item);
+    const outcome = entries.outcome(item);
+    const key = `${OUTCOME_WORDS[outcome]} ${entries.label(item)?.slice(0, 300) ?? ''}`;
+    const startsFolded = culprit !== loop;
+    const value = data ?? text;
+    hasBodies ||= value !== undefined;
+    nodes.push(
+      value === undefined
+        ? paragraph(key, outcome, 1)
+        : { key, keyTone: outcome, value, path: ['results', index], startsFolded },
+    );
+  }
+  if (items.length > MOST_ITEMS)
+    nodes.push(paragraph(`${plural(items.length - MOST_ITEMS, 'more item')}: unfold the host to see them.`, 'dim'));
+  const { results: _sameAsItems, ...rest } = closing.data ?? {};
+  return [...nodes, ...fieldsOf(rest, []), ...(hasBodies || !run.source.isText ? [] : [paragraph(NO_BODY, 'dim')])];
+}
+
+async function attachedNodes(run: Run, entry: Entry, data: JsonObject | null, kind: 'diff' | 'error'): Promise<Node[]> {
+  const owners = run.entries.isLoop(entry) ? [entry, ...run.entries.items(entry).slice(0, MOST_ITEMS)] : [entry];
+  const handles = owners.flatMap((owner) =>
+    run.entries.attached(owner).flatMap((each) => (each.kind === kind ? [each.handle] : [])),
+  );
+  const value = (await textOf(run, handles)) || diffOfData(data);
+  if (!value) return [];
+  return [
+    kind === 'diff'
+      ? { key: 'diff', keyTone: 'dim', value, form: 'diff' }
+      : { key: "Ansible's report", keyTone: 'dim', value, form: 'text' },
+  ];
+}
+
+/** Structured formats have both sides of a diff, and not its text. */
+function diffOfData(data: JsonObject | null): string {
+  const diffs = isObject(data?.diff) ? [data.diff] : asObjects(data?.diff);
+  return diffs
+    .flatMap(({ before, after }) =>
+      typeof before === 'string' && typeof after === 'string' ? diffLines(before, after) : [],
+    )
+    .join('\n');
+}
+
+async function textOf(run: Run, handles: readonly Handle[]): Promise<string> {
+  const bodies = await Promise.all(handles.map((handle) => run.source.load(handle)));
+  return bodies.map(({ text, problem }) => text || problem).join('\n');
+}
+
+async function taskNodes({ task, entry }: Spot): Promise<Node[]> {
+  const { run } = task;
+  const timing = run.entries.timing(run.entries.resultOf(entry));
+  const facts = {
+    play: task.play.name,
+    action: task.action,
+    'task path': task.path,
+    tags: task.tags?.join(', '),
+    started: timing?.started,
+    'host took': duration(timing?.duration ?? null),
+    'task took': duration(task.duration),
+  };
+  const warnings = run.warnings.filter((warning) => warning.task === task).slice(0, MOST_ITEMS);
+  return [
+    blank(),
+    ...warnings.map(({ kind, text }): Node => ({ key: kind, keyTone: 'dim', value: text, tone: 'warning' })),
+    ...Object.entries(facts).flatMap(([key, value]): Node[] =>
+      value ? [{ key, keyTone: 'dim', value, tone: 'dim' }] : [],
+    ),
+    ...(await otherOutputNodes(task, entry === 0)),
+  ];
+}
+
+async function otherOutputNodes({ run, otherOutput }: Task, isOpen: boolean): Promise<Node[]> {
+  if (otherOutput.length === 0) return [];
+  const more = otherOutput.length > MOST_OTHER_STRETCHES ? '\n(r shows the rest in the raw log)' : '';
+  const value = (await textOf(run, otherOutput.slice(0, MOST_OTHER_STRETCHES))) + more;
+  return [{ key: 'other output of this task', keyTone: 'dim', value, form: 'text', startsFolded: !isOpen }];
+}

@@ -1,0 +1,146 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Action } from './actions.ts';
+import { initialState } from './initial-state.ts';
+import { statusOfFeed, type Feed } from './input-status.ts';
+import { JobRunner } from './jobs/job.ts';
+import { fetchRuns, groupHosts, loadDocuments, loadResult } from './jobs/loads.ts';
+import { findInRawLog, findNames, findOutput } from './jobs/searches.ts';
+import { reduce } from './reduce.ts';
+import { runningTask } from './selectors.ts';
+import { hasRun, type Request, type Size, type Start, type State } from './state.ts';
+import { typedText } from './typing.ts';
+import { topView } from './views.ts';
+
+/** What the explorer needs of the terminal that it runs in. */
+export interface TerminalControls {
+  quit(): void;
+  suspend(): void;
+  redraw(): void;
+  lendTerminal(): void;
+  setMouse(isOn: boolean): void;
+  /** Returns what to tell the user. */
+  copy(text: string, what: string): Promise<string>;
+  isPipeOpen(): boolean;
+  /** The key that has arrived behind the one being handled, as the terminal sent it, and whether it is the same again. */
+  waitingKey(): { sequence: string; isRepeat: boolean } | null;
+}
+
+const JOBS = [loadResult, groupHosts, fetchRuns, ...loadDocuments, findNames, findOutput, findInRawLog];
+
+/** A flood of input is drawn a few times a second. */
+const FLOOD_MILLISECONDS = 250;
+const CLOCK_MILLISECONDS = 1000;
+
+/** Holds the state. It passes actions to the reducer, starts the work that the new state needs, and says when to draw. */
+export class Explorer {
+  /** The latest state. */
+  state: State;
+  /** The state that is on the screen, which lags while keys are waiting. */
+  shown: State;
+  private lastAction: Action['type'] | null = null;
+  private frame: NodeJS.Immediate | undefined;
+  private catchUpTimer: NodeJS.Timeout | undefined;
+  private clock: NodeJS.Timeout | undefined;
+  private isStopped = false;
+  private readonly listeners = new Set<() => void>();
+  private readonly jobs = new JobRunner(JOBS, (action) => this.dispatch(action));
+
+  constructor(
+    private readonly feed: Feed,
+    private readonly terminal: TerminalControls,
+    start: Start,
+    size: Size,
+  ) {
+    this.state = this.shown = initialState(feed.store, start, size);
+    feed.subscribe(() => (feed.state === 'done' || !this.state.run ? this.catchUp() : this.catchUpSoon()));
+    this.catchUp();
+  }
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  };
+
+  readonly dispatch = (...actions: Action[]): void => {
+    if (this.isStopped) return;
+    for (const action of actions) {
+      this.state = reduce(this.state, action);
+      this.lastAction = action.type;
+    }
+    const { requests } = this.state;
+    if (requests.length > 0) this.state = reduce(this.state, { type: 'requestsTaken' });
+    for (const request of requests) this.carryOut(request);
+    if (hasRun(this.state)) this.jobs.update(this.state);
+    // A body that is on disk has loaded by then, so that a key makes one frame and not two.
+    this.frame ??= setImmediate(() => this.draw());
+  };
+
+  /** A key must act on the input as it is now. */
+  catchUpIfBehind(): void {
+    if (this.catchUpTimer) this.catchUp();
+  }
+
+  /** Takes in what has been read since the last time. */
+  private catchUp(): void {
+    clearTimeout(this.catchUpTimer);
+    this.catchUpTimer = undefined;
+    this.dispatch({ type: 'inputChanged', input: statusOfFeed(this.feed, this.terminal.isPipeOpen()) });
+  }
+
+  /** Resolves once all that the actions so far have asked for is done and drawn. */
+  async idle(): Promise<void> {
+    do {
+      await this.jobs.pending;
+      this.catchUpIfBehind();
+      await nextTurn();
+    } while (!this.isStopped && (this.jobs.pending || this.frame));
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    this.jobs.stop();
+    clearImmediate(this.frame);
+    clearTimeout(this.catchUpTimer);
+    clearTimeout(this.clock);
+  }
+
+  private catchUpSoon(): void {
+    if (!this.isStopped) this.catchUpTimer ??= setTimeout(() => this.catchUp(), FLOOD_MILLISECONDS);
+  }
+
+  private carryOut(request: Request): void {
+    const { terminal } = this;
+    if (request.type === 'setMouse') terminal.setMouse(request.isOn);
+    else if (request.type !== 'copy') terminal[request.type]();
+    else
+      this.jobs.track(
+        terminal.copy(request.text, request.what).then((message) => this.dispatch({ type: 'say', message })),
+      );
+  }
+
+  private draw(): void {
+    this.frame = undefined;
+    if (this.isStopped) return;
+    // The waiting key brings a frame of its own; the timer is for one that Ink passes over.
+    if (this.canSkipFrame()) return this.catchUpSoon();
+    this.shown = this.state;
+    clearTimeout(this.clock);
+    if (hasRun(this.state) && runningTask(this.state))
+      this.clock = setTimeout(() => this.catchUp(), CLOCK_MILLISECONDS);
+    for (const listener of this.listeners) listener();
+  }
+
+  /**
+   * Frames between the keys of a batch would never be seen. But a table or a menu takes its keys from what it last
+   * drew, so there only more of the same moving or typing can go on without a frame.
+   */
+  private canSkipFrame(): boolean {
+    const waiting = this.terminal.waitingKey();
+    if (!waiting) return false;
+    const takesOwnKeys = (state: State) => ['table', 'menu'].includes(topView(state)?.kind ?? '');
+    if (!takesOwnKeys(this.state) && !takesOwnKeys(this.shown)) return this.state.queuedAction === null;
+    if (typedText(this.state) !== null && /^[^\p{Cc}]$|^\x7f$/u.test(waiting.sequence))
+      return topView(this.shown)?.kind !== 'menu';
+    return waiting.isRepeat && this.lastAction === 'moveInTable';
+  }
+}

@@ -1,0 +1,66 @@
+import { runsToCompare } from '../analysis/choice.ts';
+import { realFailures, statusOf } from '../diagnosis/verdict.ts';
+import type { Run } from '../store/run.ts';
+import { goTo, land, showRun, withRun } from './navigation.ts';
+import { withTask } from './panes/selection.ts';
+import { runningTask, scopeOf } from './selectors.ts';
+import { hasRun, say, type InputStatus, type MenuView, type RunState, type State } from './state.ts';
+import { openComparison, openView } from './views.ts';
+
+// Keeping up with an input that is still being read or written.
+
+export function newMenu(state: RunState, name: MenuView['name']): MenuView {
+  const cursor = name === 'runMenu' ? state.store.numberOf(state.run) - 1 : 0;
+  return { kind: 'menu', name, cursor, jumps: 0, ticked: null, digits: '' };
+}
+
+export function inputChanged(before: State, input: InputStatus): State {
+  let state: State = { ...before, input, seenUpTo: before.seenUpTo ?? backlogOf(before, input) };
+  const isRunGone = state.run !== null && !state.store.runs.includes(state.run);
+  if (state.isFollowing || isRunGone) state = follow(state);
+  const hasJustEnded = input.phase === 'done' && before.input.phase !== 'done';
+  return hasJustEnded && hasRun(state) ? openAsAsked({ ...state, isFollowing: false }) : state;
+}
+
+/** The failures that a followed file already held are no news. All that come through a pipe are. */
+function backlogOf({ store }: State, { phase, isFollowedFile }: InputStatus): number | null {
+  const run = store.runs.at(-1);
+  if (phase !== 'live' || !run) return null;
+  return isFollowedFile ? (realFailures(run).at(-1)?.entry ?? 0) : 0;
+}
+
+/** The run that was asked for; else the newest of a live input, and the last that failed of any other. */
+function runToShow({ store, start, input }: State): Run | undefined {
+  if (start.run !== null) return store.runs[start.run - 1];
+  const isLive = input.phase === 'live' || input.isFollowedFile;
+  const lastFailed = isLive ? undefined : store.runs.findLast((run) => statusOf(run) === 'failed');
+  return lastFailed ?? store.runs.at(-1);
+}
+
+function follow(before: State): State {
+  const run = runToShow(before);
+  if (!run) return before;
+  const state = withRun(before, run);
+  const scope = scopeOf(state);
+  const newest = runningTask(state) && scope.tasks().at(-1);
+  if (newest) return { ...state, selection: withTask(scope, state.selection, newest) };
+  const { requested } = state.store;
+  return requested ? { ...goTo(state, requested), views: state.views } : land(state);
+}
+
+/** What the command line asked for, once all input is there. */
+function openAsAsked(state: RunState): RunState {
+  const { store, start, input, run } = state;
+  if (start.compares) {
+    const [before, after] = runsToCompare(store, start.run, input.runsOfFirstInput);
+    return openComparison(showRun(state, after), before, after);
+  }
+  return run.fetch && start.run === null ? openView(state, newMenu(state, 'runMenu')) : state;
+}
+
+export function toggleFollowing(state: RunState): State {
+  if (state.input.phase !== 'live') {
+    return say(state, 'The input has ended, so there is nothing to follow; playbill -f follows a growing file.');
+  }
+  return state.isFollowing ? { ...state, isFollowing: false } : follow({ ...state, isFollowing: true });
+}

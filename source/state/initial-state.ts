@@ -1,0 +1,41 @@
+import type { Store } from '../store/store.ts';
+import { documentOf } from './document/document.ts';
+import { NO_SELECTION } from './panes/selection.ts';
+import type { Size, Start, State } from './state.ts';
+
+export function initialState(store: Store, start: Start, size: Size): State {
+  return {
+    store,
+    start,
+    size,
+    input: {
+      phase: 'reading',
+      progress: null,
+      notice: null,
+      isFollowedFile: false,
+      isPipeOpen: false,
+      runsOfFirstInput: 0,
+      time: 0,
+    },
+    run: null,
+    filter: start.filter,
+    selection: NO_SELECTION,
+    panes: { focus: 'tasks', isZoomed: false, collapsed: new Set(), tops: { plays: 0, tasks: 0, hosts: 0 } },
+    hostList: { isGrouped: false, grouping: null, folds: new Map(), opensAll: null },
+    result: { spot: null, document: documentOf([]), hasFailed: false, attempt: 0, wanted: null },
+    wraps: true,
+    views: [],
+    closedTables: {},
+    findPrompt: null,
+    matches: null,
+    marked: null,
+    message: '',
+    chord: '',
+    lastKey: '',
+    queuedAction: null,
+    isFollowing: true,
+    seenUpTo: null,
+    hasMouse: start.hasMouse,
+    requests: start.hasMouse ? [{ type: 'setMouse', isOn: true }] : [],
+  };
+}

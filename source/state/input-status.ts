@@ -1,0 +1,23 @@
+import type { Store } from '../store/store.ts';
+import type { InputStatus } from './state.ts';
+
+/** The reading of the input, as the explorer sees it. */
+export interface Feed {
+  readonly store: Store;
+  readonly state: 'reading' | 'waiting' | 'done';
+  readonly progress: number | null;
+  readonly notice: string | null;
+  readonly follows: boolean;
+  readonly runsOfFirstInput: number;
+  subscribe(listener: () => void): void;
+}
+
+export function statusOfFeed(
+  { state, progress, notice, follows, runsOfFirstInput }: Feed,
+  isPipeOpen: boolean,
+): InputStatus {
+  const isLive = (follows && state === 'waiting') || isPipeOpen;
+  const unfinished = isLive ? 'live' : 'reading';
+  const phase = state === 'done' ? 'done' : unfinished;
+  return { phase, progress, notice, isFollowedFile: follows, isPipeOpen, runsOfFirstInput, time: Date.now() };
+}

@@ -1,0 +1,134 @@
+import { whyEmpty } from '../../analysis/outcome-words.ts';
+import { groupSimilar } from '../../analysis/similar-results.ts';
+import { fatalErrors } from '../../diagnosis/errors.ts';
+import { caveatsOf } from '../../diagnosis/verdict.ts';
+import type { Spot } from '../../store/task.ts';
+import { messageOf } from '../../util/limits.ts';
+import { detailNodes } from '../content/details.ts';
+import { helpNodes } from '../content/help.ts';
+import { diffNodes } from '../content/result-diff.ts';
+import { errorNodes, headingNodes, resultNodes } from '../content/result.ts';
+import { paragraph, type Node } from '../document/node.ts';
+import { sortedResults } from '../panes/host-rows.ts';
+import { scopeOf, selectedSpot, selectedTask } from '../selectors.ts';
+import type { DocumentView, RunState } from '../state.ts';
+import type { Job } from './job.ts';
+
+/** The selected result, which may take time to load, and may fail to. */
+export const loadResult: Job = (state) => {
+  const { run, result } = state;
+  const task = selectedTask(state);
+  const entry = state.selection.entry;
+  const errors = fatalErrors(run).map(({ text }) => text);
+  if (!task) {
+    return {
+      key: [run, state.filter, ...errors],
+      run: (report) => report({ type: 'resultLoaded', spot: null, nodes: nodesWithoutTask(state), outcome: 'loaded' }),
+    };
+  }
+
+  const spot = { task, entry };
+  const { entries } = run;
+  // Only what concerns this result: a live task changes all the time, and a new document would lose the user's place.
+  const facts = entry
+    ? [entries.outcome(entry), entries.lastLine(entry), entries.cause(entry), entries.lastItem(entry)]
+    : [task.lastLine];
+  return {
+    key: [task, entry, result.attempt, ...errors, ...facts],
+    async run(report) {
+      const lead = isWhereErrorShows(state, spot) ? errorNodes(run) : [];
+      const show = (outcome: 'loading' | 'loaded' | 'failed', nodes: Node[]) =>
+        report({ type: 'resultLoaded', spot, nodes: [...lead, ...nodes], outcome });
+      const isNew = result.spot?.task !== task || result.spot.entry !== entry;
+      if (isNew) show('loading', [...headingNodes(spot), paragraph('Loading…', 'dim')]);
+      try {
+        show('loaded', await resultNodes(spot));
+      } catch (error) {
+        const problem = paragraph(`Could not load the result: ${messageOf(error)}`, 'warning');
+        show('failed', [...headingNodes(spot), problem, paragraph('Enter in this pane tries again.', 'dim')]);
+      }
+    },
+  };
+};
+
+function nodesWithoutTask(state: RunState): Node[] {
+  const errors = errorNodes(state.run);
+  const remarks = [
+    ...caveatsOf(state.run),
+    ...(errors.length > 0 ? [] : [whyEmpty(scopeOf(state), 'There is no task to show.')]),
+  ];
+  return [...errors, ...remarks.map((text) => paragraph(text, 'dim'))];
+}
+
+/** An error that stopped Ansible stands above the results that a run can open on. */
+function isWhereErrorShows(state: RunState, { task, entry }: Spot): boolean {
+  const errors = fatalErrors(state.run);
+  if (errors.length === 0) return false;
+  return (
+    errors.some((error) => error.task === task) ||
+    state.run.entries.isFailure(entry) ||
+    task === scopeOf(state).tasks().at(-1)
+  );
+}
+
+export const groupHosts: Job = (state) => {
+  const task = selectedTask(state);
+  if (!task || !state.hostList.isGrouped) return null;
+  const { filter } = state;
+  return {
+    key: [task, task.revision, filter],
+    async run(report) {
+      try {
+        const groups = await groupSimilar(task.run, sortedResults(scopeOf(state), task));
+        report({ type: 'grouped', grouping: { task, filter, groups } });
+      } catch (error) {
+        report({ type: 'say', message: `Cannot group: ${messageOf(error)}` });
+        report({ type: 'grouped', grouping: null });
+      }
+    },
+  };
+};
+
+/** ARA's runs are only listed until they are shown or compared. */
+export const fetchRuns: Job = ({ run, views }) => {
+  if (views.some(({ name }) => name === 'runMenu')) return null;
+  const comparison = views.find((view) => view.name === 'comparison');
+  const runs = comparison ? [comparison.before, comparison.after] : [run];
+  return {
+    key: runs,
+    async run(report) {
+      for (const each of runs) {
+        if (!each.fetch) continue;
+        await each.fetch();
+        report({ type: 'runFetched', run: each });
+      }
+    },
+  };
+};
+
+function contentOf(state: RunState, view: DocumentView): Promise<Node[]> | Node[] {
+  if (view.name === 'resultDiff') return diffNodes(view.first, view.second);
+  if (view.name === 'help') return helpNodes(state.size.width);
+  const spot = selectedSpot(state);
+  return detailNodes(state.run, spot && state.run.hostName(spot.entry));
+}
+
+/** One job for each kind, since the help can lie over another. */
+export const loadDocuments: Job[] = (['help', 'details', 'resultDiff'] as const).map((name) => (state) => {
+  const view = state.views.findLast((each) => each.name === name);
+  if (view?.kind !== 'document') return null;
+  return {
+    key: view.name === 'resultDiff' ? [view.first, view.second] : [name === 'help' ? state.size.width : state.run],
+    async run(report) {
+      try {
+        report({ type: 'documentLoaded', name, nodes: await contentOf(state, view) });
+      } catch (error) {
+        report({
+          type: 'documentLoaded',
+          name,
+          nodes: [paragraph(`Could not load this: ${messageOf(error)}`, 'warning')],
+        });
+      }
+    },
+  };
+});

@@ -1,0 +1,161 @@
+import { NO_FILTER, oneHost, type Filter } from '../analysis/filter.ts';
+import type { NameMatch } from '../analysis/name-search.ts';
+import type { Hit } from '../analysis/output-search.ts';
+import { fatalErrors } from '../diagnosis/errors.ts';
+import { unfinishedHosts } from '../diagnosis/unfinished.ts';
+import { realFailures } from '../diagnosis/verdict.ts';
+import { isFailure } from '../store/outcome.ts';
+import type { Run } from '../store/run.ts';
+import type { Spot } from '../store/task.ts';
+import { plural } from '../util/words.ts';
+import { sortedResults } from './panes/host-rows.ts';
+import { enterPane, withHostList } from './panes/reduce.ts';
+import { firstRealFailure, landing, withSpot } from './panes/selection.ts';
+import { NO_SEARCH, openRawLog } from './raw-log/reduce.ts';
+import { newFailure, scopeOf, selectedSpot } from './selectors.ts';
+import { say, type Matches, type RunState, type State } from './state.ts';
+import { closeAllViews, closeView, topView } from './views.ts';
+
+// Ways to get from one place in the input to another.
+
+export function withRun(state: State, run: Run): RunState {
+  return { ...state, run, closedTables: state.run === run ? state.closedTables : {} };
+}
+
+/** Selects what the run should open on, and gives the keys to the pane that shows it. */
+export function land(state: RunState): RunState {
+  const landed = revealSelection({ ...state, selection: landing(scopeOf(state), state.selection) });
+  const spot = selectedSpot(landed);
+  const hasFailed = spot !== null && isFailure(state.run.entries.outcome(spot.entry));
+  const otherwise = fatalErrors(state.run).length > 0 ? 'result' : 'tasks';
+  return { ...landed, panes: { ...state.panes, focus: hasFailed ? 'hosts' : otherwise } };
+}
+
+/** Unfolds a loop if the selection is one of its items, or if it failed. */
+function revealSelection(state: RunState): RunState {
+  const { entries } = state.run;
+  const { entry } = state.selection;
+  const result = entries.resultOf(entry);
+  const isWanted = entries.isLoop(result) && (result !== entry || entries.isFailure(entry));
+  if (!isWanted || state.hostList.folds.get(result)) return state;
+  return withHostList(state, { folds: new Map(state.hostList.folds).set(result, true) });
+}
+
+export const showRun = (state: State, run: Run): RunState => land(withRun(closeAllViews(state), run));
+
+/** Closes all views and selects the spot, in whichever run it is. `find` is text to show in its result. */
+export function goTo(before: RunState, spot: Spot, find?: string): RunState {
+  let state = withRun(closeAllViews(before), spot.task.run);
+  const isShown = spot.entry ? scopeOf(state).hasSpot(spot) : scopeOf(state).hasTask(spot.task);
+  if (!isShown) state = say({ ...state, filter: NO_FILTER }, 'The filters are cleared, since they hid this.');
+  state = revealSelection({ ...state, selection: withSpot(scopeOf(state), state.selection, spot) });
+  if (find === undefined) {
+    const pane = spot.entry ? 'hosts' : 'tasks';
+    return enterPane(state, state.panes.isZoomed ? state.panes.focus : pane);
+  }
+  return enterPane(
+    { ...state, result: { ...state.result, wanted: find, attempt: state.result.attempt + 1 } },
+    'result',
+  );
+}
+
+/** Narrowing to hosts that failed, or were stopped, goes to where that happened. */
+export function setFilter(before: RunState, change: Partial<Filter>): RunState {
+  const state = { ...before, filter: { ...before.filter, ...change } };
+  if (!change.hosts) return state;
+  const scope = scopeOf(state);
+  const selected = selectedSpot(state);
+  if (selected && scope.hasSpot(selected) && isFailure(state.run.entries.outcome(selected.entry))) return state;
+  const stopped = unfinishedHosts(state.run).find(
+    ({ host, isCertain }) => isCertain && scope.hasHostNamed(host),
+  )?.lastTask;
+  const spot = firstRealFailure(scope) ?? (stopped && { task: stopped, entry: 0 });
+  if (!spot) return state;
+  return enterPane(revealSelection({ ...state, selection: withSpot(scope, state.selection, spot) }), 'hosts');
+}
+
+function markFailuresSeen(state: RunState, run: Run): RunState {
+  return { ...state, seenUpTo: realFailures(run).reduce((latest, { entry }) => Math.max(latest, entry), 0) };
+}
+
+/** Real failures, unless there are none or the status filter asks for others. One that was just announced comes first. */
+export function nextFailure(state: RunState, direction: 1 | -1): RunState {
+  const { run } = state;
+  const scope = scopeOf(state);
+  const all = scope.failures();
+  const real = all.filter(({ entry }) => isFailure(run.entries.outcome(entry)));
+  const failures = inScreenOrder(state, real.length > 0 && !scope.filter.outcomes ? real : all);
+  const announced = newFailure(state);
+  const target = announced ?? neighbourOfSelection(state, failures, direction);
+  if (!target) return say(state, scope.isNarrowed ? 'No failure matches the filters.' : 'No task failed in this run.');
+
+  const arrived = goTo(announced ? markFailuresSeen(state, announced.task.run) : state, target);
+  const place = failures.findIndex(({ entry }) => entry === target.entry) + 1;
+  if (place === 0) return arrived;
+  const counted = plural(failures.length, real.length > 0 ? 'failure' : 'ignored or rescued failure');
+  const others = all.length - failures.length;
+  return say(arrived, `${place} of ${counted}${others > 0 ? ` (! also lists ${others} ignored or rescued)` : ''}`);
+}
+
+/** By task, and within a task as the hosts pane has them. */
+function inScreenOrder(state: RunState, failures: Spot[]): Spot[] {
+  const wanted = new Set(failures.map(({ entry }) => entry));
+  return [...new Set(failures.map(({ task }) => task))].flatMap((task) =>
+    sortedResults(scopeOf(state), task).flatMap((entry) => (wanted.has(entry) ? [{ task, entry }] : [])),
+  );
+}
+
+/** The first of `spots` after the selection, or the last before it, going round the end. */
+function neighbourOfSelection({ run, selection }: RunState, spots: Spot[], direction: 1 | -1): Spot | undefined {
+  const at = spots.findIndex(({ entry }) => entry === run.entries.resultOf(selection.entry));
+  if (at >= 0) return spots.at((at + direction) % spots.length);
+  const tasks = run.tasks();
+  const earlier = new Set(tasks.slice(0, selection.task ? tasks.indexOf(selection.task) : 0));
+  if (direction > 0) return spots.find(({ task }) => !earlier.has(task)) ?? spots[0];
+  return spots.findLast(({ task }) => earlier.has(task)) ?? spots.at(-1);
+}
+
+/** Goes to the match that `matches.index` names, and keeps the rest for `n` and `N`. */
+export function visitMatch(before: RunState, matches: Matches): RunState {
+  const state = { ...before, matches };
+  const name = 'names' in matches ? matches.names[matches.index] : undefined;
+  const hit = 'hits' in matches ? matches.hits[matches.index] : undefined;
+  if (name) return visitName(state, name);
+  return hit ? visitHit(state, hit) : state;
+}
+
+function visitName(state: RunState, match: NameMatch): RunState {
+  if (match.kind === 'task') return goTo(state, { task: match.task, entry: 0 });
+  if (match.kind === 'host') return setFilter(withRun(state, match.run), { hosts: oneHost(match.name) });
+  const [task] = scopeOf({ run: match.run, filter: state.filter }).play(match.play).tasks;
+  return task ? goTo(state, { task, entry: 0 }) : say(state, 'No task ran in that play.');
+}
+
+function visitHit(state: RunState, { task, entry, line, match }: Hit): RunState {
+  // The result pane shows text as it reads, not as JSON escapes it.
+  const shown = match.replace(/\\(["\\])/g, '$1').replace(/\\n.*/s, '');
+  if (task && entry) return goTo(state, { task, entry }, shown || undefined);
+  return openRawLog(topView(state)?.kind === 'rawLog' ? closeView(state) : state, state.run, line, match);
+}
+
+export function nextMatch(state: RunState, direction: 1 | -1): RunState {
+  const { matches } = state;
+  if (!matches) return say(state, NO_SEARCH);
+  const count = 'names' in matches ? matches.names.length : matches.hits.length;
+  const index = (matches.index + direction + count) % count;
+  return visitMatch(say(state, `${index + 1} of ${plural(count, 'match')} for "${matches.query}"`), {
+    ...matches,
+    index,
+  });
+}
+
+export function undoOneLayer(state: RunState): RunState {
+  const { search, outcomes, hosts } = state.filter;
+  const announced = newFailure(state);
+  if (state.views.length > 0) return closeView(state);
+  if (announced) return markFailuresSeen(state, announced.task.run);
+  if (search !== null) return setFilter(state, { search: null });
+  if (outcomes) return setFilter(state, { outcomes: null });
+  if (hosts) return setFilter(state, { hosts: null });
+  return { ...state, matches: null, marked: null };
+}

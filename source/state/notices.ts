@@ -1,0 +1,60 @@
+import { describeFilter } from '../analysis/filter.ts';
+import { groupUnfinished, wasCutShort, type UnfinishedGroup } from '../analysis/unfinished-groups.ts';
+import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
+import { perRevision } from '../store/run.ts';
+import type { Spot, Task } from '../store/task.ts';
+import { isSettled, newFailure, runningTask } from './selectors.ts';
+import type { RunState, Size } from './state.ts';
+
+/** Something that must not be missed. Each takes a line of the header, below the run's outcome. */
+export type Notice =
+  | { kind: 'filters'; parts: string[] }
+  | { kind: 'newFailure'; spot: Spot }
+  | { kind: 'running'; task: Task }
+  | { kind: 'unfinished'; groups: [UnfinishedGroup, ...UnfinishedGroup[]] }
+  | { kind: 'cutShort' }
+  | { kind: 'input'; text: string }
+  | { kind: 'caveats'; texts: string[] };
+
+export const SMALLEST_WINDOW: Size = { width: 40, height: 10 };
+
+/** The rows that the notices leave to the rest of the screen, however many there are. */
+const RESERVED_ROWS = 10;
+
+const unfinishedGroups = perRevision((run) => groupUnfinished(run));
+
+export function noticesOf(state: RunState): Notice[] {
+  const { run, input } = state;
+  const notices: Notice[] = [];
+  const parts = describeFilter(state.filter);
+  if (parts.length > 0) notices.push({ kind: 'filters', parts });
+  const spot = newFailure(state);
+  if (spot) notices.push({ kind: 'newFailure', spot });
+  const task = runningTask(state);
+  if (task) notices.push({ kind: 'running', task });
+
+  const isKnown = isSettled(state) && input.phase !== 'reading';
+  const [group, ...others] = isKnown && statusOf(run) === 'failed' ? unfinishedGroups(run) : [];
+  if (group) notices.push({ kind: 'unfinished', groups: [group, ...others] });
+  const isAborted = group?.isCertain || run.plays.at(-1)?.wasAborted;
+  if (isKnown && isAborted && wasCutShort(run)) notices.push({ kind: 'cutShort' });
+  if (input.notice) notices.push({ kind: 'input', text: input.notice });
+  const texts = isKnown ? caveatsOf(run) : [...run.caveats];
+  if (texts.length > 0) notices.push({ kind: 'caveats', texts });
+  return notices.slice(0, Math.max(1, state.size.height - RESERVED_ROWS));
+}
+
+/** The room between the header and the footer. */
+export function bodySize(state: RunState): Size {
+  const headerHeight = 1 + noticesOf(state).length;
+  return {
+    width: Math.max(SMALLEST_WINDOW.width, state.size.width),
+    height: Math.max(SMALLEST_WINDOW.height, state.size.height) - headerHeight - 1,
+  };
+}
+
+/** The room inside a view, which has a title line and no other border. */
+export function viewSize(state: RunState): Size {
+  const { width, height } = bodySize(state);
+  return { width, height: height - 1 };
+}

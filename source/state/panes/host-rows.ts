@@ -1,0 +1,88 @@
+import { hostRanks } from '../../analysis/host-names.ts';
+import { pendingHosts } from '../../analysis/pending.ts';
+import type { Scope } from '../../analysis/scope.ts';
+import type { ResultGroup } from '../../analysis/similar-results.ts';
+import type { Entry } from '../../store/entries.ts';
+import type { Task } from '../../store/task.ts';
+import { memoLast } from '../../util/memo.ts';
+import { runningTask, scopeOf, selectedTask } from '../selectors.ts';
+import type { HostList, RunState } from '../state.ts';
+
+/** `isOpen` is undefined for a row that does not fold. */
+export type HostRow =
+  /** Stands for all its members, and selects the first. */
+  | { kind: 'group'; entry: Entry; depth: 0; group: ResultGroup; isOpen: boolean }
+  /** `group` is there for a result that is a group by itself. */
+  | { kind: 'result'; entry: Entry; depth: number; group?: ResultGroup; isOpen: boolean | undefined }
+  | { kind: 'item'; entry: Entry; depth: number; isOpen?: undefined }
+  | { kind: 'pending'; entry: 0; depth: 0; host: number; isOpen?: undefined };
+
+/** The row's key in `HostList.folds`. */
+export const foldIdOf = (row: HostRow): number => (row.kind === 'group' ? -row.entry : row.entry);
+
+const sortResults = memoLast((scope: Scope, task: Task, _revision: number): Entry[] => {
+  const { entries } = task.run;
+  const ranks = hostRanks(task.run);
+  const rankOf = (result: Entry) => ranks[entries.host(result)] ?? 0;
+  return scope.results(task).sort((a, b) => entries.severity(b) - entries.severity(a) || rankOf(a) - rankOf(b));
+});
+
+/** Worst first, and within a status by host: web2 before web10. */
+export const sortedResults = (scope: Scope, task: Task): readonly Entry[] => sortResults(scope, task, task.revision);
+
+/** The groups of the selected task, if they are wanted and have been worked out. */
+export function currentGroups(state: RunState): ResultGroup[] | null {
+  const { isGrouped, grouping } = state.hostList;
+  const isCurrent = isGrouped && grouping?.task === state.selection.task && grouping?.filter === state.filter;
+  return isCurrent ? grouping.groups : null;
+}
+
+const makeRows = memoLast(
+  (scope: Scope, task: Task, _revision: number, isRunning: boolean, list: HostList, groups: ResultGroup[] | null) => {
+    const { entries } = task.run;
+    const results = sortedResults(scope, task);
+    const resultRows = (entry: Entry, depth: number, group?: ResultGroup): HostRow[] => {
+      if (!entries.isLoop(entry)) return [{ kind: 'result', entry, depth, group, isOpen: undefined }];
+      const isOpen = list.folds.get(entry) ?? list.opensAll ?? results.length === 1;
+      const items = isOpen ? entries.items(entry) : [];
+      return [
+        { kind: 'result', entry, depth, group, isOpen },
+        ...items.map((item): HostRow => ({ kind: 'item', entry: item, depth: depth + 1 })),
+      ];
+    };
+    const groupRows = (group: ResultGroup): HostRow[] => {
+      const [entry = 0, ...others] = group.members;
+      if (others.length === 0) return resultRows(entry, 0, group);
+      const isOpen = list.folds.get(-entry) ?? list.opensAll ?? false;
+      const members = isOpen ? group.members.flatMap((member) => resultRows(member, 1)) : [];
+      return [{ kind: 'group', entry, depth: 0, group, isOpen }, ...members];
+    };
+    const pending = isRunning && !scope.filter.outcomes ? pendingHosts(task).filter((host) => scope.hasHost(host)) : [];
+    return [
+      ...pending.map((host): HostRow => ({ kind: 'pending', entry: 0, depth: 0, host })),
+      ...(groups ? groups.flatMap(groupRows) : results.flatMap((result) => resultRows(result, 0))),
+    ];
+  },
+);
+
+/** The rows of the hosts pane: the selected task's results with their loop items, perhaps in groups. */
+export function hostRows(state: RunState): readonly HostRow[] {
+  const task = selectedTask(state);
+  if (!task) return [];
+  const isRunning = runningTask(state) === task;
+  return makeRows(scopeOf(state), task, task.revision, isRunning, state.hostList, currentGroups(state));
+}
+
+/** The row of the selected result, or of what it is folded into; -1 if there is none. */
+export function selectedHostRow(state: RunState): number {
+  const { entry, isOnGroup } = state.selection;
+  if (!entry) return -1;
+  const rows = hostRows(state);
+  const own = rows.findIndex((row) => row.entry === entry && (row.kind === 'group') === isOnGroup);
+  if (own >= 0) return own;
+  const result = state.run.entries.resultOf(entry);
+  const holdsIt = (row: HostRow) => row.kind === 'group' && !row.isOpen && row.group.members.includes(result);
+  const folded = rows.findLastIndex((row) => row.entry === result || holdsIt(row));
+  const exact = rows.findIndex((row) => row.entry === entry);
+  return exact >= 0 ? exact : folded;
+}

@@ -1,0 +1,139 @@
+import { toggled } from '../../util/sets.ts';
+import type { FocusAction } from '../actions.ts';
+import { actOnDocument } from '../document/reduce.ts';
+import { clamp, scrollTo, stepOf } from '../scroll.ts';
+import { scopeOf } from '../selectors.ts';
+import { PANES, say, type HostList, type ListPaneName, type PaneName, type Panes, type RunState } from '../state.ts';
+import { foldIdOf, type HostRow } from './host-rows.ts';
+import { layoutOf, paneSize } from './layout.ts';
+import { hostList, listOf, playList, taskList } from './lists.ts';
+import { fitted, withPlay, withSpot, withTask } from './selection.ts';
+
+const withPanes = (state: RunState, change: Partial<Panes>): RunState => ({
+  ...state,
+  panes: { ...state.panes, ...change },
+});
+
+export const withHostList = (state: RunState, change: Partial<HostList>): RunState => ({
+  ...state,
+  hostList: { ...state.hostList, ...change },
+});
+
+/** Gives a pane the keys, and restores it if it is collapsed. */
+export function enterPane(state: RunState, focus: PaneName): RunState {
+  return withPanes(state, { focus, collapsed: toggled(state.panes.collapsed, focus, false) });
+}
+
+/** Returns null for an action that means nothing to the panes. */
+export function reducePanes(state: RunState, action: FocusAction): RunState | null {
+  if (action.type === 'clickList') return click(state, action.pane, action.index, action.folds);
+  if (action.type === 'clickText') return inResult(withPanes(state, { focus: 'result' }), action);
+  const pane = (action.type === 'move' && action.pane) || state.panes.focus;
+  const inPane = pane === 'result' ? inResult(state, action) : inList(state, pane, action);
+  return inPane ?? onPanes(state, action);
+}
+
+function inResult(state: RunState, action: FocusAction): RunState | null {
+  const { result } = state;
+  if (action.type === 'open' && result.hasFailed)
+    return { ...state, result: { ...result, attempt: result.attempt + 1 } };
+  // A search of all output goes on to the next result, not through this one.
+  if (action.type === 'nextMatch' && state.matches) return null;
+  const changed = actOnDocument(state, result.document, paneSize(state, 'result'), action);
+  return changed && { ...changed.state, result: { ...result, document: changed.document } };
+}
+
+function inList(state: RunState, pane: ListPaneName, action: FocusAction): RunState | null {
+  if (action.type !== 'move') return pane === 'hosts' ? foldInHosts(state, action) : null;
+  const { items, cursor } = listOf(state, pane);
+  const index = clamp(cursor + stepOf(action.movement, paneSize(state, pane).height), 0, items.length - 1);
+  return index === cursor ? state : selectRow(state, pane, index);
+}
+
+function selectRow(state: RunState, pane: ListPaneName, index: number): RunState {
+  const scope = scopeOf(state);
+  let { selection } = state;
+  const play = pane === 'plays' ? playList(state).items[index] : undefined;
+  const task = pane === 'tasks' ? taskList(state).items[index] : undefined;
+  const row = pane === 'hosts' ? hostList(state).items[index] : undefined;
+  if (play) selection = withPlay(scope, selection, play);
+  if (task) selection = withTask(scope, selection, task);
+  if (row?.entry && selection.task) {
+    const spot = { task: selection.task, entry: row.entry };
+    selection = { ...withSpot(scope, selection, spot), isOnGroup: row.kind === 'group' };
+  }
+  return { ...state, selection };
+}
+
+function click(state: RunState, pane: ListPaneName, index: number, folds: boolean): RunState {
+  const selected = withPanes(selectRow(state, pane, index), { focus: pane });
+  const row = pane === 'hosts' && folds ? hostList(state).items[index] : undefined;
+  return row?.isOpen === undefined ? selected : setOpen(selected, row, !row.isOpen);
+}
+
+function setOpen(state: RunState, row: HostRow, isOpen: boolean): RunState {
+  return withHostList(state, { folds: new Map(state.hostList.folds).set(foldIdOf(row), isOpen) });
+}
+
+function foldInHosts(state: RunState, { type }: FocusAction): RunState | null {
+  const { items, cursor } = hostList(state);
+  const row = items[cursor];
+  if (!row) return null;
+  const folds = type === 'fold' || type === 'toggle';
+  const unfolds = type === 'open' || type === 'unfold' || type === 'toggle';
+  if (row.isOpen === false && unfolds) return setOpen(state, row, true);
+  if (row.isOpen && folds) return setOpen(state, row, false);
+  if (row.depth === 0 || !folds) return null;
+
+  const parentIndex = items.findLastIndex((each, index) => index < cursor && each.depth < row.depth);
+  const parent = items[parentIndex];
+  const atParent = selectRow(state, 'hosts', parentIndex);
+  return parent && type === 'toggle' ? setOpen(atParent, parent, false) : atParent;
+}
+
+function onPanes(state: RunState, action: FocusAction): RunState | null {
+  const { focus, collapsed, isZoomed } = state.panes;
+  const at = PANES.indexOf(focus);
+  switch (action.type) {
+    case 'focus':
+      return withPanes(state, { focus: action.pane });
+    case 'nextPane':
+      return withPanes(state, { focus: PANES.at((at + action.direction) % PANES.length) ?? focus });
+    case 'open':
+    case 'unfold':
+      return enterPane(state, PANES[at + 1] ?? focus);
+    case 'fold':
+      return enterPane(state, PANES[at - 1] ?? focus);
+    case 'collapse':
+      return withPanes(state, { collapsed: toggled(collapsed, focus), isZoomed: false });
+    case 'zoom':
+      return withPanes(state, { isZoomed: !isZoomed });
+    case 'back':
+      return isZoomed ? withPanes(state, { isZoomed: false }) : null;
+    case 'foldAll':
+    case 'unfoldAll':
+      return withHostList(state, { opensAll: action.type === 'unfoldAll', folds: new Map() });
+    case 'group': {
+      const isGrouped = !state.hostList.isGrouped;
+      const grouped = withHostList(withPanes(state, { focus: 'hosts' }), { isGrouped, grouping: null });
+      return { ...grouped, selection: { ...state.selection, isOnGroup: isGrouped } };
+    }
+    case 'wrap':
+      return { ...state, wraps: !state.wraps };
+    case 'copyPath':
+      return say(state, 'A path is copied from a field of the result: press 4, and move to one.');
+    default:
+      return null;
+  }
+}
+
+/** After any action: keeps the selection on something that is shown, and each list scrolled to it. */
+export function settlePanes(before: RunState): RunState {
+  const state = { ...before, selection: fitted(scopeOf(before), before.selection) };
+  const layout = layoutOf(state);
+  const topOf = (pane: ListPaneName) => {
+    const { items, cursor } = listOf(state, pane);
+    return scrollTo(Math.max(0, cursor), state.panes.tops[pane], items.length, paneSize(state, pane, layout).height);
+  };
+  return withPanes(state, { tops: { plays: topOf('plays'), tasks: topOf('tasks'), hosts: topOf('hosts') } });
+}

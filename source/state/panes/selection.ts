@@ -1,0 +1,79 @@
+import { worstOf, type Scope } from '../../analysis/scope.ts';
+import { fatalErrors } from '../../diagnosis/errors.ts';
+import { statusOf } from '../../diagnosis/verdict.ts';
+import type { Entry } from '../../store/entries.ts';
+import { isFailure, SEVERITY } from '../../store/outcome.ts';
+import type { Play } from '../../store/play.ts';
+import type { Spot, Task } from '../../store/task.ts';
+import type { Selection } from '../state.ts';
+import { sortedResults } from './host-rows.ts';
+
+export const NO_SELECTION: Selection = { play: null, task: null, entry: 0, host: null, isOnGroup: false };
+
+/** In the first task that has one, the top row. */
+export function firstRealFailure(scope: Scope): Spot | undefined {
+  const task = scope.failures().find(({ entry }) => isFailure(scope.run.entries.outcome(entry)))?.task;
+  return task && { task, entry: mostTelling(scope, task, null) };
+}
+
+/** The first real failure, else where a run that did not pass stopped, else the start. */
+export function landing(scope: Scope, selection: Selection): Selection {
+  const { run } = scope;
+  const failure = firstRealFailure(scope);
+  if (failure) return withSpot(scope, selection, failure);
+  const tasks = scope.tasks();
+  const atError = fatalErrors(run)[0]?.task;
+  if (atError && tasks.includes(atError)) return withTask(scope, selection, atError);
+  const isAtStart = run.isAdHoc || (run.recap !== null && statusOf(run) === 'ok');
+  const task = isAtStart ? tasks[0] : tasks.at(-1);
+  return task ? withTask(scope, selection, task) : withPlay(scope, selection, scope.plays()[0] ?? null);
+}
+
+/** Selects the play's first failed task, else its first. */
+export function withPlay(scope: Scope, selection: Selection, play: Play | null): Selection {
+  const tasks = play ? scope.play(play).tasks : [];
+  const hasFailed = (task: Task) => task.mayHoldFailure && isFailure(worstOf(scope.counts(task)) ?? undefined);
+  const task = tasks.find(hasFailed) ?? tasks[0];
+  return task ? withTask(scope, selection, task) : { ...selection, play, task: null, entry: 0 };
+}
+
+export function withTask(scope: Scope, selection: Selection, task: Task): Selection {
+  return { ...selection, play: task.play, task, entry: mostTelling(scope, task, selection.host) };
+}
+
+/** A failure if the task has one, else the result of the host that was selected before, else the top row's. */
+export function mostTelling(scope: Scope, task: Task, host: string | null): Entry {
+  const { entries, hosts } = task.run;
+  const results = sortedResults(scope, task);
+  const [worst = 0] = results;
+  const hostId = host === null ? undefined : hosts.find(host);
+  const own = results.find((result) => entries.host(result) === hostId);
+  if (!own) return worst;
+  const isOutranked = entries.severity(worst) >= SEVERITY.ignored && entries.severity(worst) > entries.severity(own);
+  return isOutranked ? worst : own;
+}
+
+/** With entry 0, the task's most telling result. */
+export function withSpot(scope: Scope, selection: Selection, { task, entry }: Spot): Selection {
+  if (!entry) return { ...withTask(scope, selection, task), isOnGroup: false };
+  return { play: task.play, task, entry, host: task.run.hostName(entry), isOnGroup: false };
+}
+
+/** Moves as little as it takes to be on something that the scope shows. */
+export function fitted(scope: Scope, selection: Selection): Selection {
+  const { play, task, entry } = selection;
+  if (play?.run !== scope.run) return landing(scope, selection);
+  const { tasks } = scope.play(play);
+  if (!task)
+    return tasks.length > 0 || !scope.isNarrowed ? withPlay(scope, selection, play) : landing(scope, selection);
+  if (tasks.includes(task))
+    return entry && scope.hasSpot({ task, entry }) ? selection : withTask(scope, selection, task);
+
+  const all = scope.run.tasks();
+  // A task that is gone was one banner of a task under the free strategy.
+  const at = all.includes(task)
+    ? all.indexOf(task)
+    : all.findIndex((each) => each.play === play && each.name === task.name);
+  const nearest = all.slice(Math.max(0, at)).find((each) => scope.hasTask(each)) ?? scope.tasks().at(-1);
+  return nearest ? withTask(scope, selection, nearest) : selection;
+}

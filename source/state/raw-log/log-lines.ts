@@ -1,0 +1,98 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { RawLog } from '../../store/source.ts';
+import { printable } from '../../util/printable.ts';
+import { wrap } from '../../util/width.ts';
+import type { LogPlace } from '../state.ts';
+
+const MOST_BLOCKS_KEPT = 4;
+const MOST_LINES_KEPT = 1000;
+
+/** A log's lines as rows of some width. Only the lines that are looked at are read. */
+export class LogLines {
+  private readonly blocks = new Map<number, { firstLine: number; lines: string[] }>();
+  private readonly laidOut = new Map<number, { text: string; starts: number[] }>();
+
+  /** `width` is Infinity for no wrapping. */
+  constructor(
+    private readonly log: RawLog,
+    private readonly width: number,
+  ) {}
+
+  /** A line's printable text, and where each of its rows starts. */
+  line(number: number): { text: string; starts: number[] } {
+    let known = this.laidOut.get(number);
+    if (!known) {
+      const text = printable(this.raw(number).replace(/\r{1,3}$/, ''));
+      const starts = [0];
+      const rows = this.width === Infinity ? [] : wrap(text, this.width);
+      for (const row of rows.slice(0, -1)) starts.push((starts.at(-1) ?? 0) + row.length);
+      if (this.laidOut.size > MOST_LINES_KEPT) this.laidOut.clear();
+      this.laidOut.set(number, (known = { text, starts }));
+    }
+    return known;
+  }
+
+  /** The place `rows` further on or back, and how far it really is. */
+  step(from: LogPlace, rows: number): { place: LogPlace; moved: number } {
+    let place = { line: from.line, row: Math.min(from.row, this.lastRow(from.line)) };
+    let moved = 0;
+    while (moved !== rows) {
+      const next = rows > 0 ? this.after(place) : this.before(place);
+      if (!next) break;
+      place = next;
+      moved += Math.sign(rows);
+    }
+    return { place, moved };
+  }
+
+  private lastRow(line: number): number {
+    return this.line(line).starts.length - 1;
+  }
+
+  private after({ line, row }: LogPlace): LogPlace | null {
+    if (row < this.lastRow(line)) return { line, row: row + 1 };
+    return line < this.log.lineCount ? { line: line + 1, row: 0 } : null;
+  }
+
+  private before({ line, row }: LogPlace): LogPlace | null {
+    if (row > 0) return { line, row: row - 1 };
+    return line > 1 ? { line: line - 1, row: this.lastRow(line - 1) } : null;
+  }
+
+  private raw(number: number): string {
+    const index = this.log.blockOf(number);
+    let block = this.blocks.get(index);
+    // The last block of a live log grows.
+    if (!block || number - block.firstLine >= block.lines.length - 1) {
+      const { firstLine, bytes } = this.log.block(index);
+      if (this.blocks.size >= MOST_BLOCKS_KEPT) this.blocks.clear();
+      this.blocks.set(index, (block = { firstLine, lines: bytes.toString().split('\n') }));
+    }
+    return block.lines[number - block.firstLine] ?? '';
+  }
+}
+
+/** The nearest line after or before `from` that matches, going round the end. Keys are heard between blocks. */
+export async function findLine(
+  log: RawLog,
+  pattern: RegExp,
+  from: number,
+  direction: 1 | -1,
+  signal: AbortSignal,
+): Promise<number | null> {
+  const home = log.blockOf(from);
+  const matches = (text: string) => text.search(pattern) >= 0;
+  for (let turn = 0; turn <= log.blockCount && !signal.aborted; turn++) {
+    const { firstLine, bytes } = log.block((home + turn * direction + log.blockCount) % log.blockCount);
+    const text = bytes.toString();
+    const lines = matches(text)
+      ? text.split('\n').flatMap((line, index) => (matches(line) ? [firstLine + index] : []))
+      : [];
+    // The first block is searched from `from` on, and whole once the search has come round to it.
+    const ahead = lines.filter((line) => turn > 0 || (line - from) * direction > 0);
+    const found = direction > 0 ? ahead[0] : ahead.at(-1);
+    if (found !== undefined) return found;
+    await nextTurn();
+  }
+  return null;
+}

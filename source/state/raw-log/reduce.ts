@@ -1,0 +1,100 @@
+import type { Run } from '../../store/run.ts';
+import { literalPattern } from '../../util/words.ts';
+import type { FocusAction } from '../actions.ts';
+import { viewSize } from '../notices.ts';
+import { clamp, stepOf, type Movement } from '../scroll.ts';
+import { say, type RawLogView, type RunState, type Size } from '../state.ts';
+import { openView, withTopView } from '../views.ts';
+import { logLinesOf, visiblePlaces } from './rows.ts';
+
+export const NO_SEARCH = 'There is no search to go on with; / starts one.';
+
+export function openRawLog(state: RunState, run: Run, line: number | null, query: string | null = null): RunState {
+  const { log } = run.source;
+  if (!log?.lineCount) return say(state, 'This run has no raw log: its source keeps results, not text.');
+  const cursor = { line: 1, row: 0 };
+  const view: RawLogView = {
+    kind: 'rawLog',
+    name: 'rawLog',
+    log,
+    cursor,
+    offset: 0,
+    wraps: true,
+    column: 0,
+    query,
+    seeking: null,
+  };
+  return openView(state, atLine(view, viewSize(state), clamp(line ?? 1, 1, log.lineCount)));
+}
+
+/** Puts the cursor on a line, a third of the way down the screen; on its match, which may be many rows into it. */
+function atLine(view: RawLogView, size: Size, line: number): RawLogView {
+  const offset = Math.floor(size.height / 3);
+  if (view.query === null) return { ...view, cursor: { line, row: 0 }, offset };
+  const { text, starts } = logLinesOf(view, size).line(line);
+  const at = text.search(literalPattern(view.query));
+  const row = Math.max(
+    0,
+    starts.findLastIndex((start) => start <= at),
+  );
+  const column = view.wraps || at < size.width / 2 ? 0 : at - Math.floor(size.width / 3);
+  return { ...view, cursor: { line, row }, offset, column };
+}
+
+/** Returns null for an action that means nothing to the raw log. */
+export function reduceRawLog(state: RunState, view: RawLogView, action: FocusAction): RunState | null {
+  const size = viewSize(state);
+  const change = (fields: Partial<RawLogView>) => withTopView(state, { ...view, ...fields });
+  const { findPrompt } = state;
+  if (findPrompt !== null && (action.type === 'open' || action.type === 'back')) {
+    if (action.type === 'back' || findPrompt === '') return { ...state, findPrompt: null };
+    const searching = change({ query: findPrompt, seeking: { from: view.cursor.line - 1, direction: 1 } });
+    return { ...searching, findPrompt: null, matches: null };
+  }
+  switch (action.type) {
+    case 'move':
+      return change(moved(view, size, action.movement));
+    case 'clickText': {
+      const cursor = visiblePlaces(view, size).places[action.index];
+      return cursor ? change({ cursor, offset: action.index }) : state;
+    }
+    case 'find':
+      return { ...state, findPrompt: '' };
+    case 'nextMatch':
+      if (state.matches) return null;
+      if (view.query === null) return say(state, NO_SEARCH);
+      return change({ seeking: { from: view.cursor.line, direction: action.direction } });
+    case 'wrap':
+      return change({ wraps: !view.wraps, column: 0 });
+    case 'fold':
+    case 'unfold': {
+      const step = Math.floor(size.width / 2) * (action.type === 'fold' ? -1 : 1);
+      return change({ column: view.wraps ? 0 : Math.max(0, view.column + step) });
+    }
+    default:
+      return null;
+  }
+}
+
+function moved(view: RawLogView, size: Size, movement: Movement): Partial<RawLogView> {
+  const lines = logLinesOf(view, size);
+  if (movement === 'top') return { cursor: { line: 1, row: 0 }, offset: 0 };
+  if (movement === 'bottom') {
+    return { cursor: lines.step({ line: view.log.lineCount, row: Infinity }, 0).place, offset: size.height - 1 };
+  }
+  const step = stepOf(movement, size.height);
+  const { place, moved: rows } = lines.step(view.cursor, step);
+  const { cursor: offset } = visiblePlaces(view, size);
+  // By more than a row, the text moves and the cursor keeps its place on the screen.
+  return { cursor: place, offset: Math.abs(step) > 1 ? offset : clamp(offset + rows, 0, size.height - 1) };
+}
+
+/** The search that was under way has ended. */
+export function lineFound(state: RunState, searching: RawLogView, line: number | null): RunState {
+  const { from = 0, direction = 1 } = searching.seeking ?? {};
+  const view = { ...searching, seeking: null };
+  if (line === null) return say(withTopView(state, view), 'Not found in the log.');
+  const found = withTopView(state, atLine(view, viewSize(state), line));
+  const wentRound = (line - from) * direction <= 0;
+  return wentRound ? say(found, `The search went round the ${direction > 0 ? 'end' : 'start'}.`) : found;
+}

@@ -1,0 +1,186 @@
+import { Refusal } from '../util/limits.ts';
+import type { Action, Command, FocusAction, JobAction } from './actions.ts';
+import { documentOf } from './document/document.ts';
+import { searchData } from './document/search.ts';
+import { inputChanged, newMenu, toggleFollowing } from './follow.ts';
+import { goTo, land, nextFailure, nextMatch, setFilter, showRun, undoOneLayer } from './navigation.ts';
+import { paneSize } from './panes/layout.ts';
+import { reducePanes, settlePanes, withHostList } from './panes/reduce.ts';
+import { lineFound } from './raw-log/reduce.ts';
+import { reduceView } from './reduce-view.ts';
+import { hasRun, request, say, type RunState, type State } from './state.ts';
+import { copyTarget, markTarget, rawLogAtTarget, targetAtCursor } from './targets.ts';
+import { editText } from './typing.ts';
+import {
+  closeView,
+  nameFinder,
+  NEW_TABLE,
+  openComparison,
+  openView,
+  toggleDocument,
+  toggleTable,
+  topView,
+  withTopView,
+} from './views.ts';
+
+/** The only way in which the state changes. It starts no work: the jobs do that, by looking at the new state. */
+export function reduce(state: State, action: Action): State {
+  try {
+    const next = reduceBasic(state, action);
+    return hasRun(next) ? settlePanes(next) : next;
+  } catch (error) {
+    // Such as a log that has been overwritten under the raw log.
+    if (error instanceof Refusal) return say(state, error.message);
+    throw error;
+  }
+}
+
+function reduceBasic(state: State, action: Action): State {
+  const { isPipeOpen } = state.input;
+  switch (action.type) {
+    case 'keyPressed':
+      return { ...state, lastKey: action.key, chord: action.chord, message: '' };
+    case 'editText':
+      return editText(state, action);
+    case 'inputChanged':
+      return inputChanged(state, action.input);
+    case 'resized':
+      return { ...state, size: action.size };
+    case 'say':
+      return say(state, action.message);
+    case 'close':
+      return state.views.length > 0 ? closeView(state) : request(state, { type: 'quit' });
+    case 'quit':
+    case 'redraw':
+      return request(state, { type: action.type });
+    case 'suspend':
+      if (isPipeOpen) return say(state, 'Ctrl-Z is off while a pipe is being read: it would stop the playbook too.');
+      return request(state, { type: 'suspend' });
+    case 'lendTerminal':
+      if (!isPipeOpen) return say(state, 'No playbook is piped in, so nothing can be asking.');
+      return request(state, { type: 'lendTerminal' });
+    case 'toggleMouse': {
+      const isOn = !state.hasMouse;
+      const message = isOn ? 'The mouse is on. Most terminals still select text with Shift.' : 'The mouse is off.';
+      return request({ ...state, hasMouse: isOn, message }, { type: 'setMouse', isOn });
+    }
+    case 'dequeue':
+      return { ...state, queuedAction: null };
+    case 'requestsTaken':
+      return { ...state, requests: [] };
+    default:
+      return hasRun(state) ? reduceJob(state, action) : state;
+  }
+}
+
+function reduceJob(state: RunState, action: JobAction | Command | FocusAction): State {
+  const view = topView(state);
+  switch (action.type) {
+    case 'resultLoaded':
+      return resultLoaded(state, action);
+    case 'documentLoaded': {
+      const document = documentOf(action.nodes);
+      return {
+        ...state,
+        views: state.views.map((each) =>
+          each.kind === 'document' && each.name === action.name ? { ...each, document } : each,
+        ),
+      };
+    }
+    case 'grouped':
+      return withHostList(state, { grouping: action.grouping, isGrouped: action.grouping !== null });
+    case 'runFetched':
+      return action.run === state.run ? land(state) : state;
+    case 'namesFound':
+      return view?.name === 'nameFinder' ? withTopView(state, { ...view, matches: action.matches }) : state;
+    case 'outputSearched':
+      return view?.name === 'outputFinder' ? withTopView(state, { ...view, ...action.search }) : state;
+    case 'lineFound':
+      return view?.kind === 'rawLog' ? lineFound(state, view, action.line) : state;
+    default:
+      return reduceCommand(keepsFollowing(action) ? state : { ...state, isFollowing: false }, action);
+  }
+}
+
+function resultLoaded(
+  state: RunState,
+  { spot, nodes, outcome }: Extract<JobAction, { type: 'resultLoaded' }>,
+): RunState {
+  const { wanted, attempt } = state.result;
+  let document = documentOf(nodes);
+  if (wanted !== null && outcome === 'loaded') {
+    document = searchData(document, { width: paneSize(state, 'result').width, wraps: state.wraps }, wanted);
+  }
+  const result = {
+    spot,
+    document,
+    attempt,
+    hasFailed: outcome === 'failed',
+    wanted: outcome === 'loading' ? wanted : null,
+  };
+  return { ...state, result };
+}
+
+/** These leave the selection to the input that is still coming. */
+function keepsFollowing(action: Command | FocusAction): boolean {
+  if (action.type === 'toggleDocument') return action.name === 'help';
+  return ['toggleFollowing', 'back', 'zoom', 'collapse', 'wrap'].includes(action.type);
+}
+
+function reduceCommand(state: RunState, action: Command | FocusAction): State {
+  switch (action.type) {
+    case 'toggleTable':
+      return toggleTable(state, action.name);
+    case 'toggleDocument':
+      return toggleDocument(state, action.name);
+    case 'openPicker':
+      return openView(state, { ...NEW_TABLE, name: action.name, query: '' });
+    case 'openMenu':
+      return topView(state)?.name === action.name ? closeView(state) : openView(state, newMenu(state, action.name));
+    case 'compareWithPrevious':
+      return compareWithPrevious(state);
+    case 'closeView':
+      return closeView(state);
+    case 'toggleFollowing':
+      return toggleFollowing(state);
+    case 'openRawLog':
+      if (topView(state)?.kind === 'rawLog') return closeView(state);
+      return rawLogAtTarget(state, action.target ?? targetAtCursor(state));
+    case 'copyValue':
+      return copyTarget(state, action.target ?? targetAtCursor(state));
+    case 'mark':
+      return markTarget(state, action.target ?? targetAtCursor(state));
+    case 'nextFailure':
+      return nextFailure(state, action.direction);
+    case 'goTo':
+      return goTo(state, action.spot);
+    case 'showRun':
+      return showRun(state, action.run);
+    case 'setFilter':
+      return setFilter(state, action.change);
+    case 'queue':
+      return { ...state, queuedAction: action.action };
+    default:
+      return reduceFocused(state, action);
+  }
+}
+
+/** The view on top has the first claim, or with no view the panes. */
+function reduceFocused(state: RunState, action: FocusAction): RunState {
+  const view = topView(state);
+  const next = view ? reduceView(state, view, action) : reducePanes(state, action);
+  if (next) return next;
+  if (action.type === 'find') return openView(state, nameFinder(''));
+  if (action.type === 'nextMatch') return nextMatch(state, action.direction);
+  if (action.type === 'copyPath') return say(state, 'Only a field of a result has a path.');
+  return action.type === 'back' ? undoOneLayer(state) : state;
+}
+
+function compareWithPrevious(state: RunState): RunState {
+  const { store, run } = state;
+  const before = store.runs[store.numberOf(run) - 2];
+  const view = topView(state);
+  if (!before) return say(state, 'There is no earlier run to compare this one with.');
+  const isShown = view?.name === 'comparison' && view.before === before && view.after === run;
+  return isShown ? closeView(state) : openComparison(state, before, run);
+}

@@ -1,0 +1,42 @@
+import { Scope } from '../analysis/scope.ts';
+import { fatalErrors } from '../diagnosis/errors.ts';
+import { realFailures } from '../diagnosis/verdict.ts';
+import type { Run } from '../store/run.ts';
+import type { Spot, Task } from '../store/task.ts';
+import type { RunState, State } from './state.ts';
+
+// Small questions about the state that both the reducers and the screen ask.
+
+/** The run as the filters leave it. */
+export const scopeOf = ({ run, filter }: Pick<RunState, 'run' | 'filter'>): Scope => Scope.of(run, filter);
+
+/** The selected task, unless the filters leave nothing to select. */
+export function selectedTask(state: RunState): Task | null {
+  const { task } = state.selection;
+  return task && scopeOf(state).hasTask(task) ? task : null;
+}
+
+export function selectedSpot(state: RunState): Spot | null {
+  const task = selectedTask(state);
+  return task && state.selection.entry ? { task, entry: state.selection.entry } : null;
+}
+
+const hasEnded = (run: Run) => run.recap !== null || fatalErrors(run).length > 0;
+
+/** Until a run's end has been read, it is neither passed nor incomplete. */
+export function isSettled({ run, store, input }: RunState): boolean {
+  return input.phase === 'done' || hasEnded(run) || run !== store.runs.at(-1);
+}
+
+/** The task that a live run is at. */
+export function runningTask({ run, input }: RunState): Task | null {
+  const isOpen = input.phase === 'live' && !hasEnded(run) && !run.isAdHoc;
+  return (isOpen && run.plays.at(-1)?.tasks.at(-1)) || null;
+}
+
+/** The first failure of a live input's latest run that the user has not been to. */
+export function newFailure({ store, input, isFollowing, seenUpTo }: State): Spot | null {
+  const run = store.runs.at(-1);
+  if (input.phase !== 'live' || !run || seenUpTo === null || (isFollowing && run.recap)) return null;
+  return realFailures(run).find(({ entry }) => entry > seenUpTo) ?? null;
+}

@@ -1,0 +1,213 @@
+import type { Filter } from '../analysis/filter.ts';
+import type { NameMatch } from '../analysis/name-search.ts';
+import type { Hit } from '../analysis/output-search.ts';
+import type { ResultGroup } from '../analysis/similar-results.ts';
+import type { Entry } from '../store/entries.ts';
+import type { Outcome } from '../store/outcome.ts';
+import type { Play } from '../store/play.ts';
+import type { Run } from '../store/run.ts';
+import type { RawLog } from '../store/source.ts';
+import type { Store } from '../store/store.ts';
+import type { Spot, Task } from '../store/task.ts';
+import type { Action } from './actions.ts';
+import type { Document } from './document/document.ts';
+
+// Everything that the screen shows is worked out from these and the store. They are plain data, and are never changed
+// in place: `reduce` makes a new state from the old one and an action.
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export const PANES = ['plays', 'tasks', 'hosts', 'result'] as const;
+export type PaneName = (typeof PANES)[number];
+export type ListPaneName = Exclude<PaneName, 'result'>;
+
+/** By identity and not by position, so that it survives filters and a growing run. */
+export interface Selection {
+  play: Play | null;
+  task: Task | null;
+  entry: Entry;
+  /** The host that the user last chose, which is kept from task to task. */
+  host: string | null;
+  /** A group's row and its first member's stand for the same result. */
+  isOnGroup: boolean;
+}
+
+export interface Panes {
+  focus: PaneName;
+  isZoomed: boolean;
+  collapsed: ReadonlySet<PaneName>;
+  /** The first visible row of each list. */
+  tops: Record<ListPaneName, number>;
+}
+
+export interface HostList {
+  isGrouped: boolean;
+  /** Null until they have been worked out. */
+  grouping: { task: Task; filter: Filter; groups: ResultGroup[] } | null;
+  /** What the user has folded or unfolded, by result. A group is the negative of its first member. */
+  folds: ReadonlyMap<number, boolean>;
+  /** The last "fold all" or "unfold all", for the rows that `folds` lacks. */
+  opensAll: boolean | null;
+}
+
+export interface ResultPane {
+  /** What the document is of. */
+  spot: Spot | null;
+  document: Document;
+  hasFailed: boolean;
+  /** Raised to load the same result again. */
+  attempt: number;
+  /** Text to find in it once it has loaded. */
+  wanted: string | null;
+}
+
+/** What every table keeps. */
+export interface TableState {
+  cursor: number;
+  top: number;
+  /** Which of the table's orders is in use. */
+  order: number;
+  /** Ids of the table's own choosing. */
+  unfolded: ReadonlySet<number>;
+  /** What has been typed, in a table that narrows as the user types. Null in any other. */
+  query: string | null;
+}
+
+/** The tables that need nothing but a `TableState`. */
+export type TableName = 'failures' | 'timings' | 'hosts' | 'warnings' | 'hostPicker' | 'commands';
+
+export interface OutputSearch {
+  hits: readonly Hit[];
+  /** Null once it is over. */
+  progress: number | null;
+  problem: string | null;
+}
+
+export type PlainTableView = TableState & { kind: 'table'; name: TableName };
+export type ComparisonView = TableState & { kind: 'table'; name: 'comparison'; before: Run; after: Run };
+export type NameFinderView = TableState & { kind: 'table'; name: 'nameFinder'; matches: readonly NameMatch[] };
+export type OutputFinderView = TableState & OutputSearch & { kind: 'table'; name: 'outputFinder'; isRegex: boolean };
+export type TableView = PlainTableView | ComparisonView | NameFinderView | OutputFinderView;
+
+export interface MenuView {
+  kind: 'menu';
+  name: 'statusMenu' | 'runMenu';
+  cursor: number;
+  /** Counts the moves of more than a row, each of which starts the menu afresh at the cursor. */
+  jumps: number;
+  /** The statuses that are ticked, once the user has ticked any. */
+  ticked: ReadonlySet<Outcome> | null;
+  /** The digits of a run's number, as far as they are typed. */
+  digits: string;
+}
+
+export type DocumentView = { kind: 'document'; document: Document } & (
+  { name: 'help' | 'details' } | { name: 'resultDiff'; first: Spot; second: Spot }
+);
+
+/** One row of the raw log on the screen: a line, and how many rows into its wrapping. */
+export interface LogPlace {
+  line: number;
+  row: number;
+}
+
+export interface RawLogView {
+  kind: 'rawLog';
+  name: 'rawLog';
+  log: RawLog;
+  cursor: LogPlace;
+  /** How many rows of the screen are above the cursor. */
+  offset: number;
+  wraps: boolean;
+  /** How far it is scrolled sideways. */
+  column: number;
+  query: string | null;
+  /** The search that is under way. */
+  seeking: { from: number; direction: 1 | -1 } | null;
+}
+
+/** What fills the screen in place of the panes. */
+export type View = TableView | MenuView | DocumentView | RawLogView;
+
+/** What `n` and `N` walk. */
+export type Matches = { query: string; index: number } & ({ names: readonly NameMatch[] } | { hits: readonly Hit[] });
+
+export interface InputStatus {
+  /** `reading`: the rest of the input is there and is being read. `live`: it is still being written. */
+  phase: 'reading' | 'live' | 'done';
+  progress: number | null;
+  /** The latest thing that happened to the input itself. */
+  notice: string | null;
+  isFollowedFile: boolean;
+  isPipeOpen: boolean;
+  runsOfFirstInput: number;
+  /** When this was true, in epoch milliseconds. */
+  time: number;
+}
+
+/** What only the terminal can do. The explorer carries each out once. */
+export type Request =
+  | { type: 'quit' | 'suspend' | 'redraw' | 'lendTerminal' }
+  | { type: 'setMouse'; isOn: boolean }
+  | { type: 'copy'; text: string; what: string };
+
+/** What the command line asked for. */
+export interface Start {
+  filter: Filter;
+  run: number | null;
+  compares: boolean;
+  hasMouse: boolean;
+}
+
+export interface State {
+  store: Store;
+  input: InputStatus;
+  start: Start;
+  size: Size;
+  /** Null until the input has one. */
+  run: Run | null;
+  filter: Filter;
+  selection: Selection;
+  panes: Panes;
+  hostList: HostList;
+  result: ResultPane;
+  /** Whether documents wrap their long lines. */
+  wraps: boolean;
+  /** The last is on the screen, and closing it shows the one before. */
+  views: readonly View[];
+  /** The run's tables as they were left. */
+  closedTables: Partial<Record<TableName, PlainTableView>>;
+  /** What is being typed in the footer, to find in a document or the raw log. */
+  findPrompt: string | null;
+  matches: Matches | null;
+  /** The first of two results to compare. */
+  marked: Spot | null;
+  /** One line in the footer, until the next key. */
+  message: string;
+  /** The first key of two, while the second is awaited. */
+  chord: string;
+  lastKey: string;
+  /** Chosen from the menu of commands, for the view below it to take as a key. */
+  queuedAction: Action | null;
+  /** Until the user moves, the selection keeps up with the input. */
+  isFollowing: boolean;
+  /** Failures up to this entry are no news. Null until the backlog has been read. */
+  seenUpTo: Entry | null;
+  hasMouse: boolean;
+  requests: readonly Request[];
+}
+
+/** A state that has a run to show, as all but the first few have. */
+export type RunState = State & { run: Run };
+
+export const hasRun = (state: State): state is RunState => state.run !== null;
+
+export const say = <S extends State>(state: S, message: string): S => ({ ...state, message });
+
+export const request = <S extends State>(state: S, wanted: Request): S => ({
+  ...state,
+  requests: [...state.requests, wanted],
+});

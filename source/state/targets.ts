@@ -1,0 +1,104 @@
+import { lineOf } from '../analysis/bodies.ts';
+import { nameOf } from '../analysis/outcome-words.ts';
+import { spotAtLine } from '../analysis/output-search.ts';
+import { fatalErrors } from '../diagnosis/errors.ts';
+import { stringifyJson } from '../util/json.ts';
+import type { Target } from './actions.ts';
+import { describeSpot } from './content/result-diff.ts';
+import type { Document } from './document/document.ts';
+import { jqOf, wholeValueOf } from './document/node.ts';
+import { cursorIndex, rowsOf } from './document/rows.ts';
+import { viewSize } from './notices.ts';
+import { paneSize } from './panes/layout.ts';
+import { hostList } from './panes/lists.ts';
+import { mostTelling } from './panes/selection.ts';
+import { openRawLog } from './raw-log/reduce.ts';
+import { logLinesOf } from './raw-log/rows.ts';
+import { scopeOf, selectedSpot } from './selectors.ts';
+import { request, say, type RawLogView, type RunState, type Size } from './state.ts';
+import { LOADING, openView, topView } from './views.ts';
+
+// `r`, `y` and `d` act on the row under the cursor. A table or a menu says what its row stands for; here the others do.
+
+export function targetAtCursor(state: RunState): Target {
+  const view = topView(state);
+  if (view?.kind === 'rawLog') return rawLogTarget(state, view);
+  if (view?.kind === 'document') {
+    const place = view.name === 'resultDiff' ? undefined : { run: state.run, line: lineOfRun(state) };
+    const spot = view.name === 'resultDiff' ? view.second : null;
+    return { copy: valueAtCursor(state, view.document, viewSize(state)), spot, place };
+  }
+  return view ? { copy: null, spot: null, place: { run: state.run, line: lineOfRun(state) } } : paneTarget(state);
+}
+
+const lineOfRun = ({ run }: RunState) => fatalErrors(run)[0]?.line ?? run.line;
+
+function paneTarget(state: RunState): Target {
+  const { run, selection, panes } = state;
+  const { play, task } = selection;
+  const spot = selectedSpot(state);
+  const at = (line: number | null | undefined) => ({ run, line: line ?? lineOfRun(state) });
+  if (panes.focus === 'plays')
+    return { spot, place: at(play?.line), copy: play && { text: nameOf(play), what: "the play's name" } };
+  if (panes.focus === 'tasks')
+    return { spot, place: at(task?.line), copy: task && { text: nameOf(task), what: "the task's name" } };
+  const place = at(spot ? (lineOf(run, spot.entry) ?? task?.line) : (fatalErrors(run)[0]?.line ?? task?.line));
+  const copy =
+    panes.focus === 'hosts'
+      ? hostRowText(state)
+      : valueAtCursor(state, state.result.document, paneSize(state, 'result'));
+  return { spot, place, copy };
+}
+
+function hostRowText(state: RunState): Target['copy'] {
+  const { run } = state;
+  const { items, cursor } = hostList(state);
+  const row = items[cursor];
+  if (!row) return null;
+  const cause = run.entries.cause(row.entry);
+  if (cause !== null) return { text: cause, what: 'the cause' };
+  if (row.kind === 'item') return { text: run.entries.label(row.entry) ?? '', what: "the item's label" };
+  if (row.kind !== 'group') return { text: run.hostName(row.entry), what: "the host's name" };
+  return { text: row.group.members.map((member) => run.hostName(member)).join(','), what: "the hosts' names" };
+}
+
+function valueAtCursor({ wraps }: RunState, document: Document, { width }: Size): Target['copy'] {
+  const rows = rowsOf(document, { width, wraps });
+  const branch = rows[cursorIndex(document, rows)]?.branch;
+  if (!branch) return null;
+  const value = wholeValueOf(branch);
+  return { text: typeof value === 'string' ? value : stringifyJson(value, 2), what: jqOf(branch) ?? 'the text' };
+}
+
+function rawLogTarget(state: RunState, view: RawLogView): Target {
+  const { line } = view.cursor;
+  const runs = state.store.runs.filter(({ source }) => source.log === view.log);
+  const { text } = logLinesOf(view, viewSize(state)).line(line);
+  return { copy: { text, what: `line ${line}` }, spot: spotAtLine(runs, line) };
+}
+
+export function copyTarget(state: RunState, { copy }: Target): RunState {
+  return copy ? request(state, { type: 'copy', ...copy }) : say(state, 'There is nothing here to copy.');
+}
+
+export function rawLogAtTarget(state: RunState, { spot, place }: Target): RunState {
+  if (place) return openRawLog(state, place.run, place.line);
+  if (!spot) return openRawLog(state, state.run, lineOfRun(state));
+  const { task, entry } = spot;
+  return openRawLog(state, task.run, (entry ? lineOf(task.run, entry) : null) ?? task.line);
+}
+
+/** The first time marks a result, and the second compares another with it. */
+export function markTarget(state: RunState, target: Target): RunState {
+  const task = target.spot?.task;
+  const entry =
+    task && (target.spot?.entry || mostTelling(scopeOf({ run: task.run, filter: state.filter }), task, null));
+  if (!task || !entry) return say(state, 'This row is not a result, so there is nothing to compare.');
+  const spot = { task, entry };
+  const { marked } = state;
+  if (!marked)
+    return say({ ...state, marked: spot }, `Marked; d on another result compares it with ${describeSpot(spot)}`);
+  const unmarked = { ...state, marked: null };
+  if (marked.entry === entry) return say(unmarked, 'The mark is cleared.');
+  return openView(unmarked, { kind: 'document', name: 'resultDiff', first: marked, second: spot, document: LOADING });
+}

@@ -1,0 +1,21 @@
+import type { Outcome } from '../store/outcome.ts';
+
+/** What a piece of text is. The theme decides how that looks. */
+export type Tone =
+  | Outcome
+  | 'plain'
+  | 'dim'
+  | 'strong'
+  | 'accent'
+  | 'match'
+  | 'warning'
+  | 'error'
+  | 'key'
+  | 'constant'
+  | 'added'
+  | 'removed';
+
+export interface TonedText {
+  text: string;
+  tone: Tone;
+}

@@ -1,0 +1,58 @@
+import { printable } from '../util/printable.ts';
+import type { Action, BasicAction } from './actions.ts';
+import { actionOfKeys, startsChord } from './keys.ts';
+import type { State } from './state.ts';
+import { topView, withTopView } from './views.ts';
+
+type Edit = Extract<BasicAction, { type: 'editText' }>;
+
+const MOST_CHARACTERS = 500;
+
+const EDITS = new Map<string, Edit>([
+  ['Backspace', { type: 'editText', edit: 'deleteCharacter' }],
+  ['Ctrl-w', { type: 'editText', edit: 'deleteWord' }],
+  ['Ctrl-u', { type: 'editText', edit: 'deleteLine' }],
+  ['Space', { type: 'editText', edit: 'insert', text: ' ' }],
+]);
+
+/** The text that is being typed; null while letters are commands. */
+export function typedText(state: State): string | null {
+  const view = topView(state);
+  return state.findPrompt ?? (view?.kind === 'table' ? view.query : null);
+}
+
+/** What a key does now, and the chord that it starts. `key` is a character, or a name as the key table has it. */
+export function meaningOfKey(state: State, key: string): { action: Action | undefined; chord: string } {
+  const only = (action: Action | undefined) => ({ action, chord: '' });
+  if (typedText(state) !== null) {
+    const isCharacter = /^.$/u.test(key);
+    return only(isCharacter ? { type: 'editText', edit: 'insert', text: key } : (EDITS.get(key) ?? actionOfKeys(key)));
+  }
+  // Any other key only cancels a chord, but a control key must always work.
+  if (state.chord && !key.startsWith('Ctrl-')) return only(actionOfKeys(`${state.chord} ${key}`));
+  if (startsChord(key)) return { action: undefined, chord: key };
+  if (topView(state)?.name === 'runMenu' && /^\d$/.test(key)) return only({ type: 'typeDigit', digit: key });
+  return only(actionOfKeys(key));
+}
+
+export function editText(state: State, edit: Edit): State {
+  const before = typedText(state);
+  if (before === null) return state;
+  const text = edited(before, edit).slice(0, MOST_CHARACTERS);
+  const view = topView(state);
+  if (state.findPrompt !== null || view?.kind !== 'table') return { ...state, findPrompt: text };
+  return withTopView(state, { ...view, query: text, cursor: 0, top: 0 });
+}
+
+function edited(text: string, edit: Edit): string {
+  switch (edit.edit) {
+    case 'insert':
+      return text + printable(edit.text);
+    case 'deleteCharacter':
+      return text.replace(/.$/u, '');
+    case 'deleteWord':
+      return text.replace(/\S*\s*$/, '');
+    case 'deleteLine':
+      return '';
+  }
+}

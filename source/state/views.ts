@@ -1,0 +1,69 @@
+import type { Run } from '../store/run.ts';
+import { documentOf } from './document/document.ts';
+import { paragraph } from './document/node.ts';
+import type { NameFinderView, OutputFinderView, State, TableName, TableState, View } from './state.ts';
+
+// The stack of views that lies over the panes.
+
+export const NEW_TABLE: TableState & { kind: 'table' } = {
+  kind: 'table',
+  cursor: 0,
+  top: 0,
+  order: 0,
+  unfolded: new Set(),
+  query: null,
+};
+
+export const LOADING = documentOf([paragraph('Loading…', 'dim')]);
+
+export const topView = (state: State): View | undefined => state.views.at(-1);
+
+export function withTopView<S extends State>(state: S, view: View): S {
+  return { ...state, views: [...state.views.slice(0, -1), view] };
+}
+
+export function openView<S extends State>(state: S, view: View): S {
+  return { ...state, views: [...state.views, view], findPrompt: null };
+}
+
+export function closeView<S extends State>(state: S): S {
+  const view = topView(state);
+  const isKept = view?.kind === 'table' && view.query === null && view.name !== 'comparison';
+  const closedTables = isKept ? { ...state.closedTables, [view.name]: view } : state.closedTables;
+  return { ...state, views: state.views.slice(0, -1), closedTables, findPrompt: null };
+}
+
+export function closeAllViews<S extends State>(state: S): S {
+  let closed = state;
+  while (closed.views.length > 0) closed = closeView(closed);
+  return closed;
+}
+
+/** A table replaces any view that is open, and comes back as it was left. Its key also closes it. */
+export function toggleTable<S extends State>(state: S, name: TableName): S {
+  if (topView(state)?.name === name) return closeView(state);
+  const closed = closeAllViews(state);
+  return openView(closed, closed.closedTables[name] ?? { ...NEW_TABLE, name });
+}
+
+/** The help lies over whatever is open. */
+export function toggleDocument<S extends State>(state: S, name: 'help' | 'details'): S {
+  if (topView(state)?.name === name) return closeView(state);
+  return openView(name === 'help' ? state : closeAllViews(state), { kind: 'document', name, document: LOADING });
+}
+
+export function openComparison<S extends State>(state: S, before: Run, after: Run): S {
+  return openView(closeAllViews(state), { ...NEW_TABLE, name: 'comparison', before, after });
+}
+
+export const nameFinder = (query: string): NameFinderView => ({ ...NEW_TABLE, name: 'nameFinder', query, matches: [] });
+
+export const outputFinder = (query: string): OutputFinderView => ({
+  ...NEW_TABLE,
+  name: 'outputFinder',
+  query,
+  isRegex: false,
+  hits: [],
+  progress: null,
+  problem: null,
+});

@@ -1,0 +1,55 @@
+import type { Relay } from './relay.ts';
+import type { Terminal } from './terminal.ts';
+
+/** A line that stops short is a prompt only if nothing follows it for a moment. */
+const QUIET_MILLISECONDS = 60;
+const CONTEXT_LINES = 12;
+
+const GOES_ON = /(?:PLAY|TASK|HANDLER) (?:\[|RECAP)|(?:ok|changed|skipping|fatal|failed): \[/;
+
+/** Lends the terminal to a piped playbook for a prompt, and takes it back when the playbook goes on. */
+export class TerminalLender {
+  private isLent = false;
+  private isOver = false;
+  private quiet: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly terminal: Terminal,
+    private readonly relay: Relay,
+  ) {
+    relay.onData = (chunk) => {
+      clearTimeout(this.quiet);
+      if (this.isLent && GOES_ON.test(chunk.toString())) this.takeBack();
+      // A waiting Ansible competes for keys, so the one that lends the terminal might never reach us.
+      this.quiet = setTimeout(() => relay.isOpen && relay.prompt && this.lend(), QUIET_MILLISECONDS);
+    };
+    void relay.ended.then(() => this.isLent && this.takeBack());
+  }
+
+  lend(): void {
+    const { terminal, relay } = this;
+    if (this.isOver) return;
+    // `pause` sets the terminal's mode itself, to hide what is typed; the others expect the usual one.
+    if (relay.prompt === 'pause') terminal.stepAside();
+    else terminal.restore();
+    // A prompt that did not come through the pipe asks for a secret.
+    if (relay.prompt === null) terminal.stty('-echo');
+    if (this.isLent) return;
+    this.isLent = true;
+    process.stdout.write('\r\nplaybill: the playbook has the terminal; the explorer returns when it goes on.\r\n');
+    relay.passTo(process.stdout, CONTEXT_LINES);
+  }
+
+  end(): void {
+    this.isOver = true;
+    if (this.isLent) this.terminal.stty('echo');
+  }
+
+  private takeBack(): void {
+    if (this.isOver) return;
+    this.isLent = false;
+    this.relay.passTo(null);
+    if (!this.terminal.isRaw) this.terminal.stty('echo');
+    this.terminal.take();
+  }
+}

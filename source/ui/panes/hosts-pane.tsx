@@ -1,0 +1,119 @@
+import { memo, type ReactNode } from 'react';
+import { shortHost } from '../../analysis/host-names.ts';
+import { describeItems } from '../../analysis/outcome-words.ts';
+import type { ResultGroup } from '../../analysis/similar-results.ts';
+import { currentGroups, type HostRow } from '../../state/panes/host-rows.ts';
+import type { Slot } from '../../state/panes/layout.ts';
+import { hostList, type PaneList } from '../../state/panes/lists.ts';
+import { runningTask, selectedTask } from '../../state/selectors.ts';
+import type { RunState } from '../../state/state.ts';
+import type { Entry } from '../../store/entries.ts';
+import type { Task } from '../../store/task.ts';
+import { widthOf } from '../../util/width.ts';
+import { plural } from '../../util/words.ts';
+import { useExplorer } from '../hooks/use-explorer.ts';
+import { shareRow } from '../parts/fit.ts';
+import { foldMark, hostNameWithin, Status, STATUS_WIDTH, WithAside } from '../parts/labels.tsx';
+import { shownText, Span } from '../parts/span.tsx';
+import { ListPane } from './list-pane.tsx';
+
+export function HostsPane({ slot }: { slot: Slot }): ReactNode {
+  const state = useExplorer();
+  const task = selectedTask(state);
+  const list = hostList(state);
+  return (
+    <ListPane
+      name="hosts"
+      slot={slot}
+      list={list}
+      position={describePosition(list) + describeGrouping(state)}
+      empty={whyNoHosts(state, task)}
+      foldWidthOf={(row) => leadOf(row).length}
+      renderRow={(row, width) => task && <Row task={task} row={row} width={width} />}
+    />
+  );
+}
+
+/** Counts hosts or groups, and not what is unfolded under them. */
+function describePosition({ items, cursor }: PaneList<HostRow>): string {
+  const countIn = (rows: readonly HostRow[]) => rows.reduce((count, { depth }) => count + Number(depth === 0), 0);
+  return `${countIn(items.slice(0, cursor + 1))}/${countIn(items)}`;
+}
+
+function describeGrouping(state: RunState): string {
+  if (!state.hostList.isGrouped) return '';
+  const groups = currentGroups(state);
+  if (!groups) return ' · grouping…';
+  return groups.some(({ isSame }) => isSame) ? ` · ${plural(groups.length, 'group')}` : ' · no bodies to compare';
+}
+
+function whyNoHosts(state: RunState, task: Task | null): string {
+  if (!task) return 'No task, so no hosts.';
+  return task === runningTask(state)
+    ? 'No host has answered yet.'
+    : 'No results: a meta task or an include, or the log ends here.';
+}
+
+const leadOf = (row: HostRow) => '  '.repeat(row.depth) + foldMark(row.isOpen);
+
+/** Each change to the task makes new rows, so `memo` sees it. */
+const Row = memo(function Row({ task, row, width }: { task: Task; row: HostRow; width: number }) {
+  const { entries } = task.run;
+  const lead = leadOf(row);
+  const rest = width - lead.length - STATUS_WIDTH;
+  return (
+    <>
+      <Span tone="dim">{lead}</Span>
+      <Status status={row.kind === 'pending' ? 'pending' : entries.outcome(row.entry)} />
+      {row.kind === 'pending' && <Host task={task} host={row.host} width={rest} />}
+      {row.kind === 'item' && <Span width={rest}>{entries.label(row.entry) || '(no label)'}</Span>}
+      {row.kind === 'group' && <Group task={task} group={row.group} width={rest} />}
+      {row.kind === 'result' && row.group?.distinction && <Group task={task} group={row.group} width={rest} />}
+      {row.kind === 'result' && !row.group?.distinction && (
+        <Host task={task} host={entries.host(row.entry)} result={row.entry} width={rest} />
+      )}
+    </>
+  );
+});
+
+function Host({ task, host, result, width }: { task: Task; host: number; result?: Entry; width: number }): ReactNode {
+  const { run } = task;
+  const delegate = result && run.entries.delegate(result);
+  const included = result && run.entries.label(result)?.replace(/^\S*\//, '');
+  const aside = (delegate ? ` -> ${shortHost(run, delegate)}` : '') + (included ? ` ${included}` : '');
+  const retries = task.retriesOf(host) > 0 ? plural(task.retriesOf(host), 'retry') : '';
+  const { mainWidth, remark } = shareRow(width, (result && describeItems(task, result)) || retries);
+  return (
+    <>
+      <WithAside
+        text={hostNameWithin(run, run.hosts.at(host), mainWidth - aside.length)}
+        aside={aside}
+        width={mainWidth}
+      />
+      <Span tone="dim">{remark}</Span>
+    </>
+  );
+}
+
+/** How many hosts, or which if there is one; the value that sets them apart; then their names as far as there is room. */
+function Group({ task: { run }, group, width }: { task: Task; group: ResultGroup; width: number }): ReactNode {
+  const { members, distinction, isSame } = group;
+  const names = members.slice(0, 12).map((member) => shortHost(run, run.hostName(member)));
+  const isAlone = members.length === 1;
+  const who = `${isAlone ? names.join() : plural(members.length, 'host')} `;
+  const whoWidth = Math.min(Math.max(9, widthOf(shownText(who))), Math.floor(width / 2));
+  const what = [distinction, !isSame && !isAlone && '(bodies not shown)'].filter(Boolean).join(' ');
+  return (
+    <>
+      <Span tone={isAlone ? 'plain' : 'strong'} width={whoWidth}>
+        {who}
+      </Span>
+      <WithAside
+        tone="key"
+        text={what && `${what}  `}
+        aside={isAlone ? '' : names.join(', ')}
+        width={width - whoWidth}
+      />
+    </>
+  );
+}

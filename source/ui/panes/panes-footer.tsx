@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import { scopeOf, selectedSpot } from '../../state/selectors.ts';
+import type { RunState } from '../../state/state.ts';
+import { useExplorer } from '../hooks/use-explorer.ts';
+import { Footer, type Hint } from '../parts/footer.tsx';
+
+export function PanesFooter(): ReactNode {
+  const state = useExplorer();
+  const { input, isFollowing } = state;
+  return (
+    <Footer
+      hints={hintsOf(state)}
+      lasting={[
+        ['failures', 'failures'],
+        input.phase === 'live' && !isFollowing && ['follow', 'follow'],
+        input.isPipeOpen && ['lend', 'answer a prompt'],
+        ['commands', 'menu'],
+        ['help', 'help'],
+        ['close', 'quit'],
+      ]}
+    />
+  );
+}
+
+/** What the selection can do, the most useful first. */
+function hintsOf(state: RunState): Hint[] {
+  const spot = selectedSpot(state);
+  const hasSeveralResults = spot !== null && scopeOf(state).results(spot.task).length > 1;
+  const group: Hint = hasSeveralResults && ['group', state.hostList.isGrouped ? 'ungroup' : 'group'];
+  const mark: Hint = spot !== null && ['mark', state.marked ? 'compare' : 'diff'];
+  const open: Hint = ['open', 'open'];
+  const find: Hint = ['find', 'search'];
+  const hostFilter: Hint = ['hostFilter', 'host'];
+  const rawLog: Hint = ['rawLog', 'raw log'];
+  const moves: Hint[] = [
+    ['nextPane', 'pane'],
+    ['nextFailure', 'next failure'],
+  ];
+  switch (state.panes.focus) {
+    case 'result':
+      return [['open', 'fold'], find, ['copyValue', 'copy'], mark, ['zoom', 'zoom'], rawLog, ...moves];
+    case 'hosts':
+      return [open, find, group, mark, hostFilter, ...moves, rawLog];
+    default:
+      return [open, find, hostFilter, group, ...moves, rawLog];
+  }
+}

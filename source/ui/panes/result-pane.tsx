@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import { lineOf } from '../../analysis/bodies.ts';
+import { inside, type Slot } from '../../state/panes/layout.ts';
+import { selectedSpot } from '../../state/selectors.ts';
+import { useExplorer } from '../hooks/use-explorer.ts';
+import { Pane } from '../parts/pane.tsx';
+import { describePosition, Tree } from '../parts/tree.tsx';
+import { usePane } from './use-pane.ts';
+
+/** The selected result. What goes into its document is decided in state/content/result.ts. */
+export function ResultPane({ slot }: { slot: Slot }): ReactNode {
+  const state = useExplorer();
+  const { document } = state.result;
+  const spot = selectedSpot(state);
+  const line = spot && lineOf(state.run, spot.entry);
+  return (
+    <Pane
+      {...usePane('result')}
+      slot={slot}
+      detail={(line ? ` · line ${line}` : '') + describePosition(document, inside(slot), state.wraps)}
+    >
+      <Tree document={document} pane="result" />
+    </Pane>
+  );
+}

@@ -1,0 +1,82 @@
+import { Fragment, type ReactNode } from 'react';
+import { describeOutcome, describeTolerated, playbookName } from '../../analysis/outcome-words.ts';
+import { checkRecap } from '../../diagnosis/recap-check.ts';
+import { failedHosts, statusOf } from '../../diagnosis/verdict.ts';
+import { keyOf } from '../../state/keys.ts';
+import { noticesOf } from '../../state/notices.ts';
+import { isSettled } from '../../state/selectors.ts';
+import type { RunState } from '../../state/state.ts';
+import type { TonedText } from '../../state/tone.ts';
+import { cutStart } from '../../util/width.ts';
+import { duration, plural } from '../../util/words.ts';
+import { useExplorer } from '../hooks/use-explorer.ts';
+import { fittingParts } from './fit.ts';
+import { describeProgress, toneOfRun } from './labels.tsx';
+import { Line } from './line.tsx';
+import { NoticeLine } from './notice-line.tsx';
+import { shownText, Span } from './span.tsx';
+
+/** The run's outcome, then a line for each thing that must not be missed. */
+export function Header(): ReactNode {
+  const state = useExplorer();
+  const { width } = state.size;
+  return (
+    <>
+      <Line>
+        {fittingParts(headlineOf(state), width).map(({ text, tone }, index) => (
+          <Fragment key={index}>
+            {index === 0 ? ' ' : '  '}
+            <Span tone={tone} maxWidth={width - 1}>
+              {text}
+            </Span>
+          </Fragment>
+        ))}
+      </Line>
+      {noticesOf(state).map((notice) => (
+        <NoticeLine key={notice.kind} notice={notice} width={width} />
+      ))}
+    </>
+  );
+}
+
+/** Where the window is narrow, parts of a higher rank give way first. */
+function headlineOf(state: RunState): (TonedText & { rank: number })[] {
+  const { run, store, input, size } = state;
+  const fileName = shownText(run.source.name.replace(/\/+$/, '').replace(/.*\//, ''));
+  const check = isSettled(state) && input.phase !== 'reading' ? checkRecap(run) : null;
+  return [
+    { rank: 4, tone: 'strong', text: cutStart(fileName, Math.max(24, Math.floor(size.width / 4))) },
+    { rank: 2, tone: 'plain', text: store.runs.length > 1 ? `run ${store.numberOf(run)}/${store.runs.length}` : '' },
+    { rank: 7, tone: 'dim', text: playbookName(run) ?? '' },
+    { rank: 0, ...outcomeOf(state) },
+    { rank: 1, tone: 'key', text: input.phase === 'reading' ? describeProgress(input.progress) : '' },
+    { rank: 2, tone: 'warning', text: run.details.has('Check mode') ? 'check mode' : '' },
+    { rank: 6, tone: 'plain', text: duration(run.duration) },
+    { rank: 5, tone: 'dim', text: describeTolerated(run).join(', ') },
+    { rank: 1, tone: 'warning', text: describeLaterRuns(state) },
+    {
+      rank: 3,
+      tone: 'warning',
+      text: check?.mismatches.length ? `recap differs: ${check.brief} (${keyOf('details')})` : '',
+    },
+  ];
+}
+
+function outcomeOf(state: RunState): TonedText {
+  const { run, input } = state;
+  if (isSettled(state)) return { text: describeOutcome(run), tone: toneOfRun(run) };
+  const failed = failedHosts(run).length;
+  const word = input.phase === 'live' ? 'RUNNING' : 'READING';
+  return failed > 0
+    ? { text: `${word}, failed on ${plural(failed, 'host')}`, tone: 'failed' }
+    : { text: word, tone: 'accent' };
+}
+
+/** The run on the screen must not be taken for the last word, nor hide a failed one. */
+function describeLaterRuns({ store, run }: RunState): string {
+  const later = store.runs.slice(store.numberOf(run)).map(statusOf);
+  const failed = later.filter((status) => status === 'failed').length;
+  if (failed > 0) return `${plural(failed, 'later run')} failed`;
+  const passed = later.filter((status) => status === 'ok').length;
+  return passed > 0 && statusOf(run) !== 'ok' ? `${plural(passed, 'later run')} passed` : '';
+}

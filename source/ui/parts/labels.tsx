@@ -1,0 +1,95 @@
+import type { ReactNode } from 'react';
+import { shortHost } from '../../analysis/host-names.ts';
+import { nameOf, OUTCOME_WORDS } from '../../analysis/outcome-words.ts';
+import { splitRole } from '../../analysis/timings.ts';
+import { statusOf } from '../../diagnosis/verdict.ts';
+import type { Tone, TonedText } from '../../state/tone.ts';
+import type { Outcome } from '../../store/outcome.ts';
+import { hostLabel, type Run, type RunStatus } from '../../store/run.ts';
+import type { Task } from '../../store/task.ts';
+import { widthOf } from '../../util/width.ts';
+import { shownText, Span } from './span.tsx';
+
+// The things that many rows name.
+
+export const STATUS_WIDTH = 8;
+
+/** What stands in the place of an outcome where there is more to say. */
+const OTHER_STATUSES = {
+  error: { text: 'ERROR', tone: 'failed' },
+  running: { text: 'running', tone: 'accent' },
+  pending: { text: 'pending', tone: 'accent' },
+  none: { text: '-', tone: 'dim' },
+} as const satisfies Record<string, TonedText>;
+
+type OtherStatus = keyof typeof OTHER_STATUSES;
+
+const isOther = (status: Outcome | OtherStatus): status is OtherStatus => status in OTHER_STATUSES;
+
+export function Status({ status }: { status: Outcome | OtherStatus | null }): ReactNode {
+  const known = status ?? 'none';
+  const { text, tone } = isOther(known) ? OTHER_STATUSES[known] : { text: OUTCOME_WORDS[known], tone: known };
+  return (
+    <Span tone={tone} width={STATUS_WIDTH}>
+      {text}
+    </Span>
+  );
+}
+
+/** Exactly `width` cells. The role gives way before the name does. */
+export function TaskName({ task, width }: { task: Task; width: number }): ReactNode {
+  const { role, rest: name } = splitRole(shownText(nameOf(task)));
+  const suffix = task.isHandler ? ' (handler)' : '';
+  const hasRoom = role !== null && widthOf(`${role} : ${name}${suffix}`) <= width;
+  const prefix = hasRoom ? `${role} : ` : '';
+  return (
+    <>
+      <Span tone="dim">{prefix}</Span>
+      <WithAside text={name} aside={suffix} width={width - widthOf(prefix)} />
+    </>
+  );
+}
+
+/** Exactly `width` cells: a text, and after it as much of a dim aside as fits. */
+export function WithAside({
+  text,
+  aside,
+  width,
+  tone,
+}: {
+  text: string;
+  aside: string;
+  width: number;
+  tone?: Tone;
+}): ReactNode {
+  const room = Math.max(0, width - widthOf(shownText(text)));
+  return (
+    <>
+      <Span tone={tone} maxWidth={width}>
+        {text}
+      </Span>
+      <Span tone={aside ? 'dim' : 'plain'} width={room}>
+        {aside}
+      </Span>
+    </>
+  );
+}
+
+/** The domain that all hosts share gives way before the name does. */
+export const hostNameWithin = (run: Run, host: string, width: number): string =>
+  widthOf(host) <= width ? hostLabel(host) : shortHost(run, host);
+
+export const foldMark = (isOpen: boolean | undefined): string => {
+  if (isOpen === undefined) return '  ';
+  return isOpen ? '▾ ' : '▸ ';
+};
+
+const RUN_TONES: Record<RunStatus, Tone> = { ok: 'ok', failed: 'failed', incomplete: 'warning' };
+
+export const toneOfRun = (run: Run): Tone => RUN_TONES[statusOf(run)];
+
+export function describeProgress(fraction: number | null): string {
+  if (fraction === null) return '';
+  const cells = Math.round(fraction * 10);
+  return `${'█'.repeat(cells)}${'░'.repeat(10 - cells)} ${Math.floor(fraction * 100)}%`;
+}

@@ -1,0 +1,86 @@
+import { Box, Text } from 'ink';
+import { use, type ReactNode } from 'react';
+import { useMouse } from '../hooks/use-mouse.ts';
+import { Line } from './line.tsx';
+import { PaneContext } from './pane.tsx';
+import { Paragraphs } from './paragraphs.tsx';
+import { HighlightContext, Span } from './span.tsx';
+
+/** The cursor's mark and a space on the left of each row, and a space on its right. */
+export const ROW_MARGINS = 3;
+const LEFT_MARGIN = 2;
+
+interface Props<Item> {
+  items: readonly Item[];
+  cursor: number;
+  /** The first visible row. */
+  top: number;
+  /** By default, all of its pane's. */
+  height?: number;
+  /** Should fill exactly `width` cells, so that the cursor's bar does. */
+  renderRow: (item: Item, width: number) => ReactNode;
+  /** Why there are no items. */
+  empty: string;
+  /** `column` counts from the start of the row's own text. */
+  onClick: (index: number, column: number) => void;
+  onWheel: (direction: 'up' | 'down') => void;
+}
+
+/** Rows with a cursor. Only the visible ones are rendered. */
+export function List<Item>({
+  items,
+  cursor,
+  top,
+  renderRow,
+  empty,
+  onClick,
+  onWheel,
+  ...props
+}: Props<Item>): ReactNode {
+  const pane = use(PaneContext);
+  const height = props.height ?? pane.height;
+  const boxRef = useMouse(({ kind, x, y }) => {
+    if (kind !== 'click') onWheel(kind === 'wheelUp' ? 'up' : 'down');
+    else if (top + y < items.length) onClick(top + y, x - LEFT_MARGIN);
+  });
+  return (
+    <Box ref={boxRef} flexDirection="column" flexShrink={0} height={height}>
+      {items.length === 0 && <Paragraphs texts={[{ text: empty, tone: 'dim' }]} size={{ width: pane.width, height }} />}
+      {items.slice(top, top + height).map((item, offset) => (
+        <ListRow key={top + offset} isSelected={top + offset === cursor} isFocused={pane.isFocused}>
+          {renderRow(item, pane.width - ROW_MARGINS)}
+        </ListRow>
+      ))}
+    </Box>
+  );
+}
+
+/** The cursor is a mark in every pane, and a bar too in the one that has the keys. */
+export function ListRow({
+  isSelected,
+  isFocused,
+  children,
+}: {
+  isSelected: boolean;
+  isFocused: boolean;
+  children: ReactNode;
+}): ReactNode {
+  if (!isSelected)
+    return (
+      <Line>
+        {'  '}
+        {children}
+      </Line>
+    );
+  return (
+    <Line>
+      <Span tone="accent">›</Span>
+      <HighlightContext value={isFocused}>
+        <Text inverse={isFocused} bold={!isFocused}>
+          {' '}
+          {children}
+        </Text>
+      </HighlightContext>
+    </Line>
+  );
+}

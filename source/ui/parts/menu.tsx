@@ -1,0 +1,84 @@
+import { Box } from 'ink';
+import SelectInput, { type ItemProps } from 'ink-select-input';
+import { createContext, use, useMemo, type ReactNode } from 'react';
+import type { Action, Target } from '../../state/actions.ts';
+import { bodySize, viewSize } from '../../state/notices.ts';
+import type { MenuView } from '../../state/state.ts';
+import { ExplorerContext, useDispatch, useExplorer } from '../hooks/use-explorer.ts';
+import { useKeyActions } from '../hooks/use-key-actions.ts';
+import { useMouse } from '../hooks/use-mouse.ts';
+import { Footer, type Hint } from './footer.tsx';
+import { ListRow, ROW_MARGINS } from './list.tsx';
+import { Pane, PaneContext } from './pane.tsx';
+
+interface Rows {
+  renderRow: (index: number, width: number) => ReactNode;
+  onSelect: (index: number) => Action[];
+}
+
+interface Props extends Rows {
+  view: MenuView;
+  title: string;
+  count: number;
+  targetOf: (index: number) => Target;
+  hints: Hint[];
+}
+
+const RowsContext = createContext<Rows | null>(null);
+
+/** A short list of choices. ink-select-input moves its highlight, scrolls it and takes Enter. */
+export function Menu({ view, title, count, renderRow, onSelect, targetOf, hints }: Props): ReactNode {
+  const state = useExplorer();
+  const explorer = use(ExplorerContext);
+  const dispatch = useDispatch();
+  const { height } = viewSize(state);
+  const items = useMemo(() => Array.from({ length: count }, (_, value) => ({ value, label: '' })), [count]);
+  const boxRef = useMouse(({ kind }) => kind !== 'click' && dispatch({ type: 'move', movement: kind }));
+  useKeyActions((action) => {
+    const actsOnRow = action.type === 'openRawLog' || action.type === 'copyValue' || action.type === 'mark';
+    return actsOnRow ? [{ ...action, target: targetOf(view.cursor) }] : undefined;
+  });
+  return (
+    <>
+      <Pane slot={{ ...bodySize(state), border: 'rule' }} isFocused title={title}>
+        <Box ref={boxRef} flexDirection="column" height={height}>
+          <RowsContext value={{ renderRow, onSelect }}>
+            <SelectInput
+              key={`${view.jumps} ${height} ${count}`}
+              items={items}
+              limit={height}
+              initialIndex={view.cursor}
+              itemComponent={Item}
+              indicatorComponent={NoIndicator}
+              onHighlight={({ value }) => dispatch({ type: 'highlight', index: value })}
+              // It also takes a digit as a choice of whichever row is in that place on the screen.
+              onSelect={({ value }) =>
+                explorer?.state.lastKey === 'Enter' && dispatch({ type: 'closeView' }, ...onSelect(value))
+              }
+            />
+          </RowsContext>
+        </Box>
+      </Pane>
+      <Footer hints={hints} lasting={[['back', 'cancel']]} />
+    </>
+  );
+}
+
+/** ink-select-input hands each item's own fields on to this. */
+function Item({ value = 0, isSelected = false }: ItemProps & { value?: number }): ReactNode {
+  const rows = use(RowsContext);
+  const { width } = use(PaneContext);
+  const dispatch = useDispatch();
+  const boxRef = useMouse(
+    ({ kind }) => kind === 'click' && rows && dispatch({ type: 'closeView' }, ...rows.onSelect(value)),
+  );
+  return (
+    <Box ref={boxRef} flexDirection="column" width={width}>
+      <ListRow isSelected={isSelected} isFocused>
+        {rows?.renderRow(value, width - ROW_MARGINS)}
+      </ListRow>
+    </Box>
+  );
+}
+
+const NoIndicator = () => null;

@@ -1,0 +1,121 @@
+import type { ReactNode } from 'react';
+import { shortHost } from '../../analysis/host-names.ts';
+import { nameOf } from '../../analysis/outcome-words.ts';
+import { pendingHosts } from '../../analysis/pending.ts';
+import { splitRole } from '../../analysis/timings.ts';
+import { describeCertainty, NEVER_STARTED } from '../../analysis/unfinished-groups.ts';
+import { keyOf } from '../../state/keys.ts';
+import type { Notice } from '../../state/notices.ts';
+import type { Tone } from '../../state/tone.ts';
+import type { Task } from '../../store/task.ts';
+import { duration, someOf } from '../../util/words.ts';
+import { useExplorer } from '../hooks/use-explorer.ts';
+import { shareRow } from './fit.ts';
+import { TaskName } from './labels.tsx';
+import { Line } from './line.tsx';
+import { Span } from './span.tsx';
+
+/** One line of the header. */
+export function NoticeLine({ notice, width }: { notice: Notice; width: number }): ReactNode {
+  switch (notice.kind) {
+    case 'filters':
+      return (
+        <Labelled
+          width={width}
+          label="Only"
+          labelTone="accent"
+          tone="strong"
+          text={notice.parts.join(' · ')}
+          hint={`${keyOf('back')} clears`}
+        />
+      );
+    case 'newFailure': {
+      const { task, entry } = notice.spot;
+      const text = `on ${shortHost(task.run, task.run.hostName(entry))}: ${nameOf(task)}`;
+      return (
+        <Labelled
+          width={width}
+          label="New failure"
+          labelTone="failed"
+          tone="plain"
+          text={text}
+          hint={`${keyOf('nextFailure')} goes there`}
+        />
+      );
+    }
+    case 'running':
+      return <Running task={notice.task} width={width} />;
+    case 'unfinished':
+      return <Unfinished notice={notice} width={width} />;
+    case 'cutShort':
+      return <Labelled width={width} text={NEVER_STARTED} />;
+    case 'input':
+      return <Labelled width={width} text={notice.text} />;
+    case 'caveats': {
+      const [text = '', ...others] = notice.texts;
+      const isWhole = others.length === 0 && text.length < width - 1;
+      return <Labelled width={width} text={text} hint={isWhole ? '' : `more in ${keyOf('details')}`} />;
+    }
+  }
+}
+
+interface LabelledProps {
+  width: number;
+  label?: string;
+  labelTone?: Tone;
+  text: string;
+  tone?: Tone;
+  hint?: string;
+}
+
+function Labelled({ width, label, labelTone, text, tone = 'warning', hint = '' }: LabelledProps): ReactNode {
+  const lead = label ? ` ${label} ` : ' ';
+  const { mainWidth, remark } = shareRow(width - lead.length, hint && ` ${hint}`);
+  return (
+    <Line>
+      <Span tone={labelTone}>{lead}</Span>
+      <Span tone={tone} maxWidth={mainWidth}>
+        {text}
+      </Span>
+      <Span tone="dim">{remark}</Span>
+    </Line>
+  );
+}
+
+function Unfinished({ notice, width }: { notice: Extract<Notice, { kind: 'unfinished' }>; width: number }): ReactNode {
+  const { run } = useExplorer();
+  const [{ isCertain, lastTask }] = notice.groups;
+  const hosts = notice.groups.flatMap((group) => (group.isCertain === isCertain ? group.hosts : []));
+  const names = someOf(
+    hosts.map((host) => shortHost(run, host)),
+    width > 100 ? 3 : 2,
+  );
+  const place = lastTask ? `: ${isCertain ? 'stopped after' : 'last seen in'} ${splitRole(nameOf(lastTask)).rest}` : '';
+  return (
+    <Labelled
+      width={width}
+      text={`${names} ${describeCertainty(isCertain)}${place}`}
+      hint={`more in ${keyOf('overview')}`}
+    />
+  );
+}
+
+function Running({ task, width }: { task: Task; width: number }): ReactNode {
+  const { run, input, isFollowing } = useExplorer();
+  const pending = pendingHosts(task).map((host) => shortHost(run, run.hosts.at(host)));
+  const seconds = Math.max(0, Math.floor((input.time - task.seenAt) / 1000));
+  const facts = [
+    duration(seconds).replace('.0', ''),
+    task.attempts > 1 && `attempt ${task.attempts}`,
+    pending.length > 0 && `waiting for ${someOf(pending, width > 100 ? 4 : 2)}`,
+  ];
+  const lead = isFollowing ? ' Following ' : ' Running ';
+  const { mainWidth, remark } = shareRow(width - lead.length - 1, facts.filter(Boolean).join(' · '));
+  return (
+    <Line>
+      <Span tone="accent">{lead}</Span>
+      <TaskName task={task} width={mainWidth} />
+      <Span tone="strong">{remark}</Span>
+    </Line>
+  );
+}

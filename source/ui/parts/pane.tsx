@@ -1,0 +1,78 @@
+import { Box, Text } from 'ink';
+import { createContext, use, useMemo, type ReactNode } from 'react';
+import { inside, type Slot } from '../../state/panes/layout.ts';
+import type { Size } from '../../state/state.ts';
+import { widthOf } from '../../util/width.ts';
+import { useMouse } from '../hooks/use-mouse.ts';
+import { styleOf, ThemeContext } from '../theme.ts';
+import { shownText, Span } from './span.tsx';
+
+/** The room inside the pane that a component is in, and whether that pane has the keys. */
+export const PaneContext = createContext<Size & { isFocused: boolean }>({ width: 0, height: 0, isFocused: false });
+
+interface Props {
+  slot: Slot;
+  isFocused: boolean;
+  title?: string;
+  /** Follows the title, dimmed: " 2/11". */
+  detail?: string;
+  /** What is selected, for a pane that has room for its title alone. */
+  renderSummary?: (width: number) => ReactNode;
+  onTitleClick?: () => void;
+  children: ReactNode;
+}
+
+/** A border with a title in it. */
+export function Pane({
+  slot,
+  isFocused,
+  title = '',
+  detail = '',
+  renderSummary,
+  onTitleClick,
+  children,
+}: Props): ReactNode {
+  const theme = use(ThemeContext);
+  const { width, height } = inside(slot);
+  const room = useMemo(() => ({ width, height, isFocused }), [width, height, isFocused]);
+  const boxRef = useMouse(({ kind, y }) => kind === 'click' && y === 0 && onTitleClick?.());
+  const hasSides = slot.border === 'box';
+  const border = styleOf(isFocused ? 'key' : 'dim', theme);
+  const afterTitle = width - 4 - widthOf(shownText(title));
+  const afterDetail = afterTitle - widthOf(shownText(detail)) - 3;
+  const summary = height === 0 && afterDetail > 10 ? renderSummary?.(afterDetail) : null;
+  return (
+    <Box
+      // Ink does not lay a box out again when only its sides change.
+      key={slot.border}
+      ref={boxRef}
+      flexDirection="column"
+      flexShrink={0}
+      width={slot.width}
+      height={slot.height}
+      borderStyle={theme.isAscii ? 'classic' : 'round'}
+      borderColor={border.color}
+      borderDimColor={border.dimColor}
+      borderLeft={hasSides}
+      borderRight={hasSides}
+      borderBottom={hasSides}
+    >
+      {title && (
+        <Box position="absolute" marginTop={-1} marginLeft={1} height={1}>
+          <Text wrap="truncate">
+            {' '}
+            <Span tone={isFocused ? 'accent' : 'strong'} maxWidth={width - 4}>
+              {title}
+            </Span>
+            <Span tone="dim" maxWidth={afterTitle}>
+              {detail}
+            </Span>
+            {summary && <Span tone="accent">{isFocused ? ' › ' : '   '}</Span>}
+            {summary}{' '}
+          </Text>
+        </Box>
+      )}
+      {height > 0 && <PaneContext value={room}>{children}</PaneContext>}
+    </Box>
+  );
+}

@@ -1,0 +1,152 @@
+import type { ReactNode } from 'react';
+import type { Action, Target } from '../../state/actions.ts';
+import { bodySize } from '../../state/notices.ts';
+import { clamp, scrollTo } from '../../state/scroll.ts';
+import type { TableView } from '../../state/state.ts';
+import type { TonedText } from '../../state/tone.ts';
+import { useDispatch, useExplorer } from '../hooks/use-explorer.ts';
+import { useKeyActions } from '../hooks/use-key-actions.ts';
+import { Footer, type Hint } from './footer.tsx';
+import { Line } from './line.tsx';
+import { List } from './list.tsx';
+import { Pane } from './pane.tsx';
+import { Paragraphs } from './paragraphs.tsx';
+import { Prompt } from './prompt.tsx';
+
+/** The cells of a row's fold mark. */
+const FOLD_MARK_WIDTH = 2;
+
+interface Props<Row> {
+  view: TableView;
+  title: string;
+  rows: readonly Row[];
+  renderRow: (row: Row, width: number) => ReactNode;
+  /** Why there are no rows. */
+  empty: string;
+  /** What Enter does, and what the footer calls that. */
+  onOpen: (row: Row) => Action[];
+  openLabel?: string;
+  /** What `r`, `y` and `d` act on. A table with a prompt has no use for it, since letters are text there. */
+  targetOf?: (row: Row) => Target;
+  /** For rows that fold: the id of the fold, and the index of the row that heads it. */
+  foldOf?: (row: Row) => { id: number; head: number } | null;
+  /** The selected row in full, shown below the list in at least `detailShare` of the height. */
+  detailsOf?: (row: Row) => TonedText[];
+  detailShare?: number;
+  /** The names of the orders that `o` steps through. */
+  orders?: readonly string[];
+  heading?: ReactNode;
+  /** Stands before the query, in a table that has one. */
+  promptLabel?: string;
+  hints?: Hint[];
+}
+
+/** A list that fills the screen, with its footer. It gives the keys' actions the row that is under its cursor. */
+export function Table<Row>(props: Props<Row>): ReactNode {
+  const { view, rows, detailsOf, orders = [] } = props;
+  const state = useExplorer();
+  const dispatch = useDispatch();
+  const { width, height: total } = bodySize(state);
+  const cursor = clamp(view.cursor, 0, rows.length - 1);
+  const row = rows[cursor];
+  const heading = rows.length > 0 ? props.heading : null;
+  const linesAbove = 1 + Number(view.query !== null) + Number(Boolean(heading));
+
+  // A short list leaves its spare rows to the details, unless typing keeps changing its length.
+  const spare = view.query === null ? total - linesAbove - rows.length - 1 : 0;
+  const hasDetails = detailsOf !== undefined && row !== undefined && total >= 12;
+  const detailHeight = hasDetails ? Math.max(3, Math.floor(total * (props.detailShare ?? 0)), spare) : 0;
+  const height = total - detailHeight - linesAbove;
+  const top = scrollTo(cursor, view.top, rows.length, height);
+  const target = row === undefined ? undefined : props.targetOf?.(row);
+
+  const fold = (at: number, wanted?: boolean): Action[] => {
+    const { id, head } = (rows[at] !== undefined && props.foldOf?.(rows[at])) || {};
+    if (id === undefined || head === undefined) return [];
+    return [{ type: 'foldInTable', id, isOpen: wanted ?? !view.unfolded.has(id), cursor: head }];
+  };
+
+  useKeyActions((action) => {
+    switch (action.type) {
+      case 'move':
+        return [{ type: 'moveInTable', movement: action.movement, count: rows.length, height }];
+      case 'open':
+        return row === undefined ? [] : props.onOpen(row);
+      case 'toggle':
+        return fold(cursor);
+      case 'fold':
+      case 'unfold':
+        return fold(cursor, action.type === 'unfold');
+      case 'nextOrder':
+        return orders.length > 0 ? undefined : [];
+      case 'openRawLog':
+      case 'copyValue':
+      case 'mark':
+        return [{ ...action, target }];
+      default:
+        return undefined;
+    }
+  });
+
+  const onClick = (index: number, column: number) => {
+    const folding = column < FOLD_MARK_WIDTH ? fold(index) : [];
+    if (folding.length === 0 && index === cursor && row !== undefined) dispatch(...props.onOpen(row));
+    else dispatch({ type: 'selectInTable', cursor: index, top }, ...folding);
+  };
+
+  const facts = [orders[view.order % orders.length], rows.length > 1 && `${cursor + 1}/${rows.length}`].filter(Boolean);
+  const nextOrder = orders[(view.order + 1) % orders.length];
+  return (
+    <>
+      <Pane
+        slot={{ width, height: total - detailHeight, border: 'rule' }}
+        isFocused
+        title={props.title}
+        detail={facts.map((fact) => ` · ${fact}`).join('')}
+      >
+        {view.query !== null && <Prompt label={props.promptLabel ?? '/'} text={view.query} width={width} />}
+        {heading && (
+          <Line>
+            {'  '}
+            {heading}
+          </Line>
+        )}
+        <List
+          items={rows}
+          cursor={cursor}
+          top={top}
+          height={height}
+          renderRow={props.renderRow}
+          empty={props.empty}
+          onClick={onClick}
+          onWheel={(movement) => dispatch({ type: 'moveInTable', movement, count: rows.length, height })}
+        />
+      </Pane>
+      {hasDetails && (
+        <Pane slot={{ width, height: detailHeight, border: 'rule' }} isFocused={false}>
+          <Paragraphs texts={detailsOf(row)} size={{ width, height: detailHeight - 1 }} more="Enter shows it all" />
+        </Pane>
+      )}
+      <Footer
+        hints={[
+          row !== undefined && ['open', props.openLabel ?? 'go there'],
+          nextOrder !== undefined && ['order', nextOrder],
+          ...(props.hints ?? []),
+          target !== undefined && ['rawLog', 'raw log'],
+          Boolean(target?.spot) && ['mark', state.marked ? 'compare' : 'diff'],
+          Boolean(target?.copy) && ['copyValue', 'copy'],
+          view.query === null && ['hostFilter', 'host'],
+        ]}
+      />
+    </>
+  );
+}
+
+/** A target whose text to copy is the row's details. */
+export const copyOf = (details: TonedText[]): Target['copy'] => ({
+  text: details
+    .map(({ text }) => text)
+    .join('\n')
+    .trim(),
+  what: 'this row',
+});

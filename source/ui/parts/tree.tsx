@@ -1,0 +1,51 @@
+import { Box } from 'ink';
+import { use, type ReactNode } from 'react';
+import type { Document } from '../../state/document/document.ts';
+import { cursorIndex, rowsOf, type DocumentRow } from '../../state/document/rows.ts';
+import { scrollTo } from '../../state/scroll.ts';
+import type { PaneName, Size } from '../../state/state.ts';
+import type { TonedText } from '../../state/tone.ts';
+import { literalPattern } from '../../util/words.ts';
+import { useDispatch, useExplorer } from '../hooks/use-explorer.ts';
+import { useMouse } from '../hooks/use-mouse.ts';
+import { PaneContext } from './pane.tsx';
+import { markMatches, StyledLine } from './styled-line.tsx';
+
+/** A document: JSON and text, with nodes that fold. `pane` is the one that it is in, if it is not in a view. */
+export function Tree({ document, pane }: { document: Document; pane?: PaneName }): ReactNode {
+  const { wraps } = useExplorer();
+  const dispatch = useDispatch();
+  const { width, height, isFocused } = use(PaneContext);
+  const rows = rowsOf(document, { width, wraps });
+  const cursor = cursorIndex(document, rows);
+  const top = scrollTo(cursor, document.top, rows.length, height);
+  const pattern = document.query === null ? null : literalPattern(document.query);
+  const boxRef = useMouse(({ kind, y }) =>
+    dispatch(kind === 'click' ? { type: 'clickText', index: top + y } : { type: 'move', movement: kind, pane }),
+  );
+  return (
+    <Box ref={boxRef} flexDirection="column" flexShrink={0} height={height}>
+      {rows.slice(top, top + height).map((row, offset) => (
+        <StyledLine key={offset} width={width} pieces={piecesOf(row, isFocused && top + offset === cursor, pattern)} />
+      ))}
+    </Box>
+  );
+}
+
+function piecesOf(
+  { lead, line, start, end, tone }: DocumentRow,
+  hasCursor: boolean,
+  pattern: RegExp | null,
+): TonedText[] {
+  return [
+    hasCursor ? { text: '›', tone: 'accent' } : { text: ' ', tone: 'plain' },
+    ...lead.flatMap((piece) => markMatches(piece, pattern)),
+    ...markMatches({ text: line, tone }, pattern, start, end),
+  ];
+}
+
+/** " · 12/80" for a title, where there is more than fits. */
+export function describePosition(document: Document, { width, height }: Size, wraps: boolean): string {
+  const rows = rowsOf(document, { width, wraps });
+  return height > 0 && rows.length > height ? ` · ${cursorIndex(document, rows) + 1}/${rows.length}` : '';
+}

@@ -1,0 +1,64 @@
+import chalk from 'chalk';
+import { createContext } from 'react';
+import type { Tone } from '../state/tone.ts';
+
+// Left to itself, chalk goes by TERM and CI, and Ink would draw no cursor where it doubts them.
+chalk.level = 1;
+
+export interface Theme {
+  hasColour: boolean;
+  isAscii: boolean;
+}
+
+export const ThemeContext = createContext<Theme>({ hasColour: true, isAscii: false });
+
+/** Props for Ink's `<Text>`. */
+export interface Style {
+  color?: 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan';
+  bold?: boolean;
+  dimColor?: boolean;
+  underline?: boolean;
+}
+
+/** Only the terminal's own colours, and never white or black, so that light and dark themes both work. */
+const STYLES: Record<Tone, Style> = {
+  plain: {},
+  dim: { dimColor: true },
+  strong: { bold: true },
+  accent: { bold: true, color: 'cyan' },
+  match: { bold: true, underline: true, color: 'magenta' },
+  warning: { color: 'yellow' },
+  error: { color: 'red' },
+  key: { color: 'cyan' },
+  constant: { color: 'magenta' },
+  added: { color: 'green' },
+  removed: { color: 'red' },
+  ok: { color: 'green' },
+  changed: { color: 'yellow' },
+  skipped: { dimColor: true },
+  ignored: { color: 'blue' },
+  rescued: { color: 'magenta' },
+  unreachable: { bold: true, color: 'magenta' },
+  failed: { bold: true, color: 'red' },
+};
+
+export function styleOf(tone: Tone, { hasColour }: Theme): Style {
+  return hasColour ? STYLES[tone] : { ...STYLES[tone], color: undefined };
+}
+
+/** Each takes one cell, as what it stands for does. */
+const ASCII: Record<string, string> = { '›': '>', '▸': '+', '▾': 'v', '…': '~', '·': '-', '█': '#', '░': '.' };
+const MARKS = new RegExp(`[${Object.keys(ASCII).join('')}]`, 'g');
+
+/** Replaces our own marks where the terminal has only ASCII. */
+export function withMarksOf({ isAscii }: Theme, text: string): string {
+  return isAscii ? text.replace(MARKS, (mark) => ASCII[mark] ?? mark) : text;
+}
+
+/** What `<Text>` does with a style, for text that goes through `<Transform>` instead. */
+export function paint(text: string, { color, bold, dimColor, underline }: Style): string {
+  let brush = color ? chalk[color] : chalk;
+  if (bold) brush = brush.bold;
+  if (dimColor) brush = brush.dim;
+  return underline ? brush.underline(text) : brush(text);
+}

@@ -1,0 +1,50 @@
+import { useMemo, type ReactNode } from 'react';
+import { FuzzyIndex } from '../../analysis/fuzzy.ts';
+import { KEY_GROUPS, type Binding } from '../../state/keys.ts';
+import type { TableView } from '../../state/state.ts';
+import { Span } from '../parts/span.tsx';
+import { Table } from '../parts/table.tsx';
+
+const { Ask, Find, Panes, Move, Live, Leave } = KEY_GROUPS;
+
+/** The views come first. */
+const COMMANDS = [Ask, Find, Live, Panes, Move, Leave]
+  .flatMap((group) => Object.values<Binding>(group))
+  .filter((binding) => binding !== Find.commands);
+
+const KEYS_WIDTH = 12;
+
+/** The command whose key was typed, then those whose words match, the best first. */
+function commandsFor(query: string): Binding[] {
+  const matches = new FuzzyIndex(COMMANDS.map(({ help }) => help)).search(query, 'all');
+  const costs = new Map(matches.map(({ name, cost }) => [name, cost]));
+  const costOf = ({ keys, help }: Binding) => (keys.includes(query) ? -1 : costs.get(help));
+  return COMMANDS.filter((binding) => costOf(binding) !== undefined).sort(
+    (a, b) => (costOf(a) ?? 0) - (costOf(b) ?? 0),
+  );
+}
+
+/** Every view and command by name, with its key. */
+export function CommandMenu({ view }: { view: TableView }): ReactNode {
+  const query = view.query?.trim() ?? '';
+  const commands = useMemo(() => commandsFor(query), [query]);
+  return (
+    <Table
+      view={view}
+      title="Views and commands"
+      promptLabel=":"
+      rows={commands}
+      renderRow={({ keys, help }, width) => (
+        <>
+          <Span tone="strong" width={KEYS_WIDTH}>
+            {keys.join(' ')}
+          </Span>
+          <Span width={width - KEYS_WIDTH}>{help}</Span>
+        </>
+      )}
+      empty="No command matches."
+      openLabel="do it"
+      onOpen={({ action }) => [{ type: 'closeView' }, { type: 'queue', action }]}
+    />
+  );
+}

@@ -1,0 +1,102 @@
+import type { ReactNode } from 'react';
+import {
+  CHANGE_TITLES,
+  compareRuns,
+  describeChange,
+  taskOfChange,
+  type Change,
+  type ChangeKind,
+} from '../../analysis/comparison.ts';
+import { shortHost } from '../../analysis/host-names.ts';
+import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
+import type { Scope } from '../../analysis/scope.ts';
+import { statusOf } from '../../diagnosis/verdict.ts';
+import { scopeOf } from '../../state/selectors.ts';
+import type { ComparisonView } from '../../state/state.ts';
+import type { TonedText } from '../../state/tone.ts';
+import type { Run } from '../../store/run.ts';
+import type { Spot } from '../../store/task.ts';
+import { plural, someOf } from '../../util/words.ts';
+import { useAnalysis } from '../hooks/use-analysis.ts';
+import { useExplorer } from '../hooks/use-explorer.ts';
+import { shareRow } from '../parts/fit.ts';
+import { TaskName } from '../parts/labels.tsx';
+import { Span } from '../parts/span.tsx';
+import { copyOf, Table } from '../parts/table.tsx';
+
+const KINDS: Record<ChangeKind, TonedText> = {
+  'new-failure': { text: 'NEW FAILURE', tone: 'failed' },
+  'still-failing': { text: 'still failing', tone: 'failed' },
+  fixed: { text: 'fixed', tone: 'ok' },
+  status: { text: 'status', tone: 'key' },
+  'changed-twice': { text: 'changed twice', tone: 'changed' },
+  slower: { text: 'slower', tone: 'warning' },
+  added: { text: 'added', tone: 'added' },
+  'not-run': { text: 'not run', tone: 'skipped' },
+};
+const KIND_WIDTH = 15;
+
+const changesBetween = ({ filter }: Scope, before: Run, after: Run) => compareRuns(before, after, filter).changes;
+
+/** It worked yesterday: what is different? */
+export function Comparison({ view }: { view: ComparisonView }): ReactNode {
+  const state = useExplorer();
+  const { before, after } = view;
+  const isFetched = !before.fetch && !after.fetch;
+  const changes = useAnalysis(changesBetween, before, after);
+  const describe = (run: Run) => `run ${state.store.numberOf(run)} (${statusOf(run)})`;
+  return (
+    <Table
+      view={view}
+      title={`Changes from ${describe(before)} to ${describe(after)}`}
+      rows={isFetched ? changes : []}
+      renderRow={(change, width) => <ChangeRow change={change} width={width} />}
+      empty={
+        isFetched
+          ? whyEmpty(scopeOf(state), 'No task differs between the two runs.')
+          : 'The runs have not been fetched yet.'
+      }
+      onOpen={(change) => {
+        const spot = spotOf(change);
+        return spot ? [{ type: 'goTo', spot }] : [];
+      }}
+      targetOf={(change) => ({ spot: spotOf(change), copy: copyOf(detailsOf(change)) })}
+      detailsOf={detailsOf}
+      detailShare={0.32}
+    />
+  );
+}
+
+function ChangeRow({ change, width }: { change: Change; width: number }): ReactNode {
+  const { text, tone } = KINDS[change.kind];
+  const task = taskOfChange(change);
+  const { mainWidth, remark } = shareRow(
+    width - KIND_WIDTH,
+    `${describeChange(change)}, ${plural(change.hosts.length, 'host')}`,
+  );
+  return (
+    <>
+      <Span tone={tone} width={KIND_WIDTH}>
+        {text}
+      </Span>
+      {task && <TaskName task={task} width={mainWidth} />}
+      <Span tone="dim">{remark}</Span>
+    </>
+  );
+}
+
+function spotOf(change: Change): Spot | null {
+  const task = taskOfChange(change);
+  return task && { task, entry: change.entry };
+}
+
+function detailsOf(change: Change): TonedText[] {
+  const task = taskOfChange(change);
+  if (!task) return [];
+  const hosts = change.hosts.map((host) => shortHost(task.run, host));
+  return [
+    { text: `${CHANGE_TITLES[change.kind]}: ${nameOf(task)}`, tone: 'strong' },
+    { text: someOf(hosts, 8), tone: 'plain' },
+    { text: task.run.entries.cause(change.entry) ?? '', tone: 'error' },
+  ];
+}

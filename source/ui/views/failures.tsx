@@ -1,0 +1,138 @@
+import type { ReactNode } from 'react';
+import { lineOf } from '../../analysis/bodies.ts';
+import { groupFailures, type FailureGroup } from '../../analysis/failure-groups.ts';
+import { shortHost } from '../../analysis/host-names.ts';
+import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
+import { splitRole } from '../../analysis/timings.ts';
+import { headline } from '../../diagnosis/cause.ts';
+import { fatalErrors } from '../../diagnosis/errors.ts';
+import type { Action, Target } from '../../state/actions.ts';
+import { scopeOf } from '../../state/selectors.ts';
+import type { TableView } from '../../state/state.ts';
+import type { TonedText } from '../../state/tone.ts';
+import { isFailure } from '../../store/outcome.ts';
+import { hostLabel, type PrintedError, type Run } from '../../store/run.ts';
+import type { Spot, Task } from '../../store/task.ts';
+import { plural, someOf } from '../../util/words.ts';
+import { useAnalysis } from '../hooks/use-analysis.ts';
+import { useExplorer } from '../hooks/use-explorer.ts';
+import { shareRow } from '../parts/fit.ts';
+import { foldMark, Status, STATUS_WIDTH, WithAside } from '../parts/labels.tsx';
+import { Span } from '../parts/span.tsx';
+import { copyOf, Table } from '../parts/table.tsx';
+
+type Row =
+  | { kind: 'error'; error: PrintedError }
+  | { kind: 'cause'; group: FailureGroup; isOpen: boolean }
+  | { kind: 'failure'; group: FailureGroup; spot: Spot };
+
+const MARK_WIDTH = 2;
+
+/** What broke? One row per cause, which unfolds into its hosts. */
+export function Failures({ view }: { view: TableView }): ReactNode {
+  const state = useExplorer();
+  const { run } = state;
+  const groups = useAnalysis(groupFailures);
+  const errors = fatalErrors(run);
+  const rows: Row[] = errors.map((error) => ({ kind: 'error', error }));
+  for (const group of groups) {
+    const isOpen = view.unfolded.has(group.first.entry);
+    rows.push({ kind: 'cause', group, isOpen });
+    if (isOpen) for (const spot of group.spots) rows.push({ kind: 'failure', group, spot });
+  }
+  const headOf = (group: FailureGroup) => rows.findIndex((row) => row.kind === 'cause' && row.group === group);
+  return (
+    <Table
+      view={view}
+      title={`Failures: ${plural(errors.length + groups.length, 'cause')}`}
+      rows={rows}
+      renderRow={(row, width) =>
+        row.kind === 'failure' ? (
+          <FailureRow spot={row.spot} width={width} />
+        ) : (
+          <CauseRow run={run} row={row} width={width} />
+        )
+      }
+      empty={whyEmpty(scopeOf(state), 'No task in this log failed.')}
+      onOpen={onOpen}
+      targetOf={(row) => targetOf(run, row)}
+      foldOf={(row) => (row.kind === 'error' ? null : { id: row.group.first.entry, head: headOf(row.group) })}
+      detailsOf={(row) => detailsOf(run, row)}
+      detailShare={0.4}
+      hints={[groups.length > 0 && ['toggle', 'hosts']]}
+    />
+  );
+}
+
+/** Its status, its host or how many, its task, and the line of the cause that says most. */
+function CauseRow({ run, row, width }: { run: Run; row: Exclude<Row, { kind: 'failure' }>; width: number }): ReactNode {
+  const rest = width - MARK_WIDTH - STATUS_WIDTH;
+  const whoWidth = Math.max(10, Math.floor(rest * 0.15));
+  const taskWidth = Math.floor(rest * 0.32);
+  const [host, ...others] = row.kind === 'cause' ? row.group.hosts : [];
+  const who = others.length > 0 ? plural(others.length + 1, 'host') : shortHost(run, host ?? '');
+  const task: Task | null = row.kind === 'cause' ? row.group.first.task : row.error.task;
+  return (
+    <>
+      <Span tone="dim">{foldMark(row.kind === 'cause' ? row.isOpen : undefined)}</Span>
+      <Status status={row.kind === 'cause' ? row.group.outcome : 'error'} />
+      <Span tone="strong" width={whoWidth - 1}>
+        {row.kind === 'cause' ? who : ''}
+      </Span>{' '}
+      <Span tone="key" width={taskWidth - 1}>
+        {task ? splitRole(nameOf(task)).rest : ''}
+      </Span>{' '}
+      <Span width={rest - whoWidth - taskWidth}>
+        {headline(row.kind === 'cause' ? row.group.cause : row.error.text)}
+      </Span>
+    </>
+  );
+}
+
+function FailureRow({ spot: { task, entry }, width }: { spot: Spot; width: number }): ReactNode {
+  const { run } = task;
+  const indent = MARK_WIDTH + STATUS_WIDTH;
+  const line = lineOf(run, entry);
+  const { mainWidth, remark } = shareRow(width - indent, line === null ? '' : `line ${line}`);
+  return (
+    <>
+      {' '.repeat(indent)}
+      <WithAside text={shortHost(run, run.hostName(entry))} aside={`  ${nameOf(task)}`} width={mainWidth} />
+      <Span tone="dim">{remark}</Span>
+    </>
+  );
+}
+
+const spotOf = (row: Exclude<Row, { kind: 'error' }>): Spot => (row.kind === 'failure' ? row.spot : row.group.first);
+
+function onOpen(row: Row): Action[] {
+  if (row.kind !== 'error') return [{ type: 'goTo', spot: spotOf(row) }];
+  const { task } = row.error;
+  return [task ? { type: 'goTo', spot: { task, entry: 0 } } : { type: 'toggleDocument', name: 'details' }];
+}
+
+function targetOf(run: Run, row: Row): Target {
+  const copy = copyOf(detailsOf(run, row));
+  return row.kind === 'error'
+    ? { copy, spot: null, place: { run, line: row.error.line } }
+    : { copy, spot: spotOf(row) };
+}
+
+function detailsOf(run: Run, row: Row): TonedText[] {
+  if (row.kind === 'error') {
+    return [
+      { text: 'Ansible stopped with an error', tone: 'strong' },
+      { text: row.error.text, tone: 'error' },
+    ];
+  }
+  const { group } = row;
+  const spot = spotOf(row);
+  const isOne = row.kind === 'failure';
+  const tasks = isOne ? [spot.task] : group.tasks;
+  const hosts = isOne ? [hostLabel(run.hostName(spot.entry))] : group.hosts.map((host) => shortHost(run, host));
+  return [
+    { text: someOf([...new Set(tasks.map(nameOf))], 3), tone: 'strong' },
+    { text: someOf(hosts, 8), tone: 'plain' },
+    { text: run.entries.cause(spot.entry) ?? group.cause, tone: isFailure(group.outcome) ? 'error' : 'warning' },
+  ];
+}

@@ -1,0 +1,80 @@
+import { memo, type ReactNode } from 'react';
+import { matchedRanges } from '../../analysis/fuzzy.ts';
+import type { NameMatch } from '../../analysis/name-search.ts';
+import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
+import { worstOf, type Scope } from '../../analysis/scope.ts';
+import { splitRole } from '../../analysis/timings.ts';
+import { scopeOf } from '../../state/selectors.ts';
+import type { NameFinderView } from '../../state/state.ts';
+import { cut, cutStart, widthOf } from '../../util/width.ts';
+import { useExplorer } from '../hooks/use-explorer.ts';
+import { Status, STATUS_WIDTH } from '../parts/labels.tsx';
+import { shownText, Span } from '../parts/span.tsx';
+import { markRanges } from '../parts/styled-line.tsx';
+import { Table } from '../parts/table.tsx';
+
+/** The fuzzy finder over the names of tasks, plays and hosts. The search itself is a job, in state/jobs/searches.ts. */
+export function NameFinder({ view }: { view: NameFinderView }): ReactNode {
+  const state = useExplorer();
+  const { store, filter } = state;
+  return (
+    <Table
+      view={view}
+      title="Find a task, play or host"
+      rows={view.matches}
+      renderRow={(match, width) => (
+        <MatchRow
+          match={match}
+          scope={scopeOf({ run: match.run, filter })}
+          otherRun={match.run === state.run ? null : store.numberOf(match.run)}
+          query={view.query ?? ''}
+          width={width}
+        />
+      )}
+      empty={`${whyEmpty(scopeOf(state), 'No name matches.')} Tab searches all output.`}
+      onOpen={() => [{ type: 'open' }]}
+      hints={[['nextPane', 'search all output']]}
+    />
+  );
+}
+
+interface RowProps {
+  match: NameMatch;
+  scope: Scope;
+  /** The number of its run, if that is not the one on the screen. */
+  otherRun: number | null;
+  query: string;
+  width: number;
+}
+
+const MatchRow = memo(function MatchRow({ match, scope, otherRun, query, width }: RowProps) {
+  const runLabel = otherRun === null ? '' : ` run ${otherRun}`;
+  const room = width - STATUS_WIDTH - runLabel.length;
+  const whole = shownText(match.name);
+  // The role may be what was matched, so it is cut rather than dropped.
+  const { role, rest } = splitRole(whole);
+  const name = role && widthOf(rest) < room - 4 ? cutStart(whole, room) : cut(whole, room);
+  const spare = room - widthOf(name);
+  const play =
+    match.kind === 'task' && spare > 13 ? cut(shownText(nameOf(match.task.play)), Math.min(30, spare - 3)) : '';
+  const ranges = matchedRanges(name, query).sort(([a], [b]) => a - b);
+  return (
+    <>
+      {match.kind === 'task' ? (
+        <Status status={worstOf(scope.counts(match.task))} />
+      ) : (
+        <Span tone="key" width={STATUS_WIDTH}>
+          {match.kind}
+        </Span>
+      )}
+      {markRanges(name, 'plain', ranges).map(({ text, tone }, index) => (
+        <Span key={index} tone={tone}>
+          {text}
+        </Span>
+      ))}
+      {' '.repeat(Math.max(0, spare - widthOf(play)))}
+      <Span tone="dim">{play}</Span>
+      <Span tone="key">{runLabel}</Span>
+    </>
+  );
+});

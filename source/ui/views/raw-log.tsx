@@ -1,0 +1,83 @@
+import { Box } from 'ink';
+import type { ReactNode } from 'react';
+import { bodySize, viewSize } from '../../state/notices.ts';
+import { gutterWidth, logLinesOf, visiblePlaces } from '../../state/raw-log/rows.ts';
+import type { RawLogView, Size } from '../../state/state.ts';
+import type { Tone, TonedText } from '../../state/tone.ts';
+import { Refusal } from '../../util/limits.ts';
+import { skip } from '../../util/width.ts';
+import { literalPattern } from '../../util/words.ts';
+import { useDispatch, useExplorer } from '../hooks/use-explorer.ts';
+import { useMouse } from '../hooks/use-mouse.ts';
+import { Footer } from '../parts/footer.tsx';
+import { Pane } from '../parts/pane.tsx';
+import { markMatches, StyledLine } from '../parts/styled-line.tsx';
+
+const TONES: [RegExp, Tone][] = [
+  [/(?:fatal|failed): \[|ERROR(?:!|\]:)/, 'error'],
+  [/(?:PLAY|TASK|HANDLER) (?:\[|RECAP)/, 'strong'],
+  [/changed: \[/, 'changed'],
+  [/WARNING\]:/, 'warning'],
+];
+
+/** What does the log really say? Every line of the input, Ansible's or not. */
+export function RawLog({ view }: { view: RawLogView }): ReactNode {
+  const state = useExplorer();
+  const dispatch = useDispatch();
+  const size = viewSize(state);
+  const boxRef = useMouse(({ kind, y }) =>
+    dispatch(kind === 'click' ? { type: 'clickText', index: y } : { type: 'move', movement: kind }),
+  );
+  return (
+    <>
+      <Pane
+        slot={{ ...bodySize(state), border: 'rule' }}
+        isFocused
+        title="Raw log"
+        detail={` · line ${view.cursor.line} of ${view.log.lineCount}`}
+      >
+        <Box ref={boxRef} flexDirection="column" height={size.height}>
+          {rowsOrProblem(view, size).map((pieces, index) => (
+            <StyledLine key={index} pieces={pieces} width={size.width} />
+          ))}
+        </Box>
+      </Pane>
+      <Footer
+        hints={[
+          ['open', 'its result'],
+          ['find', 'search'],
+          ['wrap', view.wraps ? 'no wrap' : 'wrap'],
+          ['copyValue', 'copy'],
+          ['mark', state.marked ? 'compare' : 'diff'],
+        ]}
+      />
+    </>
+  );
+}
+
+/** The lines are read from the input again, which may have been overwritten since. */
+function rowsOrProblem(view: RawLogView, size: Size): TonedText[][] {
+  try {
+    return rowsOf(view, size);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return [[{ text: ` Cannot show the log: ${error.message}`, tone: 'dim' }]];
+  }
+}
+
+function rowsOf(view: RawLogView, size: Size): TonedText[][] {
+  const lines = logLinesOf(view, size);
+  const { places, cursor } = visiblePlaces(view, size);
+  const pattern = view.query === null ? null : literalPattern(view.query);
+  return places.map(({ line, row }, index) => {
+    const { text, starts } = lines.line(line);
+    const start = view.wraps ? (starts[row] ?? 0) : text.length - skip(text, view.column).length;
+    const tone = TONES.find(([sign]) => sign.test(text.slice(0, 150)))?.[1] ?? 'plain';
+    const number = row === 0 || index === 0 ? `${line} ` : '';
+    return [
+      { text: index === cursor ? '›' : ' ', tone: 'accent' },
+      { text: number.padStart(gutterWidth(view.log) - 1), tone: line === view.cursor.line ? 'accent' : 'dim' },
+      ...markMatches({ text, tone }, pattern, start, starts[row + 1]),
+    ];
+  });
+}

@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react';
+import { noCounts, Scope, totalOf, type Counts } from '../../analysis/scope.ts';
+import type { Action } from '../../state/actions.ts';
+import { STATUS_CHOICES } from '../../state/reduce-view.ts';
+import type { MenuView } from '../../state/state.ts';
+import { SEVERITY } from '../../store/outcome.ts';
+import { grouped } from '../../util/words.ts';
+import { useAnalysis } from '../hooks/use-analysis.ts';
+import { useExplorer } from '../hooks/use-explorer.ts';
+import { Menu } from '../parts/menu.tsx';
+import { Span } from '../parts/span.tsx';
+
+/** What each status would show, with the other filters as they are. */
+function countsOf({ run, filter }: Scope): Counts {
+  const scope = new Scope(run, { ...filter, outcomes: null });
+  const plays = scope.plays().map((play) => scope.play(play).counts);
+  return noCounts().map((_, severity) => plays.reduce((sum, counts) => sum + (counts[severity] ?? 0), 0));
+}
+
+export function StatusMenu({ view }: { view: MenuView }): ReactNode {
+  const { filter } = useExplorer();
+  const counts = useAnalysis(countsOf);
+  const ticked = view.ticked ?? filter.outcomes;
+  const choiceAt = (index: number) => {
+    const outcome = STATUS_CHOICES[index];
+    return {
+      outcome,
+      name: outcome ?? 'all',
+      count: grouped(outcome ? (counts[SEVERITY[outcome]] ?? 0) : totalOf(counts)),
+    };
+  };
+  const onSelect = (index: number): Action[] => {
+    const { outcome } = choiceAt(index);
+    const chosen = outcome && (view.ticked ?? new Set([outcome]));
+    return [{ type: 'setFilter', change: { outcomes: chosen?.size ? chosen : null } }];
+  };
+  return (
+    <Menu
+      view={view}
+      title="Filter by status"
+      count={STATUS_CHOICES.length}
+      renderRow={(index, width) => {
+        const { outcome, name, count } = choiceAt(index);
+        const box = outcome && ticked?.has(outcome) ? '[x] ' : '[ ] ';
+        return (
+          <>
+            <Span width={4}>{outcome ? box : ''}</Span>
+            <Span tone={outcome ?? 'plain'} width={12}>
+              {name}
+            </Span>
+            <Span tone="dim" width={width - 16}>
+              {count.padStart(10)}
+            </Span>
+          </>
+        );
+      }}
+      onSelect={onSelect}
+      targetOf={(index) => ({
+        spot: null,
+        copy: { text: `${choiceAt(index).name}: ${choiceAt(index).count}`, what: 'this row' },
+      })}
+      hints={[
+        ['open', view.ticked ? 'apply' : 'only this'],
+        ['toggle', 'tick several'],
+      ]}
+    />
+  );
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import type { View as ViewState } from '../../state/state.ts';
+import { CommandMenu } from './command-menu.tsx';
+import { Comparison } from './comparison.tsx';
+import { DocumentView } from './document-view.tsx';
+import { Failures } from './failures.tsx';
+import { HostPicker } from './host-picker.tsx';
+import { Hosts } from './hosts.tsx';
+import { NameFinder } from './name-finder.tsx';
+import { OutputFinder } from './output-finder.tsx';
+import { RawLog } from './raw-log.tsx';
+import { RunMenu } from './run-menu.tsx';
+import { StatusMenu } from './status-menu.tsx';
+import { Timings } from './timings.tsx';
+import { Warnings } from './warnings.tsx';
+
+/** What lies over the panes. */
+export function View({ view }: { view: ViewState }): ReactNode {
+  switch (view.name) {
+    case 'failures':
+      return <Failures view={view} />;
+    case 'timings':
+      return <Timings view={view} />;
+    case 'hosts':
+      return <Hosts view={view} />;
+    case 'warnings':
+      return <Warnings view={view} />;
+    case 'comparison':
+      return <Comparison view={view} />;
+    case 'nameFinder':
+      return <NameFinder view={view} />;
+    case 'outputFinder':
+      return <OutputFinder view={view} />;
+    case 'hostPicker':
+      return <HostPicker view={view} />;
+    case 'commands':
+      return <CommandMenu view={view} />;
+    case 'statusMenu':
+      return <StatusMenu view={view} />;
+    case 'runMenu':
+      return <RunMenu view={view} />;
+    case 'rawLog':
+      return <RawLog view={view} />;
+    case 'help':
+      return <DocumentView title="Keys" document={view.document} />;
+    case 'details':
+      return <DocumentView title="This run" document={view.document} />;
+    case 'resultDiff':
+      return <DocumentView title="Two results compared" document={view.document} />;
+  }
+}

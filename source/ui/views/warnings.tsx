@@ -1,0 +1,63 @@
+import type { ReactNode } from 'react';
+import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
+import { groupWarnings, type WarningGroup } from '../../analysis/warnings.ts';
+import type { Target } from '../../state/actions.ts';
+import { scopeOf } from '../../state/selectors.ts';
+import type { TableView } from '../../state/state.ts';
+import type { TonedText } from '../../state/tone.ts';
+import { someOf } from '../../util/words.ts';
+import { useAnalysis } from '../hooks/use-analysis.ts';
+import { useExplorer } from '../hooks/use-explorer.ts';
+import { Span } from '../parts/span.tsx';
+import { copyOf, Table } from '../parts/table.tsx';
+
+const NO_WARNINGS =
+  'This run has no warnings. Ansible prints them to standard error, so a log has them only with 2>&1.';
+
+/** What did it warn about? */
+export function Warnings({ view }: { view: TableView }): ReactNode {
+  const state = useExplorer();
+  const groups = useAnalysis(groupWarnings);
+  const targetOf = (group: WarningGroup): Target => ({
+    copy: copyOf(detailsOf(group)),
+    spot: group.tasks[0] ? { task: group.tasks[0], entry: 0 } : null,
+    place: { run: state.run, line: group.first.line ?? group.tasks[0]?.line ?? null },
+  });
+  return (
+    <Table
+      view={view}
+      title={`Warnings: ${groups.length}`}
+      rows={groups}
+      renderRow={(group, width) => <WarningRow group={group} width={width} />}
+      empty={whyEmpty(scopeOf(state), NO_WARNINGS)}
+      onOpen={(group) => {
+        const target = targetOf(group);
+        return [target.spot ? { type: 'goTo', spot: target.spot } : { type: 'openRawLog', target }];
+      }}
+      targetOf={targetOf}
+      detailsOf={detailsOf}
+      detailShare={0.35}
+    />
+  );
+}
+
+function WarningRow({ group: { first, count }, width }: { group: WarningGroup; width: number }): ReactNode {
+  const times = `${count}x  `.padStart(6);
+  return (
+    <>
+      <Span tone={first.kind === 'error' ? 'error' : 'warning'} width={12}>
+        {first.kind}
+      </Span>
+      <Span tone="dim">{times}</Span>
+      <Span width={width - 12 - times.length}>{first.text}</Span>
+    </>
+  );
+}
+
+function detailsOf({ first, tasks }: WarningGroup): TonedText[] {
+  const where = tasks.length > 0 ? someOf([...new Set(tasks.map(nameOf))], 4) : 'Outside any task';
+  return [
+    { text: where + (first.line === null ? '' : ` (line ${first.line})`), tone: 'strong' },
+    { text: first.text, tone: 'plain' },
+  ];
+}
