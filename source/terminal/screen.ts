@@ -18,12 +18,15 @@ const FEWEST_ROWS_WORTH_A_SCROLL = 4;
 export class Screen {
   private lines: string[] = [];
   private style = '';
+  /** The rows that the last frame changed, which the next is likely to change again. */
+  private cellsByLine = new Map<string, Cell[]>();
 
   constructor(private size: { width: number; height: number }) {}
 
   /** Forgets what is on the terminal, and returns the bytes that clear it. */
   reset(size = this.size): string {
     [this.size, this.lines, this.style] = [size, [], ''];
+    this.cellsByLine.clear();
     return '\x1b[0m\x1b[2J';
   }
 
@@ -31,12 +34,17 @@ export class Screen {
   update(frame: string): string {
     const lines = frame.split('\n', this.size.height);
     let bytes = this.scroll(lines);
+    const cellsByLine = new Map<string, Cell[]>();
     for (let row = 0; row < this.size.height; row++) {
       const [before = '', after = ''] = [this.lines[row], lines[row]];
-      if (before !== after)
-        bytes += this.updateRow(row, cellsOf(before, this.size.width), cellsOf(after, this.size.width));
+      if (before === after) continue;
+      const { width } = this.size;
+      const cells = cellsOf(after, width);
+      bytes += this.updateRow(row, this.cellsByLine.get(before) ?? cellsOf(before, width), cells);
+      cellsByLine.set(after, cells);
     }
     this.lines = lines;
+    this.cellsByLine = cellsByLine;
     return bytes;
   }
 
