@@ -79,6 +79,13 @@ test('a failed run_once task stops the hosts that were in step with it, even if 
   assert.deepEqual(await verdict(rescued('a', 'b')), ['ok', false, '', '']);
 });
 
+test('where the play never shows the other hosts, a rescued failure passes with a caveat', async () => {
+  const text = play('One', ['T', ...ok('a', 'b')]) + play('Two', ['Once', fails('a')], ['Mend', ...ok('a')]);
+  const run = await runOf(text + recap({ a: { ok: 2, rescued: 1 }, b: { ok: 1 } }));
+  assert.equal(run.status, 'ok');
+  assert.match(run.caveats[0], /Nothing is seen of b .* run_once/);
+});
+
 test("a failure in one host's own include or handler stops no other", async () => {
   const end = recap({ a: { ok: 2, rescued: 1 }, b: { skipped: 1 } });
   const included = play(

@@ -138,6 +138,11 @@ test('an error after a recap is a new failed run whatever its words, with a cave
   ]);
 });
 
+test("an error with no run before it is one if it comes first, or after Ansible's warnings", async () => {
+  assert.deepEqual(await statuses('ERROR! Decryption failed\n'), ['failed']);
+  assert.deepEqual(await statuses('[WARNING]: No luck.\nin two lines\n[ERROR]: Decryption failed\n'), ['failed']);
+});
+
 test("another logger's error is a caveat, and is not dropped", async () => {
   const foreign = '12:00:01 uploader [ERROR]: bucket is slow\n';
   for (const text of [foreign + PASSED, START + foreign + CLEAN, PASSED + foreign]) {

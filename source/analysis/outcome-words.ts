@@ -64,3 +64,10 @@ export function whyEmpty(scope: Scope, otherwise: string): string {
   if (!scope.isNarrowed) return otherwise;
   return `Nothing here matches ${describeFilter(scope.filter).join(' and ')}. Esc clears a filter.`;
 }
+
+/** All of a run's facts for people, by label. */
+export function describeDetails(run: Run): [label: string, value: string][] {
+  const facts = { Started: run.started, Labels: run.labels, 'Check mode': run.isCheckMode ? 'yes' : null };
+  const known = Object.entries(facts).filter((fact): fact is [string, string] => fact[1] !== null);
+  return [...run.details, ...known];
+}

@@ -1,4 +1,5 @@
 import { Flag, type Entry } from '../store/entries.ts';
+import type { Play } from '../store/play.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import type { Spot, Task } from '../store/task.ts';
 import { lastTasks } from './aftermath.ts';
@@ -8,7 +9,7 @@ import { checkRecap } from './recap-check.ts';
 
 export interface DroppedHost {
   host: string;
-  /** False where a meta task may have ended its play instead. */
+  /** False where the playbook may have had nothing more for it. */
   isCertain: boolean;
 }
 
@@ -46,10 +47,20 @@ function droppedAt({ task, entry }: Spot): DroppedHost[] {
       const vanished = inStep.filter((result) => since.has(lastTasks(run)[run.entries.host(result)]));
       return vanished.map((result) => ({ host: run.hostName(result), isCertain }));
     }
-    if (own ? wayOn(run, own) !== 'next' : results.length > 0) break;
+    if (own ? wayOn(run, own) !== 'next' : results.length > 0) return [];
     isCertain &&= own !== undefined && run.entries.status(own) !== 'skipped';
   }
-  return [];
+  return droppedAtStartOfPlay(play, host);
+}
+
+/** The play shows one host alone. It may be meant for that host, or have lost those of the play before. */
+function droppedAtStartOfPlay(play: Play, host: number): DroppedHost[] {
+  const { run } = play;
+  const before = run.plays[run.plays.indexOf(play) - 1];
+  const hosts = before?.hostIds();
+  if (!hosts?.has(host) || play.hostIds().size > 1) return [];
+  const vanished = [...hosts].filter((other) => lastTasks(run)[other]?.play === before);
+  return vanished.map((other) => ({ host: run.hosts.at(other), isCertain: false }));
 }
 
 /** Where a host goes after a result: a failure may lead to a rescue section, and an include to a file of its own. */

@@ -56,8 +56,13 @@ function findRestart(plays: readonly Play[], recap: Recap, isRecapWhole: boolean
   const lastRow = [...recap.keys()].at(-1) ?? '';
   if (!fit.hasExcess && !isRecapWhole && [...fit.hostsWithoutRow].every((host) => host > lastRow)) return 0;
 
-  const again = plays.findIndex((play, index) => index > uncounted && play.name === plays[0]?.name);
-  if (again > 0 && new RecapFit(recap, plays.slice(again)).isExactButForHidden) return again;
+  // The killed run's last batch may have no results to count, so the first batch's own hosts are the better sign.
+  const withSameHosts = plays.findIndex((play, index) => index > uncounted && isSamePlayAgain(plays[0], play));
+  const withSameName = plays.findIndex((play, index) => index > uncounted && play.name === plays[0]?.name);
+  const again = [withSameHosts, withSameName].find(
+    (index) => index > 0 && new RecapFit(recap, plays.slice(index)).isExactButForHidden,
+  );
+  if (again !== undefined) return again;
   const rest = plays.slice(uncounted + 1);
   return rest.length > 0 && new RecapFit(recap, rest).isExact ? uncounted + 1 : 0;
 }

@@ -1,5 +1,6 @@
 import { bodyOf, diffOf, inputLine, lineOf } from '../analysis/bodies.ts';
 import { taskOfChange, type Comparison } from '../analysis/comparison.ts';
+import { describeDetails } from '../analysis/outcome-words.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { Flag, type Entry } from '../store/entries.ts';
 import { checkRecap } from '../diagnosis/recap-check.ts';
@@ -92,7 +93,7 @@ function runFields(store: Store, run: Run): object {
       line: inputLine(run, line),
       task: task?.name ?? null,
     })),
-    details: Object.fromEntries(run.details),
+    details: Object.fromEntries(describeDetails(run)),
   };
 }
 

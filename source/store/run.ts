@@ -43,6 +43,9 @@ type RunFacts = Pick<
   | 'line'
   | 'playbook'
   | 'duration'
+  | 'started'
+  | 'labels'
+  | 'isCheckMode'
   | 'reported'
   | 'earlierRecap'
   | 'hasRetryNotice'
@@ -55,6 +58,11 @@ type RunFacts = Pick<
 export class Run {
   readonly playbook: string | null = null;
   readonly duration: number | null = null;
+  /** When it began, as its source writes that. */
+  readonly started: string | null = null;
+  /** ARA's labels, with commas between them. */
+  readonly labels: string | null = null;
+  readonly isCheckMode: boolean = false;
   /** What the source says of the run, apart from its results and recap. */
   readonly reported: RunStatus | null = null;
   /** The recap of the same command's previous playbook, whose counts this run's recap includes. */
@@ -111,7 +119,7 @@ export class Run {
     return this.rows;
   }
 
-  /** Facts for people, by label: the Ansible version, the controller, the arguments. */
+  /** Facts for people, by label: the Ansible version, the controller, the arguments. No code depends on the labels. */
   get details(): ReadonlyMap<string, string> {
     return this.detailsByLabel;
   }
@@ -206,7 +214,7 @@ export class Run {
     earlier.adopt(this.playList.slice(0, index));
     this.adopt(this.playList.slice(index));
     // The playbook's name was printed ahead of the first play, so it is known of the earlier run alone.
-    earlier.update({ playbook: this.playbook });
+    earlier.update({ playbook: this.playbook, isCheckMode: this.isCheckMode });
     this.update({ playbook: null, line });
   }
 
@@ -217,7 +225,8 @@ export class Run {
     for (const [label, value] of earlier.details) this.setDetail(label, value);
     for (const caveat of earlier.caveats) this.addCaveat(caveat);
     this.adopt([...earlier.plays, ...this.playList]);
-    this.update({ playbook: this.playbook ?? earlier.playbook, line: earlier.line });
+    const isCheckMode = this.isCheckMode || earlier.isCheckMode;
+    this.update({ playbook: this.playbook ?? earlier.playbook, line: earlier.line, isCheckMode });
   }
 
   /** Counts a change. Only the store calls this. */

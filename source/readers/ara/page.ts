@@ -93,17 +93,16 @@ function describePlaybook({ run }: StructuredRun, header: string): void {
   const [started, duration, controller, user] = find(
     String.raw`(${DATE})\s+(\d\d:\d\d:\d\d\.\d+)\s+(\S+)\s+(?:(\S+)\s+)??Ansible `,
   );
-  run.update({ playbook: path?.trim() ?? null });
+  const [labels = null] = find(String.raw`^(\w+:\S+(?: \S+)*)\s*(?![^])`);
+  run.update({ playbook: path?.trim() ?? null, started: started ?? null, labels });
   const details = {
     'ARA playbook': number,
-    Started: started,
     'Playbook duration': duration,
     Controller: controller,
     User: user,
     Ansible: find(String.raw`\bAnsible (\d\S*)`)[0],
     ARA: find(String.raw`\bara (\d.*?\(server\))`)[0],
     Python: find(String.raw`\bPython (\d\S*)`)[0],
-    Labels: find(String.raw`^(\w+:\S+(?: \S+)*)\s*(?![^])`)[0],
     Arguments: find(String.raw`^Argument\s+Value\s*\n((?:.+\n)+)`)[0]
       ?.trimEnd()
       .replace(/^(\w+)\s/gm, '$1: '),

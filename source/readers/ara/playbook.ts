@@ -58,6 +58,11 @@ class Playbook {
     const run = (this.run = this.writer.run);
     run.update({
       playbook: asString(row.path),
+      started: asString(row.started),
+      labels:
+        asObjects(row.labels)
+          .map((label) => asString(label.name))
+          .join(', ') || null,
       reported: RUN_STATUS[asString(row.status) ?? ''] ?? 'incomplete',
       duration: secondsBetween(row.started, row.ended),
       fetch: () => (this.fetching ??= this.fetch().finally(() => (this.fetching = undefined))),
@@ -166,14 +171,10 @@ function detailsOf(row: JsonObject): Record<string, string | null> {
   return {
     'ARA playbook': `${idOf(row)} ${asString(row.name) ?? ''}`.trim(),
     'ARA status': asString(row.status),
-    Started: asString(row.started),
     Controller: asString(row.controller),
     User: asString(row.user),
     Ansible: asString(row.ansible_version),
     Python: asString(row.python_version),
-    Labels: asObjects(row.labels)
-      .map((label) => asString(label.name))
-      .join(', '),
     Arguments: options.map(([key, value]) => `${key}: ${asString(value) ?? stringifyJson(value)}`).join('\n'),
   };
 }

@@ -75,7 +75,7 @@ export class CallbackJsonReader implements JsonReader {
 function startPlay(writer: StructuredRun, play: JsonObject, line: number | null): void {
   writer.startPlay(asString(play.name), line);
   const path = asString(play.path)?.replace(/:\d+$/, '');
-  if (path && !writer.run.details.has('First play in')) writer.run.setDetail('First play in', path);
+  if (path && writer.run.plays.length === 1) writer.run.setDetail('First play in', path);
 }
 
 function describeTask(entry: JsonObject, line: number | null): { id: string; facts: TaskFacts } {

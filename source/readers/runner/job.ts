@@ -17,7 +17,6 @@ export const isEvent = (value: unknown): value is JsonObject =>
 
 /** One run, from ansible-runner's events in the order of their counters. */
 export class Job {
-  private started: string | null = null;
   private current: { task: Task; started: string | null } | undefined;
   private readonly printed: PrintedText;
 
@@ -36,8 +35,8 @@ export class Job {
     const data = asObject(event.event_data);
     const created = asString(event.created);
     writer.run.update({ playbook: writer.run.playbook ?? asString(data.playbook) });
-    if (created && !this.started) writer.run.setDetail('Started', (this.started = created));
-    writer.run.update({ duration: secondsBetween(this.started, created) ?? writer.run.duration });
+    writer.run.update({ started: writer.run.started ?? created });
+    writer.run.update({ duration: secondsBetween(writer.run.started, created) ?? writer.run.duration });
     if (this.current && !this.current.task.play.isFree && kind.startsWith('runner_')) {
       this.current.task.update({ duration: secondsBetween(this.current.started, created) });
     }

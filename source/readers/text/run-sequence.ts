@@ -243,9 +243,10 @@ export class RunSequence {
     return this.writer && isForeign ? { run: this.writer.run, task: null } : null;
   }
 
-  /** Amid other programs' output, with no run so far, an error has to speak of Ansible's things to count as a run. */
+  /** Amid other programs' output, with nothing of Ansible's so far, an error has to speak of Ansible's things to be a run. */
   private mayStartRun({ text }: SeenError): boolean {
-    return this.writer !== null || this.data !== null || !this.hasSeenOtherText || soundsLikeAnsible(text);
+    const hasSeenAnsible = this.writer !== null || this.data !== null || Boolean(this.preamble?.warnings.length);
+    return hasSeenAnsible || !this.hasSeenOtherText || soundsLikeAnsible(text);
   }
 
   /** ansible-pull's checkout is the start of the playbook's run, and not a run itself. */

@@ -216,12 +216,12 @@ export class Stream {
     if (title === 'recap') return void this.runs.startRecap(line);
     if (title === 'abort') return this.runs.forWork(line).abortPlay(line);
     if (title === 'other') {
-      if (banner.isCheckMode) this.runs.openWriter?.run.setDetail('Check mode', 'yes');
+      if (banner.isCheckMode) this.runs.openWriter?.run.update({ isCheckMode: true });
       return;
     }
     const writer = title === 'play' ? this.runs.forPlay(line) : this.runs.forWork(line);
     const named = title === 'play' ? writer.startPlay(name, line) : writer.startTask(name, title === 'handler', line);
-    if (banner.isCheckMode && title === 'play') writer.run.setDetail('Check mode', 'yes');
+    if (banner.isCheckMode && title === 'play') writer.run.update({ isCheckMode: true });
     if (isAnsibleOneBanner(line.text)) {
       writer.run.addCaveat(
         'Partly read: Ansible 1.x prints error text outside the result, so look in the other output or the raw log.',

@@ -1,6 +1,6 @@
 import { bodyOf } from '../../analysis/bodies.ts';
 import { shortHost } from '../../analysis/host-names.ts';
-import { describeOutcome, hostCount } from '../../analysis/outcome-words.ts';
+import { describeDetails, describeOutcome, hostCount } from '../../analysis/outcome-words.ts';
 import { retryHosts, unfinishedHosts } from '../../diagnosis/unfinished.ts';
 import { caveatsOf } from '../../diagnosis/verdict.ts';
 import { isObject } from '../../util/json-value.ts';
@@ -27,7 +27,7 @@ export async function detailNodes(run: Run, host: string | null): Promise<Node[]
     'May not have finished': unfinished(false),
     'Hosts to run again': retryHosts(run).join(','),
   };
-  const fields = [...Object.entries(facts), ...run.details].flatMap(([key, value]): Node[] =>
+  const fields = [...Object.entries(facts), ...describeDetails(run)].flatMap(([key, value]): Node[] =>
     value ? [{ key, value, tone: 'plain' }] : [],
   );
   const caveats = caveatsOf(run).map((caveat) => paragraph(caveat, 'warning'));

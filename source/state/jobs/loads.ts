@@ -90,8 +90,8 @@ export const groupHosts: Job = (state) => {
 };
 
 /** ARA's runs are only listed until they are shown or compared. */
-export const fetchRuns: Job = ({ run, views }) => {
-  if (views.some(({ name }) => name === 'runMenu')) return null;
+export const fetchRuns: Job = ({ run, views, input }) => {
+  if (input.phase !== 'done' || views.some(({ name }) => name === 'runMenu')) return null;
   const comparison = views.find((view) => view.name === 'comparison');
   const runs = comparison ? [comparison.before, comparison.after] : [run];
   return {

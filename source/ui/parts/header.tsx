@@ -50,7 +50,7 @@ function headlineOf(state: RunState): (TonedText & { rank: number })[] {
     { rank: 7, tone: 'dim', text: playbookName(run) ?? '' },
     { rank: 0, ...outcomeOf(state) },
     { rank: 1, tone: 'key', text: input.phase === 'reading' ? describeProgress(input.progress) : '' },
-    { rank: 2, tone: 'warning', text: run.details.has('Check mode') ? 'check mode' : '' },
+    { rank: 2, tone: 'warning', text: run.isCheckMode ? 'check mode' : '' },
     { rank: 6, tone: 'plain', text: duration(run.duration) },
     { rank: 5, tone: 'dim', text: describeTolerated(run).join(', ') },
     { rank: 1, tone: 'warning', text: describeLaterRuns(state) },

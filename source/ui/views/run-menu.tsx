@@ -15,10 +15,8 @@ export function RunMenu({ view }: { view: MenuView }): ReactNode {
   const { runs } = useExplorer().store;
   const hasSeveralInputs = runs.some((run) => run.source.name !== runs[0]?.source.name);
   const factsOf = (run: Run) => {
-    const start = run.details.get('Started')?.slice(0, 19) ?? (run.line && `line ${run.line}`);
-    return [hasSeveralInputs && run.source.name, start, duration(run.duration), run.details.get('Labels')]
-      .filter(Boolean)
-      .join('  ');
+    const start = run.started?.slice(0, 19) ?? (run.line && `line ${run.line}`);
+    return [hasSeveralInputs && run.source.name, start, duration(run.duration), run.labels].filter(Boolean).join('  ');
   };
   const renderRow = (index: number, width: number) => {
     const run = runs[index];
