@@ -13,7 +13,7 @@ export const MASK_NOTICE = `Likely secrets are shown as ${MASK}. Masking is best
 /** A shorter value would be met by chance in other words. */
 const SHORTEST_KNOWN = 5;
 
-/** Beside the failures, this much of each log is searched for secrets. docs/formats.md states it. */
+/** Beside the failures, this much of each log is searched for secrets. docs/guide.md states it. */
 const SEARCHED_BYTES = 5_000_000;
 
 const isPlainWord = (value: string) => /^[A-Za-z][a-z]*$/.test(value);
