@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { hostMatcher, hostPattern } from '../source/analysis/filter.ts';
+import { hostMatcher, hostPattern, NO_FILTER } from '../source/analysis/filter.ts';
 import { FuzzyIndex } from '../source/analysis/fuzzy.ts';
+import { NameSearch } from '../source/analysis/name-search.ts';
 import { openApp } from './support/app.ts';
-import { failure, inputOf, log, playbill, row } from './support/read.ts';
+import { failure, inputOf, log, playbill, row, storeOf } from './support/read.ts';
 
 const NAMES = [
   'Pre-fetch the base image',
@@ -29,14 +30,14 @@ const QUERIES = {
 for (const [query, name] of Object.entries(QUERIES)) {
   test(`"${query}" finds "${name}" and nothing else`, () => {
     assert.deepEqual(
-      new FuzzyIndex(NAMES).search(query, 'all').map((match) => match.name),
+      new FuzzyIndex(NAMES).search(query).map((match) => match.name),
       [name],
     );
   });
 }
 
 test('words that are like no name find nothing', () => {
-  assert.deepEqual(new FuzzyIndex(NAMES).search('kubernetes', 'all'), []);
+  assert.deepEqual(new FuzzyIndex(NAMES).search('kubernetes'), []);
 });
 
 test('among equal matches failures come first and skipped tasks last, and other runs are listed by number', async (t) => {
@@ -55,6 +56,22 @@ test('among equal matches failures come first and skipped tasks last, and other 
   );
   await app.press('Down', 'Down', 'Enter');
   assert.deepEqual([/run 1\/2/.test(app.lines[0]), app.cursors[1]], [true, 'ok Prune cache, old']);
+});
+
+test('among thousands of names, whole names are searched in batches, and a new query abandons the search', async (t) => {
+  const names = [...Array.from({ length: 3000 }, (_, number) => `Open port ${number}`), 'Pre-fetch the image'];
+  const text = log(names.map((name) => [name, 'ok: [a]']));
+  const app = await openApp(t, inputOf(text));
+  await app.press('/');
+  await app.type('prefetch');
+  assert.equal(app.pane('Find').replace(/^.*prefetch /, ''), 'ok Pre-fetch the image Site');
+
+  const store = await storeOf(inputOf(text));
+  const controller = new AbortController();
+  const search = new NameSearch(store, store.runs[0], NO_FILTER).find('prefetch', controller.signal);
+  assert.deepEqual((await search.next()).value, []);
+  controller.abort();
+  await assert.rejects(search.next(), { name: 'AbortError' });
 });
 
 test("host patterns take Ansible's colons and regular expressions, unless a host has that very text", () => {

@@ -6,15 +6,15 @@ export interface FuzzyMatch {
   cost: number;
 }
 
-/** `words` is quick on any number of names. `all` goes on to the whole names when their words give little. */
-export type Depth = 'words' | 'all';
-
 /** Letters and digits are separate words, so that numbered names add little to the vocabulary. */
 const WORD = /[\p{L}\p{M}]+|\p{N}+/gu;
 const MOST_NAME_CHARACTERS = 1000;
 
 /** With fewer matches than this by words, or with a word that had to be corrected, whole names are tried too. */
 const FEW_MATCHES = 5;
+
+/** Fuse takes a few milliseconds over this many whole names. */
+const NAMES_PER_BATCH = 250;
 
 /** The share of the query's letters that may be wrong in a whole name. */
 const WHOLE_NAME_THRESHOLD = { besideOthers: 0.15, alone: 0.3 };
@@ -94,20 +94,29 @@ export class FuzzyIndex {
   }
 
   /** The names that match, in no particular order. */
-  search(query: string, depth: Depth): FuzzyMatch[] {
+  search(query: string): FuzzyMatch[] {
+    return bestOfEach([...this.searchInBatches(query)].flat());
+  }
+
+  /**
+   * The same a little at a time, so that a caller can pause or give up. The first batch is the matches by words, which
+   * are quick on any number of names. A name can come twice.
+   */
+  *searchInBatches(query: string): Generator<FuzzyMatch[]> {
     const terms = wordsOf(query);
-    if (terms.length === 0)
-      return this.names.filter((name) => name.includes(query.trim())).map((name) => ({ name, cost: 0 }));
+    if (terms.length === 0) {
+      yield this.names.filter((name) => name.includes(query.trim())).map((name) => ({ name, cost: 0 }));
+      return;
+    }
     // A term that is found as typed is taken to be spelt right, unless that finds nothing.
     let matches = this.byWords(terms, true);
     if (matches.length === 0) matches = this.byWords(terms, false);
-    const hasPlenty = matches.length >= FEW_MATCHES && terms.every((term) => this.isSpeltRight(term));
-    if (depth === 'words' || hasPlenty) return matches;
+    yield matches;
+    if (matches.length >= FEW_MATCHES && terms.every((term) => this.isSpeltRight(term))) return;
     const threshold = WHOLE_NAME_THRESHOLD[matches.length > 0 ? 'besideOthers' : 'alone'];
-    const costs = new Map(matches.map(({ name, cost }) => [name, cost]));
-    for (const { name, cost } of this.byWholeNames(query, terms, threshold))
-      costs.set(name, Math.min(cost, costs.get(name) ?? cost));
-    return Array.from(costs, ([name, cost]) => ({ name, cost }));
+    for (let start = 0; start < this.names.length; start += NAMES_PER_BATCH) {
+      yield byWholeNames(this.names.slice(start, start + NAMES_PER_BATCH), query, threshold);
+    }
   }
 
   private byWords(terms: string[], trustsSpelling: boolean): FuzzyMatch[] {
@@ -138,20 +147,27 @@ export class FuzzyIndex {
     const asTyped = all.filter(({ errors }) => errors === 0);
     return trustsSpelling && asTyped.length > 0 ? asTyped : all;
   }
+}
 
-  private byWholeNames(query: string, terms: string[], threshold: number): FuzzyMatch[] {
-    // Another number is another task or host, not a slip.
-    const numbers = terms.filter(isNumber);
-    const names = this.names.filter(
-      (name) => name.length <= MOST_NAME_CHARACTERS && numbers.every((number) => name.includes(number)),
-    );
-    const pattern = query.trim();
-    const found = new Fuse(names, { ...BY_ERRORS_ALONE, threshold }).search(pattern);
-    return found.map(({ item: name, score = 0 }) => ({
-      name,
-      cost: COST.wholeName + Math.round(score * pattern.length) * COST.error,
-    }));
-  }
+function byWholeNames(names: string[], query: string, threshold: number): FuzzyMatch[] {
+  // Another number is another task or host, not a slip.
+  const numbers = wordsOf(query).filter(isNumber);
+  const candidates = names.filter(
+    (name) => name.length <= MOST_NAME_CHARACTERS && numbers.every((number) => name.includes(number)),
+  );
+  const pattern = query.trim();
+  const found = new Fuse(candidates, { ...BY_ERRORS_ALONE, threshold }).search(pattern);
+  return found.map(({ item: name, score = 0 }) => ({
+    name,
+    cost: COST.wholeName + Math.round(score * pattern.length) * COST.error,
+  }));
+}
+
+/** Each name once, at its lowest cost. */
+export function bestOfEach(matches: FuzzyMatch[]): FuzzyMatch[] {
+  const costs = new Map<string, number>();
+  for (const { name, cost } of matches) costs.set(name, Math.min(cost, costs.get(name) ?? cost));
+  return Array.from(costs, ([name, cost]) => ({ name, cost }));
 }
 
 function costOfGap(words: number): number {

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isFailure, type Outcome } from '../store/outcome.ts';
 import type { Play } from '../store/play.ts';
 import type { Run } from '../store/run.ts';
@@ -5,7 +6,7 @@ import type { Store } from '../store/store.ts';
 import type { Task } from '../store/task.ts';
 import { groupBy } from '../util/group-by.ts';
 import type { Filter } from './filter.ts';
-import { FuzzyIndex, type Depth } from './fuzzy.ts';
+import { bestOfEach, FuzzyIndex, type FuzzyMatch } from './fuzzy.ts';
 import { nameOf } from './outcome-words.ts';
 import { Scope, worstOf } from './scope.ts';
 
@@ -13,7 +14,7 @@ export type NameMatch = { name: string; run: Run } & (
   { kind: 'task'; task: Task } | { kind: 'play'; play: Play } | { kind: 'host' }
 );
 
-/** With more distinct names than this, a search of whole names is too slow to run at every key. */
+/** With more distinct names than this, a search of whole names would hold up the next key. */
 const MANY_NAMES = 2000;
 
 /** Among equal matches, failures come first and skipped tasks last. */
@@ -50,15 +51,27 @@ export class NameSearch {
     this.index = new FuzzyIndex([...this.byName.keys()]);
   }
 
-  get isSlow(): boolean {
-    return this.byName.size > MANY_NAMES;
+  /**
+   * Yields the matches, best first; with no query, all that the current run has, in its own order. Among many names it
+   * yields those that match by words at once, and again when the slower search of whole names has added to them.
+   */
+  async *find(query: string, signal: AbortSignal): AsyncGenerator<NameMatch[]> {
+    if (query.trim() === '') yield this.all.filter(({ run }) => run === this.current);
+    else if (this.byName.size <= MANY_NAMES) yield this.ranked(this.index.search(query));
+    else {
+      const batches = [];
+      for (const batch of this.index.searchInBatches(query)) {
+        batches.push(batch);
+        if (batches.length === 1) yield this.ranked(batch);
+        await nextTurn(undefined, { signal });
+      }
+      if (batches.length > 1) yield this.ranked(bestOfEach(batches.flat()));
+    }
   }
 
-  /** Best first. With no query, all that the current run has, in its own order. */
-  find(query: string, depth: Depth): NameMatch[] {
-    if (query.trim() === '') return this.all.filter(({ run }) => run === this.current);
+  private ranked(matches: FuzzyMatch[]): NameMatch[] {
     const found = [];
-    for (const { name, cost } of this.index.search(query, depth)) {
+    for (const { name, cost } of matches) {
       for (const at of this.byName.get(name) ?? [])
         found.push({ at, cost, rank: this.rankAt(at), length: name.length });
     }

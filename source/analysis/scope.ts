@@ -149,7 +149,7 @@ export class Scope {
     if (search === null) return true;
     if (this.matching.revision !== this.run.revision) {
       const names = [...new Set(this.run.tasks().map(({ name }) => name ?? ''))];
-      const found = new FuzzyIndex(names).search(search, 'all').map(({ name }) => name);
+      const found = new FuzzyIndex(names).search(search).map(({ name }) => name);
       this.matching = { revision: this.run.revision, names: new Set(found) };
     }
     return this.matching.names.has(task.name);

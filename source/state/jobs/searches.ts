@@ -31,11 +31,7 @@ export const findNames: Job = (state) => {
     key: [query, run, filter, revision],
     async run(report, signal) {
       const search = nameSearchOf(store, run, filter, revision);
-      if (search.isSlow) {
-        report({ type: 'namesFound', matches: search.find(query, 'words') });
-        await delay(PAUSE_MILLISECONDS, undefined, { signal });
-      }
-      report({ type: 'namesFound', matches: search.find(query, 'all') });
+      for await (const matches of search.find(query, signal)) report({ type: 'namesFound', matches });
     },
   };
 };

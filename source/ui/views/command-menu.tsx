@@ -16,7 +16,7 @@ const KEYS_WIDTH = 12;
 
 /** The command whose key was typed, then those whose words match, the best first. */
 function commandsFor(query: string): Binding[] {
-  const matches = new FuzzyIndex(COMMANDS.map(({ help }) => help)).search(query, 'all');
+  const matches = new FuzzyIndex(COMMANDS.map(({ help }) => help)).search(query);
   const costs = new Map(matches.map(({ name, cost }) => [name, cost]));
   const costOf = ({ keys, help }: Binding) => (keys.includes(query) ? -1 : costs.get(help));
   return COMMANDS.filter((binding) => costOf(binding) !== undefined).sort(
