@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { banner, failure, play, playbill, recap, runOf } from './support/read.ts';
+import { banner, failure, fixture, play, playbill, recap, runOf } from './support/read.ts';
 
 const ok = (...hosts) => hosts.map((host) => `ok: [${host}]`);
 const fails = (host) => failure(host, { msg: 'full' });
@@ -129,4 +129,10 @@ test('--retry prints a host a line, obeys --run and --host, and exits 1 with non
 
 test('--limit keeps a lone host with a space in its name whole', () => {
   assert.match(playbill([], { input: play('Site', ['T', fails('Lab PC')]) }).stdout, /--limit 'Lab PC,'/);
+});
+
+test('a play for one host casts no doubt on a host that had no more plays', async () => {
+  const run = await runOf(fixture('demo.log'));
+  assert.deepEqual(run.unfinished, []);
+  assert.deepEqual(run.caveats, []);
 });

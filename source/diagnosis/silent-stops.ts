@@ -50,16 +50,19 @@ function droppedAt({ task, entry }: Spot): DroppedHost[] {
     if (own ? wayOn(run, own) !== 'next' : results.length > 0) return [];
     isCertain &&= own !== undefined && run.entries.status(own) !== 'skipped';
   }
-  return droppedAtStartOfPlay(play, host);
+  return droppedAtStartOfPlay(task, host);
 }
 
 /** The play shows one host alone. It may be meant for that host, or have lost those of the play before. */
-function droppedAtStartOfPlay(play: Play, host: number): DroppedHost[] {
-  const { run } = play;
+function droppedAtStartOfPlay(failed: Task, host: number): DroppedHost[] {
+  const { run, play } = failed;
   const before = run.plays[run.plays.indexOf(play) - 1];
   const hosts = before?.hostIds();
   if (!hosts?.has(host) || play.hostIds().size > 1) return [];
   const vanished = [...hosts].filter((other) => lastTasks(run)[other]?.play === before);
+  // Several tasks on one host, with other hosts going on to later plays, is how a play for that host looks.
+  const isFirstTask = play.tasks.find((task) => task.firstResult !== 0) === failed;
+  if (!isFirstTask && vanished.length < hosts.size - 1) return [];
   return vanished.map((other) => ({ host: run.hosts.at(other), isCertain: false }));
 }
 
