@@ -1,9 +1,17 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { findCause, headline } from '../source/diagnosis/cause.ts';
+import { findCause } from '../source/diagnosis/cause/cause.ts';
+import { excerpt, headline } from '../source/diagnosis/cause/excerpt.ts';
+import { openApp } from './support/app.ts';
+import { failure, inputOf, log, playbill, recorded, resultsOf, runOf, runsOf, taskNamed } from './support/read.ts';
 
 const TRACEBACK = 'Traceback (most recent call last):\n  File "m.py", line 3\nKeyError: 7';
 const MODULE_FAILURE = 'MODULE FAILURE\nSee stdout/stderr for the exact error';
+
+const RC = { msg: 'non-zero return code', rc: 3, cmd: 'load' };
+const CURL_METER =
+  '  % Total    % Received % Xferd  Average Speed\n          Dload  Upload\n\r  0     0    0     0 --:--:--  0:00:01 --:--:--     0';
+const status = (code) => ({ msg: `Status code was ${code} and not [200]: HTTP Error ${code}`, status: code });
 
 const CASES = [
   ['a message that says something', { msg: 'No package matching x', stderr: 'noise' }, 'No package matching x'],
@@ -30,11 +38,103 @@ const CASES = [
   [
     'the same through a terminal',
     { msg: MODULE_FAILURE, module_stderr: 'Shared connection to a closed.\r\n', module_stdout: TRACEBACK },
-    `${TRACEBACK}\nShared connection to a closed.`,
+    TRACEBACK,
   ],
   ['failed_when', { rc: 0, failed_when_result: true, stdout: '' }, 'failed_when was true'],
   ['an assertion', { msg: 'Assertion failed', assertion: 'x > 1' }, 'Assertion failed: x > 1'],
   ['a list of messages', { msg: ['one', 'two'] }, 'one\ntwo'],
+  [
+    'a vague message with its `err`',
+    { msg: 'Creating volume data failed', rc: 5, err: 'Insufficient free space' },
+    'Creating volume data failed\nInsufficient free space',
+  ],
+  [
+    'a vague message with its stream',
+    { msg: 'Failed to download the repository', stderr: 'the disk quota is used up' },
+    'Failed to download the repository\nthe disk quota is used up',
+  ],
+  [
+    'a vague message with its failures',
+    { msg: 'Depsolve Error occurred', failures: ['nothing provides a', 'nothing provides b'] },
+    'Depsolve Error occurred\nnothing provides a\nnothing provides b',
+  ],
+  [
+    'a message once, where it quotes its stream',
+    { msg: "'apt' failed: E: Broken  packages", stderr: 'E: Broken packages\n' },
+    "'apt' failed: E: Broken  packages",
+  ],
+  [
+    'each failed object of a table, and no other',
+    {
+      msg: 'Some checks failed',
+      checks: { a: { msg: 'fine' }, b: { failed: true, msg: 'low memory' }, c: { failed: true, msg: 'old kernel' } },
+    },
+    'Some checks failed\nlow memory\nold kernel',
+  ],
+  [
+    "stdout's error, where stderr has none",
+    { ...RC, stderr: 'Cloning into x', stdout: 'ERROR: no tag' },
+    'ERROR: no tag',
+  ],
+  [
+    'stderr, where stdout only counts no errors',
+    { ...RC, stderr: 'bad flag', stdout: '0 errors, failed=0' },
+    'bad flag',
+  ],
+  ["the status, past wget's dots", { ...RC, stderr: '   0K .......... ..... 100% 1M=0s' }, 'rc 3: load'],
+  [
+    "the status, past git's counter",
+    { ...RC, stderr: 'Receiving objects:  5% (1/20)\rReceiving objects: 100% (20/20)' },
+    'rc 3: load',
+  ],
+  ["curl's error, without its meter", { ...RC, stderr: `${CURL_METER}curl: (28) Too slow` }, 'curl: (28) Too slow'],
+  [
+    'the status, and then a lone warning',
+    { ...RC, stderr: 'WARNING: cannot cache' },
+    'rc 3: load\nWARNING: cannot cache',
+  ],
+  [
+    "stdout, past Python's warning",
+    { ...RC, stderr: '/a/b.py:3: DeprecationWarning: old\n  import imp', stdout: 'the pool is empty' },
+    'the pool is empty\nrc 3: load',
+  ],
+  [
+    "ssh's error, without its debug lines",
+    { msg: 'Failed to connect to the host via ssh: OpenSSH_9.2\r\ndebug1: No such file\r\nkex: bad banner' },
+    'Failed to connect to the host via ssh: kex: bad banner',
+  ],
+  ['an error in changed_when', { rc: 0, stdout: '7', changed_when_result: "'x' is undefined" }, "'x' is undefined"],
+  [
+    'failed_when, beside the output that it judged',
+    { rc: 0, stdout: '7', failed_when_result: true },
+    '7\nfailed_when was true',
+  ],
+  [
+    "a reply's errors",
+    { ...status(422), json: { id: 1, errors: [{ message: 'name is taken' }] } },
+    `${status(422).msg}\nname is taken`,
+  ],
+  [
+    "a page's words",
+    { ...status(502), content: '<html><head><title>t</title></head><h1>No upstream</h1></html>' },
+    `${status(502).msg}\nNo upstream`,
+  ],
+  [
+    'a whole reply with no known field',
+    { ...status(409), json: { holder: 'ci' } },
+    `${status(409).msg}\n{"holder":"ci"}`,
+  ],
+  [
+    "a result's exception",
+    { msg: 'Unexpected failure during module execution.', exception: TRACEBACK },
+    'Unexpected failure during module execution.\nKeyError: 7',
+  ],
+  [
+    'never an exception that may be unrelated',
+    { msg: 'Sync failed', exception: 'WARNING: The below traceback may *not* be related\n  File "x"\n' },
+    'Sync failed',
+  ],
+  ['a traceback that was bytes', { msg: `b'${TRACEBACK.replaceAll('\n', '\\n')}\\n'` }, TRACEBACK],
   ['no_log', { censored: 'the output has been hidden' }, 'the output has been hidden'],
 ];
 
@@ -48,4 +148,108 @@ test("a cause's headline is the line that says most", () => {
     'E: Unable to locate package x',
   );
   assert.equal(headline('Job failed:\nport in use'), 'Job failed: port in use');
+});
+
+const causesOf = async (...lines) => resultsOf(await runOf(log([['Try', ...lines]]))).map(({ cause }) => cause);
+
+test('the exception above a vague result is added, at any verbosity', async () => {
+  const result = failure('a', { msg: 'Unexpected failure during module execution.' });
+  const short =
+    'An exception occurred during task execution. To see the full traceback, use -vvv. The error was: KeyError: 7';
+  const expected = ['Unexpected failure during module execution.\nKeyError: 7'];
+  assert.deepEqual(await causesOf(short, result), expected);
+  assert.deepEqual(await causesOf('The full traceback is:', TRACEBACK, result), expected);
+});
+
+test('an error block that Ansible printed once is the cause on every host', async () => {
+  const [run] = await runsOf(recorded('faults.new.log'));
+  const causes = taskNamed(run, 'program not found').results.map(({ cause }) => cause);
+  assert.deepEqual(
+    causes,
+    Array(2).fill("Error executing command.\n[Errno 2] No such file or directory: b'no-such-command'"),
+  );
+});
+
+test('a host gets no error block that may not be its own', async () => {
+  const block = (detail) => `[ERROR]: Task failed: Module failed: Sync failed: ${detail}\nOrigin: /a.yml:1:1\n`;
+  const fails = (host) => failure(host, { msg: 'Sync failed.' });
+  assert.deepEqual(await causesOf(block('one'), fails('a'), block('two'), fails('b'), fails('c')), [
+    'Sync failed.\none',
+    'Sync failed.\ntwo',
+    'Sync failed.',
+  ]);
+  assert.deepEqual(await causesOf(block('one'), failure('a', { ...RC, stderr: 'full' })), ['full']);
+});
+
+test("Trellis's message under a rule is each failure's own, and never replaces one in the body", async () => {
+  const rule = '-'.repeat(51);
+  const causes = await causesOf(
+    rule,
+    'No theme',
+    'is active',
+    failure('a', {}),
+    rule,
+    'No key',
+    failure('b', {}),
+    failure('c', {}),
+    rule,
+    'A footer',
+    failure('d', { msg: 'full' }),
+  );
+  assert.deepEqual(causes, ['No theme\nis active', 'No key', 'the result gives no reason', 'full']);
+});
+
+test('a wrapped body keeps its words, whether a terminal or an editor broke it', async () => {
+  const msg =
+    'The pump at the north station reported a pressure far below its lower limit, and so the controller closed both of the valves that feed the eastern district until an operator has inspected them in person';
+  const line = failure('a', { msg, changed: false });
+  const atEdge = (width) => line.match(new RegExp(`.{1,${width}}`, 'g')).map((piece) => piece.trimEnd());
+  const atWords = (width) => line.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)`, 'g'));
+  for (const width of [80, 81, 82, 83, 100, 132])
+    assert.deepEqual(await causesOf(...atEdge(width)), [msg], `edge ${width}`);
+  for (const width of [60, 72, 76, 79, 80, 100])
+    assert.deepEqual(await causesOf(...atWords(width)), [msg], `words ${width}`);
+});
+
+const summaryOf = (...lines) => playbill([], { input: log([['Try', ...lines]]) }).stdout;
+
+test("errors that differ in an object's address are one group, and those that differ in a code are not", () => {
+  const groups = (...messages) =>
+    summaryOf(...messages.map((msg, index) => failure(`h${index}`, { msg }))).match(/^FAILED on/gm).length;
+  assert.equal(groups('<Pool object at 0x10a2f30> is closed', '<Pool object at 0x10b9e88> is closed'), 1);
+  assert.equal(groups('#<Job:0x000055d0c8a3b2f8> died', '#<Job:0x000055d0c8a41c10> died'), 1);
+  assert.equal(groups('org.acme.Pool@4e25154 is closed', 'org.acme.Pool@70dea4e is closed'), 1);
+  assert.equal(groups('Update failed (0x80070005)', 'Update failed (0x80070002)'), 2);
+});
+
+test('a long output is cut around its error, in a report and on the screen', async (t) => {
+  const steps = (word) => Array.from({ length: 40 }, (_, index) => `${word} libgpg-error ${index}`);
+  const result = failure('a', {
+    ...RC,
+    stdout: [...steps('building'), 'main.c:3: error: no type', ...steps('cleaning')].join('\n'),
+  });
+  assert.match(
+    summaryOf(result),
+    /\[\d+ more lines\]\n.*building.*\n +main\.c:3: error: no type\n.*\n +\[39 more lines\]/,
+  );
+  const app = await openApp(t, inputOf(log([['Try', result]])), { width: 80, height: 24 });
+  assert.match(app.pane('Result'), /FAILED · stdout main\.c:3: error: no type/);
+  await app.press('!');
+  assert.match(app.screen, /\n a\n main\.c:3: error: no type/);
+});
+
+test('a long line is cut around its error', () => {
+  const [line] = excerpt([`${'step '.repeat(400)}permission denied on /srv ${'done '.repeat(400)}`], 4);
+  assert.match(line, /^step .* \[\.\.\.\] .*permission denied on \/srv .*\[\.\.\.\]$/);
+  assert.ok(line.length < 600);
+});
+
+test('a traceback leads with its exception, also from inside a string', async (t) => {
+  const msg = `Start failed: {'log': '${TRACEBACK.replaceAll('\n', '\\n')}\\n', 'rc': 1}`;
+  assert.match(summaryOf(failure('a', { msg })), /log line \d+\n +KeyError: 7\n/);
+  const app = await openApp(
+    t,
+    inputOf(log([['Try', failure('a', { msg: MODULE_FAILURE, module_stderr: TRACEBACK })]])),
+  );
+  assert.match(app.pane('Result'), /FAILED · module_stderr KeyError: 7/);
 });

@@ -7,7 +7,7 @@ import { describe, test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
 import { openApp } from './support/app.ts';
 import { BUNDLE, hasPty, PLAYBILL, Pty, quote } from './support/pty.mjs';
-import { fixturePath, log, saved, scratch } from './support/read.ts';
+import { fixturePath, log, noProject, saved, scratch } from './support/read.ts';
 
 const DEMO = quote(fixturePath('demo.log'));
 const CAUSE = 'curl: (7)';
@@ -37,7 +37,7 @@ function assertRestored(pty) {
 describe('in a terminal', { skip: !hasPty && "needs util-linux's script" }, () => {
   test('it shows the very frames that Ink draws for the other tests', async (t) => {
     const app = await openApp(t, fixturePath('demo.log'));
-    const pty = await run(t, `${PLAYBILL} ${DEMO}`, { width: 100, height: 30, env: { CI: 'true' } });
+    const pty = await run(t, `${PLAYBILL} ${DEMO}`, { width: 100, height: 30, env: { CI: 'true' }, cwd: noProject });
     for (const key of ['', '2', 'k', '4', 'H', 'r', 'j', 'q', 's', 'j', '\r']) {
       if (key) await app.press(key);
       pty.send(key);

@@ -1,4 +1,4 @@
-import { findCause } from '../diagnosis/cause.ts';
+import { findCause } from '../diagnosis/cause/cause.ts';
 import type { Entry } from '../store/entries.ts';
 import { jqPath } from '../util/json-value.ts';
 import type { Run } from '../store/run.ts';
@@ -17,9 +17,11 @@ export async function diffOf(run: Run, entry: Entry): Promise<string | null> {
   return bodies.map(({ text }) => text).join('\n');
 }
 
-/** Where in its body a failure's cause stands, such as `results.stderr`. */
-export function causePath({ data }: Body): string {
-  return data ? jqPath(findCause(data).path).slice(1) : '';
+/** Where in its body a failure's cause stands, such as `msg + results.stderr`. */
+export function causePath({ data }: Body, cause: string): string {
+  const parts = data ? findCause(data).parts : [];
+  const fields = parts.filter(({ path, text }) => path.length > 0 && cause.includes(text));
+  return fields.map(({ path }) => jqPath(path).slice(1)).join(' + ');
 }
 
 /** A loop's line is its first failed item's. */

@@ -8,6 +8,8 @@ const INCIDENTALS = new RegExp(
     String.raw`(?<![a-z\d])[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`,
     String.raw`(?<!\d)\d{1,3}(?:[.-]\d{1,3}){3}(?!\d)`,
     String.raw`(?<![\w:])(?=[\da-f:]*::|(?:[\da-f]+:){5})[\da-f]*:[\da-f:]{2,38}(?!\w)`,
+    // An object's address. Windows's error codes look alike, but have eight digits and no "at".
+    String.raw`(?<=\bat )0x[\da-f]{6,}|\b0x[\da-f]{9,}|(?<=\w\.\w{1,100})@[\da-f]{6,8}\b`,
     String.raw`(?<![a-z\d])(?=[a-f]{0,64}\d)[\da-f]{8,}(?![a-z\d])`,
     String.raw`(?<=\b(?:pid|process|job|id)[ =:#]{1,3})\d+|(?<![\d.])\d+(?:\.\d+)? ?(?:ms|s|sec|seconds)\b`,
   ].join('|'),

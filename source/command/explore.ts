@@ -37,6 +37,7 @@ export async function explore(loader: Loader, options: Options, relay: Relay | n
       const controls: TerminalControls = {
         quit,
         copy,
+        edit: (path, line) => terminal.edit(path, line).finally(() => lender?.lendIfAsked()),
         isPipeOpen,
         redraw: () => terminal.redraw(),
         suspend: () => suspend(terminal),
@@ -116,6 +117,8 @@ function restoreOnSignals(terminal: Terminal, isPipeOpen: () => boolean): void {
     const die = () => {
       // From the keyboard it has also gone to the playbook, which will end the pipe.
       if (signal === 'SIGINT' && isPipeOpen()) return;
+      // These keys are the editor's while it runs.
+      if ((signal === 'SIGINT' || signal === 'SIGQUIT') && terminal.isEditing) return;
       terminal.restore();
       process.removeAllListeners(signal).kill(process.pid, signal);
     };

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import meow from 'meow';
 import manifest from '../../package.json' with { type: 'json' };
 import { hostMatcher, hostPattern, type Filter } from '../analysis/filter.ts';
@@ -18,6 +19,7 @@ const HELP = `
   Read
     --follow, -f      keep reading a growing file
     --compare         two inputs, or the last two runs of one: what changed
+    --project <dir>   where the playbooks and roles are; else the current directory
 
   Print, instead of exploring
     --summary         plain text (the default when output is not a terminal)
@@ -50,6 +52,7 @@ const FLAGS = {
   run: { type: 'string' },
   follow: { type: 'boolean', shortFlag: 'f' },
   compare: { type: 'boolean' },
+  project: { type: 'string' },
   summary: { type: 'boolean' },
   markdown: { type: 'boolean' },
   json: { type: 'boolean' },
@@ -73,6 +76,7 @@ export interface Options {
   run: number | null;
   follows: boolean;
   compares: boolean;
+  projectFolder: string;
   /** Null for the explorer. */
   report: (typeof REPORTS)[number] | null;
   showsAll: boolean;
@@ -94,7 +98,7 @@ export function parseOptions(): Options {
     throw usage(
       `unknown flag ${process.argv.find((word) => word.startsWith('-') && word.includes(unknown)) ?? unknown}`,
     );
-  for (const name of ['host', 'status', 'search', 'run'] as const)
+  for (const name of ['host', 'status', 'search', 'run', 'project'] as const)
     if (flags[name] === '') throw usage(`--${name} needs a value`);
 
   const reports = REPORTS.filter((name) => flags[name]);
@@ -125,6 +129,7 @@ export function parseOptions(): Options {
     run: flags.run === undefined ? null : Number(flags.run),
     follows: Boolean(flags.follow),
     compares: Boolean(flags.compare),
+    projectFolder: flags.project === undefined ? '.' : folderOf(flags.project),
     report,
     showsAll: Boolean(flags.all),
     masks: flags.mask,
@@ -150,6 +155,15 @@ function parse() {
   } catch (error) {
     throw usage((error as Error).message);
   }
+}
+
+function folderOf(path: string): string {
+  try {
+    if (statSync(path).isDirectory()) return path;
+  } catch {
+    // It is missing or may not be read, which comes to the same.
+  }
+  throw usage(`--project takes a folder, and "${path}" is not one`);
 }
 
 function outcomeOf(word: string): Outcome {

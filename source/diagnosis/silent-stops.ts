@@ -1,5 +1,4 @@
 import { Flag, type Entry } from '../store/entries.ts';
-import type { Play } from '../store/play.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import type { Spot, Task } from '../store/task.ts';
 import { lastTasks } from './aftermath.ts';

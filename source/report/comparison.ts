@@ -12,25 +12,26 @@ import { nameOf } from '../analysis/outcome-words.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import type { Store } from '../store/store.ts';
 import { someOf } from '../util/words.ts';
-import { atLine } from './failures.ts';
-import { roomFor, type Outline } from './outline.ts';
+import { atLine, helpOutline } from './failures.ts';
+import { roomFor, type Draft, type Outline } from './outline.ts';
 import { caveatsOutline, runTitle } from './summary.ts';
 
 const USUAL_ROOM = { changes: 8, hosts: 3, errorLines: 6, causeLines: 2 };
 
-export function comparisonOutline(store: Store, { before, after, changes }: Comparison, showsAll: boolean): Outline {
+export function comparisonOutline(store: Store, { before, after, changes }: Comparison, showsAll: boolean): Draft {
   const room = roomFor(USUAL_ROOM, showsAll);
-  const outline: Outline = [
+  const outline: Draft = [
     { kind: 'title', words: ['What changed'] },
     { kind: 'item', words: ['Earlier: ', ...runTitle(store, before)] },
     ...caveatsOutline(before),
     { kind: 'item', words: ['Later: ', ...runTitle(store, after)] },
     ...caveatsOutline(after),
   ];
-  for (const { text } of fatalErrors(after)) {
+  for (const error of fatalErrors(after)) {
     outline.push(
       { kind: 'heading', words: ['The later run was stopped by an error'] },
-      { kind: 'quote', text, mostLines: room.errorLines },
+      { kind: 'quote', text: error.text, mostLines: room.errorLines },
+      ...helpOutline(error),
     );
   }
   for (const kind of CHANGE_KINDS) {
@@ -47,7 +48,7 @@ export function comparisonOutline(store: Store, { before, after, changes }: Comp
   return outline;
 }
 
-function changeOutline(change: Change, room: typeof USUAL_ROOM): Outline {
+function changeOutline(change: Change, room: typeof USUAL_ROOM): Draft {
   const task = taskOfChange(change);
   if (!task) return [];
   const { run } = task;
@@ -60,5 +61,10 @@ function changeOutline(change: Change, room: typeof USUAL_ROOM): Outline {
   ];
   const cause =
     change.kind === 'new-failure' || change.kind === 'still-failing' ? run.entries.cause(change.entry) : null;
-  return cause === null ? item : [...item, { kind: 'quote', text: cause, mostLines: room.causeLines }];
+  if (cause === null) return item;
+  return [
+    ...item,
+    { kind: 'quote', text: cause, mostLines: room.causeLines },
+    ...helpOutline({ task, entry: change.entry }),
+  ];
 }

@@ -10,12 +10,15 @@ import {
   wasCutShort,
 } from '../analysis/unfinished-groups.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
+import { hintForMessage } from '../diagnosis/hints.ts';
+import type { Locatable } from '../diagnosis/project/places.ts';
+import { limitOption } from '../diagnosis/rerun.ts';
 import { retryHosts } from '../diagnosis/unfinished.ts';
 import { isFailure } from '../store/outcome.ts';
 import { hostLabel, type Run } from '../store/run.ts';
 import type { Spot } from '../store/task.ts';
 import { plural, someOf } from '../util/words.ts';
-import type { Outline, Room, Words } from './outline.ts';
+import type { Draft, Outline, Room, Words } from './outline.ts';
 
 // The parts of a report that tell what went wrong in one run.
 
@@ -24,16 +27,24 @@ export type FailureRoom = Room<
 >;
 
 export const atLine = (run: Run, line: number | null): string =>
-  inputLine(run, line) === null ? '' : `, line ${line}`;
+  inputLine(run, line) === null ? '' : `, log line ${line}`;
 
-export function errorsOutline(run: Run, mostLines: number): Outline {
-  return fatalErrors(run).flatMap(({ text, line }): Outline => [
-    { kind: 'heading', words: [`Stopped by an error${atLine(run, line)}`] },
-    { kind: 'quote', text, mostLines },
+/** What stands under a cause: what it usually means, and where it is written. */
+export function helpOutline(of: Locatable): Draft {
+  const hint = 'entry' in of ? of.task.run.entries.hint(of.entry) : hintForMessage(of.text);
+  const hints: Draft = hint === null ? [] : [{ kind: 'item', words: [`Hint: ${hint}`] }];
+  return [...hints, { kind: 'source', of }];
+}
+
+export function errorsOutline(run: Run, mostLines: number): Draft {
+  return fatalErrors(run).flatMap((error): Draft => [
+    { kind: 'heading', words: [`Stopped by an error${atLine(run, error.line)}`] },
+    { kind: 'quote', text: error.text, mostLines },
+    ...helpOutline(error),
   ]);
 }
 
-export function failureOutline(group: FailureGroup, room: FailureRoom): Outline {
+export function failureOutline(group: FailureGroup, room: FailureRoom): Draft {
   const { outcome, cause, first, spots, hosts, tasks } = group;
   const isReal = isFailure(outcome);
   const mostLines = isReal ? room.causeLines : room.toleratedLines;
@@ -49,6 +60,8 @@ export function failureOutline(group: FailureGroup, room: FailureRoom): Outline 
     { kind: 'heading', words: heading },
     ...places.map((words) => ({ kind: 'item', words }) as const),
     { kind: 'quote', text: cause, mostLines },
+    // What was ignored or rescued needs no fix, so it gets these only where there is room for everything.
+    ...(isReal || mostLines === Infinity ? helpOutline(first) : []),
     ...itemsOutline(group, isReal ? room.itemCauses : room.toleratedLines - 1, mostLines),
   ];
 }
@@ -102,11 +115,4 @@ export function retryCautions(run: Run): string[] {
     ...(unsure.length > 0 ? [`This leaves out ${plural(unsure.length, 'host')} that may not have finished.`] : []),
     ...(wasCutShort(run) ? [`${NEVER_STARTED} Their hosts are not in this list.`] : []),
   ];
-}
-
-function limitOption(hosts: string[]): string {
-  // Where there is no comma, Ansible splits at spaces and colons.
-  const pattern = hosts.length === 1 && /[\s:]/.test(hosts.join()) ? `${hosts.join()},` : hosts.join(',');
-  const isPlain = /^[\w.,:@-]+$/.test(pattern);
-  return `--limit ${isPlain ? pattern : `'${pattern.replaceAll("'", `'\\''`)}'`}`;
 }

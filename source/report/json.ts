@@ -8,6 +8,7 @@ import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import type { Task } from '../store/task.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
+import { hintForMessage } from '../diagnosis/hints.ts';
 import { isAborted, retryHosts, unfinishedHosts } from '../diagnosis/unfinished.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
 import { printableJson } from '../util/printable.ts';
@@ -64,7 +65,11 @@ const opening = (fields: object, list: string) => `${stringifyJson(fields).slice
 
 function runFields(store: Store, run: Run): object {
   const check = checkRecap(run);
-  const errors = fatalErrors(run).map(({ text, line }) => ({ text, line: inputLine(run, line) }));
+  const errors = fatalErrors(run).map(({ text, line }) => ({
+    text,
+    line: inputLine(run, line),
+    hint: hintForMessage(text),
+  }));
   return {
     number: store.numberOf(run),
     source: run.source.name,
@@ -122,6 +127,7 @@ async function contentFields(run: Run, entry: Entry): Promise<object> {
   return {
     line: inputLine(run, lineOf(run, entry)),
     cause: run.entries.cause(entry),
+    hint: run.entries.hint(entry),
     data,
     ...(text !== undefined && { text }),
     ...(diff !== null && { diff }),

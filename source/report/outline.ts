@@ -1,3 +1,5 @@
+import type { Locatable } from '../diagnosis/project/places.ts';
+
 /** Words from a log, which must stay text. Secrets are masked in a `log`, with care in a `name`, and never in `hosts`. */
 export type LogWords = { log: string } | { name: string } | { hosts: string };
 
@@ -13,6 +15,9 @@ export type Outline = (
   /** A log's lines. Long text is cut after masking, which needs to see a secret whole. */
   | { kind: 'quote'; text: string; mostLines: number }
 )[];
+
+/** An outline that may still ask where something is written, which takes a look at the project to answer. */
+export type Draft = (Outline[number] | { kind: 'source'; of: Locatable })[];
 
 /** How many of each thing a report shows. */
 export type Room<Things extends string> = Record<Things, number>;

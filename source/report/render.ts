@@ -1,10 +1,8 @@
-import { headline } from '../diagnosis/cause.ts';
+import { excerpt } from '../diagnosis/cause/excerpt.ts';
 import { printable, printableLines, withoutColour } from '../util/printable.ts';
-import { plural } from '../util/words.ts';
 import { MASK_NOTICE, type Masker } from './masker.ts';
 import type { LogWords, Outline, Words } from './outline.ts';
 
-const MOST_LINE_CHARACTERS = 500;
 const MOST_QUOTED_CHARACTERS = 200_000;
 
 type Part = Outline[number];
@@ -54,7 +52,7 @@ export function render(outline: Outline, isMarkdown: boolean, masker: Masker | n
     words.map((word) => (typeof word === 'string' ? word : form.inline(printable(textOf(word))))).join('');
   const parts = outline.map((part) =>
     part.kind === 'quote'
-      ? form.quote(excerpt(textOf({ log: quoted(part) }), part.mostLines))
+      ? form.quote(excerpt(printableLines(textOf({ log: quoted(part) })), part.mostLines))
       : form.part(part.kind, inline(part.words)),
   );
   if (masker?.hasMasked)
@@ -75,19 +73,4 @@ function bothEnds(text: string): string {
   const half = MOST_QUOTED_CHARACTERS / 2;
   const tailAt = text.indexOf('\n', text.length - half);
   return `${text.slice(0, half)} [...]${tailAt < 0 ? '' : text.slice(tailAt)}`;
-}
-
-/** The lines around the one that says most. */
-function excerpt(text: string, mostLines: number): string[] {
-  const lines = printableLines(text).filter((line) => line.trim() !== '');
-  if (mostLines === Infinity) return lines;
-  const best = printable(headline(text));
-  const bestAt = lines.findLastIndex((line) => best.startsWith(line.trim()));
-  const start = lines.length <= mostLines + 1 ? 0 : Math.max(0, bestAt - mostLines + 1);
-  const end = lines.length <= mostLines + 1 ? lines.length : start + mostLines;
-  const shown = lines
-    .slice(start, end)
-    .map((line) => (line.length > MOST_LINE_CHARACTERS ? `${line.slice(0, MOST_LINE_CHARACTERS)} [...]` : line));
-  const gap = (count: number) => (count > 0 ? [`[${plural(count, 'more line')}]`] : []);
-  return [...gap(start), ...shown, ...gap(lines.length - end)];
 }

@@ -11,7 +11,7 @@ import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { duration, plural, someOf } from '../util/words.ts';
 import { atLine, errorsOutline, failureOutline, unfinishedOutline } from './failures.ts';
-import { roomFor, type Outline, type Words } from './outline.ts';
+import { roomFor, type Draft, type Outline, type Words } from './outline.ts';
 
 const USUAL_ROOM = {
   /** With more runs than this, all but the last and the last that failed get their outcome and first cause alone. */
@@ -39,7 +39,7 @@ interface Section {
   tolerated: FailureGroup[];
 }
 
-export function summary(store: Store, scopes: Scope[], showsAll: boolean): Outline {
+export function summary(store: Store, scopes: Scope[], showsAll: boolean): Draft {
   const room = roomFor(USUAL_ROOM, showsAll);
   const lastFailed = scopes.findLast(({ run }) => statusOf(run) === 'failed');
   const sections = scopes.map((scope): Section => {
@@ -56,7 +56,7 @@ export function summary(store: Store, scopes: Scope[], showsAll: boolean): Outli
     section.isFull ? section.real.length > room.causes : realCauses(section).length > 1,
   );
   const fullRoom = dropsRealCause ? { ...room, toleratedCauses: 0 } : room;
-  const outline = sections.flatMap((section) =>
+  const outline = sections.flatMap((section): Draft =>
     section.isFull ? inFull(store, section, fullRoom) : inBrief(store, section),
   );
   const filters = scopes[0] ? describeFilter(scopes[0].filter) : [];
@@ -98,7 +98,7 @@ function inBrief(store: Store, section: Section): Outline {
   ];
 }
 
-function inFull(store: Store, { scope, real, tolerated }: Section, room: SummaryRoom): Outline {
+function inFull(store: Store, { scope, real, tolerated }: Section, room: SummaryRoom): Draft {
   const { run } = scope;
   const shown = [...real.slice(0, room.causes), ...tolerated.slice(0, room.toleratedCauses)];
   return [

@@ -1,12 +1,14 @@
 import type { Filter } from '../analysis/filter.ts';
 import type { NameMatch } from '../analysis/name-search.ts';
+import type { Playbook } from '../diagnosis/project/find-playbook.ts';
+import type { Locatable, Place } from '../diagnosis/project/places.ts';
 import type { Run } from '../store/run.ts';
 import type { Spot } from '../store/task.ts';
 import type { Node } from './document/node.ts';
 import type { Movement } from './scroll.ts';
 import type { HostList, InputStatus, ListPaneName, OutputSearch, PaneName, Size, TableName } from './state.ts';
 
-/** What a row stands for, as far as `r`, `y` and `d` care. */
+/** What a row stands for, as far as `r`, `y`, `d` and `v` care. */
 export interface Target {
   /** For `y`. `what` names the text in the message. */
   copy: { text: string; what: string } | null;
@@ -14,7 +16,21 @@ export interface Target {
   spot: Spot | null;
   /** For `r`, where that is not the spot's line. */
   place?: { run: Run; line: number | null };
+  /** For `v`, where that is not just the spot. */
+  sources?: readonly Locatable[];
+  /** For `y r`, where those are not all that the run has to run again. */
+  hosts?: readonly string[];
 }
+
+const ROW_COMMANDS = ['openRawLog', 'copyValue', 'mark', 'edit', 'copyCommand'] as const;
+
+/** These act on the row under the cursor. With no `target`, one is taken from the panes or the raw log. */
+export interface RowCommand {
+  type: (typeof ROW_COMMANDS)[number];
+  target?: Target;
+}
+
+export const isRowCommand = (action: Action): action is RowCommand => ROW_COMMANDS.some((type) => type === action.type);
 
 /** Keys whose meaning depends on what has the focus. */
 export type FocusAction =
@@ -35,14 +51,15 @@ export type FocusAction =
   | { type: 'highlight'; index: number }
   | { type: 'typeDigit'; digit: string };
 
-/** These mean the same wherever the focus is. With no `target`, one is taken from the panes or the raw log. */
+/** These mean the same wherever the focus is. */
 export type Command =
   | { type: 'toggleTable'; name: TableName }
   | { type: 'openPicker'; name: 'hostPicker' | 'commands' }
   | { type: 'openMenu'; name: 'statusMenu' | 'runMenu' }
   | { type: 'toggleDocument'; name: 'help' | 'details' }
   | { type: 'compareWithPrevious' | 'closeView' | 'toggleFollowing' }
-  | { type: 'openRawLog' | 'copyValue' | 'mark'; target?: Target }
+  | RowCommand
+  | { type: 'editPlace'; place: Place }
   | { type: 'nextFailure'; direction: 1 | -1 }
   | { type: 'goTo'; spot: Spot }
   | { type: 'showRun'; run: Run }
@@ -53,6 +70,10 @@ export type Command =
 export type JobAction =
   | { type: 'resultLoaded'; spot: Spot | null; nodes: Node[]; outcome: 'loading' | 'loaded' | 'failed' }
   | { type: 'documentLoaded'; name: string; nodes: Node[] }
+  | { type: 'sourceFound'; below: string; nodes: Node[] }
+  | { type: 'placesFound'; places: readonly Place[] }
+  | { type: 'playbookFound'; run: Run; playbook: Playbook | null }
+  | { type: 'edited'; message: string }
   | { type: 'grouped'; grouping: HostList['grouping'] }
   | { type: 'runFetched'; run: Run }
   | { type: 'namesFound'; matches: readonly NameMatch[] }

@@ -4,6 +4,7 @@ import { initialState } from './initial-state.ts';
 import { statusOfFeed, type Feed } from './input-status.ts';
 import { JobRunner } from './jobs/job.ts';
 import { fetchRuns, groupHosts, loadDocuments, loadResult } from './jobs/loads.ts';
+import { findPlacesToEdit, loadPlaybook, loadSources } from './jobs/project.ts';
 import { findInRawLog, findNames, findOutput } from './jobs/searches.ts';
 import { reduce } from './reduce.ts';
 import { runningTask } from './selectors.ts';
@@ -20,12 +21,25 @@ export interface TerminalControls {
   setMouse(isOn: boolean): void;
   /** Returns what to tell the user. */
   copy(text: string, what: string): Promise<string>;
+  /** Gives the terminal to the user's editor. Returns what to tell the user afterwards. */
+  edit(path: string, line: number): Promise<string>;
   isPipeOpen(): boolean;
   /** The key that has arrived behind the one being handled, as the terminal sent it, and whether it is the same again. */
   waitingKey(): { sequence: string; isRepeat: boolean } | null;
 }
 
-const JOBS = [loadResult, groupHosts, fetchRuns, ...loadDocuments, findNames, findOutput, findInRawLog];
+const JOBS = [
+  loadResult,
+  groupHosts,
+  fetchRuns,
+  ...loadDocuments,
+  loadSources,
+  findPlacesToEdit,
+  loadPlaybook,
+  findNames,
+  findOutput,
+  findInRawLog,
+];
 
 /** A flood of input is drawn a few times a second. */
 const FLOOD_MILLISECONDS = 250;
@@ -111,11 +125,20 @@ export class Explorer {
   private carryOut(request: Request): void {
     const { terminal } = this;
     if (request.type === 'setMouse') terminal.setMouse(request.isOn);
-    else if (request.type !== 'copy') terminal[request.type]();
-    else
-      this.jobs.track(
-        terminal.copy(request.text, request.what).then((message) => this.dispatch({ type: 'say', message })),
-      );
+    else if (request.type === 'copy') this.jobs.track(this.copy(request.text, request.what, request.advice));
+    else if (request.type === 'edit') this.jobs.track(this.edit(request.path, request.line));
+    else terminal[request.type]();
+  }
+
+  private async copy(text: string, what: string, advice = ''): Promise<void> {
+    const outcome = await this.terminal.copy(text, what);
+    this.dispatch({ type: 'say', message: `${outcome} ${advice}`.trim() });
+  }
+
+  private async edit(path: string, line: number): Promise<void> {
+    const message = await this.terminal.edit(path, line);
+    this.state.project.forget();
+    this.dispatch({ type: 'edited', message });
   }
 
   private draw(): void {

@@ -1,3 +1,4 @@
+import { Project } from '../diagnosis/project/project.ts';
 import type { Store } from '../store/store.ts';
 import { documentOf } from './document/document.ts';
 import { NO_SELECTION } from './panes/selection.ts';
@@ -6,6 +7,7 @@ import type { Size, Start, State } from './state.ts';
 export function initialState(store: Store, start: Start, size: Size): State {
   return {
     store,
+    project: new Project(start.projectFolder),
     start,
     size,
     input: {
@@ -29,6 +31,10 @@ export function initialState(store: Store, start: Start, size: Size): State {
     findPrompt: null,
     matches: null,
     marked: null,
+    toEdit: null,
+    edits: 0,
+    toRerun: null,
+    playbook: null,
     message: '',
     chord: '',
     lastKey: '',

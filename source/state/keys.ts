@@ -63,6 +63,10 @@ export const KEY_GROUPS = {
     copyValue: { keys: ['y y'], help: 'copy the value', action: { type: 'copyValue' } },
     copyPath: { keys: ['y p'], help: 'copy its jq path', action: { type: 'copyPath' } },
   },
+  Fix: {
+    edit: { keys: ['v'], help: 'edit the task in $VISUAL or $EDITOR', action: { type: 'edit' } },
+    copyCommand: { keys: ['y r'], help: 'copy the command that runs the failed hosts again', action: { type: 'copyCommand' } },
+  },
   Live: {
     follow: { keys: ['F'], help: 'follow the newest task or not', action: { type: 'toggleFollowing' } },
     lend: { keys: ['P'], help: 'give the terminal to a piped playbook, to answer its prompt', action: { type: 'lendTerminal' } },

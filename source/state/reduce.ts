@@ -1,7 +1,8 @@
 import { Refusal } from '../util/limits.ts';
 import type { Action, Command, FocusAction, JobAction } from './actions.ts';
-import { documentOf } from './document/document.ts';
+import { documentOf, withInserted } from './document/document.ts';
 import { searchData } from './document/search.ts';
+import { editPlace, placesFound, playbookFound, startCopyCommand, startEdit } from './fix.ts';
 import { inputChanged, newMenu, toggleFollowing } from './follow.ts';
 import { goTo, land, nextFailure, nextMatch, setFilter, showRun, undoOneLayer } from './navigation.ts';
 import { paneSize } from './panes/layout.ts';
@@ -87,6 +88,16 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
         ),
       };
     }
+    case 'sourceFound': {
+      const document = withInserted(state.result.document, action.below, action.nodes);
+      return { ...state, result: { ...state.result, document } };
+    }
+    case 'placesFound':
+      return placesFound(state, action.places);
+    case 'playbookFound':
+      return playbookFound(state, action.run, action.playbook);
+    case 'edited':
+      return say({ ...state, edits: state.edits + 1 }, action.message);
     case 'grouped':
       return withHostList(state, { grouping: action.grouping, isGrouped: action.grouping !== null });
     case 'runFetched':
@@ -150,6 +161,12 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
       return copyTarget(state, action.target ?? targetAtCursor(state));
     case 'mark':
       return markTarget(state, action.target ?? targetAtCursor(state));
+    case 'edit':
+      return startEdit(state, action.target ?? targetAtCursor(state));
+    case 'editPlace':
+      return editPlace(state, action.place);
+    case 'copyCommand':
+      return startCopyCommand(state, action.target ?? targetAtCursor(state));
     case 'nextFailure':
       return nextFailure(state, action.direction);
     case 'goTo':

@@ -3,6 +3,7 @@ import { fatalErrors } from '../diagnosis/errors.ts';
 import { realFailures } from '../diagnosis/verdict.ts';
 import type { Run } from '../store/run.ts';
 import type { Spot, Task } from '../store/task.ts';
+import { hasInserted } from './document/document.ts';
 import type { RunState, State } from './state.ts';
 
 // Small questions about the state that both the reducers and the screen ask.
@@ -20,6 +21,9 @@ export function selectedSpot(state: RunState): Spot | null {
   const task = selectedTask(state);
   return task && state.selection.entry ? { task, entry: state.selection.entry } : null;
 }
+
+/** Whether the result pane has the place of a failure in it. */
+export const showsSource = ({ result }: State): boolean => hasInserted(result.document);
 
 const hasEnded = (run: Run) => run.recap !== null || fatalErrors(run).length > 0;
 

@@ -2,6 +2,9 @@ import type { Filter } from '../analysis/filter.ts';
 import type { NameMatch } from '../analysis/name-search.ts';
 import type { Hit } from '../analysis/output-search.ts';
 import type { ResultGroup } from '../analysis/similar-results.ts';
+import type { Playbook } from '../diagnosis/project/find-playbook.ts';
+import type { Locatable, Place } from '../diagnosis/project/places.ts';
+import type { Project } from '../diagnosis/project/project.ts';
 import type { Entry } from '../store/entries.ts';
 import type { Outcome } from '../store/outcome.ts';
 import type { Play } from '../store/play.ts';
@@ -90,7 +93,8 @@ export type PlainTableView = TableState & { kind: 'table'; name: TableName };
 export type ComparisonView = TableState & { kind: 'table'; name: 'comparison'; before: Run; after: Run };
 export type NameFinderView = TableState & { kind: 'table'; name: 'nameFinder'; matches: readonly NameMatch[] };
 export type OutputFinderView = TableState & OutputSearch & { kind: 'table'; name: 'outputFinder'; isRegex: boolean };
-export type TableView = PlainTableView | ComparisonView | NameFinderView | OutputFinderView;
+export type PlacesView = TableState & { kind: 'table'; name: 'places'; places: readonly Place[] };
+export type TableView = PlainTableView | ComparisonView | NameFinderView | OutputFinderView | PlacesView;
 
 export interface MenuView {
   kind: 'menu';
@@ -152,18 +156,21 @@ export interface InputStatus {
 export type Request =
   | { type: 'quit' | 'suspend' | 'redraw' | 'lendTerminal' }
   | { type: 'setMouse'; isOn: boolean }
-  | { type: 'copy'; text: string; what: string };
+  | { type: 'copy'; text: string; what: string; advice?: string }
+  | { type: 'edit'; path: string; line: number };
 
 /** What the command line asked for. */
 export interface Start {
   filter: Filter;
   run: number | null;
   compares: boolean;
+  projectFolder: string;
   hasMouse: boolean;
 }
 
 export interface State {
   store: Store;
+  project: Project;
   input: InputStatus;
   start: Start;
   size: Size;
@@ -185,6 +192,14 @@ export interface State {
   matches: Matches | null;
   /** The first of two results to compare. */
   marked: Spot | null;
+  /** What `v` is looking for in the project. The first of these that has a place is opened. */
+  toEdit: readonly Locatable[] | null;
+  /** How often the editor has been run, after which sources are read again. */
+  edits: number;
+  /** The hosts that `y r` is making a command for. */
+  toRerun: readonly string[] | null;
+  /** The playbook of a run, once it has been looked for. */
+  playbook: { run: Run; playbook: Playbook | null } | null;
   /** One line in the footer, until the next key. */
   message: string;
   /** The first key of two, while the second is awaited. */

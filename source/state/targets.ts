@@ -2,6 +2,7 @@ import { lineOf } from '../analysis/bodies.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
 import { spotAtLine } from '../analysis/output-search.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
+import type { Locatable } from '../diagnosis/project/places.ts';
 import { stringifyJson } from '../util/json.ts';
 import type { Target } from './actions.ts';
 import { describeSpot } from './content/result-diff.ts';
@@ -14,11 +15,11 @@ import { hostList } from './panes/lists.ts';
 import { mostTelling } from './panes/selection.ts';
 import { openRawLog } from './raw-log/reduce.ts';
 import { logLinesOf } from './raw-log/rows.ts';
-import { scopeOf, selectedSpot } from './selectors.ts';
+import { scopeOf, selectedSpot, selectedTask } from './selectors.ts';
 import { request, say, type RawLogView, type RunState, type Size } from './state.ts';
 import { LOADING, openView, topView } from './views.ts';
 
-// `r`, `y` and `d` act on the row under the cursor. A table or a menu says what its row stands for; here the others do.
+// `r`, `y`, `d` and `v` act on the row under the cursor. A table or a menu says what its row stands for; here the others do.
 
 export function targetAtCursor(state: RunState): Target {
   const view = topView(state);
@@ -26,9 +27,22 @@ export function targetAtCursor(state: RunState): Target {
   if (view?.kind === 'document') {
     const place = view.name === 'resultDiff' ? undefined : { run: state.run, line: lineOfRun(state) };
     const spot = view.name === 'resultDiff' ? view.second : null;
-    return { copy: valueAtCursor(state, view.document, viewSize(state)), spot, place };
+    const sources = view.name === 'details' ? fatalErrors(state.run) : undefined;
+    return { copy: valueAtCursor(state, view.document, viewSize(state)), spot, place, sources };
   }
-  return view ? { copy: null, spot: null, place: { run: state.run, line: lineOfRun(state) } } : paneTarget(state);
+  return view
+    ? { copy: null, spot: null, place: { run: state.run, line: lineOfRun(state) } }
+    : { ...paneTarget(state), sources: paneSources(state) };
+}
+
+/** The selected failure, else an error that stands above the result, else the selected task. */
+function paneSources(state: RunState): Locatable[] {
+  const task = selectedTask(state);
+  const shown = state.result.document.roots.flatMap(({ sourceOf }) => sourceOf ?? []);
+  const errors = shown.filter((each) => !('entry' in each));
+  if (!task) return errors;
+  const spot = { task, entry: state.selection.entry };
+  return state.run.entries.isFailure(spot.entry) ? [spot, ...errors] : [...errors, spot];
 }
 
 const lineOfRun = ({ run }: RunState) => fatalErrors(run)[0]?.line ?? run.line;

@@ -10,6 +10,7 @@ export type Tone =
   | 'match'
   | 'warning'
   | 'error'
+  | 'hint'
   | 'key'
   | 'constant'
   | 'added'

@@ -28,7 +28,7 @@ export function openView<S extends State>(state: S, view: View): S {
 
 export function closeView<S extends State>(state: S): S {
   const view = topView(state);
-  const isKept = view?.kind === 'table' && view.query === null && view.name !== 'comparison';
+  const isKept = view?.kind === 'table' && view.query === null && view.name !== 'comparison' && view.name !== 'places';
   const closedTables = isKept ? { ...state.closedTables, [view.name]: view } : state.closedTables;
   return { ...state, views: state.views.slice(0, -1), closedTables, findPrompt: null };
 }

@@ -69,6 +69,7 @@ export class Entries {
   private readonly labels = new Column();
   private readonly delegates = new Column();
   private readonly causes = new Column();
+  private readonly hints = new Column();
   private readonly strings = new Names();
   private readonly attachments = new Map<Entry, Attachment[]>();
   private readonly timings = new Map<Entry, Timing>();
@@ -235,8 +236,14 @@ export class Entries {
     return this.string(this.causes, this.culprit(entry)) ?? this.string(this.causes, entry);
   }
 
-  setCause(entry: Entry, cause: string | null): void {
+  /** What the cause usually means, if it is a well-known one. */
+  hint(entry: Entry): string | null {
+    return this.string(this.hints, this.culprit(entry)) ?? this.string(this.hints, entry);
+  }
+
+  setCause(entry: Entry, cause: string | null, hint: string | null): void {
     this.setString(this.causes, entry, cause);
+    this.setString(this.hints, entry, hint);
   }
 
   attached(entry: Entry): readonly Attachment[] {

@@ -35,6 +35,8 @@ export interface Source {
   /** Line numbers count the lines of a log that was put together from the input, not those of the user's file. */
   readonly hasDerivedLines?: boolean;
   load(handle: Handle): Promise<Body>;
+  /** For a source that has kept the playbook's files: the text of one, or null. */
+  storedFile?(path: string): Promise<string | null>;
   /** For a source whose bodies are slow to come by, and alone tell a loop's items: gets those of `results`. */
   loadAll?(results: readonly number[], onProgress?: (fraction: number) => void): Promise<void>;
 }

@@ -180,8 +180,8 @@ export class Task {
     this.touch();
   }
 
-  setCause(entry: Entry, cause: string | null): void {
-    this.entries.setCause(entry, cause);
+  setCause(entry: Entry, cause: string | null, hint: string | null): void {
+    this.entries.setCause(entry, cause, hint);
     this.touch();
   }
 

@@ -21,9 +21,14 @@ export class TerminalLender {
       clearTimeout(this.quiet);
       if (this.isLent && GOES_ON.test(chunk.toString())) this.takeBack();
       // A waiting Ansible competes for keys, so the one that lends the terminal might never reach us.
-      this.quiet = setTimeout(() => relay.isOpen && relay.prompt && this.lend(), QUIET_MILLISECONDS);
+      this.quiet = setTimeout(() => this.lendIfAsked(), QUIET_MILLISECONDS);
     };
     void relay.ended.then(() => this.isLent && this.takeBack());
+  }
+
+  /** A prompt has to wait while the editor has the terminal. */
+  lendIfAsked(): void {
+    if (this.relay.isOpen && this.relay.prompt && !this.terminal.isEditing) this.lend();
   }
 
   lend(): void {

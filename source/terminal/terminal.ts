@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { openSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
 import { Refusal } from '../util/limits.ts';
+import { runEditor } from './editor.ts';
 import { Keyboard } from './keyboard.ts';
 import { Screen } from './screen.ts';
 
@@ -21,6 +22,7 @@ export class Terminal {
   private isTaken = false;
   private isClosed = false;
   private hasMouse = false;
+  private hasEditor = false;
 
   /** `isShared`: a playbook on the other end of a pipe may read from this terminal too. */
   constructor(private readonly isShared: () => boolean) {
@@ -43,8 +45,12 @@ export class Terminal {
     return this.input.isRaw;
   }
 
+  get isEditing(): boolean {
+    return this.hasEditor;
+  }
+
   take(): void {
-    if (this.isTaken || this.isClosed) return;
+    if (this.isTaken || this.isClosed || this.hasEditor) return;
     this.isTaken = true;
     // Raw mode is set anew, since whoever had the terminal may have changed it.
     this.input.setRawMode(false).setRawMode(true).resume();
@@ -52,6 +58,17 @@ export class Terminal {
     if (this.isShared()) this.stty('icrnl');
     process.stdout.write(ENTER + (this.hasMouse ? MOUSE.on : ''));
     this.redraw();
+  }
+
+  /** Gives the terminal to the user's editor until that ends. Returns what to tell the user. */
+  async edit(path: string, line: number): Promise<string> {
+    if (!this.isTaken) return '';
+    this.hasEditor = true;
+    this.restore();
+    const message = await runEditor(path, line);
+    this.hasEditor = false;
+    this.take();
+    return message;
   }
 
   /** After being stopped from outside, when the shell has had the terminal in between. */

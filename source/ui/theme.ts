@@ -29,6 +29,7 @@ const STYLES: Record<Tone, Style> = {
   match: { bold: true, underline: true, color: 'magenta' },
   warning: { color: 'yellow' },
   error: { color: 'red' },
+  hint: { color: 'green' },
   key: { color: 'cyan' },
   constant: { color: 'magenta' },
   added: { color: 'green' },

@@ -8,6 +8,11 @@ export const LIMITS = {
   documentBytes: 128 * MEGABYTE,
   yamlBytes: 2 * MEGABYTE,
   databaseBytes: 1000 * MEGABYTE,
+  /** One file of a project. */
+  sourceBytes: 0.5 * MEGABYTE,
+  /** The files and folders that a search of a project looks at, and the YAML that it reads. */
+  projectEntries: 50_000,
+  projectBytes: 64 * MEGABYTE,
   jsonValues: 5_000_000,
   nesting: 200,
   entries: 50_000_000,

@@ -7,6 +7,7 @@ import { NO_FILTER } from '../../source/analysis/filter.ts';
 import { Explorer } from '../../source/state/explorer.ts';
 import { Loader } from '../../source/readers/loader.ts';
 import { App } from '../../source/ui/app.tsx';
+import { noProject } from './read.ts';
 
 export const SEQUENCES = {
   Enter: '\r',
@@ -32,12 +33,12 @@ export const sequenceOf = (key) =>
 export async function openApp(
   test,
   targets,
-  { width = 100, height = 30, filter = {}, follows = false, isAscii = false, ...start } = {},
+  { width = 100, height = 30, filter = {}, follows = false, isAscii = false, onEdit = () => {}, ...start } = {},
 ) {
   const loader = new Loader([targets].flat(), follows);
   const loading = loader.load();
   if (!follows) await loading;
-  const asked = { quit: 0, copied: [], mouse: [] };
+  const asked = { quit: 0, copied: [], mouse: [], edited: [] };
   const terminal = {
     quit: () => asked.quit++,
     suspend() {},
@@ -46,12 +47,20 @@ export async function openApp(
     setMouse: (isOn) => asked.mouse.push(isOn),
     isPipeOpen: () => false,
     waitingKey: () => null,
+    edit: async (path, line) => (asked.edited.push(`${path}:${line}`), onEdit(path), ''),
     copy: async (text, what) => (asked.copied.push(text), `Sent ${what}`),
   };
   const explorer = new Explorer(
     loader,
     terminal,
-    { filter: { ...NO_FILTER, ...filter }, run: null, compares: false, hasMouse: false, ...start },
+    {
+      filter: { ...NO_FILTER, ...filter },
+      run: null,
+      compares: false,
+      hasMouse: false,
+      projectFolder: noProject,
+      ...start,
+    },
     { width, height },
   );
   const ink = render(null);

@@ -1,7 +1,7 @@
 import { execFile, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { NO_FILTER } from '../../source/analysis/filter.ts';
 import { Scope } from '../../source/analysis/scope.ts';
@@ -16,6 +16,18 @@ export const recorded = (name) => fixture(`recorded/${name}`);
 
 export const scratch = mkdtempSync(join(tmpdir(), 'playbill-test-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+/** A new folder with these files in it. */
+export function folderWith(files) {
+  const root = mkdtempSync(join(scratch, 'project-'));
+  for (const [name, text] of Object.entries<string>(files)) {
+    mkdirSync(dirname(join(root, name)), { recursive: true });
+    writeFileSync(join(root, name), text);
+  }
+  return root;
+}
+
+export const noProject = folderWith({});
 
 export function saved(name, content) {
   writeFileSync(join(scratch, name), content);
@@ -105,6 +117,7 @@ export const failure = (host, data) => `fatal: [${host}]: FAILED! => ${JSON.stri
 /** The built program. */
 export function playbill(args, options = {}) {
   return spawnSync(process.execPath, [BUNDLE, ...args], {
+    cwd: noProject,
     encoding: 'utf8',
     maxBuffer: Infinity,
     timeout: 120_000,

@@ -13,6 +13,7 @@ declare const SQL_WASM: string | undefined;
 
 const QUERIES: Record<Table, string> = {
   plays: 'SELECT id, name FROM plays WHERE playbook_id = ?',
+  files: 'SELECT id, path FROM files WHERE playbook_id = ?',
   hosts: 'SELECT id, name, ok, changed, failed, skipped, unreachable FROM hosts WHERE playbook_id = ?',
   tasks: `SELECT tasks.*, play_id AS play, files.path FROM tasks LEFT JOIN files ON files.id = file_id
     WHERE tasks.playbook_id = ?`,
@@ -71,6 +72,12 @@ class Tables implements Archive {
     return this.select('SELECT content FROM results WHERE id = ?', id)[0] ?? {};
   }
 
+  async fileText(id: number): Promise<string | null> {
+    const query = 'SELECT contents FROM file_contents c JOIN files f ON f.content_id = c.id WHERE f.id = ?';
+    const contents = this.database.exec(query, [id])[0]?.values[0]?.[0];
+    return contents instanceof Uint8Array ? inflate(contents) : null;
+  }
+
   private select(query: string, ...parameters: number[]): JsonObject[] {
     try {
       const [{ columns, values } = { columns: [], values: [] }] = this.database.exec(query, parameters);
@@ -83,9 +90,9 @@ class Tables implements Archive {
   }
 }
 
-/** Each of ARA's blobs that is selected here is JSON, compressed. */
+const inflate = (blob: Uint8Array) => inflateSync(blob, { maxOutputLength: LIMITS.documentBytes }).toString();
+
+/** Each of ARA's blobs is compressed, and all but a file's are JSON. */
 function decode(value: SqlValue): Json {
-  return value instanceof Uint8Array
-    ? parseJson(inflateSync(value, { maxOutputLength: LIMITS.documentBytes }).toString())
-    : value;
+  return value instanceof Uint8Array ? parseJson(inflate(value)) : value;
 }

@@ -44,6 +44,7 @@ class Playbook {
   readonly run: Run;
   private readonly writer: StructuredRun;
   private readonly loads = new Map<Entry, () => Promise<JsonObject>>();
+  private readonly files = new Map<string, string | null>();
   private fetching: Promise<void> | undefined;
 
   constructor(
@@ -55,6 +56,7 @@ class Playbook {
   ) {
     this.writer = new StructuredRun(reading.store, name, null);
     this.writer.source.loadAll = (results, onProgress) => this.loadBodies(results, onProgress);
+    this.writer.source.storedFile = (path) => this.storedFile(path);
     const run = (this.run = this.writer.run);
     run.update({
       playbook: asString(row.path),
@@ -63,6 +65,7 @@ class Playbook {
         asObjects(row.labels)
           .map((label) => asString(label.name))
           .join(', ') || null,
+      isCheckMode: asObject(row.arguments).check === true,
       reported: RUN_STATUS[asString(row.status) ?? ''] ?? 'incomplete',
       duration: secondsBetween(row.started, row.ended),
       fetch: () => (this.fetching ??= this.fetch().finally(() => (this.fetching = undefined))),
@@ -95,6 +98,14 @@ class Playbook {
     await this.loadBodies([...failures.toSorted((a, b) => isReal(b) - isReal(a)), ...includes], (fraction) =>
       reading.changed(fraction),
     ).catch((error: unknown) => run.addCaveat(`Some results could not be fetched: ${messageOf(error)}`));
+  }
+
+  private async storedFile(path: string): Promise<string | null> {
+    if (!this.files.has(path)) {
+      const row = (await this.archive.rows('files', idOf(this.row))).find((each) => each.path === path);
+      this.files.set(path, row ? await this.archive.fileText(idOf(row)) : null);
+    }
+    return this.files.get(path) ?? null;
   }
 
   private addTasks(plays: JsonObject[], tasks: JsonObject[]): Map<Json | undefined, Task> {

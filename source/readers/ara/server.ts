@@ -54,6 +54,10 @@ class Server implements Archive {
     return result;
   }
 
+  async fileText(id: number): Promise<string | null> {
+    return asString((await this.client.get(`${this.api}/files/${id}`)).content);
+  }
+
   private async list(table: string, filter: string): Promise<JsonObject[]> {
     const rows = new Map<unknown, JsonObject>();
     for (let query = `?order=id&limit=${PAGE_SIZE}${filter}`; ;) {

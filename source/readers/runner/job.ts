@@ -1,5 +1,6 @@
 import { asNumber, asObject, asString, isObject, type JsonObject } from '../../util/json-value.ts';
-import type { Status } from '../../store/outcome.ts';
+import { parsePrinted } from '../../diagnosis/cause/printed.ts';
+import { isFailure, type Status } from '../../store/outcome.ts';
 import type { Task } from '../../store/task.ts';
 import { printableLines } from '../../util/printable.ts';
 import { secondsBetween } from '../structured/result-data.ts';
@@ -93,8 +94,10 @@ export class Job {
     const facts = resultFactsOf(data, status, line);
     if (reload && facts.data) facts.reload = () => asObject(asObject(reload().event_data).res);
     const lines = linesOf(event);
-    const printed = lines.map(classify).find((message) => message?.kind === 'result');
-    facts.delegate = printed?.delegate;
+    const messages = lines.map(classify);
+    const resultAt = messages.findIndex((message) => message?.kind === 'result');
+    facts.delegate = messages.find((message) => message?.kind === 'result')?.delegate;
+    if (isFailure(status)) facts.printed = parsePrinted([lines.slice(0, Math.max(0, resultAt)).join('\n')]);
     facts.isIgnored ||= lines.includes('...ignoring');
     if (isItem) return this.writer.addItem(task, facts);
     this.writer.addResult(task, facts);

@@ -1,4 +1,5 @@
-import { findCause } from '../../diagnosis/cause.ts';
+import type { Printed } from '../../diagnosis/cause/printed.ts';
+import { explainFailure } from '../../diagnosis/failure.ts';
 import { Flag, type Entry, type Timing } from '../../store/entries.ts';
 import { asArray, asNumber, asObject, asString, type JsonObject } from '../../util/json-value.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
@@ -31,6 +32,8 @@ export interface ResultFacts {
   isIgnored?: boolean;
   delegate?: string | null;
   timing?: Timing;
+  /** What Ansible printed above it, where the format keeps that. */
+  printed?: Printed;
 }
 
 const actionIs = (task: Task, pattern: RegExp) => pattern.test(task.action ?? '');
@@ -99,19 +102,19 @@ export class StructuredRun {
     if (facts.timing) task.setTiming(result, facts.timing);
     if (facts.status === 'ok' && (includesTasks(task) || includesRole(task))) this.markInclude(task, result);
     this.describe(task, result, facts);
-    if (facts.data) this.fill(task, result, facts.data, facts.reload);
+    if (facts.data) this.fill(task, result, facts.data, facts);
     if (isFailure(facts.status)) accountForErrors(task, entries.cause(result) ?? '');
     return result;
   }
 
   /** Adds what only a result's data tells: its cause, items, retries and warnings. */
-  fill(task: Task, result: Entry, data: JsonObject, reload: Reload = () => data): void {
+  fill(task: Task, result: Entry, data: JsonObject, { reload = () => data, printed }: Partial<ResultFacts> = {}): void {
     const { entries } = this.run;
     const host = entries.host(result);
     const items = itemsOf(data);
     const isInclude = entries.has(result, Flag.include) && !entries.isFailure(result);
     const status = entries.status(result);
-    if (entries.isFailure(result)) task.setCause(result, findCause(data).text);
+    if (entries.isFailure(result)) explainFailure({ task, entry: result }, data, printed);
     if (data.changed === true) task.setFlag(result, Flag.changed);
     const hasItemEvents = entries.isLoop(result);
     for (const [index, item] of items.entries()) {
@@ -162,7 +165,7 @@ export class StructuredRun {
     task.setFlag(result, includesRole(task) ? Flag.include | Flag.maybeUncounted : Flag.include);
   }
 
-  private describe(task: Task, entry: Entry, { data, reload, delegate }: Partial<ResultFacts>): void {
+  private describe(task: Task, entry: Entry, { data, reload, delegate, printed }: Partial<ResultFacts>): void {
     const { entries } = this.run;
     const target = delegate ?? (data && delegateOf(data)) ?? null;
     if (target !== null && target !== this.run.hostName(entry)) task.setDelegate(entry, target);
@@ -170,7 +173,7 @@ export class StructuredRun {
     if (body) task.setBody(entry, this.source.keep(body));
     // A result's own cause is found by `fill`.
     if (data && entries.resultOf(entry) !== entry && entries.isFailure(entry))
-      task.setCause(entry, findCause(data).text);
+      explainFailure({ task, entry }, data, printed);
   }
 
   private addWarnings(task: Task, data: JsonObject): void {

@@ -9,6 +9,7 @@ export class ValueSource implements Source {
   readonly isText = false;
   hasDerivedLines = false;
   loadAll?: Source['loadAll'];
+  storedFile?: Source['storedFile'];
   private readonly reloads: Reload[] = [];
 
   constructor(

@@ -75,7 +75,7 @@ function joinLoop(task: Task, loop: Entry, part: Entry): void {
   if (entries.has(part, Flag.open)) return;
   task.setFlag(loop, Flag.open, false);
   task.setBody(loop, entries.body(part));
-  task.setCause(loop, entries.cause(part));
+  task.setCause(loop, entries.cause(part), entries.hint(part));
 }
 
 /** Under free most names come back with other hosts. Under linear only a few do, such as an include's per-host copies. */

@@ -105,8 +105,14 @@ function parseRare(text: string): Message | undefined {
 
 const OPTIONS_WITH_FILE = /^(?:-[ie]|--inventory(?:-file)?|--extra-vars|--vault-.*)$/;
 
-/** An echoed command, as a shell or a CI job shows it. `playbook` is null for an ad-hoc one, or where it is a variable. */
-export function parseCommand(text: string): { playbook: string | null } | undefined {
+export interface Command {
+  /** Null for an ad-hoc one, or where it is a variable. */
+  playbook: string | null;
+  isCheckMode?: boolean;
+}
+
+/** An echoed command, as a shell or a CI job shows it. */
+export function parseCommand(text: string): Command | undefined {
   if (!text.includes('ansible') || text.startsWith('<')) return undefined;
   const head = text.slice(0, 4000);
   const rest = /\bansible-playbook["']?,?\s(.+)/.exec(head)?.[1];
@@ -117,6 +123,6 @@ export function parseCommand(text: string): { playbook: string | null } | undefi
     (word, index) => /^[^-@=][^=]*\.ya?ml$/.test(word) && !OPTIONS_WITH_FILE.test(words[index - 1] ?? ''),
   );
   return playbook !== undefined || words.some((word) => word.startsWith('-'))
-    ? { playbook: playbook ?? null }
+    ? { playbook: playbook ?? null, isCheckMode: words.some((word) => /^(?:--check|-[bDkKv]*C[bDkKv]*)$/.test(word)) }
     : undefined;
 }

@@ -1,16 +1,18 @@
-import { Lexer, parse as parseYaml } from 'yaml';
+import { parse as parseYaml } from 'yaml';
 import { isObject, type Json, type JsonObject } from '../../util/json-value.ts';
 import { LIMITS, megabytes, messageOf, Refusal, tooDeep } from '../../util/limits.ts';
 import type { Body } from '../../store/source.ts';
 import { parseJson, refuseDeepNesting, tryParseJson } from '../../util/json.ts';
+import { isDeepYaml } from '../../util/yaml.ts';
 import { withPythonNumbers } from './python-yaml.ts';
+import { unwrapJson } from './unwrap.ts';
 
 export const DEBUG_SECTION = /^(STDOUT|STDERR|MSG|MODULE_STDOUT|MODULE_STDERR):$/;
 
-/** `text` is all that follows a result's `=>`, or an ad-hoc result's status. What cannot be read stays text. */
-export function parseBody(text: string): Body {
+/** `text` is all that follows a result's `=>` or an ad-hoc result's status, from `column` on. What cannot be read stays text. */
+export function parseBody(text: string, column = 0): Body {
   try {
-    const data = parseAnyForm(text);
+    const data = parseAnyForm(text, column);
     if (isObject(data)) return { data };
   } catch (error) {
     if (error instanceof Refusal) return { data: null, text, problem: messageOf(error) };
@@ -18,8 +20,8 @@ export function parseBody(text: string): Body {
   return { data: null, text, problem: 'it is cut off or was edited' };
 }
 
-function parseAnyForm(text: string): Json {
-  if (text.startsWith('{')) return parseJsonForm(text);
+function parseAnyForm(text: string, column: number): Json {
+  if (text.startsWith('{')) return parseJsonForm(text, column);
   if (text.startsWith('rc=')) return parseCommandOutput(text);
   if (text.startsWith(': ')) return { msg: text.slice(2) };
   const [head, changed] = /^ *(?:changed=(\w+))? *(?:\n|$)/.exec(text) ?? [];
@@ -28,11 +30,11 @@ function parseAnyForm(text: string): Json {
   return changed && isObject(data) ? { changed: changed.toLowerCase() === 'true', ...data } : data;
 }
 
-function parseJsonForm(text: string): Json {
+function parseJsonForm(text: string, column: number): Json {
   const sectionsAt = text.includes('\n') ? text.search(/(?<=^(?:\{\}|\})\s{0,8}\n)[A-Z_]+:$/m) : -1;
   const json = sectionsAt < 0 ? text : text.slice(0, sectionsAt);
-  // Pasting breaks long lines at the terminal's edge, and can leave a fence or a remark after the last brace.
-  const data = tryParseJson(json) ?? parseJson(json.slice(0, json.lastIndexOf('}') + 1).replaceAll('\n', ''));
+  // Pasting breaks long lines, and can leave a fence or a remark after the last brace.
+  const data = tryParseJson(json) ?? parseJson(unwrapJson(json.slice(0, json.lastIndexOf('}') + 1), column));
   return sectionsAt >= 0 && isObject(data) ? { ...data, ...parseSections(text.slice(sectionsAt)) } : data;
 }
 
@@ -77,18 +79,6 @@ function parseYamlForm(text: string): Json {
   const data = parseYaml(lines.join('\n'), options) as Json;
   refuseDeepNesting(data);
   return data;
-}
-
-/** The parser recurses, and V8 does not always survive its stack overflow, so depth is judged beforehand. */
-function isDeepYaml(text: string): boolean {
-  if (new RegExp(`(?:[-?] +){${LIMITS.nesting}}|^ {${LIMITS.nesting * 4}}`, 'm').test(text)) return true;
-  if (text.split(/[[{]/, LIMITS.nesting).length < LIMITS.nesting) return false;
-  let depth = 0;
-  for (const token of new Lexer().lex(text)) {
-    if (token === ']' || token === '}') depth = Math.max(0, depth - 1);
-    else if ((token === '[' || token === '{') && ++depth > LIMITS.nesting) return true;
-  }
-  return false;
 }
 
 /** The error fields that can still be made out in a body that is cut off. */

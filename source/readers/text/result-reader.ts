@@ -1,9 +1,10 @@
-import { findCause } from '../../diagnosis/cause.ts';
 import { accountForErrors } from '../../diagnosis/errors.ts';
+import { explainFailure } from '../../diagnosis/failure.ts';
 import { Flag } from '../../store/entries.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
 import type { Spot } from '../../store/task.ts';
 import { bodyLines, isWhole } from './body-blocks.ts';
+import { ErrorBlocks } from './error-blocks.ts';
 import { classify } from './grammar.ts';
 import type { Block, Line } from './line.ts';
 import { salvage } from './parse-body.ts';
@@ -28,8 +29,11 @@ export class ResultReader {
   /** The latest result goes on as a command's own text, whose end nothing marks. */
   isInRawOutput = false;
   private undecoded: Spot | null = null;
+  private readonly errorBlocks: ErrorBlocks;
 
-  constructor(private readonly source: TextSource) {}
+  constructor(private readonly source: TextSource) {
+    this.errorBlocks = new ErrorBlocks(source);
+  }
 
   /** Returns a block where more lines may follow. */
   body(spot: Spot, status: Status, body: string | null, line: Line): Block | undefined {
@@ -85,14 +89,13 @@ export class ResultReader {
       this.decode(spot);
   }
 
-  private decode({ task, entry }: Spot): void {
+  private decode(spot: Spot): void {
+    const { task, entry } = spot;
     const { entries } = task.run;
     const handle = entries.body(entry);
     const body = handle ? this.source.loadNow(handle) : null;
     const data = body?.data ?? salvage(body?.text ?? '');
-    const cause = findCause(data).text;
-    task.setCause(entry, cause);
-    accountForErrors(task, cause);
+    accountForErrors(task, explainFailure(spot, data, this.errorBlocks.above(spot, data)));
     if (data.changed === true) task.setFlag(entries.resultOf(entry), Flag.changed);
     task.setStatus(entry, data.unreachable === true ? 'unreachable' : entries.status(entry));
   }

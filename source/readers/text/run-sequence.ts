@@ -7,6 +7,7 @@ import type { Task } from '../../store/task.ts';
 import { concludeRun } from '../run-boundaries.ts';
 import { soundsLikeAnsible } from './body-blocks.ts';
 import { describeCheckout } from './checkout.ts';
+import type { Command } from './grammar.ts';
 import type { Line } from './line.ts';
 import { Preamble } from './preamble.ts';
 import { isQuotedRow, RecapReader } from './recap-reader.ts';
@@ -97,9 +98,10 @@ export class RunSequence {
     return writer;
   }
 
-  announce(line: Line, playbook: string | null, version?: string): void {
+  announce(line: Line, { playbook, isCheckMode }: Command, version?: string): void {
     const preamble = this.preambleAt(line);
     preamble.announcesRun = true;
+    preamble.isCheckMode = isCheckMode ?? preamble.isCheckMode;
     if (version) preamble.version = detached(version);
     else preamble.playbook = playbook && detached(playbook);
   }

@@ -1,5 +1,7 @@
+import { RULE } from '../../diagnosis/cause/printed.ts';
 import type { Attachment } from '../../store/entries.ts';
 import { detached } from '../../store/names.ts';
+import { isFailure } from '../../store/outcome.ts';
 import type { Warning } from '../../store/run.ts';
 import type { Handle } from '../../store/source.ts';
 import type { Spot } from '../../store/task.ts';
@@ -45,6 +47,8 @@ export class Stream {
   private isAfterBanner = false;
   private lineAfterRawOutput = 0;
   private otherOutput: Handle = 0;
+  /** Other output from a rule of dashes on, which may be the message of the failure below it. */
+  private underRule: Handle = 0;
   private oneLineFailure: Spot | undefined;
 
   constructor(
@@ -89,6 +93,7 @@ export class Stream {
     this.isAfterBanner = message.kind === 'banner';
     if (message.kind !== 'chatter') this.otherOutput = 0;
     const block = this.dispatch(message, line);
+    if (message.kind === 'banner' || message.kind === 'result') this.underRule = 0;
     if (block) {
       block.next();
       this.block = block;
@@ -101,7 +106,7 @@ export class Stream {
   other(line: Line): void {
     if (line.text === '') return;
     const command = parseCommand(line.text);
-    if (command) this.runs.announce(line, command.playbook);
+    if (command) this.runs.announce(line, command);
     else this.runs.noticeOther(line);
     this.keepOther(line);
   }
@@ -128,6 +133,8 @@ export class Stream {
     const { source } = this.destination;
     if (this.otherOutput) source.extend(this.otherOutput, line);
     else task.addOtherOutput((this.otherOutput = source.keep(line)));
+    if (RULE.test(line.text)) this.underRule = source.keep(line);
+    else if (this.underRule) source.extend(this.underRule, line);
     task.reachLine(line.number);
   };
 
@@ -173,7 +180,7 @@ export class Stream {
         if (runs.openWriter?.task?.path === null) runs.openWriter.task.update({ path: detached(message.path) });
         return;
       case 'version':
-        return runs.announce(line, null, message.version);
+        return runs.announce(line, { playbook: null }, message.version);
       case 'cowsay':
         return cowsayLines((words, first) => this.cowsay(words, { ...first, prefix: line.prefix }), this.keepOther);
       case 'json':
@@ -188,6 +195,7 @@ export class Stream {
   private result({ host, status, delegate, item, body }: ResultLine, line: Line): Block | undefined {
     const split = item === null ? undefined : splitItem(item, status);
     const spot = this.runs.forWork(line).addResult(host, status, split?.label ?? item, line);
+    if (this.underRule && isFailure(status)) spot.task.attach(spot.entry, [{ kind: 'error', handle: this.underRule }]);
     if (delegate !== null) spot.task.setDelegate(spot.entry, delegate);
     if (item !== null && !split) return this.results.longLabel(spot, status, item);
     return this.results.body(spot, status, split ? split.body : body, line);
@@ -212,7 +220,7 @@ export class Stream {
 
   private banner(banner: Banner, line: Line): Block | undefined | void {
     const { title, name } = banner;
-    if (title === 'playbook') return this.runs.announce(line, name);
+    if (title === 'playbook') return this.runs.announce(line, { playbook: name });
     if (title === 'recap') return void this.runs.startRecap(line);
     if (title === 'abort') return this.runs.forWork(line).abortPlay(line);
     if (title === 'other') {

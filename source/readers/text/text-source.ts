@@ -63,7 +63,7 @@ export class TextSource implements Source {
     if (column === NOT_A_BODY) return { data: null, text: this.textOf(handle) };
     const size = this.sizeOf(handle);
     if (this.large?.handle === handle && this.large.size === size) return this.large.body;
-    const body = parseBody(this.textOf(handle).slice(column - 1));
+    const body = parseBody(this.textOf(handle).slice(column - 1), column - 1);
     if (size > LARGE_BYTES) this.large = { handle, size, body };
     return body;
   }

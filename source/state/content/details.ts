@@ -1,6 +1,9 @@
 import { bodyOf } from '../../analysis/bodies.ts';
 import { shortHost } from '../../analysis/host-names.ts';
 import { describeDetails, describeOutcome, hostCount } from '../../analysis/outcome-words.ts';
+import { findPlaybook } from '../../diagnosis/project/find-playbook.ts';
+import type { Project } from '../../diagnosis/project/project.ts';
+import { adviceOnCommand, rerunCommand } from '../../diagnosis/rerun.ts';
 import { retryHosts, unfinishedHosts } from '../../diagnosis/unfinished.ts';
 import { caveatsOf } from '../../diagnosis/verdict.ts';
 import { isObject } from '../../util/json-value.ts';
@@ -11,7 +14,7 @@ import { paragraph, type Node } from '../document/node.ts';
 import { errorNodes } from './result.ts';
 
 /** All that is known of a run as a whole, and the facts of the host that is selected. */
-export async function detailNodes(run: Run, host: string | null): Promise<Node[]> {
+export async function detailNodes(run: Run, host: string | null, project: Project): Promise<Node[]> {
   const size = [plural(run.plays.length, 'play'), plural(run.tasks().length, 'task'), plural(hostCount(run), 'host')];
   const unfinished = (wanted: boolean) =>
     unfinishedHosts(run)
@@ -26,6 +29,7 @@ export async function detailNodes(run: Run, host: string | null): Promise<Node[]
     'Did not finish': unfinished(true),
     'May not have finished': unfinished(false),
     'Hosts to run again': retryHosts(run).join(','),
+    ...(await commandFacts(run, project)),
   };
   const fields = [...Object.entries(facts), ...describeDetails(run)].flatMap(([key, value]): Node[] =>
     value ? [{ key, value, tone: 'plain' }] : [],
@@ -39,6 +43,13 @@ export async function detailNodes(run: Run, host: string | null): Promise<Node[]
     paragraph(''),
     ...recapNodes(run),
   ];
+}
+
+async function commandFacts(run: Run, project: Project): Promise<Record<string, string>> {
+  const hosts = retryHosts(run);
+  if (hosts.length === 0) return {};
+  const playbook = await findPlaybook(project, run);
+  return { 'Command (y r)': rerunCommand(run, playbook, hosts), 'Before you run it': adviceOnCommand(run, playbook) };
 }
 
 function recapNodes(run: Run): Node[] {

@@ -2,7 +2,9 @@ import { bodyOf, causePath } from '../../analysis/bodies.ts';
 import { describeItems, nameOf, OUTCOME_WORDS } from '../../analysis/outcome-words.ts';
 import { diffLines } from '../../analysis/result-diff.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
-import { headline } from '../../diagnosis/cause.ts';
+import { leadOf } from '../../diagnosis/cause/excerpt.ts';
+import { hintForMessage } from '../../diagnosis/hints.ts';
+import type { Locatable } from '../../diagnosis/project/places.ts';
 import { Flag, type Entry, type ReadonlyEntries } from '../../store/entries.ts';
 import { asObjects, isObject, type JsonObject, type JsonPath } from '../../util/json-value.ts';
 import { isFailure } from '../../store/outcome.ts';
@@ -36,28 +38,41 @@ export function headingNodes({ task, entry }: Spot, body?: Body): Node[] {
   const cause = entries.cause(entry);
   const facts = [
     typeof attempts === 'number' && attempts > 1 ? `${word} after ${attempts} attempts` : word,
-    cause && body && causePath(body),
+    cause && body && causePath(body, cause),
     describeItems(task, entry),
   ];
   const status = paragraph(facts.filter(Boolean).join(' · '), outcome);
-  return [name, host, status, ...(cause === null ? [] : causeNodes(cause, isFailure(outcome)))];
-}
-
-/** In a long text the line that matters may be the last, so it is also put first. */
-function causeNodes(cause: string, isReal: boolean): Node[] {
-  const tone = isReal ? 'error' : 'warning';
-  const best = headline(cause);
-  if (cause.slice(0, 200).includes(best.slice(0, 60)) && cause.length < 2000) return [paragraph(cause, tone, 1)];
+  if (cause === null) return [name, host, status];
   return [
-    paragraph(best.slice(0, 1000), tone, 1),
-    { key: 'the whole error', keyTone: 'dim', value: cause, form: 'text' },
+    name,
+    host,
+    status,
+    ...withHelp(causeNodes(cause, isFailure(outcome)), entries.hint(entry), body && { task, entry }),
   ];
 }
 
+export const hintText = (hint: string): string => `Hint: ${hint}`;
+
+/** A cause's hint and source stand right under its first node, where a small pane still shows them. */
+function withHelp([lead, ...rest]: Node[], hint: string | null, sourceOf: Locatable | undefined): Node[] {
+  if (!lead) return [];
+  if (hint === null) return [{ ...lead, sourceOf }, ...rest];
+  return [lead, { ...paragraph(hintText(hint), 'hint'), sourceOf }, ...rest];
+}
+
+/** Of a long text, the lines that matter are put first, and the whole follows. */
+function causeNodes(cause: string, isReal: boolean): Node[] {
+  const tone = isReal ? 'error' : 'warning';
+  const lead = leadOf(cause);
+  if (lead === null) return [paragraph(cause, tone, 1)];
+  return [paragraph(lead, tone, 1), { key: 'the whole error', keyTone: 'dim', value: cause, form: 'text' }];
+}
+
 export function errorNodes(run: Run): Node[] {
-  return fatalErrors(run).flatMap(({ text, line }) => {
-    const where = line === null ? '' : ` at line ${line}`;
-    return [paragraph(`Ansible stopped with an error${where}`, 'failed'), paragraph(text, 'error', 1), blank()];
+  return fatalErrors(run).flatMap((error) => {
+    const where = error.line === null ? '' : ` at log line ${error.line}`;
+    const nodes = withHelp(causeNodes(error.text, true), hintForMessage(error.text), error);
+    return [paragraph(`Ansible stopped with an error${where}`, 'failed'), ...nodes, blank()];
   });
 }
 
@@ -91,8 +106,10 @@ function pathOf(entries: ReadonlyEntries, entry: Entry): JsonPath {
 
 /** The field that the cause comes from stays folded, since the cause stands right above it. */
 function withoutCause(field: Node, cause: string | null): Node {
-  const isCause = typeof field.value === 'string' && field.value.trim() === cause;
-  return isCause ? { ...field, sameAs: 'the cause' } : field;
+  const text = typeof field.value === 'string' ? field.value.trim() : '';
+  if (cause === null || text === '') return field;
+  if (text === cause) return { ...field, sameAs: 'the cause' };
+  return field.key === 'msg' && cause.startsWith(`${text}\n`) ? { ...field, sameAs: "the cause's start" } : field;
 }
 
 function bodyNodes({ entries, source }: Run, entry: Entry, { data, text, problem }: Body): Node[] {

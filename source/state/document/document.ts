@@ -33,6 +33,18 @@ export function documentOf(nodes: Node[]): Document {
   return openedUpTo(empty, roots, ROWS_AT_FIRST);
 }
 
+/** Puts nodes below one of the roots, in place of any that were put there before. Folds and the cursor stay. */
+export function withInserted(document: Document, below: string, nodes: Node[]): Document {
+  const prefix = `${below}+`;
+  const added = nodes.map((node, index) => ({ ...asRoot(node, index), id: prefix + index }));
+  const roots = document.roots
+    .filter(({ id }) => !id.startsWith(prefix))
+    .flatMap((root) => (root.id === below ? [root, ...added] : [root]));
+  return openedUpTo({ ...document, roots }, added, ROWS_AT_FIRST);
+}
+
+export const hasInserted = ({ roots }: Document): boolean => roots.some(({ id }) => id.includes('+'));
+
 /** Decides, for each node from `branches` down that has no fold yet, whether it is open: they are until the rows run out. */
 export function openedUpTo(
   document: Document,

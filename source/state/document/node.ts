@@ -1,3 +1,4 @@
+import type { Locatable } from '../../diagnosis/project/places.ts';
 import { asObject, isObject, jqPath, type Json, type JsonPath } from '../../util/json-value.ts';
 import { grouped } from '../../util/words.ts';
 import type { Tone } from '../tone.ts';
@@ -22,6 +23,8 @@ export interface Node {
   members?: Member[];
   /** For a part that ends within a line: how the line goes on, so that a match across the cut is found. */
   runsOn?: string;
+  /** The source of this failure goes below the node, once it has been found. */
+  sourceOf?: Locatable;
 }
 
 /** A node in its place in a document. */

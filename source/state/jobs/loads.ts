@@ -110,7 +110,7 @@ function contentOf(state: RunState, view: DocumentView): Promise<Node[]> | Node[
   if (view.name === 'resultDiff') return diffNodes(view.first, view.second);
   if (view.name === 'help') return helpNodes(state.size.width);
   const spot = selectedSpot(state);
-  return detailNodes(state.run, spot && state.run.hostName(spot.entry));
+  return detailNodes(state.run, spot && state.run.hostName(spot.entry), state.project);
 }
 
 /** One job for each kind, since the help can lie over another. */

@@ -1,6 +1,7 @@
 import { rowsOf } from '../document/rows.ts';
 import { bodySize } from '../notices.ts';
 import { clamp } from '../scroll.ts';
+import { showsSource } from '../selectors.ts';
 import { PANES, type PaneName, type Panes, type RunState, type Size } from '../state.ts';
 import { listOf } from './lists.ts';
 
@@ -39,7 +40,7 @@ export function layoutOf(state: RunState): Layout {
   const hasRoom = size.width >= SIDE_BY_SIDE.width && size.height >= SIDE_BY_SIDE.height;
   const hasBothSides = !collapsed.has('result') && LISTS.some((name) => !collapsed.has(name));
   if (hasRoom && hasBothSides) return sideBySide(size, state.panes, steadyNeeds(state));
-  return stacked(size, state.panes, currentNeeds(state, size));
+  return stacked(size, state.panes, currentNeeds(state, size), showsSource(state) ? 0.6 : 0.45);
 }
 
 export function paneSize(state: RunState, pane: PaneName, layout = layoutOf(state)): Size {
@@ -83,13 +84,13 @@ function sideBySide({ width, height }: Size, { focus, collapsed }: Panes, needs:
   return { isSideBySide: true, slots };
 }
 
-function stacked({ width, height }: Size, { focus, collapsed }: Panes, needs: Needs): Layout {
+function stacked({ width, height }: Size, { focus, collapsed }: Panes, needs: Needs, resultShare: number): Layout {
   const heights = new Heights(height, collapsed);
   const growToNeed = (name: PaneName, most = Infinity) =>
     heights.grow(name, Math.min(needs[name] + 1, Math.floor(most)));
   heights.grow(focus, 2);
   // The cause comes before the lists, whose title lines can stand in for them.
-  growToNeed('result', Math.max(4, height * 0.45));
+  growToNeed('result', Math.max(4, height * resultShare));
   for (const name of LISTS) heights.grow(name, 2);
   if (focus !== 'tasks' && focus !== 'result') growToNeed('tasks', height / 5);
   growToNeed(focus);

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { scopeOf, selectedSpot } from '../../state/selectors.ts';
+import { scopeOf, selectedSpot, showsSource } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { Footer, type Hint } from '../parts/footer.tsx';
@@ -28,6 +28,7 @@ function hintsOf(state: RunState): Hint[] {
   const hasSeveralResults = spot !== null && scopeOf(state).results(spot.task).length > 1;
   const group: Hint = hasSeveralResults && ['group', state.hostList.isGrouped ? 'ungroup' : 'group'];
   const mark: Hint = spot !== null && ['mark', state.marked ? 'compare' : 'diff'];
+  const edit: Hint = showsSource(state) && ['edit', 'edit'];
   const open: Hint = ['open', 'open'];
   const find: Hint = ['find', 'search'];
   const hostFilter: Hint = ['hostFilter', 'host'];
@@ -38,10 +39,10 @@ function hintsOf(state: RunState): Hint[] {
   ];
   switch (state.panes.focus) {
     case 'result':
-      return [['open', 'fold'], find, ['copyValue', 'copy'], mark, ['zoom', 'zoom'], rawLog, ...moves];
+      return [['open', 'fold'], edit, find, ['copyValue', 'copy'], mark, ['zoom', 'zoom'], rawLog, ...moves];
     case 'hosts':
-      return [open, find, group, mark, hostFilter, ...moves, rawLog];
+      return [edit || open, find, group, mark, edit && open, hostFilter, ...moves, rawLog];
     default:
-      return [open, find, hostFilter, group, ...moves, rawLog];
+      return [edit || open, find, hostFilter, group, edit && open, ...moves, rawLog];
   }
 }

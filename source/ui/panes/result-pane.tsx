@@ -17,7 +17,7 @@ export function ResultPane({ slot }: { slot: Slot }): ReactNode {
     <Pane
       {...usePane('result')}
       slot={slot}
-      detail={(line ? ` · line ${line}` : '') + describePosition(document, inside(slot), state.wraps)}
+      detail={(line ? ` · log line ${line}` : '') + describePosition(document, inside(slot), state.wraps)}
     >
       <Tree document={document} pane="result" />
     </Pane>

@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import SelectInput, { type ItemProps } from 'ink-select-input';
 import { createContext, use, useMemo, type ReactNode } from 'react';
-import type { Action, Target } from '../../state/actions.ts';
+import { isRowCommand, type Action, type Target } from '../../state/actions.ts';
 import { bodySize, viewSize } from '../../state/notices.ts';
 import type { MenuView } from '../../state/state.ts';
 import { ExplorerContext, useDispatch, useExplorer } from '../hooks/use-explorer.ts';
@@ -34,10 +34,7 @@ export function Menu({ view, title, count, renderRow, onSelect, targetOf, hints 
   const { height } = viewSize(state);
   const items = useMemo(() => Array.from({ length: count }, (_, value) => ({ value, label: '' })), [count]);
   const boxRef = useMouse(({ kind }) => kind !== 'click' && dispatch({ type: 'move', movement: kind }));
-  useKeyActions((action) => {
-    const actsOnRow = action.type === 'openRawLog' || action.type === 'copyValue' || action.type === 'mark';
-    return actsOnRow ? [{ ...action, target: targetOf(view.cursor) }] : undefined;
-  });
+  useKeyActions((action) => (isRowCommand(action) ? [{ ...action, target: targetOf(view.cursor) }] : undefined));
   return (
     <>
       <Pane slot={{ ...bodySize(state), border: 'rule' }} isFocused title={title}>

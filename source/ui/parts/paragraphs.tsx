@@ -6,22 +6,31 @@ import { wrap } from '../../util/width.ts';
 import { StyledLine } from './styled-line.tsx';
 
 const MOST_CHARACTERS = 4000;
+const FEWEST_TEXT_LINES = 4;
 
 interface Props {
   texts: TonedText[];
+  /** These come last, and have the first claim to most of the height. */
+  notes?: TonedText[];
   size: Size;
   /** Takes the last line if they do not all fit. */
   more?: string;
 }
 
 /** Texts with their line breaks, wrapped to fit. */
-export function Paragraphs({ texts, size: { width, height }, more }: Props): ReactNode {
+export function Paragraphs({ texts, notes = [], size: { width, height }, more }: Props): ReactNode {
+  const noteLines = fitted(notes, { width, height: Math.max(0, height - FEWEST_TEXT_LINES) });
+  const lines = [...fitted(texts, { width, height: height - noteLines.length }, more), ...noteLines];
+  return lines.map((line, index) => <StyledLine key={index} pieces={[line]} width={width} />);
+}
+
+function fitted(texts: TonedText[], { width, height }: Size, more?: string): TonedText[] {
   const lines = texts.flatMap(({ text, tone }) =>
     printableLines(text.slice(0, MOST_CHARACTERS))
       .flatMap((line) => wrap(line, Math.max(2, width - 2)))
       .map((line): TonedText => ({ text: ` ${line}`, tone })),
   );
   const shown = lines.slice(0, height);
-  if (more && lines.length > height && height > 0) shown[height - 1] = { text: ` … ${more}`, tone: 'dim' };
-  return shown.map((line, index) => <StyledLine key={index} pieces={[line]} width={width} />);
+  if (lines.length > height && height > 0) shown[height - 1] = { text: ` … ${more ?? ''}`, tone: 'dim' };
+  return shown;
 }

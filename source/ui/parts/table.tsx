@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Action, Target } from '../../state/actions.ts';
+import { isRowCommand, type Action, type Target } from '../../state/actions.ts';
 import { bodySize } from '../../state/notices.ts';
 import { clamp, scrollTo } from '../../state/scroll.ts';
 import type { TableView } from '../../state/state.ts';
@@ -26,13 +26,15 @@ interface Props<Row> {
   /** What Enter does, and what the footer calls that. */
   onOpen: (row: Row) => Action[];
   openLabel?: string;
-  /** What `r`, `y` and `d` act on. A table with a prompt has no use for it, since letters are text there. */
+  /** What `r`, `y`, `d` and `v` act on. A table with a prompt has no use for it, since letters are text there. */
   targetOf?: (row: Row) => Target;
   /** For rows that fold: the id of the fold, and the index of the row that heads it. */
   foldOf?: (row: Row) => { id: number; head: number } | null;
   /** The selected row in full, shown below the list in at least `detailShare` of the height. */
   detailsOf?: (row: Row) => TonedText[];
   detailShare?: number;
+  /** Below the details, which give way to them. */
+  notesOf?: (row: Row) => TonedText[];
   /** The names of the orders that `o` steps through. */
   orders?: readonly string[];
   heading?: ReactNode;
@@ -79,12 +81,8 @@ export function Table<Row>(props: Props<Row>): ReactNode {
         return fold(cursor, action.type === 'unfold');
       case 'nextOrder':
         return orders.length > 0 ? undefined : [];
-      case 'openRawLog':
-      case 'copyValue':
-      case 'mark':
-        return [{ ...action, target }];
       default:
-        return undefined;
+        return isRowCommand(action) ? [{ ...action, target }] : undefined;
     }
   });
 
@@ -124,7 +122,12 @@ export function Table<Row>(props: Props<Row>): ReactNode {
       </Pane>
       {hasDetails && (
         <Pane slot={{ width, height: detailHeight, border: 'rule' }} isFocused={false}>
-          <Paragraphs texts={detailsOf(row)} size={{ width, height: detailHeight - 1 }} more="Enter shows it all" />
+          <Paragraphs
+            texts={detailsOf(row)}
+            notes={props.notesOf?.(row)}
+            size={{ width, height: detailHeight - 1 }}
+            more="Enter shows it all"
+          />
         </Pane>
       )}
       <Footer

@@ -5,10 +5,10 @@ import type { TableView } from '../../state/state.ts';
 import { Span } from '../parts/span.tsx';
 import { Table } from '../parts/table.tsx';
 
-const { Ask, Find, Panes, Move, Live, Leave } = KEY_GROUPS;
+const { Ask, Fix, Find, Panes, Move, Live, Leave } = KEY_GROUPS;
 
 /** The views come first. */
-const COMMANDS = [Ask, Find, Live, Panes, Move, Leave]
+const COMMANDS = [Ask, Fix, Find, Live, Panes, Move, Leave]
   .flatMap((group) => Object.values<Binding>(group))
   .filter((binding) => binding !== Find.commands);
 

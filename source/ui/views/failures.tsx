@@ -4,11 +4,16 @@ import { groupFailures, type FailureGroup } from '../../analysis/failure-groups.
 import { shortHost } from '../../analysis/host-names.ts';
 import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import { splitRole } from '../../analysis/timings.ts';
-import { headline } from '../../diagnosis/cause.ts';
+import { headline, leadOf } from '../../diagnosis/cause/excerpt.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
+import { hintForMessage } from '../../diagnosis/hints.ts';
+import { adviceOnCommand, rerunCommand } from '../../diagnosis/rerun.ts';
+import { retryHosts } from '../../diagnosis/unfinished.ts';
 import type { Action, Target } from '../../state/actions.ts';
+import { hintText } from '../../state/content/result.ts';
+import { hostsToRerun } from '../../state/fix.ts';
 import { scopeOf } from '../../state/selectors.ts';
-import type { TableView } from '../../state/state.ts';
+import type { RunState, TableView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import { isFailure } from '../../store/outcome.ts';
 import { hostLabel, type PrintedError, type Run } from '../../store/run.ts';
@@ -58,8 +63,13 @@ export function Failures({ view }: { view: TableView }): ReactNode {
       targetOf={(row) => targetOf(run, row)}
       foldOf={(row) => (row.kind === 'error' ? null : { id: row.group.first.entry, head: headOf(row.group) })}
       detailsOf={(row) => detailsOf(run, row)}
-      detailShare={0.4}
-      hints={[groups.length > 0 && ['toggle', 'hosts']]}
+      notesOf={(row) => notesOf(state, row)}
+      detailShare={0.5}
+      hints={[
+        groups.length > 0 && ['toggle', 'hosts'],
+        rows.length > 0 && ['edit', 'edit'],
+        groups.length > 0 && ['copyCommand', 'copy the command'],
+      ]}
     />
   );
 }
@@ -93,7 +103,7 @@ function FailureRow({ spot: { task, entry }, width }: { spot: Spot; width: numbe
   const { run } = task;
   const indent = MARK_WIDTH + STATUS_WIDTH;
   const line = lineOf(run, entry);
-  const { mainWidth, remark } = shareRow(width - indent, line === null ? '' : `line ${line}`);
+  const { mainWidth, remark } = shareRow(width - indent, line === null ? '' : `log line ${line}`);
   return (
     <>
       {' '.repeat(indent)}
@@ -112,17 +122,39 @@ function onOpen(row: Row): Action[] {
 }
 
 function targetOf(run: Run, row: Row): Target {
-  const copy = copyOf(detailsOf(run, row));
+  const copy = copyOf(detailsOf(run, row, (cause) => cause));
   return row.kind === 'error'
-    ? { copy, spot: null, place: { run, line: row.error.line } }
-    : { copy, spot: spotOf(row) };
+    ? { copy, spot: null, place: { run, line: row.error.line }, sources: [row.error] }
+    : { copy, spot: spotOf(row), hosts: row.group.hosts };
 }
 
-function detailsOf(run: Run, row: Row): TonedText[] {
+/** Our own words under the log's: the hint, and the command that `y r` copies. */
+function notesOf({ run, playbook: found }: RunState, row: Row): TonedText[] {
+  const hint = row.kind === 'error' ? hintForMessage(row.error.text) : run.entries.hint(spotOf(row).entry);
+  const notes: TonedText[] = hint === null ? [] : [{ text: hintText(hint), tone: 'hint' }];
+  const hosts = hostsToRerun(run, row.kind === 'error' ? undefined : row.group.hosts);
+  if (hosts.length === 0 || found?.run !== run) return notes;
+  const own = new Set(hosts);
+  const others = retryHosts(run).filter((host) => !own.has(host)).length;
+  const leftOut = others > 0 ? ` It leaves out ${plural(others, 'more host')} to run again.` : '';
+  return [
+    ...notes,
+    { text: `To run again: ${rerunCommand(run, found.playbook, hosts)}`, tone: 'key' },
+    { text: adviceOnCommand(run, found.playbook) + leftOut, tone: 'dim' },
+  ];
+}
+
+/** The lines that matter come first, since there may be room for no more. */
+function leadFirst(cause: string): string {
+  const lead = leadOf(cause);
+  return lead === null || cause.startsWith(lead) ? cause : `${lead}\n\n${cause}`;
+}
+
+function detailsOf(run: Run, row: Row, arrange = leadFirst): TonedText[] {
   if (row.kind === 'error') {
     return [
       { text: 'Ansible stopped with an error', tone: 'strong' },
-      { text: row.error.text, tone: 'error' },
+      { text: arrange(row.error.text), tone: 'error' },
     ];
   }
   const { group } = row;
@@ -133,6 +165,9 @@ function detailsOf(run: Run, row: Row): TonedText[] {
   return [
     { text: someOf([...new Set(tasks.map(nameOf))], 3), tone: 'strong' },
     { text: someOf(hosts, 8), tone: 'plain' },
-    { text: run.entries.cause(spot.entry) ?? group.cause, tone: isFailure(group.outcome) ? 'error' : 'warning' },
+    {
+      text: arrange(run.entries.cause(spot.entry) ?? group.cause),
+      tone: isFailure(group.outcome) ? 'error' : 'warning',
+    },
   ];
 }

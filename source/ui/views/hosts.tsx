@@ -6,7 +6,7 @@ import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import type { Scope } from '../../analysis/scope.ts';
 import { splitRole } from '../../analysis/timings.ts';
 import { describeCertainty, describeReason, NEVER_STARTED, wasCutShort } from '../../analysis/unfinished-groups.ts';
-import { headline } from '../../diagnosis/cause.ts';
+import { headline } from '../../diagnosis/cause/excerpt.ts';
 import { clamp } from '../../state/scroll.ts';
 import { isSettled, scopeOf } from '../../state/selectors.ts';
 import type { TableView } from '../../state/state.ts';

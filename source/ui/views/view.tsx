@@ -8,6 +8,7 @@ import { HostPicker } from './host-picker.tsx';
 import { Hosts } from './hosts.tsx';
 import { NameFinder } from './name-finder.tsx';
 import { OutputFinder } from './output-finder.tsx';
+import { Places } from './places.tsx';
 import { RawLog } from './raw-log.tsx';
 import { RunMenu } from './run-menu.tsx';
 import { StatusMenu } from './status-menu.tsx';
@@ -27,6 +28,8 @@ export function View({ view }: { view: ViewState }): ReactNode {
       return <Warnings view={view} />;
     case 'comparison':
       return <Comparison view={view} />;
+    case 'places':
+      return <Places view={view} />;
     case 'nameFinder':
       return <NameFinder view={view} />;
     case 'outputFinder':

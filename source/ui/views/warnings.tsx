@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
 import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import { groupWarnings, type WarningGroup } from '../../analysis/warnings.ts';
+import { hintForMessage } from '../../diagnosis/hints.ts';
 import type { Target } from '../../state/actions.ts';
+import { hintText } from '../../state/content/result.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { TableView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
@@ -36,6 +38,7 @@ export function Warnings({ view }: { view: TableView }): ReactNode {
       }}
       targetOf={targetOf}
       detailsOf={detailsOf}
+      notesOf={notesOf}
       detailShare={0.35}
     />
   );
@@ -52,6 +55,11 @@ function WarningRow({ group: { first, count }, width }: { group: WarningGroup; w
       <Span width={width - 12 - times.length}>{first.text}</Span>
     </>
   );
+}
+
+function notesOf({ first }: WarningGroup): TonedText[] {
+  const hint = hintForMessage(first.text);
+  return hint === null ? [] : [{ text: hintText(hint), tone: 'hint' }];
 }
 
 function detailsOf({ first, tasks }: WarningGroup): TonedText[] {

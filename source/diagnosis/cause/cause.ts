@@ -1,0 +1,200 @@
+import { asObjects, isObject, type Json, type JsonObject, type JsonPath } from '../../util/json-value.ts';
+import { stringifyJson } from '../../util/json.ts';
+import { errorOfReply } from './http-reply.ts';
+import { exceptionIn, type Printed } from './printed.ts';
+import { withTracebackUnescaped } from './traceback.ts';
+import { endsOf, isBoilerplate, isVague, isWarning, speaksOfFailure, STAGES, withoutChatter } from './wording.ts';
+
+/** One text that may tell why a result failed. */
+export interface Evidence {
+  text: string;
+  /** Where in the result it is. Empty for what was printed above the result, or is put in our own words. */
+  path: JsonPath;
+  /** It is the output of a command or the reply of a server, and not a message of Ansible's or a module's. */
+  isOutput?: boolean;
+}
+
+export interface Cause {
+  /** The parts, one below the other. */
+  text: string;
+  parts: Evidence[];
+  /** The body that they are from: for a loop, that of its first failed item. */
+  data: JsonObject;
+}
+
+/** Fields that hold an error whenever they hold anything. */
+const ERROR_FIELDS = ['reason', 'err', 'error', 'errors', 'failures', 'failed_when_result', 'changed_when_result'];
+const ERROR_STREAMS = ['stderr', 'module_stderr'];
+const OUTPUT_STREAMS = ['stdout', 'module_stdout', 'out'];
+const NOT_OUTPUT = new Set(['invocation', 'item', 'ansible_facts', 'diff', 'json']);
+
+const SEARCH_DEPTH = 4;
+const MOST_NESTED_FAILURES = 5;
+
+/**
+ * Weighs all that a failure's body holds. Its message comes first, unless that is boilerplate, and whatever says more
+ * is added below it.
+ */
+export function findCause(data: JsonObject, printed: Printed = {}): Cause {
+  const item = failedItem(data);
+  if (item) return item;
+  const parts = weigh(data, printed, SEARCH_DEPTH);
+  if (parts.length === 0) parts.push(...lastResort(data));
+  else if (needsHowItFailed(parts, data)) parts.push(...howItFailed(data));
+  return { text: parts.map(({ text }) => text).join('\n'), parts, data };
+}
+
+const ownWords = (text: string): Evidence => ({ text, path: [] });
+
+/** Words that speak of no failure do not explain one, unless they are all that a failed command said. */
+function needsHowItFailed(parts: Evidence[], data: JsonObject): boolean {
+  if (parts.some(({ text }) => speaksOfFailure(text))) return false;
+  const isOnlyOutput = parts.every(({ path }) => OUTPUT_STREAMS.includes(String(path[0])));
+  const hasNoise = ERROR_STREAMS.some((key) => textOf(data[key]) !== '');
+  if (typeof data.rc === 'number' && data.rc !== 0) return isOnlyOutput && hasNoise;
+  return isOnlyOutput || data.failed_when_result === true;
+}
+
+const under = (prefix: JsonPath, parts: Evidence[]) =>
+  parts.map((part) => ({ ...part, path: [...prefix, ...part.path] }));
+
+function failedItem({ results, msg }: JsonObject): Cause | undefined {
+  if (!Array.isArray(results) || !isBoilerplate(textOf(msg))) return undefined;
+  const index = results.findIndex(hasFailed);
+  const item = results[index];
+  if (!isObject(item)) return undefined;
+  const cause = findCause(item);
+  return { ...cause, parts: under(['results', index], cause.parts) };
+}
+
+const hasFailed = (value: Json) => isObject(value) && (value.failed === true || value.unreachable === true);
+
+function weigh(data: JsonObject, printed: Printed, depth: number): Evidence[] {
+  const parts: Evidence[] = [];
+  const add = (...found: Evidence[]) => {
+    for (const part of found) if (!parts.some(({ text }) => repeats(part.text, text))) parts.push(part);
+  };
+  const isUnexplained = () => parts.every(({ text }) => isVague(text));
+
+  add(...messageOf(data, printed), ...detailOfBlock(printed.error, textOf(data.msg)));
+  add(...fields(data, ERROR_FIELDS));
+  const [key, reply] = errorOfReply(data) ?? [];
+  if (key && reply) add({ text: reply, path: [key], isOutput: true });
+  const children = depth > 0 ? nestedObjects(data) : [];
+  const weighChild = ([path, child]: Child) => under(path, weigh(child, {}, depth - 1));
+  if (isUnexplained()) add(...failedAmong(children).flatMap(weighChild));
+
+  const [errors, outputs] = [streams(data, ERROR_STREAMS), streams(data, OUTPUT_STREAMS)];
+  const isTelling = ({ text }: Evidence) => speaksOfFailure(text);
+  // Beside a message that explains itself, a stream is worth its room only if it speaks of an error.
+  const chosen = isUnexplained()
+    ? (errors.find(isTelling) ?? outputs.find(isTelling) ?? errors[0])
+    : errors.find(isTelling);
+  if (chosen) add(chosen);
+  if (!chosen && isUnexplained()) add(...exceptionOfResult(data, printed));
+
+  for (const child of children) {
+    if (parts.length === 0 && child[1].failed !== false) add(...weighChild(child));
+  }
+  if (parts.length === 0 && isObject(data.msg)) add({ text: stringifyJson(data.msg), path: ['msg'] });
+  if (parts.length === 0 || /\bsee stdout/i.test(parts.at(-1)?.text ?? '')) add(...outputs.slice(0, 1));
+  return parts;
+}
+
+/** A message often quotes a stream or an exception, with other spacing, and with or without the exception's name. */
+function repeats(text: string, earlier: string): boolean {
+  const squeezed = (each: string) => endsOf(each).replace(/\s+|\\n/g, '');
+  const [own, other] = [squeezed(text.replace(/^[\w.]+: /, '')), squeezed(earlier)];
+  const addsLittle = own.length < other.length * 1.2 && !isVague(earlier);
+  return other.includes(own.slice(0, 2000)) || (addsLittle && own.includes(other));
+}
+
+function messageOf(data: JsonObject, printed: Printed): Evidence[] {
+  if (data.msg === 'Assertion failed' && typeof data.assertion === 'string')
+    return [{ text: `Assertion failed: ${data.assertion}`, path: ['assertion'] }];
+  if (data.msg === undefined && printed.message && !isBoilerplate(printed.message)) return [ownWords(printed.message)];
+  return fields(data, ['msg']);
+}
+
+/** What a 2.19 error block says beyond the message. One that lacks the message is another result's. */
+function detailOfBlock(block: string | undefined, message: string): Evidence[] {
+  const stem = message.replace(STAGES, '').replace(/\.$/, '');
+  const at = block?.indexOf(stem) ?? -1;
+  const detail = at < 0 ? '' : withoutChatter(block?.slice(at + stem.length).replace(/^[.:] ?/, '') ?? '');
+  return isBoilerplate(detail) ? [] : [ownWords(detail)];
+}
+
+function exceptionOfResult(data: JsonObject, printed: Printed): Evidence[] {
+  const own = textOf(data.exception);
+  const text = (own ? exceptionIn(own) : printed.exception) ?? '';
+  return isBoilerplate(text) ? [] : [{ text, path: own ? ['exception'] : [] }];
+}
+
+function fields(data: JsonObject, keys: string[]): Evidence[] {
+  return keys
+    .filter((key) => key === 'msg' || typeof data[key] === 'string' || Array.isArray(data[key]))
+    .map((key) => ({ text: withoutChatter(withTracebackUnescaped(textOf(data[key]))), path: [key] }))
+    .filter(({ text }) => !isBoilerplate(text));
+}
+
+/** Those that hold more than warnings. A module's own streams are Ansible's to report, and a command's are not. */
+function streams(data: JsonObject, keys: string[]): Evidence[] {
+  return fields(data, keys)
+    .filter(({ text }) => !isOnlyWarnings(text))
+    .map((part) => ({ ...part, isOutput: !String(part.path[0]).startsWith('module_') }));
+}
+
+/** An indented line goes on from the line above it. */
+function isOnlyWarnings(text: string): boolean {
+  const lines = endsOf(text).split('\n');
+  return lines.every((line) => isWarning(line) || (/^(?:\s|$)/.test(line) && !speaksOfFailure(line)));
+}
+
+type Child = [JsonPath, JsonObject];
+
+function nestedObjects(data: JsonObject): Child[] {
+  return Object.entries(data).flatMap(([key, value]): Child[] => {
+    if (NOT_OUTPUT.has(key) || key === data.ansible_loop_var) return [];
+    if (isObject(value)) return [[[key], value]];
+    const members = Array.isArray(value) ? value.slice(0, 100) : [];
+    return members.flatMap((member, index): Child[] => (isObject(member) ? [[[key, index], member]] : []));
+  });
+}
+
+/** Those that say that they failed, or that are a table of such by name, as `failed_modules` is. */
+function failedAmong(children: Child[]): Child[] {
+  const inTable = ([path, table]: Child) =>
+    nestedObjects(table).map(([rest, member]): Child => [[...path, ...rest], member]);
+  const all = children.flatMap((child) => (hasFailed(child[1]) ? [child] : inTable(child)));
+  return all.filter(([, child]) => hasFailed(child)).slice(0, MOST_NESTED_FAILURES);
+}
+
+/** What made Ansible call the result a failure. */
+function howItFailed({ rc, cmd, attempts, failed_when_result: failedWhen }: JsonObject): Evidence[] {
+  const command = Array.isArray(cmd) ? cmd.map(describe).join(' ') : textOf(cmd);
+  if (typeof rc === 'number' && rc !== 0)
+    return [{ text: `rc ${rc}${command && `: ${command}`}`, path: [], isOutput: true }];
+  if (failedWhen) return [ownWords('failed_when was true')];
+  if (typeof attempts === 'number') return [ownWords(`the until condition was still false after ${attempts} attempts`)];
+  return [];
+}
+
+/** With nothing but boilerplate and noise, a warning or ssh's last words may be all the lead there is. */
+function lastResort(data: JsonObject): Evidence[] {
+  const how = howItFailed(data);
+  const message = data.cmd !== undefined && how.length > 0 ? '' : textOf(data.msg);
+  const remarks = ERROR_STREAMS.map((key) => textOf(data[key])).map(
+    (text) => withoutChatter(text) || (/^.*onnection to \S+ closed\.$/m.exec(text)?.[0] ?? ''),
+  );
+  const otherwise = asObjects(data.results).length > 0 ? 'an item failed' : 'the result gives no reason';
+  const said = [message, textOf(data.censored)].filter(Boolean).map(ownWords);
+  const lead = how.length + said.length > 0 ? [...how, ...said] : [ownWords(otherwise)];
+  return [...lead, ...remarks.filter(Boolean).map((text) => ({ text, path: [], isOutput: true }))];
+}
+
+function textOf(value: Json | undefined): string {
+  if (value === undefined || value === null || isObject(value)) return '';
+  return (Array.isArray(value) ? value.map(describe).join('\n') : String(value)).trim();
+}
+
+const describe = (value: Json): string => (typeof value === 'string' ? value : stringifyJson(value));

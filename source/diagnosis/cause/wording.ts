@@ -1,0 +1,117 @@
+// What a line's own words say of its worth as the reason for a failure.
+
+/** Of a very long text, only this many characters at each end are looked at. */
+const ENDS = 50_000;
+
+export const endsOf = (text: string): string =>
+  text.length > 2 * ENDS ? `${text.slice(0, ENDS)}\n${text.slice(-ENDS)}` : text;
+
+/** What ssh prints whether or not it works. */
+const SSH_CHATTER =
+  /^(?:debug\d: |OpenSSH_\d|Warning: Permanently added |Authenticated to |Transferred: sent |Bytes per second: |(?:Shared connection|Connection) to \S+ closed\.$)/;
+
+const PROGRESS_METER = new RegExp(
+  [
+    // curl's table, and its bar
+    String.raw`^% Total +% Received|^Dload +Upload|^\d+ .* (?:[-\d]+:[-\d]{2}:[-\d]{2} +){3}\S+$|^#+ +[\d.]+%$`,
+    // wget's dots, and the bars of wget, pip, tqdm and docker
+    String.raw`^\d+K[ .]{10}|\d%(?:\|| ?\[[=#> .-]{5})|^\|?[\u2501\u2588]{5}|\[[=#>]{5,}[ .-]*\]`,
+    // The counters of git, apt and rsync
+    String.raw`^(?:remote: )?\w+ \w+: +\d+% \(\d+/\d+\)|^\(Reading database \.\.\. |^[\d,.]+[KMG]? +\d+% +[\d.]+\w?B/s`,
+  ].join('|'),
+);
+
+/** With the line of source that Python quotes under its own warnings. */
+const WARNING =
+  /^(?:\S+ |\S+: )?(?:\[?(?:deprecation )?warn(?:ing)?\]?!?[: ]|\w+Warning: )|^(?:W|N|DEPRECATION|debconf): |^\[notice\] |^warnings\.warn\(|\blevel=warn/i;
+
+/** How programs label their errors: `error:`, `FATAL`, apt's `E:`, an exception's name. */
+const ERROR_LABEL =
+  /(?:^|: |\] )(?:[Ee]rror|[Ff]atal(?: error)?|panic)(?:\[\w+\]| \w*\d+)?:|\b(?:ERROR|FATAL)\b|^E: |^[\w.]+(?:Error|Exception): |\blevel=(?:error|fatal)/;
+
+const REASON =
+  /\b(?:denied|refused|forbidden|unauthori[sz]ed|not (?:be )?found|no such|no \w+ (?:left|named|matching)|not exist|already \w+|timed out|undefined|invalid|missing|expired|unrecogni[sz]ed|not (?:permitted|allowed|available|installed|supported|writable)|unavailable|unreachable|unsupported|too (?:many|large|small|long)|out of (?:memory|space)|read-only|killed|segmentation fault|errno)\b/i;
+
+const FAILURE =
+  /(?<![-/\w])(?:errors?|fatal|fail(?:s|ed|ures?)?|cannot|can't|could(?: not|n't)|unable|aborted)(?![-/\w]|\.\w)/i;
+
+/** Counts and fields that say that nothing failed. */
+const NO_FAILURE =
+  /\b(?:0|no|without) (?:errors?|fail\w+)\b|\b(?:errors?|fail\w+|unreachable)["']?(?:=|: ?)(?:0|false|null|none)\b/gi;
+
+/** Only the ends of a long line are judged. */
+const judged = (line: string) => (line.length > 2000 ? `${line.slice(0, 1000)} ${line.slice(-1000)}` : line).trim();
+
+/** A meter's line is kept if an error was printed onto it. */
+export function isChatter(line: string): boolean {
+  const text = line.trim();
+  if (SSH_CHATTER.test(text)) return true;
+  return text.length < 400 && PROGRESS_METER.test(text) && tellingOf(text) === Telling.nothing;
+}
+
+export const isWarning = (line: string): boolean => WARNING.test(judged(line));
+
+export const Telling = { nothing: 0, failure: 1, reason: 2, labelledError: 3 } as const;
+
+/** How much a line says of a failure: nothing, that there was one, why, or all that under an error's label. */
+export function tellingOf(line: string): number {
+  const text = judged(line).replace(NO_FAILURE, '');
+  if (WARNING.test(text) || /^The (?:error appears|offending line)/.test(text)) return Telling.nothing;
+  if (ERROR_LABEL.test(text)) return Telling.labelledError;
+  if (REASON.test(text)) return Telling.reason;
+  return FAILURE.test(text) ? Telling.failure : Telling.nothing;
+}
+
+export const speaksOfFailure = (text: string): boolean =>
+  endsOf(text)
+    .split('\n')
+    .some((line) => tellingOf(line) > Telling.nothing);
+
+/** Where in a line its error starts, or -1. */
+export function errorColumn(line: string): number {
+  const columns = [ERROR_LABEL, REASON, FAILURE].map((pattern) => line.search(pattern));
+  return columns.find((column) => column >= 0) ?? -1;
+}
+
+/** From 2.19 these stand before a message. */
+export const STAGES = /^(?:(?:Task|Module|Action) failed[:.] ?)+/;
+
+/** What Ansible says of every failure of a kind, whatever the reason. */
+const BOILERPLATE = new RegExp(
+  `^(?:${[
+    '(?:The command exited with a )?non-zero return code',
+    'All items completed',
+    'One or more items failed',
+    'MODULE FAILURE(?:: No start of json char found)?(?:\\s+See stdout/stderr for the exact error)?',
+    'Module result deserialization failed: No start of json char found(?:\\s+See stdout/stderr for the returned output)?',
+    'Unknown error',
+    '\\(traceback unavailable\\)',
+    '(?:NoneType: )?None',
+    '',
+  ].join('|')})\\.?$`,
+);
+
+export const isBoilerplate = (text: string): boolean => BOILERPLATE.test(text.replace(STAGES, ''));
+
+/** A message that says that something failed, or where to look, and not why. */
+export function isVague(message: string): boolean {
+  const text = endsOf(message).replace(STAGES, '');
+  if (/\bsee (?:the )?(?:std(?:out|err)|below|output)|\bthe following\b/i.test(text)) return true;
+  const givesReason = REASON.test(text) || /: \S+ \S+/.test(text) || text.includes('\n');
+  return !givesReason && /fail|error|unable|cannot|could not|unexpected|unsuccessful|problem|wrong/i.test(text);
+}
+
+/** The text without its progress meters and ssh's chatter. A meter redraws its line with a carriage return. */
+export function withoutChatter(text: string): string {
+  if (text.length > 20 * ENDS) return text.trim();
+  // ssh's first line follows Ansible's words on their line, and curl's error follows the meter on its line.
+  const separated = text.replace(/(?<=ssh: )(?=OpenSSH_\d|Warning: Permanently)|(?<=\d)(?=curl: \(\d)/g, '\n');
+  const lines = separated.split(/\r*\n|\r/);
+  const kept = lines.filter((line) => !isChatter(line));
+  return kept.length === lines.length
+    ? text.trim()
+    : kept
+        .join('\n')
+        .replace(/(?<=ssh:) \n/, ' ')
+        .trim();
+}

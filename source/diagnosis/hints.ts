@@ -1,0 +1,34 @@
+import { isObject } from '../util/json-value.ts';
+import { stringifyJson } from '../util/json.ts';
+import type { Cause } from './cause/cause.ts';
+import { HINT_RULES, type Subject } from './hint-rules.ts';
+
+/** Well-known errors are short, or stand at one end of an output. */
+const ENDS = 4000;
+
+const endsOf = (text: string) => (text.length > 2 * ENDS ? `${text.slice(0, ENDS)}\n${text.slice(-ENDS)}` : text);
+
+function hintOf(subjects: Record<Subject, string>): string | null {
+  return HINT_RULES.find(({ on, pattern }) => pattern.test(subjects[on]))?.hint ?? null;
+}
+
+/** What a failure usually means, if it is a well-known one. `label` is that of its item. */
+export function hintForFailure({ text, parts, data }: Cause, label: string | null): string | null {
+  const messages = parts.filter(({ isOutput }) => !isOutput).map((part) => part.text);
+  const { cmd, rc, item } = data;
+  // An item that is a mapping may hold what is only passed on as a module's argument.
+  const isMapping = isObject(item) || label?.startsWith('{');
+  const asked = stringifyJson([cmd, ...(isMapping ? [] : [label, item])]);
+  return hintOf({
+    message: endsOf(messages.join('\n')),
+    cause: endsOf(text),
+    anywhere: endsOf(text) + endsOf(asked),
+    status: typeof rc === 'number' && data.module_stderr === undefined ? `rc ${rc}` : '',
+  });
+}
+
+/** The same for an error or a warning that Ansible printed by itself. Up to 2.18 it wraps those. */
+export function hintForMessage(text: string): string | null {
+  const message = endsOf(text).replace(/\s+/g, ' ');
+  return hintOf({ message, cause: message, anywhere: message, status: '' });
+}

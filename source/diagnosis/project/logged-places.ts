@@ -1,0 +1,41 @@
+import type { Spot } from '../../store/task.ts';
+import { asString } from '../../util/json-value.ts';
+
+/** A place in a file of the machine that ran Ansible. */
+export interface LoggedPlace {
+  file: string;
+  line: number | null;
+}
+
+const MOST_FILES = 3;
+
+/** `Origin:` from 2.19, and "The error appears to be in" before that. */
+const PLACE =
+  /^Origin: (\/.{1,1000}?)(?::(\d+)(?::\d+)?)?$|^The error appears to (?:be|have been) in '(.{1,1000}?)': line (\d+)/gm;
+
+/** The first place in each file that an error of Ansible's names. The task's own comes first. */
+export function placesInError(text: string): LoggedPlace[] {
+  const places = new Map<string, LoggedPlace>();
+  for (const [, origin, originLine, older, olderLine] of text.slice(0, 100_000).matchAll(PLACE)) {
+    const file = origin ?? older ?? '';
+    if (!places.has(file)) places.set(file, { file, line: Number(originLine ?? olderLine) || null });
+  }
+  return [...places.values()].slice(0, MOST_FILES);
+}
+
+export function parseTaskPath(path: string | null): LoggedPlace | null {
+  const [, file, line] = /^(.+):(\d+)$/.exec(path ?? '') ?? [];
+  return file ? { file, line: Number(line) || null } : null;
+}
+
+/** Only Ansible's own words count: a command's output can quote another run's error. */
+export async function placesInFailure({ task: { run }, entry }: Spot): Promise<LoggedPlace[]> {
+  const { entries, source } = run;
+  const culprit = entries.culprit(entry);
+  if (!entries.isFailure(culprit)) return [];
+  const blocks = entries.attached(culprit).flatMap(({ kind, handle }) => (kind === 'error' ? [handle] : []));
+  const handles = [...blocks, entries.body(culprit)].filter(Boolean);
+  const bodies = await Promise.all(handles.map((handle) => source.load(handle).catch(() => null)));
+  const texts = bodies.flatMap((body) => (body?.data ? [body.data.msg, body.data.reason].map(asString) : [body?.text]));
+  return placesInError(texts.join('\n'));
+}

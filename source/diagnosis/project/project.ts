@@ -1,0 +1,76 @@
+import { isAbsolute, relative, resolve } from 'node:path';
+import pLimit from 'p-limit';
+import { LIMITS } from '../../util/limits.ts';
+import { parseContents, type Contents } from './contents.ts';
+import { listYamlFiles, readSourceFile, type Listing } from './files.ts';
+
+const FILES_AT_ONCE = 16;
+
+export interface ParsedFile extends Contents {
+  path: string;
+}
+
+/** The folder with the user's playbooks and roles. Nothing is read until it is asked for, and then only once. */
+export class Project {
+  readonly root: string;
+  /** Whether a limit has kept some of its files out of a search. */
+  isPartlyRead = false;
+  private listing: Promise<Listing> | undefined;
+  private readonly known = new Map<string, Promise<unknown>>();
+
+  constructor(folder = '.') {
+    this.root = resolve(folder);
+  }
+
+  /** For when the user may have edited its files. */
+  forget(): void {
+    this.listing = undefined;
+    this.known.clear();
+  }
+
+  /** Computes a value once, until the files are forgotten. */
+  once<Value>(key: string, compute: () => Promise<Value>): Promise<Value> {
+    const value = (this.known.get(key) as Promise<Value> | undefined) ?? compute();
+    this.known.set(key, value);
+    return value;
+  }
+
+  /** A path as the user knows it: from the project's root, where it is below that. */
+  nameOf(path: string): string {
+    const name = relative(this.root, path);
+    return name.startsWith('../') || isAbsolute(name) ? path : name;
+  }
+
+  text(path: string): Promise<string | null> {
+    return this.once(`text ${path}`, () => readSourceFile(path));
+  }
+
+  parsed(path: string): Promise<ParsedFile> {
+    return this.once(`contents ${path}`, async () => {
+      const text = await this.text(path).catch(() => null);
+      return { path, ...(await parseContents(text ?? '')) };
+    });
+  }
+
+  async paths(): Promise<string[]> {
+    // Whoever works in the root folder is not in a project.
+    if (this.root === '/') return [];
+    const { paths, isWhole } = await (this.listing ??= listYamlFiles(this.root));
+    this.isPartlyRead ||= !isWhole;
+    return paths;
+  }
+
+  /** Parsing is slow, so `mayHold` first passes over the files whose text cannot have what is sought. */
+  async search(paths: string[], mayHold: (text: string) => boolean): Promise<ParsedFile[]> {
+    let size = 0;
+    const files = await pLimit(FILES_AT_ONCE).map(paths, async (path) => {
+      const text = size > LIMITS.projectBytes ? null : await this.text(path).catch(() => null);
+      size += text?.length ?? 0;
+      return text !== null && mayHold(text) ? [path] : [];
+    });
+    this.isPartlyRead ||= size > LIMITS.projectBytes;
+    const parsed = [];
+    for (const path of files.flat()) parsed.push(await this.parsed(path));
+    return parsed;
+  }
+}

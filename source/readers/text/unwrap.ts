@@ -1,0 +1,39 @@
+/** Mail and editors wrap between words, at fewer columns than this. A terminal has at least as many. */
+const NARROWEST_TERMINAL = 80;
+
+/**
+ * Puts back together a line of JSON that was broken in pasting. A terminal breaks it at its edge, even within a word;
+ * an editor breaks it at a space, which is then lost. `column` is where the JSON starts in its first line.
+ */
+export function unwrapJson(text: string, column: number): string {
+  const lines = text.split('\n');
+  const widths = lines.map((line, index) => line.length + (index === 0 ? column : 0));
+  const edge = widths.reduce((most, width) => Math.max(most, width), 0);
+
+  // Only a break inside a string can stand for a space that matters.
+  const breaks = new Set<number>();
+  let isInString = false;
+  let isEscaped = false;
+  for (const [index, line] of lines.entries()) {
+    for (const char of line) {
+      if (char === '"' && !isEscaped) isInString = !isInString;
+      isEscaped = char === '\\' && !isEscaped;
+    }
+    if (isInString && !isEscaped) breaks.add(index);
+  }
+
+  const atEdge = widths.slice(0, -1).filter((width) => width === edge).length;
+  const isMostlyAtEdge = atEdge * 2 >= breaks.size;
+  const isTerminal = isMostlyAtEdge && (atEdge > 1 || (edge >= NARROWEST_TERMINAL && isEven(widths, edge)));
+  const lostSpace = (line: string, index: number) => {
+    if (!breaks.has(index) || line.endsWith(' ') || lines[index + 1]?.startsWith(' ')) return false;
+    const shortfall = edge - (widths[index] ?? 0);
+    // A terminal's copy drops a space at its edge. The first line may also be short of a prefix that was taken off.
+    if (isTerminal) return index === 0 ? shortfall === 1 : shortfall > 0;
+    return shortfall > 0 || line.includes(' ');
+  };
+  return lines.map((line, index) => (lostSpace(line, index) ? `${line} ` : line)).join('');
+}
+
+/** Whether every line but the last reaches the edge, or lacks only a space. */
+const isEven = (widths: number[], edge: number) => widths.slice(0, -1).every((width) => width >= edge - 1);

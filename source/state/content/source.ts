@@ -1,0 +1,46 @@
+import { describePlace, type Place } from '../../diagnosis/project/places.ts';
+import { plural } from '../../util/words.ts';
+import { paragraph, type Node } from '../document/node.ts';
+
+/** A longer task is cut, so that the result is not pushed far down. The editor has all of it. */
+const MOST_LINES = 16;
+const MOST_CANDIDATES = 8;
+
+const HOW_FOUND = { log: null, name: 'found by name', ara: 'as ARA stored it' };
+
+export const isUncertain = (places: readonly Place[]): boolean =>
+  places.filter(({ foundBy }) => foundBy === 'name').length > 1;
+
+/** Its lines with their numbers, moved to the left. */
+export function excerptText({ excerpt, line }: Place): string {
+  if (!excerpt) return '';
+  const { firstLine, lines } = excerpt;
+  const shown = lines.slice(0, MOST_LINES);
+  const indent = Math.min(...shown.filter((text) => text.trim() !== '').map((text) => text.search(/\S/)));
+  const width = String(firstLine + shown.length - 1).length;
+  const numbered = shown.map((text, index) => {
+    const number = firstLine + index;
+    const mark = number === line && index > 0 ? '>' : ' ';
+    return `${String(number).padStart(width)}${mark}${text.slice(indent)}`;
+  });
+  const rest = lines.length - shown.length;
+  return [...numbered, ...(rest > 0 ? [`[${plural(rest, 'more line')}]`] : [])].join('\n');
+}
+
+/** Where a failure is written. With nothing found there is nothing to say. */
+export function sourceNodes(places: readonly Place[]): Node[] {
+  if (!isUncertain(places)) return places.flatMap(placeNodes);
+  const candidates = places.filter(({ foundBy }) => foundBy === 'name');
+  const rest = candidates.length - MOST_CANDIDATES;
+  return [
+    ...places.filter(({ foundBy }) => foundBy !== 'name').flatMap(placeNodes),
+    paragraph(`${candidates.length} tasks have this name; v offers them`, 'key'),
+    ...candidates.slice(0, MOST_CANDIDATES).map((place) => paragraph(describePlace(place), 'plain', 1)),
+    ...(rest > 0 ? [paragraph(`and ${rest} more`, 'dim', 1)] : []),
+  ];
+}
+
+function placeNodes(place: Place): Node[] {
+  const heading = [describePlace(place), HOW_FOUND[place.foundBy], place.remark].filter(Boolean).join(' · ');
+  return [paragraph(heading, 'key'), ...(place.excerpt ? [paragraph(excerptText(place), 'plain', 1)] : [])];
+}

@@ -1,0 +1,124 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { HINT_RULES } from '../source/diagnosis/hint-rules.ts';
+import { hintForMessage } from '../source/diagnosis/hints.ts';
+import { openApp } from './support/app.ts';
+import {
+  failure,
+  fixturePath,
+  inputOf,
+  log,
+  playbill,
+  recorded,
+  resultsOf,
+  runOf,
+  runsOf,
+  tasksOf,
+} from './support/read.ts';
+
+const ruleOf = (hint) => HINT_RULES.find((rule) => rule.hint === hint)?.name ?? null;
+const ruleFor = async (data) => ruleOf(resultsOf(await runOf(log([['Try', failure('a', data)]])))[0].hint);
+
+/** What real Ansible printed for each fault, as `[the rule that it was made for, the rule that it got]`. */
+async function recordedFaults(name) {
+  const [tasks, ...errors] = await runsOf(recorded(name));
+  const failures = tasksOf(tasks).flatMap((task) =>
+    task.results
+      .filter(({ status }) => ['failed', 'unreachable'].includes(status))
+      .map(({ hint }) => [task.name, ruleOf(hint)]),
+  );
+  const stops = errors.map(({ playbook, error, warnings }) => [
+    /([\w-]+)\.yml/.exec(playbook)[1].replace('-', ' '),
+    ruleOf(error ? error.hint : hintForMessage(warnings[0].text)),
+  ]);
+  // 2.14 still has `include`, and only misses its file.
+  return [...failures, ...stops.filter(([fault]) => fault !== 'removed include' || name.includes('new'))];
+}
+
+const RECORDED = [...(await recordedFaults('faults.log')), ...(await recordedFaults('faults.new.log'))];
+
+/** These need what a local connection cannot give, such as Windows, another Python, or systemd. */
+const WRITTEN = {
+  'unprivileged become': {
+    msg: 'Failed to set permissions on the temporary files Ansible needs to create when becoming an unprivileged user (rc: 1)',
+  },
+  winrm: {
+    msg: "ssl: HTTPSConnectionPool(host='pc', port=5986): Max retries exceeded with url: /wsman",
+    unreachable: true,
+  },
+  'old python': {
+    msg: 'MODULE FAILURE\nSee stdout/stderr for the exact error',
+    module_stdout:
+      'Traceback (most recent call last):\n  File "basic.py", line 5\nSyntaxError: future feature annotations is not defined',
+  },
+  'old ansible': {
+    msg: 'The following modules failed to execute: ansible.legacy.setup\n',
+    failed_modules: {
+      setup: { failed: true, module_stderr: "ModuleNotFoundError: No module named 'ansible.module_utils.six.moves'" },
+    },
+  },
+  'removed yaml callback': { msg: "The 'community.general.yaml' callback plugin has been removed." },
+  'not writable': { msg: 'Destination /etc not writable' },
+  'dpkg lock': { msg: "'apt-get install x' failed", stderr: 'E: Could not get lock /var/lib/dpkg/lock-frontend.' },
+  'failed service': {
+    msg: 'Unable to start service web: Job for web.service failed because the control process exited',
+  },
+  'curl connection': { msg: 'non-zero return code', rc: 7, stderr: 'curl: (7) Failed to connect to db port 9200' },
+};
+
+for (const { name, hint } of HINT_RULES) {
+  test(`the hint for ${name}`, async () => {
+    const got = RECORDED.filter(([fault]) => fault === name).map(([, rule]) => rule);
+    if (name in WRITTEN) got.push(await ruleFor(WRITTEN[name]));
+    assert.deepEqual(new Set(got), new Set([name]));
+    // It is put into Markdown as it is, and must fit two lines of 80 columns.
+    assert.doesNotMatch(hint, /[*`<>[\]]|\b_|_\b/);
+    assert.ok(hint.length <= 154);
+  });
+}
+
+test('words that only look like a well-known error get no hint', async () => {
+  assert.deepEqual(new Set(RECORDED.filter(([fault]) => fault === 'no hint').map(([, rule]) => rule)), new Set([null]));
+  const command = { msg: 'non-zero return code', rc: 1 };
+  for (const data of [
+    { msg: 'the pool is too small' },
+    { ...command, stderr: "TypeError: 'port' is undefined" },
+    { ...command, stdout: 'fatal: [b]: FAILED! => {"msg": "Missing sudo password"}' },
+    { ...command, item: { mode: '__omit_place_holder__1f' }, stderr: 'disk full' },
+    { msg: 'git@git.example: Permission denied (publickey).' },
+    { msg: 'could not connect to the database: Connection refused' },
+    { msg: 'MODULE FAILURE', module_stderr: "AttributeError: 'NoneType' object has no attribute 'port'" },
+  ])
+    assert.equal(await ruleFor(data), null, JSON.stringify(data));
+});
+
+test('a hint stands apart from the log in the result pane, in ! and W, and in the reports', async (t) => {
+  const text = log([
+    [
+      'Try',
+      '[WARNING]: Could not match supplied host pattern, ignoring: db',
+      failure('a', { msg: 'Missing sudo password' }),
+    ],
+  ]);
+  const app = await openApp(t, inputOf(text));
+  assert.match(app.pane('Result'), /Missing sudo password Hint: sudo wants .* -K/);
+  await app.press('!');
+  assert.match(app.screen, /\n Missing sudo password\n Hint: sudo wants/);
+  await app.press('W');
+  assert.match(app.screen, /Hint: The inventory was not given/);
+  assert.match(playbill([], { input: text }).stdout, /\n {4}Missing sudo password\n {2}Hint: sudo wants/);
+  assert.match(playbill(['--markdown'], { input: text }).stdout, /Missing sudo password\n```\n\n- Hint: sudo wants/);
+});
+
+test('the demo opens on a hint and its task, at 80x24', async (t) => {
+  const app = await openApp(t, fixturePath('demo.log'), {
+    width: 80,
+    height: 24,
+    projectFolder: fixturePath('playbooks'),
+  });
+  assert.match(
+    app.pane('Result'),
+    /curl: \(7\).* Hint: .* roles\/shop\/tasks\/main\.yml:17 · found by name 17 - name: Wait for/,
+  );
+  assert.match(app.lines.at(-1), /v edit.*c group +d diff +! failures/);
+});
