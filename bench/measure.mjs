@@ -64,6 +64,15 @@ export async function timeFirstKey(path) {
   return milliseconds;
 }
 
+/** The wait for a key that is pressed as soon as the screen shows `wanted`. */
+export async function timeKeyAfter(command, wanted) {
+  const pty = await Pty.open(`exec ${command}`);
+  await timeUntil(pty, '\n', wanted);
+  const milliseconds = await timeUntil(pty, '?', 'half a page');
+  await pty.close();
+  return milliseconds;
+}
+
 /** The explorer at 120x40, with the whole log read. */
 export async function explore(path, nodeOptions = '') {
   const pty = await Pty.run(`exec ${quote(process.execPath)} ${nodeOptions} ${quote(BUNDLE)} ${quote(path)}`);

@@ -4,9 +4,10 @@ import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { BUNDLE, quote } from '../test/support/pty.mjs';
+import { BUNDLE, PLAYBILL, quote } from '../test/support/pty.mjs';
 import { fleetLog, namesLog, repeatedLog, verboseLog } from './inputs.mjs';
 import * as measure from './measure.mjs';
+import { SOUGHT, writeFailure, writeProject } from './project.ts';
 
 const { values, positionals } = parseArgs({
   options: { only: { type: 'string', default: '' } },
@@ -131,6 +132,26 @@ async function manyNames() {
   await pty.close();
 }
 
+async function project() {
+  const root = join(folder, 'project');
+  writeProject(root);
+  // With no role in the log, every file has to be searched.
+  const names = { 'by role and name': `${SOUGHT.role} : ${SOUGHT.name}`, 'by name alone': SOUGHT.name };
+  for (const [how, name] of Object.entries(names)) {
+    const command = `${PLAYBILL} --project ${quote(root)} ${quote(writeFailure(join(folder, 'failure.log'), name))}`;
+    const [grep, cause, source, key] = await measure.sideBySide([
+      () => measure.timeCommand('grep', ['-rnF', SOUGHT.name, root]),
+      () => measure.timeScreen(command, 'the sought failure'),
+      () => measure.timeScreen(command, SOUGHT.file),
+      () => measure.timeKeyAfter(command, 'the sought failure'),
+    ]);
+    const search = source - cause;
+    report(`${how}, from the cause on screen`, search / 1000, 's', 1, `${source.toFixed(0)} ms from the start`);
+    report(how, search / grep, 'x grep -r', undefined, against(search, grep));
+    report(`${how}, a key meanwhile`, key, 'ms');
+  }
+}
+
 async function heap() {
   report('heap growth over 5,000 keys', await measure.heapGrowth(namesLog(join(folder, 'names.log')), 5000), 'MB', 30);
 }
@@ -145,6 +166,7 @@ const SECTIONS = {
   }),
   'fleet log': () => largeLog(fleetLog, 300),
   '20,000 task names': manyNames,
+  'a task among 2,000 YAML files': project,
   heap,
 };
 

@@ -2,12 +2,14 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { NO_FILTER } from '../source/analysis/filter.ts';
 import { Scope } from '../source/analysis/scope.ts';
+import { Project } from '../source/diagnosis/project/project.ts';
 import { resultNodes } from '../source/state/content/result.ts';
 import { render } from '../source/report/render.ts';
+import { withSources } from '../source/report/sources.ts';
 import { summary } from '../source/report/summary.ts';
 import { Refusal } from '../source/util/limits.ts';
 import { seeded } from '../scripts/random.ts';
-import { inputOf, jsonOf, storeOf } from './support/read.ts';
+import { inputOf, jsonOf, noProject, storeOf } from './support/read.ts';
 import { SAMPLES } from './support/samples.ts';
 
 const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 600);
@@ -63,10 +65,8 @@ async function outputsOf(content, random) {
     await run.fetch?.();
     for (const spot of run.failures()) await resultNodes(spot);
   }
-  const outline = summary(
-    store,
-    store.runs.map((run) => new Scope(run, NO_FILTER)),
-  );
+  const scopes = store.runs.map((run) => new Scope(run, NO_FILTER));
+  const outline = await withSources(summary(store, scopes, false), new Project(noProject), false);
   return [await jsonOf(store), render(outline, false), render(outline, true)];
 }
 

@@ -95,7 +95,7 @@ test('names of tasks and hosts stay, even when a password is the same word', () 
     ],
     ['postgres : Set password: first try', failure('b', { msg: 'no' })],
   ]);
-  assert.match(text, /vault_token : Renew 2 leases\n +postgres, line \d+\n +refused \*{8} by postgresql/);
+  assert.match(text, /vault_token : Renew 2 leases\n +postgres, log line \d+\n +refused \*{8} by postgresql/);
   assert.match(text, /postgres : Set password: first try[^]*--limit b,postgres/);
   assert.match(report([['user name=bob, password=swordfish', failure('a', {})]]), /name=bob, password=\*{8}/);
 });

@@ -104,7 +104,7 @@ test('where is this string: it is found as it reads, and Enter opens the result 
   assert.match(app.cursors[0], new RegExp(`^${line} Read the replica's state db1 `));
   await app.press('Enter');
   assert.match(app.cursors.join('|'), /\[1\]: .*"role"|lag_bytes/);
-  assert.match(app.screen, new RegExp(`Result · line ${line}`));
+  assert.match(app.screen, new RegExp(`Result · log line ${line}`));
 });
 
 test('where is this string: smart case, regular expressions, and the filters', async (t) => {

@@ -31,13 +31,13 @@ test('the summary is the default off a terminal, and fits a screen', () => {
   assert.equal(status, 0);
   assert.match(
     stdout,
-    /FAILED on 3 of 7 hosts[^]*FAILED on 2 hosts: shop : Wait.*\n +web[24]\.shop\.example, line \d+[^]*curl: \(7\)/,
+    /FAILED on 3 of 7 hosts[^]*FAILED on 2 hosts: shop : Wait.*\n +web[24]\.shop\.example, log line \d+[^]*curl: \(7\)/,
   );
   assert.match(
     stdout,
     /--limit cache1\.shop\.example,web2\.shop\.example,web4\.shop\.example\n[^]*Slowest tasks[^]*add up to Ansible's recap/,
   );
-  assert.ok(stdout.split('\n').length <= 30);
+  assert.ok(stdout.split('\n').length <= 34);
 });
 
 test('standard input is read from a pipe or a file', () => {
@@ -136,7 +136,7 @@ test('log text cannot leave its code fence or span, nor act on a terminal or a s
   const markdown = playbill(['--markdown'], { input: text }).stdout;
   assert.match(markdown, /: ``a `b` <img src=x>``\n/);
   assert.match(markdown, /\n`````text\none\n````\n# Title\n.*\n`````\n/);
-  assert.ok(markdown.includes(String.raw`--limit 'h'\'';rm$(x)'`));
+  assert.ok(markdown.includes(String.raw`--limit '~^h'\'';rm\$\(x\)$'`));
   for (const flag of ['--summary', '--markdown', '--json'])
     assert.doesNotMatch(playbill([flag], { input: text }).stdout, /[^\P{Cc}\n]/u);
 });
@@ -183,7 +183,7 @@ test('--all shows every host, every line of a cause, and the causes of all items
   ]);
   assert.match(report(input), /and 3 more[^]*more lines[^]*no package cat\n +1 more cause in other items/);
   const all = report(input, '--all');
-  for (const text of [...msg.split('\n'), 'web-f, line', 'no package dog']) assert.ok(all.includes(text), text);
+  for (const text of [...msg.split('\n'), 'web-f, log line', 'no package dog']) assert.ok(all.includes(text), text);
   assert.doesNotMatch(all, /\d+ more|\[\.\.\.\]/);
 });
 

@@ -48,6 +48,7 @@ const PROJECT = folderWith({
   'roles/files/tasks/main.yml': task('Check'),
   'collections/ansible_collections/acme/shop/roles/cart/tasks/main.yml': task('Check'),
   'collections/ansible_collections/other/shop/roles/cart/tasks/main.yml': task('Check'),
+  'tasks/quoted.yml': task(String.raw`"Caf\u00e9 \"A\"\tnow"`) + task("'It''s here'") + task('Проверить диск'),
   'group_vars/all.yml': task('Extra'),
   'broken.yml': '- name: [Check\n',
 });
@@ -65,6 +66,9 @@ for (const [name, place] of [
   ['ansible.builtin.ping', 'site.yml:12'],
   ['Reload', 'site.yml:13'],
   ['Extra', 'tasks/extra.yaml:2'],
+  ['Café "A" now', 'tasks/quoted.yml:1'],
+  ["It's here", 'tasks/quoted.yml:3'],
+  ['Проверить диск', 'tasks/quoted.yml:5'],
   ['web : Only in db', null],
   ['web : Nowhere', null],
   ['absent : Check', null],

@@ -1,12 +1,11 @@
 import { isObject } from '../util/json-value.ts';
 import { stringifyJson } from '../util/json.ts';
 import type { Cause } from './cause/cause.ts';
+import { endsOf } from './cause/wording.ts';
 import { HINT_RULES, type Subject } from './hint-rules.ts';
 
 /** Well-known errors are short, or stand at one end of an output. */
 const ENDS = 4000;
-
-const endsOf = (text: string) => (text.length > 2 * ENDS ? `${text.slice(0, ENDS)}\n${text.slice(-ENDS)}` : text);
 
 function hintOf(subjects: Record<Subject, string>): string | null {
   return HINT_RULES.find(({ on, pattern }) => pattern.test(subjects[on]))?.hint ?? null;
@@ -20,15 +19,15 @@ export function hintForFailure({ text, parts, data }: Cause, label: string | nul
   const isMapping = isObject(item) || label?.startsWith('{');
   const asked = stringifyJson([cmd, ...(isMapping ? [] : [label, item])]);
   return hintOf({
-    message: endsOf(messages.join('\n')),
-    cause: endsOf(text),
-    anywhere: endsOf(text) + endsOf(asked),
+    message: endsOf(messages.join('\n'), ENDS),
+    cause: endsOf(text, ENDS),
+    anywhere: endsOf(text, ENDS) + endsOf(asked, ENDS),
     status: typeof rc === 'number' && data.module_stderr === undefined ? `rc ${rc}` : '',
   });
 }
 
 /** The same for an error or a warning that Ansible printed by itself. Up to 2.18 it wraps those. */
 export function hintForMessage(text: string): string | null {
-  const message = endsOf(text).replace(/\s+/g, ' ');
+  const message = endsOf(text, ENDS).replace(/\s+/g, ' ');
   return hintOf({ message, cause: message, anywhere: message, status: '' });
 }

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { openSync, writeSync } from 'node:fs';
+import type { ConnectOpts, SocketConstructorOpts } from 'node:net';
 import { ReadStream } from 'node:tty';
 import { Refusal } from '../util/limits.ts';
 import { runEditor } from './editor.ts';
@@ -12,6 +13,23 @@ const LEAVE = '\x1b[0m\x1b[?1007l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
 
 /** Reports of presses and of the wheel, in the form that has no limit on the window's size. */
 const MOUSE = { on: '\x1b[?1000h\x1b[?1006h', off: '\x1b[?1006l\x1b[?1000l' };
+
+/** The stream of the user's keys, paused. Standard input may be the log. */
+function openKeys(onKeys: (chunk: Buffer) => void): ReadStream {
+  if (process.stdin.isTTY) return process.stdin.pause().on('data', onKeys);
+  // Without `onread`, a paused stream goes on reading, and takes keys meant for an editor or a prompt.
+  const buffer = Buffer.alloc(1 << 16);
+  const callback = (length: number) => {
+    onKeys(Buffer.from(buffer.subarray(0, length)));
+    return true;
+  };
+  const options: SocketConstructorOpts & ConnectOpts = { onread: { buffer, callback } };
+  try {
+    return new ReadStream(openSync('/dev/tty', 'r'), options).pause();
+  } catch {
+    throw new Refusal('there is no terminal to read keys from; use --summary, or ssh -t');
+  }
+}
 
 /** The user's terminal: taking it over, drawing on it, and giving it back as it was. */
 export class Terminal {
@@ -26,13 +44,7 @@ export class Terminal {
 
   /** `isShared`: a playbook on the other end of a pipe may read from this terminal too. */
   constructor(private readonly isShared: () => boolean) {
-    try {
-      // Standard input may be the log.
-      this.input = process.stdin.isTTY ? process.stdin : new ReadStream(openSync('/dev/tty', 'r'));
-    } catch {
-      throw new Refusal('there is no terminal to read keys from; use --summary, or ssh -t');
-    }
-    this.input.pause().on('data', (chunk: Buffer) => this.keyboard.feed(chunk));
+    this.input = openKeys((chunk) => this.keyboard.feed(chunk));
     // A terminal that has gone is dealt with by the SIGHUP that comes with it.
     for (const stream of [this.input, process.stdout]) stream.on('error', () => {});
   }

@@ -10,7 +10,8 @@ const ERROR_KEY = /^(?:err(?:ors?)?(?:_?(?:messages?|msg|description))?|messages
 
 /** What a server said along with a status that failed the task, and the field that has it. */
 export function errorOfReply({ status, msg, json, content, body, response }: JsonObject): [string, string] | null {
-  const isWrongStatus = typeof status === 'number' && (status >= 400 || String(msg).startsWith('Status code was'));
+  const isUnexpected = typeof msg === 'string' && msg.startsWith('Status code was');
+  const isWrongStatus = typeof status === 'number' && (status >= 400 || isUnexpected);
   if (!isWrongStatus) return null;
   const [key, reply] = Object.entries({ json, content, body, response }).find(([, value]) => value) ?? [];
   if (key === undefined || reply === undefined) return null;

@@ -3,8 +3,8 @@
 /** Of a very long text, only this many characters at each end are looked at. */
 const ENDS = 50_000;
 
-export const endsOf = (text: string): string =>
-  text.length > 2 * ENDS ? `${text.slice(0, ENDS)}\n${text.slice(-ENDS)}` : text;
+export const endsOf = (text: string, length = ENDS): string =>
+  text.length > 2 * length ? `${text.slice(0, length)}\n${text.slice(-length)}` : text;
 
 /** What ssh prints whether or not it works. */
 const SSH_CHATTER =

@@ -31,9 +31,15 @@ const wordsOf = (text: string): string[] => text.match(/[A-Za-z\d]+/g) ?? [];
 /** The first line of each name in a file. */
 const NAME_LINE = /\bname: *(?:[>|]\S*)?\s*(.{1,300})/g;
 
+/** What can stand between two words of a name: spaces, line breaks, punctuation, other alphabets and YAML's escapes. */
+const GAP = String.raw`(?:\\(?:U\w{8}|u\w{4}|x\w{2}|[A-Za-z])|[^A-Za-z\d])+`;
+
+/** So many words in a row are rare enough. */
+const MOST_WORDS = 12;
+
 /** A quick test of a file's text, which may pass a file that lacks the name but must not fail one that has it. */
 export function mayHoldName(shown: string): (text: string) => boolean {
-  const words = wordsOf(shown);
+  const wordsInOrder = new RegExp(wordsOf(shown).slice(0, MOST_WORDS).join(GAP));
   const isTemplateOfName = ([, line = '']: RegExpExecArray) => {
     if (!/\{[{%]/.test(line)) return false;
     // What follows may be a comment, or in a flow mapping the next key.
@@ -44,5 +50,5 @@ export function mayHoldName(shown: string): (text: string) => boolean {
     const own = wordsOf(name);
     return own.length > 0 && own.every((word) => shown.includes(word));
   };
-  return (text) => words.every((word) => text.includes(word)) || [...text.matchAll(NAME_LINE)].some(isTemplateOfName);
+  return (text) => wordsInOrder.test(text) || [...text.matchAll(NAME_LINE)].some(isTemplateOfName);
 }
