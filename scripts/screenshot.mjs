@@ -58,7 +58,7 @@ function draw({ style, column, background, text }, row) {
   return box + (words.length > 0 ? `<g ${style}>${words.join('')}</g>` : '');
 }
 
-const pty = await Pty.run(`${PLAYBILL} ${quote(log)}`, { width, height });
+const pty = await Pty.run(`${PLAYBILL} --project fixtures/playbooks ${quote(log)}`, { width, height });
 await pty.waitFor('q quit');
 pty.send(values.keys);
 await delay(1000);
