@@ -106,7 +106,7 @@ export function withoutChatter(text: string): string {
   if (text.length > 20 * ENDS) return text.trim();
   // ssh's first line follows Ansible's words on their line, and curl's error follows the meter on its line.
   const separated = text.replace(/(?<=ssh: )(?=OpenSSH_\d|Warning: Permanently)|(?<=\d)(?=curl: \(\d)/g, '\n');
-  const lines = separated.split(/\r*\n|\r/);
+  const lines = separated.split(/\r{0,2}\n|\r/);
   const kept = lines.filter((line) => !isChatter(line));
   return kept.length === lines.length
     ? text.trim()
