@@ -87,7 +87,7 @@ test("so does the server, and a page's address opens the explorer there", async 
   ]) {
     const pty = await Pty.run(`${PLAYBILL} ${address}/${page}`);
     await pty.waitFor(new RegExp(`││ +.*${shown}`));
-    if (page.startsWith('playbooks')) await pty.waitFor(/as ARA stored it[^]*\d+ - name: /);
+    if (page.startsWith('playbooks')) await pty.waitFor(/stored it[^]*\d+ - name: Reach the host/);
     await pty.close();
   }
   assert.match((await playbillAsync([`${address}/playbooks/99.html`])).stderr, /not found \(404/);

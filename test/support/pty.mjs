@@ -77,6 +77,8 @@ export class Pty extends EventEmitter {
     const signal = AbortSignal.timeout(GIVE_UP_MILLISECONDS);
     while (!isMet()) {
       await once(this, 'screen', { signal }).catch(() => {
+        // A program that is left running would keep the tests from ending.
+        this.child.kill('SIGKILL');
         throw new Error(`never saw ${wanted} on this screen:\n${this.screen}`);
       });
     }
