@@ -166,6 +166,31 @@ describe('in a terminal', { skip: !hasPty && "needs util-linux's script" }, () =
     assertRestored(pty);
   });
 
+  for (const [what, text, size] of [
+    ['a hidden prompt', 'Vault password: \n', { width: 80, height: 24 }],
+    ['several warnings', '[WARNING]: stray\n'.repeat(5), { width: 120, height: 40 }],
+  ]) {
+    test(`the next play mends the screen after ${what} bypassed the pipe`, async (t) => {
+      const [stray, next, end] = ['stray', 'next', 'end'].map((name) => `${name}-${size.width}`);
+      execFileSync('mkfifo', [stray, next, end], { cwd: scratch });
+      const play = (name) => `printf 'PLAY [${name}] ***\\n\\nTASK [In ${name}] ***\\nok: [web1]\\n\\n'`;
+      const writer = `{ ${play('one')}; cat ${stray} >/dev/tty; cat ${next}; ${play('two')}; cat ${end}; }`;
+      const pty = await run(t, `${writer} | ${PLAYBILL}`, { ...size, cwd: scratch });
+      await pty.waitFor(/Following In one[^]*q quit/);
+      saved(stray, text);
+      const firstLine = text.split('\n')[0].trim();
+      await pty.waitFor(() => pty.lines.some((line) => line.startsWith(firstLine)));
+      // A prompt keeps the pipe silent while it waits.
+      await delay(500);
+      saved(next, '');
+      await pty.waitFor(/^.*\n Following In two[^]*q quit/);
+      assert.ok(!pty.screen.includes(firstLine));
+      assert.match(pty.lines[0], /standard input +RUNNING/);
+      assert.equal(pty.screen.match(/q quit/g).length, 1);
+      assert.match(pty.lines.at(-1), /q quit$/);
+    });
+  }
+
   test('NO_COLOR leaves no colour, and a locale that is not UTF-8 no other marks than ASCII', async (t) => {
     const pty = await run(t, `${PLAYBILL} ${DEMO}`, { env: { NO_COLOR: '1', LC_ALL: 'C' } });
     await pty.waitFor(CAUSE);

@@ -5,12 +5,16 @@ import type { Terminal } from './terminal.ts';
 const QUIET_MILLISECONDS = 60;
 const CONTEXT_LINES = 12;
 
-const GOES_ON = /(?:PLAY|TASK|HANDLER) (?:\[|RECAP)|(?:ok|changed|skipping|fatal|failed): \[/;
+const PLAY_BANNER = /PLAY (?:\[|RECAP)/;
+const BANNER = /(?:PLAY|TASK|HANDLER) (?:\[|RECAP)/;
+const RESULT = /(?:ok|changed|skipping|fatal|failed): \[/;
 
 /** Lends the terminal to a piped playbook for a prompt, and takes it back when the playbook goes on. */
 export class TerminalLender {
   private isLent = false;
+  private isPromptHidden = false;
   private isOver = false;
+  private wasQuiet = true;
   private quiet: NodeJS.Timeout | undefined;
 
   constructor(
@@ -19,9 +23,15 @@ export class TerminalLender {
   ) {
     relay.onData = (chunk) => {
       clearTimeout(this.quiet);
-      if (this.isLent && GOES_ON.test(chunk.toString())) this.takeBack();
-      // A waiting Ansible competes for keys, so the one that lends the terminal might never reach us.
-      this.quiet = setTimeout(() => this.lendIfAsked(), QUIET_MILLISECONDS);
+      if (this.isLent && this.goesOn(chunk.toString())) this.takeBack();
+      // A play's hidden prompts come just before its banner, and may have been written over the explorer.
+      else if (this.wasQuiet && PLAY_BANNER.test(chunk.toString())) terminal.redraw();
+      this.wasQuiet = false;
+      this.quiet = setTimeout(() => {
+        this.wasQuiet = true;
+        // A waiting Ansible competes for keys, so the one that lends the terminal might never reach us.
+        this.lendIfAsked();
+      }, QUIET_MILLISECONDS);
     };
     void relay.ended.then(() => this.isLent && this.takeBack());
   }
@@ -38,7 +48,8 @@ export class TerminalLender {
     if (relay.prompt === 'pause') terminal.stepAside();
     else terminal.restore();
     // A prompt that did not come through the pipe asks for a secret.
-    if (relay.prompt === null) terminal.stty('-echo');
+    this.isPromptHidden = relay.prompt === null;
+    if (this.isPromptHidden) terminal.stty('-echo');
     if (this.isLent) return;
     this.isLent = true;
     process.stdout.write('\r\nplaybill: the playbook has the terminal; the explorer returns when it goes on.\r\n');
@@ -48,6 +59,11 @@ export class TerminalLender {
   end(): void {
     this.isOver = true;
     if (this.isLent) this.terminal.stty('echo');
+  }
+
+  /** A hidden prompt may still be to come, after the last results of the task that is running. */
+  private goesOn(output: string): boolean {
+    return BANNER.test(output) || (!this.isPromptHidden && RESULT.test(output));
   }
 
   private takeBack(): void {

@@ -99,11 +99,11 @@ export class Terminal {
   draw(frame: string): void {
     this.frame = frame;
     const bytes = this.isTaken ? this.screen.update(frame) : '';
-    if (bytes) process.stdout.write(bytes);
+    if (bytes) this.paint(bytes);
   }
 
   redraw(): void {
-    if (this.isTaken) process.stdout.write(this.screen.reset(this.size) + this.screen.update(this.frame));
+    if (this.isTaken) this.paint(this.screen.reset(this.size) + this.screen.update(this.frame));
   }
 
   /** The next frame is drawn whole. */
@@ -137,5 +137,12 @@ export class Terminal {
 
   stty(...settings: string[]): void {
     spawnSync('sh', ['-c', 'stty "$@" </dev/tty', 'sh', ...settings], { stdio: 'ignore' });
+  }
+
+  private paint(bytes: string): void {
+    // A playbook's hidden prompt is written wherever the cursor is. At the start of the row above the last it can be
+    // read, and the newline that ends it does not scroll the screen.
+    const parkCursor = this.isShared() ? `\x1b[${this.size.height - 1};1H` : '';
+    process.stdout.write(bytes + parkCursor);
   }
 }

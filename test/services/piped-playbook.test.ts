@@ -34,10 +34,13 @@ for (const handsOver of [true, false]) {
       await pty.waitFor(() => !isExploring(pty));
     }
     writeFileSync(gate, '');
-    await pty.waitFor(() => pty.output.includes('Which secret:'));
+    await pty.waitFor('Which secret:');
     await delay(1000);
+    assert.match(pty.screen, /^Which secret:/m);
+    assert.equal(isExploring(pty), !handsOver);
     pty.send('sesame\r');
     await pty.waitFor(() => isExploring(pty) && pty.screen.includes('Following Wait for the second gate'));
+    assert.doesNotMatch(pty.screen, /Which secret/);
 
     pty.send('q');
     await pty.waitFor('the pipe is still open');
