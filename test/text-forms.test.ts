@@ -4,10 +4,12 @@ import { KINDS, STRATEGIES } from './support/kinds.ts';
 import {
   inputOf,
   jsonOf,
+  log,
   outline,
   recorded,
   resultOf,
   resultsOf,
+  row,
   runOf,
   runsOf,
   storeOf,
@@ -70,6 +72,14 @@ test('with ok and skipped results hidden, the gap to the recap is told by host, 
   assert.equal(resultOf(run, 'Retry until it works', 'alpha').retries, 2);
   const listed = Number(/^Run in the background -+ ([\d.]+)s/m.exec(text)[1]);
   assert.ok(Math.abs(taskNamed(run, 'Run in the background').duration - listed) < 0.02);
+});
+
+test('a gap in the changes alone is not blamed on a cut log', async () => {
+  const items = ['Announce', 'ok: [web1] => (item=a)', 'ok: [web1] => (item=b)'];
+  const reasonOf = async (rows) => (await runOf(log([items], rows))).recap_check.reason;
+  assert.match(await reasonOf('web1 : ok=1    changed=1    unreachable=0    failed=0'), /a change is printed as ok/);
+  assert.match(await reasonOf(row('web1', { ok: 1, changed: 1 })), /a change is printed as ok/);
+  assert.match(await reasonOf(row('web1', { ok: 2, changed: 1 })), /the log is cut/);
 });
 
 test("serial batches are plays, and the free strategy's repeated banners are one task", async () => {

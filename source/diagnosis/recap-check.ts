@@ -129,6 +129,13 @@ function explain(run: Run, mismatches: Mismatch[]): Pick<RecapCheck, 'reason' | 
   if (hasStart && only('ok', 'skipped')) {
     return { brief: 'ok hidden', reason: 'ok results are not printed (display_ok_hosts is off), or lines are missing' };
   }
+  // A result that was missing would leave a gap in `ok` too.
+  if (only('changed')) {
+    return {
+      brief: 'changes hidden',
+      reason: "a change is printed as ok (Ansible 2.7 to 2.9 do so for a debug task's items), or an item is missing",
+    };
+  }
   return { brief: 'lines missing', reason: 'lines are missing: the log is cut, or is an excerpt' };
 }
 
