@@ -122,3 +122,15 @@ test('the demo opens on a hint and its task, at 80x24', async (t) => {
   );
   assert.match(app.lines.at(-1), /v edit.*c group +d diff +! failures/);
 });
+
+test("a loop's hint is that of the cause that it shows, not of the error that then ended it", async () => {
+  const hintOfLoop = async (ofItem, ofLoop) => {
+    const item = `failed: [a] (item=x) => ${JSON.stringify({ item: 'x', msg: ofItem })}`;
+    const [{ cause, hint }] = resultsOf(await runOf(log([['Loop', item, failure('a', { msg: ofLoop })]])));
+    assert.equal(cause, ofItem);
+    return hint;
+  };
+  assert.equal(await hintOfLoop('disk quota exceeded', "'port' is undefined"), null);
+  assert.equal(await hintOfLoop('checksum mismatch', 'Missing sudo password'), null);
+  assert.match(await hintOfLoop('Missing sudo password', "'port' is undefined"), /^sudo wants/);
+});

@@ -233,12 +233,18 @@ export class Entries {
   }
 
   cause(entry: Entry): string | null {
-    return this.string(this.causes, this.culprit(entry)) ?? this.string(this.causes, entry);
+    return this.string(this.causes, this.holderOfCause(entry));
   }
 
   /** What the cause usually means, if it is a well-known one. */
   hint(entry: Entry): string | null {
-    return this.string(this.hints, this.culprit(entry)) ?? this.string(this.hints, entry);
+    return this.string(this.hints, this.holderOfCause(entry));
+  }
+
+  /** A cause and its hint must come from one entry, or the hint would explain another error. */
+  private holderOfCause(entry: Entry): Entry {
+    const culprit = this.culprit(entry);
+    return this.string(this.causes, culprit) === null ? entry : culprit;
   }
 
   setCause(entry: Entry, cause: string | null, hint: string | null): void {
