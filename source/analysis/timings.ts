@@ -19,12 +19,6 @@ export function slowestFirst(scope: Scope): Task[] {
     .sort((a, b) => (b.duration ?? 0) - (a.duration ?? 0));
 }
 
-/** A banner does not tell a role from a name that has " : " in it, but a role's name has no blanks. */
-export function splitRole(name: string): { role: string | null; rest: string } {
-  const [prefix, role] = /^(\S+) : /.exec(name) ?? [];
-  return { role: role ?? null, rest: name.slice(prefix?.length) };
-}
-
 export function totalsBy(tasks: Task[], nameOf: (task: Task) => string): Total[] {
   const totals = new Map<string, Total>();
   for (const task of tasks) {

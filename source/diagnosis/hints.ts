@@ -31,3 +31,6 @@ export function hintForMessage(text: string): string | null {
   const message = endsOf(text, ENDS).replace(/\s+/g, ' ');
   return hintOf({ message, cause: message, anywhere: message, status: '' });
 }
+
+/** The label sets our words apart from the log's, also where there is no colour. */
+export const hintText = (hint: string): string => `Hint: ${hint}`;

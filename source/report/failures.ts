@@ -10,7 +10,7 @@ import {
   wasCutShort,
 } from '../analysis/unfinished-groups.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
-import { hintForMessage } from '../diagnosis/hints.ts';
+import { hintForMessage, hintText } from '../diagnosis/hints.ts';
 import type { Locatable } from '../diagnosis/project/places.ts';
 import { limitOption } from '../diagnosis/rerun.ts';
 import { retryHosts } from '../diagnosis/unfinished.ts';
@@ -32,7 +32,7 @@ export const atLine = (run: Run, line: number | null): string =>
 /** What stands under a cause: what it usually means, and where it is written. */
 export function helpOutline(of: Locatable): Draft {
   const hint = 'entry' in of ? of.task.run.entries.hint(of.entry) : hintForMessage(of.text);
-  const hints: Draft = hint === null ? [] : [{ kind: 'item', words: [`Hint: ${hint}`] }];
+  const hints: Draft = hint === null ? [] : [{ kind: 'item', words: [hintText(hint)] }];
   return [...hints, { kind: 'source', of }];
 }
 

@@ -10,6 +10,12 @@ export interface Spot {
   entry: Entry;
 }
 
+/** A banner does not tell a role from a name that has " : " in it, but a role's name has no blanks. */
+export function splitRole(name: string): { role: string | null; rest: string } {
+  const [prefix, role] = /^(\S+) : /.exec(name) ?? [];
+  return { role: role ?? null, rest: name.slice(prefix?.length) };
+}
+
 type TaskFacts = Pick<Task, 'name' | 'duration' | 'seenAt' | 'action' | 'path' | 'tags'>;
 
 /** One execution of a task. It and its results change only through these methods, so `revision` tells when to look again. */

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Task } from '../../store/task.ts';
+import { splitRole, type Task } from '../../store/task.ts';
 import type { WrittenTask } from './contents.ts';
 import { fitsName, hasOwnWords, isSameName, mayHoldName } from './names.ts';
 import type { Project } from './project.ts';
@@ -13,12 +13,6 @@ const ROLE_FILE = /^(.*)\/(tasks|handlers)\/.+$/;
 
 const shortName = (name: string) => name.slice(name.lastIndexOf('.') + 1);
 
-/** A log shows a role's task as `role : name`. */
-function splitName(shown: string): { role: string | null; name: string } {
-  const [, role, name] = /^(\S+) : (.*)$/s.exec(shown) ?? [];
-  return role === undefined || name === undefined ? { role: null, name: shown } : { role, name };
-}
-
 /** A task with no name is shown by its module. */
 function isNamed({ name, keys }: WrittenTask, shown: string): boolean {
   if (name !== null) return fitsName(name, shown);
@@ -27,7 +21,7 @@ function isNamed({ name, keys }: WrittenTask, shown: string): boolean {
 
 /** For a place that the log gives: can the task that stands there be this one? */
 export function mayBe(written: WrittenTask, { name }: Task): boolean {
-  if (name === null || isNamed(written, name) || isNamed(written, splitName(name).name)) return true;
+  if (name === null || isNamed(written, name) || isNamed(written, splitRole(name).rest)) return true;
   // An unnamed task that names its module in a value, or includes a role, is shown in yet other ways.
   return written.name === null && written.keys.some((key) => /action$|include_role$/.test(key));
 }
@@ -52,7 +46,7 @@ export function findTask(project: Project, task: Task): Promise<Candidate[]> {
   const { name: shown, isHandler, play } = task;
   return project.once(JSON.stringify(['task', shown, isHandler, play.name]), async () => {
     if (shown === null) return [];
-    const { role, name } = splitName(shown);
+    const { role, rest: name } = splitRole(shown);
     const paths = await project.paths();
     const outsideRoles = paths.filter((path) => !isInSomeRole(path));
     const isInOwnPlay = (each: Candidate) => each.play === null || play.name === null || fitsName(each.play, play.name);

@@ -3,7 +3,7 @@ import { describeItems, nameOf, OUTCOME_WORDS } from '../../analysis/outcome-wor
 import { diffLines } from '../../analysis/result-diff.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { leadOf } from '../../diagnosis/cause/excerpt.ts';
-import { hintForMessage } from '../../diagnosis/hints.ts';
+import { hintForMessage, hintText } from '../../diagnosis/hints.ts';
 import type { Locatable } from '../../diagnosis/project/places.ts';
 import { Flag, type Entry, type ReadonlyEntries } from '../../store/entries.ts';
 import { asObjects, isObject, type JsonObject, type JsonPath } from '../../util/json-value.ts';
@@ -50,8 +50,6 @@ export function headingNodes({ task, entry }: Spot, body?: Body): Node[] {
     ...withHelp(causeNodes(cause, isFailure(outcome)), entries.hint(entry), body && { task, entry }),
   ];
 }
-
-export const hintText = (hint: string): string => `Hint: ${hint}`;
 
 /** A cause's hint and source stand right under its first node, where a small pane still shows them. */
 function withHelp([lead, ...rest]: Node[], hint: string | null, sourceOf: Locatable | undefined): Node[] {

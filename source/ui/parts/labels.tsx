@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
 import { shortHost } from '../../analysis/host-names.ts';
 import { nameOf, OUTCOME_WORDS } from '../../analysis/outcome-words.ts';
-import { splitRole } from '../../analysis/timings.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
 import type { Tone, TonedText } from '../../state/tone.ts';
 import type { Outcome } from '../../store/outcome.ts';
 import { hostLabel, type Run, type RunStatus } from '../../store/run.ts';
-import type { Task } from '../../store/task.ts';
+import { splitRole, type Task } from '../../store/task.ts';
 import { widthOf } from '../../util/width.ts';
 import { shownText, Span } from './span.tsx';
 

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import type { Scope } from '../../analysis/scope.ts';
-import { describeTime, HOW_TO_TIME, slowestFirst, splitRole, totalsBy, type Total } from '../../analysis/timings.ts';
+import { describeTime, HOW_TO_TIME, slowestFirst, totalsBy, type Total } from '../../analysis/timings.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { TableView } from '../../state/state.ts';
-import type { Task } from '../../store/task.ts';
+import { splitRole, type Task } from '../../store/task.ts';
 import { duration, plural } from '../../util/words.ts';
 import { useAnalysis } from '../hooks/use-analysis.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';

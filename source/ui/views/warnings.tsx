@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
 import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import { groupWarnings, type WarningGroup } from '../../analysis/warnings.ts';
-import { hintForMessage } from '../../diagnosis/hints.ts';
+import { hintForMessage, hintText } from '../../diagnosis/hints.ts';
 import type { Target } from '../../state/actions.ts';
-import { hintText } from '../../state/content/result.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { TableView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
