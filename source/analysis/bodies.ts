@@ -1,6 +1,7 @@
 import { findCause } from '../diagnosis/cause/cause.ts';
 import type { Entry } from '../store/entries.ts';
 import { jqPath } from '../util/json-value.ts';
+import type { Pace } from '../util/pace.ts';
 import type { Run } from '../store/run.ts';
 import type { Body } from '../store/source.ts';
 
@@ -9,12 +10,9 @@ export async function bodyOf(run: Run, entry: Entry): Promise<Body> {
   return handle ? run.source.load(handle) : { data: null };
 }
 
-/** The diff that `--diff` printed for it. */
-export async function diffOf(run: Run, entry: Entry): Promise<string | null> {
-  const diffs = run.entries.attached(entry).filter(({ kind }) => kind === 'diff');
-  if (diffs.length === 0) return null;
-  const bodies = await Promise.all(diffs.map(({ handle }) => run.source.load(handle)));
-  return bodies.map(({ text }) => text).join('\n');
+/** Only ARA has bodies to fetch, and only they tell a loop's items. */
+export async function fetchBodies(run: Run, results: readonly Entry[], pace: Pace): Promise<void> {
+  await run.source.loadAll?.(results, pace);
 }
 
 /** Where in its body a failure's cause stands, such as `msg + results.stderr`. */

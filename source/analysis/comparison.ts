@@ -1,11 +1,13 @@
 import type { Entry } from '../store/entries.ts';
+import type { JoinedTask } from '../store/joined.ts';
 import { isFailure, SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Spot, Task } from '../store/task.ts';
 import { duration } from '../util/words.ts';
 import type { Filter } from './filter.ts';
 import { Scope } from './scope.ts';
-import { pairTasks, type Executions } from './task-pairs.ts';
+import { pairTasks } from './task-pairs.ts';
+import { isSlower } from './timings.ts';
 
 /** In the order of their importance. */
 export const CHANGE_KINDS = [
@@ -41,6 +43,8 @@ export interface Change {
   hosts: string[];
   /** The first host's result: in the later run, if it has one. */
   entry: Entry;
+  /** The task's time in each run, over all its batches. */
+  seconds: { before: number | null; after: number | null };
 }
 
 export interface Comparison {
@@ -49,8 +53,6 @@ export interface Comparison {
   changes: Change[];
 }
 
-const SLOWER = { ratio: 1.5, seconds: 5 };
-
 export function compareRuns(before: Run, after: Run, filter: Filter): Comparison {
   // The status filter applies to either side of a change, so it cannot narrow the runs themselves.
   const scopeOf = (run: Run) => new Scope(run, { ...filter, outcomes: null });
@@ -58,7 +60,8 @@ export function compareRuns(before: Run, after: Run, filter: Filter): Comparison
   const wanted = ({ from, to }: Change) =>
     !filter.outcomes || [from, to].some((outcome) => outcome && filter.outcomes?.has(outcome));
   const changes = pairTasks(before, after).flatMap(([old, current]) => {
-    const isInScope = current?.some((task) => later.hasTask(task)) || old?.some((task) => earlier.hasTask(task));
+    const isInScope =
+      current?.parts.some((task) => later.hasTask(task)) || old?.parts.some((task) => earlier.hasTask(task));
     return isInScope ? changesOf(sideOf(earlier, old), sideOf(later, current)) : [];
   });
   return {
@@ -72,15 +75,16 @@ export function compareRuns(before: Run, after: Run, filter: Filter): Comparison
 interface Side {
   /** Stands for the task where a host has no result. */
   slowest: Task | null;
+  joined: JoinedTask | null;
   /** Each host's worst result. */
   byHost: Map<string, Spot & { outcome: Outcome }>;
 }
 
-function sideOf(scope: Scope, executions: Executions | null): Side {
-  const side: Side = { slowest: null, byHost: new Map() };
-  for (const task of executions ?? []) {
+function sideOf(scope: Scope, joined: JoinedTask | null): Side {
+  const side: Side = { slowest: null, joined, byHost: new Map() };
+  for (const task of joined?.parts ?? []) {
     if (!side.slowest || (task.duration ?? 0) > (side.slowest.duration ?? 0)) side.slowest = task;
-    for (const entry of scope.results(task)) {
+    for (const entry of scope.resultsOfPart(task)) {
       const [host, outcome] = [scope.run.hostName(entry), scope.run.entries.outcome(entry)];
       const known = side.byHost.get(host);
       if (!known || SEVERITY[outcome] > SEVERITY[known.outcome]) side.byHost.set(host, { task, entry, outcome });
@@ -91,6 +95,7 @@ function sideOf(scope: Scope, executions: Executions | null): Side {
 
 function changesOf(earlier: Side, later: Side): Change[] {
   const changes = new Map<string, Change>();
+  const seconds = { before: earlier.joined?.duration ?? null, after: later.joined?.duration ?? null };
   for (const [host, { entry }] of new Map([...earlier.byHost, ...later.byHost])) {
     const [old, current] = [earlier.byHost.get(host), later.byHost.get(host)];
     const [from, to] = [old?.outcome ?? null, current?.outcome ?? null];
@@ -99,17 +104,20 @@ function changesOf(earlier: Side, later: Side): Change[] {
     const known = changes.get(`${from} ${to}`);
     const [before, after] = [old?.task ?? earlier.slowest, current?.task ?? later.slowest];
     if (known) known.hosts.push(host);
-    else changes.set(`${from} ${to}`, { kind, before, after, from, to, hosts: [host], entry });
+    else changes.set(`${from} ${to}`, { kind, before, after, from, to, hosts: [host], entry, seconds });
   }
-  return [...changes.values(), ...slowerChange(earlier, later)];
+  return [...changes.values(), ...slowerChange(earlier, later, seconds)];
 }
 
-function slowerChange({ slowest: before }: Side, { slowest: after, byHost }: Side): Change[] {
-  const [was, is] = [before?.duration ?? Infinity, after?.duration ?? 0];
+function slowerChange(earlier: Side, later: Side, seconds: Change['seconds']): Change[] {
+  const { slowest: after, byHost } = later;
   const first = [...byHost.values()].find(({ task }) => task === after);
-  if (!first || is < was * SLOWER.ratio || is - was < SLOWER.seconds) return [];
+  // More batches take longer, though the task itself is no slower.
+  const moreBatches = Math.max(1, (later.joined?.parts.length ?? 1) / (earlier.joined?.parts.length ?? 1));
+  if (!first || !isSlower((seconds.before ?? Infinity) * moreBatches, seconds.after ?? 0)) return [];
+  const { outcome: to, entry } = first;
   return [
-    { kind: 'slower', before, after, from: null, to: first.outcome, hosts: [...byHost.keys()], entry: first.entry },
+    { kind: 'slower', before: earlier.slowest, after, from: null, to, hosts: [...byHost.keys()], entry, seconds },
   ];
 }
 
@@ -127,7 +135,7 @@ function kindOf(from: Outcome | null, to: Outcome | null): ChangeKind | null {
 export const taskOfChange = (change: Change): Task | null => (change.to === null ? change.before : change.after);
 
 /** "ok -> failed", or "12s -> 1m05s". */
-export function describeChange({ kind, from, to, before, after }: Change): string {
-  if (kind === 'slower') return `${duration(before?.duration ?? null)} -> ${duration(after?.duration ?? null)}`;
+export function describeChange({ kind, from, to, seconds }: Change): string {
+  if (kind === 'slower') return `${duration(seconds.before)} -> ${duration(seconds.after)}`;
   return from === to ? `${to} in both` : `${from ?? 'not run'} -> ${to ?? 'not run'}`;
 }

@@ -11,6 +11,7 @@ export interface FailureGroup {
   first: Spot;
   spots: Spot[];
   hosts: string[];
+  /** One for all its batches. */
   tasks: Task[];
 }
 
@@ -45,7 +46,7 @@ export function groupFailures(scope: Scope): FailureGroup[] {
       first: spots[0],
       spots,
       hosts: [...new Set(spots.map(({ entry }) => run.hostName(entry)))],
-      tasks: [...new Set(spots.map(({ task }) => task))],
+      tasks: [...new Set(spots.map(({ task }) => scope.joined(task)?.first ?? task))],
     }))
     .sort(
       (a, b) => rankOf(b) - rankOf(a) || b.hosts.length - a.hosts.length || SEVERITY[b.outcome] - SEVERITY[a.outcome],

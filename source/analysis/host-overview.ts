@@ -19,7 +19,7 @@ export interface HostSummary {
 /** One row per host, with the run's tasks spread over at most `mostCells`. */
 export function summariseHosts(scope: Scope, mostCells: number, isRunOver: boolean): HostSummary[] {
   const { entries, hosts } = scope.run;
-  const tasks = scope.tasks().filter((task) => task.firstResult);
+  const tasks = scope.tasks().filter((task) => task.hasResults);
   const cells = Math.min(mostCells, tasks.length);
   const unfinished = new Map((isRunOver ? unfinishedHosts(scope.run) : []).map((each) => [each.host, each]));
   // Hosts that only the recap names come after those with an id.
@@ -34,8 +34,10 @@ export function summariseHosts(scope: Scope, mostCells: number, isRunOver: boole
     last: null,
     strip: new Uint8Array(cells),
   }));
-  for (const [index, task] of tasks.entries()) {
-    const cell = Math.floor((index * cells) / tasks.length);
+  const parts = tasks.flatMap((joined, index) =>
+    joined.parts.map((task) => ({ task, cell: Math.floor((index * cells) / tasks.length) })),
+  );
+  for (const { task, cell } of parts) {
     for (let entry = task.firstResult; entry; entry = entries.next(entry)) {
       const summary = summaries[entries.host(entry)];
       if (!summary || (scope.narrowsResults && !scope.hasResult(entry))) continue;

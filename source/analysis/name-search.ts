@@ -1,9 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { JoinedPlay, JoinedTask } from '../store/joined.ts';
 import { isFailure, type Outcome } from '../store/outcome.ts';
-import type { Play } from '../store/play.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
-import type { Task } from '../store/task.ts';
 import { groupBy } from '../util/group-by.ts';
 import type { Filter } from './filter.ts';
 import { bestOfEach, FuzzyIndex, type FuzzyMatch } from './fuzzy.ts';
@@ -11,7 +10,7 @@ import { nameOf } from './outcome-words.ts';
 import { Scope, worstOf } from './scope.ts';
 
 export type NameMatch = { name: string; run: Run } & (
-  { kind: 'task'; task: Task } | { kind: 'play'; play: Play } | { kind: 'host' }
+  { kind: 'task'; task: JoinedTask } | { kind: 'play'; play: JoinedPlay } | { kind: 'host' }
 );
 
 /** With more distinct names than this, a search of whole names would hold up the next key. */

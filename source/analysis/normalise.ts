@@ -32,3 +32,8 @@ export function withoutHost(text: string, host: string): string {
 export function withoutIncidentals(text: string, host: string): string {
   return withoutHost(text, host).replace(INCIDENTALS, '<host>');
 }
+
+/** Ansible's own, on the host and on the controller, and those of its tempfile module and of Python's. */
+const TEMPORARY_PATH = /ansible-tmp-[\d.-]+|ansible-local-\w+(?:\/tmp\w+)?|\/tmp\/(?:ansible\.|tmp)\w{8}\b/g;
+
+export const withoutTemporaryPaths = (text: string): string => text.replace(TEMPORARY_PATH, '<temporary>');

@@ -107,9 +107,9 @@ function place(hits: Map<number, Placed>, from: number, to: number, tasks: Task[
 
 async function* searchBodies({ run, filter, signal }: OutputSearch, matcher: LineMatcher) {
   const scope = new Scope(run, filter);
-  const tasks = scope.tasks();
+  const tasks = scope.tasks().flatMap(({ parts }) => parts);
   for (const [index, task] of tasks.entries()) {
-    const results = scope.results(task);
+    const results = scope.resultsOfPart(task);
     await run.source.loadAll?.(results);
     signal.throwIfAborted();
     const queue = results.flatMap((result) => (run.entries.isLoop(result) ? run.entries.items(result) : [result]));

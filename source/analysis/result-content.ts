@@ -1,7 +1,8 @@
 import type { Entry } from '../store/entries.ts';
 import type { Run } from '../store/run.ts';
 import { jqPath, type Json, type JsonObject, type JsonPath } from '../util/json-value.ts';
-import { bodyOf, diffOf } from './bodies.ts';
+import { bodyOf } from './bodies.ts';
+import { diffOf } from './diffs/of-result.ts';
 
 /** All that the log has of a result: its status, body, diff and items. The keys in brackets are our own. */
 export interface Content {
@@ -38,11 +39,16 @@ export const describePath = (path: JsonPath): string =>
 
 export async function contentOf(run: Run, entry: Entry): Promise<Content> {
   const { entries } = run;
-  const { data, text } = await bodyOf(run, entry);
+  const body = await bodyOf(run, entry);
+  const { data, text } = body;
   const value: JsonObject = { '(status)': entries.outcome(entry), ...data };
-  const [label, diff] = [entries.label(entry), await diffOf(run, entry)];
+  const [label, diff] = [entries.label(entry), await diffOf(run, entry, body)];
   if (label !== null) value['(label)'] = label;
-  if (diff !== null) value['(diff)'] = diff;
+  if (diff !== null) {
+    // Its two sides would only repeat it.
+    delete value.diff;
+    value['(diff)'] = diff;
+  }
   if (text !== undefined) value['(text)'] = text;
   if (!entries.isLoop(entry)) return { value, isWhole: data !== null && !('censored' in data) };
 

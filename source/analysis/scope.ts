@@ -1,7 +1,7 @@
 import type { Entry } from '../store/entries.ts';
+import { joinedPlayOf, joinedPlays, JoinedTask, totalDuration, type JoinedPlay } from '../store/joined.ts';
 import type { Names } from '../store/names.ts';
 import { outcomeAt, OUTCOMES, SEVERITY, type Outcome } from '../store/outcome.ts';
-import type { Play } from '../store/play.ts';
 import type { Run } from '../store/run.ts';
 import type { Spot, Task } from '../store/task.ts';
 import { hostMatcher, NO_FILTER, type Filter } from './filter.ts';
@@ -19,10 +19,18 @@ export function worstOf(counts: Counts): Outcome | null {
 }
 
 interface PlayView {
-  revision: number;
-  tasks: Task[];
+  /** Each has only the batches that the filter leaves. */
+  tasks: readonly JoinedTask[];
   counts: Counts;
   duration: number | null;
+  byPart?: Map<Task, JoinedTask>;
+}
+
+function sumOf(all: readonly Counts[]): Counts {
+  const sum = noCounts();
+  for (const counts of all)
+    for (const [severity, count] of counts.entries()) sum[severity] = (sum[severity] ?? 0) + count;
+  return sum;
 }
 
 type TaskCounts = WeakMap<Task, { revision: number; counts: Counts }>;
@@ -32,14 +40,14 @@ const countsByHosts = new WeakMap<object, TaskCounts>();
 
 const scopes = new WeakMap<Filter, WeakMap<Run, Scope>>();
 
-/** One run as seen through a filter. What it works out is kept until that part of the run changes. */
+/** One run as seen through a filter, with its serial batches joined. What it works out is kept until that part changes. */
 export class Scope {
   /** With a host or a status chosen, a task with no such result is left out. */
   readonly narrowsResults: boolean;
   private readonly severities: number;
   private hosts: { names: Names; matches: (host: string) => boolean; marks: Uint8Array } | undefined;
   private readonly taskCounts: TaskCounts;
-  private readonly playViews = new WeakMap<Play, PlayView>();
+  private readonly playViews = new WeakMap<JoinedPlay, PlayView>();
   private matching = { revision: -1, names: new Set<string | null>() };
 
   constructor(
@@ -79,40 +87,48 @@ export class Scope {
   }
 
   hasTask(task: Task): boolean {
-    return this.hasName(task) && (!this.narrowsResults || totalOf(this.counts(task)) > 0);
+    return this.hasName(task) && (!this.narrowsResults || totalOf(this.countsOfPart(task)) > 0);
   }
 
   hasSpot({ task, entry }: Spot): boolean {
     return this.hasName(task) && this.hasResult(this.run.entries.resultOf(entry));
   }
 
-  plays(): readonly Play[] {
-    return this.isNarrowed ? this.run.plays.filter((play) => this.play(play).tasks.length > 0) : this.run.plays;
+  plays(): readonly JoinedPlay[] {
+    const plays = joinedPlays(this.run);
+    return this.isNarrowed ? plays.filter((play) => this.play(play).tasks.length > 0) : plays;
   }
 
-  play(play: Play): PlayView {
+  play(play: JoinedPlay): PlayView {
     let view = this.playViews.get(play);
-    if (view?.revision === play.revision) return view;
-    view = {
-      revision: play.revision,
-      tasks: play.tasks.filter((task) => this.hasTask(task)),
-      counts: noCounts(),
-      duration: null,
-    };
-    for (const task of view.tasks) {
-      for (const [severity, count] of this.counts(task).entries())
-        view.counts[severity] = (view.counts[severity] ?? 0) + count;
-      if (task.duration !== null) view.duration = (view.duration ?? 0) + task.duration;
-    }
+    if (view) return view;
+    const narrowed = ({ parts }: JoinedTask) => JoinedTask.of(parts.filter((part) => this.hasTask(part))) ?? [];
+    const tasks = this.isNarrowed ? play.tasks.flatMap(narrowed) : play.tasks;
+    view = { tasks, counts: sumOf(tasks.map((task) => this.counts(task))), duration: totalDuration(tasks) };
     this.playViews.set(play, view);
     return view;
   }
 
-  tasks(): Task[] {
-    return this.isNarrowed ? this.run.plays.flatMap((play) => this.play(play).tasks) : this.run.tasks();
+  tasks(): JoinedTask[] {
+    return joinedPlays(this.run).flatMap((play) => (this.isNarrowed ? this.play(play).tasks : play.tasks));
   }
 
-  results(task: Task): Entry[] {
+  /** One batch's task together with the other batches', or null if the filter leaves none of them. */
+  joined(task: Task): JoinedTask | null {
+    const play = joinedPlayOf(task.play);
+    const view = this.play(play);
+    view.byPart ??= new Map(view.tasks.flatMap((joined) => joined.parts.map((part) => [part, joined])));
+    const known = view.byPart.get(task);
+    if (known) return known;
+    const sibling = play.tasks.find(({ parts }) => parts.includes(task))?.parts.find((part) => this.hasTask(part));
+    return (sibling && view.byPart.get(sibling)) ?? null;
+  }
+
+  results({ parts }: JoinedTask): Entry[] {
+    return parts.flatMap((part) => this.resultsOfPart(part));
+  }
+
+  resultsOfPart(task: Task): Entry[] {
     return this.narrowsResults ? task.results().filter((result) => this.hasResult(result)) : task.results();
   }
 
@@ -121,7 +137,11 @@ export class Scope {
     return this.run.failures().filter((spot) => this.hasSpot(spot));
   }
 
-  counts(task: Task): Counts {
+  counts({ parts }: JoinedTask): Counts {
+    return parts.length === 1 ? this.countsOfPart(parts[0]) : sumOf(parts.map((part) => this.countsOfPart(part)));
+  }
+
+  private countsOfPart(task: Task): Counts {
     const counts = this.countsOfHosts(task);
     return this.filter.outcomes
       ? counts.map((count, severity) => (this.severities & (1 << severity) ? count : 0))

@@ -4,18 +4,16 @@ import type { Entry } from '../store/entries.ts';
 import { SEVERITY } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import { groupBy } from '../util/group-by.ts';
-import { isObject, type Json } from '../util/json-value.ts';
+import { isObject, withSortedKeys, type Json } from '../util/json-value.ts';
 import { stringifyJson } from '../util/json.ts';
 import { distinguish } from './distinction.ts';
-import { withoutHost, withoutIncidentals } from './normalise.ts';
+import { withoutHost, withoutIncidentals, withoutTemporaryPaths } from './normalise.ts';
 import { contentOf, isVolatile } from './result-content.ts';
 
 const MOST_LOADS_AT_ONCE = 6;
 
 /** A body of each is kept while grouping, and more groups than this are not read one by one. */
 const MOST_DESCRIBED_GROUPS = 200;
-
-const TEMPORARY_PATH = /ansible-tmp-[\d.-]+|ansible-local-\w+(?:\/tmp\w+)?/g;
 
 export interface ResultGroup {
   members: Entry[];
@@ -33,7 +31,7 @@ export async function groupSimilar(run: Run, results: readonly Entry[]): Promise
   const signed = await pLimit(MOST_LOADS_AT_ONCE).map(results, async (result, index) => {
     if (index % 20 === 19) await nextTurn();
     const { value, isWhole } = await contentOf(run, result);
-    const steady = withoutVolatile(value);
+    const steady = withSortedKeys(withoutVolatile(value));
     const signature = createHash('sha256')
       .update(comparableText(run, result, steady))
       .digest('base64');
@@ -66,14 +64,12 @@ function comparableText(run: Run, result: Entry, value: Json): string {
   // In an error an address is incidental; in a success it may be the very thing that differs.
   return run.entries.isFailure(result)
     ? withoutIncidentals(json, host)
-    : withoutHost(json, host).replace(TEMPORARY_PATH, '');
+    : withoutTemporaryPaths(withoutHost(json, host));
 }
 
-/** Also puts keys in order, so that equal values are equal as text. */
 function withoutVolatile(value: Json): Json {
   if (Array.isArray(value)) return value.map(withoutVolatile);
   if (!isObject(value)) return value;
   const kept = Object.entries(value).filter(([key, child]) => !isVolatile(key, child));
-  kept.sort(([a], [b]) => (a < b ? -1 : 1));
   return Object.fromEntries(kept.map(([key, child]) => [key, withoutVolatile(child)]));
 }

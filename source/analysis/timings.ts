@@ -1,25 +1,25 @@
-import type { Task } from '../store/task.ts';
-import { duration } from '../util/words.ts';
+import type { JoinedTask } from '../store/joined.ts';
+import { duration, plural } from '../util/words.ts';
 import type { Scope } from './scope.ts';
 
 export interface Total {
   name: string;
   seconds: number;
   /** Slowest first. */
-  tasks: Task[];
+  tasks: JoinedTask[];
 }
 
 export const HOW_TO_TIME =
   'This log has no timings. To get them, run Ansible with ANSIBLE_CALLBACKS_ENABLED=profile_tasks, or set log_path.';
 
-export function slowestFirst(scope: Scope): Task[] {
+export function slowestFirst(scope: Scope): JoinedTask[] {
   return scope
     .tasks()
     .filter((task) => task.duration !== null)
     .sort((a, b) => (b.duration ?? 0) - (a.duration ?? 0));
 }
 
-export function totalsBy(tasks: Task[], nameOf: (task: Task) => string): Total[] {
+export function totalsBy(tasks: JoinedTask[], nameOf: (task: JoinedTask) => string): Total[] {
   const totals = new Map<string, Total>();
   for (const task of tasks) {
     const name = nameOf(task);
@@ -31,7 +31,13 @@ export function totalsBy(tasks: Task[], nameOf: (task: Task) => string): Total[]
   return [...totals.values()].sort((a, b) => b.seconds - a.seconds);
 }
 
-/** "60 attempts, 5m43s". */
-export function describeTime(task: Task): string {
-  return [task.attempts > 1 && `${task.attempts} attempts`, duration(task.duration)].filter(Boolean).join(', ');
+/** "60 attempts, 5m43s", or "3 batches, 12s". */
+export function describeTime({ parts, attempts, duration: seconds }: JoinedTask): string {
+  const facts = [parts.length > 1 && plural(parts.length, 'batch'), attempts > 1 && `${attempts} attempts`];
+  return [...facts, duration(seconds)].filter(Boolean).join(', ');
 }
+
+const SLOWER = { ratio: 1.5, seconds: 5 };
+
+/** Slower by enough to be more than chance. */
+export const isSlower = (was: number, is: number): boolean => is >= was * SLOWER.ratio && is - was >= SLOWER.seconds;

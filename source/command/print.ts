@@ -69,7 +69,7 @@ async function fetchWhatIsNeeded(scope: Scope, label: string, needsBodies: boole
     show(`Fetching ${label}`);
     await run.fetch?.();
     const results = needsBodies ? scope.tasks().flatMap((task) => scope.results(task)) : [];
-    await run.source.loadAll(results, (fraction) => show(`Fetching ${label}: ${Math.floor(fraction * 100)}%`));
+    await run.source.loadAll(results, (fraction) => void show(`Fetching ${label}: ${Math.floor(fraction * 100)}%`));
   } finally {
     show('');
   }

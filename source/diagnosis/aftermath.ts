@@ -36,7 +36,7 @@ export function followFailures(run: Run): (failure: Spot) => Aftermath {
 
 function followPlay(play: Play, nexts: Map<Entry, Aftermath['next']>): void {
   const { entries } = play.run;
-  const healthy = play.hostIds();
+  const healthy = new Set(play.hostIds());
   /** By host: its failure that no result of its own has followed yet. */
   const latest = new Map<number, Entry>();
   for (const task of play.tasks) {

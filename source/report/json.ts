@@ -1,5 +1,6 @@
-import { bodyOf, diffOf, inputLine, lineOf } from '../analysis/bodies.ts';
+import { bodyOf, inputLine, lineOf } from '../analysis/bodies.ts';
 import { taskOfChange, type Comparison } from '../analysis/comparison.ts';
+import { diffOf } from '../analysis/diffs/of-result.ts';
 import { describeDetails } from '../analysis/outcome-words.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { Flag, type Entry } from '../store/entries.ts';
@@ -22,11 +23,12 @@ export async function* jsonReport(store: Store, scopes: Scope[], comparison?: Co
   for (const [runAt, scope] of scopes.entries()) {
     const { run } = scope;
     piece += comma(runAt) + opening(runFields(store, run), 'plays');
-    for (const [playAt, play] of scope.plays().entries()) {
+    const plays = run.plays.filter(({ tasks }) => !scope.isNarrowed || tasks.some((task) => scope.hasTask(task)));
+    for (const [playAt, play] of plays.entries()) {
       piece += comma(playAt) + opening({ name: play.name, line: inputLine(run, play.line) }, 'tasks');
-      for (const [taskAt, task] of scope.play(play).tasks.entries()) {
+      for (const [taskAt, task] of play.tasks.filter((each) => scope.hasTask(each)).entries()) {
         piece += comma(taskAt) + opening(taskFields(task), 'results');
-        for (const [resultAt, result] of scope.results(task).entries()) {
+        for (const [resultAt, result] of scope.resultsOfPart(task).entries()) {
           piece +=
             comma(resultAt) +
             opening({ ...resultFields(task, result), ...(await contentFields(run, result)) }, 'items');
@@ -122,8 +124,9 @@ function resultFields(task: Task, result: Entry): object {
 }
 
 async function contentFields(run: Run, entry: Entry): Promise<object> {
-  const { data, text } = await bodyOf(run, entry);
-  const diff = await diffOf(run, entry);
+  const body = await bodyOf(run, entry);
+  const { data, text } = body;
+  const diff = await diffOf(run, entry, body);
   return {
     line: inputLine(run, lineOf(run, entry)),
     cause: run.entries.cause(entry),
@@ -135,8 +138,8 @@ async function contentFields(run: Run, entry: Entry): Promise<object> {
 }
 
 function comparisonFields(store: Store, { before, after, changes }: Comparison): object {
-  const side = (task: Task | null, status: string | null) =>
-    task && { status, line: inputLine(task.run, task.line), duration: task.duration };
+  const side = (task: Task | null, status: string | null, duration: number | null) =>
+    task && { status, line: inputLine(task.run, task.line), duration };
   return {
     before: store.numberOf(before),
     after: store.numberOf(after),
@@ -147,8 +150,8 @@ function comparisonFields(store: Store, { before, after, changes }: Comparison):
         play: task?.play.name ?? null,
         task: task?.name ?? null,
         hosts: change.hosts,
-        before: side(change.before, change.from),
-        after: side(change.after, change.to),
+        before: side(change.before, change.from, change.seconds.before),
+        after: side(change.after, change.to, change.seconds.after),
         cause: task?.run.entries.cause(change.entry) ?? null,
       };
     }),

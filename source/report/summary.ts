@@ -121,7 +121,7 @@ function matching(scope: Scope, room: SummaryRoom): Outline {
   const isListed = scope.filter.search !== null || scope.filter.outcomes !== null;
   const items = tasks.slice(0, isListed ? room.matchingTasks : 0).map((task): Outline[number] => {
     const counts = scope.counts(task);
-    const facts = ` (${worstOf(counts) ?? 'no result'}, ${plural(totalOf(counts), 'result')}${atLine(scope.run, task.line)})`;
+    const facts = ` (${worstOf(counts) ?? 'no result'}, ${plural(totalOf(counts), 'result')}${atLine(scope.run, task.first.line)})`;
     return { kind: 'item', words: [{ name: nameOf(task) }, facts] };
   });
   const rest = isListed && tasks.length > items.length ? `; the first ${items.length}` : '';

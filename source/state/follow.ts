@@ -42,7 +42,7 @@ function follow(before: State): State {
   if (!run) return before;
   const state = withRun(before, run);
   const scope = scopeOf(state);
-  const newest = runningTask(state) && scope.tasks().at(-1);
+  const newest = runningTask(state) && run.tasks().findLast((task) => scope.hasTask(task));
   if (newest) return { ...state, selection: withTask(scope, state.selection, newest) };
   const { requested } = state.store;
   return requested ? { ...goTo(state, requested), views: state.views } : land(state);

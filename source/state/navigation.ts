@@ -12,7 +12,7 @@ import { sortedResults } from './panes/host-rows.ts';
 import { enterPane, withHostList } from './panes/reduce.ts';
 import { firstRealFailure, landing, withSpot } from './panes/selection.ts';
 import { NO_SEARCH, openRawLog } from './raw-log/reduce.ts';
-import { newFailure, scopeOf, selectedSpot } from './selectors.ts';
+import { newFailure, scopeOf, selectedJoined, selectedSpot } from './selectors.ts';
 import { say, type Matches, type RunState, type State } from './state.ts';
 import { closeAllViews, closeView, topView } from './views.ts';
 
@@ -46,7 +46,7 @@ export const showRun = (state: State, run: Run): RunState => land(withRun(closeA
 /** Closes all views and selects the spot, in whichever run it is. `find` is text to show in its result. */
 export function goTo(before: RunState, spot: Spot, find?: string): RunState {
   let state = withRun(closeAllViews(before), spot.task.run);
-  const isShown = spot.entry ? scopeOf(state).hasSpot(spot) : scopeOf(state).hasTask(spot.task);
+  const isShown = spot.entry ? scopeOf(state).hasSpot(spot) : scopeOf(state).joined(spot.task);
   if (!isShown) state = say({ ...state, filter: NO_FILTER }, 'The filters are cleared, since they hid this.');
   state = revealSelection({ ...state, selection: withSpot(scopeOf(state), state.selection, spot) });
   if (find === undefined) {
@@ -99,18 +99,23 @@ export function nextFailure(state: RunState, direction: 1 | -1): RunState {
 
 /** By task, and within a task as the hosts pane has them. */
 function inScreenOrder(state: RunState, failures: Spot[]): Spot[] {
+  const scope = scopeOf(state);
   const wanted = new Set(failures.map(({ entry }) => entry));
-  return [...new Set(failures.map(({ task }) => task))].flatMap((task) =>
-    sortedResults(scopeOf(state), task).flatMap((entry) => (wanted.has(entry) ? [{ task, entry }] : [])),
-  );
+  const tasks = new Set(failures.map(({ task }) => scope.joined(task)));
+  return scope
+    .tasks()
+    .filter((task) => tasks.has(task))
+    .flatMap((task) => sortedResults(scope, task).flatMap((entry) => (wanted.has(entry) ? [task.spotOf(entry)] : [])));
 }
 
 /** The first of `spots` after the selection, or the last before it, going round the end. */
-function neighbourOfSelection({ run, selection }: RunState, spots: Spot[], direction: 1 | -1): Spot | undefined {
+function neighbourOfSelection(state: RunState, spots: Spot[], direction: 1 | -1): Spot | undefined {
+  const { run, selection } = state;
   const at = spots.findIndex(({ entry }) => entry === run.entries.resultOf(selection.entry));
   if (at >= 0) return spots.at((at + direction) % spots.length);
-  const tasks = run.tasks();
-  const earlier = new Set(tasks.slice(0, selection.task ? tasks.indexOf(selection.task) : 0));
+  const tasks = scopeOf(state).tasks();
+  const selected = selectedJoined(state);
+  const earlier = new Set(tasks.slice(0, selected ? tasks.indexOf(selected) : 0).flatMap(({ parts }) => parts));
   if (direction > 0) return spots.find(({ task }) => !earlier.has(task)) ?? spots[0];
   return spots.findLast(({ task }) => earlier.has(task)) ?? spots.at(-1);
 }
@@ -125,10 +130,10 @@ export function visitMatch(before: RunState, matches: Matches): RunState {
 }
 
 function visitName(state: RunState, match: NameMatch): RunState {
-  if (match.kind === 'task') return goTo(state, { task: match.task, entry: 0 });
+  if (match.kind === 'task') return goTo(state, { task: match.task.first, entry: 0 });
   if (match.kind === 'host') return setFilter(withRun(state, match.run), { hosts: oneHost(match.name) });
   const [task] = scopeOf({ run: match.run, filter: state.filter }).play(match.play).tasks;
-  return task ? goTo(state, { task, entry: 0 }) : say(state, 'No task ran in that play.');
+  return task ? goTo(state, { task: task.first, entry: 0 }) : say(state, 'No task ran in that play.');
 }
 
 function visitHit(state: RunState, { task, entry, line, match }: Hit): RunState {

@@ -1,6 +1,7 @@
 import { Scope } from '../analysis/scope.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { realFailures } from '../diagnosis/verdict.ts';
+import type { JoinedTask } from '../store/joined.ts';
 import type { Run } from '../store/run.ts';
 import type { Spot, Task } from '../store/task.ts';
 import { hasInserted } from './document/document.ts';
@@ -15,6 +16,12 @@ export const scopeOf = ({ run, filter }: Pick<RunState, 'run' | 'filter'>): Scop
 export function selectedTask(state: RunState): Task | null {
   const { task } = state.selection;
   return task && scopeOf(state).hasTask(task) ? task : null;
+}
+
+/** The same with its other batches. */
+export function selectedJoined(state: RunState): JoinedTask | null {
+  const task = selectedTask(state);
+  return task && scopeOf(state).joined(task);
 }
 
 export function selectedSpot(state: RunState): Spot | null {

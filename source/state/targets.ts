@@ -104,15 +104,13 @@ export function rawLogAtTarget(state: RunState, { spot, place }: Target): RunSta
 
 /** The first time marks a result, and the second compares another with it. */
 export function markTarget(state: RunState, target: Target): RunState {
-  const task = target.spot?.task;
-  const entry =
-    task && (target.spot?.entry || mostTelling(scopeOf({ run: task.run, filter: state.filter }), task, null));
-  if (!task || !entry) return say(state, 'This row is not a result, so there is nothing to compare.');
-  const spot = { task, entry };
+  let { spot } = target;
+  if (spot?.entry === 0) spot = mostTelling(scopeOf({ run: spot.task.run, filter: state.filter }), spot.task, null);
+  if (!spot?.entry) return say(state, 'This row is not a result, so there is nothing to compare.');
   const { marked } = state;
   if (!marked)
     return say({ ...state, marked: spot }, `Marked; d on another result compares it with ${describeSpot(spot)}`);
   const unmarked = { ...state, marked: null };
-  if (marked.entry === entry) return say(unmarked, 'The mark is cleared.');
+  if (marked.entry === spot.entry) return say(unmarked, 'The mark is cleared.');
   return openView(unmarked, { kind: 'document', name: 'resultDiff', first: marked, second: spot, document: LOADING });
 }

@@ -1,5 +1,7 @@
 import type { Play } from './play.ts';
 
+export const GATHERING_FACTS = 'Gathering Facts';
+
 /** Whether a host has results in both plays. They may be in different runs. */
 export function shareHosts(first: Play, second: Play): boolean {
   const namesOf = (play: Play) => [...play.hostIds()].map((host) => play.run.hosts.at(host));
@@ -7,20 +9,34 @@ export function shareHosts(first: Play, second: Play): boolean {
   return namesOf(second).some((host) => hosts.has(host));
 }
 
-/** Groups plays into the serial batches of one play: banners in a row with the same name and different hosts. */
-export function groupBatches(plays: readonly Play[]): Play[][] {
-  const groups: Play[][] = [];
-  let seen = new Set<number>();
+interface Group {
+  batches: [Play, ...Play[]];
+  hosts: Set<number>;
+  names: Set<string>;
+}
+
+/** Groups plays into the serial batches of one play: banners in a row with one name, other hosts and some same task. */
+export function groupBatches(plays: readonly Play[]): [Play, ...Play[]][] {
+  const groups: Group[] = [];
   for (const [index, play] of plays.entries()) {
     const hasSameName = play.name === plays[index - 1]?.name;
     // Finding a play's hosts takes a pass over its results, which most plays can be spared.
-    const hosts = hasSameName || play.name === plays[index + 1]?.name ? [...play.hostIds()] : [];
-    if (hasSameName && !hosts.some((host) => seen.has(host))) groups.at(-1)?.push(play);
-    else {
-      groups.push([play]);
-      seen = new Set();
-    }
-    for (const host of hosts) seen.add(host);
+    const mayBeBatch = hasSameName || play.name === plays[index + 1]?.name;
+    const [hosts, names] = mayBeBatch ? [[...play.hostIds()], tellingNames(play)] : [[], []];
+    let group = groups.at(-1);
+    if (group && hasSameName && goesOn(group, play, hosts, names)) group.batches.push(play);
+    else groups.push((group = { batches: [play], hosts: new Set(), names: new Set() }));
+    for (const host of hosts) group.hosts.add(host);
+    for (const name of names) group.names.add(name);
   }
-  return groups;
+  // Banners with nothing under any of them show no sign of being batches.
+  return groups.flatMap(({ batches, hosts }) => (hosts.size > 0 ? [batches] : batches.map((play): [Play] => [play])));
+}
+
+/** Any two plays gather facts, so that says nothing. */
+const tellingNames = ({ tasks }: Play) => tasks.flatMap(({ name }) => (name && name !== GATHERING_FACTS ? [name] : []));
+
+function goesOn(group: Group, play: Play, hosts: number[], names: string[]): boolean {
+  if (play.hasNoHosts || group.batches[0].hasNoHosts || hosts.some((host) => group.hosts.has(host))) return false;
+  return names.length === 0 || group.names.size === 0 || names.some((name) => group.names.has(name));
 }

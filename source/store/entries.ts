@@ -33,6 +33,8 @@ export const Flag = {
   maybeUncounted: 1 << 9,
   /** Only its place among its host's failures says whether it was ignored, rescued or real. */
   guessed: 1 << 10,
+  /** Several hosts printed their diffs at once, and only the order says that this one is its own. */
+  unsureDiff: 1 << 11,
 } as const;
 
 function severityByFlags(flags: number): number {
@@ -42,7 +44,8 @@ function severityByFlags(flags: number): number {
 
 /** Lines that Ansible prints ahead of the result that they belong to. */
 export interface Attachment {
-  kind: 'diff' | 'error';
+  /** `output` is any other text right above a change. A module's own diff has no header, so it may be one. */
+  kind: 'diff' | 'error' | 'output';
   handle: Handle;
 }
 
@@ -52,7 +55,7 @@ export interface Timing {
 }
 
 /** Entries are changed through their task, which counts the change. */
-export type ReadonlyEntries = Omit<Entries, `set${string}` | 'add' | 'appendItem' | 'attach' | 'intern'>;
+export type ReadonlyEntries = Omit<Entries, `set${string}` | 'add' | 'appendItem' | 'intern'>;
 
 /** Every result and loop item of every run. A fleet's run has millions, so each field is a typed column. */
 export class Entries {
@@ -256,8 +259,8 @@ export class Entries {
     return this.attachments.get(entry) ?? [];
   }
 
-  attach(entry: Entry, attachments: readonly Attachment[]): void {
-    this.attachments.set(entry, [...this.attached(entry), ...attachments]);
+  setAttached(entry: Entry, attachments: Attachment[]): void {
+    this.attachments.set(entry, attachments);
   }
 
   timing(entry: Entry): Timing | undefined {

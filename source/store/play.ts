@@ -3,7 +3,7 @@ import type { Entries } from './entries.ts';
 import type { Run } from './run.ts';
 import { Task } from './task.ts';
 
-type PlayFacts = Pick<Play, 'run' | 'name' | 'isFree' | 'wasAborted'>;
+type PlayFacts = Pick<Play, 'run' | 'name' | 'isFree' | 'wasAborted' | 'hasNoHosts'>;
 
 /** What one PLAY banner starts: a play, or one of its serial batches. */
 export class Play {
@@ -11,8 +11,11 @@ export class Play {
   readonly isFree: boolean = false;
   /** Ansible ended it with NO MORE HOSTS LEFT. */
   readonly wasAborted: boolean = false;
+  /** Ansible said that no hosts matched its pattern. */
+  readonly hasNoHosts: boolean = false;
   private readonly list: Task[] = [];
   private changes = 0;
+  private hosts: { revision: number; ids: ReadonlySet<number> } | undefined;
 
   constructor(
     private readonly entries: Entries,
@@ -53,10 +56,12 @@ export class Play {
   }
 
   /** The ids of the hosts that have a result in it. */
-  hostIds(): Set<number> {
-    const hosts = new Set<number>();
-    for (const task of this.list) for (const result of task.results()) hosts.add(this.entries.host(result));
-    return hosts;
+  hostIds(): ReadonlySet<number> {
+    if (this.hosts?.revision === this.changes) return this.hosts.ids;
+    const ids = new Set<number>();
+    for (const task of this.list) for (const result of task.results()) ids.add(this.entries.host(result));
+    this.hosts = { revision: this.changes, ids };
+    return ids;
   }
 
   /** Counts a change. Only the store calls this. */

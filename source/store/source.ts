@@ -1,4 +1,5 @@
 import type { JsonObject } from '../util/json-value.ts';
+import type { Pace } from '../util/pace.ts';
 
 /** Names a body to the source that made it. Nothing else gives the number a meaning; 0 is no body. */
 export type Handle = number;
@@ -38,5 +39,5 @@ export interface Source {
   /** For a source that has kept the playbook's files: the text of one, or null. */
   storedFile?(path: string): Promise<string | null>;
   /** For a source whose bodies are slow to come by, and alone tell a loop's items: gets those of `results`. */
-  loadAll?(results: readonly number[], onProgress?: (fraction: number) => void): Promise<void>;
+  loadAll?(results: readonly number[], onProgress?: Pace): Promise<void>;
 }

@@ -197,7 +197,13 @@ export class Task {
   }
 
   attach(entry: Entry, attachments: readonly Attachment[]): void {
-    this.entries.attach(entry, attachments);
+    this.entries.setAttached(entry, [...this.entries.attached(entry), ...attachments]);
+    this.touch();
+  }
+
+  replaceAttached(entry: Entry, kind: Attachment['kind'], attachments: readonly Attachment[]): void {
+    const others = this.entries.attached(entry).filter((each) => each.kind !== kind);
+    this.entries.setAttached(entry, [...others, ...attachments]);
     this.touch();
   }
 

@@ -20,3 +20,11 @@ export function jqPath(path: JsonPath): string {
   );
   return steps.join('').replace(/^(?!\.)/, '.');
 }
+
+/** So that equal values are equal as text. */
+export function withSortedKeys(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withSortedKeys);
+  if (!isObject(value)) return value;
+  const fields = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  return Object.fromEntries(fields.map(([key, child]) => [key, withSortedKeys(child)]));
+}

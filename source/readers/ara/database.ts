@@ -12,7 +12,7 @@ import { readArchive } from './playbook.ts';
 declare const SQL_WASM: string | undefined;
 
 const QUERIES: Record<Table, string> = {
-  plays: 'SELECT id, name FROM plays WHERE playbook_id = ?',
+  plays: 'SELECT id, name, started FROM plays WHERE playbook_id = ?',
   files: 'SELECT id, path FROM files WHERE playbook_id = ?',
   hosts: 'SELECT id, name, ok, changed, failed, skipped, unreachable FROM hosts WHERE playbook_id = ?',
   tasks: `SELECT tasks.*, play_id AS play, files.path FROM tasks LEFT JOIN files ON files.id = file_id

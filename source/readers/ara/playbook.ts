@@ -7,10 +7,12 @@ import { checkRecap } from '../../diagnosis/recap-check.ts';
 import type { Run, RunStatus } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
 import { stringifyJson } from '../../util/json.ts';
+import type { Pace } from '../../util/pace.ts';
 import type { Reading } from '../format.ts';
 import { secondsBetween } from '../structured/result-data.ts';
 import { StructuredRun } from '../structured/structured-run.ts';
 import type { Archive } from './archive.ts';
+import { executionsByPlay } from './batches.ts';
 
 /** ARA's default server is a small one. */
 const MOST_REQUESTS_AT_ONCE = 6;
@@ -79,9 +81,12 @@ class Playbook {
     const [plays = [], tasks = [], hosts = [], results = []] = await Promise.all(
       (['plays', 'tasks', 'hosts', 'results'] as const).map(async (table) => inOrder(await archive.rows(table, id))),
     );
-    const tasksById = this.addTasks(plays, tasks);
+    const tasksByResult = this.addTasks(plays, tasks, results);
     const hostNames = new Map(hosts.map((host) => [host.id, asString(host.name) ?? '']));
-    for (const row of results) this.addResult(row, tasksById, hostNames);
+    for (const row of results) {
+      // A playbook that is still running can have a result newer than the list of its tasks.
+      this.addResult(row, tasksByResult.get(row) ?? this.writer.taskFor('unlisted', { name: null }), hostNames);
+    }
     // The counters are written when the run ends, and a delegate has a row though the recap has none for it.
     const counted = hosts.filter((host) => ['ok', 'failed', 'skipped', 'unreachable'].some((counter) => host[counter]));
     if (run.reported !== 'incomplete')
@@ -108,11 +113,13 @@ class Playbook {
     return this.files.get(path) ?? null;
   }
 
-  private addTasks(plays: JsonObject[], tasks: JsonObject[]): Map<Json | undefined, Task> {
-    const tasksById = new Map<Json | undefined, Task>();
+  /** Returns the task of each result. */
+  private addTasks(plays: JsonObject[], tasks: JsonObject[], results: JsonObject[]): Map<JsonObject, Task> {
+    const tasksByResult = new Map<JsonObject, Task>();
+    const executions = executionsByPlay(plays, tasks, results);
     for (const play of plays) {
       this.writer.startPlay(asString(play.name));
-      for (const row of tasks.filter((task) => task.play === play.id)) {
+      for (const { task: row, results: own, duration } of executions.get(play) ?? []) {
         const path = row.path ? `${asString(row.path)}:${asNumber(row.lineno)}` : null;
         const task = this.writer.startTask('', {
           name: asString(row.name),
@@ -121,20 +128,14 @@ class Playbook {
           path,
         });
         task.update({ tags: asArray(row.tags).map((tag) => asString(tag) ?? stringifyJson(tag)) });
-        task.update({ duration: secondsBetween(row.started, row.ended) });
-        tasksById.set(row.id, task);
+        task.update({ duration });
+        for (const result of own) tasksByResult.set(result, task);
       }
     }
-    return tasksById;
+    return tasksByResult;
   }
 
-  private addResult(
-    row: JsonObject,
-    tasks: Map<Json | undefined, Task>,
-    hostNames: Map<Json | undefined, string>,
-  ): void {
-    // A playbook that is still running can have a result newer than the list of its tasks.
-    const task = tasks.get(row.task) ?? this.writer.taskFor('unlisted', { name: null });
+  private addResult(row: JsonObject, task: Task, hostNames: Map<Json | undefined, string>): void {
     const word = asString(row.status) ?? '';
     const started = asString(row.started);
     let loading: Promise<JsonObject> | undefined;
@@ -162,13 +163,13 @@ class Playbook {
     if (row.id === this.requestedResult) this.reading.store.requested = { task, entry };
   }
 
-  private async loadBodies(results: readonly Entry[], onProgress?: (fraction: number) => void): Promise<void> {
+  private async loadBodies(results: readonly Entry[], onProgress?: Pace): Promise<void> {
     const limit = pLimit(MOST_REQUESTS_AT_ONCE);
     let done = 0;
     try {
       await limit.map(results, async (result) => {
         await this.loads.get(result)?.();
-        onProgress?.(++done / results.length);
+        await onProgress?.(++done / results.length);
       });
     } finally {
       limit.clearQueue();

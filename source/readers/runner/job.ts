@@ -55,6 +55,7 @@ export class Job {
       this.taskOf(data, line).addRetries(writer.run.hosts.idOf(asString(data.host) ?? ''));
     else if (kind === 'playbook_on_include') this.include(event, line);
     else if (kind === 'playbook_on_stats') writer.setRecap(statsByHost(data));
+    else if (kind === 'playbook_on_no_hosts_matched') writer.run.plays.at(-1)?.update({ hasNoHosts: true });
     else if (kind === 'playbook_on_no_hosts_remaining') writer.abortPlay();
   }
 

@@ -85,6 +85,7 @@ export class StructuredRun {
     let result = this.resultIn(task, facts.host);
     if (!result) task.setFlag((result = this.newResult(task, facts)), Flag.open);
     const { data = {}, status, line = null } = facts;
+    if (status === 'changed') task.setFlag(result, Flag.changed);
     this.describe(task, task.addItem(result, status, labelOf(data), line), facts);
   }
 

@@ -41,9 +41,10 @@ const RULES: readonly Rule[] = [
     (file, hosts, item) => ({ kind: 'included', file: item ? `${file} ${item}` : file, hosts: hosts.split(', ') }),
   ],
   [/^\.\.\.ignoring$/, () => ({ kind: 'ignoring' })],
+  [/^skipping: no hosts matched/, () => ({ kind: 'no-hosts' })],
   [/^task path: (.+)/, (path) => ({ kind: 'task-path', path })],
   [
-    /^<[^<> ]+> (?:ESTABLISH |EXEC |PUT |FETCH |SSH: |\(\d+, |Failed |Attempting |Using |Python )|^(?:Using module file |META: |ASYNC (?:POLL|OK|FAILED) on |skipping: no hosts matched)/,
+    /^<[^<> ]+> (?:ESTABLISH |EXEC |PUT |FETCH |SSH: |\(\d+, |Failed |Attempting |Using |Python )|^(?:Using module file |META: |ASYNC (?:POLL|OK|FAILED) on |NOTIFIED HANDLER |Notification for handler |redirecting \(type: )/,
     () => ({ kind: 'chatter' }),
   ],
   [

@@ -38,6 +38,7 @@ export type Message =
   | AdHocLine
   | { kind: 'included'; file: string; hosts: string[] }
   | { kind: 'ignoring' }
+  | { kind: 'no-hosts' }
   | { kind: 'retry'; host: string | null; task: string; left: number }
   | { kind: 'stamp'; previous: number; total: number }
   | { kind: 'timer'; total: number }

@@ -8,6 +8,7 @@ import { concludeRun } from '../run-boundaries.ts';
 import { soundsLikeAnsible } from './body-blocks.ts';
 import { describeCheckout } from './checkout.ts';
 import type { Command } from './grammar.ts';
+import { HeldOutput } from './held-output.ts';
 import type { Line } from './line.ts';
 import { Preamble } from './preamble.ts';
 import { isQuotedRow, RecapReader } from './recap-reader.ts';
@@ -104,6 +105,11 @@ export class RunSequence {
     preamble.isCheckMode = isCheckMode ?? preamble.isCheckMode;
     if (version) preamble.version = detached(version);
     else preamble.playbook = playbook && detached(playbook);
+  }
+
+  /** Whether a line stands under a task, with the prefix of that task's own lines. */
+  isInTask(line: Line): boolean {
+    return Boolean(this.openWriter?.task) && this.isOwnWrapper(line);
   }
 
   /** A line that is not understood. */
@@ -281,7 +287,7 @@ export class RunSequence {
     this.interrupted = [];
     this.concluded = '';
     this.isOpen = true;
-    return (this.writer = new RunWriter(run, now));
+    return (this.writer = new RunWriter(run, now, new HeldOutput(source)));
   }
 
   private close(): void {

@@ -1,10 +1,11 @@
-import { Flag, type Attachment, type Entry } from '../../store/entries.ts';
+import { Flag, type Entry } from '../../store/entries.ts';
 import { combine, isFailure, type Status } from '../../store/outcome.ts';
 import type { Play } from '../../store/play.ts';
 import type { Run } from '../../store/run.ts';
 import type { Spot, Task } from '../../store/task.ts';
 import { Clock } from './clock.ts';
 import { FreeStrategy } from './free-strategy.ts';
+import type { HeldOutput } from './held-output.ts';
 import type { Line } from './line.ts';
 
 /** A free play of a fleet has a banner for most results, too many to keep until the play ends. */
@@ -22,7 +23,6 @@ export class RunWriter {
   /** By host: its latest result, and the task that this is in. */
   private readonly latestResult: Entry[] = [];
   private readonly latestTask: (Task | undefined)[] = [];
-  private attachments: Attachment[] = [];
   /** The play's failures that an "...ignoring" may yet be for. */
   private unmarked: Spot[] = [];
   /** RETRYING lines whose task has no banner yet. */
@@ -34,6 +34,7 @@ export class RunWriter {
   constructor(
     readonly run: Run,
     private readonly now: () => number,
+    readonly held: HeldOutput,
   ) {
     this.clock = new Clock(run);
   }
@@ -98,9 +99,11 @@ export class RunWriter {
       task.setLine(result, line.number);
     }
     if (isFailure(status)) this.unmarked.push({ task, entry: result });
-    if (this.attachments.length > 0) this.attachTo({ task, entry }, status);
+    const spot = { task, entry };
+    const role = goesOn ? 'closing' : 'result';
+    this.held.giveTo(spot, label === null ? role : 'item');
     task.reachLine(line.number);
-    return { task, entry };
+    return spot;
   }
 
   /** An ad-hoc command has no banners, so a host that answers again starts another task. */
@@ -153,19 +156,6 @@ export class RunWriter {
     if (host !== null) task.addRetries(host);
   }
 
-  /** Holds lines for the result that comes next. */
-  attach(attachment: Attachment): void {
-    this.attachments.push(attachment);
-  }
-
-  private attachTo({ task, entry }: Spot, status: Status): void {
-    const isFor = ({ kind }: Attachment) => (kind === 'diff' ? status !== 'skipped' : isFailure(status));
-    const own = this.attachments.filter(isFor);
-    if (own.length === 0) return;
-    task.attach(entry, own);
-    this.attachments = this.attachments.filter((each) => !isFor(each));
-  }
-
   /** A late banner is not printed again when the next serial batch's first visible task is the last one's. */
   private startTaskWithoutBanner(line: Line): Task {
     const batch = this.run.plays.at(-2);
@@ -174,10 +164,7 @@ export class RunWriter {
   }
 
   private endTask(): void {
-    if (this.task && this.attachments.length > 0) {
-      for (const { handle } of this.attachments) this.task.addOtherOutput(handle);
-      this.attachments = [];
-    }
+    if (this.task) this.held.endTask(this.task);
     this.task = this.retried = null;
     this.hasRealResults = false;
   }

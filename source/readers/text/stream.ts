@@ -49,6 +49,8 @@ export class Stream {
   private otherOutput: Handle = 0;
   /** Other output from a rule of dashes on, which may be the message of the failure below it. */
   private underRule: Handle = 0;
+  /** Takes more of the lines that are not understood, since the last that was. */
+  private keepAboveResult: Keep | undefined;
   private oneLineFailure: Spot | undefined;
 
   constructor(
@@ -91,6 +93,7 @@ export class Stream {
   private start(message: Message, line: Line): void {
     this.closeBlock();
     this.isAfterBanner = message.kind === 'banner';
+    this.keepAboveResult = undefined;
     if (message.kind !== 'chatter') this.otherOutput = 0;
     const block = this.dispatch(message, line);
     if (message.kind === 'banner' || message.kind === 'result') this.underRule = 0;
@@ -109,6 +112,8 @@ export class Stream {
     if (command) this.runs.announce(line, command);
     else this.runs.noticeOther(line);
     this.keepOther(line);
+    if (this.keepAboveResult) this.keepAboveResult(line);
+    else if (this.runs.isInTask(line)) this.keepAboveResult = this.attach('output', line);
   }
 
   flush(): void {
@@ -151,6 +156,8 @@ export class Stream {
         return runs.forWork(line).addIncluded(message.file, message.hosts, line);
       case 'ignoring':
         return runs.openWriter?.ignoreFailure();
+      case 'no-hosts':
+        return runs.openWriter?.run.plays.at(-1)?.update({ hasNoHosts: true });
       case 'retry':
         return runs.forWork(line, runs.openWriter?.run.isAdHoc).addRetry(message.host, message.task, message.left);
       case 'stamp':
@@ -265,7 +272,7 @@ export class Stream {
   private attach(kind: Attachment['kind'], line: Line): Keep {
     const { source } = this.destination;
     const handle = source.keep(line);
-    this.runs.openWriter?.attach({ kind, handle });
+    this.runs.openWriter?.held.hold({ kind, handle });
     return (more) => source.extend(handle, more);
   }
 

@@ -8,6 +8,7 @@ import { retryHosts, unfinishedHosts } from '../../diagnosis/unfinished.ts';
 import { caveatsOf } from '../../diagnosis/verdict.ts';
 import { isObject } from '../../util/json-value.ts';
 import { checkRecap, describeGaps } from '../../diagnosis/recap-check.ts';
+import { joinedPlays } from '../../store/joined.ts';
 import { hostLabel, type Run } from '../../store/run.ts';
 import { duration, plural } from '../../util/words.ts';
 import { paragraph, type Node } from '../document/node.ts';
@@ -15,7 +16,9 @@ import { errorNodes } from './result.ts';
 
 /** All that is known of a run as a whole, and the facts of the host that is selected. */
 export async function detailNodes(run: Run, host: string | null, project: Project): Promise<Node[]> {
-  const size = [plural(run.plays.length, 'play'), plural(run.tasks().length, 'task'), plural(hostCount(run), 'host')];
+  const plays = joinedPlays(run);
+  const tasks = plays.flatMap((play) => play.tasks);
+  const size = [plural(plays.length, 'play'), plural(tasks.length, 'task'), plural(hostCount(run), 'host')];
   const unfinished = (wanted: boolean) =>
     unfinishedHosts(run)
       .flatMap((each) => (each.isCertain === wanted ? [each.host] : []))

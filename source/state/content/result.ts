@@ -7,6 +7,7 @@ import { hintForMessage, hintText } from '../../diagnosis/hints.ts';
 import type { Locatable } from '../../diagnosis/project/places.ts';
 import { Flag, type Entry, type ReadonlyEntries } from '../../store/entries.ts';
 import { asObjects, isObject, type JsonObject, type JsonPath } from '../../util/json-value.ts';
+import { batchNumberOf, joinedPlayOf } from '../../store/joined.ts';
 import { isFailure } from '../../store/outcome.ts';
 import { hostLabel, type Run } from '../../store/run.ts';
 import type { Body, Handle } from '../../store/source.ts';
@@ -187,14 +188,16 @@ async function textOf(run: Run, handles: readonly Handle[]): Promise<string> {
 async function taskNodes({ task, entry }: Spot): Promise<Node[]> {
   const { run } = task;
   const timing = run.entries.timing(run.entries.resultOf(entry));
+  const batch = batchNumberOf(task.play);
   const facts = {
     play: task.play.name,
+    batch: batch && `${batch} of ${joinedPlayOf(task.play).batches.length}`,
     action: task.action,
     'task path': task.path,
     tags: task.tags?.join(', '),
     started: timing?.started,
     'host took': duration(timing?.duration ?? null),
-    'task took': duration(task.duration),
+    [batch ? 'batch took' : 'task took']: duration(task.duration),
   };
   const warnings = run.warnings.filter((warning) => warning.task === task).slice(0, MOST_ITEMS);
   return [

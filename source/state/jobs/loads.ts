@@ -10,7 +10,7 @@ import { diffNodes } from '../content/result-diff.ts';
 import { errorNodes, headingNodes, resultNodes } from '../content/result.ts';
 import { paragraph, type Node } from '../document/node.ts';
 import { sortedResults } from '../panes/host-rows.ts';
-import { scopeOf, selectedSpot, selectedTask } from '../selectors.ts';
+import { scopeOf, selectedJoined, selectedSpot, selectedTask } from '../selectors.ts';
 import type { DocumentView, RunState } from '../state.ts';
 import type { Job } from './job.ts';
 
@@ -64,23 +64,24 @@ function nodesWithoutTask(state: RunState): Node[] {
 function isWhereErrorShows(state: RunState, { task, entry }: Spot): boolean {
   const errors = fatalErrors(state.run);
   if (errors.length === 0) return false;
+  const joined = scopeOf(state).joined(task);
   return (
-    errors.some((error) => error.task === task) ||
+    errors.some((error) => error.task && joined?.parts.includes(error.task)) ||
     state.run.entries.isFailure(entry) ||
-    task === scopeOf(state).tasks().at(-1)
+    joined === scopeOf(state).tasks().at(-1)
   );
 }
 
 export const groupHosts: Job = (state) => {
-  const task = selectedTask(state);
+  const task = selectedJoined(state);
   if (!task || !state.hostList.isGrouped) return null;
   const { filter } = state;
   return {
-    key: [task, task.revision, filter],
+    key: [task.first, task.revision, filter],
     async run(report) {
       try {
         const groups = await groupSimilar(task.run, sortedResults(scopeOf(state), task));
-        report({ type: 'grouped', grouping: { task, filter, groups } });
+        report({ type: 'grouped', grouping: { task: task.first, filter, groups } });
       } catch (error) {
         report({ type: 'say', message: `Cannot group: ${messageOf(error)}` });
         report({ type: 'grouped', grouping: null });

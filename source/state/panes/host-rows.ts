@@ -3,9 +3,10 @@ import { pendingHosts } from '../../analysis/pending.ts';
 import type { Scope } from '../../analysis/scope.ts';
 import type { ResultGroup } from '../../analysis/similar-results.ts';
 import type { Entry } from '../../store/entries.ts';
+import type { JoinedTask } from '../../store/joined.ts';
 import type { Task } from '../../store/task.ts';
 import { memoLast } from '../../util/memo.ts';
-import { runningTask, scopeOf, selectedTask } from '../selectors.ts';
+import { runningTask, scopeOf, selectedJoined } from '../selectors.ts';
 import type { HostList, RunState } from '../state.ts';
 
 /** `isOpen` is undefined for a row that does not fold. */
@@ -20,25 +21,23 @@ export type HostRow =
 /** The row's key in `HostList.folds`. */
 export const foldIdOf = (row: HostRow): number => (row.kind === 'group' ? -row.entry : row.entry);
 
-const sortResults = memoLast((scope: Scope, task: Task, _revision: number): Entry[] => {
+/** Worst first, and within a status by host: web2 before web10. */
+export const sortedResults = memoLast((scope: Scope, task: JoinedTask): readonly Entry[] => {
   const { entries } = task.run;
   const ranks = hostRanks(task.run);
   const rankOf = (result: Entry) => ranks[entries.host(result)] ?? 0;
   return scope.results(task).sort((a, b) => entries.severity(b) - entries.severity(a) || rankOf(a) - rankOf(b));
 });
 
-/** Worst first, and within a status by host: web2 before web10. */
-export const sortedResults = (scope: Scope, task: Task): readonly Entry[] => sortResults(scope, task, task.revision);
-
 /** The groups of the selected task, if they are wanted and have been worked out. */
 export function currentGroups(state: RunState): ResultGroup[] | null {
   const { isGrouped, grouping } = state.hostList;
-  const isCurrent = isGrouped && grouping?.task === state.selection.task && grouping?.filter === state.filter;
+  const isCurrent = isGrouped && grouping?.task === selectedJoined(state)?.first && grouping?.filter === state.filter;
   return isCurrent ? grouping.groups : null;
 }
 
 const makeRows = memoLast(
-  (scope: Scope, task: Task, _revision: number, isRunning: boolean, list: HostList, groups: ResultGroup[] | null) => {
+  (scope: Scope, task: JoinedTask, running: Task | null, list: HostList, groups: ResultGroup[] | null) => {
     const { entries } = task.run;
     const results = sortedResults(scope, task);
     const resultRows = (entry: Entry, depth: number, group?: ResultGroup): HostRow[] => {
@@ -57,7 +56,8 @@ const makeRows = memoLast(
       const members = isOpen ? group.members.flatMap((member) => resultRows(member, 1)) : [];
       return [{ kind: 'group', entry, depth: 0, group, isOpen }, ...members];
     };
-    const pending = isRunning && !scope.filter.outcomes ? pendingHosts(task).filter((host) => scope.hasHost(host)) : [];
+    const pending =
+      running && !scope.filter.outcomes ? pendingHosts(running).filter((host) => scope.hasHost(host)) : [];
     return [
       ...pending.map((host): HostRow => ({ kind: 'pending', entry: 0, depth: 0, host })),
       ...(groups ? groups.flatMap(groupRows) : results.flatMap((result) => resultRows(result, 0))),
@@ -67,10 +67,10 @@ const makeRows = memoLast(
 
 /** The rows of the hosts pane: the selected task's results with their loop items, perhaps in groups. */
 export function hostRows(state: RunState): readonly HostRow[] {
-  const task = selectedTask(state);
+  const task = selectedJoined(state);
   if (!task) return [];
-  const isRunning = runningTask(state) === task;
-  return makeRows(scopeOf(state), task, task.revision, isRunning, state.hostList, currentGroups(state));
+  const running = task.parts.find((part) => part === runningTask(state)) ?? null;
+  return makeRows(scopeOf(state), task, running, state.hostList, currentGroups(state));
 }
 
 /** The row of the selected result, or of what it is folded into; -1 if there is none. */

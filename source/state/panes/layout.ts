@@ -1,3 +1,4 @@
+import { joinedPlays } from '../../store/joined.ts';
 import { rowsOf } from '../document/rows.ts';
 import { bodySize } from '../notices.ts';
 import { clamp } from '../scroll.ts';
@@ -50,8 +51,8 @@ export function paneSize(state: RunState, pane: PaneName, layout = layoutOf(stat
 /** The most that each list has anywhere in the run, so that panes keep their size as the selection moves. */
 function steadyNeeds({ run }: RunState): Needs {
   return {
-    plays: Math.max(2, run.plays.length),
-    tasks: run.plays.reduce((most, play) => Math.max(most, play.tasks.length), 2),
+    plays: Math.max(2, joinedPlays(run).length),
+    tasks: joinedPlays(run).reduce((most, play) => Math.max(most, play.tasks.length), 2),
     // A few rows more than there are hosts leave room for a loop's items.
     hosts: run.hosts.all.length + 4,
     result: Infinity,

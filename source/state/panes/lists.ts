@@ -1,7 +1,6 @@
-import type { Play } from '../../store/play.ts';
-import type { Task } from '../../store/task.ts';
+import { joinedPlayOf, type JoinedPlay, type JoinedTask } from '../../store/joined.ts';
 import { memoLast } from '../../util/memo.ts';
-import { scopeOf, selectedTask } from '../selectors.ts';
+import { scopeOf, selectedJoined } from '../selectors.ts';
 import type { ListPaneName, RunState } from '../state.ts';
 import { hostRows, selectedHostRow, type HostRow } from './host-rows.ts';
 
@@ -11,22 +10,23 @@ export interface PaneList<Item> {
   cursor: number;
 }
 
-export function playList(state: RunState): PaneList<Play> {
+export function playList(state: RunState): PaneList<JoinedPlay> {
+  const { play } = state.selection;
   const items = scopeOf(state).plays();
-  return { items, cursor: items.findIndex((play) => play === state.selection.play) };
+  return { items, cursor: play ? items.indexOf(joinedPlayOf(play)) : -1 };
 }
 
 /** A meta task has an empty banner for each host, and one row says as much as a thousand. */
-const withoutEchoes = memoLast((tasks: readonly Task[], selected: Task | null) => {
-  const isEcho = (task: Task, before: Task | undefined) =>
-    !task.firstResult && before?.firstResult === 0 && before.name === task.name;
+const withoutEchoes = memoLast((tasks: readonly JoinedTask[], selected: JoinedTask | null) => {
+  const isEcho = (task: JoinedTask, before: JoinedTask | undefined) =>
+    before?.name === task.name && !task.hasResults && !before.hasResults;
   return tasks.filter((task, index) => task === selected || !isEcho(task, tasks[index - 1]));
 });
 
-export function taskList(state: RunState): PaneList<Task> {
+export function taskList(state: RunState): PaneList<JoinedTask> {
   const { play } = state.selection;
-  const task = selectedTask(state);
-  const items = play ? withoutEchoes(scopeOf(state).play(play).tasks, task) : [];
+  const task = selectedJoined(state);
+  const items = play ? withoutEchoes(scopeOf(state).play(joinedPlayOf(play)).tasks, task) : [];
   return { items, cursor: task ? items.indexOf(task) : -1 };
 }
 

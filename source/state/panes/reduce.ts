@@ -2,7 +2,7 @@ import { toggled } from '../../util/sets.ts';
 import type { FocusAction } from '../actions.ts';
 import { actOnDocument } from '../document/reduce.ts';
 import { clamp, scrollTo, stepOf } from '../scroll.ts';
-import { scopeOf } from '../selectors.ts';
+import { scopeOf, selectedJoined } from '../selectors.ts';
 import { PANES, say, type HostList, type ListPaneName, type PaneName, type Panes, type RunState } from '../state.ts';
 import { foldIdOf, type HostRow } from './host-rows.ts';
 import { layoutOf, paneSize } from './layout.ts';
@@ -57,9 +57,9 @@ function selectRow(state: RunState, pane: ListPaneName, index: number): RunState
   const task = pane === 'tasks' ? taskList(state).items[index] : undefined;
   const row = pane === 'hosts' ? hostList(state).items[index] : undefined;
   if (play) selection = withPlay(scope, selection, play);
-  if (task) selection = withTask(scope, selection, task);
-  if (row?.entry && selection.task) {
-    const spot = { task: selection.task, entry: row.entry };
+  if (task) selection = withTask(scope, selection, task.first);
+  const spot = row?.entry ? selectedJoined(state)?.spotOf(row.entry) : undefined;
+  if (row && spot) {
     selection = { ...withSpot(scope, selection, spot), isOnGroup: row.kind === 'group' };
   }
   return { ...state, selection };

@@ -1,9 +1,8 @@
 import { worstOf, type Scope } from '../../analysis/scope.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
-import type { Entry } from '../../store/entries.ts';
+import { joinedPlayOf, type JoinedPlay, type JoinedTask } from '../../store/joined.ts';
 import { isFailure, SEVERITY } from '../../store/outcome.ts';
-import type { Play } from '../../store/play.ts';
 import type { Spot, Task } from '../../store/task.ts';
 import type { Selection } from '../state.ts';
 import { sortedResults } from './host-rows.ts';
@@ -13,7 +12,7 @@ export const NO_SELECTION: Selection = { play: null, task: null, entry: 0, host:
 /** In the first task that has one, the top row. */
 export function firstRealFailure(scope: Scope): Spot | undefined {
   const task = scope.failures().find(({ entry }) => isFailure(scope.run.entries.outcome(entry)))?.task;
-  return task && { task, entry: mostTelling(scope, task, null) };
+  return task && mostTelling(scope, task, null);
 }
 
 /** The first real failure, else where a run that did not pass stopped, else the start. */
@@ -23,34 +22,38 @@ export function landing(scope: Scope, selection: Selection): Selection {
   if (failure) return withSpot(scope, selection, failure);
   const tasks = scope.tasks();
   const atError = fatalErrors(run)[0]?.task;
-  if (atError && tasks.includes(atError)) return withTask(scope, selection, atError);
+  if (atError && scope.joined(atError)) return withTask(scope, selection, atError);
   const isAtStart = run.isAdHoc || (run.recap !== null && statusOf(run) === 'ok');
   const task = isAtStart ? tasks[0] : tasks.at(-1);
-  return task ? withTask(scope, selection, task) : withPlay(scope, selection, scope.plays()[0] ?? null);
+  return task ? withTask(scope, selection, task.first) : withPlay(scope, selection, scope.plays()[0] ?? null);
 }
 
 /** Selects the play's first failed task, else its first. */
-export function withPlay(scope: Scope, selection: Selection, play: Play | null): Selection {
+export function withPlay(scope: Scope, selection: Selection, play: JoinedPlay | null): Selection {
   const tasks = play ? scope.play(play).tasks : [];
-  const hasFailed = (task: Task) => task.mayHoldFailure && isFailure(worstOf(scope.counts(task)) ?? undefined);
+  const hasFailed = (task: JoinedTask) => isFailure(worstOf(scope.counts(task)) ?? undefined);
   const task = tasks.find(hasFailed) ?? tasks[0];
-  return task ? withTask(scope, selection, task) : { ...selection, play, task: null, entry: 0 };
+  if (task) return withTask(scope, selection, task.first);
+  return { ...selection, play: play?.batches[0] ?? null, task: null, entry: 0 };
 }
 
+/** The result that it selects may be in another batch. */
 export function withTask(scope: Scope, selection: Selection, task: Task): Selection {
-  return { ...selection, play: task.play, task, entry: mostTelling(scope, task, selection.host) };
+  const spot = mostTelling(scope, task, selection.host);
+  return { ...selection, play: spot.task.play, ...spot };
 }
 
 /** A failure if the task has one, else the result of the host that was selected before, else the top row's. */
-export function mostTelling(scope: Scope, task: Task, host: string | null): Entry {
+export function mostTelling(scope: Scope, task: Task, host: string | null): Spot {
   const { entries, hosts } = task.run;
-  const results = sortedResults(scope, task);
-  const [worst = 0] = results;
+  const joined = scope.joined(task);
+  const results = joined ? sortedResults(scope, joined) : [];
+  const [worst] = results;
+  if (!joined || !worst) return { task, entry: 0 };
   const hostId = host === null ? undefined : hosts.find(host);
-  const own = results.find((result) => entries.host(result) === hostId);
-  if (!own) return worst;
+  const own = results.find((result) => entries.host(result) === hostId) ?? worst;
   const isOutranked = entries.severity(worst) >= SEVERITY.ignored && entries.severity(worst) > entries.severity(own);
-  return isOutranked ? worst : own;
+  return joined.spotOf(isOutranked ? worst : own);
 }
 
 /** With entry 0, the task's most telling result. */
@@ -63,17 +66,18 @@ export function withSpot(scope: Scope, selection: Selection, { task, entry }: Sp
 export function fitted(scope: Scope, selection: Selection): Selection {
   const { play, task, entry } = selection;
   if (play?.run !== scope.run) return landing(scope, selection);
-  const { tasks } = scope.play(play);
-  if (!task)
-    return tasks.length > 0 || !scope.isNarrowed ? withPlay(scope, selection, play) : landing(scope, selection);
-  if (tasks.includes(task))
-    return entry && scope.hasSpot({ task, entry }) ? selection : withTask(scope, selection, task);
+  if (!task) {
+    const joined = joinedPlayOf(play);
+    const isShown = !scope.isNarrowed || scope.play(joined).tasks.length > 0;
+    return isShown ? withPlay(scope, selection, joined) : landing(scope, selection);
+  }
+  if (scope.joined(task)) return entry && scope.hasSpot({ task, entry }) ? selection : withTask(scope, selection, task);
 
   const all = scope.run.tasks();
   // A task that is gone was one banner of a task under the free strategy.
   const at = all.includes(task)
     ? all.indexOf(task)
     : all.findIndex((each) => each.play === play && each.name === task.name);
-  const nearest = all.slice(Math.max(0, at)).find((each) => scope.hasTask(each)) ?? scope.tasks().at(-1);
+  const nearest = all.slice(Math.max(0, at)).find((each) => scope.hasTask(each)) ?? scope.tasks().at(-1)?.first;
   return nearest ? withTask(scope, selection, nearest) : selection;
 }

@@ -5,9 +5,10 @@ import type { ResultGroup } from '../../analysis/similar-results.ts';
 import { currentGroups, type HostRow } from '../../state/panes/host-rows.ts';
 import type { Slot } from '../../state/panes/layout.ts';
 import { hostList, type PaneList } from '../../state/panes/lists.ts';
-import { runningTask, selectedTask } from '../../state/selectors.ts';
+import { runningTask, selectedJoined } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
 import type { Entry } from '../../store/entries.ts';
+import { batchNumberOf, type JoinedTask } from '../../store/joined.ts';
 import type { Task } from '../../store/task.ts';
 import { widthOf } from '../../util/width.ts';
 import { plural } from '../../util/words.ts';
@@ -19,7 +20,7 @@ import { ListPane } from './list-pane.tsx';
 
 export function HostsPane({ slot }: { slot: Slot }): ReactNode {
   const state = useExplorer();
-  const task = selectedTask(state);
+  const task = selectedJoined(state);
   const list = hostList(state);
   return (
     <ListPane
@@ -47,9 +48,9 @@ function describeGrouping(state: RunState): string {
   return groups.some(({ isSame }) => isSame) ? ` · ${plural(groups.length, 'group')}` : ' · no bodies to compare';
 }
 
-function whyNoHosts(state: RunState, task: Task | null): string {
+function whyNoHosts(state: RunState, task: JoinedTask | null): string {
   if (!task) return 'No task, so no hosts.';
-  return task === runningTask(state)
+  return task.parts.at(-1) === runningTask(state)
     ? 'No host has answered yet.'
     : 'No results: a meta task or an include, or the log ends here.';
 }
@@ -57,7 +58,9 @@ function whyNoHosts(state: RunState, task: Task | null): string {
 const leadOf = (row: HostRow) => '  '.repeat(row.depth) + foldMark(row.isOpen);
 
 /** Each change to the task makes new rows, so `memo` sees it. */
-const Row = memo(function Row({ task, row, width }: { task: Task; row: HostRow; width: number }) {
+const Row = memo(function Row({ task: joined, row, width }: { task: JoinedTask; row: HostRow; width: number }) {
+  // A host that has not answered is in the batch that is running.
+  const task = row.entry ? joined.spotOf(row.entry).task : (joined.parts.at(-1) ?? joined.first);
   const { entries } = task.run;
   const lead = leadOf(row);
   const rest = width - lead.length - STATUS_WIDTH;
@@ -82,7 +85,9 @@ function Host({ task, host, result, width }: { task: Task; host: number; result?
   const included = result && run.entries.label(result)?.replace(/^\S*\//, '');
   const aside = (delegate ? ` -> ${shortHost(run, delegate)}` : '') + (included ? ` ${included}` : '');
   const retries = task.retriesOf(host) > 0 ? plural(task.retriesOf(host), 'retry') : '';
-  const { mainWidth, remark } = shareRow(width, (result && describeItems(task, result)) || retries);
+  const batch = batchNumberOf(task.play);
+  const facts = [(result && describeItems(task, result)) || retries, batch && `batch ${batch}`];
+  const { mainWidth, remark } = shareRow(width, facts.filter(Boolean).join(', '));
   return (
     <>
       <WithAside

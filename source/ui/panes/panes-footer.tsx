@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { scopeOf, selectedSpot, showsSource } from '../../state/selectors.ts';
+import { totalOf } from '../../analysis/scope.ts';
+import { scopeOf, selectedJoined, selectedSpot, showsSource } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { Footer, type Hint } from '../parts/footer.tsx';
@@ -25,7 +26,8 @@ export function PanesFooter(): ReactNode {
 /** What the selection can do, the most useful first. */
 function hintsOf(state: RunState): Hint[] {
   const spot = selectedSpot(state);
-  const hasSeveralResults = spot !== null && scopeOf(state).results(spot.task).length > 1;
+  const task = selectedJoined(state);
+  const hasSeveralResults = task !== null && totalOf(scopeOf(state).counts(task)) > 1;
   const group: Hint = hasSeveralResults && ['group', state.hostList.isGrouped ? 'ungroup' : 'group'];
   const mark: Hint = spot !== null && ['mark', state.marked ? 'compare' : 'diff'];
   const edit: Hint = showsSource(state) && ['edit', 'edit'];

@@ -5,8 +5,8 @@ import { fatalErrors } from '../../diagnosis/errors.ts';
 import type { Slot } from '../../state/panes/layout.ts';
 import { playList } from '../../state/panes/lists.ts';
 import { scopeOf } from '../../state/selectors.ts';
-import type { Play } from '../../store/play.ts';
-import { duration } from '../../util/words.ts';
+import type { JoinedPlay } from '../../store/joined.ts';
+import { duration, plural } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { shareRow } from '../parts/fit.ts';
 import { Status, STATUS_WIDTH } from '../parts/labels.tsx';
@@ -16,24 +16,21 @@ import { ListPane } from './list-pane.tsx';
 export function PlaysPane({ slot }: { slot: Slot }): ReactNode {
   const state = useExplorer();
   const scope = scopeOf(state);
-  const hasError = (play: Play) => fatalErrors(state.run).some(({ task }) => task?.play === play);
+  const hasError = ({ batches }: JoinedPlay) =>
+    fatalErrors(state.run).some(({ task }) => task && batches.includes(task.play));
   return (
     <ListPane
       name="plays"
       slot={slot}
       list={playList(state)}
       empty="No play started."
-      renderRow={(play, width) => (
-        <PlayRow play={play} revision={play.revision} scope={scope} hasError={hasError(play)} width={width} />
-      )}
+      renderRow={(play, width) => <PlayRow play={play} scope={scope} hasError={hasError(play)} width={width} />}
     />
   );
 }
 
 interface RowProps {
-  play: Play;
-  /** A play changes in place, so this is what tells `memo` of it. */
-  revision: number;
+  play: JoinedPlay;
   scope: Scope;
   hasError: boolean;
   width: number;
@@ -41,7 +38,8 @@ interface RowProps {
 
 const PlayRow = memo(function PlayRow({ play, scope, hasError, width }: RowProps) {
   const { counts, duration: seconds } = scope.play(play);
-  const { mainWidth, remark } = shareRow(width - STATUS_WIDTH, duration(seconds));
+  const facts = [play.batches.length > 1 && plural(play.batches.length, 'batch'), duration(seconds)];
+  const { mainWidth, remark } = shareRow(width - STATUS_WIDTH, facts.filter(Boolean).join(', '));
   return (
     <>
       <Status status={hasError ? 'error' : worstOf(counts)} />

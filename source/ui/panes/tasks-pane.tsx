@@ -4,8 +4,8 @@ import { fatalErrors } from '../../diagnosis/errors.ts';
 import type { Slot } from '../../state/panes/layout.ts';
 import { taskList } from '../../state/panes/lists.ts';
 import { runningTask, scopeOf } from '../../state/selectors.ts';
+import type { JoinedTask } from '../../store/joined.ts';
 import { isFailure } from '../../store/outcome.ts';
-import type { Task } from '../../store/task.ts';
 import { duration } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { shareRow } from '../parts/fit.ts';
@@ -16,9 +16,9 @@ import { ListPane } from './list-pane.tsx';
 export function TasksPane({ slot }: { slot: Slot }): ReactNode {
   const state = useExplorer();
   const scope = scopeOf(state);
-  const otherStatusOf = (task: Task) => {
-    if (fatalErrors(state.run).some((error) => error.task === task)) return 'error';
-    return task === runningTask(state) ? 'running' : null;
+  const otherStatusOf = ({ parts }: JoinedTask) => {
+    if (fatalErrors(state.run).some((error) => error.task && parts.includes(error.task))) return 'error';
+    return parts.at(-1) === runningTask(state) ? 'running' : null;
   };
   return (
     <ListPane
@@ -26,17 +26,13 @@ export function TasksPane({ slot }: { slot: Slot }): ReactNode {
       slot={slot}
       list={taskList(state)}
       empty="No task ran here."
-      renderRow={(task, width) => (
-        <TaskRow task={task} revision={task.revision} scope={scope} otherStatus={otherStatusOf(task)} width={width} />
-      )}
+      renderRow={(task, width) => <TaskRow task={task} scope={scope} otherStatus={otherStatusOf(task)} width={width} />}
     />
   );
 }
 
 interface RowProps {
-  task: Task;
-  /** A task changes in place, so this is what tells `memo` of it. */
-  revision: number;
+  task: JoinedTask;
   scope: Scope;
   /** What it shows unless it has a failure. */
   otherStatus: 'running' | 'error' | null;
@@ -52,7 +48,7 @@ const TaskRow = memo(function TaskRow({ task, scope, otherStatus, width }: RowPr
   return (
     <>
       <Status status={isFailure(worst ?? 'ok') ? worst : (otherStatus ?? worst)} />
-      <TaskName task={task} width={mainWidth} />
+      <TaskName task={task.first} width={mainWidth} />
       <Span tone="dim">{remark}</Span>
     </>
   );

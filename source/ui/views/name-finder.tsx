@@ -56,7 +56,7 @@ const MatchRow = memo(function MatchRow({ match, scope, otherRun, query, width }
   const name = role && widthOf(rest) < room - 4 ? cutStart(whole, room) : cut(whole, room);
   const spare = room - widthOf(name);
   const play =
-    match.kind === 'task' && spare > 13 ? cut(shownText(nameOf(match.task.play)), Math.min(30, spare - 3)) : '';
+    match.kind === 'task' && spare > 13 ? cut(shownText(nameOf(match.task.first.play)), Math.min(30, spare - 3)) : '';
   const ranges = matchedRanges(name, query).sort(([a], [b]) => a - b);
   return (
     <>

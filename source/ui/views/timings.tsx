@@ -4,7 +4,8 @@ import type { Scope } from '../../analysis/scope.ts';
 import { describeTime, HOW_TO_TIME, slowestFirst, totalsBy, type Total } from '../../analysis/timings.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { TableView } from '../../state/state.ts';
-import { splitRole, type Task } from '../../store/task.ts';
+import type { JoinedTask } from '../../store/joined.ts';
+import { splitRole } from '../../store/task.ts';
 import { duration, plural } from '../../util/words.ts';
 import { useAnalysis } from '../hooks/use-analysis.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
@@ -13,12 +14,12 @@ import { TaskName } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
 import { Table } from '../parts/table.tsx';
 
-type NameOfTotal = (task: Task) => string;
+type NameOfTotal = (task: JoinedTask) => string;
 
 const ORDERS: { label: string; nameOfTotal: NameOfTotal | null }[] = [
   { label: 'by task', nameOfTotal: null },
   { label: 'by role', nameOfTotal: (task) => splitRole(task.name ?? '').role ?? '(no role)' },
-  { label: 'by play', nameOfTotal: (task) => nameOf(task.play) },
+  { label: 'by play', nameOfTotal: (task) => nameOf(task.first.play) },
 ];
 
 function totalsOf(scope: Scope, nameOfTotal: NameOfTotal | null): { totals: Total[]; sum: number } {
@@ -35,7 +36,7 @@ export function Timings({ view }: { view: TableView }): ReactNode {
   const nameOfTotal = ORDERS[view.order % ORDERS.length]?.nameOfTotal ?? null;
   const { totals, sum } = useAnalysis(totalsOf, nameOfTotal);
   const longest = totals[0]?.seconds ?? 0;
-  const spotOf = ({ tasks: [task] }: Total) => (task ? { task, entry: 0 } : null);
+  const spotOf = ({ tasks: [task] }: Total) => (task ? { task: task.first, entry: 0 } : null);
   return (
     <Table
       view={view}
@@ -46,7 +47,7 @@ export function Timings({ view }: { view: TableView }): ReactNode {
         <TotalRow total={total} isOneTask={!nameOfTotal} sum={sum} longest={longest} width={width} />
       )}
       empty={totals.length > 0 ? '' : whyNoTimings(scopeOf(state))}
-      onOpen={({ tasks: [task] }) => (task ? [{ type: 'goTo', spot: { task, entry: 0 } }] : [])}
+      onOpen={({ tasks: [task] }) => (task ? [{ type: 'goTo', spot: { task: task.first, entry: 0 } }] : [])}
       targetOf={(total) => ({
         spot: spotOf(total),
         copy: { text: `${total.name}: ${duration(total.seconds)}`, what: 'this row' },
@@ -68,7 +69,7 @@ function TotalRow({ total: { name, seconds, tasks }, isOneTask, sum, longest, wi
   const share = `${Math.round((100 * seconds) / (sum || 1))}% `.padStart(6);
   const barWidth = Math.floor(width / 7);
   const task = isOneTask ? tasks[0] : undefined;
-  const isWorthWords = !task || task.attempts > 1 || seconds >= 60;
+  const isWorthWords = !task || task.attempts > 1 || task.parts.length > 1 || seconds >= 60;
   const words = task ? describeTime(task) : `${plural(tasks.length, 'task')}, ${duration(seconds)}`;
   const { mainWidth, remark } = shareRow(width - time.length - share.length - barWidth - 1, isWorthWords ? words : '');
   return (
@@ -78,7 +79,7 @@ function TotalRow({ total: { name, seconds, tasks }, isOneTask, sum, longest, wi
       <Span tone="key" width={barWidth + 1}>
         {'█'.repeat(Math.round((barWidth * seconds) / (longest || 1)))}
       </Span>
-      {task ? <TaskName task={task} width={mainWidth} /> : <Span width={mainWidth}>{name}</Span>}
+      {task ? <TaskName task={task.first} width={mainWidth} /> : <Span width={mainWidth}>{name}</Span>}
       <Span tone="dim">{remark}</Span>
     </>
   );

@@ -1,0 +1,64 @@
+import { structuredPatch } from 'diff';
+import { asObjects, asString, isObject, withSortedKeys, type Json, type JsonObject } from '../../util/json-value.ts';
+import { stringifyJson } from '../../util/json.ts';
+import { memoLast } from '../../util/memo.ts';
+
+// A result's data has both sides of a diff. This writes them as Ansible's own callback does, so that all formats agree.
+
+const CONTEXT_LINES = 3;
+
+/** Past this many edits, the search for the shortest diff takes seconds. */
+const MOST_EDITS = 1000;
+
+/** Null where the data has no diff, or one whose sides are equal. */
+export function diffOfData({ diff }: JsonObject): string | null {
+  const lines = (isObject(diff) ? [diff] : asObjects(diff)).flatMap(linesOf);
+  return lines.length > 0 ? lines.join('\n') : null;
+}
+
+function linesOf(diff: JsonObject): string[] {
+  const prepared = asString(diff.prepared)?.trimEnd();
+  const hunks = 'before' in diff && 'after' in diff ? hunksOf(sideText(diff.before), sideText(diff.after)) : [];
+  const header = (side: string) => [side, asString(diff[`${side}_header`]) ?? []].flat().join(': ');
+  return [
+    ...skippedLines(diff),
+    ...(hunks.length > 0 ? [`--- ${header('before')}`, `+++ ${header('after')}`, ...hunks] : []),
+    ...(prepared ? [prepared] : []),
+  ];
+}
+
+function skippedLines(diff: JsonObject): string[] {
+  const reasons = [
+    'dst_binary' in diff && 'destination file appears to be binary',
+    'src_binary' in diff && 'source file appears to be binary',
+    'dst_larger' in diff && `destination file size is greater than ${stringifyJson(diff.dst_larger)}`,
+    'src_larger' in diff && `source file size is greater than ${stringifyJson(diff.src_larger)}`,
+  ];
+  return reasons.flatMap((reason) => (reason ? [`diff skipped: ${reason}`] : []));
+}
+
+function sideText(side: Json | undefined): string {
+  if (side === null || side === undefined) return '';
+  return typeof side === 'string' ? side : `${stringifyJson(withSortedKeys(side), 4)}\n`;
+}
+
+/** Host after host has the same two sides. */
+const hunksOf = memoLast((before: string, after: string): string[] => {
+  const patch = structuredPatch('', '', before, after, '', '', { context: CONTEXT_LINES, maxEditLength: MOST_EDITS });
+  return (patch?.hunks ?? [wholeReplacement(before, after)]).flatMap((hunk) => [
+    `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
+    ...hunk.lines,
+  ]);
+});
+
+function wholeReplacement(before: string, after: string) {
+  const marked = (mark: string, text: string) =>
+    (text.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line) => mark + line.replace(/\n$/, ''));
+  const [removed, added] = [marked('-', before), marked('+', after)];
+  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] };
+}
+
+function range(start: number, length: number): string {
+  if (length === 1) return String(start);
+  return `${length === 0 ? start - 1 : start},${length}`;
+}

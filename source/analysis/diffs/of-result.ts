@@ -1,0 +1,34 @@
+import { Flag, type Attachment, type Entry } from '../../store/entries.ts';
+import type { Run } from '../../store/run.ts';
+import type { Body } from '../../store/source.ts';
+import { diffOfData } from './from-data.ts';
+
+/** How the diffs start that apt and git write themselves, and a diff in the usual form from any other module. */
+const PREPARED =
+  /^(?:The following .*(?:packages?|installed)|\d+ upgraded, \d+ newly installed|diff --git |>> (?:Newly checked out|Failed to get proper diff)|@@ -\d+(?:,\d+)? \+\d)/m;
+
+async function attachedText(run: Run, entry: Entry, wanted: Attachment['kind']): Promise<string | null> {
+  const texts = [];
+  for (const { kind, handle } of run.entries.attached(entry))
+    if (kind === wanted) texts.push((await run.source.load(handle)).text);
+  return texts.length > 0 ? texts.join('\n') : null;
+}
+
+/** From -vvv on, a body has both `invocation` and any diff, so nothing else above it can be one. */
+async function outputAbove(run: Run, entry: Entry, { data }: Body): Promise<string | null> {
+  return data && 'invocation' in data ? null : attachedText(run, entry, 'output');
+}
+
+/** The diff of a result or an item, in the form that `--diff` prints, whatever the format. `body` is the entry's own. */
+export async function diffOf(run: Run, entry: Entry, body: Body): Promise<string | null> {
+  const { entries } = run;
+  const isChanged = entries.status(entry) === 'changed' || entries.has(entry, Flag.changed);
+  const printed = await attachedText(run, entry, 'diff');
+  if (printed === null && body.data?.diff) return isChanged ? diffOfData(body.data) : null;
+  const output = await outputAbove(run, entry, body);
+  const prepared = output !== null && PREPARED.test(output) ? output : null;
+  return printed !== null && prepared !== null ? `${printed}\n${prepared}` : (printed ?? prepared);
+}
+
+/** A module's own diff has no header, so in a text log any lines above a change may be one, or another program's. */
+export const possibleDiffOf = outputAbove;

@@ -1,0 +1,62 @@
+import { Flag, type Attachment } from '../../store/entries.ts';
+import { isFailure } from '../../store/outcome.ts';
+import type { Spot, Task } from '../../store/task.ts';
+import { untangleDiffs } from './tangled-diffs.ts';
+import type { TextSource } from './text-source.ts';
+
+/** Each worker has at most one diff on its way, and few runs have more workers than this. */
+const MOST_TANGLED_ITEMS = 50;
+
+/** What a line stands for in its task. A closing line sums up a loop. */
+export type LineRole = 'result' | 'item' | 'closing';
+
+/** Ansible prints diffs and errors ahead of their result, and names no host. This holds them until it comes. */
+export class HeldOutput {
+  private held: Attachment[] = [];
+  /** The task's latest changed items, once it has printed a diff. */
+  private items: Spot[] = [];
+
+  constructor(private readonly source: TextSource) {}
+
+  hold(attachment: Attachment): void {
+    this.held.push(attachment);
+  }
+
+  giveTo(spot: Spot, role: LineRole): void {
+    if (this.held.length === 0 && this.items.length === 0) return;
+    const { task, entry } = spot;
+    const status = task.run.entries.status(entry);
+    const isChange = status === 'changed' && role !== 'closing';
+    const takes = {
+      // Another host's item can come between an item's diff and its line.
+      diff: isChange || (role === 'result' && status !== 'skipped'),
+      output: isChange,
+      error: isFailure(status),
+    };
+    const own = this.held.filter(({ kind }) => takes[kind]);
+    if (own.length > 0) task.attach(entry, own);
+    this.held = this.held.filter(({ kind }) => !takes[kind] && kind !== 'output');
+    if (isChange && role === 'item')
+      this.noteItem(
+        spot,
+        own.some(({ kind }) => kind === 'diff'),
+      );
+  }
+
+  /** What no result came for stays with its task. */
+  endTask(task: Task): void {
+    for (const { kind, handle } of this.held) if (kind !== 'output') task.addOtherOutput(handle);
+    this.held = [];
+    this.items = [];
+  }
+
+  private noteItem(spot: Spot, hasDiff: boolean): void {
+    if (!hasDiff && this.items.length === 0) return;
+    if (this.items.push(spot) > MOST_TANGLED_ITEMS) this.items.shift();
+    if (hasDiff) return;
+    for (const { spot: item, diffs, isSure } of untangleDiffs(this.items, (handle) => this.source.textOf(handle))) {
+      item.task.replaceAttached(item.entry, 'diff', diffs);
+      item.task.setFlag(item.entry, Flag.unsureDiff, !isSure);
+    }
+  }
+}
