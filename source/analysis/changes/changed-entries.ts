@@ -1,0 +1,36 @@
+import { Flag, type Entry, type ReadonlyEntries } from '../../store/entries.ts';
+import { SEVERITY } from '../../store/outcome.ts';
+import type { Scope } from '../scope.ts';
+
+/** Whether a result is a change or holds one. As in the recap, a failure that says `changed` counts if it was ignored. */
+export function holdsChange(entries: ReadonlyEntries, result: Entry): boolean {
+  const severity = entries.severity(result);
+  if (severity <= SEVERITY.changed) return severity === SEVERITY.changed;
+  return entries.has(result, Flag.changed) && changedEntries(entries, result).length > 0;
+}
+
+/** Of a result that holds a change: its changed items, which a failed loop can have too, or else the result itself. */
+export function changedEntries(entries: ReadonlyEntries, result: Entry): Entry[] {
+  const items = entries.items(result).filter((item) => entries.status(item) === 'changed');
+  const isChange = entries.status(result) === 'changed' || entries.has(result, Flag.ignored);
+  return items.length === 0 && isChange ? [result] : items;
+}
+
+/** How many tasks changed something, and on how many hosts. No body is loaded for it. */
+export function countChanges(scope: Scope): { tasks: number; hosts: number } {
+  const { entries, hosts } = scope.run;
+  const hasChanged = new Uint8Array(hosts.all.length);
+  let tasks = 0;
+  for (const { parts } of scope.tasks()) {
+    let isChanging = false;
+    for (const part of parts) {
+      for (let result = part.firstResult; result; result = entries.next(result)) {
+        if (!holdsChange(entries, result) || !scope.hasResult(result)) continue;
+        hasChanged[entries.host(result)] = 1;
+        isChanging = true;
+      }
+    }
+    if (isChanging) tasks++;
+  }
+  return { tasks, hosts: hasChanged.reduce((sum, mark) => sum + mark, 0) };
+}

@@ -1,0 +1,38 @@
+import type { Run } from '../../store/run.ts';
+import { plural } from '../../util/words.ts';
+import type { FileChange } from './changes.ts';
+import type { Variant } from './variants.ts';
+
+// What the changes view and the reports both say.
+
+export const HOW_TO_GET_DIFFS =
+  'This log has no diffs. To get them, run Ansible with --diff; with --check too, it changes nothing.';
+
+export const MAY_BE_SWAPPED = 'printed at the same moment as another host, so the diffs may be swapped';
+
+export const lacksDiffs = (changes: readonly FileChange[]): boolean =>
+  changes.length > 0 && changes.every(({ variants }) => variants.every(({ diff, isGuess }) => !diff || isGuess));
+
+/** "3 tasks would change something on 20 hosts". */
+export function describeAmount(run: Run, { tasks, hosts }: { tasks: number; hosts: number }): string {
+  return `${plural(tasks, 'task')} ${run.isCheckMode ? 'would change' : 'changed'} something on ${plural(hosts, 'host')}`;
+}
+
+/** "2 variants", or why there is nothing to compare. */
+export function describeVariants({ variants }: FileChange): string {
+  const [first] = variants;
+  if (!first || variants.length > 1 || first.isSame) return plural(variants.length, 'variant');
+  return first.diff === null ? 'no diff' : 'not compared';
+}
+
+/** What qualifies a variant, as whole sentences. */
+export function remarksOn(variant: Variant, { variants }: FileChange): string[] {
+  const { diff, hosts, isGuess, isSame, extra, missing } = variant;
+  const isReordered = variant !== variants.at(-1) && extra.length === 0 && missing.length === 0;
+  return [
+    diff === null && 'No diff: the module gives none, or the run was made without --diff.',
+    isGuess && "This text stands above the result. It may be the module's own diff, or other output.",
+    !isSame && hosts.length > 1 && 'The log cannot tell whether these hosts changed in the same way.',
+    isReordered && 'It has what the commonest variant has, in another order.',
+  ].filter((remark) => remark !== false);
+}

@@ -1,0 +1,136 @@
+import type { Entry } from '../../store/entries.ts';
+import { joinedPlayOf, type JoinedTask } from '../../store/joined.ts';
+import type { Task } from '../../store/task.ts';
+import { groupBy } from '../../util/group-by.ts';
+import { withSortedKeys, type Json } from '../../util/json-value.ts';
+import { stringifyJson } from '../../util/json.ts';
+import type { Pace } from '../../util/pace.ts';
+import { fetchBodies } from '../bodies.ts';
+import { hostRanks } from '../host-names.ts';
+import type { Scope } from '../scope.ts';
+import type { FieldPath } from './path.ts';
+import { readingsOf, type Lack, type Reading } from './readings.ts';
+
+export interface FieldQuery {
+  path: FieldPath;
+  /** Null is every task that has the field. */
+  tasks: readonly Task[] | null;
+  /** Of a loop, only the items with this label. */
+  label?: string | null;
+}
+
+/** A host, with the result or item that its value is from; entry 0 where it has none. */
+export interface Member {
+  host: string;
+  entry: Entry;
+}
+
+/** The hosts that have one value, or that lack the field for one reason. */
+export type FieldGroup = { members: Member[] } & (
+  { value: Json; lack?: undefined } | { lack: Lack; value?: undefined }
+);
+
+/** The field on every host, in one task or in one item of its loop. */
+export interface FieldTable {
+  task: JoinedTask;
+  item: string | null;
+  /** The values, rarest first, and then the hosts without one. */
+  groups: FieldGroup[];
+}
+
+export const LACK_WORDS: Record<Lack, string> = {
+  absent: 'the result has no such field',
+  skipped: 'skipped',
+  'no-item': 'the loop has no such item',
+  hidden: 'hidden by no_log',
+  unprinted: 'the log has no body to look in; Ansible prints it with -v',
+  'no-result': 'no result for this task',
+};
+
+/** A table for each task and item in which some host has the field. */
+export async function findField(scope: Scope, query: FieldQuery, pace: Pace): Promise<FieldTable[]> {
+  const { run } = scope;
+  const wanted = query.tasks && new Set(query.tasks.map((task) => scope.joined(task)));
+  const tasks = scope.tasks().filter((task) => !wanted || wanted.has(task));
+  const all = tasks.flatMap((task) => scope.results(task));
+  await fetchBodies(run, all, pace);
+
+  const tables: FieldTable[] = [];
+  let done = 0;
+  for (const task of tasks) {
+    const readings = new Map<Entry, Reading[]>();
+    for (const result of scope.results(task)) {
+      readings.set(result, await readingsOf(run, result, query.path.steps));
+      await pace(done++ / all.length);
+    }
+    for (const [item, own] of byItem(task, readings)) {
+      const isWanted = query.label === undefined || item === query.label;
+      // A task that was asked for by itself is shown even where no host has the field.
+      if (isWanted && (wanted?.size === 1 || own.some(({ lack }) => !lack)))
+        tables.push({ task, item, groups: groupsOf(scope, task, withOtherHosts(task, own, readings)) });
+      await pace(done / all.length);
+    }
+  }
+  return tables;
+}
+
+/** Hosts may loop in different orders, so items are matched by label, and those with one label by their turn. */
+function byItem({ run: { entries } }: JoinedTask, readings: Map<Entry, Reading[]>): [string | null, Reading[]][] {
+  const keyed = [...readings.values()].flatMap((own) => {
+    const turns = new Map<string | null, number>();
+    return own.map((reading) => {
+      const isItem = entries.resultOf(reading.entry) !== reading.entry;
+      const label = isItem ? (entries.label(reading.entry) ?? '') : null;
+      turns.set(label, (turns.get(label) ?? 0) + 1);
+      return { reading, label, key: `${isItem} ${turns.get(label)} ${label}` };
+    });
+  });
+  const groups = [...groupBy(keyed, ({ key }) => key).values()];
+  return groups.map((members) => [members[0].label, members.map(({ reading }) => reading)]);
+}
+
+/** Adds the task's results that have no part in this item. */
+function withOtherHosts({ run: { entries } }: JoinedTask, own: Reading[], all: Map<Entry, Reading[]>): Reading[] {
+  const present = new Set(own.map(({ entry }) => entries.resultOf(entry)));
+  const others = [...all.keys()].filter((result) => !present.has(result));
+  return [
+    ...own,
+    ...others.map((entry): Reading => ({ entry, lack: entries.status(entry) === 'skipped' ? 'skipped' : 'no-item' })),
+  ];
+}
+
+function groupsOf(scope: Scope, task: JoinedTask, readings: Reading[]): FieldGroup[] {
+  const { run } = scope;
+  const ranks = hostRanks(run);
+  const rankOf = ({ entry }: Reading) => ranks[run.entries.host(entry)] ?? 0;
+  const byValue = groupBy(
+    readings.sort((a, b) => rankOf(a) - rankOf(b)),
+    ({ value, lack }) => lack ?? stringifyJson(withSortedKeys(value)),
+  );
+  const groups = [...byValue.values()].map((same): FieldGroup => {
+    const { entry: _entry, ...content } = same[0];
+    return { ...content, members: same.map(({ entry }) => ({ host: run.hostName(entry), entry })) };
+  });
+  groups.sort((a, b) => Number(Boolean(a.lack)) - Number(Boolean(b.lack)) || a.members.length - b.members.length);
+  const members = hostsWithoutResult(scope, task).map((host) => ({ host, entry: 0 }));
+  return members.length > 0 ? [...groups, { lack: 'no-result', members }] : groups;
+}
+
+/** An audit must not lose the hosts that were unreachable or had failed before the task. */
+function hostsWithoutResult(scope: Scope, task: JoinedTask): string[] {
+  const { run } = scope;
+  if (scope.filter.outcomes) return [];
+  const ranks = hostRanks(run);
+  const hosts = new Set(joinedPlayOf(task.first.play).batches.flatMap((batch) => [...batch.hostIds()]));
+  for (const result of scope.results(task)) hosts.delete(run.entries.host(result));
+  const wanted = [...hosts].filter((host) => scope.hasHost(host));
+  return wanted.sort((a, b) => (ranks[a] ?? 0) - (ranks[b] ?? 0)).map((host) => run.hosts.at(host));
+}
+
+/** Why there is no table. */
+export function whyNoField({ run }: Scope, { text }: FieldPath): string {
+  const advice = run.source.isText
+    ? ' Ansible prints most results only with -v, and gathered facts only to a structured log.'
+    : '';
+  return `No result has the field ${text}.${advice}`;
+}
