@@ -1,7 +1,9 @@
 import { statSync } from 'node:fs';
 import meow from 'meow';
 import manifest from '../../package.json' with { type: 'json' };
+import { parsePath } from '../analysis/field/path.ts';
 import { hostMatcher, hostPattern, type Filter } from '../analysis/filter.ts';
+import { CHANGES, type Subject } from '../analysis/subject.ts';
 import { Refusal } from '../util/limits.ts';
 import { OUTCOMES, type Outcome } from '../store/outcome.ts';
 
@@ -18,13 +20,18 @@ const HELP = `
 
   Read
     --follow, -f      keep reading a growing file
-    --compare         two inputs, or the last two runs of one: what changed
     --project <dir>   where the playbooks and roles are; else the current directory
+
+  Ask, in the explorer or in a report
+    --changes         what the run changed, or would change, by file and variant
+    --field <path>    one field on every host, such as .stdout; --search chooses the task
+    --compare         two inputs, or the last two runs of one: how they differ
 
   Print, instead of exploring
     --summary         plain text (the default when output is not a terminal)
     --markdown        the same for a ticket; both mask likely secrets
     --json            the whole model
+    --csv             every result, or the values of --field, for a spreadsheet
     --retry           the hosts to run again, one a line; exit 1 if there are none
     --all             leave no cause, host or line out of a report
     --no-mask         show secrets in a report
@@ -40,7 +47,8 @@ const HELP = `
     playbill -f run.log                       watch a playbook that writes the file
     ssh bastion cat run.log | playbill        a log on another machine
     playbill --host 'web*,!web3' run.log      some hosts' part in the run
-    playbill --compare monday.log today.log   what changed
+    playbill --compare monday.log today.log   how two runs differ
+    playbill --changes check.log              review a run of --check --diff
     playbill --markdown run.log               for a ticket
     playbill http://localhost:8000            choose a playbook from ARA
 `;
@@ -52,10 +60,13 @@ const FLAGS = {
   run: { type: 'string' },
   follow: { type: 'boolean', shortFlag: 'f' },
   compare: { type: 'boolean' },
+  changes: { type: 'boolean' },
+  field: { type: 'string' },
   project: { type: 'string' },
   summary: { type: 'boolean' },
   markdown: { type: 'boolean' },
   json: { type: 'boolean' },
+  csv: { type: 'boolean' },
   retry: { type: 'boolean' },
   all: { type: 'boolean' },
   mask: { type: 'boolean', default: true },
@@ -67,7 +78,8 @@ const FLAGS = {
 } as const;
 
 const ALIASES = ['f', 'h', 'exit-code'];
-const REPORTS = ['summary', 'markdown', 'json', 'retry'] as const;
+const REPORTS = ['summary', 'markdown', 'json', 'csv', 'retry'] as const;
+const QUESTIONS = ['compare', 'changes', 'field'] as const;
 
 export interface Options {
   /** `-` is standard input. */
@@ -76,6 +88,7 @@ export interface Options {
   run: number | null;
   follows: boolean;
   compares: boolean;
+  subject: Subject | null;
   projectFolder: string;
   /** Null for the explorer. */
   report: (typeof REPORTS)[number] | null;
@@ -98,7 +111,7 @@ export function parseOptions(): Options {
     throw usage(
       `unknown flag ${process.argv.find((word) => word.startsWith('-') && word.includes(unknown)) ?? unknown}`,
     );
-  for (const name of ['host', 'status', 'search', 'run', 'project'] as const)
+  for (const name of ['host', 'status', 'search', 'run', 'project', 'field'] as const)
     if (flags[name] === '') throw usage(`--${name} needs a value`);
 
   const reports = REPORTS.filter((name) => flags[name]);
@@ -111,7 +124,11 @@ export function parseOptions(): Options {
   if (flags.follow && report && targets[0] !== '-')
     throw usage('--follow needs the explorer, since a report of a growing file would never be printed');
   if (flags.compare && (targets.length > 2 || flags.follow)) throw usage('--compare takes one or two finished inputs');
+  const [question, ...others] = QUESTIONS.filter((name) => flags[name]);
+  if (others.length > 0) throw usage(`choose one of --${[question, ...others].join(' and --')}`);
   if (flags.compare && flags.retry) throw usage('--retry is about one run, so it does not go with --compare');
+  if (question && (report === 'retry' || (report === 'csv' && question !== 'field')))
+    throw usage(`--${question} prints with --summary, --markdown or --json, and not with --${report}`);
   if (flags.run !== undefined && !/^[1-9]\d*$/.test(flags.run))
     throw usage(`--run takes a number from 1, not "${flags.run}"`);
 
@@ -129,6 +146,7 @@ export function parseOptions(): Options {
     run: flags.run === undefined ? null : Number(flags.run),
     follows: Boolean(flags.follow),
     compares: Boolean(flags.compare),
+    subject: subjectOf(flags),
     projectFolder: flags.project === undefined ? '.' : folderOf(flags.project),
     report,
     showsAll: Boolean(flags.all),
@@ -155,6 +173,11 @@ function parse() {
   } catch (error) {
     throw usage((error as Error).message);
   }
+}
+
+function subjectOf({ changes, field }: ReturnType<typeof parse>['flags']): Subject | null {
+  if (field !== undefined) return { kind: 'field', query: { path: parsePath(field), tasks: null } };
+  return changes ? CHANGES : null;
 }
 
 function folderOf(path: string): string {

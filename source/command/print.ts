@@ -1,21 +1,25 @@
-import { pipeline } from 'node:stream/promises';
+import { fetchBodies } from '../analysis/bodies.ts';
 import { chosenRun, runsToCompare } from '../analysis/choice.ts';
-import { compareRuns } from '../analysis/comparison.ts';
+import { findField } from '../analysis/field/tables.ts';
+import { whyNoField } from '../analysis/field/words.ts';
 import { describeOutcome } from '../analysis/outcome-words.ts';
 import { Scope } from '../analysis/scope.ts';
 import { Project } from '../diagnosis/project/project.ts';
 import { retryHosts } from '../diagnosis/unfinished.ts';
-import { statusOf } from '../diagnosis/verdict.ts';
+import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
 import type { Loader } from '../readers/loader.ts';
-import { comparisonOutline } from '../report/comparison.ts';
+import { describeEmptyCells, fieldCsv, resultsCsv } from '../report/csv.ts';
 import { retryCautions } from '../report/failures.ts';
 import { jsonReport } from '../report/json.ts';
-import { Masker } from '../report/masker.ts';
+import { MASK_NOTICE, Masker } from '../report/masker.ts';
 import { render } from '../report/render.ts';
+import { filterOutline } from '../report/run-title.ts';
 import { withSources } from '../report/sources.ts';
-import { summary } from '../report/summary.ts';
+import type { Store } from '../store/store.ts';
 import { printable } from '../util/printable.ts';
+import { answer, inEach } from './answer.ts';
 import type { Options } from './options.ts';
+import { note, withProgress, write } from './output.ts';
 
 /** Reads all input, and writes one report to standard output. */
 export async function print(loader: Loader, options: Options): Promise<void> {
@@ -27,14 +31,35 @@ export async function print(loader: Loader, options: Options): Promise<void> {
   for (const scope of scopes)
     await fetchWhatIsNeeded(scope, `run ${store.numberOf(scope.run)}`, options.report === 'json');
 
-  const comparison = pair && compareRuns(...pair, options.filter);
-  if (options.report === 'json') return write(jsonReport(store, scopes, comparison));
-  const { showsAll } = options;
-  const draft = comparison ? comparisonOutline(store, comparison, showsAll) : summary(store, scopes, showsAll);
-  const outline = await withSources(draft, new Project(options.projectFolder), showsAll);
   const masker = options.masks ? new Masker() : null;
-  if (outline.some(({ kind }) => kind === 'quote')) await masker?.learnFromRuns(runs);
+  if (options.report === 'csv') return printCsv(store, scopes, options, masker);
+  const found = await withProgress('Reading the results', (pace) => answer(store, scopes, options, pace));
+  if (options.report === 'json') return write(jsonReport(store, scopes, found.fields()));
+  const draft = [...filterOutline(options.filter), ...found.draft()];
+  const outline = await withSources(draft, new Project(options.projectFolder), options.showsAll);
+  if (options.subject || outline.some(({ kind }) => kind === 'quote')) await masker?.learnFromRuns(runs);
   await write([render(outline, options.report === 'markdown', masker)]);
+}
+
+async function printCsv(store: Store, scopes: Scope[], { subject }: Options, masker: Masker | null): Promise<void> {
+  await masker?.learnFromRuns(scopes.map(({ run }) => run));
+  if (subject?.kind === 'field') {
+    const { query } = subject;
+    const all = await withProgress('Reading the results', (pace) =>
+      inEach(scopes, (scope) => findField(scope, query, pace)),
+    );
+    const tables = all.flatMap(({ found }) => found);
+    await write(fieldCsv(query.path, tables, masker));
+    note(tables.length === 0 && scopes[0] ? [whyNoField(scopes[0], query.path)] : describeEmptyCells(tables));
+  } else await write(resultsCsv(scopes, masker));
+
+  // Rows alone cannot tell that a run was cut short, or stopped by an error.
+  for (const { run } of scopes) {
+    const verdict = statusOf(run) === 'ok' ? [] : [`Run ${store.numberOf(run)} did not pass: ${describeOutcome(run)}.`];
+    note([...verdict, ...caveatsOf(run).map((caveat) => masker?.mask(caveat) ?? caveat)]);
+  }
+  if (scopes.length > 1) note([`The rows of ${scopes.length} runs follow one another; --run chooses one.`]);
+  if (masker?.hasMasked) note([MASK_NOTICE]);
 }
 
 /** Writes the hosts to run again, and returns whether there are any. What the list may miss goes to standard error. */
@@ -45,32 +70,18 @@ export async function printRetryHosts(loader: Loader, { run: number, filter }: O
   const scope = new Scope(run, filter);
   const hosts = retryHosts(run).filter((host) => scope.hasHostNamed(host));
   await write(hosts.map((host) => `${printable(host)}\n`));
-  const cautions = hosts.length > 0 ? retryCautions(run) : [];
-  if (hosts.length === 0 && statusOf(run) !== 'ok') {
-    cautions.push(`There is no host to name, but the run did not pass: ${describeOutcome(run)}.`);
-  }
-  for (const caution of cautions) process.stderr.write(`playbill: ${caution}\n`);
+  if (hosts.length > 0) note(retryCautions(run));
+  else if (statusOf(run) !== 'ok')
+    note([`There is no host to name, but the run did not pass: ${describeOutcome(run)}.`]);
   return hosts.length > 0;
-}
-
-async function write(pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
-  await pipeline(pieces, process.stdout, { end: false }).catch((error: unknown) => {
-    // `| head` has seen enough.
-    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
-  });
 }
 
 /** Only ARA leaves anything to fetch. */
 async function fetchWhatIsNeeded(scope: Scope, label: string, needsBodies: boolean): Promise<void> {
   const { run } = scope;
   if (!run.source.loadAll) return;
-  const show = (text: string) => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
-  try {
-    show(`Fetching ${label}`);
+  await withProgress(`Fetching ${label}`, async (pace) => {
     await run.fetch?.();
-    const results = needsBodies ? scope.tasks().flatMap((task) => scope.results(task)) : [];
-    await run.source.loadAll(results, (fraction) => void show(`Fetching ${label}: ${Math.floor(fraction * 100)}%`));
-  } finally {
-    show('');
-  }
+    await fetchBodies(run, needsBodies ? scope.tasks().flatMap((task) => scope.results(task)) : [], pace);
+  });
 }

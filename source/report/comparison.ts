@@ -13,8 +13,8 @@ import { fatalErrors } from '../diagnosis/errors.ts';
 import type { Store } from '../store/store.ts';
 import { someOf } from '../util/words.ts';
 import { atLine, helpOutline } from './failures.ts';
-import { roomFor, type Draft, type Outline } from './outline.ts';
-import { caveatsOutline, runTitle } from './summary.ts';
+import { moreOutline, roomFor, type Draft, type Outline } from './outline.ts';
+import { caveatsOutline, runTitle } from './run-title.ts';
 
 const USUAL_ROOM = { changes: 8, hosts: 3, errorLines: 6, causeLines: 2 };
 
@@ -40,9 +40,8 @@ export function comparisonOutline(store: Store, { before, after, changes }: Comp
     outline.push(
       { kind: 'heading', words: [`${CHANGE_TITLES[kind]}: ${all.length}`] },
       ...all.slice(0, room.changes).flatMap((change) => changeOutline(change, room)),
+      ...moreOutline(all.length, room.changes),
     );
-    if (all.length > room.changes)
-      outline.push({ kind: 'item', words: [`and ${all.length - room.changes} more; --all shows every one`] });
   }
   if (changes.length === 0) outline.push({ kind: 'heading', words: ['No task differs'] });
   return outline;

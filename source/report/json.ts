@@ -1,5 +1,4 @@
 import { bodyOf, inputLine, lineOf } from '../analysis/bodies.ts';
-import { taskOfChange, type Comparison } from '../analysis/comparison.ts';
 import { diffOf } from '../analysis/diffs/of-result.ts';
 import { describeDetails } from '../analysis/outcome-words.ts';
 import type { Scope } from '../analysis/scope.ts';
@@ -18,8 +17,8 @@ import { stringifyJson } from '../util/json.ts';
 const PIECE_CHARACTERS = 1 << 16;
 
 /** The whole model in pieces, so that memory does not grow with the output. docs/json.md has the fields. */
-export async function* jsonReport(store: Store, scopes: Scope[], comparison?: Comparison): AsyncGenerator<string> {
-  let piece = opening({ schema: 1, ...(comparison && { comparison: comparisonFields(store, comparison) }) }, 'runs');
+export async function* jsonReport(store: Store, scopes: Scope[], answer: object = {}): AsyncGenerator<string> {
+  let piece = opening({ schema: 1, ...answer }, 'runs');
   for (const [runAt, scope] of scopes.entries()) {
     const { run } = scope;
     piece += comma(runAt) + opening(runFields(store, run), 'plays');
@@ -134,26 +133,5 @@ async function contentFields(run: Run, entry: Entry): Promise<object> {
     data,
     ...(text !== undefined && { text }),
     ...(diff !== null && { diff }),
-  };
-}
-
-function comparisonFields(store: Store, { before, after, changes }: Comparison): object {
-  const side = (task: Task | null, status: string | null, duration: number | null) =>
-    task && { status, line: inputLine(task.run, task.line), duration };
-  return {
-    before: store.numberOf(before),
-    after: store.numberOf(after),
-    changes: changes.map((change) => {
-      const task = taskOfChange(change);
-      return {
-        kind: change.kind,
-        play: task?.play.name ?? null,
-        task: task?.name ?? null,
-        hosts: change.hosts,
-        before: side(change.before, change.from, change.seconds.before),
-        after: side(change.after, change.to, change.seconds.after),
-        cause: task?.run.entries.cause(change.entry) ?? null,
-      };
-    }),
   };
 }

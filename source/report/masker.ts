@@ -4,6 +4,8 @@ import type { RawLog } from '../store/source.ts';
 import type { Json } from '../util/json-value.ts';
 import { tryParseJson } from '../util/json.ts';
 import { withoutColour } from '../util/printable.ts';
+import { findSecretsInDiff } from './diff-secrets.ts';
+import { isOrdinaryWord } from './secret-names.ts';
 import { findSecrets, secretsInData, type Range } from './secrets.ts';
 
 const MASK = '********';
@@ -48,8 +50,22 @@ export class Masker {
     }
   }
 
+  learnFromDiff(diff: string, file: string | null): void {
+    for (const { start, end } of findSecretsInDiff(diff, file)) this.remember(diff.slice(start, end));
+  }
+
   mask(text: string): string {
     return this.hide(text, [...findSecrets(text), ...this.findKnown(text)]);
+  }
+
+  maskDiff(diff: string, file: string | null): string {
+    return this.hide(diff, [...findSecretsInDiff(diff, file), ...this.findKnown(diff)]);
+  }
+
+  /** For a value that is shown without its key. `isSecret` is whether that key names a secret. */
+  maskValue(value: string, isSecret: boolean): string {
+    const isHidden = isSecret && value !== '' && !isOrdinaryWord(value);
+    return isHidden ? this.hide(value, [{ start: 0, end: value.length }]) : this.mask(value);
   }
 
   /** For the name of a task, which loses only what cannot be one of its words. */

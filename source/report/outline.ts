@@ -1,4 +1,5 @@
 import type { Locatable } from '../diagnosis/project/places.ts';
+import { grouped } from '../util/words.ts';
 
 /** Words from a log, which must stay text. Secrets are masked in a `log`, with care in a `name`, and never in `hosts`. */
 export type LogWords = { log: string } | { name: string } | { hosts: string };
@@ -14,6 +15,10 @@ export type Outline = (
   | { kind: 'item'; words: Words }
   /** A log's lines. Long text is cut after masking, which needs to see a secret whole. */
   | { kind: 'quote'; text: string; mostLines: number }
+  /** A field's value, or a diff of `file`. Unlike a quote, these keep their lines in order and are cut at the end. */
+  | { kind: 'value'; text: string; mostLines: number; isSecret: boolean }
+  | { kind: 'diff'; text: string; mostLines: number; file: string | null }
+  | { kind: 'table'; columns: string[]; rows: Words[][] }
 )[];
 
 /** An outline that may still ask where something is written, which takes a look at the project to answer. */
@@ -26,4 +31,9 @@ export type Room<Things extends string> = Record<Things, number>;
 export function roomFor<Things extends string>(usual: Room<Things>, showsAll: boolean): Room<Things> {
   if (!showsAll) return usual;
   return Object.fromEntries(Object.keys(usual).map((thing) => [thing, Infinity])) as Room<Things>;
+}
+
+/** Says that a list was cut to `most`, if it was. */
+export function moreOutline(count: number, most: number): Outline {
+  return count > most ? [{ kind: 'item', words: [`and ${grouped(count - most)} more; --all shows every one`] }] : [];
 }

@@ -1,48 +1,23 @@
 import { excerpt } from '../diagnosis/cause/excerpt.ts';
 import { printable, printableLines, withoutColour } from '../util/printable.ts';
+import { plural } from '../util/words.ts';
+import { MARKDOWN, PLAIN } from './forms.ts';
 import { MASK_NOTICE, type Masker } from './masker.ts';
 import type { LogWords, Outline, Words } from './outline.ts';
 
 const MOST_QUOTED_CHARACTERS = 200_000;
+const MOST_LINE_CHARACTERS = 500;
 
 type Part = Outline[number];
-
-interface Form {
-  inline(text: string): string;
-  part(kind: Exclude<Part['kind'], 'quote'>, text: string): string;
-  quote(lines: string[]): string;
-}
-
-const PLAIN: Form = {
-  inline: (text) => text,
-  part: (kind, text) => ({ title: `\n${text}`, heading: `\n${text}`, line: text, item: `  ${text}` })[kind],
-  quote: (lines) => lines.map((line) => `    ${line}`.trimEnd()).join('\n'),
-};
-
-/** Longer than any run of backticks in the text, so that the text cannot close it. */
-function fenceFor(text: string, shortest: number): string {
-  return '`'.repeat((text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortest));
-}
-
-const MARKDOWN: Form = {
-  inline(text) {
-    const fence = fenceFor(text, 1);
-    const padding = /^[` ]|[` ]$|^$/.test(text) ? ' ' : '';
-    return fence + padding + text + padding + fence;
-  },
-  part: (kind, text) =>
-    ({ title: `\n## ${text}\n`, heading: `\n### ${text}\n`, line: `\n${text}\n`, item: `- ${text}` })[kind],
-  quote(lines) {
-    const fence = fenceFor(lines.join('\n'), 3);
-    return `\n${fence}text\n${lines.join('\n')}\n${fence}\n`;
-  },
-};
 
 /** With no `masker`, secrets are shown. */
 export function render(outline: Outline, isMarkdown: boolean, masker: Masker | null): string {
   const form = isMarkdown ? MARKDOWN : PLAIN;
   // A secret may be known as one only from a place further down.
-  for (const part of outline) if (part.kind === 'quote') masker?.learn(quoted(part));
+  for (const part of outline) {
+    if (part.kind === 'diff') masker?.learnFromDiff(quoted(part), part.file);
+    else if ('text' in part) masker?.learn(quoted(part));
+  }
   const textOf = (word: LogWords) => {
     if ('hosts' in word) return word.hosts;
     const text = withoutColour('name' in word ? word.name : word.log);
@@ -50,21 +25,34 @@ export function render(outline: Outline, isMarkdown: boolean, masker: Masker | n
   };
   const inline = (words: Words) =>
     words.map((word) => (typeof word === 'string' ? word : form.inline(printable(textOf(word))))).join('');
-  const parts = outline.map((part) =>
-    part.kind === 'quote'
-      ? form.quote(excerpt(printableLines(textOf({ log: quoted(part) })), part.mostLines))
-      : form.part(part.kind, inline(part.words)),
-  );
+
+  const write = (part: Part): string => {
+    switch (part.kind) {
+      case 'quote':
+        return form.block(excerpt(printableLines(textOf({ log: quoted(part) })), part.mostLines), 'text');
+      case 'value':
+        return form.block(startOf(masker?.maskValue(quoted(part), part.isSecret) ?? quoted(part), part), 'text');
+      case 'diff':
+        return form.block(startOf(masker?.maskDiff(quoted(part), part.file) ?? quoted(part), part), 'diff');
+      case 'table':
+        return form.table(
+          part.columns,
+          part.rows.map((cells) => cells.map(inline)),
+        );
+      default:
+        return form.part(part.kind, inline(part.words));
+    }
+  };
+  const parts = outline.map(write);
   if (masker?.hasMasked)
     parts.push(form.part('line', (isMarkdown ? '' : '\n') + MASK_NOTICE.replaceAll('*', isMarkdown ? '\\*' : '*')));
-  return `${parts
-    .join('\n')
-    .replace(/\n{3,}/g, '\n\n')
-    .trim()}\n`;
+  // One empty line between two parts is enough.
+  const spaced = parts.map((part, index) => (parts[index - 1]?.endsWith('\n') ? part.replace(/^\n+/, '') : part));
+  return `${spaced.join('\n').trim()}\n`;
 }
 
-function quoted({ text, mostLines }: Extract<Part, { kind: 'quote' }>): string {
-  return withoutColour(mostLines === Infinity ? text : bothEnds(text));
+function quoted({ kind, text, mostLines }: Extract<Part, { text: string }>): string {
+  return withoutColour(mostLines === Infinity || kind !== 'quote' ? text : bothEnds(text));
 }
 
 /** Cut at line breaks, so that no secret is left in half and unrecognised. */
@@ -73,4 +61,14 @@ function bothEnds(text: string): string {
   const half = MOST_QUOTED_CHARACTERS / 2;
   const tailAt = text.indexOf('\n', text.length - half);
   return `${text.slice(0, half)} [...]${tailAt < 0 ? '' : text.slice(tailAt)}`;
+}
+
+function startOf(text: string, { mostLines }: { mostLines: number }): string[] {
+  const lines = printableLines(text);
+  if (mostLines === Infinity) return lines;
+  const shown = lines
+    .slice(0, mostLines)
+    .map((line) => (line.length > MOST_LINE_CHARACTERS ? `${line.slice(0, MOST_LINE_CHARACTERS)} [...]` : line));
+  const rest = lines.length - shown.length;
+  return rest > 0 ? [...shown, `[${plural(rest, 'more line')}; --all shows every one]`] : shown;
 }

@@ -3,12 +3,13 @@
 const set = (words: string) => new Set(words.split(' '));
 
 const PASSWORD_WORD =
-  /^(?:pass|pw|pwd|psk|\w*(?:password|passphrase)s?|(?:db|admin|root|user|ssh|bind|key|store)(?:pass|pw|pwd))$/;
-const SECRET_WORD = /^(?:\w*(?:passwd|secret|token)|secrets|credentials?|(?:api|access|secret|private|auth)key)$/;
+  /^(?:pass|pw|pwd|psk|\w*(?:password|passphrase)s?|(?:db|admin|root|user|ssh|bind|key|store|require|master)(?:pass|pw|pwd))$/;
+const SECRET_WORD =
+  /^(?:\w*(?:passwd|secret|token)|secrets|credentials?|(?:api|access|secret|private|auth|preshared)key|masterauth)$/;
 
 /** Most keys are public or are no keys at all; these are not. */
 const KINDS_OF_KEY = set(
-  'api access secret private priv auth encryption encrypt decryption signing master license licence account session app client shared unseal vault activation registration subscription crypt cipher hmac jwt',
+  'api access secret private priv auth encryption encrypt decryption signing master license licence account session app client shared unseal vault activation registration subscription crypt cipher hmac jwt preshared',
 );
 
 /** A name that ends in one of these tells about a secret, and does not hold it. */

@@ -33,7 +33,7 @@ const SHAPES = [
   /[?&](?:sig|signature|X-Amz-Signature)=([\w%+/=-]{16,})/dgi,
   /\b((?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hvs\.|[sr]k_live_|AIza)[\w-]{16,}|(?:AKIA|ASIA)[A-Z\d]{16}|npm_[A-Za-z\d]{30,}|sk-(?=[\w-]*\d)[\w-]{20,})/dg,
   /\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/dg,
-  /(\$(?:[156y]|2[aby])\$[\w./$=]{20,})/dg,
+  /(\$(?:[156y]|2[aby]|apr1)\$[\w./$=]{20,})/dg,
 ];
 
 /** What a secret follows in commands that take one by a short option, and in SQL. */

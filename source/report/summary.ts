@@ -1,17 +1,19 @@
+import { countChanges } from '../analysis/changes/changed-entries.ts';
+import { describeAmount } from '../analysis/changes/words.ts';
 import { groupFailures, type FailureGroup } from '../analysis/failure-groups.ts';
-import { describeFilter } from '../analysis/filter.ts';
-import { describeOutcome, describeTolerated, nameOf, playbookName } from '../analysis/outcome-words.ts';
+import { nameOf } from '../analysis/outcome-words.ts';
 import { totalOf, worstOf, type Scope } from '../analysis/scope.ts';
 import { describeTime, slowestFirst } from '../analysis/timings.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { checkRecap, describeGaps } from '../diagnosis/recap-check.ts';
-import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
+import { statusOf } from '../diagnosis/verdict.ts';
 import { isFailure } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
-import { duration, plural, someOf } from '../util/words.ts';
+import { plural, someOf } from '../util/words.ts';
 import { atLine, errorsOutline, failureOutline, unfinishedOutline } from './failures.ts';
-import { roomFor, type Draft, type Outline, type Words } from './outline.ts';
+import { roomFor, type Draft, type Outline } from './outline.ts';
+import { caveatsOutline, runTitle } from './run-title.ts';
 
 const USUAL_ROOM = {
   /** With more runs than this, all but the last and the last that failed get their outcome and first cause alone. */
@@ -56,27 +58,10 @@ export function summary(store: Store, scopes: Scope[], showsAll: boolean): Draft
     section.isFull ? section.real.length > room.causes : realCauses(section).length > 1,
   );
   const fullRoom = dropsRealCause ? { ...room, toleratedCauses: 0 } : room;
-  const outline = sections.flatMap((section): Draft =>
+  return sections.flatMap((section): Draft =>
     section.isFull ? inFull(store, section, fullRoom) : inBrief(store, section),
   );
-  const filters = scopes[0] ? describeFilter(scopes[0].filter) : [];
-  if (filters.length > 0) outline.unshift({ kind: 'line', words: ['Narrowed to ', { name: filters.join(', ') }] });
-  return outline;
 }
-
-export function runTitle(store: Store, run: Run): Words {
-  const playbook = playbookName(run);
-  const facts = [describeOutcome(run), duration(run.duration), ...describeTolerated(run)].filter(Boolean);
-  return [
-    { name: run.source.name },
-    store.runs.length > 1 ? `, run ${store.numberOf(run)} of ${store.runs.length}` : '',
-    ...(playbook ? [', ', { name: playbook }] : []),
-    `: ${facts.join(', ')}`,
-  ];
-}
-
-export const caveatsOutline = (run: Run): Outline =>
-  caveatsOf(run).map((caveat) => ({ kind: 'item', words: [{ log: caveat }] }));
 
 const realCauses = ({ scope, real }: Section) => [
   ...fatalErrors(scope.run).map(({ text }) => text),
@@ -110,8 +95,16 @@ function inFull(store: Store, { scope, real, tolerated }: Section, room: Summary
     ...unfinishedOutline(scope, room),
     ...matching(scope, room),
     ...slowest(scope),
+    ...changed(scope),
     ...recap(run, room),
   ];
+}
+
+function changed(scope: Scope): Outline {
+  const amount = countChanges(scope);
+  return amount.tasks > 0
+    ? [{ kind: 'line', words: [`${describeAmount(scope.run, amount)}; --changes shows what.`] }]
+    : [];
 }
 
 /** A filter asks for some tasks, whether or not they failed. */

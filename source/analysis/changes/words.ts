@@ -13,6 +13,9 @@ export const MAY_BE_SWAPPED = 'printed at the same moment as another host, so th
 export const lacksDiffs = (changes: readonly FileChange[]): boolean =>
   changes.length > 0 && changes.every(({ variants }) => variants.every(({ diff, isGuess }) => !diff || isGuess));
 
+export const whyNoChanges = (run: Run): string =>
+  `No result in the log says that it ${run.isCheckMode ? 'would change' : 'changed'} anything.`;
+
 /** "3 tasks would change something on 20 hosts". */
 export function describeAmount(run: Run, { tasks, hosts }: { tasks: number; hosts: number }): string {
   return `${plural(tasks, 'task')} ${run.isCheckMode ? 'would change' : 'changed'} something on ${plural(hosts, 'host')}`;

@@ -38,15 +38,6 @@ export interface FieldTable {
   groups: FieldGroup[];
 }
 
-export const LACK_WORDS: Record<Lack, string> = {
-  absent: 'the result has no such field',
-  skipped: 'skipped',
-  'no-item': 'the loop has no such item',
-  hidden: 'hidden by no_log',
-  unprinted: 'the log has no body to look in; Ansible prints it with -v',
-  'no-result': 'no result for this task',
-};
-
 /** A table for each task and item in which some host has the field. */
 export async function findField(scope: Scope, query: FieldQuery, pace: Pace): Promise<FieldTable[]> {
   const { run } = scope;
@@ -125,12 +116,4 @@ function hostsWithoutResult(scope: Scope, task: JoinedTask): string[] {
   for (const result of scope.results(task)) hosts.delete(run.entries.host(result));
   const wanted = [...hosts].filter((host) => scope.hasHost(host));
   return wanted.sort((a, b) => (ranks[a] ?? 0) - (ranks[b] ?? 0)).map((host) => run.hosts.at(host));
-}
-
-/** Why there is no table. */
-export function whyNoField({ run }: Scope, { text }: FieldPath): string {
-  const advice = run.source.isText
-    ? ' Ansible prints most results only with -v, and gathered facts only to a structured log.'
-    : '';
-  return `No result has the field ${text}.${advice}`;
 }

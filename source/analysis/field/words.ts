@@ -1,0 +1,41 @@
+import type { Json } from '../../util/json-value.ts';
+import { stringifyJson, tryParseJson } from '../../util/json.ts';
+import { plural } from '../../util/words.ts';
+import type { Scope } from '../scope.ts';
+import type { FieldPath } from './path.ts';
+import type { Lack } from './readings.ts';
+import type { FieldTable } from './tables.ts';
+
+// What the field view and the reports both say.
+
+export const LACK_WORDS: Record<Lack, string> = {
+  absent: 'the result has no such field',
+  skipped: 'skipped',
+  'no-item': 'the loop has no such item',
+  hidden: 'hidden by no_log',
+  unprinted: 'the log has no body to look in; Ansible prints it with -v',
+  'no-result': 'no result for this task',
+};
+
+/** A string goes without quotes, unless it could then be taken for another value. */
+export function valueText(value: Json, indent?: number): string {
+  if (typeof value !== 'string') return stringifyJson(value, indent);
+  const looksLikeJson = !/^[[{]/.test(value) && tryParseJson(value) !== undefined;
+  return looksLikeJson || /^$|^\s|\s$/.test(value) ? JSON.stringify(value) : value;
+}
+
+/** "2 values on 20 hosts". */
+export function describeValues({ groups }: FieldTable): string {
+  const values = groups.filter(({ lack }) => !lack);
+  const hosts = groups.reduce((sum, { members }) => sum + members.length, 0);
+  const having = values.reduce((sum, { members }) => sum + members.length, 0);
+  return `${plural(values.length, 'value')} on ${having < hosts ? `${having} of ` : ''}${plural(hosts, 'host')}`;
+}
+
+/** Why there is no table. */
+export function whyNoField({ run }: Scope, { text }: FieldPath): string {
+  const advice = run.source.isText
+    ? ' Ansible prints most results only with -v, and gathered facts only to a structured log.'
+    : '';
+  return `No result has the field ${text}.${advice}`;
+}

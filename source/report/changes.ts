@@ -1,0 +1,102 @@
+import { countChanges } from '../analysis/changes/changed-entries.ts';
+import { untouchedHosts, type FileChange } from '../analysis/changes/changes.ts';
+import type { Variant } from '../analysis/changes/variants.ts';
+import {
+  describeAmount,
+  describeVariants,
+  HOW_TO_GET_DIFFS,
+  lacksDiffs,
+  MAY_BE_SWAPPED,
+  remarksOn,
+  whyNoChanges,
+} from '../analysis/changes/words.ts';
+import { nameOf } from '../analysis/outcome-words.ts';
+import type { Scope } from '../analysis/scope.ts';
+import { hostLabel } from '../store/run.ts';
+import type { Store } from '../store/store.ts';
+import { grouped, plural, someOf } from '../util/words.ts';
+import { moreOutline, roomFor, type Outline, type Words } from './outline.ts';
+import { verdictOutline } from './run-title.ts';
+
+const USUAL_ROOM = { files: 100, variants: 6, diffLines: 60, hosts: 20, oddHosts: 3, items: 20 };
+type Room = typeof USUAL_ROOM;
+
+/** A table of all that one run changed, and then each variant once. */
+export function changesOutline(store: Store, scope: Scope, changes: FileChange[], showsAll: boolean): Outline {
+  const room = roomFor(USUAL_ROOM, showsAll);
+  const verdict = verdictOutline(store, scope.run);
+  if (changes.length === 0) return [...verdict, { kind: 'line', words: [whyNoChanges(scope.run)] }];
+
+  // Where not all fit, the files on which hosts differ have the first claim.
+  const differingFirst = changes.toSorted((a, b) => Number(b.variants.length > 1) - Number(a.variants.length > 1));
+  const kept = new Set(differingFirst.slice(0, room.files));
+  const shown = changes.filter((change) => kept.has(change));
+  const advice: Outline = lacksDiffs(changes) ? [{ kind: 'line', words: [HOW_TO_GET_DIFFS] }] : [];
+  return [
+    ...verdict,
+    { kind: 'line', words: [`${describeAmount(scope.run, countChanges(scope))}.`] },
+    ...advice,
+    { kind: 'table', columns: ['Task', 'File', 'Hosts', 'Variants'], rows: shown.map((change) => rowOf(change, room)) },
+    ...moreOutline(changes.length, room.files),
+    ...shown.flatMap((change) => fileOutline(scope, change, room)),
+  ];
+}
+
+const hostWords = (hosts: string[], most: number) => ({ hosts: someOf(hosts.map(hostLabel), most) });
+
+const fileWords = ({ file, isSource }: FileChange): Words =>
+  file === null ? [] : [isSource ? 'a new file from ' : '', { name: file }];
+
+function rowOf(change: FileChange, room: Room): Words[] {
+  const [rarest, ...others] = change.variants;
+  const isOdd = rarest && rarest.hosts.length < (others.at(-1)?.hosts.length ?? 0);
+  const odd: Words = isOdd ? ['; rarest on ', hostWords(rarest.hosts, room.oddHosts)] : [];
+  return [
+    [{ name: nameOf(change.task) }],
+    fileWords(change),
+    [grouped(change.hostCount)],
+    [describeVariants(change), ...odd],
+  ];
+}
+
+function fileOutline(scope: Scope, change: FileChange, room: Room): Outline {
+  const { task, variants, unsureHosts } = change;
+  const file = fileWords(change);
+  const outline: Outline = [
+    { kind: 'heading', words: [{ name: nameOf(task) }, ...(file.length > 0 ? [': ', ...file] : [])] },
+  ];
+  if (unsureHosts.length > 0)
+    outline.push({ kind: 'item', words: [hostWords(unsureHosts, room.hosts), ` ${MAY_BE_SWAPPED}.`] });
+
+  // The commonest is what the others are held against, so it is shown whatever the room.
+  for (const variant of variants.slice(0, -1).slice(0, room.variants - 1))
+    outline.push(...variantOutline(variant, change, room));
+  outline.push(...moreOutline(variants.length, room.variants));
+  for (const variant of variants.slice(-1)) outline.push(...variantOutline(variant, change, room));
+
+  const untouched = untouchedHosts(scope, change);
+  if (untouched.length > 0)
+    outline.push({
+      kind: 'item',
+      words: [`No such change on ${plural(untouched.length, 'host')}: `, hostWords(untouched, room.hosts)],
+    });
+  return outline;
+}
+
+function variantOutline(variant: Variant, change: FileChange, room: Room): Outline {
+  const { hosts, hunks, items, extra, missing } = variant;
+  const { variants, file } = change;
+  const lead = variants.length > 1 ? `Variant ${variants.indexOf(variant) + 1} of ${variants.length}, on` : 'On';
+  const diff = (text: string): Outline[number] => ({ kind: 'diff', text, file, mostLines: room.diffLines });
+  const outline: Outline = [
+    { kind: 'item', words: [`${lead} ${plural(hosts.length, 'host')}: `, hostWords(hosts, room.hosts)] },
+    ...remarksOn(variant, change).map((remark): Outline[number] => ({ kind: 'item', words: [remark] })),
+  ];
+  if (items.length > 0) outline.push({ kind: 'item', words: ['Items: ', { log: someOf(items, room.items) }] });
+  if (hunks !== null) outline.push(diff(hunks));
+  if (extra.length > 0)
+    outline.push({ kind: 'item', words: ['Only here, and not in the commonest variant:'] }, diff(extra.join('\n')));
+  if (missing.length > 0)
+    outline.push({ kind: 'item', words: ['In the commonest variant, and not here:'] }, diff(missing.join('\n')));
+  return outline;
+}

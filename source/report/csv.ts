@@ -1,0 +1,86 @@
+import { stringify } from 'csv-stringify/sync';
+import type { FieldPath } from '../analysis/field/path.ts';
+import type { FieldTable } from '../analysis/field/tables.ts';
+import { LACK_WORDS } from '../analysis/field/words.ts';
+import type { Scope } from '../analysis/scope.ts';
+import type { Entry } from '../store/entries.ts';
+import type { JoinedTask } from '../store/joined.ts';
+import { groupBy } from '../util/group-by.ts';
+import type { Json } from '../util/json-value.ts';
+import { stringifyJson } from '../util/json.ts';
+import { printable, withoutColour } from '../util/printable.ts';
+import { plural } from '../util/words.ts';
+import { leadsToSecret } from './field.ts';
+import type { Masker } from './masker.ts';
+
+const HEADER = ['play', 'task', 'host', 'status', 'value'];
+
+/** Some spreadsheets also split at a semicolon or a tab, and what followed would start a cell of its own. */
+const OPTIONS = { escape_formulas: true, quoted_match: /[;\t]/ };
+
+type Cell = string | number | bigint;
+
+/** One host's row. Entry 0 stands for a host that has no result. */
+interface Row {
+  host: string;
+  entry: Entry;
+  value: Cell;
+}
+
+/** A cell may hold tabs and line breaks, and no other control. */
+const textCell = (text: string) => text.replaceAll('\r\n', '\n').replace(/[^\t\n]+/g, printable);
+
+function valueCell(value: Json, isSecret: boolean, masker: Masker | null): Cell {
+  const text = withoutColour(typeof value === 'string' ? value : stringifyJson(value));
+  const masked = masker?.maskValue(text, isSecret) ?? text;
+  // A negative number is no formula.
+  const isNumber = typeof value === 'number' || typeof value === 'bigint';
+  return isNumber && masked === text ? value : textCell(masked);
+}
+
+function rowsOfTask(task: JoinedTask, item: string | null, rows: Row[], masker: Masker | null): string {
+  const name = (text: string | null) => textCell(masker?.maskName(withoutColour(text ?? '')) ?? text ?? '');
+  const label = item === null ? '' : ` (item=${textCell(masker?.mask(withoutColour(item)) ?? item)})`;
+  const names = [name(task.first.play.name), name(task.name) + label];
+  const statusOf = (entry: Entry) => (entry ? task.run.entries.outcome(entry) : '');
+  return stringify(
+    rows.map(({ host, entry, value }) => [...names, textCell(host), statusOf(entry), value]),
+    OPTIONS,
+  );
+}
+
+/** Every result, with its cause as the value. */
+export function* resultsCsv(scopes: Scope[], masker: Masker | null): Generator<string> {
+  yield stringify([HEADER]);
+  for (const scope of scopes) {
+    const { run } = scope;
+    for (const task of scope.tasks()) {
+      const rows = scope.results(task).map((entry) => {
+        const cause = run.entries.cause(entry);
+        return { host: run.hostName(entry), entry, value: cause === null ? '' : valueCell(cause, false, masker) };
+      });
+      yield rowsOfTask(task, null, rows, masker);
+    }
+  }
+}
+
+export function* fieldCsv(path: FieldPath, tables: FieldTable[], masker: Masker | null): Generator<string> {
+  yield stringify([HEADER]);
+  for (const { task, item, groups } of tables) {
+    const rows = groups.flatMap((group) => {
+      const value = group.lack ? '' : valueCell(group.value, leadsToSecret(path), masker);
+      return group.members.map(({ host, entry }) => ({ host, entry, value }));
+    });
+    yield rowsOfTask(task, item, rows, masker);
+  }
+}
+
+/** An empty cell cannot say why it is empty. */
+export function describeEmptyCells(tables: FieldTable[]): string[] {
+  const lacks = tables.flatMap(({ groups }) =>
+    groups.flatMap(({ lack, members }) => (lack ? members.map(() => lack) : [])),
+  );
+  return [...groupBy(lacks, (lack) => lack)].map(
+    ([lack, rows]) => `No value in ${plural(rows.length, 'row')}: ${LACK_WORDS[lack]}.`,
+  );
+}

@@ -1,0 +1,59 @@
+import type { FieldPath } from '../analysis/field/path.ts';
+import type { FieldGroup, FieldTable } from '../analysis/field/tables.ts';
+import { describeValues, LACK_WORDS, valueText, whyNoField } from '../analysis/field/words.ts';
+import { nameOf } from '../analysis/outcome-words.ts';
+import type { Scope } from '../analysis/scope.ts';
+import { hostLabel } from '../store/run.ts';
+import type { Store } from '../store/store.ts';
+import { plural, someOf } from '../util/words.ts';
+import { moreOutline, roomFor, type Outline, type Words } from './outline.ts';
+import { verdictOutline } from './run-title.ts';
+import { kindOfName } from './secret-names.ts';
+
+const USUAL_ROOM = { tables: 20, values: 20, hosts: 10, lines: 10 };
+type Room = typeof USUAL_ROOM;
+
+/** A value is shown without the keys above it, so the masking of text cannot know what they tell. */
+export const leadsToSecret = ({ steps }: FieldPath): boolean =>
+  steps.some((step) => typeof step === 'object' && 'key' in step && kindOfName(step.key) !== null);
+
+/** One field's values in one run, the rarest first. */
+export function fieldOutline(
+  store: Store,
+  scope: Scope,
+  path: FieldPath,
+  tables: FieldTable[],
+  showsAll: boolean,
+): Outline {
+  const room = roomFor(USUAL_ROOM, showsAll);
+  const verdict = verdictOutline(store, scope.run);
+  if (tables.length === 0) return [...verdict, { kind: 'line', words: [{ name: whyNoField(scope, path) }] }];
+  return [
+    ...verdict,
+    ...tables.slice(0, room.tables).flatMap((table) => tableOutline(table, path, room)),
+    ...moreOutline(tables.length, room.tables),
+  ];
+}
+
+function tableOutline(table: FieldTable, path: FieldPath, room: Room): Outline {
+  const item: Words = table.item === null ? [] : [', item ', { log: table.item }];
+  const values = table.groups.filter(({ lack }) => !lack);
+  const outlineOf = (group: FieldGroup): Outline => {
+    const hosts = group.members.map(({ host }) => hostLabel(host));
+    const who: Words = [`${plural(hosts.length, 'host')}: `, { hosts: someOf(hosts, room.hosts) }];
+    if (group.lack) return [{ kind: 'item', words: [`No value (${LACK_WORDS[group.lack]}) on `, ...who] }];
+    return [
+      { kind: 'item', words: ['On ', ...who] },
+      { kind: 'value', text: valueText(group.value, 2), isSecret: leadsToSecret(path), mostLines: room.lines },
+    ];
+  };
+  return [
+    {
+      kind: 'heading',
+      words: [{ name: path.text }, ' in ', { name: nameOf(table.task) }, ...item, `: ${describeValues(table)}`],
+    },
+    ...values.slice(0, room.values).flatMap(outlineOf),
+    ...moreOutline(values.length, room.values),
+    ...table.groups.filter(({ lack }) => lack).flatMap(outlineOf),
+  ];
+}

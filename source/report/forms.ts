@@ -1,0 +1,55 @@
+import { pad, widthOf } from '../util/width.ts';
+
+/** How the parts of a report are written. Its methods take text that is already masked and printable. */
+export interface Form {
+  /** Words from a log. */
+  inline(text: string): string;
+  part(kind: 'title' | 'heading' | 'line' | 'item', text: string): string;
+  block(lines: string[], language: 'text' | 'diff'): string;
+  table(columns: string[], rows: string[][]): string;
+}
+
+/** A longer cell pushes the rest of its own row aside, and not the whole column. */
+const WIDEST_COLUMN = 50;
+
+export const PLAIN: Form = {
+  inline: (text) => text,
+  part: (kind, text) => ({ title: `\n${text}`, heading: `\n${text}`, line: text, item: `  ${text}` })[kind],
+  // In a diff, spaces at the end of a line may be the change.
+  block: (lines, language) =>
+    lines.map((line) => (language === 'diff' ? `    ${line}` : `    ${line}`.trimEnd())).join('\n'),
+  table(columns, rows) {
+    const all = [columns, ...rows];
+    const widths = columns.map((_, column) =>
+      all.reduce((widest, row) => Math.max(widest, Math.min(WIDEST_COLUMN, widthOf(row[column] ?? ''))), 0),
+    );
+    const padded = (cell: string, column: number) => pad(cell, Math.max(widths[column] ?? 0, widthOf(cell)));
+    return `\n${all.map((row) => `  ${row.map(padded).join('  ')}`.trimEnd()).join('\n')}`;
+  },
+};
+
+/** Longer than any run of backticks in the text, so that the text cannot close it. */
+function fenceFor(text: string, shortest: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortest));
+}
+
+/** A bar ends a cell even inside code, and some renderers let a backslash before it undo the escape. */
+const escapeCell = (cell: string) => cell.replace(/(?<!\\)(\\*)\|/g, '$1$1\\|');
+
+export const MARKDOWN: Form = {
+  inline(text) {
+    const fence = fenceFor(text, 1);
+    const padding = /^[` ]|[` ]$|^$/.test(text) ? ' ' : '';
+    return fence + padding + text + padding + fence;
+  },
+  part: (kind, text) =>
+    ({ title: `\n## ${text}\n`, heading: `\n### ${text}\n`, line: `\n${text}\n`, item: `- ${text}` })[kind],
+  block(lines, language) {
+    const fence = fenceFor(lines.join('\n'), 3);
+    return `\n${fence}${language}\n${lines.join('\n')}\n${fence}\n`;
+  },
+  table(columns, rows) {
+    const all = [columns, columns.map(() => '---'), ...rows];
+    return `\n${all.map((row) => `| ${row.map(escapeCell).join(' | ')} |`).join('\n')}\n`;
+  },
+};

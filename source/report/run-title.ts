@@ -1,0 +1,40 @@
+import { describeFilter, type Filter } from '../analysis/filter.ts';
+import { describeOutcome, describeTolerated, playbookName } from '../analysis/outcome-words.ts';
+import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
+import type { Run } from '../store/run.ts';
+import type { Store } from '../store/store.ts';
+import { duration } from '../util/words.ts';
+import type { Outline, Words } from './outline.ts';
+
+// How every report opens: what it is narrowed to, which run it is about, and what became of that run.
+
+export function filterOutline(filter: Filter): Outline {
+  const parts = describeFilter(filter);
+  return parts.length > 0 ? [{ kind: 'line', words: ['Narrowed to ', { name: parts.join(', ') }] }] : [];
+}
+
+export function runTitle(store: Store, run: Run): Words {
+  const playbook = playbookName(run);
+  const facts = [describeOutcome(run), duration(run.duration), ...describeTolerated(run)].filter(Boolean);
+  return [
+    { name: run.source.name },
+    store.runs.length > 1 ? `, run ${store.numberOf(run)} of ${store.runs.length}` : '',
+    ...(playbook ? [', ', { name: playbook }] : []),
+    `: ${facts.join(', ')}`,
+  ];
+}
+
+export const caveatsOutline = (run: Run): Outline =>
+  caveatsOf(run).map((caveat) => ({ kind: 'item', words: [{ log: caveat }] }));
+
+/** For a report that is not about failures, and must not hide that there were any. */
+export function verdictOutline(store: Store, run: Run): Outline {
+  const warning: Outline = [
+    { kind: 'line', words: ['The run did not pass, so this may be only a part. The plain summary tells why.'] },
+  ];
+  return [
+    { kind: 'title', words: runTitle(store, run) },
+    ...caveatsOutline(run),
+    ...(statusOf(run) === 'ok' ? [] : warning),
+  ];
+}
