@@ -47,7 +47,7 @@ function diffValues(a: Json | undefined, b: Json | undefined): string[] {
   return [...show('-', a), ...show('+', b)];
 }
 
-export function diffLines(before: string, after: string): string[] {
+function diffLines(before: string, after: string): string[] {
   const patch = structuredPatch('', '', `${before}\n`, `${after}\n`, '', '', {
     context: 2,
     timeout: MOST_DIFF_MILLISECONDS,

@@ -3,7 +3,11 @@ import { untouchedHosts, type FileChange } from '../analysis/changes/changes.ts'
 import type { Variant } from '../analysis/changes/variants.ts';
 import {
   describeAmount,
+  describeVariant,
   describeVariants,
+  NOT_HERE,
+  oddHosts,
+  ONLY_HERE,
   HOW_TO_GET_DIFFS,
   lacksDiffs,
   MAY_BE_SWAPPED,
@@ -18,7 +22,7 @@ import { grouped, plural, someOf } from '../util/words.ts';
 import { moreOutline, roomFor, type Outline, type Words } from './outline.ts';
 import { verdictOutline } from './run-title.ts';
 
-const USUAL_ROOM = { files: 100, variants: 6, diffLines: 60, hosts: 20, oddHosts: 3, items: 20 };
+const USUAL_ROOM = { files: 100, variants: 6, diffLines: 60, hosts: 10, oddHosts: 3, items: 20 };
 type Room = typeof USUAL_ROOM;
 
 /** A table of all that one run changed, and then each variant once. */
@@ -48,9 +52,8 @@ const fileWords = ({ file, isSource }: FileChange): Words =>
   file === null ? [] : [isSource ? 'a new file from ' : '', { name: file }];
 
 function rowOf(change: FileChange, room: Room): Words[] {
-  const [rarest, ...others] = change.variants;
-  const isOdd = rarest && rarest.hosts.length < (others.at(-1)?.hosts.length ?? 0);
-  const odd: Words = isOdd ? ['; rarest on ', hostWords(rarest.hosts, room.oddHosts)] : [];
+  const hosts = oddHosts(change);
+  const odd: Words = hosts.length > 0 ? ['; rarest on ', hostWords(hosts, room.oddHosts)] : [];
   return [
     [{ name: nameOf(change.task) }],
     fileWords(change),
@@ -85,18 +88,16 @@ function fileOutline(scope: Scope, change: FileChange, room: Room): Outline {
 
 function variantOutline(variant: Variant, change: FileChange, room: Room): Outline {
   const { hosts, hunks, items, extra, missing } = variant;
-  const { variants, file } = change;
-  const lead = variants.length > 1 ? `Variant ${variants.indexOf(variant) + 1} of ${variants.length}, on` : 'On';
+  const { file } = change;
+  const example: Words = hunks !== null && hosts.length > 1 ? ['; shown as on ', hostWords(hosts.slice(0, 1), 1)] : [];
   const diff = (text: string): Outline[number] => ({ kind: 'diff', text, file, mostLines: room.diffLines });
   const outline: Outline = [
-    { kind: 'item', words: [`${lead} ${plural(hosts.length, 'host')}: `, hostWords(hosts, room.hosts)] },
+    { kind: 'item', words: [`${describeVariant(variant, change)}: `, hostWords(hosts, room.hosts), ...example] },
     ...remarksOn(variant, change).map((remark): Outline[number] => ({ kind: 'item', words: [remark] })),
   ];
   if (items.length > 0) outline.push({ kind: 'item', words: ['Items: ', { log: someOf(items, room.items) }] });
   if (hunks !== null) outline.push(diff(hunks));
-  if (extra.length > 0)
-    outline.push({ kind: 'item', words: ['Only here, and not in the commonest variant:'] }, diff(extra.join('\n')));
-  if (missing.length > 0)
-    outline.push({ kind: 'item', words: ['In the commonest variant, and not here:'] }, diff(missing.join('\n')));
+  if (extra.length > 0) outline.push({ kind: 'item', words: [`${ONLY_HERE}:`] }, diff(extra.join('\n')));
+  if (missing.length > 0) outline.push({ kind: 'item', words: [`${NOT_HERE}:`] }, diff(missing.join('\n')));
   return outline;
 }

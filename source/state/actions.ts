@@ -1,14 +1,16 @@
+import type { FileChange } from '../analysis/changes/changes.ts';
 import type { Filter } from '../analysis/filter.ts';
 import type { NameMatch } from '../analysis/name-search.ts';
+import type { Subject } from '../analysis/subject.ts';
 import type { Playbook } from '../diagnosis/project/find-playbook.ts';
 import type { Locatable, Place } from '../diagnosis/project/places.ts';
 import type { Run } from '../store/run.ts';
 import type { Spot } from '../store/task.ts';
 import type { Node } from './document/node.ts';
 import type { Movement } from './scroll.ts';
-import type { HostList, InputStatus, ListPaneName, OutputSearch, PaneName, Size, TableName } from './state.ts';
+import type { HostList, InputStatus, ListPaneName, OutputSearch, PaneName, Size, Survey, TableName } from './state.ts';
 
-/** What a row stands for, as far as `r`, `y`, `d` and `v` care. */
+/** What a row stands for, as far as `r`, `y`, `d`, `f` and `v` care. */
 export interface Target {
   /** For `y`. `what` names the text in the message. */
   copy: { text: string; what: string } | null;
@@ -20,9 +22,11 @@ export interface Target {
   sources?: readonly Locatable[];
   /** For `y r`, where those are not all that the run has to run again. */
   hosts?: readonly string[];
+  /** For `f`: the jq path of a field. */
+  path?: string | null;
 }
 
-const ROW_COMMANDS = ['openRawLog', 'copyValue', 'mark', 'edit', 'copyCommand'] as const;
+const ROW_COMMANDS = ['openRawLog', 'copyValue', 'mark', 'edit', 'copyCommand', 'openField'] as const;
 
 /** These act on the row under the cursor. With no `target`, one is taken from the panes or the raw log. */
 export interface RowCommand {
@@ -54,6 +58,8 @@ export type FocusAction =
 /** These mean the same wherever the focus is. */
 export type Command =
   | { type: 'toggleTable'; name: TableName }
+  | { type: 'toggleSurvey'; subject: Subject }
+  | { type: 'showVariants'; change: FileChange }
   | { type: 'openPicker'; name: 'hostPicker' | 'commands' }
   | { type: 'openMenu'; name: 'statusMenu' | 'runMenu' }
   | { type: 'toggleDocument'; name: 'help' | 'details' }
@@ -75,6 +81,7 @@ export type JobAction =
   | { type: 'playbookFound'; run: Run; playbook: Playbook | null }
   | { type: 'edited'; message: string }
   | { type: 'grouped'; grouping: HostList['grouping'] }
+  | { type: 'surveyed'; survey: Survey }
   | { type: 'runFetched'; run: Run }
   | { type: 'namesFound'; matches: readonly NameMatch[] }
   | { type: 'outputSearched'; search: OutputSearch }

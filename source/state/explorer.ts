@@ -6,6 +6,7 @@ import { JobRunner } from './jobs/job.ts';
 import { fetchRuns, groupHosts, loadDocuments, loadResult } from './jobs/loads.ts';
 import { findPlacesToEdit, loadPlaybook, loadSources } from './jobs/project.ts';
 import { findInRawLog, findNames, findOutput } from './jobs/searches.ts';
+import { survey } from './jobs/survey.ts';
 import { reduce } from './reduce.ts';
 import { runningTask } from './selectors.ts';
 import { hasRun, type Request, type Size, type Start, type State } from './state.ts';
@@ -32,6 +33,7 @@ const JOBS = [
   loadResult,
   groupHosts,
   fetchRuns,
+  survey,
   ...loadDocuments,
   loadSources,
   findPlacesToEdit,

@@ -3,6 +3,7 @@ import type { Store } from '../store/store.ts';
 import { documentOf } from './document/document.ts';
 import { NO_SELECTION } from './panes/selection.ts';
 import type { Size, Start, State } from './state.ts';
+import { surveyView } from './views.ts';
 
 export function initialState(store: Store, start: Start, size: Size): State {
   return {
@@ -26,8 +27,9 @@ export function initialState(store: Store, start: Start, size: Size): State {
     hostList: { isGrouped: false, grouping: null, folds: new Map(), opensAll: null },
     result: { spot: null, document: documentOf([]), hasFailed: false, attempt: 0, wanted: null },
     wraps: true,
-    views: [],
+    views: start.subject ? [surveyView(start.subject)] : [],
     closedTables: {},
+    survey: null,
     findPrompt: null,
     matches: null,
     marked: null,

@@ -1,3 +1,4 @@
+import { CHANGES } from '../analysis/subject.ts';
 import type { Action } from './actions.ts';
 
 export interface Binding {
@@ -35,7 +36,7 @@ export const KEY_GROUPS = {
     hosts: { keys: ['3'], help: 'the hosts', action: { type: 'focus', pane: 'hosts' } },
     result: { keys: ['4'], help: 'the result', action: { type: 'focus', pane: 'result' } },
     collapse: { keys: ['x'], help: 'collapse or restore the pane', action: { type: 'collapse' } },
-    zoom: { keys: ['z'], help: 'zoom the pane, with no side borders', action: { type: 'zoom' } },
+    zoom: { keys: ['z'], help: 'zoom the pane, with no side borders; in the changes, all of a diff', action: { type: 'zoom' } },
     wrap: { keys: ['w'], help: 'wrap long lines or not', action: { type: 'wrap' } },
     mouse: { keys: ['M'], help: 'turn the mouse on or off', action: { type: 'toggleMouse' } },
   },
@@ -51,6 +52,8 @@ export const KEY_GROUPS = {
   },
   Ask: {
     failures: { keys: ['!'], help: 'failures by cause', action: { type: 'toggleTable', name: 'failures' } },
+    changes: { keys: ['D'], help: 'changes: the diffs by file, and the hosts that differ', action: { type: 'toggleSurvey', subject: CHANGES } },
+    field: { keys: ['f'], help: 'this field of the result on every host', action: { type: 'openField' } },
     timings: { keys: ['t'], help: 'timings: where the time went', action: { type: 'toggleTable', name: 'timings' } },
     overview: { keys: ['H'], help: 'hosts: what happened on each', action: { type: 'toggleTable', name: 'hosts' } },
     warnings: { keys: ['W'], help: 'warnings and deprecations', action: { type: 'toggleTable', name: 'warnings' } },

@@ -14,7 +14,7 @@ import { firstRealFailure, landing, withSpot } from './panes/selection.ts';
 import { NO_SEARCH, openRawLog } from './raw-log/reduce.ts';
 import { newFailure, scopeOf, selectedJoined, selectedSpot } from './selectors.ts';
 import { say, type Matches, type RunState, type State } from './state.ts';
-import { closeAllViews, closeView, topView } from './views.ts';
+import { closeAllViews, closeView, openView, surveyView, topView } from './views.ts';
 
 // Ways to get from one place in the input to another.
 
@@ -41,7 +41,13 @@ function revealSelection(state: RunState): RunState {
   return withHostList(state, { folds: new Map(state.hostList.folds).set(result, true) });
 }
 
-export const showRun = (state: State, run: Run): RunState => land(withRun(closeAllViews(state), run));
+/** A question that can be asked of any run stays open, and is asked of this one. */
+export function showRun(state: State, run: Run): RunState {
+  const subject = state.views.find((view) => 'subject' in view)?.subject;
+  const shown = land(withRun(closeAllViews(state), run));
+  const isGeneral = subject?.kind === 'changes' || (subject?.kind === 'field' && !subject.query.tasks);
+  return isGeneral ? openView(shown, surveyView(subject)) : shown;
+}
 
 /** Closes all views and selects the spot, in whichever run it is. `find` is text to show in its result. */
 export function goTo(before: RunState, spot: Spot, find?: string): RunState {

@@ -1,7 +1,9 @@
 import { Refusal } from '../util/limits.ts';
 import type { Action, Command, FocusAction, JobAction } from './actions.ts';
+import { fileChangeNodes } from './content/diffs.ts';
 import { documentOf, withInserted } from './document/document.ts';
 import { searchData } from './document/search.ts';
+import { openField } from './field.ts';
 import { editPlace, placesFound, playbookFound, startCopyCommand, startEdit } from './fix.ts';
 import { inputChanged, newMenu, toggleFollowing } from './follow.ts';
 import { goTo, land, nextFailure, nextMatch, setFilter, showRun, undoOneLayer } from './navigation.ts';
@@ -19,6 +21,7 @@ import {
   openComparison,
   openView,
   toggleDocument,
+  toggleSurvey,
   toggleTable,
   topView,
   withTopView,
@@ -100,6 +103,8 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
       return say({ ...state, edits: state.edits + 1 }, action.message);
     case 'grouped':
       return withHostList(state, { grouping: action.grouping, isGrouped: action.grouping !== null });
+    case 'surveyed':
+      return { ...state, survey: action.survey };
     case 'runFetched':
       return action.run === state.run ? land(state) : state;
     case 'namesFound':
@@ -142,6 +147,16 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
   switch (action.type) {
     case 'toggleTable':
       return toggleTable(state, action.name);
+    case 'toggleSurvey':
+      return toggleSurvey(state, action.subject);
+    case 'showVariants':
+      return openView(state, {
+        kind: 'document',
+        name: 'variants',
+        document: documentOf(fileChangeNodes(action.change)),
+      });
+    case 'openField':
+      return openField(state, action.target ?? targetAtCursor(state));
     case 'toggleDocument':
       return toggleDocument(state, action.name);
     case 'openPicker':

@@ -1,11 +1,12 @@
 import { Scope } from '../analysis/scope.ts';
+import type { Subject } from '../analysis/subject.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { realFailures } from '../diagnosis/verdict.ts';
 import type { JoinedTask } from '../store/joined.ts';
 import type { Run } from '../store/run.ts';
 import type { Spot, Task } from '../store/task.ts';
 import { hasInserted } from './document/document.ts';
-import type { RunState, State } from './state.ts';
+import type { RunState, State, Survey } from './state.ts';
 
 // Small questions about the state that both the reducers and the screen ask.
 
@@ -27,6 +28,11 @@ export function selectedJoined(state: RunState): JoinedTask | null {
 export function selectedSpot(state: RunState): Spot | null {
   const task = selectedTask(state);
   return task && state.selection.entry ? { task, entry: state.selection.entry } : null;
+}
+
+/** What is known of a subject, for the run and the filters that are on the screen. */
+export function surveyOf({ survey, run, filter }: RunState, subject: Subject): Survey | null {
+  return survey?.subject === subject && survey.run === run && survey.filter === filter ? survey : null;
 }
 
 /** Whether the result pane has the place of a failure in it. */

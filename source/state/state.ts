@@ -1,7 +1,10 @@
+import type { FileChange } from '../analysis/changes/changes.ts';
+import type { FieldTable } from '../analysis/field/tables.ts';
 import type { Filter } from '../analysis/filter.ts';
 import type { NameMatch } from '../analysis/name-search.ts';
 import type { Hit } from '../analysis/output-search.ts';
 import type { ResultGroup } from '../analysis/similar-results.ts';
+import type { Subject } from '../analysis/subject.ts';
 import type { Playbook } from '../diagnosis/project/find-playbook.ts';
 import type { Locatable, Place } from '../diagnosis/project/places.ts';
 import type { Project } from '../diagnosis/project/project.ts';
@@ -94,7 +97,21 @@ export type ComparisonView = TableState & { kind: 'table'; name: 'comparison'; b
 export type NameFinderView = TableState & { kind: 'table'; name: 'nameFinder'; matches: readonly NameMatch[] };
 export type OutputFinderView = TableState & OutputSearch & { kind: 'table'; name: 'outputFinder'; isRegex: boolean };
 export type PlacesView = TableState & { kind: 'table'; name: 'places'; places: readonly Place[] };
-export type TableView = PlainTableView | ComparisonView | NameFinderView | OutputFinderView | PlacesView;
+export type SurveyView = TableState & { kind: 'table'; name: Subject['kind']; subject: Subject };
+export type TableView = PlainTableView | SurveyView | ComparisonView | NameFinderView | OutputFinderView | PlacesView;
+
+/** The answer to a subject, which a job works out. */
+export interface Survey {
+  subject: Subject;
+  run: Run;
+  filter: Filter;
+  /** That of the store when the work began. Null until there is an outcome. */
+  revision: number | null;
+  progress: number;
+  changes?: readonly FileChange[];
+  tables?: readonly FieldTable[];
+  problem?: string;
+}
 
 export interface MenuView {
   kind: 'menu';
@@ -109,7 +126,7 @@ export interface MenuView {
 }
 
 export type DocumentView = { kind: 'document'; document: Document } & (
-  { name: 'help' | 'details' } | { name: 'resultDiff'; first: Spot; second: Spot }
+  { name: 'help' | 'details' | 'variants' } | { name: 'resultDiff'; first: Spot; second: Spot }
 );
 
 /** One row of the raw log on the screen: a line, and how many rows into its wrapping. */
@@ -164,6 +181,7 @@ export interface Start {
   filter: Filter;
   run: number | null;
   compares: boolean;
+  subject: Subject | null;
   projectFolder: string;
   hasMouse: boolean;
 }
@@ -186,7 +204,9 @@ export interface State {
   /** The last is on the screen, and closing it shows the one before. */
   views: readonly View[];
   /** The run's tables as they were left. */
-  closedTables: Partial<Record<TableName, PlainTableView>>;
+  closedTables: Partial<Record<TableName | Subject['kind'], PlainTableView | SurveyView>>;
+  /** The latest that was asked for, which is kept while the user visits one of its results. */
+  survey: Survey | null;
   /** What is being typed in the footer, to find in a document or the raw log. */
   findPrompt: string | null;
   matches: Matches | null;

@@ -19,7 +19,7 @@ import { scopeOf, selectedSpot, selectedTask } from './selectors.ts';
 import { request, say, type RawLogView, type RunState, type Size } from './state.ts';
 import { LOADING, openView, topView } from './views.ts';
 
-// `r`, `y`, `d` and `v` act on the row under the cursor. A table or a menu says what its row stands for; here the others do.
+// `r`, `y`, `d`, `f` and `v` act on the row under the cursor. A table or a menu says what its row stands for; here the others do.
 
 export function targetAtCursor(state: RunState): Target {
   const view = topView(state);
@@ -28,7 +28,7 @@ export function targetAtCursor(state: RunState): Target {
     const place = view.name === 'resultDiff' ? undefined : { run: state.run, line: lineOfRun(state) };
     const spot = view.name === 'resultDiff' ? view.second : null;
     const sources = view.name === 'details' ? fatalErrors(state.run) : undefined;
-    return { copy: valueAtCursor(state, view.document, viewSize(state)), spot, place, sources };
+    return { ...fieldAtCursor(state, view.document, viewSize(state)), spot, place, sources };
   }
   return view
     ? { copy: null, spot: null, place: { run: state.run, line: lineOfRun(state) } }
@@ -57,11 +57,8 @@ function paneTarget(state: RunState): Target {
   if (panes.focus === 'tasks')
     return { spot, place: at(task?.line), copy: task && { text: nameOf(task), what: "the task's name" } };
   const place = at(spot ? (lineOf(run, spot.entry) ?? task?.line) : (fatalErrors(run)[0]?.line ?? task?.line));
-  const copy =
-    panes.focus === 'hosts'
-      ? hostRowText(state)
-      : valueAtCursor(state, state.result.document, paneSize(state, 'result'));
-  return { spot, place, copy };
+  if (panes.focus === 'hosts') return { spot, place, copy: hostRowText(state) };
+  return { spot, place, ...fieldAtCursor(state, state.result.document, paneSize(state, 'result')) };
 }
 
 function hostRowText(state: RunState): Target['copy'] {
@@ -76,12 +73,16 @@ function hostRowText(state: RunState): Target['copy'] {
   return { text: row.group.members.map((member) => run.hostName(member)).join(','), what: "the hosts' names" };
 }
 
-function valueAtCursor({ wraps }: RunState, document: Document, { width }: Size): Target['copy'] {
+function fieldAtCursor({ wraps }: RunState, document: Document, { width }: Size): Pick<Target, 'copy' | 'path'> {
   const rows = rowsOf(document, { width, wraps });
   const branch = rows[cursorIndex(document, rows)]?.branch;
-  if (!branch) return null;
+  if (!branch) return { copy: null };
   const value = wholeValueOf(branch);
-  return { text: typeof value === 'string' ? value : stringifyJson(value, 2), what: jqOf(branch) ?? 'the text' };
+  const path = jqOf(branch);
+  return {
+    path,
+    copy: { text: typeof value === 'string' ? value : stringifyJson(value, 2), what: path ?? 'the text' },
+  };
 }
 
 function rawLogTarget(state: RunState, view: RawLogView): Target {

@@ -14,7 +14,10 @@ export type Tone =
   | 'key'
   | 'constant'
   | 'added'
-  | 'removed';
+  | 'removed'
+  | 'addedWord'
+  | 'removedWord'
+  | 'odd';
 
 export interface TonedText {
   text: string;

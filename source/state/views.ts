@@ -1,7 +1,8 @@
+import type { Subject } from '../analysis/subject.ts';
 import type { Run } from '../store/run.ts';
 import { documentOf } from './document/document.ts';
 import { paragraph } from './document/node.ts';
-import type { NameFinderView, OutputFinderView, State, TableName, TableState, View } from './state.ts';
+import type { NameFinderView, OutputFinderView, State, SurveyView, TableName, TableState, View } from './state.ts';
 
 // The stack of views that lies over the panes.
 
@@ -44,6 +45,16 @@ export function toggleTable<S extends State>(state: S, name: TableName): S {
   if (topView(state)?.name === name) return closeView(state);
   const closed = closeAllViews(state);
   return openView(closed, closed.closedTables[name] ?? { ...NEW_TABLE, name });
+}
+
+export const surveyView = (subject: Subject): SurveyView => ({ ...NEW_TABLE, name: subject.kind, subject });
+
+/** Like any table it comes back as it was left, if it is about the same thing. */
+export function toggleSurvey<S extends State>(state: S, subject: Subject): S {
+  if (topView(state)?.name === subject.kind) return closeView(state);
+  const closed = closeAllViews(state);
+  const kept = closed.closedTables[subject.kind];
+  return openView(closed, kept && 'subject' in kept && kept.subject === subject ? kept : surveyView(subject));
 }
 
 /** The help lies over whatever is open. */

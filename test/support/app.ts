@@ -57,6 +57,7 @@ export async function openApp(
       filter: { ...NO_FILTER, ...filter },
       run: null,
       compares: false,
+      subject: null,
       hasMouse: false,
       projectFolder: noProject,
       ...start,

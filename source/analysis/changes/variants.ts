@@ -8,7 +8,7 @@ import { OwnNames } from './own-names.ts';
 export interface Variant {
   hosts: string[];
   /** By host, where its first edit is. */
-  spots: Spot[];
+  spots: [Spot, ...Spot[]];
   /** As Ansible prints it; null where the log has none. */
   diff: string | null;
   /** The same without its headers, which hold little but temporary paths. */
@@ -65,7 +65,7 @@ function describe(members: [HostEdits, ...HostEdits[]]): Omit<Variant, 'extra' |
   const isShown = ({ section, isGuess }: Edit) => section !== null && section.kind !== 'skipped' && !isGuess;
   return {
     hosts: members.map(({ host }) => host),
-    spots: members.map((member) => member.edits[0].spot),
+    spots: [edits[0].spot, ...members.slice(1).map((member) => member.edits[0].spot)],
     diff: sections.flatMap(({ header, lines }) => [...header, ...lines]).join('\n') || null,
     hunks: sections.flatMap(({ lines }) => lines).join('\n') || null,
     items: edits.flatMap(({ section, label }) => (section === null && label !== null ? [label] : [])),

@@ -14,11 +14,11 @@ export const lacksDiffs = (changes: readonly FileChange[]): boolean =>
   changes.length > 0 && changes.every(({ variants }) => variants.every(({ diff, isGuess }) => !diff || isGuess));
 
 export const whyNoChanges = (run: Run): string =>
-  `No result in the log says that it ${run.isCheckMode ? 'would change' : 'changed'} anything.`;
+  `No result in the log ${run.isCheckMode ? 'would change anything' : 'reports a change'}.`;
 
-/** "3 tasks would change something on 20 hosts". */
+/** "3 tasks would change something on 20 hosts". Most logs of a `--check` do not say that they are one. */
 export function describeAmount(run: Run, { tasks, hosts }: { tasks: number; hosts: number }): string {
-  return `${plural(tasks, 'task')} ${run.isCheckMode ? 'would change' : 'changed'} something on ${plural(hosts, 'host')}`;
+  return `${plural(tasks, 'task')} ${run.isCheckMode ? 'would change something' : 'reported a change'} on ${plural(hosts, 'host')}`;
 }
 
 /** "2 variants", or why there is nothing to compare. */
@@ -38,4 +38,18 @@ export function remarksOn(variant: Variant, { variants }: FileChange): string[] 
     !isSame && hosts.length > 1 && 'The log cannot tell whether these hosts changed in the same way.',
     isReordered && 'It has what the commonest variant has, in another order.',
   ].filter((remark) => remark !== false);
+}
+
+export const ONLY_HERE = 'Only here, and not in the commonest variant';
+export const NOT_HERE = 'In the commonest variant, and not here';
+
+/** "Variant 1 of 2, on 3 hosts". */
+export function describeVariant(variant: Variant, { variants }: FileChange): string {
+  const lead = variants.length > 1 ? `Variant ${variants.indexOf(variant) + 1} of ${variants.length}, on` : 'On';
+  return `${lead} ${plural(variant.hosts.length, 'host')}`;
+}
+
+/** The hosts of the rarest variant, if they are fewer than those of the commonest. */
+export function oddHosts({ variants: [rarest, ...others] }: FileChange): string[] {
+  return rarest && rarest.hosts.length < (others.at(-1)?.hosts.length ?? 0) ? rarest.hosts : [];
 }

@@ -1,12 +1,11 @@
 import { bodyOf, causePath } from '../../analysis/bodies.ts';
 import { describeItems, nameOf, OUTCOME_WORDS } from '../../analysis/outcome-words.ts';
-import { diffLines } from '../../analysis/result-diff.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { leadOf } from '../../diagnosis/cause/excerpt.ts';
 import { hintForMessage, hintText } from '../../diagnosis/hints.ts';
 import type { Locatable } from '../../diagnosis/project/places.ts';
 import { Flag, type Entry, type ReadonlyEntries } from '../../store/entries.ts';
-import { asObjects, isObject, type JsonObject, type JsonPath } from '../../util/json-value.ts';
+import type { JsonPath } from '../../util/json-value.ts';
 import { batchNumberOf, joinedPlayOf } from '../../store/joined.ts';
 import { isFailure } from '../../store/outcome.ts';
 import { hostLabel, type Run } from '../../store/run.ts';
@@ -14,6 +13,7 @@ import type { Body, Handle } from '../../store/source.ts';
 import type { Spot, Task } from '../../store/task.ts';
 import { duration, plural } from '../../util/words.ts';
 import { fieldsOf, paragraph, type Node } from '../document/node.ts';
+import { resultDiffNodes } from './diffs.ts';
 
 /** The hosts pane lists all items, and the raw log has all other output. */
 const MOST_ITEMS = 50;
@@ -90,9 +90,9 @@ export async function resultNodes(spot: Spot): Promise<Node[]> {
   return [
     ...headingNodes(spot, body),
     blank(),
-    ...(await attachedNodes(run, culprit, body.data, 'diff')),
+    ...(await resultDiffNodes(run, withItems(run.entries, entry))),
     ...content,
-    ...(await attachedNodes(run, culprit, null, 'error')),
+    ...(await errorReportNodes(run, culprit)),
     ...(await taskNodes(spot)),
   ];
 }
@@ -156,28 +156,15 @@ async function loopNodes(run: Run, loop: Entry, closing: Body): Promise<Node[]> 
   return [...nodes, ...fieldsOf(rest, []), ...(hasBodies || !run.source.isText ? [] : [paragraph(NO_BODY, 'dim')])];
 }
 
-async function attachedNodes(run: Run, entry: Entry, data: JsonObject | null, kind: 'diff' | 'error'): Promise<Node[]> {
-  const owners = run.entries.isLoop(entry) ? [entry, ...run.entries.items(entry).slice(0, MOST_ITEMS)] : [entry];
-  const handles = owners.flatMap((owner) =>
-    run.entries.attached(owner).flatMap((each) => (each.kind === kind ? [each.handle] : [])),
-  );
-  const value = (await textOf(run, handles)) || diffOfData(data);
-  if (!value) return [];
-  return [
-    kind === 'diff'
-      ? { key: 'diff', keyTone: 'dim', value, form: 'diff' }
-      : { key: "Ansible's report", keyTone: 'dim', value, form: 'text' },
-  ];
-}
+/** A loop's first items come with it. */
+const withItems = (entries: ReadonlyEntries, entry: Entry) => [entry, ...entries.items(entry).slice(0, MOST_ITEMS)];
 
-/** Structured formats have both sides of a diff, and not its text. */
-function diffOfData(data: JsonObject | null): string {
-  const diffs = isObject(data?.diff) ? [data.diff] : asObjects(data?.diff);
-  return diffs
-    .flatMap(({ before, after }) =>
-      typeof before === 'string' && typeof after === 'string' ? diffLines(before, after) : [],
-    )
-    .join('\n');
+async function errorReportNodes(run: Run, entry: Entry): Promise<Node[]> {
+  const handles = withItems(run.entries, entry).flatMap((owner) =>
+    run.entries.attached(owner).flatMap((each) => (each.kind === 'error' ? [each.handle] : [])),
+  );
+  const value = await textOf(run, handles);
+  return value ? [{ key: "Ansible's report", keyTone: 'dim', value, form: 'text' }] : [];
 }
 
 async function textOf(run: Run, handles: readonly Handle[]): Promise<string> {

@@ -13,6 +13,8 @@ export interface Node {
   /** A string that is shown as it is, and not as JSON. A diff has its lines coloured. */
   form?: 'text' | 'diff';
   tone?: Tone;
+  /** The lines of a diff that get a mark in the margin, as they are printed. */
+  oddLines?: ReadonlySet<string>;
   /** From the root of the result; absent for what is not part of it. */
   path?: JsonPath;
   startsFolded?: boolean;
@@ -128,7 +130,7 @@ function lengthOfPart(piece: string): number {
   return piece.lastIndexOf('\n') + 1 || piece.replace(/[\ud800-\udbff]$/, '').length;
 }
 
-function textParts(text: string, { form = 'text', tone }: Node): Node[] {
+function textParts(text: string, { form = 'text', tone, oddLines }: Node): Node[] {
   const parts: Node[] = [];
   let start = 0;
   while (start < text.length) {
@@ -137,7 +139,7 @@ function textParts(text: string, { form = 'text', tone }: Node): Node[] {
     const end = start + (isLast ? piece.length : lengthOfPart(piece));
     const key = `characters ${grouped(start + 1)} to ${grouped(end)}`;
     const runsOn = text[end - 1] === '\n' ? '' : text.slice(end, end + 100);
-    parts.push({ key, keyTone: 'dim', value: text.slice(start, end), form, tone, runsOn });
+    parts.push({ key, keyTone: 'dim', value: text.slice(start, end), form, tone, oddLines, runsOn });
     start = end;
   }
   return parts;

@@ -3,6 +3,7 @@ import { printable, printableLines } from '../../util/printable.ts';
 import { widthOf, wrap } from '../../util/width.ts';
 import { plural } from '../../util/words.ts';
 import type { Tone, TonedText } from '../tone.ts';
+import { changedWords, type Stretch } from './changed-words.ts';
 import type { Document } from './document.ts';
 import { childrenOf, hasChildren, mayHoldJson, type Branch } from './node.ts';
 
@@ -17,6 +18,8 @@ export interface DocumentRow {
   start: number;
   end: number;
   tone: Tone;
+  /** In a diff, the words of `line` that changed. */
+  changed?: Stretch[];
 }
 
 /** How a document is laid out. `width` is that of its pane. */
@@ -143,19 +146,37 @@ class BranchRows {
 
   private addText(text: string, margin: string): void {
     const { form, tone = 'plain' } = this.branch;
-    for (const line of printableLines(text.replace(/\r?\n$/, ''))) {
-      this.addLine([plain(margin)], { text: line, tone: form === 'diff' ? diffTone(line) : tone }, margin);
+    const lines = printableLines(text.replace(/\r?\n$/, ''));
+    if (form === 'diff') return this.addDiff(lines, margin);
+    for (const line of lines) this.addLine([plain(margin)], { text: line, tone }, margin);
+  }
+
+  private addDiff(lines: string[], margin: string): void {
+    const changed = changedWords(lines);
+    const oddMark: TonedText = { text: '! '.padStart(margin.length), tone: 'odd' };
+    for (const [index, line] of lines.entries()) {
+      const lead = this.branch.oddLines?.has(line) ? oddMark : plain(margin);
+      this.addLine([lead], { text: line, tone: diffTone(line) }, margin, changed.get(index));
     }
   }
 
-  private addLine(firstLead: TonedText[], { text: line, tone }: TonedText, hanging: string): void {
+  private addLine(firstLead: TonedText[], { text: line, tone }: TonedText, hanging: string, changed?: Stretch[]): void {
     const { rows, branch, width } = this;
     const leadWidth = firstLead.reduce((sum, { text }) => sum + widthOf(text), 0);
     const laterLead = [plain(hanging)];
     let start = 0;
     for (const piece of this.format.wraps ? wrap(line, width - hanging.length, width - leadWidth) : [line]) {
       const end = start + piece.length;
-      rows.push({ branch, number: rows.length, lead: start === 0 ? firstLead : laterLead, line, start, end, tone });
+      rows.push({
+        branch,
+        number: rows.length,
+        lead: start === 0 ? firstLead : laterLead,
+        line,
+        start,
+        end,
+        tone,
+        changed,
+      });
       start = end;
     }
   }

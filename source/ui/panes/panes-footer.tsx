@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
 import { totalOf } from '../../analysis/scope.ts';
+import { statusOf } from '../../diagnosis/verdict.ts';
 import { scopeOf, selectedJoined, selectedSpot, showsSource } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
+import { SEVERITY } from '../../store/outcome.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { Footer, type Hint } from '../parts/footer.tsx';
 
@@ -12,7 +14,7 @@ export function PanesFooter(): ReactNode {
     <Footer
       hints={hintsOf(state)}
       lasting={[
-        ['failures', 'failures'],
+        isForReview(state) ? ['changes', 'changes'] : ['failures', 'failures'],
         input.phase === 'live' && !isFollowing && ['follow', 'follow'],
         input.isPipeOpen && ['lend', 'answer a prompt'],
         ['commands', 'menu'],
@@ -21,6 +23,13 @@ export function PanesFooter(): ReactNode {
       ]}
     />
   );
+}
+
+/** With nothing broken, what changed is the next question. */
+function isForReview(state: RunState): boolean {
+  const scope = scopeOf(state);
+  const hasChanges = () => scope.plays().some((play) => scope.play(play).counts[SEVERITY.changed]);
+  return statusOf(state.run) === 'ok' && hasChanges();
 }
 
 /** What the selection can do, the most useful first. */
@@ -41,7 +50,17 @@ function hintsOf(state: RunState): Hint[] {
   ];
   switch (state.panes.focus) {
     case 'result':
-      return [['open', 'fold'], edit, find, ['copyValue', 'copy'], mark, ['zoom', 'zoom'], rawLog, ...moves];
+      return [
+        ['open', 'fold'],
+        edit,
+        find,
+        ['copyValue', 'copy'],
+        hasSeveralResults && ['field', 'all hosts'],
+        mark,
+        ['zoom', 'zoom'],
+        rawLog,
+        ...moves,
+      ];
     case 'hosts':
       return [edit || open, find, group, mark, edit && open, hostFilter, ...moves, rawLog];
     default:

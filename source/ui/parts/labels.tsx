@@ -1,11 +1,13 @@
 import type { ReactNode } from 'react';
+import { inputLine, lineOf } from '../../analysis/bodies.ts';
 import { shortHost } from '../../analysis/host-names.ts';
 import { nameOf, OUTCOME_WORDS } from '../../analysis/outcome-words.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
 import type { Tone, TonedText } from '../../state/tone.ts';
+import { batchNumberOf } from '../../store/joined.ts';
 import type { Outcome } from '../../store/outcome.ts';
 import { hostLabel, type Run, type RunStatus } from '../../store/run.ts';
-import { splitRole, type Task } from '../../store/task.ts';
+import { splitRole, type Spot, type Task } from '../../store/task.ts';
 import { widthOf } from '../../util/width.ts';
 import { shownText, Span } from './span.tsx';
 
@@ -70,6 +72,27 @@ export function WithAside({
       <Span tone={aside ? 'dim' : 'plain'} width={room}>
         {aside}
       </Span>
+    </>
+  );
+}
+
+/** A host below the row of its group, with its batch and its line. */
+export function HostOfGroup({
+  spot: { task, entry },
+  indent,
+  width,
+}: {
+  spot: Spot;
+  indent: number;
+  width: number;
+}): ReactNode {
+  const { run } = task;
+  const [batch, line] = [batchNumberOf(task.play), inputLine(run, lineOf(run, entry))];
+  const facts = [batch && `batch ${batch}`, line && `log line ${line}`].filter(Boolean).join(', ');
+  return (
+    <>
+      {' '.repeat(indent)}
+      <WithAside text={shortHost(run, run.hostName(entry))} aside={`  ${facts}`} width={width - indent} />
     </>
   );
 }

@@ -33,14 +33,14 @@ function fitPieces(pieces: TonedText[], width: number): TonedText[] {
   });
 }
 
-/** Splits a text into pieces, with those in `ranges` (each a start and an end, in order) marked as matches. */
-export function markRanges(text: string, tone: Tone, ranges: [number, number][]): TonedText[] {
+/** Splits a text into pieces, with those in `ranges` (each a start and an end, in order) in the tone `marked`. */
+export function markRanges(text: string, tone: Tone, ranges: [number, number][], marked: Tone = 'match'): TonedText[] {
   const pieces: TonedText[] = [];
   let done = 0;
   for (const [start, end] of ranges) {
     if (end <= done) continue;
     const from = Math.max(start, done);
-    pieces.push({ text: text.slice(done, from), tone }, { text: text.slice(from, end), tone: 'match' });
+    pieces.push({ text: text.slice(done, from), tone }, { text: text.slice(from, end), tone: marked });
     done = end;
   }
   return [...pieces, { text: text.slice(done), tone }];

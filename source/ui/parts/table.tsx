@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { isRowCommand, type Action, type Target } from '../../state/actions.ts';
+import type { Document } from '../../state/document/document.ts';
 import { bodySize } from '../../state/notices.ts';
 import { clamp, scrollTo } from '../../state/scroll.ts';
 import type { TableView } from '../../state/state.ts';
@@ -12,6 +13,7 @@ import { List } from './list.tsx';
 import { Pane } from './pane.tsx';
 import { Paragraphs } from './paragraphs.tsx';
 import { Prompt } from './prompt.tsx';
+import { TreeStart } from './tree.tsx';
 
 /** The cells of a row's fold mark. */
 const FOLD_MARK_WIDTH = 2;
@@ -32,7 +34,11 @@ interface Props<Row> {
   foldOf?: (row: Row) => { id: number; head: number } | null;
   /** The selected row in full, shown below the list in at least `detailShare` of the height. */
   detailsOf?: (row: Row) => TonedText[];
+  /** The same as a document, for details that need more than paragraphs. */
+  documentOf?: (row: Row) => Document;
   detailShare?: number;
+  /** How to see details that do not fit. */
+  more?: string;
   /** Below the details, which give way to them. */
   notesOf?: (row: Row) => TonedText[];
   /** The names of the orders that `o` steps through. */
@@ -41,11 +47,13 @@ interface Props<Row> {
   /** Stands before the query, in a table that has one. */
   promptLabel?: string;
   hints?: Hint[];
+  /** What a key means in this table alone. */
+  onKey?: (action: Action, row: Row) => Action[] | undefined;
 }
 
 /** A list that fills the screen, with its footer. It gives the keys' actions the row that is under its cursor. */
 export function Table<Row>(props: Props<Row>): ReactNode {
-  const { view, rows, detailsOf, orders = [] } = props;
+  const { view, rows, detailsOf, orders = [], more = 'Enter shows it all' } = props;
   const state = useExplorer();
   const dispatch = useDispatch();
   const { width, height: total } = bodySize(state);
@@ -56,7 +64,7 @@ export function Table<Row>(props: Props<Row>): ReactNode {
 
   // A short list leaves its spare rows to the details, unless typing keeps changing its length.
   const spare = view.query === null ? total - linesAbove - rows.length - 1 : 0;
-  const hasDetails = detailsOf !== undefined && row !== undefined && total >= 12;
+  const hasDetails = (detailsOf ?? props.documentOf) !== undefined && row !== undefined && total >= 12;
   const detailHeight = hasDetails ? Math.max(3, Math.floor(total * (props.detailShare ?? 0)), spare) : 0;
   const height = total - detailHeight - linesAbove;
   const top = scrollTo(cursor, view.top, rows.length, height);
@@ -69,6 +77,8 @@ export function Table<Row>(props: Props<Row>): ReactNode {
   };
 
   useKeyActions((action) => {
+    const own = row === undefined ? undefined : props.onKey?.(action, row);
+    if (own) return own;
     switch (action.type) {
       case 'move':
         return [{ type: 'moveInTable', movement: action.movement, count: rows.length, height }];
@@ -122,12 +132,15 @@ export function Table<Row>(props: Props<Row>): ReactNode {
       </Pane>
       {hasDetails && (
         <Pane slot={{ width, height: detailHeight, border: 'rule' }} isFocused={false}>
-          <Paragraphs
-            texts={detailsOf(row)}
-            notes={props.notesOf?.(row)}
-            size={{ width, height: detailHeight - 1 }}
-            more="Enter shows it all"
-          />
+          {props.documentOf && <TreeStart document={props.documentOf(row)} more={more} />}
+          {detailsOf && (
+            <Paragraphs
+              texts={detailsOf(row)}
+              notes={props.notesOf?.(row)}
+              size={{ width, height: detailHeight - 1 }}
+              more={more}
+            />
+          )}
         </Pane>
       )}
       <Footer

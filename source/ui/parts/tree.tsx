@@ -9,7 +9,7 @@ import { literalPattern } from '../../util/words.ts';
 import { useDispatch, useExplorer } from '../hooks/use-explorer.ts';
 import { useMouse } from '../hooks/use-mouse.ts';
 import { PaneContext } from './pane.tsx';
-import { markMatches, StyledLine } from './styled-line.tsx';
+import { markMatches, markRanges, StyledLine } from './styled-line.tsx';
 
 /** A document: JSON and text, with nodes that fold. `pane` is the one that it is in, if it is not in a view. */
 export function Tree({ document, pane }: { document: Document; pane?: PaneName }): ReactNode {
@@ -32,16 +32,28 @@ export function Tree({ document, pane }: { document: Document; pane?: PaneName }
   );
 }
 
-function piecesOf(
-  { lead, line, start, end, tone }: DocumentRow,
-  hasCursor: boolean,
-  pattern: RegExp | null,
-): TonedText[] {
+function piecesOf(row: DocumentRow, hasCursor: boolean, pattern: RegExp | null): TonedText[] {
   return [
     hasCursor ? { text: '›', tone: 'accent' } : { text: ' ', tone: 'plain' },
-    ...lead.flatMap((piece) => markMatches(piece, pattern)),
-    ...markMatches({ text: line, tone }, pattern, start, end),
+    ...row.lead.flatMap((piece) => markMatches(piece, pattern)),
+    ...textOf(row, pattern),
   ];
+}
+
+/** While the user searches, the matches are marked in place of a diff's changed words. */
+function textOf({ line, start, end, tone, changed }: DocumentRow, pattern: RegExp | null): TonedText[] {
+  if (pattern || !changed) return markMatches({ text: line, tone }, pattern, start, end);
+  const ranges = changed.map(([from, to]): [number, number] => [from - start, to - start]);
+  return markRanges(line.slice(start, end), tone, ranges, tone === 'added' ? 'addedWord' : 'removedWord');
+}
+
+/** The start of a document, with no cursor. `more` takes the last line if it does not all fit. */
+export function TreeStart({ document, more }: { document: Document; more: string }): ReactNode {
+  const { width, height } = use(PaneContext);
+  const rows = rowsOf(document, { width, wraps: true });
+  const lines = rows.slice(0, height).map((row) => piecesOf(row, false, null));
+  if (rows.length > height) lines[height - 1] = [{ text: ` … ${more}`, tone: 'dim' }];
+  return lines.map((pieces, index) => <StyledLine key={index} width={width} pieces={pieces} />);
 }
 
 /** " · 12/80" for a title, where there is more than fits. */

@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
-import type { View as ViewState } from '../../state/state.ts';
+import type { SurveyView, View as ViewState } from '../../state/state.ts';
+import { Changes } from './changes.tsx';
 import { CommandMenu } from './command-menu.tsx';
 import { Comparison } from './comparison.tsx';
 import { DocumentView } from './document-view.tsx';
 import { Failures } from './failures.tsx';
+import { Field } from './field.tsx';
 import { HostPicker } from './host-picker.tsx';
 import { Hosts } from './hosts.tsx';
 import { NameFinder } from './name-finder.tsx';
@@ -20,6 +22,11 @@ export function View({ view }: { view: ViewState }): ReactNode {
   switch (view.name) {
     case 'failures':
       return <Failures view={view} />;
+    case 'changes':
+    case 'field':
+      return <Survey view={view} />;
+    case 'variants':
+      return <DocumentView title="All variants" document={view.document} />;
     case 'timings':
       return <Timings view={view} />;
     case 'hosts':
@@ -50,5 +57,14 @@ export function View({ view }: { view: ViewState }): ReactNode {
       return <DocumentView title="This run" document={view.document} />;
     case 'resultDiff':
       return <DocumentView title="Two results compared" document={view.document} />;
+  }
+}
+
+function Survey({ view }: { view: SurveyView }): ReactNode {
+  switch (view.subject.kind) {
+    case 'changes':
+      return <Changes view={view} />;
+    case 'field':
+      return <Field view={view} query={view.subject.query} />;
   }
 }

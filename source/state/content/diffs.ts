@@ -1,0 +1,67 @@
+import { bodyOf } from '../../analysis/bodies.ts';
+import type { FileChange } from '../../analysis/changes/changes.ts';
+import type { Variant } from '../../analysis/changes/variants.ts';
+import { describeVariant, MAY_BE_SWAPPED, NOT_HERE, ONLY_HERE, remarksOn } from '../../analysis/changes/words.ts';
+import { diffOf } from '../../analysis/diffs/of-result.ts';
+import { fileOfData, sectionsOf } from '../../analysis/diffs/sections.ts';
+import { shortHost } from '../../analysis/host-names.ts';
+import { nameOf } from '../../analysis/outcome-words.ts';
+import { Flag, type Entry } from '../../store/entries.ts';
+import type { Run } from '../../store/run.ts';
+import { printableLines } from '../../util/printable.ts';
+import { someOf } from '../../util/words.ts';
+import { paragraph, type Node } from '../document/node.ts';
+
+/** The diffs of these results or items, each under its file's name. */
+export async function resultDiffNodes(run: Run, owners: readonly Entry[]): Promise<Node[]> {
+  const nodes: Node[] = [];
+  for (const entry of owners) {
+    const body = await bodyOf(run, entry);
+    const diff = await diffOf(run, entry, body);
+    if (diff === null) continue;
+    if (run.entries.has(entry, Flag.unsureDiff)) nodes.push(paragraph(`This host ${MAY_BE_SWAPPED}.`, 'warning'));
+    for (const { file, source, kind, lines } of sectionsOf(diff)) {
+      const name =
+        file ?? (kind === 'free' ? null : (fileOfData(body.data) ?? (source && `a new file from ${source}`)));
+      nodes.push({ key: name ? `diff of ${name}` : 'diff', keyTone: 'strong', value: lines.join('\n'), form: 'diff' });
+    }
+  }
+  return nodes;
+}
+
+export const describeFile = ({ file, isSource }: FileChange): string | null =>
+  isSource ? `a new file from ${file}` : file;
+
+/** What sets a variant apart comes first, since there may be room for no more. */
+export function variantNodes(variant: Variant, change: FileChange, mostHosts: number): Node[] {
+  const { hosts, hunks, items, extra, missing } = variant;
+  const named = (names: string[]) =>
+    someOf(
+      names.map((host) => shortHost(change.task.run, host)),
+      mostHosts,
+    );
+  const oddLines = new Set(extra.flatMap(printableLines));
+  const diff = (key: string, lines: string[], more?: Partial<Node>): Node[] =>
+    lines.length > 0 ? [{ key, keyTone: 'odd', value: lines.join('\n'), form: 'diff', ...more }] : [];
+  const unsure = change.unsureHosts.length > 0 ? [`${named(change.unsureHosts)} ${MAY_BE_SWAPPED}.`] : [];
+  const file = describeFile(change) ?? nameOf(change.task);
+  return [
+    paragraph(`${describeVariant(variant, change)}: ${named(hosts)}`, 'strong'),
+    ...[...unsure, ...remarksOn(variant, change)].map((remark) => paragraph(remark, 'warning')),
+    ...diff(ONLY_HERE, extra),
+    ...diff(NOT_HERE, missing),
+    ...(items.length > 0 ? [{ key: 'items', keyTone: 'dim', value: items.join('\n'), form: 'text' } as const] : []),
+    ...diff(hosts.length > 1 ? `${file}, as on ${named(hosts.slice(0, 1))}` : file, hunks === null ? [] : [hunks], {
+      keyTone: 'key',
+      oddLines,
+    }),
+  ];
+}
+
+/** Every variant of one file, with all its hosts. */
+export function fileChangeNodes(change: FileChange): Node[] {
+  return [
+    paragraph(nameOf(change.task), 'accent'),
+    ...change.variants.flatMap((variant) => [paragraph(''), ...variantNodes(variant, change, Infinity)]),
+  ];
+}

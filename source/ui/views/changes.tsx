@@ -1,0 +1,148 @@
+import { useMemo, type ReactNode } from 'react';
+import { oddOnesFirst, type FileChange } from '../../analysis/changes/changes.ts';
+import type { Variant } from '../../analysis/changes/variants.ts';
+import {
+  describeVariants,
+  HOW_TO_GET_DIFFS,
+  lacksDiffs,
+  oddHosts,
+  whyNoChanges,
+} from '../../analysis/changes/words.ts';
+import { shortHost } from '../../analysis/host-names.ts';
+import type { Target } from '../../state/actions.ts';
+import { variantNodes } from '../../state/content/diffs.ts';
+import { documentOf } from '../../state/document/document.ts';
+import { paragraph } from '../../state/document/node.ts';
+import type { SurveyView } from '../../state/state.ts';
+import type { Spot } from '../../store/task.ts';
+import { plural, someOf } from '../../util/words.ts';
+import { useExplorer } from '../hooks/use-explorer.ts';
+import { useSurvey } from '../hooks/use-survey.ts';
+import { foldMark, HostOfGroup, TaskName, WithAside } from '../parts/labels.tsx';
+import { Span } from '../parts/span.tsx';
+import { Table } from '../parts/table.tsx';
+
+/** A file's row stands for its rarest variant, and a variant's for its first host. */
+interface Row {
+  kind: 'file' | 'variant' | 'host';
+  change: FileChange;
+  variant: Variant;
+  spot: Spot;
+  /** The fold that the row heads, or that a host lies in. */
+  fold: { id: number; head: number; isOpen: boolean };
+}
+
+const ORDERS = ['odd ones first', 'in run order'];
+const COUNT_WIDTH = 12;
+const NAMED_HOSTS = 8;
+
+function rowsOf(changes: readonly FileChange[], isOddFirst: boolean, unfolded: ReadonlySet<number>): Row[] {
+  // Ids count in the run's order, so that a fold stays with its row when the order changes.
+  const ids = new Map(changes.flatMap((change) => [change, ...change.variants]).map((each, id) => [each, id]));
+  const rows: Row[] = [];
+  const foldOf = (each: FileChange | Variant) => {
+    const id = ids.get(each) ?? 0;
+    return { id, head: rows.length, isOpen: unfolded.has(id) };
+  };
+  for (const change of isOddFirst ? oddOnesFirst(changes) : changes) {
+    const [rarest] = change.variants;
+    if (!rarest) continue;
+    const fileFold = foldOf(change);
+    rows.push({ kind: 'file', change, variant: rarest, spot: rarest.spots[0], fold: fileFold });
+    for (const variant of fileFold.isOpen ? change.variants : []) {
+      const fold = foldOf(variant);
+      rows.push({ kind: 'variant', change, variant, spot: variant.spots[0], fold });
+      for (const spot of fold.isOpen ? variant.spots : []) rows.push({ kind: 'host', change, variant, spot, fold });
+    }
+  }
+  return rows;
+}
+
+/** What did this run change, or what would it? One row per task and file, which unfolds into variants and hosts. */
+export function Changes({ view }: { view: SurveyView }): ReactNode {
+  const { run } = useExplorer();
+  const { survey, empty } = useSurvey(view, whyNoChanges(run));
+  const changes = survey?.changes;
+  const isOddFirst = view.order % ORDERS.length === 0;
+  const rows = useMemo(() => rowsOf(changes ?? [], isOddFirst, view.unfolded), [changes, isOddFirst, view.unfolded]);
+  const advice = changes && lacksDiffs(changes) ? [paragraph(HOW_TO_GET_DIFFS, 'hint')] : [];
+  return (
+    <Table
+      view={view}
+      title={titleOf(changes, run.isCheckMode)}
+      rows={rows}
+      renderRow={renderRow}
+      empty={empty}
+      onOpen={({ spot }) => [{ type: 'goTo', spot }]}
+      onKey={({ type }, { change }) => (type === 'zoom' ? [{ type: 'showVariants', change }] : undefined)}
+      targetOf={targetOf}
+      foldOf={({ fold }) => fold}
+      documentOf={({ variant, change }) => documentOf([...advice, ...variantNodes(variant, change, NAMED_HOSTS)])}
+      more="z shows it all"
+      detailShare={0.55}
+      orders={ORDERS}
+      hints={[rows.length > 0 && ['toggle', 'variants'], rows.length > 0 && ['zoom', 'all diffs']]}
+    />
+  );
+}
+
+function titleOf(changes: readonly FileChange[] | undefined, isCheckMode: boolean): string {
+  const name = isCheckMode ? 'What would change' : 'Changes';
+  const differing = changes?.filter(({ variants }) => variants.length > 1).length ?? 0;
+  return differing > 0 ? `${name}: hosts differ in ${differing} of ${changes?.length}` : name;
+}
+
+function renderRow(row: Row, width: number): ReactNode {
+  if (row.kind === 'host') return <HostOfGroup spot={row.spot} indent={6} width={width} />;
+  return row.kind === 'file' ? <FileRow row={row} width={width} /> : <VariantRow row={row} width={width} />;
+}
+
+function FileRow({ row: { change, fold }, width }: { row: Row; width: number }): ReactNode {
+  const { task, file, hostCount, variants } = change;
+  const rest = width - 2 - COUNT_WIDTH;
+  const [fileWidth, variantsWidth] = [Math.floor(rest * 0.28), Math.floor(rest * 0.36)];
+  const [, folder = '', name = ''] = /^(.*\/)?(.+)$/s.exec(file ?? '') ?? [];
+  const odd = oddHosts(change).map((host) => shortHost(task.run, host));
+  return (
+    <>
+      <Span tone="dim">{foldMark(fold.isOpen)}</Span>
+      <WithAside
+        tone={file ? 'strong' : 'dim'}
+        text={name || '-'}
+        aside={fileWidth >= `${name}  ${folder}`.length ? `  ${folder}` : ''}
+        width={fileWidth}
+      />
+      <Span width={COUNT_WIDTH}>{`${plural(hostCount, 'host')} `.padStart(COUNT_WIDTH - 1)}</Span>
+      <Span tone={variants.length > 1 ? 'odd' : 'dim'} width={variantsWidth - 1}>
+        {describeVariants(change) + (odd.length > 0 ? `: ${someOf(odd, 2)}` : '')}
+      </Span>{' '}
+      <TaskName task={task.first} width={rest - fileWidth - variantsWidth} />
+    </>
+  );
+}
+
+function VariantRow({ row: { change, variant, fold }, width }: { row: Row; width: number }): ReactNode {
+  const { hosts, extra, missing } = variant;
+  const names = hosts.slice(0, NAMED_HOSTS).map((host) => shortHost(change.task.run, host));
+  const [oddLine] = extra.length > 0 ? extra : missing.map((line) => `lacks ${line}`);
+  const rest = width - 4 - COUNT_WIDTH;
+  const hostsWidth = oddLine === undefined ? rest : Math.floor(rest * 0.4);
+  return (
+    <>
+      <Span tone="dim">{`  ${foldMark(fold.isOpen)}`}</Span>
+      <Span width={COUNT_WIDTH}>{plural(hosts.length, 'host')}</Span>
+      <Span tone="key" width={hostsWidth - 1}>
+        {names.join(', ') + (hosts.length > names.length ? ', …' : '')}
+      </Span>{' '}
+      <Span tone="odd" width={rest - hostsWidth}>
+        {oddLine ?? ''}
+      </Span>
+    </>
+  );
+}
+
+function targetOf({ kind, variant, spot }: Row): Target {
+  if (kind === 'host') return { spot, copy: { text: spot.task.run.hostName(spot.entry), what: "the host's name" } };
+  if (kind === 'file' && variant.diff !== null) return { spot, copy: { text: variant.diff, what: 'the diff' } };
+  return { spot, copy: { text: variant.hosts.join(','), what: plural(variant.hosts.length, 'host name') } };
+}

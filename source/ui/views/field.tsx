@@ -1,0 +1,124 @@
+import { useMemo, type ReactNode } from 'react';
+import type { FieldGroup, FieldQuery, FieldTable, Member } from '../../analysis/field/tables.ts';
+import { describeValues, LACK_WORDS, valueText, whyNoField } from '../../analysis/field/words.ts';
+import { shortHost } from '../../analysis/host-names.ts';
+import { nameOf } from '../../analysis/outcome-words.ts';
+import type { Target } from '../../state/actions.ts';
+import { scopeOf } from '../../state/selectors.ts';
+import type { SurveyView } from '../../state/state.ts';
+import type { TonedText } from '../../state/tone.ts';
+import type { Spot } from '../../store/task.ts';
+import { plural, someOf } from '../../util/words.ts';
+import { useExplorer } from '../hooks/use-explorer.ts';
+import { useSurvey } from '../hooks/use-survey.ts';
+import { foldMark, HostOfGroup, WithAside } from '../parts/labels.tsx';
+import { Span } from '../parts/span.tsx';
+import { Table } from '../parts/table.tsx';
+
+/** A task's row stands for its rarest value, and a value's for its first host. */
+interface Row {
+  kind: 'task' | 'value' | 'host';
+  table: FieldTable;
+  group: FieldGroup;
+  member: Member;
+  /** The fold that a value heads, and that its hosts lie in. */
+  fold: { id: number; head: number; isOpen: boolean };
+}
+
+const COUNT_WIDTH = 13;
+const NAMED_HOSTS = 12;
+
+function rowsOf(tables: readonly FieldTable[], unfolded: ReadonlySet<number>): Row[] {
+  const rows: Row[] = [];
+  let id = 0;
+  for (const table of tables) {
+    for (const group of table.groups) {
+      const [member] = group.members;
+      if (!member) continue;
+      const hasHeading = tables.length > 1 && group === table.groups[0];
+      const fold = { id, head: rows.length + Number(hasHeading), isOpen: unfolded.has(id++) };
+      if (hasHeading) rows.push({ kind: 'task', table, group, member, fold });
+      rows.push({ kind: 'value', table, group, member, fold });
+      for (const each of fold.isOpen ? group.members : [])
+        rows.push({ kind: 'host', table, group, member: each, fold });
+    }
+  }
+  return rows;
+}
+
+/** One field on every host: its values, the rarest first, which unfold into their hosts. */
+export function Field({ view, query: { path } }: { view: SurveyView; query: FieldQuery }): ReactNode {
+  const state = useExplorer();
+  const { survey, empty } = useSurvey(view, whyNoField(scopeOf(state), path));
+  const tables = survey?.tables;
+  const rows = useMemo(() => rowsOf(tables ?? [], view.unfolded), [tables, view.unfolded]);
+  const only = tables?.length === 1 ? tables[0] : undefined;
+  return (
+    <Table
+      view={view}
+      title={only ? `${path.text}: ${describeValues(only)}` : path.text}
+      heading={
+        only && (
+          <Span tone="key" maxWidth={state.size.width - 3}>
+            {describeTask(only)}
+          </Span>
+        )
+      }
+      rows={rows}
+      renderRow={renderRow}
+      empty={empty}
+      onOpen={(row) => [{ type: 'goTo', spot: spotOf(row) }]}
+      targetOf={targetOf}
+      foldOf={({ kind, fold }) => (kind === 'task' ? null : fold)}
+      detailsOf={detailsOf}
+      detailShare={0.3}
+      hints={[rows.length > 0 && ['toggle', 'hosts']]}
+    />
+  );
+}
+
+const describeTask = ({ task, item }: FieldTable) => nameOf(task) + (item === null ? '' : `, item ${item}`);
+
+const spotOf = ({ table, member }: Row): Spot => table.task.spotOf(member.entry);
+
+function textOf(group: FieldGroup, indent?: number): TonedText {
+  if (group.lack) return { text: `No value: ${LACK_WORDS[group.lack]}`, tone: 'warning' };
+  return { text: valueText(group.value, indent), tone: 'plain' };
+}
+
+function namesOf({ table, group: { members } }: Row): string {
+  return someOf(
+    members.map(({ host }) => shortHost(table.task.run, host)),
+    NAMED_HOSTS,
+  );
+}
+
+function renderRow(row: Row, width: number): ReactNode {
+  const { kind, table, group, member, fold } = row;
+  if (kind === 'task')
+    return <WithAside tone="key" text={describeTask(table)} aside={`  ${describeValues(table)}`} width={width} />;
+  if (kind === 'host') {
+    const indent = 2 + COUNT_WIDTH;
+    if (member.entry) return <HostOfGroup spot={spotOf(row)} indent={indent} width={width} />;
+    return <Span width={width}>{' '.repeat(indent) + shortHost(table.task.run, member.host)}</Span>;
+  }
+  return (
+    <>
+      <Span tone="dim">{foldMark(fold.isOpen)}</Span>
+      <Span tone="strong" width={COUNT_WIDTH}>
+        {`${plural(group.members.length, 'host')} `.padStart(COUNT_WIDTH - 1)}
+      </Span>
+      <WithAside {...textOf(group)} aside={`  ${namesOf(row)}`} width={width - 2 - COUNT_WIDTH} />
+    </>
+  );
+}
+
+function detailsOf(row: Row): TonedText[] {
+  return [{ text: row.kind === 'host' ? row.member.host : namesOf(row), tone: 'strong' }, textOf(row.group, 2)];
+}
+
+function targetOf(row: Row): Target {
+  const hosts = row.kind === 'host' ? [row.member] : row.group.members;
+  const copy = { text: hosts.map(({ host }) => host).join(','), what: plural(hosts.length, 'host name') };
+  return { spot: row.member.entry ? spotOf(row) : null, copy };
+}
