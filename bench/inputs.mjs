@@ -1,6 +1,7 @@
 // The logs that the benchmark reads. They are seeded, so every run measures the same bytes.
 import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { seeded } from '../scripts/random.ts';
+import { banner } from './fleet-inputs.ts';
 
 const VERBS =
   'Install Configure Restart Check Create Remove Wait Copy Render Enable Verify Fetch Update Mount Label'.split(' ');
@@ -10,7 +11,6 @@ const NOUNS =
     /\s+/,
   );
 
-const banner = (text) => `\n${text} ${'*'.repeat(Math.max(3, 79 - text.length))}\n`;
 const taskName = ({ pick }) =>
   `${pick(NOUNS)}_role : ${pick(VERBS)} the ${pick(NOUNS)} ${pick(NOUNS)} for ${pick(NOUNS)}`;
 

@@ -81,6 +81,19 @@ export async function explore(path, nodeOptions = '') {
   return pty;
 }
 
+export async function timeInExplorer(path, measure) {
+  const pty = await explore(path);
+  const milliseconds = await measure(pty);
+  await pty.close();
+  return milliseconds;
+}
+
+/** The wait for the help, which is asked for while the view of `key` is being worked out. */
+export async function timeKeyMeanwhile(pty, key) {
+  await timeUntil(pty, key, 'Reading the');
+  return timeUntil(pty, '?', 'half a page');
+}
+
 /** Time and bytes for each key, at about the pace of a held key. Every key must change the screen. */
 export async function timeKeys(pty, keys) {
   const samples = [];

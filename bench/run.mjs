@@ -5,6 +5,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { BUNDLE, PLAYBILL, quote } from '../test/support/pty.mjs';
+import { auditLog, reviewLog } from './fleet-inputs.ts';
 import { fleetLog, namesLog, repeatedLog, verboseLog } from './inputs.mjs';
 import * as measure from './measure.mjs';
 import { SOUGHT, writeFailure, writeProject } from './project.ts';
@@ -152,6 +153,22 @@ async function project() {
   }
 }
 
+/** A view that takes time to work out, against the plain summary of the same log. */
+async function survey(path, key, wanted, mostSeconds) {
+  console.log(`  ${(statSync(path).size / 1e6).toFixed(0)} MB`);
+  const [summary, opened, answered] = await measure.sideBySide(
+    [
+      () => measure.timeSummary(path),
+      () => measure.timeInExplorer(path, (pty) => measure.timeUntil(pty, key, wanted)),
+      () => measure.timeInExplorer(path, (pty) => measure.timeKeyMeanwhile(pty, key)),
+    ],
+    5,
+  );
+  report(`from ${key} to the rows`, opened / 1000, 's', mostSeconds);
+  report(`from ${key} to the rows`, opened / summary, 'x --summary', undefined, against(opened, summary));
+  report('a key meanwhile', answered, 'ms');
+}
+
 async function heap() {
   report('heap growth over 5,000 keys', await measure.heapGrowth(namesLog(join(folder, 'names.log')), 5000), 'MB', 30);
 }
@@ -167,6 +184,8 @@ const SECTIONS = {
   'fleet log': () => largeLog(fleetLog, 300),
   '20,000 task names': manyNames,
   'a task among 2,000 YAML files': project,
+  'changes of 20 files on 1,000 hosts': () => survey(reviewLog(join(folder, 'review.log')), 'D', 'hosts differ', 2),
+  'a field on 10,000 hosts': () => survey(auditLog(join(folder, 'audit.log')), 'f', '50 values', 1),
   heap,
 };
 

@@ -115,7 +115,12 @@ test('every sample gives JSON of the documented shape', () => {
   const validate = new Ajv({ allowUnionTypes: true }).compile(
     JSON.parse(readFileSync('docs/output.schema.json', 'utf8')),
   );
-  for (const args of [SAMPLES.map(({ name, content }) => saved(name, content)), ['--compare', EARLIER, DEMO]]) {
+  const questions = [
+    ['--compare', EARLIER, DEMO],
+    ['--changes', fixturePath('recorded/review.log')],
+    ['--field', 'stdout', fixturePath('recorded/audit.log')],
+  ];
+  for (const args of [SAMPLES.map(({ name, content }) => saved(name, content)), ...questions]) {
     assert.ok(validate(JSON.parse(playbill(['--json', ...args]).stdout)), JSON.stringify(validate.errors));
   }
   assert.ok(!validate({ schema: 1, runs: [{ status: 'fine' }] }));

@@ -10,7 +10,7 @@ const SETTING = /^[ \t]+(?:#[ \t]*)?([\w.-]+)[ \t]+("[^"\n]*"|'[^'\n]*'|[^\s=:]\
 const LONE_WORD = /^ ([^\s:=[#]+=*)\r?$/dgm;
 
 /** A stretch of a key whose first line is outside the hunk. */
-const KEY_LINES = /(?:^ +[A-Za-z\d+/]{60,}=*\r?\n)+(?: +[A-Za-z\d+/]+=*\r?\n)?/gm;
+const KEY_LINES = /^ +[A-Za-z\d+/]{60,}=*\r?$(?:\n +[A-Za-z\d+/]+=*\r?$)*/gm;
 
 const isSecretFile = (file: string) => {
   const name = file.replace(/.*\//, '');

@@ -59,7 +59,12 @@ export class Masker {
   }
 
   maskDiff(diff: string, file: string | null): string {
-    return this.hide(diff, [...findSecretsInDiff(diff, file), ...this.findKnown(diff)]);
+    // A key that was learnt from the log's own diff has each line's mark in front of it.
+    const known = [...this.findKnown(diff)].map(({ start, end }) => ({
+      start: diff[start - 1] === '\n' ? start + 1 : start,
+      end,
+    }));
+    return this.hide(diff, [...findSecretsInDiff(diff, file), ...known]);
   }
 
   /** For a value that is shown without its key. `isSecret` is whether that key names a secret. */

@@ -1,14 +1,20 @@
 // AWX and ansible-navigator keep ansible-runner's events, so their files are made here from a recording of those.
-import { recorded } from './read.ts';
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { fixturePath, recorded } from './read.ts';
 
-export const runnerEvents = () =>
-  recorded('kinds.runner.log')
+export const runnerEvents = (name = 'kinds.runner.log') =>
+  (name.endsWith('.gz') ? gunzipSync(readFileSync(fixturePath(`recorded/${name}`))).toString() : recorded(name))
     .split('\n')
     .filter((line) => line.startsWith('{'))
     .map((line) => JSON.parse(line));
 
-export function awxPages(size = 40) {
-  const events = runnerEvents().map(({ runner_ident: _ident, ...event }) => ({ ...event, type: 'job_event', job: 12 }));
+export function awxPages(size = 40, name?) {
+  const events = runnerEvents(name).map(({ runner_ident: _ident, ...event }) => ({
+    ...event,
+    type: 'job_event',
+    job: 12,
+  }));
   return Array.from({ length: Math.ceil(events.length / size) }, (_, page) => ({
     count: events.length,
     next: null,
@@ -17,8 +23,8 @@ export function awxPages(size = 40) {
   }));
 }
 
-export function navigatorArtifact(version) {
-  const events = runnerEvents();
+export function navigatorArtifact(version, name?) {
+  const events = runnerEvents(name);
   const plays = [];
   for (const { event, event_data: data } of events) {
     const word = /^runner_on_(ok|failed|skipped|unreachable)$/.exec(event)?.[1];

@@ -1,0 +1,74 @@
+// The logs on which the benchmark reviews a change and audits a fleet. They are seeded.
+import { writeFileSync } from 'node:fs';
+import { seeded, type Random } from '../scripts/random.ts';
+
+const SETTINGS = ['workers', 'timeout', 'listen', 'cache_size', 'log_level', 'retries', 'pool', 'backlog'];
+
+export const banner = (text: string): string => `\n${text} ${'*'.repeat(Math.max(3, 79 - text.length))}\n`;
+
+export const hostNames = (count: number): string[] =>
+  Array.from({ length: count }, (_, index) => `node-${String(index).padStart(5, '0')}.example.net`);
+
+export const recapRow = (host: string, ok: number, changed: number, failed = 0): string =>
+  `${host} : ok=${ok} changed=${changed} unreachable=0 failed=${failed} skipped=0 rescued=0 ignored=0\n`;
+
+/** Every diff has its host's name, a temporary path and context of its own, so that no two are the same text. */
+function diff(host: string, file: number, isOdd: boolean, { below }: Random): string {
+  const context = () => SETTINGS.slice(0, 3).map((name) => ` ${name}_${below(1000)} = ${below(9000)}`);
+  const edits = SETTINGS.slice(0, 4).flatMap((name) => [`-${name} = ${file}`, `+${name} = ${file + 1}`]);
+  return [
+    `--- before: /etc/app/conf.d/part-${file}.conf`,
+    `+++ after: /home/ops/.ansible/tmp/ansible-local-4711abcd/tmp${below(1e8)}/part-${file}.conf.j2`,
+    `@@ -10,${isOdd ? 11 : 10} +10,11 @@`,
+    ...context(),
+    ...edits,
+    `+advertise = https://${host}:8443`,
+    ...(isOdd ? ['-require_auth = yes'] : []),
+    ...context(),
+    `\nchanged: [${host}]\n`,
+  ].join('\n');
+}
+
+/** A `--check --diff` of 20 files on 1,000 hosts in 10 batches. One host in 200 loses a line. */
+export function reviewLog(path: string): string {
+  const random = seeded(3);
+  const [hosts, files] = [hostNames(1000), 20];
+  const pieces = [];
+  for (let start = 0; start < hosts.length; start += 100) {
+    pieces.push(banner('PLAY [Roll out]'));
+    for (let file = 0; file < files; file++) {
+      pieces.push(banner(`TASK [app : Write part ${file}]`));
+      for (const host of hosts.slice(start, start + 100))
+        pieces.push(diff(host, file, random.below(200) === 0, random));
+    }
+  }
+  writeFileSync(path, [...pieces, banner('PLAY RECAP'), ...hosts.map((host) => recapRow(host, files, files))].join(''));
+  return path;
+}
+
+/** One command's whole result, as `-v` prints it, on 10,000 hosts. They have 50 different values. */
+export function auditLog(path: string): string {
+  const { below } = seeded(4);
+  const hosts = hostNames(10_000);
+  const results = hosts.map((host) => {
+    const stdout = `OpenSSL 3.0.${below(50)} 3 Sep 2024 (Library: OpenSSL 3.0.15 3 Sep 2024)`;
+    const time = () => `2026-03-02 02:00:${10 + below(50)}.${below(1e6)}`;
+    const body = {
+      changed: false,
+      cmd: ['openssl', 'version'],
+      delta: `0:00:00.${below(1e6)}`,
+      end: time(),
+      msg: '',
+      rc: 0,
+      start: time(),
+      stderr: '',
+      stderr_lines: [],
+      stdout,
+      stdout_lines: [stdout],
+    };
+    return `ok: [${host}] => ${JSON.stringify(body)}\n`;
+  });
+  const head = banner('PLAY [Audit]') + banner('TASK [Read the version]');
+  writeFileSync(path, [head, ...results, banner('PLAY RECAP'), ...hosts.map((host) => recapRow(host, 1, 0))].join(''));
+  return path;
+}
