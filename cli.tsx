@@ -16,7 +16,7 @@ let loader: Loader | undefined;
 
 function open(target: string): Target {
   if (target !== '-') return target;
-  if (fstatSync(0).isFile()) return fileInput(STANDARD_INPUT, 0);
+  if (fstatSync(0).isFile()) return fileInput(STANDARD_INPUT, { fd: 0 });
   if (process.stdin.isTTY) throw new Refusal('standard input is the terminal; name a log, or pipe one in');
   relay = new Relay(process.stdin);
   return streamInput(STANDARD_INPUT, relay.chunks);

@@ -1,5 +1,6 @@
 import type { Names } from '../store/names.ts';
 import { hostLabel, type Run } from '../store/run.ts';
+import { sortNaturally } from '../util/natural-order.ts';
 
 /** Wraps a function of a run's hosts, to be computed again only when there are more of them. */
 function perHosts<T>(compute: (hosts: readonly string[]) => T): (run: Run) => T {
@@ -10,15 +11,6 @@ function perHosts<T>(compute: (hosts: readonly string[]) => T): (run: Run) => T 
       cache.set(hosts, (known = { count: hosts.all.length, value: compute(hosts.all) }));
     return known.value;
   };
-}
-
-/** Sorts as people count, with web2 before web10. Intl.Collator would, but takes longer to start than a frame to draw. */
-const naturalKey = (name: string) => name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, '0'));
-
-export function sortNaturally<T>(items: readonly T[], nameOf: (item: T) => string): T[] {
-  const keyed = items.map((item) => ({ item, key: naturalKey(nameOf(item)) }));
-  keyed.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key));
-  return keyed.map(({ item }) => item);
 }
 
 /** By host id, its place in the natural order. */

@@ -5,7 +5,7 @@ import { perRevision, type Run } from '../store/run.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { ownRecap } from '../diagnosis/recap-check.ts';
 import { isAborted } from '../diagnosis/unfinished.ts';
-import { failedHosts, statusOf } from '../diagnosis/verdict.ts';
+import { didNothing, failedHosts, matchedNoHost, statusOf } from '../diagnosis/verdict.ts';
 import { grouped, plural } from '../util/words.ts';
 import { describeFilter } from './filter.ts';
 import type { Scope } from './scope.ts';
@@ -29,7 +29,8 @@ export const describeOutcome = perRevision((run): string => {
   const [failed, hosts] = [failedHosts(run).length, hostCount(run)];
   if (status === 'incomplete') return run.recap || run.fetch ? 'INCOMPLETE' : 'INCOMPLETE, no recap';
   if (run.fetch) return status === 'ok' ? 'OK' : 'FAILED';
-  if (status === 'ok') return hosts === 0 ? 'OK, but no host ran anything' : `OK on ${plural(hosts, 'host')}`;
+  if (didNothing(run)) return matchedNoHost(run) ? 'NO HOST MATCHED' : 'NO HOST RAN ANYTHING';
+  if (status === 'ok') return `OK on ${plural(hosts, 'host')}`;
   const where = failed > 0 ? ` on ${grouped(failed)} of ${plural(hosts, 'host')}` : '';
   if (fatalErrors(run).length > 0) return `FAILED${where}, stopped by an error`;
   return isAborted(run) || run.plays.at(-1)?.wasAborted ? `FAILED${where}, aborted` : `FAILED${where}`;
@@ -45,6 +46,10 @@ export const describeTolerated = perRevision((run): string[] => {
     (part) => part !== false,
   );
 });
+
+/** Its playbook's file, else its first play. */
+export const nameOfRun = (run: Run): string =>
+  playbookName(run) ?? (run.isAdHoc ? 'ad-hoc command' : (run.plays[0]?.name ?? ''));
 
 export const playbookName = (run: Run): string | null => run.playbook?.replace(/.*\//, '') ?? null;
 

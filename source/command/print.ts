@@ -4,16 +4,17 @@ import { findField } from '../analysis/field/tables.ts';
 import { whyNoField } from '../analysis/field/words.ts';
 import { describeOutcome } from '../analysis/outcome-words.ts';
 import { Scope } from '../analysis/scope.ts';
+import { describeEachSkipped } from '../analysis/skipped-files.ts';
 import { Project } from '../diagnosis/project/project.ts';
 import { retryHosts } from '../diagnosis/unfinished.ts';
-import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
+import { caveatsOf, didNothing, statusOf } from '../diagnosis/verdict.ts';
 import type { Loader } from '../readers/loader.ts';
 import { describeEmptyCells, fieldCsv, resultsCsv } from '../report/csv.ts';
 import { retryCautions } from '../report/failures.ts';
 import { jsonReport } from '../report/json.ts';
 import { MASK_NOTICE, Masker } from '../report/masker.ts';
 import { render } from '../report/render.ts';
-import { filterOutline } from '../report/run-title.ts';
+import { filterOutline, skippedOutline } from '../report/run-title.ts';
 import { withSources } from '../report/sources.ts';
 import type { Store } from '../store/store.ts';
 import { printable } from '../util/printable.ts';
@@ -23,8 +24,7 @@ import { note, withProgress, write } from './output.ts';
 
 /** Reads all input, and writes one report to standard output. */
 export async function print(loader: Loader, options: Options): Promise<void> {
-  await loader.load();
-  const { store } = loader;
+  const store = await readAll(loader, options);
   const pair = options.compares ? runsToCompare(store, options.run, loader.runsOfFirstInput) : undefined;
   const runs = pair ?? (options.run === null ? store.runs : [chosenRun(store, options.run)]);
   const scopes = runs.map((run) => new Scope(run, options.filter));
@@ -35,10 +35,21 @@ export async function print(loader: Loader, options: Options): Promise<void> {
   if (options.report === 'csv') return printCsv(store, scopes, options, masker);
   const found = await withProgress('Reading the results', (pace) => answer(store, scopes, options, pace));
   if (options.report === 'json') return write(jsonReport(store, scopes, found.fields()));
-  const draft = [...filterOutline(options.filter), ...found.draft()];
+  const draft = [...filterOutline(options.filter), ...found.draft(), ...skippedOutline(store, options.showsAll)];
   const outline = await withSources(draft, new Project(options.projectFolder), options.showsAll);
   if (options.subject || outline.some(({ kind }) => kind === 'quote')) await masker?.learnFromRuns(runs);
   await write([render(outline, options.report === 'markdown', masker)]);
+}
+
+async function readAll(loader: Loader, { report }: Options): Promise<Store> {
+  await withProgress('Reading', (pace) => {
+    loader.subscribe(() => loader.state === 'reading' && loader.progress !== null && void pace(loader.progress));
+    return loader.load();
+  });
+  // The reports that are for people name them in their own text.
+  if (report !== 'summary' && report !== 'markdown')
+    note(describeEachSkipped(loader.store).map((text) => `skipped ${text}`));
+  return loader.store;
 }
 
 async function printCsv(store: Store, scopes: Scope[], { subject }: Options, masker: Masker | null): Promise<void> {
@@ -63,16 +74,16 @@ async function printCsv(store: Store, scopes: Scope[], { subject }: Options, mas
 }
 
 /** Writes the hosts to run again, and returns whether there are any. What the list may miss goes to standard error. */
-export async function printRetryHosts(loader: Loader, { run: number, filter }: Options): Promise<boolean> {
-  await loader.load();
-  const run = chosenRun(loader.store, number);
+export async function printRetryHosts(loader: Loader, options: Options): Promise<boolean> {
+  const run = chosenRun(await readAll(loader, options), options.run);
   await run.fetch?.();
-  const scope = new Scope(run, filter);
+  const scope = new Scope(run, options.filter);
   const hosts = retryHosts(run).filter((host) => scope.hasHostNamed(host));
   await write(hosts.map((host) => `${printable(host)}\n`));
   if (hosts.length > 0) note(retryCautions(run));
   else if (statusOf(run) !== 'ok')
     note([`There is no host to name, but the run did not pass: ${describeOutcome(run)}.`]);
+  else if (didNothing(run)) note(caveatsOf(run));
   return hosts.length > 0;
 }
 

@@ -62,9 +62,19 @@ export const clearedHosts = perRevision((run): string[] => {
     .map(([host]) => run.hosts.at(host));
 });
 
+/** It passed with no host at all. Ansible exits with 0 then, though a wrong pattern or inventory is the usual reason. */
+export const didNothing = (run: Run): boolean =>
+  statusOf(run) === 'ok' && !run.fetch && run.hosts.all.length === 0 && !ownRecap(run)?.size;
+
+/** Only text and runner events say so. In other formats, tags that chose no task look the same. */
+export const matchedNoHost = (run: Run): boolean => didNothing(run) && run.plays.some((play) => play.hasNoHosts);
+
 /** All that qualifies the verdict: what the readers could not read, and what the log leaves open. */
 export const caveatsOf = perRevision((run): string[] => {
   const caveats = [...run.caveats, ...doubtsAboutErrors(run)];
+  if (matchedNoHost(run))
+    caveats.unshift('No host matched, so this run did nothing. Check its host pattern and inventory.');
+  else if (didNothing(run)) caveats.unshift('This run did nothing: no host matched, or no task was chosen.');
   const add = (hosts: string[], sentence: (names: string) => string) => {
     if (hosts.length > 0) caveats.push(sentence(someOf([...new Set(hosts.map(hostLabel))], 3)));
   };

@@ -1,6 +1,7 @@
-import { openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
+import { fstatSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { OpenFile } from './open-file.ts';
 
 /** UTF-8 text that can be read again by byte range. */
 export interface Bytes {
@@ -8,11 +9,11 @@ export interface Bytes {
   read(start: number, end: number, scratch?: Buffer): Buffer;
 }
 
-export function fileBytes(fd: number): Bytes {
+export function fileBytes(file: OpenFile): Bytes {
   return {
     read(start, end, scratch) {
       const buffer = scratch && scratch.length >= end - start ? scratch : Buffer.allocUnsafe(end - start);
-      return buffer.subarray(0, readSync(fd, buffer, 0, end - start, start));
+      return buffer.subarray(0, readSync(file.fd, buffer, 0, end - start, start));
     },
   };
 }
@@ -23,12 +24,33 @@ export function memoryBytes(buffer: Buffer): Bytes {
 
 export interface Spool extends Bytes {
   append(chunk: Buffer): void;
+  /** Nothing more will be appended. */
+  end(): void;
 }
 
-/** A copy of what cannot be read twice. Logs hold secrets: it is private, and has no name before it has content. */
-export function createSpool(): Spool {
+/** Temporary files that no spool is writing. The next one goes on at the end, so that a folder of gzip needs only one. */
+const idle: { fd: number; size: number }[] = [];
+
+/** Logs hold secrets: it is private, and has no name before it has content. */
+function temporaryFile(): number {
   const path = join(tmpdir(), `playbill-${crypto.randomUUID()}`);
   const fd = openSync(path, 'wx+', 0o600);
   unlinkSync(path);
-  return { ...fileBytes(fd), append: (chunk) => writeFileSync(fd, chunk) };
+  return fd;
+}
+
+/** A copy of what cannot be read twice. */
+export function createSpool(): Spool {
+  const file = idle.pop() ?? { fd: temporaryFile(), size: 0 };
+  const bytes = fileBytes(file);
+  const offset = file.size;
+  let size = 0;
+  return {
+    read: (start, end, scratch) => bytes.read(offset + Math.min(start, size), offset + Math.min(end, size), scratch),
+    append(chunk) {
+      writeFileSync(file.fd, chunk);
+      size += chunk.length;
+    },
+    end: () => void idle.push({ fd: file.fd, size: fstatSync(file.fd).size }),
+  };
 }

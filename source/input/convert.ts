@@ -42,7 +42,7 @@ export async function* converted(chunks: Chunks): Chunks {
 export async function peek(
   chunks: Chunks,
   isEnough = (head: Buffer) => head.length >= 2,
-): Promise<{ head: Buffer; all: Chunks }> {
+): Promise<{ head: Buffer; all: Chunks; close: () => Promise<unknown> }> {
   const iterator = chunks[Symbol.asyncIterator]();
   let head = Buffer.alloc(0);
   while (!isEnough(head)) {
@@ -54,5 +54,5 @@ export async function peek(
     yield head;
     yield* { [Symbol.asyncIterator]: () => iterator };
   }
-  return { head, all: all() };
+  return { head, all: all(), close: async () => iterator.return?.() };
 }

@@ -6,6 +6,7 @@ import { createSpool, type Bytes } from './bytes.ts';
 import { converted, HEAD_BYTES, needsConversion, type Chunks } from './convert.ts';
 import type { Growth } from './growth.ts';
 import { LogFile } from './log-file.ts';
+import { SharedFile, type OpenFile } from './open-file.ts';
 
 export interface Input {
   readonly name: string;
@@ -18,14 +19,18 @@ export interface Input {
   writtenAt(): number;
 }
 
+/** Small enough that reading one never holds up a key. */
+const CHUNK_BYTES = 1 << 17;
+
 /** With `growth`, the chunks do not end at the end of the file. */
-export function fileInput(name: string, fd: number, growth?: Growth): Input {
-  const file = new LogFile(fd);
+export function fileInput(name: string, opened: OpenFile, growth?: Growth): Input {
+  const file = new LogFile(opened);
 
   async function* read(): Chunks {
+    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
     for (;;) {
       if (growth && !file.isIntact()) return growth.end('truncated');
-      const chunk = file.next();
+      const chunk = file.next(buffer);
       if (chunk.length > 0) {
         yield chunk;
         await nextTurn();
@@ -52,17 +57,22 @@ export function streamInput(name: string, stream: Chunks): Input {
 export function openInput(path: string, growth?: Growth): Input {
   const fd = openSync(path, 'r');
   const stats = fstatSync(fd);
-  if (stats.isFile()) return fileInput(path, fd, growth);
+  // A followed file must stay open, since its path may come to name another.
+  if (stats.isFile()) return fileInput(path, growth ? { fd } : new SharedFile(path, fd), growth);
   return streamInput(path, stats.isFIFO() ? new Socket({ fd, writable: false }) : createReadStream('', { fd }));
 }
 
 function spooled(chunks: Chunks): Pick<Input, 'bytes' | 'chunks'> {
   const spool = createSpool();
   async function* copy(): Chunks {
-    for await (const chunk of limited(converted(chunks))) {
-      spool.append(chunk);
-      yield chunk;
-      await nextTurn();
+    try {
+      for await (const chunk of limited(converted(chunks))) {
+        spool.append(chunk);
+        yield chunk;
+        await nextTurn();
+      }
+    } finally {
+      spool.end();
     }
   }
   return { bytes: spool, chunks: copy() };

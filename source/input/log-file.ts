@@ -1,9 +1,8 @@
-import { fstatSync, readSync } from 'node:fs';
+import { fstatSync } from 'node:fs';
 import { Refusal } from '../util/limits.ts';
 import { fileBytes, type Bytes } from './bytes.ts';
+import type { OpenFile } from './open-file.ts';
 
-/** Small enough that reading one never holds up a key. */
-const CHUNK_BYTES = 1 << 17;
 const WITNESS_BYTES = 4096;
 
 /** A file that is read once in order, then again by range, and that notices being overwritten in between. */
@@ -12,18 +11,17 @@ export class LogFile implements Bytes {
   size = 0;
   writtenAt = 0;
   private readonly bytes: Bytes;
-  private readonly buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   /** The last bytes before `position`. Appending leaves them as they are; a new run over the same file does not. */
   private witness = Buffer.alloc(0);
 
-  constructor(private readonly fd: number) {
-    this.bytes = fileBytes(fd);
+  constructor(private readonly file: OpenFile) {
+    this.bytes = fileBytes(file);
     this.isIntact();
   }
 
-  /** Empty at the end of the file. The memory is used again by the next call. */
-  next(): Buffer {
-    const chunk = this.buffer.subarray(0, readSync(this.fd, this.buffer, 0, CHUNK_BYTES, this.position));
+  /** Reads on into `buffer`. Empty at the end of the file. */
+  next(buffer: Buffer): Buffer {
+    const chunk = this.bytes.read(this.position, this.position + buffer.length, buffer);
     this.position += chunk.length;
     this.witness = Buffer.concat([this.witness, chunk.subarray(-WITNESS_BYTES)]).subarray(-WITNESS_BYTES);
     return chunk;
@@ -35,7 +33,7 @@ export class LogFile implements Bytes {
   }
 
   isIntact(): boolean {
-    const { size, mtimeMs } = fstatSync(this.fd);
+    const { size, mtimeMs } = fstatSync(this.file.fd);
     if (size === this.size && mtimeMs === this.writtenAt) return true;
     if (!this.bytes.read(this.position - this.witness.length, this.position).equals(this.witness)) return false;
     this.size = size;

@@ -1,14 +1,16 @@
-import { getSystemErrorMap } from 'node:util';
-import { getHeapStatistics } from 'node:v8';
+import { basename } from 'node:path';
 import { peek, type Chunks } from '../input/convert.ts';
+import { isFolder, listFolder } from '../input/folder.ts';
 import { Growth } from '../input/growth.ts';
 import { openInput, type Input } from '../input/input.ts';
 import { megabytes, Refusal } from '../util/limits.ts';
+import { plural } from '../util/words.ts';
 import { Store } from '../store/store.ts';
 import { withoutCredentials } from './ara/server.ts';
 import type { Reading, WholeFormat } from './format.ts';
 import { FORMATS } from './formats.ts';
 import { JsonReaders } from './found-json.ts';
+import { asRefusal, BINARY, faultOf, isBinary, refuseWhenMemoryIsShort } from './refusals.ts';
 import { TextReader } from './text/reader.ts';
 
 /** A path or an address, or an input that is already open. */
@@ -30,6 +32,8 @@ export class Loader implements Reading {
   private growth: Growth | undefined;
   private loading: Promise<void> | undefined;
   private isStopped = false;
+  /** The part of the whole that the input which is being read takes up. */
+  private stretch = { start: 0, length: 1 };
   /** Gives the runs so far the verdict that they would have if the input ended here. */
   private pause = () => {};
 
@@ -53,6 +57,7 @@ export class Loader implements Reading {
     const names = this.targets.map((target) => (typeof target === 'string' ? withoutCredentials(target) : target.name));
     try {
       for (const [index, target] of this.targets.entries()) {
+        this.stretch = { start: index / names.length, length: 1 / names.length };
         await this.read(target).catch((error: unknown) => {
           throw asRefusal(error, names[index] ?? '');
         });
@@ -78,7 +83,7 @@ export class Loader implements Reading {
   }
 
   changed(fraction?: number): void {
-    this.progress = fraction ?? this.progress;
+    if (fraction !== undefined) this.progress = this.stretch.start + fraction * this.stretch.length;
     for (const listener of this.listeners) listener();
   }
 
@@ -86,12 +91,51 @@ export class Loader implements Reading {
     if (typeof target !== 'string') return this.readInput(target);
     const place = FORMATS.places.find((format) => format.recognises(target));
     if (place) return place.read(target, this);
+    if (isFolder(target)) return this.readFolder(target);
     if (!this.follows) return this.readInput(openInput(target));
     while (!this.isStopped) {
       const growth = (this.growth = new Growth(target, () => this.wait()));
       await this.readInput(openInput(target, growth)).finally(() => growth.end(growth.ending));
       if (!growth.ending) break;
       this.notice = `The file was ${growth.ending}; reading it from its start.`;
+    }
+  }
+
+  private async readFolder(folder: string): Promise<void> {
+    if (this.follows) throw new Refusal('is a directory, and --follow takes one file');
+    const { store, stretch } = this;
+    const runsBefore = store.runs.length;
+    const entries = listFolder(folder);
+    const total = entries.reduce((sum, { size }) => sum + size, 1);
+    let { start } = stretch;
+    for (const { path, size, problem } of entries) {
+      if (this.isStopped) return;
+      this.stretch = { start, length: (stretch.length * size) / total };
+      start += this.stretch.length;
+      const reason = problem ?? (await this.tryToRead(path));
+      if (reason !== null) store.skipped.push({ path, reason });
+    }
+    if (store.runs.length === runsBefore) {
+      const first = store.skipped.at(-entries.length);
+      const example =
+        entries.length > 0 && first ? ` among ${plural(entries.length, 'entry')} (${first.path}: ${first.reason})` : '';
+      throw new Refusal(`is a directory with no Ansible log${example}`);
+    }
+    // AWX's pages have no start until they are put together.
+    this.json.conclude();
+    store.sortRuns(runsBefore);
+  }
+
+  /** Returns why a file gave no run. One that breaks off after some runs is not passed over, since they would mislead. */
+  private async tryToRead(path: string): Promise<string | null> {
+    const runsBefore = this.store.runs.length;
+    try {
+      await this.readInput(openInput(path));
+      return null;
+    } catch (error) {
+      const fault = faultOf(error, path);
+      if (fault === null || this.store.runs.length > runsBefore) throw asRefusal(error, basename(path));
+      return fault;
     }
   }
 
@@ -103,10 +147,13 @@ export class Loader implements Reading {
   }
 
   private async readInput(input: Input): Promise<void> {
-    const { head, all } = await peek(input.chunks);
+    const { head, all, close } = await peek(input.chunks);
     const whole = FORMATS.whole.find((format) => format.recognises(head));
     if (whole) return whole.read(await readWhole(all, whole), input.name, this);
-    if (isBinary(head)) throw new Refusal(BINARY);
+    if (isBinary(head)) {
+      await close();
+      throw new Refusal(BINARY);
+    }
 
     const runsBefore = this.store.runs.length;
     let hasJson = false;
@@ -130,8 +177,8 @@ export class Loader implements Reading {
         // A pipe has no way to tell that it has caught up with its writer.
         if (input.progress() === null) quiet = setTimeout(this.pause, QUIET_MILLISECONDS);
         refuseWhenMemoryIsShort();
-        this.progress = input.progress();
-        this.changed();
+        this.progress = null;
+        this.changed(input.progress() ?? undefined);
       }
       reader.finish();
     } catch (error) {
@@ -152,22 +199,6 @@ export class Loader implements Reading {
   }
 }
 
-/** Plays, tasks, warnings and causes live on the heap, and Node dies without a word when that is full. */
-function refuseWhenMemoryIsShort(): void {
-  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
-  if (used > limit * 0.6)
-    throw new Refusal("holds more than Node's heap has room for; NODE_OPTIONS=--max-old-space-size=MB raises that");
-}
-
-const BINARY = 'is binary, not a log; unpack an archive first (gzip is read as it is)';
-
-/** Zeros alone are not enough: a truncated log and a terminal's transcript have them too. */
-function isBinary(head: Buffer): boolean {
-  const sample = head.subarray(0, 4096);
-  const controls = sample.filter((byte) => (byte > 0 && byte < 7) || (byte > 13 && byte < 27));
-  return sample.includes(0) && controls.length > sample.length / 50;
-}
-
 async function readWhole(chunks: Chunks, { mostBytes }: WholeFormat): Promise<Buffer> {
   const parts = [];
   let size = 0;
@@ -178,13 +209,4 @@ async function readWhole(chunks: Chunks, { mostBytes }: WholeFormat): Promise<Bu
     parts.push(Buffer.from(chunk));
   }
   return Buffer.concat(parts);
-}
-
-/** Faults of the input get its name; anything else is a bug, and stays as it is. */
-function asRefusal(error: unknown, name: string): unknown {
-  if (error instanceof Refusal) return new Refusal(`${name}: ${error.message}`);
-  const { code, errno = 0, syscall, message, path } = error as NodeJS.ErrnoException;
-  if (code?.startsWith('Z_')) return new Refusal(`${name}: its gzip data is damaged or cut off (${message})`);
-  const where = path === undefined || path === name ? '' : ` (${path})`;
-  return syscall ? new Refusal(`${name}: ${getSystemErrorMap().get(errno)?.[1] ?? message}${where}`) : error;
 }

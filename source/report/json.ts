@@ -18,7 +18,8 @@ const PIECE_CHARACTERS = 1 << 16;
 
 /** The whole model in pieces, so that memory does not grow with the output. docs/json.md has the fields. */
 export async function* jsonReport(store: Store, scopes: Scope[], answer: object = {}): AsyncGenerator<string> {
-  let piece = opening({ schema: 1, ...answer }, 'runs');
+  const skipped = store.skipped.length > 0 && { skipped: store.skipped };
+  let piece = opening({ schema: 1, ...skipped, ...answer }, 'runs');
   for (const [runAt, scope] of scopes.entries()) {
     const { run } = scope;
     piece += comma(runAt) + opening(runFields(store, run), 'plays');
@@ -75,6 +76,7 @@ function runFields(store: Store, run: Run): object {
     number: store.numberOf(run),
     source: run.source.name,
     playbook: run.playbook,
+    started: run.started,
     status: statusOf(run),
     error: errors[0] ?? null,
     errors,

@@ -1,16 +1,31 @@
 import { describeFilter, type Filter } from '../analysis/filter.ts';
 import { describeOutcome, describeTolerated, playbookName } from '../analysis/outcome-words.ts';
+import { describeEachSkipped } from '../analysis/skipped-files.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
-import { duration } from '../util/words.ts';
-import type { Outline, Words } from './outline.ts';
+import { minuteOf } from '../util/time.ts';
+import { duration, plural } from '../util/words.ts';
+import { moreOutline, type Outline, type Words } from './outline.ts';
 
 // How every report opens: what it is narrowed to, which run it is about, and what became of that run.
 
 export function filterOutline(filter: Filter): Outline {
   const parts = describeFilter(filter);
   return parts.length > 0 ? [{ kind: 'line', words: ['Narrowed to ', { name: parts.join(', ') }] }] : [];
+}
+
+const MOST_SKIPPED = 10;
+
+export function skippedOutline(store: Store, showsAll: boolean): Outline {
+  const texts = describeEachSkipped(store);
+  const most = showsAll ? Infinity : MOST_SKIPPED;
+  if (texts.length === 0) return [];
+  return [
+    { kind: 'heading', words: [`Skipped ${plural(texts.length, 'file')}`] },
+    ...texts.slice(0, most).map((text): Outline[number] => ({ kind: 'item', words: [{ name: text }] })),
+    ...moreOutline(texts.length, most),
+  ];
 }
 
 export function runTitle(store: Store, run: Run): Words {
@@ -20,6 +35,7 @@ export function runTitle(store: Store, run: Run): Words {
     { name: run.source.name },
     store.runs.length > 1 ? `, run ${store.numberOf(run)} of ${store.runs.length}` : '',
     ...(playbook ? [', ', { name: playbook }] : []),
+    run.started === null ? '' : `, ${minuteOf(run.started)}`,
     `: ${facts.join(', ')}`,
   ];
 }

@@ -52,8 +52,7 @@ export type FocusAction =
   | { type: 'moveInTable'; movement: Movement; count: number; height: number }
   | { type: 'selectInTable'; cursor: number; top: number }
   | { type: 'foldInTable'; id: number; isOpen: boolean; cursor: number }
-  | { type: 'highlight'; index: number }
-  | { type: 'typeDigit'; digit: string };
+  | { type: 'highlight'; index: number };
 
 /** These mean the same wherever the focus is. */
 export type Command =

@@ -11,7 +11,7 @@ import { openComparison, openView } from './views.ts';
 
 export function newMenu(state: RunState, name: MenuView['name']): MenuView {
   const cursor = name === 'runMenu' ? state.store.numberOf(state.run) - 1 : 0;
-  return { kind: 'menu', name, cursor, jumps: 0, ticked: null, digits: '' };
+  return { kind: 'menu', name, cursor, jumps: 0, ticked: null, query: name === 'runMenu' ? '' : null };
 }
 
 export function inputChanged(before: State, input: InputStatus): State {

@@ -1,4 +1,5 @@
 import { describeFilter } from '../analysis/filter.ts';
+import { describeSkipped } from '../analysis/skipped-files.ts';
 import { groupUnfinished, wasCutShort, type UnfinishedGroup } from '../analysis/unfinished-groups.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
 import { perRevision } from '../store/run.ts';
@@ -14,6 +15,7 @@ export type Notice =
   | { kind: 'unfinished'; groups: [UnfinishedGroup, ...UnfinishedGroup[]] }
   | { kind: 'cutShort' }
   | { kind: 'input'; text: string }
+  | { kind: 'skipped'; text: string }
   | { kind: 'caveats'; texts: string[] };
 
 export const SMALLEST_WINDOW: Size = { width: 40, height: 10 };
@@ -41,6 +43,8 @@ export function noticesOf(state: RunState): Notice[] {
   if (input.notice) notices.push({ kind: 'input', text: input.notice });
   const texts = isKnown ? caveatsOf(run) : [...run.caveats];
   if (texts.length > 0) notices.push({ kind: 'caveats', texts });
+  const skipped = describeSkipped(state.store);
+  if (skipped !== null) notices.push({ kind: 'skipped', text: skipped });
   return notices.slice(0, Math.max(1, state.size.height - RESERVED_ROWS));
 }
 

@@ -5,6 +5,7 @@ import { actOnDocument } from './document/reduce.ts';
 import { goTo, visitMatch } from './navigation.ts';
 import { viewSize } from './notices.ts';
 import { reduceRawLog } from './raw-log/reduce.ts';
+import { matchingRuns } from './run-choices.ts';
 import { clamp, scrollTo, stepOf } from './scroll.ts';
 import { say, type MenuView, type RunState, type TableView, type View } from './state.ts';
 import { targetAtCursor } from './targets.ts';
@@ -80,21 +81,16 @@ function reduceFinder(state: RunState, view: TableView, { type }: FocusAction): 
 
 /** ink-select-input takes the keys that move by a row, and Enter. */
 function reduceMenu(state: RunState, view: MenuView, action: FocusAction): RunState | null {
-  const count = view.name === 'runMenu' ? state.store.runs.length : STATUS_CHOICES.length;
-  const jumpTo = (index: number, digits = '') =>
-    withTopView(state, { ...view, cursor: clamp(index, 0, count - 1), jumps: view.jumps + 1, digits });
+  const count = view.name === 'runMenu' ? matchingRuns(state.store, view.query).length : STATUS_CHOICES.length;
+  const jumpTo = (index: number) =>
+    withTopView(state, { ...view, cursor: clamp(index, 0, count - 1), jumps: view.jumps + 1 });
   switch (action.type) {
     case 'highlight':
-      return withTopView(state, { ...view, cursor: action.index, digits: '' });
+      return withTopView(state, { ...view, cursor: action.index });
     case 'move': {
       if (action.movement === 'up' || action.movement === 'down') return state;
       const step = stepOf(action.movement, viewSize(state).height);
       return jumpTo(view.cursor + (action.movement.startsWith('wheel') ? Math.sign(step) : step));
-    }
-    case 'typeDigit': {
-      const digits = Number(view.digits + action.digit) <= count ? view.digits + action.digit : action.digit;
-      const number = Number(digits);
-      return number >= 1 && number <= count ? jumpTo(number - 1, digits) : say(state, `There is no run ${number}.`);
     }
     case 'toggle': {
       const outcome = view.name === 'statusMenu' ? STATUS_CHOICES[view.cursor] : null;

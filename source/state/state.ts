@@ -121,8 +121,8 @@ export interface MenuView {
   jumps: number;
   /** The statuses that are ticked, once the user has ticked any. */
   ticked: ReadonlySet<Outcome> | null;
-  /** The digits of a run's number, as far as they are typed. */
-  digits: string;
+  /** What has been typed, in the menu of runs. Null in any other. */
+  query: string | null;
 }
 
 export type DocumentView = { kind: 'document'; document: Document } & (

@@ -1,6 +1,7 @@
 import { printable } from '../util/printable.ts';
 import type { Action, BasicAction } from './actions.ts';
 import { actionOfKeys, startsChord } from './keys.ts';
+import { cursorFor } from './run-choices.ts';
 import type { State } from './state.ts';
 import { topView, withTopView } from './views.ts';
 
@@ -18,7 +19,7 @@ const EDITS = new Map<string, Edit>([
 /** The text that is being typed; null while letters are commands. */
 export function typedText(state: State): string | null {
   const view = topView(state);
-  return state.findPrompt ?? (view?.kind === 'table' ? view.query : null);
+  return state.findPrompt ?? (view?.kind === 'table' || view?.kind === 'menu' ? view.query : null);
 }
 
 /** What a key does now, and the chord that it starts. `key` is a character, or a name as the key table has it. */
@@ -31,7 +32,6 @@ export function meaningOfKey(state: State, key: string): { action: Action | unde
   // Any other key only cancels a chord, but a control key must always work.
   if (state.chord && !key.startsWith('Ctrl-')) return only(actionOfKeys(`${state.chord} ${key}`));
   if (startsChord(key)) return { action: undefined, chord: key };
-  if (topView(state)?.name === 'runMenu' && /^\d$/.test(key)) return only({ type: 'typeDigit', digit: key });
   return only(actionOfKeys(key));
 }
 
@@ -40,6 +40,8 @@ export function editText(state: State, edit: Edit): State {
   if (before === null) return state;
   const text = edited(before, edit).slice(0, MOST_CHARACTERS);
   const view = topView(state);
+  if (view?.kind === 'menu')
+    return withTopView(state, { ...view, query: text, cursor: cursorFor(state.store, text), jumps: view.jumps + 1 });
   if (state.findPrompt !== null || view?.kind !== 'table') return { ...state, findPrompt: text };
   return withTopView(state, { ...view, query: text, cursor: 0, top: 0 });
 }

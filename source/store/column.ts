@@ -18,10 +18,17 @@ export class Column {
 
   set(index: number, value: number): void {
     let page = this.pages[index >>> PAGE_BITS];
-    if (!page) {
+    if (!page || (index & PAGE_MASK) >= page.length) {
       if (value === 0) return;
-      page = this.pages[index >>> PAGE_BITS] = new Uint32Array(PAGE_MASK + 1);
+      page = this.grow(index);
     }
     page[index & PAGE_MASK] = value;
+  }
+
+  /** Each file of a folder has columns of its own, so the first page starts small. */
+  private grow(index: number): Uint32Array {
+    const page = new Uint32Array(Math.min(PAGE_MASK + 1, index * 4 + 16));
+    page.set(this.pages[index >>> PAGE_BITS] ?? []);
+    return (this.pages[index >>> PAGE_BITS] = page);
   }
 }

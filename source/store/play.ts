@@ -3,7 +3,7 @@ import type { Entries } from './entries.ts';
 import type { Run } from './run.ts';
 import { Task } from './task.ts';
 
-type PlayFacts = Pick<Play, 'run' | 'name' | 'isFree' | 'wasAborted' | 'hasNoHosts'>;
+type PlayFacts = Pick<Play, 'run' | 'name' | 'isFree' | 'wasAborted' | 'hasNoHosts' | 'started'>;
 
 /** What one PLAY banner starts: a play, or one of its serial batches. */
 export class Play {
@@ -13,6 +13,8 @@ export class Play {
   readonly wasAborted: boolean = false;
   /** Ansible said that no hosts matched its pattern. */
   readonly hasNoHosts: boolean = false;
+  /** In ISO 8601. It is kept so that a run which is split at this play knows its own start. */
+  readonly started: string | null = null;
   private readonly list: Task[] = [];
   private changes = 0;
   private hosts: { revision: number; ids: ReadonlySet<number> } | undefined;
@@ -35,6 +37,11 @@ export class Play {
   update(facts: Partial<PlayFacts>): void {
     Object.assign(this, facts);
     this.touch();
+  }
+
+  noteStart(started: string | null): void {
+    this.update({ started });
+    this.run.update({ started: this.run.started ?? started });
   }
 
   addTask(name: string | null, isHandler: boolean, line: number | null): Task {

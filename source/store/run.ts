@@ -58,7 +58,7 @@ type RunFacts = Pick<
 export class Run {
   readonly playbook: string | null = null;
   readonly duration: number | null = null;
-  /** When it began, as its source writes that. */
+  /** When it began, in ISO 8601. It has a zone only where the input has one. */
   readonly started: string | null = null;
   /** ARA's labels, with commas between them. */
   readonly labels: string | null = null;
@@ -214,8 +214,8 @@ export class Run {
     earlier.adopt(this.playList.slice(0, index));
     this.adopt(this.playList.slice(index));
     // The playbook's name was printed ahead of the first play, so it is known of the earlier run alone.
-    earlier.update({ playbook: this.playbook, isCheckMode: this.isCheckMode });
-    this.update({ playbook: null, line });
+    earlier.update({ playbook: this.playbook, isCheckMode: this.isCheckMode, started: this.started });
+    this.update({ playbook: null, line, started: this.playList[0]?.started ?? null });
   }
 
   /** Puts all of `earlier` in front of this run's own content. */
@@ -226,7 +226,8 @@ export class Run {
     for (const caveat of earlier.caveats) this.addCaveat(caveat);
     this.adopt([...earlier.plays, ...this.playList]);
     const isCheckMode = this.isCheckMode || earlier.isCheckMode;
-    this.update({ playbook: this.playbook ?? earlier.playbook, line: earlier.line, isCheckMode });
+    const started = earlier.started ?? this.started;
+    this.update({ playbook: this.playbook ?? earlier.playbook, line: earlier.line, isCheckMode, started });
   }
 
   /** Counts a change. Only the store calls this. */

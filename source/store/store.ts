@@ -3,11 +3,20 @@ import { Entries } from './entries.ts';
 import { Run } from './run.ts';
 import type { Source } from './source.ts';
 import type { Spot } from './task.ts';
+import { inTimeOrder } from './time-order.ts';
+
+/** A file in a folder that gave no run. */
+export interface SkippedFile {
+  path: string;
+  /** It goes on from the name: "is empty". */
+  reason: string;
+}
 
 /** All runs of all inputs. Readers write to it, and everything else only reads. */
 export class Store {
   /** The place that the input's address pointed at. */
   requested: Spot | null = null;
+  readonly skipped: SkippedFile[] = [];
   private readonly list: Run[] = [];
   private readonly entries = new Entries();
   private changesToList = 0;
@@ -47,6 +56,12 @@ export class Store {
     run.takeStartFrom(earlier);
     this.removeRun(earlier);
     this.reposition(run);
+  }
+
+  /** Puts the runs from index `start` on in the order of their start times. */
+  sortRuns(start: number): void {
+    for (const [index, run] of inTimeOrder(this.list.slice(start)).entries()) this.list[start + index] = run;
+    this.changesToList++;
   }
 
   /** Counts from 1, as `--run` does. */

@@ -2,7 +2,7 @@ import type { JoinedTask } from '../../store/joined.ts';
 import { groupBy } from '../../util/group-by.ts';
 import type { Pace } from '../../util/pace.ts';
 import { fetchBodies } from '../bodies.ts';
-import { sortNaturally } from '../host-names.ts';
+import { sortNaturally } from '../../util/natural-order.ts';
 import type { Scope } from '../scope.ts';
 import { changedEntries, holdsChange } from './changed-entries.ts';
 import { editsOf, type Edit } from './edits.ts';

@@ -1,6 +1,6 @@
 import type { Spot } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
-import { sortNaturally } from '../host-names.ts';
+import { sortNaturally } from '../../util/natural-order.ts';
 import type { Edit } from './edits.ts';
 import { OwnNames } from './own-names.ts';
 

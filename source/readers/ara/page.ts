@@ -2,6 +2,7 @@ import { Lines } from '../../input/lines.ts';
 import type { JsonObject } from '../../util/json-value.ts';
 import type { Status } from '../../store/outcome.ts';
 import { UNKNOWN_HOST } from '../../store/run.ts';
+import { isoTime } from '../../util/time.ts';
 import type { WholeFormat } from '../format.ts';
 import { statusOfData } from '../structured/result-data.ts';
 import { StructuredRun } from '../structured/structured-run.ts';
@@ -94,7 +95,7 @@ function describePlaybook({ run }: StructuredRun, header: string): void {
     String.raw`(${DATE})\s+(\d\d:\d\d:\d\d\.\d+)\s+(\S+)\s+(?:(\S+)\s+)??Ansible `,
   );
   const [labels = null] = find(String.raw`^(\w+:\S+(?: \S+)*)\s*(?![^])`);
-  run.update({ playbook: path?.trim() ?? null, started: started ?? null, labels });
+  run.update({ playbook: path?.trim() ?? null, started: isoTime(started ?? null), labels });
   const details = {
     'ARA playbook': number,
     'Playbook duration': duration,

@@ -8,6 +8,7 @@ import type { Run, RunStatus } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
 import { stringifyJson } from '../../util/json.ts';
 import type { Pace } from '../../util/pace.ts';
+import { isoTime } from '../../util/time.ts';
 import type { Reading } from '../format.ts';
 import { secondsBetween } from '../structured/result-data.ts';
 import { StructuredRun } from '../structured/structured-run.ts';
@@ -62,7 +63,7 @@ class Playbook {
     const run = (this.run = this.writer.run);
     run.update({
       playbook: asString(row.path),
-      started: asString(row.started),
+      started: isoTime(asString(row.started)),
       labels:
         asObjects(row.labels)
           .map((label) => asString(label.name))

@@ -3,6 +3,7 @@ import type { Status } from '../../store/outcome.ts';
 import type { Recap } from '../../store/run.ts';
 import type { Source } from '../../store/source.ts';
 import type { Store } from '../../store/store.ts';
+import { isoTime } from '../../util/time.ts';
 import type { Found, JsonReader } from '../format.ts';
 import { concludeRun } from '../run-boundaries.ts';
 import type { Place } from '../text/run-sequence.ts';
@@ -73,7 +74,7 @@ export class CallbackJsonReader implements JsonReader {
 }
 
 function startPlay(writer: StructuredRun, play: JsonObject, line: number | null): void {
-  writer.startPlay(asString(play.name), line);
+  writer.startPlay(asString(play.name), line).noteStart(isoTime(asString(asObject(play.duration).start)));
   const path = asString(play.path)?.replace(/:\d+$/, '');
   if (path && writer.run.plays.length === 1) writer.run.setDetail('First play in', path);
 }

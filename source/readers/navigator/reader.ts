@@ -4,6 +4,7 @@ import type { Status } from '../../store/outcome.ts';
 import type { Run } from '../../store/run.ts';
 import type { Store } from '../../store/store.ts';
 import type { Task } from '../../store/task.ts';
+import { isoTime } from '../../util/time.ts';
 import type { Found, JsonReader } from '../format.ts';
 import { resultFactsOf, taskFactsOf, taskIdOf } from '../runner/event-data.ts';
 import { readPrinted } from '../structured/printed.ts';
@@ -35,7 +36,7 @@ export class NavigatorReader implements JsonReader {
 
     const { run } = writer;
     const entries = plays.flatMap((play) => asObjects(play.tasks));
-    run.update({ playbook: asString(plays[0]?.playbook) });
+    run.update({ playbook: asString(plays[0]?.playbook), started: isoTime(asString(entries[0]?.start)) });
     run.update({ duration: secondsBetween(entries[0]?.start, entries.at(-1)?.end) });
     if (value.status === 'failed') run.update({ reported: 'failed' });
     run.setDetail('Navigator status', asString(value.status) ?? 'unknown');

@@ -1,11 +1,13 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { isFolder } from '../../input/folder.ts';
+import type { Store } from '../../store/store.ts';
 import { asArray, asObject, asString, type JsonObject } from '../../util/json-value.ts';
 import { LIMITS, megabytes, Refusal } from '../../util/limits.ts';
 import { tryParseJson } from '../../util/json.ts';
 import { plural } from '../../util/words.ts';
-import type { PlaceFormat, Reading } from '../format.ts';
+import type { PlaceFormat } from '../format.ts';
 import { StructuredRun } from '../structured/structured-run.ts';
 import { isEvent } from './job.ts';
 import { applySavedEvents } from './saved-events.ts';
@@ -14,13 +16,14 @@ const EVENTS = 'job_events';
 
 /** One of ansible-runner's artifact directories, or a directory that holds several. */
 export const runnerDirectory: PlaceFormat = {
-  recognises: (target) => statSync(target, { throwIfNoEntry: false })?.isDirectory() ?? false,
+  recognises: (target) => isFolder(target) && findArtifacts(target).length > 0,
 
   async read(target, reading) {
     const artifacts = findArtifacts(target);
-    if (artifacts.length === 0)
-      throw new Refusal(`is a directory, and holds no ${EVENTS}/ of ansible-runner; name the log files in it`);
-    for (const artifact of artifacts) await readArtifact(artifact, reading);
+    const start = reading.store.runs.length;
+    for (const [index, artifact] of artifacts.entries())
+      await readArtifact(artifact, reading.store, (fraction) => reading.changed((index + fraction) / artifacts.length));
+    reading.store.sortRuns(start);
   },
 };
 
@@ -28,13 +31,13 @@ function findArtifacts(directory: string): string[] {
   const isArtifact = (path: string) => existsSync(join(path, EVENTS));
   if (isArtifact(directory)) return [directory];
   if (basename(resolve(directory)) === EVENTS) return [dirname(resolve(directory))];
-  const parent = existsSync(join(directory, 'artifacts')) ? join(directory, 'artifacts') : directory;
+  const parent = isFolder(join(directory, 'artifacts')) ? join(directory, 'artifacts') : directory;
   const found = readdirSync(parent).map((name) => join(parent, name));
   return found.filter(isArtifact).sort((a, b) => statSync(a).mtimeMs - statSync(b).mtimeMs);
 }
 
-async function readArtifact(directory: string, reading: Reading): Promise<void> {
-  const writer = new StructuredRun(reading.store, directory, null);
+async function readArtifact(directory: string, store: Store, onProgress: (fraction: number) => void): Promise<void> {
+  const writer = new StructuredRun(store, directory, null);
   const names = readdirSync(join(directory, EVENTS)).filter((name) => /^\d.*\.json$/.test(name));
   if (names.length === 0) writer.run.addCaveat('This artifact has no events; its stdout file may have the run.');
   writer.run.update({ isUnreadable: names.length === 0 });
@@ -47,7 +50,7 @@ async function readArtifact(directory: string, reading: Reading): Promise<void> 
       throw new Refusal(`its events are larger than ${megabytes(LIMITS.databaseBytes)}, which is the limit`);
     const event = tryParseJson(await readFile(path, 'utf8'));
     if (isEvent(event)) events.push(event);
-    reading.changed(index / names.length);
+    onProgress(index / names.length);
   }
   applySavedEvents(writer, events);
 

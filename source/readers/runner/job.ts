@@ -3,6 +3,7 @@ import { parsePrinted } from '../../diagnosis/cause/printed.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
 import type { Task } from '../../store/task.ts';
 import { printableLines } from '../../util/printable.ts';
+import { isoTime } from '../../util/time.ts';
 import { secondsBetween } from '../structured/result-data.ts';
 import { includesRole, includesTasks, type StructuredRun } from '../structured/structured-run.ts';
 import { classify } from '../text/grammar.ts';
@@ -36,7 +37,7 @@ export class Job {
     const data = asObject(event.event_data);
     const created = asString(event.created);
     writer.run.update({ playbook: writer.run.playbook ?? asString(data.playbook) });
-    writer.run.update({ started: writer.run.started ?? created });
+    writer.run.update({ started: writer.run.started ?? isoTime(created) });
     writer.run.update({ duration: secondsBetween(writer.run.started, created) ?? writer.run.duration });
     if (this.current && !this.current.task.play.isFree && kind.startsWith('runner_')) {
       this.current.task.update({ duration: secondsBetween(this.current.started, created) });

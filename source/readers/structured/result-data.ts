@@ -1,5 +1,6 @@
 import { asArray, asObject, asString, isObject, type Json, type JsonObject } from '../../util/json-value.ts';
 import type { Status } from '../../store/outcome.ts';
+import { millisecondsOf } from '../../util/time.ts';
 
 export function statusOfData(data: JsonObject): Status {
   // The json callback does not mark a loop whose items were unreachable.
@@ -43,12 +44,8 @@ export function delegateOf(data: JsonObject): string | null {
   return asString(asObject(data._ansible_delegated_vars).ansible_delegated_host);
 }
 
-/** Times with no zone are UTC in every structured format. */
 export function secondsBetween(start: Json | undefined, end: Json | undefined): number | null {
-  const parse = (time: Json | undefined) =>
-    typeof time === 'string'
-      ? Date.parse(/(?:Z|[+-]\d\d:?\d\d)$/.test(time) ? time : `${time.replace(' ', 'T')}Z`)
-      : NaN;
+  const parse = (time: Json | undefined) => (typeof time === 'string' ? millisecondsOf(time) : NaN);
   const seconds = (parse(end) - parse(start)) / 1000;
   return seconds >= 0 ? seconds : null;
 }

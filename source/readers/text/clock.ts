@@ -1,5 +1,6 @@
 import type { Run } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
+import { isoTime } from '../../util/time.ts';
 
 const DAY = 86_400;
 
@@ -14,6 +15,12 @@ function timeOf(prefix: string): number | null {
   if (seconds === undefined) return Number(/\b[12]\d{9}(?:\.\d+)?\b/.exec(prefix)?.[0]) || null;
   const midnight = date ? Date.parse(date.replaceAll('/', '-')) / 1000 || 0 : 0;
   return midnight + Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds.replace(',', '.'));
+}
+
+/** The date and time in a prefix or a stamp. Packer's prefix, among others, starts with the seconds since 1970. */
+export function dateOf(text: string): string | null {
+  const [, seconds] = /^\[?([12]\d{9})\b/.exec(text) ?? [];
+  return isoTime(text) ?? (seconds === undefined ? null : isoTime(new Date(Number(seconds) * 1000).toISOString()));
 }
 
 function between(start: number | null, end: number | null): number | null {
@@ -35,6 +42,12 @@ export class Clock {
   private prefixBeforeBanner = '';
 
   constructor(private readonly run: Run) {}
+
+  /** The first date that a play shows is its start. */
+  date(text: string): void {
+    const play = this.run.plays.at(-1);
+    if (play?.started === null) play.noteStart(dateOf(text));
+  }
 
   stamp(previous: number, total: number, current: Task | null): void {
     if (this.stamped && this.stamped !== 'unclaimed') this.set(this.stamped, previous);

@@ -7,6 +7,7 @@ import type { Task } from '../../store/task.ts';
 import { concludeRun } from '../run-boundaries.ts';
 import { soundsLikeAnsible } from './body-blocks.ts';
 import { describeCheckout } from './checkout.ts';
+import { dateOf } from './clock.ts';
 import type { Command } from './grammar.ts';
 import { HeldOutput } from './held-output.ts';
 import type { Line } from './line.ts';
@@ -53,6 +54,8 @@ export class RunSequence {
   private previousRecap: Recap | null = null;
   private latestWrapper: Wrapper | null = null;
   private hasSeenOtherText = false;
+  /** The time that ansible-pull announced for the run to come. */
+  private pullStart: string | null = null;
   /** The state in which the latest run was last concluded. */
   private concluded = '';
 
@@ -115,6 +118,7 @@ export class RunSequence {
   /** A line that is not understood. */
   noticeOther(line: Line): void {
     this.hasSeenOtherText = true;
+    if (line.text.startsWith('Starting Ansible Pull at ')) this.pullStart = dateOf(line.text);
     if (this.user !== null && !this.isOpen) this.preambleAt(line);
   }
 
@@ -263,6 +267,7 @@ export class RunSequence {
     const checkout = run && describeCheckout(run, this.destination.source);
     if (!run || !checkout) return undefined;
     this.destination.store.removeRun(run);
+    this.pullStart ??= run.started;
     this.preamble?.warnings.unshift(...run.warnings);
     return checkout;
   }
@@ -280,10 +285,11 @@ export class RunSequence {
     this.conclude(line.number);
     const { store, source, now } = this.destination;
     const run = store.addRun(source, this.user === null ? line.number : (this.preamble?.line ?? line.number));
+    run.update({ started: dateOf(line.prefix) ?? this.pullStart });
     this.preamble?.giveTo(run);
     if (this.user) run.setDetail('User', detached(this.user));
     this.previousRecap = this.writer?.run.recap ?? this.previousRecap;
-    this.preamble = this.recap = this.data = null;
+    this.preamble = this.recap = this.data = this.pullStart = null;
     this.interrupted = [];
     this.concluded = '';
     this.isOpen = true;

@@ -44,6 +44,7 @@ export class RunWriter {
     this.play = this.run.addPlay(name, line.number);
     this.strategy = new FreeStrategy(this.play);
     this.clock.banner(null, line.prefix);
+    this.clock.date(line.prefix);
     return this.play;
   }
 

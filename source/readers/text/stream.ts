@@ -161,6 +161,7 @@ export class Stream {
       case 'retry':
         return runs.forWork(line, runs.openWriter?.run.isAdHoc).addRetry(message.host, message.task, message.left);
       case 'stamp':
+        runs.writer?.clock.date(line.text);
         return runs.writer?.clock.stamp(message.previous, message.total, runs.writer.task);
       case 'timer':
         if (runs.writer?.run.duration === null) runs.writer.clock.total(message.total);

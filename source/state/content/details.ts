@@ -1,6 +1,7 @@
 import { bodyOf } from '../../analysis/bodies.ts';
 import { shortHost } from '../../analysis/host-names.ts';
 import { describeDetails, describeOutcome, hostCount } from '../../analysis/outcome-words.ts';
+import { describeEachSkipped } from '../../analysis/skipped-files.ts';
 import { findPlaybook } from '../../diagnosis/project/find-playbook.ts';
 import type { Project } from '../../diagnosis/project/project.ts';
 import { adviceOnCommand, rerunCommand } from '../../diagnosis/rerun.ts';
@@ -10,9 +11,15 @@ import { isObject } from '../../util/json-value.ts';
 import { checkRecap, describeGaps } from '../../diagnosis/recap-check.ts';
 import { joinedPlays } from '../../store/joined.ts';
 import { hostLabel, type Run } from '../../store/run.ts';
+import type { Store } from '../../store/store.ts';
 import { duration, plural } from '../../util/words.ts';
 import { paragraph, type Node } from '../document/node.ts';
 import { errorNodes } from './result.ts';
+
+export function skippedNodes(store: Store): Node[] {
+  const texts = describeEachSkipped(store);
+  return texts.length > 0 ? [{ key: 'Files that were skipped', value: texts.join('\n'), form: 'text' }] : [];
+}
 
 /** All that is known of a run as a whole, and the facts of the host that is selected. */
 export async function detailNodes(run: Run, host: string | null, project: Project): Promise<Node[]> {

@@ -4,7 +4,7 @@ import { fatalErrors } from '../../diagnosis/errors.ts';
 import { caveatsOf } from '../../diagnosis/verdict.ts';
 import type { Spot } from '../../store/task.ts';
 import { messageOf } from '../../util/limits.ts';
-import { detailNodes } from '../content/details.ts';
+import { detailNodes, skippedNodes } from '../content/details.ts';
 import { helpNodes } from '../content/help.ts';
 import { diffNodes } from '../content/result-diff.ts';
 import { errorNodes, headingNodes, resultNodes } from '../content/result.ts';
@@ -107,11 +107,12 @@ export const fetchRuns: Job = ({ run, views, input }) => {
   };
 };
 
-function contentOf(state: RunState, view: DocumentView): Promise<Node[]> | Node[] {
+async function contentOf(state: RunState, view: DocumentView): Promise<Node[]> {
   if (view.name === 'resultDiff') return diffNodes(view.first, view.second);
   if (view.name === 'help') return helpNodes(state.size.width);
   const spot = selectedSpot(state);
-  return detailNodes(state.run, spot && state.run.hostName(spot.entry), state.project);
+  const details = await detailNodes(state.run, spot && state.run.hostName(spot.entry), state.project);
+  return [...details, ...skippedNodes(state.store)];
 }
 
 /** One job for each kind, since the help can lie over another. */

@@ -7,6 +7,7 @@ import { noticesOf } from '../../state/notices.ts';
 import { isSettled } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
+import { minuteOf } from '../../util/time.ts';
 import { cutStart } from '../../util/width.ts';
 import { duration, plural } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
@@ -47,6 +48,7 @@ function headlineOf(state: RunState): (TonedText & { rank: number })[] {
   return [
     { rank: 4, tone: 'strong', text: cutStart(fileName, Math.max(24, Math.floor(size.width / 4))) },
     { rank: 2, tone: 'plain', text: store.runs.length > 1 ? `run ${store.numberOf(run)}/${store.runs.length}` : '' },
+    { rank: 4, tone: 'plain', text: run.started === null ? '' : minuteOf(run.started) },
     { rank: 7, tone: 'dim', text: playbookName(run) ?? '' },
     { rank: 0, ...outcomeOf(state) },
     { rank: 1, tone: 'key', text: input.phase === 'reading' ? describeProgress(input.progress) : '' },

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { inputLine, lineOf } from '../../analysis/bodies.ts';
 import { shortHost } from '../../analysis/host-names.ts';
 import { nameOf, OUTCOME_WORDS } from '../../analysis/outcome-words.ts';
-import { statusOf } from '../../diagnosis/verdict.ts';
+import { didNothing, statusOf } from '../../diagnosis/verdict.ts';
 import type { Tone, TonedText } from '../../state/tone.ts';
 import { batchNumberOf } from '../../store/joined.ts';
 import type { Outcome } from '../../store/outcome.ts';
@@ -108,7 +108,7 @@ export const foldMark = (isOpen: boolean | undefined): string => {
 
 const RUN_TONES: Record<RunStatus, Tone> = { ok: 'ok', failed: 'failed', incomplete: 'warning' };
 
-export const toneOfRun = (run: Run): Tone => RUN_TONES[statusOf(run)];
+export const toneOfRun = (run: Run): Tone => (didNothing(run) ? 'warning' : RUN_TONES[statusOf(run)]);
 
 export function describeProgress(fraction: number | null): string {
   if (fraction === null) return '';

@@ -10,6 +10,8 @@ import { useMouse } from '../hooks/use-mouse.ts';
 import { Footer, type Hint } from './footer.tsx';
 import { ListRow, ROW_MARGINS } from './list.tsx';
 import { Pane, PaneContext } from './pane.tsx';
+import { Prompt } from './prompt.tsx';
+import { Span } from './span.tsx';
 
 interface Rows {
   renderRow: (index: number, width: number) => ReactNode;
@@ -20,7 +22,8 @@ interface Props extends Rows {
   view: MenuView;
   title: string;
   count: number;
-  targetOf: (index: number) => Target;
+  /** For `r` and `y`, in a menu where letters are not text. */
+  targetOf?: (index: number) => Target;
   hints: Hint[];
 }
 
@@ -31,14 +34,18 @@ export function Menu({ view, title, count, renderRow, onSelect, targetOf, hints 
   const state = useExplorer();
   const explorer = use(ExplorerContext);
   const dispatch = useDispatch();
-  const { height } = viewSize(state);
+  const { width } = viewSize(state);
+  const height = viewSize(state).height - Number(view.query !== null);
   const items = useMemo(() => Array.from({ length: count }, (_, value) => ({ value, label: '' })), [count]);
   const boxRef = useMouse(({ kind }) => kind !== 'click' && dispatch({ type: 'move', movement: kind }));
-  useKeyActions((action) => (isRowCommand(action) ? [{ ...action, target: targetOf(view.cursor) }] : undefined));
+  useKeyActions((action) => (isRowCommand(action) ? [{ ...action, target: targetOf?.(view.cursor) }] : undefined));
+  const wasTyped = () => view.query !== null && explorer?.state.lastKey.length === 1;
   return (
     <>
       <Pane slot={{ ...bodySize(state), border: 'rule' }} isFocused title={title}>
+        {view.query !== null && <Prompt label="/" text={view.query} width={width} />}
         <Box ref={boxRef} flexDirection="column" height={height}>
+          {count === 0 && <Span tone="dim">{' Nothing matches.'}</Span>}
           <RowsContext value={{ renderRow, onSelect }}>
             <SelectInput
               key={`${view.jumps} ${height} ${count}`}
@@ -47,7 +54,8 @@ export function Menu({ view, title, count, renderRow, onSelect, targetOf, hints 
               initialIndex={view.cursor}
               itemComponent={Item}
               indicatorComponent={NoIndicator}
-              onHighlight={({ value }) => dispatch({ type: 'highlight', index: value })}
+              // It moves on j and k even where they are typed as text.
+              onHighlight={({ value }) => !wasTyped() && dispatch({ type: 'highlight', index: value })}
               // It also takes a digit as a choice of whichever row is in that place on the screen.
               onSelect={({ value }) =>
                 explorer?.state.lastKey === 'Enter' && dispatch({ type: 'closeView' }, ...onSelect(value))

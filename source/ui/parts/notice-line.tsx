@@ -50,6 +50,8 @@ export function NoticeLine({ notice, width }: { notice: Notice; width: number })
       return <Labelled width={width} text={NEVER_STARTED} />;
     case 'input':
       return <Labelled width={width} text={notice.text} />;
+    case 'skipped':
+      return <Labelled width={width} text={notice.text} tone="dim" hint={`why in ${keyOf('details')}`} />;
     case 'caveats': {
       const [text = '', ...others] = notice.texts;
       const isWhole = others.length === 0 && text.length < width - 1;

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { hostMatcher, hostPattern, oneHost, type HostFilter } from '../../analysis/filter.ts';
-import { sortNaturally } from '../../analysis/host-names.ts';
+import { sortNaturally } from '../../util/natural-order.ts';
 import type { Scope } from '../../analysis/scope.ts';
 import { failedHosts } from '../../diagnosis/verdict.ts';
 import type { TableView } from '../../state/state.ts';

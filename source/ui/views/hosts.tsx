@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { oneHost } from '../../analysis/filter.ts';
-import { shortHost, sortNaturally } from '../../analysis/host-names.ts';
+import { shortHost } from '../../analysis/host-names.ts';
+import { sortNaturally } from '../../util/natural-order.ts';
 import { summariseHosts, type HostSummary } from '../../analysis/host-overview.ts';
 import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import type { Scope } from '../../analysis/scope.ts';

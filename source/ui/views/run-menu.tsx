@@ -1,56 +1,54 @@
 import type { ReactNode } from 'react';
-import { describeOutcome, playbookName } from '../../analysis/outcome-words.ts';
-import type { Action, Target } from '../../state/actions.ts';
+import { describeOutcome, nameOfRun } from '../../analysis/outcome-words.ts';
+import type { Action } from '../../state/actions.ts';
+import { matchingRuns } from '../../state/run-choices.ts';
 import type { MenuView } from '../../state/state.ts';
 import type { Run } from '../../store/run.ts';
+import { minuteOf } from '../../util/time.ts';
 import { duration } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { toneOfRun, WithAside } from '../parts/labels.tsx';
 import { Menu } from '../parts/menu.tsx';
 import { Span } from '../parts/span.tsx';
 
-const nameOfRun = (run: Run) => playbookName(run) ?? (run.isAdHoc ? 'ad-hoc command' : (run.plays[0]?.name ?? ''));
-
 export function RunMenu({ view }: { view: MenuView }): ReactNode {
-  const { runs } = useExplorer().store;
-  const hasSeveralInputs = runs.some((run) => run.source.name !== runs[0]?.source.name);
+  const { store } = useExplorer();
+  const all = store.runs;
+  const runs = matchingRuns(store, view.query);
+  const hasSeveralInputs = all.some((run) => run.source.name !== all[0]?.source.name);
+  const folder = all[0]?.source.name.replace(/[^/]*$/, '') ?? '';
+  const sharedLength = all.every((run) => run.source.name.startsWith(folder)) ? folder.length : 0;
+  const dateOf = ({ started }: Run) => (started === null ? '' : `${minuteOf(started)}  `);
+  const dateWidth = runs.reduce((widest, run) => Math.max(widest, dateOf(run).length), 0);
   const factsOf = (run: Run) => {
-    const start = run.started?.slice(0, 19) ?? (run.line && `line ${run.line}`);
-    return [hasSeveralInputs && run.source.name, start, duration(run.duration), run.labels].filter(Boolean).join('  ');
+    const place = run.started === null && run.line && `line ${run.line}`;
+    return [hasSeveralInputs && run.source.name.slice(sharedLength), place, duration(run.duration), run.labels]
+      .filter(Boolean)
+      .join('  ');
   };
   const renderRow = (index: number, width: number) => {
     const run = runs[index];
     if (!run) return null;
-    const number = `${index + 1} `.padStart(String(runs.length).length + 1);
+    const lead = `${store.numberOf(run)} `.padStart(String(all.length).length + 1) + dateOf(run).padEnd(dateWidth);
     // An ARA run that is only listed has a short outcome, and many facts.
-    const outcome = `${describeOutcome(run).padEnd(run.source.loadAll ? 10 : 24)} `.slice(0, width - number.length);
+    const outcome = `${describeOutcome(run).padEnd(run.source.loadAll ? 10 : 24)} `.slice(0, width - lead.length);
     return (
       <>
-        <Span tone="dim">{number}</Span>
+        <Span tone="dim">{lead}</Span>
         <Span tone={toneOfRun(run)}>{outcome}</Span>
-        <WithAside text={nameOfRun(run)} aside={`  ${factsOf(run)}`} width={width - number.length - outcome.length} />
+        <WithAside text={nameOfRun(run)} aside={`  ${factsOf(run)}`} width={width - lead.length - outcome.length} />
       </>
     );
   };
   const onSelect = (index: number): Action[] => (runs[index] ? [{ type: 'showRun', run: runs[index] }] : []);
-  const targetOf = (index: number): Target => {
-    const run = runs[index];
-    if (!run) return { spot: null, copy: null };
-    const text = `${describeOutcome(run)}  ${nameOfRun(run)}  ${factsOf(run)}`;
-    return { spot: null, place: { run, line: run.line }, copy: { text, what: 'this row' } };
-  };
   return (
     <Menu
       view={view}
-      title="Choose a run"
+      title="Choose a run; type a number, a date, a name or an outcome"
       count={runs.length}
       renderRow={renderRow}
       onSelect={onSelect}
-      targetOf={targetOf}
-      hints={[
-        ['open', 'open'],
-        ['rawLog', 'raw log'],
-      ]}
+      hints={[runs.length > 0 && ['open', 'open']]}
     />
   );
 }

@@ -1,0 +1,35 @@
+import { getSystemErrorMap } from 'node:util';
+import { getHeapStatistics } from 'node:v8';
+import { Refusal } from '../util/limits.ts';
+
+// Why an input is not read.
+
+/** Plays, tasks, warnings and causes live on the heap, and Node dies without a word when that is full. */
+export function refuseWhenMemoryIsShort(): void {
+  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+  if (used > limit * 0.6)
+    throw new Refusal("holds more than Node's heap has room for; NODE_OPTIONS=--max-old-space-size=MB raises that");
+}
+
+export const BINARY = 'is binary, not a log; unpack an archive first (gzip is read as it is)';
+
+/** Zeros alone are not enough: a truncated log and a terminal's transcript have them too. */
+export function isBinary(head: Buffer): boolean {
+  const sample = head.subarray(0, 4096);
+  const controls = sample.filter((byte) => (byte > 0 && byte < 7) || (byte > 13 && byte < 27));
+  return sample.includes(0) && controls.length > sample.length / 50;
+}
+
+/** What is wrong with the input called `name`. Null for any other error, which is a bug. */
+export function faultOf(error: unknown, name: string): string | null {
+  if (error instanceof Refusal) return error.message;
+  const { code, errno = 0, syscall, message, path } = error as NodeJS.ErrnoException;
+  if (code?.startsWith('Z_')) return `its gzip data is damaged or cut off (${message})`;
+  const where = path === undefined || path === name ? '' : ` (${path})`;
+  return syscall ? `${getSystemErrorMap().get(errno)?.[1] ?? message}${where}` : null;
+}
+
+export function asRefusal(error: unknown, name: string): unknown {
+  const fault = faultOf(error, name);
+  return fault === null ? error : new Refusal(`${name}: ${fault}`);
+}

@@ -1,0 +1,8 @@
+/** Sorts as people count, with web2 before web10. Intl.Collator would, but takes longer to start than a frame to draw. */
+const naturalKey = (name: string) => name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, '0'));
+
+export function sortNaturally<T>(items: readonly T[], nameOf: (item: T) => string): T[] {
+  const keyed = items.map((item) => ({ item, key: naturalKey(nameOf(item)) }));
+  keyed.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key));
+  return keyed.map(({ item }) => item);
+}
