@@ -1,5 +1,6 @@
-// The logs on which the benchmark reviews a change and audits a fleet. They are seeded.
-import { writeFileSync } from 'node:fs';
+// The logs on which the benchmark reviews a change, audits a fleet and looks back over a year. They are seeded.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { seeded, type Random } from '../scripts/random.ts';
 
 const SETTINGS = ['workers', 'timeout', 'listen', 'cache_size', 'log_level', 'retries', 'pool', 'backlog'];
@@ -71,4 +72,49 @@ export function auditLog(path: string): string {
   const head = banner('PLAY [Audit]') + banner('TASK [Read the version]');
   writeFileSync(path, [head, ...results, banner('PLAY RECAP'), ...hosts.map((host) => recapRow(host, 1, 0))].join(''));
   return path;
+}
+
+const DAY = 86_400_000;
+
+/** One night of 300 tasks on 20 hosts, as log_path writes it. Some tasks are flaky, slow down or always change. */
+function night(day: number, { below }: Random): string {
+  const hosts = hostNames(20).map((name) => ({ name, ok: 0, changed: 0, failed: 0 }));
+  let time = Date.parse('2025-01-01T02:00:00Z') + day * DAY;
+  const lines: string[] = [];
+  const print = (text: string) => {
+    const stamp = new Date(time).toISOString().replace('T', ' ').replace('.', ',').replace('Z', '');
+    lines.push(`${stamp} p=${4000 + day} u=ops n=ansible | ${text.trim()}\n`);
+  };
+  for (let task = 0; task < 300; task++) {
+    if (task % 100 === 0) print(banner(`PLAY [Stage ${task / 100 + 1}]`));
+    print(banner(`TASK [role_${task % 17} : Set the ${SETTINGS[task % SETTINGS.length]} of part ${task}]`));
+    time += 200 + below(3000) + (task % 97 === 5 ? day * 60 : 0);
+    for (const [index, host] of hosts.entries()) {
+      if (host.failed > 0) continue;
+      const isFlaky = task % 60 === 30 && index % 7 === 0 && below(25) === 0;
+      const isBroken = index === 1 && ((task === 280 && day > 340) || (task === 150 && day > 100 && day < 130));
+      const hasChanged = task % 83 === 7 || below(200) === 0;
+      if (isFlaky || isBroken) {
+        host.failed++;
+        print(
+          `fatal: [${host.name}]: FAILED! => {"changed": false, "msg": "no reply from 10.0.${below(250)}.${below(250)} in part ${task}"}`,
+        );
+        continue;
+      }
+      host.ok++;
+      host.changed += Number(hasChanged);
+      print(`${hasChanged ? 'changed' : 'ok'}: [${host.name}]`);
+    }
+  }
+  print(banner('PLAY RECAP'));
+  for (const { name, ok, changed, failed } of hosts) print(recapRow(name, ok, changed, failed));
+  return lines.join('');
+}
+
+/** A folder with a log for each of 365 nights. */
+export function yearOfLogs(folder: string): string {
+  const random = seeded(5);
+  mkdirSync(folder);
+  for (let day = 0; day < 365; day++) writeFileSync(join(folder, `nightly-${day}.log`), night(day, random));
+  return folder;
 }

@@ -51,6 +51,14 @@ export async function timeScreen(command, wanted) {
   return milliseconds;
 }
 
+/** The same, for a screen that takes more than a text to recognise. */
+export async function timeOpening(command, isWanted) {
+  const pty = await Pty.open(`exec ${command}`);
+  const milliseconds = await timeUntil(pty, '\n', () => isWanted(pty.screen));
+  await pty.close();
+  return milliseconds;
+}
+
 export const timeFirstFrame = (path, wanted = '1 Plays') => timeScreen(`${PLAYBILL} ${quote(path)}`, wanted);
 
 /** From the start to the answer to a key that is pressed as soon as there is a frame. */

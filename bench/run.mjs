@@ -5,7 +5,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { BUNDLE, PLAYBILL, quote } from '../test/support/pty.mjs';
-import { auditLog, reviewLog } from './fleet-inputs.ts';
+import { auditLog, reviewLog, yearOfLogs } from './fleet-inputs.ts';
 import { fleetLog, namesLog, repeatedLog, verboseLog } from './inputs.mjs';
 import * as measure from './measure.mjs';
 import { SOUGHT, writeFailure, writeProject } from './project.ts';
@@ -169,6 +169,30 @@ async function survey(path, key, wanted, mostSeconds) {
   report('a key meanwhile', answered, 'ms');
 }
 
+async function history() {
+  const year = yearOfLogs(join(folder, 'year'));
+  const open = (flags, wanted) => measure.timeScreen(`${PLAYBILL} ${flags} ${quote(year)}`, wanted);
+  const print = (...flags) => measure.timeCommand(process.execPath, [BUNDLE, ...flags, year]);
+  const isRead = (screen) => /^.*run \d+\/365/.test(screen) && !/^.*%/.test(screen);
+  const [read, opened, summary, printed] = await measure.sideBySide(
+    [
+      () => measure.timeOpening(`${PLAYBILL} ${quote(year)}`, isRead),
+      () => open('--history', 'findings'),
+      () => print('--summary'),
+      () => print('--history'),
+    ],
+    3,
+  );
+  report('the grid on screen', opened / read, 'x reading', 1.5, against(opened, read));
+  report('--history --summary', printed / summary, 'x --summary', 1.5, against(printed, summary));
+
+  const pty = await measure.explore(year);
+  report('from T to the grid', (await measure.timeUntil(pty, 'T', 'findings')) / 1000, 's');
+  report('key to frame, 95th percentile', p95(await measure.timeKeys(pty, repeat('jh', 40))), 'ms', 40);
+  report('peak memory', measure.peakMegabytes(pty), 'MB', 300);
+  await pty.close();
+}
+
 async function heap() {
   report('heap growth over 5,000 keys', await measure.heapGrowth(namesLog(join(folder, 'names.log')), 5000), 'MB', 30);
 }
@@ -186,6 +210,7 @@ const SECTIONS = {
   'a task among 2,000 YAML files': project,
   'changes of 20 files on 1,000 hosts': () => survey(reviewLog(join(folder, 'review.log')), 'D', 'hosts differ', 2),
   'a field on 10,000 hosts': () => survey(auditLog(join(folder, 'audit.log')), 'f', '50 values', 1),
+  'history of 365 runs of 300 tasks on 20 hosts': history,
   heap,
 };
 

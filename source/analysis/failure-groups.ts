@@ -19,7 +19,7 @@ export interface FailureGroup {
 const COMPARED_CHARACTERS = 2000;
 
 /** Causes with the same key are one problem. */
-function keyOf(cause: string, host: string): string {
+export function causeKey(cause: string, host: string): string {
   const isLong = cause.length > 2 * COMPARED_CHARACTERS;
   return withoutIncidentals(
     isLong ? cause.slice(0, COMPARED_CHARACTERS) + cause.slice(-COMPARED_CHARACTERS) : cause,
@@ -27,7 +27,7 @@ function keyOf(cause: string, host: string): string {
   );
 }
 
-const causeOf = ({ task, entry }: Spot) => task.run.entries.cause(entry) ?? 'the cause has not been fetched';
+export const causeOf = ({ task, entry }: Spot) => task.run.entries.cause(entry) ?? 'the cause has not been fetched';
 
 /** Failed and unreachable hosts rank together, above rescued and then ignored failures. */
 const rankOf = ({ outcome }: FailureGroup) => Math.min(SEVERITY[outcome], SEVERITY.unreachable);
@@ -37,7 +37,7 @@ export function groupFailures(scope: Scope): FailureGroup[] {
   const { run } = scope;
   const groups = groupBy(
     scope.failures(),
-    (spot) => `${run.entries.outcome(spot.entry)} ${keyOf(causeOf(spot), run.hostName(spot.entry))}`,
+    (spot) => `${run.entries.outcome(spot.entry)} ${causeKey(causeOf(spot), run.hostName(spot.entry))}`,
   );
   return [...groups.values()]
     .map((spots) => ({
@@ -58,6 +58,6 @@ export function otherItemCauses({ first, spots }: FailureGroup): { spot: Spot; c
   const { run } = first.task;
   const items = spots.flatMap(({ task, entry }) => run.entries.items(entry).map((item) => ({ task, entry: item })));
   const failed = items.filter(({ entry }) => run.entries.isFailure(entry));
-  const byCause = groupBy([first, ...failed], (spot) => keyOf(causeOf(spot), run.hostName(spot.entry)));
+  const byCause = groupBy([first, ...failed], (spot) => causeKey(causeOf(spot), run.hostName(spot.entry)));
   return [...byCause.values()].slice(1).map(([spot]) => ({ spot, cause: causeOf(spot) }));
 }

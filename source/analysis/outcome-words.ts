@@ -21,6 +21,17 @@ export const OUTCOME_WORDS: Record<Outcome, string> = {
   failed: 'FAILED',
 };
 
+/** One cell each, for strips and grids. */
+export const OUTCOME_MARKS: Record<Outcome, string> = {
+  skipped: '-',
+  ok: '.',
+  changed: 'c',
+  ignored: 'i',
+  rescued: 'r',
+  unreachable: 'U',
+  failed: 'F',
+};
+
 export const hostCount = (run: Run): number => new Set([...run.hosts.all, ...(ownRecap(run)?.keys() ?? [])]).size;
 
 /** "FAILED on 3 of 11 hosts": what became of a run, in a few words. */

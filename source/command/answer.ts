@@ -1,11 +1,13 @@
 import { findChanges } from '../analysis/changes/changes.ts';
 import { compareRuns } from '../analysis/comparison.ts';
 import { findField } from '../analysis/field/tables.ts';
+import { findHistory } from '../analysis/history/history.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { changesOutline } from '../report/changes.ts';
 import { comparisonOutline } from '../report/comparison.ts';
 import { fieldOutline } from '../report/field.ts';
-import { changesFields, comparisonFields, fieldFields } from '../report/json-answers.ts';
+import { historyOutline } from '../report/history.ts';
+import { changesFields, comparisonFields, fieldFields, historyFields } from '../report/json-answers.ts';
 import type { Draft } from '../report/outline.ts';
 import { summary } from '../report/summary.ts';
 import type { Store } from '../store/store.ts';
@@ -44,6 +46,17 @@ export async function answer(store: Store, scopes: Scope[], options: Options, pa
       return {
         draft: () => all.flatMap(({ scope, found }) => fieldOutline(store, scope, query.path, found, showsAll)),
         fields: () => ({ field: fieldFields(store, query.path, tables) }),
+      };
+    }
+    case 'history': {
+      const history = await findHistory(
+        scopes.map(({ run }) => run),
+        options.filter,
+        pace,
+      );
+      return {
+        draft: () => historyOutline(store, history, showsAll),
+        fields: () => ({ history: historyFields(store, history) }),
       };
     }
     default:

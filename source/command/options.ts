@@ -3,7 +3,7 @@ import meow from 'meow';
 import manifest from '../../package.json' with { type: 'json' };
 import { parsePath } from '../analysis/field/path.ts';
 import { hostMatcher, hostPattern, type Filter } from '../analysis/filter.ts';
-import { CHANGES, type Subject } from '../analysis/subject.ts';
+import { CHANGES, HISTORY, type Subject } from '../analysis/subject.ts';
 import { Refusal } from '../util/limits.ts';
 import { OUTCOMES, type Outcome } from '../store/outcome.ts';
 
@@ -25,6 +25,7 @@ const HELP = `
   Ask, in the explorer or in a report
     --changes         what the run changed, or would change, by file and variant
     --field <path>    one field on every host, such as .stdout; --search chooses the task
+    --history         what is flaky, failing, slower or fixed, over many runs
     --compare         two inputs, or the last two runs of one: how they differ
 
   Print, instead of exploring
@@ -32,6 +33,7 @@ const HELP = `
     --markdown        the same for a ticket; both mask likely secrets
     --json            the whole model
     --csv             every result, or the values of --field, for a spreadsheet
+    --junit           JUnit XML, for the test tab of Jenkins or GitLab
     --retry           the hosts to run again, one a line; exit 1 if there are none
     --all             leave no cause, host or line out of a report
     --no-mask         show secrets in a report
@@ -49,6 +51,7 @@ const HELP = `
     playbill --host 'web*,!web3' run.log      some hosts' part in the run
     playbill --compare monday.log today.log   how two runs differ
     playbill --changes check.log              review a run of --check --diff
+    playbill --history logs/                  a folder of nightly runs
     playbill --markdown run.log               for a ticket
     playbill http://localhost:8000            choose a playbook from ARA
 `;
@@ -61,12 +64,14 @@ const FLAGS = {
   follow: { type: 'boolean', shortFlag: 'f' },
   compare: { type: 'boolean' },
   changes: { type: 'boolean' },
+  history: { type: 'boolean' },
   field: { type: 'string' },
   project: { type: 'string' },
   summary: { type: 'boolean' },
   markdown: { type: 'boolean' },
   json: { type: 'boolean' },
   csv: { type: 'boolean' },
+  junit: { type: 'boolean' },
   retry: { type: 'boolean' },
   all: { type: 'boolean' },
   mask: { type: 'boolean', default: true },
@@ -78,8 +83,8 @@ const FLAGS = {
 } as const;
 
 const ALIASES = ['f', 'h', 'exit-code'];
-const REPORTS = ['summary', 'markdown', 'json', 'csv', 'retry'] as const;
-const QUESTIONS = ['compare', 'changes', 'field'] as const;
+const REPORTS = ['summary', 'markdown', 'json', 'csv', 'junit', 'retry'] as const;
+const QUESTIONS = ['compare', 'changes', 'field', 'history'] as const;
 
 export interface Options {
   /** `-` is standard input. */
@@ -127,7 +132,7 @@ export function parseOptions(): Options {
   const [question, ...others] = QUESTIONS.filter((name) => flags[name]);
   if (others.length > 0) throw usage(`choose one of --${[question, ...others].join(' and --')}`);
   if (flags.compare && flags.retry) throw usage('--retry is about one run, so it does not go with --compare');
-  if (question && (report === 'retry' || (report === 'csv' && question !== 'field')))
+  if (question && (report === 'retry' || report === 'junit' || (report === 'csv' && question !== 'field')))
     throw usage(`--${question} prints with --summary, --markdown or --json, and not with --${report}`);
   if (flags.run !== undefined && !/^[1-9]\d*$/.test(flags.run))
     throw usage(`--run takes a number from 1, not "${flags.run}"`);
@@ -175,8 +180,9 @@ function parse() {
   }
 }
 
-function subjectOf({ changes, field }: ReturnType<typeof parse>['flags']): Subject | null {
+function subjectOf({ changes, field, history, run }: ReturnType<typeof parse>['flags']): Subject | null {
   if (field !== undefined) return { kind: 'field', query: { path: parsePath(field), tasks: null } };
+  if (history) return run === undefined ? HISTORY : { kind: 'history', lastRun: Number(run) };
   return changes ? CHANGES : null;
 }
 

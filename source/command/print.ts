@@ -16,6 +16,7 @@ import { MASK_NOTICE, Masker } from '../report/masker.ts';
 import { render } from '../report/render.ts';
 import { filterOutline, skippedOutline } from '../report/run-title.ts';
 import { withSources } from '../report/sources.ts';
+import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { printable } from '../util/printable.ts';
 import { answer, inEach } from './answer.ts';
@@ -25,20 +26,32 @@ import { note, withProgress, write } from './output.ts';
 /** Reads all input, and writes one report to standard output. */
 export async function print(loader: Loader, options: Options): Promise<void> {
   const store = await readAll(loader, options);
-  const pair = options.compares ? runsToCompare(store, options.run, loader.runsOfFirstInput) : undefined;
-  const runs = pair ?? (options.run === null ? store.runs : [chosenRun(store, options.run)]);
+  const runs = runsOf(loader, options);
   const scopes = runs.map((run) => new Scope(run, options.filter));
   for (const scope of scopes)
     await fetchWhatIsNeeded(scope, `run ${store.numberOf(scope.run)}`, options.report === 'json');
 
   const masker = options.masks ? new Masker() : null;
   if (options.report === 'csv') return printCsv(store, scopes, options, masker);
+  if (options.report === 'junit') {
+    await masker?.learnFromRuns(runs);
+    // It is loaded only here, with its XML library.
+    await write((await import('../report/junit.ts')).junitReport(store, scopes, masker));
+    return note(masker?.hasMasked ? [MASK_NOTICE] : []);
+  }
   const found = await withProgress('Reading the results', (pace) => answer(store, scopes, options, pace));
   if (options.report === 'json') return write(jsonReport(store, scopes, found.fields()));
   const draft = [...filterOutline(options.filter), ...found.draft(), ...skippedOutline(store, options.showsAll)];
   const outline = await withSources(draft, new Project(options.projectFolder), options.showsAll);
   if (options.subject || outline.some(({ kind }) => kind === 'quote')) await masker?.learnFromRuns(runs);
   await write([render(outline, options.report === 'markdown', masker)]);
+}
+
+function runsOf({ store, runsOfFirstInput }: Loader, { run: number, compares, subject }: Options): readonly Run[] {
+  if (compares) return runsToCompare(store, number, runsOfFirstInput);
+  if (number === null) return store.runs;
+  const run = chosenRun(store, number);
+  return subject?.kind === 'history' ? store.runs.slice(0, number) : [run];
 }
 
 async function readAll(loader: Loader, { report }: Options): Promise<Store> {

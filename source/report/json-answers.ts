@@ -3,7 +3,10 @@ import type { FileChange } from '../analysis/changes/changes.ts';
 import { taskOfChange, type Comparison } from '../analysis/comparison.ts';
 import type { FieldPath } from '../analysis/field/path.ts';
 import type { FieldTable } from '../analysis/field/tables.ts';
+import type { History } from '../analysis/history/model.ts';
+import { remarksOnHistory } from '../analysis/history/words.ts';
 import type { JoinedTask } from '../store/joined.ts';
+import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import type { Task } from '../store/task.ts';
 
@@ -65,5 +68,27 @@ export function fieldFields(store: Store, path: FieldPath, tables: FieldTable[])
         without: named.flatMap(({ lack, hosts }) => (lack ? [{ reason: lack, hosts }] : [])),
       };
     }),
+  };
+}
+
+export function historyFields(store: Store, { playbooks, findings }: History): object {
+  const numberOf = (run: Run | undefined) => (run ? store.numberOf(run) : null);
+  return {
+    playbooks: playbooks.map((playbook) => ({
+      name: playbook.name,
+      runs: playbook.runs.map(numberOf),
+      caveats: remarksOnHistory(playbook),
+    })),
+    findings: findings.map(({ kind, task: { playbook, latest }, hosts, since, lastSeen, causes, seconds }) => ({
+      kind,
+      playbook: playbook.name,
+      play: latest.first.play.name,
+      task: latest.name,
+      hosts,
+      since: numberOf(playbook.runs[since]),
+      last_seen: numberOf(playbook.runs[lastSeen]),
+      causes: causes.map((group) => ({ cause: group.cause, hosts: group.hosts, runs: group.runs.map(numberOf) })),
+      seconds: seconds ?? null,
+    })),
   };
 }

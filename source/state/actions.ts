@@ -52,6 +52,7 @@ export type FocusAction =
   | { type: 'moveInTable'; movement: Movement; count: number; height: number }
   | { type: 'selectInTable'; cursor: number; top: number }
   | { type: 'foldInTable'; id: number; isOpen: boolean; cursor: number }
+  | { type: 'pickRun'; run: Run }
   | { type: 'highlight'; index: number };
 
 /** These mean the same wherever the focus is. */
@@ -67,6 +68,7 @@ export type Command =
   | { type: 'editPlace'; place: Place }
   | { type: 'nextFailure'; direction: 1 | -1 }
   | { type: 'goTo'; spot: Spot }
+  | { type: 'compareRuns'; before: Run; after: Run }
   | { type: 'showRun'; run: Run }
   | { type: 'setFilter'; change: Partial<Filter> }
   | { type: 'queue'; action: Action };

@@ -55,7 +55,9 @@ function openAsAsked(state: RunState): RunState {
     const [before, after] = runsToCompare(store, start.run, input.runsOfFirstInput);
     return openComparison(showRun(state, after), before, after);
   }
-  return run.fetch && start.run === null ? openView(state, newMenu(state, 'runMenu')) : state;
+  return run.fetch && start.run === null && start.subject?.kind !== 'history'
+    ? openView(state, newMenu(state, 'runMenu'))
+    : state;
 }
 
 export function toggleFollowing(state: RunState): State {

@@ -1,4 +1,4 @@
-import { CHANGES } from '../analysis/subject.ts';
+import { CHANGES, HISTORY } from '../analysis/subject.ts';
 import type { Action } from './actions.ts';
 
 export interface Binding {
@@ -24,8 +24,8 @@ export const KEY_GROUPS = {
   },
   Panes: {
     open: { keys: ['Enter'], help: 'go in, or to the result; open JSON in a string', action: { type: 'open' } },
-    unfold: { keys: ['l', 'Right'], help: 'unfold, or go in', action: { type: 'unfold' } },
-    fold: { keys: ['h', 'Left'], help: 'fold, or go out', action: { type: 'fold' } },
+    unfold: { keys: ['l', 'Right'], help: 'unfold, or go in; in the history, a later run', action: { type: 'unfold' } },
+    fold: { keys: ['h', 'Left'], help: 'fold, or go out; in the history, an earlier run', action: { type: 'fold' } },
     toggle: { keys: ['Space'], help: 'fold or unfold one node', action: { type: 'toggle' } },
     foldAll: { keys: ['-'], help: 'fold all nodes', action: { type: 'foldAll' } },
     unfoldAll: { keys: ['='], help: 'unfold all nodes', action: { type: 'unfoldAll' } },
@@ -54,12 +54,13 @@ export const KEY_GROUPS = {
     failures: { keys: ['!'], help: 'failures by cause', action: { type: 'toggleTable', name: 'failures' } },
     changes: { keys: ['D'], help: 'changes: the diffs by file, and the hosts that differ', action: { type: 'toggleSurvey', subject: CHANGES } },
     field: { keys: ['f'], help: 'this field of the result on every host', action: { type: 'openField' } },
+    history: { keys: ['T'], help: 'history: tasks across runs; what is flaky, failing or slower', action: { type: 'toggleSurvey', subject: HISTORY } },
     timings: { keys: ['t'], help: 'timings: where the time went', action: { type: 'toggleTable', name: 'timings' } },
     overview: { keys: ['H'], help: 'hosts: what happened on each', action: { type: 'toggleTable', name: 'hosts' } },
     warnings: { keys: ['W'], help: 'warnings and deprecations', action: { type: 'toggleTable', name: 'warnings' } },
     details: { keys: ['i'], help: "the run's details and recap", action: { type: 'toggleDocument', name: 'details' } },
     rawLog: { keys: ['r'], help: 'the raw log at this row', action: { type: 'openRawLog' } },
-    comparison: { keys: ['C'], help: 'compare this run with the one before', action: { type: 'compareWithPrevious' } },
+    comparison: { keys: ['C'], help: 'compare this run with the one before; in the history, with the last good one', action: { type: 'compareWithPrevious' } },
     order: { keys: ['o'], help: 'change the order of a table', action: { type: 'nextOrder' } },
     group: { keys: ['c'], help: 'group hosts with the same result', action: { type: 'group' } },
     mark: { keys: ['d'], help: 'mark a result, then compare another with it', action: { type: 'mark' } },

@@ -19,7 +19,9 @@ import { closeAllViews, closeView, openView, surveyView, topView } from './views
 // Ways to get from one place in the input to another.
 
 export function withRun(state: State, run: Run): RunState {
-  return { ...state, run, closedTables: state.run === run ? state.closedTables : {} };
+  // Only the history is about more than one run.
+  const { history } = state.closedTables;
+  return { ...state, run, closedTables: state.run === run ? state.closedTables : { history } };
 }
 
 /** Selects what the run should open on, and gives the keys to the pane that shows it. */

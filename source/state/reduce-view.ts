@@ -51,6 +51,8 @@ function reduceTable(state: RunState, view: TableView, action: FocusAction): Run
         cursor: action.cursor,
         unfolded: toggled(view.unfolded, action.id, action.isOpen),
       });
+    case 'pickRun':
+      return 'picked' in view ? withTopView(state, { ...view, picked: action.run }) : null;
     case 'nextOrder':
       return withTopView(state, { ...view, order: view.order + 1, cursor: 0, top: 0 });
     default:

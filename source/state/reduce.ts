@@ -6,7 +6,7 @@ import { searchData } from './document/search.ts';
 import { openField } from './field.ts';
 import { editPlace, placesFound, playbookFound, startCopyCommand, startEdit } from './fix.ts';
 import { inputChanged, newMenu, toggleFollowing } from './follow.ts';
-import { goTo, land, nextFailure, nextMatch, setFilter, showRun, undoOneLayer } from './navigation.ts';
+import { goTo, land, nextFailure, nextMatch, setFilter, showRun, undoOneLayer, withRun } from './navigation.ts';
 import { paneSize } from './panes/layout.ts';
 import { reducePanes, settlePanes, withHostList } from './panes/reduce.ts';
 import { lineFound } from './raw-log/reduce.ts';
@@ -16,6 +16,7 @@ import { copyTarget, markTarget, rawLogAtTarget, targetAtCursor } from './target
 import { editText } from './typing.ts';
 import {
   closeView,
+  comparisonView,
   nameFinder,
   NEW_TABLE,
   openComparison,
@@ -165,6 +166,9 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
       return topView(state)?.name === action.name ? closeView(state) : openView(state, newMenu(state, action.name));
     case 'compareWithPrevious':
       return compareWithPrevious(state);
+    case 'compareRuns':
+      // It lies over the history, which Esc goes back to.
+      return openView(land(withRun(state, action.after)), comparisonView(action.before, action.after));
     case 'closeView':
       return closeView(state);
     case 'toggleFollowing':
@@ -212,6 +216,7 @@ function compareWithPrevious(state: RunState): RunState {
   const { store, run } = state;
   const before = store.runs[store.numberOf(run) - 2];
   const view = topView(state);
+  if (view?.name === 'comparison' && state.views.length > 1) return closeView(state);
   if (!before) return say(state, 'There is no earlier run to compare this one with.');
   const isShown = view?.name === 'comparison' && view.before === before && view.after === run;
   return isShown ? closeView(state) : openComparison(state, before, run);

@@ -32,7 +32,8 @@ export function selectedSpot(state: RunState): Spot | null {
 
 /** What is known of a subject, for the run and the filters that are on the screen. */
 export function surveyOf({ survey, run, filter }: RunState, subject: Subject): Survey | null {
-  return survey?.subject === subject && survey.run === run && survey.filter === filter ? survey : null;
+  const isOfThisRun = survey?.run === run || subject.kind === 'history';
+  return survey?.subject === subject && isOfThisRun && survey.filter === filter ? survey : null;
 }
 
 /** Whether the result pane has the place of a failure in it. */

@@ -1,6 +1,7 @@
 import type { FileChange } from '../analysis/changes/changes.ts';
 import type { FieldTable } from '../analysis/field/tables.ts';
 import type { Filter } from '../analysis/filter.ts';
+import type { History } from '../analysis/history/model.ts';
 import type { NameMatch } from '../analysis/name-search.ts';
 import type { Hit } from '../analysis/output-search.ts';
 import type { ResultGroup } from '../analysis/similar-results.ts';
@@ -97,7 +98,13 @@ export type ComparisonView = TableState & { kind: 'table'; name: 'comparison'; b
 export type NameFinderView = TableState & { kind: 'table'; name: 'nameFinder'; matches: readonly NameMatch[] };
 export type OutputFinderView = TableState & OutputSearch & { kind: 'table'; name: 'outputFinder'; isRegex: boolean };
 export type PlacesView = TableState & { kind: 'table'; name: 'places'; places: readonly Place[] };
-export type SurveyView = TableState & { kind: 'table'; name: Subject['kind']; subject: Subject };
+export type SurveyView = TableState & {
+  kind: 'table';
+  name: Subject['kind'];
+  subject: Subject;
+  /** In the history, the run that the user has moved to. */
+  picked: Run | null;
+};
 export type TableView = PlainTableView | SurveyView | ComparisonView | NameFinderView | OutputFinderView | PlacesView;
 
 /** The answer to a subject, which a job works out. */
@@ -110,6 +117,7 @@ export interface Survey {
   progress: number;
   changes?: readonly FileChange[];
   tables?: readonly FieldTable[];
+  history?: History;
   problem?: string;
 }
 

@@ -2,7 +2,16 @@ import type { Subject } from '../analysis/subject.ts';
 import type { Run } from '../store/run.ts';
 import { documentOf } from './document/document.ts';
 import { paragraph } from './document/node.ts';
-import type { NameFinderView, OutputFinderView, State, SurveyView, TableName, TableState, View } from './state.ts';
+import type {
+  ComparisonView,
+  NameFinderView,
+  OutputFinderView,
+  State,
+  SurveyView,
+  TableName,
+  TableState,
+  View,
+} from './state.ts';
 
 // The stack of views that lies over the panes.
 
@@ -47,14 +56,20 @@ export function toggleTable<S extends State>(state: S, name: TableName): S {
   return openView(closed, closed.closedTables[name] ?? { ...NEW_TABLE, name });
 }
 
-export const surveyView = (subject: Subject): SurveyView => ({ ...NEW_TABLE, name: subject.kind, subject });
+export const surveyView = (subject: Subject): SurveyView => ({
+  ...NEW_TABLE,
+  name: subject.kind,
+  subject,
+  picked: null,
+});
 
 /** Like any table it comes back as it was left, if it is about the same thing. */
 export function toggleSurvey<S extends State>(state: S, subject: Subject): S {
   if (topView(state)?.name === subject.kind) return closeView(state);
   const closed = closeAllViews(state);
   const kept = closed.closedTables[subject.kind];
-  return openView(closed, kept && 'subject' in kept && kept.subject === subject ? kept : surveyView(subject));
+  const isSame = kept && 'subject' in kept && (kept.subject === subject || subject.kind === 'history');
+  return openView(closed, isSame ? kept : surveyView(subject));
 }
 
 /** The help lies over whatever is open. */
@@ -63,8 +78,15 @@ export function toggleDocument<S extends State>(state: S, name: 'help' | 'detail
   return openView(name === 'help' ? state : closeAllViews(state), { kind: 'document', name, document: LOADING });
 }
 
+export const comparisonView = (before: Run, after: Run): ComparisonView => ({
+  ...NEW_TABLE,
+  name: 'comparison',
+  before,
+  after,
+});
+
 export function openComparison<S extends State>(state: S, before: Run, after: Run): S {
-  return openView(closeAllViews(state), { ...NEW_TABLE, name: 'comparison', before, after });
+  return openView(closeAllViews(state), comparisonView(before, after));
 }
 
 export const nameFinder = (query: string): NameFinderView => ({ ...NEW_TABLE, name: 'nameFinder', query, matches: [] });

@@ -51,7 +51,22 @@ export function styleOf(tone: Tone, { hasColour }: Theme): Style {
 }
 
 /** Each takes one cell, as what it stands for does. */
-const ASCII: Record<string, string> = { '›': '>', '▸': '+', '▾': 'v', '…': '~', '·': '-', '█': '#', '░': '.' };
+const ASCII: Record<string, string> = {
+  '›': '>',
+  '▸': '+',
+  '▾': 'v',
+  '…': '~',
+  '·': '-',
+  '█': '#',
+  '░': '.',
+  '▁': '_',
+  '▂': '_',
+  '▃': '-',
+  '▄': '-',
+  '▅': '=',
+  '▆': '=',
+  '▇': '#',
+};
 const MARKS = new RegExp(`[${Object.keys(ASCII).join('')}]`, 'g');
 
 /** Replaces our own marks where the terminal has only ASCII. */

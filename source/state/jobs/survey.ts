@@ -1,5 +1,6 @@
 import { findChanges } from '../../analysis/changes/changes.ts';
 import { findField } from '../../analysis/field/tables.ts';
+import { fetchAll, findHistory } from '../../analysis/history/history.ts';
 import type { Subject } from '../../analysis/subject.ts';
 import { messageOf } from '../../util/limits.ts';
 import { paced, type Pace } from '../../util/pace.ts';
@@ -11,30 +12,37 @@ import type { Job } from './job.ts';
 export const survey: Job = (state) => {
   const { run, filter, store } = state;
   const subject = state.views.find((view) => 'subject' in view)?.subject;
-  if (!subject || state.input.phase === 'reading' || run.fetch) return null;
-  const known = surveyOf(state, subject);
-  const { revision } = store;
-  if (known?.revision === revision) return null;
-  const asked: Survey = { subject, run, filter, revision: null, progress: 0 };
+  if (!subject || state.input.phase === 'reading') return null;
+  const isOfAllRuns = subject.kind === 'history';
+  const known = surveyOf(state, subject)?.revision ?? null;
+  if (known === store.revision || (run.fetch && !isOfAllRuns)) return null;
   return {
-    key: [subject, run, filter, known?.revision ?? null],
+    key: [subject, isOfAllRuns || run, filter, known],
     async run(report, signal) {
-      const tell = (facts: Partial<Survey>) => report({ type: 'surveyed', survey: { ...asked, ...facts } });
-      const isFirst = (known?.revision ?? null) === null;
-      const pace = paced(signal, (progress) => isFirst && tell({ progress }));
-      tell({
-        revision,
-        ...(await answer(state, subject, pace).catch((error: unknown) => ({ problem: messageOf(error) }))),
-      });
+      const tell = (facts: Partial<Survey>) =>
+        report({ type: 'surveyed', survey: { subject, run, filter, revision: null, progress: 0, ...facts } });
+      const pace = paced(signal, (progress) => known === null && tell({ progress }));
+      try {
+        tell(await answer(state, subject, pace));
+      } catch (error) {
+        tell({ revision: store.revision, problem: messageOf(error) });
+      }
     },
   };
 };
 
 async function answer(state: RunState, subject: Subject, pace: Pace): Promise<Partial<Survey>> {
+  const { store, filter } = state;
+  // The revision is taken before the work, so that what a live input adds meanwhile brings another round.
   switch (subject.kind) {
     case 'changes':
-      return { changes: await findChanges(scopeOf(state), pace) };
+      return { revision: store.revision, changes: await findChanges(scopeOf(state), pace) };
     case 'field':
-      return { tables: await findField(scopeOf(state), subject.query, pace) };
+      return { revision: store.revision, tables: await findField(scopeOf(state), subject.query, pace) };
+    case 'history': {
+      const runs = store.runs.slice(0, subject.lastRun ?? Infinity);
+      await fetchAll(runs, pace);
+      return { revision: store.revision, history: await findHistory(runs, filter, pace) };
+    }
   }
 }

@@ -12,6 +12,7 @@ export function useSurvey({ subject }: SurveyView, nothing: string): { survey: S
   const filters = describeFilter(state.filter).join(' and ');
   if (survey && survey.revision !== null)
     return { survey, empty: filters ? `${nothing} It is narrowed to ${filters}.` : nothing };
-  if (state.input.phase === 'reading') return { survey, empty: 'Reading the input…' };
+  if (state.input.phase === 'reading')
+    return { survey, empty: `Reading the input… ${describeProgress(state.input.progress)}` };
   return { survey, empty: `Reading the results… ${describeProgress(survey?.progress ?? null)}` };
 }

@@ -44,6 +44,7 @@ function hintsOf(state: RunState): Hint[] {
   const find: Hint = ['find', 'search'];
   const hostFilter: Hint = ['hostFilter', 'host'];
   const rawLog: Hint = ['rawLog', 'raw log'];
+  const history: Hint = state.store.runs.length > 2 && ['history', 'history'];
   const moves: Hint[] = [
     ['nextPane', 'pane'],
     ['nextFailure', 'next failure'],
@@ -62,8 +63,8 @@ function hintsOf(state: RunState): Hint[] {
         ...moves,
       ];
     case 'hosts':
-      return [edit || open, find, group, mark, edit && open, hostFilter, ...moves, rawLog];
+      return [edit || open, find, history, group, mark, edit && open, hostFilter, ...moves, rawLog];
     default:
-      return [edit || open, find, hostFilter, group, edit && open, ...moves, rawLog];
+      return [edit || open, find, history, hostFilter, group, edit && open, ...moves, rawLog];
   }
 }

@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
 import { isRowCommand, type Action, type Target } from '../../state/actions.ts';
-import type { Document } from '../../state/document/document.ts';
 import { bodySize } from '../../state/notices.ts';
 import { clamp, scrollTo } from '../../state/scroll.ts';
-import type { TableView } from '../../state/state.ts';
+import type { Size, TableView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import { useDispatch, useExplorer } from '../hooks/use-explorer.ts';
 import { useKeyActions } from '../hooks/use-key-actions.ts';
@@ -13,7 +12,6 @@ import { List } from './list.tsx';
 import { Pane } from './pane.tsx';
 import { Paragraphs } from './paragraphs.tsx';
 import { Prompt } from './prompt.tsx';
-import { TreeStart } from './tree.tsx';
 
 /** The cells of a row's fold mark. */
 const FOLD_MARK_WIDTH = 2;
@@ -34,11 +32,9 @@ interface Props<Row> {
   foldOf?: (row: Row) => { id: number; head: number } | null;
   /** The selected row in full, shown below the list in at least `detailShare` of the height. */
   detailsOf?: (row: Row) => TonedText[];
-  /** The same as a document, for details that need more than paragraphs. */
-  documentOf?: (row: Row) => Document;
+  /** For details that need more than paragraphs. */
+  renderDetails?: (row: Row, size: Size) => ReactNode;
   detailShare?: number;
-  /** How to see details that do not fit. */
-  more?: string;
   /** Below the details, which give way to them. */
   notesOf?: (row: Row) => TonedText[];
   /** The names of the orders that `o` steps through. */
@@ -53,7 +49,7 @@ interface Props<Row> {
 
 /** A list that fills the screen, with its footer. It gives the keys' actions the row that is under its cursor. */
 export function Table<Row>(props: Props<Row>): ReactNode {
-  const { view, rows, detailsOf, orders = [], more = 'Enter shows it all' } = props;
+  const { view, rows, detailsOf, orders = [] } = props;
   const state = useExplorer();
   const dispatch = useDispatch();
   const { width, height: total } = bodySize(state);
@@ -64,7 +60,7 @@ export function Table<Row>(props: Props<Row>): ReactNode {
 
   // A short list leaves its spare rows to the details, unless typing keeps changing its length.
   const spare = view.query === null ? total - linesAbove - rows.length - 1 : 0;
-  const hasDetails = (detailsOf ?? props.documentOf) !== undefined && row !== undefined && total >= 12;
+  const hasDetails = (detailsOf ?? props.renderDetails) !== undefined && row !== undefined && total >= 12;
   const detailHeight = hasDetails ? Math.max(3, Math.floor(total * (props.detailShare ?? 0)), spare) : 0;
   const height = total - detailHeight - linesAbove;
   const top = scrollTo(cursor, view.top, rows.length, height);
@@ -132,13 +128,13 @@ export function Table<Row>(props: Props<Row>): ReactNode {
       </Pane>
       {hasDetails && (
         <Pane slot={{ width, height: detailHeight, border: 'rule' }} isFocused={false}>
-          {props.documentOf && <TreeStart document={props.documentOf(row)} more={more} />}
+          {props.renderDetails?.(row, { width, height: detailHeight - 1 })}
           {detailsOf && (
             <Paragraphs
               texts={detailsOf(row)}
               notes={props.notesOf?.(row)}
               size={{ width, height: detailHeight - 1 }}
-              more={more}
+              more="Enter shows it all"
             />
           )}
         </Pane>

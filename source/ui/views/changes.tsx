@@ -21,6 +21,7 @@ import { useSurvey } from '../hooks/use-survey.ts';
 import { foldMark, HostOfGroup, TaskName, WithAside } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
 import { Table } from '../parts/table.tsx';
+import { TreeStart } from '../parts/tree.tsx';
 
 /** A file's row stands for its rarest variant, and a variant's for its first host. */
 interface Row {
@@ -77,8 +78,12 @@ export function Changes({ view }: { view: SurveyView }): ReactNode {
       onKey={({ type }, { change }) => (type === 'zoom' ? [{ type: 'showVariants', change }] : undefined)}
       targetOf={targetOf}
       foldOf={({ fold }) => fold}
-      documentOf={({ variant, change }) => documentOf([...advice, ...variantNodes(variant, change, NAMED_HOSTS)])}
-      more="z shows it all"
+      renderDetails={({ variant, change }) => (
+        <TreeStart
+          document={documentOf([...advice, ...variantNodes(variant, change, NAMED_HOSTS)])}
+          more="z shows it all"
+        />
+      )}
       detailShare={0.55}
       orders={ORDERS}
       hints={[rows.length > 0 && ['toggle', 'variants'], rows.length > 0 && ['zoom', 'all diffs']]}

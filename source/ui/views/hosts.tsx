@@ -3,7 +3,7 @@ import { oneHost } from '../../analysis/filter.ts';
 import { shortHost } from '../../analysis/host-names.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
 import { summariseHosts, type HostSummary } from '../../analysis/host-overview.ts';
-import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
+import { OUTCOME_MARKS, nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import type { Scope } from '../../analysis/scope.ts';
 import { describeCertainty, describeReason, NEVER_STARTED, wasCutShort } from '../../analysis/unfinished-groups.ts';
 import { headline } from '../../diagnosis/cause/excerpt.ts';
@@ -22,16 +22,6 @@ import { TaskName } from '../parts/labels.tsx';
 import { ROW_MARGINS } from '../parts/list.tsx';
 import { Span } from '../parts/span.tsx';
 import { copyOf, Table } from '../parts/table.tsx';
-
-const MARKS: Record<Outcome, string> = {
-  skipped: '-',
-  ok: '.',
-  changed: 'c',
-  ignored: 'i',
-  rescued: 'r',
-  unreachable: 'U',
-  failed: 'F',
-};
 
 /** The later counts are left out where the window is narrow. */
 const COUNTS: { heading: string; outcome: Outcome }[] = [
@@ -168,7 +158,7 @@ function stretchesOf(strip: Uint8Array): TonedText[] {
   const stretches: TonedText[] = [];
   for (const cell of strip) {
     const outcome = cell ? outcomeAt(cell - 1) : null;
-    const mark: TonedText = { text: outcome ? MARKS[outcome] : ' ', tone: outcome ?? 'plain' };
+    const mark: TonedText = { text: outcome ? OUTCOME_MARKS[outcome] : ' ', tone: outcome ?? 'plain' };
     const last = stretches.at(-1);
     if (last?.tone === mark.tone) last.text += mark.text;
     else stretches.push(mark);
@@ -185,7 +175,7 @@ function describeStop({ unfinished }: HostSummary): string {
 function detailsOf(run: Run, host: HostSummary): TonedText[] {
   const { stoppedBy, unfinished } = host;
   const counts = OUTCOMES.filter((outcome) => countOf(host, outcome)).map(
-    (outcome) => `${countOf(host, outcome)} ${outcome} (${MARKS[outcome]})`,
+    (outcome) => `${countOf(host, outcome)} ${outcome} (${OUTCOME_MARKS[outcome]})`,
   );
   const details: TonedText[] = [
     { text: `${hostLabel(host.name)}: ${counts.join(', ') || 'no result is shown'}`, tone: 'strong' },

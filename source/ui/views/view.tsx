@@ -6,6 +6,7 @@ import { Comparison } from './comparison.tsx';
 import { DocumentView } from './document-view.tsx';
 import { Failures } from './failures.tsx';
 import { Field } from './field.tsx';
+import { History } from './history/history.tsx';
 import { HostPicker } from './host-picker.tsx';
 import { Hosts } from './hosts.tsx';
 import { NameFinder } from './name-finder.tsx';
@@ -24,6 +25,7 @@ export function View({ view }: { view: ViewState }): ReactNode {
       return <Failures view={view} />;
     case 'changes':
     case 'field':
+    case 'history':
       return <Survey view={view} />;
     case 'variants':
       return <DocumentView title="All variants" document={view.document} />;
@@ -66,5 +68,7 @@ function Survey({ view }: { view: SurveyView }): ReactNode {
       return <Changes view={view} />;
     case 'field':
       return <Field view={view} query={view.subject.query} />;
+    case 'history':
+      return <History view={view} />;
   }
 }

@@ -1,0 +1,47 @@
+import { checkRecap, hasFailed, ownRecap } from '../../diagnosis/recap-check.ts';
+import { retryHosts } from '../../diagnosis/unfinished.ts';
+import { statusOf } from '../../diagnosis/verdict.ts';
+import type { Entry } from '../../store/entries.ts';
+import type { JoinedTask } from '../../store/joined.ts';
+import { Names } from '../../store/names.ts';
+import type { Run } from '../../store/run.ts';
+import { hostMatcher, type HostFilter } from '../filter.ts';
+
+/** One run in a playbook's history. Its hosts have ids that hold across all runs. */
+export interface Column {
+  run: Run;
+  /** By the run's own id of a host, its id in the history; -1 where the filter leaves it out. */
+  hostIds: Int32Array;
+  /** The hosts that got to the run's end with no failure. */
+  finished: number[];
+  /** Those of them whose ok results the log hides, so that a task with no line has probably passed. */
+  quiet: number[];
+}
+
+export function columnsOf(runs: readonly Run[], filter: HostFilter | null): { columns: Column[]; hosts: Names } {
+  const names = [...new Set(runs.flatMap((run) => [...run.hosts.all, ...(ownRecap(run)?.keys() ?? [])]))];
+  const hosts = new Names();
+  for (const name of names.filter(hostMatcher(filter, names))) hosts.idOf(name);
+  const idsOf = (some: string[]) => some.flatMap((name) => hosts.find(name) ?? []);
+
+  const columns = runs.map((run) => {
+    const stopped = new Set(statusOf(run) === 'ok' ? [] : retryHosts(run));
+    const finished = [...(ownRecap(run) ?? [])].flatMap(([host, row]) =>
+      hasFailed(row) || stopped.has(host) ? [] : [host],
+    );
+    const hiding = new Set(checkRecap(run)?.mismatches.flatMap(({ host, gaps }) => ((gaps.ok ?? 0) > 0 ? [host] : [])));
+    return {
+      run,
+      hostIds: Int32Array.from(run.hosts.all, (name) => hosts.find(name) ?? -1),
+      finished: idsOf(finished),
+      quiet: idsOf(finished.filter((host) => hiding.has(host))),
+    };
+  });
+  return { columns, hosts };
+}
+
+/** A task's results on the hosts that the filter leaves. */
+export function resultsIn(task: JoinedTask | undefined, { run, hostIds }: Column): Entry[] {
+  const results = task?.parts.flatMap((part) => part.results()) ?? [];
+  return results.filter((result) => hostIds[run.entries.host(result)] !== -1);
+}

@@ -1,0 +1,106 @@
+import type { Names } from '../../store/names.ts';
+import { SEVERITY } from '../../store/outcome.ts';
+import { groupBy } from '../../util/group-by.ts';
+import { median } from '../../util/median.ts';
+import { sortNaturally } from '../../util/natural-order.ts';
+import { causeKey, causeOf } from '../failure-groups.ts';
+import { isSlower } from '../timings.ts';
+import { resultsIn } from './columns.ts';
+import type { CauseGroup, Finding, FindingKind, TaskHistory } from './model.ts';
+import { NOT_REACHED, type HostTrail, type Trail } from './trail.ts';
+
+// docs/history.md states each of these rules.
+
+const FLAKY_BREAKS = 2;
+const FEWEST_CHANGING_RUNS = 3;
+const RUNS_PER_MEDIAN = 3;
+
+type Hosts = [name: string, trail: HostTrail][];
+
+const least = (numbers: number[]) => numbers.reduce((a, b) => Math.min(a, b));
+const most = (numbers: number[]) => numbers.reduce((a, b) => Math.max(a, b));
+const namesOf = (hosts: Hosts) =>
+  sortNaturally(
+    hosts.map(([name]) => name),
+    (name) => name,
+  );
+
+export function findingsOf(task: TaskHistory, trail: Trail, names: Names): Finding[] {
+  const hosts: Hosts = [...trail.hosts].map(([id, own]) => [names.at(id), own]);
+  return [...failureFindings(task, hosts), ...slower(task), ...alwaysChanged(task, trail, hosts)];
+}
+
+function failureFindings(task: TaskHistory, hosts: Hosts): Finding[] {
+  const { flaky, failing, fixed } = Object.fromEntries(groupBy(hosts, ([, trail]) => kindOn(trail)));
+  const finding = (kind: FindingKind, own: Hosts, since: number, countsFrom: (trail: HostTrail) => number): Finding => {
+    const lastSeen = most(own.map(([, trail]) => trail.lastFailure));
+    const causes = causesOf(task, new Map(own.map(([name, trail]) => [name, countsFrom(trail)])));
+    return { kind, task, hosts: namesOf(own), since, lastSeen, isCurrent: lastSeen === task.tasks.length - 1, causes };
+  };
+  const findings = [];
+  if (flaky) findings.push(finding('flaky', flaky, least(flaky.map(([, { breaks }]) => breaks[0] ?? 0)), () => 0));
+  if (failing)
+    findings.push(finding('failing', failing, least(failing.map(([, { since }]) => since)), ({ since }) => since));
+  // A task that is still broken on one host must not be announced as fixed on another.
+  if (fixed && findings.length === 0)
+    findings.push(finding('fixed', fixed, most(fixed.map(([, { since }]) => since)), () => 0));
+  return findings;
+}
+
+function kindOn({ breaks, latest, lastFailure }: HostTrail): 'flaky' | 'failing' | 'fixed' | 'none' {
+  if (breaks.length >= FLAKY_BREAKS) return 'flaky';
+  if (latest >= SEVERITY.unreachable) return 'failing';
+  return lastFailure >= 0 && (latest === SEVERITY.ok || latest === SEVERITY.changed) ? 'fixed' : 'none';
+}
+
+/** `starts` has, by host, the index of the first run whose failure counts. */
+function causesOf({ playbook, tasks, severities }: TaskHistory, starts: Map<string, number>): CauseGroup[] {
+  const failures = playbook.columns.flatMap((column, index) => {
+    const { run } = column;
+    const task = tasks[index];
+    if (!task || (severities[index] ?? NOT_REACHED) < SEVERITY.unreachable) return [];
+    return resultsIn(task, column)
+      .filter(
+        (entry) =>
+          run.entries.severity(entry) >= SEVERITY.unreachable && index >= (starts.get(run.hostName(entry)) ?? Infinity),
+      )
+      .map((entry) => ({ run, host: run.hostName(entry), spot: task.spotOf(entry) }));
+  });
+  const groups = [...groupBy(failures.toReversed(), ({ host, spot }) => causeKey(causeOf(spot), host)).values()];
+  return groups
+    .sort((a, b) => b.length - a.length)
+    .map((same) => ({
+      cause: causeOf(same[0].spot),
+      latest: same[0].spot,
+      hosts: sortNaturally([...new Set(same.map(({ host }) => host))], (host) => host),
+      runs: [...new Set(same.map(({ run }) => run))].reverse(),
+    }));
+}
+
+function slower(task: TaskHistory): Finding[] {
+  const timed = task.seconds.flatMap((seconds, index) => (seconds === null ? [] : [{ seconds, index }]));
+  const medianOf = (some: typeof timed) => median(some.map(({ seconds }) => seconds));
+  const [before, after] = [medianOf(timed.slice(0, RUNS_PER_MEDIAN)), medianOf(timed.slice(-RUNS_PER_MEDIAN))];
+  if (before === null || after === null || !isSlower(before, after)) return [];
+
+  // It began after the last two quick runs in a row, so that one slow or quick night does not move the date.
+  const isSlow = timed.map(({ seconds }) => isSlower(before, seconds));
+  const calm = isSlow.findLastIndex((slow, at) => !slow && !isSlow[at - 1]);
+  const since = timed[isSlow.indexOf(true, calm + 1)]?.index ?? 0;
+  const lastSeen = timed[isSlow.lastIndexOf(true)]?.index ?? since;
+  const column = task.playbook.columns[lastSeen];
+  const results = column
+    ? resultsIn(task.tasks[lastSeen], column).filter((entry) => column.run.entries.severity(entry) > SEVERITY.skipped)
+    : [];
+  const hosts = sortNaturally([...new Set(results.map((entry) => column?.run.hostName(entry) ?? ''))], (host) => host);
+  return [{ kind: 'slower', task, hosts, since, lastSeen, isCurrent: false, causes: [], seconds: { before, after } }];
+}
+
+function alwaysChanged(task: TaskHistory, { changingRuns }: Trail, hosts: Hosts): Finding[] {
+  if (changingRuns === null || changingRuns < FEWEST_CHANGING_RUNS) return [];
+  const everyTime = hosts.filter(([, { changes, results }]) => changes === results);
+  const own = everyTime.length > 0 ? everyTime : hosts.filter(([, { changes }]) => changes > 0);
+  const isReached = (severity: number) => severity !== NOT_REACHED;
+  const [since, lastSeen] = [task.severities.findIndex(isReached), task.severities.findLastIndex(isReached)];
+  return [{ kind: 'always-changed', task, hosts: namesOf(own), since, lastSeen, isCurrent: false, causes: [] }];
+}

@@ -1,0 +1,132 @@
+import { didNothing, statusOf } from '../../diagnosis/verdict.ts';
+import type { Entry } from '../../store/entries.ts';
+import { isFailure, outcomeAt, SEVERITY, type Outcome } from '../../store/outcome.ts';
+import type { Run } from '../../store/run.ts';
+import type { Spot } from '../../store/task.ts';
+import { median } from '../../util/median.ts';
+import { OUTCOME_MARKS } from '../outcome-words.ts';
+import { resultsIn } from './columns.ts';
+import type { Finding, PlaybookHistory, TaskHistory } from './model.ts';
+import { NOT_REACHED } from './trail.ts';
+
+/** One line of the grid: a playbook's runs as wholes, a task, or a finding with its task. */
+export interface GridRow {
+  playbook: PlaybookHistory;
+  task?: TaskHistory;
+  finding?: Finding;
+}
+
+/** What one run or several were for a row. `unsure` is a run that is incomplete or did nothing. */
+export interface Mark {
+  text: string;
+  outcome: Outcome | 'unsure' | null;
+}
+
+/** Two lines. `isShared` is whether there are more runs than marks. */
+export const legendOf = (isShared: boolean): string[] => [
+  '. ok  c changed  - skipped  i ignored  r rescued  U unreachable  F failed',
+  `${isShared ? 'f failed in some of its runs  ' : ''}? incomplete or no host  blank: not reached`,
+];
+
+const BARS = '▁▂▃▄▅▆▇█';
+
+/** The least that a full bar stands for. */
+const FULL_BAR_SECONDS = 10;
+
+export const rowOfFinding = (finding: Finding): GridRow => ({
+  playbook: finding.task.playbook,
+  task: finding.task,
+  finding,
+});
+
+function markOfRun(run: Run): Mark {
+  const status = statusOf(run);
+  if (status === 'incomplete' || didNothing(run)) return { text: '?', outcome: 'unsure' };
+  return { text: OUTCOME_MARKS[status], outcome: status };
+}
+
+/** A finding about failures is shown for its own hosts, so that another host's failures do not blur it. */
+function resultsAt({ playbook, task, finding }: GridRow, index: number): Entry[] {
+  const column = playbook.columns[index];
+  const results = column ? resultsIn(task?.tasks[index], column) : [];
+  if (!column || !finding?.causes.length) return results;
+  const hosts = new Set(finding.hosts);
+  return results.filter((entry) => hosts.has(column.run.hostName(entry)));
+}
+
+function severitiesOf(row: GridRow, task: TaskHistory): number[] {
+  if (!row.finding?.causes.length) return [...task.severities];
+  return row.playbook.runs.map(({ entries }, index) =>
+    resultsAt(row, index).reduce((worst, entry) => Math.max(worst, entries.severity(entry)), NOT_REACHED),
+  );
+}
+
+function markOfSeverity(severity: number): Mark {
+  const outcome = severity === NOT_REACHED ? null : outcomeAt(severity);
+  return { text: outcome ? OUTCOME_MARKS[outcome] : ' ', outcome };
+}
+
+const knownMarks = new WeakMap<GridRow, Mark[]>();
+
+/** A mark for each run. */
+export function marksOf(row: GridRow): Mark[] {
+  const marks =
+    knownMarks.get(row) ??
+    (row.task ? severitiesOf(row, row.task).map(markOfSeverity) : row.playbook.runs.map(markOfRun));
+  knownMarks.set(row, marks);
+  return marks;
+}
+
+/** The cell that a run falls in, where `count` runs share at most `cells`. */
+export const cellOf = (index: number, count: number, cells: number): number =>
+  Math.floor((index * Math.min(cells, count)) / count);
+
+function shared<T>(values: readonly T[], cells: number): T[][] {
+  const groups: T[][] = [];
+  for (const [index, value] of values.entries()) (groups[cellOf(index, values.length, cells)] ??= []).push(value);
+  return groups;
+}
+
+export const isFailed = ({ outcome }: Mark): boolean => outcome !== null && outcome !== 'unsure' && isFailure(outcome);
+
+function rankOf({ outcome }: Mark): number {
+  if (outcome === null) return NOT_REACHED;
+  return outcome === 'unsure' ? SEVERITY.rescued : SEVERITY[outcome];
+}
+
+/** At most `cells` marks. Runs that share one show their worst, and a failure in only some of them is told apart. */
+export function fitMarks(marks: readonly Mark[], cells: number): Mark[] {
+  return shared(marks, cells).map((own) => {
+    const worst = own.reduce((a, b) => (rankOf(b) > rankOf(a) ? b : a));
+    const isMixed = isFailed(worst) && own.some((mark) => mark.outcome !== null && !isFailed(mark));
+    return isMixed ? { text: 'f', outcome: 'failed' } : worst;
+  });
+}
+
+export const secondsOf = ({ playbook, task }: GridRow): (number | null)[] =>
+  task?.seconds ?? playbook.runs.map(({ duration }) => duration);
+
+/** Bars from zero, so that a steady time looks flat. A quick task stays low, since its noise is no trend. */
+export function trendOf(row: GridRow, cells: number): string {
+  const medians = shared(secondsOf(row), cells).map((own) => median(own.filter((seconds) => seconds !== null)));
+  const top = medians.reduce<number>((most, seconds) => Math.max(most, seconds ?? 0), FULL_BAR_SECONDS);
+  return medians
+    .map((seconds) => (seconds === null ? ' ' : BARS[Math.round((seconds / top) * (BARS.length - 1))]))
+    .join('');
+}
+
+/** The results behind a mark, the worst first. */
+export function spotsAt(row: GridRow, index: number): Spot[] {
+  const task = row.task?.tasks[index];
+  if (!task) return [];
+  const { entries } = task.run;
+  const results = resultsAt(row, index).sort((a, b) => entries.severity(b) - entries.severity(a));
+  return results.map((entry) => task.spotOf(entry));
+}
+
+/** The last run before number `index` in which the row's task passed, and was not yet slow. For a playbook, all of it. */
+export function lastGoodRun(row: GridRow, index: number): Run | undefined {
+  const end = row.finding?.kind === 'slower' ? Math.min(index, row.finding.since) : index;
+  const earlier = marksOf(row).slice(0, end);
+  return row.playbook.runs[earlier.findLastIndex(({ outcome }) => outcome === 'ok' || outcome === 'changed')];
+}

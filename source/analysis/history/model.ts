@@ -1,0 +1,58 @@
+import type { JoinedTask } from '../../store/joined.ts';
+import type { Run } from '../../store/run.ts';
+import type { Spot } from '../../store/task.ts';
+import type { Column } from './columns.ts';
+
+// A history is a grid for each playbook. Its lists are by run, the oldest first, and an index is a place in them.
+
+export interface History {
+  playbooks: PlaybookHistory[];
+  /** The most important first. */
+  findings: Finding[];
+}
+
+export interface PlaybookHistory {
+  name: string;
+  runs: Run[];
+  columns: Column[];
+  tasks: TaskHistory[];
+}
+
+export interface TaskHistory {
+  playbook: PlaybookHistory;
+  /** In the last run that reached it. */
+  latest: JoinedTask;
+  tasks: (JoinedTask | undefined)[];
+  /** The worst on any host, or NOT_REACHED. */
+  severities: Int8Array;
+  seconds: (number | null)[];
+}
+
+/** In the order of their importance. */
+export const FINDING_KINDS = ['failing', 'flaky', 'slower', 'always-changed', 'fixed'] as const;
+export type FindingKind = (typeof FINDING_KINDS)[number];
+
+export interface Finding {
+  kind: FindingKind;
+  task: TaskHistory;
+  hosts: string[];
+  /** The index of the run in which it began. */
+  since: number;
+  /** The index of the last run that shows it. */
+  lastSeen: number;
+  /** It fails in the playbook's last run. */
+  isCurrent: boolean;
+  /** The most frequent first. */
+  causes: CauseGroup[];
+  /** For `slower`: the medians of the first three runs and of the last three. */
+  seconds?: { before: number; after: number };
+}
+
+/** Failures with one cause. */
+export interface CauseGroup {
+  /** The latest failure's own words. */
+  cause: string;
+  latest: Spot;
+  hosts: string[];
+  runs: Run[];
+}

@@ -1,0 +1,92 @@
+import type { JoinedTask } from '../../store/joined.ts';
+import { SEVERITY } from '../../store/outcome.ts';
+import type { Column } from './columns.ts';
+
+/** In place of a severity: the run did not reach the task. */
+export const NOT_REACHED = -1;
+
+/** What a task did on one host, run after run. Runs are counted from 0 within the playbook. */
+export class HostTrail {
+  /** The severity of its latest result. */
+  latest = NOT_REACHED;
+  /** Whether the latest run in which it either passed or failed was a failure; null before any. */
+  isFailing: boolean | null = null;
+  /** The run in which that began. */
+  since = 0;
+  /** The runs in which it went from passing to failing. */
+  readonly breaks: number[] = [];
+  lastFailure = -1;
+  changes = 0;
+  results = 0;
+
+  /** A result that was skipped, ignored or rescued is neither a pass nor a failure. */
+  add(index: number, severity: number): void {
+    this.latest = severity;
+    this.results++;
+    if (severity === SEVERITY.changed) this.changes++;
+    const fails = severity >= SEVERITY.unreachable;
+    if (!fails && severity !== SEVERITY.ok && severity !== SEVERITY.changed) return;
+    if (fails && this.isFailing === false) this.breaks.push(index);
+    if (fails) this.lastFailure = index;
+    if (fails !== this.isFailing) this.since = index;
+    this.isFailing = fails;
+  }
+}
+
+/** What a task did in each run of its playbook. */
+export interface Trail {
+  /** By run, the worst severity on any host. */
+  severities: Int8Array;
+  /** By host id. */
+  hosts: Map<number, HostTrail>;
+  /** How many runs changed something; null once a run has shown that the task can leave all hosts as they are. */
+  changingRuns: number | null;
+}
+
+export function trailOf(
+  tasks: readonly (JoinedTask | undefined)[],
+  columns: readonly Column[],
+  hostCount: number,
+): Trail {
+  const trail: Trail = { severities: new Int8Array(columns.length), hosts: new Map(), changingRuns: 0 };
+  const isHandler = tasks.some((task) => task?.first.isHandler);
+  const worst = new Int8Array(hostCount).fill(NOT_REACHED);
+  for (const [index, column] of columns.entries()) {
+    const present = findWorst(tasks[index], column, worst);
+    let severity = NOT_REACHED;
+    let [hasChanged, hasRun] = [false, false];
+    for (const host of present) {
+      const own = worst[host] ?? NOT_REACHED;
+      let hostTrail = trail.hosts.get(host);
+      if (!hostTrail) trail.hosts.set(host, (hostTrail = new HostTrail()));
+      hostTrail.add(index, own);
+      severity = Math.max(severity, own);
+      hasChanged ||= own === SEVERITY.changed;
+      hasRun ||= own !== SEVERITY.unreachable;
+    }
+    for (const host of column.quiet) if (worst[host] === NOT_REACHED) trail.hosts.get(host)?.add(index, SEVERITY.ok);
+    for (const host of present) worst[host] = NOT_REACHED;
+    trail.severities[index] = severity;
+
+    // A handler that was not notified has no line, and neither has an ok result that is hidden.
+    const wasIdle = hasRun || (isHandler ? column.finished : column.quiet).length > 0;
+    if (trail.changingRuns !== null && (hasChanged || wasIdle))
+      trail.changingRuns = hasChanged ? trail.changingRuns + 1 : null;
+  }
+  return trail;
+}
+
+/** Writes each host's worst severity into `worst`, and returns the hosts that have one. */
+function findWorst(task: JoinedTask | undefined, { run: { entries }, hostIds }: Column, worst: Int8Array): number[] {
+  const present = [];
+  for (const part of task?.parts ?? []) {
+    for (let result = part.firstResult; result; result = entries.next(result)) {
+      const host = hostIds[entries.host(result)] ?? -1;
+      if (host < 0) continue;
+      const known = worst[host] ?? NOT_REACHED;
+      if (known === NOT_REACHED) present.push(host);
+      worst[host] = Math.max(known, entries.severity(result));
+    }
+  }
+  return present;
+}

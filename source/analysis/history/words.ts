@@ -1,0 +1,55 @@
+import type { Run } from '../../store/run.ts';
+import type { Store } from '../../store/store.ts';
+import { dayOf } from '../../util/time.ts';
+import { duration, plural } from '../../util/words.ts';
+import type { CauseGroup, Finding, PlaybookHistory } from './model.ts';
+import { NOT_REACHED } from './trail.ts';
+
+// What the history view and the reports both say.
+
+/** "run 5 (2026-03-06)". */
+export function describeRun(store: Store, run: Run | undefined): string {
+  if (!run) return '';
+  return `run ${store.numberOf(run)}${run.started === null ? '' : ` (${dayOf(run.started)})`}`;
+}
+
+/** "7 runs, 2026-03-02 to 2026-03-08". */
+export function describeSpan(runs: readonly Run[]): string {
+  const days = runs.flatMap(({ started }) => (started === null ? [] : [dayOf(started)])).sort();
+  const span = [...new Set([days[0], days.at(-1)])].join(' to ');
+  return [plural(runs.length, 'run'), span].filter(Boolean).join(', ');
+}
+
+/** What a finding means, as one sentence with no name from the log in it. */
+export function describeFinding(store: Store, finding: Finding): string {
+  const { kind, task, since, lastSeen, isCurrent, causes, seconds } = finding;
+  const at = (index: number) => describeRun(store, task.playbook.runs[index]);
+  const reached = task.severities.filter((severity) => severity !== NOT_REACHED).length;
+  const failed = new Set(causes.flatMap(({ runs }) => runs)).size;
+  switch (kind) {
+    case 'failing':
+      return `It has failed since ${at(since)}.${isCurrent ? '' : ` No run after ${at(lastSeen)} has a result for it there.`}`;
+    case 'flaky':
+      return `It failed in ${failed} of ${plural(reached, 'run')}, ${isCurrent ? 'the last run among them' : `last in ${at(lastSeen)}`}.`;
+    case 'fixed':
+      return `It has passed since ${at(since)}, after failing in ${plural(failed, 'run')}.`;
+    case 'slower':
+      return `It took ${duration(seconds?.before ?? null)} at first and takes ${duration(seconds?.after ?? null)} now; slow since ${at(since)}.`;
+    case 'always-changed':
+      return `It changed something in every run that ran it, since ${at(since)}.`;
+  }
+}
+
+export const describeFrequency = ({ runs }: CauseGroup): string => `In ${plural(runs.length, 'run')}`;
+
+/** What the reader should know about how a playbook's history was worked out. */
+export function remarksOnHistory({ runs, columns }: PlaybookHistory): string[] {
+  const quiet = columns.filter((column) => column.quiet.length > 0).length;
+  const undated = runs.filter(({ started }) => started === null).length;
+  return [
+    quiet > 0 && `Ok results are hidden in ${plural(quiet, 'run')}; a task with no line there is taken to have passed.`,
+    undated > 0 &&
+      runs.length > 1 &&
+      `The start of ${plural(undated, 'run')} is not known, so the order is that of the input.`,
+  ].filter((remark) => remark !== false);
+}

@@ -1,0 +1,138 @@
+import { fitMarks, legendOf, marksOf, secondsOf, type GridRow } from '../analysis/history/grid.ts';
+import {
+  FINDING_KINDS,
+  type Finding,
+  type FindingKind,
+  type History,
+  type PlaybookHistory,
+} from '../analysis/history/model.ts';
+import {
+  describeFinding,
+  describeFrequency,
+  describeRun,
+  describeSpan,
+  remarksOnHistory,
+} from '../analysis/history/words.ts';
+import { nameOf } from '../analysis/outcome-words.ts';
+import { fatalErrors } from '../diagnosis/errors.ts';
+import { didNothing, statusOf } from '../diagnosis/verdict.ts';
+import { hostLabel } from '../store/run.ts';
+import type { Store } from '../store/store.ts';
+import { duration, plural, someOf } from '../util/words.ts';
+import { moreOutline, roomFor, type Outline, type Words } from './outline.ts';
+import { caveatsOutline, runTitle } from './run-title.ts';
+
+const USUAL_ROOM = { findings: 20, hosts: 5, causes: 3, causeLines: 3, cells: 50, runs: 5 };
+type Room = typeof USUAL_ROOM;
+
+const TITLES: Record<FindingKind, string> = {
+  failing: 'Failing',
+  flaky: 'Flaky',
+  slower: 'Slower',
+  'always-changed': 'Always changed',
+  fixed: 'Fixed',
+};
+
+/** For each playbook: how its runs ended, its findings, and the grid of the tasks that have one. */
+export function historyOutline(store: Store, { playbooks, findings }: History, showsAll: boolean): Outline {
+  const room = roomFor(USUAL_ROOM, showsAll);
+  if (playbooks.length === 0) return [{ kind: 'line', words: ['No task in any run matches.'] }];
+  return playbooks.flatMap((playbook): Outline => {
+    const own = findings.filter(({ task }) => task.playbook === playbook);
+    const notable = new Set(own.map(({ task }) => task));
+    const tasks = playbook.tasks.filter((task) => showsAll || notable.has(task));
+    const nothing: Outline = [
+      { kind: 'heading', words: ['No task is failing, flaky, slower, always changed or fixed'] },
+    ];
+    return [
+      ...runsOutline(store, playbook, room),
+      ...(own.length > 0 ? FINDING_KINDS.flatMap((kind) => kindOutline(store, kind, own, room)) : nothing),
+      ...gridOutline(
+        playbook,
+        tasks.map((task) => ({ playbook, task })),
+        room,
+      ),
+    ];
+  });
+}
+
+const item = (...words: Words): Outline[number] => ({ kind: 'item', words });
+
+function runsOutline(store: Store, playbook: PlaybookHistory, room: Room): Outline {
+  const { name, runs } = playbook;
+  const last = runs.at(-1);
+  if (!last) return [];
+  const listed = (label: string, some: typeof runs): Outline => {
+    const newest = some.toReversed().map((run) => describeRun(store, run));
+    return some.length > 0 ? [item(`${label} ${plural(some.length, 'run')}: ${someOf(newest, room.runs)}`)] : [];
+  };
+  return [
+    { kind: 'title', words: ['History of ', { name }, `: ${describeSpan(runs)}`] },
+    item('Last: ', ...runTitle(store, last)),
+    ...caveatsOutline(last),
+    // An error that stops Ansible belongs to no task, and so to no finding.
+    ...fatalErrors(last).map(({ text }) => ({ kind: 'quote', text, mostLines: room.causeLines }) as const),
+    ...listed(
+      'Failed in',
+      runs.filter((run) => statusOf(run) === 'failed'),
+    ),
+    ...listed(
+      'Incomplete in',
+      runs.filter((run) => statusOf(run) === 'incomplete'),
+    ),
+    ...listed('NO HOST matched or ran anything in', runs.filter(didNothing)),
+    ...remarksOnHistory(playbook).map((remark) => item(remark)),
+  ];
+}
+
+function kindOutline(store: Store, kind: FindingKind, all: Finding[], room: Room): Outline {
+  const findings = all.filter((finding) => finding.kind === kind);
+  const hostWords = (hosts: string[]) => ({ hosts: someOf(hosts.map(hostLabel), room.hosts) });
+  const outline = findings
+    .slice(0, room.findings)
+    .flatMap((finding): Outline => [
+      { kind: 'heading', words: [`${TITLES[kind]}: `, { name: nameOf(finding.task.latest) }] },
+      item('On ', hostWords(finding.hosts), `. ${describeFinding(store, finding)}`),
+      ...finding.causes
+        .slice(0, room.causes)
+        .flatMap((group): Outline => [
+          item(`${describeFrequency(group)}, on `, hostWords(group.hosts), ':'),
+          { kind: 'quote', text: group.cause, mostLines: room.causeLines },
+        ]),
+      ...moreOutline(finding.causes.length, room.causes),
+    ]);
+  const rest = findings.length - room.findings;
+  return rest > 0
+    ? [...outline, { kind: 'heading', words: [`${TITLES[kind]}: ${plural(rest, 'more task')}; --all shows every one`] }]
+    : outline;
+}
+
+function gridOutline(playbook: PlaybookHistory, rows: GridRow[], room: Room): Outline {
+  const cellsOf = (row: GridRow): Words[] => {
+    const marks = fitMarks(marksOf(row), room.cells).map(({ text }) => text);
+    const times = secondsOf(row).filter((seconds) => seconds !== null);
+    const name = row.task ? { name: nameOf(row.task.latest) } : 'The whole run';
+    // In brackets, so that a blank at either end shows.
+    return [[name], [{ hosts: `[${marks.join('')}]` }], [duration(times[0] ?? null)], [duration(times.at(-1) ?? null)]];
+  };
+  const hidden = playbook.tasks.length - rows.length;
+  return [
+    {
+      kind: 'table',
+      columns: ['Task', 'Runs, oldest first', 'First time', 'Last time'],
+      rows: [{ playbook }, ...rows].map(cellsOf),
+    },
+    ...legendOf(playbook.runs.length > room.cells).map((line): Outline[number] => ({
+      kind: 'line',
+      words: [{ hosts: line }],
+    })),
+    ...(hidden > 0
+      ? [
+          {
+            kind: 'line',
+            words: [`${plural(hidden, 'more task')} with no finding; --all shows every one.`],
+          } satisfies Outline[number],
+        ]
+      : []),
+  ];
+}

@@ -1,0 +1,114 @@
+import type { ReactNode } from 'react';
+import { legendOf, marksOf, secondsOf, spotsAt, type GridRow } from '../../../analysis/history/grid.ts';
+import { describeFinding, describeFrequency, describeRun, remarksOnHistory } from '../../../analysis/history/words.ts';
+import { shortHost } from '../../../analysis/host-names.ts';
+import { describeOutcome, nameOf } from '../../../analysis/outcome-words.ts';
+import { headline } from '../../../diagnosis/cause/excerpt.ts';
+import { fatalErrors } from '../../../diagnosis/errors.ts';
+import { clamp } from '../../../state/scroll.ts';
+import type { Size } from '../../../state/state.ts';
+import type { TonedText } from '../../../state/tone.ts';
+import type { Run } from '../../../store/run.ts';
+import type { Store } from '../../../store/store.ts';
+import { duration, someOf } from '../../../util/words.ts';
+import { useExplorer } from '../../hooks/use-explorer.ts';
+import { toneOfRun } from '../../parts/labels.tsx';
+import { Paragraphs } from '../../parts/paragraphs.tsx';
+import { StyledLine } from '../../parts/styled-line.tsx';
+import { markPieces } from './grid-line.tsx';
+
+const NAMED_HOSTS = 4;
+
+/** More than any window has room for. */
+const MOST_CAUSES = 100;
+
+interface Props {
+  row: GridRow;
+  /** That of the picked run. */
+  index: number;
+  size: Size;
+  /** Runs share the grid's marks, so those around the picked one are shown again with a mark each. */
+  showsStrip: boolean;
+}
+
+/** The picked run of a row, and below it the row's finding with its causes. */
+export function CellDetails({ row, index, size: { width, height }, showsStrip }: Props): ReactNode {
+  const { store } = useExplorer();
+  const run = row.playbook.runs[index];
+  if (!run) return null;
+  const legend = legendOf(showsStrip).join('\n');
+  const texts: TonedText[] = [
+    ...(row.finding
+      ? findingTexts(store, row)
+      : [{ text: row.task ? nameOf(row.task.latest) : row.playbook.name, tone: 'strong' } as const]),
+    ...remarksOnHistory(row.playbook).map((text): TonedText => ({ text, tone: 'warning' })),
+    ...(row.finding ? [] : [{ text: legend, tone: 'dim' } as const]),
+  ];
+  const lines = [...(showsStrip ? [stripAround(row, index, width - 2)] : []), cellLine(store, row, index, run)];
+  return (
+    <>
+      {lines.map((pieces, at) => (
+        <StyledLine key={at} width={width} pieces={[{ text: ' ', tone: 'plain' }, ...pieces]} />
+      ))}
+      <Paragraphs
+        texts={texts}
+        size={{ width, height: height - lines.length }}
+        more="--history --summary prints it all"
+      />
+    </>
+  );
+}
+
+function stripAround(row: GridRow, index: number, width: number): TonedText[] {
+  const marks = marksOf(row);
+  const room = width - 2;
+  const start = clamp(index - Math.floor(room / 2), 0, Math.max(0, marks.length - room));
+  const [before, after] = [marks.slice(start, index), marks.slice(index + 1, start + room)];
+  return [
+    ...markPieces(before, null, 1),
+    ...markPieces(marks.slice(index, index + 1), 0, 3),
+    ...markPieces(after, null, 1),
+  ];
+}
+
+const hostList = (run: Run, hosts: string[]) =>
+  someOf(
+    hosts.map((host) => shortHost(run, host)),
+    NAMED_HOSTS,
+  );
+
+/** "run 5 (2026-03-06), 1.0s: failed on web1: the certificate has expired". */
+function cellLine(store: Store, row: GridRow, index: number, run: Run): TonedText[] {
+  const when = [describeRun(store, run), duration(secondsOf(row)[index] ?? null)].filter(Boolean).join(', ');
+  const lead: TonedText = { text: `${when}: `, tone: 'accent' };
+  const because = (cause: string | null | undefined): TonedText => ({
+    text: cause ? `: ${headline(cause)}` : '',
+    tone: 'plain',
+  });
+  if (!row.task)
+    return [lead, { text: describeOutcome(run), tone: toneOfRun(run) }, because(fatalErrors(run)[0]?.text)];
+
+  const spots = spotsAt(row, index);
+  const [worst] = spots;
+  if (!worst) return [lead, { text: `no result for this task; the run: ${describeOutcome(run)}`, tone: 'dim' }];
+  const outcome = run.entries.outcome(worst.entry);
+  const hosts = spots.flatMap(({ entry }) => (run.entries.outcome(entry) === outcome ? [run.hostName(entry)] : []));
+  return [
+    lead,
+    { text: `${outcome} on ${hostList(run, hosts)}`, tone: outcome },
+    because(run.entries.cause(worst.entry)),
+  ];
+}
+
+function findingTexts(store: Store, { finding }: GridRow): TonedText[] {
+  if (!finding) return [];
+  const { latest, playbook } = finding.task;
+  return [
+    { text: `${nameOf(latest)}, in ${playbook.name}, on ${hostList(latest.run, finding.hosts)}`, tone: 'strong' },
+    { text: describeFinding(store, finding), tone: 'plain' },
+    ...finding.causes.slice(0, MOST_CAUSES).map((group): TonedText => ({
+      text: `${describeFrequency(group)}, on ${hostList(latest.run, group.hosts)}: ${headline(group.cause)}`,
+      tone: 'error',
+    })),
+  ];
+}

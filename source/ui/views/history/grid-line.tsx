@@ -1,0 +1,174 @@
+import type { ReactNode } from 'react';
+import {
+  cellOf,
+  fitMarks,
+  marksOf,
+  secondsOf,
+  trendOf,
+  type GridRow,
+  type Mark,
+} from '../../../analysis/history/grid.ts';
+import type { FindingKind, History, PlaybookHistory } from '../../../analysis/history/model.ts';
+import { shortHost } from '../../../analysis/host-names.ts';
+import { nameOf } from '../../../analysis/outcome-words.ts';
+import type { Tone, TonedText } from '../../../state/tone.ts';
+import type { Run } from '../../../store/run.ts';
+import { splitRole } from '../../../store/task.ts';
+import { dayOf } from '../../../util/time.ts';
+import { widthOf } from '../../../util/width.ts';
+import { duration, plural } from '../../../util/words.ts';
+import { useExplorer } from '../../hooks/use-explorer.ts';
+import { TaskName, WithAside } from '../../parts/labels.tsx';
+import { shownText, Span } from '../../parts/span.tsx';
+
+/** How a row's width is shared. */
+export interface Layout {
+  kindWidth: number;
+  /** With the kind. */
+  nameWidth: number;
+  cells: number;
+  /** 3 where there are few runs, so that brackets can stand around the picked one; else 1. */
+  cellWidth: number;
+  trendWidth: number;
+}
+
+const KINDS: Record<FindingKind, TonedText> = {
+  failing: { text: 'FAILING', tone: 'failed' },
+  flaky: { text: 'flaky', tone: 'unreachable' },
+  slower: { text: 'slower', tone: 'warning' },
+  'always-changed': { text: 'always-changed', tone: 'changed' },
+  fixed: { text: 'fixed', tone: 'ok' },
+};
+
+const TREND_CELLS = 7;
+const TIME_WIDTH = 6;
+
+export function layoutOf(history: History | undefined, width: number): Layout {
+  const runs = history?.playbooks.reduce((most, playbook) => Math.max(most, playbook.runs.length), 1) ?? 1;
+  const isTimed = history?.playbooks.some((playbook) => playbook.runs.some((run) => run.duration !== null));
+  const trendWidth = isTimed && width >= 60 ? 1 + TREND_CELLS + TIME_WIDTH : 0;
+  const room = Math.floor((width - trendWidth) * 0.4);
+  const cellWidth = runs * 3 <= room ? 3 : 1;
+  const cells = Math.min(runs, room);
+  const kindWidth = history?.findings.reduce((most, { kind }) => Math.max(most, KINDS[kind].text.length + 1), 0) ?? 0;
+  const nameWidth = width - trendWidth - cells * cellWidth - 1;
+  return { kindWidth: Math.min(kindWidth, Math.floor(nameWidth * 0.4)), nameWidth, cells, cellWidth, trendWidth };
+}
+
+export function toneOfMark({ outcome }: Mark): Tone {
+  if (outcome === 'unsure') return 'warning';
+  return outcome ?? 'plain';
+}
+
+/** Marks as pieces of text. Neighbours of one tone share a piece, since each piece costs Ink time. */
+export function markPieces(marks: readonly Mark[], picked: number | null, cellWidth: number): TonedText[] {
+  const pieces: TonedText[] = [];
+  for (const [index, mark] of marks.entries()) {
+    const isPicked = index === picked;
+    const wide = isPicked ? `[${mark.text}]` : ` ${mark.text} `;
+    const piece: TonedText = {
+      text: cellWidth > 1 ? wide : mark.text,
+      tone: isPicked && cellWidth === 1 ? 'match' : toneOfMark(mark),
+    };
+    const last = pieces.at(-1);
+    if (last?.tone === piece.tone) last.text += piece.text;
+    else pieces.push(piece);
+  }
+  return pieces;
+}
+
+/** Above the marks: the runs' numbers, or with many runs the two ends. */
+export function GridHeading({ playbook: { runs }, layout }: { playbook: PlaybookHistory; layout: Layout }): ReactNode {
+  const { store } = useExplorer();
+  const { nameWidth, cells, cellWidth, trendWidth } = layout;
+  const width = cells * cellWidth;
+  const [first, last] = [runs[0], runs.at(-1)];
+  const ends = (label: (run: Run) => string) => (first && last ? [label(first), label(last)] : []);
+  const byNumber = ends((run) => String(store.numberOf(run)));
+  const byDay = ends(({ started }) => (started === null ? '' : dayOf(started)));
+  const used = Math.min(width, runs.length * cellWidth);
+  const [from = '', to = ''] = byDay.every(Boolean) && byDay.join(' ').length <= used ? byDay : byNumber;
+  const isNumbered = cellWidth > 1 && store.runs.length < 100;
+  const labels = isNumbered
+    ? runs.map((run) => `${store.numberOf(run)} `.padStart(cellWidth)).join('')
+    : `${from} `.padEnd(used - to.length) + to;
+  const share = runs.length > cells ? `about ${Math.round(runs.length / cells)} to a mark: ` : '';
+  return (
+    <>
+      <Span tone="dim" width={nameWidth + 1}>
+        {`${share ? `runs, ${share}` : 'run '}`.padStart(nameWidth + 1)}
+      </Span>
+      <Span tone="dim" width={width}>
+        {labels}
+      </Span>
+      <Span tone="dim" width={trendWidth}>
+        {' time'}
+      </Span>
+    </>
+  );
+}
+
+/** A name, a mark for each run, and the trend of its time. `picked` is the index of the run under the cursor. */
+export function GridLine({ row, layout, picked }: { row: GridRow; layout: Layout; picked: number | null }): ReactNode {
+  const { cells, cellWidth, trendWidth } = layout;
+  const count = row.playbook.runs.length;
+  const marks = fitMarks(marksOf(row), cells);
+  const pieces = markPieces(marks, picked === null ? null : cellOf(picked, count, cells), cellWidth);
+  const latest = secondsOf(row).findLast((seconds) => seconds !== null) ?? null;
+  return (
+    <>
+      <RowName row={row} layout={layout} />{' '}
+      {pieces.map(({ text, tone }, index) => (
+        <Span key={index} tone={tone}>
+          {text}
+        </Span>
+      ))}
+      {' '.repeat((cells - marks.length) * cellWidth)}
+      <Span tone={row.finding?.kind === 'slower' ? 'warning' : 'dim'} width={trendWidth}>
+        {` ${trendOf(row, TREND_CELLS).padEnd(TREND_CELLS)}${duration(latest).padStart(TIME_WIDTH)}`}
+      </Span>
+    </>
+  );
+}
+
+function RowName({
+  row: { playbook, task, finding },
+  layout: { nameWidth, kindWidth },
+}: {
+  row: GridRow;
+  layout: Layout;
+}): ReactNode {
+  if (!task)
+    return (
+      <WithAside
+        tone="accent"
+        text={playbook.name}
+        aside={`  ${plural(playbook.runs.length, 'run')}`}
+        width={nameWidth}
+      />
+    );
+  if (!finding) {
+    return (
+      <>
+        {'  '}
+        <TaskName task={task.latest.first} width={nameWidth - 2} />
+      </>
+    );
+  }
+  const { text, tone } = KINDS[finding.kind];
+  const [host = '', ...others] = finding.hosts;
+  const who = `  ${others.length > 0 ? plural(others.length + 1, 'host') : shortHost(task.latest.run, host)}`;
+  const name = splitRole(nameOf(task.latest)).rest;
+  return (
+    <>
+      <Span tone={tone} width={kindWidth - 1}>
+        {text}
+      </Span>{' '}
+      <WithAside
+        text={name}
+        aside={widthOf(shownText(name + who)) <= nameWidth - kindWidth ? who : ''}
+        width={nameWidth - kindWidth}
+      />
+    </>
+  );
+}

@@ -1,0 +1,126 @@
+import { useMemo, type ReactNode } from 'react';
+import { isFailed, lastGoodRun, marksOf, rowOfFinding, spotsAt, type GridRow } from '../../../analysis/history/grid.ts';
+import type { History as Model } from '../../../analysis/history/model.ts';
+import { describeSpan } from '../../../analysis/history/words.ts';
+import type { Action, Target } from '../../../state/actions.ts';
+import { clamp } from '../../../state/scroll.ts';
+import type { SurveyView } from '../../../state/state.ts';
+import type { Run } from '../../../store/run.ts';
+import { plural } from '../../../util/words.ts';
+import { useExplorer } from '../../hooks/use-explorer.ts';
+import { useSurvey } from '../../hooks/use-survey.ts';
+import { ROW_MARGINS } from '../../parts/list.tsx';
+import { Table } from '../../parts/table.tsx';
+import { CellDetails } from './cell-details.tsx';
+import { GridHeading, GridLine, layoutOf } from './grid-line.tsx';
+
+/** How many steps of Tab cross all runs. */
+const TAB_STOPS = 12;
+
+function rowsOf(history: Model | undefined): GridRow[] {
+  if (!history) return [];
+  const grids = history.playbooks.flatMap((playbook) => [
+    { playbook },
+    ...playbook.tasks.map((task) => ({ playbook, task })),
+  ]);
+  return [...history.findings.map(rowOfFinding), ...grids];
+}
+
+/** The run that the user moved to; until then, the last that shows the row's finding or reached its task. */
+function indexIn({ playbook, task, finding }: GridRow, picked: Run | null): number {
+  const index = picked ? playbook.runs.indexOf(picked) : -1;
+  if (index >= 0) return index;
+  return finding?.lastSeen ?? (task ? task.tasks.indexOf(task.latest) : playbook.runs.length - 1);
+}
+
+/** What is flaky, since when has this failed, and what is getting slower? The findings, then a grid for each playbook. */
+export function History({ view }: { view: SurveyView }): ReactNode {
+  const { size } = useExplorer();
+  const { survey, empty } = useSurvey(view, 'No task in any run matches.');
+  const history = survey?.history;
+  const rows = useMemo(() => rowsOf(history), [history]);
+  const selected = rows[clamp(view.cursor, 0, rows.length - 1)];
+  const layout = layoutOf(history, size.width - ROW_MARGINS);
+  const at = (row: GridRow) => indexIn(row, view.picked);
+  const span = history && describeSpan(history.playbooks.flatMap(({ runs }) => runs));
+  return (
+    <Table
+      view={view}
+      title={history ? `History: ${span}; ${plural(history.findings.length, 'finding')}` : 'History'}
+      heading={selected && <GridHeading playbook={selected.playbook} layout={layout} />}
+      rows={rows}
+      renderRow={(row) => <GridLine row={row} layout={layout} picked={row === selected ? at(row) : null} />}
+      empty={empty}
+      onOpen={(row) => openAt(row, at(row))}
+      onKey={(action, row) => actAt(action, row, at(row))}
+      targetOf={(row) => targetAt(row, at(row))}
+      renderDetails={(row, room) => (
+        <CellDetails row={row} index={at(row)} size={room} showsStrip={row.playbook.runs.length > layout.cells} />
+      )}
+      detailShare={0.4}
+      hints={
+        selected
+          ? [
+              ['fold', 'earlier'],
+              ['unfold', 'later'],
+              ['comparison', 'vs last good'],
+              ['previousFailure', 'earlier failure'],
+            ]
+          : []
+      }
+    />
+  );
+}
+
+function openAt(row: GridRow, index: number): Action[] {
+  const [spot] = spotsAt(row, index);
+  const run = row.playbook.runs[index];
+  if (spot) return [{ type: 'goTo', spot }];
+  return run ? [{ type: 'showRun', run }] : [];
+}
+
+function targetAt(row: GridRow, index: number): Target {
+  const spots = spotsAt(row, index);
+  const run = row.playbook.runs[index];
+  const hosts = row.finding?.hosts ?? spots.map(({ task, entry }) => task.run.hostName(entry));
+  return {
+    spot: spots[0] ?? null,
+    place: run && spots.length === 0 ? { run, line: run.line } : undefined,
+    copy: hosts.length > 0 ? { text: hosts.join(','), what: plural(hosts.length, 'host name') } : null,
+  };
+}
+
+/** The keys that go sideways, or to a failure, move along the row. */
+function actAt(action: Action, row: GridRow, index: number): Action[] | undefined {
+  const { runs } = row.playbook;
+  const say = (message: string): Action[] => [{ type: 'say', message }];
+  const pick = (wanted: number): Action[] => {
+    const run = runs[clamp(wanted, 0, runs.length - 1)];
+    return run ? [{ type: 'pickRun', run }] : [];
+  };
+  switch (action.type) {
+    case 'fold':
+      return pick(index - 1);
+    case 'unfold':
+      return pick(index + 1);
+    case 'nextPane':
+      return pick(index + action.direction * Math.ceil(runs.length / TAB_STOPS));
+    case 'nextFailure': {
+      const failed = marksOf(row).flatMap((mark, at) => (isFailed(mark) ? [at] : []));
+      const next = action.direction > 0 ? failed.find((at) => at > index) : failed.findLast((at) => at < index);
+      return next === undefined
+        ? say(`This row has no ${action.direction > 0 ? 'later' : 'earlier'} failure.`)
+        : pick(next);
+    }
+    case 'compareWithPrevious': {
+      const [before, after] = [lastGoodRun(row, index), runs[index]];
+      return before && after
+        ? [{ type: 'compareRuns', before, after }]
+        : say('This row has no good run before this one.');
+    }
+    case 'copyCommand':
+      return say('Enter goes to this run, and y r there copies its command.');
+    default:
+      return undefined;
+  }
+}
