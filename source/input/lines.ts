@@ -20,7 +20,7 @@ export class Lines implements RawLog {
 
   constructor(
     private readonly bytes: Bytes,
-    private readonly listener: LineListener = () => {},
+    private listener: LineListener = () => {},
   ) {}
 
   static of(text: string): Lines {
@@ -47,6 +47,8 @@ export class Lines implements RawLog {
   /** A last line with no newline counts only now. */
   finish(): void {
     if (this.unfinishedBytes > 0) this.emitHeld(0);
+    // The lines live as long as their runs do, and must not keep the reader and its last chunk alive.
+    this.listener = () => {};
   }
 
   get blockCount(): number {

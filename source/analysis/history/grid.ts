@@ -3,6 +3,7 @@ import type { Entry } from '../../store/entries.ts';
 import { isFailure, outcomeAt, SEVERITY, type Outcome } from '../../store/outcome.ts';
 import type { Run } from '../../store/run.ts';
 import type { Spot } from '../../store/task.ts';
+import { groupBy } from '../../util/group-by.ts';
 import { median } from '../../util/median.ts';
 import { OUTCOME_MARKS } from '../outcome-words.ts';
 import { resultsIn } from './columns.ts';
@@ -94,12 +95,15 @@ function rankOf({ outcome }: Mark): number {
   return outcome === 'unsure' ? SEVERITY.rescued : SEVERITY[outcome];
 }
 
-/** At most `cells` marks. Runs that share one show their worst, and a failure in only some of them is told apart. */
+/** At most `cells` marks. Runs that share one show any trouble that one of them had, and otherwise what was usual. */
 export function fitMarks(marks: readonly Mark[], cells: number): Mark[] {
   return shared(marks, cells).map((own) => {
     const worst = own.reduce((a, b) => (rankOf(b) > rankOf(a) ? b : a));
-    const isMixed = isFailed(worst) && own.some((mark) => mark.outcome !== null && !isFailed(mark));
-    return isMixed ? { text: 'f', outcome: 'failed' } : worst;
+    const reached = own.filter(({ outcome }) => outcome !== null);
+    if (isFailed(worst)) return reached.every(isFailed) ? worst : { text: 'f', outcome: 'failed' };
+    if (rankOf(worst) > SEVERITY.changed) return worst;
+    const [usual] = [...groupBy(reached, ({ text }) => text).values()].sort((a, b) => b.length - a.length);
+    return usual?.[0] ?? worst;
   });
 }
 

@@ -47,12 +47,12 @@ export function layoutOf(history: History | undefined, width: number): Layout {
   const runs = history?.playbooks.reduce((most, playbook) => Math.max(most, playbook.runs.length), 1) ?? 1;
   const isTimed = history?.playbooks.some((playbook) => playbook.runs.some((run) => run.duration !== null));
   const trendWidth = isTimed && width >= 60 ? 1 + TREND_CELLS + TIME_WIDTH : 0;
-  const room = Math.floor((width - trendWidth) * 0.4);
+  const room = Math.floor((width - trendWidth) * 0.36);
   const cellWidth = runs * 3 <= room ? 3 : 1;
   const cells = Math.min(runs, room);
   const kindWidth = history?.findings.reduce((most, { kind }) => Math.max(most, KINDS[kind].text.length + 1), 0) ?? 0;
   const nameWidth = width - trendWidth - cells * cellWidth - 1;
-  return { kindWidth: Math.min(kindWidth, Math.floor(nameWidth * 0.4)), nameWidth, cells, cellWidth, trendWidth };
+  return { kindWidth: Math.min(kindWidth, Math.floor(nameWidth * 0.45)), nameWidth, cells, cellWidth, trendWidth };
 }
 
 export function toneOfMark({ outcome }: Mark): Tone {
