@@ -98,7 +98,7 @@ test('d marks results in the raw log, and r opens the log of a run in the menu',
       log([['T', failure('a', { rc: 1 }), failure('b', { rc: 2 })]]) + banner('PLAY RECAP') + fixture('demo.log'),
     ),
   );
-  await app.press('R', 'g', 'r');
+  await app.press('R', '1', 'Enter', '1', 'r');
   assert.match(app.cursors[0], /^2 PLAY \[Site\]/);
   await app.press('j', 'j', 'j', 'd', 'j', 'd');
   assert.match(app.screen, /▾ rc\n +-1\n +\+2/);

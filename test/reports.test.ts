@@ -117,6 +117,7 @@ test('every sample gives JSON of the documented shape', () => {
   );
   const questions = [
     ['--compare', EARLIER, DEMO],
+    ['--history', fixturePath('recorded/week')],
     ['--changes', fixturePath('recorded/review.log')],
     ['--field', 'stdout', fixturePath('recorded/audit.log')],
   ];

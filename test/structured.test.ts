@@ -125,7 +125,7 @@ test("ARA's database gives each playbook, and is left as it was", () => {
 
 test('with several playbooks in the database, the explorer asks which', async (t) => {
   const app = await openApp(t, fixturePath('recorded/ara.sqlite.gz'));
-  assert.match(app.screen, /Choose a run[^]*1 OK +strategies\.yml[^]*2 FAILED +kinds\.yml/);
+  assert.match(app.screen, /Choose a run[^]*1 [-\d :]+ OK +strategies\.yml[^]*2 [-\d :]+ FAILED +kinds\.yml/);
   await app.press('Enter');
   assert.match(app.pane('Result'), /No route to host.*action: ping.*task path: \/tmp\/shop\/kinds\.yml:9.*started: /);
   await app.press('i');

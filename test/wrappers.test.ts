@@ -67,7 +67,10 @@ const mapLines = (text, change) =>
 const wrap = (text, prefix) => mapLines(text, (line, number) => prefix(number) + line);
 
 /** A prefix may add times, and nothing else. */
-const timeless = (runs) => JSON.parse(JSON.stringify(runs, (key, value) => (key === 'duration' ? undefined : value)));
+const timeless = (runs) =>
+  JSON.parse(
+    JSON.stringify(runs, (key, value) => (['duration', 'started', 'Started'].includes(key) ? undefined : value)),
+  );
 
 for (const [name, prefix] of Object.entries(WRAPPERS)) {
   test(`the prefix of ${name} changes no run`, async () => {

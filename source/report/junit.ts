@@ -127,7 +127,8 @@ class Cases {
       name: `${taskName} [${printable(hostLabel(run.hostName(entry)))}]`,
       seconds: run.entries.timing(entry)?.duration ?? task.duration,
     };
-    if (outcome === 'skipped') return { ...facts, ending: { element: 'skipped', type: outcome, message: outcome } };
+    if (outcome === 'skipped')
+      return { name: facts.name, ending: { element: 'skipped', type: outcome, message: outcome } };
     if (!run.entries.isFailure(entry)) return facts;
 
     const cause = this.mask(causeOf(spot));

@@ -30,12 +30,12 @@ export function skippedOutline(store: Store, showsAll: boolean): Outline {
 
 export function runTitle(store: Store, run: Run): Words {
   const playbook = playbookName(run);
-  const facts = [describeOutcome(run), duration(run.duration), ...describeTolerated(run)].filter(Boolean);
+  const start = run.started && `started ${minuteOf(run.started)}`;
+  const facts = [describeOutcome(run), duration(run.duration), ...describeTolerated(run), start].filter(Boolean);
   return [
     { name: run.source.name },
     store.runs.length > 1 ? `, run ${store.numberOf(run)} of ${store.runs.length}` : '',
     ...(playbook ? [', ', { name: playbook }] : []),
-    run.started === null ? '' : `, ${minuteOf(run.started)}`,
     `: ${facts.join(', ')}`,
   ];
 }

@@ -4,7 +4,9 @@ import { awxPages, navigatorArtifact } from './events.ts';
 import { fixturePath } from './read.ts';
 
 const files = ['recorded', 'written'].flatMap((folder) =>
-  readdirSync(fixturePath(folder)).map((name) => ({ name, content: readFileSync(fixturePath(`${folder}/${name}`)) })),
+  readdirSync(fixturePath(folder), { withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ name }) => ({ name, content: readFileSync(fixturePath(`${folder}/${name}`)) })),
 );
 
 /** At least one readable input of every format that is a file. */

@@ -1,6 +1,9 @@
 import type { Run } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
 import { isoTime } from '../../util/time.ts';
+import { LOG_PATH_START } from './log-path.ts';
+
+const LOGGED = new RegExp(LOG_PATH_START);
 
 const DAY = 86_400;
 
@@ -20,7 +23,11 @@ function timeOf(prefix: string): number | null {
 /** The date and time in a prefix or a stamp. Packer's prefix, among others, starts with the seconds since 1970. */
 export function dateOf(text: string): string | null {
   const [, seconds] = /^\[?([12]\d{9})\b/.exec(text) ?? [];
-  return isoTime(text) ?? (seconds === undefined ? null : isoTime(new Date(Number(seconds) * 1000).toISOString()));
+  // A CI job that prints a log_path file puts the time of printing in front of the run's own.
+  return (
+    isoTime(LOGGED.exec(text)?.[0] ?? text) ??
+    (seconds === undefined ? null : isoTime(new Date(Number(seconds) * 1000).toISOString()))
+  );
 }
 
 function between(start: number | null, end: number | null): number | null {

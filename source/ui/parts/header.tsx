@@ -48,11 +48,11 @@ function headlineOf(state: RunState): (TonedText & { rank: number })[] {
   return [
     { rank: 4, tone: 'strong', text: cutStart(fileName, Math.max(24, Math.floor(size.width / 4))) },
     { rank: 2, tone: 'plain', text: store.runs.length > 1 ? `run ${store.numberOf(run)}/${store.runs.length}` : '' },
-    { rank: 4, tone: 'plain', text: run.started === null ? '' : minuteOf(run.started) },
     { rank: 7, tone: 'dim', text: playbookName(run) ?? '' },
     { rank: 0, ...outcomeOf(state) },
     { rank: 1, tone: 'key', text: input.phase === 'reading' ? describeProgress(input.progress) : '' },
     { rank: 2, tone: 'warning', text: run.isCheckMode ? 'check mode' : '' },
+    { rank: store.runs.length > 1 ? 4 : 6, tone: 'plain', text: run.started === null ? '' : minuteOf(run.started) },
     { rank: 6, tone: 'plain', text: duration(run.duration) },
     { rank: 5, tone: 'dim', text: describeTolerated(run).join(', ') },
     { rank: 1, tone: 'warning', text: describeLaterRuns(state) },

@@ -50,6 +50,8 @@ export function Menu({ view, title, count, renderRow, onSelect, targetOf, hints 
             <SelectInput
               key={`${view.jumps} ${height} ${count}`}
               items={items}
+              // With no items, its keys would choose one that is not there.
+              isFocused={count > 0}
               limit={height}
               initialIndex={view.cursor}
               itemComponent={Item}
