@@ -13,6 +13,7 @@ import {
   play,
   playbill,
   recap,
+  recorded,
   resultsOf,
   row,
   runOf,
@@ -161,6 +162,12 @@ test('content that looks like a header stays in its file', () => {
     changes.map(({ file }) => file),
     ['/etc/notes'],
   );
+});
+
+test('a copy whose lines are padded with spaces has the same files and variants', () => {
+  const padded = saved('padded.log', recorded('review.log').replace(/$/gm, '  '));
+  const essence = (path) => changesOfFile(path).map((change) => [change.file, ...hostsOf(change)]);
+  assert.deepEqual(essence(padded), essence(REVIEW));
 });
 
 test('a loop has a row for each file', () => {

@@ -191,6 +191,13 @@ test('a log_path file that a CI job printed keeps its own start', async () => {
   assert.equal((await runOf(text)).started, '2026-03-02T02:00:00');
 });
 
+test('logs with prefixes are read when their lines end in carriage returns', () => {
+  for (const prefix of ['2026-03-02 02:00:00,000 p=7 u=ops n=ansible | ', '[2026-03-02T02:00:00Z] ', '']) {
+    const [run] = jsonOf(folderWith({ 'a.log': prefixed(prefix, passing('T')).replaceAll('\n', '\r') })).runs;
+    assert.deepEqual([run.status, run.plays[0].name], ['ok', 'Site']);
+  }
+});
+
 test('a killed run and its restart each have their own start', async () => {
   const start = play('Site', ['One', 'ok: [a]']);
   const text =

@@ -14,7 +14,7 @@ export const HEAD_BYTES = 1 << 16;
 
 /** In any other log a lone carriage return is a progress bar's, and ends no line. */
 const endsLinesWithReturns = (head: Buffer) =>
-  !head.includes('\n') && (head.includes('\rTASK [') || head.includes('\rPLAY ['));
+  !head.includes('\n') && /\r[^\r]{0,200}(?:TASK|PLAY) \[/.test(head.toString('latin1'));
 
 export const needsConversion = (head: Buffer): boolean =>
   isGzip(head) || utf16Of(head) !== undefined || endsLinesWithReturns(head);

@@ -38,7 +38,7 @@ export function sectionsOf(diff: string): Section[] {
       if (mark !== '+') before--;
       if (mark !== '-') after--;
       wasChanged = mark !== ' ';
-    } else if (/^--- before(?:$|: )/.test(line)) {
+    } else if (/^--- before(?:\s*$|: )/.test(line)) {
       start('file', [line]);
       continue;
     } else if (section?.header.length === 1 && line.startsWith('+++ after')) {
