@@ -7,6 +7,7 @@ import { gzipSync } from 'node:zlib';
 import { bodyOf } from '../source/analysis/bodies.ts';
 import { isoTime } from '../source/util/time.ts';
 import { openApp } from './support/app.ts';
+import { runnerEvents } from './support/events.ts';
 import { PLAYBILL, quote } from './support/pty.mjs';
 import {
   banner,
@@ -116,6 +117,20 @@ test('whatever in a folder is no log is skipped and named, and no run is counted
   };
   assert.equal(skipped.length, Object.keys(expected).length);
   for (const [name, reason] of Object.entries(expected)) assert.match(reasons[name], reason);
+});
+
+test("logs beside an artifact are read with it, and files in the runner's own directory are named", () => {
+  const artifact = (path) =>
+    Object.fromEntries(
+      runnerEvents().map((event) => [`${path}/job_events/${event.counter}-e.json`, JSON.stringify(event)]),
+    );
+  const counts = (files) => {
+    const { runs, skipped = [] } = jsonOf(folderWith(files));
+    return [runs.length, skipped.length];
+  };
+  assert.deepEqual(counts({ ...artifact('7'), 'a.log': passing('T') }), [2, 0]);
+  assert.deepEqual(counts({ ...artifact('7'), ...artifact('8'), 'notes.txt': 'notes' }), [2, 1]);
+  assert.deepEqual(counts({ ...artifact('artifacts/7'), 'ansible.log': passing('T') }), [1, 1]);
 });
 
 test('a folder with no log is refused', () => {

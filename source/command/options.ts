@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
 import meow from 'meow';
 import manifest from '../../package.json' with { type: 'json' };
 import { parsePath } from '../analysis/field/path.ts';
 import { hostMatcher, hostPattern, type Filter } from '../analysis/filter.ts';
 import { CHANGES, HISTORY, type Subject } from '../analysis/subject.ts';
+import { isFolder } from '../input/folder.ts';
 import { Refusal } from '../util/limits.ts';
 import { OUTCOMES, type Outcome } from '../store/outcome.ts';
 
@@ -187,11 +187,7 @@ function subjectOf({ changes, field, history, run }: ReturnType<typeof parse>['f
 }
 
 function folderOf(path: string): string {
-  try {
-    if (statSync(path).isDirectory()) return path;
-  } catch {
-    // It is missing or may not be read, which comes to the same.
-  }
+  if (isFolder(path)) return path;
   throw usage(`--project takes a folder, and "${path}" is not one`);
 }
 

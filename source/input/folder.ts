@@ -9,7 +9,14 @@ export interface FolderEntry {
   problem: string | null;
 }
 
-export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    // Opening it will fail too, and say why.
+    return false;
+  }
+}
 
 /** A folder's own entries, oldest first as far as their names tell. */
 export function listFolder(folder: string): FolderEntry[] {
@@ -28,8 +35,7 @@ function describe(path: string, seen: Map<string, string>): FolderEntry {
   const skipped = (problem: string) => ({ path, size: 0, problem });
   try {
     const stats = statSync(path, { bigint: true });
-    if (stats.isDirectory()) return skipped('is a folder');
-    if (!stats.isFile()) return skipped('is not an ordinary file');
+    if (!stats.isFile() && !stats.isDirectory()) return skipped('is not an ordinary file');
     const twin = seen.get(`${stats.dev} ${stats.ino}`);
     if (twin !== undefined) return skipped(`is the same file as ${twin}`);
     seen.set(`${stats.dev} ${stats.ino}`, path);

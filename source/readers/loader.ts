@@ -11,6 +11,7 @@ import type { Reading, WholeFormat } from './format.ts';
 import { FORMATS } from './formats.ts';
 import { JsonReaders } from './found-json.ts';
 import { asRefusal, BINARY, faultOf, isBinary, refuseWhenMemoryIsShort } from './refusals.ts';
+import { runnerDirectory } from './runner/directory.ts';
 import { TextReader } from './text/reader.ts';
 
 /** A path or an address, or an input that is already open. */
@@ -130,7 +131,9 @@ export class Loader implements Reading {
   private async tryToRead(path: string): Promise<string | null> {
     const runsBefore = this.store.runs.length;
     try {
-      await this.readInput(openInput(path));
+      if (!isFolder(path)) await this.readInput(openInput(path));
+      else if (runnerDirectory.recognises(path)) await runnerDirectory.read(path, this);
+      else return 'is a folder';
       return null;
     } catch (error) {
       const fault = faultOf(error, path);

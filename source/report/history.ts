@@ -42,7 +42,14 @@ export function historyOutline(store: Store, { playbooks, findings }: History, s
     const notable = new Set(own.map(({ task }) => task));
     const tasks = playbook.tasks.filter((task) => showsAll || notable.has(task));
     const nothing: Outline = [
-      { kind: 'heading', words: ['No task is failing, flaky, slower, always changed or fixed'] },
+      {
+        kind: 'heading',
+        words: [
+          playbook.tasks.length > 0
+            ? 'No task is failing, flaky, slower, always changed or fixed'
+            : 'These runs have no named task to follow',
+        ],
+      },
     ];
     return [
       ...runsOutline(store, playbook, room),

@@ -14,26 +14,35 @@ import { applySavedEvents } from './saved-events.ts';
 
 const EVENTS = 'job_events';
 
-/** One of ansible-runner's artifact directories, or a directory that holds several. */
+/** One of ansible-runner's artifact directories, a directory that holds only those, or the runner's own directory. */
 export const runnerDirectory: PlaceFormat = {
   recognises: (target) => isFolder(target) && findArtifacts(target).length > 0,
 
   async read(target, reading) {
+    const { store } = reading;
     const artifacts = findArtifacts(target);
-    const start = reading.store.runs.length;
+    const start = store.runs.length;
     for (const [index, artifact] of artifacts.entries())
-      await readArtifact(artifact, reading.store, (fraction) => reading.changed((index + fraction) / artifacts.length));
-    reading.store.sortRuns(start);
+      await readArtifact(artifact, store, (fraction) => reading.changed((index + fraction) / artifacts.length));
+    store.sortRuns(start);
+    // The runner's own directory has its project and its passwords too, and a log there would be the same run again.
+    for (const path of isFolder(join(target, 'artifacts')) ? filesIn(target) : [])
+      store.skipped.push({ path, reason: "is beside ansible-runner's artifacts, which are read instead" });
   },
 };
 
+const isArtifact = (path: string) => existsSync(join(path, EVENTS));
+const pathsIn = (directory: string) => readdirSync(directory).map((name) => join(directory, name));
+const filesIn = (directory: string) => pathsIn(directory).filter((path) => !isFolder(path));
+
 function findArtifacts(directory: string): string[] {
-  const isArtifact = (path: string) => existsSync(join(path, EVENTS));
   if (isArtifact(directory)) return [directory];
   if (basename(resolve(directory)) === EVENTS) return [dirname(resolve(directory))];
-  const parent = isFolder(join(directory, 'artifacts')) ? join(directory, 'artifacts') : directory;
-  const found = readdirSync(parent).map((name) => join(parent, name));
-  return found.filter(isArtifact).sort((a, b) => statSync(a).mtimeMs - statSync(b).mtimeMs);
+  const isRunners = isFolder(join(directory, 'artifacts'));
+  // With files beside its artifacts it is a folder of logs, and each entry is read by itself.
+  if (!isRunners && filesIn(directory).length > 0) return [];
+  const found = pathsIn(isRunners ? join(directory, 'artifacts') : directory).filter(isArtifact);
+  return found.sort((a, b) => statSync(a).mtimeMs - statSync(b).mtimeMs);
 }
 
 async function readArtifact(directory: string, store: Store, onProgress: (fraction: number) => void): Promise<void> {
