@@ -29,8 +29,7 @@ export async function resultDiffNodes(run: Run, owners: readonly Entry[]): Promi
   return nodes;
 }
 
-export const describeFile = ({ file, isSource }: FileChange): string | null =>
-  isSource ? `a new file from ${file}` : file;
+const describeFile = ({ file, isSource }: FileChange): string | null => (isSource ? `a new file from ${file}` : file);
 
 /** What sets a variant apart comes first, since there may be room for no more. */
 export function variantNodes(variant: Variant, change: FileChange, mostHosts: number): Node[] {

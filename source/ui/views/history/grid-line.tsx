@@ -55,7 +55,7 @@ export function layoutOf(history: History | undefined, width: number): Layout {
   return { kindWidth: Math.min(kindWidth, Math.floor(nameWidth * 0.45)), nameWidth, cells, cellWidth, trendWidth };
 }
 
-export function toneOfMark({ outcome }: Mark): Tone {
+function toneOfMark({ outcome }: Mark): Tone {
   if (outcome === 'unsure') return 'warning';
   return outcome ?? 'plain';
 }
