@@ -1,6 +1,7 @@
 import type { Names } from '../store/names.ts';
 import { hostLabel, type Run } from '../store/run.ts';
 import { sortNaturally } from '../util/natural-order.ts';
+import { someOf } from '../util/words.ts';
 
 /** Wraps a function of a run's hosts, to be computed again only when there are more of them. */
 function perHosts<T>(compute: (hosts: readonly string[]) => T): (run: Run) => T {
@@ -33,4 +34,12 @@ const sharedDomain = perHosts((hosts) => {
 export function shortHost(run: Run, host: string): string {
   const domain = sharedDomain(run);
   return hostLabel(domain && host.endsWith(domain) ? host.slice(0, -domain.length) : host);
+}
+
+/** "web1, web2 and 3 more", with short names. */
+export function someHosts(run: Run, hosts: readonly string[], most: number): string {
+  return someOf(
+    hosts.map((host) => shortHost(run, host)),
+    most,
+  );
 }

@@ -16,10 +16,9 @@ import {
 } from '../analysis/changes/words.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
 import type { Scope } from '../analysis/scope.ts';
-import { hostLabel } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { grouped, plural, someOf } from '../util/words.ts';
-import { moreOutline, roomFor, type Outline, type Words } from './outline.ts';
+import { hostWords, moreOutline, roomFor, type Outline, type Words } from './outline.ts';
 import { verdictOutline } from './run-title.ts';
 
 const USUAL_ROOM = { files: 100, variants: 6, diffLines: 60, hosts: 10, oddHosts: 3, items: 20 };
@@ -45,8 +44,6 @@ export function changesOutline(store: Store, scope: Scope, changes: FileChange[]
     ...shown.flatMap((change) => fileOutline(scope, change, room)),
   ];
 }
-
-const hostWords = (hosts: string[], most: number) => ({ hosts: someOf(hosts.map(hostLabel), most) });
 
 const fileWords = ({ file, isSource }: FileChange): Words =>
   file === null ? [] : [isSource ? 'a new file from ' : '', { name: file }];

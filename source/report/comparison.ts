@@ -1,4 +1,3 @@
-import { hostLabel } from '../store/run.ts';
 import { lineOf } from '../analysis/bodies.ts';
 import {
   CHANGE_KINDS,
@@ -11,9 +10,8 @@ import {
 import { nameOf } from '../analysis/outcome-words.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import type { Store } from '../store/store.ts';
-import { someOf } from '../util/words.ts';
 import { atLine, helpOutline } from './failures.ts';
-import { moreOutline, roomFor, type Draft, type Outline } from './outline.ts';
+import { hostWords, moreOutline, roomFor, type Draft, type Outline } from './outline.ts';
 import { caveatsOutline, runTitle } from './run-title.ts';
 
 const USUAL_ROOM = { changes: 8, hosts: 3, errorLines: 6, causeLines: 2 };
@@ -51,7 +49,7 @@ function changeOutline(change: Change, room: typeof USUAL_ROOM): Draft {
   const task = taskOfChange(change);
   if (!task) return [];
   const { run } = task;
-  const hosts = { hosts: someOf(change.hosts.map(hostLabel), room.hosts) };
+  const hosts = hostWords(change.hosts, room.hosts);
   const item: Outline = [
     {
       kind: 'item',

@@ -3,10 +3,9 @@ import type { FieldGroup, FieldTable } from '../analysis/field/tables.ts';
 import { describeValues, LACK_WORDS, valueText, whyNoField } from '../analysis/field/words.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
 import type { Scope } from '../analysis/scope.ts';
-import { hostLabel } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
-import { plural, someOf } from '../util/words.ts';
-import { moreOutline, roomFor, type Outline, type Words } from './outline.ts';
+import { plural } from '../util/words.ts';
+import { hostWords, moreOutline, roomFor, type Outline, type Words } from './outline.ts';
 import { verdictOutline } from './run-title.ts';
 import { kindOfName } from './secret-names.ts';
 
@@ -39,8 +38,8 @@ function tableOutline(table: FieldTable, path: FieldPath, room: Room): Outline {
   const item: Words = table.item === null ? [] : [', item ', { log: table.item }];
   const values = table.groups.filter(({ lack }) => !lack);
   const outlineOf = (group: FieldGroup): Outline => {
-    const hosts = group.members.map(({ host }) => hostLabel(host));
-    const who: Words = [`${plural(hosts.length, 'host')}: `, { hosts: someOf(hosts, room.hosts) }];
+    const hosts = group.members.map(({ host }) => host);
+    const who: Words = [`${plural(hosts.length, 'host')}: `, hostWords(hosts, room.hosts)];
     if (group.lack) return [{ kind: 'item', words: [`No value (${LACK_WORDS[group.lack]}) on `, ...who] }];
     return [
       { kind: 'item', words: ['On ', ...who] },

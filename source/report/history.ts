@@ -16,10 +16,9 @@ import {
 import { nameOf } from '../analysis/outcome-words.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { didNothing, statusOf } from '../diagnosis/verdict.ts';
-import { hostLabel } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { duration, plural, someOf } from '../util/words.ts';
-import { moreOutline, roomFor, type Outline, type Words } from './outline.ts';
+import { hostWords, moreOutline, roomFor, type Outline, type Words } from './outline.ts';
 import { caveatsOutline, runTitle } from './run-title.ts';
 
 const USUAL_ROOM = { findings: 20, hosts: 5, causes: 3, causeLines: 3, cells: 50, runs: 5 };
@@ -94,16 +93,15 @@ function runsOutline(store: Store, playbook: PlaybookHistory, room: Room): Outli
 
 function kindOutline(store: Store, kind: FindingKind, all: Finding[], room: Room): Outline {
   const findings = all.filter((finding) => finding.kind === kind);
-  const hostWords = (hosts: string[]) => ({ hosts: someOf(hosts.map(hostLabel), room.hosts) });
   const outline = findings
     .slice(0, room.findings)
     .flatMap((finding): Outline => [
       { kind: 'heading', words: [`${TITLES[kind]}: `, { name: nameOf(finding.task.latest) }] },
-      item('On ', hostWords(finding.hosts), `. ${describeFinding(store, finding)}`),
+      item('On ', hostWords(finding.hosts, room.hosts), `. ${describeFinding(store, finding)}`),
       ...finding.causes
         .slice(0, room.causes)
         .flatMap((group): Outline => [
-          item(`${describeFrequency(group)}, on `, hostWords(group.hosts), ':'),
+          item(`${describeFrequency(group)}, on `, hostWords(group.hosts, room.hosts), ':'),
           { kind: 'quote', text: group.cause, mostLines: room.causeLines },
         ]),
       ...moreOutline(finding.causes.length, room.causes),

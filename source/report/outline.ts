@@ -1,11 +1,16 @@
 import type { Locatable } from '../diagnosis/project/places.ts';
-import { grouped } from '../util/words.ts';
+import { hostLabel } from '../store/run.ts';
+import { grouped, someOf } from '../util/words.ts';
 
 /** Words from a log, which must stay text. Secrets are masked in a `log`, with care in a `name`, and never in `hosts`. */
 export type LogWords = { log: string } | { name: string } | { hosts: string };
 
 /** A plain string is our own words. */
 export type Words = (string | LogWords)[];
+
+export const hostWords = (hosts: readonly string[], most: number): LogWords => ({
+  hosts: someOf(hosts.map(hostLabel), most),
+});
 
 /** A report, before it is given the form of plain text or of Markdown. */
 export type Outline = (

@@ -14,7 +14,7 @@ import { firstRealFailure, landing, withSpot } from './panes/selection.ts';
 import { NO_SEARCH, openRawLog } from './raw-log/reduce.ts';
 import { newFailure, scopeOf, selectedJoined, selectedSpot } from './selectors.ts';
 import { say, type Matches, type RunState, type State } from './state.ts';
-import { closeAllViews, closeView, openView, surveyView, topView } from './views.ts';
+import { closeAllViews, closeView, openSubject, openView, surveyView, topView } from './views.ts';
 
 // Ways to get from one place in the input to another.
 
@@ -45,7 +45,7 @@ function revealSelection(state: RunState): RunState {
 
 /** A question that can be asked of any run stays open, and is asked of this one. */
 export function showRun(state: State, run: Run): RunState {
-  const subject = state.views.find((view) => 'subject' in view)?.subject;
+  const subject = openSubject(state);
   const shown = land(withRun(closeAllViews(state), run));
   const isGeneral = subject?.kind === 'changes' || (subject?.kind === 'field' && !subject.query.tasks);
   return isGeneral ? openView(shown, surveyView(subject)) : shown;

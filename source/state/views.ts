@@ -56,6 +56,9 @@ export function toggleTable<S extends State>(state: S, name: TableName): S {
   return openView(closed, closed.closedTables[name] ?? { ...NEW_TABLE, name });
 }
 
+/** That of the survey which is open, also below another view. */
+export const openSubject = ({ views }: State): Subject | undefined => views.find((view) => 'subject' in view)?.subject;
+
 export const surveyView = (subject: Subject): SurveyView => ({
   ...NEW_TABLE,
   name: subject.kind,

@@ -6,3 +6,6 @@ export function sortNaturally<T>(items: readonly T[], nameOf: (item: T) => strin
   keyed.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key));
   return keyed.map(({ item }) => item);
 }
+
+/** Each name once, in that order. */
+export const sortedNames = (names: Iterable<string>): string[] => sortNaturally([...new Set(names)], (name) => name);

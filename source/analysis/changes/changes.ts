@@ -2,7 +2,7 @@ import type { JoinedTask } from '../../store/joined.ts';
 import { groupBy } from '../../util/group-by.ts';
 import type { Pace } from '../../util/pace.ts';
 import { fetchBodies } from '../bodies.ts';
-import { sortNaturally } from '../../util/natural-order.ts';
+import { sortedNames } from '../../util/natural-order.ts';
 import type { Scope } from '../scope.ts';
 import { changedEntries, holdsChange } from './changed-entries.ts';
 import { editsOf, type Edit } from './edits.ts';
@@ -73,25 +73,22 @@ function groupByFile(edits: Edit[]): Map<string | null, [Edit, ...Edit[]]> {
 function changeOf(task: JoinedTask, name: string | null, edits: [Edit, ...Edit[]]): FileChange {
   const variants = variantsOf(edits);
   const [{ file: firstPath }] = edits;
-  const unsure = new Set(edits.flatMap(({ host, isUnsure }) => (isUnsure ? [host] : [])));
+  const unsure = edits.flatMap(({ host, isUnsure }) => (isUnsure ? [host] : []));
   return {
     task,
     file: firstPath !== null && edits.every(({ file }) => file === firstPath) ? firstPath : name,
     isSource: name !== null && edits.every(({ file, section }) => file === null && section?.source === name),
     hostCount: variants.reduce((sum, { hosts }) => sum + hosts.length, 0),
     variants,
-    unsureHosts: sortNaturally([...unsure], (host) => host),
+    unsureHosts: sortedNames(unsure),
   };
 }
 
 /** The hosts that have a result for the task, and no part in this change. */
 export function untouchedHosts(scope: Scope, { task, variants }: FileChange): string[] {
   const touched = new Set(variants.flatMap(({ hosts }) => hosts));
-  const hosts = new Set(scope.results(task).map((result) => scope.run.hostName(result)));
-  return sortNaturally(
-    [...hosts].filter((host) => !touched.has(host)),
-    (host) => host,
-  );
+  const hosts = scope.results(task).map((result) => scope.run.hostName(result));
+  return sortedNames(hosts.filter((host) => !touched.has(host)));
 }
 
 /** Files on which hosts differ come first, and of those the ones where the fewest stand against the rest. */

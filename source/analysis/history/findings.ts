@@ -2,7 +2,7 @@ import type { Names } from '../../store/names.ts';
 import { SEVERITY } from '../../store/outcome.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { median } from '../../util/median.ts';
-import { sortNaturally } from '../../util/natural-order.ts';
+import { sortedNames } from '../../util/natural-order.ts';
 import { causeKey, causeOf } from '../failure-groups.ts';
 import { isSlower } from '../timings.ts';
 import { resultsIn } from './columns.ts';
@@ -19,11 +19,7 @@ type Hosts = [name: string, trail: HostTrail][];
 
 const least = (numbers: number[]) => numbers.reduce((a, b) => Math.min(a, b));
 const most = (numbers: number[]) => numbers.reduce((a, b) => Math.max(a, b));
-const namesOf = (hosts: Hosts) =>
-  sortNaturally(
-    hosts.map(([name]) => name),
-    (name) => name,
-  );
+const namesOf = (hosts: Hosts) => sortedNames(hosts.map(([name]) => name));
 
 export function findingsOf(task: TaskHistory, trail: Trail, names: Names): Finding[] {
   const hosts: Hosts = [...trail.hosts].map(([id, own]) => [names.at(id), own]);
@@ -72,7 +68,7 @@ function causesOf({ playbook, tasks, severities }: TaskHistory, starts: Map<stri
     .map((same) => ({
       cause: causeOf(same[0].spot),
       latest: same[0].spot,
-      hosts: sortNaturally([...new Set(same.map(({ host }) => host))], (host) => host),
+      hosts: sortedNames(same.map(({ host }) => host)),
       runs: [...new Set(same.map(({ run }) => run))].reverse(),
     }));
 }
@@ -92,7 +88,7 @@ function slower(task: TaskHistory): Finding[] {
   const results = column
     ? resultsIn(task.tasks[lastSeen], column).filter((entry) => column.run.entries.severity(entry) > SEVERITY.skipped)
     : [];
-  const hosts = sortNaturally([...new Set(results.map((entry) => column?.run.hostName(entry) ?? ''))], (host) => host);
+  const hosts = sortedNames(results.map((entry) => column?.run.hostName(entry) ?? ''));
   return [{ kind: 'slower', task, hosts, since, lastSeen, isCurrent: false, causes: [], seconds: { before, after } }];
 }
 

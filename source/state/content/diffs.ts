@@ -4,12 +4,11 @@ import type { Variant } from '../../analysis/changes/variants.ts';
 import { describeVariant, MAY_BE_SWAPPED, NOT_HERE, ONLY_HERE, remarksOn } from '../../analysis/changes/words.ts';
 import { diffOf } from '../../analysis/diffs/of-result.ts';
 import { fileOfData, sectionsOf } from '../../analysis/diffs/sections.ts';
-import { shortHost } from '../../analysis/host-names.ts';
+import { someHosts } from '../../analysis/host-names.ts';
 import { nameOf } from '../../analysis/outcome-words.ts';
 import { Flag, type Entry } from '../../store/entries.ts';
 import type { Run } from '../../store/run.ts';
 import { printableLines } from '../../util/printable.ts';
-import { someOf } from '../../util/words.ts';
 import { paragraph, type Node } from '../document/node.ts';
 
 /** The diffs of these results or items, each under its file's name. */
@@ -34,11 +33,7 @@ const describeFile = ({ file, isSource }: FileChange): string | null => (isSourc
 /** What sets a variant apart comes first, since there may be room for no more. */
 export function variantNodes(variant: Variant, change: FileChange, mostHosts: number): Node[] {
   const { hosts, hunks, items, extra, missing } = variant;
-  const named = (names: string[]) =>
-    someOf(
-      names.map((host) => shortHost(change.task.run, host)),
-      mostHosts,
-    );
+  const named = (names: string[]) => someHosts(change.task.run, names, mostHosts);
   const oddLines = new Set(extra.flatMap(printableLines));
   const diff = (key: string, lines: string[], more?: Partial<Node>): Node[] =>
     lines.length > 0 ? [{ key, keyTone: 'odd', value: lines.join('\n'), form: 'diff', ...more }] : [];

@@ -6,12 +6,13 @@ import { messageOf } from '../../util/limits.ts';
 import { paced, type Pace } from '../../util/pace.ts';
 import { scopeOf, surveyOf } from '../selectors.ts';
 import type { RunState, Survey } from '../state.ts';
+import { openSubject } from '../views.ts';
 import type { Job } from './job.ts';
 
 /** Answers the subject of the view that is open. A live run's last answer stays up until the next is whole. */
 export const survey: Job = (state) => {
   const { run, filter, store } = state;
-  const subject = state.views.find((view) => 'subject' in view)?.subject;
+  const subject = openSubject(state);
   if (!subject || state.input.phase === 'reading') return null;
   const isOfAllRuns = subject.kind === 'history';
   const known = surveyOf(state, subject)?.revision ?? null;

@@ -16,6 +16,12 @@ import { Prompt } from './prompt.tsx';
 /** The cells of a row's fold mark. */
 const FOLD_MARK_WIDTH = 2;
 
+/** The id of a fold, and the index of the row that heads it. */
+export interface Fold {
+  id: number;
+  head: number;
+}
+
 interface Props<Row> {
   view: TableView;
   title: string;
@@ -28,8 +34,8 @@ interface Props<Row> {
   openLabel?: string;
   /** What `r`, `y`, `d` and `v` act on. A table with a prompt has no use for it, since letters are text there. */
   targetOf?: (row: Row) => Target;
-  /** For rows that fold: the id of the fold, and the index of the row that heads it. */
-  foldOf?: (row: Row) => { id: number; head: number } | null;
+  /** For rows that fold. */
+  foldOf?: (row: Row) => Fold | null;
   /** The selected row in full, shown below the list in at least `detailShare` of the height. */
   detailsOf?: (row: Row) => TonedText[];
   /** For details that need more than paragraphs. */

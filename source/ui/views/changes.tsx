@@ -8,19 +8,19 @@ import {
   oddHosts,
   whyNoChanges,
 } from '../../analysis/changes/words.ts';
-import { shortHost } from '../../analysis/host-names.ts';
+import { shortHost, someHosts } from '../../analysis/host-names.ts';
 import type { Target } from '../../state/actions.ts';
 import { variantNodes } from '../../state/content/diffs.ts';
 import { documentOf } from '../../state/document/document.ts';
 import { paragraph } from '../../state/document/node.ts';
 import type { SurveyView } from '../../state/state.ts';
 import type { Spot } from '../../store/task.ts';
-import { plural, someOf } from '../../util/words.ts';
+import { plural } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { useSurvey } from '../hooks/use-survey.ts';
 import { foldMark, HostOfGroup, TaskName, WithAside } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
-import { Table } from '../parts/table.tsx';
+import { Table, type Fold } from '../parts/table.tsx';
 import { TreeStart } from '../parts/tree.tsx';
 
 /** A file's row stands for its rarest variant, and a variant's for its first host. */
@@ -30,7 +30,7 @@ interface Row {
   variant: Variant;
   spot: Spot;
   /** The fold that the row heads, or that a host lies in. */
-  fold: { id: number; head: number; isOpen: boolean };
+  fold: Fold & { isOpen: boolean };
 }
 
 const ORDERS = ['odd ones first', 'in run order'];
@@ -107,7 +107,7 @@ function FileRow({ row: { change, fold }, width }: { row: Row; width: number }):
   const rest = width - 2 - COUNT_WIDTH;
   const [fileWidth, variantsWidth] = [Math.floor(rest * 0.28), Math.floor(rest * 0.36)];
   const [, folder = '', name = ''] = /^(.*\/)?(.+)$/s.exec(file ?? '') ?? [];
-  const odd = oddHosts(change).map((host) => shortHost(task.run, host));
+  const odd = oddHosts(change);
   return (
     <>
       <Span tone="dim">{foldMark(fold.isOpen)}</Span>
@@ -119,7 +119,7 @@ function FileRow({ row: { change, fold }, width }: { row: Row; width: number }):
       />
       <Span width={COUNT_WIDTH}>{`${plural(hostCount, 'host')} `.padStart(COUNT_WIDTH - 1)}</Span>
       <Span tone={variants.length > 1 ? 'odd' : 'dim'} width={variantsWidth - 1}>
-        {describeVariants(change) + (odd.length > 0 ? `: ${someOf(odd, 2)}` : '')}
+        {describeVariants(change) + (odd.length > 0 ? `: ${someHosts(task.run, odd, 2)}` : '')}
       </Span>{' '}
       <TaskName task={task.first} width={rest - fileWidth - variantsWidth} />
     </>

@@ -7,7 +7,7 @@ import {
   type Change,
   type ChangeKind,
 } from '../../analysis/comparison.ts';
-import { shortHost } from '../../analysis/host-names.ts';
+import { someHosts } from '../../analysis/host-names.ts';
 import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import type { Scope } from '../../analysis/scope.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
@@ -16,7 +16,7 @@ import type { ComparisonView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import type { Run } from '../../store/run.ts';
 import type { Spot } from '../../store/task.ts';
-import { plural, someOf } from '../../util/words.ts';
+import { plural } from '../../util/words.ts';
 import { useAnalysis } from '../hooks/use-analysis.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { shareRow } from '../parts/fit.ts';
@@ -93,10 +93,9 @@ function spotOf(change: Change): Spot | null {
 function detailsOf(change: Change): TonedText[] {
   const task = taskOfChange(change);
   if (!task) return [];
-  const hosts = change.hosts.map((host) => shortHost(task.run, host));
   return [
     { text: `${CHANGE_TITLES[change.kind]}: ${nameOf(task)}`, tone: 'strong' },
-    { text: someOf(hosts, 8), tone: 'plain' },
+    { text: someHosts(task.run, change.hosts, 8), tone: 'plain' },
     { text: task.run.entries.cause(change.entry) ?? '', tone: 'error' },
   ];
 }

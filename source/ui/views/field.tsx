@@ -1,19 +1,19 @@
 import { useMemo, type ReactNode } from 'react';
 import type { FieldGroup, FieldQuery, FieldTable, Member } from '../../analysis/field/tables.ts';
 import { describeValues, LACK_WORDS, valueText, whyNoField } from '../../analysis/field/words.ts';
-import { shortHost } from '../../analysis/host-names.ts';
+import { shortHost, someHosts } from '../../analysis/host-names.ts';
 import { nameOf } from '../../analysis/outcome-words.ts';
 import type { Target } from '../../state/actions.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { SurveyView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import type { Spot } from '../../store/task.ts';
-import { plural, someOf } from '../../util/words.ts';
+import { plural } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { useSurvey } from '../hooks/use-survey.ts';
 import { foldMark, HostOfGroup, WithAside } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
-import { Table } from '../parts/table.tsx';
+import { Table, type Fold } from '../parts/table.tsx';
 
 /** A task's row stands for its rarest value, and a value's for its first host. */
 interface Row {
@@ -22,7 +22,7 @@ interface Row {
   group: FieldGroup;
   member: Member;
   /** The fold that a value heads, and that its hosts lie in. */
-  fold: { id: number; head: number; isOpen: boolean };
+  fold: Fold & { isOpen: boolean };
 }
 
 const COUNT_WIDTH = 13;
@@ -87,8 +87,9 @@ function textOf(group: FieldGroup, indent?: number): TonedText {
 }
 
 function namesOf({ table, group: { members } }: Row): string {
-  return someOf(
-    members.map(({ host }) => shortHost(table.task.run, host)),
+  return someHosts(
+    table.task.run,
+    members.map(({ host }) => host),
     NAMED_HOSTS,
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { legendOf, marksOf, secondsOf, spotsAt, type GridRow } from '../../../analysis/history/grid.ts';
 import { describeFinding, describeFrequency, describeRun, remarksOnHistory } from '../../../analysis/history/words.ts';
-import { shortHost } from '../../../analysis/host-names.ts';
+import { someHosts } from '../../../analysis/host-names.ts';
 import { describeOutcome, nameOf } from '../../../analysis/outcome-words.ts';
 import { headline } from '../../../diagnosis/cause/excerpt.ts';
 import { fatalErrors } from '../../../diagnosis/errors.ts';
@@ -10,7 +10,7 @@ import type { Size } from '../../../state/state.ts';
 import type { TonedText } from '../../../state/tone.ts';
 import type { Run } from '../../../store/run.ts';
 import type { Store } from '../../../store/store.ts';
-import { duration, someOf } from '../../../util/words.ts';
+import { duration } from '../../../util/words.ts';
 import { useExplorer } from '../../hooks/use-explorer.ts';
 import { toneOfRun } from '../../parts/labels.tsx';
 import { Paragraphs } from '../../parts/paragraphs.tsx';
@@ -71,11 +71,7 @@ function stripAround(row: GridRow, index: number, width: number): TonedText[] {
   ];
 }
 
-const hostList = (run: Run, hosts: string[]) =>
-  someOf(
-    hosts.map((host) => shortHost(run, host)),
-    NAMED_HOSTS,
-  );
+const hostList = (run: Run, hosts: string[]) => someHosts(run, hosts, NAMED_HOSTS);
 
 /** "run 5 (2026-03-06), 1.0s: failed on web1: the certificate has expired". */
 function cellLine(store: Store, row: GridRow, index: number, run: Run): TonedText[] {
