@@ -118,6 +118,20 @@ const RULES = [
 for (const [name, marks, expected] of RULES)
   test(name, async () => assert.equal(await findingsOf(runsFrom(marks)), expected));
 
+test('a failure that no later run reached is listed last, and is not called failing today', async (t) => {
+  for (const marks of [
+    { a: 'F   ', b: '.F.F' },
+    { a: 'FF  ', b: '...F' },
+  ]) {
+    const [gone, live] = [runsFrom({ a: marks.a }, 'TASK [Gone]'), runsFrom({ b: marks.b })];
+    const text = live.map((run, at) => (marks.a[at] === 'F' ? gone[at] : '') + run).join('');
+    const { stdout } = playbill(['--history', saved('stale.log', text)]);
+    assert.match(stdout, /(?:Flaky|Failing): T\n[^]*Failed when it last ran: Gone\n.*No later run tells/);
+    const app = await openApp(t, inputOf(text), { ...SMALL, subject: HISTORY });
+    assert.match(app.screen, /(?:flaky|FAILING) +T .*\n +last failed +Gone/);
+  }
+});
+
 test('a handler that ran on some nights is not always changed', async () => {
   assert.equal(await findingsOf(runsFrom({ a: 'c cc' }, 'RUNNING HANDLER [Restart]')), '');
   assert.equal(await findingsOf(runsFrom({ a: 'ccc' }, 'RUNNING HANDLER [Restart]')), 'always-changed a 1');

@@ -1,6 +1,6 @@
 import { fitMarks, legendOf, marksOf, secondsOf, type GridRow } from '../analysis/history/grid.ts';
 import {
-  FINDING_KINDS,
+  isStale,
   type Finding,
   type FindingKind,
   type History,
@@ -17,6 +17,7 @@ import { nameOf } from '../analysis/outcome-words.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { didNothing, statusOf } from '../diagnosis/verdict.ts';
 import type { Store } from '../store/store.ts';
+import { groupBy } from '../util/group-by.ts';
 import { duration, plural, someOf } from '../util/words.ts';
 import { hostWords, moreOutline, roomFor, type Outline, type Words } from './outline.ts';
 import { caveatsOutline, runTitle } from './run-title.ts';
@@ -31,6 +32,8 @@ const TITLES: Record<FindingKind, string> = {
   'always-changed': 'Always changed',
   fixed: 'Fixed',
 };
+
+const titleOf = (finding: Finding) => (isStale(finding) ? 'Failed when it last ran' : TITLES[finding.kind]);
 
 /** For each playbook: how its runs ended, its findings, and the grid of the tasks that have one. */
 export function historyOutline(store: Store, { playbooks, findings }: History, showsAll: boolean): Outline {
@@ -52,7 +55,9 @@ export function historyOutline(store: Store, { playbooks, findings }: History, s
     ];
     return [
       ...runsOutline(store, playbook, room),
-      ...(own.length > 0 ? FINDING_KINDS.flatMap((kind) => kindOutline(store, kind, own, room)) : nothing),
+      ...(own.length > 0
+        ? [...groupBy(own, titleOf)].flatMap(([title, same]) => findingsOutline(store, title, same, room))
+        : nothing),
       ...gridOutline(
         playbook,
         tasks.map((task) => ({ playbook, task })),
@@ -91,12 +96,11 @@ function runsOutline(store: Store, playbook: PlaybookHistory, room: Room): Outli
   ];
 }
 
-function kindOutline(store: Store, kind: FindingKind, all: Finding[], room: Room): Outline {
-  const findings = all.filter((finding) => finding.kind === kind);
+function findingsOutline(store: Store, title: string, findings: Finding[], room: Room): Outline {
   const outline = findings
     .slice(0, room.findings)
     .flatMap((finding): Outline => [
-      { kind: 'heading', words: [`${TITLES[kind]}: `, { name: nameOf(finding.task.latest) }] },
+      { kind: 'heading', words: [`${title}: `, { name: nameOf(finding.task.latest) }] },
       item('On ', hostWords(finding.hosts, room.hosts), `. ${describeFinding(store, finding)}`),
       ...finding.causes
         .slice(0, room.causes)
@@ -108,7 +112,7 @@ function kindOutline(store: Store, kind: FindingKind, all: Finding[], room: Room
     ]);
   const rest = findings.length - room.findings;
   return rest > 0
-    ? [...outline, { kind: 'heading', words: [`${TITLES[kind]}: ${plural(rest, 'more task')}; --all shows every one`] }]
+    ? [...outline, { kind: 'heading', words: [`${title}: ${plural(rest, 'more task')}; --all shows every one`] }]
     : outline;
 }
 

@@ -9,7 +9,7 @@ import type { Filter } from '../filter.ts';
 import { FuzzyIndex } from '../fuzzy.ts';
 import { columnsOf, resultsIn, type Column } from './columns.ts';
 import { findingsOf } from './findings.ts';
-import { FINDING_KINDS, type Finding, type History, type PlaybookHistory, type TaskHistory } from './model.ts';
+import { FINDING_KINDS, isStale, type Finding, type History, type PlaybookHistory, type TaskHistory } from './model.ts';
 import { groupByPlaybook } from './playbooks.ts';
 import { NOT_REACHED, trailOf } from './trail.ts';
 
@@ -48,12 +48,12 @@ export async function findHistory(runs: readonly Run[], filter: Filter, pace: Pa
     if (playbook.tasks.length > 0 || isNarrowed === null) history.playbooks.push(playbook);
     done += own.length;
   }
-  history.findings.sort(
-    (a, b) =>
-      FINDING_KINDS.indexOf(a.kind) - FINDING_KINDS.indexOf(b.kind) || Number(b.isCurrent) - Number(a.isCurrent),
-  );
+  history.findings.sort((a, b) => rankOf(a) - rankOf(b) || Number(b.isCurrent) - Number(a.isCurrent));
   return history;
 }
+
+/** A long history has many failures of tasks that no longer run, which must not bury what is true today. */
+const rankOf = (finding: Finding) => (isStale(finding) ? FINDING_KINDS.length : FINDING_KINDS.indexOf(finding.kind));
 
 /** Nothing tells that two tasks with no name, such as two ad-hoc commands, are the same one. */
 function namedTasksOf(run: Run): JoinedTask[] {

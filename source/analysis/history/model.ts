@@ -48,6 +48,9 @@ export interface Finding {
   seconds?: { before: number; after: number };
 }
 
+/** It failed the last time that it ran, and later runs have no result for it. It may since have left the playbook. */
+export const isStale = ({ kind, isCurrent }: Finding): boolean => kind === 'failing' && !isCurrent;
+
 /** Failures with one cause. */
 export interface CauseGroup {
   /** The latest failure's own words. */

@@ -28,7 +28,9 @@ export function describeFinding(store: Store, finding: Finding): string {
   const failed = new Set(causes.flatMap(({ runs }) => runs)).size;
   switch (kind) {
     case 'failing':
-      return `It has failed since ${at(since)}.${isCurrent ? '' : ` No run after ${at(lastSeen)} has a result for it there.`}`;
+      return isCurrent
+        ? `It has failed since ${at(since)}.`
+        : `It failed the last time that it ran there, in ${at(lastSeen)}${since < lastSeen ? `, and had since ${at(since)}` : ''}. No later run tells whether it still would.`;
     case 'flaky':
       return `It failed in ${failed} of ${plural(reached, 'run')}, ${isCurrent ? 'the last run among them' : `last in ${at(lastSeen)}`}.`;
     case 'fixed':

@@ -8,7 +8,13 @@ import {
   type GridRow,
   type Mark,
 } from '../../../analysis/history/grid.ts';
-import type { FindingKind, History, PlaybookHistory } from '../../../analysis/history/model.ts';
+import {
+  isStale,
+  type Finding,
+  type FindingKind,
+  type History,
+  type PlaybookHistory,
+} from '../../../analysis/history/model.ts';
 import { shortHost } from '../../../analysis/host-names.ts';
 import { nameOf } from '../../../analysis/outcome-words.ts';
 import type { Tone, TonedText } from '../../../state/tone.ts';
@@ -40,6 +46,9 @@ const KINDS: Record<FindingKind, TonedText> = {
   fixed: { text: 'fixed', tone: 'ok' },
 };
 
+const labelOf = (finding: Finding): TonedText =>
+  isStale(finding) ? { text: 'last failed', tone: 'dim' } : KINDS[finding.kind];
+
 const TREND_CELLS = 7;
 const TIME_WIDTH = 6;
 
@@ -50,7 +59,8 @@ export function layoutOf(history: History | undefined, width: number): Layout {
   const room = Math.floor((width - trendWidth) * 0.36);
   const cellWidth = runs * 3 <= room ? 3 : 1;
   const cells = Math.min(runs, room);
-  const kindWidth = history?.findings.reduce((most, { kind }) => Math.max(most, KINDS[kind].text.length + 1), 0) ?? 0;
+  const kindWidth =
+    history?.findings.reduce((most, finding) => Math.max(most, labelOf(finding).text.length + 1), 0) ?? 0;
   const nameWidth = width - trendWidth - cells * cellWidth - 1;
   return { kindWidth: Math.min(kindWidth, Math.floor(nameWidth * 0.45)), nameWidth, cells, cellWidth, trendWidth };
 }
@@ -155,7 +165,7 @@ function RowName({
       </>
     );
   }
-  const { text, tone } = KINDS[finding.kind];
+  const { text, tone } = labelOf(finding);
   const [host = '', ...others] = finding.hosts;
   const who = `  ${others.length > 0 ? plural(others.length + 1, 'host') : shortHost(task.latest.run, host)}`;
   const name = splitRole(nameOf(task.latest)).rest;
