@@ -17,6 +17,21 @@ const withoutDevtools = {
   },
 };
 
+// Left to itself Yoga fetches its WebAssembly from a data: URL, which starts Node's HTTP client and delays the first
+// frame by a fifth. Emscripten's wasmBinary option hands it the bytes.
+const yogaWithItsWasm = {
+  name: 'yoga-with-its-wasm',
+  setup(bundler) {
+    bundler.onLoad({ filter: /yoga-layout\/dist\/src\/index\.js$/ }, ({ path }) => {
+      const [, wasm] = /;base64,([^"]{1000,})"/.exec(
+        read('node_modules/yoga-layout/dist/binaries/yoga-wasm-base64-esm.js'),
+      );
+      const call = `loadYoga({ wasmBinary: Buffer.from('${wasm}', 'base64') })`;
+      return { contents: readFileSync(path, 'utf8').replace('loadYoga()', call) };
+    });
+  },
+};
+
 // The CommonJS packages in the bundle expect these.
 const banner = `#!/usr/bin/env node
 import { createRequire as __createRequire } from 'node:module';
@@ -36,12 +51,10 @@ const { metafile } = await build({
   supported: { 'regexp-set-notation': false, 'regexp-unicode-property-escapes': false },
   metafile: true,
   banner: { js: banner },
-  plugins: [withoutDevtools],
+  plugins: [withoutDevtools, yogaWithItsWasm],
   define: {
     'process.env.NODE_ENV': '"production"',
     'process.env.DEV': '"false"',
-    // Yoga would fetch its own WebAssembly from a data: URL, and so load an HTTP client. Ours is globalThis.fetch.
-    fetch: 'undefined',
     SQL_WASM: JSON.stringify(deflateSync(read('node_modules/sql.js/dist/sql-wasm.wasm', null)).toString('base64')),
   },
 });

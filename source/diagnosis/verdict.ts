@@ -72,6 +72,7 @@ export const matchedNoHost = (run: Run): boolean => didNothing(run) && run.plays
 /** All that qualifies the verdict: what the readers could not read, and what the log leaves open. */
 export const caveatsOf = perRevision((run): string[] => {
   const caveats = [...run.caveats, ...doubtsAboutErrors(run)];
+  if (run.fetchProblem) caveats.push(run.fetchProblem);
   if (matchedNoHost(run))
     caveats.unshift('No host matched, so this run did nothing. Check its host pattern and inventory.');
   else if (didNothing(run)) caveats.unshift('This run did nothing: no host matched, or no task was chosen.');

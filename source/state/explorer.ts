@@ -3,7 +3,7 @@ import type { Action } from './actions.ts';
 import { initialState } from './initial-state.ts';
 import { statusOfFeed, type Feed } from './input-status.ts';
 import { JobRunner } from './jobs/job.ts';
-import { fetchRuns, groupHosts, loadDocuments, loadResult } from './jobs/loads.ts';
+import { fetchRuns, fetchWarnings, groupHosts, loadDocuments, loadResult } from './jobs/loads.ts';
 import { findPlacesToEdit, loadPlaybook, loadSources } from './jobs/project.ts';
 import { findInRawLog, findNames, findOutput } from './jobs/searches.ts';
 import { survey } from './jobs/survey.ts';
@@ -33,6 +33,7 @@ const JOBS = [
   loadResult,
   groupHosts,
   fetchRuns,
+  fetchWarnings,
   survey,
   ...loadDocuments,
   loadSources,

@@ -33,6 +33,11 @@ export interface PrintedError extends Note {
   readonly doubt: 'foreign' | 'quoted' | null;
 }
 
+/** What a platform runs as one, and judges as one: the playbooks of a Zuul job, or the jobs of an AWX workflow. */
+export interface Job {
+  readonly name: string;
+}
+
 /** The name of a host that the input does not name. */
 export const UNKNOWN_HOST = '';
 
@@ -52,6 +57,11 @@ type RunFacts = Pick<
   | 'isAdHoc'
   | 'isUnreadable'
   | 'fetch'
+  | 'unfetchedBodies'
+  | 'fetchProblem'
+  | 'job'
+  | 'ending'
+  | 'omissions'
 >;
 
 /** One execution of a playbook or an ad-hoc command. It changes only through its methods, which count the changes. */
@@ -74,6 +84,15 @@ export class Run {
   readonly isUnreadable: boolean = false;
   /** Reads the run's content, for a run that is only listed so far. */
   readonly fetch: (() => Promise<void>) | null = null;
+  /** How many bodies are still on the server. Only they tell a result's warnings and items. */
+  readonly unfetchedBodies: number = 0;
+  /** A sentence about the bodies that could not be fetched, while there are any. */
+  readonly fetchProblem: string | null = null;
+  readonly job: Job | null = null;
+  /** What the platform that ran it says cut it short, or that it is not over: "cancelled", "timed out". */
+  readonly ending: string | null = null;
+  /** What its callback never prints, which explains a recap that counts more than the log shows. */
+  readonly omissions: string | null = null;
   private changes = 0;
   private playList: Play[] = [];
   private hostNames = new Names();
@@ -214,6 +233,7 @@ export class Run {
     earlier.adopt(this.playList.slice(0, index));
     this.adopt(this.playList.slice(index));
     // The playbook's name was printed ahead of the first play, so it is known of the earlier run alone.
+    earlier.update({ job: this.job, omissions: this.omissions });
     earlier.update({ playbook: this.playbook, isCheckMode: this.isCheckMode, started: this.started });
     this.update({ playbook: null, line, started: this.playList[0]?.started ?? null });
   }

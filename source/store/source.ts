@@ -8,7 +8,7 @@ export interface Body {
   data: JsonObject | null;
   /** What could not be read as data, or never was data. */
   text?: string;
-  /** Why `text` is not data. */
+  /** Why `text` is not data; or, with no text, why the body could not be fetched. */
   problem?: string;
 }
 
@@ -38,6 +38,6 @@ export interface Source {
   load(handle: Handle): Promise<Body>;
   /** For a source that has kept the playbook's files: the text of one, or null. */
   storedFile?(path: string): Promise<string | null>;
-  /** For a source whose bodies are slow to come by, and alone tell a loop's items: gets those of `results`. */
+  /** For a source whose bodies are slow to come by, and alone tell a loop's items: gets those of `results` that it can. */
   loadAll?(results: readonly number[], onProgress?: Pace): Promise<void>;
 }

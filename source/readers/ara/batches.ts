@@ -27,8 +27,9 @@ export function executionsByPlay(
       own,
       ({ started }) => batches.findLast((play) => isInOrder(play.started, started)) ?? first,
     );
-    if ([...byBatch.keys()].every((play) => play === first)) {
-      const duration = secondsBetween(task.started, task.ended);
+    // The task's own end is that of its last batch, whichever batches have results.
+    if (batches.length < 2 || own.length === 0) {
+      const duration = batches.length < 2 ? secondsBetween(task.started, task.ended) : null;
       return [{ play: first, started: task.started, task, results: own, duration }];
     }
     return [...byBatch].map(([play, rows]) => ({ play, task, results: rows, ...spanOf(rows) }));

@@ -1,22 +1,17 @@
-import pLimit from 'p-limit';
 import { Flag, type Entry } from '../../store/entries.ts';
 import { asArray, asNumber, asObject, asObjects, asString, type Json, type JsonObject } from '../../util/json-value.ts';
-import { messageOf } from '../../util/limits.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
 import { checkRecap } from '../../diagnosis/recap-check.ts';
 import type { Run, RunStatus } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
 import { stringifyJson } from '../../util/json.ts';
-import type { Pace } from '../../util/pace.ts';
 import { isoTime } from '../../util/time.ts';
 import type { Reading } from '../format.ts';
 import { secondsBetween } from '../structured/result-data.ts';
 import { StructuredRun } from '../structured/structured-run.ts';
 import type { Archive } from './archive.ts';
 import { executionsByPlay } from './batches.ts';
-
-/** ARA's default server is a small one. */
-const MOST_REQUESTS_AT_ONCE = 6;
+import { Bodies } from './bodies.ts';
 
 const RUN_STATUS: Record<string, RunStatus | undefined> = { completed: 'ok', failed: 'failed' };
 const STATUS: Record<string, Status | undefined> = {
@@ -46,7 +41,7 @@ export async function readArchive(
 class Playbook {
   readonly run: Run;
   private readonly writer: StructuredRun;
-  private readonly loads = new Map<Entry, () => Promise<JsonObject>>();
+  private readonly bodies: Bodies;
   private readonly files = new Map<string, string | null>();
   private fetching: Promise<void> | undefined;
 
@@ -58,7 +53,8 @@ class Playbook {
     private readonly requestedResult?: number,
   ) {
     this.writer = new StructuredRun(reading.store, name, null);
-    this.writer.source.loadAll = (results, onProgress) => this.loadBodies(results, onProgress);
+    this.bodies = new Bodies(this.writer.run, () => reading.changed());
+    this.writer.source.loadAll = (results, onProgress) => this.bodies.loadAll(results, onProgress);
     this.writer.source.storedFile = (path) => this.storedFile(path);
     const run = (this.run = this.writer.run);
     run.update({
@@ -96,14 +92,14 @@ class Playbook {
     reading.changed();
 
     const { entries } = run;
-    const all = [...this.loads.keys()];
+    const all = this.bodies.results;
     const failures = all.filter((entry) => entries.isFailure(entry));
     const isReal = (entry: Entry) => Number(isFailure(entries.outcome(entry)));
     // Only its body tells how many times a looped include counts.
     const includes = checkRecap(run)?.mismatches.length ? all.filter((entry) => entries.has(entry, Flag.include)) : [];
-    await this.loadBodies([...failures.toSorted((a, b) => isReal(b) - isReal(a)), ...includes], (fraction) =>
+    await this.bodies.loadAll([...failures.toSorted((a, b) => isReal(b) - isReal(a)), ...includes], (fraction) =>
       reading.changed(fraction),
-    ).catch((error: unknown) => run.addCaveat(`Some results could not be fetched: ${messageOf(error)}`));
+    );
   }
 
   private async storedFile(path: string): Promise<string | null> {
@@ -139,42 +135,21 @@ class Playbook {
   private addResult(row: JsonObject, task: Task, hostNames: Map<Json | undefined, string>): void {
     const word = asString(row.status) ?? '';
     const started = asString(row.started);
-    let loading: Promise<JsonObject> | undefined;
-    const fetchBody = async () => {
-      const data = asObject((await this.archive.result(idOf(row))).content);
-      this.writer.fill(task, entry, data);
-      this.reading.changed();
-      return data;
-    };
-    const load = () =>
-      (loading ??= fetchBody().catch((error: unknown) => {
-        loading = undefined;
-        throw error;
-      }));
-    const entry = this.writer.addResult(task, {
+    const entry: Entry = this.writer.addResult(task, {
       host: hostNames.get(row.host) ?? '',
       status: word === 'ok' && row.changed ? 'changed' : (STATUS[word] ?? 'failed'),
       isIgnored: word === 'ignored' || Boolean(row.ignore_errors),
       delegate: hostNames.get(asArray(row.delegated_to)[0]),
       timing: started ? { started, duration: secondsBetween(started, row.ended) } : undefined,
-      reload: load,
+      reload: () => this.bodies.load(entry),
     });
     if (row.changed) task.setFlag(entry, Flag.changed);
-    this.loads.set(entry, load);
+    this.bodies.add(entry, async () => {
+      const data = asObject((await this.archive.result(idOf(row))).content);
+      this.writer.fill(task, entry, data);
+      return data;
+    });
     if (row.id === this.requestedResult) this.reading.store.requested = { task, entry };
-  }
-
-  private async loadBodies(results: readonly Entry[], onProgress?: Pace): Promise<void> {
-    const limit = pLimit(MOST_REQUESTS_AT_ONCE);
-    let done = 0;
-    try {
-      await limit.map(results, async (result) => {
-        await this.loads.get(result)?.();
-        await onProgress?.(++done / results.length);
-      });
-    } finally {
-      limit.clearQueue();
-    }
   }
 }
 

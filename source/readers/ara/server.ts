@@ -1,35 +1,36 @@
-import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../util/json-value.ts';
+import { asNumber, asObject, asString, type JsonObject } from '../../util/json-value.ts';
 import { LIMITS, Refusal, refuseBeyond } from '../../util/limits.ts';
 import type { PlaceFormat } from '../format.ts';
+import { isAddress, parseAddress } from '../http/address.ts';
+import type { Client } from '../http/client.ts';
+import { notTheirs } from '../http/faults.ts';
 import type { Archive, Table } from './archive.ts';
-import { Client, notAra } from './client.ts';
 import { readArchive } from './playbook.ts';
+import { araService } from './service.ts';
 
 const PAGE_SIZE = 250;
 
-/** The root of ARA, which may be below the server's, then perhaps one playbook's or one result's page. */
-const PAGE = /^(.*?)(?:\/api(?:\/v1)?)?(?:\/(playbooks|results)(?:\/(\d+)(?:\.html)?)?|\/index\.html)?\/*$/;
+/** The root of ARA, which may be below the server's, then perhaps a list or one thing's page. */
+const PAGE =
+  /^(.*?)(?:\/api(?:\/v1)?)?(?:\/(playbooks|plays|tasks|results|hosts|latesthosts|files|records)(?:\/(\d+)|\/index)?(?:\.html)?|\/index\.html)?\/*$/;
 
-/** An address as it may be shown: without a user name and password. */
-export const withoutCredentials = (target: string): string => target.replace(/^(https?:\/\/)[^/]*@/i, '$1');
-
+/** ARA's root can have any path, so it takes every address that no other format has claimed. */
 export const araServer: PlaceFormat = {
-  recognises: (target) => /^https?:\/\//i.test(target),
+  recognises: isAddress,
 
   async read(target, reading) {
-    if (!URL.canParse(target)) throw new Refusal('is not a valid address');
-    const address = new URL(target);
-    const [, root = '', kind, digits] = PAGE.exec(address.pathname) ?? [];
-    const server = new Server(new Client(address), `${root}/api/v1`);
-    const id = Number(digits);
-    let only;
-    if (digits && kind === 'playbooks') only = { playbook: id };
-    if (digits && kind === 'results')
-      only = { playbook: asNumber(asObject((await server.result(id)).playbook).id) ?? 0, result: id };
+    const address = parseAddress(target);
+    const [, root = '', table, digits] = PAGE.exec(address.pathname) ?? [];
+    // Only an address needs the HTTP library, which takes a while to start.
+    const { Client } = await import('../http/client.ts');
+    const server = new Server(new Client(address, araService(address)), `${root}/api/v1`);
+    const only = table && digits ? await server.locate(table, Number(digits)) : undefined;
     const runs = await readArchive(server, address.host + root, reading, only);
     if (runs.length === 0) throw new Refusal('ARA has recorded no playbooks');
   },
 };
+
+const notAra = () => notTheirs('ARA');
 
 class Server implements Archive {
   constructor(
@@ -58,19 +59,23 @@ class Server implements Archive {
     return asString((await this.client.get(`${this.api}/files/${id}`)).content);
   }
 
+  /** The playbook that a page is about. */
+  async locate(table: string, id: number): Promise<{ playbook: number; result?: number }> {
+    if (table === 'playbooks') return { playbook: id };
+    const row = await this.client.get(`${this.api}/${table}/${id}`);
+    const playbook = asNumber(asObject(row.playbook).id);
+    if (playbook === null) throw notAra();
+    return { playbook, result: table === 'results' ? id : undefined };
+  }
+
   private async list(table: string, filter: string): Promise<JsonObject[]> {
-    const rows = new Map<unknown, JsonObject>();
-    for (let query = `?order=id&limit=${PAGE_SIZE}${filter}`; ;) {
-      const page = await this.client.get(`${this.api}/${table}${query}`);
-      if (!Array.isArray(page.results)) throw notAra();
-      const before = rows.size;
-      for (const row of asObjects(page.results)) rows.set(row.id, row);
-      refuseBeyond(rows.size, LIMITS.tasks, `${table} in ARA`);
-      const next = asString(page.next);
-      if (!next) return [...rows.values()];
-      if (rows.size === before) throw new Refusal(`its pages of ${table} go in a circle`);
-      // Behind a proxy ARA names an origin of its own here, so only the query is taken.
-      query = new URL(next, 'http://unused').search;
+    const byId = new Map<unknown, JsonObject>();
+    for await (const { rows } of this.client.pages(`${this.api}/${table}`, `?order=id&limit=${PAGE_SIZE}${filter}`)) {
+      const before = byId.size;
+      for (const row of rows) byId.set(row.id, row);
+      if (rows.length > 0 && byId.size === before) throw new Refusal(`its pages of ${table} go in a circle`);
+      refuseBeyond(byId.size, LIMITS.tasks, `${table} in ARA`);
     }
+    return [...byId.values()];
   }
 }

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../util/json-value.ts';
+import { Refusal } from '../../util/limits.ts';
 import type { Body, Handle, RawLog, Source } from '../../store/source.ts';
 
 /** Gives a result's data, from memory or by reading it again. */
@@ -22,8 +23,14 @@ export class ValueSource implements Source {
   }
 
   async load(handle: Handle): Promise<Body> {
-    const data = await this.reloads[handle - 1]?.();
-    return { data: data ? withoutInternals(data) : null };
+    try {
+      const data = await this.reloads[handle - 1]?.();
+      return { data: data ? withoutInternals(data) : null };
+    } catch (error) {
+      // The run has a caveat for it, and a report goes on with the other results.
+      if (error instanceof Refusal && this.loadAll) return { data: null, problem: error.message };
+      throw error;
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-import { bodyOf, causePath } from '../../analysis/bodies.ts';
+import { bodyOf, causePath, fetchBodies } from '../../analysis/bodies.ts';
 import { describeItems, nameOf, OUTCOME_WORDS } from '../../analysis/outcome-words.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { leadOf } from '../../diagnosis/cause/excerpt.ts';
@@ -11,6 +11,8 @@ import { isFailure } from '../../store/outcome.ts';
 import { hostLabel, type Run } from '../../store/run.ts';
 import type { Body, Handle } from '../../store/source.ts';
 import type { Spot, Task } from '../../store/task.ts';
+import { Refusal } from '../../util/limits.ts';
+import { UNPACED } from '../../util/pace.ts';
 import { duration, plural } from '../../util/words.ts';
 import { fieldsOf, paragraph, type Node } from '../document/node.ts';
 import { resultDiffNodes } from './diffs.ts';
@@ -82,7 +84,9 @@ export async function resultNodes(spot: Spot): Promise<Node[]> {
   if (!entry)
     return [...headingNodes(spot), paragraph('No host has a result for this task.', 'dim'), ...(await taskNodes(spot))];
   // Loading a body can add the loop's items.
+  await fetchBodies(run, [run.entries.resultOf(entry)], UNPACED);
   const own = await bodyOf(run, entry);
+  if (own.problem && own.text === undefined) throw new Refusal(own.problem);
   const culprit = run.entries.culprit(entry);
   const body = culprit === entry ? own : await bodyOf(run, culprit);
   const culpritNodes = run.entries.isLoop(entry) && culprit === entry ? [] : bodyNodes(run, culprit, body);

@@ -1,3 +1,4 @@
+import { fetchBodies } from '../../analysis/bodies.ts';
 import { whyEmpty } from '../../analysis/outcome-words.ts';
 import { groupSimilar } from '../../analysis/similar-results.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
@@ -90,7 +91,7 @@ export const groupHosts: Job = (state) => {
   };
 };
 
-/** ARA's runs are only listed until they are shown or compared. */
+/** The runs of ARA and of an AWX template are only listed until they are shown or compared. */
 export const fetchRuns: Job = ({ run, views, input }) => {
   if (input.phase !== 'done' || views.some(({ name }) => name === 'runMenu')) return null;
   const comparison = views.find((view) => view.name === 'comparison');
@@ -105,6 +106,13 @@ export const fetchRuns: Job = ({ run, views, input }) => {
       }
     },
   };
+};
+
+/** ARA keeps a warning in its result's body alone. */
+export const fetchWarnings: Job = ({ run, views }) => {
+  if (run.fetch || !run.source.loadAll || !views.some(({ name }) => name === 'warnings')) return null;
+  const results = () => run.tasks().flatMap((task) => task.results());
+  return { key: [run], run: (_report, signal) => fetchBodies(run, results(), () => signal.throwIfAborted()) };
 };
 
 async function contentOf(state: RunState, view: DocumentView): Promise<Node[]> {

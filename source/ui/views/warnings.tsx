@@ -6,7 +6,7 @@ import type { Target } from '../../state/actions.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { TableView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
-import { someOf } from '../../util/words.ts';
+import { plural, someOf } from '../../util/words.ts';
 import { useAnalysis } from '../hooks/use-analysis.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { Span } from '../parts/span.tsx';
@@ -15,10 +15,13 @@ import { copyOf, Table } from '../parts/table.tsx';
 const NO_WARNINGS =
   'This run has no warnings. Ansible prints them to standard error, so a log has them only with 2>&1.';
 
+const NONE_SO_FAR = 'The results that are fetched have no warnings. The others may have some.';
+
 /** What did it warn about? */
 export function Warnings({ view }: { view: TableView }): ReactNode {
   const state = useExplorer();
   const groups = useAnalysis(groupWarnings);
+  const unfetched = state.run.unfetchedBodies > 0 && `${plural(state.run.unfetchedBodies, 'result')} not fetched`;
   const targetOf = (group: WarningGroup): Target => ({
     copy: copyOf(detailsOf(group)),
     spot: group.tasks[0] ? { task: group.tasks[0], entry: 0 } : null,
@@ -27,10 +30,10 @@ export function Warnings({ view }: { view: TableView }): ReactNode {
   return (
     <Table
       view={view}
-      title={`Warnings: ${groups.length}`}
+      title={`Warnings: ${groups.length}${unfetched ? ` so far, with ${unfetched}` : ''}`}
       rows={groups}
       renderRow={(group, width) => <WarningRow group={group} width={width} />}
-      empty={whyEmpty(scopeOf(state), NO_WARNINGS)}
+      empty={unfetched ? NONE_SO_FAR : whyEmpty(scopeOf(state), NO_WARNINGS)}
       onOpen={(group) => {
         const target = targetOf(group);
         return [target.spot ? { type: 'goTo', spot: target.spot } : { type: 'openRawLog', target }];

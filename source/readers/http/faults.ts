@@ -1,0 +1,57 @@
+import { messageOf, Refusal } from '../../util/limits.ts';
+import type { Service } from './service.ts';
+
+// One line for each way in which a request can fail.
+
+/** A fault that may be gone a moment later. */
+export class PassingFault extends Refusal {
+  constructor(
+    message: string,
+    /** How long the server asked us to wait. */
+    readonly waitSeconds = 0,
+  ) {
+    super(message);
+  }
+}
+
+/** The server has no such page, or the page is not its API's. */
+export class NoSuchPage extends Refusal {}
+
+export const notTheirs = (service: string): Refusal => new NoSuchPage(`the reply is not ${service}'s`);
+
+export function faultOfStatus(status: number, retryAfter: string | null, url: URL, service: Service): Refusal {
+  const answered = `the server answered ${status} for ${url.pathname}`;
+  if (status === 429 || status >= 500) return new PassingFault(answered, Number(retryAfter) || 0);
+  if (status === 401 || status === 403)
+    return new Refusal(`the server needs a login (${status}); ${service.loginAdvice}`);
+  if (status !== 404) return new Refusal(answered);
+  return new NoSuchPage(
+    `not found (404 for ${url.pathname}); is this ${service.name}'s address, and does it have that id?`,
+  );
+}
+
+const DROPPED = new Set(['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE', 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH']);
+const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(?:VERIFY|GET_ISSUER)/;
+
+/** `error` is what fetch threw. `proxy` is the variable that names a proxy, if one is set. */
+export function faultOfConnection(error: unknown, service: Service, proxy: string | undefined): Refusal {
+  let cause = error as NodeJS.ErrnoException;
+  while (cause.cause instanceof Error) cause = cause.cause;
+  const code = String(cause.code);
+  const aside = proxy ? ` (${proxy} is set, so this may be the proxy)` : '';
+  if (DROPPED.has(code)) return new PassingFault(`the server closed the connection${aside}`);
+  if (code === 'ECONNREFUSED')
+    return new Refusal(`the connection was refused; is ${service.name} running there?${aside}`);
+  if (code === 'ENOTFOUND') return new Refusal(`no such host${aside}`);
+  if (code === 'EAI_AGAIN') return new Refusal(`the host name could not be looked up${aside}`);
+  if (code === 'UND_ERR_CONNECT_TIMEOUT') return new Refusal(`no connection could be made in time${aside}`);
+  if (UNTRUSTED.test(code))
+    return new Refusal(`its certificate is not trusted (${cause.message}); ${service.caVariable} names a private CA`);
+  if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') return new Refusal('its certificate is for another host name');
+  if (/ALERT_(?:CERTIFICATE|BAD_CERTIFICATE|UNKNOWN_CA)/.test(code))
+    return new Refusal('the server wants a client certificate that it trusts');
+  if (code === 'ERR_SSL_WRONG_VERSION_NUMBER') return new Refusal('it does not speak TLS; try http://');
+  const [, proxyStatus] = /^Proxy .*\((\d+)\)/.exec(cause.message) ?? [];
+  if (proxyStatus) return new Refusal(`the proxy in ${proxy} answered ${proxyStatus}`);
+  return new Refusal(messageOf(cause).trim().split('\n')[0] + aside);
+}

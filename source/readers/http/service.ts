@@ -1,0 +1,33 @@
+/** An environment variable that is set. Its name is kept for messages. */
+export interface Setting {
+  name: string;
+  value: string;
+}
+
+/** The first of these variables that has a value. */
+export function setting(...names: string[]): Setting | undefined {
+  const name = names.find((each) => process.env[each]);
+  return name === undefined ? undefined : { name, value: process.env[name] ?? '' };
+}
+
+/** The clients of ARA and AWX are both built on Python's requests, which takes a private CA from these. */
+export const CA_VARIABLES = ['REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE'];
+
+export interface Tls {
+  /** Each of these names a PEM file. */
+  ca?: Setting;
+  certificate?: Setting;
+  key?: Setting;
+  isVerified: boolean;
+}
+
+/** What the HTTP client needs to know of ARA or AWX. */
+export interface Service {
+  name: string;
+  authorization: string | undefined;
+  /** What to do when the server wants a login. */
+  loginAdvice: string;
+  tls: Tls;
+  caVariable: string;
+  timeoutVariable: string;
+}
