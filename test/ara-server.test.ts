@@ -1,24 +1,13 @@
 // What a real server cannot be made to do on demand. test/services/ has the tests against the real one.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { test } from 'node:test';
 import { openApp } from './support/app.ts';
-import { playbillAsync, resultsOf } from './support/read.ts';
+import { serve } from './support/http.ts';
+import { playbillAsync, resultsOf, storeOf } from './support/read.ts';
 
 const TASKS = 800;
 const LOGIN = { ARA_API_USERNAME: 'reader', ARA_API_PASSWORD: 'correct-horse' };
-
-async function serve(t, answer) {
-  const requests = [];
-  const server = createServer((request, response) => {
-    requests.push(request);
-    answer(new URL(request.url, 'http://127.0.0.1'), response);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => server.close().closeAllConnections());
-  return { server, requests, address: `http://127.0.0.1:${server.address().port}` };
-}
 
 /** One playbook whose last task failed. */
 function ara({ nextOrigin = '', fails = () => false } = {}) {
@@ -35,7 +24,11 @@ function ara({ nextOrigin = '', fails = () => false } = {}) {
     if (fails(pathname)) return response.writeHead(500).end();
     if (id)
       return response.end(
-        JSON.stringify({ ...tables[table][id - 1], playbook: { id: 1 }, content: { msg: `body ${id}` } }),
+        JSON.stringify({
+          ...tables[table][id - 1],
+          playbook: { id: 1 },
+          content: { msg: `body ${id}`, ...(id === '5' && { warnings: ['The disk is slow'] }) },
+        }),
       );
     const end = Number(searchParams.get('offset')) + 100;
     const next = end < tables[table].length ? `${nextOrigin}${pathname}?offset=${end}` : null;
@@ -127,4 +120,47 @@ test('a refused connection gets one plain line', async (t) => {
   const { address, server } = await serve(t, () => {});
   await once(server.close(), 'close');
   assert.match((await playbillAsync([address])).stderr, /^playbill: .*the connection was refused.*\n$/);
+});
+
+test('one body that cannot be fetched costs only its own result', async (t) => {
+  const { address } = await serve(t, ara({ fails: (path) => path.endsWith('/results/3') }));
+  const { status, stdout } = await playbillAsync(['--json', address]);
+  const [run] = JSON.parse(stdout).runs;
+  const lacking = resultsOf(run).flatMap(({ data }, index) => (data === null ? [index + 1] : []));
+  assert.deepEqual([status, lacking], [0, [3]]);
+  assert.deepEqual(run.caveats, ['1 result could not be fetched: the server answered 500 for /api/v1/results/3']);
+});
+
+test('a server that gives no body at all is not asked for every one', async (t) => {
+  const { address, requests } = await serve(t, ara({ fails: (path) => /results\/\d/.test(path) }));
+  const [run] = JSON.parse((await playbillAsync(['--json', address])).stdout).runs;
+  assert.deepEqual([run.status, run.caveats[0].slice(0, 32)], ['failed', '800 results could not be fetched']);
+  assert.ok(bodyRequests(requests).length < 150, `${bodyRequests(requests).length} requests`);
+});
+
+test('W fetches the bodies, and does not say that there are no warnings while some are missing', async (t) => {
+  const whole = await openApp(t, (await serve(t, ara())).address);
+  await whole.press('W');
+  await whole.waitFor(/Warnings: 1 ─/);
+  assert.match(whole.screen, /The disk is slow/);
+
+  const partial = await openApp(t, (await serve(t, ara({ fails: (path) => path.endsWith('/results/5') }))).address);
+  await partial.press('W');
+  await partial.waitFor(/Warnings: 0 so far, with 1 result not fetched/);
+  assert.doesNotMatch(partial.screen, /This run has no warnings/);
+});
+
+test('each of its pages opens', async (t) => {
+  const { address } = await serve(t, ara());
+  const pages = ['hosts/1.html', 'tasks/7', 'api/v1/plays/1', 'hosts', 'tasks?status=failed', 'hosts/index.html'];
+  for (const page of pages) assert.equal((await storeOf(`${address}/${page}`)).runs[0].playbook, '/srv/site.yml', page);
+});
+
+test('a % in a password is taken as it stands, and a / in one is not shown', async (t) => {
+  const { address, requests } = await serve(t, ara());
+  assert.equal((await playbillAsync([address.replace('//', '//reader:100%sure%21@')])).status, 0);
+  assert.equal(requests[0].headers.authorization, `Basic ${btoa('reader:100%sure!')}`);
+  const { status, stderr } = await playbillAsync([address.replace('//', '//reader:horse/staple@')]);
+  assert.deepEqual([status, /horse|staple/.test(stderr)], [2, false]);
+  assert.match(stderr, /write \/ as %2F/);
 });

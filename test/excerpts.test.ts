@@ -37,15 +37,6 @@ test("a terminal's copy: glued and broken banners, a wrapped body and a wrapped 
   assert.deepEqual([run.playbook, run.recap.vm.ignored, run.recap_check.agrees], ['agent.yml', 1, true]);
 });
 
-test('Ansible 1.x is marked as partly read', async () => {
-  const run = await runOf(fixture('written/ansible-1.log'));
-  assert.deepEqual(
-    [run.status, outline(run)],
-    ['failed', ['Gathering Facts: old1 ok', 'ntp | start ntpd: old1 failed']],
-  );
-  assert.match(run.caveats[0], /Partly read: Ansible 1\.x/);
-});
-
 test('a result with no banner goes into a play and a task with no names', async () => {
   const run = await runOf(`So I get this: ${failure('a', { msg: 'no space' })}\n`);
   assert.deepEqual([run.status, run.plays[0].name, outline(run)], ['failed', null, ['null: a failed']]);

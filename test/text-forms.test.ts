@@ -127,7 +127,7 @@ for (const name of ['ad-hoc.log', 'ad-hoc.oneline.log', 'ad-hoc.new.log']) {
   });
 }
 
-for (const callback of ['unixy', 'dense']) {
+for (const callback of ['dense', 'selective']) {
   test(`the ${callback} callback is refused by name, and beside a readable run is never a success`, async () => {
     const text = recorded(`kinds.${callback}.log`);
     await assert.rejects(runsOf(text), new RegExp(`the ${callback} callback, which playbill cannot read`));

@@ -56,6 +56,10 @@ const SAMPLES = [
   'diff.log',
   'ad-hoc.log',
   'broken.log',
+  'kinds.unixy.log',
+  'kinds.unixy.plain.log',
+  'kinds.counter_enabled.log',
+  'kinds.timestamp.log',
 ];
 
 const mapLines = (text, change) =>

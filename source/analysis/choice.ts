@@ -1,18 +1,24 @@
+import { decidingRun } from '../diagnosis/workflows.ts';
 import { Refusal } from '../util/limits.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { plural } from '../util/words.ts';
 
-/** Run number `number`, or the last. */
-export function chosenRun({ runs }: Store, number: number | null): Run {
+/** Run number `number`. With none it is the last, unless that is in a workflow in which another run did not pass. */
+export function chosenRun(store: Store, number: number | null): Run {
+  const run = runAt(store, number);
+  return number === null ? decidingRun(store.runs, run) : run;
+}
+
+function runAt({ runs }: Store, number: number | null): Run {
   const run = runs.at(number === null ? -1 : number - 1);
   if (!run) throw new Refusal(`there is no run ${number ?? 1}: the input has ${plural(runs.length, 'run')}`);
   return run;
 }
 
-/** The chosen run, and before it the last run of the first input if there are two, else the run before it. */
+/** Run number `number` or the last, and before it the last run of the first input if there are two, else the run before it. */
 export function runsToCompare(store: Store, number: number | null, runsOfFirstInput: number): [Run, Run] {
-  const after = chosenRun(store, number);
+  const after = runAt(store, number);
   const before = store.runs[Math.min(runsOfFirstInput, store.numberOf(after) - 1) - 1];
   if (!before) throw new Refusal('--compare needs two runs: give two inputs, or one that holds an earlier run');
   return [before, after];

@@ -38,11 +38,12 @@ export const hostCount = (run: Run): number => new Set([...run.hosts.all, ...(ow
 export const describeOutcome = perRevision((run): string => {
   const status = statusOf(run);
   const [failed, hosts] = [failedHosts(run).length, hostCount(run)];
+  const where = failed > 0 ? ` on ${grouped(failed)} of ${plural(hosts, 'host')}` : '';
+  if (run.ending) return `${status.toUpperCase()}${where}, ${run.ending}`;
   if (status === 'incomplete') return run.recap || run.fetch ? 'INCOMPLETE' : 'INCOMPLETE, no recap';
   if (run.fetch) return status === 'ok' ? 'OK' : 'FAILED';
   if (didNothing(run)) return matchedNoHost(run) ? 'NO HOST MATCHED' : 'NO HOST RAN ANYTHING';
   if (status === 'ok') return `OK on ${plural(hosts, 'host')}`;
-  const where = failed > 0 ? ` on ${grouped(failed)} of ${plural(hosts, 'host')}` : '';
   if (fatalErrors(run).length > 0) return `FAILED${where}, stopped by an error`;
   return isAborted(run) || run.plays.at(-1)?.wasAborted ? `FAILED${where}, aborted` : `FAILED${where}`;
 });
@@ -62,7 +63,10 @@ export const describeTolerated = perRevision((run): string[] => {
 export const nameOfRun = (run: Run): string =>
   playbookName(run) ?? (run.isAdHoc ? 'ad-hoc command' : (run.plays[0]?.name ?? ''));
 
-export const playbookName = (run: Run): string | null => run.playbook?.replace(/.*\//, '') ?? null;
+export function playbookName({ playbook }: Run): string | null {
+  // ansible-runner's events have this name for what is no playbook.
+  return playbook === '__adhoc_playbook__' ? 'ad-hoc command' : (playbook?.replace(/.*\//, '') ?? null);
+}
 
 /** Stands for a name that the input does not have. */
 export const nameOf = ({ name }: { name: string | null }): string => name ?? '(unnamed)';
@@ -83,7 +87,12 @@ export function whyEmpty(scope: Scope, otherwise: string): string {
 
 /** All of a run's facts for people, by label. */
 export function describeDetails(run: Run): [label: string, value: string][] {
-  const facts = { Started: run.started, Labels: run.labels, 'Check mode': run.isCheckMode ? 'yes' : null };
+  const facts = {
+    'Part of': run.workflow?.name ?? null,
+    Started: run.started,
+    Labels: run.labels,
+    'Check mode': run.isCheckMode ? 'yes' : null,
+  };
   const known = Object.entries(facts).filter((fact): fact is [string, string] => fact[1] !== null);
   return [...run.details, ...known];
 }

@@ -4,12 +4,13 @@ import { parsePath } from '../analysis/field/path.ts';
 import { hostMatcher, hostPattern, type Filter } from '../analysis/filter.ts';
 import { CHANGES, HISTORY, type Subject } from '../analysis/subject.ts';
 import { isFolder } from '../input/folder.ts';
+import { parsePage } from '../readers/awx/address.ts';
 import { Refusal } from '../util/limits.ts';
 import { OUTCOMES, type Outcome } from '../store/outcome.ts';
 
 const HELP = `
   Usage
-    playbill [options] <file | directory | ARA address | ->...
+    playbill [options] <file | directory | address on AWX or ARA | ->...
     ansible-playbook site.yml 2>&1 | playbill
 
   Narrow
@@ -19,7 +20,7 @@ const HELP = `
     --run <n>         one run of several, from 1
 
   Read
-    --follow, -f      keep reading a growing file
+    --follow, -f      keep reading a growing file, or a running job on AWX
     --project <dir>   where the playbooks and roles are; else the current directory
 
   Ask, in the explorer or in a report
@@ -39,7 +40,7 @@ const HELP = `
     --no-mask         show secrets in a report
 
   Other
-    --exit-code       exit 1 if the last run, or the one chosen, failed or is incomplete
+    --exit-code       exit 1 if the last run or job, or the run chosen, did not pass
     --mouse           start with the mouse on; M turns it on or off
     --ascii           no box drawing or other non-ASCII marks
     --help, --version
@@ -54,6 +55,7 @@ const HELP = `
     playbill --history logs/                  a folder of nightly runs
     playbill --markdown run.log               for a ticket
     playbill http://localhost:8000            choose a playbook from ARA
+    playbill https://awx/#/jobs/playbook/42   a job on AWX or AAP, as the browser has it
 `;
 
 const FLAGS = {
@@ -126,7 +128,8 @@ export function parseOptions(): Options {
   const targets = input.length > 0 ? input : ['-'];
   if (targets.filter((target) => target === '-').length > 1) throw usage('standard input can be read only once');
   if (flags.follow && targets.length > 1) throw usage('--follow takes one file');
-  if (flags.follow && report && targets[0] !== '-')
+  // A pipe and a job on AWX come to an end.
+  if (flags.follow && report && targets[0] !== '-' && !parsePage(targets[0] ?? ''))
     throw usage('--follow needs the explorer, since a report of a growing file would never be printed');
   if (flags.compare && (targets.length > 2 || flags.follow)) throw usage('--compare takes one or two finished inputs');
   const [question, ...others] = QUESTIONS.filter((name) => flags[name]);

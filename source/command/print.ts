@@ -8,6 +8,7 @@ import { describeEachSkipped } from '../analysis/skipped-files.ts';
 import { Project } from '../diagnosis/project/project.ts';
 import { retryHosts } from '../diagnosis/unfinished.ts';
 import { caveatsOf, didNothing, statusOf } from '../diagnosis/verdict.ts';
+import { slicesOf } from '../diagnosis/workflows.ts';
 import type { Loader } from '../readers/loader.ts';
 import { describeEmptyCells, fieldCsv, resultsCsv } from '../report/csv.ts';
 import { retryCautions } from '../report/failures.ts';
@@ -88,22 +89,27 @@ async function printCsv(store: Store, scopes: Scope[], { subject }: Options, mas
 
 /** Writes the hosts to run again, and returns whether there are any. What the list may miss goes to standard error. */
 export async function printRetryHosts(loader: Loader, options: Options): Promise<boolean> {
-  const run = chosenRun(await readAll(loader, options), options.run);
-  await run.fetch?.();
-  const scope = new Scope(run, options.filter);
-  const hosts = retryHosts(run).filter((host) => scope.hasHostNamed(host));
+  const store = await readAll(loader, options);
+  const run = chosenRun(store, options.run);
+  const slices = options.run === null ? slicesOf(store.runs, run) : [run];
+  for (const slice of slices) await slice.fetch?.();
+  const hostsOf = (slice: Run) => {
+    const scope = new Scope(slice, options.filter);
+    return retryHosts(slice).filter((host) => scope.hasHostNamed(host));
+  };
+  const hosts = [...new Set(slices.flatMap(hostsOf))].sort();
   await write(hosts.map((host) => `${printable(host)}\n`));
-  if (hosts.length > 0) note(retryCautions(run));
+  if (hosts.length > 0) note([...new Set(slices.flatMap(retryCautions))]);
   else if (statusOf(run) !== 'ok')
     note([`There is no host to name, but the run did not pass: ${describeOutcome(run)}.`]);
   else if (didNothing(run)) note(caveatsOf(run));
   return hosts.length > 0;
 }
 
-/** Only ARA leaves anything to fetch. */
+/** Only a server leaves anything to fetch. */
 async function fetchWhatIsNeeded(scope: Scope, label: string, needsBodies: boolean): Promise<void> {
   const { run } = scope;
-  if (!run.source.loadAll) return;
+  if (!run.fetch && !run.source.loadAll) return;
   await withProgress(`Fetching ${label}`, async (pace) => {
     await run.fetch?.();
     await fetchBodies(run, needsBodies ? scope.tasks().flatMap((task) => scope.results(task)) : [], pace);

@@ -120,6 +120,7 @@ function explain(run: Run, mismatches: Mismatch[]): Pick<RecapCheck, 'reason' | 
     };
   }
   const hasStart = typeof run.plays[0]?.name === 'string';
+  if (hasStart && run.omissions) return { brief: 'not all printed', reason: run.omissions };
   if (hasStart && only('skipped')) {
     return {
       brief: 'skipped hidden',

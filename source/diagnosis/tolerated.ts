@@ -15,6 +15,9 @@ interface Puzzle {
 
 const FATES = ['ignored', 'rescued', 'real'] as const;
 
+/** Up to 2.7. Some later callbacks lack `skipped` alone, and ARA lacks `rescued` and `ignored`. */
+const hasFourCounters = (row: RecapRow) => row.skipped === undefined && row.rescued === undefined;
+
 /** Works out which failures were ignored or rescued where the input does not mark them. Safe to repeat. */
 export function markTolerated(run: Run): void {
   const all = run.failures();
@@ -32,7 +35,7 @@ export function markTolerated(run: Run): void {
     if (!row) continue;
     const puzzle = readRow(run, failures, row);
     const onlyFate = FATES.find((fate) => puzzle.counts[fate] === puzzle.failures.length);
-    const mustHaveGoneOn = row.skipped === undefined && puzzle.counts.rescued > 0;
+    const mustHaveGoneOn = hasFourCounters(row) && puzzle.counts.rescued > 0;
     if (!onlyFate || mustHaveGoneOn) puzzles.push({ ...puzzle, mustHaveGoneOn });
     else {
       for (const spot of puzzle.failures) fatesByTask.set(spot.task, mark(spot, onlyFate));
@@ -53,7 +56,7 @@ function mark({ task, entry }: Spot, fate: Fate): Fate {
   return fate;
 }
 
-function readRow({ entries }: Run, failures: Spot[], row: RecapRow): Puzzle {
+function readRow({ entries, omissions }: Run, failures: Spot[], row: RecapRow): Puzzle {
   const unmarked = (status: string) =>
     failures.filter(({ entry }) => entries.status(entry) === status && !entries.has(entry, Flag.ignored));
   const ignoredSoFar = () => failures.filter(({ entry }) => entries.has(entry, Flag.ignored)).length;
@@ -62,7 +65,7 @@ function readRow({ entries }: Run, failures: Spot[], row: RecapRow): Puzzle {
     for (const { task, entry } of failures) task.setFlag(entry, Flag.ignored, false);
   }
   // An unreachable host takes no further part, so any such result but its last was ignored.
-  if (row.skipped !== undefined) {
+  if (!hasFourCounters(row)) {
     const unreachable = unmarked('unreachable');
     const count = Math.min((row.ignored ?? Infinity) - ignoredSoFar(), unreachable.length - (row.unreachable ?? 0));
     for (const spot of unreachable.slice(0, Math.max(0, count))) mark(spot, 'ignored');
@@ -70,6 +73,13 @@ function readRow({ entries }: Run, failures: Spot[], row: RecapRow): Puzzle {
 
   const failed = unmarked('failed');
   const spare = Math.max(0, failed.length - (row.failed ?? 0));
+  if (omissions) {
+    // The recap also counts failures that were not printed, and those must not excuse one that was.
+    const isShort = failed.length < (row.failed ?? 0) + (row.rescued ?? 0);
+    for (const { task, entry } of isShort ? failed : []) task.setFlag(entry, Flag.guessed);
+    const rescued = Math.min(spare, row.rescued ?? spare);
+    return { failures: failed, counts: { ignored: spare - rescued, rescued, real: failed.length - spare } };
+  }
   const ignored = Math.min(spare, Math.max(0, (row.ignored ?? 0) - ignoredSoFar()));
   const rescued = Math.min(failed.length - ignored, row.rescued ?? spare - ignored);
   return { failures: failed, counts: { ignored, rescued, real: failed.length - ignored - rescued } };

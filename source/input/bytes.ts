@@ -22,6 +22,19 @@ export function memoryBytes(buffer: Buffer): Bytes {
   return { read: (start, end) => buffer.subarray(start, end) };
 }
 
+/** Bytes in memory that more can be added to. */
+export function growingBytes(): Bytes & { append(chunk: Buffer): void } {
+  let buffer = Buffer.alloc(0);
+  let size = 0;
+  return {
+    read: (start, end) => buffer.subarray(start, Math.min(end, size)),
+    append(chunk) {
+      if (size + chunk.length > buffer.length) buffer = Buffer.concat([buffer], 2 * size + chunk.length);
+      size += chunk.copy(buffer, size);
+    },
+  };
+}
+
 export interface Spool extends Bytes {
   append(chunk: Buffer): void;
   /** Nothing more will be appended. */

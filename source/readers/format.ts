@@ -8,6 +8,10 @@ export interface Reading {
   store: Store;
   /** Tells whoever is watching that the store has changed. `fraction` is how much has been read, where known. */
   changed(fraction?: number): void;
+  /** The user asked for `--follow`. */
+  readonly follows: boolean;
+  /** All that there is has been read, for now. Resolves after the pause, with false if no more is wanted. */
+  waitForMore(milliseconds: number, notice: string | null): Promise<boolean>;
 }
 
 /** A format that is named by something other than a file: an address or a directory. */
@@ -34,6 +38,8 @@ export interface Found {
 
 /** A format made of JSON documents or lines. One reader serves all inputs, since a run may span several. */
 export interface JsonReader {
+  /** A quick test of a text. It spares the parsing of other programs' JSON, and tells whose a broken one was. */
+  readonly signature: RegExp;
   /** Returns whether the JSON was of this format; or, if Ansible may print text beside it, where in its run it went. */
   accept(found: Found): Place | boolean;
   /** No more input is coming, at least for now. */

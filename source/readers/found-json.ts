@@ -7,10 +7,6 @@ import { FORMATS } from './formats.ts';
 import type { Place } from './text/run-sequence.ts';
 import type { FoundJson } from './text/stream.ts';
 
-/** Spares the parsing of other programs' JSON, and tells a broken run from somebody else's broken JSON. */
-const SIGNS_OF_A_RUN =
-  /"(?:_event": ?"v2_|event_data":|start_line":|runner_ident":|job_event"|plays": ?\[|custom_stats":)/;
-
 /** Offers the JSON that turns up in a text input to the readers of the JSON formats. */
 export class JsonReaders {
   private readonly readers: JsonReader[];
@@ -21,7 +17,8 @@ export class JsonReaders {
 
   offer({ line, isOneLine, text }: FoundJson, source: Source): Place | boolean {
     const json = text();
-    if (!SIGNS_OF_A_RUN.test(json)) return false;
+    const readers = this.readers.filter(({ signature }) => signature.test(json));
+    if (readers.length === 0) return false;
     let value;
     try {
       value = parseJson(json);
@@ -35,7 +32,7 @@ export class JsonReaders {
       return true;
     }
     const found = { value, source, line, isOneLine, reload: () => parseJson(text()) };
-    for (const reader of this.readers) {
+    for (const reader of readers) {
       const place = reader.accept(found);
       if (place) return place;
     }

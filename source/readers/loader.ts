@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { peek, type Chunks } from '../input/convert.ts';
 import { isFolder, listFolder } from '../input/folder.ts';
 import { Growth } from '../input/growth.ts';
@@ -33,6 +34,8 @@ export class Loader implements Reading {
   private growth: Growth | undefined;
   private loading: Promise<void> | undefined;
   private isStopped = false;
+  /** Ends any wait for a server to have more. */
+  private readonly enough = new AbortController();
   /** The part of the whole that the input which is being read takes up. */
   private stretch = { start: 0, length: 1 };
   /** Gives the runs so far the verdict that they would have if the input ended here. */
@@ -51,6 +54,7 @@ export class Loader implements Reading {
   /** Reads what there is, and does not wait for a followed file to grow. */
   finish(): Promise<void> {
     this.growth?.end();
+    this.enough.abort();
     return this.load();
   }
 
@@ -77,6 +81,7 @@ export class Loader implements Reading {
   stop(): void {
     this.isStopped = true;
     this.growth?.end();
+    this.enough.abort();
   }
 
   subscribe(listener: () => void): void {
@@ -88,10 +93,17 @@ export class Loader implements Reading {
     for (const listener of this.listeners) listener();
   }
 
+  waitForMore(milliseconds: number, notice: string | null): Promise<boolean> {
+    this.state = 'waiting';
+    this.notice = notice;
+    this.changed();
+    return delay(milliseconds, true, { signal: this.enough.signal }).catch(() => false);
+  }
+
   private async read(target: Target): Promise<void> {
     if (typeof target !== 'string') return this.readInput(target);
     const place = FORMATS.places.find((format) => format.recognises(target));
-    if (place) return place.read(target, this);
+    if (place) return place.read(target, this).finally(() => (this.notice = null));
     if (isFolder(target)) return this.readFolder(target);
     if (!this.follows) return this.readInput(openInput(target));
     while (!this.isStopped) {

@@ -24,7 +24,8 @@ export function concludeRun(store: Store, run: Run, { interrupted, previousRecap
   run.update({ earlierRecap: null });
   markTolerated(run);
   const { recap } = run;
-  if (!recap || checkRecap(run)?.mismatches.length === 0) return;
+  // Zuul runs each playbook by itself, and says where.
+  if (!recap || run.workflow || checkRecap(run)?.mismatches.length === 0) return;
 
   for (let earlier; (earlier = interrupted.at(-1)) && goesOnFrom(earlier, run, recap); interrupted.pop()) {
     store.joinRuns(earlier, run);

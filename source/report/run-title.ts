@@ -2,8 +2,10 @@ import { describeFilter, type Filter } from '../analysis/filter.ts';
 import { describeOutcome, describeTolerated, playbookName } from '../analysis/outcome-words.ts';
 import { describeEachSkipped } from '../analysis/skipped-files.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
+import { decidingRun, runsOf } from '../diagnosis/workflows.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
+import { groupBy } from '../util/group-by.ts';
 import { minuteOf } from '../util/time.ts';
 import { duration, plural } from '../util/words.ts';
 import { moreOutline, type Outline, type Words } from './outline.ts';
@@ -38,6 +40,22 @@ export function runTitle(store: Store, run: Run): Words {
     ...(playbook ? [', ', { name: playbook }] : []),
     `: ${facts.join(', ')}`,
   ];
+}
+
+/** The verdict on each workflow, since its last run may have passed though an earlier one did not. */
+export function workflowsOutline(store: Store, runs: readonly Run[]): Outline {
+  const firstRuns = [...groupBy(runs, (run) => run.workflow).values()].map(([first]) => first);
+  return firstRuns.flatMap((run): Outline => {
+    const all = run.workflow ? runsOf(store.runs, run.workflow) : [];
+    if (!run.workflow || all.length < 2) return [];
+    const deciding = decidingRun(all, run);
+    const status = statusOf(deciding);
+    const verdict =
+      status === 'ok'
+        ? `OK in all of its ${all.length} runs`
+        : `${status.toUpperCase()} in run ${store.numberOf(deciding)}`;
+    return [{ kind: 'title', words: [{ name: run.workflow.name }, `: ${verdict}`] }];
+  });
 }
 
 export const caveatsOutline = (run: Run): Outline =>

@@ -7,13 +7,14 @@ import { describeTime, slowestFirst } from '../analysis/timings.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { checkRecap, describeGaps } from '../diagnosis/recap-check.ts';
 import { statusOf } from '../diagnosis/verdict.ts';
+import { decidingRun } from '../diagnosis/workflows.ts';
 import { isFailure } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { plural, someOf } from '../util/words.ts';
 import { atLine, errorsOutline, failureOutline, unfinishedOutline } from './failures.ts';
 import { roomFor, type Draft, type Outline } from './outline.ts';
-import { caveatsOutline, runTitle } from './run-title.ts';
+import { caveatsOutline, runTitle, workflowsOutline } from './run-title.ts';
 
 const USUAL_ROOM = {
   /** With more runs than this, all but the last and the last that failed get their outcome and first cause alone. */
@@ -44,11 +45,14 @@ interface Section {
 export function summary(store: Store, scopes: Scope[], showsAll: boolean): Draft {
   const room = roomFor(USUAL_ROOM, showsAll);
   const lastFailed = scopes.findLast(({ run }) => statusOf(run) === 'failed');
+  const runs = scopes.map(({ run }) => run);
+  // In a workflow the first failure matters most, and the runs after it only clean up.
+  const leading = [lastFailed, scopes.at(-1)].flatMap((scope) => (scope ? decidingRun(runs, scope.run) : []));
   const sections = scopes.map((scope): Section => {
     const groups = groupFailures(scope);
     return {
       scope,
-      isFull: scopes.length <= room.runs || scope === lastFailed || scope === scopes.at(-1),
+      isFull: scopes.length <= room.runs || scope === lastFailed || leading.includes(scope.run),
       real: groups.filter(({ outcome }) => isFailure(outcome)),
       tolerated: groups.filter(({ outcome }) => !isFailure(outcome)),
     };
@@ -58,9 +62,10 @@ export function summary(store: Store, scopes: Scope[], showsAll: boolean): Draft
     section.isFull ? section.real.length > room.causes : realCauses(section).length > 1,
   );
   const fullRoom = dropsRealCause ? { ...room, toleratedCauses: 0 } : room;
-  return sections.flatMap((section): Draft =>
+  const parts = sections.flatMap((section): Draft =>
     section.isFull ? inFull(store, section, fullRoom) : inBrief(store, section),
   );
+  return [...workflowsOutline(store, runs), ...parts];
 }
 
 const realCauses = ({ scope, real }: Section) => [

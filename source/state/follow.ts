@@ -1,5 +1,6 @@
 import { runsToCompare } from '../analysis/choice.ts';
 import { realFailures, statusOf } from '../diagnosis/verdict.ts';
+import { decidingRun } from '../diagnosis/workflows.ts';
 import type { Run } from '../store/run.ts';
 import { goTo, land, showRun, withRun } from './navigation.ts';
 import { withTask } from './panes/selection.ts';
@@ -32,9 +33,10 @@ function backlogOf({ store }: State, { phase, isFollowedFile }: InputStatus): nu
 /** The run that was asked for; else the newest of a live input, and the last that failed of any other. */
 function runToShow({ store, start, input }: State): Run | undefined {
   if (start.run !== null) return store.runs[start.run - 1];
-  const isLive = input.phase === 'live' || input.isFollowedFile;
+  const isLive = input.phase === 'live' || (input.isFollowedFile && input.phase !== 'done');
   const lastFailed = isLive ? undefined : store.runs.findLast((run) => statusOf(run) === 'failed');
-  return lastFailed ?? store.runs.at(-1);
+  const run = lastFailed ?? store.runs.at(-1);
+  return run && !isLive ? decidingRun(store.runs, run) : run;
 }
 
 function follow(before: State): State {

@@ -33,8 +33,8 @@ export interface PrintedError extends Note {
   readonly doubt: 'foreign' | 'quoted' | null;
 }
 
-/** What a platform runs as one, and judges as one: the playbooks of a Zuul job, or the jobs of an AWX workflow. */
-export interface Job {
+/** Runs that pass or fail together: the jobs of an AWX workflow, or the playbooks of a Zuul job. */
+export interface Workflow {
   readonly name: string;
 }
 
@@ -59,7 +59,7 @@ type RunFacts = Pick<
   | 'fetch'
   | 'unfetchedBodies'
   | 'fetchProblem'
-  | 'job'
+  | 'workflow'
   | 'ending'
   | 'omissions'
 >;
@@ -88,7 +88,7 @@ export class Run {
   readonly unfetchedBodies: number = 0;
   /** A sentence about the bodies that could not be fetched, while there are any. */
   readonly fetchProblem: string | null = null;
-  readonly job: Job | null = null;
+  readonly workflow: Workflow | null = null;
   /** What the platform that ran it says cut it short, or that it is not over: "cancelled", "timed out". */
   readonly ending: string | null = null;
   /** What its callback never prints, which explains a recap that counts more than the log shows. */
@@ -233,7 +233,7 @@ export class Run {
     earlier.adopt(this.playList.slice(0, index));
     this.adopt(this.playList.slice(index));
     // The playbook's name was printed ahead of the first play, so it is known of the earlier run alone.
-    earlier.update({ job: this.job, omissions: this.omissions });
+    earlier.update({ workflow: this.workflow, omissions: this.omissions });
     earlier.update({ playbook: this.playbook, isCheckMode: this.isCheckMode, started: this.started });
     this.update({ playbook: null, line, started: this.playList[0]?.started ?? null });
   }

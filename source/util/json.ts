@@ -59,7 +59,8 @@ function countValues(text: string): number {
   return count;
 }
 
-function endOfString(text: string, start: number): number {
+/** The index of the quote that closes the string which opens at `start`, or the text's length. */
+export function endOfString(text: string, start: number): number {
   for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
     let backslashes = 0;
     while (text[end - 1 - backslashes] === '\\') backslashes++;

@@ -12,7 +12,7 @@ const files = ['recorded', 'written'].flatMap((folder) =>
 /** At least one readable input of every format that is a file. */
 export const SAMPLES = [
   ...files
-    .filter(({ name }) => !/unixy|dense/.test(name))
+    .filter(({ name }) => !/selective|dense/.test(name))
     .map(({ name, content }) => ({ name, content: name.endsWith('.gz') ? gunzipSync(content) : content })),
   { name: 'demo.log', content: readFileSync(fixturePath('demo.log')) },
   { name: 'awx.json', content: Buffer.from(JSON.stringify(awxPages(1000)[0], null, 1)) },

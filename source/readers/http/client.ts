@@ -4,7 +4,7 @@ import { fetch, type Dispatcher, type Response } from 'undici';
 import { asObjects, asString, isObject, type JsonObject } from '../../util/json-value.ts';
 import { parseJson } from '../../util/json.ts';
 import { LIMITS, megabytes, Refusal } from '../../util/limits.ts';
-import { connectTo, proxySetting } from './connection.ts';
+import { connectTo } from './connection.ts';
 import { faultOfConnection, faultOfStatus, notTheirs, PassingFault } from './faults.ts';
 import type { Service } from './service.ts';
 
@@ -75,7 +75,7 @@ export class Client {
       if (error instanceof Refusal) throw error;
       if (signal.aborted)
         throw new Refusal(`no answer in ${this.timeout} s; ${this.service.timeoutVariable} sets how long to wait`);
-      throw faultOfConnection(error, this.service, proxySetting(this.address)?.name);
+      throw faultOfConnection(error, this.service, this.address);
     }
   }
 

@@ -3,13 +3,7 @@ import { createSecureContext } from 'node:tls';
 import { EnvHttpProxyAgent, type Dispatcher } from 'undici';
 import { messageOf, Refusal } from '../../util/limits.ts';
 import { faultOf } from '../refusals.ts';
-import { setting, type Setting, type Tls } from './service.ts';
-
-/** The variable that names the proxy for an address, in the order of Python's requests. */
-export function proxySetting({ protocol }: URL): Setting | undefined {
-  const name = `${protocol.slice(0, -1)}_proxy`;
-  return setting(name, name.toUpperCase(), 'all_proxy', 'ALL_PROXY');
-}
+import { proxySetting, type Setting, type Tls } from './service.ts';
 
 /** The way to one origin: direct or through a proxy, with the user's certificates. undici applies `no_proxy`. */
 export function connectTo(address: URL, tls: Tls): Dispatcher {

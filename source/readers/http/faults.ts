@@ -1,5 +1,5 @@
 import { messageOf, Refusal } from '../../util/limits.ts';
-import type { Service } from './service.ts';
+import { proxySetting, type Service } from './service.ts';
 
 // One line for each way in which a request can fail.
 
@@ -33,13 +33,18 @@ export function faultOfStatus(status: number, retryAfter: string | null, url: UR
 const DROPPED = new Set(['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE', 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH']);
 const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(?:VERIFY|GET_ISSUER)/;
 
-/** `error` is what fetch threw. `proxy` is the variable that names a proxy, if one is set. */
-export function faultOfConnection(error: unknown, service: Service, proxy: string | undefined): Refusal {
+/** `error` is what fetch threw. */
+export function faultOfConnection(error: unknown, service: Service, address: URL): Refusal {
+  const { protocol } = address;
+  const proxy = proxySetting(address)?.name;
   let cause = error as NodeJS.ErrnoException;
   while (cause.cause instanceof Error) cause = cause.cause;
   const code = String(cause.code);
   const aside = proxy ? ` (${proxy} is set, so this may be the proxy)` : '';
-  if (DROPPED.has(code)) return new PassingFault(`the server closed the connection${aside}`);
+  // In TLS 1.3 a server that wants a certificate lets the handshake end, and only then hangs up.
+  const mayWantCertificate = protocol === 'https:' && !service.tls.certificate;
+  const guess = mayWantCertificate ? '; it may want a client certificate' : '';
+  if (DROPPED.has(code)) return new PassingFault(`the server closed the connection${guess}${aside}`);
   if (code === 'ECONNREFUSED')
     return new Refusal(`the connection was refused; is ${service.name} running there?${aside}`);
   if (code === 'ENOTFOUND') return new Refusal(`no such host${aside}`);

@@ -10,6 +10,12 @@ export function setting(...names: string[]): Setting | undefined {
   return name === undefined ? undefined : { name, value: process.env[name] ?? '' };
 }
 
+/** The variable that names the proxy for an address, in the order of Python's requests. */
+export function proxySetting({ protocol }: URL): Setting | undefined {
+  const name = `${protocol.slice(0, -1)}_proxy`;
+  return setting(name, name.toUpperCase(), 'all_proxy', 'ALL_PROXY');
+}
+
 /** The clients of ARA and AWX are both built on Python's requests, which takes a private CA from these. */
 export const CA_VARIABLES = ['REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE'];
 

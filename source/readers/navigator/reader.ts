@@ -22,6 +22,8 @@ const STATUSES: Record<string, Status | undefined> = {
 
 /** ansible-navigator's playbook artifact, schemas 1 and 2. */
 export class NavigatorReader implements JsonReader {
+  readonly signature = /"plays": ?\[/;
+
   constructor(private readonly store: Store) {}
 
   accept({ value, source, line }: Found): boolean {

@@ -7,10 +7,11 @@ import { asArray, asObject, asString, type JsonObject } from '../../util/json-va
 import { LIMITS, megabytes, Refusal } from '../../util/limits.ts';
 import { tryParseJson } from '../../util/json.ts';
 import { plural } from '../../util/words.ts';
+import { noteEnding } from '../endings.ts';
 import type { PlaceFormat } from '../format.ts';
 import { StructuredRun } from '../structured/structured-run.ts';
 import { isEvent } from './job.ts';
-import { applySavedEvents } from './saved-events.ts';
+import { applySavedEvents } from './ordered-events.ts';
 
 const EVENTS = 'job_events';
 
@@ -71,6 +72,8 @@ async function readArtifact(directory: string, store: Store, onProgress: (fracti
   const status = await read('status');
   if (status) run.setDetail('Runner status', `${status} (rc ${(await read('rc')) || 'unknown'})`);
   if (status === 'failed') run.update({ reported: 'failed' });
+  if (status === 'timeout') noteEnding(run, 'timed out');
+  if (status === 'canceled') noteEnding(run, 'cancelled');
   // The file also holds the environment, and so may the words before Ansible's, where a container is started.
   const words = asArray(asObject(tryParseJson(await read('command'))).command).map(asString);
   const start = words.findIndex((word) => /(?:^|\/)ansible(?:-playbook)?$/.test(word ?? ''));

@@ -22,13 +22,14 @@ export function taskFactsOf(data: JsonObject, line: number | null): TaskFacts {
 export function resultFactsOf(data: JsonObject, reported: Status, line: number | null): ResultFacts {
   const result = isObject(data.res) ? data.res : undefined;
   let status = reported;
-  if (reported === 'ok' && result?.changed === true) status = 'changed';
+  if (reported === 'ok' && (result?.changed === true || data.printed_status === 'changed')) status = 'changed';
   if (reported === 'failed' && result?.unreachable === true) status = 'unreachable';
   const started = asString(data.start);
   return {
     host: asString(data.host) ?? '',
     status,
     data: result,
+    label: asString(data.printed_label),
     line,
     isIgnored: data.ignore_errors === true,
     timing: started ? { started, duration: asNumber(data.duration) } : undefined,

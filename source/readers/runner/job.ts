@@ -1,5 +1,6 @@
-import { asNumber, asObject, asString, isObject, type JsonObject } from '../../util/json-value.ts';
+import { asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../../util/json-value.ts';
 import { parsePrinted } from '../../diagnosis/cause/printed.ts';
+import { Flag } from '../../store/entries.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
 import type { Task } from '../../store/task.ts';
 import { printableLines } from '../../util/printable.ts';
@@ -9,10 +10,16 @@ import { includesRole, includesTasks, type StructuredRun } from '../structured/s
 import { classify } from '../text/grammar.ts';
 import type { Place } from '../text/run-sequence.ts';
 import { resultFactsOf, taskFactsOf, taskIdOf } from './event-data.ts';
+import { dataOf, isEmpty, printedRecap } from './from-stdout.ts';
 import { PrintedText } from './printed-text.ts';
 
 const RESULT_EVENT = /^runner_(item_)?on_(ok|failed|skipped|unreachable)$/;
 const TEXT_EVENTS = new Set(['verbose', 'warning', 'system_warning', 'deprecated', 'error', 'debug']);
+const EMPTIED = 'ansible-runner emptied a result that was too large, and Ansible had not printed it.';
+
+/** What tells one job's events from another's. AWX has a field for each kind of job. */
+export const ownerOf = (event: JsonObject): Json =>
+  event.job ?? event.ad_hoc_command ?? event.project_update ?? event.runner_ident ?? null;
 
 export const isEvent = (value: unknown): value is JsonObject =>
   isObject(value) && typeof value.event === 'string' && ('event_data' in value || 'counter' in value);
@@ -34,7 +41,7 @@ export class Job {
   apply(event: JsonObject, line: number | null, reload?: () => JsonObject): void {
     const { writer } = this;
     const kind = asString(event.event) ?? '';
-    const data = asObject(event.event_data);
+    const data = TEXT_EVENTS.has(kind) ? asObject(event.event_data) : dataOf(event);
     const created = asString(event.created);
     writer.run.update({ playbook: writer.run.playbook ?? asString(data.playbook) });
     writer.run.update({ started: writer.run.started ?? isoTime(created) });
@@ -49,13 +56,13 @@ export class Job {
     }
     this.printed.endMessage();
     const [, isItem, status] = RESULT_EVENT.exec(kind) ?? [];
-    if (status) this.result(event, Boolean(isItem), status as Status, line, reload);
+    if (status) this.result(event, data, Boolean(isItem), status as Status, line, reload);
     else if (kind === 'playbook_on_play_start') writer.startPlay(asString(data.name) ?? asString(data.play), line);
     else if (kind === 'playbook_on_task_start') this.startTask(data, created, line);
-    else if (kind === 'runner_retry')
+    else if (kind === 'runner_retry' && data.host !== null)
       this.taskOf(data, line).addRetries(writer.run.hosts.idOf(asString(data.host) ?? ''));
-    else if (kind === 'playbook_on_include') this.include(event, line);
-    else if (kind === 'playbook_on_stats') writer.setRecap(statsByHost(data));
+    else if (kind === 'playbook_on_include') this.include(event, data, line);
+    else if (kind === 'playbook_on_stats') this.recap(event, data);
     else if (kind === 'playbook_on_no_hosts_matched') writer.run.plays.at(-1)?.update({ hasNoHosts: true });
     else if (kind === 'playbook_on_no_hosts_remaining') writer.abortPlay();
   }
@@ -84,17 +91,22 @@ export class Job {
 
   private result(
     event: JsonObject,
+    data: JsonObject,
     isItem: boolean,
     status: Status,
     line: number | null,
     reload?: () => JsonObject,
   ): void {
-    const data = asObject(event.event_data);
+    // An event with neither data nor text names no host. The recap check shows the gap.
+    if (data.host === null) return;
+    if (data.res === null && isEmpty(asObject(event.event_data).res)) this.writer.run.addCaveat(EMPTIED);
     const task = this.taskOf(data, line);
+    // With some results hidden, a task's banner is printed with its first result.
+    if (task.name === null) task.update({ name: asString(data.name) });
     // An include's items are counted from its result; a role's include, only if Ansible goes on to print it.
     if (status === 'ok' && (includesRole(task) || (isItem && includesTasks(task)))) return;
     const facts = resultFactsOf(data, status, line);
-    if (reload && facts.data) facts.reload = () => asObject(asObject(reload().event_data).res);
+    if (reload && facts.data) facts.reload = () => asObject(dataOf(reload()).res);
     const lines = linesOf(event);
     const messages = lines.map(classify);
     const resultAt = messages.findIndex((message) => message?.kind === 'result');
@@ -106,14 +118,21 @@ export class Job {
     if (task.play.isFree) task.update({ duration: Math.max(task.duration ?? 0, facts.timing?.duration ?? 0) });
   }
 
-  private include(event: JsonObject, line: number | null): void {
-    const data = asObject(event.event_data);
-    const task = this.writer.taskFor(taskIdOf(data), taskFactsOf(data, line));
+  private recap(event: JsonObject, data: JsonObject): void {
+    const stats = isEmpty(event.event_data) ? printedRecap(event) : statsByHost(data);
+    if (stats) this.writer.setRecap(stats);
+  }
+
+  private include(event: JsonObject, data: JsonObject, line: number | null): void {
+    // With no data, the include's own results named no host, and this event does not name its task.
+    const isBare = isEmpty(event.event_data);
+    const task = (isBare && this.current?.task) || this.writer.taskFor(taskIdOf(data), taskFactsOf(data, line));
     const printed = linesOf(event)
       .map(classify)
       .find((message) => message?.kind === 'included');
-    if (!printed || !includesRole(task)) return;
-    for (const host of printed.hosts) this.writer.addResult(task, { host, status: 'ok', line });
+    if (!printed || !(isBare || includesRole(task))) return;
+    for (const host of printed.hosts)
+      task.setFlag(this.writer.addResult(task, { host, status: 'ok', line }), Flag.include);
   }
 }
 

@@ -29,6 +29,8 @@ export interface ResultFacts {
   /** Lets `data` be dropped from memory. */
   reload?: Reload;
   line?: number | null;
+  /** An item's label, where its data may not have it. */
+  label?: string | null;
   isIgnored?: boolean;
   delegate?: string | null;
   timing?: Timing;
@@ -86,7 +88,7 @@ export class StructuredRun {
     if (!result) task.setFlag((result = this.newResult(task, facts)), Flag.open);
     const { data = {}, status, line = null } = facts;
     if (status === 'changed') task.setFlag(result, Flag.changed);
-    this.describe(task, task.addItem(result, status, labelOf(data), line), facts);
+    this.describe(task, task.addItem(result, status, facts.label ?? labelOf(data), line), facts);
   }
 
   addResult(task: Task, facts: ResultFacts): Entry {

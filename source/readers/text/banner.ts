@@ -3,17 +3,14 @@ import type { Banner } from './messages.ts';
 const TITLES: Record<string, Banner['title']> = {
   PLAY: 'play',
   TASK: 'task',
-  'TASK:': 'task',
   'RUNNING HANDLER': 'handler',
-  'NOTIFIED:': 'handler',
   'PLAY RECAP': 'recap',
   'NO MORE HOSTS LEFT': 'abort',
-  'GATHERING FACTS': 'task',
 };
 
-const NAMED = /^(PLAY|TASK:?|RUNNING HANDLER|NOTIFIED:) \[/;
+const NAMED = /^(PLAY|TASK|RUNNING HANDLER) \[/;
 const UNNAMED =
-  /^(PLAY RECAP|PLAYBOOK RECAP|TASKS RECAP|ROLES RECAP|NO MORE HOSTS LEFT|DRY RUN|CUSTOM STATS:|GATHERING FACTS|PLAYBOOK: (.+?)(?= \*)|PLAY(?= \*))(?: (\*+) *(.*))?$/s;
+  /^(PLAY RECAP|PLAYBOOK RECAP|TASKS RECAP|ROLES RECAP|NO MORE HOSTS LEFT|DRY RUN|CUSTOM STATS:|PLAYBOOK: (.+?)(?= \*)|PLAY(?= \*))(?: (\*+) *(.*))?$/s;
 
 /** Names are not escaped, so a name runs to the last `]` before the stars. */
 const NAME_TO_END = /^(.*)\](?<! \[CHECK MODE\])( \[CHECK MODE\])?(?: (\*+))?$/s;
@@ -30,11 +27,10 @@ export function parseBanner(text: string): Banner | undefined {
   if (!unnamed) return undefined;
   const [, words = '', playbook, stars, rest = ''] = unnamed;
   const title = playbook === undefined ? (TITLES[words] ?? 'other') : 'playbook';
-  const name = playbook ?? (words === 'GATHERING FACTS' ? 'Gathering Facts' : null);
   return {
     kind: 'banner',
     title,
-    name,
+    name: playbook ?? null,
     hasStars: Boolean(stars),
     isCheckMode: words === 'DRY RUN',
     isUnfinished: false,
@@ -70,5 +66,3 @@ function splitAtClosingBracket(text: string): (string | undefined)[] {
   }
   return [];
 }
-
-export const isAnsibleOneBanner = (text: string): boolean => /^(?:TASK: |NOTIFIED: |GATHERING FACTS)/.test(text);

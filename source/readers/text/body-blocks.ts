@@ -1,7 +1,8 @@
+import { dialectOf } from './dialects/dialects.ts';
 import { classify, parseCommand } from './grammar.ts';
 import type { Block, Keep, Line } from './line.ts';
 import type { Message } from './messages.ts';
-import { DEBUG_SECTION } from './parse-body.ts';
+import { DEBUG_SECTION, isMargin } from './parse-body.ts';
 import { opensYaml } from './result-line.ts';
 import { findWrapped } from './wrapper.ts';
 
@@ -26,7 +27,7 @@ export function endsFreeText({ text }: Line): boolean {
   const wrapped = message ? undefined : findWrapped(text);
   // An error's own text often quotes a traceback.
   if ((message ?? wrapped?.message)?.kind === 'traceback') return false;
-  return isFence(text) || Boolean(message ?? wrapped ?? parseCommand(text));
+  return isFence(text) || Boolean(message ?? wrapped ?? parseCommand(text) ?? dialectOf(text));
 }
 
 /** Returns whether the closing bracket came. */
@@ -36,7 +37,7 @@ export function* indentedJson(keep: Keep): Block<boolean> {
   while (depth > 0) {
     const line = yield;
     const { text } = line;
-    if (text !== '') {
+    if (text !== '' && !isMargin(text)) {
       const isJson = /^\s*(?:["}\]]|[{[](?![A-Z.]))/.test(text);
       if (!isJson && (isAfterBlank || endsFreeText(line))) return false;
       keep(line);
@@ -53,7 +54,7 @@ function* indentedYaml(keep: Keep): Block {
   for (;;) {
     const line = yield;
     if (line.text.startsWith('  ')) keep(line);
-    else if (line.text !== '') return;
+    else if (line.text !== '' && !isMargin(line.text)) return;
   }
 }
 
@@ -69,7 +70,7 @@ export const soundsLikeAnsible = (error: string): boolean =>
   );
 
 function interrupts(message: Message | undefined): boolean {
-  if (!message || ['json', 'cowsay', 'recap-row', 'unreadable', 'traceback'].includes(message.kind)) return false;
+  if (!message || ['json', 'cowsay', 'recap-row', 'traceback'].includes(message.kind)) return false;
   return message.kind !== 'error' || soundsLikeAnsible(message.text) || message.text.startsWith('User interrupted');
 }
 

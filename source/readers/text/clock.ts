@@ -71,10 +71,12 @@ export class Clock {
   /** Any banner ends the task before it; `task` is the one that it starts. */
   banner(task: Task | null, prefix: string): void {
     const time = timeOf(prefix);
+    const isFirst = this.runStart === null;
     this.runStart ??= time;
     if (!this.hasStamps && time !== null) {
       if (this.timed) this.set(this.timed.task, between(this.timed.start, time));
-      this.run.update({ duration: between(this.runStart, time) });
+      // One time alone is no duration.
+      if (!isFirst) this.run.update({ duration: between(this.runStart, time) });
     }
     this.before = this.timed;
     this.timed = task && { task, start: time };

@@ -1,5 +1,6 @@
 import { parseBanner } from './banner.ts';
-import type { Message } from './messages.ts';
+import { LOST_BRACE } from '../callback-json/signature.ts';
+import { result, type Message } from './messages.ts';
 import { LETTER, parseAdHocLine, parseResultLine, splitDelegate } from './result-line.ts';
 
 type Rule = readonly [RegExp, (...groups: string[]) => Message];
@@ -78,12 +79,12 @@ const RULES: readonly Rule[] = [
   [/^ansible-playbook (?:\[core )?(\d[\w.]*)\]?$/, (version) => ({ kind: 'version', version })],
   [/^ _{6,}$/, () => ({ kind: 'cowsay' })],
   [/^[{[]$/, () => ({ kind: 'json', isOneLine: false, lacksBrace: false })],
-  [/^ {4}"custom_stats": \{\}?,?$/, () => ({ kind: 'json', isOneLine: false, lacksBrace: true })],
+  [new RegExp(`^${LOST_BRACE.source}`), () => ({ kind: 'json', isOneLine: false, lacksBrace: true })],
   [/^\[? ?\{ ?"/, () => ({ kind: 'json', isOneLine: true, lacksBrace: false })],
-  [/^(?:Executing playbook \S+$|- Play recap -$)/, () => ({ kind: 'unreadable', form: 'the unixy callback' })],
+  // A paste that starts in the middle of a failure's line.
   [
-    /^(?:PLAY \d+: [^a-z]+|task \d+[:.] ?\S*(?: \S+)*?(?:SUCCESS|CHANGED|FAILED|UNREACHABLE).*)$/,
-    () => ({ kind: 'unreadable', form: 'the dense callback' }),
+    /^(?:\[(\S+)\]: )?(FAILED|UNREACHABLE)! =>(?: (.*))?$/s,
+    (host, word, body) => result(host, word === 'FAILED' ? 'failed' : 'unreachable', { body }),
   ],
 ];
 

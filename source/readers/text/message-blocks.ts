@@ -1,3 +1,4 @@
+import { JSON_OPENING } from '../json-openings.ts';
 import { namedBanner } from './banner.ts';
 import { endsFreeText } from './body-blocks.ts';
 import { classify } from './grammar.ts';
@@ -57,7 +58,8 @@ export function* errorLines(first: Line, opening: string, amend: (whole: string,
 }
 
 /** An error can quote JSON, and can be followed by that of the json callback, jsonl or ansible-runner. */
-const startsCallbackJson = ({ text }: Line) => /^(?:\{$|\{"(?:_event|uuid)"| {4}"custom_stats")/.test(text);
+const CALLBACK_JSON = new RegExp(String.raw`^(?:\{$|${JSON_OPENING})`);
+const startsCallbackJson = ({ text }: Line) => CALLBACK_JSON.test(text);
 
 /** A crash starts in one of Ansible's programs or its main loop. Modules and helpers log tracebacks of errors that they caught. */
 const ANSIBLE_FRAME =

@@ -1,4 +1,7 @@
 import type { Status } from '../../store/outcome.ts';
+import type { Run } from '../../store/run.ts';
+import type { JsonObject } from '../../util/json-value.ts';
+import type { Line } from './line.ts';
 
 export interface Banner {
   kind: 'banner';
@@ -12,6 +15,13 @@ export interface Banner {
   rest: string;
 }
 
+/** A body in a dialect's own form. It is whole lines, up to the last one that a `more` message adds. */
+export interface BodyForm {
+  parse: (text: string) => JsonObject;
+  /** Where it starts, if that is above the result's own line. */
+  from?: Line;
+}
+
 export interface ResultLine {
   kind: 'result';
   status: Status;
@@ -22,6 +32,11 @@ export interface ResultLine {
   /** All that follows `=>` on a line that is not an item's. */
   body: string | null;
   rest: string;
+  /** An item's label, from a dialect that knows where it ends. */
+  label?: string;
+  form?: BodyForm;
+  /** It may be an include's, which the dialect does not mark and the recap may not count. */
+  mayBeUncounted?: boolean;
 }
 
 export interface AdHocLine {
@@ -54,4 +69,16 @@ export type Message =
   | { kind: 'cowsay' }
   | { kind: 'json'; isOneLine: boolean; lacksBrace: boolean }
   | { kind: 'unreadable'; form: string }
-  | { kind: 'chatter' };
+  | { kind: 'chatter' }
+  /** The line is more of the latest result's `form`. */
+  | { kind: 'more' }
+  /** A fact about the latest run, or about one that starts here, that the default callback has no message for. */
+  | { kind: 'note'; write: (run: Run) => void; startsRun?: boolean };
+
+export function banner(title: Banner['title'], name: string | null = null, isCheckMode = false): Banner {
+  return { kind: 'banner', title, name, hasStars: true, isCheckMode, isUnfinished: false, rest: '' };
+}
+
+export function result(host: string, status: Status, more: Partial<ResultLine> = {}): ResultLine {
+  return { kind: 'result', host, status, delegate: null, item: null, body: null, rest: '', ...more };
+}

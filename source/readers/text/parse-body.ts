@@ -9,6 +9,12 @@ import { unwrapJson } from './unwrap.ts';
 
 export const DEBUG_SECTION = /^(STDOUT|STDERR|MSG|MODULE_STDOUT|MODULE_STDERR):$/;
 
+/** A copy from a web page has the page's clock or line number on a line of its own above each line of the log. */
+export const isMargin = (line: string): boolean => /^(?:\d{1,7}|\d\d?:\d\d:\d\d(?:\s[AP]M)?)\s*$/.test(line);
+
+/** A body's own lines are indented, so none of them is taken for a margin. */
+const withoutMargins = (text: string): string[] => text.split('\n').filter((line) => !isMargin(line));
+
 /** `text` is all that follows a result's `=>` or an ad-hoc result's status, from `column` on. What cannot be read stays text. */
 export function parseBody(text: string, column = 0): Body {
   try {
@@ -34,7 +40,10 @@ function parseJsonForm(text: string, column: number): Json {
   const sectionsAt = text.includes('\n') ? text.search(/(?<=^(?:\{\}|\})\s{0,8}\n)[A-Z_]+:$/m) : -1;
   const json = sectionsAt < 0 ? text : text.slice(0, sectionsAt);
   // Pasting breaks long lines, and can leave a fence or a remark after the last brace.
-  const data = tryParseJson(json) ?? parseJson(unwrapJson(json.slice(0, json.lastIndexOf('}') + 1), column));
+  const data =
+    tryParseJson(json) ??
+    tryParseJson(withoutMargins(json).join('\n')) ??
+    parseJson(unwrapJson(json.slice(0, json.lastIndexOf('}') + 1), column));
   return sectionsAt >= 0 && isObject(data) ? { ...data, ...parseSections(text.slice(sectionsAt)) } : data;
 }
 
@@ -75,7 +84,7 @@ function parseYamlForm(text: string): Json {
     resolveKnownTags: false,
   } as const;
   // Ansible prints no trailing blanks here, so any are a terminal's padding.
-  const lines = `${text}\n`.split('\n').map((line) => line.trimEnd());
+  const lines = withoutMargins(`${text}\n`).map((line) => line.trimEnd());
   const data = parseYaml(lines.join('\n'), options) as Json;
   refuseDeepNesting(data);
   return data;

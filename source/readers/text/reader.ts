@@ -1,11 +1,18 @@
+import { memoryBytes } from '../../input/bytes.ts';
 import type { Input } from '../../input/input.ts';
 import { Lines } from '../../input/lines.ts';
 import type { Source } from '../../store/source.ts';
 import type { Store } from '../../store/store.ts';
+import { closedSpan } from './backticks.ts';
+import { endsFreeText } from './body-blocks.ts';
+import type { Core } from './dialects/dialect.ts';
+import { dialectOf } from './dialects/dialects.ts';
+import { Translators } from './dialects/translators.ts';
 import { classify } from './grammar.ts';
 import type { Line } from './line.ts';
 import { parseLogPathPrefix } from './log-path.ts';
 import type { Message } from './messages.ts';
+import { findQuotedRuns } from './quoted-runs.ts';
 import { cleanLine, suggestRepairs, type Repairs } from './repairs.ts';
 import type { Place } from './run-sequence.ts';
 import { Stream, type FoundJson, type StreamDestination } from './stream.ts';
@@ -20,6 +27,18 @@ const isFromWithinRun = (message: Message | undefined) =>
     ? !['play', 'playbook', 'other'].includes(message.title)
     : ['result', 'included', 'ignoring', 'retry', 'recap-row'].includes(message?.kind ?? '');
 
+/** A process of a log_path file has its own stream, and any other is known by its prefix. */
+type Owner = Stream | Wrapper;
+
+/** Reads a text that is not a file's own into `store`. */
+export function readText(name: string, text: string, store: Store): void {
+  const buffer = Buffer.from(text);
+  const input = { name, bytes: memoryBytes(buffer), writtenAt: Date.now, hasDerivedLines: true };
+  const reader = new TextReader(input, store, () => false);
+  reader.feed(buffer);
+  reader.finish();
+}
+
 /** Takes the prefixes off each line of a text log, and hands it to the stream of the process that printed it. */
 export class TextReader {
   private readonly lines: Lines;
@@ -31,16 +50,27 @@ export class TextReader {
   /** The stream of the latest message. */
   private active: Stream;
   private readonly unflushed = new Set<Stream>();
+  private readonly translators = new Translators<Owner>((owner) => this.coreFor(owner));
   private repairs: Repairs = 0;
 
   constructor(
-    input: Pick<Input, 'name' | 'bytes' | 'writtenAt'>,
+    input: Pick<Input, 'name' | 'bytes' | 'writtenAt'> & { hasDerivedLines?: boolean },
     store: Store,
     offerJson: (json: FoundJson, source: Source) => Place | boolean,
   ) {
     this.lines = new Lines(input.bytes, (text, number, start, end) => this.read(text, number, start, end));
-    const source = new TextSource(input.name, this.lines, input.bytes, this.wrappers);
-    this.destination = { store, source, now: () => input.writtenAt(), offerJson: (json) => offerJson(json, source) };
+    const source = new TextSource(input.name, this.lines, input.bytes, this.wrappers, Boolean(input.hasDerivedLines));
+    this.destination = {
+      store,
+      source,
+      now: () => input.writtenAt(),
+      offerJson: (json) => offerJson(json, source),
+      offerQuotedRuns(text) {
+        const runs = input.hasDerivedLines ? [] : findQuotedRuns(text);
+        for (const run of runs) readText(input.name, run, store);
+        return runs.length > 0;
+      },
+    };
     this.streams = [(this.active = new Stream(this.destination))];
   }
 
@@ -57,6 +87,7 @@ export class TextReader {
 
   finish(): void {
     this.lines.finish();
+    this.translators.endAll();
     const { store, source } = this.destination;
     // Workers log under process ids of their own, and what they warn of belongs to the run around them.
     for (const warning of this.streams.flatMap((stream) => stream.finish(this.lines.lineCount))) {
@@ -67,6 +98,11 @@ export class TextReader {
 
   private read(raw: string, number: number, start: number, end: number): void {
     const text = cleanLine(raw, this.repairs);
+    this.readClean(raw, text, number, start, end);
+    if (this.repairs !== 0 && raw.includes('`') && closedSpan(raw, text)) this.active.closeBlock();
+  }
+
+  private readClean(raw: string, text: string, number: number, start: number, end: number): void {
     let unknown: Line | undefined;
     for (const wrapper of this.wrappers.recent) {
       const length = wrapper.measure(text);
@@ -78,6 +114,8 @@ export class TextReader {
     }
     if (!unknown || unknown.text === '') return;
 
+    // Inside a run, another run in a string is some task's output.
+    if (!this.streamOf(unknown.wrapper).runs.openWriter && this.destination.offerQuotedRuns(unknown.text)) return;
     if (unknown.place !== 'first') {
       if (this.learnRepairs(raw, text)) return this.read(raw, number, start, end);
       const found = findWrapped(text);
@@ -109,12 +147,25 @@ export class TextReader {
 
   /** Returns whether the line was understood. */
   private offer(line: Line): boolean {
-    let stream = this.streamOf(line.wrapper);
-    if (stream.continues(line)) return true;
+    const stream = this.streamOf(line.wrapper);
+    const owner = stream.user === null ? line.wrapper : stream;
+    const isTaken = this.translators.read(owner, line);
+    if (!isTaken && stream.continues(line)) return true;
+    if (isTaken || this.translators.start(owner, line)) {
+      this.wrappers.use(line.wrapper);
+      return true;
+    }
     const afterStars = stream.afterStars(line);
     const message = classify(afterStars ?? line.text) ?? stream.runs.recap?.parseSpacedRow(line);
     if (!message) return afterStars === '';
+    if (message.kind === 'banner' && message.title === 'task') this.translators.end(owner);
+    this.deliver(message, line, stream);
+    this.wrappers.use(line.wrapper);
+    return true;
+  }
 
+  private deliver(message: Message, line: Line, own: Stream): void {
+    let stream = own;
     if (line.place !== 'first' && isPlayBanner(message)) {
       // A play under another prefix than the open run's is another job's, printing at the same time.
       const isAnotherJob = stream.user !== null || (stream.runs.wrapper ?? line.wrapper) !== line.wrapper;
@@ -124,15 +175,25 @@ export class TextReader {
     if (stream !== this.active) this.unflushed.add(this.active).add(stream);
     stream.handle(message, line);
     if (stream.user === null || stream.runs.writer) this.active = stream;
-    this.wrappers.use(line.wrapper);
-    return true;
+  }
+
+  private coreFor(owner: Owner): Core {
+    const stream = () => (owner instanceof Stream ? owner : this.streamOf(owner));
+    const say = (message: Message, line: Line) => this.deliver(message, line, stream());
+    function pass(line: Line): void {
+      if (stream().continues(line)) return;
+      const message = classify(line.text);
+      if (message) say(message, line);
+      else stream().other(line);
+    }
+    return { say, pass, endsFreeText };
   }
 
   private learnRepairs(raw: string, text: string): boolean {
     const repairs = this.repairs | suggestRepairs(text);
     if (repairs === this.repairs) return false;
     const mended = cleanLine(raw, repairs).trimEnd();
-    if (!classify(mended) && !findWrapped(mended)) return false;
+    if (!(classify(mended) ?? dialectOf(mended) ?? findWrapped(mended))) return false;
     this.repairs = repairs;
     return true;
   }

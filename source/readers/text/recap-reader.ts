@@ -15,7 +15,7 @@ const SPACED_NAME = new RegExp(`^[${LETTER}][${LETTER}.()-]*(?: [${LETTER}.()-]+
 /** Wrapping and double spacing put a few lines between a recap's rows. Other processes, or a cow before the first, put many. */
 const MOST_LINES_BETWEEN_ROWS = { alone: 6, amongOthers: 200 };
 
-function parseCounters(text: string): RecapRow {
+export function parseCounters(text: string): RecapRow {
   return Object.fromEntries([...text.matchAll(COUNTER)].map(([, name = '', count]) => [name, Number(count)] as const));
 }
 

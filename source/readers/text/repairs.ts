@@ -1,15 +1,21 @@
 import { withoutColour } from '../../util/printable.ts';
+import { opensSpan, withoutBackticks } from './backticks.ts';
 
 /** Damage done to the text itself by what carried it. `sign` is looked for on lines that were not understood. */
-const REPAIRS: readonly { sign: RegExp; damage: RegExp; original: string }[] = [
+const REPAIRS: readonly { sign: Pick<RegExp, 'test'>; mend: (text: string) => string }[] = [
   // packer -machine-readable
-  { sign: /^\d+,[^,]*,ui,/, damage: /%!\(PACKER_COMMA\)/g, original: ',' },
+  { sign: /^\d+,[^,]*,ui,/, mend: (text) => text.replaceAll('%!(PACKER_COMMA)', ',') },
   // Colour whose escape character was dropped, or spelt out by cat -v, syslog or a web page
-  { sign: /\[[01];3\dm/, damage: /(?:\^\[|#033|\\033|\\e|[\ufffd\u241b\u2190])?\[(?:0|[01];3\d)m/g, original: '' },
+  {
+    sign: /\[[01];3\dm/,
+    mend: (text) => text.replace(/(?:\^\[|#033|\\033|\\e|[\ufffd\u241b\u2190])?\[(?:0|[01];3\d)m/g, ''),
+  },
   // Copied from a web page or a word processor
-  { sign: /\u00a0/, damage: /\u00a0/g, original: ' ' },
+  { sign: /\u00a0/, mend: (text) => text.replaceAll('\u00a0', ' ') },
   // Exported as Markdown
-  { sign: /\\\[.*\\\]/, damage: /\\([[\]*_>!])/g, original: '$1' },
+  { sign: /\\\[.*\\\]/, mend: (text) => text.replace(/\\([[\]*_>!])/g, '$1') },
+  // Pasted into Markdown as inline code
+  { sign: { test: opensSpan }, mend: withoutBackticks },
 ];
 
 /** A set of rows of the table, one bit each. */
@@ -23,10 +29,7 @@ export function cleanLine(raw: string, repairs: Repairs): string {
   if (text[0] === '\ufeff' || text[0] === '\0') text = text.replace(/^[\0\ufeff]+/, '');
   while (text.length > 0 && text[text.length - 1] === '\r') text = text.slice(0, -1);
   if (repairs === 0) return text;
-  return REPAIRS.reduce(
-    (mended, row, bit) => (repairs & (1 << bit) ? mended.replace(row.damage, row.original) : mended),
-    text,
-  );
+  return REPAIRS.reduce((mended, row, bit) => (repairs & (1 << bit) ? row.mend(mended) : mended), text);
 }
 
 export function suggestRepairs(text: string): Repairs {

@@ -7,6 +7,7 @@ import { bodyLines, isWhole } from './body-blocks.ts';
 import { ErrorBlocks } from './error-blocks.ts';
 import { classify } from './grammar.ts';
 import type { Block, Line } from './line.ts';
+import type { BodyForm } from './messages.ts';
 import { salvage } from './parse-body.ts';
 import { splitItem } from './result-line.ts';
 import type { TextSource } from './text-source.ts';
@@ -29,6 +30,7 @@ export class ResultReader {
   /** The latest result goes on as a command's own text, whose end nothing marks. */
   isInRawOutput = false;
   private undecoded: Spot | null = null;
+  private inForm: Spot | null = null;
   private readonly errorBlocks: ErrorBlocks;
 
   constructor(private readonly source: TextSource) {
@@ -52,6 +54,21 @@ export class ResultReader {
       if (more.place !== 'later' && more.text.startsWith('ERROR! ')) noteQuotedError(spot, more);
     };
     return bodyLines(body, keep, keepRaw);
+  }
+
+  bodyInForm(spot: Spot, status: Status, form: BodyForm, line: Line): void {
+    if (isFailure(status)) this.undecoded = spot;
+    spot.task.setBody(spot.entry, this.source.keepInForm(line, form));
+    this.inForm = spot;
+  }
+
+  /** Returns false where the latest result has no body in a dialect's form to add the line to. */
+  more(line: Line): boolean {
+    if (!this.inForm) return false;
+    const { task, entry } = this.inForm;
+    this.source.extend(task.run.entries.body(entry), line);
+    task.setLastLine(entry, line.number);
+    return true;
   }
 
   /** An item whose label holds line breaks. */
@@ -78,7 +95,7 @@ export class ResultReader {
   /** The latest result has no more lines. */
   close(): void {
     if (this.undecoded) this.decode(this.undecoded);
-    this.undecoded = null;
+    this.undecoded = this.inForm = null;
     this.isInRawOutput = false;
   }
 

@@ -110,6 +110,12 @@ export class RunSequence {
     else preamble.playbook = playbook && detached(playbook);
   }
 
+  note(write: (run: Run) => void, startsRun: boolean, line: Line): void {
+    if (startsRun) this.latestWrapper = line.wrapper;
+    const writer = startsRun ? this.start(line) : this.writer;
+    if (writer) write(writer.run);
+  }
+
   /** Whether a line stands under a task, with the prefix of that task's own lines. */
   isInTask(line: Line): boolean {
     return Boolean(this.openWriter?.task) && this.isOwnWrapper(line);

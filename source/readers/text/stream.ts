@@ -1,12 +1,13 @@
 import { RULE } from '../../diagnosis/cause/printed.ts';
-import type { Attachment } from '../../store/entries.ts';
+import { Flag, type Attachment } from '../../store/entries.ts';
 import { detached } from '../../store/names.ts';
 import { isFailure } from '../../store/outcome.ts';
-import type { Warning } from '../../store/run.ts';
+import { UNKNOWN_HOST, type Warning } from '../../store/run.ts';
 import type { Handle } from '../../store/source.ts';
 import type { Spot } from '../../store/task.ts';
-import { isAnsibleOneBanner, parseBanner } from './banner.ts';
+import { parseBanner } from './banner.ts';
 import { indentedJson } from './body-blocks.ts';
+import { bannerOfCow } from './dialects/dialects.ts';
 import { classify, parseCommand } from './grammar.ts';
 import type { Block, Keep, Line } from './line.ts';
 import {
@@ -35,6 +36,8 @@ export interface FoundJson {
 export interface StreamDestination extends Destination {
   /** Returns whether the JSON was a run's, or where in that run it went. */
   offerJson: (json: FoundJson) => Place | boolean;
+  /** Reads any runs that stand in a text's JSON strings, and returns whether there were some. */
+  offerQuotedRuns: (text: string) => boolean;
 }
 
 /** The messages of one process, in order. */
@@ -52,6 +55,7 @@ export class Stream {
   /** Takes more of the lines that are not understood, since the last that was. */
   private keepAboveResult: Keep | undefined;
   private oneLineFailure: Spot | undefined;
+  private bodiless: Spot | undefined;
 
   constructor(
     private readonly destination: StreamDestination,
@@ -91,6 +95,9 @@ export class Stream {
   }
 
   private start(message: Message, line: Line): void {
+    // These two do not end the message before them.
+    if (message.kind === 'more') return this.results.more(line) ? undefined : this.keepOther(line);
+    if (message.kind === 'note') return this.runs.note(message.write, Boolean(message.startsRun), line);
     this.closeBlock();
     this.isAfterBanner = message.kind === 'banner';
     this.keepAboveResult = undefined;
@@ -126,7 +133,7 @@ export class Stream {
     return this.runs.finish(lastLine);
   }
 
-  private closeBlock(): void {
+  closeBlock(): void {
     this.block?.return();
     this.block = undefined;
     this.results.close();
@@ -195,16 +202,22 @@ export class Stream {
         return this.json(message.isOneLine, message.lacksBrace, line);
       case 'unreadable':
         return this.unreadable(message.form, line);
-      case 'chatter':
+      default:
         return this.keepOther(line);
     }
   }
 
-  private result({ host, status, delegate, item, body }: ResultLine, line: Line): Block | undefined {
+  private result(message: ResultLine, line: Line): Block | undefined | void {
+    const { host, status, delegate, item, body, form } = message;
     const split = item === null ? undefined : splitItem(item, status);
-    const spot = this.runs.forWork(line).addResult(host, status, split?.label ?? item, line);
+    // A paste can break a failure's line right after its host.
+    const begun = host === UNKNOWN_HOST && this.bodiless?.task === this.runs.openWriter?.task && this.bodiless;
+    const spot = begun || this.runs.forWork(line).addResult(host, status, message.label ?? split?.label ?? item, line);
+    this.bodiless = status === 'failed' && message.rest === ':' ? spot : undefined;
     if (this.underRule && isFailure(status)) spot.task.attach(spot.entry, [{ kind: 'error', handle: this.underRule }]);
     if (delegate !== null) spot.task.setDelegate(spot.entry, delegate);
+    if (message.mayBeUncounted) spot.task.setFlag(spot.entry, Flag.maybeUncounted);
+    if (form) return this.results.bodyInForm(spot, status, form, line);
     if (item !== null && !split) return this.results.longLabel(spot, status, item);
     return this.results.body(spot, status, split ? split.body : body, line);
   }
@@ -238,16 +251,11 @@ export class Stream {
     const writer = title === 'play' ? this.runs.forPlay(line) : this.runs.forWork(line);
     const named = title === 'play' ? writer.startPlay(name, line) : writer.startTask(name, title === 'handler', line);
     if (banner.isCheckMode && title === 'play') writer.run.update({ isCheckMode: true });
-    if (isAnsibleOneBanner(line.text)) {
-      writer.run.addCaveat(
-        'Partly read: Ansible 1.x prints error text outside the result, so look in the other output or the raw log.',
-      );
-    }
     return banner.isUnfinished ? nameLines(banner, (whole) => named.update({ name: detached(whole) })) : undefined;
   }
 
   private cowsay(words: string, line: Line): boolean {
-    const banner = parseBanner(`${words} ***`);
+    const banner = parseBanner(`${words} ***`) ?? bannerOfCow(words);
     if (banner) this.banner(banner, line);
     return banner !== undefined;
   }
@@ -278,17 +286,14 @@ export class Stream {
   }
 
   private json(isOneLine: boolean, lacksBrace: boolean, first: Line): Block | void {
-    const { source, offerJson } = this.destination;
+    const { source, offerJson, offerQuotedRuns } = this.destination;
     const handle = source.keep(first);
     let last = first;
     const offer = () => {
-      const place = offerJson({
-        line: first.number,
-        isOneLine,
-        text: () => (lacksBrace ? '{' : '') + source.textOf(handle),
-      });
+      const text = () => (lacksBrace ? '{' : '') + source.textOf(handle);
+      const place = offerJson({ line: first.number, isOneLine, text });
       if (typeof place === 'object') this.runs.noticeData(place);
-      if (place) return;
+      if (place || (!this.runs.openWriter && offerQuotedRuns(text()))) return;
       this.keepOther(first);
       this.keepOther(last);
     };

@@ -4,6 +4,7 @@ import { LIMITS, megabytes, Refusal } from '../../util/limits.ts';
 import type { Body, Handle, RawLog, Source } from '../../store/source.ts';
 import type { Line } from './line.ts';
 import { parseLogPathPrefix } from './log-path.ts';
+import type { BodyForm } from './messages.ts';
 import { parseBody } from './parse-body.ts';
 import { cleanLine } from './repairs.ts';
 import type { Wrappers } from './wrapper.ts';
@@ -24,12 +25,14 @@ export class TextSource implements Source {
   private readonly columns = new Column();
   private readonly wrapperIds = new Column();
   private readonly repairs = new Column();
+  private readonly parsers = new Map<Handle, BodyForm['parse']>();
 
   constructor(
     readonly name: string,
     readonly log: RawLog,
     private readonly bytes: Bytes,
     private readonly wrappers: Wrappers,
+    readonly hasDerivedLines: boolean,
   ) {}
 
   /** A handle on `line` as text, or on the `body` that the line ends with. */
@@ -40,6 +43,14 @@ export class TextSource implements Source {
     this.columns.set(handle, body === undefined ? NOT_A_BODY : line.text.length - body.length + 1);
     this.wrapperIds.set(handle, line.wrapper.id);
     this.repairs.set(handle, line.repairs);
+    return handle;
+  }
+
+  /** A handle on a body in a dialect's own form. */
+  keepInForm(line: Line, { parse, from = line }: BodyForm): Handle {
+    const handle = this.keep(from, from.text);
+    this.extend(handle, line);
+    this.parsers.set(handle, parse);
     return handle;
   }
 
@@ -63,7 +74,8 @@ export class TextSource implements Source {
     if (column === NOT_A_BODY) return { data: null, text: this.textOf(handle) };
     const size = this.sizeOf(handle);
     if (this.large?.handle === handle && this.large.size === size) return this.large.body;
-    const body = parseBody(this.textOf(handle).slice(column - 1), column - 1);
+    const [text, parse] = [this.textOf(handle), this.parsers.get(handle)];
+    const body = parse ? { data: parse(text) } : parseBody(text.slice(column - 1), column - 1);
     if (size > LARGE_BYTES) this.large = { handle, size, body };
     return body;
   }
@@ -87,7 +99,8 @@ export class TextSource implements Source {
       const length = wrapper.measure(line);
       if (length < 0 && hasForeignLines) continue;
       const text = line.slice(Math.max(0, length));
-      own.push(isBody && index > 0 ? text : text.slice(parseLogPathPrefix(text)?.length));
+      // A dialect's body can be several messages, each with log_path's prefix.
+      own.push(isBody && index > 0 && !this.parsers.has(handle) ? text : text.slice(parseLogPathPrefix(text)?.length));
     }
     return own.join('\n');
   }

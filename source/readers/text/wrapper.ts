@@ -1,5 +1,7 @@
 import { detached } from '../../store/names.ts';
 import { escapeRegExp } from '../../util/words.ts';
+import { JSON_OPENING } from '../json-openings.ts';
+import { ANY_SIGNATURE, dialectOf } from './dialects/dialects.ts';
 import { classify } from './grammar.ts';
 import { LOG_PATH_START, parseLogPathPrefix } from './log-path.ts';
 import type { Message } from './messages.ts';
@@ -61,19 +63,23 @@ function shapeOf(prefix: string): string[] {
 }
 
 const HOST_START = String.raw`(?<![${LETTER}.-])[${LETTER}][${LETTER}.:-]*`;
+const OF_OTHER_FORMATS = [JSON_OPENING, String.raw`(?<=[\s>+])(?:${ANY_SIGNATURE})`];
 const ANCHOR = new RegExp(
   [
     LOG_PATH_START,
-    String.raw`\b(?:PLAY|TASK|RUNNING HANDLER|GATHERING FACTS|NO MORE HOSTS|FAILED - RETRYING|ERROR! )`,
+    String.raw`\b(?:PLAY|TASK|RUNNING HANDLER|NO MORE HOSTS|FAILED - RETRYING|ERROR! )`,
     String.raw`\b(?:(?:ok|changed|skipping|failed|fatal): \[|included: |ansible-playbook [[\d])`,
     String.raw`\.\.\.ignoring|\[(?:DEPRECATION WARNING|WARNING|ERROR)\]: | _{6,}$|Traceback \(most`,
-    String.raw`\{"_event"|\{"uuid"| {4}"custom_stats"`,
+    String.raw`(?<=\s)(?<!\]: |\| )(?:FAILED|UNREACHABLE)! => \{(?:"|$)`,
+    ...OF_OTHER_FORMATS,
     String.raw`${HOST_START}(?: \| [A-Z]{6}|\s*: ok=\d)`,
   ].join('|'),
   'g',
 );
 /** Far cheaper than ANCHOR, and false for most lines that are not Ansible's. */
-const HINT = /[A-Z]{4}|: \[|ok=|included: |ignoring| p=\d|______|"(?:_event|uuid|custom_stats)"|-playbook|Traceback/;
+const HINT = new RegExp(
+  [String.raw`[A-Z]{4}|: \[|ok=|included: |ignoring| p=\d|______|-playbook|Traceback`, ...OF_OTHER_FORMATS].join('|'),
+);
 const MOST_PREFIX_CHARACTERS = 400;
 
 /** A message found further along a line, which shows that what stands before it is a prefix. */
@@ -88,6 +94,8 @@ export function findWrapped(text: string): { prefix: string; message: Message | 
     if (parseLogPathPrefix(rest)) return { prefix, message: undefined };
     const message = classify(rest);
     if (message && isUnmistakable(message)) return { prefix, message };
+    // A dialect's lines are plainer than Ansible's own, and a sentence can end in one.
+    if (dialectOf(rest) && !/(?:^|\s)[a-zA-Z][a-z]*,? +$/.test(prefix)) return { prefix, message };
   }
   return undefined;
 }

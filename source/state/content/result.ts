@@ -73,7 +73,8 @@ export function errorNodes(run: Run): Node[] {
   return fatalErrors(run).flatMap((error) => {
     const where = error.line === null ? '' : ` at log line ${error.line}`;
     const nodes = withHelp(causeNodes(error.text, true), hintForMessage(error.text), error);
-    return [paragraph(`Ansible stopped with an error${where}`, 'failed'), ...nodes, blank()];
+    const who = run.ending && error.line === null ? 'The job' : 'Ansible';
+    return [paragraph(`${who} stopped with an error${where}`, 'failed'), ...nodes, blank()];
   });
 }
 

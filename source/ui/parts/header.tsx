@@ -2,11 +2,13 @@ import { Fragment, type ReactNode } from 'react';
 import { describeOutcome, describeTolerated, playbookName } from '../../analysis/outcome-words.ts';
 import { checkRecap } from '../../diagnosis/recap-check.ts';
 import { failedHosts, statusOf } from '../../diagnosis/verdict.ts';
+import { decidingRun } from '../../diagnosis/workflows.ts';
 import { keyOf } from '../../state/keys.ts';
 import { noticesOf } from '../../state/notices.ts';
 import { isSettled } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
+import type { Run } from '../../store/run.ts';
 import { minuteOf } from '../../util/time.ts';
 import { cutStart } from '../../util/width.ts';
 import { duration, plural } from '../../util/words.ts';
@@ -76,7 +78,11 @@ function outcomeOf(state: RunState): TonedText {
 
 /** The run on the screen must not be taken for the last word, nor hide a failed one. */
 function describeLaterRuns({ store, run }: RunState): string {
-  const later = store.runs.slice(store.numberOf(run)).map(statusOf);
+  const deciding = decidingRun(store.runs, run);
+  if (statusOf(run) === 'ok' && deciding !== run) return `its job did not pass: see run ${store.numberOf(deciding)}`;
+  // The rest of a workflow passing is no sign that the failure was mended.
+  const isBeside = (other: Run) => run.workflow !== null && other.workflow === run.workflow && statusOf(other) === 'ok';
+  const later = store.runs.slice(store.numberOf(run)).flatMap((other) => (isBeside(other) ? [] : statusOf(other)));
   const failed = later.filter((status) => status === 'failed').length;
   if (failed > 0) return `${plural(failed, 'later run')} failed`;
   const passed = later.filter((status) => status === 'ok').length;

@@ -16,6 +16,7 @@ export function RunMenu({ view }: { view: MenuView }): ReactNode {
   const all = store.runs;
   const runs = matchingRuns(store, view.query);
   const hasSeveralInputs = all.some((run) => run.source.name !== all[0]?.source.name);
+  const isList = all.some((run) => run.fetch !== null || run.source.loadAll !== undefined);
   const folder = all[0]?.source.name.replace(/[^/]*$/, '') ?? '';
   const sharedLength = all.every((run) => run.source.name.startsWith(folder)) ? folder.length : 0;
   const dateOf = ({ started }: Run) => (started === null ? '' : `${minuteOf(started)}  `);
@@ -30,8 +31,8 @@ export function RunMenu({ view }: { view: MenuView }): ReactNode {
     const run = runs[index];
     if (!run) return null;
     const lead = `${store.numberOf(run)} `.padStart(String(all.length).length + 1) + dateOf(run).padEnd(dateWidth);
-    // An ARA run that is only listed has a short outcome, and many facts.
-    const outcome = `${describeOutcome(run).padEnd(run.source.loadAll ? 10 : 24)} `.slice(0, width - lead.length);
+    // A run that is only listed has a short outcome, and many facts.
+    const outcome = `${describeOutcome(run).padEnd(isList ? 10 : 24)} `.slice(0, width - lead.length);
     return (
       <>
         <Span tone="dim">{lead}</Span>

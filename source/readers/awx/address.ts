@@ -1,0 +1,41 @@
+import { isAddress, withoutCredentials } from '../http/address.ts';
+import { KINDS, WORKFLOW, type Kind } from './kinds.ts';
+
+/** What an address of AWX or AAP points at. */
+export interface Page {
+  /** The path in front of both the UI and the API. It is usually empty. */
+  base: string;
+  /** Known where the address is the API's own. */
+  apiRoot: string | null;
+  isGateway: boolean;
+  /** Null where the address does not say, and the server has to be asked. */
+  kind: Kind | null;
+  id: number;
+}
+
+const API = /^((.*?)\/api(?:\/[\w-]+)?\/v2\/)(\w+)\/(\d+)(?:\/|$)/;
+const UI = /^(.*?)(\/ui_next|\/execution)?\/(jobs|templates|workflows)(?:\/([a-z_-]+))?\/(\d+)(?:\/|$)/;
+
+/** Undefined for any other address. */
+export function parsePage(target: string): Page | undefined {
+  const shown = withoutCredentials(target);
+  if (!isAddress(shown) || !URL.canParse(shown)) return undefined;
+  const { pathname, hash } = new URL(shown);
+  // The old UI keeps its whole route in the fragment.
+  const route = hash.startsWith('#/') ? pathname.replace(/\/+$/, '') + hash.slice(1).replace(/\?.*/, '') : pathname;
+  return parseApiPage(route) ?? parseUiPage(route);
+}
+
+function parseApiPage(route: string): Page | undefined {
+  const [, apiRoot = '', base = '', collection, id] = API.exec(route) ?? [];
+  const kind = KINDS.find((each) => each.collection === collection);
+  if (!kind && collection !== 'unified_jobs') return undefined;
+  return { base, apiRoot, isGateway: false, kind: kind ?? null, id: Number(id) };
+}
+
+function parseUiPage(route: string): Page | undefined {
+  const [, base = '', ui, section, word, id] = UI.exec(route) ?? [];
+  const kind = section === 'workflows' ? WORKFLOW : KINDS.find(({ words }) => words.includes(word ?? ''));
+  if (!kind && (section !== 'jobs' || word !== undefined)) return undefined;
+  return { base, apiRoot: null, isGateway: ui === '/execution', kind: kind ?? null, id: Number(id) };
+}

@@ -1,0 +1,63 @@
+import { asObject, asString, isObject, type JsonObject } from '../../util/json-value.ts';
+import { withoutColour } from '../../util/printable.ts';
+import { classify } from '../text/grammar.ts';
+import type { AdHocLine, Message, ResultLine } from '../text/messages.ts';
+import { parseBody, salvage } from '../text/parse-body.ts';
+import { parseCounters } from '../text/recap-reader.ts';
+import { splitItem } from '../text/result-line.ts';
+
+// ansible-runner empties a result that is too large, and can be told to leave out all of its events' data. In both
+// cases the event's stdout still has what Ansible printed, and the data is made again from that.
+
+export const isEmpty = (value: unknown): boolean => isObject(value) && Object.keys(value).length === 0;
+
+const linesOf = (event: JsonObject) => withoutColour(asString(event.stdout) ?? '').split(/\r*\n/);
+
+/** An event's `event_data`, with what is missing of it taken from its stdout. `printed_` fields are our own. */
+export function dataOf(event: JsonObject): JsonObject {
+  const data = asObject(event.event_data);
+  if (!isEmpty(data) && !isEmpty(data.res)) return data;
+  const lines = linesOf(event);
+  const messages = lines.map((line) => classify(line.trimEnd()));
+  const result = printedResult(lines, messages);
+  if (!isEmpty(data)) return { ...data, res: null, ...result, host: data.host ?? null };
+
+  const banner = messages.find((message) => message?.kind === 'banner');
+  const retry = messages.find((message) => message?.kind === 'retry');
+  return {
+    task_uuid: (event.event === 'playbook_on_task_start' ? event.uuid : event.parent_uuid) ?? null,
+    name: banner?.name ?? null,
+    is_conditional: banner?.title === 'handler',
+    host: retry?.host ?? null,
+    ...result,
+  };
+}
+
+function printedResult(lines: string[], messages: (Message | undefined)[]): JsonObject | undefined {
+  const message = messages.find((each) => each?.kind === 'result' || each?.kind === 'ad-hoc');
+  if (!message) return undefined;
+  const rest = lines.slice(messages.indexOf(message) + 1).filter((line) => line !== '...ignoring');
+  const { label, body } = labelAndBody(message, rest);
+  const parsed = body === null ? undefined : parseBody(body);
+  return {
+    host: message.host,
+    res: parsed ? (parsed.data ?? salvage(parsed.text ?? '')) : null,
+    printed_status: message.status,
+    printed_label: label,
+  };
+}
+
+function labelAndBody(message: ResultLine | AdHocLine, rest: string[]): { label: string | null; body: string | null } {
+  const withRest = (first: string) => [first, ...rest].join('\n').trimEnd();
+  if (message.kind === 'result' && message.item !== null)
+    return splitItem(withRest(message.item), message.status) ?? { label: message.item, body: null };
+  return { label: null, body: message.body === null ? null : withRest(message.body) };
+}
+
+/** The counters of each host, or null if the event printed no recap. */
+export function printedRecap(event: JsonObject): JsonObject | null {
+  const messages = linesOf(event).map((line) => classify(line.trimEnd()));
+  if (!messages.some((message) => message?.kind === 'banner' && message.title === 'recap')) return null;
+  const rows = messages.filter((message) => message?.kind === 'recap-row');
+  return Object.fromEntries(rows.map(({ host, counters }) => [host, parseCounters(counters)]));
+}

@@ -1,0 +1,133 @@
+import { asObject, type JsonObject } from '../../../util/json-value.ts';
+import { tryParseJson } from '../../../util/json.ts';
+import { parseBanner } from '../banner.ts';
+import type { Line } from '../line.ts';
+import { banner, type Banner, type Message, type ResultLine } from '../messages.ts';
+import { salvage } from '../parse-body.ts';
+import { opensYaml, parseAdHocLine, parseResultLine, splitItem } from '../result-line.ts';
+import type { Core, Dialect, Translator } from './dialect.ts';
+
+const BANNER = /TASK: \[|NOTIFIED: \[|GATHERING FACTS(?: \*|$)/;
+const FAILURE = /(?:failed|fatal): \[[^\]]{1,300}\] => /;
+const AD_HOC = /\S{1,255} \| (?:success (?:>>|\| rc=)|FAILED (?:>>|=>|\| rc=))/;
+const ABORT = /FATAL: (?:no hosts matched or )?all hosts have already failed/;
+/** Many programs write "ERROR:", so outside a run it takes Ansible's own words. */
+const ERROR =
+  /ERROR: (?:Syntax Error while loading YAML|the playbook: |cannot find role in |\S+ is not a legal parameter)/;
+
+/** A failure's texts are taken out of its JSON, and printed raw below it. */
+const FIELD = /^(stderr|stdout|msg|invalid output was): /;
+
+const startsWith = (pattern: RegExp, text: string) => text.search(pattern) === 0;
+
+/** Ansible 1.x, from before callbacks wrote the output. */
+export const ansibleOne: Dialect = {
+  signature: new RegExp([BANNER, FAILURE, AD_HOC, ABORT, ERROR].map(({ source }) => source).join('|')),
+  start: (core) => new AnsibleOneTranslator(core),
+  // Its cow says the name without the brackets.
+  bannerOfCow: (words) => parseOwnBanner(words.replace(/^(TASK|NOTIFIED): (.*)/, '$1: [$2]')),
+};
+
+function parseOwnBanner(text: string): Banner | undefined {
+  if (!startsWith(BANNER, text)) return undefined;
+  if (text.startsWith('GATHERING')) return banner('task', 'Gathering Facts');
+  return parseBanner(text.replace(/^TASK:/, 'TASK').replace(/^NOTIFIED:/, 'RUNNING HANDLER'));
+}
+
+class AnsibleOneTranslator implements Translator {
+  private isInPlay = false;
+  /** What the lines below the latest failure are so far. Only a command's output goes on past an empty line. */
+  private below: 'nothing' | 'message' | 'output' | null = null;
+  private unreachableHost: string | null = null;
+
+  constructor(private readonly core: Core) {}
+
+  read(line: Line): boolean {
+    if (line.text === '') {
+      if (this.below === 'message') this.below = 'nothing';
+      return false;
+    }
+    if (line.text.startsWith('PLAY RECAP')) this.isInPlay = false;
+    const message = this.isMore(line) ? ({ kind: 'more' } as const) : this.translate(line.text);
+    if (message) this.core.say(message, line);
+    return message !== undefined;
+  }
+
+  private isMore(line: Line): boolean {
+    if (this.below === null) return false;
+    const field = FIELD.exec(line.text)?.[1];
+    if (field) this.below = field === 'msg' ? 'message' : 'output';
+    else if (this.below === 'nothing' || line.place === 'first' || this.core.endsFreeText(line)) this.below = null;
+    return this.below !== null;
+  }
+
+  private translate(text: string): Message | undefined {
+    const own = parseOwnBanner(text);
+    if (own) {
+      [this.isInPlay, this.unreachableHost] = [true, null];
+      return own;
+    }
+    if (startsWith(FAILURE, text)) return this.failure(text);
+    if (startsWith(AD_HOC, text)) return adHoc(text);
+    if (startsWith(ABORT, text)) return banner('abort');
+    const isError = startsWith(ERROR, text) || (this.isInPlay && text.startsWith('ERROR: '));
+    return isError ? { kind: 'error', text: text.slice('ERROR: '.length), isFatal: true } : undefined;
+  }
+
+  private failure(text: string): Message | undefined {
+    const parts = partsOf(text);
+    if (!parts) return undefined;
+    const { result, label, body } = parts;
+    // Ansible 2.0 has these lines too, with a body that is whole in itself and may go on in later lines.
+    if (body === '{' || opensYaml(body)) return undefined;
+    const isUnreachable = text.startsWith('fatal') && !body.startsWith('{"');
+    this.below = isUnreachable || body.includes('"parsed": false') ? 'message' : 'nothing';
+    // An error in a template is printed a second time, inside a list of results.
+    if (isUnreachable && result.host === this.unreachableHost) return { kind: 'chatter' };
+    if (isUnreachable) this.unreachableHost = result.host;
+    return { ...result, status: isUnreachable ? 'unreachable' : 'failed', item: null, label, form: { parse } };
+  }
+}
+
+function partsOf(text: string): { result: ResultLine; label?: string; body: string } | undefined {
+  const result = parseResultLine(text);
+  if (!result) return undefined;
+  if (result.item === null) return { result, body: result.body ?? '' };
+  const item = splitItem(result.item, 'failed');
+  return item?.body ? { result, label: item.label, body: item.body } : undefined;
+}
+
+function adHoc(text: string): Message | undefined {
+  const modern = text.replace(' | success ', ' | SUCCESS ').replace(/^(\S+ \| [A-Z]+) >>/, '$1 =>');
+  const message = parseAdHocLine(modern);
+  // A host that failed has ">>" before its result, and one that was not reached has "=>".
+  return message && /^\S+ \| FAILED =>(?! \{$| \{")/.test(text) ? { ...message, status: 'unreachable' } : message;
+}
+
+function parse(text: string): JsonObject {
+  const [first = '', ...below] = text.split('\n');
+  const body = partsOf(first.trimEnd())?.body ?? '';
+  const isJson = body.startsWith('{"') || body === '{}';
+  const data = isJson ? asObject(tryParseJson(body) ?? salvage(body)) : { msg: messageIn(body) };
+  const fields = new Map<string, string[]>();
+  let lines: string[] = [];
+  // Text with no label is the rest of a message, or the output of a module that crashed.
+  if (isJson) fields.set('module_stdout', lines);
+  else fields.set('msg', (lines = [messageIn(body)]));
+  for (const line of below) {
+    const [head, name = ''] = FIELD.exec(line) ?? [];
+    const key = name === 'invalid output was' ? 'module_stdout' : name;
+    const isNew = head !== undefined && !fields.get(key)?.some(Boolean);
+    if (isNew) fields.set(key, (lines = []));
+    lines.push(isNew ? line.slice(head.length) : line);
+  }
+  const texts = [...fields].map(([key, each]) => [key, each.join('\n').trim()] as const);
+  return { ...data, ...Object.fromEntries(texts.filter(([, value]) => value !== '')) };
+}
+
+/** An error that is not a module's is plain text, or a dictionary as Python writes one. */
+function messageIn(body: string): string {
+  const [, single, double] =
+    /^\{.*?'msg': u?(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")/.exec(body.slice(0, 5000)) ?? [];
+  return (single ?? double)?.replaceAll('\\n', '\n').replace(/\\(['"\\])/g, '$1') ?? body;
+}

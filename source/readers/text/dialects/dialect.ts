@@ -1,0 +1,32 @@
+import type { Line } from '../line.ts';
+import type { Banner, Message } from '../messages.ts';
+
+/** The text of one callback other than the default, which is turned into the default callback's messages. */
+export interface Dialect {
+  /** The start of any line that only this callback prints. It has no flags, since it is joined with the others. */
+  signature: RegExp;
+  /** Called at the first such line of a process. */
+  start(core: Core): Translator;
+  /** For a callback whose banners cowsay draws in other words than the default's. */
+  bannerOfCow?(words: string): Banner | undefined;
+}
+
+/** Is given a process's lines ahead of the default grammar, until the default callback starts a task. */
+export interface Translator {
+  /** Returns whether it takes the line. It may hold lines back, where only later ones tell what they mean. */
+  read(line: Line): boolean;
+  /** No more lines will come. */
+  end?(): void;
+}
+
+/** What the text reader does for a translator. */
+export interface Core {
+  say(message: Message, line: Line): void;
+  /** Reads a line that was held back as the default callback's. */
+  pass(line: Line): void;
+  /** Whether a line starts any message, and so is no more of a result's raw text. */
+  endsFreeText(line: Line): boolean;
+}
+
+/** Says what a callback never prints, so that a recap which counts more is not blamed on a cut log. */
+export const omits = (omissions: string): Message => ({ kind: 'note', write: (run) => run.update({ omissions }) });

@@ -1,0 +1,19 @@
+import { parseBanner } from '../banner.ts';
+import type { Dialect } from './dialect.ts';
+
+/** The time has a format of the user's choosing. */
+const STAMPED = /(?:PLAY|TASK|RUNNING HANDLER|NO MORE HOSTS) .*\*{3} ([\w ,./-]{0,30}\d\d:\d\d[\w :,.+/-]{0,30})$/;
+
+/** community.general.timestamp: the default callback with a time after each banner's stars. */
+export const timestamp: Dialect = {
+  signature: STAMPED,
+  start: (core) => ({
+    read(line) {
+      const [, time] = (parseBanner(line.text) && STAMPED.exec(line.text)) ?? [];
+      const banner = time && parseBanner(line.text.slice(0, -time.length - 1));
+      // The clock of a run goes by its lines' prefixes.
+      if (banner) core.say(banner, { ...line, prefix: `${line.prefix}${time} ` });
+      return Boolean(banner);
+    },
+  }),
+};

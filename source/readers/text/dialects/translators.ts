@@ -1,0 +1,35 @@
+import type { Line } from '../line.ts';
+import type { Core, Dialect, Translator } from './dialect.ts';
+import { dialectOf } from './dialects.ts';
+
+/** The translators at work in one log. An owner is whatever tells one process's lines from another's. */
+export class Translators<Owner> {
+  private readonly active = new Map<Owner, { dialect: Dialect; translator: Translator }>();
+
+  constructor(private readonly coreFor: (owner: Owner) => Core) {}
+
+  /** Returns whether the owner's translator, if it has one, takes the line. */
+  read(owner: Owner, line: Line): boolean {
+    return this.active.size > 0 && Boolean(this.active.get(owner)?.translator.read(line));
+  }
+
+  /** Returns whether the line starts another dialect. */
+  start(owner: Owner, line: Line): boolean {
+    const dialect = dialectOf(line.text);
+    if (!dialect || dialect === this.active.get(owner)?.dialect) return false;
+    this.end(owner);
+    const translator = dialect.start(this.coreFor(owner));
+    this.active.set(owner, { dialect, translator });
+    return translator.read(line);
+  }
+
+  end(owner: Owner): void {
+    if (this.active.size === 0) return;
+    this.active.get(owner)?.translator.end?.();
+    this.active.delete(owner);
+  }
+
+  endAll(): void {
+    for (const owner of this.active.keys()) this.end(owner);
+  }
+}

@@ -1,0 +1,73 @@
+import type { Status } from '../../../store/outcome.ts';
+import { isObject, type JsonObject } from '../../../util/json-value.ts';
+import { tryParseJson } from '../../../util/json.ts';
+import { classify } from '../grammar.ts';
+import { salvage } from '../parse-body.ts';
+import { LETTER } from '../result-line.ts';
+
+// One line of a host in Zuul's text, and the result that it may be.
+
+export interface HostLine {
+  host: string;
+  delegate: string | null;
+  text: string;
+}
+
+const HOST_LINE = new RegExp(String.raw`^([${LETTER}]\S{0,255})(?: -> (\S+))? \|(?: |$)`);
+
+export function splitHostLine(line: string): HostLine | undefined {
+  const [head, host = '', delegate = null] = HOST_LINE.exec(line) ?? [];
+  return head === undefined ? undefined : { host, delegate, text: line.slice(head.length) };
+}
+
+const STATUS_LINE = /^(ok|changed|skipping|ERROR|MODULE FAILURE)(?:(:)$|: (.*)|$)/;
+const COMMAND_END = /^(?:Item:(?: (.*))? )?(?:Runtime: (\d+:\d\d:\d\d[.\d]*)|Result: (-?\d+))$/;
+const STATUSES: Record<string, Status | undefined> = { ok: 'ok', changed: 'changed', skipping: 'skipped' };
+
+export interface StatusLine {
+  status: Status;
+  label?: string;
+  /** It ends a command, so no command's output would have it. */
+  endsCommand: boolean;
+  /** The host's next lines are its message. */
+  hasMore: boolean;
+  /** What the line itself says of the result. */
+  data: JsonObject;
+}
+
+/** A command's output can have such lines too. */
+export function parseStatusLine(text: string, isLoop: boolean): StatusLine | undefined {
+  const [, word, loneColon, message = ''] = STATUS_LINE.exec(text) ?? [];
+  const isNested = ['result', 'included'].includes(classify(text)?.kind ?? '');
+  if (word === undefined || isNested) return undefined;
+  const [end, item = '', delta, rc] = (word === 'ok' && COMMAND_END.exec(message)) || [];
+  if (end !== undefined) {
+    // A command item that failed is called ok, and only "Result" in place of "Runtime" shows it.
+    const data: JsonObject = delta === undefined ? { rc: Number(rc) } : { delta };
+    const label = isLoop || end.startsWith('Item:') ? item : undefined;
+    return { status: rc === undefined ? 'ok' : 'failed', label, endsCommand: true, hasMore: false, data };
+  }
+  const status = STATUSES[word] ?? 'failed';
+  const line = { status, endsCommand: false, hasMore: loneColon !== undefined };
+  if (word === 'ERROR' && message.startsWith('Item: ')) return { ...line, label: message.slice(6), data: {} };
+  if (word === 'MODULE FAILURE') return { ...line, label: isLoop ? '' : undefined, data: { msg: text } };
+  // An item that passed has its label in JSON, unless it has a message.
+  const quoted = isLoop ? tryParseJson(message) : undefined;
+  if (quoted !== undefined) return { ...line, label: typeof quoted === 'string' ? quoted : message, data: {} };
+  const data: JsonObject = message === '' ? {} : { [status === 'skipped' ? 'skip_reason' : 'msg']: message };
+  return { ...line, label: isLoop && status !== 'failed' ? '' : undefined, data };
+}
+
+/** A result's data, from the lines of its host: `outputLines` of a command's output, its status, then any more. */
+export function parseResult(text: string, host: string, outputLines: number, isLoop: boolean): JsonObject {
+  const all = text.split('\n').flatMap((line) => splitHostLine(line.trimEnd()) ?? []);
+  const lines = all.filter((line) => line.host === host).map((line) => line.text);
+  const { data: own = {}, status } = parseStatusLine(lines[outputLines] ?? '', isLoop) ?? {};
+  const output: JsonObject = outputLines > 0 ? { stdout: lines.slice(0, outputLines).join('\n') } : {};
+  const below = lines.slice(outputLines + 1).join('\n');
+  if (below === '') return { ...own, ...output };
+  const json = below.startsWith('{') ? tryParseJson(below) : undefined;
+  if (isObject(json)) return { ...own, ...(isLoop && status !== 'failed' ? { item: json } : json), ...output };
+  if (below.startsWith('{\n') && status === 'failed') return { ...salvage(below), ...output };
+  return { msg: typeof own.msg === 'string' ? `${own.msg}\n${below}` : below, ...output };
+}
