@@ -6,7 +6,7 @@ import { awx, awxJob } from './support/awx.ts';
 import { awxPages, runnerEvents } from './support/events.ts';
 import { serve } from './support/http.ts';
 import { KINDS } from './support/kinds.ts';
-import { jsonOf, outline, playbillAsync, recorded, resultOf, runOf, storeOf } from './support/read.ts';
+import { jsonOf, outline, playbillAsync, recorded, resultOf, row, runOf, storeOf } from './support/read.ts';
 
 const PAGE = '/#/jobs/playbook/42/output';
 
@@ -307,4 +307,14 @@ test('a template lists its jobs, fetches one when it is chosen, and gives their 
     JSON.parse(stdout).history.findings.map(({ kind, task }) => `${kind} ${task}`),
     ['flaky Restart'],
   );
+});
+
+test("events with no data keep a meta task's start for each host apart", async () => {
+  const start = (uuid) => ({ event: 'playbook_on_task_start', uuid, stdout: '\r\nTASK [Stop early] ***' });
+  const skip = (host) => ({ event: 'runner_on_skipped', parent_uuid: 'meta', stdout: `skipping: [${host}]` });
+  const stats = { event: 'playbook_on_stats', stdout: `PLAY RECAP ***\r\n${row('a')}\r\n${row('b')}` };
+  const events = [start('meta'), skip('a'), start('meta_2'), skip('b'), stats];
+  const lines = events.map((event, at) => JSON.stringify({ ...event, counter: at + 1, event_data: {} }));
+  const run = await runOf(lines.join('\n'));
+  assert.deepEqual([outline(run), run.recap_check.agrees], [['Stop early: a skipped', 'Stop early: b skipped'], true]);
 });

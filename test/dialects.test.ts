@@ -205,3 +205,16 @@ test('TripleO: under its free strategy a result goes to its own task, not to the
   );
   assert.deepEqual(outline(run), ['Pull: a ok', 'Pull: b failed', 'Start: a ok']);
 });
+
+test('a host can have a space in its name, in unixy, in Zuul and in events with no data', async () => {
+  const texts = [
+    recorded('kinds.unixy.plain.log').replaceAll('beta', 'Build Box'),
+    recorded('kinds.runner.bare.log').replaceAll('beta', 'Build Box'),
+    fixture('written/zuul-job-output.txt').replaceAll('tester', 'Build Box'),
+  ];
+  for (const text of texts) {
+    const run = (await runsOf(text)).find(({ status }) => status === 'failed');
+    assert.deepEqual([run.retry_hosts[0], run.recap['Build Box'].failed, run.caveats], ['Build Box', 1, []]);
+    assert.equal(resultsOf(run).findLast(({ status }) => status === 'failed').host, 'Build Box');
+  }
+});

@@ -76,7 +76,8 @@ function stoppedIn(play: Play, reason: StopReason): Stop[] {
 function stoppedByError(run: Run, error: PrintedError): Stop[] {
   const lastPlay = run.plays.at(-1);
   if (!run.recap) return lastPlay ? stoppedIn(lastPlay, 'error') : [];
-  const includes = failedIncludes(run, error);
+  // A callback that leaves things out may not show the include, or who was at it.
+  const includes = run.omissions ? [] : failedIncludes(run, error);
   if (includes.length === 0) return stops(ownRecap(run)?.keys() ?? [], 'error', false);
   return includes.flatMap((include) => [...stoppedAtInclude(include), ...besideLastTask(include)]);
 }

@@ -3,7 +3,7 @@ import { withoutColour } from '../../util/printable.ts';
 import { classify } from '../text/grammar.ts';
 import type { AdHocLine, Message, ResultLine } from '../text/messages.ts';
 import { parseBody, salvage } from '../text/parse-body.ts';
-import { parseCounters } from '../text/recap-reader.ts';
+import { parseAnyRow, parseCounters } from '../text/recap-row.ts';
 import { splitItem } from '../text/result-line.ts';
 
 // ansible-runner empties a result that is too large, and can be told to leave out all of its events' data. In both
@@ -25,7 +25,9 @@ export function dataOf(event: JsonObject): JsonObject {
   const banner = messages.find((message) => message?.kind === 'banner');
   const retry = messages.find((message) => message?.kind === 'retry');
   return {
-    task_uuid: (event.event === 'playbook_on_task_start' ? event.uuid : event.parent_uuid) ?? null,
+    // A task that starts again has a number added to its id, which its results lack.
+    task_uuid:
+      asString(event.event === 'playbook_on_task_start' ? event.uuid : event.parent_uuid)?.replace(/_\d+$/, '') ?? null,
     name: banner?.name ?? null,
     is_conditional: banner?.title === 'handler',
     host: retry?.host ?? null,
@@ -56,8 +58,8 @@ function labelAndBody(message: ResultLine | AdHocLine, rest: string[]): { label:
 
 /** The counters of each host, or null if the event printed no recap. */
 export function printedRecap(event: JsonObject): JsonObject | null {
-  const messages = linesOf(event).map((line) => classify(line.trimEnd()));
-  if (!messages.some((message) => message?.kind === 'banner' && message.title === 'recap')) return null;
-  const rows = messages.filter((message) => message?.kind === 'recap-row');
+  const lines = linesOf(event).map((line) => line.trimEnd());
+  if (!lines.some((line) => line.startsWith('PLAY RECAP'))) return null;
+  const rows = lines.flatMap((line) => parseAnyRow(line) ?? []);
   return Object.fromEntries(rows.map(({ host, counters }) => [host, parseCounters(counters)]));
 }

@@ -26,7 +26,7 @@ export const isEvent = (value: unknown): value is JsonObject =>
 
 /** One run, from ansible-runner's events in the order of their counters. */
 export class Job {
-  private current: { task: Task; started: string | null } | undefined;
+  private current: { task: Task; id: string; started: string | null } | undefined;
   private readonly printed: PrintedText;
 
   constructor(private readonly writer: StructuredRun) {
@@ -79,10 +79,13 @@ export class Job {
   private startTask(data: JsonObject, started: string | null, line: number | null): void {
     const facts = taskFactsOf(data, line);
     // A handler runs at each flush and a meta task for each host; any other task starts again only under `free`.
-    const isNew = facts.isHandler || /(?:^|\.)meta$/.test(facts.action ?? '');
+    // With no data there is no action, and a meta task is known by starting twice in a row.
+    const isMeta =
+      facts.action === null ? taskIdOf(data) === this.current?.id : /(?:^|\.)meta$/.test(facts.action ?? '');
+    const isNew = facts.isHandler || isMeta;
     const task = isNew ? this.writer.startTask(taskIdOf(data), facts) : this.writer.taskFor(taskIdOf(data), facts);
     if (task.line !== line || task.firstResult) task.play.update({ isFree: true });
-    this.current = { task, started };
+    this.current = { task, id: taskIdOf(data), started };
   }
 
   private taskOf(data: JsonObject, line: number | null): Task {

@@ -1,23 +1,17 @@
 import { hasFailed } from '../../diagnosis/recap-check.ts';
 import { failedHosts } from '../../diagnosis/verdict.ts';
 import { detached } from '../../store/names.ts';
-import { COUNTERS, type RecapRow, type Run } from '../../store/run.ts';
+import type { Run } from '../../store/run.ts';
 import type { Line } from './line.ts';
 import type { Message } from './messages.ts';
+import { parseAnyRow, parseCounters } from './recap-row.ts';
 import { LETTER } from './result-line.ts';
 import type { Wrapper } from './wrapper.ts';
 
-const COUNTER = new RegExp(`(${COUNTERS.join('|')})=(\\d+)`, 'g');
-
-const SPACED_ROW = /^(\S.{0,255}?)\s*: (ok=\d+\s+changed=\d.{0,200})$/;
 const SPACED_NAME = new RegExp(`^[${LETTER}][${LETTER}.()-]*(?: [${LETTER}.()-]+)+$`);
 
 /** Wrapping and double spacing put a few lines between a recap's rows. Other processes, or a cow before the first, put many. */
 const MOST_LINES_BETWEEN_ROWS = { alone: 6, amongOthers: 200 };
-
-export function parseCounters(text: string): RecapRow {
-  return Object.fromEntries([...text.matchAll(COUNTER)].map(([, name = '', count]) => [name, Number(count)] as const));
-}
 
 /** The rows of one run's recap, as they come. */
 export class RecapReader {
@@ -44,11 +38,13 @@ export class RecapReader {
 
   /** A host with a space in its name looks like a prefix and a host, so only its place in a recap tells. */
   parseSpacedRow(line: Line): Message | undefined {
-    const [, host = '', counters = ''] = (line.text.includes(': ok=') && SPACED_ROW.exec(line.text)) || [];
+    const row = parseAnyRow(line.text);
+    if (!row) return undefined;
+    const { host } = row;
     const isKnown = (name: string) => this.run.hosts.find(name) !== undefined;
     const isPrefixed = line.wrapper !== this.wrapper || isKnown(host.slice(host.lastIndexOf(' ') + 1));
     const isHost = isKnown(host) || (SPACED_NAME.test(host) && !isPrefixed);
-    return host && isHost && this.expects(host, line) ? { kind: 'recap-row', host, counters } : undefined;
+    return isHost && this.expects(host, line) ? row : undefined;
   }
 
   /** Called again if more of the row's counters come. A row that is cut before `failed` vouches for nothing. */

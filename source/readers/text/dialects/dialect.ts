@@ -1,6 +1,9 @@
 import type { Line } from '../line.ts';
 import type { Banner, Message } from '../messages.ts';
 
+/** For a pattern: a host's name, which may have a few spaces in it. A word that ends in a colon is a label. */
+export const HOST_NAME = String.raw`[^\s|]{0,255}[^\s|:](?: [^\s|:]{1,99}){0,4}?`;
+
 /** The text of one callback other than the default, which is turned into the default callback's messages. */
 export interface Dialect {
   /** The start of any line that only this callback prints. It has no flags, since it is joined with the others. */

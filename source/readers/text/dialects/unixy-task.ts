@@ -4,11 +4,13 @@ import type { JsonObject } from '../../../util/json-value.ts';
 import { classify } from '../grammar.ts';
 import type { Line } from '../line.ts';
 import { banner, result, type Message } from '../messages.ts';
-import type { Core } from './dialect.ts';
+import { HOST_NAME, type Core } from './dialect.ts';
 
 // The lines of one task of the unixy callback.
 
-const ANSWER = /^ {2}(\S+)(?: -> (\S+))? (ok|done|skipped|failed|unreachable)(?=$|:| \| (?:item|msg|stdout|stderr): )/;
+const ANSWER = new RegExp(
+  String.raw`^ {2}(${HOST_NAME})(?: -> (\S+))? (ok|done|skipped|failed|unreachable)(?=$|:| \| (?:item|msg|stdout|stderr): )`,
+);
 const FIELD = / \| (msg|stdout|stderr): /;
 /** With -v the result follows a colon, as JSON or as YAML in the lines below. */
 const VERBOSE = /:(?: (\{|\{\}))?$/;

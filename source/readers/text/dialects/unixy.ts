@@ -1,6 +1,7 @@
 import { classify } from '../grammar.ts';
 import type { Line } from '../line.ts';
 import { banner, type Message } from '../messages.ts';
+import { parseAnyRow } from '../recap-row.ts';
 import { omits, type Core, type Dialect, type Translator } from './dialect.ts';
 import { parseAnswer, sayTask, type Held } from './unixy-task.ts';
 
@@ -64,8 +65,8 @@ class UnixyTranslator implements Translator {
     if (play) return [banner('play', play, Boolean(inCheckMode)), omits(OMISSIONS)];
     if (text === '  No hosts found!') return [{ kind: 'no-hosts' }];
     if (text === '  Ran out of hosts!') return [banner('abort')];
-    const row = /^ {2}\S+ +: ok=/.test(text) ? classify(text.slice(2)) : undefined;
-    if (text !== '- Play recap -' && row?.kind !== 'recap-row') return undefined;
+    const row = /^ {2}\S/.test(text) ? parseAnyRow(text.slice(2)) : undefined;
+    if (text !== '- Play recap -' && !row) return undefined;
     this.isOpen = false;
     return [row ?? banner('recap')];
   }
@@ -74,7 +75,8 @@ class UnixyTranslator implements Translator {
     const answer = parseAnswer(line.text);
     if (!answer) return false;
     // A command's output can have a line such as "  syntax ok", and a play's first task has named its hosts.
-    if (this.isInText && answer.isBare && !this.hosts.has(answer.host) && !this.isFirstTask) return false;
+    const mayBeHost = this.hosts.has(answer.host) || (this.isFirstTask && !answer.host.includes(' '));
+    if (this.isInText && answer.isBare && !mayBeHost) return false;
     this.nameAboveResult = this.maybeName ?? this.nameAboveResult;
     // A host that answers on both sides of such a line shows that it was a task's name.
     if (this.nameAboveResult !== null && (this.answeredAt.get(answer.host) ?? Infinity) < this.nameAboveResult) {

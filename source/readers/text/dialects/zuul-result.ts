@@ -4,6 +4,7 @@ import { tryParseJson } from '../../../util/json.ts';
 import { classify } from '../grammar.ts';
 import { salvage } from '../parse-body.ts';
 import { LETTER } from '../result-line.ts';
+import { HOST_NAME } from './dialect.ts';
 
 // One line of a host in Zuul's text, and the result that it may be.
 
@@ -13,7 +14,7 @@ export interface HostLine {
   text: string;
 }
 
-const HOST_LINE = new RegExp(String.raw`^([${LETTER}]\S{0,255})(?: -> (\S+))? \|(?: |$)`);
+const HOST_LINE = new RegExp(String.raw`^(?=[${LETTER}])(${HOST_NAME})(?: -> (\S+))? \|(?: |$)`);
 
 export function splitHostLine(line: string): HostLine | undefined {
   const [head, host = '', delegate = null] = HOST_LINE.exec(line) ?? [];

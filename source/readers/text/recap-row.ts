@@ -1,0 +1,15 @@
+import { COUNTERS, type RecapRow } from '../../store/run.ts';
+import type { Message } from './messages.ts';
+
+const COUNTER = new RegExp(`(${COUNTERS.join('|')})=(\\d+)`, 'g');
+const ROW = /^(\S.{0,255}?)\s*: (ok=\d+\s+changed=\d.{0,200})$/;
+
+export function parseCounters(text: string): RecapRow {
+  return Object.fromEntries([...text.matchAll(COUNTER)].map(([, name = '', count]) => [name, Number(count)] as const));
+}
+
+/** A row whose host may have spaces in its name. It is for a line that is known to have no prefix. */
+export function parseAnyRow(text: string): Extract<Message, { kind: 'recap-row' }> | undefined {
+  const [, host, counters = ''] = (text.includes(': ok=') && ROW.exec(text)) || [];
+  return host === undefined ? undefined : { kind: 'recap-row', host, counters };
+}
