@@ -218,3 +218,10 @@ test('a host can have a space in its name, in unixy, in Zuul and in events with 
     assert.equal(resultsOf(run).findLast(({ status }) => status === 'failed').host, 'Build Box');
   }
 });
+
+test("no-break spaces from a web page do not hide a dialect's failure", async () => {
+  for (const text of [recorded('kinds.unixy.plain.log'), fixture('written/tripleo.log')]) {
+    const copied = text.replace(/^.*(?:failed \||FATAL).*$/gm, (line) => line.replaceAll(' ', '\u00a0'));
+    assert.deepEqual(outline(await runOf(copied)), outline(await runOf(text)));
+  }
+});

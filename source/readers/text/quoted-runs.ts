@@ -4,7 +4,7 @@ import { endOfString, tryParseJson } from '../../util/json.ts';
 const ESCAPED_BANNER = /\] \*{3,} ?(?:\\u001b\[0m|\\x1b\[0m)?(?:\\r)*\\n/;
 
 /** Each line of Docker's own log is a string too, and one banner is not a run. */
-const STARTS_RUN = /(?:PLAY|TASK) \[[^\n]*\n[^]*?(?:\n|m)(?:(?:ok|changed|skipping|fatal|failed): \[|PLAY RECAP)/;
+const HAS_RESULT = /[\nm](?:(?:ok|changed|skipping|fatal|failed): \[|PLAY RECAP)/;
 
 /** A value in JSON or in a logger's `key="value"`, as opposed to a string in a playbook or a script. */
 const BEFORE_VALUE = /(?:^|":|[=[,])\s*$/;
@@ -18,7 +18,7 @@ export function findQuotedRuns(text: string): string[] {
     const literal = text.slice(start + 1, end);
     const isValue = BEFORE_VALUE.test(text.slice(Math.max(0, start - 100), start));
     const run = isValue && ESCAPED_BANNER.test(literal) ? unescaped(literal) : '';
-    if (STARTS_RUN.test(run)) runs.push(run);
+    if (HAS_RESULT.test(run)) runs.push(run);
     start = text.indexOf('"', end + 1);
   }
   return runs;

@@ -13,7 +13,7 @@ import type { Line } from './line.ts';
 import { parseLogPathPrefix } from './log-path.ts';
 import type { Message } from './messages.ts';
 import { findQuotedRuns } from './quoted-runs.ts';
-import { cleanLine, suggestRepairs, type Repairs } from './repairs.ts';
+import { cleanLine, REPAIRS_OF_DIALECTS, suggestRepairs, type Repairs } from './repairs.ts';
 import type { Place } from './run-sequence.ts';
 import { Stream, type FoundJson, type StreamDestination } from './stream.ts';
 import { TextSource } from './text-source.ts';
@@ -26,6 +26,12 @@ const isFromWithinRun = (message: Message | undefined) =>
   message?.kind === 'banner'
     ? !['play', 'playbook', 'other'].includes(message.title)
     : ['result', 'included', 'ignoring', 'retry', 'recap-row'].includes(message?.kind ?? '');
+
+/** Most lines of a large log are one of these, which no dialect has in another sense. */
+function isCommonplace(message: Message | undefined): boolean {
+  if (message?.kind === 'result') return message.status !== 'failed';
+  return message?.kind === 'stamp' || (message?.kind === 'banner' && message.hasStars && message.rest === '');
+}
 
 /** A process of a log_path file has its own stream, and any other is known by its prefix. */
 type Owner = Stream | Wrapper;
@@ -97,6 +103,7 @@ export class TextReader {
   }
 
   private read(raw: string, number: number, start: number, end: number): void {
+    if (this.translators.isAnyAtWork && raw.includes('\u00a0')) this.repairs |= REPAIRS_OF_DIALECTS;
     const text = cleanLine(raw, this.repairs);
     this.readClean(raw, text, number, start, end);
     if (this.repairs !== 0 && raw.includes('`') && closedSpan(raw, text)) this.active.closeBlock();
@@ -149,17 +156,19 @@ export class TextReader {
   private offer(line: Line): boolean {
     const stream = this.streamOf(line.wrapper);
     const owner = stream.user === null ? line.wrapper : stream;
-    const isTaken = this.translators.read(owner, line);
-    if (!isTaken && stream.continues(line)) return true;
-    if (isTaken || this.translators.start(owner, line)) {
-      this.wrappers.use(line.wrapper);
-      return true;
-    }
+    if (this.translators.read(owner, line)) return this.taken(line);
+    if (stream.continues(line)) return true;
     const afterStars = stream.afterStars(line);
     const message = classify(afterStars ?? line.text) ?? stream.runs.recap?.parseSpacedRow(line);
+    if (line.text !== '' && !isCommonplace(message) && this.translators.start(owner, line)) return this.taken(line);
     if (!message) return afterStars === '';
     if (message.kind === 'banner' && message.title === 'task') this.translators.end(owner);
     this.deliver(message, line, stream);
+    return this.taken(line);
+  }
+
+  /** Its prefix is the first to be tried on the next line. */
+  private taken(line: Line): true {
     this.wrappers.use(line.wrapper);
     return true;
   }

@@ -1,6 +1,8 @@
 import { withoutColour } from '../../util/printable.ts';
 import { opensSpan, withoutBackticks } from './backticks.ts';
 
+const NO_BREAK_SPACES = { sign: /\u00a0/, mend: (text: string) => text.replaceAll('\u00a0', ' ') };
+
 /** Damage done to the text itself by what carried it. `sign` is looked for on lines that were not understood. */
 const REPAIRS: readonly { sign: Pick<RegExp, 'test'>; mend: (text: string) => string }[] = [
   // packer -machine-readable
@@ -11,7 +13,7 @@ const REPAIRS: readonly { sign: Pick<RegExp, 'test'>; mend: (text: string) => st
     mend: (text) => text.replace(/(?:\^\[|#033|\\033|\\e|[\ufffd\u241b\u2190])?\[(?:0|[01];3\d)m/g, ''),
   },
   // Copied from a web page or a word processor
-  { sign: /\u00a0/, mend: (text) => text.replaceAll('\u00a0', ' ') },
+  NO_BREAK_SPACES,
   // Exported as Markdown
   { sign: /\\\[.*\\\]/, mend: (text) => text.replace(/\\([[\]*_>!])/g, '$1') },
   // Pasted into Markdown as inline code
@@ -20,6 +22,9 @@ const REPAIRS: readonly { sign: Pick<RegExp, 'test'>; mend: (text: string) => st
 
 /** A set of rows of the table, one bit each. */
 export type Repairs = number;
+
+/** A dialect takes any line as some result's text, so this cannot wait for a line that is not understood. */
+export const REPAIRS_OF_DIALECTS: Repairs = 1 << REPAIRS.indexOf(NO_BREAK_SPACES);
 
 /** A line without colour, byte-order mark, carriage returns and known damage. */
 export function cleanLine(raw: string, repairs: Repairs): string {

@@ -1,7 +1,7 @@
 import { detached } from '../../store/names.ts';
 import { escapeRegExp } from '../../util/words.ts';
 import { JSON_OPENING } from '../json-openings.ts';
-import { ANY_SIGNATURE, dialectOf } from './dialects/dialects.ts';
+import { ANY_CLUE, ANY_SIGNATURE, dialectOf } from './dialects/dialects.ts';
 import { classify } from './grammar.ts';
 import { LOG_PATH_START, parseLogPathPrefix } from './log-path.ts';
 import type { Message } from './messages.ts';
@@ -63,7 +63,6 @@ function shapeOf(prefix: string): string[] {
 }
 
 const HOST_START = String.raw`(?<![${LETTER}.-])[${LETTER}][${LETTER}.:-]*`;
-const OF_OTHER_FORMATS = [JSON_OPENING, String.raw`(?<=[\s>+])(?:${ANY_SIGNATURE})`];
 const ANCHOR = new RegExp(
   [
     LOG_PATH_START,
@@ -71,22 +70,24 @@ const ANCHOR = new RegExp(
     String.raw`\b(?:(?:ok|changed|skipping|failed|fatal): \[|included: |ansible-playbook [[\d])`,
     String.raw`\.\.\.ignoring|\[(?:DEPRECATION WARNING|WARNING|ERROR)\]: | _{6,}$|Traceback \(most`,
     String.raw`(?<=\s)(?<!\]: |\| )(?:FAILED|UNREACHABLE)! => \{(?:"|$)`,
-    ...OF_OTHER_FORMATS,
+    JSON_OPENING,
     String.raw`${HOST_START}(?: \| [A-Z]{6}|\s*: ok=\d)`,
   ].join('|'),
   'g',
 );
+const ANCHOR_OR_DIALECT = new RegExp(String.raw`${ANCHOR.source}|(?<=[\s>+])(?:${ANY_SIGNATURE})`, 'g');
 /** Far cheaper than ANCHOR, and false for most lines that are not Ansible's. */
 const HINT = new RegExp(
-  [String.raw`[A-Z]{4}|: \[|ok=|included: |ignoring| p=\d|______|-playbook|Traceback`, ...OF_OTHER_FORMATS].join('|'),
+  [String.raw`[A-Z]{4}|: \[|ok=|included: |ignoring| p=\d|______|-playbook|Traceback`, JSON_OPENING].join('|'),
 );
 const MOST_PREFIX_CHARACTERS = 400;
 
 /** A message found further along a line, which shows that what stands before it is a prefix. */
 export function findWrapped(text: string): { prefix: string; message: Message | undefined } | undefined {
   const head = text.slice(0, MOST_PREFIX_CHARACTERS);
-  if (!HINT.test(head)) return undefined;
-  for (const { index } of head.matchAll(ANCHOR)) {
+  const hasClue = ANY_CLUE.test(head);
+  if (!hasClue && !HINT.test(head)) return undefined;
+  for (const { index } of head.matchAll(hasClue ? ANCHOR_OR_DIALECT : ANCHOR)) {
     const prefix = text.slice(0, index);
     // Text in quotes is being talked about, or is a string in some other message.
     if (index === 0 || /(?:["']|(?<!``)`)$|\\n/.test(prefix)) continue;

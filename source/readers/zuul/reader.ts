@@ -13,7 +13,7 @@ const isPlaybook = (value: Json): value is JsonObject =>
 
 /** Zuul's job-output.json: for each playbook of a job, a document like the json callback's. */
 export class ZuulJsonReader implements JsonReader {
-  readonly signature = /"phase": ?"(?:pre|run|post|cleanup)"[^]{0,2000}?"plays": ?\[/;
+  readonly signature = /"plays": ?\[/;
 
   constructor(private readonly store: Store) {}
 

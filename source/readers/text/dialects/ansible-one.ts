@@ -23,6 +23,7 @@ const startsWith = (pattern: RegExp, text: string) => text.search(pattern) === 0
 /** Ansible 1.x, from before callbacks wrote the output. */
 export const ansibleOne: Dialect = {
   signature: new RegExp([BANNER, FAILURE, AD_HOC, ABORT, ERROR].map(({ source }) => source).join('|')),
+  clue: /TASK: |NOTIFIED: |GATHERING|FATAL: |ERROR: |\] => |\| (?:success|FAILED) /,
   start: (core) => new AnsibleOneTranslator(core),
   // Its cow says the name without the brackets.
   bannerOfCow: (words) => parseOwnBanner(words.replace(/^(TASK|NOTIFIED): (.*)/, '$1: [$2]')),

@@ -13,6 +13,7 @@ const withoutCounter = (text: string) => text.replace(COUNTED, '$1 [');
 /** community.general.counter_enabled: `TASK 2/5 [name]` and `ok: 1/3 [host]`. */
 export const counterEnabled: Dialect = {
   signature: /(?:TASK|ok:|changed:|skipping:|failed:|fatal:) \d+\/\d+ \[/,
+  clue: /\/\d+ \[/,
   bannerOfCow: (words) => (COUNTED.test(words) ? parseBanner(withoutCounter(words)) : undefined),
 
   start(core) {

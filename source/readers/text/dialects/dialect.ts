@@ -8,6 +8,11 @@ export const HOST_NAME = String.raw`[^\s|]{0,255}[^\s|:](?: [^\s|:]{1,99}){0,4}?
 export interface Dialect {
   /** The start of any line that only this callback prints. It has no flags, since it is joined with the others. */
   signature: RegExp;
+  /**
+   * A few characters that such a line has. Only a line with them is searched for the signature behind a prefix. The
+   * test is several times quicker if each choice is at least four characters long, and starts with a rare one.
+   */
+  clue?: RegExp;
   /** Called at the first such line of a process. */
   start(core: Core): Translator;
   /** For a callback whose banners cowsay draws in other words than the default's. */

@@ -13,6 +13,7 @@ const DIALECTS = [ansibleOne, counterEnabled, dense, profileTable, selective, ti
 
 /** One test spares a line that is no dialect's a test for each. */
 export const ANY_SIGNATURE = DIALECTS.map(({ signature }) => `(?:${signature.source})`).join('|');
+export const ANY_CLUE = new RegExp(DIALECTS.flatMap(({ clue }) => clue?.source ?? []).join('|'));
 
 const STARTS_WITH_ANY = new RegExp(`^(?:${ANY_SIGNATURE})`);
 const ANCHORED = DIALECTS.map((dialect) => ({ dialect, start: new RegExp(`^(?:${dialect.signature.source})`) }));

@@ -9,7 +9,7 @@ export const timestamp: Dialect = {
   signature: STAMPED,
   start: (core) => ({
     read(line) {
-      const [, time] = (parseBanner(line.text) && STAMPED.exec(line.text)) ?? [];
+      const [, time] = (line.text.length < 4000 && parseBanner(line.text) && STAMPED.exec(line.text)) || [];
       const banner = time && parseBanner(line.text.slice(0, -time.length - 1));
       // The clock of a run goes by its lines' prefixes.
       if (banner) core.say(banner, { ...line, prefix: `${line.prefix}${time} ` });

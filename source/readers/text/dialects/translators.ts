@@ -8,6 +8,10 @@ export class Translators<Owner> {
 
   constructor(private readonly coreFor: (owner: Owner) => Core) {}
 
+  get isAnyAtWork(): boolean {
+    return this.active.size > 0;
+  }
+
   /** Returns whether the owner's translator, if it has one, takes the line. */
   read(owner: Owner, line: Line): boolean {
     return this.active.size > 0 && Boolean(this.active.get(owner)?.translator.read(line));

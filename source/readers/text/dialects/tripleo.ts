@@ -11,7 +11,7 @@ const LINE = /(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[.\d]* \| )?([\da-f]{8}-[\da-f-]{27
 const FIELDS = new RegExp(`^${LINE.source}`);
 
 /** A task's name can hold a bar, so the host is the last field before any that has a label. */
-const RESULT = /^(.*?) \| (\S+(?: -> \S+)?)(?: \| item=(.*?))?(?: \| (?:error|result)=(.*))?$/;
+const RESULT = /^(.*?) \| (\S+(?: -> \S+)?)(?: \| item=(.*?))?(?: \| (?:error|result)=(.*))?$/s;
 const RETRY = /^(.*?) \| (\S+(?: -> \S+)?) \| (\d+) retries left/;
 
 const STATUSES: Record<string, Status | undefined> = {
@@ -24,7 +24,11 @@ const STATUSES: Record<string, Status | undefined> = {
 };
 
 /** TripleO's tripleo_dense, with the TIMING lines of its tripleo_profile_tasks. Plays and the recap are the default's. */
-export const tripleo: Dialect = { signature: LINE, start: (core) => new TripleoTranslator(core) };
+export const tripleo: Dialect = {
+  signature: LINE,
+  clue: /\| +[A-Z]{2,11} \| /,
+  start: (core) => new TripleoTranslator(core),
+};
 
 class TripleoTranslator implements Translator {
   private taskId = '';

@@ -15,6 +15,7 @@ const OMISSIONS =
 export const unixy: Dialect = {
   signature:
     /Executing playbook \S+(?: in check mode)?$|- .{1,300} on hosts: .+ -$|- Play recap -$| {2}\S+ (?:failed|unreachable) \| (?:msg|item): /,
+  clue: /Executing playbook|on hosts: |Play recap/,
   start: (core) => new UnixyTranslator(core),
 };
 

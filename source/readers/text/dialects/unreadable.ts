@@ -3,9 +3,10 @@ import type { Dialect } from './dialect.ts';
 
 // Callbacks that leave out too much to be read. They are refused by name, since their text would pass for a cut log.
 
-function unreadable(callback: string, signature: RegExp): Dialect {
+function unreadable(callback: string, clue: RegExp, signature: RegExp): Dialect {
   return {
     signature,
+    clue,
     start(core) {
       let isRefused = false;
       return {
@@ -24,11 +25,13 @@ function unreadable(callback: string, signature: RegExp): Dialect {
 /** It draws over its own lines, so a file has no task's name unless that task changed or failed. */
 export const dense = unreadable(
   'dense',
+  /PLAY \d/,
   /PLAY \d+: [^a-z]+$|task \d+[:.].{0,300}?(?:SUCCESS|CHANGED|FAILED|UNREACHABLE)/,
 );
 
 /** It prints a dot for each result that did not fail. Its banners have one width, whatever the terminal's. */
 export const selective = unreadable(
   'selective',
+  /\*\*\*\*$/,
   /# (?=.{121}$).* \*+$| {2}\* \S+ *- (?:FAILED!!!|changed=(?:True|False)) /,
 );

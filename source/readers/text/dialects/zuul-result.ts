@@ -39,8 +39,8 @@ export interface StatusLine {
 /** A command's output can have such lines too. */
 export function parseStatusLine(text: string, isLoop: boolean): StatusLine | undefined {
   const [, word, loneColon, message = ''] = STATUS_LINE.exec(text) ?? [];
-  const isNested = ['result', 'included'].includes(classify(text)?.kind ?? '');
-  if (word === undefined || isNested) return undefined;
+  // The default callback's "ok: [host]" is a nested run's.
+  if (word === undefined || classify(text)?.kind === 'result') return undefined;
   const [end, item = '', delta, rc] = (word === 'ok' && COMMAND_END.exec(message)) || [];
   if (end !== undefined) {
     // A command item that failed is called ok, and only "Result" in place of "Runtime" shows it.

@@ -23,6 +23,8 @@ interface Host {
   /** What its next line is more of. */
   within: 'json' | 'message' | null;
   latest: Line | null;
+  /** Its latest candidate that failed. */
+  failure?: Candidate;
 }
 
 /** These say nothing that the other lines do not, or, for no_log, do not say whether the task passed. */
@@ -55,7 +57,7 @@ export class ZuulTask {
 
   add(own: HostLine, line: Line): void {
     this.lastLine = line;
-    const host = this.hosts.get(own.host) ?? { candidates: [], output: null, within: null, latest: null };
+    const host: Host = this.hosts.get(own.host) ?? { candidates: [], output: null, within: null, latest: null };
     this.hosts.set(own.host, host);
     const latest = host.candidates.at(-1);
     const opensJson = own.text === '{' && latest?.line === host.latest && /^(?:ERROR|ok: ERROR)/.test(latest.own.text);
@@ -64,7 +66,7 @@ export class ZuulTask {
       host.within = own.text === '}' ? null : 'json';
       host.latest = latest.last = line;
     } else if (own.text === 'ERROR: Ignoring Errors') {
-      const failure = host.candidates.findLast(({ status }) => status === 'failed');
+      const failure = host.failure;
       if (failure) failure.isIgnored = true;
       if (failure && failure === latest) this.confirm(host, failure);
     } else if (ASIDE.test(own.text) && (!host.output || host.latest === latest?.last)) this.addAside(host, own, line);
@@ -107,6 +109,7 @@ export class ZuulTask {
     const candidate = { ...status, ...body, own, line, last: line, isCertain: false, isIgnored: false };
     if (!this.isLoop && latest && !latest.isCertain) host.candidates.pop();
     host.candidates.push(candidate);
+    if (status.status === 'failed') host.failure = candidate;
     host.within = status.hasMore ? 'message' : null;
     if (this.isLoop && status.status === 'skipped' && count === 0) [candidate.isCertain, host.output] = [true, null];
     if (!status.endsCommand) return;

@@ -31,6 +31,7 @@ const UPLOADED_EARLY =
 export const zuul: Dialect = {
   signature:
     /(?:PLAY|TASK|LOOP) \[.*\]$|PLAY RECAP$|(?:[A-Z]+-)?RUN (?:START|END RESULT_[A-Z_]+): \[(?:un)?trusted : |\S{1,255}(?: -> \S+)? \| (?:ERROR$|MODULE FAILURE:|ok: Runtime: \d|ok: \d+ changed: \d)/,
+  clue: /PLAY |TASK |LOOP |RUN |\| (?:ERROR|MODULE|ok: )/,
   start: (core) => new ZuulTranslator(core),
 };
 
