@@ -318,3 +318,15 @@ test("events with no data keep a meta task's start for each host apart", async (
   const run = await runOf(lines.join('\n'));
   assert.deepEqual([outline(run), run.recap_check.agrees], [['Stop early: a skipped', 'Stop early: b skipped'], true]);
 });
+
+test('-f follows a workflow into a job that starts later', async (t) => {
+  const [first, second] = [smallJob(2, 'web1', false), smallJob(3, 'web2', true)];
+  const flow = workflow(1, 'running', [first, null]);
+  const answer = awx([flow, first, second]);
+  const { address } = await serve(t, (url, ...rest) => {
+    answer(url, ...rest);
+    if (url.pathname.endsWith('events/')) Object.assign(flow, { status: 'failed', children: [first, second] });
+  });
+  const { status, stdout } = await playbillAsync(['-f', '--exit-code', `${address}/#/jobs/workflow/1`]);
+  assert.deepEqual([status, stdout.split('\n')[0]], [1, 'AWX workflow 1 Release: FAILED in run 2']);
+});

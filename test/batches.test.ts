@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { executionsByPlay } from '../source/readers/ara/batches.ts';
 import { joinedPlays } from '../source/store/joined.ts';
 import { align } from '../source/util/align.ts';
 import { openApp } from './support/app.ts';
@@ -99,4 +100,12 @@ test("ARA's results are placed in the batches that ran them", () => {
       .join(),
   );
   assert.deepEqual(hosts, ['web01,web02', 'web04,web13', 'web19,web20']);
+});
+
+test("under serial, an ARA task's time is that of its results, though only the first batch has any", () => {
+  const at = (second) => `2026-03-02T09:00:${String(second).padStart(2, '0')}Z`;
+  const plays = [0, 30].map((second, id) => ({ id, name: 'Roll', started: at(second) }));
+  const task = { id: 1, play: 0, started: at(1), ended: at(50) };
+  const executions = executionsByPlay(plays, [task], [{ task: 1, started: at(1), ended: at(4) }]);
+  assert.equal(executions.get(plays[0])[0].duration, 3);
 });

@@ -213,3 +213,8 @@ test("a build's address says what to download, and nothing is contacted", () => 
   const { status, stderr } = playbill([`http://127.0.0.1:9/t/shop/build/${'ab'.repeat(16)}`]);
   assert.deepEqual([status, /download the build's job-output.json/.test(stderr)], [2, true]);
 });
+
+test('--changes says that the text hides some', () => {
+  const { stdout } = playbill(['--changes', '--run', '2', saved('job-output.txt', TEXT)]);
+  assert.match(stdout, /The recap counts 5 changes that the log does not show/);
+});

@@ -12,6 +12,7 @@ export interface UnfinishedGroup extends Omit<UnfinishedHost, 'host'> {
 const REASONS: Record<StopReason, string> = {
   abort: 'Ansible aborted the play',
   error: 'Ansible stopped with an error',
+  platform: 'the job was stopped',
   'run-once': 'a task that failed on one host seems to be run_once, which stops the others too',
   'last-task': 'the run ends at a failed task, and any_errors_fatal stops the other hosts without a word',
   'log-ends': 'the log ends before the recap',

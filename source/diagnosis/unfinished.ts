@@ -9,7 +9,7 @@ import { droppedHosts } from './silent-stops.ts';
 import { clearedHosts, failedHosts, realFailures, statusOf } from './verdict.ts';
 
 /** What stopped a host, or may have. `last-task` is a run that ends at a failed task, with no word of an abort. */
-export type StopReason = 'abort' | 'error' | 'run-once' | 'last-task' | 'log-ends';
+export type StopReason = 'abort' | 'error' | 'platform' | 'run-once' | 'last-task' | 'log-ends';
 
 /** A host that did not fail itself, and yet did not get to the end of the playbook. */
 export interface UnfinishedHost {
@@ -75,7 +75,7 @@ function stoppedIn(play: Play, reason: StopReason): Stop[] {
 
 function stoppedByError(run: Run, error: PrintedError): Stop[] {
   const lastPlay = run.plays.at(-1);
-  if (!run.recap) return lastPlay ? stoppedIn(lastPlay, 'error') : [];
+  if (!run.recap) return lastPlay ? stoppedIn(lastPlay, run.ending ? 'platform' : 'error') : [];
   // A callback that leaves things out may not show the include, or who was at it.
   const includes = run.omissions ? [] : failedIncludes(run, error);
   if (includes.length === 0) return stops(ownRecap(run)?.keys() ?? [], 'error', false);

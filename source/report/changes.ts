@@ -3,6 +3,7 @@ import { untouchedHosts, type FileChange } from '../analysis/changes/changes.ts'
 import type { Variant } from '../analysis/changes/variants.ts';
 import {
   describeAmount,
+  describeHiddenChanges,
   describeVariant,
   describeVariants,
   NOT_HERE,
@@ -35,6 +36,8 @@ export function changesOutline(store: Store, scope: Scope, changes: FileChange[]
   const kept = new Set(differingFirst.slice(0, room.files));
   const shown = changes.filter((change) => kept.has(change));
   const advice: Outline = lacksDiffs(changes) ? [{ kind: 'line', words: [HOW_TO_GET_DIFFS] }] : [];
+  const hidden = describeHiddenChanges(scope.run);
+  if (hidden) advice.unshift({ kind: 'line', words: [hidden] });
   return [
     ...verdict,
     { kind: 'line', words: [`${describeAmount(scope.run, countChanges(scope))}.`] },

@@ -90,6 +90,8 @@ test("so does the server, and a page's address opens the explorer there", async 
     if (page.startsWith('playbooks')) await pty.waitFor(/stored it[^]*\d+ - name: Reach the host/);
     await pty.close();
   }
+  for (const page of ['hosts/1.html', 'files/1.html', 'api/v1/tasks/3', 'hosts', 'tasks'])
+    assert.match((await playbillAsync([`${address}/${page}`])).stdout, /No route to host/, page);
   assert.match((await playbillAsync([`${address}/playbooks/99.html`])).stderr, /not found \(404/);
 });
 

@@ -1,3 +1,4 @@
+import { checkRecap } from '../../diagnosis/recap-check.ts';
 import type { Run } from '../../store/run.ts';
 import { plural } from '../../util/words.ts';
 import type { FileChange } from './changes.ts';
@@ -13,8 +14,15 @@ export const MAY_BE_SWAPPED = 'printed at the same moment as another host, so th
 export const lacksDiffs = (changes: readonly FileChange[]): boolean =>
   changes.length > 0 && changes.every(({ variants }) => variants.every(({ diff, isGuess }) => !diff || isGuess));
 
+/** A sentence, if the recap counts changes that no result shows. */
+export function describeHiddenChanges(run: Run): string | null {
+  const check = checkRecap(run);
+  const count = check?.mismatches.reduce((sum, { gaps }) => sum + Math.max(0, gaps.changed ?? 0), 0);
+  return count ? `The recap counts ${plural(count, 'change')} that the log does not show: ${check?.reason}.` : null;
+}
+
 export const whyNoChanges = (run: Run): string =>
-  `No result in the log ${run.isCheckMode ? 'would change anything' : 'reports a change'}.`;
+  `No result in the log ${run.isCheckMode ? 'would change anything' : 'reports a change'}. ${describeHiddenChanges(run) ?? ''}`.trim();
 
 /** "3 tasks would change something on 20 hosts". Most logs of a `--check` do not say that they are one. */
 export function describeAmount(run: Run, { tasks, hosts }: { tasks: number; hosts: number }): string {

@@ -72,7 +72,7 @@ export class JobReader implements Polled {
     if (fault && this.state !== 'over') {
       run.addCaveat(`Partly read: ${fault.message}`);
       run.update({ reported: run.reported ?? 'incomplete' });
-    } else if (this.state === 'settling' && listedStatus(this.job) !== 'incomplete')
+    } else if (this.state === 'settling' && !this.wasAskedOnceMore)
       run.addCaveat('AWX has not saved all events of this job yet, so some may be missing.');
     this.describe();
   }
