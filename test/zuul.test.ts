@@ -218,3 +218,27 @@ test('--changes says that the text hides some', () => {
   const { stdout } = playbill(['--changes', '--run', '2', saved('job-output.txt', TEXT)]);
   assert.match(stdout, /The recap counts 5 changes that the log does not show/);
 });
+
+test('a log that ends early is not a job that passed', async () => {
+  const prepared = [start('PRE-RUN'), ...TASK, 'node | ok', ...PASSED, end('NORMAL', 'PRE-RUN')];
+  const [early] = await runsOf(stamped(...prepared));
+  assert.deepEqual([early.status, early.caveats], ['incomplete', ["The log ends before the job's run phase."]]);
+  const uploading = (await runsOf(stamped(start(), ...TASK, 'node | ok', ...PASSED, start('POST-RUN'), ...TASK))).at(
+    -1,
+  );
+  assert.deepEqual([uploading.status, /uploads this log/.test(uploading.caveats[0])], ['incomplete', true]);
+});
+
+test("a job stays one across an error's text, and two jobs in one file are two", () => {
+  const passed = (phase) => [start(phase), ...TASK, 'node | ok', ...PASSED, end('NORMAL', phase)];
+  const broken = [
+    start(),
+    'ANSIBLE PARSE ERROR',
+    'ERROR! no such role',
+    '='.repeat(79),
+    end('NORMAL'),
+    ...passed('POST-RUN'),
+  ];
+  const statusOf = (...lines) => playbill(['--exit-code', saved('jobs.txt', stamped(...lines))]).status;
+  assert.deepEqual([statusOf(...broken), statusOf(...broken, ...passed('RUN'), ...passed('POST-RUN'))], [1, 0]);
+});

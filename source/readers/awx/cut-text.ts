@@ -24,7 +24,7 @@ export async function restoreCutText(events: JsonObject[], download: () => Promi
   for (const event of cut) {
     const text = lines.slice(asNumber(event.start_line) ?? 0, asNumber(event.end_line) ?? 0).join('\n');
     // While a job runs, a late event can shift the lines of the whole text.
-    const kept = startOf(asString(event.stdout) ?? '').replace(/…$/, '');
+    const kept = startOf(asString(event.stdout) ?? '').replace(/\u2026$/, '');
     if (text !== '' && startOf(text).startsWith(kept)) event.stdout = text;
     else stillCut++;
   }

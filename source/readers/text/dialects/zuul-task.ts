@@ -39,10 +39,7 @@ export class ZuulTask {
   private readonly hosts = new Map<string, Host>();
   private stray: { first: Line; last: Line } | null = null;
 
-  constructor(
-    private readonly isLoop: boolean,
-    public lastLine: Line | null = null,
-  ) {}
+  constructor(private readonly isLoop: boolean) {}
 
   /** With no banner above it, whether a line is worth holding. */
   expects({ host, text }: HostLine): boolean {
@@ -56,7 +53,6 @@ export class ZuulTask {
   }
 
   add(own: HostLine, line: Line): void {
-    this.lastLine = line;
     const host: Host = this.hosts.get(own.host) ?? { candidates: [], output: null, within: null, latest: null };
     this.hosts.set(own.host, host);
     const latest = host.candidates.at(-1);

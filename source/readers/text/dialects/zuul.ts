@@ -1,5 +1,6 @@
 import { detached } from '../../../store/names.ts';
 import type { Run, Workflow } from '../../../store/run.ts';
+import type { Source } from '../../../store/source.ts';
 import { noteEnding, type Ending } from '../../endings.ts';
 import { parseBanner } from '../banner.ts';
 import { classify } from '../grammar.ts';
@@ -35,13 +36,34 @@ export const zuul: Dialect = {
   start: (core) => new ZuulTranslator(core),
 };
 
+/** The job that each log is at. It outlasts a translator, which an error's text can end between two playbooks. */
+const jobs = new WeakMap<Source, { workflow: Workflow; phase: string }>();
+
+/** Without `phase`, the run is in the same job as the one before it. */
+function joinJob(run: Run, phase?: string): void {
+  const known = jobs.get(run.source);
+  // Two jobs' logs can stand in one file.
+  const isSame = known && (phase === undefined || PHASES.indexOf(phase) >= PHASES.indexOf(known.phase));
+  const workflow = isSame ? known.workflow : { name: 'Zuul job' };
+  jobs.set(run.source, { workflow, phase: phase ?? known?.phase ?? '' });
+  run.update({ workflow, omissions: OMISSIONS });
+}
+
+/** For the last run of a log. */
+function noteEndOfLog(run: Run): void {
+  const phase = jobs.get(run.source)?.phase;
+  if (phase === 'pre' && run.recap) {
+    run.update({ reported: run.reported ?? 'incomplete' });
+    run.addCaveat("The log ends before the job's run phase.");
+  } else if (phase === 'post' && !run.recap && !run.ending) run.addCaveat(UPLOADED_EARLY);
+}
+
 class ZuulTranslator implements Translator {
   /** A paste of the default callback can lack its stars too, so a banner alone proves nothing. */
   private isZuul = false;
   private place: 'outside' | 'playbook' | 'recap' | 'error' = 'outside';
   private task = new ZuulTask(false);
-  private workflow: Workflow = { name: 'Zuul job' };
-  private phase = 0;
+  private latestExecutorLine: Line | undefined;
   /** Lines from an ERROR! on. It is Ansible's if the playbook ends there, and else only a debug task's message. */
   private error: Line[] = [];
 
@@ -52,10 +74,8 @@ class ZuulTranslator implements Translator {
   }
 
   end(): void {
-    const last = this.task.lastLine;
     this.endTask(true);
-    if (last && this.place === 'playbook' && this.phase >= PHASES.indexOf('post'))
-      this.note(last, (run) => run.addCaveat(UPLOADED_EARLY));
+    if (this.latestExecutorLine) this.note(this.latestExecutorLine, noteEndOfLog);
   }
 
   private readExecutor(line: Line): boolean {
@@ -69,11 +89,9 @@ class ZuulTranslator implements Translator {
     if (whole === undefined) return false;
     this.endTask(true);
     this.isZuul = true;
-    const phase = PHASES.indexOf(word.toLowerCase());
-    // Two jobs' logs can stand in one file.
-    if (phase < this.phase) this.workflow = { name: 'Zuul job' };
-    this.phase = phase;
+    this.latestExecutorLine = line;
     const describe = (run: Run) => {
+      joinJob(run, word.toLowerCase());
       run.update({ playbook: detached(playbook) });
       run.setDetail('Zuul phase', word.toLowerCase());
       run.setDetail('Branch', detached(branch));
@@ -91,7 +109,7 @@ class ZuulTranslator implements Translator {
     if (!banner || banner.hasStars || banner.isUnfinished || banner.rest !== '') return false;
     this.endTask(false);
     this.isZuul ||= isLoop || STAMP.test(line.prefix);
-    this.task = new ZuulTask(isLoop, line);
+    this.task = new ZuulTask(isLoop);
     this.place = banner.title === 'recap' ? 'recap' : 'playbook';
     this.core.say(banner, line);
     if (this.isZuul) this.note(line);
@@ -135,7 +153,7 @@ class ZuulTranslator implements Translator {
 
   private note(line: Line, more?: (run: Run) => void, startsRun = false): void {
     const write = (run: Run) => {
-      run.update({ workflow: this.workflow, omissions: OMISSIONS });
+      joinJob(run);
       more?.(run);
     };
     this.core.say({ kind: 'note', write, startsRun }, line);
