@@ -58,7 +58,7 @@ export class Job {
     const [, isItem, status] = RESULT_EVENT.exec(kind) ?? [];
     if (status) this.result(event, data, Boolean(isItem), status as Status, line, reload);
     else if (kind === 'playbook_on_play_start') writer.startPlay(asString(data.name) ?? asString(data.play), line);
-    else if (kind === 'playbook_on_task_start') this.startTask(data, created, line);
+    else if (kind === 'playbook_on_task_start') this.startTask(event, data, line);
     else if (kind === 'runner_retry' && data.host !== null)
       this.taskOf(data, line).addRetries(writer.run.hosts.idOf(asString(data.host) ?? ''));
     else if (kind === 'playbook_on_include') this.include(event, data, line);
@@ -76,16 +76,17 @@ export class Job {
     this.writer.conclude();
   }
 
-  private startTask(data: JsonObject, started: string | null, line: number | null): void {
+  private startTask(event: JsonObject, data: JsonObject, line: number | null): void {
     const facts = taskFactsOf(data, line);
     // A handler runs at each flush and a meta task for each host; any other task starts again only under `free`.
     // With no data there is no action, and a meta task is known by starting twice in a row.
-    const isMeta =
-      facts.action === null ? taskIdOf(data) === this.current?.id : /(?:^|\.)meta$/.test(facts.action ?? '');
+    const isMeta = isEmpty(event.event_data)
+      ? taskIdOf(data) === this.current?.id
+      : /(?:^|\.)meta$/.test(facts.action ?? '');
     const isNew = facts.isHandler || isMeta;
     const task = isNew ? this.writer.startTask(taskIdOf(data), facts) : this.writer.taskFor(taskIdOf(data), facts);
     if (task.line !== line || task.firstResult) task.play.update({ isFree: true });
-    this.current = { task, id: taskIdOf(data), started };
+    this.current = { task, id: taskIdOf(data), started: asString(event.created) };
   }
 
   private taskOf(data: JsonObject, line: number | null): Task {
