@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { BUNDLE, PLAYBILL, quote } from '../test/support/pty.mjs';
 import { auditLog, reviewLog, yearOfLogs } from './fleet-inputs.ts';
+import { growth } from './growth/growth.ts';
 import { fleetLog, namesLog, repeatedLog, verboseLog } from './inputs.mjs';
 import * as measure from './measure.mjs';
 import { SOUGHT, writeFailure, writeProject } from './project.ts';
@@ -212,6 +213,7 @@ const SECTIONS = {
   'a field on 10,000 hosts': () => survey(auditLog(join(folder, 'audit.log')), 'f', '50 values', 1),
   'history of 365 runs of 300 tasks on 20 hosts': history,
   heap,
+  ...growth(folder, report),
 };
 
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}`);

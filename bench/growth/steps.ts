@@ -1,0 +1,44 @@
+// What is done with each input. A new report or view gets a row here.
+
+/** The flags of each report. */
+export const REPORTS = [
+  '--summary',
+  '--markdown --all',
+  '--json',
+  '--csv',
+  '--junit',
+  '--retry',
+  '--changes --summary --all',
+  '--field .msg --summary',
+  '--field .msg --csv',
+  '--history --summary --all',
+  '--compare --summary --all',
+];
+
+export interface Visit {
+  name: string;
+  /** With spaces between them. Each is timed by itself. */
+  keys: string;
+  /** Text that one of the keys must bring to the screen, so that a visit cannot miss its view unnoticed. */
+  shows: RegExp;
+}
+
+/** Each visit starts from the panes, with the selection where the one before it has left it. */
+export const VISITS: Visit[] = [
+  { name: 'the result', keys: '4 = G -', shows: /4 Result/ },
+  { name: 'the field', keys: 'Field Space', shows: /─ \.msg/ },
+  { name: 'groups', keys: 'c c', shows: /3 Hosts.*(?:group|no bodies)/ },
+  { name: 'failures', keys: '! Space G', shows: /Failures: \d/ },
+  { name: 'changes', keys: 'D Space z', shows: /─ Changes/ },
+  { name: 'the history', keys: 'T j', shows: /History: / },
+  { name: 'timings', keys: 't', shows: /Timings/ },
+  { name: 'hosts', keys: 'H', shows: /Hosts: \d/ },
+  { name: 'warnings', keys: 'W', shows: /Warnings: \d/ },
+  { name: 'details', keys: 'i', shows: /Outcome: / },
+  { name: 'the raw log', keys: 'r', shows: /Raw log|no raw log/ },
+  { name: 'the comparison', keys: 'C', shows: /Changes from run/ },
+  { name: 'the finders', keys: '/ e Tab', shows: /Search all output: .*lines?/ },
+  { name: 'two results', keys: 'd R Up Enter d', shows: /Two results compared/ },
+  { name: 'the panes', keys: 'R End Enter 3 G e 2 G', shows: /2 Tasks/ },
+  { name: 'the filters', keys: '@ n Enter s Down Enter', shows: /Only host \S+ . status failed/ },
+];
