@@ -26,8 +26,8 @@ const result = (status: string, host: string, body: object) => `${status}: [${ho
 const failure = (host: string, msg: string, more = {}) =>
   `fatal: [${host}]: FAILED! => ${JSON.stringify({ changed: false, msg, ...more })}\n`;
 
-const run = (tasks: string[], rows: string[]): string =>
-  [banner('PLAY [Site]'), ...tasks, banner('PLAY RECAP'), ...rows, '\n'].join('');
+const run = (steps: string[], rows: string[]): string =>
+  [banner('PLAY [Site]'), ...steps, banner('PLAY RECAP'), ...rows, '\n'].join('');
 
 const failingRun = (index: number): string =>
   run(
