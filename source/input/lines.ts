@@ -1,4 +1,5 @@
 import { isAscii } from 'node:buffer';
+import { lastAtMost } from '../util/bisect.ts';
 import { LIMITS, megabytes, Refusal } from '../util/limits.ts';
 import type { LogBlock, RawLog } from '../store/source.ts';
 import { memoryBytes, type Bytes } from './bytes.ts';
@@ -56,10 +57,7 @@ export class Lines implements RawLog {
   }
 
   blockOf(line: number): number {
-    return Math.max(
-      0,
-      this.blocks.findLastIndex(({ firstLine }) => firstLine <= line),
-    );
+    return lastAtMost(this.blocks, line, ({ firstLine }) => firstLine);
   }
 
   block(index: number, scratch?: Buffer): LogBlock {

@@ -3,6 +3,7 @@ import type { Input } from '../../input/input.ts';
 import { Lines } from '../../input/lines.ts';
 import type { Source } from '../../store/source.ts';
 import type { Store } from '../../store/store.ts';
+import { lastAtMost } from '../../util/bisect.ts';
 import { closedSpan } from './backticks.ts';
 import { endsFreeText } from './body-blocks.ts';
 import type { Core } from './dialects/dialect.ts';
@@ -96,9 +97,11 @@ export class TextReader {
     this.translators.endAll();
     const { store, source } = this.destination;
     // Workers log under process ids of their own, and what they warn of belongs to the run around them.
-    for (const warning of this.streams.flatMap((stream) => stream.finish(this.lines.lineCount))) {
-      const runs = store.runs.filter((run) => run.source.log === source.log);
-      (runs.findLast((run) => (run.line ?? 0) <= (warning.line ?? 0)) ?? runs[0])?.addWarning(warning);
+    const warnings = this.streams.flatMap((stream) => stream.finish(this.lines.lineCount));
+    if (warnings.length === 0) return;
+    const runs = store.runs.filter((run) => run.source.log === source.log);
+    for (const warning of warnings) {
+      runs[lastAtMost(runs, warning.line ?? 0, (run) => run.line ?? 0)]?.addWarning(warning);
     }
   }
 
