@@ -27,9 +27,7 @@ export function concludeRun(store: Store, run: Run, { interrupted, previousRecap
   // Zuul runs each playbook by itself, and says where.
   if (!recap || run.workflow || checkRecap(run)?.mismatches.length === 0) return;
 
-  for (let earlier; (earlier = interrupted.at(-1)) && goesOnFrom(earlier, run, recap); interrupted.pop()) {
-    store.joinRuns(earlier, run);
-  }
+  store.joinAll(interrupted.splice(findTrueStart(interrupted, run, recap)), run);
   const start = findRestart(run.plays, recap, isRecapWhole);
   if (start > 0) splitOffKilledRuns(store, run, start);
   else if (previousRecap && accumulates(run.plays, recap, previousRecap)) run.update({ earlierRecap: previousRecap });
@@ -39,10 +37,21 @@ export function concludeRun(store: Store, run: Run, { interrupted, previousRecap
 const isSamePlayAgain = (first: Play | undefined, second: Play | undefined) =>
   first !== undefined && second !== undefined && first.name === second.name && shareHosts(first, second);
 
-/** After some errors, such as a missing role, the other hosts go on to the next play. */
-function goesOnFrom(earlier: Run, run: Run, recap: Recap): boolean {
-  if (isSamePlayAgain(earlier.plays[0], run.plays[0]) || new RecapFit(recap, run.plays).isExact) return false;
-  return new RecapFit(recap, [...earlier.plays, ...run.plays]).isCovered;
+/**
+ * After some errors, such as a missing role, the other hosts go on to the next play. Returns the index of the first
+ * interrupted run that `run` goes on from, or their number if there is none.
+ */
+function findTrueStart(interrupted: readonly Run[], run: Run, recap: Recap): number {
+  if (interrupted.length === 0) return 0;
+  const fit = new RecapFit(recap, run.plays);
+  let firstPlay = run.plays[0];
+  const lastApart = interrupted.findLastIndex((earlier) => {
+    if (isSamePlayAgain(earlier.plays[0], firstPlay) || fit.isExact) return true;
+    for (const play of earlier.plays) fit.add(play);
+    firstPlay = earlier.plays[0] ?? firstPlay;
+    return !fit.isCovered;
+  });
+  return lastApart + 1;
 }
 
 /** The number of the play from which the recap counts, if the plays before it are a killed run's; else 0. */
@@ -68,13 +77,24 @@ function findRestart(plays: readonly Play[], recap: Recap, isRecapWhole: boolean
   return rest.length > 0 && new RecapFit(recap, rest).isExact ? uncounted + 1 : 0;
 }
 
+/** The numbers of the plays at which the playbook's first play comes again. */
+function findFirstPlayAgain(plays: readonly Play[]): number[] {
+  const indexes = [];
+  let [first] = plays;
+  for (const [index, play] of plays.entries()) {
+    if (index === 0 || !isSamePlayAgain(first, play)) continue;
+    indexes.push(index);
+    first = play;
+  }
+  return indexes;
+}
+
 function splitOffKilledRuns(store: Store, run: Run, start: number): void {
-  const restartOf = ({ plays }: Run) => plays.findIndex((play, index) => index > 0 && isSamePlayAgain(plays[0], play));
   const killed = store.splitRun(run, start);
   // There may be several. A first play that comes again shows where, unless the whole run has that too.
-  const isSamePlaybook = killed.plays[0]?.name === run.plays[0]?.name && restartOf(run) < 0;
-  while (isSamePlaybook && restartOf(killed) > 0) endKilledRun(store.splitRun(killed, restartOf(killed)));
-  endKilledRun(killed);
+  const isSamePlaybook = killed.plays[0]?.name === run.plays[0]?.name && findFirstPlayAgain(run.plays).length === 0;
+  const earlier = isSamePlaybook ? store.splitAll(killed, findFirstPlayAgain(killed.plays)) : [];
+  for (const each of [...earlier, killed]) endKilledRun(each);
   const durations = run.tasks().flatMap((task) => task.duration ?? []);
   run.update({ duration: durations.length > 0 ? durations.reduce((sum, each) => sum + each) : null });
 }

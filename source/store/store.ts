@@ -20,6 +20,7 @@ export class Store {
   private readonly list: Run[] = [];
   private readonly entries = new Entries();
   private changesToList = 0;
+  private numbers: { changes: number; byRun: Map<Run, number> } | undefined;
 
   get runs(): readonly Run[] {
     return this.list;
@@ -39,7 +40,7 @@ export class Store {
   }
 
   removeRun(run: Run): void {
-    this.list.splice(this.list.indexOf(run), 1);
+    this.list.splice(this.list.lastIndexOf(run), 1);
     this.changesToList += run.revision + 1;
   }
 
@@ -51,11 +52,31 @@ export class Store {
     return earlier;
   }
 
+  /** The same before each of several plays, by halves. Returns the new runs. */
+  splitAll(run: Run, indexes: readonly number[]): Run[] {
+    const middle = Math.floor(indexes.length / 2);
+    const index = indexes[middle];
+    if (index === undefined) return [];
+    const earlier = this.splitRun(run, index);
+    const laterIndexes = indexes.slice(middle + 1).map((each) => each - index);
+    return [...this.splitAll(earlier, indexes.slice(0, middle)), earlier, ...this.splitAll(run, laterIndexes)];
+  }
+
   /** `run` turns out to be the rest of `earlier`. */
   joinRuns(earlier: Run, run: Run): void {
     run.takeStartFrom(earlier);
     this.removeRun(earlier);
     this.reposition(run);
+  }
+
+  /** The same for any number of earlier runs, in order. A join goes over both its runs, so they are joined by halves. */
+  joinAll(earlier: readonly Run[], run: Run): void {
+    const middle = Math.floor(earlier.length / 2);
+    const endOfFirstHalf = earlier[middle];
+    if (!endOfFirstHalf) return;
+    this.joinAll(earlier.slice(0, middle), endOfFirstHalf);
+    this.joinAll(earlier.slice(middle + 1), run);
+    this.joinRuns(endOfFirstHalf, run);
   }
 
   /** Puts the runs from index `start` on in the order of their start times. */
@@ -66,11 +87,15 @@ export class Store {
 
   /** Counts from 1, as `--run` does. */
   numberOf(run: Run): number {
-    return this.list.indexOf(run) + 1;
+    if (this.numbers?.changes !== this.changesToList) {
+      const byRun = new Map(this.list.map((each, index) => [each, index + 1]));
+      this.numbers = { changes: this.changesToList, byRun };
+    }
+    return this.numbers.byRun.get(run) ?? 0;
   }
 
   private reposition(run: Run): void {
-    this.list.splice(this.list.indexOf(run), 1);
+    this.list.splice(this.list.lastIndexOf(run), 1);
     this.insert(run);
   }
 

@@ -8,23 +8,40 @@ import type { Spot, Task } from '../../store/task.ts';
 export class FreeStrategy {
   /** How many of the play's tasks are already the outcome of merging. */
   private merged = 0;
+  private tasksWhenJudged = 0;
   private readonly byName = new Map<string | null, { tasks: Task[]; turns: Map<number, number> }>();
   private readonly latest = new Map<number, Spot>();
 
   constructor(private readonly play: Play) {}
 
-  merge(): void {
-    const { play } = this;
-    if (!play.isFree && looksFree(play)) play.update({ isFree: true });
-    if (!play.isFree) return;
-    for (const segment of play.removeTasks(this.merged)) this.dissolve(segment);
-    this.merged = play.tasks.length;
+  /** For a play that goes on. Telling whether it is free takes a pass over it, so that waits until it has doubled. */
+  mergeSoFar(): void {
+    if (this.play.isFree || this.play.tasks.length >= 2 * this.tasksWhenJudged) this.merge();
   }
 
-  private dissolve(segment: Task): void {
+  merge(): void {
+    const { play } = this;
+    this.tasksWhenJudged = play.tasks.length;
+    if (!play.isFree && looksFree(play)) play.update({ isFree: true });
+    if (!play.isFree) return;
+    const segments = play.removeTasks(this.merged);
+    const homes = new Map<Task | null, Task>(segments.map((segment) => [segment, this.dissolve(segment)]));
+    this.merged = play.tasks.length;
+
+    const { run } = play;
+    const firstLine = segments[0]?.line ?? Infinity;
+    for (const notes of [run.warnings, run.errors]) {
+      const lastEarlier = notes.findLastIndex(({ line }) => line !== null && line < firstLine);
+      for (const note of notes.slice(lastEarlier + 1)) run.amend(note, { task: homes.get(note.task) ?? note.task });
+    }
+  }
+
+  /** Returns the task that its warnings and errors now belong to. */
+  private dissolve(segment: Task): Task {
     const { entries } = segment.run;
     const named = this.byName.get(segment.name) ?? { tasks: [], turns: new Map<number, number>() };
     this.byName.set(segment.name, named);
+    const countBefore = named.tasks.length;
     segment.update({ duration: null });
     const taskAt = (turn: number): Task => {
       if (turn >= named.tasks.length) named.tasks.push(this.keep(segment));
@@ -50,11 +67,7 @@ export class FreeStrategy {
     home.noteAttempts(segment.attempts);
     home.reachLine(segment.lastLine);
     if (home !== segment) for (const handle of segment.otherOutput) home.addOtherOutput(handle);
-    const { run } = segment;
-    for (const notes of [run.warnings, run.errors]) {
-      for (const note of notes)
-        if (note.task === segment && !named.tasks.includes(segment)) run.amend(note, { task: home });
-    }
+    return named.tasks.length > countBefore ? segment : home;
   }
 
   private keep(segment: Task): Task {

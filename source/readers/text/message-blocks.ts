@@ -1,3 +1,4 @@
+import { detached } from '../../store/names.ts';
 import { JSON_OPENING } from '../json-openings.ts';
 import { namedBanner } from './banner.ts';
 import { endsFreeText } from './body-blocks.ts';
@@ -8,6 +9,7 @@ import type { Banner } from './messages.ts';
 const MOST_NAME_LINES = 40;
 const MOST_ERROR_LINES = 200;
 const MOST_TRACEBACK_LINES = 4000;
+const MOST_COUNTER_CHARACTERS = 400;
 const NARROWEST_WRAP = 78;
 
 /** The rest of a name that holds line breaks. */
@@ -28,14 +30,15 @@ export function* nameLines(banner: Banner, rename: (name: string) => void): Bloc
 
 /** Up to 2.18 a warning is wrapped with nothing to mark its later lines, except that their first word did not fit. */
 export function* warningLines(first: Line, opening: string, amend: (whole: string) => void): Block {
-  let text = opening;
+  let text = detached(opening.trimStart());
   for (let previous = first.text; ;) {
     const line = yield;
     const wouldOverflow = previous.length + 1 + (line.text.split(' ', 1)[0] ?? '').length >= NARROWEST_WRAP;
     const isUnwrapped = previous.length > NARROWEST_WRAP + 2 && previous.endsWith('.');
     const isWrapped = wouldOverflow && !isUnwrapped && !line.text.startsWith('Origin: ');
     if (line.text === '' || !(isWrapped || line.place === 'later') || endsFreeText(line)) return;
-    text = `${text} ${line.text}`.trim();
+    // V8 appends without copying, as long as nothing looks at the whole text.
+    text += text === '' ? detached(line.text.trimStart()) : detached(` ${line.text}`);
     amend(text);
     previous = line.text;
   }
@@ -43,7 +46,7 @@ export function* warningLines(first: Line, opening: string, amend: (whole: strin
 
 /** An error's paragraphs, or a module's traceback. Nothing marks their end but the next message. */
 export function* errorLines(first: Line, opening: string, amend: (whole: string, line: Line) => void): Block {
-  let text = opening;
+  let text = detached(opening);
   // A task can fail with another run's output as its message.
   let isInNestedRun = /: PLAY \[.*\] \*{3,}$/.test(first.text.slice(0, 1000));
   for (let count = 0; count < MOST_ERROR_LINES || isInNestedRun; count++) {
@@ -51,7 +54,7 @@ export function* errorLines(first: Line, opening: string, amend: (whole: string,
     const message = classify(line.text);
     if (isInNestedRun) isInNestedRun = !(message?.kind === 'banner' && message.title === 'recap');
     else if (line.place !== 'later' && (message?.kind === 'json' ? startsCallbackJson(line) : endsError(line))) return;
-    text += `\n${line.text}`;
+    text += detached(`\n${line.text}`);
     if (line.text !== '') amend(text, line);
   }
   yield;
@@ -110,11 +113,12 @@ export function* diffLines(keep: Keep): Block {
 
 /** A recap row that the terminal's edge broke, perhaps in the middle of a word. */
 export function* recapRowLines(counters: string, amend: (counters: string, line: Line) => void): Block {
-  for (let text = counters; ;) {
+  for (let text = counters; text.length < MOST_COUNTER_CHARACTERS;) {
     const line = yield;
     if (!/^[ a-z\d=]{1,120}$/.test(line.text) || !/=|^ *\d+$/.test(line.text)) return;
     amend((text += line.text), line);
   }
+  yield;
 }
 
 /** Reads the words out of cowsay's speech bubble, then passes over the cow. */

@@ -1,7 +1,7 @@
 import { hasFailed } from '../../diagnosis/recap-check.ts';
 import { failedHosts } from '../../diagnosis/verdict.ts';
 import { detached } from '../../store/names.ts';
-import type { Run } from '../../store/run.ts';
+import { perRevision, type Run } from '../../store/run.ts';
 import type { Line } from './line.ts';
 import type { Message } from './messages.ts';
 import { parseAnyRow, parseCounters } from './recap-row.ts';
@@ -13,10 +13,14 @@ const SPACED_NAME = new RegExp(`^[${LETTER}][${LETTER}.()-]*(?: [${LETTER}.()-]+
 /** Wrapping and double spacing put a few lines between a recap's rows. Other processes, or a cow before the first, put many. */
 const MOST_LINES_BETWEEN_ROWS = { alone: 6, amongOthers: 200 };
 
+const FEW_ROWS = 100;
+
 /** The rows of one run's recap, as they come. */
 export class RecapReader {
   lastLine: number;
   private hasNewRows = true;
+  private rowsWhenAsked = 0;
+  private rowsWhenMarked = 0;
   private readonly wrapper: Wrapper;
 
   constructor(
@@ -55,6 +59,19 @@ export class RecapReader {
     this.hasNewRows = true;
   }
 
+  /**
+   * Asked after each chunk of input. Marking the failures takes a pass over all of them, so while the rows of a long
+   * recap keep coming, it waits until there are twice as many.
+   */
+  isWorthMarking(): boolean {
+    const rows = this.run.recap?.size ?? 0;
+    const isGrowing = rows > this.rowsWhenAsked;
+    this.rowsWhenAsked = rows;
+    if (isGrowing && rows > FEW_ROWS && rows < 2 * this.rowsWhenMarked) return false;
+    this.rowsWhenMarked = rows;
+    return this.takeNewRows();
+  }
+
   /** Whether the recap has changed since this was last asked. */
   takeNewRows(): boolean {
     const { hasNewRows } = this;
@@ -63,7 +80,9 @@ export class RecapReader {
   }
 }
 
+const setOfFailedHosts = perRevision((run) => new Set(failedHosts(run)));
+
 /** With no banner, a row after a run's recap is taken for a quotation, unless it tells of a failure that is news. */
 export function isQuotedRow(run: Run, host: string, counters: string): boolean {
-  return !hasFailed(parseCounters(counters)) || failedHosts(run).includes(host);
+  return !hasFailed(parseCounters(counters)) || setOfFailedHosts(run).has(host);
 }

@@ -94,10 +94,10 @@ export class RunSequence {
     const hasPlays = Boolean(run?.plays.length);
     const isAnnounced = Boolean(this.preamble?.announcesRun);
     const isAfterError = this.lastError !== null && run?.errors.includes(this.lastError);
-    const interrupted = run && hasPlays && isAfterError && !isAnnounced ? [...this.interrupted, run] : null;
+    const interrupted = run && hasPlays && isAfterError && !isAnnounced ? this.interrupted : null;
     if (isAfterError || (isAnnounced && hasPlays)) this.close();
     const writer = this.forWork(line);
-    this.interrupted = interrupted ?? this.interrupted;
+    if (run && interrupted) (this.interrupted = interrupted).push(run);
     this.wrapper ??= line.wrapper;
     return writer;
   }
@@ -135,8 +135,8 @@ export class RunSequence {
     if (writer) writer.run.addWarning(warning);
     else this.preambleAt(line).warnings.push(warning);
     return (whole) => {
-      if (writer) writer.run.amend(warning, { text: detached(whole) });
-      else warning.text = detached(whole);
+      if (writer) writer.run.amend(warning, { text: whole });
+      else warning.text = whole;
     };
   }
 
@@ -163,7 +163,7 @@ export class RunSequence {
     };
     run.addError(error);
     if (!isQuoted && (doubt === null || isFatal || !place)) this.lastError = error;
-    return (whole) => run.amend(error, { text: detached(whole) });
+    return (whole) => run.amend(error, { text: whole });
   }
 
   /** A traceback of Ansible's own. */
@@ -210,7 +210,7 @@ export class RunSequence {
 
   /** Keeps a recap's marks on the failures while the rest of the input is read. */
   flush(): void {
-    if (this.recap?.takeNewRows()) markTolerated(this.recap.run);
+    if (this.recap?.isWorthMarking()) markTolerated(this.recap.run);
   }
 
   /** Brings the latest run to what it would be if the log ended after `lastLine`. */
@@ -238,7 +238,7 @@ export class RunSequence {
   private giveErrorsTo(run: Run): void {
     const latest = this.openWriter?.run;
     if (!latest || !this.isOnlyErrors(latest)) return;
-    for (const earlier of [latest, ...this.interrupted.toReversed()]) this.destination.store.joinRuns(earlier, run);
+    this.destination.store.joinAll([...this.interrupted, latest], run);
     for (const { task, entry } of run.failures()) accountForErrors(task, run.entries.cause(entry) ?? '');
     if (run.errors.length > 0 && !run.tasks().some(({ action }) => action?.endsWith('include_role'))) {
       run.addCaveat("The error was printed before this run's JSON, and may be an earlier run's.");
@@ -280,9 +280,9 @@ export class RunSequence {
 
   private startAtError(line: Line): Run {
     const before = this.preamble?.announcesRun ? undefined : this.openWriter?.run;
-    const interrupted = before ? [...this.interrupted, before] : [];
+    const { interrupted } = this;
     const { run } = this.start(line);
-    this.interrupted = interrupted;
+    if (before) (this.interrupted = interrupted).push(before);
     return run;
   }
 

@@ -11,7 +11,12 @@ import type { Line } from './line.ts';
 /** A free play of a fleet has a banner for most results, too many to keep until the play ends. */
 const BANNERS_BETWEEN_MERGES = 5000;
 
-const isNameOf = (task: Task, name: string) => task.name === name || Boolean(task.name?.endsWith(` : ${name}`));
+/** A RETRYING line may give a task's name without its role. */
+function namesInRetries(name: string): string[] {
+  return [name, ...Array.from(name.matchAll(/(?<= : )/g), ({ index }) => name.slice(index))];
+}
+
+const isNameOf = (task: Task, name: string) => task.name !== null && namesInRetries(task.name).includes(name);
 
 /** Decides which play, task and result each of one run's messages belongs to. */
 export class RunWriter {
@@ -25,8 +30,8 @@ export class RunWriter {
   private readonly latestTask: (Task | undefined)[] = [];
   /** The play's failures that an "...ignoring" may yet be for. */
   private unmarked: Spot[] = [];
-  /** RETRYING lines whose task has no banner yet. */
-  private earlyRetries: { host: number | null; name: string; left: number }[] = [];
+  /** RETRYING lines whose task has no banner yet, by the name that they give it. */
+  private readonly earlyRetries = new Map<string, { host: number | null; left: number }[]>();
   /** The task's name in its RETRYING lines, and the retries that its first one had left. */
   private retried: { name: string; mostLeft: number } | null = null;
   private hasRealResults = false;
@@ -53,7 +58,7 @@ export class RunWriter {
     this.strategy?.merge();
     this.play = this.strategy = null;
     this.unmarked = [];
-    this.earlyRetries = [];
+    this.earlyRetries.clear();
   }
 
   /** NO MORE HOSTS LEFT. */
@@ -64,16 +69,11 @@ export class RunWriter {
   startTask(name: string | null, isHandler: boolean, line: Line): Task {
     const play = this.play ?? this.startPlay(null, line);
     this.endTask();
-    if (++this.banners % BANNERS_BETWEEN_MERGES === 0) this.strategy?.merge();
+    if (++this.banners % BANNERS_BETWEEN_MERGES === 0) this.strategy?.mergeSoFar();
     const task = (this.task = play.addTask(name, isHandler, line.number));
     task.update({ seenAt: this.now() });
     this.clock.banner(task, line.prefix);
-    if (this.earlyRetries.length === 0) return task;
-    this.earlyRetries = this.earlyRetries.filter((retry) => {
-      const isOwn = name === null || isNameOf(task, retry.name);
-      if (isOwn) this.countRetry(task, retry.host, retry.name, retry.left);
-      return !isOwn && play.tasks.length < BANNERS_BETWEEN_MERGES;
-    });
+    if (this.earlyRetries.size > 0) this.claimEarlyRetries(task);
     return task;
   }
 
@@ -147,7 +147,18 @@ export class RunWriter {
     const isDone = result !== 0 && !this.run.entries.has(result, Flag.open);
     if (task && !isDone && (task.firstResult === 0 || name === this.retried?.name || isNameOf(task, name))) {
       this.countRetry(task, host, name, left);
-    } else this.earlyRetries.push({ host, name, left });
+      return;
+    }
+    const early = this.earlyRetries.get(name) ?? [];
+    early.push({ host, left });
+    this.earlyRetries.set(name, early);
+  }
+
+  private claimEarlyRetries(task: Task): void {
+    for (const name of task.name === null ? this.earlyRetries.keys() : namesInRetries(task.name)) {
+      for (const { host, left } of this.earlyRetries.get(name) ?? []) this.countRetry(task, host, name, left);
+      this.earlyRetries.delete(name);
+    }
   }
 
   /** The countdown gives the attempts even where lines name no host. One follows each line, unless it is the last. */
