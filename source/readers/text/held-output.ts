@@ -7,23 +7,29 @@ import type { TextSource } from './text-source.ts';
 /** Each worker has at most one diff on its way, and few runs have more workers than this. */
 const MOST_TANGLED_ITEMS = 50;
 
+type Kind = Attachment['kind'];
+const KINDS = ['diff', 'error', 'output'] as const;
+
 /** What a line stands for in its task. A closing line sums up a loop. */
 export type LineRole = 'result' | 'item' | 'closing';
 
 /** Ansible prints diffs and errors ahead of their result, and names no host. This holds them until it comes. */
 export class HeldOutput {
-  private held: Attachment[] = [];
+  /** By kind, so that a result need not look at what it cannot take. */
+  private readonly held: Record<Kind, Attachment[]> = { diff: [], error: [], output: [] };
+  private heldCount = 0;
   /** The task's latest changed items, once it has printed a diff. */
   private items: Spot[] = [];
 
   constructor(private readonly source: TextSource) {}
 
   hold(attachment: Attachment): void {
-    this.held.push(attachment);
+    this.held[attachment.kind].push(attachment);
+    this.heldCount++;
   }
 
   giveTo(spot: Spot, role: LineRole): void {
-    if (this.held.length === 0 && this.items.length === 0) return;
+    if (this.isEmpty) return;
     const { task, entry } = spot;
     const status = task.run.entries.status(entry);
     const isChange = status === 'changed' && role !== 'closing';
@@ -33,9 +39,9 @@ export class HeldOutput {
       output: isChange,
       error: isFailure(status),
     };
-    const own = this.held.filter(({ kind }) => takes[kind]);
+    const own = this.take(KINDS.filter((kind) => takes[kind]));
     if (own.length > 0) task.attach(entry, own);
-    this.held = this.held.filter(({ kind }) => !takes[kind] && kind !== 'output');
+    this.take(['output']);
     if (isChange && role === 'item')
       this.noteItem(
         spot,
@@ -45,9 +51,20 @@ export class HeldOutput {
 
   /** What no result came for stays with its task. */
   endTask(task: Task): void {
-    for (const { kind, handle } of this.held) if (kind !== 'output') task.addOtherOutput(handle);
-    this.held = [];
+    if (this.isEmpty) return;
+    for (const { kind, handle } of this.take(KINDS)) if (kind !== 'output') task.addOtherOutput(handle);
     this.items = [];
+  }
+
+  private get isEmpty(): boolean {
+    return this.heldCount === 0 && this.items.length === 0;
+  }
+
+  /** Gives them in the order of the log, which is that of their handles. */
+  private take(kinds: readonly Kind[]): Attachment[] {
+    const taken = kinds.flatMap((kind) => this.held[kind].splice(0));
+    this.heldCount -= taken.length;
+    return taken.sort((a, b) => a.handle - b.handle);
   }
 
   private noteItem(spot: Spot, hasDiff: boolean): void {
