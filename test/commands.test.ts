@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { KEY_GROUPS } from '../source/state/keys.ts';
+import { COMMAND_GROUPS } from '../source/state/keys.ts';
 import { openApp } from './support/app.ts';
 import { banner, failure, fixture, fixturePath, inputOf, log, play, recap, row } from './support/read.ts';
 
@@ -10,7 +10,7 @@ const SMALL = { width: 80, height: 24 };
 test(': lists every command with its key, narrows as one types, and does the one chosen', async (t) => {
   const app = await openApp(t, DEMO, { height: 70 });
   await app.press(':');
-  const bindings = Object.values(KEY_GROUPS).flatMap((group) => Object.values(group));
+  const bindings = Object.values(COMMAND_GROUPS).flatMap((group) => Object.values(group));
   for (const { keys, help } of bindings.filter((each) => each.keys[0] !== ':'))
     assert.ok(app.pane('Views and commands').includes(`${keys.join(' ')} ${help}`), help);
   await app.type('wranings');

@@ -10,55 +10,78 @@ import { OUTCOMES, type Outcome } from '../store/outcome.ts';
 
 const HELP = `
   Usage
-    playbill [options] <file | directory | address on AWX or ARA | ->...
+    playbill [options] <file | folder | AWX or ARA address | ->...
     ansible-playbook site.yml 2>&1 | playbill
-
-  Narrow
-    --host <pattern>  these hosts: substrings, globs or ~regexes, with commas, ! to exclude
-    --status <list>   of ok, changed, skipped, failed, unreachable, ignored, rescued
-    --search <text>   tasks whose names match, as in the fuzzy finder
-    --run <n>         one run of several, from 1
-
-  Read
-    --follow, -f      keep reading a growing file, or a running job on AWX
-    --project <dir>   where the playbooks and roles are; else the current directory
-
-  Ask, in the explorer or in a report
-    --changes         what the run changed, or would change, by file and variant
-    --field <path>    one field on every host, such as .stdout; --search chooses the task
-    --history         what is flaky, failing, slower or fixed, over many runs
-    --compare         two inputs, or the last two runs of one: how they differ
-
-  Print, instead of exploring
-    --summary         plain text (the default when output is not a terminal)
-    --markdown        the same for a ticket; both mask likely secrets
-    --json            the whole model
-    --csv             every result, or the values of --field, for a spreadsheet
-    --junit           JUnit XML, for the test tab of Jenkins or GitLab
-    --retry           the hosts to run again, one a line; exit 1 if there are none
-    --all             leave no cause, host or line out of a report
-    --no-mask         show secrets in a report
-
-  Other
-    --exit-code       exit 1 if the last run or job, or the run chosen, did not pass
-    --mouse           start with the mouse on; M turns it on or off
-    --ascii           no box drawing or other non-ASCII marks
-    --help, --version
 
   Examples
     playbill install.log                      see what broke; ? lists the keys
-    playbill -f run.log                       watch a playbook that writes the file
-    ssh bastion cat run.log | playbill        a log on another machine
-    playbill --host 'web*,!web3' run.log      some hosts' part in the run
-    playbill --compare monday.log today.log   how two runs differ
+    playbill -f run.log                       watch a run that writes the file
+    ssh bastion cat run.log | playbill        read a log on another machine
+    playbill --host 'web*,!web3' run.log      show only some hosts
+    playbill --compare monday.log today.log   see how two runs differ
     playbill --changes check.log              review a run of --check --diff
-    playbill --history logs/                  a folder of nightly runs
-    playbill --markdown run.log               for a ticket
+    playbill --field .stdout audit.log        list one value for every host
+    playbill --history logs/                  look back over many runs
+    playbill --markdown run.log               print a report for a ticket
     playbill http://localhost:8000            choose a playbook from ARA
-    playbill https://awx/#/jobs/playbook/42   a job on AWX or AAP, as the browser has it
+    playbill 'https://awx/#/jobs/playbook/42' open a job on AWX or AAP
+
+  Input
+    --follow, -f      keep reading a growing file, or a running job on AWX
+    --project <dir>   where the playbooks and roles are (default: here)
+
+  Filters
+    --host <pattern>  only these hosts: substrings, globs or ~regexes,
+                      separated by commas; ! excludes and & intersects
+    --status <list>   only these results, separated by commas: ok, changed,
+                      skipped, failed, unreachable, ignored, rescued
+    --search <text>   only tasks whose names match; typing errors are allowed
+    --run <n>         only this run, where the input has several (from 1)
+
+  Views (choose one; each also prints with --summary, --markdown or --json)
+    --changes         what the run changed or would change, file by file
+    --field <path>    one field on every host; --search chooses the task
+    --history         what is flaky, failing, slower or fixed, over many runs
+    --compare         how two inputs differ, or the last two runs of one input
+
+  Reports (choose one; it is printed instead of opening the explorer)
+    --summary         plain text; the default when output is not a terminal
+    --markdown        the summary as Markdown
+    --json            every run, task and result; secrets are not masked
+    --csv             a row for each result, or for each value of --field
+    --junit           JUnit XML, for the test tab of Jenkins or GitLab
+    --retry           the hosts to run again, one per line
+
+  Other options
+    --all             do not shorten a report: list every cause, host and line
+    --no-mask         do not mask likely secrets in a report
+    --exit-code       exit with 1 if the last run (or --run) did not pass
+    --mouse           start with the mouse on; M turns it on or off
+    --ascii           draw with ASCII characters only
+    --help, -h        print this help
+    --version         print the version
+
+  Exit status
+    0   the input was read, even if the run in it failed
+    1   --exit-code: the run did not pass; --retry: no host needs a re-run
+    2   wrong usage, unreadable input, or output that could not be written
+    70  a bug in playbill
+
+  Environment
+    Editor    VISUAL, EDITOR
+    Terminal  NO_COLOR, TERM, TMUX, LC_ALL, LC_CTYPE, LANG
+    Files     TMPDIR, for the copy of piped, compressed or followed input
+    AWX       CONTROLLER_OAUTH_TOKEN (or CONTROLLER_TOKEN), CONTROLLER_USERNAME,
+              CONTROLLER_PASSWORD, CONTROLLER_HOST, CONTROLLER_VERIFY_SSL, each
+              also with TOWER_ for CONTROLLER_; CONTROLLER_REQUEST_TIMEOUT,
+              AWXKIT_API_BASE_PATH, CONTROLLER_OPTIONAL_API_URLPATTERN_PREFIX
+    ARA       ARA_API_USERNAME, ARA_API_PASSWORD, ARA_API_CA, ARA_API_CERT,
+              ARA_API_KEY, ARA_API_INSECURE, ARA_API_TIMEOUT
+    Network   https_proxy, http_proxy, all_proxy, no_proxy,
+              REQUESTS_CA_BUNDLE, CURL_CA_BUNDLE
 `;
 
-const FLAGS = {
+export const FLAGS = {
   host: { type: 'string' },
   status: { type: 'string' },
   search: { type: 'string' },

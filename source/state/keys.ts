@@ -7,88 +7,120 @@ export interface Binding {
   action: Action;
 }
 
-/** Every key. The footer, the menu of commands, the help screen and docs/keys.md are all made from this. */
+/** What each key does. The footer and the menu of commands are made from this. */
 // prettier-ignore
-export const KEY_GROUPS = {
+export const COMMAND_GROUPS = {
   Move: {
-    down: { keys: ['j', 'Down'], help: 'down', action: { type: 'move', movement: 'down' } },
-    up: { keys: ['k', 'Up'], help: 'up', action: { type: 'move', movement: 'up' } },
+    down: { keys: ['j', 'Down'], help: 'move down', action: { type: 'move', movement: 'down' } },
+    up: { keys: ['k', 'Up'], help: 'move up', action: { type: 'move', movement: 'up' } },
     halfDown: { keys: ['Ctrl-d'], help: 'half a page down', action: { type: 'move', movement: 'halfDown' } },
     halfUp: { keys: ['Ctrl-u'], help: 'half a page up', action: { type: 'move', movement: 'halfUp' } },
     pageDown: { keys: ['PgDn'], help: 'a page down', action: { type: 'move', movement: 'pageDown' } },
     pageUp: { keys: ['PgUp'], help: 'a page up', action: { type: 'move', movement: 'pageUp' } },
-    top: { keys: ['g', 'Home'], help: 'to the top', action: { type: 'move', movement: 'top' } },
-    bottom: { keys: ['G', 'End'], help: 'to the bottom', action: { type: 'move', movement: 'bottom' } },
-    nextFailure: { keys: ['e'], help: 'next failure', action: { type: 'nextFailure', direction: 1 } },
-    previousFailure: { keys: ['E'], help: 'previous failure', action: { type: 'nextFailure', direction: -1 } },
+    top: { keys: ['g', 'Home'], help: 'go to the top', action: { type: 'move', movement: 'top' } },
+    bottom: { keys: ['G', 'End'], help: 'go to the bottom', action: { type: 'move', movement: 'bottom' } },
+    nextFailure: { keys: ['e'], help: 'go to the next failure', action: { type: 'nextFailure', direction: 1 } },
+    previousFailure: { keys: ['E'], help: 'go to the previous failure', action: { type: 'nextFailure', direction: -1 } },
   },
   Panes: {
-    open: { keys: ['Enter'], help: 'go in, or to the result; open JSON in a string', action: { type: 'open' } },
-    unfold: { keys: ['l', 'Right'], help: 'unfold, or go in; in the history, a later run', action: { type: 'unfold' } },
-    fold: { keys: ['h', 'Left'], help: 'fold, or go out; in the history, an earlier run', action: { type: 'fold' } },
-    toggle: { keys: ['Space'], help: 'fold or unfold one node', action: { type: 'toggle' } },
-    foldAll: { keys: ['-'], help: 'fold all nodes', action: { type: 'foldAll' } },
-    unfoldAll: { keys: ['='], help: 'unfold all nodes', action: { type: 'unfoldAll' } },
-    nextPane: { keys: ['Tab'], help: 'next pane; in the finder, names or all output', action: { type: 'nextPane', direction: 1 } },
-    previousPane: { keys: ['Shift-Tab'], help: 'previous pane', action: { type: 'nextPane', direction: -1 } },
-    plays: { keys: ['1'], help: 'the plays', action: { type: 'focus', pane: 'plays' } },
-    tasks: { keys: ['2'], help: 'the tasks', action: { type: 'focus', pane: 'tasks' } },
-    hosts: { keys: ['3'], help: 'the hosts', action: { type: 'focus', pane: 'hosts' } },
-    result: { keys: ['4'], help: 'the result', action: { type: 'focus', pane: 'result' } },
+    open: { keys: ['Enter'], help: 'open the row, or go to the next pane', action: { type: 'open' } },
+    unfold: { keys: ['l', 'Right'], help: 'unfold the row, or go to the next pane', action: { type: 'unfold' } },
+    fold: { keys: ['h', 'Left'], help: 'fold the row, or go to the previous pane', action: { type: 'fold' } },
+    toggle: { keys: ['Space'], help: 'fold or unfold the row', action: { type: 'toggle' } },
+    foldAll: { keys: ['-'], help: 'fold everything in the pane', action: { type: 'foldAll' } },
+    unfoldAll: { keys: ['='], help: 'unfold everything in the pane', action: { type: 'unfoldAll' } },
+    nextPane: { keys: ['Tab'], help: 'go to the next pane', action: { type: 'nextPane', direction: 1 } },
+    previousPane: { keys: ['Shift-Tab'], help: 'go to the previous pane', action: { type: 'nextPane', direction: -1 } },
+    plays: { keys: ['1'], help: 'go to the plays pane', action: { type: 'focus', pane: 'plays' } },
+    tasks: { keys: ['2'], help: 'go to the tasks pane', action: { type: 'focus', pane: 'tasks' } },
+    hosts: { keys: ['3'], help: 'go to the hosts pane', action: { type: 'focus', pane: 'hosts' } },
+    result: { keys: ['4'], help: 'go to the result pane', action: { type: 'focus', pane: 'result' } },
     collapse: { keys: ['x'], help: 'collapse or restore the pane', action: { type: 'collapse' } },
-    zoom: { keys: ['z'], help: 'zoom the pane, with no side borders; in the changes, all of a diff', action: { type: 'zoom' } },
-    wrap: { keys: ['w'], help: 'wrap long lines or not', action: { type: 'wrap' } },
+    zoom: { keys: ['z'], help: 'zoom the pane to the full screen, without side borders', action: { type: 'zoom' } },
+    wrap: { keys: ['w'], help: 'turn line wrapping on or off', action: { type: 'wrap' } },
     mouse: { keys: ['M'], help: 'turn the mouse on or off', action: { type: 'toggleMouse' } },
   },
   Find: {
-    find: { keys: ['/'], help: 'find a task, play or host; in a result or the raw log, its text', action: { type: 'find' } },
-    nextMatch: { keys: ['n'], help: 'next match', action: { type: 'nextMatch', direction: 1 } },
-    previousMatch: { keys: ['N'], help: 'previous match', action: { type: 'nextMatch', direction: -1 } },
-    regex: { keys: ['Ctrl-r'], help: 'search all output by regular expression, or literally', action: { type: 'toggleRegex' } },
+    find: { keys: ['/'], help: 'find a task, play or host by name', action: { type: 'find' } },
+    nextMatch: { keys: ['n'], help: 'go to the next match', action: { type: 'nextMatch', direction: 1 } },
+    previousMatch: { keys: ['N'], help: 'go to the previous match', action: { type: 'nextMatch', direction: -1 } },
+    regex: { keys: ['Ctrl-r'], help: 'in a search of all output, turn regular expressions on or off', action: { type: 'toggleRegex' } },
     hostFilter: { keys: ['@'], help: 'filter by host', action: { type: 'openPicker', name: 'hostPicker' } },
     statusFilter: { keys: ['s'], help: 'filter by status', action: { type: 'openMenu', name: 'statusMenu' } },
     runs: { keys: ['R'], help: 'choose a run', action: { type: 'openMenu', name: 'runMenu' } },
-    commands: { keys: [':'], help: 'a menu of every view and command', action: { type: 'openPicker', name: 'commands' } },
+    commands: { keys: [':'], help: 'open a menu of every view and command', action: { type: 'openPicker', name: 'commands' } },
   },
   Ask: {
-    failures: { keys: ['!'], help: 'failures by cause', action: { type: 'toggleTable', name: 'failures' } },
-    changes: { keys: ['D'], help: 'changes: the diffs by file, and the hosts that differ', action: { type: 'toggleSurvey', subject: CHANGES } },
-    field: { keys: ['f'], help: 'this field of the result on every host', action: { type: 'openField' } },
-    history: { keys: ['T'], help: 'history: tasks across runs; what is flaky, failing or slower', action: { type: 'toggleSurvey', subject: HISTORY } },
+    failures: { keys: ['!'], help: 'failures, grouped by cause', action: { type: 'toggleTable', name: 'failures' } },
+    changes: { keys: ['D'], help: 'changes: the diffs by file, and which hosts differ', action: { type: 'toggleSurvey', subject: CHANGES } },
+    field: { keys: ['f'], help: "field: the selected field's value on every host", action: { type: 'openField' } },
+    history: { keys: ['T'], help: 'history: what is flaky, failing or slower across runs', action: { type: 'toggleSurvey', subject: HISTORY } },
     timings: { keys: ['t'], help: 'timings: where the time went', action: { type: 'toggleTable', name: 'timings' } },
-    overview: { keys: ['H'], help: 'hosts: what happened on each', action: { type: 'toggleTable', name: 'hosts' } },
+    overview: { keys: ['H'], help: 'hosts: what happened on each host', action: { type: 'toggleTable', name: 'hosts' } },
     warnings: { keys: ['W'], help: 'warnings and deprecations', action: { type: 'toggleTable', name: 'warnings' } },
     details: { keys: ['i'], help: "the run's details and recap", action: { type: 'toggleDocument', name: 'details' } },
-    rawLog: { keys: ['r'], help: 'the raw log at this row', action: { type: 'openRawLog' } },
-    comparison: { keys: ['C'], help: 'compare this run with the one before; in the history, with the last good one', action: { type: 'compareWithPrevious' } },
-    order: { keys: ['o'], help: 'change the order of a table', action: { type: 'nextOrder' } },
-    group: { keys: ['c'], help: 'group hosts with the same result', action: { type: 'group' } },
-    mark: { keys: ['d'], help: 'mark a result, then compare another with it', action: { type: 'mark' } },
-    copyValue: { keys: ['y y'], help: 'copy the value', action: { type: 'copyValue' } },
-    copyPath: { keys: ['y p'], help: 'copy its jq path', action: { type: 'copyPath' } },
+    rawLog: { keys: ['r'], help: 'the raw log, at the selected row', action: { type: 'openRawLog' } },
+    comparison: { keys: ['C'], help: 'compare this run with the previous run', action: { type: 'compareWithPrevious' } },
+    order: { keys: ['o'], help: 'change the order of the timings, hosts or changes', action: { type: 'nextOrder' } },
+    group: { keys: ['c'], help: 'group the hosts that have the same result', action: { type: 'group' } },
+    mark: { keys: ['d'], help: 'mark a result; press again on another to compare the two', action: { type: 'mark' } },
+    copyValue: { keys: ['y y'], help: 'copy the selected value', action: { type: 'copyValue' } },
+    copyPath: { keys: ['y p'], help: 'copy the jq path of the selected field', action: { type: 'copyPath' } },
   },
   Fix: {
     edit: { keys: ['v'], help: 'edit the task in $VISUAL or $EDITOR', action: { type: 'edit' } },
     copyCommand: { keys: ['y r'], help: 'copy the command that runs the failed hosts again', action: { type: 'copyCommand' } },
   },
   Live: {
-    follow: { keys: ['F'], help: 'follow the newest task or not', action: { type: 'toggleFollowing' } },
+    follow: { keys: ['F'], help: 'start or stop following the newest task', action: { type: 'toggleFollowing' } },
     lend: { keys: ['P'], help: 'give the terminal to a piped playbook, to answer its prompt', action: { type: 'lendTerminal' } },
   },
   Leave: {
-    help: { keys: ['?'], help: 'help: all keys', action: { type: 'toggleDocument', name: 'help' } },
-    back: { keys: ['Esc'], help: 'undo one layer: a view, zoom, a search, a filter; never quits', action: { type: 'back' } },
-    close: { keys: ['q'], help: 'close the view, else quit', action: { type: 'close' } },
+    help: { keys: ['?'], help: 'help: list all keys', action: { type: 'toggleDocument', name: 'help' } },
+    back: { keys: ['Esc'], help: 'close a view, or clear a zoom, search or filter; never quits', action: { type: 'back' } },
+    close: { keys: ['q'], help: 'close the view, or quit if no view is open', action: { type: 'close' } },
     quit: { keys: ['Ctrl-c'], help: 'quit at once', action: { type: 'quit' } },
     suspend: { keys: ['Ctrl-z'], help: 'suspend, unless a pipe is being read', action: { type: 'suspend' } },
-    redraw: { keys: ['Ctrl-l'], help: 'draw the screen again', action: { type: 'redraw' } },
+    redraw: { keys: ['Ctrl-l'], help: 'redraw the screen', action: { type: 'redraw' } },
   },
 } as const satisfies Record<string, Record<string, Binding>>;
 
-type Groups = typeof KEY_GROUPS;
+const { Move, Panes, Find } = COMMAND_GROUPS;
+
+/** Every key, with the meanings that views give to some. The help screen and docs/keys.md are made from this. */
+// prettier-ignore
+export const KEY_GROUPS = {
+  ...COMMAND_GROUPS,
+  'In the history': {
+    earlier: { ...Panes.fold, help: 'select an earlier run' },
+    later: { ...Panes.unfold, help: 'select a later run' },
+    muchEarlier: { ...Panes.previousPane, help: 'jump back by a twelfth of the runs' },
+    muchLater: { ...Panes.nextPane, help: 'jump ahead by a twelfth of the runs' },
+    earlierFailure: { ...Move.previousFailure, help: "select the row's previous failure" },
+    laterFailure: { ...Move.nextFailure, help: "select the row's next failure" },
+    lastGood: { ...COMMAND_GROUPS.Ask.comparison, help: "compare the selected run with the row's last good run" },
+  },
+  'In other views': {
+    findText: { ...Find.find, help: 'in a result, the details or the raw log: search its text' },
+    parse: { ...Panes.open, help: 'in a result: open JSON in a string, or retry a failed fetch' },
+    onlyHost: { ...Panes.open, help: 'in the hosts view (H): filter to the selected host' },
+    scrollLeft: { ...Panes.fold, help: 'in the raw log, with wrapping off: scroll left' },
+    scrollRight: { ...Panes.unfold, help: 'in the raw log, with wrapping off: scroll right' },
+    variants: { ...Panes.zoom, help: 'in the changes view (D): show every diff of the row in full' },
+    tick: { ...Panes.toggle, help: 'in the status filter (s): tick several statuses' },
+  },
+  'While typing': {
+    allOutput: { ...Panes.nextPane, help: 'after /, switch between names and all output' },
+    deleteCharacter: { keys: ['Backspace'], help: 'delete a character', action: { type: 'editText', edit: 'deleteCharacter' } },
+    deleteWord: { keys: ['Ctrl-w'], help: 'delete a word', action: { type: 'editText', edit: 'deleteWord' } },
+    deleteLine: { keys: ['Ctrl-u'], help: 'delete the line', action: { type: 'editText', edit: 'deleteLine' } },
+  },
+} as const satisfies Record<string, Record<string, Binding>>;
+
+type Groups = typeof COMMAND_GROUPS;
 export type BindingName = { [Group in keyof Groups]: keyof Groups[Group] }[keyof Groups];
 
-const BINDINGS = new Map(Object.values(KEY_GROUPS).flatMap((group) => Object.entries<Binding>(group)));
+const BINDINGS = new Map(Object.values(COMMAND_GROUPS).flatMap((group) => Object.entries<Binding>(group)));
 const ACTIONS = new Map(
   [...BINDINGS.values()].flatMap(({ keys, action }) => keys.map((key) => [key, action] as const)),
 );
