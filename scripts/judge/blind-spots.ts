@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Disagreement } from './compare.ts';
 import type { Event, Recording } from './record.ts';
 
-/** Something that a log cannot tell. docs/formats.md lists each by this name. */
+/** Something that a log cannot tell. docs/verdict.md lists each by this name. */
 export interface BlindSpot {
   name: string;
   excuses: Disagreement[];
