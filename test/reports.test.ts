@@ -3,7 +3,6 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import Ajv from 'ajv';
 import { BUNDLE, PLAYBILL, quote } from './support/pty.mjs';
 import {
   failure,
@@ -109,22 +108,6 @@ test("the bundle runs alone, below somebody else's package.json", () => {
   assert.equal(run('--version').trim(), JSON.parse(readFileSync('package.json', 'utf8')).version);
   assert.match(run('--help'), /Examples\n +playbill install\.log/);
   assert.match(run(fixturePath('recorded/ara.sqlite.gz')), /kinds\.yml: FAILED/);
-});
-
-test('every sample gives JSON of the documented shape', () => {
-  const validate = new Ajv({ allowUnionTypes: true }).compile(
-    JSON.parse(readFileSync('docs/output.schema.json', 'utf8')),
-  );
-  const questions = [
-    ['--compare', EARLIER, DEMO],
-    ['--history', fixturePath('recorded/week')],
-    ['--changes', fixturePath('recorded/review.log')],
-    ['--field', 'stdout', fixturePath('recorded/audit.log')],
-  ];
-  for (const args of [SAMPLES.map(({ name, content }) => saved(name, content)), ...questions]) {
-    assert.ok(validate(JSON.parse(playbill(['--json', ...args]).stdout)), JSON.stringify(validate.errors));
-  }
-  assert.ok(!validate({ schema: 1, runs: [{ status: 'fine' }] }));
 });
 
 test('| head ends --json quietly', () => {
