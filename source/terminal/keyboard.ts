@@ -21,6 +21,13 @@ const SEQUENCES: Record<string, string | undefined> = {
 
 const MOUSE_START = /^\x1b\[[<M]/;
 
+const CTRL_C = '\x03';
+const PASTE_END = '\x1b[201~';
+
+/** After this long a silence, the end of a paste may have been lost. */
+const STALL_MILLISECONDS = 500;
+const ONE_KEY = /^(?:.|\x1b[[O][A-Z]|\x1b\[\d~)$/su;
+
 export interface KeyListener {
   key(sequence: string): void;
   paste(text: string): void;
@@ -34,7 +41,8 @@ export class Keyboard {
   /** As much of a report of the mouse as has come. */
   private mouseReport: string | null = null;
   private isPumping = false;
-  private pasted: string | null = null;
+  private pasted: string[] | null = null;
+  private lastChunk = { text: '', at: 0 };
   private listener: KeyListener | undefined;
 
   constructor() {
@@ -52,6 +60,10 @@ export class Keyboard {
   }
 
   feed(chunk: Buffer): void {
+    const [text, at] = [chunk.toString(), performance.now()];
+    // However slow the link, more of a paste comes many bytes at a time.
+    if (at - this.lastChunk.at > STALL_MILLISECONDS && ONE_KEY.test(text)) this.endPaste();
+    this.lastChunk = { text, at };
     this.bytes.write(chunk);
   }
 
@@ -61,14 +73,25 @@ export class Keyboard {
     void this.pump();
   }
 
+  private endPaste(): void {
+    const text = this.pasted?.join('').replace(PASTE_END, '');
+    this.pasted = null;
+    if (text) this.enqueue(text, true);
+  }
+
   private decode({ name = '', sequence = '' }: Key): void {
-    if (name === 'paste-start') this.pasted = '';
-    else if (name === 'paste-end') {
-      const text = this.pasted ?? '';
-      this.pasted = null;
-      this.enqueue(text, true);
-    } else if (this.pasted !== null) this.pasted += sequence;
-    else if (this.mouseReport !== null || MOUSE_START.test(sequence)) this.decodeMouse(sequence);
+    if (name === 'paste-start') this.pasted ??= [];
+    else if (name === 'paste-end') this.endPaste();
+    else if (sequence.endsWith(CTRL_C) && (this.pasted === null || this.lastChunk.text.endsWith(CTRL_C))) {
+      // It must work even in a paste or a sequence that was cut short. Only one with more text behind it was pasted.
+      this.endPaste();
+      this.mouseReport = null;
+      this.enqueue(CTRL_C);
+    } else if (this.pasted !== null) {
+      this.pasted.push(sequence);
+      // A marker that was held up after its first byte comes as separate keys.
+      if (sequence.endsWith('~') && this.pasted.slice(-PASTE_END.length).join('').endsWith(PASTE_END)) this.endPaste();
+    } else if (this.mouseReport !== null || MOUSE_START.test(sequence)) this.decodeMouse(sequence);
     else {
       // Escape and a quick key after it arrive as that key with Alt, which has no use here.
       const [, escapes = '', rest = ''] = /^(\x1b*?)(\x1b[[O].+|[^\x1b]?)$/su.exec(sequence) ?? [];
