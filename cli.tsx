@@ -1,66 +1,90 @@
-import { fstatSync } from 'node:fs';
 import { chosenRun } from './source/analysis/choice.ts';
-import { parseOptions } from './source/command/options.ts';
-import { fileInput, streamInput } from './source/input/input.ts';
-import { Loader, type Target } from './source/readers/loader.ts';
-import { Refusal } from './source/util/limits.ts';
+import { dieBy, exit, HangUp, takeOverEndings, unlessInterrupted } from './source/command/ending.ts';
+import { parseOptions, type Options } from './source/command/options.ts';
+import { note, outputFault } from './source/command/output.ts';
+import { StandardInput } from './source/command/standard-input.ts';
 import { statusOf } from './source/diagnosis/verdict.ts';
-import { Relay } from './source/terminal/relay.ts';
-import { printable } from './source/util/printable.ts';
+import { Loader } from './source/readers/loader.ts';
+import { BINARY } from './source/readers/refusals.ts';
+import { Refusal } from './source/util/limits.ts';
+import { printableLines } from './source/util/printable.ts';
 
-const EXIT = { read: 0, runFailed: 1, nothingToRetry: 1, refused: 2, crashed: 70 };
-const STANDARD_INPUT = 'standard input';
+const EXIT = { read: 0, runFailed: 1, nothingToRetry: 1, refused: 2, crashed: 70, hungUp: 129 };
 
-let relay: Relay | undefined;
+const standardInput = new StandardInput();
 let loader: Loader | undefined;
 
-function open(target: string): Target {
-  if (target !== '-') return target;
-  if (fstatSync(0).isFile()) return fileInput(STANDARD_INPUT, { fd: 0 });
-  if (process.stdin.isTTY) throw new Refusal('standard input is the terminal; name a log, or pipe one in');
-  relay = new Relay(process.stdin);
-  return streamInput(STANDARD_INPUT, relay.chunks);
-}
-
 async function main(): Promise<number> {
-  const options = parseOptions();
-  loader = new Loader(options.targets.map(open), options.follows && options.targets[0] !== '-');
+  const options = readFlags();
+  const targets = options.targets.map((target) => (target === '-' ? standardInput.open() : target));
+  loader = new Loader(targets, options.follows && options.targets[0] !== '-');
   // Each is loaded only when it is needed: a report must not wait for Ink.
-  if (options.report === 'retry') {
-    const hasHosts = await (await import('./source/command/print.ts')).printRetryHosts(loader, options);
-    if (!hasHosts) return EXIT.nothingToRetry;
-  } else if (options.report) await (await import('./source/command/print.ts')).print(loader, options);
-  else await (await import('./source/command/explore.ts')).explore(loader, options, relay ?? null);
-  if (!options.setsExitCode) return EXIT.read;
+  if (options.report) {
+    const { print, printRetryHosts } = await import('./source/command/print.ts');
+    if (options.report !== 'retry') await unlessInterrupted(print(loader, options));
+    else if (!(await unlessInterrupted(printRetryHosts(loader, options)))) return EXIT.nothingToRetry;
+  } else await (await import('./source/command/explore.ts')).explore(loader, options, standardInput.relay);
+
   // The user may have quit before the end, and only the whole input can tell that the run passed.
-  await finishInput(true);
+  if (!options.setsExitCode) stopReading();
+  await standardInput.passRest();
+  if (!options.setsExitCode) return EXIT.read;
+  await unlessInterrupted(loader.finish());
   return loader.store.runs.length > 0 && statusOf(chosenRun(loader.store, options.run)) === 'ok'
     ? EXIT.read
     : EXIT.runFailed;
 }
 
-/** Closing the pipe of a running playbook would kill it, so the rest of its output is passed through. */
-async function finishInput(keepsReading: boolean): Promise<void> {
-  if (!keepsReading) relay?.detach();
-  if (relay?.isOpen && loader?.store.runs.length) {
-    process.stderr.write('playbill: the pipe is still open; passing the rest of its output through.\n');
-    relay.passTo(process.stdout.isTTY ? process.stdout : process.stderr);
-    await relay.ended;
+function readFlags(): Options {
+  // meow prints --help and --version and exits, without a look at whether they were written.
+  const checkOutput = () => {
+    const fault = outputFault(process.stdout.errored);
+    if (fault) process.exitCode = complain(fault);
+  };
+  process.on('exit', checkOutput);
+  try {
+    return parseOptions();
+  } catch (error) {
+    standardInput.holdIfAskedFor(error);
+    throw error;
+  } finally {
+    process.off('exit', checkOutput);
   }
-  if (keepsReading) await loader?.finish();
+}
+
+function stopReading(): void {
+  loader?.stop();
+  standardInput.relay?.detach();
+}
+
+/** Whatever has gone wrong, a piped playbook runs to its end and its output is not lost. */
+async function fail(error: unknown): Promise<number> {
+  const { relay } = standardInput;
+  stopReading();
+  if (error instanceof HangUp) {
+    if (relay?.isOpen) await standardInput.passAll();
+    dieBy('SIGHUP');
+    return EXIT.hungUp;
+  }
+  const status = complain(error);
+  // A binary stream is no playbook, and may never end.
+  if (error instanceof Refusal && (relay?.wasReadWhole || error.message.endsWith(BINARY))) return status;
+  // The first complaint has scrolled away by then.
+  if (await standardInput.passAll()) complain(error);
+  return status;
 }
 
 function complain(error: unknown): number {
-  const isRefusal = error instanceof Refusal;
-  const text = isRefusal
-    ? error.message
-    : `internal error; please report it: ${error instanceof Error ? error.stack : String(error)}`;
-  process.stderr.write(`playbill: ${isRefusal ? printable(text) : text.split('\n').map(printable).join('\n')}\n`);
-  return isRefusal ? EXIT.refused : EXIT.crashed;
+  if (error instanceof Refusal) {
+    note([error.message]);
+    return EXIT.refused;
+  }
+  const trace = error instanceof Error ? error.stack : String(error);
+  process.stderr.write(`playbill: internal error; please report it: ${printableLines(trace ?? '').join('\n')}\n`);
+  return EXIT.crashed;
 }
 
-const status = await main().catch(complain);
-loader?.stop();
-await finishInput(false);
-// Requests, workers and watchers may still be about; only what has been written must be waited for.
-process.stdout.on('error', () => {}).write('', () => process.exit(status));
+takeOverEndings();
+// A dumb terminal cannot move its cursor, so it gets what a file would.
+if (process.env.TERM === 'dumb') process.stdout.isTTY = process.stderr.isTTY = false;
+await exit(await main().catch(fail));

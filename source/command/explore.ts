@@ -7,6 +7,7 @@ import { copy } from '../terminal/clipboard.ts';
 import type { Relay } from '../terminal/relay.ts';
 import { TerminalLender } from '../terminal/lender.ts';
 import { Terminal } from '../terminal/terminal.ts';
+import { dieBy, hangUp, unlessInterrupted } from './ending.ts';
 import type { Options } from './options.ts';
 
 /** A small log is read whole before the first frame, and a wrong one refused with no flash of the screen. */
@@ -15,24 +16,24 @@ const PATIENCE_MILLISECONDS = { small: 180, pipe: 30, withoutRun: 400, beforePas
 /** A log is small if this share of it had been read when its first run showed. */
 const SHARE_OF_SMALL = 0.04;
 
-const FATAL_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT'] as const;
+const FATAL_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGQUIT'] as const;
 
 /** Runs the explorer until the user quits. However that ends, the terminal is left as it was. */
 export async function explore(loader: Loader, options: Options, relay: Relay | null): Promise<void> {
   // Left to itself V8 lets garbage grow to several times the live heap, on what may be a small jump host.
   setFlagsFromString('--heap-growing-percent=25');
   const isPipeOpen = () => relay?.isOpen ?? false;
-  const terminal = new Terminal(isPipeOpen);
+  const terminal = new Terminal(isPipeOpen, hangUp);
   const loading = loader.load().then(() => checkChoice(loader, options));
-  await Promise.race([loading, worthShowing(loader, relay)]);
+  await unlessInterrupted(Promise.race([loading, worthShowing(loader, relay)]));
   relay?.passTo(null);
 
   const lender = relay && new TerminalLender(terminal, relay);
   let explorer: Explorer | undefined;
   restoreOnSignals(terminal, isPipeOpen);
+  process.on('SIGHUP', hangUp);
   try {
-    await new Promise<void>((quit, crashed) => {
-      process.on('uncaughtException', crashed);
+    const session = new Promise<void>((quit, crashed) => {
       loading.catch(crashed);
       const controls: TerminalControls = {
         quit,
@@ -48,7 +49,9 @@ export async function explore(loader: Loader, options: Options, relay: Relay | n
       explorer = new Explorer(loader, controls, options, terminal.size);
       show(explorer, terminal, options, crashed).catch(crashed);
     });
+    await unlessInterrupted(session);
   } finally {
+    process.off('SIGHUP', hangUp);
     explorer?.stop();
     lender?.end();
     terminal.close();
@@ -120,7 +123,7 @@ function restoreOnSignals(terminal: Terminal, isPipeOpen: () => boolean): void {
       // These keys are the editor's while it runs.
       if ((signal === 'SIGINT' || signal === 'SIGQUIT') && terminal.isEditing) return;
       terminal.restore();
-      process.removeAllListeners(signal).kill(process.pid, signal);
+      dieBy(signal);
     };
     process.on(signal, die);
   }

@@ -1,4 +1,6 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
+import { explained } from '../input/system-error.ts';
 import type { Pace } from '../util/pace.ts';
 import { printable } from '../util/printable.ts';
 
@@ -6,10 +8,21 @@ const PROGRESS_MILLISECONDS = 200;
 
 /** The report itself goes to standard output. */
 export async function write(pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
-  await pipeline(pieces, process.stdout, { end: false }).catch((error: unknown) => {
-    // `| head` has seen enough.
-    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
-  });
+  try {
+    if (!fstatSync(1).isFile()) return await pipeline(pieces, process.stdout, { end: false });
+    // When a disk takes only part of a piece, process.stdout drops the rest without a word.
+    for await (const piece of pieces) writeFileSync(1, piece);
+  } catch (error) {
+    const fault = outputFault(error as Error);
+    if (fault) throw fault;
+  }
+}
+
+/** What to tell the user of an error in printing. Null if it is no fault. */
+export function outputFault(error: NodeJS.ErrnoException | null): unknown {
+  // `| head` has seen enough.
+  if (error?.code === 'EPIPE') return null;
+  return error?.syscall === 'write' ? explained(error, 'cannot write to standard output') : error;
 }
 
 /** What a report's form has no place for goes to standard error. */

@@ -2,6 +2,7 @@ import { fstatSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { OpenFile } from './open-file.ts';
+import { explained } from './system-error.ts';
 
 /** UTF-8 text that can be read again by byte range. */
 export interface Bytes {
@@ -36,6 +37,7 @@ export function growingBytes(): Bytes & { append(chunk: Buffer): void } {
 }
 
 export interface Spool extends Bytes {
+  readonly size: number;
   append(chunk: Buffer): void;
   /** Nothing more will be appended. */
   end(): void;
@@ -47,10 +49,16 @@ const idle: { fd: number; size: number }[] = [];
 /** Logs hold secrets: it is private, and has no name before it has content. */
 function temporaryFile(): number {
   const path = join(tmpdir(), `playbill-${crypto.randomUUID()}`);
-  const fd = openSync(path, 'wx+', 0o600);
-  unlinkSync(path);
-  return fd;
+  try {
+    const fd = openSync(path, 'wx+', 0o600);
+    unlinkSync(path);
+    return fd;
+  } catch (error) {
+    throw spoolFault(error);
+  }
 }
+
+const spoolFault = (error: unknown) => explained(error, `cannot keep a temporary copy in ${tmpdir()} (TMPDIR)`);
 
 /** A copy of what cannot be read twice. */
 export function createSpool(): Spool {
@@ -59,9 +67,16 @@ export function createSpool(): Spool {
   const offset = file.size;
   let size = 0;
   return {
+    get size() {
+      return size;
+    },
     read: (start, end, scratch) => bytes.read(offset + Math.min(start, size), offset + Math.min(end, size), scratch),
     append(chunk) {
-      writeFileSync(file.fd, chunk);
+      try {
+        writeFileSync(file.fd, chunk);
+      } catch (error) {
+        throw spoolFault(error);
+      }
       size += chunk.length;
     },
     end: () => void idle.push({ fd: file.fd, size: fstatSync(file.fd).size }),

@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { sortNaturally } from '../util/natural-order.ts';
+import { isMangled, NOT_UTF8 } from './file-name.ts';
 
 /** One name in a folder. `problem` says why it is not worth opening. */
 export interface FolderEntry {
@@ -33,6 +34,7 @@ export function listFolder(folder: string): FolderEntry[] {
 
 function describe(path: string, seen: Map<string, string>): FolderEntry {
   const skipped = (problem: string) => ({ path, size: 0, problem });
+  if (isMangled(path)) return skipped(NOT_UTF8);
   try {
     const stats = statSync(path, { bigint: true });
     if (!stats.isFile() && !stats.isDirectory()) return skipped('is not an ordinary file');

@@ -1,4 +1,5 @@
 import { statSync, unwatchFile, watchFile } from 'node:fs';
+import { refuseMangledName } from './file-name.ts';
 
 /** Polling by stat also works on network file systems, and sees a rename. */
 const POLL_MILLISECONDS = 200;
@@ -16,6 +17,7 @@ export class Growth {
     private readonly path: string,
     private readonly onCaughtUp: () => void,
   ) {
+    refuseMangledName(path);
     this.inode = statSync(path).ino;
     watchFile(path, { interval: POLL_MILLISECONDS }, this.onChange);
     // The watcher takes its first look a moment from now, and would miss a write before it.

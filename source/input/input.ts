@@ -2,8 +2,9 @@ import { createReadStream, fstatSync, openSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { LIMITS, megabytes, Refusal } from '../util/limits.ts';
-import { createSpool, type Bytes } from './bytes.ts';
+import { createSpool, type Bytes, type Spool } from './bytes.ts';
 import { converted, HEAD_BYTES, needsConversion, type Chunks } from './convert.ts';
+import { refuseMangledName } from './file-name.ts';
 import type { Growth } from './growth.ts';
 import { LogFile } from './log-file.ts';
 import { SharedFile, type OpenFile } from './open-file.ts';
@@ -49,12 +50,13 @@ export function fileInput(name: string, opened: OpenFile, growth?: Growth): Inpu
   return { ...input, bytes: file, chunks: limited(read()) };
 }
 
-export function streamInput(name: string, stream: Chunks): Input {
+export function streamInput(name: string, stream: Chunks): Input & { bytes: Spool } {
   return { name, progress: () => null, writtenAt: Date.now, ...spooled(stream) };
 }
 
 /** A file, or a pipe with a name such as `<(command)` gives. */
 export function openInput(path: string, growth?: Growth): Input {
+  refuseMangledName(path);
   const fd = openSync(path, 'r');
   const stats = fstatSync(fd);
   // A followed file must stay open, since its path may come to name another.
@@ -62,7 +64,7 @@ export function openInput(path: string, growth?: Growth): Input {
   return streamInput(path, stats.isFIFO() ? new Socket({ fd, writable: false }) : createReadStream('', { fd }));
 }
 
-function spooled(chunks: Chunks): Pick<Input, 'bytes' | 'chunks'> {
+function spooled(chunks: Chunks): { bytes: Spool; chunks: Chunks } {
   const spool = createSpool();
   async function* copy(): Chunks {
     try {

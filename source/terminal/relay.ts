@@ -1,6 +1,7 @@
 import { PassThrough, type Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { printableLines, withoutColour } from '../util/printable.ts';
+import { Backlog, type Copy } from './backlog.ts';
 
 const TAIL_BYTES = 2000;
 
@@ -20,10 +21,19 @@ export class Relay {
   private outlet: NodeJS.WritableStream | null = null;
   private tail = Buffer.alloc(0);
   private readonly decoder = new StringDecoder();
+  /** Null once the rest is being passed on. */
+  private backlog: Backlog | null = new Backlog();
+  /** How much of the pipe's start the user has seen, with no gap. */
+  private shownBytes = 0;
+  /** No playbook starts with a zero byte in its output, as an archive, gzip and UTF-16 do. */
+  private isText: boolean | undefined;
 
   constructor(private readonly pipe: Readable) {
     this.chunks.on('drain', () => pipe.resume()).on('close', () => pipe.resume());
     pipe.on('data', (chunk: Buffer) => {
+      this.isText ??= !chunk.includes(0);
+      if (this.outlet && this.shownBytes === this.backlog?.size) this.shownBytes += chunk.length;
+      if (this.isText) this.backlog?.add(chunk);
       this.tail = Buffer.concat([this.tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
       if (!this.chunks.destroyed && !this.chunks.write(chunk)) pipe.pause();
       this.write(this.decoder.write(chunk));
@@ -50,10 +60,33 @@ export class Relay {
       : null;
   }
 
+  get wasReadWhole(): boolean {
+    return !this.isOpen && this.backlog?.size === this.backlog?.copy?.size;
+  }
+
+  /** What the reader has saved need not be held in memory too. */
+  isSavedIn(copy: Copy): void {
+    if (this.backlog) this.backlog.copy = copy;
+  }
+
   /** Passes the output on from now, after the last `lines` of what has come. */
   passTo(outlet: NodeJS.WritableStream | null, lines = 0): void {
+    if (!this.backlog) return;
     this.outlet = outlet;
+    if (lines === Infinity && this.backlog.size <= TAIL_BYTES) this.shownBytes = this.backlog.size;
     if (lines > 0) this.write(this.tail.toString().split('\n').slice(-lines).join('\n'));
+  }
+
+  /** The output from now to the pipe's end, as pieces of printable lines. What is not text is read and left out. */
+  async *rest({ withBacklog = false } = {}): AsyncIterable<string[]> {
+    const unseen = withBacklog ? this.backlog?.from(this.shownBytes) : [];
+    [this.backlog, this.outlet] = [null, null];
+    const coming = this.pipe.pipe(new PassThrough(), { end: false });
+    void this.ended.then(() => coming.end());
+    const decoder = new StringDecoder();
+    for (const source of [unseen ?? [], coming as AsyncIterable<Buffer>]) {
+      for await (const chunk of source) if (this.isText && chunk.length > 0) yield printableLines(decoder.write(chunk));
+    }
   }
 
   /** The reader wants no more. */

@@ -7,9 +7,15 @@ import { runEditor } from './editor.ts';
 import { Keyboard } from './keyboard.ts';
 import { Screen } from './screen.ts';
 
-/** The alternate screen, no cursor, no wrapping, bracketed paste, and the wheel as arrow keys. */
-const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1007h';
-const LEAVE = '\x1b[0m\x1b[?1007l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
+/**
+ * The wheel as arrow keys. The setting is the user's, so it is saved and restored (XTSAVE and XTRESTORE). A terminal
+ * that lacks those is left with it on, which is how nearly all but xterm start.
+ */
+const ALTERNATE_SCROLL = { on: '\x1b[?1007s\x1b[?1007h', asBefore: '\x1b[?1007r' };
+
+/** The alternate screen, no cursor, no wrapping, and bracketed paste. */
+const ENTER = `\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h${ALTERNATE_SCROLL.on}`;
+const LEAVE = `\x1b[0m${ALTERNATE_SCROLL.asBefore}\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l`;
 
 /** Reports of presses and of the wheel, in the form that has no limit on the window's size. */
 const MOUSE = { on: '\x1b[?1000h\x1b[?1006h', off: '\x1b[?1006l\x1b[?1000l' };
@@ -43,10 +49,14 @@ export class Terminal {
   private hasEditor = false;
 
   /** `isShared`: a playbook on the other end of a pipe may read from this terminal too. */
-  constructor(private readonly isShared: () => boolean) {
+  constructor(
+    private readonly isShared: () => boolean,
+    onGone = () => {},
+  ) {
     this.input = openKeys((chunk) => this.keyboard.feed(chunk));
-    // A terminal that has gone is dealt with by the SIGHUP that comes with it.
-    for (const stream of [this.input, process.stdout]) stream.on('error', () => {});
+    // SIGHUP may come later than these signs of a closed terminal, or not at all.
+    this.input.on('end', onGone).on('error', onGone);
+    process.stdout.on('error', onGone);
   }
 
   get size(): { width: number; height: number } {

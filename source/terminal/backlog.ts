@@ -1,0 +1,31 @@
+const CHUNK_BYTES = 1 << 16;
+
+/** What the reader has saved of a pipe, from its start. */
+export interface Copy {
+  readonly size: number;
+  read(start: number, end: number): Buffer;
+}
+
+/** All that has been taken from a pipe. Most of it is in the reader's copy, and only the rest is held in memory. */
+export class Backlog {
+  size = 0;
+  copy: Copy | null = null;
+  private readonly recent: Buffer[] = [];
+  private recentStart = 0;
+
+  add(chunk: Buffer): void {
+    this.recent.push(chunk);
+    this.size += chunk.length;
+    while (this.recent[0] && this.recentStart + this.recent[0].length <= (this.copy?.size ?? 0)) {
+      this.recentStart += this.recent[0].length;
+      this.recent.shift();
+    }
+  }
+
+  *from(offset: number): Iterable<Buffer> {
+    const { copy, recentStart } = this;
+    for (let start = offset; copy && start < recentStart; start += CHUNK_BYTES)
+      yield copy.read(start, Math.min(start + CHUNK_BYTES, recentStart));
+    yield Buffer.concat(this.recent).subarray(Math.max(0, offset - recentStart));
+  }
+}
