@@ -19,7 +19,6 @@ import {
   scratch,
   tasksOf,
 } from './support/read.ts';
-import { SAMPLES } from './support/samples.ts';
 
 const DEMO = fixturePath('demo.log');
 const EARLIER = fixturePath('demo-earlier.log');

@@ -1,5 +1,3 @@
-import { escapeRegExp } from '../util/words.ts';
-
 /** What differs from host to host and from run to run while the problem stays the same. */
 const INCIDENTALS = new RegExp(
   [
@@ -18,15 +16,22 @@ const INCIDENTALS = new RegExp(
 
 /** Puts a placeholder for each of a host's own names: in full, without its port, and without its domain. */
 export function withoutHost(text: string, host: string): string {
+  // All of the names start with this. A pattern for each host would take longer to compile than the search takes.
+  const stem = /^[^.:]+/.exec(host)?.[0] ?? host.charAt(0);
+  let at = stem === '' ? -1 : text.indexOf(stem);
+  if (at < 0) return text;
   const short = /^[\d.]+$/.test(host) ? host : host.replace(/\..*/, '');
-  const names = [...new Set([host, host.replace(/(?<!:.*):\d+$/, ''), short])].filter(
-    (name) => name && text.includes(name),
-  );
-  if (names.length === 0) return text;
-  return text.replace(
-    new RegExp(`(?<![A-Za-z\\d])(?:${names.map(escapeRegExp).join('|')})(?![A-Za-z\\d])`, 'g'),
-    '<host>',
-  );
+  const names = [host, host.replace(/(?<!:.*):\d+$/, ''), short].filter((name) => name !== '');
+  const isInWord = (index: number) => /[A-Za-z\d]/.test(text.charAt(index));
+  const standsHere = (name: string) => text.startsWith(name, at) && !isInWord(at - 1) && !isInWord(at + name.length);
+  let [replaced, done] = ['', 0];
+  for (; at >= 0; at = text.indexOf(stem, Math.max(done, at + 1))) {
+    const name = names.find(standsHere);
+    if (name === undefined) continue;
+    replaced += `${text.slice(done, at)}<host>`;
+    done = at + name.length;
+  }
+  return replaced + text.slice(done);
 }
 
 export function withoutIncidentals(text: string, host: string): string {
