@@ -3,6 +3,7 @@ import type { JoinedTask } from '../store/joined.ts';
 import { isFailure, SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Spot, Task } from '../store/task.ts';
+import { mapInSteps, type Steps } from '../util/steps.ts';
 import { duration } from '../util/words.ts';
 import type { Filter } from './filter.ts';
 import { Scope } from './scope.ts';
@@ -53,13 +54,13 @@ export interface Comparison {
   changes: Change[];
 }
 
-export function compareRuns(before: Run, after: Run, filter: Filter): Comparison {
+export function* compareRuns(before: Run, after: Run, filter: Filter): Steps<Comparison> {
   // The status filter applies to either side of a change, so it cannot narrow the runs themselves.
   const scopeOf = (run: Run) => new Scope(run, { ...filter, outcomes: null });
   const [earlier, later] = [scopeOf(before), scopeOf(after)];
   const wanted = ({ from, to }: Change) =>
     !filter.outcomes || [from, to].some((outcome) => outcome && filter.outcomes?.has(outcome));
-  const changes = pairTasks(before, after).flatMap(([old, current]) => {
+  const byTask = yield* mapInSteps(pairTasks(before, after), ([old, current]) => {
     const isInScope =
       current?.parts.some((task) => later.hasTask(task)) || old?.parts.some((task) => earlier.hasTask(task));
     return isInScope ? changesOf(sideOf(earlier, old), sideOf(later, current)) : [];
@@ -67,7 +68,10 @@ export function compareRuns(before: Run, after: Run, filter: Filter): Comparison
   return {
     before,
     after,
-    changes: changes.filter(wanted).sort((a, b) => CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind)),
+    changes: byTask
+      .flat()
+      .filter(wanted)
+      .sort((a, b) => CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind)),
   };
 }
 

@@ -1,4 +1,5 @@
 import { groupBy } from '../util/group-by.ts';
+import { between, groupInSteps, mapInSteps, type Steps } from '../util/steps.ts';
 import { SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Spot, Task } from '../store/task.ts';
 import { withoutIncidentals } from './normalise.ts';
@@ -33,24 +34,23 @@ export const causeOf = ({ task, entry }: Spot) => task.run.entries.cause(entry) 
 const rankOf = ({ outcome }: FailureGroup) => Math.min(SEVERITY[outcome], SEVERITY.unreachable);
 
 /** One group per problem: real failures first, and of those the one on most hosts. */
-export function groupFailures(scope: Scope): FailureGroup[] {
+export function* groupFailures(scope: Scope): Steps<FailureGroup[]> {
   const { run } = scope;
-  const groups = groupBy(
-    scope.failures(),
-    (spot) => `${run.entries.outcome(spot.entry)} ${causeKey(causeOf(spot), run.hostName(spot.entry))}`,
+  const keyOf = (spot: Spot) =>
+    `${run.entries.outcome(spot.entry)} ${causeKey(causeOf(spot), run.hostName(spot.entry))}`;
+  const groupOf = (spots: [Spot, ...Spot[]]): FailureGroup => ({
+    outcome: run.entries.outcome(spots[0].entry),
+    cause: causeOf(spots[0]),
+    first: spots[0],
+    spots,
+    hosts: [...new Set(spots.map(({ entry }) => run.hostName(entry)))],
+    tasks: [...new Set(spots.map(({ task }) => scope.joined(task)?.first ?? task))],
+  });
+  const byCause = yield* between(0, 0.7, groupInSteps(scope.failures(), keyOf));
+  const groups = yield* between(0.7, 1, mapInSteps([...byCause.values()], groupOf));
+  return groups.sort(
+    (a, b) => rankOf(b) - rankOf(a) || b.hosts.length - a.hosts.length || SEVERITY[b.outcome] - SEVERITY[a.outcome],
   );
-  return [...groups.values()]
-    .map((spots) => ({
-      outcome: run.entries.outcome(spots[0].entry),
-      cause: causeOf(spots[0]),
-      first: spots[0],
-      spots,
-      hosts: [...new Set(spots.map(({ entry }) => run.hostName(entry)))],
-      tasks: [...new Set(spots.map(({ task }) => scope.joined(task)?.first ?? task))],
-    }))
-    .sort(
-      (a, b) => rankOf(b) - rankOf(a) || b.hosts.length - a.hosts.length || SEVERITY[b.outcome] - SEVERITY[a.outcome],
-    );
 }
 
 /** The first failed item for each cause that a group's loops have beside the group's own. */

@@ -1,5 +1,6 @@
 import type { Warning } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
+import { eachInSteps, type Steps } from '../util/steps.ts';
 import { withoutHost } from './normalise.ts';
 import type { Scope } from './scope.ts';
 
@@ -10,18 +11,18 @@ export interface WarningGroup {
 }
 
 /** Warnings that differ only in their wrapping or in the host that they name are one. */
-export function groupWarnings(scope: Scope): WarningGroup[] {
+export function* groupWarnings(scope: Scope): Steps<WarningGroup[]> {
   const { run } = scope;
   const groups = new Map<string, { first: Warning; count: number; tasks: Set<Task> }>();
-  for (const warning of run.warnings) {
+  yield* eachInSteps(run.warnings, (warning) => {
     const named = warning.text.split(/[\s'",()]+/, 100).find((word) => word && run.hosts.find(word) !== undefined);
-    if (warning.task && !scope.hasTask(warning.task)) continue;
-    if (named !== undefined && !scope.hasHostNamed(named)) continue;
+    if (warning.task && !scope.hasTask(warning.task)) return;
+    if (named !== undefined && !scope.hasHostNamed(named)) return;
     const key = warning.kind + withoutHost(warning.text, named ?? '').replace(/[\s.]+/g, '');
     const group = groups.get(key) ?? { first: warning, count: 0, tasks: new Set() };
     groups.set(key, group);
     group.count++;
     if (warning.task) group.tasks.add(warning.task);
-  }
+  });
   return [...groups.values()].map((group) => ({ ...group, tasks: [...group.tasks] }));
 }

@@ -12,6 +12,7 @@ import type { Draft } from '../report/outline.ts';
 import { summary } from '../report/summary.ts';
 import type { Store } from '../store/store.ts';
 import type { Pace } from '../util/pace.ts';
+import { inSlices } from '../util/steps.ts';
 import type { Options } from './options.ts';
 
 /** The answer to what the command line asks, in the two forms that a report can want. */
@@ -25,7 +26,7 @@ export async function answer(store: Store, scopes: Scope[], options: Options, pa
   const { subject, showsAll } = options;
   const [before, after] = scopes;
   if (options.compares && before && after) {
-    const comparison = compareRuns(before.run, after.run, options.filter);
+    const comparison = await inSlices(compareRuns(before.run, after.run, options.filter), pace);
     return {
       draft: () => comparisonOutline(store, comparison, showsAll),
       fields: () => ({ comparison: comparisonFields(store, comparison) }),

@@ -11,6 +11,7 @@ import { decidingRun } from '../diagnosis/workflows.ts';
 import { isFailure } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
+import { atOnce } from '../util/steps.ts';
 import { plural, someOf } from '../util/words.ts';
 import { atLine, errorsOutline, failureOutline, unfinishedOutline } from './failures.ts';
 import { roomFor, type Draft, type Outline } from './outline.ts';
@@ -49,7 +50,7 @@ export function summary(store: Store, scopes: Scope[], showsAll: boolean): Draft
   // In a workflow the first failure matters most, and the runs after it only clean up.
   const leading = [lastFailed, scopes.at(-1)].flatMap((scope) => (scope ? decidingRun(runs, scope.run) : []));
   const sections = scopes.map((scope): Section => {
-    const groups = groupFailures(scope);
+    const groups = atOnce(groupFailures(scope));
     return {
       scope,
       isFull: scopes.length <= room.runs || scope === lastFailed || leading.includes(scope.run),

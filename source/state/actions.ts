@@ -8,7 +8,17 @@ import type { Run } from '../store/run.ts';
 import type { Spot } from '../store/task.ts';
 import type { Node } from './document/node.ts';
 import type { Movement } from './scroll.ts';
-import type { HostList, InputStatus, ListPaneName, OutputSearch, PaneName, Size, Survey, TableName } from './state.ts';
+import type {
+  HostList,
+  InputStatus,
+  Listing,
+  ListPaneName,
+  OutputSearch,
+  PaneName,
+  Size,
+  Survey,
+  TableName,
+} from './state.ts';
 
 /** What a row stands for, as far as `r`, `y`, `d`, `f` and `v` care. */
 export interface Target {
@@ -82,6 +92,7 @@ export type JobAction =
   | { type: 'playbookFound'; run: Run; playbook: Playbook | null }
   | { type: 'edited'; message: string }
   | { type: 'grouped'; grouping: HostList['grouping'] }
+  | { type: 'listed'; listing: Listing }
   | { type: 'surveyed'; survey: Survey }
   | { type: 'runFetched'; run: Run }
   | { type: 'namesFound'; matches: readonly NameMatch[] }

@@ -3,6 +3,7 @@ import type { Action } from './actions.ts';
 import { initialState } from './initial-state.ts';
 import { statusOfFeed, type Feed } from './input-status.ts';
 import { JobRunner } from './jobs/job.ts';
+import { listRows } from './jobs/listing.ts';
 import { fetchRuns, fetchWarnings, groupHosts, loadDocuments, loadResult } from './jobs/loads.ts';
 import { findPlacesToEdit, loadPlaybook, loadSources } from './jobs/project.ts';
 import { findInRawLog, findNames, findOutput } from './jobs/searches.ts';
@@ -35,6 +36,7 @@ const JOBS = [
   fetchRuns,
   fetchWarnings,
   survey,
+  listRows,
   ...loadDocuments,
   loadSources,
   findPlacesToEdit,

@@ -30,6 +30,7 @@ export function initialState(store: Store, start: Start, size: Size): State {
     views: start.subject ? [surveyView(start.subject)] : [],
     closedTables: {},
     survey: null,
+    listing: null,
     findPrompt: null,
     matches: null,
     marked: null,

@@ -104,6 +104,8 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
       return say({ ...state, edits: state.edits + 1 }, action.message);
     case 'grouped':
       return withHostList(state, { grouping: action.grouping, isGrouped: action.grouping !== null });
+    case 'listed':
+      return { ...state, listing: action.listing };
     case 'surveyed':
       return { ...state, survey: action.survey };
     case 'runFetched':

@@ -5,8 +5,9 @@ import { realFailures } from '../diagnosis/verdict.ts';
 import type { JoinedTask } from '../store/joined.ts';
 import type { Run } from '../store/run.ts';
 import type { Spot, Task } from '../store/task.ts';
+import { isSameList } from '../util/memo.ts';
 import { hasInserted } from './document/document.ts';
-import type { RunState, State, Survey } from './state.ts';
+import type { Listing, RunState, State, Survey, View } from './state.ts';
 
 // Small questions about the state that both the reducers and the screen ask.
 
@@ -35,6 +36,13 @@ export function surveyOf({ survey, run, filter }: RunState, subject: Subject): S
   const isOfThisRun = survey?.run === run || subject.kind === 'history';
   return survey?.subject === subject && isOfThisRun && survey.filter === filter ? survey : null;
 }
+
+export const listingKey = ({ run, filter }: RunState, view: View): unknown[] =>
+  view.name === 'comparison' ? [view.before, view.after, filter] : [view.name, run, filter];
+
+/** What is known of a table's rows, for the run and the filters that are on the screen. */
+export const listingOf = (state: RunState, view: View): Listing | null =>
+  state.listing && isSameList(state.listing.key, listingKey(state, view)) ? state.listing : null;
 
 /** Whether the result pane has the place of a failure in it. */
 export const showsSource = ({ result }: State): boolean => hasInserted(result.document);

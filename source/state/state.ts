@@ -1,4 +1,6 @@
 import type { FileChange } from '../analysis/changes/changes.ts';
+import type { Change } from '../analysis/comparison.ts';
+import type { FailureGroup } from '../analysis/failure-groups.ts';
 import type { FieldTable } from '../analysis/field/tables.ts';
 import type { Filter } from '../analysis/filter.ts';
 import type { History } from '../analysis/history/model.ts';
@@ -6,6 +8,7 @@ import type { NameMatch } from '../analysis/name-search.ts';
 import type { Hit } from '../analysis/output-search.ts';
 import type { ResultGroup } from '../analysis/similar-results.ts';
 import type { Subject } from '../analysis/subject.ts';
+import type { WarningGroup } from '../analysis/warnings.ts';
 import type { Playbook } from '../diagnosis/project/find-playbook.ts';
 import type { Locatable, Place } from '../diagnosis/project/places.ts';
 import type { Project } from '../diagnosis/project/project.ts';
@@ -121,6 +124,18 @@ export interface Survey {
   problem?: string;
 }
 
+/** The rows of a table that can be long, which a job works out. Unlike a survey it needs no bodies, nor the whole input. */
+export interface Listing {
+  /** What the rows are of. */
+  key: readonly unknown[];
+  /** That of the store when the work began. Null until there are rows. */
+  revision: number | null;
+  progress: number;
+  failures?: readonly FailureGroup[];
+  warnings?: readonly WarningGroup[];
+  changes?: readonly Change[];
+}
+
 export interface MenuView {
   kind: 'menu';
   name: 'statusMenu' | 'runMenu';
@@ -215,6 +230,8 @@ export interface State {
   closedTables: Partial<Record<TableName | Subject['kind'], PlainTableView | SurveyView>>;
   /** The latest that was asked for, which is kept while the user visits one of its results. */
   survey: Survey | null;
+  /** Likewise the latest. */
+  listing: Listing | null;
   /** What is being typed in the footer, to find in a document or the raw log. */
   findPrompt: string | null;
   matches: Matches | null;

@@ -1,24 +1,21 @@
 import type { ReactNode } from 'react';
 import {
   CHANGE_TITLES,
-  compareRuns,
   describeChange,
   taskOfChange,
   type Change,
   type ChangeKind,
 } from '../../analysis/comparison.ts';
 import { someHosts } from '../../analysis/host-names.ts';
-import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
-import type { Scope } from '../../analysis/scope.ts';
+import { nameOf } from '../../analysis/outcome-words.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
-import { scopeOf } from '../../state/selectors.ts';
 import type { ComparisonView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import type { Run } from '../../store/run.ts';
 import type { Spot } from '../../store/task.ts';
 import { plural } from '../../util/words.ts';
-import { useAnalysis } from '../hooks/use-analysis.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
+import { useListing } from '../hooks/use-listing.ts';
 import { shareRow } from '../parts/fit.ts';
 import { TaskName } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
@@ -36,26 +33,20 @@ const KINDS: Record<ChangeKind, TonedText> = {
 };
 const KIND_WIDTH = 15;
 
-const changesBetween = ({ filter }: Scope, before: Run, after: Run) => compareRuns(before, after, filter).changes;
-
 /** It worked yesterday: what is different? */
 export function Comparison({ view }: { view: ComparisonView }): ReactNode {
   const state = useExplorer();
   const { before, after } = view;
   const isFetched = !before.fetch && !after.fetch;
-  const changes = useAnalysis(changesBetween, before, after);
+  const { listing, empty } = useListing(view, 'No task differs between the two runs.');
   const describe = (run: Run) => `run ${state.store.numberOf(run)} (${statusOf(run)})`;
   return (
     <Table
       view={view}
       title={`Changes from ${describe(before)} to ${describe(after)}`}
-      rows={isFetched ? changes : []}
+      rows={listing?.changes ?? []}
       renderRow={(change, width) => <ChangeRow change={change} width={width} />}
-      empty={
-        isFetched
-          ? whyEmpty(scopeOf(state), 'No task differs between the two runs.')
-          : 'The runs have not been fetched yet.'
-      }
+      empty={isFetched ? empty : 'The runs have not been fetched yet.'}
       onOpen={(change) => {
         const spot = spotOf(change);
         return spot ? [{ type: 'goTo', spot }] : [];

@@ -1,8 +1,8 @@
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { lineOf } from '../../analysis/bodies.ts';
-import { groupFailures, type FailureGroup } from '../../analysis/failure-groups.ts';
+import type { FailureGroup } from '../../analysis/failure-groups.ts';
 import { shortHost } from '../../analysis/host-names.ts';
-import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
+import { nameOf } from '../../analysis/outcome-words.ts';
 import { headline, leadOf } from '../../diagnosis/cause/excerpt.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { hintForMessage, hintText } from '../../diagnosis/hints.ts';
@@ -10,15 +10,14 @@ import { adviceOnCommand, rerunCommand } from '../../diagnosis/rerun.ts';
 import { retryHosts } from '../../diagnosis/unfinished.ts';
 import type { Action, Target } from '../../state/actions.ts';
 import { hostsToRerun } from '../../state/fix.ts';
-import { scopeOf } from '../../state/selectors.ts';
 import type { RunState, TableView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import { isFailure } from '../../store/outcome.ts';
 import { hostLabel, type PrintedError, type Run } from '../../store/run.ts';
 import { splitRole, type Spot, type Task } from '../../store/task.ts';
 import { plural, someOf } from '../../util/words.ts';
-import { useAnalysis } from '../hooks/use-analysis.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
+import { useListing } from '../hooks/use-listing.ts';
 import { shareRow } from '../parts/fit.ts';
 import { foldMark, Status, STATUS_WIDTH, WithAside } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
@@ -31,23 +30,33 @@ type Row =
 
 const MARK_WIDTH = 2;
 
+function rowsOf(
+  errors: readonly PrintedError[],
+  groups: readonly FailureGroup[],
+  unfolded: ReadonlySet<number>,
+): Row[] {
+  const rows: Row[] = errors.map((error) => ({ kind: 'error', error }));
+  for (const group of groups) {
+    const isOpen = unfolded.has(group.first.entry);
+    rows.push({ kind: 'cause', group, isOpen });
+    if (isOpen) for (const spot of group.spots) rows.push({ kind: 'failure', group, spot });
+  }
+  return rows;
+}
+
 /** What broke? One row per cause, which unfolds into its hosts. */
 export function Failures({ view }: { view: TableView }): ReactNode {
   const state = useExplorer();
   const { run } = state;
-  const groups = useAnalysis(groupFailures);
+  const { listing, empty } = useListing(view, 'No task in this log failed.');
+  const groups = listing?.failures;
   const errors = fatalErrors(run);
-  const rows: Row[] = errors.map((error) => ({ kind: 'error', error }));
-  for (const group of groups) {
-    const isOpen = view.unfolded.has(group.first.entry);
-    rows.push({ kind: 'cause', group, isOpen });
-    if (isOpen) for (const spot of group.spots) rows.push({ kind: 'failure', group, spot });
-  }
+  const rows = useMemo(() => (groups ? rowsOf(errors, groups, view.unfolded) : []), [errors, groups, view.unfolded]);
   const headOf = (group: FailureGroup) => rows.findIndex((row) => row.kind === 'cause' && row.group === group);
   return (
     <Table
       view={view}
-      title={`Failures: ${plural(errors.length + groups.length, 'cause')}`}
+      title={groups ? `Failures: ${plural(errors.length + groups.length, 'cause')}` : 'Failures'}
       rows={rows}
       renderRow={(row, width) =>
         row.kind === 'failure' ? (
@@ -56,7 +65,7 @@ export function Failures({ view }: { view: TableView }): ReactNode {
           <CauseRow run={run} row={row} width={width} />
         )
       }
-      empty={whyEmpty(scopeOf(state), 'No task in this log failed.')}
+      empty={empty}
       onOpen={onOpen}
       targetOf={(row) => targetOf(run, row)}
       foldOf={(row) => (row.kind === 'error' ? null : { id: row.group.first.entry, head: headOf(row.group) })}
@@ -64,9 +73,9 @@ export function Failures({ view }: { view: TableView }): ReactNode {
       notesOf={(row) => notesOf(state, row)}
       detailShare={0.5}
       hints={[
-        groups.length > 0 && ['toggle', 'hosts'],
+        Boolean(groups?.length) && ['toggle', 'hosts'],
         rows.length > 0 && ['edit', 'edit'],
-        groups.length > 0 && ['copyCommand', 'copy the command'],
+        Boolean(groups?.length) && ['copyCommand', 'copy the command'],
       ]}
     />
   );

@@ -1,14 +1,13 @@
 import type { ReactNode } from 'react';
-import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
-import { groupWarnings, type WarningGroup } from '../../analysis/warnings.ts';
+import { nameOf } from '../../analysis/outcome-words.ts';
+import type { WarningGroup } from '../../analysis/warnings.ts';
 import { hintForMessage, hintText } from '../../diagnosis/hints.ts';
 import type { Target } from '../../state/actions.ts';
-import { scopeOf } from '../../state/selectors.ts';
 import type { TableView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import { plural, someOf } from '../../util/words.ts';
-import { useAnalysis } from '../hooks/use-analysis.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
+import { useListing } from '../hooks/use-listing.ts';
 import { Span } from '../parts/span.tsx';
 import { copyOf, Table } from '../parts/table.tsx';
 
@@ -20,7 +19,8 @@ const NONE_SO_FAR = 'The results that are fetched have no warnings. The others m
 /** What did it warn about? */
 export function Warnings({ view }: { view: TableView }): ReactNode {
   const state = useExplorer();
-  const groups = useAnalysis(groupWarnings);
+  const { listing, empty } = useListing(view, NO_WARNINGS);
+  const groups = listing?.warnings ?? [];
   const unfetched = state.run.unfetchedBodies > 0 && `${plural(state.run.unfetchedBodies, 'result')} not fetched`;
   const targetOf = (group: WarningGroup): Target => ({
     copy: copyOf(detailsOf(group)),
@@ -30,10 +30,10 @@ export function Warnings({ view }: { view: TableView }): ReactNode {
   return (
     <Table
       view={view}
-      title={`Warnings: ${groups.length}${unfetched ? ` so far, with ${unfetched}` : ''}`}
+      title={listing ? `Warnings: ${groups.length}${unfetched ? ` so far, with ${unfetched}` : ''}` : 'Warnings'}
       rows={groups}
       renderRow={(group, width) => <WarningRow group={group} width={width} />}
-      empty={unfetched ? NONE_SO_FAR : whyEmpty(scopeOf(state), NO_WARNINGS)}
+      empty={listing && unfetched ? NONE_SO_FAR : empty}
       onOpen={(group) => {
         const target = targetOf(group);
         return [target.spot ? { type: 'goTo', spot: target.spot } : { type: 'openRawLog', target }];
