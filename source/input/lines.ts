@@ -1,14 +1,17 @@
-import { isAscii } from 'node:buffer';
 import { lastAtMost } from '../util/bisect.ts';
 import { LIMITS, megabytes, Refusal } from '../util/limits.ts';
 import type { LogBlock, RawLog } from '../store/source.ts';
 import { memoryBytes, type Bytes } from './bytes.ts';
+import { Chunk } from './chunk.ts';
 
 const NEWLINE = 10;
 const BLOCK_BYTES = 100_000;
 
 /** `start` and `end` are byte offsets, and leave out the newline. */
 export type LineListener = (text: string, number: number, start: number, end: number) => void;
+
+/** Is offered a line before it is decoded, and returns whether it took it. `from` and `to` are offsets in the chunk. */
+export type LineSkimmer = (chunk: Chunk, from: number, to: number, number: number) => boolean;
 
 /** Cuts chunks into lines, wherever the chunks are cut, and remembers enough to find any line again. */
 export class Lines implements RawLog {
@@ -22,6 +25,7 @@ export class Lines implements RawLog {
   constructor(
     private readonly bytes: Bytes,
     private listener: LineListener = () => {},
+    private skim: LineSkimmer = () => false,
   ) {}
 
   static of(text: string): Lines {
@@ -50,6 +54,7 @@ export class Lines implements RawLog {
     if (this.unfinishedBytes > 0) this.emitHeld(0);
     // The lines live as long as their runs do, and must not keep the reader and its last chunk alive.
     this.listener = () => {};
+    this.skim = () => false;
   }
 
   get blockCount(): number {
@@ -78,31 +83,30 @@ export class Lines implements RawLog {
     const line = Buffer.concat(this.unfinished);
     this.unfinished = [];
     this.unfinishedBytes = 0;
-    this.emit(line.toString(), line.length, newlineBytes);
+    const start = this.size;
+    this.count(line.length + newlineBytes);
+    this.listener(line.toString(), this.lineCount, start, start + line.length);
   }
 
   private split(whole: Buffer): void {
-    // In ASCII a character's index is its byte's, so one decoding serves the whole chunk.
-    if (isAscii(whole)) {
-      const text = whole.toString('latin1');
-      for (let start = 0, end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
-        this.emit(text.slice(start, end), end - start, 1);
+    const chunk = new Chunk(whole, this.size);
+    for (let from = 0; from < whole.length;) {
+      const to = chunk.find(NEWLINE, from);
+      this.count(to + 1 - from);
+      if (!this.skim(chunk, from, to, this.lineCount)) {
+        this.listener(chunk.text(from, to), this.lineCount, chunk.offset + from, chunk.offset + to);
       }
-    } else {
-      for (let start = 0, end; (end = whole.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
-        this.emit(whole.toString('utf8', start, end), end - start, 1);
-      }
+      from = to + 1;
     }
   }
 
-  private emit(text: string, length: number, newlineBytes: number): void {
+  private count(lineBytes: number): void {
     const start = this.size;
-    this.size += length + newlineBytes;
+    this.size += lineBytes;
     this.lineCount++;
     if (start >= this.nextBlockAt) {
       this.blocks.push({ firstLine: this.lineCount, start });
       this.nextBlockAt = start + BLOCK_BYTES;
     }
-    this.listener(text, this.lineCount, start, start + length);
   }
 }

@@ -50,10 +50,13 @@ export class Clock {
 
   constructor(private readonly run: Run) {}
 
+  get needsDate(): boolean {
+    return this.run.plays.at(-1)?.started === null;
+  }
+
   /** The first date that a play shows is its start. */
   date(text: string): void {
-    const play = this.run.plays.at(-1);
-    if (play?.started === null) play.noteStart(dateOf(text));
+    if (this.needsDate) this.run.plays.at(-1)?.noteStart(dateOf(text));
   }
 
   stamp(previous: number, total: number, current: Task | null): void {

@@ -9,7 +9,7 @@ const seconds = (hours = '', minutes = '', rest = '') => Number(hours) * 3600 + 
 
 const RETRY = /^FAILED - RETRYING: (?:\[([^\]]+)\]: )?(?:(?:TASK|HANDLER): )?(.*) \((\d+) retries left\)\./;
 
-function parseRetry(text: string): Message | undefined {
+export function parseRetry(text: string): Message | undefined {
   if (!text.startsWith('FAILED - ')) return undefined;
   // A name can hold what looks like the count, so the last count before any result is taken.
   const match = RETRY.exec(text.slice(0, 2000).split('Result was:', 1)[0] ?? '');

@@ -16,6 +16,9 @@ export interface Line {
   place: 'first' | 'later' | 'unknown';
 }
 
+/** All that the writer of a run needs to know of a line. */
+export type LinePosition = Pick<Line, 'number' | 'prefix'>;
+
 /** A line that comes from somewhere other than a log. */
 export function bareLine(text: string): Line {
   return { text, prefix: '', number: 0, start: 0, end: 0, wrapper: BARE, repairs: 0, place: 'unknown' };

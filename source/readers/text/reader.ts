@@ -13,6 +13,7 @@ import { classify } from './grammar.ts';
 import type { Line } from './line.ts';
 import { parseLogPathPrefix } from './log-path.ts';
 import type { Message } from './messages.ts';
+import { QuickPath } from './quick/quick-path.ts';
 import { findQuotedRuns } from './quoted-runs.ts';
 import { cleanLine, REPAIRS_OF_DIALECTS, suggestRepairs, type Repairs } from './repairs.ts';
 import type { Place } from './run-sequence.ts';
@@ -58,6 +59,7 @@ export class TextReader {
   private active: Stream;
   private readonly unflushed = new Set<Stream>();
   private readonly translators = new Translators<Owner>((owner) => this.coreFor(owner));
+  private readonly quickPath: QuickPath;
   private repairs: Repairs = 0;
 
   constructor(
@@ -65,8 +67,13 @@ export class TextReader {
     store: Store,
     offerJson: (json: FoundJson, source: Source) => Place | boolean,
   ) {
-    this.lines = new Lines(input.bytes, (text, number, start, end) => this.read(text, number, start, end));
+    this.lines = new Lines(
+      input.bytes,
+      (text, number, start, end) => this.read(text, number, start, end),
+      (chunk, from, to, number) => this.quickPath.read(chunk, from, to, number),
+    );
     const source = new TextSource(input.name, this.lines, input.bytes, this.wrappers, Boolean(input.hasDerivedLines));
+    this.quickPath = new QuickPath(source, this.wrappers);
     this.destination = {
       store,
       source,
@@ -106,6 +113,7 @@ export class TextReader {
   }
 
   private read(raw: string, number: number, start: number, end: number): void {
+    this.quickPath.close();
     if (this.translators.isAnyAtWork && raw.includes('\u00a0')) this.repairs |= REPAIRS_OF_DIALECTS;
     const text = cleanLine(raw, this.repairs);
     this.readClean(raw, text, number, start, end);
@@ -167,6 +175,7 @@ export class TextReader {
     if (!message) return afterStars === '';
     if (message.kind === 'banner' && message.title === 'task') this.translators.end(owner);
     this.deliver(message, line, stream);
+    if (this.repairs === 0 && !this.translators.isAnyAtWork) this.quickPath.openAfter(message, line, stream);
     return this.taken(line);
   }
 

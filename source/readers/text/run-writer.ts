@@ -6,7 +6,7 @@ import type { Spot, Task } from '../../store/task.ts';
 import { Clock } from './clock.ts';
 import { FreeStrategy } from './free-strategy.ts';
 import type { HeldOutput } from './held-output.ts';
-import type { Line } from './line.ts';
+import type { LinePosition } from './line.ts';
 
 /** A free play of a fleet has a banner for most results, too many to keep until the play ends. */
 const BANNERS_BETWEEN_MERGES = 5000;
@@ -44,7 +44,7 @@ export class RunWriter {
     this.clock = new Clock(run);
   }
 
-  startPlay(name: string | null, line: Line): Play {
+  startPlay(name: string | null, line: LinePosition): Play {
     this.endPlay();
     this.play = this.run.addPlay(name, line.number);
     this.strategy = new FreeStrategy(this.play);
@@ -62,11 +62,11 @@ export class RunWriter {
   }
 
   /** NO MORE HOSTS LEFT. */
-  abortPlay(line: Line): void {
+  abortPlay(line: LinePosition): void {
     (this.play ?? this.startPlay(null, line)).update({ wasAborted: true });
   }
 
-  startTask(name: string | null, isHandler: boolean, line: Line): Task {
+  startTask(name: string | null, isHandler: boolean, line: LinePosition): Task {
     const play = this.play ?? this.startPlay(null, line);
     this.endTask();
     if (++this.banners % BANNERS_BETWEEN_MERGES === 0) this.strategy?.mergeSoFar();
@@ -78,10 +78,14 @@ export class RunWriter {
   }
 
   /** A result, an item (`label` is not null), or the closing line of a loop. */
-  addResult(hostName: string, status: Status, label: string | null, line: Line): Spot {
+  addResult(hostName: string, status: Status, label: string | null, line: LinePosition): Spot {
+    return this.addResultOf(this.run.hosts.idOf(hostName), status, label, line);
+  }
+
+  /** The same for a host whose id is known. */
+  addResultOf(host: number, status: Status, label: string | null, line: LinePosition): Spot {
     const { entries } = this.run;
     const task = this.task ?? this.startTaskWithoutBanner(line);
-    const host = this.run.hosts.idOf(hostName);
     if (task.firstResult === 0) this.clock.firstResult(task, status === 'skipped', line.prefix);
     this.clock.result(line.prefix);
     if (status === 'ok' || status === 'changed') this.hasRealResults = true;
@@ -108,11 +112,11 @@ export class RunWriter {
   }
 
   /** An ad-hoc command has no banners, so a host that answers again starts another task. */
-  startTaskIfAnswered(hostName: string, line: Line): void {
+  startTaskIfAnswered(hostName: string, line: LinePosition): void {
     if (this.task && this.resultIn(this.task, this.run.hosts.idOf(hostName))) this.startTask(null, false, line);
   }
 
-  addIncluded(file: string, hostNames: string[], line: Line): void {
+  addIncluded(file: string, hostNames: string[], line: LinePosition): void {
     const { entries } = this.run;
     const hosts = hostNames.map((name) => this.run.hosts.idOf(name));
     const task = this.taskOfInclude(hosts, line);
@@ -169,7 +173,7 @@ export class RunWriter {
   }
 
   /** A late banner is not printed again when the next serial batch's first visible task is the last one's. */
-  private startTaskWithoutBanner(line: Line): Task {
+  private startTaskWithoutBanner(line: LinePosition): Task {
     const batch = this.run.plays.at(-2);
     const last = batch && batch.name === this.play?.name ? batch.tasks.at(-1) : undefined;
     return this.startTask(last?.name ?? null, last?.isHandler ?? false, line);
@@ -182,7 +186,7 @@ export class RunWriter {
   }
 
   /** Under the free strategy an include's line can stand under another task, after its own banner or with none. */
-  private taskOfInclude(hosts: number[], line: Line): Task {
+  private taskOfInclude(hosts: number[], line: LinePosition): Task {
     const { task, play } = this;
     const hasAnswered = (host: number) => {
       const result = task ? this.resultIn(task, host) : 0;

@@ -43,11 +43,12 @@ export interface StreamDestination extends Destination {
 /** The messages of one process, in order. */
 export class Stream {
   readonly runs: RunSequence;
+  /** The quick path sets this too, for the lines that it takes. */
+  isAfterBanner = false;
   private readonly results: ResultReader;
   private block: Block | undefined;
   private blockStart: Line | undefined;
   private blockHasPrefixes = false;
-  private isAfterBanner = false;
   private lineAfterRawOutput = 0;
   private otherOutput: Handle = 0;
   /** Other output from a rule of dashes on, which may be the message of the failure below it. */
@@ -110,6 +111,11 @@ export class Stream {
       this.blockStart = line;
       this.blockHasPrefixes = false;
     }
+  }
+
+  /** Whether the latest message may have more lines. */
+  get isInMessage(): boolean {
+    return this.block !== undefined;
   }
 
   /** A line that is not understood stays with the task above it. */

@@ -7,7 +7,7 @@ import { parseLogPathPrefix } from './log-path.ts';
 import type { BodyForm } from './messages.ts';
 import { parseBody } from './parse-body.ts';
 import { cleanLine } from './repairs.ts';
-import type { Wrappers } from './wrapper.ts';
+import type { Wrapper, Wrappers } from './wrapper.ts';
 
 /** In place of a body's column: the lines are plain text. */
 const NOT_A_BODY = 0;
@@ -37,12 +37,19 @@ export class TextSource implements Source {
 
   /** A handle on `line` as text, or on the `body` that the line ends with. */
   keep(line: Line, body?: string): Handle {
-    const handle = ++this.count;
-    this.starts.set(handle, line.start);
-    this.ends.set(handle, line.end);
-    this.columns.set(handle, body === undefined ? NOT_A_BODY : line.text.length - body.length + 1);
-    this.wrapperIds.set(handle, line.wrapper.id);
+    const column = body === undefined ? null : line.text.length - body.length;
+    const handle = this.keepRange(line.start, line.end, column, line.wrapper);
     this.repairs.set(handle, line.repairs);
+    return handle;
+  }
+
+  /** The same for a line that needs no repairs. `column` is where its body starts in its text, if it has one. */
+  keepRange(start: number, end: number, column: number | null, wrapper: Wrapper): Handle {
+    const handle = ++this.count;
+    this.starts.set(handle, start);
+    this.ends.set(handle, end);
+    this.columns.set(handle, column === null ? NOT_A_BODY : column + 1);
+    this.wrapperIds.set(handle, wrapper.id);
     return handle;
   }
 

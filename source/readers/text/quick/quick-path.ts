@@ -1,0 +1,189 @@
+import { Chunk } from '../../../input/chunk.ts';
+import { isFailure, type Status } from '../../../store/outcome.ts';
+import { UNKNOWN_HOST } from '../../../store/run.ts';
+import { isWhole } from '../body-blocks.ts';
+import { parseRetry } from '../grammar.ts';
+import type { Line } from '../line.ts';
+import type { Message } from '../messages.ts';
+import { splitItem } from '../result-line.ts';
+import type { RunWriter } from '../run-writer.ts';
+import type { Stream } from '../stream.ts';
+import type { TextSource } from '../text-source.ts';
+import type { Wrappers } from '../wrapper.ts';
+import { byteOf, STAR } from './bytes.ts';
+import { afterColour, endOfText, Escapes } from './colour.ts';
+import { KnownHosts } from './known-hosts.ts';
+import { Prefix } from './prefix.ts';
+import { stampAt } from './stamp.ts';
+
+interface Opening {
+  bytes: Chunk;
+  kind: Status | 'task' | 'retry' | 'stamp';
+}
+
+const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
+
+const OPENINGS: Opening[] = [
+  { bytes: Chunk.of('ok: ['), kind: 'ok' },
+  { bytes: Chunk.of('changed: ['), kind: 'changed' },
+  { bytes: Chunk.of('skipping: ['), kind: 'skipped' },
+  { bytes: Chunk.of('TASK ['), kind: 'task' },
+  { bytes: Chunk.of('FAILED - RETRYING: '), kind: 'retry' },
+  ...WEEKDAYS.map((day): Opening => ({ bytes: Chunk.of(`${day} `), kind: 'stamp' })),
+];
+const BY_FIRST_BYTE = Array.from({ length: 256 }, (_, byte) => OPENINGS.filter(({ bytes }) => bytes.bytes[0] === byte));
+
+function openingAt(chunk: Chunk, at: number): Opening | undefined {
+  for (const opening of BY_FIRST_BYTE[chunk.bytes[at] ?? 0] ?? []) if (chunk.has(opening.bytes, at)) return opening;
+  return undefined;
+}
+
+const BEFORE_BODY = Chunk.of('] => {');
+const BEFORE_ITEM = Chunk.of('] => (item=');
+const BEFORE_STARS = Chunk.of('] *');
+const CLOSING_BRACKET = byteOf(']');
+const CLOSING_BRACE = byteOf('}');
+const MOST_BANNER_BYTES = 1000;
+
+/** Whether a message leaves its stream in a task, with no earlier line that still waits for a result or a run. */
+function settlesStream(message: Message): boolean {
+  if (message.kind === 'result')
+    return message.rest === '' && message.host !== UNKNOWN_HOST && !isFailure(message.status);
+  return message.kind === 'banner' && message.rest === '' && (message.title === 'task' || message.title === 'handler');
+}
+
+/** These leave a settled stream settled. */
+const HARMLESS = new Set<Message['kind']>(['stamp', 'retry', 'included']);
+
+/**
+ * Reads the commonest lines from their bytes, and writes them straight to the open run: task banners, profile_tasks'
+ * stamps, retries, blank lines, and results that are no failures and end on their own line. It turns down a line that
+ * it is not sure of, and the general path reads that. Both must give the same store.
+ */
+export class QuickPath {
+  /** Set only while nothing in the stream waits for more lines. */
+  private stream: Stream | null = null;
+  private streamBefore: Stream | null = null;
+  private hosts: KnownHosts | undefined;
+  private readonly prefix = new Prefix();
+  private readonly escapes = new Escapes();
+  /** The line that is being read. One object serves for all of them, since there can be millions. */
+  private readonly line = { number: 0, prefix: '', start: 0, end: 0 };
+
+  constructor(
+    private readonly source: TextSource,
+    private readonly wrappers: Wrappers,
+  ) {}
+
+  /** The general path is about to read a line. */
+  close(): void {
+    this.streamBefore = this.stream;
+    this.stream = null;
+  }
+
+  /** The general path has read a message. After some, the lines that have the same prefix can be read here. */
+  openAfter(message: Message, line: Line, stream: Stream): void {
+    const isSameProcess = stream === this.streamBefore && line.wrapper === this.prefix.wrapper;
+    const isSettled = settlesStream(message) || (isSameProcess && HARMLESS.has(message.kind));
+    if (!isSettled || stream.isInMessage) return;
+    this.stream = stream;
+    this.prefix.takeFrom(line);
+  }
+
+  /** Returns whether it took the line. */
+  read(chunk: Chunk, from: number, to: number, number: number): boolean {
+    const { stream, prefix, line } = this;
+    const writer = stream?.runs.writer;
+    if (!stream || !writer || !prefix.starts(chunk, from)) return false;
+    const start = afterColour(chunk, from + prefix.byteLength);
+    const end = endOfText(chunk, start, to);
+    // With no prefix on it, a blank line may be part of what another job is printing.
+    if (start === end) return prefix.byteLength > 0 || this.wrappers.recent.length === 1;
+
+    const opening = openingAt(chunk, start);
+    if (!opening || this.escapes.hasAny(chunk, start, end)) return false;
+    line.number = number;
+    line.prefix = prefix.text;
+    line.start = chunk.offset + from;
+    line.end = chunk.offset + to;
+    const isTaken = this.write(writer, opening, chunk, start, end);
+    if (isTaken) stream.isAfterBanner = opening.kind === 'task';
+    return isTaken;
+  }
+
+  /** From `start` to `end` is the line's text, without its prefix and colour. */
+  private write(writer: RunWriter, { kind, bytes }: Opening, chunk: Chunk, start: number, end: number): boolean {
+    if (kind === 'task') return this.task(writer, chunk, start + bytes.length, end);
+    if (kind === 'stamp') return this.stamp(writer, chunk, start, end);
+    if (kind === 'retry') return this.retry(writer, chunk.text(start, end));
+    return this.result(writer, kind, chunk, start, start + bytes.length, end);
+  }
+
+  private task(writer: RunWriter, chunk: Chunk, nameStart: number, end: number): boolean {
+    let stars = end;
+    while (chunk.bytes[stars - 1] === STAR) stars--;
+    const nameEnd = stars + 1 - BEFORE_STARS.length;
+    if (end - nameStart > MOST_BANNER_BYTES || !chunk.has(BEFORE_STARS, nameEnd)) return false;
+    const name = chunk.text(nameStart, nameEnd);
+    if (name.endsWith('[CHECK MODE')) return false;
+    writer.startTask(name, false, this.line);
+    return true;
+  }
+
+  private stamp(writer: RunWriter, chunk: Chunk, start: number, end: number): boolean {
+    const stamp = stampAt(chunk, start, end);
+    if (!stamp) return false;
+    if (writer.clock.needsDate) writer.clock.date(chunk.text(start, end));
+    writer.clock.stamp(stamp.previous, stamp.total, writer.task);
+    return true;
+  }
+
+  private retry(writer: RunWriter, text: string): boolean {
+    const retry = parseRetry(text);
+    if (retry?.kind !== 'retry') return false;
+    writer.addRetry(retry.host, retry.task, retry.left);
+    return true;
+  }
+
+  private result(
+    writer: RunWriter,
+    status: Status,
+    chunk: Chunk,
+    start: number,
+    hostStart: number,
+    end: number,
+  ): boolean {
+    const { line } = this;
+    const hostEnd = chunk.find(CLOSING_BRACKET, hostStart);
+    if (hostEnd === hostStart || hostEnd >= end) return false;
+
+    let label: string | null = null;
+    /** From the closing bracket, in characters. */
+    let toBody = 0;
+    if (hostEnd === end - 1) toBody = 0;
+    else if (chunk.has(BEFORE_BODY, hostEnd)) {
+      if (chunk.bytes[end - 1] !== CLOSING_BRACE || end === hostEnd + BEFORE_BODY.length + 1) return false;
+      toBody = BEFORE_BODY.length - 1;
+    } else if (chunk.has(BEFORE_ITEM, hostEnd)) {
+      const text = chunk.text(hostEnd + BEFORE_ITEM.length, end);
+      const item = splitItem(text, status);
+      if (!item || (item.body !== null && !isWhole(item.body))) return false;
+      label = item.label;
+      if (item.body !== null) toBody = BEFORE_ITEM.length + text.length - item.body.length;
+    } else return false;
+
+    const host = this.hostsOf(writer).at(chunk, hostStart, hostEnd);
+    const { task, entry } = writer.addResultOf(host.id, status, label, line);
+    if (host.delegate !== null) task.setDelegate(entry, host.delegate);
+    if (toBody > 0) {
+      const column = hostStart - start + host.characters + toBody;
+      task.setBody(entry, this.source.keepRange(line.start, line.end, column, this.prefix.wrapper));
+    }
+    return true;
+  }
+
+  private hostsOf({ run }: RunWriter): KnownHosts {
+    if (this.hosts?.names !== run.hosts) this.hosts = new KnownHosts(run.hosts);
+    return this.hosts;
+  }
+}
