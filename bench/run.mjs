@@ -7,9 +7,10 @@ import { parseArgs } from 'node:util';
 import { BUNDLE, PLAYBILL, quote } from '../test/support/pty.mjs';
 import { auditLog, reviewLog, yearOfLogs } from './fleet-inputs.ts';
 import { growth } from './growth/growth.ts';
-import { fleetLog, namesLog, repeatedLog, verboseLog } from './inputs.mjs';
+import { fleetLog, namesLog, repeatedLog } from './inputs.mjs';
 import * as measure from './measure.mjs';
 import { SOUGHT, writeFailure, writeProject } from './project.ts';
+import { verboseLog } from './verbose-input.ts';
 
 const { values, positionals } = parseArgs({
   options: { only: { type: 'string', default: '' } },
@@ -69,7 +70,7 @@ async function realLog() {
   report('heap growth over 5,000 keys', await measure.heapGrowth(sample, 5000), 'MB', 30);
 }
 
-async function largeLog(make, mostMegabytes) {
+async function largeLog(make, mostTimesLnav, mostMegabytes) {
   const [path, tenth] = [make(join(folder, 'whole.log'), 1), make(join(folder, 'tenth.log'), 0.1)];
   console.log(`  ${(statSync(path).size / 1e6).toFixed(0)} MB`);
   const [node, first, firstOfTenth, firstKey] = await measure.sideBySide(
@@ -91,7 +92,7 @@ async function largeLog(make, mostMegabytes) {
     [() => measure.timeSummary(path), () => measure.timeSummary(tenth), timeLnav, timeLess],
     5,
   );
-  if (theirs) report('--summary', ours / theirs, 'x lnav', 2, against(ours, theirs));
+  if (theirs) report('--summary', ours / theirs, 'x lnav', mostTimesLnav, against(ours, theirs));
   else console.log(`  --summary took ${ours.toFixed(0)} ms; lnav was not found, and LNAV can name it`);
   if (less) report('--summary', ours / less, 'x less -N +G', undefined, against(ours, less));
   report('time for ten times the input', ours / oursOfTenth, 'x', 11);
@@ -201,12 +202,12 @@ async function heap() {
 const timesToFill = Math.round(200e6 / statSync(sample).size / 10) * 10 || 10;
 const SECTIONS = {
   [`real log (${sample})`]: realLog,
-  'verbose log': () => largeLog(verboseLog, 200),
+  'verbose log': () => largeLog(verboseLog, 2, 200),
   ...(positionals.length > 0 && {
     [`real log, repeated ${timesToFill} times`]: () =>
-      largeLog((path, scale) => repeatedLog(path, sample, timesToFill * scale), 200),
+      largeLog((path, scale) => repeatedLog(path, sample, timesToFill * scale), 2, 200),
   }),
-  'fleet log': () => largeLog(fleetLog, 300),
+  'fleet log': () => largeLog(fleetLog, 1.5, 300),
   '20,000 task names': manyNames,
   'a task among 2,000 YAML files': project,
   'changes of 20 files on 1,000 hosts': () => survey(reviewLog(join(folder, 'review.log')), 'D', 'hosts differ', 2),
