@@ -13,6 +13,7 @@ const SECRETS = [
   String.raw`token: "a\"b hunter2x"`,
   '{"db_password": "y hunter2x"}',
   String.raw`{\"api_key\": \"hunter2x\"}`,
+  'masterauth: hunter2x',
   "{u'token': u'hunter2x'}",
   'PGPASSWORD=hunter2x psql',
   'export AWS_SECRET_ACCESS_KEY=ab/hunter2x+c',

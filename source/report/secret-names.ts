@@ -28,7 +28,11 @@ const ORDINARY_WORDS = set(
 /** `password` is for names that nothing but a secret follows; a `secret` name also turns up in sentences. */
 export type SecretKind = 'password' | 'secret';
 
+/** Each name that may hold a secret has one of these in it. Starting from them keeps a search quick. */
+export const STEM = /pass|pw|psk|secret|token|key|credential|masterauth/gi;
+
 export function kindOfName(name: string): SecretKind | null {
+  if (name.search(STEM) < 0) return null;
   const words = name
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()

@@ -1,5 +1,5 @@
 import { isObject, type Json } from '../util/json-value.ts';
-import { isOrdinaryWord, isPlaceholder, kindOfName, type SecretKind } from './secret-names.ts';
+import { isOrdinaryWord, isPlaceholder, kindOfName, STEM, type SecretKind } from './secret-names.ts';
 
 /** Where a secret stands in a text. */
 export interface Range {
@@ -11,8 +11,6 @@ export interface Range {
 const QUOTED = String.raw`\\"(?:[^"\\\n]|\\\\\\"|\\[^"\n]){0,4000}\\"|"(?:[^"\\\n]|\\.){0,4000}"|'(?:[^'\\\n]|\\.|''){0,4000}'`;
 const VALUE = new RegExp(String.raw`(?:[ub]?(${QUOTED})|(?:[^\s\\]|\\(?![nr"]))+)`, 'y');
 
-/** Each name that may hold a secret has one of these in it. Starting from them keeps the search quick. */
-const STEM = /pass|pw|psk|secret|token|key|credential/gi;
 const NAME_CHARACTER = /[\w.-]/;
 
 /** Between a name and its value: `: `, `=`, ` => `, or for an option a space or the comma of a list. */
@@ -50,6 +48,13 @@ const LEAD_INS = [
 function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
   pattern.lastIndex = index;
   return pattern.exec(text);
+}
+
+/** `matchAll` copies its pattern first, which on a short text takes longer than the search. */
+function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches = [];
+  for (let match = matchAt(pattern, text, 0); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
 }
 
 function rangeOfGroup(match: RegExpExecArray | null, group: number): Range | null {
@@ -107,7 +112,7 @@ function secretAfterName(text: string, start: number, end: number, kind: SecretK
 
 function* namedSecrets(text: string): Generator<Range> {
   let end = 0;
-  for (const { index } of text.matchAll(STEM)) {
+  for (const { index } of matchesOf(STEM, text)) {
     if (index < end) continue;
     let start = index;
     while (start > index - 80 && NAME_CHARACTER.test(text[start - 1] ?? '')) start--;
@@ -122,13 +127,14 @@ function* namedSecrets(text: string): Generator<Range> {
 
 /** The likely secrets in a text. They may overlap. */
 export function findSecrets(text: string): Range[] {
-  const shaped = SHAPES.flatMap((shape) => [...text.matchAll(shape)].map((match) => rangeOfGroup(match, 1)));
-  const led = LEAD_INS.flatMap((leadIn) =>
-    [...text.matchAll(leadIn)].map((match) => valueAt(text, match.index + match[0].length)),
-  );
+  const shaped = [];
+  for (const shape of SHAPES) for (const match of matchesOf(shape, text)) shaped.push(rangeOfGroup(match, 1));
+  for (const leadIn of LEAD_INS) {
+    for (const match of matchesOf(leadIn, text)) shaped.push(valueAt(text, match.index + match[0].length));
+  }
   const isSecret = (range: Range | null): range is Range =>
     range !== null && !isPlaceholder(text.slice(range.start, range.end));
-  return [...namedSecrets(text), ...[...shaped, ...led].filter(isSecret)];
+  return [...namedSecrets(text), ...shaped.filter(isSecret)];
 }
 
 /** The likely secrets in a result: by key where there is one, and by shape within each text. */
