@@ -5,7 +5,6 @@ import { seeded } from '../scripts/random.ts';
 import { Chunk } from '../source/input/chunk.ts';
 import { KnownHosts } from '../source/readers/text/quick/known-hosts.ts';
 import { QuickPath } from '../source/readers/text/quick/quick-path.ts';
-import { Names } from '../source/store/names.ts';
 import { Refusal } from '../source/util/limits.ts';
 import { inputOf, jsonOf, row, storeOf } from './support/read.ts';
 import { SAMPLES } from './support/samples.ts';
@@ -167,10 +166,10 @@ test('a chunk finds a byte wherever it stands, beside bytes with the top bit set
 });
 
 test('two hosts with the same hash stay apart', () => {
-  const hosts = new KnownHosts(new Names());
-  const chunk = Object.assign(Chunk.of('web1web2'), { hash: () => 7 });
+  const hosts = new KnownHosts();
+  const chunk = Object.assign(Chunk.of('web1]web2]'), { hash: () => 7 });
   assert.deepEqual(
-    [0, 4, 0].map((from) => hosts.at(chunk, from, from + 4).id),
-    [0, 1, 0],
+    [0, 5, 5, 0].map((from) => hosts.at(chunk, from, chunk.length).name),
+    ['web1', 'web2', 'web2', 'web1'],
   );
 });

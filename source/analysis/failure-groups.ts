@@ -1,5 +1,6 @@
 import { groupBy } from '../util/group-by.ts';
 import { between, groupInSteps, mapInSteps, type Steps } from '../util/steps.ts';
+import { batchNumberOf } from '../store/joined.ts';
 import { SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Spot, Task } from '../store/task.ts';
 import { withoutIncidentals } from './normalise.ts';
@@ -38,13 +39,14 @@ export function* groupFailures(scope: Scope): Steps<FailureGroup[]> {
   const { run } = scope;
   const keyOf = (spot: Spot) =>
     `${run.entries.outcome(spot.entry)} ${causeKey(causeOf(spot), run.hostName(spot.entry))}`;
+  const inFirstBatch = (task: Task) => (batchNumberOf(task.play) === null ? task : (scope.joined(task)?.first ?? task));
   const groupOf = (spots: [Spot, ...Spot[]]): FailureGroup => ({
     outcome: run.entries.outcome(spots[0].entry),
     cause: causeOf(spots[0]),
     first: spots[0],
     spots,
     hosts: [...new Set(spots.map(({ entry }) => run.hostName(entry)))],
-    tasks: [...new Set(spots.map(({ task }) => scope.joined(task)?.first ?? task))],
+    tasks: [...new Set(spots.map(({ task }) => inFirstBatch(task)))],
   });
   const byCause = yield* between(0, 0.7, groupInSteps(scope.failures(), keyOf));
   const groups = yield* between(0.7, 1, mapInSteps([...byCause.values()], groupOf));

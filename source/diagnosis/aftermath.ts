@@ -17,8 +17,15 @@ export interface Aftermath {
 export const lastTasks = perRevision((run): (Task | undefined)[] => {
   const { entries } = run;
   const last: (Task | undefined)[] = run.hosts.all.map(() => undefined);
-  for (const task of run.tasks()) {
-    for (let result = task.firstResult; result; result = entries.next(result)) last[entries.host(result)] = task;
+  let missing = last.length;
+  // From the end, since most hosts are in the last few tasks.
+  for (const task of run.tasks().reverse()) {
+    for (let result = task.firstResult; result; result = entries.next(result)) {
+      if (last[entries.host(result)]) continue;
+      last[entries.host(result)] = task;
+      missing--;
+    }
+    if (missing === 0) break;
   }
   return last;
 });

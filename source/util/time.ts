@@ -15,9 +15,10 @@ function partsOf(text: string): (string | undefined)[] {
 /** The first whole date and time in a text, in ISO 8601. It has a zone only if the text has one. */
 export function isoTime(text: string | null): string | null {
   const [year, month, day, clock, fraction = '', zone = ''] = partsOf(text ?? '');
+  if (clock === undefined) return null;
   const offset = zone.replace('UTC', 'Z').replace(/^([+-]\d\d):?/, '$1:');
   const time = `${year}-${month}-${day}T${clock}${Number(fraction) > 0 ? `.${fraction}` : ''}${offset}`;
-  return clock === undefined || Number.isNaN(millisecondsOf(time)) ? null : time;
+  return Number.isNaN(millisecondsOf(time)) ? null : time;
 }
 
 /** A time with no zone is taken as UTC, which it is in every structured format. */

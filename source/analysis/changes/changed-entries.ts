@@ -19,18 +19,20 @@ export function changedEntries(entries: ReadonlyEntries, result: Entry): Entry[]
 /** How many tasks changed something, and on how many hosts. No body is loaded for it. */
 export function countChanges(scope: Scope): { tasks: number; hosts: number } {
   const { entries, hosts } = scope.run;
-  const hasChanged = new Uint8Array(hosts.all.length);
+  const changedHosts = new Set<number>();
   let tasks = 0;
   for (const { parts } of scope.tasks()) {
     let isChanging = false;
     for (const part of parts) {
       for (let result = part.firstResult; result; result = entries.next(result)) {
         if (!holdsChange(entries, result) || !scope.hasResult(result)) continue;
-        hasChanged[entries.host(result)] = 1;
+        changedHosts.add(entries.host(result));
         isChanging = true;
+        // Once every host has changed, one change tells all about a task.
+        if (changedHosts.size === hosts.all.length) break;
       }
     }
     if (isChanging) tasks++;
   }
-  return { tasks, hosts: hasChanged.reduce((sum, mark) => sum + mark, 0) };
+  return { tasks, hosts: changedHosts.size };
 }

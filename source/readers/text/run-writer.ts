@@ -88,7 +88,7 @@ export class RunWriter {
     const task = this.task ?? this.startTaskWithoutBanner(line);
     if (task.firstResult === 0) this.clock.firstResult(task, status === 'skipped', line.prefix);
     this.clock.result(line.prefix);
-    if (status === 'ok' || status === 'changed') this.hasRealResults = true;
+    this.hasRealResults ||= status === 'ok' || status === 'changed';
 
     let result = this.resultIn(task, host);
     const goesOn = result !== 0 && entries.has(result, label === null ? Flag.open : Flag.open | Flag.include);

@@ -1,4 +1,5 @@
 import { Chunk } from '../../../input/chunk.ts';
+import type { Names } from '../../../store/names.ts';
 import { isFailure, type Status } from '../../../store/outcome.ts';
 import { UNKNOWN_HOST } from '../../../store/run.ts';
 import { isWhole } from '../body-blocks.ts';
@@ -41,7 +42,6 @@ function openingAt(chunk: Chunk, at: number): Opening | undefined {
 const BEFORE_BODY = Chunk.of('] => {');
 const BEFORE_ITEM = Chunk.of('] => (item=');
 const BEFORE_STARS = Chunk.of('] *');
-const CLOSING_BRACKET = byteOf(']');
 const CLOSING_BRACE = byteOf('}');
 const MOST_BANNER_BYTES = 1000;
 
@@ -64,7 +64,9 @@ export class QuickPath {
   /** Set only while nothing in the stream waits for more lines. */
   private stream: Stream | null = null;
   private streamBefore: Stream | null = null;
-  private hosts: KnownHosts | undefined;
+  private hosts = new KnownHosts();
+  /** Those of the run that the ids in `hosts` are for. */
+  private names: Names | undefined;
   private readonly prefix = new Prefix();
   private readonly escapes = new Escapes();
   /** The line that is being read. One object serves for all of them, since there can be millions. */
@@ -154,8 +156,9 @@ export class QuickPath {
     end: number,
   ): boolean {
     const { line } = this;
-    const hostEnd = chunk.find(CLOSING_BRACKET, hostStart);
-    if (hostEnd === hostStart || hostEnd >= end) return false;
+    const host = this.hostsOf(writer).at(chunk, hostStart, end);
+    if (!host) return false;
+    const hostEnd = hostStart + host.bytes.length;
 
     let label: string | null = null;
     /** From the closing bracket, in characters. */
@@ -172,7 +175,7 @@ export class QuickPath {
       if (item.body !== null) toBody = BEFORE_ITEM.length + text.length - item.body.length;
     } else return false;
 
-    const host = this.hostsOf(writer).at(chunk, hostStart, hostEnd);
+    host.id ??= writer.run.hosts.idOf(host.name);
     const { task, entry } = writer.addResultOf(host.id, status, label, line);
     if (host.delegate !== null) task.setDelegate(entry, host.delegate);
     if (toBody > 0) {
@@ -183,7 +186,10 @@ export class QuickPath {
   }
 
   private hostsOf({ run }: RunWriter): KnownHosts {
-    if (this.hosts?.names !== run.hosts) this.hosts = new KnownHosts(run.hosts);
+    if (this.names !== run.hosts) {
+      this.names = run.hosts;
+      this.hosts = new KnownHosts();
+    }
     return this.hosts;
   }
 }
