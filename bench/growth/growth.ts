@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
+import { median } from '../../source/util/median.ts';
 import { grouped } from '../../source/util/words.ts';
 import type { Cost } from './clock.ts';
 import { DIMENSIONS, type Dimension } from './inputs.ts';
@@ -11,6 +12,7 @@ import type { Measures } from './probe.ts';
 
 type Report = (name: string, value: number, unit: string, most?: number, remark?: string) => void;
 
+const ROUNDS = 3;
 const MOST_GROWTH = 12;
 const MOST_WAIT_MILLISECONDS = 200;
 
@@ -44,25 +46,48 @@ function buildProbe(folder: string): string {
   return join(folder, 'probe.mjs');
 }
 
-/** The measures of a tenth of the size, and of the whole. */
-function measure(dimension: Dimension, parent: string): [Measures, Measures] {
+/** By round, the measures of a tenth of the size and of the whole. */
+function measure(dimension: Dimension, parent: string): [Measures, Measures][] {
   const folder = mkdtempSync(join(parent, 'growth-'));
   const [results, project] = [join(folder, 'results.json'), join(folder, 'project')];
   const [small, large] = [join(folder, 'small'), join(folder, 'large')];
   mkdirSync(project);
   dimension.write(small, dimension.size / 10);
   dimension.write(large, dimension.size);
-  const { status, stderr } = spawnSync(process.execPath, [buildProbe(folder), results, project, small, large], {
-    stdio: ['ignore', 'ignore', 'pipe'],
-    maxBuffer: Infinity,
+  const probe = buildProbe(folder);
+  const rounds = Array.from({ length: ROUNDS }, () => {
+    const { status, stderr } = spawnSync(process.execPath, [probe, results, project, small, large], {
+      stdio: ['ignore', 'ignore', 'pipe'],
+      maxBuffer: Infinity,
+    });
+    if (status !== 0) throw new Error(`the probe failed: ${stderr.toString().slice(-5000)}`);
+    return JSON.parse(readFileSync(results, 'utf8')) as [Measures, Measures];
   });
-  if (status !== 0) throw new Error(`the probe failed: ${stderr.toString().slice(-5000)}`);
-  const measures = JSON.parse(readFileSync(results, 'utf8')) as [Measures, Measures];
   rmSync(folder, { recursive: true });
-  return measures;
+  return rounds;
 }
 
-function reportGrowth([small, large]: [Measures, Measures], report: Report): void {
+/** Each figure's median, since one collection of garbage can double a short step. */
+function mediansOf(rounds: Measures[]): Measures {
+  const middle = (pick: (round: Measures) => number | undefined) =>
+    median(rounds.map((round) => pick(round) ?? 0)) ?? 0;
+  const cost = (pick: (round: Measures) => Cost | undefined): Cost => ({
+    cpu: middle((round) => pick(round)?.cpu),
+    pause: middle((round) => pick(round)?.pause),
+  });
+  const costs = (kind: 'keys' | 'reports') =>
+    Object.fromEntries(Object.keys(rounds[0]?.[kind] ?? {}).map((name) => [name, cost((round) => round[kind][name])]));
+  return {
+    reading: cost((round) => round.reading),
+    keys: costs('keys'),
+    reports: costs('reports'),
+    peakMegabytes: middle((round) => round.peakMegabytes),
+  };
+}
+
+function reportGrowth(rounds: [Measures, Measures][], report: Report): void {
+  const small = mediansOf(rounds.map(([first]) => first));
+  const large = mediansOf(rounds.map(([, second]) => second));
   const reportWorst = (label: string, before: Record<string, Cost>, after: Record<string, Cost>) => {
     const steps = Object.entries(after).map(([name, { cpu }]) => {
       const was = before[name]?.cpu ?? 0;

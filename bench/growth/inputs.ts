@@ -150,9 +150,11 @@ const stoppedRun = (index: number): string =>
   banner('PLAY [Site]') +
   task('Install', [`changed: [${HOST}]\n`, `ERROR! the role ${wordFor(index)} was not found\n`]);
 
-/** A run of this size, after one of a tenth of it. */
-const afterSmallerRun = (runOf: (count: number) => string) => (path: string, count: number) =>
-  writeFileSync(path, runOf(count / 10) + runOf(count));
+/** A run of this size, after one of a share of it. */
+const afterSmallerRun =
+  (runOf: (count: number) => string, share = 0.1) =>
+  (path: string, count: number) =>
+    writeFileSync(path, runOf(count * share) + runOf(count));
 
 const manyRuns = (runOf: (index: number) => string) => (path: string, count: number) =>
   writeFileSync(path, times(count, runOf).join(''));
@@ -208,5 +210,6 @@ export const DIMENSIONS: Dimension[] = [
   { name: 'log_path prefixes', size: 3000, write: manyRuns(loggedRun) },
   { name: 'CI prefixes', size: 3000, write: manyRuns((at) => prefixed(failingRun(at), () => `job_${at} | `)) },
   { name: 'runner event files', size: 5000, write: eventFiles },
-  { name: 'bytes in one result', size: 50_000_000, write: afterSmallerRun(largeResult) },
+  // The latest large body is kept in memory. Both bodies are large at both sizes, so that this helps neither size.
+  { name: 'bytes in one result', size: 50_000_000, write: afterSmallerRun(largeResult, 0.5) },
 ];

@@ -34,7 +34,7 @@ export const VISITS: Visit[] = [
   { name: 'timings', keys: 't', shows: /Timings/ },
   { name: 'hosts', keys: 'H', shows: /Hosts: \d/ },
   { name: 'warnings', keys: 'W', shows: /Warnings: \d/ },
-  { name: 'details', keys: 'i', shows: /Outcome: / },
+  { name: 'details', keys: 'i', shows: /─ This run/ },
   { name: 'the raw log', keys: 'r', shows: /Raw log|no raw log/ },
   { name: 'the comparison', keys: 'C', shows: /Changes from run/ },
   { name: 'the finders', keys: '/ e Tab', shows: /Search all output: .*lines?/ },

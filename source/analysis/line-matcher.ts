@@ -61,10 +61,12 @@ export class LineMatcher {
   /** The first match on each line. No more than MOST_BLOCKS_AT_ONCE may be unanswered. */
   match(block: Buffer): Promise<LineMatch[]> {
     const start = (this.turn++ % MOST_BLOCKS_AT_ONCE) * MOST_SHARED_BYTES;
-    const isShared = block.length <= MOST_SHARED_BYTES;
-    this.worker.postMessage(
-      isShared ? this.memory.subarray(start, start + block.copy(this.memory, start)) : new Uint8Array(block),
-    );
+    if (block.length <= MOST_SHARED_BYTES) {
+      this.worker.postMessage(this.memory.subarray(start, start + block.copy(this.memory, start)));
+    } else {
+      const copy = new Uint8Array(block);
+      this.worker.postMessage(copy, [copy.buffer]);
+    }
     const answer = Promise.race([new Promise<LineMatch[]>((resolve) => this.waiting.push(resolve)), this.ended]);
     // Only the oldest answer is being waited for when the search ends.
     answer.catch(() => {});

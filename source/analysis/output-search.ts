@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Entry } from '../store/entries.ts';
 import type { Run } from '../store/run.ts';
 import type { RawLog } from '../store/source.ts';
@@ -65,15 +66,17 @@ async function* searchLines({ run, runs, filter }: OutputSearch, log: RawLog, ma
     );
   };
   const scratch = Buffer.allocUnsafe(MOST_SHARED_BYTES);
-  const ask = (index: number) => {
+  const ask = async (index: number) => {
     const { firstLine, bytes } = log.block(index, scratch);
+    // A block with one huge line takes a while to read, and as long again to hand over.
+    if (bytes.length > MOST_SHARED_BYTES) await nextTurn();
     return { firstLine, answer: matcher.match(bytes) };
   };
   // The worker always has the next blocks waiting, so it never idles while this thread reads or draws.
   const asked = [];
   for (let index = 0, next = 0; index < log.blockCount; index++) {
-    while (asked.length < MOST_BLOCKS_AT_ONCE && next < log.blockCount) asked.push(ask(next++));
-    const { firstLine, answer } = asked.shift() ?? ask(index);
+    while (asked.length < MOST_BLOCKS_AT_ONCE && next < log.blockCount) asked.push(await ask(next++));
+    const { firstLine, answer } = asked.shift() ?? (await ask(index));
     const matches = await answer;
     const hits = new Map(
       matches.map((match) => [

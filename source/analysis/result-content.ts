@@ -1,6 +1,7 @@
 import type { Entry } from '../store/entries.ts';
 import type { Run } from '../store/run.ts';
 import { jqPath, type Json, type JsonObject, type JsonPath } from '../util/json-value.ts';
+import { UNPACED } from '../util/pace.ts';
 import { bodyOf } from './bodies.ts';
 import { diffOf } from './diffs/of-result.ts';
 
@@ -37,7 +38,7 @@ export const describePath = (path: JsonPath): string =>
     .replace(/\["\((\w+)\)"\]/g, '.$1')
     .replace(/^\.+/, '');
 
-export async function contentOf(run: Run, entry: Entry): Promise<Content> {
+export async function contentOf(run: Run, entry: Entry, pace = UNPACED): Promise<Content> {
   const { entries } = run;
   const body = await bodyOf(run, entry);
   const { data, text } = body;
@@ -53,7 +54,11 @@ export async function contentOf(run: Run, entry: Entry): Promise<Content> {
   if (!entries.isLoop(entry)) return { value, isWhole: data !== null && !('censored' in data) };
 
   const items = [];
-  for (const item of entries.items(entry)) items.push(await contentOf(run, item));
+  const all = entries.items(entry);
+  for (const item of all) {
+    items.push(await contentOf(run, item));
+    await pace(items.length / all.length);
+  }
   // The closing body repeats the items.
   delete value.results;
   value['(items)'] = items.map((item) => item.value);

@@ -1,6 +1,8 @@
 import { structuredPatch } from 'diff';
 import { isObject, type Json, type JsonPath } from '../util/json-value.ts';
 import { stringifyJson } from '../util/json.ts';
+import type { Steps } from '../util/steps.ts';
+import { grouped } from '../util/words.ts';
 import { isVolatile } from './result-content.ts';
 
 export interface FieldDiff {
@@ -11,33 +13,41 @@ export interface FieldDiff {
 }
 
 const MOST_FIELDS = 2000;
-const MOST_DIFF_MILLISECONDS = 300;
+const MOST_DIFF_MILLISECONDS = 80;
+const ELEMENTS_PER_STEP = 1000;
+
+/** Of longer texts only this much is compared, from about their first difference on. docs/explorer.md states it. */
+const MOST_CHARACTERS = 500_000;
 
 /** The fields in which two results differ; past the most that anyone reads, `isCut`. */
-export function diffFields(first: Json, second: Json): { fields: FieldDiff[]; isCut: boolean } {
+export function* diffFields(first: Json, second: Json): Steps<{ fields: FieldDiff[]; isCut: boolean }> {
   const fields: FieldDiff[] = [];
-  const walk = (a: Json | undefined, b: Json | undefined, path: JsonPath): void => {
+  function* walk(a: Json | undefined, b: Json | undefined, path: JsonPath): Steps<void> {
     if (a === b || fields.length > MOST_FIELDS) return;
     if (isObject(a) && isObject(b)) {
       for (const key of new Set([...Object.keys(a), ...Object.keys(b)])) {
         const twin = key.replace(/_lines$/, '');
         // `stdout_lines` only repeats a difference in `stdout`.
         const isRepeat = twin !== key && typeof a[twin] === 'string' && a[twin] !== b[twin];
-        if (!isRepeat) walk(a[key], b[key], [...path, key]);
+        if (!isRepeat) yield* walk(a[key], b[key], [...path, key]);
       }
     } else if (Array.isArray(a) && Array.isArray(b)) {
-      for (let index = 0; index < Math.max(a.length, b.length); index++) walk(a[index], b[index], [...path, index]);
+      for (let index = 0; index < Math.max(a.length, b.length); index++) {
+        if (index % ELEMENTS_PER_STEP === 0) yield fields.length / MOST_FIELDS;
+        yield* walk(a[index], b[index], [...path, index]);
+      }
     } else {
+      yield fields.length / MOST_FIELDS;
       const varies = [a, b].every((value) => value !== undefined && isVolatile(String(path.at(-1)), value));
       fields.push({ path, lines: diffValues(a, b), isVolatile: varies });
     }
-  };
-  walk(first, second, []);
+  }
+  yield* walk(first, second, []);
   return { fields: fields.slice(0, MOST_FIELDS), isCut: fields.length > MOST_FIELDS };
 }
 
 function diffValues(a: Json | undefined, b: Json | undefined): string[] {
-  if (typeof a === 'string' && typeof b === 'string' && (a + b).includes('\n')) return diffLines(a, b);
+  if (typeof a === 'string' && typeof b === 'string' && (a.includes('\n') || b.includes('\n'))) return diffTexts(a, b);
   const show = (mark: string, value: Json | undefined) =>
     value === undefined
       ? [`${mark}(absent)`]
@@ -47,11 +57,33 @@ function diffValues(a: Json | undefined, b: Json | undefined): string[] {
   return [...show('-', a), ...show('+', b)];
 }
 
-function diffLines(before: string, after: string): string[] {
+function diffTexts(before: string, after: string): string[] {
+  if (Math.max(before.length, after.length) <= MOST_CHARACTERS) return diffLines(before, after, 0);
+  const start = lengthOfSameLines(before, after);
+  const [head, otherHead] = [before.slice(start, start + MOST_CHARACTERS), after.slice(start, start + MOST_CHARACTERS)];
+  const lines = diffLines(head, otherHead, before.slice(0, start).split('\n').length - 1);
+  if (Math.max(before.length, after.length) <= start + MOST_CHARACTERS) return lines;
+  return [
+    `@@ too long: only characters ${grouped(start + 1)} to ${grouped(start + MOST_CHARACTERS)} are compared @@`,
+    ...lines,
+  ];
+}
+
+/** Up to a line that starts shortly before the first difference. The texts must differ. */
+function lengthOfSameLines(before: string, after: string): number {
+  const stride = MOST_CHARACTERS / 100;
+  let same = 0;
+  while (before.slice(same, same + stride) === after.slice(same, same + stride)) same += stride;
+  const lineStart = same === 0 ? 0 : before.lastIndexOf('\n', same - 1) + 1;
+  // One very long line must not push the difference out of what is compared.
+  return Math.max(lineStart, same - MOST_CHARACTERS / 2);
+}
+
+function diffLines(before: string, after: string, linesAbove: number): string[] {
   const patch = structuredPatch('', '', `${before}\n`, `${after}\n`, '', '', {
     context: 2,
     timeout: MOST_DIFF_MILLISECONDS,
   });
   if (!patch) return [...before.split('\n').map((line) => `-${line}`), ...after.split('\n').map((line) => `+${line}`)];
-  return patch.hunks.flatMap((hunk) => [`@@ line ${hunk.oldStart} @@`, ...hunk.lines]);
+  return patch.hunks.flatMap((hunk) => [`@@ line ${linesAbove + hunk.oldStart} @@`, ...hunk.lines]);
 }

@@ -1,11 +1,12 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Hash } from 'node:crypto';
 import pLimit from 'p-limit';
 import type { Entry } from '../store/entries.ts';
 import { SEVERITY } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import { groupBy } from '../util/group-by.ts';
-import { isObject, withSortedKeys, type Json } from '../util/json-value.ts';
+import { asObject, isObject, withSortedKeys, type Json, type JsonObject } from '../util/json-value.ts';
 import { stringifyJson } from '../util/json.ts';
+import { paceOfPart, UNPACED, type Pace } from '../util/pace.ts';
 import { distinguish } from './distinction.ts';
 import { withoutHost, withoutIncidentals, withoutTemporaryPaths } from './normalise.ts';
 import { contentOf, isVolatile } from './result-content.ts';
@@ -14,6 +15,9 @@ const MOST_LOADS_AT_ONCE = 6;
 
 /** A body of each is kept while grouping, and more groups than this are not read one by one. */
 const MOST_DESCRIBED_GROUPS = 200;
+
+/** Only this many of a loop's items are searched for what sets its group apart. All of them are compared. */
+const MOST_DESCRIBED_ITEMS = 500;
 
 export interface ResultGroup {
   members: Entry[];
@@ -24,17 +28,16 @@ export interface ResultGroup {
 }
 
 /** Sorts results into groups that say the same, once times and each host's own name are set aside. */
-export async function groupSimilar(run: Run, results: readonly Entry[]): Promise<ResultGroup[]> {
+export async function groupSimilar(run: Run, results: readonly Entry[], pace = UNPACED): Promise<ResultGroup[]> {
   // Not at the top, where it would slow every start.
   const { createHash } = await import('node:crypto');
   const samples = new Map<string, { result: Entry; value: Json }>();
   const signed = await pLimit(MOST_LOADS_AT_ONCE).map(results, async (result, index) => {
-    if (index % 20 === 19) await nextTurn();
-    const { value, isWhole } = await contentOf(run, result);
-    const steady = withSortedKeys(withoutVolatile(value));
-    const signature = createHash('sha256')
-      .update(comparableText(run, result, steady))
-      .digest('base64');
+    const ownPace = paceOfPart(pace, index, results.length);
+    const { value, isWhole } = await contentOf(run, result, paceOfPart(ownPace, 0, 2));
+    const hash = createHash('sha256');
+    const steady = await addToHash(hash, run, result, value, paceOfPart(ownPace, 1, 2));
+    const signature = hash.digest('base64');
     if (samples.size < MOST_DESCRIBED_GROUPS && !samples.has(signature))
       samples.set(signature, { result, value: steady });
     return { result, isWhole, signature };
@@ -45,7 +48,7 @@ export async function groupSimilar(run: Run, results: readonly Entry[]): Promise
   const distinctions = distinguish(
     [...samples.values()].map(({ result, value }) => ({
       value,
-      normalise: (text) => comparableText(run, result, text),
+      normalise: (text) => comparableText(run, result, stringifyJson(text)),
     })),
   );
   const groups = [...bySignature].map(([signature, members]) => ({
@@ -58,8 +61,36 @@ export async function groupSimilar(run: Run, results: readonly Entry[]): Promise
   return groups.sort((a, b) => alarm(b) - alarm(a) || a.members.length - b.members.length);
 }
 
-function comparableText(run: Run, result: Entry, value: Json): string {
-  const json = stringifyJson(value);
+/** It goes in by field and by item, so that keys are answered meanwhile. Returns the value without what always varies. */
+async function addToHash(hash: Hash, run: Run, result: Entry, value: JsonObject, pace: Pace): Promise<Json> {
+  const add = async (part: Json, fraction: number) => {
+    const steady = withSortedKeys(withoutVolatile(part));
+    // For a body of many megabytes each of these steps takes a while.
+    await pace(fraction);
+    const json = stringifyJson(steady);
+    await pace(fraction);
+    const text = comparableText(run, result, json);
+    await pace(fraction);
+    // A field that always varies leaves nothing, and so counts no more than one that is absent.
+    if (text !== '{}') hash.update(text);
+    return steady;
+  };
+  const { '(items)': items, ...own } = value;
+  const fields = [];
+  for (const key of Object.keys(own).sort()) {
+    const steady = await add({ [key]: own[key] ?? null }, 0);
+    fields.push(...Object.entries(asObject(steady)));
+  }
+  if (!Array.isArray(items)) return Object.fromEntries(fields);
+  const described = [];
+  for (const [index, item] of items.entries()) {
+    const steady = await add(item, index / items.length);
+    if (index < MOST_DESCRIBED_ITEMS) described.push(steady);
+  }
+  return { '(items)': described, ...Object.fromEntries(fields) };
+}
+
+function comparableText(run: Run, result: Entry, json: string): string {
   const host = run.hostName(result);
   // In an error an address is incidental; in a success it may be the very thing that differs.
   return run.entries.isFailure(result)

@@ -34,7 +34,7 @@ export const unfinishedHosts = perRevision((run): UnfinishedHost[] => {
   if (run.isAdHoc || run.fetch || statusOf(run) === 'ok') return [];
   const all = [
     ...run.plays.filter((play) => play.wasAborted).flatMap((play) => stoppedIn(play, 'abort')),
-    ...fatalErrors(run).flatMap((error) => stoppedByError(run, error)),
+    ...stoppedByErrors(run),
     ...droppedHosts(run).map((dropped): Stop => ({ ...dropped, reason: 'run-once' })),
     ...(run.recap ? besideLastFailure(run) : stops(hostsOf(run.plays.at(-1)), 'log-ends', false)),
   ];
@@ -73,24 +73,31 @@ function stoppedIn(play: Play, reason: StopReason): Stop[] {
   return [...stops(hostsOf(play), reason, true), ...stops(partlyHiddenHosts(run), reason, isOnlyPlay)];
 }
 
-function stoppedByError(run: Run, error: PrintedError): Stop[] {
+/** Many errors can stop the same hosts, so each place is looked at once. */
+function stoppedByErrors(run: Run): Stop[] {
+  const errors = fatalErrors(run);
   const lastPlay = run.plays.at(-1);
+  if (errors.length === 0) return [];
   if (!run.recap) return lastPlay ? stoppedIn(lastPlay, run.ending ? 'platform' : 'error') : [];
+  const includes = run.tasks().filter((each) => each.action?.endsWith('include_role'));
   // A callback that leaves things out may not show the include, or who was at it.
-  const includes = run.omissions ? [] : failedIncludes(run, error);
-  if (includes.length === 0) return stops(ownRecap(run)?.keys() ?? [], 'error', false);
-  return includes.flatMap((include) => [...stoppedAtInclude(include), ...besideLastTask(include)]);
+  const failed = new Set(errors.map((error) => (run.omissions ? null : failedInclude(includes, error))));
+  return [...failed].flatMap((task) => {
+    // Ansible prints the error once, though every serial batch meets it.
+    const inBatches = run.tasks().filter(({ name, play }) => name === task?.name && play.name === task.play.name);
+    if (inBatches.length === 0) return stops(ownRecap(run)?.keys() ?? [], 'error', false);
+    return inBatches.flatMap((include) => [...stoppedAtInclude(include), ...besideLastTask(include)]);
+  });
 }
 
-/** A recap follows only an error in including a role. Ansible prints it once, though every serial batch meets it. */
-function failedIncludes(run: Run, { task, text }: PrintedError): Task[] {
+/** A recap follows only an error in including a role. */
+function failedInclude(includes: Task[], { task, text }: PrintedError): Task | null {
   // The json callback has no order of events, but it has each task's place, and so has the error.
   const [, file, line] = /^The error appears to be in '(.+)': line (\d+)/m.exec(text) ?? [];
   const lineOf = ({ path }: Task) =>
     file && path?.startsWith(`${file}:`) ? Number(path.slice(file.length + 1)) : Infinity;
-  const above = run.tasks().filter((each) => each.action?.endsWith('include_role') && lineOf(each) <= Number(line));
-  const failed = above.sort((a, b) => lineOf(a) - lineOf(b)).at(-1) ?? task;
-  return run.tasks().filter(({ name, play }) => name === failed?.name && play.name === failed.play.name);
+  const above = includes.filter((each) => lineOf(each) <= Number(line));
+  return above.sort((a, b) => lineOf(a) - lineOf(b)).at(-1) ?? task;
 }
 
 /** The error fails the hosts that were at the include and did not skip it. Text does not name them. */

@@ -43,7 +43,7 @@ export class Lines implements RawLog {
     if (this.unfinishedBytes > 0) {
       start = chunk.indexOf(NEWLINE) + 1;
       this.hold(chunk.subarray(0, start - 1));
-      this.emitHeld(1);
+      this.splitHeld(chunk.subarray(start - 1, start));
     }
     this.split(chunk.subarray(start, last + 1));
     this.hold(chunk.subarray(last + 1));
@@ -51,7 +51,7 @@ export class Lines implements RawLog {
 
   /** A last line with no newline counts only now. */
   finish(): void {
-    if (this.unfinishedBytes > 0) this.emitHeld(0);
+    if (this.unfinishedBytes > 0) this.splitHeld();
     // The lines live as long as their runs do, and must not keep the reader and its last chunk alive.
     this.listener = () => {};
     this.skim = () => false;
@@ -79,20 +79,18 @@ export class Lines implements RawLog {
     }
   }
 
-  private emitHeld(newlineBytes: number): void {
-    const line = Buffer.concat(this.unfinished);
+  private splitHeld(...newline: Buffer[]): void {
+    const line = Buffer.concat([...this.unfinished, ...newline]);
     this.unfinished = [];
     this.unfinishedBytes = 0;
-    const start = this.size;
-    this.count(line.length + newlineBytes);
-    this.listener(line.toString(), this.lineCount, start, start + line.length);
+    this.split(line);
   }
 
   private split(whole: Buffer): void {
     const chunk = new Chunk(whole, this.size);
     for (let from = 0; from < whole.length;) {
       const to = chunk.find(NEWLINE, from);
-      this.count(to + 1 - from);
+      this.count(Math.min(to + 1, whole.length) - from);
       if (!this.skim(chunk, from, to, this.lineCount)) {
         this.listener(chunk.text(from, to), this.lineCount, chunk.offset + from, chunk.offset + to);
       }

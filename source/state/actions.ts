@@ -92,6 +92,7 @@ export type JobAction =
   | { type: 'playbookFound'; run: Run; playbook: Playbook | null }
   | { type: 'edited'; message: string }
   | { type: 'grouped'; grouping: HostList['grouping'] }
+  | { type: 'groupingProgressed'; progress: number }
   | { type: 'listed'; listing: Listing }
   | { type: 'surveyed'; survey: Survey }
   | { type: 'runFetched'; run: Run }

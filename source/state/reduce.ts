@@ -103,7 +103,9 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
     case 'edited':
       return say({ ...state, edits: state.edits + 1 }, action.message);
     case 'grouped':
-      return withHostList(state, { grouping: action.grouping, isGrouped: action.grouping !== null });
+      return withHostList(state, { grouping: action.grouping, isGrouped: action.grouping !== null, progress: null });
+    case 'groupingProgressed':
+      return withHostList(state, { progress: action.progress });
     case 'listed':
       return { ...state, listing: action.listing };
     case 'surveyed':

@@ -57,6 +57,8 @@ export interface HostList {
   isGrouped: boolean;
   /** Null until they have been worked out. */
   grouping: { task: Task; filter: Filter; groups: ResultGroup[] } | null;
+  /** How far that has come, once it has taken a while. */
+  progress: number | null;
   /** What the user has folded or unfolded, by result. A group is the negative of its first member. */
   folds: ReadonlyMap<number, boolean>;
   /** The last "fold all" or "unfold all", for the rows that `folds` lacks. */

@@ -93,6 +93,8 @@ export class Run {
   readonly ending: string | null = null;
   /** What its callback never prints, which explains a recap that counts more than the log shows. */
   readonly omissions: string | null = null;
+  /** What `perRevision` has worked out, by function. In weak maps, thousands of runs made collecting garbage slow. */
+  readonly derived = new Map<unknown, { revision: number; value: unknown }>();
   private changes = 0;
   private playList: Play[] = [];
   private hostNames = new Names();
@@ -274,10 +276,10 @@ export class Run {
 
 /** Wraps a function of a run, to be computed again only after the run has changed. */
 export function perRevision<T>(compute: (run: Run) => T): (run: Run) => T {
-  const cache = new WeakMap<Run, { revision: number; value: T }>();
   return (run) => {
-    let known = cache.get(run);
-    if (known?.revision !== run.revision) cache.set(run, (known = { revision: run.revision, value: compute(run) }));
-    return known.value;
+    let known = run.derived.get(compute);
+    if (known?.revision !== run.revision)
+      run.derived.set(compute, (known = { revision: run.revision, value: compute(run) }));
+    return known.value as T;
   };
 }

@@ -23,3 +23,8 @@ export function paced(signal: AbortSignal, onProgress: (fraction: number) => voi
   };
   return (fraction) => (performance.now() - slicedAt < SLICE_MILLISECONDS ? undefined : pause(fraction));
 }
+
+/** For one of `count` equal parts of some work, counted from 0. */
+export function paceOfPart(pace: Pace, index: number, count: number): Pace {
+  return (fraction) => pace((index + fraction) / count);
+}

@@ -28,3 +28,5 @@ export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|
 export const smartCase = (query: string): string => (/\p{Lu}/u.test(query.replace(/\\./g, '')) ? '' : 'i');
 
 export const literalPattern = (query: string): RegExp => new RegExp(escapeRegExp(query), `g${smartCase(query)}`);
+
+export const percent = (fraction: number): string => `${Math.floor(fraction * 100)}%`;

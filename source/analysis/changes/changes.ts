@@ -3,6 +3,7 @@ import { groupBy } from '../../util/group-by.ts';
 import type { Pace } from '../../util/pace.ts';
 import { fetchBodies } from '../bodies.ts';
 import { sortedNames } from '../../util/natural-order.ts';
+import { inSlices } from '../../util/steps.ts';
 import type { Scope } from '../scope.ts';
 import { changedEntries, holdsChange } from './changed-entries.ts';
 import { editsOf, type Edit } from './edits.ts';
@@ -45,8 +46,8 @@ export async function findChanges(scope: Scope, pace: Pace): Promise<FileChange[
       done++;
     }
     for (const [name, own] of groupByFile(edits)) {
-      changes.push(changeOf(task, name, own));
-      await pace(done / all.length);
+      const variants = await inSlices(variantsOf(own), () => pace(done / all.length));
+      changes.push(changeOf(task, name, own, variants));
     }
   }
   return changes;
@@ -70,8 +71,7 @@ function groupByFile(edits: Edit[]): Map<string | null, [Edit, ...Edit[]]> {
   });
 }
 
-function changeOf(task: JoinedTask, name: string | null, edits: [Edit, ...Edit[]]): FileChange {
-  const variants = variantsOf(edits);
+function changeOf(task: JoinedTask, name: string | null, edits: [Edit, ...Edit[]], variants: Variant[]): FileChange {
   const [{ file: firstPath }] = edits;
   const unsure = edits.flatMap(({ host, isUnsure }) => (isUnsure ? [host] : []));
   return {

@@ -1,6 +1,7 @@
 import type { Spot } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
+import { eachInSteps, groupInSteps, mapInSteps, type Steps } from '../../util/steps.ts';
 import type { Edit } from './edits.ts';
 import { OwnNames } from './own-names.ts';
 
@@ -29,34 +30,40 @@ interface HostEdits {
   host: string;
   edits: [Edit, ...Edit[]];
   facts: string[];
+  /** Each fact as it is compared. */
+  keys: string[];
 }
 
 const factsOf = ({ section, label }: Edit): string[] => section?.changed ?? (label === null ? [] : [`item ${label}`]);
 
 /** Groups the edits of one file by their hosts' changed lines. The rarest variant comes first. */
-export function variantsOf(edits: readonly Edit[]): Variant[] {
+export function* variantsOf(edits: readonly Edit[]): Steps<Variant[]> {
   const byHost = sortNaturally([...groupBy(edits, ({ host }) => host)], ([host]) => host);
-  const all = byHost.map(([host, own]): HostEdits => ({ host, edits: own, facts: own.flatMap(factsOf) }));
+  const all = byHost.map(([host, own]): HostEdits => ({ host, edits: own, facts: own.flatMap(factsOf), keys: [] }));
   const names = new OwnNames();
-  for (const { host, facts } of all) for (const fact of facts) names.note(fact, host);
-  const comparable = ({ host, facts }: HostEdits) => facts.map((fact) => names.comparable(fact, host));
+  for (const { host, facts } of all) yield* eachInSteps(facts, (fact) => names.note(fact, host));
+  for (const each of all) {
+    each.keys = yield* mapInSteps(each.facts, (fact) => names.comparable(fact, each.host));
+    yield 0;
+  }
 
-  const groups = [...groupBy(all, (each) => comparable(each).join('\n')).values()];
+  const groups = [...(yield* groupInSteps(all, ({ keys }) => keys.join('\n'))).values()];
   // Of two that are equally rare, the one that does more is the one to look at.
   groups.sort((a, b) => a.length - b.length || b[0].facts.length - a[0].facts.length);
-  const common = groups.at(-1)?.[0];
-  const beyond = (own: HostEdits, other: HostEdits) => surplus(own.facts, comparable(own), comparable(other));
-  return groups.map((members) => ({
-    ...describe(members),
-    extra: common ? beyond(members[0], common) : [],
-    missing: common ? beyond(common, members[0]) : [],
-  }));
+  const variants = [];
+  for (const members of groups) {
+    const [own, common] = [members[0], groups.at(-1)?.[0] ?? members[0]];
+    variants.push({ ...describe(members), extra: yield* surplus(own, common), missing: yield* surplus(common, own) });
+    yield 0;
+  }
+  return variants;
 }
 
 /** The facts whose keys the other side has fewer of. */
-function surplus(facts: string[], keys: string[], otherKeys: string[]): string[] {
-  const unmatched = groupBy(otherKeys, (key) => key);
-  return facts.filter((_, index) => unmatched.get(keys[index] ?? '')?.pop() === undefined);
+function* surplus(own: HostEdits, other: HostEdits): Steps<string[]> {
+  if (own === other) return [];
+  const unmatched = yield* groupInSteps(other.keys, (key) => key);
+  return own.facts.filter((_, index) => unmatched.get(own.keys[index] ?? '')?.pop() === undefined);
 }
 
 function describe(members: [HostEdits, ...HostEdits[]]): Omit<Variant, 'extra' | 'missing'> {

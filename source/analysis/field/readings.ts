@@ -1,6 +1,7 @@
 import type { Entry } from '../../store/entries.ts';
 import type { Run } from '../../store/run.ts';
 import type { Json } from '../../util/json-value.ts';
+import { UNPACED } from '../../util/pace.ts';
 import { bodyOf } from '../bodies.ts';
 import { valueAt, type Step } from './path.ts';
 
@@ -20,7 +21,7 @@ async function read(run: Run, entry: Entry, steps: readonly Step[]): Promise<Rea
 }
 
 /** A result's one reading, or for a loop one for each item. `results[1]` is an item, as `register` would hold it. */
-export async function readingsOf(run: Run, result: Entry, steps: readonly Step[]): Promise<Reading[]> {
+export async function readingsOf(run: Run, result: Entry, steps: readonly Step[], pace = UNPACED): Promise<Reading[]> {
   const items = run.entries.items(result);
   if (items.length === 0) return [await read(run, result, steps)];
   const [first, second, ...rest] = steps;
@@ -31,7 +32,10 @@ export async function readingsOf(run: Run, result: Entry, steps: readonly Step[]
   }
 
   const readings = [];
-  for (const item of items) readings.push(await read(run, item, isAboutItems && second === 'each' ? rest : steps));
+  for (const item of items) {
+    readings.push(await read(run, item, isAboutItems && second === 'each' ? rest : steps));
+    await pace(readings.length / items.length);
+  }
   if (readings.some(({ lack }) => !lack)) return readings;
   const own = await read(run, result, steps);
   return own.lack ? readings : [own];

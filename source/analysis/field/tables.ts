@@ -4,7 +4,8 @@ import type { Task } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { withSortedKeys, type Json } from '../../util/json-value.ts';
 import { stringifyJson } from '../../util/json.ts';
-import type { Pace } from '../../util/pace.ts';
+import { paceOfPart, type Pace } from '../../util/pace.ts';
+import { groupInSteps, inSlices, type Steps } from '../../util/steps.ts';
 import { fetchBodies } from '../bodies.ts';
 import { hostRanks } from '../host-names.ts';
 import type { Scope } from '../scope.ts';
@@ -51,10 +52,10 @@ export async function findField(scope: Scope, query: FieldQuery, pace: Pace): Pr
   for (const task of tasks) {
     const readings = new Map<Entry, Reading[]>();
     for (const result of scope.results(task)) {
-      readings.set(result, await readingsOf(run, result, query.path.steps));
+      readings.set(result, await readingsOf(run, result, query.path.steps, paceOfPart(pace, done, all.length)));
       await pace(done++ / all.length);
     }
-    for (const [item, own] of byItem(task, readings)) {
+    for (const [item, own] of await inSlices(byItem(task, readings), () => pace(done / all.length))) {
       const isWanted = query.label === undefined || item === query.label;
       // A task that was asked for by itself is shown even where no host has the field.
       if (isWanted && (wanted?.size === 1 || own.some(({ lack }) => !lack)))
@@ -66,18 +67,22 @@ export async function findField(scope: Scope, query: FieldQuery, pace: Pace): Pr
 }
 
 /** Hosts may loop in different orders, so items are matched by label, and those with one label by their turn. */
-function byItem({ run: { entries } }: JoinedTask, readings: Map<Entry, Reading[]>): [string | null, Reading[]][] {
-  const keyed = [...readings.values()].flatMap((own) => {
-    const turns = new Map<string | null, number>();
-    return own.map((reading) => {
-      const isItem = entries.resultOf(reading.entry) !== reading.entry;
-      const label = isItem ? (entries.label(reading.entry) ?? '') : null;
-      turns.set(label, (turns.get(label) ?? 0) + 1);
-      return { reading, label, key: `${isItem} ${turns.get(label)} ${label}` };
-    });
+function* byItem(
+  { run: { entries } }: JoinedTask,
+  readings: Map<Entry, Reading[]>,
+): Steps<[string | null, Reading[]][]> {
+  const labelOf = ({ entry }: Reading) => (entries.resultOf(entry) === entry ? null : (entries.label(entry) ?? ''));
+  const turns = new Map<string | null, number>();
+  let result = 0;
+  const groups = yield* groupInSteps([...readings.values()].flat(), (reading) => {
+    // Each host's items come together, and their turns are counted anew.
+    if (entries.resultOf(reading.entry) !== result) turns.clear();
+    result = entries.resultOf(reading.entry);
+    const label = labelOf(reading);
+    turns.set(label, (turns.get(label) ?? 0) + 1);
+    return `${label !== null} ${turns.get(label)} ${label}`;
   });
-  const groups = [...groupBy(keyed, ({ key }) => key).values()];
-  return groups.map((members) => [members[0].label, members.map(({ reading }) => reading)]);
+  return [...groups.values()].map((members) => [labelOf(members[0]), members]);
 }
 
 /** Adds the task's results that have no part in this item. */

@@ -5,6 +5,7 @@ import type { Entry } from '../../store/entries.ts';
 import type { JoinedTask } from '../../store/joined.ts';
 import { Names } from '../../store/names.ts';
 import type { Run } from '../../store/run.ts';
+import { mapInSteps, type Steps } from '../../util/steps.ts';
 import { hostMatcher, type HostFilter } from '../filter.ts';
 
 /** One run in a playbook's history. Its hosts have ids that hold across all runs. */
@@ -18,13 +19,16 @@ export interface Column {
   quiet: number[];
 }
 
-export function columnsOf(runs: readonly Run[], filter: HostFilter | null): { columns: Column[]; hosts: Names } {
+export function* columnsOf(
+  runs: readonly Run[],
+  filter: HostFilter | null,
+): Steps<{ columns: Column[]; hosts: Names }> {
   const names = [...new Set(runs.flatMap((run) => [...run.hosts.all, ...(ownRecap(run)?.keys() ?? [])]))];
   const hosts = new Names();
   for (const name of names.filter(hostMatcher(filter, names))) hosts.idOf(name);
   const idsOf = (some: string[]) => some.flatMap((name) => hosts.find(name) ?? []);
 
-  const columns = runs.map((run) => {
+  const columns = yield* mapInSteps(runs, (run) => {
     const stopped = new Set(statusOf(run) === 'ok' ? [] : retryHosts(run));
     const finished = [...(ownRecap(run) ?? [])].flatMap(([host, row]) =>
       hasFailed(row) || stopped.has(host) ? [] : [host],

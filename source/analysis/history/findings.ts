@@ -3,6 +3,7 @@ import { SEVERITY } from '../../store/outcome.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { median } from '../../util/median.ts';
 import { sortedNames } from '../../util/natural-order.ts';
+import { groupInSteps, type Steps } from '../../util/steps.ts';
 import { causeKey, causeOf } from '../failure-groups.ts';
 import { isSlower } from '../timings.ts';
 import { resultsIn } from './columns.ts';
@@ -21,25 +22,33 @@ const least = (numbers: number[]) => numbers.reduce((a, b) => Math.min(a, b));
 const most = (numbers: number[]) => numbers.reduce((a, b) => Math.max(a, b));
 const namesOf = (hosts: Hosts) => sortedNames(hosts.map(([name]) => name));
 
-export function findingsOf(task: TaskHistory, trail: Trail, names: Names): Finding[] {
+export function* findingsOf(task: TaskHistory, trail: Trail, names: Names): Steps<Finding[]> {
   const hosts: Hosts = [...trail.hosts].map(([id, own]) => [names.at(id), own]);
-  return [...failureFindings(task, hosts), ...slower(task), ...alwaysChanged(task, trail, hosts)];
+  return [...(yield* failureFindings(task, hosts)), ...slower(task), ...alwaysChanged(task, trail, hosts)];
 }
 
-function failureFindings(task: TaskHistory, hosts: Hosts): Finding[] {
+function* failureFindings(task: TaskHistory, hosts: Hosts): Steps<Finding[]> {
   const { flaky, failing, fixed } = Object.fromEntries(groupBy(hosts, ([, trail]) => kindOn(trail)));
-  const finding = (kind: FindingKind, own: Hosts, since: number, countsFrom: (trail: HostTrail) => number): Finding => {
+  function* finding(
+    kind: FindingKind,
+    own: Hosts,
+    since: number,
+    countsFrom: (trail: HostTrail) => number,
+  ): Steps<Finding> {
     const lastSeen = most(own.map(([, trail]) => trail.lastFailure));
-    const causes = causesOf(task, new Map(own.map(([name, trail]) => [name, countsFrom(trail)])));
+    const causes = yield* causesOf(task, new Map(own.map(([name, trail]) => [name, countsFrom(trail)])));
     return { kind, task, hosts: namesOf(own), since, lastSeen, isCurrent: lastSeen === task.tasks.length - 1, causes };
-  };
+  }
   const findings = [];
-  if (flaky) findings.push(finding('flaky', flaky, least(flaky.map(([, { breaks }]) => breaks[0] ?? 0)), () => 0));
+  if (flaky)
+    findings.push(yield* finding('flaky', flaky, least(flaky.map(([, { breaks }]) => breaks[0] ?? 0)), () => 0));
   if (failing)
-    findings.push(finding('failing', failing, least(failing.map(([, { since }]) => since)), ({ since }) => since));
+    findings.push(
+      yield* finding('failing', failing, least(failing.map(([, { since }]) => since)), ({ since }) => since),
+    );
   // A task that is still broken on one host must not be announced as fixed on another.
   if (fixed && findings.length === 0)
-    findings.push(finding('fixed', fixed, most(fixed.map(([, { since }]) => since)), () => 0));
+    findings.push(yield* finding('fixed', fixed, most(fixed.map(([, { since }]) => since)), () => 0));
   return findings;
 }
 
@@ -50,7 +59,7 @@ function kindOn({ breaks, latest, lastFailure }: HostTrail): 'flaky' | 'failing'
 }
 
 /** `starts` has, by host, the index of the first run whose failure counts. */
-function causesOf({ playbook, tasks, severities }: TaskHistory, starts: Map<string, number>): CauseGroup[] {
+function* causesOf({ playbook, tasks, severities }: TaskHistory, starts: Map<string, number>): Steps<CauseGroup[]> {
   const failures = playbook.columns.flatMap((column, index) => {
     const { run } = column;
     const task = tasks[index];
@@ -62,8 +71,8 @@ function causesOf({ playbook, tasks, severities }: TaskHistory, starts: Map<stri
       )
       .map((entry) => ({ run, host: run.hostName(entry), spot: task.spotOf(entry) }));
   });
-  const groups = [...groupBy(failures.toReversed(), ({ host, spot }) => causeKey(causeOf(spot), host)).values()];
-  return groups
+  const groups = yield* groupInSteps(failures.toReversed(), ({ host, spot }) => causeKey(causeOf(spot), host));
+  return [...groups.values()]
     .sort((a, b) => b.length - a.length)
     .map((same) => ({
       cause: causeOf(same[0].spot),

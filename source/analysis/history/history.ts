@@ -5,6 +5,7 @@ import type { Run } from '../../store/run.ts';
 import { inTimeOrder } from '../../store/time-order.ts';
 import { align } from '../../util/align.ts';
 import type { Pace } from '../../util/pace.ts';
+import { inSlices, type Steps } from '../../util/steps.ts';
 import type { Filter } from '../filter.ts';
 import { FuzzyIndex } from '../fuzzy.ts';
 import { columnsOf, resultsIn, type Column } from './columns.ts';
@@ -34,15 +35,16 @@ export async function findHistory(runs: readonly Run[], filter: Filter, pace: Pa
       sequences.push(namedTasksOf(run));
       await paceWithin(index / own.length / 2);
     }
-    const { columns, hosts } = columnsOf(own, filter.hosts);
+    const { columns, hosts } = await inSlices(columnsOf(own, filter.hosts), () => paceWithin(1 / 2));
     const playbook: PlaybookHistory = { name, runs: own, columns, tasks: [] };
     const rows = matching(align(sequences, keyOf), filter.search);
     const indexOf = new Map(own.map((run, index) => [run, index]));
     for (const [index, row] of rows.entries()) {
       const tasks: (JoinedTask | undefined)[] = own.map(() => undefined);
       for (const task of row) tasks[indexOf.get(task.run) ?? 0] = task;
-      history.findings.push(...follow(playbook, tasks, hosts, filter));
-      await paceWithin((1 + index / rows.length) / 2);
+      const paceHere = () => paceWithin((1 + index / rows.length) / 2);
+      history.findings.push(...(await inSlices(follow(playbook, tasks, hosts, filter), paceHere)));
+      await paceHere();
     }
     const isNarrowed = filter.hosts ?? filter.outcomes ?? filter.search;
     if (playbook.tasks.length > 0 || isNarrowed === null) history.playbooks.push(playbook);
@@ -70,7 +72,12 @@ function matching(rows: JoinedTask[][], search: string | null): JoinedTask[][] {
 }
 
 /** Adds one task to its playbook, unless the filters leave it out, and returns its findings. */
-function follow(playbook: PlaybookHistory, tasks: (JoinedTask | undefined)[], hosts: Names, filter: Filter): Finding[] {
+function* follow(
+  playbook: PlaybookHistory,
+  tasks: (JoinedTask | undefined)[],
+  hosts: Names,
+  filter: Filter,
+): Steps<Finding[]> {
   const { columns } = playbook;
   const trail = trailOf(tasks, columns, hosts.all.length);
   const { severities } = trail;
@@ -82,7 +89,7 @@ function follow(playbook: PlaybookHistory, tasks: (JoinedTask | undefined)[], ho
   );
   const history: TaskHistory = { playbook, latest, tasks, severities, seconds };
   playbook.tasks.push(history);
-  return findingsOf(history, trail, hosts);
+  return yield* findingsOf(history, trail, hosts);
 }
 
 /** A history needs the passes as well as the failures, so the status filter chooses tasks and not results. */

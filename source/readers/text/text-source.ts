@@ -1,6 +1,8 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Bytes } from '../../input/bytes.ts';
 import { Column } from '../../store/column.ts';
 import { LIMITS, megabytes, Refusal } from '../../util/limits.ts';
+import { atOnce, inSlices, type Steps } from '../../util/steps.ts';
 import type { Body, Handle, RawLog, Source } from '../../store/source.ts';
 import type { Line } from './line.ts';
 import { parseLogPathPrefix } from './log-path.ts';
@@ -66,10 +68,15 @@ export class TextSource implements Source {
   }
 
   async load(handle: Handle): Promise<Body> {
-    return this.loadNow(handle);
+    // Keys are answered between the steps of a large body.
+    return this.sizeOf(handle) > LARGE_BYTES ? inSlices(this.loading(handle), () => nextTurn()) : this.loadNow(handle);
   }
 
   loadNow(handle: Handle): Body {
+    return atOnce(this.loading(handle));
+  }
+
+  private *loading(handle: Handle): Steps<Body> {
     if (this.sizeOf(handle) > LIMITS.documentBytes) {
       return {
         data: null,
@@ -81,7 +88,10 @@ export class TextSource implements Source {
     if (column === NOT_A_BODY) return { data: null, text: this.textOf(handle) };
     const size = this.sizeOf(handle);
     if (this.large?.handle === handle && this.large.size === size) return this.large.body;
-    const [text, parse] = [this.textOf(handle), this.parsers.get(handle)];
+    const bytes = this.bytesOf(handle);
+    yield 1 / 3;
+    const [text, parse] = [this.decode(handle, bytes), this.parsers.get(handle)];
+    yield 2 / 3;
     const body = parse ? { data: parse(text) } : parseBody(text.slice(column - 1), column - 1);
     if (size > LARGE_BYTES) this.large = { handle, size, body };
     return body;
@@ -92,12 +102,22 @@ export class TextSource implements Source {
   }
 
   textOf(handle: Handle): string {
+    return this.decode(handle, this.bytesOf(handle));
+  }
+
+  private bytesOf(handle: Handle): Buffer {
     if (this.sizeOf(handle) > LIMITS.documentBytes)
       throw new Refusal(`longer than ${megabytes(LIMITS.documentBytes)}, which is the limit`);
+    return this.bytes.read(this.starts.get(handle), this.ends.get(handle));
+  }
+
+  private decode(handle: Handle, bytes: Buffer): string {
     const wrapper = this.wrappers.at(this.wrapperIds.get(handle));
     const repairs = this.repairs.get(handle);
-    const raw = this.bytes.read(this.starts.get(handle), this.ends.get(handle)).toString();
-    const lines = raw.split('\n').map((line) => cleanLine(line, repairs));
+    const lines = bytes
+      .toString()
+      .split('\n')
+      .map((line) => cleanLine(line, repairs));
     const isBody = this.columns.get(handle) !== NOT_A_BODY;
     // Either all of a body's lines have the prefix, and the others are another program's, or only its first has.
     const hasForeignLines = isBody && lines.some((line, index) => index > 0 && wrapper.measure(line) >= 0);

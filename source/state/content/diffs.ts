@@ -9,7 +9,10 @@ import { nameOf } from '../../analysis/outcome-words.ts';
 import { Flag, type Entry } from '../../store/entries.ts';
 import type { Run } from '../../store/run.ts';
 import { printableLines } from '../../util/printable.ts';
+import { plural } from '../../util/words.ts';
 import { paragraph, type Node } from '../document/node.ts';
+
+const MOST_VARIANTS = 500;
 
 /** The diffs of these results or items, each under its file's name. */
 export async function resultDiffNodes(run: Run, owners: readonly Entry[]): Promise<Node[]> {
@@ -52,10 +55,19 @@ export function variantNodes(variant: Variant, change: FileChange, mostHosts: nu
   ];
 }
 
-/** Every variant of one file, with all its hosts. */
+/** The variants of one file, each with all its hosts. */
 export function fileChangeNodes(change: FileChange): Node[] {
+  const nodesOf = (variant: Variant) => [paragraph(''), ...variantNodes(variant, change, Infinity)];
+  const { variants } = change;
+  const title = paragraph(nameOf(change.task), 'accent');
+  if (variants.length <= MOST_VARIANTS + 1) return [title, ...variants.flatMap(nodesOf)];
+  const others = plural(variants.length - MOST_VARIANTS - 1, 'more variant');
   return [
-    paragraph(nameOf(change.task), 'accent'),
-    ...change.variants.flatMap((variant) => [paragraph(''), ...variantNodes(variant, change, Infinity)]),
+    title,
+    paragraph(
+      `These are the ${MOST_VARIANTS} rarest variants and the commonest. The list of changes has ${others}.`,
+      'warning',
+    ),
+    ...[...variants.slice(0, MOST_VARIANTS), ...variants.slice(-1)].flatMap(nodesOf),
   ];
 }

@@ -3,6 +3,8 @@ import { nameOf } from '../../analysis/outcome-words.ts';
 import { diffFields, type FieldDiff } from '../../analysis/result-diff.ts';
 import { contentOf, describePath } from '../../analysis/result-content.ts';
 import type { Spot } from '../../store/task.ts';
+import { paceOfPart, UNPACED } from '../../util/pace.ts';
+import { inSlices } from '../../util/steps.ts';
 import { paragraph, type Node } from '../document/node.ts';
 
 export function describeSpot({ task, entry }: Spot): string {
@@ -11,10 +13,10 @@ export function describeSpot({ task, entry }: Spot): string {
 }
 
 /** Two results, field by field. Fields that always differ come last, folded. */
-export async function diffNodes(first: Spot, second: Spot): Promise<Node[]> {
-  const before = await contentOf(first.task.run, first.entry);
-  const after = await contentOf(second.task.run, second.entry);
-  const { fields, isCut } = diffFields(before.value, after.value);
+export async function diffNodes(first: Spot, second: Spot, pace = UNPACED): Promise<Node[]> {
+  const before = await contentOf(first.task.run, first.entry, paceOfPart(pace, 0, 3));
+  const after = await contentOf(second.task.run, second.entry, paceOfPart(pace, 1, 3));
+  const { fields, isCut } = await inSlices(diffFields(before.value, after.value), paceOfPart(pace, 2, 3));
   const nodes = fields
     .toSorted((a, b) => Number(a.isVolatile) - Number(b.isVolatile))
     .map(({ path, lines, isVolatile }): Node => ({

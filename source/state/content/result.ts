@@ -17,8 +17,9 @@ import { duration, plural } from '../../util/words.ts';
 import { fieldsOf, paragraph, type Node } from '../document/node.ts';
 import { resultDiffNodes } from './diffs.ts';
 
-/** The hosts pane lists all items, and the raw log has all other output. */
+/** The hosts pane lists all items, the failures view all errors, and the raw log has all other output. */
 const MOST_ITEMS = 50;
+const MOST_ERRORS = 20;
 const MOST_OTHER_STRETCHES = 100;
 
 const NO_BODY = 'Ansible printed no details for this result. Run it with -v to get them.';
@@ -70,12 +71,16 @@ function causeNodes(cause: string, isReal: boolean): Node[] {
 }
 
 export function errorNodes(run: Run): Node[] {
-  return fatalErrors(run).flatMap((error) => {
+  const errors = fatalErrors(run);
+  const shown = errors.slice(0, MOST_ERRORS).flatMap((error) => {
     const where = error.line === null ? '' : ` at log line ${error.line}`;
     const nodes = withHelp(causeNodes(error.text, true), hintForMessage(error.text), error);
     const who = run.ending && error.line === null ? 'The job' : 'Ansible';
     return [paragraph(`${who} stopped with an error${where}`, 'failed'), ...nodes, blank()];
   });
+  if (errors.length <= MOST_ERRORS) return shown;
+  const more = `${plural(errors.length - MOST_ERRORS, 'more error')}: press ! to see them all.`;
+  return [...shown, paragraph(more, 'failed'), blank()];
 }
 
 /** All that is known of a result, or of a task that has none. */

@@ -5,6 +5,8 @@ import { fatalErrors } from '../../diagnosis/errors.ts';
 import { caveatsOf } from '../../diagnosis/verdict.ts';
 import type { Spot } from '../../store/task.ts';
 import { messageOf } from '../../util/limits.ts';
+import { paced, type Pace } from '../../util/pace.ts';
+import { percent } from '../../util/words.ts';
 import { detailNodes, skippedNodes } from '../content/details.ts';
 import { helpNodes } from '../content/help.ts';
 import { diffNodes } from '../content/result-diff.ts';
@@ -79,9 +81,10 @@ export const groupHosts: Job = (state) => {
   const { filter } = state;
   return {
     key: [task.first, task.revision, filter],
-    async run(report) {
+    async run(report, signal) {
+      const pace = paced(signal, (progress) => report({ type: 'groupingProgressed', progress }));
       try {
-        const groups = await groupSimilar(task.run, sortedResults(scopeOf(state), task));
+        const groups = await groupSimilar(task.run, sortedResults(scopeOf(state), task), pace);
         report({ type: 'grouped', grouping: { task: task.first, filter, groups } });
       } catch (error) {
         report({ type: 'say', message: `Cannot group: ${messageOf(error)}` });
@@ -115,8 +118,8 @@ export const fetchWarnings: Job = ({ run, views }) => {
   return { key: [run], run: (_report, signal) => fetchBodies(run, results(), () => signal.throwIfAborted()) };
 };
 
-async function contentOf(state: RunState, view: DocumentView): Promise<Node[]> {
-  if (view.name === 'resultDiff') return diffNodes(view.first, view.second);
+async function contentOf(state: RunState, view: DocumentView, pace: Pace): Promise<Node[]> {
+  if (view.name === 'resultDiff') return diffNodes(view.first, view.second, pace);
   if (view.name === 'help') return helpNodes(state.size.width);
   const spot = selectedSpot(state);
   const details = await detailNodes(state.run, spot && state.run.hostName(spot.entry), state.project);
@@ -129,15 +132,13 @@ export const loadDocuments: Job[] = (['help', 'details', 'resultDiff'] as const)
   if (view?.kind !== 'document') return null;
   return {
     key: view.name === 'resultDiff' ? [view.first, view.second] : [name === 'help' ? state.size.width : state.run],
-    async run(report) {
+    async run(report, signal) {
+      const show = (nodes: Node[]) => report({ type: 'documentLoaded', name, nodes });
+      const pace = paced(signal, (progress) => show([paragraph(`Loading… ${percent(progress)}`, 'dim')]));
       try {
-        report({ type: 'documentLoaded', name, nodes: await contentOf(state, view) });
+        show(await contentOf(state, view, pace));
       } catch (error) {
-        report({
-          type: 'documentLoaded',
-          name,
-          nodes: [paragraph(`Could not load this: ${messageOf(error)}`, 'warning')],
-        });
+        show([paragraph(`Could not load this: ${messageOf(error)}`, 'warning')]);
       }
     },
   };

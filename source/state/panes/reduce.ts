@@ -115,7 +115,7 @@ function onPanes(state: RunState, action: FocusAction): RunState | null {
       return withHostList(state, { opensAll: action.type === 'unfoldAll', folds: new Map() });
     case 'group': {
       const isGrouped = !state.hostList.isGrouped;
-      const grouped = withHostList(withPanes(state, { focus: 'hosts' }), { isGrouped, grouping: null });
+      const grouped = withHostList(withPanes(state, { focus: 'hosts' }), { isGrouped, grouping: null, progress: null });
       return { ...grouped, selection: { ...state.selection, isOnGroup: isGrouped } };
     }
     case 'wrap':

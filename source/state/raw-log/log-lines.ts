@@ -2,10 +2,24 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { RawLog } from '../../store/source.ts';
 import { printable } from '../../util/printable.ts';
 import { wrap } from '../../util/width.ts';
+import { plural } from '../../util/words.ts';
 import type { LogPlace } from '../state.ts';
 
 const MOST_BLOCKS_KEPT = 4;
 const MOST_LINES_KEPT = 1000;
+
+/** A longer line would hold up the screen, so only its two ends are shown. docs/explorer.md states it. */
+const MOST_LINE_BYTES = 1_000_000;
+
+/** A block ends with the line that fills it, so only its last line can be very long. */
+function linesOf(block: Buffer): string[] {
+  const start = block.length > MOST_LINE_BYTES ? block.lastIndexOf('\n', -2) + 1 : 0;
+  const leftOut = block.length - start - MOST_LINE_BYTES;
+  if (leftOut <= 0) return block.toString().split('\n');
+  const gap = start + MOST_LINE_BYTES / 2;
+  const notice = ` [playbill leaves out ${plural(leftOut, 'byte')} of this line here] `;
+  return (block.toString('utf8', 0, gap) + notice + block.toString('utf8', gap + leftOut)).split('\n');
+}
 
 /** A log's lines as rows of some width. Only the lines that are looked at are read. */
 export class LogLines {
@@ -66,7 +80,7 @@ export class LogLines {
     if (!block || number - block.firstLine >= block.lines.length - 1) {
       const { firstLine, bytes } = this.log.block(index);
       if (this.blocks.size >= MOST_BLOCKS_KEPT) this.blocks.clear();
-      this.blocks.set(index, (block = { firstLine, lines: bytes.toString().split('\n') }));
+      this.blocks.set(index, (block = { firstLine, lines: linesOf(bytes) }));
     }
     return block.lines[number - block.firstLine] ?? '';
   }

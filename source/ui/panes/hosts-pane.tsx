@@ -11,7 +11,7 @@ import type { Entry } from '../../store/entries.ts';
 import { batchNumberOf, type JoinedTask } from '../../store/joined.ts';
 import type { Task } from '../../store/task.ts';
 import { widthOf } from '../../util/width.ts';
-import { plural } from '../../util/words.ts';
+import { percent, plural } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { shareRow } from '../parts/fit.ts';
 import { foldMark, hostNameWithin, Status, STATUS_WIDTH, WithAside } from '../parts/labels.tsx';
@@ -44,7 +44,8 @@ function describePosition({ items, cursor }: PaneList<HostRow>): string {
 function describeGrouping(state: RunState): string {
   if (!state.hostList.isGrouped) return '';
   const groups = currentGroups(state);
-  if (!groups) return ' · grouping…';
+  const { progress } = state.hostList;
+  if (!groups) return progress === null ? ' · grouping…' : ` · grouping… ${percent(progress)}`;
   return groups.some(({ isSame }) => isSame) ? ` · ${plural(groups.length, 'group')}` : ' · no bodies to compare';
 }
 

@@ -9,6 +9,7 @@ import type { Outcome } from '../../store/outcome.ts';
 import { hostLabel, type Run, type RunStatus } from '../../store/run.ts';
 import { splitRole, type Spot, type Task } from '../../store/task.ts';
 import { widthOf } from '../../util/width.ts';
+import { percent } from '../../util/words.ts';
 import { shownText, Span } from './span.tsx';
 
 // The things that many rows name.
@@ -113,5 +114,5 @@ export const toneOfRun = (run: Run): Tone => (didNothing(run) ? 'warning' : RUN_
 export function describeProgress(fraction: number | null): string {
   if (fraction === null) return '';
   const cells = Math.round(fraction * 10);
-  return `${'█'.repeat(cells)}${'░'.repeat(10 - cells)} ${Math.floor(fraction * 100)}%`;
+  return `${'█'.repeat(cells)}${'░'.repeat(10 - cells)} ${percent(fraction)}`;
 }
