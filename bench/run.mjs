@@ -210,7 +210,7 @@ const SECTIONS = {
   'fleet log': () => largeLog(fleetLog, 1.5, 300),
   '20,000 task names': manyNames,
   'a task among 2,000 YAML files': project,
-  'changes of 20 files on 1,000 hosts': () => survey(reviewLog(join(folder, 'review.log')), 'D', 'hosts differ', 2),
+  'changes of 20 files on 1,000 hosts': () => survey(reviewLog(join(folder, 'review.log')), 'D', 'between hosts', 2),
   'a field on 10,000 hosts': () => survey(auditLog(join(folder, 'audit.log')), 'f', '50 values', 1),
   'history of 365 runs of 300 tasks on 20 hosts': history,
   heap,

@@ -151,7 +151,7 @@ test('with --mouse, a click selects in a table, a second opens, and one chooses 
   assert.match(app.pane('Result'), /failed, rescued/);
   await app.press('s');
   await app.mouse('] ignored');
-  assert.deepEqual([/Only status ignored/.test(app.screen), app.asked.mouse], [true, [true]]);
+  assert.deepEqual([/Filter: status ignored/.test(app.screen), app.asked.mouse], [true, [true]]);
 });
 
 test('the header and H name the hosts that an abort stopped, and where', async (t) => {
@@ -162,7 +162,7 @@ test('the header and H name the hosts that an abort stopped, and where', async (
   const app = await openApp(t, inputOf(text), SMALL);
   assert.match(
     app.screen,
-    /FAILED on 1 of 2 hosts, aborted\n b did not finish: stopped after Deploy.*\n Any later batches and plays never started/,
+    /FAILED on 1 of 2 hosts, aborted\n b did not finish: stopped after Deploy.*\n If the playbook has more batches or plays, they never started/,
   );
   await app.press('H', 'j');
   assert.match(app.cursors[0], /^b 2 .* stopped after Deploy/);

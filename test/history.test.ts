@@ -230,7 +230,7 @@ test('T shows the findings on top; h and l pick a run, C compares it with the la
   await app.press('h', 'h', 'h', 'l');
   assert.match(app.screen, /run 5 \(2026-03-06\), .*failed on web1: the certificate has expired/);
   await app.press('C');
-  assert.match(app.screen, /Changes from run 4 \(failed\) to run 5/);
+  assert.match(app.screen, /Comparing run 4 \(failed\) with run 5/);
   await app.press('Esc', 'j', 'E', 'Enter');
   assert.match(app.lines[0], /run 4\/7/);
   assert.match(app.pane('Result'), /Sync the mirror web2 FAILED .*timeout after 120s/);

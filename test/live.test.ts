@@ -45,6 +45,21 @@ test(
   },
 );
 
+test('a loop is running, not ok, until it closes or the next task starts', OPTIONS, async (t) => {
+  const { app, write } = await follow(t, 'loop.log');
+  await write(`${banner('TASK [Loop]')}ok: [a] => (item=1)\nok: [b] => (item=1)\nok: [b]\n`, /waiting for c/);
+  assert.match(app.pane('Hosts'), /running a 1 item ▸ ok b/);
+  await app.press('F');
+  await write(banner('TASK [Next]'), /Running Next/);
+  assert.match(app.pane('Hosts'), /ok a 1 item/);
+});
+
+test('between two plays the cursor stays at the latest task, not at an old failure', OPTIONS, async (t) => {
+  const { app, write } = await follow(t, 'plays.log', `${START}${failure('d', { msg: 'old' })}\n`);
+  await write(`${banner('TASK [Second]')}ok: [a]\n${banner('PLAY [Later]')}`, /Later/);
+  assert.match(app.cursors[1], /Second/);
+});
+
 test('a half-written line waits for its end', OPTIONS, async (t) => {
   const { app, write } = await follow(t, 'half.log', '');
   await write(`${banner('TASK [First]')}ok: [a]\nfatal: [b]: FAILED! => {"msg": "ha`, /First/);

@@ -15,7 +15,8 @@ for (const [width, height] of [
     const app = await openApp(t, DEMO, { width, height });
     assert.match(app.lines[0], /demo\.log +FAILED on 3 of 7 hosts/);
     assert.match(app.screen, new RegExp(`${HEALTH}[^]*web[24]\\.shop\\.example[^]*curl: \\(7\\) Failed to connect`));
-    assert.match(app.pane('Result'), /FAILED after 4 attempts · stderr · 1 of 3 items/);
+    assert.match(app.pane('Result'), /FAILED after 4 attempts · stderr · 1 of 3 items failed/);
+    assert.match(app.pane('Hosts'), /FAILED web2\S* 1 of 3 items failed ▸ FAILED web4/);
     assert.equal(app.lines.length, height);
   });
 }
@@ -86,7 +87,7 @@ test("a host filter gives that host's timeline, and clearing it keeps the select
   await app.press('@');
   await app.type('web3');
   await app.press('Enter');
-  assert.match(app.lines[1], /Only host web3\.shop\.example/);
+  assert.match(app.lines[1], /Filter: host web3\.shop\.example/);
   assert.doesNotMatch(app.pane('Plays') + app.pane('Tasks'), /FAILED|database/);
   await app.press('2', 'j');
   const before = app.cursors.slice(1);
@@ -106,10 +107,10 @@ test('choosing a host is exact, though its name is a part of others', async (t) 
 test('the status menu takes one status or several', async (t) => {
   const app = await openApp(t, DEMO);
   await app.press('s', 'j', 'j', 'j', 'Enter');
-  assert.match(app.lines[1], /Only status rescued/);
+  assert.match(app.lines[1], /Filter: status rescued/);
   assert.match(app.pane('Tasks'), /^rescued postgres : Take a snapshot \S+$/);
   await app.press('s', 'j', 'Space', 'Enter');
-  assert.match(app.lines[1], /Only status rescued,failed/);
+  assert.match(app.lines[1], /Filter: status rescued,failed/);
 });
 
 test('an empty pane says why', async (t) => {
@@ -151,7 +152,7 @@ test('the finder also finds plays and hosts', async (t) => {
   await app.press('/');
   await app.type('lb1');
   await app.press('Enter');
-  assert.match(app.lines[1], /Only host lb1/);
+  assert.match(app.lines[1], /Filter: host lb1/);
 });
 
 test('? lists the keys; q closes a view before it quits, and Esc never quits', async (t) => {

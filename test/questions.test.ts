@@ -59,7 +59,7 @@ test('what happened where: counts, a strip, the stopping task; o sorts and Enter
   await app.press('o');
   assert.match(app.cursors[0], /^cache1 0 0 0 1 U/);
   await app.press('Enter');
-  assert.match(app.lines[1], /Only host cache1/);
+  assert.match(app.lines[1], /Filter: host cache1/);
 });
 
 test('what happened where: 5,000 hosts', async (t) => {

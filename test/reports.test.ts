@@ -69,6 +69,7 @@ test('--host, --status, --search and --run narrow the reports', () => {
   );
   assert.equal(firstRun('--run', '2', EARLIER, DEMO).number, 2);
   assert.match(playbill(['--search', 'dokcer', DEMO]).stdout, /1 task matched\n +base : Install Docker/);
+  assert.match(playbill(['--host', 'zzz', DEMO]).stdout, /No host of this run matches zzz/);
 });
 
 const REFUSALS = [

@@ -27,7 +27,7 @@ test("y r has the run's hosts, and in ! those of the cause; both ! and i show it
   await app.press('!', 'j', 'y', 'r');
   assert.equal(app.asked.copied[1], `${command} cache1.shop.example`);
   assert.ok(app.screen.includes(`To run again: ${app.asked.copied[1]}\n`));
-  assert.match(app.screen, /It leaves out 2 more hosts/);
+  assert.match(app.screen, /leaves out 2 other hosts/);
 });
 
 test('the playbook is named only where one alone has the plays', async (t) => {

@@ -62,9 +62,9 @@ test('C compares the run on the screen with the one before it, whatever was comp
     run('ok: [a]', { ok: 1 }) + run('changed: [a]', { ok: 1, changed: 1 }) + run(failure('a', {}), { failed: 1 });
   const app = await openApp(t, inputOf(text));
   await app.press('C');
-  assert.match(app.screen, /from run 2 \(ok\) to run 3/);
+  assert.match(app.screen, /Comparing run 2 \(ok\) with run 3/);
   await app.press('R', '2', 'Enter', 'C');
-  assert.match(app.screen, /from run 1 \(ok\) to run 2/);
+  assert.match(app.screen, /Comparing run 1 \(ok\) with run 2/);
   await app.press('R', '1', 'Enter', 'C');
   assert.match(app.lines.at(-1), /no earlier run/);
 });

@@ -43,14 +43,14 @@ describe('in a terminal', { skip: !hasPty && "needs util-linux's script" }, () =
       pty.send(key);
       await pty.waitFor(() => pty.lines.every((line, row) => line.trimEnd() === app.lines[row].trimEnd()));
     }
-    assert.match(pty.screen, /Only status failed/);
+    assert.match(pty.screen, /Filter: status failed/);
   });
 
   test('a batch of keys all count, also through a menu, and nothing is written while idle', async (t) => {
     const pty = await run(t, `${PLAYBILL} ${DEMO}`);
     await pty.waitFor(CAUSE);
     pty.send('sjjjj\r3jjj');
-    await pty.waitFor(/Only status ignored[^]*3 Hosts 4\/4/);
+    await pty.waitFor(/Filter: status ignored[^]*3 Hosts 4\/4/);
     await delay(500);
     pty.output = '';
     await delay(1200);

@@ -25,7 +25,7 @@ test('an abort stops the hosts of the last batch, and not those of earlier ones'
   assert.deepEqual(await verdict(ROLLOUT), ['failed', true, 'c,d,e', '']);
   const { stdout } = playbill([], { input: ROLLOUT });
   assert.match(stdout, /FAILED on 1 of 5 hosts, aborted[^]*2 hosts did not finish.*\n +c, e, stopped after Deploy/);
-  assert.match(stdout, /--limit c,d,e\n +Any later batches and plays never started/);
+  assert.match(stdout, /--limit c,d,e\n +If the playbook has more batches or plays, they never started/);
 });
 
 test('with results hidden, a host that only the recap names was stopped if there is just one play', async () => {

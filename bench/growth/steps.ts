@@ -36,9 +36,9 @@ export const VISITS: Visit[] = [
   { name: 'warnings', keys: 'W', shows: /Warnings: \d/ },
   { name: 'details', keys: 'i', shows: /─ This run/ },
   { name: 'the raw log', keys: 'r', shows: /Raw log|no raw log/ },
-  { name: 'the comparison', keys: 'C', shows: /Changes from run/ },
+  { name: 'the comparison', keys: 'C', shows: /Comparing run/ },
   { name: 'the finders', keys: '/ e Tab', shows: /Search all output: .*lines?/ },
   { name: 'two results', keys: 'd R Up Enter d', shows: /Two results compared/ },
   { name: 'the panes', keys: 'R End Enter 3 G e 2 G', shows: /2 Tasks/ },
-  { name: 'the filters', keys: '@ n Enter s Down Enter', shows: /Only host \S+ . status failed/ },
+  { name: 'the filters', keys: '@ n Enter s Down Enter', shows: /Filter: host \S+ . status failed/ },
 ];

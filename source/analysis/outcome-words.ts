@@ -71,12 +71,13 @@ export function playbookName({ playbook }: Run): string | null {
 /** Stands for a name that the input does not have. */
 export const nameOf = ({ name }: { name: string | null }): string => name ?? '(unnamed)';
 
-/** "1 of 3 items" where the loop's status is not every item's; nothing for a result that is no loop. */
+/** "1 of 3 items failed" where the loop's status is not every item's; nothing for a result that is no loop. */
 export function describeItems({ run: { entries } }: Task, result: Entry): string {
   const items = entries.items(result);
   if (items.length === 0) return '';
   const same = items.filter((item) => entries.status(item) === entries.status(result)).length;
-  return (same > 0 && same < items.length ? `${same} of ` : '') + plural(items.length, 'item');
+  const count = plural(items.length, 'item');
+  return same > 0 && same < items.length ? `${same} of ${count} ${entries.status(result)}` : count;
 }
 
 /** Why a list is empty: because of the filters, if there are any. */

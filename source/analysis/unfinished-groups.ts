@@ -18,7 +18,7 @@ const REASONS: Record<StopReason, string> = {
   'log-ends': 'the log ends before the recap',
 };
 
-export const NEVER_STARTED = 'Any later batches and plays never started.';
+export const NEVER_STARTED = 'If the playbook has more batches or plays, they never started.';
 
 export const describeReason = (reason: StopReason): string => REASONS[reason];
 

@@ -36,6 +36,6 @@ export function adviceOnCommand(run: Run, playbook: Playbook | null): string {
   if (run.isAdHoc) return 'Add it to the same ansible command.';
   if (playbook === null) return "Add the playbook and the run's options, such as -i.";
   return playbook.isFoundByPlays
-    ? 'Playbook found by its plays; add any -i or -e.'
+    ? "The playbook's name is a guess: check it, and add any -i or -e."
     : "Add the run's options, such as -i and -e.";
 }

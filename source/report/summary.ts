@@ -116,6 +116,10 @@ function changed(scope: Scope): Outline {
 /** A filter asks for some tasks, whether or not they failed. */
 function matching(scope: Scope, room: SummaryRoom): Outline {
   if (!scope.isNarrowed) return [];
+  const { run, filter } = scope;
+  const hosts = [...run.hosts.all, ...(run.recap?.keys() ?? [])];
+  if (filter.hosts && !hosts.some((host) => scope.hasHostNamed(host)))
+    return [{ kind: 'heading', words: ['No host of this run matches ', { name: filter.hosts.text }] }];
   const tasks = scope.tasks();
   const isListed = scope.filter.search !== null || scope.filter.outcomes !== null;
   const items = tasks.slice(0, isListed ? room.matchingTasks : 0).map((task): Outline[number] => {

@@ -4,7 +4,7 @@ import { decidingRun } from '../diagnosis/workflows.ts';
 import type { Run } from '../store/run.ts';
 import { goTo, land, showRun, withRun } from './navigation.ts';
 import { withTask } from './panes/selection.ts';
-import { runningTask, scopeOf } from './selectors.ts';
+import { isUnderWay, scopeOf } from './selectors.ts';
 import { hasRun, say, type InputStatus, type MenuView, type RunState, type State } from './state.ts';
 import { openComparison, openView } from './views.ts';
 
@@ -44,7 +44,7 @@ function follow(before: State): State {
   if (!run) return before;
   const state = withRun(before, run);
   const scope = scopeOf(state);
-  const newest = runningTask(state) && run.tasks().findLast((task) => scope.hasTask(task));
+  const newest = isUnderWay(state) && run.tasks().findLast((task) => scope.hasTask(task));
   if (newest) return { ...state, selection: withTask(scope, state.selection, newest) };
   const { requested } = state.store;
   return requested ? { ...goTo(state, requested), views: state.views } : land(state);

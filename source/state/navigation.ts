@@ -26,11 +26,19 @@ export function withRun(state: State, run: Run): RunState {
 
 /** Selects what the run should open on, and gives the keys to the pane that shows it. */
 export function land(state: RunState): RunState {
-  const landed = revealSelection({ ...state, selection: landing(scopeOf(state), state.selection) });
+  const selected = { ...state, selection: landing(scopeOf(state), state.selection) };
+  // A loop's items would push the other failed hosts out of a small pane.
+  const landed = hasSeveralFailures(selected) ? selected : revealSelection(selected);
   const spot = selectedSpot(landed);
   const hasFailed = spot !== null && isFailure(state.run.entries.outcome(spot.entry));
   const otherwise = fatalErrors(state.run).length > 0 ? 'result' : 'tasks';
   return { ...landed, panes: { ...state.panes, focus: hasFailed ? 'hosts' : otherwise } };
+}
+
+function hasSeveralFailures(state: RunState): boolean {
+  const task = selectedJoined(state);
+  const second = task && sortedResults(scopeOf(state), task)[1];
+  return Boolean(second && state.run.entries.isFailure(second));
 }
 
 /** Unfolds a loop if the selection is one of its items, or if it failed. */

@@ -54,10 +54,12 @@ export function isSettled({ run, store, input }: RunState): boolean {
   return input.phase === 'done' || hasEnded(run) || run !== store.runs.at(-1);
 }
 
-/** The task that a live run is at. */
-export function runningTask({ run, input }: RunState): Task | null {
-  const isOpen = input.phase === 'live' && !hasEnded(run) && !run.isAdHoc;
-  return (isOpen && run.plays.at(-1)?.tasks.at(-1)) || null;
+export const isUnderWay = ({ run, input }: RunState): boolean =>
+  input.phase === 'live' && !hasEnded(run) && !run.isAdHoc;
+
+/** The task that a live run is at. Null between two plays too. */
+export function runningTask(state: RunState): Task | null {
+  return (isUnderWay(state) && state.run.plays.at(-1)?.tasks.at(-1)) || null;
 }
 
 /** The first failure of a live input's latest run that the user has not been to. */

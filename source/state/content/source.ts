@@ -42,5 +42,8 @@ export function sourceNodes(places: readonly Place[]): Node[] {
 
 function placeNodes(place: Place): Node[] {
   const heading = [describePlace(place), HOW_FOUND[place.foundBy], place.remark].filter(Boolean).join(' · ');
-  return [paragraph(heading, 'key'), ...(place.excerpt ? [paragraph(excerptText(place), 'plain', 1)] : [])];
+  if (!place.excerpt) return [paragraph(heading, 'key')];
+  // What wraps must not stand under the line numbers.
+  const hang = `${place.excerpt.firstLine + MOST_LINES}   `.length;
+  return [paragraph(heading, 'key'), { ...paragraph(excerptText(place), 'plain', 1), hang }];
 }

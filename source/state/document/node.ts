@@ -19,6 +19,8 @@ export interface Node {
   path?: JsonPath;
   startsFolded?: boolean;
   indent?: number;
+  /** How much further in the rest of a wrapped line starts. */
+  hang?: number;
   /** What it repeats, such as `stdout`. It then stays folded, and searches pass over it. */
   sameAs?: string;
   /** For a part of a large container: the members that it stands for. */

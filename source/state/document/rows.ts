@@ -145,10 +145,10 @@ class BranchRows {
   }
 
   private addText(text: string, margin: string): void {
-    const { form, tone = 'plain' } = this.branch;
+    const { form, tone = 'plain', hang = 0 } = this.branch;
     const lines = printableLines(text.replace(/\r?\n$/, ''));
     if (form === 'diff') return this.addDiff(lines, margin);
-    for (const line of lines) this.addLine([plain(margin)], { text: line, tone }, margin);
+    for (const line of lines) this.addLine([plain(margin)], { text: line, tone }, margin + ' '.repeat(hang));
   }
 
   private addDiff(lines: string[], margin: string): void {

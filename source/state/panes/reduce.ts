@@ -109,6 +109,7 @@ function onPanes(state: RunState, action: FocusAction): RunState | null {
     case 'zoom':
       return withPanes(state, { isZoomed: !isZoomed });
     case 'back':
+      if (state.hostList.progress !== null) return withHostList(state, { isGrouped: false, progress: null });
       return isZoomed ? withPanes(state, { isZoomed: false }) : null;
     case 'foldAll':
     case 'unfoldAll':

@@ -7,7 +7,7 @@ import type { Slot } from '../../state/panes/layout.ts';
 import { hostList, type PaneList } from '../../state/panes/lists.ts';
 import { runningTask, selectedJoined } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
-import type { Entry } from '../../store/entries.ts';
+import { Flag, type Entry } from '../../store/entries.ts';
 import { batchNumberOf, type JoinedTask } from '../../store/joined.ts';
 import type { Task } from '../../store/task.ts';
 import { widthOf } from '../../util/width.ts';
@@ -30,7 +30,7 @@ export function HostsPane({ slot }: { slot: Slot }): ReactNode {
       position={describePosition(list) + describeGrouping(state)}
       empty={whyNoHosts(state, task)}
       foldWidthOf={(row) => leadOf(row).length}
-      renderRow={(row, width) => task && <Row task={task} row={row} width={width} />}
+      renderRow={(row, width) => task && <Row task={task} row={row} running={runningTask(state)} width={width} />}
     />
   );
 }
@@ -58,17 +58,27 @@ function whyNoHosts(state: RunState, task: JoinedTask | null): string {
 
 const leadOf = (row: HostRow) => '  '.repeat(row.depth) + foldMark(row.isOpen);
 
+interface RowProps {
+  task: JoinedTask;
+  row: HostRow;
+  running: Task | null;
+  width: number;
+}
+
 /** Each change to the task makes new rows, so `memo` sees it. */
-const Row = memo(function Row({ task: joined, row, width }: { task: JoinedTask; row: HostRow; width: number }) {
+const Row = memo(function Row({ task: joined, row, running, width }: RowProps) {
   // A host that has not answered is in the batch that is running.
   const task = row.entry ? joined.spotOf(row.entry).task : (joined.parts.at(-1) ?? joined.first);
   const { entries } = task.run;
   const lead = leadOf(row);
   const rest = width - lead.length - STATUS_WIDTH;
+  // A loop that has not closed may still fail.
+  const isLooping = task === running && entries.has(row.entry, Flag.open) && !entries.isFailure(row.entry);
+  const status = isLooping ? 'running' : entries.outcome(row.entry);
   return (
     <>
       <Span tone="dim">{lead}</Span>
-      <Status status={row.kind === 'pending' ? 'pending' : entries.outcome(row.entry)} />
+      <Status status={row.kind === 'pending' ? 'pending' : status} />
       {row.kind === 'pending' && <Host task={task} host={row.host} width={rest} />}
       {row.kind === 'item' && <Span width={rest}>{entries.label(row.entry) || '(no label)'}</Span>}
       {row.kind === 'group' && <Group task={task} group={row.group} width={rest} />}

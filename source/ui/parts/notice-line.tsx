@@ -21,7 +21,7 @@ export function NoticeLine({ notice, width }: { notice: Notice; width: number })
       return (
         <Labelled
           width={width}
-          label="Only"
+          label="Filter:"
           labelTone="accent"
           tone="strong"
           text={notice.parts.join(' · ')}
@@ -51,11 +51,11 @@ export function NoticeLine({ notice, width }: { notice: Notice; width: number })
     case 'input':
       return <Labelled width={width} text={notice.text} />;
     case 'skipped':
-      return <Labelled width={width} text={notice.text} tone="dim" hint={`why in ${keyOf('details')}`} />;
+      return <Labelled width={width} text={notice.text} tone="dim" hint={`press ${keyOf('details')} to see why`} />;
     case 'caveats': {
       const [text = '', ...others] = notice.texts;
       const isWhole = others.length === 0 && text.length < width - 1;
-      return <Labelled width={width} text={text} hint={isWhole ? '' : `more in ${keyOf('details')}`} />;
+      return <Labelled width={width} text={text} hint={isWhole ? '' : `press ${keyOf('details')} for more`} />;
     }
   }
 }
@@ -96,7 +96,7 @@ function Unfinished({ notice, width }: { notice: Extract<Notice, { kind: 'unfini
     <Labelled
       width={width}
       text={`${names} ${describeCertainty(isCertain)}${place}`}
-      hint={`more in ${keyOf('overview')}`}
+      hint={`press ${keyOf('overview')} for more`}
     />
   );
 }

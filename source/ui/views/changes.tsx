@@ -94,7 +94,9 @@ export function Changes({ view }: { view: SurveyView }): ReactNode {
 function titleOf(changes: readonly FileChange[] | undefined, isCheckMode: boolean): string {
   const name = isCheckMode ? 'What would change' : 'Changes';
   const differing = changes?.filter(({ variants }) => variants.length > 1).length ?? 0;
-  return differing > 0 ? `${name}: hosts differ in ${differing} of ${changes?.length}` : name;
+  return differing > 0
+    ? `${name}: ${differing} of ${changes?.length} ${differing === 1 ? 'differs' : 'differ'} between hosts`
+    : name;
 }
 
 function renderRow(row: Row, width: number): ReactNode {
@@ -113,7 +115,7 @@ function FileRow({ row: { change, fold }, width }: { row: Row; width: number }):
       <Span tone="dim">{foldMark(fold.isOpen)}</Span>
       <WithAside
         tone={file ? 'strong' : 'dim'}
-        text={name || '-'}
+        text={name || '(no file)'}
         aside={fileWidth >= `${name}  ${folder}`.length ? `  ${folder}` : ''}
         width={fileWidth}
       />

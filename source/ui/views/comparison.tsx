@@ -43,7 +43,7 @@ export function Comparison({ view }: { view: ComparisonView }): ReactNode {
   return (
     <Table
       view={view}
-      title={`Changes from ${describe(before)} to ${describe(after)}`}
+      title={`Comparing ${describe(before)} with ${describe(after)}`}
       rows={listing?.changes ?? []}
       renderRow={(change, width) => <ChangeRow change={change} width={width} />}
       empty={isFetched ? empty : 'The runs have not been fetched yet.'}

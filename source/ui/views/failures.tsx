@@ -143,7 +143,7 @@ function notesOf({ run, playbook: found }: RunState, row: Row): TonedText[] {
   if (hosts.length === 0 || found?.run !== run) return notes;
   const own = new Set(hosts);
   const others = retryHosts(run).filter((host) => !own.has(host)).length;
-  const leftOut = others > 0 ? ` It leaves out ${plural(others, 'more host')} to run again.` : '';
+  const leftOut = others > 0 ? ` The command leaves out ${plural(others, 'other host')} that failed or stopped.` : '';
   return [
     ...notes,
     { text: `To run again: ${rerunCommand(run, found.playbook, hosts)}`, tone: 'key' },

@@ -1,0 +1,119 @@
+// What is large is worked on in slices, and what is too large to show says what it leaves out.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { NO_FILTER } from '../source/analysis/filter.ts';
+import { groupFailures } from '../source/analysis/failure-groups.ts';
+import { withoutHost } from '../source/analysis/normalise.ts';
+import { diffFields } from '../source/analysis/result-diff.ts';
+import { Scope } from '../source/analysis/scope.ts';
+import { groupSimilar } from '../source/analysis/similar-results.ts';
+import { diffNodes } from '../source/state/content/result-diff.ts';
+import { LogLines } from '../source/state/raw-log/log-lines.ts';
+import { atOnce, inSlices } from '../source/util/steps.ts';
+import { openApp } from './support/app.ts';
+import { failure, inputOf, log, playbill, row, runOf, saved, storeOf } from './support/read.ts';
+
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const wordFor = (number) => String(number).replace(/\d/g, (digit) => 'ghjklmnpqr'[digit]);
+const loop = (host, last) =>
+  times(2000, (at) => `ok: [${host}] => (item=${at}) => {"msg": "${at === 1999 ? last : 'same'}"}`);
+const LOOPS = log([['Loop', ...loop('a', 'one'), ...loop('b', 'one'), ...loop('c', 'two')]]);
+
+test('loops that differ only in their last item are not grouped', async () => {
+  const [run] = (await storeOf(inputOf(LOOPS))).runs;
+  const groups = await groupSimilar(run, run.tasks()[0].results());
+  assert.deepEqual(
+    groups.map(({ members }) => members.map((result) => run.hostName(result))),
+    [['c'], ['a', 'b']],
+  );
+});
+
+test('long work tells its progress, and ends when its pace rejects', async () => {
+  const causes = log([['Check', ...times(1000, (at) => failure(`h${at}`, { msg: wordFor(at) }))]]);
+  const [failed, looped] = (await storeOf(inputOf(causes), inputOf(LOOPS))).runs;
+  const [task] = looped.tasks();
+  const [first, second] = task.results().map((entry) => ({ task, entry }));
+  for (const work of [
+    (pace) => inSlices(groupFailures(new Scope(failed, NO_FILTER)), pace),
+    (pace) => groupSimilar(looped, [first.entry], pace),
+    (pace) => diffNodes(first, second, pace),
+  ]) {
+    const shares = [];
+    const pace = (share) => {
+      if (shares.push(share) === 5) throw new Error('left');
+    };
+    await assert.rejects(work(pace), /left/);
+    assert.ok(shares.length === 5 && shares[4] > shares[0] && shares[4] < 1, shares.join());
+  }
+});
+
+test('Esc leaves a grouping that is under way', async (t) => {
+  const app = await openApp(t, inputOf(LOOPS));
+  // Each look at the clock finds it a second on, so that any work seems long.
+  let now = performance.now();
+  t.mock.method(performance, 'now', () => (now += 1000));
+  app.ink.stdin.write('c');
+  await app.waitFor(/grouping… \d+%/);
+  await app.press('Esc');
+  assert.doesNotMatch(app.pane('Hosts') + app.lines.find((line) => line.includes('3 Hosts')), /group/);
+});
+
+test('of very long texts, the stretch from the first difference on is compared, and that is said', () => {
+  const lines = times(200_000, (at) => `line ${at}`);
+  const diffWith = (edits) => {
+    const edited = lines.map((line, at) => (edits.includes(at) ? 'edited' : line));
+    return atOnce(diffFields({ stdout: lines.join('\n') }, { stdout: edited.join('\n') })).fields[0].lines;
+  };
+  const [notice, ...early] = diffWith([70_000, 199_000]);
+  assert.match(notice, /only characters [\d,]+ to [\d,]+ are compared/);
+  assert.deepEqual(early.slice(0, 5), ['@@ line 69999 @@', ' line 69998', ' line 69999', '-line 70000', '+edited']);
+  assert.deepEqual(diffWith([199_999]), [
+    '@@ line 199998 @@',
+    ' line 199997',
+    ' line 199998',
+    '-line 199999',
+    '+edited',
+  ]);
+});
+
+test('the raw log shows both ends of a huge line, and says how much it leaves out', async () => {
+  const [{ source }] = (await storeOf(inputOf(log([['Big', `ok: [a] => {"b": "${'x'.repeat(3e6)}"}`]])))).runs;
+  assert.match(
+    new LogLines(source.log, 80).line(5).text,
+    /^ok: \[a\] .*x \[playbill leaves out 2,000,021 bytes.*x"\}$/,
+  );
+});
+
+test('the result pane shows the first errors and counts the rest, and each host is stopped once', async (t) => {
+  const errors = times(30, (at) => `ERROR! the role ${wordFor(at)} was not found\n`);
+  const text = log([['Include', 'ok: [a]', 'ok: [b]', ...errors]], `${row('a', { ok: 1 })}\n${row('b', { ok: 1 })}`);
+  const run = await runOf(text);
+  assert.deepEqual([run.errors.length, run.retry_hosts], [30, ['a', 'b']]);
+  const app = await openApp(t, inputOf(text), { height: 200 });
+  assert.match(app.pane('Result'), /10 more errors: press ! to see them all/);
+});
+
+test('of very many variants, z shows the rarest and the commonest, and counts the rest', async (t) => {
+  const edit = (host, value) =>
+    `--- before: /etc/x\n+++ after: /etc/x\n@@ -1 +1 @@\n-0\n+${value}\n\nchanged: [${host}]`;
+  const edits = [...times(600, (at) => edit(`h${at}`, wordFor(at))), edit('a', 'usual'), edit('b', 'usual')];
+  const app = await openApp(t, inputOf(log([['Set', ...edits]])));
+  await app.press('D', 'z');
+  assert.match(app.screen, /500 rarest variants and the commonest.*100 more/s);
+  await app.press('G');
+  assert.match(app.screen, /Variant 601 of 601, on 2 hosts/);
+});
+
+test('--json writes a large body in pieces without cutting a character in two', () => {
+  // One of the two has a surrogate pair across every cut.
+  for (const msg of ['😀'.repeat(100_000), `x${'😀'.repeat(100_000)}`]) {
+    const path = saved('large.log', log([['Say', `ok: [a] => ${JSON.stringify({ msg })}`]]));
+    assert.ok(JSON.parse(playbill(['--json', path]).stdout).runs[0].plays[0].tasks[0].results[0].data.msg === msg);
+  }
+});
+
+test("a host's names are replaced only where they are whole words", () => {
+  const text = 'web1.example.net:2222, web1.example.net and web1, but not web10 or aweb1';
+  assert.equal(withoutHost(text, 'web1.example.net:2222'), '<host>, <host> and <host>, but not web10 or aweb1');
+  assert.equal(withoutHost('10.0.0.1 and 10.0.0.12, 10', '10.0.0.1'), '<host> and 10.0.0.12, 10');
+});
