@@ -11,7 +11,7 @@ import { diffNodes } from '../source/state/content/result-diff.ts';
 import { LogLines } from '../source/state/raw-log/log-lines.ts';
 import { atOnce, inSlices } from '../source/util/steps.ts';
 import { openApp } from './support/app.ts';
-import { failure, inputOf, log, playbill, row, runOf, saved, storeOf } from './support/read.ts';
+import { failure, inputOf, log, row, runOf, storeOf } from './support/read.ts';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const wordFor = (number) => String(number).replace(/\d/g, (digit) => 'ghjklmnpqr'[digit]);
@@ -102,14 +102,6 @@ test('of very many variants, z shows the rarest and the commonest, and counts th
   assert.match(app.screen, /500 rarest variants and the commonest.*100 more/s);
   await app.press('G');
   assert.match(app.screen, /Variant 601 of 601, on 2 hosts/);
-});
-
-test('--json writes a large body in pieces without cutting a character in two', () => {
-  // One of the two has a surrogate pair across every cut.
-  for (const msg of ['😀'.repeat(100_000), `x${'😀'.repeat(100_000)}`]) {
-    const path = saved('large.log', log([['Say', `ok: [a] => ${JSON.stringify({ msg })}`]]));
-    assert.ok(JSON.parse(playbill(['--json', path]).stdout).runs[0].plays[0].tasks[0].results[0].data.msg === msg);
-  }
 });
 
 test("a host's names are replaced only where they are whole words", () => {

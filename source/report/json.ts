@@ -29,20 +29,20 @@ export async function* jsonReport(store: Store, scopes: Scope[], answer: object 
       for (const [taskAt, task] of play.tasks.filter((each) => scope.hasTask(each)).entries()) {
         piece += comma(taskAt) + opening(taskFields(task), 'results');
         for (const [resultAt, result] of scope.resultsOfPart(task).entries()) {
-          const content = stringifyJson({ ...resultFields(task, result), ...(await contentFields(run, result)) });
-          piece += comma(resultAt);
-          for (const full of add(content.slice(0, -1))) yield full;
-          piece += ',"items":[';
+          piece +=
+            comma(resultAt) +
+            opening({ ...resultFields(task, result), ...(await contentFields(run, result)) }, 'items');
           for (const [itemAt, item] of run.entries.items(result).entries()) {
             const fields = {
               label: run.entries.label(item),
               status: run.entries.status(item),
               ...(await contentFields(run, item)),
             };
-            piece += comma(itemAt);
-            for (const full of add(stringifyJson(fields))) yield full;
+            piece += comma(itemAt) + stringifyJson(fields);
+            if (piece.length > PIECE_CHARACTERS) yield take();
           }
           piece += ']}';
+          if (piece.length > PIECE_CHARACTERS) yield take();
         }
         piece += ']}';
       }
@@ -52,16 +52,6 @@ export async function* jsonReport(store: Store, scopes: Scope[], answer: object 
   }
   piece += ']}\n';
   yield take();
-
-  /** A large body goes out in pieces too, since each step on its way would otherwise copy it whole. */
-  function* add(text: string): Generator<string> {
-    for (let start = 0, end; start < text.length; start = end) {
-      end = start + PIECE_CHARACTERS;
-      if (/[\ud800-\udbff]/.test(text.charAt(end - 1))) end++;
-      piece += text.slice(start, end);
-      if (piece.length > PIECE_CHARACTERS) yield take();
-    }
-  }
 
   function take(): string {
     const text = printableJson(piece);
