@@ -3,15 +3,16 @@ import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isFolder } from '../../input/folder.ts';
 import type { Store } from '../../store/store.ts';
-import { asArray, asObject, asString, type JsonObject } from '../../util/json-value.ts';
+import { asArray, asObject, asString } from '../../util/json-value.ts';
 import { LIMITS, megabytes, Refusal } from '../../util/limits.ts';
 import { tryParseJson } from '../../util/json.ts';
+import { sortedNames } from '../../util/natural-order.ts';
 import { plural } from '../../util/words.ts';
 import { noteEnding } from '../endings.ts';
 import type { PlaceFormat } from '../format.ts';
 import { StructuredRun } from '../structured/structured-run.ts';
 import { isEvent } from './job.ts';
-import { applySavedEvents } from './ordered-events.ts';
+import { OrderedEvents } from './ordered-events.ts';
 
 const EVENTS = 'job_events';
 
@@ -48,10 +49,12 @@ function findArtifacts(directory: string): string[] {
 
 async function readArtifact(directory: string, store: Store, onProgress: (fraction: number) => void): Promise<void> {
   const writer = new StructuredRun(store, directory, null);
-  const names = readdirSync(join(directory, EVENTS)).filter((name) => /^\d.*\.json$/.test(name));
+  // A name starts with its event's number.
+  const names = sortedNames(readdirSync(join(directory, EVENTS)).filter((name) => /^\d.*\.json$/.test(name)));
   if (names.length === 0) writer.run.addCaveat('This artifact has no events; its stdout file may have the run.');
   writer.run.update({ isUnreadable: names.length === 0 });
-  const events: JsonObject[] = [];
+  const ordered = new OrderedEvents(writer);
+  let unreadable = 0;
   let size = 0;
   for (const [index, name] of names.entries()) {
     const path = join(directory, EVENTS, name);
@@ -59,16 +62,16 @@ async function readArtifact(directory: string, store: Store, onProgress: (fracti
     if (size > LIMITS.databaseBytes)
       throw new Refusal(`its events are larger than ${megabytes(LIMITS.databaseBytes)}, which is the limit`);
     const event = tryParseJson(await readFile(path, 'utf8'));
-    if (isEvent(event)) events.push(event);
+    if (isEvent(event)) ordered.take([event]);
+    else unreadable++;
     onProgress(index / names.length);
   }
-  applySavedEvents(writer, events);
+  ordered.finish();
 
   const { run } = writer;
   const read = async (name: string) =>
     existsSync(join(directory, name)) ? (await readFile(join(directory, name), 'utf8')).trim() : '';
-  if (events.length < names.length)
-    run.addCaveat(`Partly read: ${plural(names.length - events.length, 'event file')} could not be read.`);
+  if (unreadable > 0) run.addCaveat(`Partly read: ${plural(unreadable, 'event file')} could not be read.`);
   const status = await read('status');
   if (status) run.setDetail('Runner status', `${status} (rc ${(await read('rc')) || 'unknown'})`);
   if (status === 'failed') run.update({ reported: 'failed' });

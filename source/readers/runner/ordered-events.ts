@@ -20,8 +20,14 @@ export class OrderedEvents {
     writer.source.hasDerivedLines = true;
   }
 
-  /** Applies those that are next in turn, and holds the others back. */
+  /** Takes some events, and brings the run to what it would be if no more came. That takes a pass over the run. */
   add(events: readonly JsonObject[]): void {
+    this.take(events);
+    this.job.conclude();
+  }
+
+  /** Applies those that are next in turn, and holds the others back. */
+  take(events: readonly JsonObject[]): void {
     for (const event of events) {
       const counter = asNumber(event.counter) ?? this.upTo + this.waiting.size + 1;
       // Wrappers of ansible-runner add events of their own, which count from below 1.
@@ -32,7 +38,6 @@ export class OrderedEvents {
       this.waiting.delete(++this.upTo);
       this.apply(event);
     }
-    this.job.conclude();
   }
 
   /** No more will come, so those behind a gap wait no longer. */
