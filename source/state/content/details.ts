@@ -75,7 +75,7 @@ function recapNodes(run: Run): Node[] {
         .map(([counter, count]) => `${counter}=${count}`)
         .join(' ')}`,
   );
-  const recap: Node = { key: "Ansible's recap", value: rows.join('\n') || '(no rows)', form: 'text' };
+  const recap: Node = { key: "Ansible's recap", value: rows.join('\n') || '(no rows)', form: 'text', hang: width + 2 };
   if (check.mismatches.length === 0) return [paragraph("The results add up to Ansible's recap.", 'ok'), recap];
   const gaps = check.mismatches.map((mismatch) => `${hostLabel(mismatch.host)}: ${describeGaps(mismatch)}`);
   return [

@@ -42,7 +42,7 @@ export function CellDetails({ row, index, size: { width, height }, showsStrip }:
       ? findingTexts(store, row)
       : [{ text: row.task ? nameOf(row.task.latest) : row.playbook.name, tone: 'strong' } as const]),
     ...remarksOnHistory(row.playbook).map((text): TonedText => ({ text, tone: 'warning' })),
-    { text: legend, tone: 'dim' },
+    ...(row.finding ? [] : [{ text: legend, tone: 'dim' } as const]),
   ];
   const lines = [...(showsStrip ? [stripAround(row, index, width - 2)] : []), cellLine(store, row, index, run)];
   return (
