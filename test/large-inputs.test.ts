@@ -19,13 +19,25 @@ const loop = (host, last) =>
   times(2000, (at) => `ok: [${host}] => (item=${at}) => {"msg": "${at === 1999 ? last : 'same'}"}`);
 const LOOPS = log([['Loop', ...loop('a', 'one'), ...loop('b', 'one'), ...loop('c', 'two')]]);
 
+async function groupedHosts(run) {
+  const groups = await groupSimilar(run, run.tasks()[0].results());
+  return groups.map(({ members }) => members.map((result) => run.hostName(result)));
+}
+
 test('loops that differ only in their last item are not grouped', async () => {
   const [run] = (await storeOf(inputOf(LOOPS))).runs;
-  const groups = await groupSimilar(run, run.tasks()[0].results());
-  assert.deepEqual(
-    groups.map(({ members }) => members.map((result) => run.hostName(result))),
-    [['c'], ['a', 'b']],
-  );
+  assert.deepEqual(await groupedHosts(run), [['c'], ['a', 'b']]);
+});
+
+test('large failures that differ only in addresses are grouped, wherever their text is cut', async () => {
+  const output = (address, last) => ({ msg: 'no', stdout: `${`refused by ${address}\n`.repeat(20_000)}${last}` });
+  const results = [
+    failure('a', output('10.0.0.1', 'one')),
+    failure('b', output('192.168.100.200', 'one')),
+    failure('c', output('10.0.0.1', 'two')),
+  ];
+  const [run] = (await storeOf(inputOf(log([['Connect', ...results]])))).runs;
+  assert.deepEqual(await groupedHosts(run), [['c'], ['a', 'b']]);
 });
 
 test('long work tells its progress, and ends when its pace rejects', async () => {

@@ -19,6 +19,8 @@ const MOST_DESCRIBED_GROUPS = 200;
 /** Only this many of a loop's items are searched for what sets its group apart. All of them are compared. */
 const MOST_DESCRIBED_ITEMS = 500;
 
+const PIECE_CHARACTERS = 100_000;
+
 export interface ResultGroup {
   members: Entry[];
   /** False where the log lacks their bodies: they agree in what it has, and may differ in the rest. */
@@ -68,11 +70,11 @@ async function addToHash(hash: Hash, run: Run, result: Entry, value: JsonObject,
     // For a body of many megabytes each of these steps takes a while.
     await pace(fraction);
     const json = stringifyJson(steady);
-    await pace(fraction);
-    const text = comparableText(run, result, json);
-    await pace(fraction);
     // A field that always varies leaves nothing, and so counts no more than one that is absent.
-    if (text !== '{}') hash.update(text);
+    for (const piece of json === '{}' ? [] : piecesOf(json)) {
+      await pace(fraction);
+      hash.update(comparableText(run, result, piece));
+    }
     return steady;
   };
   const { '(items)': items, ...own } = value;
@@ -88,6 +90,16 @@ async function addToHash(hash: Hash, run: Run, result: Entry, value: JsonObject,
     if (index < MOST_DESCRIBED_ITEMS) described.push(steady);
   }
   return { '(items)': described, ...Object.fromEntries(fields) };
+}
+
+/** Nothing that is set aside has a quote or a backslash in it, so a cut before one changes no comparison. */
+function* piecesOf(json: string): Generator<string> {
+  const cut = /["\\]|$/g;
+  for (let start = 0, end; start < json.length; start = end) {
+    cut.lastIndex = start + PIECE_CHARACTERS;
+    end = cut.exec(json)?.index ?? json.length;
+    yield json.slice(start, end);
+  }
 }
 
 function comparableText(run: Run, result: Entry, json: string): string {
