@@ -78,7 +78,22 @@ test('of very long texts, the stretch from the first difference on is compared, 
   };
   const [notice, ...early] = diffWith([70_000, 199_000]);
   assert.match(notice, /only characters [\d,]+ to [\d,]+ are compared/);
-  assert.deepEqual(early.slice(0, 5), ['@@ line 69999 @@', ' line 69998', ' line 69999', '-line 70000', '+edited']);
+  // The edit shifts the text, so the two stretches end at different places. That is no difference between the texts.
+  assert.deepEqual(early, [
+    '@@ line 69999 @@',
+    ' line 69998',
+    ' line 69999',
+    '-line 70000',
+    '+edited',
+    ' line 70001',
+    ' line 70002',
+  ]);
+  assert.equal(
+    diffWith([70_000, 71_000])
+      .filter((line) => /^[+-]/.test(line))
+      .join(),
+    '-line 70000,+edited,-line 71000,+edited',
+  );
   assert.deepEqual(diffWith([199_999]), [
     '@@ line 199998 @@',
     ' line 199997',

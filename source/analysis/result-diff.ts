@@ -63,6 +63,9 @@ function diffTexts(before: string, after: string): string[] {
   const [head, otherHead] = [before.slice(start, start + MOST_CHARACTERS), after.slice(start, start + MOST_CHARACTERS)];
   const lines = diffLines(head, otherHead, before.slice(0, start).split('\n').length - 1);
   if (Math.max(before.length, after.length) <= start + MOST_CHARACTERS) return lines;
+  // A last hunk that runs to the end is made by the cut, which falls at another place in each text.
+  const lastHunk = lines.findLastIndex((line) => line.startsWith('@@'));
+  if (lastHunk > 0 && !lines.at(-1)?.startsWith(' ')) lines.length = lastHunk;
   return [
     `@@ too long: only characters ${grouped(start + 1)} to ${grouped(start + MOST_CHARACTERS)} are compared @@`,
     ...lines,
