@@ -36,6 +36,8 @@ export async function groupSimilar(run: Run, results: readonly Entry[], pace = U
   const samples = new Map<string, { result: Entry; value: Json }>();
   const signed = await pLimit(MOST_LOADS_AT_ONCE).map(results, async (result, index) => {
     const ownPace = paceOfPart(pace, index, results.length);
+    // The queue goes on after a rejection, and must load nothing more once the work is not wanted.
+    await ownPace(0);
     const { value, isWhole } = await contentOf(run, result, paceOfPart(ownPace, 0, 2));
     const hash = createHash('sha256');
     const steady = await addToHash(hash, run, result, value, paceOfPart(ownPace, 1, 2));
