@@ -39,6 +39,7 @@ export function* groupFailures(scope: Scope): Steps<FailureGroup[]> {
   const { run } = scope;
   const keyOf = (spot: Spot) =>
     `${run.entries.outcome(spot.entry)} ${causeKey(causeOf(spot), run.hostName(spot.entry))}`;
+  // Asking the scope counts every result of the play, which a play with one batch can be spared.
   const inFirstBatch = (task: Task) => (batchNumberOf(task.play) === null ? task : (scope.joined(task)?.first ?? task));
   const groupOf = (spots: [Spot, ...Spot[]]): FailureGroup => ({
     outcome: run.entries.outcome(spots[0].entry),

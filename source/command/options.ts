@@ -107,6 +107,8 @@ export const FLAGS = {
   version: { type: 'boolean' },
 } as const;
 
+export const FLAGS_WITH_VALUES = ['host', 'status', 'search', 'run', 'project', 'field'] as const;
+
 const ALIASES = ['f', 'h', 'exit-code'];
 const REPORTS = ['summary', 'markdown', 'json', 'csv', 'junit', 'retry'] as const;
 const QUESTIONS = ['compare', 'changes', 'field', 'history'] as const;
@@ -141,8 +143,7 @@ export function parseOptions(): Options {
     throw usage(
       `unknown flag ${process.argv.find((word) => word.startsWith('-') && word.includes(unknown)) ?? unknown}`,
     );
-  for (const name of ['host', 'status', 'search', 'run', 'project', 'field'] as const)
-    if (flags[name] === '') throw usage(`--${name} needs a value`);
+  for (const name of FLAGS_WITH_VALUES) if (flags[name] === '') throw usage(`--${name} needs a value`);
 
   const reports = REPORTS.filter((name) => flags[name]);
   if (reports.length > 1) throw usage(`choose one of --${reports.join(' and --')}`);

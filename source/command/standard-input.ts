@@ -5,10 +5,10 @@ import { fileInput, streamInput, type Input } from '../input/input.ts';
 import { Relay } from '../terminal/relay.ts';
 import { messageOf, Refusal } from '../util/limits.ts';
 import { hangUp } from './ending.ts';
+import { FLAGS_WITH_VALUES } from './options.ts';
 import { note } from './output.ts';
 
 const NAME = 'standard input';
-const FLAGS_WITH_VALUES = ['host', 'status', 'search', 'run', 'project', 'field'];
 
 /** Standard input as a log. If it is a pipe, a playbook may be writing to it, and would die if it were closed. */
 export class StandardInput {

@@ -1,8 +1,14 @@
 import { getSystemErrorMap } from 'node:util';
 import { Refusal } from '../util/limits.ts';
 
+/** Why the system turned a call down, such as "no space left on device". Null for any other error. */
+export function systemReason(error: unknown): string | null {
+  const { errno = 0, syscall, message } = (error ?? {}) as NodeJS.ErrnoException;
+  return syscall ? (getSystemErrorMap().get(errno)?.[1] ?? message) : null;
+}
+
 /** A call that the system turned down, as "`attempt`: no space left on device". Any other error is left as it is. */
 export function explained(error: unknown, attempt: string): unknown {
-  const { errno = 0, syscall, message } = (error ?? {}) as NodeJS.ErrnoException;
-  return syscall ? new Refusal(`${attempt}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`) : error;
+  const reason = systemReason(error);
+  return reason === null ? error : new Refusal(`${attempt}: ${reason}`);
 }

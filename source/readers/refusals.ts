@@ -1,5 +1,5 @@
-import { getSystemErrorMap } from 'node:util';
 import { getHeapStatistics } from 'node:v8';
+import { systemReason } from '../input/system-error.ts';
 import { Refusal } from '../util/limits.ts';
 
 // Why an input is not read.
@@ -23,10 +23,11 @@ export function isBinary(head: Buffer): boolean {
 /** What is wrong with the input called `name`. Null for any other error, which is a bug. */
 export function faultOf(error: unknown, name: string): string | null {
   if (error instanceof Refusal) return error.message;
-  const { code, errno = 0, syscall, message, path } = error as NodeJS.ErrnoException;
+  const { code, message, path } = error as NodeJS.ErrnoException;
   if (code?.startsWith('Z_')) return `its gzip data is damaged or cut off (${message})`;
   const where = path === undefined || path === name ? '' : ` (${path})`;
-  return syscall ? `${getSystemErrorMap().get(errno)?.[1] ?? message}${where}` : null;
+  const reason = systemReason(error);
+  return reason === null ? null : reason + where;
 }
 
 export function asRefusal(error: unknown, name: string): unknown {

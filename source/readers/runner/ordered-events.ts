@@ -70,6 +70,6 @@ export class OrderedEvents {
 /** All the events that there are of a job. */
 export function applySavedEvents(writer: StructuredRun, events: readonly JsonObject[]): void {
   const ordered = new OrderedEvents(writer);
-  ordered.add(events);
+  ordered.take(events);
   ordered.finish();
 }
