@@ -32,26 +32,47 @@ const yogaWithItsWasm = {
   },
 };
 
-// The CommonJS packages in the bundle expect these.
-const banner = `#!/usr/bin/env node
-import { createRequire as __createRequire } from 'node:module';
-const require = __createRequire(import.meta.url), __dirname = '.', __filename = '.';`;
-
-const { metafile } = await build({
+const common = {
   absWorkingDir: root,
-  entryPoints: ['cli.tsx'],
-  outfile: 'dist/playbill.mjs',
   bundle: true,
   minify: !process.argv.includes('--readable'),
   platform: 'node',
   target: 'node20',
-  format: 'esm',
   legalComments: 'none',
+  metafile: true,
+};
+const inputs = [];
+
+// Node parses all of a file's code at every start. These large packages, which few runs need, stay text until then.
+const compiledOnDemand = {
+  name: 'compiled-on-demand',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(?:undici|sql\.js)$/ }, ({ path }) => ({ path, namespace: 'text' }));
+    bundler.onLoad({ filter: /./, namespace: 'text' }, async ({ path }) => {
+      const { outputFiles, metafile } = await build({ ...common, entryPoints: [path], format: 'cjs', write: false });
+      inputs.push(...Object.keys(metafile.inputs));
+      const code = JSON.stringify(outputFiles[0].text);
+      return {
+        contents: `new Function('module', 'require', '__dirname', '__filename', ${code})(module, __load, '.', '.')`,
+      };
+    });
+  },
+};
+
+// The CommonJS packages in the bundle expect these.
+const banner = `#!/usr/bin/env node
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url), __load = require, __dirname = '.', __filename = '.';`;
+
+const { metafile } = await build({
+  ...common,
+  entryPoints: ['cli.tsx'],
+  outfile: 'dist/playbill.mjs',
+  format: 'esm',
   // As literals, patterns with Unicode classes are parsed at every start, used or not.
   supported: { 'regexp-set-notation': false, 'regexp-unicode-property-escapes': false },
-  metafile: true,
   banner: { js: banner },
-  plugins: [withoutDevtools, yogaWithItsWasm],
+  plugins: [withoutDevtools, yogaWithItsWasm, compiledOnDemand],
   define: {
     'process.env.NODE_ENV': '"production"',
     'process.env.DEV': '"false"',
@@ -61,7 +82,8 @@ const { metafile } = await build({
 
 chmodSync(join(root, 'dist/playbill.mjs'), 0o755);
 
-const folders = Object.keys(metafile.inputs).map((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0]);
+inputs.push(...Object.keys(metafile.inputs));
+const folders = inputs.map((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0]);
 const notices = [...new Set(folders.filter(Boolean))].toSorted().map((folder) => {
   const { name, version, license, author } = JSON.parse(read(join(folder, 'package.json')));
   const file = readdirSync(join(root, folder)).find((each) => /^licen[cs]e/i.test(each));
