@@ -169,7 +169,7 @@ test('two hosts with the same hash stay apart', () => {
   const hosts = new KnownHosts();
   const chunk = Object.assign(Chunk.of('web1]web2]'), { hash: () => 7 });
   assert.deepEqual(
-    [0, 5, 5, 0].map((from) => hosts.at(chunk, from, chunk.length).name),
+    [0, 5, 5, 0].map((from) => hosts.at(chunk, from, chunk.length).value.name),
     ['web1', 'web2', 'web2', 'web1'],
   );
 });

@@ -1,7 +1,7 @@
 import { Column, PAGE_MASK } from './column.ts';
 import { LIMITS, refuseBeyond } from '../util/limits.ts';
 import { Names } from './names.ts';
-import { outcomeAt, OUTCOMES, SEVERITY, type Outcome, type Status } from './outcome.ts';
+import { outcomeAt, OUTCOMES, SEVERITY, severityOf, type Outcome, type Status } from './outcome.ts';
 import type { Handle } from './source.ts';
 
 /** The stable id of a result or of a loop item. 0 is none. */
@@ -11,13 +11,6 @@ const STATUS_BITS = 7;
 const STATUS_BY_SEVERITY = OUTCOMES.map((outcome): Status =>
   outcome === 'ignored' || outcome === 'rescued' ? 'failed' : outcome,
 );
-
-/** Comparing is several times quicker than a look-up by a key that varies. */
-function severityOf(status: Status): number {
-  if (status === 'ok') return SEVERITY.ok;
-  if (status === 'skipped') return SEVERITY.skipped;
-  return status === 'changed' ? SEVERITY.changed : SEVERITY[status];
-}
 
 export const Flag = {
   ignored: 1 << 3,
@@ -105,7 +98,7 @@ export class Entries {
   }
 
   setStatus(entry: Entry, status: Status): void {
-    this.flags.set(entry, (this.flags.get(entry) & ~STATUS_BITS) | SEVERITY[status]);
+    this.flags.set(entry, (this.flags.get(entry) & ~STATUS_BITS) | severityOf(status));
   }
 
   has(entry: Entry, flag: number): boolean {
@@ -272,8 +265,8 @@ export class Entries {
   }
 
   /** The one copy of a name that comes back run after run. */
-  intern(name: string | null): string | null {
-    return name === null ? null : this.strings.at(this.strings.idOf(name));
+  intern(name: string): string {
+    return this.strings.at(this.strings.idOf(name));
   }
 
   private string(column: Column, entry: Entry): string | null {

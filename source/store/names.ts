@@ -1,5 +1,5 @@
-/** A slice keeps alive the whole chunk of input that it was cut from; joining makes V8 copy it. */
-export const detached = (text: string): string => ` ${text}`.slice(1);
+/** A slice keeps alive the whole chunk of input that it was cut from; joining makes a flat copy. */
+export const detached = (text: string): string => [text.slice(0, 1), text.slice(1)].join('');
 
 /** Gives each distinct string a small number, counting from 0. */
 export class Names {

@@ -15,6 +15,13 @@ export const SEVERITY = {
   failed: 6,
 } as const satisfies Record<Outcome, number>;
 
+/** Comparing is several times quicker than a look-up by a key that varies. */
+export function severityOf(status: Status): number {
+  if (status === 'ok') return SEVERITY.ok;
+  if (status === 'skipped') return SEVERITY.skipped;
+  return status === 'changed' ? SEVERITY.changed : SEVERITY[status];
+}
+
 /** Failed or unreachable. For an outcome, that means neither ignored nor rescued. */
 export const isFailure = (outcome: Outcome | undefined): boolean => outcome === 'failed' || outcome === 'unreachable';
 
@@ -23,5 +30,5 @@ export const outcomeAt = (severity: number): Outcome => OUTCOMES[severity] ?? 's
 /** A loop's status once one more item is in. */
 export function combine(loop: Status, item: Status): Status {
   if (loop === 'unreachable' || item === 'unreachable') return 'unreachable';
-  return SEVERITY[item] > SEVERITY[loop] ? item : loop;
+  return severityOf(item) > severityOf(loop) ? item : loop;
 }

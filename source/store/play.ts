@@ -46,7 +46,7 @@ export class Play {
 
   addTask(name: string | null, isHandler: boolean, line: number | null): Task {
     refuseBeyond(this.list.length, LIMITS.tasks, 'tasks in a play');
-    const task = new Task(this.entries, this, this.entries.intern(name), isHandler, line);
+    const task = new Task(this.entries, this, name && this.entries.intern(name), isHandler, line);
     this.appendTask(task);
     return task;
   }

@@ -179,7 +179,7 @@ export class Run {
   }
 
   addPlay(name: string | null, line: number | null): Play {
-    const play = new Play(this.columns, this, this.columns.intern(name), line);
+    const play = new Play(this.columns, this, name && this.columns.intern(name), line);
     this.playList.push(play);
     this.touch();
     return play;

@@ -39,6 +39,11 @@ export class Store {
     return run;
   }
 
+  /** The store's own copy of a task's name or an item's label, which it knows again at once. */
+  intern(name: string): string {
+    return this.entries.intern(name);
+  }
+
   removeRun(run: Run): void {
     this.list.splice(this.list.lastIndexOf(run), 1);
     this.changesToList += run.revision + 1;

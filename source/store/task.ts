@@ -118,7 +118,7 @@ export class Task {
     if (this.last) this.entries.setNext(this.last, result);
     else this.first = result;
     this.last = result;
-    this.touch(status);
+    this.noteStatus(status);
   }
 
   /** Gives up all results, for other tasks to adopt. */
@@ -149,7 +149,7 @@ export class Task {
     const result = entries.resultOf(entry);
     entries.setStatus(entry, status);
     if (result !== entry) entries.setStatus(result, combine(entries.status(result), status));
-    this.touch(status);
+    this.noteStatus(status);
   }
 
   setFlag(entry: Entry, flag: number, isOn = true): void {
@@ -228,8 +228,12 @@ export class Task {
     this.touch();
   }
 
-  private touch(status?: Status): void {
+  private noteStatus(status: Status): void {
     if (isFailure(status)) this.hasFailure = true;
+    this.touch();
+  }
+
+  private touch(): void {
     this.changes++;
     this.play.touch();
   }

@@ -73,7 +73,7 @@ export class TextReader {
       (chunk, from, to, number) => this.quickPath.read(chunk, from, to, number),
     );
     const source = new TextSource(input.name, this.lines, input.bytes, this.wrappers, Boolean(input.hasDerivedLines));
-    this.quickPath = new QuickPath(source, this.wrappers);
+    this.quickPath = new QuickPath(store, source, this.wrappers);
     this.destination = {
       store,
       source,

@@ -1,18 +1,18 @@
 import { Chunk } from '../../../input/chunk.ts';
-import type { Names } from '../../../store/names.ts';
 import { isFailure, type Status } from '../../../store/outcome.ts';
 import { UNKNOWN_HOST } from '../../../store/run.ts';
-import { isWhole } from '../body-blocks.ts';
+import type { Store } from '../../../store/store.ts';
 import { parseRetry } from '../grammar.ts';
 import type { Line } from '../line.ts';
 import type { Message } from '../messages.ts';
-import { splitItem } from '../result-line.ts';
 import type { RunWriter } from '../run-writer.ts';
 import type { Stream } from '../stream.ts';
 import type { TextSource } from '../text-source.ts';
 import type { Wrappers } from '../wrapper.ts';
+import { ByteCache } from './byte-cache.ts';
 import { byteOf, STAR } from './bytes.ts';
 import { afterColour, endOfText, Escapes } from './colour.ts';
+import { afterArrow, findOnlyArrow } from './item.ts';
 import { KnownHosts } from './known-hosts.ts';
 import { Prefix } from './prefix.ts';
 import { stampAt } from './stamp.ts';
@@ -39,11 +39,17 @@ function openingAt(chunk: Chunk, at: number): Opening | undefined {
   return undefined;
 }
 
-const BEFORE_BODY = Chunk.of('] => {');
+const BEFORE_BODY = Chunk.of('] => ');
 const BEFORE_ITEM = Chunk.of('] => (item=');
 const BEFORE_STARS = Chunk.of('] *');
+const OPENING_BRACE = Chunk.of(' {');
 const CLOSING_BRACE = byteOf('}');
+const CLOSING_PARENTHESIS = byteOf(')');
 const MOST_BANNER_BYTES = 1000;
+
+/** Whether a body has a space before it, and some JSON that ends on this line. */
+const isWholeBody = (chunk: Chunk, start: number, end: number) =>
+  end - start > 2 && chunk.has(OPENING_BRACE, start - 1) && chunk.bytes[end - 1] === CLOSING_BRACE;
 
 /** Whether a message leaves its stream in a task, with no earlier line that still waits for a result or a run. */
 function settlesStream(message: Message): boolean {
@@ -64,15 +70,16 @@ export class QuickPath {
   /** Set only while nothing in the stream waits for more lines. */
   private stream: Stream | null = null;
   private streamBefore: Stream | null = null;
-  private hosts = new KnownHosts();
-  /** Those of the run that the ids in `hosts` are for. */
-  private names: Names | undefined;
+  private readonly hosts = new KnownHosts();
+  /** Of tasks and items. */
+  private readonly names = new ByteCache((name) => this.store.intern(name));
   private readonly prefix = new Prefix();
   private readonly escapes = new Escapes();
   /** The line that is being read. One object serves for all of them, since there can be millions. */
   private readonly line = { number: 0, prefix: '', start: 0, end: 0 };
 
   constructor(
+    private readonly store: Store,
     private readonly source: TextSource,
     private readonly wrappers: Wrappers,
   ) {}
@@ -126,7 +133,7 @@ export class QuickPath {
     while (chunk.bytes[stars - 1] === STAR) stars--;
     const nameEnd = stars + 1 - BEFORE_STARS.length;
     if (end - nameStart > MOST_BANNER_BYTES || !chunk.has(BEFORE_STARS, nameEnd)) return false;
-    const name = chunk.text(nameStart, nameEnd);
+    const name = this.names.get(chunk, nameStart, nameEnd).value;
     if (name.endsWith('[CHECK MODE')) return false;
     writer.startTask(name, false, this.line);
     return true;
@@ -156,40 +163,33 @@ export class QuickPath {
     end: number,
   ): boolean {
     const { line } = this;
-    const host = this.hostsOf(writer).at(chunk, hostStart, end);
-    if (!host) return false;
-    const hostEnd = hostStart + host.bytes.length;
+    const known = this.hosts.at(chunk, hostStart, end);
+    if (!known) return false;
+    const host = known.value;
+    const hostEnd = hostStart + known.length;
 
     let label: string | null = null;
-    /** From the closing bracket, in characters. */
-    let toBody = 0;
-    if (hostEnd === end - 1) toBody = 0;
-    else if (chunk.has(BEFORE_BODY, hostEnd)) {
-      if (chunk.bytes[end - 1] !== CLOSING_BRACE || end === hostEnd + BEFORE_BODY.length + 1) return false;
-      toBody = BEFORE_BODY.length - 1;
-    } else if (chunk.has(BEFORE_ITEM, hostEnd)) {
-      const text = chunk.text(hostEnd + BEFORE_ITEM.length, end);
-      const item = splitItem(text, status);
-      if (!item || (item.body !== null && !isWhole(item.body))) return false;
-      label = item.label;
-      if (item.body !== null) toBody = BEFORE_ITEM.length + text.length - item.body.length;
-    } else return false;
+    let bodyStart = 0;
+    /** How many more bytes than characters stand before the body. */
+    let extraBytes = known.length - host.characters;
+    if (chunk.has(BEFORE_ITEM, hostEnd)) {
+      const labelStart = hostEnd + BEFORE_ITEM.length;
+      const hasBody = chunk.bytes[end - 1] !== CLOSING_PARENTHESIS;
+      const labelEnd = hasBody ? findOnlyArrow(chunk, labelStart, end, status) : end - 1;
+      if (labelEnd < 0) return false;
+      if (hasBody) bodyStart = afterArrow(chunk, labelEnd);
+      label = this.names.get(chunk, labelStart, labelEnd).value;
+      extraBytes += labelEnd - labelStart - label.length;
+    } else if (chunk.has(BEFORE_BODY, hostEnd)) bodyStart = hostEnd + BEFORE_BODY.length;
+    else if (hostEnd !== end - 1) return false;
+    if (bodyStart > 0 && !isWholeBody(chunk, bodyStart, end)) return false;
 
-    host.id ??= writer.run.hosts.idOf(host.name);
-    const { task, entry } = writer.addResultOf(host.id, status, label, line);
+    const { task, entry } = writer.addResultOf(host.idIn(writer.run.hosts), status, label, line);
     if (host.delegate !== null) task.setDelegate(entry, host.delegate);
-    if (toBody > 0) {
-      const column = hostStart - start + host.characters + toBody;
+    if (bodyStart > 0) {
+      const column = bodyStart - start - extraBytes;
       task.setBody(entry, this.source.keepRange(line.start, line.end, column, this.prefix.wrapper));
     }
     return true;
-  }
-
-  private hostsOf({ run }: RunWriter): KnownHosts {
-    if (this.names !== run.hosts) {
-      this.names = run.hosts;
-      this.hosts = new KnownHosts();
-    }
-    return this.hosts;
   }
 }
