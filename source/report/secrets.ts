@@ -1,4 +1,5 @@
 import { isObject, type Json } from '../util/json-value.ts';
+import { matchAt, matchesOf } from '../util/matches.ts';
 import { isOrdinaryWord, isPlaceholder, kindOfName, STEM, type SecretKind } from './secret-names.ts';
 
 /** Where a secret stands in a text. */
@@ -44,18 +45,6 @@ const LEAD_INS = [
   String.raw`\bcurl\b[^\n|;&]{0,200}?[ "'](?:-u|--user)(?:${GAP}|=)?["']?[^\s:]{1,100}:`,
   String.raw`\b(?:PASSWORD|(?:with|encrypted) password|IDENTIFIED (?:WITH \w+ )?BY|identified by)(?: +|\()(?=\\?['"])`,
 ].map((pattern) => new RegExp(pattern, 'g'));
-
-function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
-  pattern.lastIndex = index;
-  return pattern.exec(text);
-}
-
-/** `matchAll` copies its pattern first, which on a short text takes longer than the search. */
-function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
-  const matches = [];
-  for (let match = matchAt(pattern, text, 0); match; match = pattern.exec(text)) matches.push(match);
-  return matches;
-}
 
 function rangeOfGroup(match: RegExpExecArray | null, group: number): Range | null {
   const [start, end] = match?.indices?.[group] ?? [];

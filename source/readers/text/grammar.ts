@@ -12,7 +12,9 @@ const RETRY = /^FAILED - RETRYING: (?:\[([^\]]+)\]: )?(?:(?:TASK|HANDLER): )?(.*
 export function parseRetry(text: string): Message | undefined {
   if (!text.startsWith('FAILED - ')) return undefined;
   // A name can hold what looks like the count, so the last count before any result is taken.
-  const match = RETRY.exec(text.slice(0, 2000).split('Result was:', 1)[0] ?? '');
+  const head = text.slice(0, 2000);
+  const resultAt = head.indexOf('Result was:');
+  const match = RETRY.exec(resultAt < 0 ? head : head.slice(0, resultAt));
   if (!match) return undefined;
   return {
     kind: 'retry',
@@ -26,7 +28,7 @@ export function parseRetry(text: string): Message | undefined {
 const STAMP = /^[^"{(]*\((\d+):(\d\d):(\d\d\.\d+)\) +(\d+):(\d\d):(\d\d\.\d+)(?: \**)?$/;
 
 function parseStamp(text: string): Message | undefined {
-  const match = text.length < 300 ? STAMP.exec(text) : null;
+  const match = text.length < 300 && text.includes('(') ? STAMP.exec(text) : null;
   if (!match) return undefined;
   return {
     kind: 'stamp',
@@ -34,6 +36,8 @@ function parseStamp(text: string): Message | undefined {
     total: seconds(match[4], match[5], match[6]),
   };
 }
+
+const RECAP_ROW = new RegExp(String.raw`^([${LETTER}]\S{0,255}?)\s*: (ok=\d+\s+changed=\d.{0,200})$`);
 
 /** The rarer messages. */
 const RULES: readonly Rule[] = [
@@ -48,10 +52,7 @@ const RULES: readonly Rule[] = [
     /^<[^<> ]+> (?:ESTABLISH |EXEC |PUT |FETCH |SSH: |\(\d+, |Failed |Attempting |Using |Python )|^(?:Using module file |META: |ASYNC (?:POLL|OK|FAILED) on |NOTIFIED HANDLER |Notification for handler |redirecting \(type: )/,
     () => ({ kind: 'chatter' }),
   ],
-  [
-    new RegExp(String.raw`^([${LETTER}]\S{0,255}?)\s*: (ok=\d+\s+changed=\d.{0,200})$`),
-    (host, counters) => ({ kind: 'recap-row', host, counters }),
-  ],
+  [RECAP_ROW, (host, counters) => ({ kind: 'recap-row', host, counters })],
   [
     /^ ?\[(DEPRECATION )?WARNING\]: ?(.*)/s,
     (deprecation, text) => ({ kind: 'warning', level: deprecation ? 'deprecation' : 'warning', text }),
@@ -94,11 +95,14 @@ export function classify(text: string): Message | undefined {
   return parseResultLine(text) ?? parseBanner(text) ?? parseRetry(text) ?? parseStamp(text) ?? parseRare(text);
 }
 
-/** One test spares a line that is none of them a test for each. */
-const ANY_RULE = new RegExp(`^(?:${RULES.map(([pattern]) => pattern.source).join('|')})`);
+/** One test spares a line that is none of them a test for each. A recap's row is found sooner by its first counter. */
+const ANY_BUT_RECAP_ROW = new RegExp(
+  `^(?:${RULES.flatMap(([pattern]) => (pattern === RECAP_ROW ? [] : pattern.source)).join('|')})`,
+);
 
 function parseRare(text: string): Message | undefined {
-  for (const [pattern, build] of ANY_RULE.test(text) ? RULES : []) {
+  if (!ANY_BUT_RECAP_ROW.test(text) && !text.includes(': ok=')) return parseAdHocLine(text);
+  for (const [pattern, build] of RULES) {
     const match = pattern.exec(text);
     if (match) return build(...match.slice(1).map((group) => group ?? ''));
   }

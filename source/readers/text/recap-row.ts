@@ -1,11 +1,12 @@
 import { COUNTERS, type RecapRow } from '../../store/run.ts';
+import { matchesOf } from '../../util/matches.ts';
 import type { Message } from './messages.ts';
 
 const COUNTER = new RegExp(`(${COUNTERS.join('|')})=(\\d+)`, 'g');
 const ROW = /^(\S.{0,255}?)\s*: (ok=\d+\s+changed=\d.{0,200})$/;
 
 export function parseCounters(text: string): RecapRow {
-  return Object.fromEntries([...text.matchAll(COUNTER)].map(([, name = '', count]) => [name, Number(count)] as const));
+  return Object.fromEntries(matchesOf(COUNTER, text).map(([, name = '', count]) => [name, Number(count)] as const));
 }
 
 /** A row whose host may have spaces in its name. It is for a line that is known to have no prefix. */

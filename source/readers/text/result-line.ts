@@ -83,6 +83,7 @@ const AD_HOC_STATUS: Record<string, Status> = {
 };
 
 export function parseAdHocLine(text: string): AdHocLine | undefined {
+  if (!text.includes('|')) return undefined;
   const [head, host = '', word = ''] = AD_HOC.exec(text) ?? [];
   if (head === undefined) return undefined;
   const hasBody = !text.endsWith(word) || head.length < text.length;

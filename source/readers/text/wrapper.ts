@@ -1,4 +1,5 @@
 import { detached } from '../../store/names.ts';
+import { matchAt } from '../../util/matches.ts';
 import { escapeRegExp } from '../../util/words.ts';
 import { JSON_OPENING } from '../json-openings.ts';
 import { ANY_CLUE, ANY_SIGNATURE, dialectOf } from './dialects/dialects.ts';
@@ -87,7 +88,9 @@ export function findWrapped(text: string): { prefix: string; message: Message | 
   const head = text.slice(0, MOST_PREFIX_CHARACTERS);
   const hasClue = ANY_CLUE.test(head);
   if (!hasClue && !HINT.test(head)) return undefined;
-  for (const { index } of head.matchAll(hasClue ? ANCHOR_OR_DIALECT : ANCHOR)) {
+  const anchor = hasClue ? ANCHOR_OR_DIALECT : ANCHOR;
+  for (let match = matchAt(anchor, head, 0); match; match = anchor.exec(head)) {
+    const { index } = match;
     const prefix = text.slice(0, index);
     // Text in quotes is being talked about, or is a string in some other message.
     if (index === 0 || /(?:["']|(?<!``)`)$|\\n/.test(prefix)) continue;

@@ -22,7 +22,8 @@ const startsWith = (pattern: RegExp, text: string) => text.search(pattern) === 0
 
 /** Ansible 1.x, from before callbacks wrote the output. */
 export const ansibleOne: Dialect = {
-  signature: new RegExp([BANNER, FAILURE, AD_HOC, ABORT, ERROR].map(({ source }) => source).join('|')),
+  signature: new RegExp([BANNER, FAILURE, ABORT, ERROR].map(({ source }) => source).join('|')),
+  hostSignature: AD_HOC,
   clue: /TASK: |NOTIFIED: |GATHERING|FATAL: |ERROR: |\] => |\| (?:success|FAILED) /,
   start: (core) => new AnsibleOneTranslator(core),
   // Its cow says the name without the brackets.

@@ -8,6 +8,8 @@ export const HOST_NAME = String.raw`[^\s|]{0,255}[^\s|:](?: [^\s|:]{1,99}){0,4}?
 export interface Dialect {
   /** The start of any line that only this callback prints. It has no flags, since it is joined with the others. */
   signature: RegExp;
+  /** The same for its lines that have a host's name and then a bar. Those are slow to rule out by a pattern. */
+  hostSignature?: RegExp;
   /**
    * A few characters that such a line has. Only a line with them is searched for the signature behind a prefix. The
    * test is several times quicker if each choice is at least four characters long, and starts with a rare one.

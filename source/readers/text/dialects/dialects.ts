@@ -11,16 +11,23 @@ import { zuul } from './zuul.ts';
 
 const DIALECTS = [ansibleOne, counterEnabled, dense, profileTable, selective, timestamp, tripleo, unixy, zuul];
 
+const anyOf = (patterns: (RegExp | undefined)[]) =>
+  patterns.flatMap((pattern) => (pattern ? `(?:${pattern.source})` : [])).join('|');
+const signaturesOf = ({ signature, hostSignature }: Dialect) => [signature, hostSignature];
+const atStart = (source: string) => new RegExp(`^(?:${source})`);
+
 /** One test spares a line that is no dialect's a test for each. */
-export const ANY_SIGNATURE = DIALECTS.map(({ signature }) => `(?:${signature.source})`).join('|');
+export const ANY_SIGNATURE = anyOf(DIALECTS.flatMap(signaturesOf));
 export const ANY_CLUE = new RegExp(DIALECTS.flatMap(({ clue }) => clue?.source ?? []).join('|'));
 
-const STARTS_WITH_ANY = new RegExp(`^(?:${ANY_SIGNATURE})`);
-const ANCHORED = DIALECTS.map((dialect) => ({ dialect, start: new RegExp(`^(?:${dialect.signature.source})`) }));
+const STARTS_WITH_ANY = atStart(ANY_SIGNATURE);
+const STARTS_WITH_ANY_BUT_HOST = atStart(anyOf(DIALECTS.map(({ signature }) => signature)));
+const ANCHORED = DIALECTS.map((dialect) => ({ dialect, start: atStart(anyOf(signaturesOf(dialect))) }));
 
 /** The dialect that a line shows itself to be in. */
 export function dialectOf(text: string): Dialect | undefined {
-  return STARTS_WITH_ANY.test(text) ? ANCHORED.find(({ start }) => start.test(text))?.dialect : undefined;
+  const isAny = (text.includes('|') ? STARTS_WITH_ANY : STARTS_WITH_ANY_BUT_HOST).test(text);
+  return isAny ? ANCHORED.find(({ start }) => start.test(text))?.dialect : undefined;
 }
 
 export function bannerOfCow(words: string): Banner | undefined {

@@ -30,8 +30,8 @@ const UPLOADED_EARLY =
 
 /** Zuul's job-output.txt: banners with no stars, and `host | text` for results and for a command's output alike. */
 export const zuul: Dialect = {
-  signature:
-    /(?:PLAY|TASK|LOOP) \[.*\]$|PLAY RECAP$|(?:[A-Z]+-)?RUN (?:START|END RESULT_[A-Z_]+): \[(?:un)?trusted : |\S{1,255}(?: -> \S+)? \| (?:ERROR$|MODULE FAILURE:|ok: Runtime: \d|ok: \d+ changed: \d)/,
+  signature: /(?:PLAY|TASK|LOOP) \[.*\]$|PLAY RECAP$|(?:[A-Z]+-)?RUN (?:START|END RESULT_[A-Z_]+): \[(?:un)?trusted : /,
+  hostSignature: /\S{1,255}(?: -> \S+)? \| (?:ERROR$|MODULE FAILURE:|ok: Runtime: \d|ok: \d+ changed: \d)/,
   clue: /PLAY |TASK |LOOP |RUN |\| (?:ERROR|MODULE|ok: )/,
   start: (core) => new ZuulTranslator(core),
 };
