@@ -46,6 +46,13 @@ const LEAD_INS = [
   String.raw`\b(?:PASSWORD|(?:with|encrypted) password|IDENTIFIED (?:WITH \w+ )?BY|identified by)(?: +|\()(?=\\?['"])`,
 ].map((pattern) => new RegExp(pattern, 'g'));
 
+/** Most texts in a result are short and hold no secret, and two tests tell that sooner than one for each pattern. */
+const SHORT_CHARACTERS = 300;
+const ANY_PATTERN = ['', 'i'].map((flag) => {
+  const alike = [STEM, ...SHAPES, ...LEAD_INS].filter(({ ignoreCase }) => ignoreCase === (flag === 'i'));
+  return new RegExp(alike.map(({ source }) => source).join('|'), flag);
+});
+
 function rangeOfGroup(match: RegExpExecArray | null, group: number): Range | null {
   const [start, end] = match?.indices?.[group] ?? [];
   return start === undefined || end === undefined ? null : { start, end };
@@ -116,6 +123,7 @@ function* namedSecrets(text: string): Generator<Range> {
 
 /** The likely secrets in a text. They may overlap. */
 export function findSecrets(text: string): Range[] {
+  if (text.length < SHORT_CHARACTERS && !ANY_PATTERN.some((pattern) => pattern.test(text))) return [];
   const shaped = [];
   for (const shape of SHAPES) for (const match of matchesOf(shape, text)) shaped.push(rangeOfGroup(match, 1));
   for (const leadIn of LEAD_INS) {
@@ -127,22 +135,26 @@ export function findSecrets(text: string): Range[] {
 }
 
 /** The likely secrets in a result: by key where there is one, and by shape within each text. */
-export function* secretsInData(value: Json, isUnderSecretKey = false): Generator<string> {
-  if (Array.isArray(value)) {
-    // A command's words, as a list.
-    if (value.every((word) => typeof word === 'string')) yield* secretsInData(value.slice(0, 200).join(' '));
-    for (const element of value) yield* secretsInData(element, isUnderSecretKey);
-  } else if (isObject(value)) {
-    // The form of Kubernetes' `env` and of dict2items: the name is a value too.
-    const label = value.name ?? value.key;
-    const isNamedSecret = typeof label === 'string' && kindOfName(label) !== null;
-    for (const [key, child] of Object.entries(value)) {
-      yield* secretsInData(child, kindOfName(key) !== null || (key === 'value' && isNamedSecret));
+export function secretsInData(data: Json): string[] {
+  const secrets: string[] = [];
+  function visit(value: Json, isUnderSecretKey: boolean): void {
+    if (Array.isArray(value)) {
+      // A command's words, as a list.
+      if (value.every((word) => typeof word === 'string')) visit(value.slice(0, 200).join(' '), false);
+      for (const element of value) visit(element, isUnderSecretKey);
+    } else if (isObject(value)) {
+      // The form of Kubernetes' `env` and of dict2items: the name is a value too.
+      const label = value.name ?? value.key;
+      const isNamedSecret = typeof label === 'string' && kindOfName(label) !== null;
+      for (const [key, child] of Object.entries(value))
+        visit(child, kindOfName(key) !== null || (key === 'value' && isNamedSecret));
+    } else if (isUnderSecretKey) {
+      const text = String(value).trim();
+      if (!isPlaceholder(text) && !isOrdinaryWord(text)) secrets.push(text);
+    } else if (typeof value === 'string') {
+      for (const { start, end } of findSecrets(value)) secrets.push(value.slice(start, end));
     }
-  } else if (isUnderSecretKey) {
-    const text = String(value).trim();
-    if (!isPlaceholder(text) && !isOrdinaryWord(text)) yield text;
-  } else if (typeof value === 'string') {
-    for (const { start, end } of findSecrets(value)) yield value.slice(start, end);
   }
+  visit(data, false);
+  return secrets;
 }
