@@ -196,3 +196,18 @@ test('--compare follows a host from one serial batch to another', () => {
   ]);
   assert.deepEqual(changes(again, full).slice(0, 2), ['new-failure Deploy c', 'still-failing Deploy e']);
 });
+
+test('--json gives long texts and lists whole, though it writes them in pieces', () => {
+  // The odd start puts the two halves of an emoji on either side of a cut.
+  const data = {
+    stdout: `x${'😀'.repeat(100_000)}"\\\n\u009b`,
+    facts: { lines: Array.from({ length: 1234 }, (_, at) => ({ at })), none: null },
+  };
+  const body = JSON.stringify(data).replace('"at":700', '"at":12345678901234567890');
+  const path = saved('long.log', log([['Build', `ok: [a] => ${body}`, `ok: [b] => (item=one) => ${body}`]]));
+  const { stdout } = playbill(['--json', path], { maxBuffer: Infinity });
+  const [result, loop] = JSON.parse(stdout).runs[0].plays[0].tasks[0].results;
+  assert.deepEqual([result.data, loop.items[0].data], [JSON.parse(body), JSON.parse(body)]);
+  assert.ok(stdout.includes('{"at":12345678901234567890}'));
+  assert.ok(!stdout.includes('\u009b'));
+});

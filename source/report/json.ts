@@ -11,59 +11,43 @@ import { fatalErrors } from '../diagnosis/errors.ts';
 import { hintForMessage } from '../diagnosis/hints.ts';
 import { isAborted, retryHosts, unfinishedHosts } from '../diagnosis/unfinished.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
-import { printableJson } from '../util/printable.ts';
-import { stringifyJson } from '../util/json.ts';
-
-const PIECE_CHARACTERS = 1 << 16;
+import { JsonOutput } from './json-output.ts';
 
 /** The whole model in pieces, so that memory does not grow with the output. docs/json.md has the fields. */
 export async function* jsonReport(store: Store, scopes: Scope[], answer: object = {}): AsyncGenerator<string> {
   const skipped = store.skipped.length > 0 && { skipped: store.skipped };
-  let piece = opening({ schema: 1, ...skipped, ...answer }, 'runs');
+  const output = new JsonOutput();
+  output.open({ schema: 1, ...skipped, ...answer }, 'runs');
   for (const [runAt, scope] of scopes.entries()) {
     const { run } = scope;
-    piece += comma(runAt) + opening(runFields(store, run), 'plays');
+    output.separate(runAt).open(runFields(store, run), 'plays');
     const plays = run.plays.filter(({ tasks }) => !scope.isNarrowed || tasks.some((task) => scope.hasTask(task)));
     for (const [playAt, play] of plays.entries()) {
-      piece += comma(playAt) + opening({ name: play.name, line: inputLine(run, play.line) }, 'tasks');
+      output.separate(playAt).open({ name: play.name, line: inputLine(run, play.line) }, 'tasks');
       for (const [taskAt, task] of play.tasks.filter((each) => scope.hasTask(each)).entries()) {
-        piece += comma(taskAt) + opening(taskFields(task), 'results');
+        output.separate(taskAt).open(taskFields(task), 'results');
         for (const [resultAt, result] of scope.resultsOfPart(task).entries()) {
-          piece +=
-            comma(resultAt) +
-            opening({ ...resultFields(task, result), ...(await contentFields(run, result)) }, 'items');
+          output
+            .separate(resultAt)
+            .open({ ...resultFields(task, result), ...(await contentFields(run, result)) }, 'items');
           for (const [itemAt, item] of run.entries.items(result).entries()) {
-            const fields = {
-              label: run.entries.label(item),
-              status: run.entries.status(item),
-              ...(await contentFields(run, item)),
-            };
-            piece += comma(itemAt) + stringifyJson(fields);
-            if (piece.length > PIECE_CHARACTERS) yield take();
+            const fields = { label: run.entries.label(item), status: run.entries.status(item) };
+            output.separate(itemAt).add({ ...fields, ...(await contentFields(run, item)) });
+            if (output.isFull) yield* output.take();
           }
-          piece += ']}';
-          if (piece.length > PIECE_CHARACTERS) yield take();
+          output.close();
+          if (output.isFull) yield* output.take();
         }
-        piece += ']}';
+        output.close();
       }
-      piece += ']}';
+      output.close();
     }
-    piece += ']}';
+    output.close();
   }
-  piece += ']}\n';
-  yield take();
-
-  function take(): string {
-    const text = printableJson(piece);
-    piece = '';
-    return text;
-  }
+  output.close();
+  yield* output.take();
+  yield '\n';
 }
-
-const comma = (index: number) => (index === 0 ? '\n' : ',\n');
-
-/** An object's text up to the inside of its last field, a list. */
-const opening = (fields: object, list: string) => `${stringifyJson(fields).slice(0, -1)},"${list}":[`;
 
 function runFields(store: Store, run: Run): object {
   const check = checkRecap(run);

@@ -1,0 +1,90 @@
+import { stringifyJson } from '../util/json.ts';
+import { printableJson } from '../util/printable.ts';
+
+const PIECE_CHARACTERS = 1 << 16;
+const PIECE_ELEMENTS = 500;
+
+/** Gathers the text of a long JSON document, and hands it over in pieces of a good size to write. */
+export class JsonOutput {
+  private ready: Iterable<string>[] = [];
+  private pending = '';
+
+  /** Whether there is enough to write. */
+  get isFull(): boolean {
+    return this.ready.length > 0 || this.pending.length > PIECE_CHARACTERS;
+  }
+
+  /** Goes before element number `index` of a list. */
+  separate(index: number): this {
+    this.pending += index === 0 ? '\n' : ',\n';
+    return this;
+  }
+
+  /** Starts an object whose last field is the list `name`. */
+  open(fields: object, name: string): void {
+    this.addFields(fields);
+    this.pending += `,"${name}":[`;
+  }
+
+  close(): void {
+    this.pending += ']}';
+  }
+
+  add(fields: object): void {
+    this.addFields(fields);
+    this.pending += '}';
+  }
+
+  *take(): Generator<string> {
+    const all = [...this.ready, [this.pending]];
+    this.ready = [];
+    this.pending = '';
+    for (const pieces of all) for (const piece of pieces) yield printableJson(piece);
+  }
+
+  /** Leaves out the closing brace. */
+  private addFields(fields: object): void {
+    if (!isLong(fields)) this.pending += stringifyJson(fields).slice(0, -1);
+    else {
+      this.ready.push([this.pending], piecesOfFields(fields));
+      this.pending = '';
+    }
+  }
+}
+
+/** The whole text of a long value would be copied several times on its way out. */
+function isLong(value: unknown): boolean {
+  if (typeof value === 'string') return value.length > PIECE_CHARACTERS;
+  if (Array.isArray(value)) return value.length > PIECE_ELEMENTS;
+  return typeof value === 'object' && value !== null && Object.values(value).some(isLong);
+}
+
+function* piecesOfFields(fields: object): Generator<string> {
+  let before = '{';
+  for (const [key, value] of Object.entries(fields)) {
+    if (value === undefined) continue;
+    yield `${before}${stringifyJson(key)}:`;
+    yield* piecesOf(value);
+    before = ',';
+  }
+}
+
+function* piecesOf(value: unknown): Generator<string> {
+  if (!isLong(value)) yield stringifyJson(value);
+  else if (typeof value === 'string') {
+    // Where a cut parts a surrogate pair, both halves are escaped, and are read back as the pair.
+    yield '"';
+    for (let at = 0; at < value.length; at += PIECE_CHARACTERS) yield inside(value.slice(at, at + PIECE_CHARACTERS));
+    yield '"';
+  } else if (Array.isArray(value)) {
+    for (let at = 0; at < value.length; at += PIECE_ELEMENTS)
+      yield (at === 0 ? '[' : ',') + inside(value.slice(at, at + PIECE_ELEMENTS));
+    yield ']';
+  } else {
+    yield* piecesOfFields(value as object);
+    yield '}';
+  }
+}
+
+/** Without its quotes or brackets. */
+const inside = (value: string | unknown[]) => stringifyJson(value).slice(1, -1);
