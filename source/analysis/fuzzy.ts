@@ -49,7 +49,12 @@ interface SimilarWord {
 /** The words that are like `term`, as Fuse finds and scores them. */
 function similarWords(words: readonly string[], term: string): SimilarWord[] {
   const allowed = errorsAllowed(term);
-  const threshold = allowed === 0 ? 0 : Math.max(allowed, 2) / term.length;
+  // A number or a short term must stand in a word as it is, which leaves Fuse nothing to weigh.
+  if (allowed === 0)
+    return words
+      .filter((word) => word.includes(term))
+      .map((word) => ({ word, errors: 0, cost: costOfFit(term, word) }));
+  const threshold = Math.max(allowed, 2) / term.length;
   const longEnough = words.filter((word) => word.length >= term.length - allowed);
   return new Fuse(longEnough, { ...BY_ERRORS_ALONE, threshold }).search(term).flatMap(({ item: word, score = 0 }) => {
     const edits = Math.round(score * term.length);

@@ -16,6 +16,8 @@ export type NameMatch = { name: string; run: Run } & (
 /** With more distinct names than this, a search of whole names would hold up the next key. */
 const MANY_NAMES = 2000;
 
+const RANKS_PER_TURN = 500;
+
 /** Among equal matches, failures come first and skipped tasks last. */
 function rankOf(outcome: Outcome | null): number {
   if (outcome === 'skipped') return 3;
@@ -55,8 +57,15 @@ export class NameSearch {
    * yields those that match by words at once, and again when the slower search of whole names has added to them.
    */
   async *find(query: string, signal: AbortSignal): AsyncGenerator<NameMatch[]> {
-    if (query.trim() === '') yield this.all.filter(({ run }) => run === this.current);
-    else if (this.byName.size <= MANY_NAMES) yield this.ranked(this.index.search(query));
+    if (query.trim() === '') {
+      const own = this.all.filter(({ run }) => run === this.current);
+      yield own;
+      // The first letter matches most names, so they are ranked while the user reaches for it.
+      for (const at of own.keys()) {
+        if (at % RANKS_PER_TURN === 0) await nextTurn(undefined, { signal });
+        this.rankAt(at);
+      }
+    } else if (this.byName.size <= MANY_NAMES) yield this.ranked(this.index.search(query));
     else {
       const batches = [];
       for (const batch of this.index.searchInBatches(query)) {
@@ -75,7 +84,7 @@ export class NameSearch {
         found.push({ at, cost, rank: this.rankAt(at), length: name.length });
     }
     found.sort((a, b) => a.cost - b.cost || a.rank - b.rank || a.length - b.length || a.at - b.at);
-    return found.flatMap(({ at }) => this.all[at] ?? []);
+    return found.map(({ at }) => this.all[at]).filter((match) => match !== undefined);
   }
 
   /** By outcome, and then the current run before the others. */

@@ -62,9 +62,10 @@ export class Scope {
 
   /** The same scope each time, so that what it has worked out is not lost. */
   static of(run: Run, filter: Filter): Scope {
-    const byRun = scopes.get(filter) ?? new WeakMap<Run, Scope>();
-    const scope = byRun.get(run) ?? new Scope(run, filter);
-    scopes.set(filter, byRun.set(run, scope));
+    const known = scopes.get(filter)?.get(run);
+    if (known) return known;
+    const scope = new Scope(run, filter);
+    scopes.set(filter, (scopes.get(filter) ?? new WeakMap<Run, Scope>()).set(run, scope));
     return scope;
   }
 
