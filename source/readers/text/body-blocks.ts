@@ -1,4 +1,5 @@
 import { dialectOf } from './dialects/dialects.ts';
+import { isFence } from './fence.ts';
 import { classify, parseCommand } from './grammar.ts';
 import type { Block, Keep, Line } from './line.ts';
 import type { Message } from './messages.ts';
@@ -18,8 +19,6 @@ export function* bodyLines(opening: string, keep: Keep, keepRaw: Keep): Block {
 
 export const isWhole = (opening: string): boolean =>
   opening.length > 2 && opening[0] === '{' && opening[opening.length - 1] === '}';
-
-const isFence = (text: string) => /^(?:```|~~~)/.test(text);
 
 /** Whether free text stops before this line: at a message, or at what people and CI systems put between runs. */
 export function endsFreeText({ text }: Line): boolean {

@@ -1,3 +1,4 @@
+import { isFence } from '../fence.ts';
 import { classify } from '../grammar.ts';
 import type { Line } from '../line.ts';
 import { banner, type Message } from '../messages.ts';
@@ -106,7 +107,7 @@ class UnixyTranslator implements Translator {
 
   private readOther(line: Line): boolean {
     const message = classify(line.text);
-    const isAnotherRun = message?.kind === 'banner' || /^(?:```|~~~)/.test(line.text);
+    const isAnotherRun = message?.kind === 'banner' || isFence(line.text);
     if (isAnotherRun && !(message && this.held.some(({ answer }) => answer?.hasText))) {
       this.end();
       return (this.isOpen = false);

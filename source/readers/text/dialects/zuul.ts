@@ -3,6 +3,7 @@ import type { Run, Workflow } from '../../../store/run.ts';
 import type { Source } from '../../../store/source.ts';
 import { noteEnding, type Ending } from '../../endings.ts';
 import { parseBanner } from '../banner.ts';
+import { isFence } from '../fence.ts';
 import { classify } from '../grammar.ts';
 import type { Line } from '../line.ts';
 import type { Core, Dialect, Translator } from './dialect.ts';
@@ -127,7 +128,7 @@ class ZuulTranslator implements Translator {
       return true;
     }
     const isDefaultCallbacks = !this.isZuul && classify(line.text) !== undefined;
-    if (isDefaultCallbacks || /^(?:```|~~~)/.test(line.text)) {
+    if (isDefaultCallbacks || isFence(line.text)) {
       this.endTask(true);
       this.place = 'outside';
       return false;
