@@ -1,6 +1,6 @@
 import { isObject, type Json } from '../util/json-value.ts';
 import { matchAt, matchesOf } from '../util/matches.ts';
-import { isOrdinaryWord, isPlaceholder, kindOfName, STEM, type SecretKind } from './secret-names.ts';
+import { isOrdinaryWord, isPlaceholder, kindOfName, STEM } from './secret-names.ts';
 
 /** Where a secret stands in a text. */
 export interface Range {
@@ -12,7 +12,8 @@ export interface Range {
 const QUOTED = String.raw`\\"(?:[^"\\\n]|\\\\\\"|\\[^"\n]){0,4000}\\"|"(?:[^"\\\n]|\\.){0,4000}"|'(?:[^'\\\n]|\\.|''){0,4000}'`;
 const VALUE = new RegExp(String.raw`(?:[ub]?(${QUOTED})|(?:[^\s\\]|\\(?![nr"]))+)`, 'y');
 
-const NAME_CHARACTER = /[\w.-]/;
+/** The rest of a name from some place within it. The group is the part before that place. */
+const NAME_AROUND = /(?<=([\w.-]{0,80}))[\w.-]{0,80}/y;
 
 /** Between a name and its value: `: `, `=`, ` => `, or for an option a space or the comma of a list. */
 const ASSIGNMENT = /\\?["']?(?:[ \t]*(?:=>|[=:](?![=:/]))[ \t]*)/y;
@@ -74,11 +75,14 @@ function valueAt(text: string, index: number): (Range & { isQuoted: boolean }) |
 }
 
 /** The secret that belongs to the name from `start` to `end`, if one follows it. */
-function secretAfterName(text: string, start: number, end: number, kind: SecretKind): Range | null {
-  if (text[start - 1] === '<') return rangeOfGroup(matchAt(ELEMENT, text, end), 1);
+function secretAfterName(text: string, start: number, end: number): Range | null {
+  const name = text.slice(start, end);
+  if (text[start - 1] === '<') return kindOfName(name) && rangeOfGroup(matchAt(ELEMENT, text, end), 1);
   const assignment = matchAt(ASSIGNMENT, text, end)?.[0];
   const gap = assignment ?? (text[start] === '-' ? matchAt(OPTION_GAP, text, end)?.[0] : undefined);
   if (gap === undefined) return null;
+  const kind = kindOfName(name);
+  if (!kind) return null;
   const index = end + gap.length;
   const block = rangeOfGroup(matchAt(BLOCK_SCALAR, text, index), 2);
   if (block) return block;
@@ -88,7 +92,6 @@ function secretAfterName(text: string, start: number, end: number, kind: SecretK
   const value = text.slice(range.start, range.end);
   if (isPlaceholder(value) || isOrdinaryWord(value)) return null;
   if (range.isQuoted) return range;
-  const name = text.slice(start, end);
   if (
     /^[[{(]|:$/.test(value) ||
     (!assignment && value.startsWith('-')) ||
@@ -106,19 +109,18 @@ function secretAfterName(text: string, start: number, end: number, kind: SecretK
     : range;
 }
 
-function* namedSecrets(text: string): Generator<Range> {
-  let end = 0;
-  for (const { index } of matchesOf(STEM, text)) {
-    if (index < end) continue;
-    let start = index;
-    while (start > index - 80 && NAME_CHARACTER.test(text[start - 1] ?? '')) start--;
-    for (end = index; end < index + 80 && NAME_CHARACTER.test(text[end] ?? '');) end++;
+function namedSecrets(text: string): Range[] {
+  const ranges = [];
+  for (let stem = matchAt(STEM, text, 0), end; stem; stem = matchAt(STEM, text, end)) {
+    const [rest = '', before = ''] = matchAt(NAME_AROUND, text, stem.index) ?? [];
+    end = stem.index + rest.length;
+    let start = stem.index - before.length;
     // In escaped text the `n` of a line break is no part of the name.
     if (text[start - 1] === '\\') start++;
-    const kind = kindOfName(text.slice(start, end));
-    const range = kind && secretAfterName(text, start, end, kind);
-    if (range) yield range;
+    const range = secretAfterName(text, start, end);
+    if (range) ranges.push(range);
   }
+  return ranges;
 }
 
 /** The likely secrets in a text. They may overlap. */
