@@ -52,9 +52,8 @@ const compiledOnDemand = {
       const { outputFiles, metafile } = await build({ ...common, entryPoints: [path], format: 'cjs', write: false });
       inputs.push(...Object.keys(metafile.inputs));
       const code = JSON.stringify(outputFiles[0].text);
-      return {
-        contents: `new Function('module', 'require', '__dirname', '__filename', ${code})(module, __load, '.', '.')`,
-      };
+      const compile = `new Function('exports', 'require', 'module', '__filename', '__dirname', ${code})`;
+      return { contents: `${compile}(exports, __load, module, '.', '.')` };
     });
   },
 };
