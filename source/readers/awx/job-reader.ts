@@ -1,6 +1,6 @@
 import type { Run } from '../../store/run.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../util/json-value.ts';
-import { LIMITS, Refusal, refuseBeyond } from '../../util/limits.ts';
+import { LIMITS, refuseBeyond, type Refusal } from '../../util/limits.ts';
 import { isoTime } from '../../util/time.ts';
 import { plural } from '../../util/words.ts';
 import type { Reading } from '../format.ts';
@@ -129,10 +129,4 @@ export class JobReader implements Polled {
     };
     for (const [label, value] of Object.entries(details)) if (value) run.setDetail(label, value);
   }
-}
-
-/** A fault of the server's, as opposed to a bug, which is thrown again. */
-export function asFault(error: unknown): Refusal {
-  if (error instanceof Refusal) return error;
-  throw error;
 }

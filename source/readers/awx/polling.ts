@@ -1,6 +1,7 @@
 import type { Refusal } from '../../util/limits.ts';
 import type { Reading } from '../format.ts';
-import { asFault, type Polled } from './job-reader.ts';
+import { asFault } from '../http/faults.ts';
+import type { Polled } from './job-reader.ts';
 
 /** AWX's own client never asks more often. */
 const PAUSE_MILLISECONDS = 2500;

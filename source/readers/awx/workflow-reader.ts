@@ -2,8 +2,9 @@ import type { Run, Workflow } from '../../store/run.ts';
 import { asNumber, asObject, asString, type JsonObject } from '../../util/json-value.ts';
 import type { Refusal } from '../../util/limits.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
+import { asFault } from '../http/faults.ts';
 import type { Ref } from './api.ts';
-import { asFault, JobReader, type Polled, type Server } from './job-reader.ts';
+import { JobReader, type Polled, type Server } from './job-reader.ts';
 import { JOB, kindOfType, WORKFLOW } from './kinds.ts';
 import { listedStatus, isUnderWay } from './status.ts';
 

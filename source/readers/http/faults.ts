@@ -17,6 +17,12 @@ export class PassingFault extends Refusal {
 /** The server has no such page, or the page is not its API's. */
 export class NoSuchPage extends Refusal {}
 
+/** A fault of the server's, as opposed to a bug, which is thrown again. */
+export function asFault(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  throw error;
+}
+
 export const notTheirs = (service: string): Refusal => new NoSuchPage(`the reply is not ${service}'s`);
 
 export function faultOfStatus(status: number, retryAfter: string | null, url: URL, service: Service): Refusal {
