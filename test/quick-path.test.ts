@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { seeded } from '../scripts/random.ts';
 import { Chunk } from '../source/input/chunk.ts';
+import { ByteCache } from '../source/readers/text/quick/byte-cache.ts';
 import { KnownHosts } from '../source/readers/text/quick/known-hosts.ts';
 import { QuickPath } from '../source/readers/text/quick/quick-path.ts';
 import { Refusal } from '../source/util/limits.ts';
@@ -172,4 +173,16 @@ test('two hosts with the same hash stay apart', () => {
     [0, 5, 5, 0].map((from) => hosts.at(chunk, from, chunk.length).value.name),
     ['web1', 'web2', 'web2', 'web1'],
   );
+});
+
+test('a name is decoded once, and again after a megabyte of other names', () => {
+  const decoded = [];
+  const cache = new ByteCache((text) => (decoded.push(text), text));
+  const get = (text) => cache.get(Chunk.of(text), 0, Buffer.byteLength(text)).value;
+  assert.deepEqual([get('Déployer'), get('Déployer'), decoded], ['Déployer', 'Déployer', ['Déployer']]);
+  // Some of these are longer than a page of the cache.
+  const others = Array.from({ length: 500 }, (_, index) => `${index}`.padEnd(index * 10, '.'));
+  assert.deepEqual(others.map(get), others);
+  assert.equal(get('Déployer'), 'Déployer');
+  assert.deepEqual(decoded, ['Déployer', ...others, 'Déployer']);
 });
