@@ -54,6 +54,14 @@ test('a loop is running, not ok, until it closes or the next task starts', OPTIO
   assert.match(app.pane('Hosts'), /ok a 1 item/);
 });
 
+test('the result of an open loop says running too, and changes when the loop closes', OPTIONS, async (t) => {
+  const { app, write } = await follow(t, 'loop-result.log');
+  await write(`${banner('TASK [Loop]')}changed: [a] => (item=1)\nok: [b]\nok: [c]\n`, /running · 1 item/);
+  await app.press('F');
+  await write(banner('TASK [Next]'), /changed · 1 item/);
+  assert.doesNotMatch(app.pane('Result'), /running/);
+});
+
 test('between two plays the cursor stays at the latest task, not at an old failure', OPTIONS, async (t) => {
   const { app, write } = await follow(t, 'plays.log', `${START}${failure('d', { msg: 'old' })}\n`);
   await write(`${banner('TASK [Second]')}ok: [a]\n${banner('PLAY [Later]')}`, /Later/);

@@ -2,6 +2,7 @@ import { Scope } from '../analysis/scope.ts';
 import type { Subject } from '../analysis/subject.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { realFailures } from '../diagnosis/verdict.ts';
+import { Flag } from '../store/entries.ts';
 import type { JoinedTask } from '../store/joined.ts';
 import type { Run } from '../store/run.ts';
 import type { Spot, Task } from '../store/task.ts';
@@ -60,6 +61,12 @@ export const isUnderWay = ({ run, input }: RunState): boolean =>
 /** The task that a live run is at. Null between two plays too. */
 export function runningTask(state: RunState): Task | null {
   return (isUnderWay(state) && state.run.plays.at(-1)?.tasks.at(-1)) || null;
+}
+
+/** A loop that has not closed may still fail, so it is not yet ok. `running` is the running task. */
+export function isLooping({ task, entry }: Spot, running: Task | null): boolean {
+  const { entries } = task.run;
+  return task === running && entries.has(entry, Flag.open) && !entries.isFailure(entry);
 }
 
 /** The first failure of a live input's latest run that the user has not been to. */

@@ -27,7 +27,7 @@ const NO_BODY = 'Ansible printed no details for this result. Run it with -v to g
 const blank = () => paragraph('');
 
 /** What needs no loading: the full names, and the cause. `body` adds where the cause is and how many attempts there were. */
-export function headingNodes({ task, entry }: Spot, body?: Body): Node[] {
+export function headingNodes({ task, entry }: Spot, isRunning: boolean, body?: Body): Node[] {
   const { run } = task;
   const { entries } = run;
   const name = paragraph(nameOf(task), 'strong');
@@ -38,6 +38,7 @@ export function headingNodes({ task, entry }: Spot, body?: Body): Node[] {
   const isTolerated = outcome === 'ignored' || outcome === 'rescued';
   let word = isFailure(outcome) ? outcome.toUpperCase() : outcome;
   if (isTolerated) word = `${entries.status(entry)}, ${outcome}`;
+  if (isRunning) word = 'running';
   const attempts = body?.data?.attempts;
   const cause = entries.cause(entry);
   const facts = [
@@ -45,7 +46,7 @@ export function headingNodes({ task, entry }: Spot, body?: Body): Node[] {
     cause && body && causePath(body, cause),
     describeItems(task, entry),
   ];
-  const status = paragraph(facts.filter(Boolean).join(' · '), outcome);
+  const status = paragraph(facts.filter(Boolean).join(' · '), isRunning ? 'accent' : outcome);
   if (cause === null) return [name, host, status];
   return [
     name,
@@ -84,11 +85,15 @@ export function errorNodes(run: Run): Node[] {
 }
 
 /** All that is known of a result, or of a task that has none. */
-export async function resultNodes(spot: Spot): Promise<Node[]> {
+export async function resultNodes(spot: Spot, isRunning = false): Promise<Node[]> {
   const { task, entry } = spot;
   const { run } = task;
   if (!entry)
-    return [...headingNodes(spot), paragraph('No host has a result for this task.', 'dim'), ...(await taskNodes(spot))];
+    return [
+      ...headingNodes(spot, isRunning),
+      paragraph('No host has a result for this task.', 'dim'),
+      ...(await taskNodes(spot)),
+    ];
   // Loading a body can add the loop's items.
   await fetchBodies(run, [run.entries.resultOf(entry)], UNPACED);
   const own = await bodyOf(run, entry);
@@ -98,7 +103,7 @@ export async function resultNodes(spot: Spot): Promise<Node[]> {
   const culpritNodes = run.entries.isLoop(entry) && culprit === entry ? [] : bodyNodes(run, culprit, body);
   const content = [...culpritNodes, ...(run.entries.isLoop(entry) ? await loopNodes(run, entry, own) : [])];
   return [
-    ...headingNodes(spot, body),
+    ...headingNodes(spot, isRunning, body),
     blank(),
     ...(await resultDiffNodes(run, withItems(run.entries, entry))),
     ...content,

@@ -13,7 +13,7 @@ import { diffNodes } from '../content/result-diff.ts';
 import { errorNodes, headingNodes, resultNodes } from '../content/result.ts';
 import { paragraph, type Node } from '../document/node.ts';
 import { sortedResults } from '../panes/host-rows.ts';
-import { scopeOf, selectedJoined, selectedSpot, selectedTask } from '../selectors.ts';
+import { isLooping, runningTask, scopeOf, selectedJoined, selectedSpot, selectedTask } from '../selectors.ts';
 import type { DocumentView, RunState } from '../state.ts';
 import type { Job } from './job.ts';
 
@@ -32,9 +32,10 @@ export const loadResult: Job = (state) => {
 
   const spot = { task, entry };
   const { entries } = run;
+  const isRunning = isLooping(spot, runningTask(state));
   // Only what concerns this result: a live task changes all the time, and a new document would lose the user's place.
   const facts = entry
-    ? [entries.outcome(entry), entries.lastLine(entry), entries.cause(entry), entries.lastItem(entry)]
+    ? [entries.outcome(entry), entries.lastLine(entry), entries.cause(entry), entries.lastItem(entry), isRunning]
     : [task.lastLine];
   return {
     key: [task, entry, result.attempt, ...errors, ...facts],
@@ -43,12 +44,16 @@ export const loadResult: Job = (state) => {
       const show = (outcome: 'loading' | 'loaded' | 'failed', nodes: Node[]) =>
         report({ type: 'resultLoaded', spot, nodes: [...lead, ...nodes], outcome });
       const isNew = result.spot?.task !== task || result.spot.entry !== entry;
-      if (isNew) show('loading', [...headingNodes(spot), paragraph('Loading…', 'dim')]);
+      if (isNew) show('loading', [...headingNodes(spot, isRunning), paragraph('Loading…', 'dim')]);
       try {
-        show('loaded', await resultNodes(spot));
+        show('loaded', await resultNodes(spot, isRunning));
       } catch (error) {
         const problem = paragraph(`Could not load the result: ${messageOf(error)}`, 'warning');
-        show('failed', [...headingNodes(spot), problem, paragraph('Enter in this pane tries again.', 'dim')]);
+        show('failed', [
+          ...headingNodes(spot, isRunning),
+          problem,
+          paragraph('Enter in this pane tries again.', 'dim'),
+        ]);
       }
     },
   };

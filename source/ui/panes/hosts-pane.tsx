@@ -5,9 +5,9 @@ import type { ResultGroup } from '../../analysis/similar-results.ts';
 import { currentGroups, type HostRow } from '../../state/panes/host-rows.ts';
 import type { Slot } from '../../state/panes/layout.ts';
 import { hostList, type PaneList } from '../../state/panes/lists.ts';
-import { runningTask, selectedJoined } from '../../state/selectors.ts';
+import { isLooping, runningTask, selectedJoined } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
-import { Flag, type Entry } from '../../store/entries.ts';
+import type { Entry } from '../../store/entries.ts';
 import { batchNumberOf, type JoinedTask } from '../../store/joined.ts';
 import type { Task } from '../../store/task.ts';
 import { widthOf } from '../../util/width.ts';
@@ -72,9 +72,7 @@ const Row = memo(function Row({ task: joined, row, running, width }: RowProps) {
   const { entries } = task.run;
   const lead = leadOf(row);
   const rest = width - lead.length - STATUS_WIDTH;
-  // A loop that has not closed may still fail.
-  const isLooping = task === running && entries.has(row.entry, Flag.open) && !entries.isFailure(row.entry);
-  const status = isLooping ? 'running' : entries.outcome(row.entry);
+  const status = isLooping({ task, entry: row.entry }, running) ? 'running' : entries.outcome(row.entry);
   return (
     <>
       <Span tone="dim">{lead}</Span>
