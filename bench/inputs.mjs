@@ -11,6 +11,15 @@ function write(path, pieces) {
   return path;
 }
 
+const FORKS = 50;
+
+/** Ansible starts hosts in order, but those that run at the same time answer in any order. */
+function inOrderOfAnswers(lines, random) {
+  if (lines.length === 1) return lines;
+  const answers = lines.map((line, index) => ({ line, turn: index + random.below(FORKS) }));
+  return answers.sort((a, b) => a.turn - b.turn).map(({ line }) => line);
+}
+
 /** One run that fails on its first host at the very end. */
 function* run({ hosts, tasks, tasksPerPlay, name = taskName }) {
   const random = seeded(1);
@@ -23,7 +32,7 @@ function* run({ hosts, tasks, tasksPerPlay, name = taskName }) {
       counts[index][word]++;
       return `${word}: [${host}]\n`;
     });
-    yield banner(`TASK [${name(random, task)}]`) + lines.join('');
+    yield banner(`TASK [${name(random, task)}]`) + inOrderOfAnswers(lines, random).join('');
   }
   yield `${banner('TASK [Check the result]')}fatal: [${names[0]}]: FAILED! => {"changed": false, "msg": "the last check failed"}\n`;
   yield banner('PLAY RECAP');
