@@ -75,7 +75,7 @@ function sumByHost(run: Run): Uint32Array {
       const severity = entries.severity(result);
       count(row + severity);
       if (severity === SEVERITY.ignored && entries.has(result, Flag.changed)) count(row + CHANGED_IGNORED);
-      if (entries.has(result, Flag.maybeUncounted) && severity === SEVERITY.ok) count(row + MAYBE_UNCOUNTED);
+      if (severity === SEVERITY.ok && entries.has(result, Flag.maybeUncounted)) count(row + MAYBE_UNCOUNTED);
       if (isMeta && severity === SEVERITY.skipped) count(row + MAYBE_META);
     }
   }

@@ -1,11 +1,15 @@
 const PAGE_BITS = 16;
 export const PAGE_MASK = (1 << PAGE_BITS) - 1;
 
+const NO_PAGE = new Uint32Array(0);
 const ZEROS = new Uint32Array(PAGE_MASK + 1);
 
 /** An endless array of 32-bit unsigned numbers. A page of zeros takes no memory, so a rarely set field is free. */
 export class Column {
   private readonly pages: (Uint32Array | undefined)[] = [];
+  /** The page that was written last, which most writes go to, and the index of its first number. */
+  private latest: Uint32Array = NO_PAGE;
+  private latestStart = 0;
 
   get(index: number): number {
     return this.pages[index >>> PAGE_BITS]?.[index & PAGE_MASK] ?? 0;
@@ -17,12 +21,20 @@ export class Column {
   }
 
   set(index: number, value: number): void {
+    const at = index - this.latestStart;
+    if (at >= 0 && at < this.latest.length) this.latest[at] = value;
+    else this.setOnAnotherPage(index, value);
+  }
+
+  private setOnAnotherPage(index: number, value: number): void {
     let page = this.pages[index >>> PAGE_BITS];
     if (!page || (index & PAGE_MASK) >= page.length) {
       if (value === 0) return;
       page = this.grow(index);
     }
     page[index & PAGE_MASK] = value;
+    this.latest = page;
+    this.latestStart = index & ~PAGE_MASK;
   }
 
   /** Each file of a folder has columns of its own, so the first page starts small. */

@@ -108,17 +108,14 @@ export class Task {
 
   addResult(host: number, status: Status, line: number | null): Entry {
     const result = this.entries.add(host, status, line);
-    this.adopt(result, status);
+    this.append(result, status);
     return result;
   }
 
   /** Takes a result that is in no task, or in one that is being dissolved. */
-  adopt(result: Entry, status = this.entries.status(result)): void {
+  adopt(result: Entry): void {
     this.entries.setNext(result, 0);
-    if (this.last) this.entries.setNext(this.last, result);
-    else this.first = result;
-    this.last = result;
-    this.noteStatus(status);
+    this.append(result, this.entries.status(result));
   }
 
   /** Gives up all results, for other tasks to adopt. */
@@ -226,6 +223,13 @@ export class Task {
     }
     if (retriesByHost) this.retriesByHost = new Map([...retriesByHost].map(([host, count]) => [newIdOf(host), count]));
     this.touch();
+  }
+
+  private append(result: Entry, status: Status): void {
+    if (this.last) this.entries.setNext(this.last, result);
+    else this.first = result;
+    this.last = result;
+    this.noteStatus(status);
   }
 
   private noteStatus(status: Status): void {
