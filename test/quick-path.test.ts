@@ -4,7 +4,6 @@ import { test } from 'node:test';
 import { seeded } from '../scripts/random.ts';
 import { Chunk } from '../source/input/chunk.ts';
 import { ByteCache } from '../source/readers/text/quick/byte-cache.ts';
-import { KnownHosts } from '../source/readers/text/quick/known-hosts.ts';
 import { QuickPath } from '../source/readers/text/quick/quick-path.ts';
 import { Refusal } from '../source/util/limits.ts';
 import { inputOf, jsonOf, row, storeOf } from './support/read.ts';
@@ -27,6 +26,8 @@ const ODD_TAILS = [
   ' => (item=y) => {',
   ' => (name=z)',
   ' ok: [web-2]',
+  ' => [1, 2]',
+  ']',
   ' trailing words',
   '\t',
 ];
@@ -159,6 +160,20 @@ test('they agree on every sample, and the quick path takes most of the demo', as
   }
 });
 
+test("they agree on a blank line that stands amid one job's results and belongs to another job's message", async () => {
+  const lines = [
+    'PLAY [One] *****',
+    'TASK [First] *****',
+    '    PLAY [Two] *****',
+    '    TASK [Second] *****',
+    `    [WARNING]: ${'long '.repeat(12)}enough to wrap`,
+    'ok: [web-1]',
+    '',
+    '    and this is other output',
+  ];
+  await assertSame(lines.join('\n'), seeded(1), 'two jobs');
+});
+
 test('a chunk finds a byte wherever it stands, beside bytes with the top bit set too', () => {
   for (let at = 0; at < 70; at++) {
     const chunk = new Chunk(Buffer.alloc(70, Buffer.from([0x8a, 0x0b, 0xff])).fill(10, at, at + 1));
@@ -166,11 +181,34 @@ test('a chunk finds a byte wherever it stands, beside bytes with the top bit set
   }
 });
 
-test('two hosts with the same hash stay apart', () => {
-  const hosts = new KnownHosts();
-  const chunk = Object.assign(Chunk.of('web1]web2]'), { hash: () => 7 });
+test('a chunk tells texts apart by any one byte, whatever their length', () => {
+  for (let length = 1; length <= 13; length++) {
+    const wanted = Chunk.of('x'.repeat(length));
+    const same = Chunk.of(`ab${'x'.repeat(length)}`);
+    assert.ok(same.has(wanted, 2));
+    assert.ok(!same.has(wanted, 3), 'it runs past the end');
+    assert.equal(same.hash(2, 2 + length), wanted.hash(0, length));
+    for (let at = 0; at < length; at++) {
+      const other = new Chunk(Buffer.from(same.bytes).fill('y', 2 + at, 3 + at));
+      assert.ok(!other.has(wanted, 2), `byte ${at} of ${length}`);
+    }
+  }
+});
+
+test("a fleet's host names seldom share a hash, since each pair that does is decoded again and again", () => {
+  const shapes = [(n) => `${n}`, (n) => `web${n}`, (n) => `node-${n}.example.net`, (n) => `10.0.${n >> 8}.${n & 255}`];
+  for (const nameOf of shapes) {
+    const chunks = Array.from({ length: 10_000 }, (_, index) => Chunk.of(nameOf(index)));
+    const hashes = new Set(chunks.map((chunk) => chunk.hash(0, chunk.length)));
+    assert.ok(hashes.size > 9950, `${hashes.size} hashes for names like ${nameOf(300)}`);
+  }
+});
+
+test('two names with the same hash stay apart', () => {
+  const cache = new ByteCache((text) => text);
+  const chunk = Object.assign(Chunk.of('web1web2'), { hash: () => 7 });
   assert.deepEqual(
-    [0, 5, 5, 0].map((from) => hosts.at(chunk, from, chunk.length).value.name),
+    [0, 4, 4, 0].map((from) => cache.get(chunk, from, from + 4)),
     ['web1', 'web2', 'web2', 'web1'],
   );
 });
@@ -178,7 +216,7 @@ test('two hosts with the same hash stay apart', () => {
 test('a name is decoded once, and again after a megabyte of other names', () => {
   const decoded = [];
   const cache = new ByteCache((text) => (decoded.push(text), text));
-  const get = (text) => cache.get(Chunk.of(text), 0, Buffer.byteLength(text)).value;
+  const get = (text) => cache.get(Chunk.of(text), 0, Buffer.byteLength(text));
   assert.deepEqual([get('Déployer'), get('Déployer'), decoded], ['Déployer', 'Déployer', ['Déployer']]);
   // Some of these are longer than a page of the cache.
   const others = Array.from({ length: 500 }, (_, index) => `${index}`.padEnd(index * 10, '.'));

@@ -1,8 +1,9 @@
 const WORD_BYTES = 4;
 
-/** Keeps a hash within the integers that V8 need not allocate. */
-const HASH_MASK = 0x3fffffff;
 const HASH_FACTOR = 0x01000193;
+
+/** Dropping these keeps a hash within the integers that V8 need not allocate. */
+const SPARE_BITS = 2;
 
 /** Some bytes, which are compared and hashed four at a time. Positions count from the first of them. */
 export class Chunk {
@@ -35,25 +36,31 @@ export class Chunk {
   /** The same for the `length` bytes of `wanted` that start at `from`. */
   hasPart(wanted: Chunk, from: number, length: number, at: number): boolean {
     if (at < 0 || at + length > this.length) return false;
+    if (length < WORD_BYTES) {
+      for (let index = 0; index < length; index++)
+        if (this.bytes[at + index] !== wanted.bytes[from + index]) return false;
+      return true;
+    }
     const { words } = this;
     const wantedWords = wanted.words;
-    let index = 0;
-    for (; index + WORD_BYTES <= length; index += WORD_BYTES) {
+    // The last word overlaps the one before it, so that no single bytes are left over.
+    const last = length - WORD_BYTES;
+    for (let index = 0; index < last; index += WORD_BYTES) {
       if (words.getInt32(at + index, true) !== wantedWords.getInt32(from + index, true)) return false;
     }
-    for (; index < length; index++) if (words.getUint8(at + index) !== wantedWords.getUint8(from + index)) return false;
-    return true;
+    return words.getInt32(at + last, true) === wantedWords.getInt32(from + last, true);
   }
 
   hash(from: number, to: number): number {
     const { words } = this;
+    const last = to - WORD_BYTES;
     let hash = 0;
-    let at = from;
+    if (last >= from) hash = words.getInt32(last, true);
+    else for (let at = from; at < to; at++) hash = (hash << 8) | words.getUint8(at);
     // The shift brings a word's last bytes into the low bits, which multiplying alone never does.
-    for (; at + WORD_BYTES <= to; at += WORD_BYTES)
-      hash = Math.imul(hash ^ (hash >>> 15) ^ words.getInt32(at, true), HASH_FACTOR);
-    for (; at < to; at++) hash = Math.imul(hash ^ (hash >>> 15) ^ words.getUint8(at), HASH_FACTOR);
-    return (hash ^ (hash >>> 15)) & HASH_MASK;
+    for (let at = from; at < last; at += WORD_BYTES)
+      hash = Math.imul(hash ^ (hash >>> 15), HASH_FACTOR) ^ words.getInt32(at, true);
+    return Math.imul(hash ^ (hash >>> 15), HASH_FACTOR) >>> SPARE_BITS;
   }
 
   text(from: number, to: number): string {

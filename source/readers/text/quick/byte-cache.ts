@@ -6,7 +6,7 @@ const PAGE_BYTES = 4000;
 const MOST_BYTES = 1_000_000;
 
 /** A value, and the bytes that it was made from: `length` of them, at `start` in `page`. */
-export interface Cached<Value> {
+interface Cached<Value> {
   page: Chunk;
   start: number;
   length: number;
@@ -22,13 +22,13 @@ export class ByteCache<Value> {
 
   constructor(private readonly make: (text: string) => Value) {}
 
-  get(chunk: Chunk, from: number, to: number): Cached<Value> {
+  get(chunk: Chunk, from: number, to: number): Value {
     const hash = chunk.hash(from, to);
     const known = this.byHash.get(hash);
-    if (known?.length === to - from && chunk.hasPart(known.page, known.start, known.length, from)) return known;
+    if (known?.length === to - from && chunk.hasPart(known.page, known.start, known.length, from)) return known.value;
     const added = this.keep(chunk, from, to);
     this.byHash.set(hash, added);
-    return added;
+    return added.value;
   }
 
   private keep(chunk: Chunk, from: number, to: number): Cached<Value> {

@@ -23,7 +23,7 @@ export class Prefix {
 
   /** Whether a line starts with this prefix, or with this one at another time, which then takes its place. */
   starts(chunk: Chunk, from: number): boolean {
-    return chunk.has(this.own, from) || this.takeNewTime(chunk, from);
+    return this.own.length === 0 || chunk.has(this.own, from) || this.takeNewTime(chunk, from);
   }
 
   private takeNewTime(chunk: Chunk, from: number): boolean {

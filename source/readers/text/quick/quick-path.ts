@@ -2,6 +2,7 @@ import { Chunk } from '../../../input/chunk.ts';
 import { isFailure, type Status } from '../../../store/outcome.ts';
 import { UNKNOWN_HOST } from '../../../store/run.ts';
 import type { Store } from '../../../store/store.ts';
+import type { Spot } from '../../../store/task.ts';
 import { parseRetry } from '../grammar.ts';
 import type { Line } from '../line.ts';
 import type { Message } from '../messages.ts';
@@ -13,7 +14,7 @@ import { ByteCache } from './byte-cache.ts';
 import { byteOf, STAR } from './bytes.ts';
 import { afterColour, endOfText, Escapes } from './colour.ts';
 import { afterArrow, findOnlyArrow } from './item.ts';
-import { KnownHosts } from './known-hosts.ts';
+import { KnownHost } from './known-host.ts';
 import { Prefix } from './prefix.ts';
 import { stampAt } from './stamp.ts';
 
@@ -43,9 +44,16 @@ const BEFORE_BODY = Chunk.of('] => ');
 const BEFORE_ITEM = Chunk.of('] => (item=');
 const BEFORE_STARS = Chunk.of('] *');
 const OPENING_BRACE = Chunk.of(' {');
+const CLOSING_BRACKET = byteOf(']');
 const CLOSING_BRACE = byteOf('}');
 const CLOSING_PARENTHESIS = byteOf(')');
-const MOST_BANNER_BYTES = 1000;
+const MOST_NAME_BYTES = 1000;
+
+/** Without -v most results end at their host's bracket, which spares a search for it. */
+function endOfHost(chunk: Chunk, start: number, end: number): number {
+  const endsWithHost = chunk.bytes[end - 1] === CLOSING_BRACKET && end - start <= MOST_NAME_BYTES;
+  return endsWithHost ? end - 1 : chunk.find(CLOSING_BRACKET, start);
+}
 
 /** Whether a body has a space before it, and some JSON that ends on this line. */
 const isWholeBody = (chunk: Chunk, start: number, end: number) =>
@@ -70,7 +78,7 @@ export class QuickPath {
   /** Set only while nothing in the stream waits for more lines. */
   private stream: Stream | null = null;
   private streamBefore: Stream | null = null;
-  private readonly hosts = new KnownHosts();
+  private readonly hosts = new ByteCache((text) => KnownHost.of(text));
   /** Of tasks and items. */
   private readonly names = new ByteCache((name) => this.store.intern(name));
   private readonly prefix = new Prefix();
@@ -132,8 +140,8 @@ export class QuickPath {
     let stars = end;
     while (chunk.bytes[stars - 1] === STAR) stars--;
     const nameEnd = stars + 1 - BEFORE_STARS.length;
-    if (end - nameStart > MOST_BANNER_BYTES || !chunk.has(BEFORE_STARS, nameEnd)) return false;
-    const name = this.names.get(chunk, nameStart, nameEnd).value;
+    if (end - nameStart > MOST_NAME_BYTES || !chunk.has(BEFORE_STARS, nameEnd)) return false;
+    const name = this.names.get(chunk, nameStart, nameEnd);
     if (name.endsWith('[CHECK MODE')) return false;
     writer.startTask(name, false, this.line);
     return true;
@@ -162,34 +170,41 @@ export class QuickPath {
     hostStart: number,
     end: number,
   ): boolean {
-    const { line } = this;
-    const known = this.hosts.at(chunk, hostStart, end);
-    if (!known) return false;
-    const host = known.value;
-    const hostEnd = hostStart + known.length;
+    const hostEnd = endOfHost(chunk, hostStart, end);
+    const host = hostEnd < end ? this.hosts.get(chunk, hostStart, hostEnd) : null;
+    if (!host) return false;
+    if (hostEnd === end - 1) {
+      this.add(writer, host, status, null);
+      return true;
+    }
 
     let label: string | null = null;
     let bodyStart = 0;
     /** How many more bytes than characters stand before the body. */
-    let extraBytes = known.length - host.characters;
+    let extraBytes = hostEnd - hostStart - host.characters;
     if (chunk.has(BEFORE_ITEM, hostEnd)) {
       const labelStart = hostEnd + BEFORE_ITEM.length;
       const hasBody = chunk.bytes[end - 1] !== CLOSING_PARENTHESIS;
       const labelEnd = hasBody ? findOnlyArrow(chunk, labelStart, end, status) : end - 1;
       if (labelEnd < 0) return false;
       if (hasBody) bodyStart = afterArrow(chunk, labelEnd);
-      label = this.names.get(chunk, labelStart, labelEnd).value;
+      label = this.names.get(chunk, labelStart, labelEnd);
       extraBytes += labelEnd - labelStart - label.length;
     } else if (chunk.has(BEFORE_BODY, hostEnd)) bodyStart = hostEnd + BEFORE_BODY.length;
-    else if (hostEnd !== end - 1) return false;
+    else return false;
     if (bodyStart > 0 && !isWholeBody(chunk, bodyStart, end)) return false;
 
-    const { task, entry } = writer.addResultOf(host.idIn(writer.run.hosts), status, label, line);
-    if (host.delegate !== null) task.setDelegate(entry, host.delegate);
+    const { task, entry } = this.add(writer, host, status, label);
     if (bodyStart > 0) {
       const column = bodyStart - start - extraBytes;
-      task.setBody(entry, this.source.keepRange(line.start, line.end, column, this.prefix.wrapper));
+      task.setBody(entry, this.source.keepRange(this.line.start, this.line.end, column, this.prefix.wrapper));
     }
     return true;
+  }
+
+  private add(writer: RunWriter, host: KnownHost, status: Status, label: string | null): Spot {
+    const spot = writer.addResultOf(host.idIn(writer.run.hosts), status, label, this.line);
+    if (host.delegate !== null) spot.task.setDelegate(spot.entry, host.delegate);
+    return spot;
   }
 }
