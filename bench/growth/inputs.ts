@@ -130,11 +130,20 @@ function diffLines(count: number): string {
 }
 
 /** Half of its bytes are `stdout`, and half the same again in `stdout_lines`. */
-function largeResult(bytes: number): string {
+function largeOutput(bytes: number): object {
   const lines = times(bytes / 200, (index) => `${index} of ${bytes}: compiled`.padEnd(97, ' and linked'));
-  const output = { rc: 2, stdout: lines.join('\n'), stdout_lines: lines };
-  const built = result('ok', HOST, { changed: false, msg: 'built', ...output });
+  return { rc: 2, stdout: lines.join('\n'), stdout_lines: lines };
+}
+
+function largeResult(bytes: number): string {
+  const built = result('ok', HOST, { changed: false, msg: 'built', ...largeOutput(bytes) });
   return run([task('Build', [built])], [recapRow(HOST, 1, 0)]);
+}
+
+/** Its message says nothing, so the output is its cause. */
+function largeFailure(bytes: number): string {
+  const built = failure(HOST, 'non-zero return code', largeOutput(bytes));
+  return run([task('Build', [built])], [recapRow(HOST, 0, 0, 1)]);
 }
 
 /** No result accounts for any of the errors, so each of them may have stopped every host. */
@@ -212,4 +221,5 @@ export const DIMENSIONS: Dimension[] = [
   { name: 'runner event files', size: 5000, write: eventFiles },
   // The latest large body is kept in memory. Both bodies are large at both sizes, so that this helps neither size.
   { name: 'bytes in one result', size: 50_000_000, write: afterSmallerRun(largeResult, 0.5) },
+  { name: 'bytes in one failure', size: 50_000_000, write: afterSmallerRun(largeFailure, 0.5) },
 ];
