@@ -1,12 +1,14 @@
 // What is large is worked on in slices, and what is too large to show says what it leaves out.
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { Readable } from 'node:stream';
+import { mock, test } from 'node:test';
 import { NO_FILTER } from '../source/analysis/filter.ts';
 import { groupFailures } from '../source/analysis/failure-groups.ts';
 import { withoutHost } from '../source/analysis/normalise.ts';
 import { diffFields } from '../source/analysis/result-diff.ts';
 import { Scope } from '../source/analysis/scope.ts';
 import { groupSimilar } from '../source/analysis/similar-results.ts';
+import { pausedAfterLongLines } from '../source/input/long-lines.ts';
 import { diffNodes } from '../source/state/content/result-diff.ts';
 import { LogLines } from '../source/state/raw-log/log-lines.ts';
 import { atOnce, inSlices } from '../source/util/steps.ts';
@@ -135,4 +137,24 @@ test("a host's names are replaced only where they are whole words", () => {
   const text = 'web1.example.net:2222, web1.example.net and web1, but not web10 or aweb1';
   assert.equal(withoutHost(text, 'web1.example.net:2222'), '<host>, <host> and <host>, but not web10 or aweb1');
   assert.equal(withoutHost('10.0.0.1 and 10.0.0.12, 10', '10.0.0.1'), '<host> and 10.0.0.12, 10');
+});
+
+test('a line that spans chunks gets a turn of its own, before the line that has its body decoded', async () => {
+  const given = ['one\ntw', 'ooo', 'o\nthree\n', 'four\n'];
+  const seen = [];
+  for await (const chunk of pausedAfterLongLines(Readable.from(given.map((text) => Buffer.from(text))))) {
+    if (seen.push(String(chunk)) === 3) setImmediate(() => seen.push('a key'));
+  }
+  assert.deepEqual(seen, ['one\ntw', 'ooo', 'o\n', 'a key', 'three\n', 'four\n']);
+});
+
+test("a failure's one-line body is not read from the input again, unless it needs mending", async () => {
+  const readsFor = async (body) => {
+    const input = inputOf(log([['Build', `fatal: [a]: FAILED! => ${body}`]]));
+    const read = mock.method(input.bytes, 'read');
+    const [run] = (await storeOf(input)).runs;
+    return [run.entries.cause(run.failures()[0].entry), read.mock.callCount() > 0];
+  };
+  assert.deepEqual(await readsFor('{"msg": "no space left"}'), ['no space left', false]);
+  assert.deepEqual(await readsFor('{"msg": "no space left", "cut": {}'), ['no space left', true]);
 });

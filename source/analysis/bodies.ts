@@ -18,7 +18,8 @@ export async function fetchBodies(run: Run, results: readonly Entry[], pace: Pac
 /** Where in its body a failure's cause stands, such as `msg + results.stderr`. */
 export function causePath({ data }: Body, cause: string): string {
   const parts = data ? findCause(data).parts : [];
-  const fields = parts.filter(({ path, text }) => path.length > 0 && cause.includes(text));
+  // A cause of many megabytes is mostly one field, and comparing is far quicker than searching.
+  const fields = parts.filter(({ path, text }) => path.length > 0 && (cause === text || cause.includes(text)));
   return fields.map(({ path }) => jqPath(path).slice(1)).join(' + ');
 }
 

@@ -4,6 +4,7 @@ import { peek, type Chunks } from '../input/convert.ts';
 import { isFolder, listFolder } from '../input/folder.ts';
 import { Growth } from '../input/growth.ts';
 import { openInput, type Input } from '../input/input.ts';
+import { pausedAfterLongLines } from '../input/long-lines.ts';
 import { megabytes, Refusal } from '../util/limits.ts';
 import { plural } from '../util/words.ts';
 import { Store } from '../store/store.ts';
@@ -185,7 +186,7 @@ export class Loader implements Reading {
     };
     let quiet: NodeJS.Timeout | undefined;
     try {
-      for await (const chunk of all) {
+      for await (const chunk of pausedAfterLongLines(all)) {
         clearTimeout(quiet);
         if (this.isStopped) return;
         reader.feed(chunk);

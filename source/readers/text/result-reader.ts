@@ -2,7 +2,10 @@ import { accountForErrors } from '../../diagnosis/errors.ts';
 import { explainFailure } from '../../diagnosis/failure.ts';
 import { Flag } from '../../store/entries.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
+import type { Handle } from '../../store/source.ts';
 import type { Spot } from '../../store/task.ts';
+import { isObject, type JsonObject } from '../../util/json-value.ts';
+import { tryParseJson } from '../../util/json.ts';
 import { bodyLines, isWhole } from './body-blocks.ts';
 import { ErrorBlocks } from './error-blocks.ts';
 import { classify } from './grammar.ts';
@@ -30,6 +33,8 @@ export class ResultReader {
   /** The latest result goes on as a command's own text, whose end nothing marks. */
   isInRawOutput = false;
   private undecoded: Spot | null = null;
+  /** Its body, if that ended on its first line, and so need not be read from the input again. */
+  private wholeBody: string | null = null;
   private inForm: Spot | null = null;
   private readonly errorBlocks: ErrorBlocks;
 
@@ -43,7 +48,10 @@ export class ResultReader {
     if (body === null) return undefined;
     const handle = this.source.keep(line, body);
     spot.task.setBody(spot.entry, handle);
-    if (isWhole(body)) return undefined;
+    if (isWhole(body)) {
+      if (isFailure(status)) this.wholeBody = body;
+      return undefined;
+    }
     const keep = (more: Line) => {
       this.source.extend(handle, more);
       spot.task.setLastLine(spot.entry, more.number);
@@ -95,7 +103,7 @@ export class ResultReader {
   /** The latest result has no more lines. */
   close(): void {
     if (this.undecoded) this.decode(this.undecoded);
-    this.undecoded = this.inForm = null;
+    this.undecoded = this.wholeBody = this.inForm = null;
     this.isInRawOutput = false;
   }
 
@@ -106,12 +114,17 @@ export class ResultReader {
       this.decode(spot);
   }
 
+  private dataOf(handle: Handle): JsonObject {
+    const whole = this.wholeBody === null ? undefined : tryParseJson(this.wholeBody);
+    if (isObject(whole)) return whole;
+    const body = handle ? this.source.loadNow(handle) : null;
+    return body?.data ?? salvage(body?.text ?? '');
+  }
+
   private decode(spot: Spot): void {
     const { task, entry } = spot;
     const { entries } = task.run;
-    const handle = entries.body(entry);
-    const body = handle ? this.source.loadNow(handle) : null;
-    const data = body?.data ?? salvage(body?.text ?? '');
+    const data = this.dataOf(entries.body(entry));
     accountForErrors(task, explainFailure(spot, data, this.errorBlocks.above(spot, data)));
     if (data.changed === true) task.setFlag(entries.resultOf(entry), Flag.changed);
     task.setStatus(entry, data.unreachable === true ? 'unreachable' : entries.status(entry));

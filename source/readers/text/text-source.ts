@@ -94,6 +94,7 @@ export class TextSource implements Source {
     yield 2 / 3;
     const body = parse ? { data: parse(text) } : parseBody(text.slice(column - 1), column - 1);
     if (size > LARGE_BYTES) this.large = { handle, size, body };
+    yield 1;
     return body;
   }
 
