@@ -2,6 +2,8 @@ import Fuse from 'fuse.js/basic';
 
 export interface FuzzyMatch {
   name: string;
+  /** Its place among the names that were given. */
+  index: number;
   /** Lower is better, and equal matches have equal costs. */
   cost: number;
 }
@@ -75,6 +77,17 @@ interface Occurrence {
   position: number;
 }
 
+/** By name: the cost of the terms so far, which is Infinity if it lacks one, and where the latest of them stands. */
+interface Fits {
+  costs: Float32Array;
+  positions: Uint16Array;
+}
+
+const noFits = (count: number): Fits => ({
+  costs: new Float32Array(count).fill(Infinity),
+  positions: new Uint16Array(count),
+});
+
 /**
  * Finds names by their words, in any order and despite typing errors. Fuse looks first at the distinct words, which
  * are few however many names there are, and only then at whole names, which finds `prepull` in "pre-pull".
@@ -110,7 +123,7 @@ export class FuzzyIndex {
   *searchInBatches(query: string): Generator<FuzzyMatch[]> {
     const terms = wordsOf(query);
     if (terms.length === 0) {
-      yield this.names.filter((name) => name.includes(query.trim())).map((name) => ({ name, cost: 0 }));
+      yield this.names.flatMap((name, index) => (name.includes(query.trim()) ? [{ name, index, cost: 0 }] : []));
       return;
     }
     // A term that is found as typed is taken to be spelt right, unless that finds nothing.
@@ -120,26 +133,46 @@ export class FuzzyIndex {
     if (matches.length >= FEW_MATCHES && terms.every((term) => this.isSpeltRight(term))) return;
     const threshold = WHOLE_NAME_THRESHOLD[matches.length > 0 ? 'besideOthers' : 'alone'];
     for (let start = 0; start < this.names.length; start += NAMES_PER_BATCH) {
-      yield byWholeNames(this.names.slice(start, start + NAMES_PER_BATCH), query, threshold);
+      yield this.byWholeNames(start, query, threshold);
     }
   }
 
   private byWords(terms: string[], trustsSpelling: boolean): FuzzyMatch[] {
-    // For each name that has every term so far: the cost of that, and where its latest term stands.
-    let best: Map<number, { cost: number; position: number }> | undefined;
+    let best: Fits | undefined;
     for (const term of terms) {
-      const next = new Map<number, { cost: number; position: number }>();
+      const next = noFits(this.names.length);
       for (const similar of this.wordsLike(term, trustsSpelling)) {
         for (const { name, position } of this.occurrences.get(similar.word) ?? []) {
-          const before = best?.get(name);
-          if (best && !before) continue;
-          const cost = similar.cost + (before ? before.cost + costOfGap(position - before.position) : 0);
-          if (cost < (next.get(name)?.cost ?? Infinity)) next.set(name, { cost, position });
+          const before = best ? (best.costs[name] ?? Infinity) + costOfGap(position - (best.positions[name] ?? 0)) : 0;
+          if (before + similar.cost >= (next.costs[name] ?? Infinity)) continue;
+          next.costs[name] = before + similar.cost;
+          next.positions[name] = position;
         }
       }
       best = next;
     }
-    return Array.from(best ?? [], ([name, { cost }]) => ({ name: this.names[name] ?? '', cost }));
+    const matches = [];
+    for (let index = 0; index < this.names.length; index++) {
+      const cost = best?.costs[index] ?? Infinity;
+      if (cost < Infinity) matches.push({ name: this.names[index] ?? '', index, cost });
+    }
+    return matches;
+  }
+
+  private byWholeNames(start: number, query: string, threshold: number): FuzzyMatch[] {
+    // Another number is another task or host, not a slip.
+    const numbers = wordsOf(query).filter(isNumber);
+    const isCandidate = (name: string) =>
+      name.length <= MOST_NAME_CHARACTERS && numbers.every((number) => name.includes(number));
+    // Fuse passes over an empty text, and the others keep their places.
+    const candidates = this.names.slice(start, start + NAMES_PER_BATCH).map((name) => (isCandidate(name) ? name : ''));
+    const pattern = query.trim();
+    const found = new Fuse(candidates, { ...BY_ERRORS_ALONE, threshold }).search(pattern);
+    return found.map(({ item: name, refIndex, score = 0 }) => ({
+      name,
+      index: start + refIndex,
+      cost: COST.wholeName + Math.round(score * pattern.length) * COST.error,
+    }));
   }
 
   private isSpeltRight(term: string): boolean {
@@ -154,25 +187,11 @@ export class FuzzyIndex {
   }
 }
 
-function byWholeNames(names: string[], query: string, threshold: number): FuzzyMatch[] {
-  // Another number is another task or host, not a slip.
-  const numbers = wordsOf(query).filter(isNumber);
-  const candidates = names.filter(
-    (name) => name.length <= MOST_NAME_CHARACTERS && numbers.every((number) => name.includes(number)),
-  );
-  const pattern = query.trim();
-  const found = new Fuse(candidates, { ...BY_ERRORS_ALONE, threshold }).search(pattern);
-  return found.map(({ item: name, score = 0 }) => ({
-    name,
-    cost: COST.wholeName + Math.round(score * pattern.length) * COST.error,
-  }));
-}
-
 /** Each name once, at its lowest cost. */
-export function bestOfEach(matches: FuzzyMatch[]): FuzzyMatch[] {
-  const costs = new Map<string, number>();
-  for (const { name, cost } of matches) costs.set(name, Math.min(cost, costs.get(name) ?? cost));
-  return Array.from(costs, ([name, cost]) => ({ name, cost }));
+function bestOfEach(matches: FuzzyMatch[]): FuzzyMatch[] {
+  const best = new Map<number, FuzzyMatch>();
+  for (const match of matches) if (match.cost < (best.get(match.index)?.cost ?? Infinity)) best.set(match.index, match);
+  return [...best.values()];
 }
 
 function costOfGap(words: number): number {

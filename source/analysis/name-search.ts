@@ -1,11 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { JoinedPlay, JoinedTask } from '../store/joined.ts';
+import { Names } from '../store/names.ts';
 import { isFailure, type Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
 import type { Filter } from './filter.ts';
-import { bestOfEach, FuzzyIndex, type FuzzyMatch } from './fuzzy.ts';
+import { FuzzyIndex, type FuzzyMatch } from './fuzzy.ts';
 import { nameOf } from './outcome-words.ts';
 import { Scope, worstOf } from './scope.ts';
 
@@ -18,6 +19,9 @@ const MANY_NAMES = 2000;
 
 const RANKS_PER_TURN = 500;
 
+/** Four outcomes, each in the current run or in another. */
+const RANKS = 8;
+
 /** Among equal matches, failures come first and skipped tasks last. */
 function rankOf(outcome: Outcome | null): number {
   if (outcome === 'skipped') return 3;
@@ -29,7 +33,11 @@ function rankOf(outcome: Outcome | null): number {
 export class NameSearch {
   /** The current run's first, then the other runs' from the latest back. */
   private readonly all: NameMatch[] = [];
-  private readonly byName: Map<string, number[]>;
+  private readonly names = new Names();
+  /** By place in `all`. */
+  private readonly nameIds: number[];
+  /** The places in `all`, in the order of their names' lengths. */
+  private readonly shortestFirst: number[];
   private readonly ranks: (number | undefined)[] = [];
   private readonly index: FuzzyIndex;
 
@@ -48,8 +56,10 @@ export class NameSearch {
         hosts.add(name);
       }
     }
-    this.byName = groupBy(this.all.keys(), (at) => this.all[at]?.name ?? '');
-    this.index = new FuzzyIndex([...this.byName.keys()]);
+    this.nameIds = this.all.map(({ name }) => this.names.idOf(name));
+    const lengths = this.all.map(({ name }) => name.length);
+    this.shortestFirst = [...lengths.keys()].sort((a, b) => (lengths[a] ?? 0) - (lengths[b] ?? 0));
+    this.index = new FuzzyIndex(this.names.all);
   }
 
   /**
@@ -65,7 +75,7 @@ export class NameSearch {
         if (at % RANKS_PER_TURN === 0) await nextTurn(undefined, { signal });
         this.rankAt(at);
       }
-    } else if (this.byName.size <= MANY_NAMES) yield this.ranked(this.index.search(query));
+    } else if (this.names.all.length <= MANY_NAMES) yield this.ranked(this.index.search(query));
     else {
       const batches = [];
       for (const batch of this.index.searchInBatches(query)) {
@@ -73,18 +83,20 @@ export class NameSearch {
         if (batches.length === 1) yield this.ranked(batch);
         await nextTurn(undefined, { signal });
       }
-      if (batches.length > 1) yield this.ranked(bestOfEach(batches.flat()));
+      if (batches.length > 1) yield this.ranked(batches.flat());
     }
   }
 
+  /** By cost, then rank, then the name's length. A first letter matches most names, too many to sort for one key. */
   private ranked(matches: FuzzyMatch[]): NameMatch[] {
-    const found = [];
-    for (const { name, cost } of matches) {
-      for (const at of this.byName.get(name) ?? [])
-        found.push({ at, cost, rank: this.rankAt(at), length: name.length });
-    }
-    found.sort((a, b) => a.cost - b.cost || a.rank - b.rank || a.length - b.length || a.at - b.at);
-    return found.map(({ at }) => this.all[at]).filter((match) => match !== undefined);
+    const costs = new Float32Array(this.names.all.length).fill(Infinity);
+    for (const { index, cost } of matches) costs[index] = Math.min(cost, costs[index] ?? cost);
+    const costAt = (at: number) => costs[this.nameIds[at] ?? 0] ?? Infinity;
+    const found = this.shortestFirst.filter((at) => costAt(at) < Infinity);
+    const tiers = groupBy(found, (at) => costAt(at) * RANKS + this.rankAt(at));
+    const ranked = [];
+    for (const [, tier] of [...tiers].sort(([a], [b]) => a - b)) for (const at of tier) ranked.push(this.all[at]);
+    return ranked.filter((match) => match !== undefined);
   }
 
   /** By outcome, and then the current run before the others. */
