@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { findCause } from '../source/diagnosis/cause/cause.ts';
-import { excerpt, headline } from '../source/diagnosis/cause/excerpt.ts';
+import { excerpt, headline, leadOf } from '../source/diagnosis/cause/excerpt.ts';
 import { openApp } from './support/app.ts';
 import { failure, inputOf, log, playbill, recorded, resultsOf, runOf, runsOf, taskNamed } from './support/read.ts';
 
@@ -140,6 +140,62 @@ const CASES = [
 
 for (const [name, data, expected] of CASES)
   test(`the cause is ${name}`, () => assert.equal(findCause(data).text, expected));
+
+const YAML_QUOTE = [
+  '',
+  "The error appears to be in '/srv/site.yml': line 4, column 9, but may",
+  'be elsewhere in the file depending on the exact syntax problem.',
+  '',
+  'The offending line appears to be:',
+  '',
+  '  - name: Fail if the port is not allowed',
+  '    msg: {{ reason }}',
+  '         ^ here',
+  'We could be wrong, but this one looks like it might be an issue with',
+  'missing quotes. Always quote template expression brackets when they',
+  'start a value.',
+];
+const NOT_JSON =
+  'We were unable to read either as JSON nor YAML, these are the errors we got from each:\nJSON: Expecting value: line 1 column 1 (char 0)\n\n';
+
+test("a YAML error is headed by the parser's reason, and not by the file's lines or by Ansible's guess", () => {
+  const reason = 'Syntax Error while loading YAML. did not find expected key';
+  const openings = [
+    [`${NOT_JSON}Syntax Error while loading YAML.\n  did not find expected key`, reason],
+    ['Syntax Error while loading YAML.\n  did not find expected key', reason],
+    ['Syntax Error while loading YAML.\n', 'Syntax Error while loading YAML.'],
+    ['Syntax Error while loading YAML script, site.yml', 'Syntax Error while loading YAML script, site.yml'],
+    [
+      'YAML parsing failed: Tabs are usually invalid in YAML.',
+      'YAML parsing failed: Tabs are usually invalid in YAML.',
+    ],
+  ];
+  for (const [opening, wanted] of openings) {
+    const text = [opening, ...YAML_QUOTE].join('\n');
+    assert.deepEqual([headline(text), leadOf(text)], [wanted, wanted]);
+  }
+  const brief = excerpt([openings[0][0], ...YAML_QUOTE].join('\n').split('\n'), 1);
+  assert.deepEqual(brief, ['[3 more lines]', '  did not find expected key', '[9 more lines]']);
+});
+
+test("a YAML error in a warning, or deep in a command's output, does not outweigh the error at its end", () => {
+  const output = [...Array(12).fill('checking'), 'Syntax Error while loading YAML.', '  bad key', 'ERROR: lint failed'];
+  assert.equal(headline(output.join('\n')), 'ERROR: lint failed');
+  const warned = '[WARNING]: Failed to parse hosts.yml: Syntax Error while loading YAML.\n  bad key\nERROR: no hosts';
+  assert.equal(headline(warned), 'ERROR: no hosts');
+});
+
+test('the failures view gives an error with no task its whole row, and labels the text below its lead', async (t) => {
+  const error = [
+    'ERROR! ' + NOT_JSON + 'Syntax Error while loading YAML.',
+    '  did not find expected key',
+    ...YAML_QUOTE,
+  ];
+  const app = await openApp(t, inputOf(`${error.join('\n')}\n`));
+  await app.press('!');
+  assert.match(app.screen, /ERROR +Syntax Error while loading YAML\. did not find expected key/);
+  assert.match(app.screen, /expected key *\n The whole error: *\n We were unable/);
+});
 
 test("a cause's headline is the line that says most", () => {
   assert.equal(headline(TRACEBACK), 'KeyError: 7');

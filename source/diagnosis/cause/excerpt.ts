@@ -10,9 +10,27 @@ const MOST_MESSAGE_LINES = 10;
 const MOST_LEAD_LINES = 5;
 const MOST_LINE_CHARACTERS = 500;
 
+/** A warning about an inventory can quote these words too, but does not start with them. */
+const YAML_ERROR = /^(?:ERROR! |\[ERROR\]: )?(?:Syntax Error while loading YAML|YAML parsing failed: )/;
+
+/** The reason follows on a line of its own. */
+const YAML_HEADING = /^(?:ERROR! )?Syntax Error while loading YAML\.\s*$/;
+
+/** Ansible may first spend three lines on saying that the file is not JSON either. */
+const NOT_JSON_EITHER = 'We were unable to read either as JSON nor YAML';
+const YAML_OPENING_LINES = 4;
+
+/** The parser's own reason in a YAML error, or -1. The file's lines and Ansible's guesses below it only sound like one. */
+function indexOfYamlReason(lines: readonly string[]): number {
+  const index = lines.slice(0, YAML_OPENING_LINES).findIndex((line) => YAML_ERROR.test(line));
+  return YAML_HEADING.test(lines[index] ?? '') && /^\s/.test(lines[index + 1] ?? '') ? index + 1 : index;
+}
+
 function indexOfBest(lines: readonly string[]): number {
   const traceback = findTraceback(lines);
   if (traceback) return traceback.exception;
+  const yamlReason = indexOfYamlReason(lines);
+  if (yamlReason >= 0) return yamlReason;
   const scores = lines.map(tellingOf);
   const best = scores.reduce((most, score) => Math.max(most, score), Telling.nothing);
   const isOutput = lines.length > MOST_MESSAGE_LINES;
@@ -37,6 +55,8 @@ export function headline(cause: string): string {
     .filter((line) => line.trim() !== '' && !isChatter(line));
   const index = indexOfBest(lines);
   const line = (lines[index] ?? cause).trim();
+  const above = lines[index - 1] ?? '';
+  if (YAML_HEADING.test(above)) return aroundError(`${above.trim()} ${line}`);
   return aroundError(line.endsWith(':') ? `${line} ${lines[index + 1]?.trim() ?? ''}`.trim() : line);
 }
 
@@ -47,6 +67,7 @@ export function leadOf(cause: string): string | null {
   if (isShort && !findTraceback(lines)) return null;
   const [first = ''] = lines;
   const best = headline(cause);
+  if (YAML_ERROR.test(best) && first.startsWith(NOT_JSON_EITHER)) return best;
   // A message keeps its place above the line that explains it.
   const isMessage = tellingOf(first) > Telling.nothing && !best.startsWith(first.trim().slice(0, 60));
   return isMessage ? `${aroundError(first)}\n${best}` : best;

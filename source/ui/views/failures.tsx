@@ -93,13 +93,17 @@ function CauseRow({ run, row, width }: { run: Run; row: Exclude<Row, { kind: 'fa
     <>
       <Span tone="dim">{foldMark(row.kind === 'cause' ? row.isOpen : undefined)}</Span>
       <Status status={row.kind === 'cause' ? row.group.outcome : 'error'} />
-      <Span tone="strong" width={whoWidth - 1}>
-        {row.kind === 'cause' ? who : ''}
-      </Span>{' '}
-      <Span tone="key" width={taskWidth - 1}>
-        {task ? splitRole(nameOf(task)).rest : ''}
-      </Span>{' '}
-      <Span width={rest - whoWidth - taskWidth}>
+      {task && (
+        <>
+          <Span tone="strong" width={whoWidth - 1}>
+            {row.kind === 'cause' ? who : ''}
+          </Span>{' '}
+          <Span tone="key" width={taskWidth - 1}>
+            {splitRole(nameOf(task)).rest}
+          </Span>{' '}
+        </>
+      )}
+      <Span width={task ? rest - whoWidth - taskWidth : rest}>
         {headline(row.kind === 'cause' ? row.group.cause : row.error.text)}
       </Span>
     </>
@@ -129,7 +133,7 @@ function onOpen(row: Row): Action[] {
 }
 
 function targetOf(run: Run, row: Row): Target {
-  const copy = copyOf(detailsOf(run, row, (cause) => cause));
+  const copy = copyOf(detailsOf(run, row, (cause) => [cause]));
   return row.kind === 'error'
     ? { copy, spot: null, place: { run, line: row.error.line }, sources: [row.error] }
     : { copy, spot: spotOf(row), hosts: row.group.hosts };
@@ -152,16 +156,17 @@ function notesOf({ run, playbook: found }: RunState, row: Row): TonedText[] {
 }
 
 /** The lines that matter come first, since there may be room for no more. */
-function leadFirst(cause: string): string {
-  const lead = leadOf(cause);
-  return lead === null || cause.startsWith(lead) ? cause : `${lead}\n\n${cause}`;
+function leadFirst(cause: TonedText): TonedText[] {
+  const lead = leadOf(cause.text);
+  if (lead === null || cause.text.startsWith(lead)) return [cause];
+  return [{ ...cause, text: lead }, { text: 'The whole error:', tone: 'dim' }, cause];
 }
 
 function detailsOf(run: Run, row: Row, arrange = leadFirst): TonedText[] {
   if (row.kind === 'error') {
     return [
       { text: 'Ansible stopped with an error', tone: 'strong' },
-      { text: arrange(row.error.text), tone: 'error' },
+      ...arrange({ text: row.error.text, tone: 'error' }),
     ];
   }
   const { group } = row;
@@ -172,9 +177,9 @@ function detailsOf(run: Run, row: Row, arrange = leadFirst): TonedText[] {
   return [
     { text: someOf([...new Set(tasks.map(nameOf))], 3), tone: 'strong' },
     { text: someOf(hosts, 8), tone: 'plain' },
-    {
-      text: arrange(run.entries.cause(spot.entry) ?? group.cause),
+    ...arrange({
+      text: run.entries.cause(spot.entry) ?? group.cause,
       tone: isFailure(group.outcome) ? 'error' : 'warning',
-    },
+    }),
   ];
 }
