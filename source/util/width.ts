@@ -53,7 +53,15 @@ export function pad(text: string, width: number): string {
   return fitting + ' '.repeat(Math.max(0, width - widthOf(fitting)));
 }
 
-/** Rows that join to exactly `text`, broken after a space where one is near the edge. */
+/** Where a row ends best, or -1. A comma or a slash keeps each host of a list, and each part of a path, in one piece. */
+function breakIn(row: string): number {
+  const space = row.lastIndexOf(' ');
+  if (space >= row.length * 0.6) return space;
+  const mark = Math.max(row.lastIndexOf(','), row.lastIndexOf('/'));
+  return mark >= row.length * 0.4 ? mark : -1;
+}
+
+/** Rows that join to exactly `text`, broken after a space, a comma or a slash where one is near the edge. */
 export function wrap(text: string, width: number, firstWidth = width): string[] {
   const rows = [];
   let start = 0;
@@ -61,8 +69,8 @@ export function wrap(text: string, width: number, firstWidth = width): string[] 
     const room = Math.max(2, start === 0 ? firstWidth : width);
     let end = endOfFit(text, start, room);
     if (end < text.length) {
-      const space = text.slice(start, end).lastIndexOf(' ');
-      if (space >= (end - start) * 0.6) end = start + space + 1;
+      const at = breakIn(text.slice(start, end));
+      if (at >= 0) end = start + at + 1;
     }
     rows.push(text.slice(start, end));
     start = end;
