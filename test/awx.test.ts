@@ -200,6 +200,15 @@ test('-f follows a job through events that are late and out of order, to those s
   assert.deepEqual([...new Set(marks)].map(Number), [0, start.length, events.length - 1]);
 });
 
+test('-f does not call a job running while it waits in the queue', async (t) => {
+  const job = awxJob(42, { events: [], status: 'pending' });
+  const { address } = await serve(t, awx([job]));
+  const app = await openApp(t, address + PAGE, { follows: true });
+  await app.waitFor(/NOT STARTED/);
+  Object.assign(job, { status: 'running', events: untilTask('Delegate') });
+  await app.waitFor(/RUNNING[^]*Following Delegate/);
+});
+
 test('-f with a report waits for the end of the job', async (t) => {
   const job = smallJob(42, 'web1', false, { status: 'running' });
   const last = job.events.pop();

@@ -10,7 +10,7 @@ import { OrderedEvents } from '../runner/ordered-events.ts';
 import { StructuredRun } from '../structured/structured-run.ts';
 import type { Api, Ref } from './api.ts';
 import { restoreCutText } from './cut-text.ts';
-import { isUnderWay, listedStatus, noteStatus } from './status.ts';
+import { isQueued, isUnderWay, listedStatus, noteStatus } from './status.ts';
 
 /** What the readers of one server's jobs share. */
 export interface Server {
@@ -58,6 +58,7 @@ export class JobReader implements Polled {
     if (this.state === 'over') return 'over';
     // The status comes first, so that the events of a job that is over are all of them.
     this.job = await this.server.api.job(this.ref);
+    this.run.update({ ending: isQueued(this.job) ? 'not started' : null });
     if (this.ref.kind.list?.endsWith('events')) await this.readEvents();
     this.describe();
     return (this.state = this.stateOfJob());

@@ -4,8 +4,9 @@ import { noteEnding } from '../endings.ts';
 
 const NOT_STARTED = ['new', 'pending', 'waiting'];
 
-export const isUnderWay = ({ status }: JsonObject): boolean =>
-  [...NOT_STARTED, 'running'].includes(asString(status) ?? '');
+export const isQueued = ({ status }: JsonObject): boolean => NOT_STARTED.includes(asString(status) ?? '');
+
+export const isUnderWay = (job: JsonObject): boolean => isQueued(job) || job.status === 'running';
 
 /** What is known of a job's run before its events are read. */
 export function listedStatus({ status }: JsonObject): RunStatus {
@@ -18,7 +19,7 @@ export function noteStatus(run: Run, job: JsonObject): void {
   const status = asString(job.status) ?? '';
   const explanation = asString(job.job_explanation)?.trim() ?? '';
   if (status === 'canceled') return noteEnding(run, 'cancelled', explanation);
-  if (NOT_STARTED.includes(status)) return noteEnding(run, 'not started', explanation);
+  if (isQueued(job)) return noteEnding(run, 'not started', explanation);
   if (status === 'running' && !run.recap) return noteEnding(run, 'still running', '--follow follows its address.');
   if (listedStatus(job) !== 'failed') return;
 

@@ -70,7 +70,7 @@ function outcomeOf(state: RunState): TonedText {
   const { run, input } = state;
   if (isSettled(state)) return { text: describeOutcome(run), tone: toneOfRun(run) };
   const failed = failedHosts(run).length;
-  const word = input.phase === 'live' ? 'RUNNING' : 'READING';
+  const word = input.phase === 'live' ? (run.ending?.toUpperCase() ?? 'RUNNING') : 'READING';
   return failed > 0
     ? { text: `${word}, failed on ${plural(failed, 'host')}`, tone: 'failed' }
     : { text: word, tone: 'accent' };
