@@ -89,7 +89,9 @@ test('of very long texts, the stretch from the first difference on is compared, 
     '+edited',
     ' line 70001',
     ' line 70002',
+    early.at(-1),
   ]);
+  assert.match(early.at(-1), /^@@ line \d+ and all after it are left out @@$/);
   assert.equal(
     diffWith([70_000, 71_000])
       .filter((line) => /^[+-]/.test(line))

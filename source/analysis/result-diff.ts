@@ -65,7 +65,10 @@ function diffTexts(before: string, after: string): string[] {
   if (Math.max(before.length, after.length) <= start + MOST_CHARACTERS) return lines;
   // A last hunk that runs to the end is made by the cut, which falls at another place in each text.
   const lastHunk = lines.findLastIndex((line) => line.startsWith('@@'));
-  if (lastHunk > 0 && !lines.at(-1)?.startsWith(' ')) lines.length = lastHunk;
+  if (lastHunk > 0 && !lines.at(-1)?.startsWith(' ')) {
+    const [heading = ''] = lines.splice(lastHunk);
+    lines.push(heading.replace(/ @@$/, ' and all after it are left out @@'));
+  }
   return [
     `@@ too long: only characters ${grouped(start + 1)} to ${grouped(start + MOST_CHARACTERS)} are compared @@`,
     ...lines,
