@@ -99,3 +99,15 @@ test('a wrong regular expression gets a clear error, as a flag and in the picker
   await app.type('~web(');
   assert.match(app.screen, /is not valid/);
 });
+
+test('in a run with no task the finder says so, and not that nothing matches', async (t) => {
+  const broken = 'ERROR! the playbook: site.yml could not be found\n';
+  const app = await openApp(
+    t,
+    inputOf(`${log([['Install', 'ok: [a]']], row('a', { ok: 1 }))}ansible-playbook site.yml\n${broken}`),
+  );
+  await app.press('2', '/');
+  assert.match(app.screen, /This run has no tasks\. Type to search the other runs\./);
+  await app.press('z', 'q');
+  assert.match(app.screen, /No name matches/);
+});

@@ -17,6 +17,7 @@ import { Table } from '../parts/table.tsx';
 export function NameFinder({ view }: { view: NameFinderView }): ReactNode {
   const state = useExplorer();
   const { store, filter } = state;
+  const noNames = `This run has no tasks.${store.runs.length > 1 ? ' Type to search the other runs.' : ''}`;
   return (
     <Table
       view={view}
@@ -31,7 +32,7 @@ export function NameFinder({ view }: { view: NameFinderView }): ReactNode {
           width={width}
         />
       )}
-      empty={`${whyEmpty(scopeOf(state), 'No name matches.')} Tab searches all output.`}
+      empty={`${whyEmpty(scopeOf(state), view.query?.trim() ? 'No name matches.' : noNames)} Tab searches all output.`}
       onOpen={() => [{ type: 'open' }]}
       hints={[['nextPane', 'search all output']]}
     />
