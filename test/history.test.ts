@@ -259,3 +259,24 @@ test('365 runs fit 80 columns: no failure is lost in a shared mark, and each run
   await app.press('Shift-Tab', 'Shift-Tab', 'E');
   assert.match(app.screen, /\.{30}\[F\]\.{30,}\n run 101: failed on a/);
 });
+
+test('a task that only the last run has is not said to have failed since then', () => {
+  const passing = play('Site', ['Install', 'ok: [a]']) + recap({ a: { ok: 1 } });
+  const failing =
+    play('Site', ['Install', 'ok: [a]'], ['Migrate', failure('a', { msg: 'no table' })]) +
+    recap({ a: { ok: 1, failed: 1 } });
+  const { stdout } = playbill(['--history', '--summary', saved('new-task.log', passing + failing)]);
+  assert.match(stdout, /It failed in run 2, the only run that reached it\./);
+});
+
+test("the legend stands under a finding where there is room, and takes none from the finding's own lines", async (t) => {
+  const screenAt = async (height) => {
+    const app = await openApp(t, WEEK, { width: 80, height });
+    await app.press('T');
+    return app.screen;
+  };
+  assert.match(await screenAt(24), /the certificate has expired *\n \. ok  c changed/);
+  const low = await screenAt(18);
+  assert.match(low, /In 3 runs, on web1/);
+  assert.doesNotMatch(low, /c changed|prints it all/);
+});

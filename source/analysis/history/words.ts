@@ -28,6 +28,7 @@ export function describeFinding(store: Store, finding: Finding): string {
   const failed = new Set(causes.flatMap(({ runs }) => runs)).size;
   switch (kind) {
     case 'failing':
+      if (isCurrent && reached === 1) return `It failed in ${at(lastSeen)}, the only run that reached it.`;
       return isCurrent
         ? `It has failed since ${at(since)}.`
         : `It failed the last time that it ran there, in ${at(lastSeen)}${since < lastSeen ? `, and had since ${at(since)}` : ''}. No later run tells whether it still would.`;

@@ -36,13 +36,13 @@ export function CellDetails({ row, index, size: { width, height }, showsStrip }:
   const { store } = useExplorer();
   const run = row.playbook.runs[index];
   if (!run) return null;
-  const legend = legendOf(showsStrip).join('\n');
+  const legend: TonedText = { text: legendOf(showsStrip).join('\n'), tone: 'dim' };
   const texts: TonedText[] = [
     ...(row.finding
       ? findingTexts(store, row)
       : [{ text: row.task ? nameOf(row.task.latest) : row.playbook.name, tone: 'strong' } as const]),
     ...remarksOnHistory(row.playbook).map((text): TonedText => ({ text, tone: 'warning' })),
-    ...(row.finding ? [] : [{ text: legend, tone: 'dim' } as const]),
+    ...(row.finding ? [] : [legend]),
   ];
   const lines = [...(showsStrip ? [stripAround(row, index, width - 2)] : []), cellLine(store, row, index, run)];
   return (
@@ -52,6 +52,7 @@ export function CellDetails({ row, index, size: { width, height }, showsStrip }:
       ))}
       <Paragraphs
         texts={texts}
+        extras={row.finding ? [legend] : []}
         size={{ width, height: height - lines.length }}
         more="--history --summary prints it all"
       />
