@@ -175,7 +175,12 @@ test("a YAML error is headed by the parser's reason, and not by the file's lines
     assert.deepEqual([headline(text), leadOf(text)], [wanted, wanted]);
   }
   const brief = excerpt([openings[0][0], ...YAML_QUOTE].join('\n').split('\n'), 1);
-  assert.deepEqual(brief, ['[3 more lines]', '  did not find expected key', '[9 more lines]']);
+  assert.deepEqual(brief, [
+    '[2 more lines]',
+    'Syntax Error while loading YAML.',
+    '  did not find expected key',
+    '[9 more lines]',
+  ]);
 });
 
 test("a YAML error in a warning, or deep in a command's output, does not outweigh the error at its end", () => {

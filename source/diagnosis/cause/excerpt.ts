@@ -88,6 +88,7 @@ export function excerpt(allLines: readonly string[], most: number): string[] {
   if (lines.length <= most + 1) return lines.map(aroundError);
 
   const kept = new Set(most > 1 ? [0, best] : [best]);
+  if (YAML_HEADING.test(lines[best - 1] ?? '')) kept.add(best - 1);
   while (kept.size < most && end > 0) kept.add(--end);
   const shown = [];
   let next = 0;
