@@ -29,6 +29,14 @@ function rankOf(outcome: Outcome | null): number {
   return outcome && isFailure(outcome) ? 0 : 2;
 }
 
+/** A stable sort in which only the distinct keys are compared. Comparing every place would hold up a key. */
+function sortedByFewKeys(places: Iterable<number>, keyOf: (at: number) => number): number[] {
+  const groups = [...groupBy(places, keyOf)].sort(([a], [b]) => a - b);
+  const sorted = [];
+  for (const [, group] of groups) for (const at of group) sorted.push(at);
+  return sorted;
+}
+
 /** Finds tasks, plays and hosts by name, in every run that has been read. */
 export class NameSearch {
   /** The current run's first, then the other runs' from the latest back. */
@@ -57,8 +65,7 @@ export class NameSearch {
       }
     }
     this.nameIds = this.all.map(({ name }) => this.names.idOf(name));
-    const lengths = this.all.map(({ name }) => name.length);
-    this.shortestFirst = [...lengths.keys()].sort((a, b) => (lengths[a] ?? 0) - (lengths[b] ?? 0));
+    this.shortestFirst = sortedByFewKeys(this.all.keys(), (at) => this.all[at]?.name.length ?? 0);
     this.index = new FuzzyIndex(this.names.all);
   }
 
@@ -87,16 +94,14 @@ export class NameSearch {
     }
   }
 
-  /** By cost, then rank, then the name's length. A first letter matches most names, too many to sort for one key. */
+  /** By cost, then rank, then the name's length. */
   private ranked(matches: FuzzyMatch[]): NameMatch[] {
     const costs = new Float32Array(this.names.all.length).fill(Infinity);
     for (const { index, cost } of matches) costs[index] = Math.min(cost, costs[index] ?? cost);
     const costAt = (at: number) => costs[this.nameIds[at] ?? 0] ?? Infinity;
     const found = this.shortestFirst.filter((at) => costAt(at) < Infinity);
-    const tiers = groupBy(found, (at) => costAt(at) * RANKS + this.rankAt(at));
-    const ranked = [];
-    for (const [, tier] of [...tiers].sort(([a], [b]) => a - b)) for (const at of tier) ranked.push(this.all[at]);
-    return ranked.filter((match) => match !== undefined);
+    const ranked = sortedByFewKeys(found, (at) => costAt(at) * RANKS + this.rankAt(at));
+    return ranked.map((at) => this.all[at]).filter((match) => match !== undefined);
   }
 
   /** By outcome, and then the current run before the others. */
