@@ -10,6 +10,12 @@ export const banner = (text: string): string => `\n${text} ${'*'.repeat(Math.max
 export const hostNames = (count: number): string[] =>
   Array.from({ length: count }, (_, index) => `node-${String(index).padStart(5, '0')}.example.net`);
 
+/** Hosts that run at the same time answer in any order. `turnOf` gives a lower number to one that answers sooner. */
+export function inOrderOfAnswers<T>(hosts: T[], turnOf: (index: number) => number): T[] {
+  const answers = hosts.map((host, index) => ({ host, turn: turnOf(index) }));
+  return answers.sort((a, b) => a.turn - b.turn).map(({ host }) => host);
+}
+
 export const recapRow = (host: string, ok: number, changed: number, failed = 0): string =>
   `${host} : ok=${ok} changed=${changed} unreachable=0 failed=${failed} skipped=0 rescued=0 ignored=0\n`;
 

@@ -1,7 +1,7 @@
 // The logs that the benchmark reads. They are seeded, so every run measures the same bytes.
 import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { seeded } from '../scripts/random.ts';
-import { banner } from './fleet-inputs.ts';
+import { banner, inOrderOfAnswers } from './fleet-inputs.ts';
 import { taskName } from './words.ts';
 
 function write(path, pieces) {
@@ -11,14 +11,8 @@ function write(path, pieces) {
   return path;
 }
 
+/** Ansible starts hosts in order, this many at a time. */
 const FORKS = 50;
-
-/** Ansible starts hosts in order, but those that run at the same time answer in any order. */
-function inOrderOfAnswers(lines, random) {
-  if (lines.length === 1) return lines;
-  const answers = lines.map((line, index) => ({ line, turn: index + random.below(FORKS) }));
-  return answers.sort((a, b) => a.turn - b.turn).map(({ line }) => line);
-}
 
 /** One run that fails on its first host at the very end. */
 function* run({ hosts, tasks, tasksPerPlay, name = taskName }) {
@@ -32,7 +26,9 @@ function* run({ hosts, tasks, tasksPerPlay, name = taskName }) {
       counts[index][word]++;
       return `${word}: [${host}]\n`;
     });
-    yield banner(`TASK [${name(random, task)}]`) + inOrderOfAnswers(lines, random).join('');
+    const heading = banner(`TASK [${name(random, task)}]`);
+    const answers = hosts > 1 ? inOrderOfAnswers(lines, (index) => index + random.below(FORKS)) : lines;
+    yield heading + answers.join('');
   }
   yield `${banner('TASK [Check the result]')}fatal: [${names[0]}]: FAILED! => {"changed": false, "msg": "the last check failed"}\n`;
   yield banner('PLAY RECAP');

@@ -2,7 +2,7 @@
 // install, which has 7,800 lines, 770 tasks, 1,300 items, 300 retries and 2 MB in each run.
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { seeded, type Random } from '../scripts/random.ts';
-import { banner } from './fleet-inputs.ts';
+import { banner, inOrderOfAnswers } from './fleet-inputs.ts';
 import { NOUNS, taskName } from './words.ts';
 
 const RUNS = 100;
@@ -60,10 +60,9 @@ class Installs {
     const word = pick(['skipping', 'skipping', 'ok', 'changed'] as const);
     const items = times(chance(12) ? 1 + below(6) : 0, () => `(item=/etc/${pick(NOUNS)}/${pick(NOUNS)}.conf) => `);
     const retries = times(chance(1) ? 38 : 0, (at) => `FAILED - RETRYING: ${name} (${60 - at} retries left).\n`);
-    // Hosts answer in any order.
-    const order = hosts.map((host) => ({ host, turn: below(100) })).sort((a, b) => a.turn - b.turn);
+    const order = inOrderOfAnswers(hosts, () => below(100));
     const results = (items.length > 0 ? items : ['']).flatMap((item) =>
-      order.map(({ host }) => `${word}: [${host}] => ${item}${word === 'skipping' ? SKIPPED : pick(this.bodies)}\n`),
+      order.map((host) => `${word}: [${host}] => ${item}${word === 'skipping' ? SKIPPED : pick(this.bodies)}\n`),
     );
     this.count(hosts, word);
     return this.heading(name) + retries.join('') + results.join('');
