@@ -89,9 +89,8 @@ test('of very long texts, the stretch from the first difference on is compared, 
     '+edited',
     ' line 70001',
     ' line 70002',
-    early.at(-1),
+    '@@ line 113841 and all after it are left out @@',
   ]);
-  assert.match(early.at(-1), /^@@ line \d+ and all after it are left out @@$/);
   assert.equal(
     diffWith([70_000, 71_000])
       .filter((line) => /^[+-]/.test(line))
