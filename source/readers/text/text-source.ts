@@ -20,7 +20,7 @@ const LARGE_BYTES = 1_000_000;
 export class TextSource implements Source {
   readonly isText = true;
   private count = 0;
-  /** The latest body that was slow to parse: a failure's is wanted again at once, to be shown. */
+  /** The latest body that was slow to parse, since it is often wanted again at once. */
   private large: { handle: Handle; size: number; body: Body } | undefined;
   private readonly starts = new Column();
   private readonly ends = new Column();
@@ -94,6 +94,7 @@ export class TextSource implements Source {
     yield 2 / 3;
     const body = parse ? { data: parse(text) } : parseBody(text.slice(column - 1), column - 1);
     if (size > LARGE_BYTES) this.large = { handle, size, body };
+    // Parsing and then laying out a large body would make one turn too long.
     yield 1;
     return body;
   }
