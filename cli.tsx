@@ -45,7 +45,7 @@ function readFlags(): Options {
   try {
     return parseOptions();
   } catch (error) {
-    standardInput.holdIfAskedFor(error);
+    standardInput.holdIfAskedFor();
     throw error;
   } finally {
     process.off('exit', checkOutput);

@@ -34,6 +34,10 @@ for (const [what, command, reason, status] of [
   ['a TMPDIR that fills up', `ulimit -f 600; ${PLAYBILL} --json`, /temporary copy .*: file too large/, 2],
   ['a missing file beside the pipe', `${PLAYBILL} missing.log -`, /missing.log: no such file/, 2],
   ["a flag's wrong value", `${PLAYBILL} --project missing`, /--project takes a folder/, 2],
+  ['a mistyped flag', `${PLAYBILL} --sumary`, /unknown flag --sumary/, 2],
+  ['a mistyped flag with a value', `${PLAYBILL} --hots web1 --json`, /unknown flag --hots/, 2],
+  ['a mistyped flag with a folder', `${PLAYBILL} --projet .`, /unknown flag --projet/, 2],
+  ["one of Ansible's flags, with a file", `echo web1 >hosts; ${PLAYBILL} -e hosts`, /unknown flag -e/, 2],
   ['a crash', withFault(CRASH_MIDWAY), /internal error.*a planted fault/, 70],
 ]) {
   test(`after ${what} the whole pipe is passed through, between two copies of the reason`, () => {
@@ -66,6 +70,8 @@ test('a refusal that comes after the end of the pipe is one line', () => {
 
 test('a pipe that was not asked for, or is binary, is not waited for', () => {
   assert.match(sh(`yes | ${PLAYBILL} --status wrong ${DEMO}`).stderr, /^playbill: --status takes[^\n]*\n$/);
+  for (const words of [`--sumary ${DEMO}`, 'missing.log --sumary', '--hots=web1 missing.log'])
+    assert.match(sh(`yes | ${PLAYBILL} ${words}`).stderr, /^playbill: unknown flag[^\n]*\n$/);
   assert.match(sh(`yes | tr 'y\\n' '\\1\\0' | ${PLAYBILL}`).stderr, /^playbill: standard input: is binary[^\n]*\n$/);
 });
 

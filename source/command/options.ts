@@ -75,8 +75,8 @@ const HELP = `
               CONTROLLER_PASSWORD, CONTROLLER_HOST, CONTROLLER_VERIFY_SSL, each
               also with TOWER_ for CONTROLLER_; CONTROLLER_REQUEST_TIMEOUT,
               AWXKIT_API_BASE_PATH, CONTROLLER_OPTIONAL_API_URLPATTERN_PREFIX
-    ARA       ARA_API_USERNAME, ARA_API_PASSWORD, ARA_API_CA, ARA_API_CERT,
-              ARA_API_KEY, ARA_API_INSECURE, ARA_API_TIMEOUT
+    ARA       ARA_API_USERNAME, ARA_API_PASSWORD, ARA_API_SERVER, ARA_API_CA,
+              ARA_API_CERT, ARA_API_KEY, ARA_API_INSECURE, ARA_API_TIMEOUT
     Network   https_proxy, http_proxy, all_proxy, no_proxy,
               REQUESTS_CA_BUNDLE, CURL_CA_BUNDLE
 `;
@@ -107,9 +107,10 @@ export const FLAGS = {
   version: { type: 'boolean' },
 } as const;
 
-export const FLAGS_WITH_VALUES = ['host', 'status', 'search', 'run', 'project', 'field'] as const;
+const ALIASES = ['f', 'h', 'exit-code', 'no-mask'];
 
-const ALIASES = ['f', 'h', 'exit-code'];
+export const isKnownFlag = (name: string): boolean => Object.hasOwn(FLAGS, name) || ALIASES.includes(name);
+
 const REPORTS = ['summary', 'markdown', 'json', 'csv', 'junit', 'retry'] as const;
 const QUESTIONS = ['compare', 'changes', 'field', 'history'] as const;
 
@@ -138,12 +139,12 @@ export function parseOptions(): Options {
   if (flags.help) cli.showHelp(0);
   if (flags.version) cli.showVersion();
   // meow's own refusal prints the whole help, where one line is wanted.
-  const unknown = Object.keys(cli.unnormalizedFlags).find((name) => !(name in FLAGS) && !ALIASES.includes(name));
+  const unknown = Object.keys(cli.unnormalizedFlags).find((name) => !isKnownFlag(name));
   if (unknown)
     throw usage(
       `unknown flag ${process.argv.find((word) => word.startsWith('-') && word.includes(unknown)) ?? unknown}`,
     );
-  for (const name of FLAGS_WITH_VALUES) if (flags[name] === '') throw usage(`--${name} needs a value`);
+  for (const [name, value] of Object.entries(flags)) if (value === '') throw usage(`--${name} needs a value`);
 
   const reports = REPORTS.filter((name) => flags[name]);
   if (reports.length > 1) throw usage(`choose one of --${reports.join(' and --')}`);

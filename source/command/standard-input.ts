@@ -1,12 +1,11 @@
 import { fstatSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
 import { fileInput, streamInput, type Input } from '../input/input.ts';
 import { Relay } from '../terminal/relay.ts';
-import { messageOf, Refusal } from '../util/limits.ts';
+import { Refusal } from '../util/limits.ts';
 import { hangUp } from './ending.ts';
-import { FLAGS_WITH_VALUES } from './options.ts';
 import { note } from './output.ts';
+import { inputsOnCommandLine } from './refused-flags.ts';
 
 const NAME = 'standard input';
 
@@ -24,12 +23,10 @@ export class StandardInput {
   }
 
   /** For a command line that was refused. A pipe that it does not ask for is a script's, and may never end. */
-  holdIfAskedFor(refusal: unknown): void {
-    // Nothing tells whether the word after an unknown flag is its value or a file.
-    if (process.stdin.isTTY || fstatSync(0).isFile() || messageOf(refusal).startsWith('unknown flag')) return;
-    const options = Object.fromEntries(FLAGS_WITH_VALUES.map((name) => [name, { type: 'string' } as const]));
-    const { positionals } = parseArgs({ options, strict: false });
-    if (positionals.length === 0 || positionals.includes('-')) this.holdPipe();
+  holdIfAskedFor(): void {
+    if (process.stdin.isTTY || fstatSync(0).isFile()) return;
+    const inputs = inputsOnCommandLine();
+    if (inputs.length === 0 || inputs.includes('-')) this.holdPipe();
   }
 
   /** After the user has quit: what is still to come. */
