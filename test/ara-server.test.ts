@@ -80,11 +80,14 @@ test('--json fetches every body, a few at a time', async (t) => {
   assert.ok(most <= 6, `${most} at once`);
 });
 
+const behindLogin = (answer) => (url, response, request) =>
+  request.headers.authorization ? answer(url, response) : response.writeHead(401).end();
+
 test('credentials go to the named origin alone, whatever a next link or a redirect says', async (t) => {
   const elsewhere = await serve(t, (_url, response) => response.end('{}'));
-  const paged = await serve(t, ara({ nextOrigin: elsewhere.address }));
+  const paged = await serve(t, behindLogin(ara({ nextOrigin: elsewhere.address })));
   assert.equal((await playbillAsync([paged.address], LOGIN)).status, 0);
-  assert.ok(paged.requests.every(({ headers }) => headers.authorization === `Basic ${btoa('reader:correct-horse')}`));
+  assert.equal(paged.requests.at(-1).headers.authorization, `Basic ${btoa('reader:correct-horse')}`);
 
   const moved = await serve(t, (_url, response) => response.writeHead(302, { location: elsewhere.address }).end());
   assert.match((await playbillAsync([moved.address], LOGIN)).stderr, /it redirects to http:\/\/127/);
@@ -157,9 +160,9 @@ test('each of its pages opens', async (t) => {
 });
 
 test('a % in a password is taken as it stands, and a / in one is not shown', async (t) => {
-  const { address, requests } = await serve(t, ara());
+  const { address, requests } = await serve(t, behindLogin(ara()));
   assert.equal((await playbillAsync([address.replace('//', '//reader:100%sure%21@')])).status, 0);
-  assert.equal(requests[0].headers.authorization, `Basic ${btoa('reader:100%sure!')}`);
+  assert.equal(requests.at(-1).headers.authorization, `Basic ${btoa('reader:100%sure!')}`);
   const { status, stderr } = await playbillAsync([address.replace('//', '//reader:horse/staple@')]);
   assert.deepEqual([status, /horse|staple/.test(stderr)], [2, false]);
   assert.match(stderr, /write \/ as %2F/);

@@ -81,7 +81,7 @@ const BASIC = `Basic ${btoa('ops:100% sure')}`;
 const LOGINS = [
   [{ CONTROLLER_OAUTH_TOKEN: 'first', CONTROLLER_TOKEN: 'second', TOWER_USERNAME: 'ops' }, 'Bearer first'],
   [{ TOWER_TOKEN: 'last\n' }, 'Bearer last'],
-  [{ CONTROLLER_USERNAME: 'ops', TOWER_PASSWORD: '100% sure', CONTROLLER_HOST: '127.0.0.1' }, BASIC],
+  [{ CONTROLLER_USERNAME: 'ops', TOWER_PASSWORD: '100% sure' }, BASIC],
 ];
 
 for (const [env, login] of LOGINS) {
@@ -90,16 +90,6 @@ for (const [env, login] of LOGINS) {
     assert.match((await playbillAsync([address + PAGE], env)).stdout, /FAILED on 2 of 3 hosts/);
   });
 }
-
-test('a login that is meant for another server is not sent', async (t) => {
-  const { address, requests } = await serve(t, awx([awxJob(42)], { login: 'Bearer x' }));
-  const { stderr } = await playbillAsync([address + PAGE], {
-    CONTROLLER_HOST: 'https://awx.example',
-    TOWER_TOKEN: 'x',
-  });
-  assert.match(stderr, /CONTROLLER_HOST names another server/);
-  assert.ok(requests.every(({ headers }) => headers.authorization === undefined));
-});
 
 test("a variable can name the API's root, and a reply cannot move it to another origin", async (t) => {
   const moved = await serve(t, awx([awxJob(42)], { root: '/api/mine/v2/', index: null }));

@@ -209,9 +209,9 @@ test('JSON with no failure does not prove a pass, and one that lacks a playbook 
   await assert.rejects(runsOf(jobOutput(entry('run', '0')).slice(0, -60)), /is cut off or not valid/);
 });
 
-test("a build's address says what to download, and nothing is contacted", () => {
+test("a build's address says how to pipe its log in, and nothing is contacted", () => {
   const { status, stderr } = playbill([`http://127.0.0.1:9/t/shop/build/${'ab'.repeat(16)}`]);
-  assert.deepEqual([status, /download the build's job-output.json/.test(stderr)], [2, true]);
+  assert.deepEqual([status, /curl .*job-output.json \| playbill/.test(stderr)], [2, true]);
 });
 
 test('--changes says that the text hides some', () => {

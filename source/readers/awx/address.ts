@@ -23,7 +23,7 @@ export function parsePage(target: string): Page | undefined {
   const { pathname, hash } = new URL(shown);
   // The old UI keeps its whole route in the fragment.
   const route = hash.startsWith('#/') ? pathname.replace(/\/+$/, '') + hash.slice(1).replace(/\?.*/, '') : pathname;
-  return parseApiPage(route) ?? parseUiPage(route);
+  return parseApiPage(route) ?? parseUiPage(route, hash.startsWith('#/'));
 }
 
 function parseApiPage(route: string): Page | undefined {
@@ -33,8 +33,10 @@ function parseApiPage(route: string): Page | undefined {
   return { base, apiRoot, isGateway: false, kind: kind ?? null, id: Number(id) };
 }
 
-function parseUiPage(route: string): Page | undefined {
+function parseUiPage(route: string, isOldUi: boolean): Page | undefined {
   const [, base = '', ui, section, word, id] = UI.exec(route) ?? [];
+  // Many services have /jobs/42. Only AWX's old UI leaves out the kind of job.
+  if (word === undefined && !isOldUi) return undefined;
   const kind = section === 'workflows' ? WORKFLOW : KINDS.find(({ words }) => words.includes(word ?? ''));
   if (!kind && (section !== 'jobs' || word !== undefined)) return undefined;
   return { base, apiRoot: null, isGateway: ui === '/execution', kind: kind ?? null, id: Number(id) };

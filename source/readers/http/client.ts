@@ -17,6 +17,8 @@ const RETRIES = { count: 3, firstPauseMilliseconds: 250, mostWaitSeconds: 10 };
 export class Client {
   private readonly dispatcher: Dispatcher;
   private readonly timeout: number;
+  /** The login is sent only from then on. */
+  private wasAskedForLogin = false;
 
   constructor(
     private readonly address: URL,
@@ -81,15 +83,20 @@ export class Client {
 
   private async followRedirects(path: string, accept: string, signal: AbortSignal): Promise<Response> {
     const { address, dispatcher, service } = this;
-    const headers = { accept, ...(service.authorization && { authorization: service.authorization }) };
     let url = new URL(path, address.origin);
     for (let count = 0; count <= MOST_REDIRECTS; count++) {
       if (url.origin !== address.origin)
         throw new Refusal(`it redirects to ${url.origin}; give that address if you trust it`);
       url.username = url.password = '';
+      const authorization = this.wasAskedForLogin ? service.login.authorization : undefined;
+      const headers = { accept, ...(authorization && { authorization }) };
       const response = await fetch(url, { dispatcher, headers, redirect: 'manual', signal });
       if (response.ok) return response;
       await response.body?.cancel();
+      if (response.status === 401 && service.login.authorization && !authorization) {
+        this.wasAskedForLogin = true;
+        continue;
+      }
       const location = response.headers.get('location');
       if (!location) throw faultOfStatus(response.status, response.headers.get('retry-after'), url, service);
       url = new URL(location, url);

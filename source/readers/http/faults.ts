@@ -28,8 +28,8 @@ export const notTheirs = (service: string): Refusal => new NoSuchPage(`the reply
 export function faultOfStatus(status: number, retryAfter: string | null, url: URL, service: Service): Refusal {
   const answered = `the server answered ${status} for ${url.pathname}`;
   if (status === 429 || status >= 500) return new PassingFault(answered, Number(retryAfter) || 0);
-  if (status === 401 || status === 403)
-    return new Refusal(`the server needs a login (${status}); ${service.loginAdvice}`);
+  if (status === 401) return new Refusal(`the server needs a login (401); ${service.login.advice}`);
+  if (status === 403) return new Refusal(`there is no permission to see ${url.pathname} (403)`);
   if (status !== 404) return new Refusal(answered);
   return new NoSuchPage(
     `not found (404 for ${url.pathname}); is this ${service.name}'s address, and does it have that id?`,

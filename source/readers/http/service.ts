@@ -27,12 +27,18 @@ export interface Tls {
   isVerified: boolean;
 }
 
+/** What to answer when the server asks for a login. */
+export interface Login {
+  /** The Authorization header, if there is one to send. */
+  authorization?: string;
+  /** What to tell the user if the server is not satisfied. */
+  advice: string;
+}
+
 /** What the HTTP client needs to know of ARA or AWX. */
 export interface Service {
   name: string;
-  authorization: string | undefined;
-  /** What to do when the server wants a login. */
-  loginAdvice: string;
+  login: Login;
   tls: Tls;
   caVariable: string;
   timeoutVariable: string;
