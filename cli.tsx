@@ -1,15 +1,14 @@
-import { chosenRun } from './source/analysis/choice.ts';
+import { chosenJob } from './source/analysis/choice.ts';
 import { dieBy, exit, HangUp, takeOverEndings, unlessInterrupted } from './source/command/ending.ts';
 import { parseOptions, type Options } from './source/command/options.ts';
 import { note, outputFault } from './source/command/output.ts';
 import { StandardInput } from './source/command/standard-input.ts';
-import { statusOf } from './source/diagnosis/verdict.ts';
 import { Loader } from './source/readers/loader.ts';
 import { BINARY } from './source/readers/refusals.ts';
 import { Refusal } from './source/util/limits.ts';
 import { printableLines } from './source/util/printable.ts';
 
-const EXIT = { read: 0, runFailed: 1, nothingToRetry: 1, refused: 2, crashed: 70, hungUp: 129 };
+const EXIT = { read: 0, runFailed: 1, nothingToRetry: 1, refused: 2, hostsMissing: 3, crashed: 70, hungUp: 129 };
 
 const standardInput = new StandardInput();
 let loader: Loader | undefined;
@@ -22,7 +21,10 @@ async function main(): Promise<number> {
   if (options.report) {
     const { print, printRetryHosts } = await import('./source/command/print.ts');
     if (options.report !== 'retry') await unlessInterrupted(print(loader, options));
-    else if (!(await unlessInterrupted(printRetryHosts(loader, options)))) return EXIT.nothingToRetry;
+    else {
+      const list = await unlessInterrupted(printRetryHosts(loader, options));
+      if (list !== 'whole') return list === 'empty' ? EXIT.nothingToRetry : EXIT.hostsMissing;
+    }
   } else await (await import('./source/command/explore.ts')).explore(loader, options, standardInput.relay);
 
   // The user may have quit before the end, and only the whole input can tell that the run passed.
@@ -30,7 +32,8 @@ async function main(): Promise<number> {
   await standardInput.passRest();
   if (!options.setsExitCode) return EXIT.read;
   await unlessInterrupted(loader.finish());
-  return loader.store.runs.length > 0 && statusOf(chosenRun(loader.store, options.run)) === 'ok'
+  const spansTime = options.compares || options.subject?.kind === 'history';
+  return loader.store.runs.length > 0 && chosenJob(loader.store, options.run, spansTime).status === 'ok'
     ? EXIT.read
     : EXIT.runFailed;
 }

@@ -1,16 +1,20 @@
-import { decidingRun } from '../diagnosis/workflows.ts';
+import { JobVerdict, jobOf } from '../diagnosis/jobs.ts';
 import { Refusal } from '../util/limits.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { plural } from '../util/words.ts';
 
-/** Run number `number`. With none it is the last, unless that is in a workflow in which another run did not pass. */
-export function chosenRun(store: Store, number: number | null): Run {
+/** What the exit status goes by: run number `number` alone, or else the whole job. */
+export function chosenJob(store: Store, number: number | null, spansTime = false): JobVerdict {
   const run = runAt(store, number);
-  return number === null ? decidingRun(store.runs, run) : run;
+  if (number !== null) return new JobVerdict([run]);
+  if (!spansTime) return jobOf(store, run);
+  const earlier = store.runs.filter((each) => each !== run && each.workflow?.name && each.workflow === run.workflow);
+  return new JobVerdict([...earlier, run]);
 }
 
-function runAt({ runs }: Store, number: number | null): Run {
+/** Run number `number`, or the last. */
+export function runAt({ runs }: Store, number: number | null): Run {
   const run = runs.at(number === null ? -1 : number - 1);
   if (!run) throw new Refusal(`there is no run ${number ?? 1}: the input has ${plural(runs.length, 'run')}`);
   return run;

@@ -5,7 +5,7 @@ import { perRevision, type Run } from '../store/run.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { ownRecap } from '../diagnosis/recap-check.ts';
 import { isAborted } from '../diagnosis/unfinished.ts';
-import { didNothing, failedHosts, matchedNoHost, statusOf } from '../diagnosis/verdict.ts';
+import { didNothing, failedByExitAlone, failedHosts, matchedNoHost, statusOf } from '../diagnosis/verdict.ts';
 import { grouped, plural } from '../util/words.ts';
 import { describeFilter } from './filter.ts';
 import type { Scope } from './scope.ts';
@@ -40,6 +40,9 @@ export const describeOutcome = perRevision((run): string => {
   const [failed, hosts] = [failedHosts(run).length, hostCount(run)];
   const where = failed > 0 ? ` on ${grouped(failed)} of ${plural(hosts, 'host')}` : '';
   if (run.ending) return `${status.toUpperCase()}${where}, ${run.ending}`;
+  if (status === 'incomplete' && run.unread.length > 0) return 'INCOMPLETE, partly unread';
+  if (failedByExitAlone(run))
+    return `FAILED, ${run.exit?.status ? `exit status ${run.exit.status}` : 'says its wrapper'}`;
   if (status === 'incomplete') return run.recap || run.fetch ? 'INCOMPLETE' : 'INCOMPLETE, no recap';
   if (run.fetch) return status === 'ok' ? 'OK' : 'FAILED';
   if (didNothing(run)) return matchedNoHost(run) ? 'NO HOST MATCHED' : 'NO HOST RAN ANYTHING';
@@ -90,10 +93,12 @@ export function whyEmpty(scope: Scope, otherwise: string): string {
 export function describeDetails(run: Run): [label: string, value: string][] {
   const facts = {
     'Part of': run.workflow?.name ?? null,
+    'Exit status': run.exit?.status?.toString() ?? null,
     Started: run.started,
     Labels: run.labels,
     'Check mode': run.isCheckMode ? 'yes' : null,
   };
   const known = Object.entries(facts).filter((fact): fact is [string, string] => fact[1] !== null);
-  return [...run.details, ...known];
+  const command: [string, string][] = run.command === null ? [] : [['The input shows', run.command]];
+  return [...command, ...run.details, ...known];
 }

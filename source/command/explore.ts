@@ -1,6 +1,6 @@
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
-import { chosenRun, runsToCompare } from '../analysis/choice.ts';
+import { runAt, runsToCompare } from '../analysis/choice.ts';
 import type { Loader } from '../readers/loader.ts';
 import { Explorer, type TerminalControls } from '../state/explorer.ts';
 import { copy } from '../terminal/clipboard.ts';
@@ -85,7 +85,7 @@ async function show(
 
 function checkChoice({ store, runsOfFirstInput, follows }: Loader, { run, compares }: Options): void {
   if (compares) runsToCompare(store, run, runsOfFirstInput);
-  else if (!follows) chosenRun(store, run);
+  else if (!follows) runAt(store, run);
 }
 
 /** A piped playbook keeps the terminal, for its passwords and prompts, until its first play starts. */

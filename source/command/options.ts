@@ -47,7 +47,7 @@ const HELP = `
   Reports (choose one; it is printed instead of opening the explorer)
     --summary         plain text; the default when output is not a terminal
     --markdown        the summary as Markdown
-    --json            every run, task and result; secrets are not masked
+    --json            every run, task and result
     --csv             a row for each result, or for each value of --field
     --junit           JUnit XML, for the test tab of Jenkins or GitLab
     --retry           the hosts to run again, one per line
@@ -55,7 +55,7 @@ const HELP = `
   Other options
     --all             do not shorten a report: list every cause, host and line
     --no-mask         do not mask likely secrets in a report
-    --exit-code       exit with 1 if the last run (or --run) did not pass
+    --exit-code       exit with 1 if the job (or --run) did not pass
     --mouse           start with the mouse on; M turns it on or off
     --ascii           draw with ASCII characters only
     --help, -h        print this help
@@ -63,8 +63,9 @@ const HELP = `
 
   Exit status
     0   the input was read, even if the run in it failed
-    1   --exit-code: the run did not pass; --retry: no host needs a re-run
+    1   --exit-code: the job did not pass; --retry: no host needs a re-run
     2   wrong usage, unreadable input, or output that could not be written
+    3   --retry: hosts that need a re-run may be missing from the list
     70  a bug in playbill
 
   Environment

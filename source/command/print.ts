@@ -1,14 +1,14 @@
 import { fetchBodies } from '../analysis/bodies.ts';
-import { chosenRun, runsToCompare } from '../analysis/choice.ts';
+import { chosenJob, runAt, runsToCompare } from '../analysis/choice.ts';
 import { findField } from '../analysis/field/tables.ts';
 import { whyNoField } from '../analysis/field/words.ts';
 import { describeOutcome } from '../analysis/outcome-words.ts';
+import { gapsInLimit } from '../analysis/rerun.ts';
 import { Scope } from '../analysis/scope.ts';
 import { describeEachSkipped } from '../analysis/skipped-files.ts';
+import { canLimitTo, patternOf } from '../diagnosis/limit.ts';
 import { Project } from '../diagnosis/project/project.ts';
-import { retryHosts } from '../diagnosis/unfinished.ts';
 import { caveatsOf, didNothing, statusOf } from '../diagnosis/verdict.ts';
-import { slicesOf } from '../diagnosis/workflows.ts';
 import type { Loader } from '../readers/loader.ts';
 import { describeEmptyCells, fieldCsv, resultsCsv } from '../report/csv.ts';
 import { retryCautions } from '../report/failures.ts';
@@ -19,7 +19,7 @@ import { filterOutline, skippedOutline } from '../report/run-title.ts';
 import { withSources } from '../report/sources.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
-import { printable } from '../util/printable.ts';
+import { someOf } from '../util/words.ts';
 import { answer, inEach } from './answer.ts';
 import type { Options } from './options.ts';
 import { note, withProgress, write } from './output.ts';
@@ -51,7 +51,7 @@ export async function print(loader: Loader, options: Options): Promise<void> {
 function runsOf({ store, runsOfFirstInput }: Loader, { run: number, compares, subject }: Options): readonly Run[] {
   if (compares) return runsToCompare(store, number, runsOfFirstInput);
   if (number === null) return store.runs;
-  const run = chosenRun(store, number);
+  const run = runAt(store, number);
   return subject?.kind === 'history' ? store.runs.slice(0, number) : [run];
 }
 
@@ -87,23 +87,32 @@ async function printCsv(store: Store, scopes: Scope[], { subject }: Options, mas
   if (masker?.hasMasked) note([MASK_NOTICE]);
 }
 
-/** Writes the hosts to run again, and returns whether there are any. What the list may miss goes to standard error. */
-export async function printRetryHosts(loader: Loader, options: Options): Promise<boolean> {
+/** Writes the hosts to run again, and returns what kind of list that is. What it may miss goes to standard error. */
+export async function printRetryHosts(loader: Loader, options: Options): Promise<'whole' | 'partial' | 'empty'> {
   const store = await readAll(loader, options);
-  const run = chosenRun(store, options.run);
-  const slices = options.run === null ? slicesOf(store.runs, run) : [run];
-  for (const slice of slices) await slice.fetch?.();
-  const hostsOf = (slice: Run) => {
-    const scope = new Scope(slice, options.filter);
-    return retryHosts(slice).filter((host) => scope.hasHostNamed(host));
-  };
-  const hosts = [...new Set(slices.flatMap(hostsOf))].sort();
-  await write(hosts.map((host) => `${printable(host)}\n`));
-  if (hosts.length > 0) note([...new Set(slices.flatMap(retryCautions))]);
-  else if (statusOf(run) !== 'ok')
-    note([`There is no host to name, but the run did not pass: ${describeOutcome(run)}.`]);
-  else if (didNothing(run)) note(caveatsOf(run));
-  return hosts.length > 0;
+  for (const run of chosenJob(store, options.run).runs) await run.fetch?.();
+  const job = chosenJob(store, options.run);
+  const parts = job.standing.map((run) => {
+    const scope = new Scope(run, options.filter);
+    return { run, hosts: job.hostsToRetry(run).filter((host) => scope.hasHostNamed(host)) };
+  });
+  const hosts = [...new Set(parts.flatMap((part) => part.hosts))].filter(canLimitTo).sort();
+  await write(hosts.map((host) => `${patternOf(host)}\n`));
+
+  const gaps = parts.flatMap((part) => gapsInLimit(part.run, part.hosts));
+  const withHosts = parts.filter((part) => part.hosts.length > 0).map(({ run }) => run);
+  const withNone = job.standing.filter((run) => job.hostsToRetry(run).length === 0);
+  const numbers = someOf(
+    withHosts.map((run) => String(store.numberOf(run))),
+    10,
+  );
+  const unnamed = (run: Run) =>
+    `There is no host to name, but ${job.runs.length > 1 ? `run ${store.numberOf(run)}` : 'the run'} did not pass: ${describeOutcome(run)}.`;
+  note([...new Set([...gaps, ...withHosts.flatMap(retryCautions), ...withNone.map(unnamed)])]);
+  if (withHosts.length > 1) note([`These are the hosts of runs ${numbers}; --run gives those of one.`]);
+  if (didNothing(job.deciding)) note(caveatsOf(job.deciding).slice(0, 1));
+  if (gaps.length > 0 || (hosts.length > 0 && withNone.length > 0)) return 'partial';
+  return hosts.length > 0 ? 'whole' : 'empty';
 }
 
 /** Only a server leaves anything to fetch. */

@@ -10,6 +10,8 @@ export interface Mismatch {
 }
 
 export interface RecapCheck {
+  /** There is no mismatch, and no unread line that could hide one. */
+  agrees: boolean;
   mismatches: Mismatch[];
   /** The log has results that the recap does not count. */
   hasExcess: boolean;
@@ -57,7 +59,7 @@ export const checkRecap = perRevision((run): RecapCheck | null => {
     if (Object.keys(gaps).length > 0) mismatches.push({ host, gaps });
   }
   const hasExcess = mismatches.some(({ gaps }) => Object.values(gaps).some((gap) => gap < 0));
-  return { mismatches, hasExcess, ...explain(run, mismatches) };
+  return { agrees: mismatches.length + run.unread.length === 0, mismatches, hasExcess, ...explain(run, mismatches) };
 });
 
 /** The recap does not count a meta task's "skipping". In text only its banner for each host gives it away. */
@@ -110,6 +112,7 @@ function gapsOf(row: RecapRow | undefined, sum: (slot: number) => number): Misma
 function explain(run: Run, mismatches: Mismatch[]): Pick<RecapCheck, 'reason' | 'brief'> {
   const gaps = mismatches.flatMap((mismatch) => Object.entries(mismatch.gaps));
   const only = (...counters: string[]) => gaps.every(([counter, gap]) => gap > 0 && counters.includes(counter));
+  if (run.unread[0]) return { brief: 'lines unread', reason: `line ${run.unread[0].line} could not be read` };
   if (mismatches.some(({ host }) => !run.recap?.has(host))) {
     return { brief: 'rows missing', reason: 'the recap lacks some hosts: it is cut, or belongs to another run' };
   }

@@ -1,8 +1,9 @@
 import { Flag } from '../store/entries.ts';
 import { isFailure } from '../store/outcome.ts';
-import { hostLabel, perRevision, type Run, type RunStatus } from '../store/run.ts';
+import { hostLabel, perRevision, type Exit, type Run, type RunStatus, type UnreadLine } from '../store/run.ts';
 import type { Spot } from '../store/task.ts';
-import { someOf } from '../util/words.ts';
+import { groupBy } from '../util/group-by.ts';
+import { plural, someOf } from '../util/words.ts';
 import { lastTasks } from './aftermath.ts';
 import { doubtsAboutErrors, fatalErrors } from './errors.ts';
 import { checkRecap, hasFailed, ownRecap } from './recap-check.ts';
@@ -13,7 +14,7 @@ import { droppedHosts, hostsRescuedByMeta } from './silent-stops.ts';
 /** A run has to earn `ok`: it reached its end, and nothing in it speaks of a failure that is not accounted for. */
 export const statusOf = perRevision((run): RunStatus => {
   if (run.fetch) return run.reported ?? 'incomplete';
-  if (hasSignOfFailure(run)) return 'failed';
+  if (run.exit?.hasFailed || hasSignOfFailure(run)) return 'failed';
   return hasReachedEnd(run) ? 'ok' : 'incomplete';
 });
 
@@ -29,7 +30,7 @@ function hasSignOfFailure(run: Run): boolean {
 }
 
 function hasReachedEnd(run: Run): boolean {
-  if (run.isUnreadable || run.reported === 'incomplete') return false;
+  if (run.isUnreadable || run.unread.length > 0 || run.reported === 'incomplete') return false;
   // Ad-hoc output has no end to reach.
   if (run.isAdHoc) return true;
   return run.recap !== null && hostsWithoutRow(run).length === 0;
@@ -69,9 +70,37 @@ export const didNothing = (run: Run): boolean =>
 /** Only text and runner events say so. In other formats, tags that chose no task look the same. */
 export const matchedNoHost = (run: Run): boolean => didNothing(run) && run.plays.some((play) => play.hasNoHosts);
 
+/** Only the wrapper that ran it says that it failed. */
+export const failedByExitAlone = (run: Run): boolean => Boolean(run.exit?.hasFailed) && !hasSignOfFailure(run);
+
+function describeExits(run: Run): string[] {
+  const quote = ({ text, line }: Exit) => (line === null ? text : `line ${line}: ${text}`);
+  if (run.exit && failedByExitAlone(run)) {
+    const reason = run.recap ? ' Ansible may have given its reason on a standard error that was not kept.' : '';
+    return [`No task failed, but the command did (${quote(run.exit)}).${reason}`];
+  }
+  return run.laterExit && statusOf(run) !== 'failed'
+    ? [`Something failed after this run (${quote(run.laterExit)}).`]
+    : [];
+}
+
+const LOOKS: Record<UnreadLine['look'], string> = {
+  failure: 'looks like a failure, and could not be read',
+  'recap row': 'looks like a row of a recap, and could not be read',
+  binary: 'is not text, or is in another encoding, and could not be read',
+  cut: 'says that the log was cut short while the job went on',
+};
+
+function describeUnread({ unread }: Run): string[] {
+  return [...groupBy(unread, ({ look }) => look)].map(([look, [first, ...others]]) => {
+    const more = others.length > 0 ? ` The same goes for ${plural(others.length, 'later line')}.` : '';
+    return `Line ${first.line} ${LOOKS[look]}.${more}`;
+  });
+}
+
 /** All that qualifies the verdict: what the readers could not read, and what the log leaves open. */
 export const caveatsOf = perRevision((run): string[] => {
-  const caveats = [...run.caveats, ...doubtsAboutErrors(run)];
+  const caveats = [...describeUnread(run), ...describeExits(run), ...run.caveats, ...doubtsAboutErrors(run)];
   if (run.fetchProblem) caveats.push(run.fetchProblem);
   if (matchedNoHost(run))
     caveats.unshift('No host matched, so this run did nothing. Check its host pattern and inventory.');

@@ -7,6 +7,8 @@ import { FORMATS } from './formats.ts';
 import type { Place } from './text/run-sequence.ts';
 import type { FoundJson } from './text/stream.ts';
 
+const FAILURE = /_on_(?:failed|unreachable)"|"(?:failed|unreachable)": ?true/;
+
 /** Offers the JSON that turns up in a text input to the readers of the JSON formats. */
 export class JsonReaders {
   private readonly readers: JsonReader[];
@@ -29,6 +31,7 @@ export class JsonReaders {
         isOneLine,
         error instanceof Refusal ? `cannot be read: ${messageOf(error)}` : 'is cut off or not valid',
       );
+      if (FAILURE.test(json)) this.store.runs.at(-1)?.addUnread({ line, look: 'failure' });
       return true;
     }
     const found = { value, source, line, isOneLine, reload: () => parseJson(text()) };

@@ -64,6 +64,7 @@ export class Loader implements Reading {
     try {
       for (const [index, target] of this.targets.entries()) {
         this.stretch = { start: index / names.length, length: 1 / names.length };
+        this.store.origin = { input: index, workflow: null };
         await this.read(target).catch((error: unknown) => {
           throw asRefusal(error, names[index] ?? '');
         });
@@ -172,6 +173,7 @@ export class Loader implements Reading {
     }
 
     const runsBefore = this.store.runs.length;
+    this.store.origin = { ...this.store.origin, workflow: { name: null } };
     let hasJson = false;
     const reader = new TextReader(input, this.store, (json, source) => {
       const place = this.json.offer(json, source);
@@ -206,6 +208,7 @@ export class Loader implements Reading {
     } finally {
       clearTimeout(quiet);
       this.pause = () => {};
+      this.store.origin = { ...this.store.origin, workflow: null };
     }
     if (this.follows || hasJson || this.store.runs.length > runsBefore) return;
     if (head.length === 0) throw new Refusal('is empty');

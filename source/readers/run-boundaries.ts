@@ -25,7 +25,7 @@ export function concludeRun(store: Store, run: Run, { interrupted, previousRecap
   markTolerated(run);
   const { recap } = run;
   // Zuul runs each playbook by itself, and says where.
-  if (!recap || run.workflow || checkRecap(run)?.mismatches.length === 0) return;
+  if (!recap || run.workflow?.name || checkRecap(run)?.mismatches.length === 0) return;
 
   store.joinAll(interrupted.splice(findTrueStart(interrupted, run, recap)), run);
   const start = findRestart(run.plays, recap, isRecapWhole);

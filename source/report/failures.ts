@@ -1,6 +1,7 @@
 import { inputLine, lineOf } from '../analysis/bodies.ts';
 import { otherItemCauses, type FailureGroup } from '../analysis/failure-groups.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
+import { ADD_TO_COMMAND, hostsToRerun, rerunOf } from '../analysis/rerun.ts';
 import type { Scope } from '../analysis/scope.ts';
 import {
   describeCertainty,
@@ -12,10 +13,10 @@ import {
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { hintForMessage, hintText } from '../diagnosis/hints.ts';
 import type { Locatable } from '../diagnosis/project/places.ts';
-import { limitOption } from '../diagnosis/rerun.ts';
 import { retryHosts } from '../diagnosis/unfinished.ts';
 import { isFailure } from '../store/outcome.ts';
 import { hostLabel, type Run } from '../store/run.ts';
+import type { Store } from '../store/store.ts';
 import type { Spot } from '../store/task.ts';
 import { plural, someOf } from '../util/words.ts';
 import type { Draft, Outline, Room, Words } from './outline.ts';
@@ -85,7 +86,7 @@ function itemsOutline(group: FailureGroup, most: number, mostLines: number): Out
 }
 
 /** The hosts that were stopped without failing, then what to run again. */
-export function unfinishedOutline(scope: Scope, room: FailureRoom): Outline {
+export function unfinishedOutline(store: Store, scope: Scope, room: FailureRoom): Outline {
   const { run } = scope;
   const isWanted = (host: string) => scope.hasHostNamed(host);
   const outline = groupUnfinished(run, isWanted).flatMap(({ hosts, isCertain, reason, lastTask }): Outline => [
@@ -101,11 +102,24 @@ export function unfinishedOutline(scope: Scope, room: FailureRoom): Outline {
       ],
     },
   ]);
-  const hosts = retryHosts(run).filter(isWanted);
-  if (hosts.length > 0)
-    outline.push({ kind: 'heading', words: ['To run these hosts again: ', { hosts: limitOption(hosts) }] });
-  const cautions = hosts.length > 0 ? retryCautions(run) : wasCutShort(run) ? [NEVER_STARTED] : [];
-  return [...outline, ...cautions.map((caution): Outline[number] => ({ kind: 'item', words: [caution] }))];
+  return [...outline, ...rerunOutline(run, hostsToRerun(store, run), isWanted)];
+}
+
+function rerunOutline(run: Run, open: string[], isWanted: (host: string) => boolean): Outline {
+  const item = (...words: Words): Outline[number] => ({ kind: 'item', words });
+  const { limit, command, gaps } = rerunOf(run, open.filter(isWanted));
+  const madeGood = retryHosts(run).length - open.length;
+  const later: Outline =
+    madeGood > 0 ? [{ kind: 'line', words: [`A later run passed on ${plural(madeGood, 'host')} of these.`] }] : [];
+  const gapItems = gaps.map((gap) => item({ log: gap }));
+  if (limit === null) return [...later, ...gapItems, ...(wasCutShort(run) ? [item(NEVER_STARTED)] : [])];
+  return [
+    ...later,
+    { kind: 'heading', words: ['To run these hosts again: ', { hosts: limit }] },
+    item(ADD_TO_COMMAND, ...(command === null ? [] : [' The input shows: ', { log: command }])),
+    ...gapItems,
+    ...retryCautions(run).map((caution) => item(caution)),
+  ];
 }
 
 /** What a run limited to the retry hosts would miss. */

@@ -62,6 +62,7 @@ function runFields(store: Store, run: Run): object {
     playbook: run.playbook,
     started: run.started,
     status: statusOf(run),
+    exit_status: run.exit?.status ?? null,
     error: errors[0] ?? null,
     errors,
     aborted: isAborted(run),
@@ -74,8 +75,8 @@ function runFields(store: Store, run: Run): object {
     duration: run.duration,
     recap: run.recap && Object.fromEntries(run.recap),
     recap_check: check && {
-      agrees: check.mismatches.length === 0,
-      reason: check.mismatches.length > 0 ? check.reason : null,
+      agrees: check.agrees,
+      reason: check.agrees ? null : check.reason,
       gaps: Object.fromEntries(check.mismatches.map(({ host, gaps }) => [host, gaps])),
     },
     caveats: caveatsOf(run),

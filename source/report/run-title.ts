@@ -1,13 +1,13 @@
 import { describeFilter, type Filter } from '../analysis/filter.ts';
 import { describeOutcome, describeTolerated, playbookName } from '../analysis/outcome-words.ts';
 import { describeEachSkipped } from '../analysis/skipped-files.ts';
+import { wasCutShort } from '../analysis/unfinished-groups.ts';
+import { jobOf, type JobVerdict } from '../diagnosis/jobs.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
-import { decidingRun, runsOf } from '../diagnosis/workflows.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
-import { groupBy } from '../util/group-by.ts';
 import { minuteOf } from '../util/time.ts';
-import { duration, plural } from '../util/words.ts';
+import { duration, plural, someOf } from '../util/words.ts';
 import { moreOutline, type Outline, type Words } from './outline.ts';
 
 // How every report opens: what it is narrowed to, which run it is about, and what became of that run.
@@ -42,20 +42,33 @@ export function runTitle(store: Store, run: Run): Words {
   ];
 }
 
-/** The verdict on each workflow, since its last run may have passed though an earlier one did not. */
-export function workflowsOutline(store: Store, runs: readonly Run[]): Outline {
-  const firstRuns = [...groupBy(runs, (run) => run.workflow).values()].map(([first]) => first);
-  return firstRuns.flatMap((run): Outline => {
-    const all = run.workflow ? runsOf(store.runs, run.workflow) : [];
-    if (!run.workflow || all.length < 2) return [];
-    const deciding = decidingRun(all, run);
-    const status = statusOf(deciding);
-    const verdict =
-      status === 'ok'
-        ? `OK in all of its ${all.length} runs`
-        : `${status.toUpperCase()} in run ${store.numberOf(deciding)}`;
-    return [{ kind: 'title', words: [{ name: run.workflow.name }, `: ${verdict}`] }];
-  });
+/** The verdict on the job, since its last run may have passed though an earlier one did not; then on a platform's earlier jobs. */
+export function jobsOutline(store: Store, runs: readonly Run[]): Outline {
+  const ofPlatforms = runs.filter(({ workflow }) => workflow?.name);
+  const jobs = new Set([...runs.slice(-1), ...ofPlatforms].map((run) => jobOf(store, run)));
+  return [...jobs].flatMap((job) => (job.runs.length > 1 ? jobOutline(store, job) : []));
+}
+
+function jobOutline(store: Store, job: JobVerdict): Outline {
+  const { runs, standing, deciding, status } = job;
+  const numbered = (some: readonly Run[]) =>
+    `${some.length > 1 ? 'runs' : 'run'} ${someOf(
+      some.map((run) => String(store.numberOf(run))),
+      10,
+    )}`;
+  const inputs = new Set(runs.map(({ input }) => input)).size;
+  const name = inputs > 1 ? plural(inputs, 'input') : { name: deciding.workflow?.name ?? deciding.source.name };
+  const title = (verdict: string): Outline => [{ kind: 'title', words: [name, `: ${verdict}`] }];
+  if (status !== 'ok')
+    return title(`${status.toUpperCase()} in ${numbered(standing.filter((run) => statusOf(run) === status))}`);
+  const retried = runs.filter((run) => statusOf(run) !== 'ok');
+  if (retried.length === 0) return title(`OK in all of its ${runs.length} runs`);
+  const cutShort = retried.filter(wasCutShort);
+  const doubt = `Ansible gave up in ${numbered(cutShort)}. Check that a later run reached the hosts that had not started.`;
+  return [
+    ...title(`OK in the end; what did not pass in ${numbered(retried)} passed when it was run again`),
+    ...(cutShort.length > 0 ? [{ kind: 'item', words: [doubt] } satisfies Outline[number]] : []),
+  ];
 }
 
 export const caveatsOutline = (run: Run): Outline =>

@@ -5,9 +5,9 @@ import { nameOf } from '../analysis/outcome-words.ts';
 import { totalOf, worstOf, type Scope } from '../analysis/scope.ts';
 import { describeTime, slowestFirst } from '../analysis/timings.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
+import { jobOf } from '../diagnosis/jobs.ts';
 import { checkRecap, describeGaps } from '../diagnosis/recap-check.ts';
 import { statusOf } from '../diagnosis/verdict.ts';
-import { decidingRun } from '../diagnosis/workflows.ts';
 import { isFailure } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
@@ -15,7 +15,7 @@ import { atOnce } from '../util/steps.ts';
 import { plural, someOf } from '../util/words.ts';
 import { atLine, errorsOutline, failureOutline, unfinishedOutline } from './failures.ts';
 import { roomFor, type Draft, type Outline } from './outline.ts';
-import { caveatsOutline, runTitle, workflowsOutline } from './run-title.ts';
+import { caveatsOutline, jobsOutline, runTitle } from './run-title.ts';
 
 const USUAL_ROOM = {
   /** With more runs than this, all but the last and the last that failed get their outcome and first cause alone. */
@@ -47,8 +47,7 @@ export function summary(store: Store, scopes: Scope[], showsAll: boolean): Draft
   const room = roomFor(USUAL_ROOM, showsAll);
   const lastFailed = scopes.findLast(({ run }) => statusOf(run) === 'failed');
   const runs = scopes.map(({ run }) => run);
-  // In a workflow the first failure matters most, and the runs after it only clean up.
-  const leading = [lastFailed, scopes.at(-1)].flatMap((scope) => (scope ? decidingRun(runs, scope.run) : []));
+  const leading = [lastFailed, scopes.at(-1)].flatMap((scope) => (scope ? jobOf(store, scope.run).deciding : []));
   const sections = scopes.map((scope): Section => {
     const groups = atOnce(groupFailures(scope));
     return {
@@ -66,7 +65,7 @@ export function summary(store: Store, scopes: Scope[], showsAll: boolean): Draft
   const parts = sections.flatMap((section): Draft =>
     section.isFull ? inFull(store, section, fullRoom) : inBrief(store, section),
   );
-  return [...workflowsOutline(store, runs), ...parts];
+  return [...jobsOutline(store, runs), ...parts];
 }
 
 const realCauses = ({ scope, real }: Section) => [
@@ -98,7 +97,7 @@ function inFull(store: Store, { scope, real, tolerated }: Section, room: Summary
     ...errorsOutline(run, room.errorLines),
     ...shown.flatMap((group) => failureOutline(group, room)),
     ...leftOut(real.length + tolerated.length - shown.length),
-    ...unfinishedOutline(scope, room),
+    ...unfinishedOutline(store, scope, room),
     ...matching(scope, room),
     ...slowest(scope),
     ...changed(scope),
@@ -146,7 +145,8 @@ function recap(run: Run, room: SummaryRoom): Outline {
     return run.isAdHoc || fatalErrors(run).length > 0
       ? []
       : [{ kind: 'line', words: ['There is no recap to check the results against.'] }];
-  if (check.mismatches.length === 0) return [{ kind: 'line', words: ["The results add up to Ansible's recap."] }];
+  if (check.agrees) return [{ kind: 'line', words: ["The results add up to Ansible's recap."] }];
+  if (run.unread.length > 0) return [{ kind: 'line', words: [`The results cannot be checked: ${check.reason}.`] }];
   const gaps = check.mismatches.map((mismatch) => `${mismatch.host} (${describeGaps(mismatch)})`);
   return [
     { kind: 'heading', words: [`The results do not add up to Ansible's recap on ${plural(gaps.length, 'host')}`] },

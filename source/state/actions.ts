@@ -2,7 +2,6 @@ import type { FileChange } from '../analysis/changes/changes.ts';
 import type { Filter } from '../analysis/filter.ts';
 import type { NameMatch } from '../analysis/name-search.ts';
 import type { Subject } from '../analysis/subject.ts';
-import type { Playbook } from '../diagnosis/project/find-playbook.ts';
 import type { Locatable, Place } from '../diagnosis/project/places.ts';
 import type { Run } from '../store/run.ts';
 import type { Spot } from '../store/task.ts';
@@ -36,7 +35,7 @@ export interface Target {
   path?: string | null;
 }
 
-const ROW_COMMANDS = ['openRawLog', 'copyValue', 'mark', 'edit', 'copyCommand', 'openField'] as const;
+const ROW_COMMANDS = ['openRawLog', 'copyValue', 'mark', 'edit', 'copyLimit', 'openField'] as const;
 
 /** These act on the row under the cursor. With no `target`, one is taken from the panes or the raw log. */
 export interface RowCommand {
@@ -89,7 +88,6 @@ export type JobAction =
   | { type: 'documentLoaded'; name: string; nodes: Node[] }
   | { type: 'sourceFound'; below: string; nodes: Node[] }
   | { type: 'placesFound'; places: readonly Place[] }
-  | { type: 'playbookFound'; run: Run; playbook: Playbook | null }
   | { type: 'edited'; message: string }
   | { type: 'grouped'; grouping: HostList['grouping'] }
   | { type: 'groupingProgressed'; progress: number }

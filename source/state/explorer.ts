@@ -5,7 +5,7 @@ import { statusOfFeed, type Feed } from './input-status.ts';
 import { JobRunner } from './jobs/job.ts';
 import { listRows } from './jobs/listing.ts';
 import { fetchRuns, fetchWarnings, groupHosts, loadDocuments, loadResult } from './jobs/loads.ts';
-import { findPlacesToEdit, loadPlaybook, loadSources } from './jobs/project.ts';
+import { findPlacesToEdit, loadSources } from './jobs/project.ts';
 import { findInRawLog, findNames, findOutput } from './jobs/searches.ts';
 import { survey } from './jobs/survey.ts';
 import { reduce } from './reduce.ts';
@@ -21,8 +21,8 @@ export interface TerminalControls {
   redraw(): void;
   lendTerminal(): void;
   setMouse(isOn: boolean): void;
-  /** Returns what to tell the user. */
-  copy(text: string, what: string): Promise<string>;
+  /** Returns what to tell the user: `success` if it is given and the text was sent. */
+  copy(text: string, what: string, success?: string): Promise<string>;
   /** Gives the terminal to the user's editor. Returns what to tell the user afterwards. */
   edit(path: string, line: number): Promise<string>;
   isPipeOpen(): boolean;
@@ -40,7 +40,6 @@ const JOBS = [
   ...loadDocuments,
   loadSources,
   findPlacesToEdit,
-  loadPlaybook,
   findNames,
   findOutput,
   findInRawLog,
@@ -130,14 +129,13 @@ export class Explorer {
   private carryOut(request: Request): void {
     const { terminal } = this;
     if (request.type === 'setMouse') terminal.setMouse(request.isOn);
-    else if (request.type === 'copy') this.jobs.track(this.copy(request.text, request.what, request.advice));
+    else if (request.type === 'copy') this.jobs.track(this.copy(request.text, request.what, request.success));
     else if (request.type === 'edit') this.jobs.track(this.edit(request.path, request.line));
     else terminal[request.type]();
   }
 
-  private async copy(text: string, what: string, advice = ''): Promise<void> {
-    const outcome = await this.terminal.copy(text, what);
-    this.dispatch({ type: 'say', message: `${outcome} ${advice}`.trim() });
+  private async copy(text: string, what: string, success?: string): Promise<void> {
+    this.dispatch({ type: 'say', message: await this.terminal.copy(text, what, success) });
   }
 
   private async edit(path: string, line: number): Promise<void> {

@@ -1,13 +1,12 @@
+import { hostsToRerun, rerunOf } from '../analysis/rerun.ts';
 import { describePlace, type Place } from '../diagnosis/project/places.ts';
-import type { Playbook } from '../diagnosis/project/find-playbook.ts';
-import { adviceOnCommand, rerunCommand } from '../diagnosis/rerun.ts';
-import { retryHosts } from '../diagnosis/unfinished.ts';
-import { UNKNOWN_HOST, type Run } from '../store/run.ts';
+import { cut } from '../util/width.ts';
 import type { Target } from './actions.ts';
+import { keyOf } from './keys.ts';
 import { request, say, type RunState } from './state.ts';
-import { NEW_TABLE, openView, topView } from './views.ts';
+import { NEW_TABLE, openView } from './views.ts';
 
-// `v` and `y r`. Each waits for a job to look in the project, and then makes its request of the terminal.
+// `v`, which waits for a job to look in the project before it asks for the editor, and `y r`.
 
 export function startEdit(state: RunState, { spot, sources }: Target): RunState {
   const toEdit = sources ?? (spot ? [spot] : []);
@@ -35,22 +34,16 @@ export function editPlace(state: RunState, { path, line }: Place): RunState {
   return path === null ? state : request(state, { type: 'edit', path, line: line ?? 1 });
 }
 
-/** The hosts of a cause, or else all that the run left to be run again. */
-export function hostsToRerun(run: Run, hosts: readonly string[] = retryHosts(run)): string[] {
-  return hosts.filter((host) => host !== UNKNOWN_HOST).sort();
+export function copyLimit(state: RunState, { hosts = hostsToRerun(state.store, state.run) }: Target): RunState {
+  const { limit, gaps } = rerunOf(state.run, hosts);
+  if (limit !== null)
+    return request(state, { type: 'copy', text: limit, what: 'the limit', success: copied(state, limit, gaps) });
+  const reason = hosts.length > 0 ? 'No limit can name these hosts' : 'No host is known to need another run';
+  return say(state, `${reason}, so nothing was copied.`);
 }
 
-export function startCopyCommand(state: RunState, { hosts }: Target): RunState {
-  const toRerun = hostsToRerun(state.run, hosts);
-  if (toRerun.length > 0) return { ...state, toRerun };
-  return say(state, 'No host is known to need another run, so nothing was copied.');
-}
-
-export function playbookFound(before: RunState, run: Run, playbook: Playbook | null): RunState {
-  const state = { ...before, playbook: { run, playbook }, toRerun: null };
-  if (!before.toRerun) return state;
-  const text = rerunCommand(run, playbook, before.toRerun);
-  // `!` shows the same advice beside the command.
-  const advice = topView(state)?.name === 'failures' ? '' : adviceOnCommand(run, playbook);
-  return request(state, { type: 'copy', text, what: 'the command', advice });
+/** The advice must fit on the line, however long the limit is. */
+function copied({ size }: RunState, limit: string, gaps: string[]): string {
+  const advice = gaps.length > 0 ? `It misses hosts: see ${keyOf('details')}.` : 'Add it to the same command.';
+  return `Copied ${cut(limit, Math.max(12, size.width - advice.length - 11))}  ${advice}`;
 }

@@ -1,6 +1,6 @@
 import { runsToCompare } from '../analysis/choice.ts';
+import { jobOf } from '../diagnosis/jobs.ts';
 import { realFailures, statusOf } from '../diagnosis/verdict.ts';
-import { decidingRun } from '../diagnosis/workflows.ts';
 import type { Run } from '../store/run.ts';
 import { goTo, land, showRun, withRun } from './navigation.ts';
 import { withTask } from './panes/selection.ts';
@@ -30,13 +30,15 @@ function backlogOf({ store }: State, { phase, isFollowedFile }: InputStatus): nu
   return isFollowedFile ? (realFailures(run).at(-1)?.entry ?? 0) : 0;
 }
 
-/** The run that was asked for; else the newest of a live input, and the last that failed of any other. */
+/** The run that was asked for; else the newest of a live input; else the one that speaks for the job that failed last. */
 function runToShow({ store, start, input }: State): Run | undefined {
   if (start.run !== null) return store.runs[start.run - 1];
   const isLive = input.phase === 'live' || (input.isFollowedFile && input.phase !== 'done');
-  const lastFailed = isLive ? undefined : store.runs.findLast((run) => statusOf(run) === 'failed');
-  const run = lastFailed ?? store.runs.at(-1);
-  return run && !isLive ? decidingRun(store.runs, run) : run;
+  const last = store.runs.at(-1);
+  if (!last || isLive) return last;
+  const job = jobOf(store, last);
+  if (job.runs.length > 1 && job.status !== 'ok') return job.deciding;
+  return jobOf(store, store.runs.findLast((run) => statusOf(run) === 'failed') ?? last).deciding;
 }
 
 function follow(before: State): State {

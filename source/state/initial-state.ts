@@ -36,8 +36,6 @@ export function initialState(store: Store, start: Start, size: Size): State {
     marked: null,
     toEdit: null,
     edits: 0,
-    toRerun: null,
-    playbook: null,
     message: '',
     chord: '',
     lastKey: '',

@@ -69,7 +69,7 @@ export const COMMAND_GROUPS = {
   },
   Fix: {
     edit: { keys: ['v'], help: 'edit the task in $VISUAL or $EDITOR', action: { type: 'edit' } },
-    copyCommand: { keys: ['y r'], help: 'copy the command that runs the failed hosts again', action: { type: 'copyCommand' } },
+    copyLimit: { keys: ['y r'], help: 'copy the --limit that runs the failed hosts again', action: { type: 'copyLimit' } },
   },
   Live: {
     follow: { keys: ['F'], help: 'start or stop following the newest task', action: { type: 'toggleFollowing' } },

@@ -4,7 +4,7 @@ import { fileChangeNodes } from './content/diffs.ts';
 import { documentOf, withInserted } from './document/document.ts';
 import { searchData } from './document/search.ts';
 import { openField } from './field.ts';
-import { editPlace, placesFound, playbookFound, startCopyCommand, startEdit } from './fix.ts';
+import { copyLimit, editPlace, placesFound, startEdit } from './fix.ts';
 import { inputChanged, newMenu, toggleFollowing } from './follow.ts';
 import { goTo, land, nextFailure, nextMatch, setFilter, showRun, undoOneLayer, withRun } from './navigation.ts';
 import { paneSize } from './panes/layout.ts';
@@ -98,8 +98,6 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
     }
     case 'placesFound':
       return placesFound(state, action.places);
-    case 'playbookFound':
-      return playbookFound(state, action.run, action.playbook);
     case 'edited':
       return say({ ...state, edits: state.edits + 1 }, action.message);
     case 'grouped':
@@ -188,8 +186,8 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
       return startEdit(state, action.target ?? targetAtCursor(state));
     case 'editPlace':
       return editPlace(state, action.place);
-    case 'copyCommand':
-      return startCopyCommand(state, action.target ?? targetAtCursor(state));
+    case 'copyLimit':
+      return copyLimit(state, action.target ?? targetAtCursor(state));
     case 'nextFailure':
       return nextFailure(state, action.direction);
     case 'goTo':

@@ -9,7 +9,6 @@ import type { Hit } from '../analysis/output-search.ts';
 import type { ResultGroup } from '../analysis/similar-results.ts';
 import type { Subject } from '../analysis/subject.ts';
 import type { WarningGroup } from '../analysis/warnings.ts';
-import type { Playbook } from '../diagnosis/project/find-playbook.ts';
 import type { Locatable, Place } from '../diagnosis/project/places.ts';
 import type { Project } from '../diagnosis/project/project.ts';
 import type { Entry } from '../store/entries.ts';
@@ -198,7 +197,7 @@ export interface InputStatus {
 export type Request =
   | { type: 'quit' | 'suspend' | 'redraw' | 'lendTerminal' }
   | { type: 'setMouse'; isOn: boolean }
-  | { type: 'copy'; text: string; what: string; advice?: string }
+  | { type: 'copy'; text: string; what: string; success?: string }
   | { type: 'edit'; path: string; line: number };
 
 /** What the command line asked for. */
@@ -243,10 +242,6 @@ export interface State {
   toEdit: readonly Locatable[] | null;
   /** How often the editor has been run, after which sources are read again. */
   edits: number;
-  /** The hosts that `y r` is making a command for. */
-  toRerun: readonly string[] | null;
-  /** The playbook of a run, once it has been looked for. */
-  playbook: { run: Run; playbook: Playbook | null } | null;
   /** One line in the footer, until the next key. */
   message: string;
   /** The first key of two, while the second is awaited. */

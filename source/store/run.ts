@@ -33,9 +33,32 @@ export interface PrintedError extends Note {
   readonly doubt: 'foreign' | 'quoted' | null;
 }
 
-/** Runs that pass or fail together: the jobs of an AWX workflow, or the playbooks of a Zuul job. */
+/** Runs that pass or fail together: the jobs of an AWX workflow, the playbooks of a Zuul job, or a console log's runs. */
 export interface Workflow {
-  readonly name: string;
+  /** Null for a console log, in which a playbook may be tried again. */
+  readonly name: string | null;
+}
+
+/** Where a run stands among all that was read. */
+export interface Origin {
+  /** Which of the inputs on the command line it came from, counting from 0. */
+  readonly input: number;
+  readonly workflow: Workflow | null;
+}
+
+/** What a shell, a CI system or another wrapper says of how a command ended. */
+export interface Exit {
+  readonly hasFailed: boolean;
+  readonly status: number | null;
+  /** In the wrapper's own words. */
+  readonly text: string;
+  readonly line: number | null;
+}
+
+/** A line that could not be read and may hide a failure, with what it looks like. */
+export interface UnreadLine {
+  readonly line: number;
+  readonly look: 'failure' | 'recap row' | 'binary' | 'cut';
 }
 
 /** The name of a host that the input does not name. */
@@ -47,6 +70,9 @@ type RunFacts = Pick<
   Run,
   | 'line'
   | 'playbook'
+  | 'command'
+  | 'exit'
+  | 'laterExit'
   | 'duration'
   | 'started'
   | 'labels'
@@ -67,6 +93,11 @@ type RunFacts = Pick<
 /** One execution of a playbook or an ad-hoc command. It changes only through its methods, which count the changes. */
 export class Run {
   readonly playbook: string | null = null;
+  /** The command or its options, in the input's own words. It is only ever shown. */
+  readonly command: string | null = null;
+  readonly exit: Exit | null = null;
+  /** The failure of another command, after this run. */
+  readonly laterExit: Exit | null = null;
   readonly duration: number | null = null;
   /** When it began, in ISO 8601. It has a zone only where the input has one. */
   readonly started: string | null = null;
@@ -88,7 +119,8 @@ export class Run {
   readonly unfetchedBodies: number = 0;
   /** A sentence about the bodies that could not be fetched, while there are any. */
   readonly fetchProblem: string | null = null;
-  readonly workflow: Workflow | null = null;
+  readonly input: number;
+  readonly workflow: Workflow | null;
   /** What the platform that ran it says cut it short, or that it is not over: "cancelled", "timed out". */
   readonly ending: string | null = null;
   /** What its callback never prints, which explains a recap that counts more than the log shows. */
@@ -100,6 +132,7 @@ export class Run {
   private hostNames = new Names();
   private warningList: Warning[] = [];
   private errorList: PrintedError[] = [];
+  private unreadList: UnreadLine[] = [];
   private rows: Map<string, RecapRow> | null = null;
   private readonly detailsByLabel = new Map<string, string>();
   private readonly caveatSet = new Set<string>();
@@ -108,7 +141,11 @@ export class Run {
     private readonly columns: Entries,
     readonly source: Source,
     readonly line: number | null,
-  ) {}
+    origin: Origin,
+  ) {
+    this.input = origin.input;
+    this.workflow = origin.workflow;
+  }
 
   get revision(): number {
     return this.changes;
@@ -133,6 +170,10 @@ export class Run {
 
   get errors(): readonly PrintedError[] {
     return this.errorList;
+  }
+
+  get unread(): readonly UnreadLine[] {
+    return this.unreadList;
   }
 
   /** As Ansible printed it. */
@@ -195,6 +236,11 @@ export class Run {
     this.touch();
   }
 
+  addUnread(unread: UnreadLine): void {
+    this.unreadList.push(unread);
+    this.touch();
+  }
+
   removeError(error: PrintedError): void {
     const index = this.errorList.lastIndexOf(error);
     if (index >= 0) this.errorList.splice(index, 1);
@@ -230,24 +276,28 @@ export class Run {
   /** Hands the plays before number `index`, and all that was printed with them, to a new run. */
   giveStartTo(earlier: Run, index: number): void {
     const line = this.playList[index]?.line ?? null;
-    const isEarlier = (note: Note) => note.line !== null && line !== null && note.line < line;
+    const isEarlier = (note: Pick<Note, 'line'>) => note.line !== null && line !== null && note.line < line;
     earlier.warningList = this.warningList.filter(isEarlier);
     earlier.errorList = this.errorList.filter(isEarlier);
+    earlier.unreadList = this.unreadList.filter(isEarlier);
     this.warningList = this.warningList.filter((note) => !isEarlier(note));
+    this.unreadList = this.unreadList.filter((note) => !isEarlier(note));
     this.errorList = this.errorList.filter((note) => !isEarlier(note));
     for (const [label, value] of this.detailsByLabel) earlier.setDetail(label, value);
     earlier.adopt(this.playList.slice(0, index));
     this.adopt(this.playList.slice(index));
     // The playbook's name was printed ahead of the first play, so it is known of the earlier run alone.
-    earlier.update({ workflow: this.workflow, omissions: this.omissions });
+    earlier.update({ command: this.command, omissions: this.omissions });
     earlier.update({ playbook: this.playbook, isCheckMode: this.isCheckMode, started: this.started });
-    this.update({ playbook: null, line, started: this.playList[0]?.started ?? null });
+    this.update({ playbook: null, command: null, line, started: this.playList[0]?.started ?? null });
   }
 
   /** Puts all of `earlier` in front of this run's own content. */
   takeStartFrom(earlier: Run): void {
     this.warningList = [...earlier.warnings, ...this.warningList];
     this.errorList = [...earlier.errors, ...this.errorList];
+    this.unreadList = [...earlier.unread, ...this.unreadList];
+    this.update({ command: this.command ?? earlier.command, exit: this.exit ?? earlier.exit });
     for (const [label, value] of earlier.details) this.setDetail(label, value);
     for (const caveat of earlier.caveats) this.addCaveat(caveat);
     this.adopt([...earlier.plays, ...this.playList]);

@@ -1,6 +1,6 @@
 import { LIMITS, refuseBeyond } from '../util/limits.ts';
 import { Entries } from './entries.ts';
-import { Run } from './run.ts';
+import { Run, type Origin } from './run.ts';
 import type { Source } from './source.ts';
 import type { Spot } from './task.ts';
 import { inTimeOrder } from './time-order.ts';
@@ -17,6 +17,8 @@ export class Store {
   /** The place that the input's address pointed at. */
   requested: Spot | null = null;
   readonly skipped: SkippedFile[] = [];
+  /** Of the runs that are added from now on. */
+  origin: Origin = { input: 0, workflow: null };
   private readonly list: Run[] = [];
   private readonly entries = new Entries();
   private changesToList = 0;
@@ -32,9 +34,9 @@ export class Store {
   }
 
   /** Runs of one log stand in the order of their first lines, whichever is recognised first. */
-  addRun(source: Source, line: number | null): Run {
+  addRun(source: Source, line: number | null, origin = this.origin): Run {
     refuseBeyond(this.list.length, LIMITS.runs, 'runs');
-    const run = new Run(this.entries, source, line);
+    const run = new Run(this.entries, source, line, origin);
     this.insert(run);
     return run;
   }
@@ -51,7 +53,7 @@ export class Store {
 
   /** Makes a run of their own of the plays before number `index`, and returns it. */
   splitRun(run: Run, index: number): Run {
-    const earlier = this.addRun(run.source, run.line);
+    const earlier = this.addRun(run.source, run.line, run);
     run.giveStartTo(earlier, index);
     this.reposition(run);
     return earlier;

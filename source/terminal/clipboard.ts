@@ -6,7 +6,7 @@ import { grouped, plural } from '../util/words.ts';
 const MOST_BYTES = { terminal: 74_000, tmux: 1_000_000 };
 
 /** Sends text to the clipboard of the machine that the user sits at, and returns what to tell them. */
-export async function copy(raw: string, what: string): Promise<string> {
+export async function copy(raw: string, what: string, success?: string): Promise<string> {
   // Pasted into a shell, a control character would act as a key.
   const text = withoutColour(raw).replace(/[^\P{Cc}\n\t]/gu, '');
   const size = Buffer.byteLength(text);
@@ -15,10 +15,10 @@ export async function copy(raw: string, what: string): Promise<string> {
     return `Not copied: ${plural(size, 'byte')} is more than the ${way} takes (${grouped(MOST_BYTES[way])}). Use --json.`;
   const sent = `Sent ${what} (${plural(size, 'byte')})`;
   // tmux ignores an application's OSC 52 by default. Before 3.2 it has no -w, and only its own buffer.
-  if (way === 'tmux' && (await loadBuffer(text, '-w'))) return `${sent} to tmux and its clipboard.`;
-  if (way === 'tmux' && (await loadBuffer(text))) return `${sent} to the tmux buffer.`;
+  if (way === 'tmux' && (await loadBuffer(text, '-w'))) return success ?? `${sent} to tmux and its clipboard.`;
+  if (way === 'tmux' && (await loadBuffer(text))) return success ?? `${sent} to the tmux buffer.`;
   process.stdout.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
-  return `${sent} to the terminal's clipboard (OSC 52).`;
+  return success ?? `${sent} to the terminal's clipboard (OSC 52).`;
 }
 
 function loadBuffer(text: string, ...flags: string[]): Promise<boolean> {

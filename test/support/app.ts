@@ -48,7 +48,7 @@ export async function openApp(
     isPipeOpen: () => false,
     waitingKey: () => null,
     edit: async (path, line) => (asked.edited.push(`${path}:${line}`), onEdit(path), ''),
-    copy: async (text, what) => (asked.copied.push(text), `Sent ${what}`),
+    copy: async (text, what, success) => (asked.copied.push(text), success ?? `Sent ${what}`),
   };
   const explorer = new Explorer(
     loader,

@@ -14,12 +14,9 @@ export interface WrittenTask {
   play: string | null;
 }
 
-export type WrittenPlay = { name: string } | { imports: string };
-
 /** What one YAML file holds for Ansible to run. */
 export interface Contents {
   tasks: WrittenTask[];
-  plays: WrittenPlay[];
 }
 
 const PLAY_SECTIONS = ['pre_tasks', 'tasks', 'post_tasks', 'handlers'];
@@ -30,7 +27,7 @@ const LEXEMES_PER_TURN = 2000;
 
 /** Aliases are never expanded. A file with a syntax error gives what could be made out of it. */
 export async function parseContents(text: string): Promise<Contents> {
-  const contents: Contents = { tasks: [], plays: [] };
+  const contents: Contents = { tasks: [] };
   if (isDeepYaml(text)) return contents;
   const lines = new LineCounter();
   lines.addNewLine(0);
@@ -59,13 +56,11 @@ export async function parseContents(text: string): Promise<Contents> {
   };
 
   for (const map of mapsIn(document?.contents)) {
-    const imports = textOf(map.get('import_playbook') ?? map.get('ansible.builtin.import_playbook'));
-    if (imports !== null) contents.plays.push({ imports });
-    else if (!map.has('hosts')) addTask(map, null, false);
+    if (map.has('import_playbook') || map.has('ansible.builtin.import_playbook')) continue;
+    if (!map.has('hosts')) addTask(map, null, false);
     else {
       // Ansible names a play with no name after its hosts.
       const name = textOf(map.get('name')) ?? hostsOf(map.get('hosts'));
-      contents.plays.push({ name });
       for (const section of PLAY_SECTIONS)
         for (const task of mapsIn(map.get(section))) addTask(task, name, section === 'handlers');
     }

@@ -59,6 +59,7 @@ class Playbook {
     const run = (this.run = this.writer.run);
     run.update({
       playbook: asString(row.path),
+      command: argumentsOf(row),
       started: isoTime(asString(row.started)),
       labels:
         asObjects(row.labels)
@@ -153,9 +154,13 @@ class Playbook {
   }
 }
 
-function detailsOf(row: JsonObject): Record<string, string | null> {
+function argumentsOf(row: JsonObject): string | null {
   const isSet = (value: Json) => Boolean(value) && stringifyJson(value) !== '[]';
   const options = Object.entries(asObject(row.arguments)).filter(([, value]) => isSet(value));
+  return options.map(([key, value]) => `${key}: ${asString(value) ?? stringifyJson(value)}`).join('; ') || null;
+}
+
+function detailsOf(row: JsonObject): Record<string, string | null> {
   return {
     'ARA playbook': `${idOf(row)} ${asString(row.name) ?? ''}`.trim(),
     'ARA status': asString(row.status),
@@ -163,6 +168,5 @@ function detailsOf(row: JsonObject): Record<string, string | null> {
     User: asString(row.user),
     Ansible: asString(row.ansible_version),
     Python: asString(row.python_version),
-    Arguments: options.map(([key, value]) => `${key}: ${asString(value) ?? stringifyJson(value)}`).join('\n'),
   };
 }

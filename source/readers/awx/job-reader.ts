@@ -1,10 +1,12 @@
 import type { Run } from '../../store/run.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../util/json-value.ts';
+import { tryParseJson } from '../../util/json.ts';
 import { LIMITS, refuseBeyond, type Refusal } from '../../util/limits.ts';
 import { isoTime } from '../../util/time.ts';
 import { plural } from '../../util/words.ts';
 import type { Reading } from '../format.ts';
 import { refuseWhenMemoryIsShort } from '../refusals.ts';
+import { commandIn } from '../runner/command.ts';
 import { isEvent } from '../runner/job.ts';
 import { OrderedEvents } from '../runner/ordered-events.ts';
 import { StructuredRun } from '../structured/structured-run.ts';
@@ -110,6 +112,7 @@ export class JobReader implements Polled {
     const labels = asObjects(asObject(summary.labels).results).map((label) => asString(label.name));
     run.update({
       playbook: asString(job.playbook) || run.playbook,
+      command: commandIn(tryParseJson(asString(job.job_args) ?? '')),
       started: isoTime(asString(job.started)) ?? run.started,
       duration: (isUnderWay(job) ? null : asNumber(job.elapsed)) || run.duration,
       isCheckMode: job.job_type === 'check' && ref.kind.type !== 'project_update',

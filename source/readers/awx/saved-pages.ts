@@ -53,8 +53,10 @@ export class SavedPagesReader implements JsonReader {
   private apply(pages: Pages): void {
     const { source, line, events, count } = pages;
     if (pages.applied > 0) {
-      this.store.removeRun(pages.writer.run);
+      const before = pages.writer.run;
+      this.store.removeRun(before);
       pages.writer = new StructuredRun(this.store, source.name, source.log, line);
+      pages.writer.run.update({ workflow: before.workflow });
     }
     pages.applied = events.length;
     const { run } = pages.writer;

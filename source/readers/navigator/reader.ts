@@ -76,7 +76,8 @@ function takeFromText(run: Run, printed: Run): void {
   if (printed.plays.at(-1)?.wasAborted) run.plays.at(-1)?.update({ wasAborted: true });
   const ownTask = (task: Task | null) => (task && run.tasks().findLast(({ name }) => name === task.name)) ?? null;
   for (const error of printed.errors) run.addError({ ...error, task: ownTask(error.task) });
-  run.update({ isCheckMode: printed.isCheckMode });
+  run.update({ isCheckMode: printed.isCheckMode, command: printed.command });
+  for (const unread of printed.unread) run.addUnread(unread);
   for (const [label, value] of printed.details) run.setDetail(label, value);
   for (const warning of printed.warnings) run.addWarning({ ...warning, task: null });
   const lines = new Map<string, number[]>();

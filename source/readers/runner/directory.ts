@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isFolder } from '../../input/folder.ts';
 import type { Store } from '../../store/store.ts';
-import { asArray, asObject, asString } from '../../util/json-value.ts';
+import { asObject } from '../../util/json-value.ts';
 import { LIMITS, megabytes, Refusal } from '../../util/limits.ts';
 import { tryParseJson } from '../../util/json.ts';
 import { sortedNames } from '../../util/natural-order.ts';
@@ -11,6 +11,7 @@ import { plural } from '../../util/words.ts';
 import { noteEnding } from '../endings.ts';
 import type { PlaceFormat } from '../format.ts';
 import { StructuredRun } from '../structured/structured-run.ts';
+import { commandIn } from './command.ts';
 import { isEvent } from './job.ts';
 import { OrderedEvents } from './ordered-events.ts';
 
@@ -77,8 +78,8 @@ async function readArtifact(directory: string, store: Store, onProgress: (fracti
   if (status === 'failed') run.update({ reported: 'failed' });
   if (status === 'timeout') noteEnding(run, 'timed out');
   if (status === 'canceled') noteEnding(run, 'cancelled');
-  // The file also holds the environment, and so may the words before Ansible's, where a container is started.
-  const words = asArray(asObject(tryParseJson(await read('command'))).command).map(asString);
-  const start = words.findIndex((word) => /(?:^|\/)ansible(?:-playbook)?$/.test(word ?? ''));
-  if (start >= 0) run.setDetail('Arguments', words.slice(start).join(' '));
+  const rc = /^-?\d+$/.test(await read('rc')) ? Number(await read('rc')) : null;
+  if (rc !== null && !run.ending)
+    run.update({ exit: { hasFailed: rc !== 0, status: rc, text: `rc ${rc}`, line: null } });
+  run.update({ command: commandIn(asObject(tryParseJson(await read('command'))).command) });
 }

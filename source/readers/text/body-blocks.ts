@@ -1,6 +1,8 @@
+import { parseEcho } from './commands/echo.ts';
+import { isSurelyWrappers } from './commands/wrapper-lines.ts';
 import { dialectOf } from './dialects/dialects.ts';
 import { isFence } from './fence.ts';
-import { classify, parseCommand } from './grammar.ts';
+import { classify } from './grammar.ts';
 import type { Block, Keep, Line } from './line.ts';
 import type { Message } from './messages.ts';
 import { DEBUG_SECTION, isMargin } from './parse-body.ts';
@@ -26,7 +28,7 @@ export function endsFreeText({ text }: Line): boolean {
   const wrapped = message ? undefined : findWrapped(text);
   // An error's own text often quotes a traceback.
   if ((message ?? wrapped?.message)?.kind === 'traceback') return false;
-  return isFence(text) || Boolean(message ?? wrapped ?? parseCommand(text) ?? dialectOf(text));
+  return isFence(text) || Boolean(message ?? wrapped ?? parseEcho(text) ?? dialectOf(text)) || isSurelyWrappers(text);
 }
 
 /** Returns whether the closing bracket came. */
@@ -73,15 +75,13 @@ function interrupts(message: Message | undefined): boolean {
   return message.kind !== 'error' || soundsLikeAnsible(message.text) || message.text.startsWith('User interrupted');
 }
 
+const endsRawOutput = (text: string) => isFence(text) || /^\S*[$#+] ansible/.test(text) || isSurelyWrappers(text);
+
 function* commandOutput(keep: Keep): Block {
   for (;;) {
     const line = yield;
     if (line.text === '') continue;
-    if (
-      line.place !== 'later' &&
-      (isFence(line.text) || interrupts(classify(line.text)) || /^\S*[$#] ansible/.test(line.text))
-    )
-      return;
+    if (line.place !== 'later' && (endsRawOutput(line.text) || interrupts(classify(line.text)))) return;
     keep(line);
   }
 }

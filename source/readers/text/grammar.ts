@@ -108,27 +108,3 @@ function parseRare(text: string): Message | undefined {
   }
   return parseAdHocLine(text);
 }
-
-const OPTIONS_WITH_FILE = /^(?:-[ie]|--inventory(?:-file)?|--extra-vars|--vault-.*)$/;
-
-export interface Command {
-  /** Null for an ad-hoc one, or where it is a variable. */
-  playbook: string | null;
-  isCheckMode?: boolean;
-}
-
-/** An echoed command, as a shell or a CI job shows it. */
-export function parseCommand(text: string): Command | undefined {
-  if (!text.includes('ansible') || text.startsWith('<')) return undefined;
-  const head = text.slice(0, 4000);
-  const rest = /\bansible-playbook["']?,?\s(.+)/.exec(head)?.[1];
-  if (rest === undefined)
-    return /(?:^|[$#>+%] )ansible(?: \S+){0,20} -[ma] /.test(head) ? { playbook: null } : undefined;
-  const words = rest.split(/[\s"'`,[\]]+/);
-  const playbook = words.find(
-    (word, index) => /^[^-@=][^=]*\.ya?ml$/.test(word) && !OPTIONS_WITH_FILE.test(words[index - 1] ?? ''),
-  );
-  return playbook !== undefined || words.some((word) => word.startsWith('-'))
-    ? { playbook: playbook ?? null, isCheckMode: words.some((word) => /^(?:--check|-[bDkKv]*C[bDkKv]*)$/.test(word)) }
-    : undefined;
-}

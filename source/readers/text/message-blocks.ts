@@ -2,9 +2,11 @@ import { detached } from '../../store/names.ts';
 import { JSON_OPENING } from '../json-openings.ts';
 import { namedBanner } from './banner.ts';
 import { endsFreeText } from './body-blocks.ts';
+import { parseWrapperLine } from './commands/wrapper-lines.ts';
 import { classify } from './grammar.ts';
 import type { Block, Keep, Line } from './line.ts';
 import type { Banner } from './messages.ts';
+import { isWholeRow } from './recap-row.ts';
 
 const MOST_NAME_LINES = 40;
 const MOST_ERROR_LINES = 200;
@@ -49,8 +51,11 @@ export function* errorLines(first: Line, opening: string, amend: (whole: string,
   let text = detached(opening);
   // A task can fail with another run's output as its message.
   let isInNestedRun = /: PLAY \[.*\] \*{3,}$/.test(first.text.slice(0, 1000));
+  // Only a task's error can quote the status of a make or a service of its own.
+  const endsAtStatus = opening !== '' && !opening.startsWith('Task failed');
   for (let count = 0; count < MOST_ERROR_LINES || isInNestedRun; count++) {
     const line = yield;
+    if (endsAtStatus && !isInNestedRun && parseWrapperLine(line.text)?.meaning === 'step ended') return;
     const message = classify(line.text);
     if (isInNestedRun) isInNestedRun = !(message?.kind === 'banner' && message.title === 'recap');
     else if (line.place !== 'later' && (message?.kind === 'json' ? startsCallbackJson(line) : endsError(line))) return;
@@ -111,14 +116,23 @@ export function* diffLines(keep: Keep): Block {
   }
 }
 
-/** A recap row that the terminal's edge broke, perhaps in the middle of a word. */
-export function* recapRowLines(counters: string, amend: (counters: string, line: Line) => void): Block {
-  for (let text = counters; text.length < MOST_COUNTER_CHARACTERS;) {
-    const line = yield;
-    if (!/^[ a-z\d=]{1,120}$/.test(line.text) || !/=|^ *\d+$/.test(line.text)) return;
-    amend((text += line.text), line);
+/** A recap row that the terminal's edge broke, perhaps in the middle of a word. It may also stay broken. */
+export function* recapRowLines(
+  counters: string,
+  amend: (counters: string, line: Line) => void,
+  staysBroken: () => void,
+): Block {
+  let text = counters;
+  try {
+    while (text.length < MOST_COUNTER_CHARACTERS) {
+      const line = yield;
+      if (!/^[ a-z\d=]{1,120}$/.test(line.text) || !/=|^ *\d+$/.test(line.text)) return;
+      amend((text += line.text), line);
+    }
+    yield;
+  } finally {
+    if (!isWholeRow(text)) staysBroken();
   }
-  yield;
 }
 
 /** Reads the words out of cowsay's speech bubble, then passes over the cow. */

@@ -6,6 +6,7 @@ import type { Store } from '../../store/store.ts';
 import { lastAtMost } from '../../util/bisect.ts';
 import { closedSpan } from './backticks.ts';
 import { endsFreeText } from './body-blocks.ts';
+import { Commands } from './commands/commands.ts';
 import type { Core } from './dialects/dialect.ts';
 import { dialectOf } from './dialects/dialects.ts';
 import { Translators } from './dialects/translators.ts';
@@ -19,6 +20,7 @@ import { cleanLine, REPAIRS_OF_DIALECTS, suggestRepairs, type Repairs } from './
 import type { Place } from './run-sequence.ts';
 import { Stream, type FoundJson, type StreamDestination } from './stream.ts';
 import { TextSource } from './text-source.ts';
+import { isNotText } from './unread.ts';
 import { BARE, findWrapped, Wrappers, type Wrapper } from './wrapper.ts';
 
 const isPlayBanner = (message: Message | undefined) => message?.kind === 'banner' && message.title === 'play';
@@ -74,14 +76,23 @@ export class TextReader {
     );
     const source = new TextSource(input.name, this.lines, input.bytes, this.wrappers, Boolean(input.hasDerivedLines));
     this.quickPath = new QuickPath(store, source, this.wrappers);
+    const commands = new Commands((line) => store.addRun(source, line));
+    /** For a reader that adds whole runs, and does not say which. */
+    const withNewRuns = <Result>(line: Line, read: () => Result): Result => {
+      const runsBefore = store.runs.length;
+      const result = read();
+      if (typeof result !== 'object') for (const run of store.runs.slice(runsBefore)) commands.start(run, line);
+      return result;
+    };
     this.destination = {
       store,
       source,
+      commands,
       now: () => input.writtenAt(),
-      offerJson: (json) => offerJson(json, source),
-      offerQuotedRuns(text) {
+      offerJson: (json, line) => withNewRuns(line, () => offerJson(json, source)),
+      offerQuotedRuns(text, line) {
         const runs = input.hasDerivedLines ? [] : findQuotedRuns(text);
-        for (const run of runs) readText(input.name, run, store);
+        withNewRuns(line, () => runs.forEach((run) => readText(input.name, run, store)));
         return runs.length > 0;
       },
     };
@@ -102,9 +113,10 @@ export class TextReader {
   finish(): void {
     this.lines.finish();
     this.translators.endAll();
-    const { store, source } = this.destination;
+    const { store, source, commands } = this.destination;
     // Workers log under process ids of their own, and what they warn of belongs to the run around them.
     const warnings = this.streams.flatMap((stream) => stream.finish(this.lines.lineCount));
+    commands.finish();
     if (warnings.length === 0) return;
     const runs = store.runs.filter((run) => run.source.log === source.log);
     for (const warning of warnings) {
@@ -117,6 +129,10 @@ export class TextReader {
     if (this.translators.isAnyAtWork && raw.includes('\u00a0')) this.repairs |= REPAIRS_OF_DIALECTS;
     const text = cleanLine(raw, this.repairs);
     this.readClean(raw, text, number, start, end);
+    // Zeros at the very start are what truncating a log under its writer leaves, and stand for nothing that was lost.
+    const isHole = number > 1 && raw.startsWith('\0\0\0');
+    if (isHole || (!this.quickPath.isOpen && isNotText(text)))
+      this.destination.commands.addUnread('binary', { number, prefix: '', text });
     if (this.repairs !== 0 && raw.includes('`') && closedSpan(raw, text)) this.active.closeBlock();
   }
 
@@ -133,11 +149,14 @@ export class TextReader {
     if (!unknown || unknown.text === '') return;
 
     // Inside a run, another run in a string is some task's output.
-    if (!this.streamOf(unknown.wrapper).runs.openWriter && this.destination.offerQuotedRuns(unknown.text)) return;
+    if (!this.streamOf(unknown.wrapper).runs.openWriter && this.destination.offerQuotedRuns(unknown.text, unknown))
+      return;
     if (unknown.place !== 'first') {
       if (this.learnRepairs(raw, text)) return this.read(raw, number, start, end);
       const found = findWrapped(text);
       if (found) {
+        // What seems to be a prefix may be a damaged failure, whose message quotes one of Ansible's.
+        this.streamOf(unknown.wrapper).checkUnread(unknown, found.prefix);
         const wrapper = this.wrappers.learn(found.prefix, !isFromWithinRun(found.message));
         unknown = this.lineOf(text, found.prefix.length, wrapper, number, start, end);
         if (this.offer(unknown)) return;
@@ -152,6 +171,7 @@ export class TextReader {
   private lineOf(whole: string, length: number, wrapper: Wrapper, number: number, start: number, end: number): Line {
     const logged = parseLogPathPrefix(whole, length);
     if (logged) {
+      if (this.byProcess.size === 0) this.noteLogPathFile();
       const stream = this.byProcess.get(logged.processId) ?? this.addStream(logged.user);
       this.byProcess.set(logged.processId, stream);
       this.byWrapper[wrapper.id] = stream;
@@ -161,6 +181,12 @@ export class TextReader {
     const text = whole.slice(textStart).trimEnd();
     const place = logged ? 'first' : typeof this.byWrapper[wrapper.id]?.user === 'string' ? 'later' : 'unknown';
     return { text, prefix: whole.slice(0, textStart), number, start, end, wrapper, repairs: this.repairs, place };
+  }
+
+  /** Its runs are days apart, and are no job. A console log that only goes on to print such a file stays one. */
+  private noteLogPathFile(): void {
+    const { store, source } = this.destination;
+    if (store.runs.at(-1)?.source.log !== source.log) store.origin = { ...store.origin, workflow: null };
   }
 
   /** Returns whether the line was understood. */

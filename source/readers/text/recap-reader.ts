@@ -4,7 +4,7 @@ import { detached } from '../../store/names.ts';
 import { perRevision, type Run } from '../../store/run.ts';
 import type { Line } from './line.ts';
 import type { Message } from './messages.ts';
-import { parseAnyRow, parseCounters } from './recap-row.ts';
+import { isWholeRow, parseAnyRow, parseCounters } from './recap-row.ts';
 import { LETTER } from './result-line.ts';
 import type { Wrapper } from './wrapper.ts';
 
@@ -51,10 +51,10 @@ export class RecapReader {
     return isHost && this.expects(host, line) ? row : undefined;
   }
 
-  /** Called again if more of the row's counters come. A row that is cut before `failed` vouches for nothing. */
+  /** Called again if more of the row's counters come. A row that is cut or damaged vouches for nothing. */
   setRow(host: string, counters: string, line: Line): void {
     const row = parseCounters(counters);
-    if (row.failed !== undefined) this.run.setRecapRow(detached(host), row);
+    if (isWholeRow(counters) || hasFailed(row)) this.run.setRecapRow(detached(host), row);
     this.lastLine = line.number;
     this.hasNewRows = true;
   }

@@ -9,6 +9,10 @@ export function parseCounters(text: string): RecapRow {
   return Object.fromEntries(matchesOf(COUNTER, text).map(([, name = '', count]) => [name, Number(count)] as const));
 }
 
+/** A row vouches for its host only if nothing is wrong with the counters that tell of a failure. */
+export const isWholeRow = (counters: string): boolean =>
+  /unreachable=\d+\s*failed=\d+(?:\s*(?:skipped=|rescued=|[a-z]*$)|\s+\D+$)/.test(counters);
+
 /** A row whose host may have spaces in its name. It is for a line that is known to have no prefix. */
 export function parseAnyRow(text: string): Extract<Message, { kind: 'recap-row' }> | undefined {
   const [, host, counters = ''] = (text.includes(': ok=') && ROW.exec(text)) || [];

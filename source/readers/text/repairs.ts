@@ -1,5 +1,6 @@
 import { withoutColour } from '../../util/printable.ts';
 import { opensSpan, withoutBackticks } from './backticks.ts';
+import { hasVisibleColour, withoutVisibleColour } from './visible-colour.ts';
 
 const NO_BREAK_SPACES = { sign: /\u00a0/, mend: (text: string) => text.replaceAll('\u00a0', ' ') };
 
@@ -7,11 +8,8 @@ const NO_BREAK_SPACES = { sign: /\u00a0/, mend: (text: string) => text.replaceAl
 const REPAIRS: readonly { sign: Pick<RegExp, 'test'>; mend: (text: string) => string }[] = [
   // packer -machine-readable
   { sign: /^\d+,[^,]*,ui,/, mend: (text) => text.replaceAll('%!(PACKER_COMMA)', ',') },
-  // Colour whose escape character was dropped, or spelt out by cat -v, syslog or a web page
-  {
-    sign: /\[[01];3\dm/,
-    mend: (text) => text.replace(/(?:\^\[|#033|\\033|\\e|[\ufffd\u241b\u2190])?\[(?:0|[01];3\d)m/g, ''),
-  },
+  // Colour whose escape character was dropped, or spelt out by less, cat -v, a logger or a web page
+  { sign: { test: hasVisibleColour }, mend: withoutVisibleColour },
   // Copied from a web page or a word processor
   NO_BREAK_SPACES,
   // Exported as Markdown

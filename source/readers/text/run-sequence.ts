@@ -8,7 +8,7 @@ import { concludeRun } from '../run-boundaries.ts';
 import { soundsLikeAnsible } from './body-blocks.ts';
 import { describeCheckout } from './checkout.ts';
 import { dateOf } from './clock.ts';
-import type { Command } from './grammar.ts';
+import type { Commands } from './commands/commands.ts';
 import { HeldOutput } from './held-output.ts';
 import type { Line } from './line.ts';
 import { Preamble } from './preamble.ts';
@@ -20,6 +20,7 @@ import type { Wrapper } from './wrapper.ts';
 export interface Destination {
   store: Store;
   source: TextSource;
+  commands: Commands;
   now: () => number;
 }
 
@@ -84,6 +85,7 @@ export class RunSequence {
       writer.run.update({ isAdHoc });
       if (checkout) writer.run.setDetail('Checkout', checkout);
     }
+    this.destination.commands.resume(writer.run);
     this.preamble = this.lastError = null;
     this.latestWrapper = line.wrapper;
     return writer;
@@ -102,12 +104,9 @@ export class RunSequence {
     return writer;
   }
 
-  announce(line: Line, { playbook, isCheckMode }: Command, version?: string): void {
-    const preamble = this.preambleAt(line);
-    preamble.announcesRun = true;
-    preamble.isCheckMode = isCheckMode ?? preamble.isCheckMode;
-    if (version) preamble.version = detached(version);
-    else preamble.playbook = playbook && detached(playbook);
+  /** A command, a version or a playbook's banner shows that the next play is a new run's. */
+  announce(line: Line, facts: Partial<Pick<Preamble, 'playbook' | 'version'>> = {}): void {
+    Object.assign(this.preambleAt(line), facts, { announcesRun: true });
   }
 
   note(write: (run: Run) => void, startsRun: boolean, line: Line): void {
@@ -126,6 +125,8 @@ export class RunSequence {
     this.hasSeenOtherText = true;
     if (line.text.startsWith('Starting Ansible Pull at ')) this.pullStart = dateOf(line.text);
     if (this.user !== null && !this.isOpen) this.preambleAt(line);
+    this.preamble?.read(line.text);
+    if (this.destination.commands.read(line)) this.announce(line);
   }
 
   /** Returns a function that takes the warning's whole text, once more of it has come. */
@@ -180,15 +181,16 @@ export class RunSequence {
   }
 
   /** JSON in the log has gone into this run. */
-  noticeData(place: Place): void {
+  noticeData(place: Place, line: Line): void {
     const isNew = place.run !== this.data?.run;
     this.data = place;
-    if (!isNew) return;
+    if (!isNew) return this.destination.commands.resume(place.run);
     // The json callback prints its document last, after any errors of the same run.
     const isDocument = place.run.recap !== null;
     if (isDocument && !this.preamble?.announcesRun) this.giveErrorsTo(place.run);
     if (isDocument && this.preamble?.hasRetryNotice) place.run.update({ hasRetryNotice: true });
     this.preamble?.giveTo(place.run);
+    this.destination.commands.start(place.run, line);
     this.preamble = null;
     if (this.openWriter && this.isOnlyErrors(this.openWriter.run)) this.close();
   }
@@ -271,7 +273,7 @@ export class RunSequence {
   private takeCheckout(): string | undefined {
     const run = this.openWriter?.run;
     const checkout = run && describeCheckout(run, this.destination.source);
-    if (!run || !checkout) return undefined;
+    if (!run || !checkout || run.unread.length > 0) return undefined;
     this.destination.store.removeRun(run);
     this.pullStart ??= run.started;
     this.preamble?.warnings.unshift(...run.warnings);
@@ -289,10 +291,11 @@ export class RunSequence {
   private start(line: Line): RunWriter {
     this.close();
     this.conclude(line.number);
-    const { store, source, now } = this.destination;
+    const { store, source, commands, now } = this.destination;
     const run = store.addRun(source, this.user === null ? line.number : (this.preamble?.line ?? line.number));
     run.update({ started: dateOf(line.prefix) ?? this.pullStart });
     this.preamble?.giveTo(run);
+    commands.start(run, line);
     if (this.user) run.setDetail('User', detached(this.user));
     this.previousRecap = this.writer?.run.recap ?? this.previousRecap;
     this.preamble = this.recap = this.data = this.pullStart = null;

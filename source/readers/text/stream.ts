@@ -8,7 +8,7 @@ import type { Spot } from '../../store/task.ts';
 import { parseBanner } from './banner.ts';
 import { indentedJson } from './body-blocks.ts';
 import { bannerOfCow } from './dialects/dialects.ts';
-import { classify, parseCommand } from './grammar.ts';
+import { classify } from './grammar.ts';
 import type { Block, Keep, Line } from './line.ts';
 import {
   cowsayLines,
@@ -20,9 +20,11 @@ import {
   warningLines,
 } from './message-blocks.ts';
 import type { AdHocLine, Banner, Message, ResultLine } from './messages.ts';
+import { isWholeRow } from './recap-row.ts';
 import { splitItem } from './result-line.ts';
 import { ResultReader } from './result-reader.ts';
 import { RunSequence, type Destination, type Place } from './run-sequence.ts';
+import { looksLikeAdHocFailure, lookOf } from './unread.ts';
 import { BARE } from './wrapper.ts';
 
 /** JSON that stands in a log by itself, and may be a run in another format. */
@@ -35,9 +37,9 @@ export interface FoundJson {
 
 export interface StreamDestination extends Destination {
   /** Returns whether the JSON was a run's, or where in that run it went. */
-  offerJson: (json: FoundJson) => Place | boolean;
+  offerJson: (json: FoundJson, line: Line) => Place | boolean;
   /** Reads any runs that stand in a text's JSON strings, and returns whether there were some. */
-  offerQuotedRuns: (text: string) => boolean;
+  offerQuotedRuns: (text: string, line: Line) => boolean;
 }
 
 /** The messages of one process, in order. */
@@ -73,7 +75,11 @@ export class Stream {
       if (line.wrapper === this.blockStart?.wrapper) this.blockHasPrefixes = true;
       // Some loggers prefix only a message's first line. Any other line without the prefix is another program's.
       else if (line.wrapper !== BARE || this.blockHasPrefixes || !/^(?: |\}$)/.test(line.text)) return false;
-      if (!this.block.next(line).done) return true;
+      if (!this.block.next(line).done) {
+        const mayBeNextHost = this.results.isInRawOutput && this.runs.writer?.run.isAdHoc && line.place !== 'later';
+        if (mayBeNextHost && looksLikeAdHocFailure(line.text)) this.destination.commands.addUnread('failure', line);
+        return true;
+      }
     }
     this.lineAfterRawOutput = this.results.isInRawOutput && line.place !== 'first' ? line.number : 0;
     this.closeBlock();
@@ -91,7 +97,10 @@ export class Stream {
       this.start(message, line);
       const rest: string = message.kind === 'banner' || message.kind === 'result' ? message.rest : '';
       message = rest ? classify(rest) : undefined;
-      if (rest && !message) this.keepOther(line);
+      if (rest && !message) {
+        this.checkUnread(line, rest);
+        this.keepOther(line);
+      }
     }
   }
 
@@ -121,12 +130,17 @@ export class Stream {
   /** A line that is not understood stays with the task above it. */
   other(line: Line): void {
     if (line.text === '') return;
-    const command = parseCommand(line.text);
-    if (command) this.runs.announce(line, command);
-    else this.runs.noticeOther(line);
+    this.checkUnread(line);
+    this.runs.noticeOther(line);
     this.keepOther(line);
     if (this.keepAboveResult) this.keepAboveResult(line);
     else if (this.runs.isInTask(line)) this.keepAboveResult = this.attach('output', line);
+  }
+
+  /** `text` is the part of the line that nothing has read. */
+  checkUnread(line: Line, text = line.text): void {
+    const look = lookOf(text);
+    if (look) this.destination.commands.addUnread(look, line);
   }
 
   flush(): void {
@@ -201,7 +215,7 @@ export class Stream {
         if (runs.openWriter?.task?.path === null) runs.openWriter.task.update({ path: detached(message.path) });
         return;
       case 'version':
-        return runs.announce(line, { playbook: null }, message.version);
+        return runs.announce(line, { version: detached(message.version) });
       case 'cowsay':
         return cowsayLines((words, first) => this.cowsay(words, { ...first, prefix: line.prefix }), this.keepOther);
       case 'json':
@@ -247,7 +261,7 @@ export class Stream {
 
   private banner(banner: Banner, line: Line): Block | undefined | void {
     const { title, name } = banner;
-    if (title === 'playbook') return this.runs.announce(line, { playbook: name });
+    if (title === 'playbook') return this.runs.announce(line, { playbook: name && detached(name) });
     if (title === 'recap') return void this.runs.startRecap(line);
     if (title === 'abort') return this.runs.forWork(line).abortPlay(line);
     if (title === 'other') {
@@ -269,7 +283,10 @@ export class Stream {
   private recapRow(host: string, counters: string, line: Line): Block | undefined {
     const recap = this.runs.recapFor(host, counters, line);
     recap?.setRow(host, counters, line);
-    return recap && recapRowLines(counters, (whole, last) => recap.setRow(host, whole, last));
+    if (!recap && !isWholeRow(counters)) this.destination.commands.addUnread('recap row', line);
+    if (!recap) return undefined;
+    const amend = (whole: string, last: Line) => recap.setRow(host, whole, last);
+    return recapRowLines(counters, amend, () => this.destination.commands.addUnread('recap row', line));
   }
 
   private error(text: string, isFatal: boolean, line: Line): Block {
@@ -297,9 +314,10 @@ export class Stream {
     let last = first;
     const offer = () => {
       const text = () => (lacksBrace ? '{' : '') + source.textOf(handle);
-      const place = offerJson({ line: first.number, isOneLine, text });
-      if (typeof place === 'object') this.runs.noticeData(place);
-      if (place || (!this.runs.openWriter && offerQuotedRuns(text()))) return;
+      const place = offerJson({ line: first.number, isOneLine, text }, first);
+      if (typeof place === 'object') this.runs.noticeData(place, first);
+      if (place || (!this.runs.openWriter && offerQuotedRuns(text(), first))) return;
+      this.checkUnread(first, text());
       this.keepOther(first);
       this.keepOther(last);
     };

@@ -1,11 +1,9 @@
 import { bodyOf } from '../../analysis/bodies.ts';
 import { shortHost } from '../../analysis/host-names.ts';
 import { describeDetails, describeOutcome, hostCount } from '../../analysis/outcome-words.ts';
+import { ADD_TO_COMMAND, hostsToRerun, rerunOf } from '../../analysis/rerun.ts';
 import { describeEachSkipped } from '../../analysis/skipped-files.ts';
-import { findPlaybook } from '../../diagnosis/project/find-playbook.ts';
-import type { Project } from '../../diagnosis/project/project.ts';
-import { adviceOnCommand, rerunCommand } from '../../diagnosis/rerun.ts';
-import { retryHosts, unfinishedHosts } from '../../diagnosis/unfinished.ts';
+import { unfinishedHosts } from '../../diagnosis/unfinished.ts';
 import { caveatsOf } from '../../diagnosis/verdict.ts';
 import { isObject } from '../../util/json-value.ts';
 import { checkRecap, describeGaps } from '../../diagnosis/recap-check.ts';
@@ -22,7 +20,7 @@ export function skippedNodes(store: Store): Node[] {
 }
 
 /** All that is known of a run as a whole, and the facts of the host that is selected. */
-export async function detailNodes(run: Run, host: string | null, project: Project): Promise<Node[]> {
+export async function detailNodes(store: Store, run: Run, host: string | null): Promise<Node[]> {
   const plays = joinedPlays(run);
   const tasks = plays.flatMap((play) => play.tasks);
   const size = [plural(plays.length, 'play'), plural(tasks.length, 'task'), plural(hostCount(run), 'host')];
@@ -30,6 +28,7 @@ export async function detailNodes(run: Run, host: string | null, project: Projec
     unfinishedHosts(run)
       .flatMap((each) => (each.isCertain === wanted ? [each.host] : []))
       .join(', ');
+  const { limit, gaps } = rerunOf(run, hostsToRerun(store, run));
   const facts = {
     Outcome: describeOutcome(run),
     Input: run.source.name,
@@ -38,8 +37,8 @@ export async function detailNodes(run: Run, host: string | null, project: Projec
     Size: size.join(', '),
     'Did not finish': unfinished(true),
     'May not have finished': unfinished(false),
-    'Hosts to run again': retryHosts(run).join(','),
-    ...(await commandFacts(run, project)),
+    'To run again (y r)': limit,
+    'Before you run it': [...(limit === null ? [] : [ADD_TO_COMMAND]), ...gaps].join(' '),
   };
   const fields = [...Object.entries(facts), ...describeDetails(run)].flatMap(([key, value]): Node[] =>
     value ? [{ key, value, tone: 'plain' }] : [],
@@ -53,13 +52,6 @@ export async function detailNodes(run: Run, host: string | null, project: Projec
     paragraph(''),
     ...recapNodes(run),
   ];
-}
-
-async function commandFacts(run: Run, project: Project): Promise<Record<string, string>> {
-  const hosts = retryHosts(run);
-  if (hosts.length === 0) return {};
-  const playbook = await findPlaybook(project, run);
-  return { 'Command (y r)': rerunCommand(run, playbook, hosts), 'Before you run it': adviceOnCommand(run, playbook) };
 }
 
 function recapNodes(run: Run): Node[] {
@@ -76,7 +68,8 @@ function recapNodes(run: Run): Node[] {
         .join(' ')}`,
   );
   const recap: Node = { key: "Ansible's recap", value: rows.join('\n') || '(no rows)', form: 'text', hang: width + 2 };
-  if (check.mismatches.length === 0) return [paragraph("The results add up to Ansible's recap.", 'ok'), recap];
+  if (check.agrees) return [paragraph("The results add up to Ansible's recap.", 'ok'), recap];
+  if (run.unread.length > 0) return [paragraph(`The results cannot be checked: ${check.reason}.`, 'warning'), recap];
   const gaps = check.mismatches.map((mismatch) => `${hostLabel(mismatch.host)}: ${describeGaps(mismatch)}`);
   return [
     paragraph(

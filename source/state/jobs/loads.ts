@@ -127,7 +127,7 @@ async function contentOf(state: RunState, view: DocumentView, pace: Pace): Promi
   if (view.name === 'resultDiff') return diffNodes(view.first, view.second, pace);
   if (view.name === 'help') return helpNodes(state.size.width);
   const spot = selectedSpot(state);
-  const details = await detailNodes(state.run, spot && state.run.hostName(spot.entry), state.project);
+  const details = await detailNodes(state.store, state.run, spot && state.run.hostName(spot.entry));
   return [...details, ...skippedNodes(state.store)];
 }
 

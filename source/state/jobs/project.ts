@@ -1,4 +1,3 @@
-import { findPlaybook } from '../../diagnosis/project/find-playbook.ts';
 import { findPlaces, storedPlace, type Locatable, type Place } from '../../diagnosis/project/places.ts';
 import type { Project } from '../../diagnosis/project/project.ts';
 import { sourceNodes } from '../content/source.ts';
@@ -38,14 +37,5 @@ export const findPlacesToEdit: Job = ({ project, toEdit }) => {
       for (const subject of toEdit) if (places.length === 0) places = await findPlaces(project, subject);
       report({ type: 'placesFound', places });
     },
-  };
-};
-
-/** For the command that `y r` copies and `!` shows. */
-export const loadPlaybook: Job = ({ project, run, views, toRerun }) => {
-  if (!toRerun && !views.some(({ name }) => name === 'failures')) return null;
-  return {
-    key: [run, run.plays.length, toRerun],
-    run: async (report) => report({ type: 'playbookFound', run, playbook: await findPlaybook(project, run) }),
   };
 };

@@ -26,7 +26,7 @@ const IN_A_VIEW: Hint[] = [
 const AFTER_Y: Hint[] = [
   ['copyValue', 'the value'],
   ['copyPath', 'its jq path'],
-  ['copyCommand', 'the command to run again'],
+  ['copyLimit', 'the --limit to run again'],
 ];
 
 /** The last line: what is being typed, else a message, else what the selection can do. */

@@ -1,14 +1,13 @@
 import { Fragment, type ReactNode } from 'react';
 import { describeOutcome, describeTolerated, playbookName } from '../../analysis/outcome-words.ts';
+import { jobOf } from '../../diagnosis/jobs.ts';
 import { checkRecap } from '../../diagnosis/recap-check.ts';
 import { failedHosts, statusOf } from '../../diagnosis/verdict.ts';
-import { decidingRun } from '../../diagnosis/workflows.ts';
 import { keyOf } from '../../state/keys.ts';
 import { noticesOf } from '../../state/notices.ts';
 import { isSettled } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
-import type { Run } from '../../store/run.ts';
 import { minuteOf } from '../../util/time.ts';
 import { cutStart } from '../../util/width.ts';
 import { duration, plural } from '../../util/words.ts';
@@ -78,13 +77,16 @@ function outcomeOf(state: RunState): TonedText {
 
 /** The run on the screen must not be taken for the last word, nor hide a failed one. */
 function describeLaterRuns({ store, run }: RunState): string {
-  const deciding = decidingRun(store.runs, run);
-  if (statusOf(run) === 'ok' && deciding !== run) return `its job did not pass: see run ${store.numberOf(deciding)}`;
-  // The rest of a workflow passing is no sign that the failure was mended.
-  const isBeside = (other: Run) => run.workflow !== null && other.workflow === run.workflow && statusOf(other) === 'ok';
-  const later = store.runs.slice(store.numberOf(run)).flatMap((other) => (isBeside(other) ? [] : statusOf(other)));
-  const failed = later.filter((status) => status === 'failed').length;
+  const job = jobOf(store, run);
+  const stands = job.standing.includes(run);
+  if (!stands && job.status !== 'ok') return `its job did not pass: see run ${store.numberOf(job.deciding)}`;
+  if (!stands && statusOf(run) !== 'ok') return 'passed when run again';
+  const later = store.runs.slice(store.numberOf(run));
+  const failed = later.filter((other) => statusOf(other) === 'failed').length;
   if (failed > 0) return `${plural(failed, 'later run')} failed`;
-  const passed = later.filter((status) => status === 'ok').length;
-  return passed > 0 && statusOf(run) !== 'ok' ? `${plural(passed, 'later run')} passed` : '';
+  if (!stands) return job.runs.some((other) => statusOf(other) !== 'ok') ? 'after an earlier try failed' : '';
+  // The rest of its own job passing is no sign that the failure was mended.
+  const own = new Set(job.runs);
+  const passed = later.filter((other) => statusOf(other) === 'ok' && !own.has(other)).length;
+  return passed > 0 ? `${plural(passed, 'later run')} passed` : '';
 }

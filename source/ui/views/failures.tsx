@@ -3,13 +3,11 @@ import { lineOf } from '../../analysis/bodies.ts';
 import type { FailureGroup } from '../../analysis/failure-groups.ts';
 import { shortHost } from '../../analysis/host-names.ts';
 import { nameOf } from '../../analysis/outcome-words.ts';
+import { ADD_TO_COMMAND, hostsOfCause, hostsToRerun, rerunOf } from '../../analysis/rerun.ts';
 import { headline, leadOf } from '../../diagnosis/cause/excerpt.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { hintForMessage, hintText } from '../../diagnosis/hints.ts';
-import { adviceOnCommand, rerunCommand } from '../../diagnosis/rerun.ts';
-import { retryHosts } from '../../diagnosis/unfinished.ts';
 import type { Action, Target } from '../../state/actions.ts';
-import { hostsToRerun } from '../../state/fix.ts';
 import type { RunState, TableView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import { isFailure } from '../../store/outcome.ts';
@@ -67,7 +65,7 @@ export function Failures({ view }: { view: TableView }): ReactNode {
       }
       empty={empty}
       onOpen={onOpen}
-      targetOf={(row) => targetOf(run, row)}
+      targetOf={(row) => targetOf(state, row)}
       foldOf={(row) => (row.kind === 'error' ? null : { id: row.group.first.entry, head: headOf(row.group) })}
       detailsOf={(row) => detailsOf(run, row)}
       notesOf={(row) => notesOf(state, row)}
@@ -75,7 +73,7 @@ export function Failures({ view }: { view: TableView }): ReactNode {
       hints={[
         Boolean(groups?.length) && ['toggle', 'hosts'],
         rows.length > 0 && ['edit', 'edit'],
-        Boolean(groups?.length) && ['copyCommand', 'copy the command'],
+        Boolean(groups?.length) && ['copyLimit', 'copy --limit'],
       ]}
     />
   );
@@ -132,27 +130,26 @@ function onOpen(row: Row): Action[] {
   return [task ? { type: 'goTo', spot: { task, entry: 0 } } : { type: 'toggleDocument', name: 'details' }];
 }
 
-function targetOf(run: Run, row: Row): Target {
+function targetOf({ store, run }: RunState, row: Row): Target {
   const copy = copyOf(detailsOf(run, row, (cause) => [cause]));
   return row.kind === 'error'
     ? { copy, spot: null, place: { run, line: row.error.line }, sources: [row.error] }
-    : { copy, spot: spotOf(row), hosts: row.group.hosts };
+    : { copy, spot: spotOf(row), hosts: hostsOfCause(store, row.group) };
 }
 
-/** Our own words under the log's: the hint, and the command that `y r` copies. */
-function notesOf({ run, playbook: found }: RunState, row: Row): TonedText[] {
+/** Our own words under the log's: the hint, and the limit that `y r` copies. */
+function notesOf({ store, run }: RunState, row: Row): TonedText[] {
   const hint = row.kind === 'error' ? hintForMessage(row.error.text) : run.entries.hint(spotOf(row).entry);
   const notes: TonedText[] = hint === null ? [] : [{ text: hintText(hint), tone: 'hint' }];
-  const hosts = hostsToRerun(run, row.kind === 'error' ? undefined : row.group.hosts);
-  if (hosts.length === 0 || found?.run !== run) return notes;
-  const own = new Set(hosts);
-  const others = retryHosts(run).filter((host) => !own.has(host)).length;
-  const leftOut = others > 0 ? ` The command leaves out ${plural(others, 'other host')} that failed or stopped.` : '';
-  return [
-    ...notes,
-    { text: `To run again: ${rerunCommand(run, found.playbook, hosts)}`, tone: 'key' },
-    { text: adviceOnCommand(run, found.playbook) + leftOut, tone: 'dim' },
-  ];
+  const all = hostsToRerun(store, run);
+  const hosts = row.kind === 'error' ? all : hostsOfCause(store, row.group);
+  const { limit, command, gaps } = rerunOf(run, hosts);
+  notes.push(...gaps.map((text): TonedText => ({ text, tone: 'warning' })));
+  if (limit === null) return notes;
+  const others = all.length - hosts.length;
+  const leftOut = others > 0 ? ` It leaves out ${plural(others, 'other host')} that failed or stopped.` : '';
+  notes.push({ text: `To run again: ${limit}`, tone: 'key' }, { text: ADD_TO_COMMAND + leftOut, tone: 'dim' });
+  return command === null ? notes : [...notes, { text: `The input shows: ${command}`, tone: 'dim' }];
 }
 
 /** The lines that matter come first, since there may be room for no more. */

@@ -92,6 +92,11 @@ export class QuickPath {
     private readonly wrappers: Wrappers,
   ) {}
 
+  /** Whether the latest line was understood whole, as those that are read here are. */
+  get isOpen(): boolean {
+    return this.stream !== null;
+  }
+
   /** The general path is about to read a line. */
   close(): void {
     this.streamBefore = this.stream;

@@ -118,7 +118,7 @@ function actAt(action: Action, row: GridRow, index: number): Action[] | undefine
         ? [{ type: 'compareRuns', before, after }]
         : say('This row has no good run before this one.');
     }
-    case 'copyCommand':
+    case 'copyLimit':
       return say('Enter goes to this run, and y r there copies its command.');
     default:
       return undefined;

@@ -1,0 +1,93 @@
+import { perRevision, type Run } from '../store/run.ts';
+import { inTimeOrder } from '../store/time-order.ts';
+import { millisecondsOf } from '../util/time.ts';
+import { fatalErrors } from './errors.ts';
+import { isKnownName } from './limit.ts';
+import { ownRecap } from './recap-check.ts';
+import { retryHosts } from './unfinished.ts';
+import { didNothing, failedHosts, statusOf } from './verdict.ts';
+
+// A failure stands until a later run of the same playbook passes on that host. In doubt, it stands.
+
+/** For each run that did not pass and was not made good, the hosts on which no later run has passed. */
+export function standingFailures(runs: readonly Run[]): Map<Run, Set<string>> {
+  const standing = new Map<Run, Set<string>>();
+  if (runs.every((run) => statusOf(run) === 'ok')) return standing;
+  /** The runs after the one at hand: by host, those that passed on it; and those that passed as a whole. */
+  const passedOn = new Map<string, Run[]>();
+  const passed: Run[] = [];
+  for (const run of inTimeOrder(runs).reverse()) {
+    if (statusOf(run) !== 'ok') {
+      const isMadeGood = (later: Run[] = []) => later.some((each) => isRetryOf(each, run));
+      const isOnHosts = failedOnlyOnHosts(run);
+      const hosts = isOnHosts ? retryHosts(run) : hostsOf(run);
+      const open = hosts.filter((host) => !isKnownName(host) || !isMadeGood(passedOn.get(host)));
+      if (open.length > 0 || run.unread.length > 0 || !(isOnHosts || isMadeGood(passed)))
+        standing.set(run, new Set(open));
+    } else if (!didNothing(run)) passed.push(run);
+    for (const host of passedHosts(run)) {
+      if (!passedOn.has(host)) passedOn.set(host, []);
+      passedOn.get(host)?.push(run);
+    }
+  }
+  return standing;
+}
+
+const hostsOf = (run: Run) => [...new Set([...run.hosts.all, ...(ownRecap(run)?.keys() ?? [])])];
+
+/** Its retry list is all that is wrong with it. Otherwise nothing tells which hosts are in order. */
+const failedOnlyOnHosts = (run: Run) =>
+  statusOf(run) === 'failed' &&
+  (run.recap !== null || run.isAdHoc) &&
+  run.unread.length + fatalErrors(run).length === 0 &&
+  retryHosts(run).length > 0 &&
+  failedHosts(run).every(isKnownName);
+
+function passedHosts(run: Run): string[] {
+  if (statusOf(run) !== 'ok' && !failedOnlyOnHosts(run)) return [];
+  const failed = new Set([...retryHosts(run), ...failedHosts(run)]);
+  return hostsOf(run).filter((host) => !failed.has(host));
+}
+
+function isRetryOf(later: Run, earlier: Run): boolean {
+  // A platform's jobs can share a playbook and differ in all else.
+  if (later.workflow === earlier.workflow && later.workflow?.name) return false;
+  if ((later.isCheckMode && !earlier.isCheckMode) || !isAfter(later, earlier)) return false;
+  if (later.isAdHoc || earlier.isAdHoc) return later.command !== null && later.command === earlier.command;
+  if (areOtherPlaybooks(later, earlier) || differ(inventoryOf(later), inventoryOf(earlier))) return false;
+  if (later.playbook !== null && earlier.playbook !== null && !choosesTasks(later)) return true;
+  // Many playbooks start with a play named "all", and tags can leave out the task that failed.
+  return tasksAtFault(earlier).some((name) => taskNames(later).has(name));
+}
+
+const differ = (a: string | null | undefined, b: string | null | undefined) => Boolean(a && b && a !== b);
+
+/** Whether the log shows that they are: by their files, or else by their first plays. */
+export function areOtherPlaybooks(a: Run, b: Run): boolean {
+  if (a.playbook === null || b.playbook === null) return differ(a.plays[0]?.name, b.plays[0]?.name);
+  const [first = '', second = ''] = [a.playbook, b.playbook].map((path) => `/${path.replace(/^\.?\//, '')}`);
+  return !first.endsWith(second) && !second.endsWith(first);
+}
+
+/** Jobs that ran side by side are no retries of each other. */
+function isAfter(later: Run, earlier: Run): boolean {
+  const lastLine = earlier.plays.at(-1)?.tasks.at(-1)?.line ?? 0;
+  if (later.source.log === earlier.source.log) return (later.line ?? Infinity) > lastLine;
+  if (later.started === null || earlier.started === null) return true;
+  return millisecondsOf(later.started) >= millisecondsOf(earlier.started) + Math.floor(earlier.duration ?? 0) * 1000;
+}
+
+const inventoryOf = ({ command }: Run) =>
+  /\s(?:-i ?|--inventory(?:-file)?[ =]|inventory: )(\S+)/.exec(command ?? '')?.[1];
+
+const choosesTasks = ({ command }: Run) =>
+  /\s(?:-t|--(?:skip-)?tags|--start-at-task|skip_tags:|start_at_task:|tags: \((?!u?'all',\)))/.test(command ?? '');
+
+const taskNames = perRevision((run) => new Set(run.tasks().map(({ name }) => name)));
+
+/** Those that failed, rescued ones too since a rescue can fail in its turn; or else the one that the run stopped in. */
+const tasksAtFault = perRevision((run): (string | null)[] => {
+  const failed = run.failures().filter(({ entry }) => run.entries.outcome(entry) !== 'ignored');
+  const tasks = failed.length > 0 ? failed.map(({ task }) => task) : run.tasks().slice(-1);
+  return [...new Set(tasks.map(({ name }) => name))].filter((name) => name !== null);
+});

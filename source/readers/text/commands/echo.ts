@@ -1,0 +1,60 @@
+// A command of Ansible's, as a shell, a CI job or a person shows it.
+
+export interface Echo {
+  /** From the start of the command, with any variables that are set for it. */
+  text: string;
+  /** Null for an ad-hoc command, or where it is a variable. */
+  playbook: string | null;
+  isCheckMode: boolean;
+  /** It only lists or checks, and prints no run. */
+  runsNothing: boolean;
+  /** `traced`: it stands behind a prompt or a trace. `bare`: it is alone on its line, as make shows it. */
+  form: 'traced' | 'bare' | 'mentioned';
+}
+
+const MOST_CHARACTERS = 4000;
+
+const PLAYBOOK_COMMAND = /\bansible-playbook(?=["']?,?\s.)/;
+const AD_HOC_COMMAND = /(?<=^|[$#>+%] |Run )ansible(?=(?: \S+){0,20} -[ma] )/;
+const OPTIONS_WITH_FILE = /^(?:-[ie]|--inventory(?:-file)?|--extra-vars|--vault-.*)$/;
+
+/** What a shell or a wrapper prints in front of a command as it starts it. */
+const TRACE =
+  /^.*(?:(?:^|\s)(?:\++|\S*[$❯]|\S+[#%]|\S*\]>|##\[group\]Run|Executing(?: Ansible)?:) |\[command\]|\[COMMAND=")/;
+const BARE = /^(?:cd \S+ && |\w+=\S* )*[\w./~-]*$/;
+/** After these, Ansible's name is only an argument or a value. */
+const MENTION = /(?:^|\s)(?:echo|printf|which|type|grep|man|alias|export|#)\s|=["'][^"']*$/;
+
+export function parseEcho(line: string): Echo | undefined {
+  if (!line.includes('ansible') || line.startsWith('<')) return undefined;
+  const head = line.slice(0, MOST_CHARACTERS);
+  const named = PLAYBOOK_COMMAND.exec(head);
+  const start = (named ?? AD_HOC_COMMAND.exec(head))?.index;
+  if (start === undefined) return undefined;
+
+  const words = head.slice(start).split(/[\s"'`,[\]]+/);
+  const isPlaybook = (word: string, index: number) =>
+    /^[^-@=][^=]*\.ya?ml$/.test(word) && !OPTIONS_WITH_FILE.test(words[index - 1] ?? '');
+  const playbook = (named && words.find(isPlaybook)) ?? null;
+  if (playbook === null && !words.some((word) => /^[-$\\]/.test(word))) return undefined;
+
+  const lead = head.slice(0, start);
+  const trace = TRACE.exec(lead)?.[0];
+  const isTraced = trace !== undefined && !MENTION.test(lead.slice(trace.length));
+  const form = isTraced ? 'traced' : BARE.test(lead) ? 'bare' : 'mentioned';
+  return {
+    text: head.slice(form === 'mentioned' ? start : (trace?.length ?? 0)) + (head === line ? '' : ' [...]'),
+    playbook,
+    isCheckMode: words.some((word) => /^(?:--check|-[bDkKv]*C[bDkKv]*)$/.test(word)),
+    runsNothing: words.some((word) => /^(?:--(?:syntax-check|list-[a-z]+|version|help)|-h)$/.test(word)),
+    form,
+  };
+}
+
+/** The echo with the next line added, if that is more of it: after a backslash, or indented in Molecule's box. */
+export function continuedEcho(echo: Echo, line: string): Echo | undefined {
+  const more = echo.text.endsWith('\\') ? line.trim() : /│ {3}(\S.*)/.exec(line)?.[1];
+  if (!more || echo.text.length > MOST_CHARACTERS) return undefined;
+  const text = `${echo.text.replace(/ *\\$/, '')} ${more}`;
+  return { ...(parseEcho(text) ?? echo), text, form: echo.form };
+}

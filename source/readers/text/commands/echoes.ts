@@ -1,0 +1,113 @@
+import { detached } from '../../../store/names.ts';
+import type { Run } from '../../../store/run.ts';
+import { dateOf } from '../clock.ts';
+import type { Line } from '../line.ts';
+import { continuedEcho, type Echo } from './echo.ts';
+import { isAbout, namesIn } from './job-names.ts';
+
+export interface SeenEcho {
+  echo: Echo;
+  line: number;
+  lastLine: number;
+  /** All that stands before the command, and the names in that. */
+  lead: string;
+  names: string[];
+  /** The log shows that it was run, and does not only mention it. */
+  isStarted: boolean;
+}
+
+const MOST_WAITING = 64;
+
+/** The commands that were echoed and have printed nothing yet. Each goes to its run, or becomes an empty one. */
+export class Echoes {
+  /** In Markdown a command with no output is an instruction to the reader. */
+  isInDocument = false;
+  private waiting: SeenEcho[] = [];
+  /** GitHub lists a step's whole script before it runs any of it. */
+  private listing: 'none' | 'empty' | 'listed' = 'none';
+
+  constructor(private readonly addRun: (line: number) => Run) {}
+
+  /** Whether the line is more of the echo above it. */
+  continues({ number, prefix, text }: Line): boolean {
+    const last = this.waiting.at(-1);
+    const echo =
+      last?.lastLine === number - 1 && continuedEcho(last.echo, last.echo.text.endsWith('\\') ? text : prefix + text);
+    if (echo) Object.assign(last, { echo, lastLine: number });
+    if (text.endsWith('##[endgroup]')) this.listing = 'none';
+    return Boolean(echo);
+  }
+
+  /** Takes any line that is not Ansible's, with the echo on it if it has one. */
+  read({ number, prefix, text }: Line, echo: Echo | undefined, isAfterRun: boolean): SeenEcho | undefined {
+    if (text.includes('##[group]Run ')) this.listing = 'empty';
+    // A command that only checks has answered, so no later run is its own.
+    if (this.waiting.at(-1)?.echo.runsNothing) this.waiting.pop();
+    if (!echo) return undefined;
+    const last = this.waiting.at(-1);
+    if (this.listing === 'listed') {
+      // Nothing tells which of a script's commands comes to run, unless one is its first line.
+      if (last && !last.isStarted && last.echo.text !== echo.text) this.waiting.pop();
+      return last;
+    }
+    if (this.listing === 'empty') this.listing = 'listed';
+
+    const lead = detached(prefix + text.slice(0, Math.max(0, text.indexOf(echo.text.slice(0, 100)))));
+    const names = namesIn(lead.replace(/\S+ ?$|Executing.*/, ''));
+    const isShown = echo.form === 'traced' || (echo.form === 'bare' && isAfterRun && this.listing === 'none');
+    const seen = { echo, line: number, lastLine: number, lead, names, isStarted: isShown && !this.isInDocument };
+    // A CI system and its shell can both show one command, and one of them with variables in it.
+    const [before, now] = [last?.echo.playbook ?? echo.playbook, echo.playbook ?? last?.echo.playbook];
+    if (last && (before ?? null) === (now ?? null) && isAbout(last.names, lead) && (seen.isStarted || !last.isStarted))
+      this.waiting.pop();
+    this.waiting.push(seen);
+    for (const oldest of this.waiting.splice(0, this.waiting.length - MOST_WAITING)) this.abandon(oldest);
+    return seen;
+  }
+
+  /** Gives a run the latest echo of its job, whose earlier ones printed nothing. */
+  giveTo(run: Run, names: readonly string[]): SeenEcho | undefined {
+    const own = this.waiting.filter(({ lead }) => isAbout(names, lead));
+    const seen = own.pop() ?? this.waiting.at(-1);
+    if (!seen) return undefined;
+    this.waiting = this.waiting.filter((each) => each !== seen && !own.includes(each));
+    for (const earlier of own) this.abandon(earlier);
+    noteCommand(run, seen.echo);
+    return seen;
+  }
+
+  /** An echo between a run's own lines is some task's output. */
+  dropInside(run: Run, names: readonly string[]): void {
+    this.waiting = this.waiting.filter(({ line, lead }) => line < (run.line ?? 0) || !isAbout(names, lead));
+  }
+
+  makeRun(seen: SeenEcho): Run {
+    this.waiting = this.waiting.filter((each) => each !== seen);
+    const run = this.addRun(seen.line);
+    noteCommand(run, seen.echo);
+    run.update({ started: dateOf(seen.lead) });
+    run.addCaveat(`The command at line ${seen.line} printed no run: it was stopped, or its output went elsewhere.`);
+    return run;
+  }
+
+  /** Returns the last of the runs that this makes. */
+  finish(): Run | undefined {
+    return this.waiting
+      .splice(0)
+      .flatMap((seen) => this.abandon(seen) ?? [])
+      .at(-1);
+  }
+
+  private abandon(seen: SeenEcho): Run | undefined {
+    return seen.isStarted && !seen.echo.runsNothing ? this.makeRun(seen) : undefined;
+  }
+}
+
+/** What the run's own lines say comes first. */
+export function noteCommand(run: Run, { text, playbook, isCheckMode }: Echo): void {
+  run.update({
+    command: detached(text),
+    playbook: run.playbook ?? (playbook && detached(playbook)),
+    isCheckMode: run.isCheckMode || isCheckMode,
+  });
+}
