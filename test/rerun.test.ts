@@ -1,64 +1,98 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { relative } from 'node:path';
 import { test } from 'node:test';
 import { openApp } from './support/app.ts';
-import { failure, fixturePath, folderWith, inputOf, play, recap } from './support/read.ts';
+import { awx, awxJob } from './support/awx.ts';
+import { serve } from './support/http.ts';
+import { banner, failure, fixturePath, inputOf, play, playbill, recap, recorded } from './support/read.ts';
 
 const fails = (host, msg = 'full') => failure(host, { msg });
-const FAILED = play('Web', ['Try', fails('a')]) + recap({ a: { failed: 1 } });
+const failedOn = (...hosts) =>
+  play('Web', ['Try', ...hosts.map((host) => fails(host))]) +
+  recap(Object.fromEntries(hosts.filter((host) => /^\w+$/.test(host)).map((host) => [host, { failed: 1 }])));
 
-/** The words that a shell makes of what `y r` copies. */
-async function copiedWords(t, text, options = {}) {
-  const app = await openApp(t, inputOf(text), options);
-  await app.press('y', 'r');
-  return execFileSync('sh', ['-c', `printf '%s\\n' ${app.asked.copied[0]}`], { encoding: 'utf8' })
-    .trimEnd()
-    .split('\n');
-}
-
-test("y r has the run's hosts, and in ! those of the cause; both ! and i show it", async (t) => {
+test("y r copies the run's limit alone, and in ! that of the cause; both ! and i show it", async (t) => {
   const app = await openApp(t, fixturePath('demo.log'), { projectFolder: fixturePath('playbooks'), width: 200 });
-  const command = `ansible-playbook ${relative('.', fixturePath('playbooks/demo.yml'))} --limit`;
-  await app.press('y', 'r', 'i');
-  const [all] = app.asked.copied;
-  assert.equal(all, `${command} cache1.shop.example,web2.shop.example,web4.shop.example`);
+  await app.press('y', 'r');
+  const all = '--limit cache1.shop.example,web2.shop.example,web4.shop.example';
+  assert.equal(app.lines.at(-1).trim(), `Copied ${all}  Add it to the same command.`);
+  await app.press('i');
   assert.ok(app.screen.includes(all));
   await app.press('!', 'j', 'y', 'r');
-  assert.equal(app.asked.copied[1], `${command} cache1.shop.example`);
-  assert.ok(app.screen.includes(`To run again: ${app.asked.copied[1]}\n`));
-  assert.match(app.screen, /leaves out 2 other hosts/);
+  assert.deepEqual(app.asked.copied, [all, '--limit cache1.shop.example']);
+  assert.match(app.screen, /To run again: --limit cache1.shop.example\n.*same command.* leaves out 2 other hosts/);
 });
 
-test('the playbook is named only where one alone has the plays', async (t) => {
-  const web = '- name: Web\n  hosts: web\n';
-  const db = '- hosts: db\n';
-  const site = '- import_playbook: parts/web.yml\n- import_playbook: parts/db.yml\n';
-  const projectFolder = folderWith({
-    'site.yml': site,
-    'parts/web.yml': web,
-    'parts/db.yml': db,
-    'loop.yml': '- import_playbook: loop.yml',
+test('on a narrow screen a long limit leaves room for the advice', async (t) => {
+  const app = await openApp(t, fixturePath('demo.log'), { width: 80 });
+  await app.press('y', 'r');
+  assert.match(app.lines.at(-1), /^ Copied --limit cache1\S+… {2}Add it to the same command\.$/);
+});
+
+test("the input's own command is shown beside the limit, and never copied", async (t) => {
+  const job = awxJob(42, {
+    job_args: '["podman", "run", "-e", "KEY=1", "image", "ansible-playbook", "-i", "hosts", "a.yml"]',
   });
-  assert.deepEqual(await copiedWords(t, FAILED, { projectFolder }), ['ansible-playbook', '--limit', 'a']);
-  const both = play('Web', ['T', 'ok: [a]']) + play('Web', ['T', 'ok: [b]']) + play('db', ['Try', fails('c')]);
-  assert.equal((await copiedWords(t, both, { projectFolder }))[1], relative('.', `${projectFolder}/site.yml`));
+  const { address } = await serve(t, awx([job]));
+  for (const [input, command] of [
+    [
+      inputOf(`$ REL=7 ansible-playbook -i staging \\\n  --check deploy.yml\n${failedOn('a')}`),
+      /REL=7 ansible-playbook -i staging --check deploy.yml$/m,
+    ],
+    [
+      inputOf(recorded('kinds.vvvv.log')),
+      /Positional arguments: kinds.yml; .*inventory: \('\/tmp\/shop\/inventory.ini',\)/,
+    ],
+    [`${address}/#/jobs/playbook/42`, /shows: ansible-playbook -i hosts a.yml$/m],
+    [fixturePath('recorded/review.sqlite.gz'), null],
+  ]) {
+    const app = await openApp(t, input, { width: 250, height: 50, run: command ? null : 1 });
+    await app.press(command ? '!' : 'i');
+    assert.match(app.screen, command ?? /The input shows: .*inventory/);
+    if (!command) continue;
+    await app.press('y', 'r');
+    assert.match(app.asked.copied[0], /^--limit \w+$/);
+  }
 });
 
-test("of the log's command only the playbook and --check are kept", async (t) => {
-  const words = await copiedWords(t, `$ ansible-playbook -e token=s3cret --check deploy.yml\n${FAILED}`);
-  assert.deepEqual(words, ['ansible-playbook', 'deploy.yml', '--check', '--limit', 'a']);
+test('the summary quotes the command without its secrets', () => {
+  const { stdout } = playbill([], { input: `+ ansible-playbook -e db_password=swordfish site.yml\n${failedOn('a')}` });
+  assert.match(stdout, /again: --limit a\n.*The input shows: ansible-playbook -e db_password=\*{8}\[1\] site.yml\n/);
 });
 
-test('names from the log stay names, for the shell and for Ansible', async (t) => {
-  const hosts = ['-x', 'web*', '!db', "it's", '$(id)', '@list'];
-  const text = `\nPLAYBOOK: -my $site.yml ***\n${play('Web', ['Try', ...hosts.map((host) => fails(host))])}`;
-  assert.deepEqual(await copiedWords(t, text), [
-    'ansible-playbook',
-    './-my $site.yml',
-    '--limit',
-    String.raw`~^!db$,~^\$\(id\)$,~^-x$,~^@list$,it's,~^web\*$`,
-  ]);
+test('in ! the limit has the hosts that the failure stopped, and none for a failure that was ignored', async (t) => {
+  const text =
+    play('Db', ['Probe', fails('e', 'slow'), '...ignoring', 'ok: [d]'], ['Dump', fails('d', 'locked'), 'ok: [e]']) +
+    play('Web', ['Drain', 'ok: [a]', 'ok: [b]'], ['Try', fails('a'), 'ok: [b]']) +
+    banner('NO MORE HOSTS LEFT') +
+    recap({ a: { ok: 1, failed: 1 }, b: { ok: 2 }, d: { ok: 1, failed: 1 }, e: { ok: 2, ignored: 1 } });
+  const app = await openApp(t, inputOf(text));
+  await app.press('!', 'y', 'r', 'j', 'y', 'r', 'j', 'y', 'r');
+  assert.deepEqual(app.asked.copied, ['--limit d', '--limit a,b']);
+});
+
+test('names from the log stay names, for the shell and for Ansible, in --retry too', async (t) => {
+  const input = failedOn('-x', 'web*', '!db', "it's", '$(id)', '@list', 'a,b');
+  const patterns = String.raw`~^!db$ ~^\$\(id\)$ ~^-x$ ~^@list$ ~^a\U0000002cb$ it's ~^web\*$`.split(' ');
+  const app = await openApp(t, inputOf(input));
+  await app.press('y', 'r');
+  const words = execFileSync('sh', ['-c', `printf '%s\\n' ${app.asked.copied[0]}`], { encoding: 'utf8' });
+  assert.equal(words, `--limit\n${patterns.join(',')}\n`);
+  assert.equal(playbill(['--retry'], { input }).stdout, `${patterns.join('\n')}\n`);
+});
+
+test("a redacted name, or that of one of Ansible's own groups, gets no limit", async (t) => {
+  for (const host of ['$REDACTED$-db', '***', 'db.[MASKED].example', 'all']) {
+    const alone = playbill(['--retry'], { input: failedOn(host) });
+    assert.deepEqual([alone.status, alone.stdout], [3, ''], host);
+    const beside = playbill(['--retry'], { input: failedOn(host, 'a') });
+    assert.deepEqual([beside.status, beside.stdout], [3, 'a\n']);
+    assert.ok(beside.stderr.includes(`No limit can name 1 host that must run again: ${host}.`));
+    assert.match(playbill([], { input: failedOn(host) }).stdout, /^(?![^]*--limit)[^]*No limit can name/);
+    const app = await openApp(t, inputOf(failedOn(host)));
+    await app.press('y', 'r');
+    assert.deepEqual([app.asked.copied, /No limit can name/.test(app.lines.at(-1))], [[], true]);
+  }
 });
 
 test('with no host to name, nothing is copied', async (t) => {

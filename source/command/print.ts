@@ -12,8 +12,9 @@ import { caveatsOf, didNothing, statusOf } from '../diagnosis/verdict.ts';
 import type { Loader } from '../readers/loader.ts';
 import { describeEmptyCells, fieldCsv, resultsCsv } from '../report/csv.ts';
 import { retryCautions } from '../report/failures.ts';
+import { keysOf } from '../report/field.ts';
 import { jsonReport } from '../report/json.ts';
-import { MASK_NOTICE, Masker } from '../report/masker.ts';
+import { MASK_NOTICE, Masker } from '../report/masking/masker.ts';
 import { render } from '../report/render.ts';
 import { filterOutline, skippedOutline } from '../report/run-title.ts';
 import { withSources } from '../report/sources.ts';
@@ -38,13 +39,16 @@ export async function print(loader: Loader, options: Options): Promise<void> {
     await masker?.learnFromRuns(runs);
     // It is loaded only here, with its XML library.
     await write((await import('../report/junit.ts')).junitReport(store, scopes, masker));
-    return note(masker?.hasMasked ? [MASK_NOTICE] : []);
+    return note(masker?.count ? [MASK_NOTICE] : []);
   }
   const found = await withProgress('Reading the results', (pace) => answer(store, scopes, options, pace));
-  if (options.report === 'json') return write(jsonReport(store, scopes, found.fields()));
+  await masker?.learnFromRuns(runs);
+  if (options.report === 'json') {
+    const keys = options.subject?.kind === 'field' ? keysOf(options.subject.query.path) : [];
+    return write(jsonReport(store, scopes, { fields: found.fields(), keys }, masker));
+  }
   const draft = [...filterOutline(options.filter), ...found.draft(), ...skippedOutline(store, options.showsAll)];
   const outline = await withSources(draft, new Project(options.projectFolder), options.showsAll);
-  if (options.subject || outline.some(({ kind }) => kind === 'quote')) await masker?.learnFromRuns(runs);
   await write([render(outline, options.report === 'markdown', masker)]);
 }
 
@@ -74,6 +78,7 @@ async function printCsv(store: Store, scopes: Scope[], { subject }: Options, mas
       inEach(scopes, (scope) => findField(scope, query, pace)),
     );
     const tables = all.flatMap(({ found }) => found);
+    if (masker) Array.from(fieldCsv(query.path, tables, masker.learner));
     await write(fieldCsv(query.path, tables, masker));
     note(tables.length === 0 && scopes[0] ? [whyNoField(scopes[0], query.path)] : describeEmptyCells(tables));
   } else await write(resultsCsv(scopes, masker));
@@ -81,10 +86,10 @@ async function printCsv(store: Store, scopes: Scope[], { subject }: Options, mas
   // Rows alone cannot tell that a run was cut short, or stopped by an error.
   for (const { run } of scopes) {
     const verdict = statusOf(run) === 'ok' ? [] : [`Run ${store.numberOf(run)} did not pass: ${describeOutcome(run)}.`];
-    note([...verdict, ...caveatsOf(run).map((caveat) => masker?.mask(caveat) ?? caveat)]);
+    note([...verdict, ...caveatsOf(run).map((caveat) => masker?.text(caveat) ?? caveat)]);
   }
   if (scopes.length > 1) note([`The rows of ${scopes.length} runs follow one another; --run chooses one.`]);
-  if (masker?.hasMasked) note([MASK_NOTICE]);
+  if (masker?.count) note([MASK_NOTICE]);
 }
 
 /** Writes the hosts to run again, and returns what kind of list that is. What it may miss goes to standard error. */

@@ -7,7 +7,7 @@ import { escapeRegExp } from '../util/words.ts';
 
 /** What Ansible, a CI system or a person puts in place of a secret, and what stands for a byte that is not UTF-8. */
 const REDACTION =
-  /redacted|\*{3}|[[<](?:masked|secure|secret|sensitive|hidden|removed|filtered|censored)[\]>]|VALUE_SPECIFIED_IN_NO_LOG|\ufffd/i;
+  /redacted|\*{3}|[[<](?:masked|secure|secret|sensitive|hidden|removed|filtered|censored)\b|VALUE_SPECIFIED_IN_NO_LOG|\ufffd/i;
 
 /** Whether the log has the host's true name. */
 export const isKnownName = (host: string): boolean => host !== UNKNOWN_HOST && !REDACTION.test(host);

@@ -13,11 +13,12 @@ export function refuseWhenMemoryIsShort(): void {
 
 export const BINARY = 'is binary, not a log; unpack an archive first (gzip is read as it is)';
 
-/** Zeros alone are not enough: a truncated log and a terminal's transcript have them too. */
+/** Zeros alone are not enough: a truncated log and a terminal's transcript have them too. A run above them is still read. */
 export function isBinary(head: Buffer): boolean {
   const sample = head.subarray(0, 4096);
   const controls = sample.filter((byte) => (byte > 0 && byte < 7) || (byte > 13 && byte < 27));
-  return sample.includes(0) && controls.length > sample.length / 50;
+  const startsWithRun = /^[^\0]*(?:PLAY|TASK) \[/.test(sample.toString('latin1'));
+  return sample.includes(0) && controls.length > sample.length / 50 && !startsWithRun;
 }
 
 /** What is wrong with the input called `name`. Null for any other error, which is a bug. */

@@ -10,8 +10,8 @@ import type { Json } from '../util/json-value.ts';
 import { stringifyJson } from '../util/json.ts';
 import { printable, withoutColour } from '../util/printable.ts';
 import { plural } from '../util/words.ts';
-import { leadsToSecret } from './field.ts';
-import type { Masker } from './masker.ts';
+import { keysOf } from './field.ts';
+import type { Redactor } from './masking/redactor.ts';
 
 const HEADER = ['play', 'task', 'host', 'status', 'value'];
 
@@ -30,17 +30,16 @@ interface Row {
 /** A cell may hold tabs and line breaks, and no other control. */
 const textCell = (text: string) => text.replaceAll('\r\n', '\n').replace(/[^\t\n]+/g, printable);
 
-function valueCell(value: Json, isSecret: boolean, masker: Masker | null): Cell {
-  const text = withoutColour(typeof value === 'string' ? value : stringifyJson(value));
-  const masked = masker?.maskValue(text, isSecret) ?? text;
+function valueCell(value: Json, keys: string[], masker: Redactor | null): Cell {
+  const masked = masker?.data(value, keys) ?? value;
   // A negative number is no formula.
-  const isNumber = typeof value === 'number' || typeof value === 'bigint';
-  return isNumber && masked === text ? value : textCell(masked);
+  if (typeof masked === 'number' || typeof masked === 'bigint') return masked;
+  return textCell(withoutColour(typeof masked === 'string' ? masked : stringifyJson(masked)));
 }
 
-function rowsOfTask(task: JoinedTask, item: string | null, rows: Row[], masker: Masker | null): string {
-  const name = (text: string | null) => textCell(masker?.maskName(withoutColour(text ?? '')) ?? text ?? '');
-  const label = item === null ? '' : ` (item=${textCell(masker?.mask(withoutColour(item)) ?? item)})`;
+function rowsOfTask(task: JoinedTask, item: string | null, rows: Row[], masker: Redactor | null): string {
+  const name = (text: string | null) => textCell(masker?.name(withoutColour(text ?? '')) ?? text ?? '');
+  const label = item === null ? '' : ` (item=${textCell(masker?.text(withoutColour(item)) ?? item)})`;
   const names = [name(task.first.play.name), name(task.name) + label];
   const statusOf = (entry: Entry) => (entry ? task.run.entries.outcome(entry) : '');
   return stringify(
@@ -50,25 +49,25 @@ function rowsOfTask(task: JoinedTask, item: string | null, rows: Row[], masker: 
 }
 
 /** Every result, with its cause as the value. */
-export function* resultsCsv(scopes: Scope[], masker: Masker | null): Generator<string> {
+export function* resultsCsv(scopes: Scope[], masker: Redactor | null): Generator<string> {
   yield stringify([HEADER]);
   for (const scope of scopes) {
     const { run } = scope;
     for (const task of scope.tasks()) {
       const rows = scope.results(task).map((entry) => {
         const cause = run.entries.cause(entry);
-        return { host: run.hostName(entry), entry, value: cause === null ? '' : valueCell(cause, false, masker) };
+        return { host: run.hostName(entry), entry, value: cause === null ? '' : valueCell(cause, [], masker) };
       });
       yield rowsOfTask(task, null, rows, masker);
     }
   }
 }
 
-export function* fieldCsv(path: FieldPath, tables: FieldTable[], masker: Masker | null): Generator<string> {
+export function* fieldCsv(path: FieldPath, tables: FieldTable[], masker: Redactor | null): Generator<string> {
   yield stringify([HEADER]);
   for (const { task, item, groups } of tables) {
     const rows = groups.flatMap((group) => {
-      const value = group.lack ? '' : valueCell(group.value, leadsToSecret(path), masker);
+      const value = group.lack ? '' : valueCell(group.value, keysOf(path), masker);
       return group.members.map(({ host, entry }) => ({ host, entry, value }));
     });
     yield rowsOfTask(task, item, rows, masker);

@@ -1,20 +1,19 @@
 import type { FieldPath } from '../analysis/field/path.ts';
 import type { FieldGroup, FieldTable } from '../analysis/field/tables.ts';
-import { describeValues, LACK_WORDS, valueText, whyNoField } from '../analysis/field/words.ts';
+import { describeValues, LACK_WORDS, whyNoField } from '../analysis/field/words.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
 import type { Scope } from '../analysis/scope.ts';
 import type { Store } from '../store/store.ts';
 import { plural } from '../util/words.ts';
 import { hostWords, moreOutline, roomFor, type Outline, type Words } from './outline.ts';
 import { verdictOutline } from './run-title.ts';
-import { kindOfName } from './secret-names.ts';
 
 const USUAL_ROOM = { tables: 20, values: 20, hosts: 10, lines: 10 };
 type Room = typeof USUAL_ROOM;
 
-/** A value is shown without the keys above it, so the masking of text cannot know what they tell. */
-export const leadsToSecret = ({ steps }: FieldPath): boolean =>
-  steps.some((step) => typeof step === 'object' && 'key' in step && kindOfName(step.key) !== null);
+/** A value is shown without the keys above it, so masking has to be told them. */
+export const keysOf = ({ steps }: FieldPath): string[] =>
+  steps.flatMap((step) => (typeof step === 'object' && 'key' in step ? [step.key] : []));
 
 /** One field's values in one run, the rarest first. */
 export function fieldOutline(
@@ -43,7 +42,7 @@ function tableOutline(table: FieldTable, path: FieldPath, room: Room): Outline {
     if (group.lack) return [{ kind: 'item', words: [`No value (${LACK_WORDS[group.lack]}) on `, ...who] }];
     return [
       { kind: 'item', words: ['On ', ...who] },
-      { kind: 'value', text: valueText(group.value, 2), isSecret: leadsToSecret(path), mostLines: room.lines },
+      { kind: 'value', value: group.value, keys: keysOf(path), mostLines: room.lines },
     ];
   };
   return [

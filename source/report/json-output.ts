@@ -8,31 +8,25 @@ const PIECE_ELEMENTS = 500;
 export class JsonOutput {
   private ready: Iterable<string>[] = [];
   private pending = '';
+  private separator = '';
 
   /** Whether there is enough to write. */
   get isFull(): boolean {
     return this.ready.length > 0 || this.pending.length > PIECE_CHARACTERS;
   }
 
-  /** Goes before element number `index` of a list. */
-  separate(index: number): this {
-    this.pending += index === 0 ? '\n' : ',\n';
-    return this;
-  }
-
-  /** Starts an object whose last field is the list `name`. */
-  open(fields: object, name: string): void {
+  /** Adds an object to the open list. With `list`, its last field is a list of that name, which stays open. */
+  add(fields: object, list?: string): void {
+    this.pending += this.separator;
     this.addFields(fields);
-    this.pending += `,"${name}":[`;
+    this.pending += list === undefined ? '}' : `,"${list}":[`;
+    this.separator = list === undefined ? ',\n' : '\n';
   }
 
-  close(): void {
-    this.pending += ']}';
-  }
-
-  add(fields: object): void {
-    this.addFields(fields);
-    this.pending += '}';
+  /** Ends the open list and its object, which may get more fields first. */
+  close(more?: object): void {
+    this.pending += more ? `],${stringifyJson(more).slice(1)}` : ']}';
+    this.separator = ',\n';
   }
 
   *take(): Generator<string> {

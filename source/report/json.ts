@@ -12,41 +12,66 @@ import { hintForMessage } from '../diagnosis/hints.ts';
 import { isAborted, retryHosts, unfinishedHosts } from '../diagnosis/unfinished.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
 import { JsonOutput } from './json-output.ts';
+import { maskedFields } from './masking/json-fields.ts';
+import type { Masker } from './masking/masker.ts';
+
+/** What a question adds to the top level, and the keys of its path if it is about a field. */
+export interface JsonAnswer {
+  fields: object;
+  keys?: readonly string[];
+}
 
 /** The whole model in pieces, so that memory does not grow with the output. docs/json.md has the fields. */
-export async function* jsonReport(store: Store, scopes: Scope[], answer: object = {}): AsyncGenerator<string> {
-  const skipped = store.skipped.length > 0 && { skipped: store.skipped };
-  const output = new JsonOutput();
-  output.open({ schema: 1, ...skipped, ...answer }, 'runs');
-  for (const [runAt, scope] of scopes.entries()) {
-    const { run } = scope;
-    output.separate(runAt).open(runFields(store, run), 'plays');
-    const plays = run.plays.filter(({ tasks }) => !scope.isNarrowed || tasks.some((task) => scope.hasTask(task)));
-    for (const [playAt, play] of plays.entries()) {
-      output.separate(playAt).open({ name: play.name, line: inputLine(run, play.line) }, 'tasks');
-      for (const [taskAt, task] of play.tasks.filter((each) => scope.hasTask(each)).entries()) {
-        output.separate(taskAt).open(taskFields(task), 'results');
-        for (const [resultAt, result] of scope.resultsOfPart(task).entries()) {
-          output
-            .separate(resultAt)
-            .open({ ...resultFields(task, result), ...(await contentFields(run, result)) }, 'items');
-          for (const [itemAt, item] of run.entries.items(result).entries()) {
-            const fields = { label: run.entries.label(item), status: run.entries.status(item) };
-            output.separate(itemAt).add({ ...fields, ...(await contentFields(run, item)) });
-            if (output.isFull) yield* output.take();
-          }
-          output.close();
-          if (output.isFull) yield* output.take();
-        }
-        output.close();
-      }
-      output.close();
-    }
-    output.close();
+export async function* jsonReport(
+  store: Store,
+  scopes: Scope[],
+  answer: JsonAnswer = { fields: {} },
+  masker: Masker | null = null,
+): AsyncGenerator<string> {
+  if (masker) {
+    for await (const part of partsOf(store, scopes, answer))
+      if (part) maskedFields(part.fields, masker.learner, answer.keys);
   }
-  output.close();
+  const output = new JsonOutput();
+  for await (const part of partsOf(store, scopes, answer)) {
+    if (part) output.add(masker ? maskedFields(part.fields, masker, answer.keys) : part.fields, part.list);
+    else output.close();
+    if (output.isFull) yield* output.take();
+  }
+  output.close({ masked: masker?.count ?? 0 });
   yield* output.take();
   yield '\n';
+}
+
+/** An object. With `list`, the parts that follow are in that field of it, up to a null. */
+type Part = { fields: object; list?: string } | null;
+
+async function* partsOf(store: Store, scopes: Scope[], answer: JsonAnswer): AsyncGenerator<Part> {
+  const skipped = store.skipped.length > 0 && { skipped: store.skipped };
+  yield { fields: { schema: 1, ...skipped, ...answer.fields }, list: 'runs' };
+  for (const scope of scopes) {
+    const { run } = scope;
+    yield { fields: runFields(store, run), list: 'plays' };
+    for (const play of run.plays) {
+      const tasks = play.tasks.filter((task) => scope.hasTask(task));
+      if (scope.isNarrowed && tasks.length === 0) continue;
+      yield { fields: { name: play.name, line: inputLine(run, play.line) }, list: 'tasks' };
+      for (const task of tasks) {
+        yield { fields: taskFields(task), list: 'results' };
+        for (const result of scope.resultsOfPart(task)) {
+          yield { fields: { ...resultFields(task, result), ...(await contentFields(run, result)) }, list: 'items' };
+          for (const item of run.entries.items(result)) {
+            const fields = { label: run.entries.label(item), status: run.entries.status(item) };
+            yield { fields: { ...fields, ...(await contentFields(run, item)) } };
+          }
+          yield null;
+        }
+        yield null;
+      }
+      yield null;
+    }
+    yield null;
+  }
 }
 
 function runFields(store: Store, run: Run): object {

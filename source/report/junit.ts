@@ -13,7 +13,7 @@ import { hostLabel } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import type { Spot } from '../store/task.ts';
 import { printable, printableLines, withoutColour } from '../util/printable.ts';
-import type { Masker } from './masker.ts';
+import type { Masker } from './masking/masker.ts';
 
 /** One test case. With no `ending` it passed. */
 interface Case {
@@ -85,7 +85,7 @@ class Cases {
 
   name(named: { name: string | null }): string {
     const name = withoutColour(nameOf(named));
-    return printable(this.masker?.maskName(name) ?? name);
+    return printable(this.masker?.name(name) ?? name);
   }
 
   ofPlay(scope: Scope, play: JoinedPlay): Case[] {
@@ -142,7 +142,7 @@ class Cases {
 
   private mask(text: string): string {
     const plain = withoutColour(text);
-    return this.masker?.mask(plain) ?? plain;
+    return this.masker?.text(plain) ?? plain;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Locatable } from '../diagnosis/project/places.ts';
 import { hostLabel } from '../store/run.ts';
+import type { Json } from '../util/json-value.ts';
 import { grouped, someOf } from '../util/words.ts';
 
 /** Words from a log, which must stay text. Secrets are masked in a `log`, with care in a `name`, and never in `hosts`. */
@@ -21,7 +22,7 @@ export type Outline = (
   /** A log's lines. Long text is cut after masking, which needs to see a secret whole. */
   | { kind: 'quote'; text: string; mostLines: number }
   /** A field's value, or a diff of `file`. Unlike a quote, these keep their lines in order and are cut at the end. */
-  | { kind: 'value'; text: string; mostLines: number; isSecret: boolean }
+  | { kind: 'value'; value: Json; keys: string[]; mostLines: number }
   | { kind: 'diff'; text: string; mostLines: number; file: string | null }
   | { kind: 'table'; columns: string[]; rows: Words[][] }
 )[];

@@ -1,8 +1,10 @@
+import { valueText } from '../analysis/field/words.ts';
 import { excerpt } from '../diagnosis/cause/excerpt.ts';
 import { printable, printableLines, withoutColour } from '../util/printable.ts';
 import { plural } from '../util/words.ts';
-import { MARKDOWN, PLAIN } from './forms.ts';
-import { MASK_NOTICE, type Masker } from './masker.ts';
+import { MARKDOWN, PLAIN, type Form } from './forms.ts';
+import { MASK_NOTICE, type Masker } from './masking/masker.ts';
+import type { Redactor } from './masking/redactor.ts';
 import type { LogWords, Outline, Words } from './outline.ts';
 
 const MOST_QUOTED_CHARACTERS = 200_000;
@@ -13,15 +15,20 @@ type Part = Outline[number];
 /** With no `masker`, secrets are shown. */
 export function render(outline: Outline, isMarkdown: boolean, masker: Masker | null): string {
   const form = isMarkdown ? MARKDOWN : PLAIN;
-  // A secret may be known as one only from a place further down.
-  for (const part of outline) {
-    if (part.kind === 'diff') masker?.learnFromDiff(quoted(part), part.file);
-    else if ('text' in part) masker?.learn(quoted(part));
-  }
+  if (masker) written(outline, form, masker.learner);
+  const parts = written(outline, form, masker);
+  if (masker?.count)
+    parts.push(form.part('line', (isMarkdown ? '' : '\n') + MASK_NOTICE.replaceAll('*', isMarkdown ? '\\*' : '*')));
+  // One empty line between two parts is enough.
+  const spaced = parts.map((part, index) => (parts[index - 1]?.endsWith('\n') ? part.replace(/^\n+/, '') : part));
+  return `${spaced.join('\n').trim()}\n`;
+}
+
+function written(outline: Outline, form: Form, masker: Redactor | null): string[] {
   const textOf = (word: LogWords) => {
     if ('hosts' in word) return word.hosts;
     const text = withoutColour('name' in word ? word.name : word.log);
-    return ('name' in word ? masker?.maskName(text) : masker?.mask(text)) ?? text;
+    return ('name' in word ? masker?.name(text) : masker?.text(text)) ?? text;
   };
   const inline = (words: Words) =>
     words.map((word) => (typeof word === 'string' ? word : form.inline(printable(textOf(word))))).join('');
@@ -31,9 +38,12 @@ export function render(outline: Outline, isMarkdown: boolean, masker: Masker | n
       case 'quote':
         return form.block(excerpt(printableLines(textOf({ log: quoted(part) })), part.mostLines), 'text');
       case 'value':
-        return form.block(startOf(masker?.maskValue(quoted(part), part.isSecret) ?? quoted(part), part), 'text');
+        return form.block(
+          startOf(withoutColour(valueText(masker?.data(part.value, part.keys) ?? part.value, 2)), part),
+          'text',
+        );
       case 'diff':
-        return form.block(startOf(masker?.maskDiff(quoted(part), part.file) ?? quoted(part), part), 'diff');
+        return form.block(startOf(masker?.diff(quoted(part), part.file) ?? quoted(part), part), 'diff');
       case 'table':
         return form.table(
           part.columns,
@@ -43,12 +53,7 @@ export function render(outline: Outline, isMarkdown: boolean, masker: Masker | n
         return form.part(part.kind, inline(part.words));
     }
   };
-  const parts = outline.map(write);
-  if (masker?.hasMasked)
-    parts.push(form.part('line', (isMarkdown ? '' : '\n') + MASK_NOTICE.replaceAll('*', isMarkdown ? '\\*' : '*')));
-  // One empty line between two parts is enough.
-  const spaced = parts.map((part, index) => (parts[index - 1]?.endsWith('\n') ? part.replace(/^\n+/, '') : part));
-  return `${spaced.join('\n').trim()}\n`;
+  return outline.map(write);
 }
 
 function quoted({ kind, text, mostLines }: Extract<Part, { text: string }>): string {

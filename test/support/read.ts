@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { execFile, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -114,15 +115,18 @@ export const statuses = async (text) => (await runsOf(text)).map((run) => run.st
 
 export const failure = (host, data) => `fatal: [${host}]: FAILED! => ${JSON.stringify(data)}`;
 
+const CRASHED = 70;
+
+/** A program that crashed has printed nothing, which would satisfy any test that something is absent. */
+function unlessCrashed(result) {
+  assert.ok(result.status !== null && result.status !== CRASHED, `playbill crashed: ${result.stderr}`);
+  return result;
+}
+
 /** The built program. */
 export function playbill(args, options = {}) {
-  return spawnSync(process.execPath, [BUNDLE, ...args], {
-    cwd: noProject,
-    encoding: 'utf8',
-    maxBuffer: Infinity,
-    timeout: 120_000,
-    ...options,
-  });
+  const defaults = { cwd: noProject, encoding: 'utf8', maxBuffer: Infinity, timeout: 120_000 };
+  return unlessCrashed(spawnSync(process.execPath, [BUNDLE, ...args], { ...defaults, ...options }));
 }
 
 /** The same, leaving this process free to be the server. */
@@ -132,7 +136,7 @@ export function playbillAsync(args, env = {}) {
       process.execPath,
       [BUNDLE, ...args],
       { env: { ...process.env, ...env }, maxBuffer: Infinity },
-      (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }),
+      (error, stdout, stderr) => resolve({ status: error ? error.code : 0, stdout, stderr }),
     );
-  });
+  }).then(unlessCrashed);
 }

@@ -163,6 +163,9 @@ export class RunSequence {
       doubt: isQuoted ? 'quoted' : doubt,
     };
     run.addError(error);
+    // Only its prefix speaks against it, and that may be damage.
+    if (place && error.doubt === 'foreign' && !isFatal && soundsLikeAnsible(text))
+      run.addUnread({ line: line.number, look: 'failure' });
     if (!isQuoted && (doubt === null || isFatal || !place)) this.lastError = error;
     return (whole) => run.amend(error, { text: whole });
   }

@@ -76,7 +76,7 @@ export class Stream {
       // Some loggers prefix only a message's first line. Any other line without the prefix is another program's.
       else if (line.wrapper !== BARE || this.blockHasPrefixes || !/^(?: |\}$)/.test(line.text)) return false;
       if (!this.block.next(line).done) {
-        const mayBeNextHost = this.results.isInRawOutput && this.runs.writer?.run.isAdHoc && line.place !== 'later';
+        const mayBeNextHost = this.runs.writer?.run.isAdHoc && line.place !== 'later';
         if (mayBeNextHost && looksLikeAdHocFailure(line.text)) this.destination.commands.addUnread('failure', line);
         return true;
       }

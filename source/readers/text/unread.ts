@@ -6,10 +6,13 @@ import { escapeRegExp } from '../../util/words.ts';
 /** Far more than any prefix. */
 const MOST_CHARACTERS = 4000;
 
-/** A mark of Ansible's, which may have some foreign text inside it. */
-function damaged(mark: string): string {
-  const cuts = Array.from({ length: mark.length - 1 }, (_, index) => index + 1);
-  const gaps = cuts.map((at) => `${escapeRegExp(mark.slice(0, at))}\\S{0,24}${escapeRegExp(mark.slice(at))}`);
+/** A mark of Ansible's with some foreign text inside it. Where its words end, that text has no space, or any sentence would fit. */
+function damaged(mark: string, betweenWords = String.raw`\S{0,24}`): string {
+  const withGapAt = (at: number) => {
+    const gap = /^[A-Za-z]{2}$/.test(mark.slice(at - 1, at + 1)) ? '.{0,24}' : betweenWords;
+    return escapeRegExp(mark.slice(0, at)) + gap + escapeRegExp(mark.slice(at));
+  };
+  const gaps = Array.from({ length: mark.length - 1 }, (_, index) => withGapAt(index + 1));
   // Signs that are no letters can stand anywhere in it.
   const sprinkled = mark
     .split('')
@@ -18,15 +21,19 @@ function damaged(mark: string): string {
   return `(?:${[...gaps, sprinkled].join('|')})`;
 }
 
-const AD_HOC_FAILURE = String.raw`\|.{0,24}(?:${damaged('FAILED')}.{0,24}(?:rc=|=>)|${damaged('UNREACHABLE!')})`;
+/** For a mark that is long, or is followed by more evidence. */
+const loosely = (mark: string) => damaged(mark, '.{0,24}');
+
+const AD_HOC_FAILURE = String.raw`\|.{0,24}(?:${damaged('FAILED')}.{0,24}(?:${loosely('rc=')}|=.{0,24}>)|${loosely('UNREACHABLE!')})`;
 
 const FAILURE = new RegExp(
   [
-    String.raw`${damaged('fatal: [')}[^\]]{1,300}\]`,
+    String.raw`${damaged('fatal: [')}[^\]]{1,300}\](?![\x60'"])`,
     String.raw`${damaged('failed: [')}[^\]]{1,300}\].{0,24}(?:\(\w+=|=>)`,
-    String.raw`${damaged('FAILED!')}.{0,24}=.{0,24}>|${damaged('UNREACHABLE!')}|${AD_HOC_FAILURE}`,
-    String.raw`${damaged('ERROR!')}\S{0,24} |${damaged('[ERROR]: ')}.{0,200}(?:Task failed|role|play|task|host|YAML)`,
-    String.raw`${damaged('NO MORE HOSTS LEFT')}|${damaged('to retry, use: ')}`,
+    String.raw`${damaged('FAILED!')}.{0,24}=.{0,24}>|${loosely('UNREACHABLE!')}|${AD_HOC_FAILURE}`,
+    String.raw`${damaged('ERROR!')}\S{0,24} `,
+    String.raw`(?:${loosely('ERROR!')}|${loosely('[ERROR]:')}).{0,200}(?:Task failed|role|play|task|host|YAML|was not found)`,
+    String.raw`${loosely('NO MORE HOSTS LEFT')}|${loosely('to retry, use: --limit')}`,
   ].join('|'),
 );
 
@@ -57,6 +64,6 @@ export function lookOf(line: string): UnreadLine['look'] | undefined {
 
 const AD_HOC_LINE = new RegExp(AD_HOC_FAILURE);
 
-/** For a line of a command's raw output, which can otherwise be anything. */
+/** For a line of an ad-hoc result's output, which has no marked end and can otherwise be anything. */
 export const looksLikeAdHocFailure = (line: string): boolean =>
-  line.includes('|') && AD_HOC_LINE.test(line.slice(0, MOST_CHARACTERS));
+  line.includes('|') && !line.startsWith('    "') && AD_HOC_LINE.test(line.slice(0, MOST_CHARACTERS));

@@ -38,7 +38,7 @@ const ROWS: Row[] = [
   // GitLab
   { meaning: 'timed out', pattern: /Job failed: execution took longer than/ },
   { meaning: 'cancelled', pattern: /Job failed: canceled/ },
-  { meaning: 'step ended', pattern: /Job failed: .{0,200}?exit (?:code|status):? (\d+)|ERROR: Job failed|Job failed \(system failure\)/ },
+  { meaning: 'step ended', pattern: /(?:ERROR: )?Job failed: .{0,200}?exit (?:code|status):? (\d+)|ERROR: Job failed|Job failed \(system failure\)/ },
   { meaning: 'log cut', pattern: /Job's log exceeded limit of \d+ bytes/ },
   { meaning: 'clean-up', pattern: /Running after[_ ]script|Uploading artifacts for failed job|Cleaning up (?:project directory and )?file based variables/ },
   { meaning: 'chatter', pattern: /section_(?:end|start):\d+:[\w.-]+\s*$/ },

@@ -1,0 +1,33 @@
+import { asString, isObject, type Json } from '../../util/json-value.ts';
+import type { Redactor } from './redactor.ts';
+
+/** Our own words, times, and the names of hosts. */
+const KEPT = new Set(
+  'status kind hint started reason source recap recap_check host hosts delegate retry_hosts unsure_hosts'.split(' '),
+);
+const NAMES = new Set('name play task last_task playbook action path file tags'.split(' '));
+const DIFFS = new Set(['diff', 'extra', 'missing']);
+
+/** What the objects above a field say of it. */
+interface Outer {
+  file: string | null;
+  /** The keys of `--field`'s path. */
+  keys: readonly string[];
+}
+
+/** Masks the fields of `--json`. One that is not listed here is masked as text, so that a new field cannot leak. */
+export function maskedFields(fields: object, redactor: Redactor, keys: readonly string[] = []): object {
+  const visit = (value: Json, field: string, outer: Outer): Json => {
+    if (value === null || KEPT.has(field)) return value;
+    if (field === 'data') return redactor.data(value);
+    if (field === 'value') return redactor.data(value, outer.keys);
+    if (Array.isArray(value)) return value.map((each) => visit(each, field, outer));
+    if (isObject(value)) return ofObject(value, { ...outer, file: asString(value.file) ?? outer.file });
+    if (typeof value !== 'string') return value;
+    if (DIFFS.has(field)) return redactor.diff(value, outer.file);
+    return NAMES.has(field) ? redactor.name(value) : redactor.text(value);
+  };
+  const ofObject = (object: object, outer: Outer) =>
+    Object.fromEntries(Object.entries(object).map(([field, value]) => [field, visit(value as Json, field, outer)]));
+  return ofObject(fields, { file: null, keys });
+}

@@ -1,0 +1,75 @@
+import { matchesOf } from '../../util/matches.ts';
+import { valueAt } from './named.ts';
+import { groupRanges, type Range } from './range.ts';
+import { isPlaceholder, isSecret } from './values.ts';
+
+// Secrets that are known by their own shape, or by their place in an address or a command.
+
+/** The group is the secret. */
+const SHAPES = [
+  /-----BEGIN [A-Z\d ]*PRIVATE KEY(?: BLOCK)?-----([^]*?(?:-----END [A-Z\d ]*PRIVATE KEY(?: BLOCK)?-----|$))/dg,
+  /\b((?:gh[pousr]_|github_pat_|gl[a-z]{2,4}-(?=\w*\d)|glpat-|xox[abprs]-|hv[sb]\.|[sr]k_(?:live|test)_|whsec_|AIza|dop_v1_|shpat_|dckr_pat_|pypi-AgE|AGE-SECRET-KEY-)[\w-]{16,})/dg,
+  /\b((?:AKIA|ASIA)[A-Z\d]{16}|(?:npm|hf)_[A-Za-z\d]{30,}|sk-(?=[\w-]{0,60}\d)[\w-]{20,}|(?:key-|dapi)[\da-f]{32}|SG\.[\w-]{16,}\.[\w-]{16,})/dg,
+  /(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/dg,
+  // Hashes of passwords, as crypt, htpasswd, LDAP and PostgreSQL write them.
+  /(\$(?:[156789y]|2[aby]|apr1|argon2\w*|pbkdf2[\w-]*)\$[\w./$=,+]{20,}|\{S?(?:SHA\d*|MD5)\}[\w+/=]{20,}|SCRAM-SHA-256\$[\w+/=:$]{20,}|\bmd5[\da-f]{32})/dg,
+  /:\/\/[^\s/:@]{0,200}:([^\s/]{1,400})@/dg,
+  // A user with no password is a token if it looks like one.
+  /https?:\/\/((?=[a-z_.-]{0,400}[A-Z\d])[\w.-]{12,400})@/dg,
+  // Go's and Oracle's addresses of a database, and a line of .pgpass.
+  /:([^\s:/"']{1,200})@(?:tcp|unix)\(/dg,
+  /(?:\b(?:sqlplus|expdp|impdp|rman|connect)(?: -\w+| target)* |:thin:)\w+\/([^\s@"'\\]+)/dg,
+  /:(?:\d{4,5}|\*):(?![\da-f]{1,4}:[\da-f]{1,4}:)(?:[A-Za-z_][\w-]*|\*):[A-Za-z_][\w-]*:([^\s"':\\]+)(?![^\s"'\\])/dg,
+  /\b(?:[Aa]uthorization\\?["']?(?:[:=]| (?=\\?["'])) *\\?["']?(?:[A-Za-z][\w-]{2,12} +)?|Bearer +)((?=[a-z]*[A-Z\d.~+/=_-])(?![A-Z][a-z]+\b)[\w.~+/=-]{6,})/dg,
+  /[?&](?:sig|[Ss]ignature|X-Amz-Signature|code)=([\w%+/=-]{16,})/dg,
+  // What is piped or typed into a program that asks for a password.
+  /\b(?:echo|printf)(?: -[ne]+| '%s(?:\\+n)?')? \\?["']?[\w.-]{1,64}:([^\s|]{1,200}?)\\?["']? ?\|[^\n|;&]{0,100}chpasswd/dg,
+  /\b(?:echo|printf)(?: -[ne]+| '%s(?:\\+n)?')? \\?["']?([^\n|;&]{1,200}?)\\?["']? ?\|[^\n|;&]{0,200}?(?:-stdin\b|\bsudo -S|\b(?:kinit|smbpasswd|realm join|cryptsetup|saslpasswd2)\b|--passphrase-fd|--with-token)/dg,
+];
+
+/** Between two words of a command, in a line or in a list. */
+const GAP = String.raw`(?:\\?["'], ?u?\\?["']| +)`;
+const WORD = String.raw`[^\s"',]{1,200}`;
+const option = (programs: string, flag: string) => String.raw`\b(?:${programs})\b[^\n|;&]{0,200}?[ "']${flag}`;
+
+/** What a secret follows in commands that take one by a short option or by its position, and in SQL. */
+const LEAD_INS = [
+  String.raw`\bsshpass${GAP}-p(?:${GAP})?`,
+  option(String.raw`(?:mysql|mariadb)\w*|7za?`, String.raw`-p(?=[^\s"']|["']\w)(?!ort\b)`),
+  option(String.raw`login|mongo\w*|useradd|usermod|rabbitmqadmin|cqlsh`, `-p${GAP}`),
+  option(String.raw`sqlcmd|bcp|isql|tsql|ipmitool|mosquitto_\w+|zip|unzip`, `-P${GAP}`),
+  option(String.raw`redis-cli|valkey-cli`, `-a${GAP}`),
+  option(String.raw`ldap\w+|ipa-\w+-install`, `-w${GAP}`),
+  option('slappasswd', `-s${GAP}`),
+  option(String.raw`snmp(?:walk|get|set|bulk\w+|trap)`, `-[cAX]${GAP}`),
+  option('openssl', `-k${GAP}`),
+  option('ssh-keygen', `-[NP]${GAP}`),
+  option('curl|etcdctl|lftp', String.raw`(?:-u|--(?:proxy-)?user)(?:${GAP}|=)?["']?[^\s:,]{1,100}[:,]`),
+  option(String.raw`smb\w+|rpcclient|net|samba-tool`, String.raw`(?:-U|--user=)(?:${GAP})?["']?[^\s%]{1,100}%`),
+  String.raw`\bhtpasswd(?:${GAP}-\w+){0,4}?${GAP}-\w*b\w*(?:${GAP}-\w+){0,4}(?:${GAP}[^\s"',]{0,200}[./]${WORD})?${GAP}${WORD}${GAP}`,
+  String.raw`\b(?:add_user|change_password|authenticate_user|wpa_passphrase|net user|setpassword)${GAP}${WORD}${GAP}(?![-/])`,
+  String.raw`\b(?:vault${GAP}(?:login|(?:operator${GAP})?unseal)|ConvertTo-SecureString(?: -String)?|mysqladmin\b[^\n|;&]{0,200}? password|stats auth ${WORD}?:)(?:(?<=:)|${GAP})(?!-)`,
+  String.raw`(?<=[ "'])pass:(?=\S)`,
+  String.raw`\b(?:PASSWORD|IDENTIFIED (?:WITH \w+ )?BY|identified by)(?: +|\()(?=\\?['"])`,
+].map((pattern) => new RegExp(pattern, 'g'));
+
+/** A user and a password with nothing else to show it: `bob:pw@host`, or after a word such as "auth" or "login". */
+const LOGIN =
+  /(?<![\w/.-])[\w.-]{1,64}:([^\s:/@"']{6,200})@[a-z\d]|\b(?:auth|login|credentials|creds|userpass)\W{1,4}[\w.@-]{1,64}:([^\s"'\\]{6,200})/dg;
+
+/** Most texts in a result are short and hold no secret, and one test tells that sooner than one for each pattern. */
+const SHORT_CHARACTERS = 300;
+const ANY_PATTERN = new RegExp([...SHAPES, ...LEAD_INS, LOGIN].map(({ source }) => source).join('|'));
+
+export function findPlacedSecrets(text: string): Range[] {
+  if (text.length < SHORT_CHARACTERS && !ANY_PATTERN.test(text)) return [];
+  const valueOf = ({ start, end }: Range) => text.slice(start, end);
+  const led = LEAD_INS.flatMap((leadIn) => matchesOf(leadIn, text)).flatMap(
+    (match) => valueAt(text, match.index + match[0].length) ?? [],
+  );
+  return [
+    ...SHAPES.flatMap((shape) => groupRanges(shape, text)).filter((range) => !isPlaceholder(valueOf(range))),
+    ...led.filter((range) => isSecret(valueOf(range), 'sure')),
+    ...groupRanges(LOGIN, text).filter((range) => isSecret(valueOf(range), 'likely')),
+  ];
+}

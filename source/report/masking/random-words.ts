@@ -1,0 +1,97 @@
+import { matchesOf } from '../../util/matches.ts';
+import { isPublicName } from './names.ts';
+import { groupRanges, merged, type Range } from './range.ts';
+
+// The third sign of a secret: a word that looks random, and is no digest, id, public key or path.
+
+/** From a to z, the letters that commonly follow that letter in English and in the names of programs. */
+const FOLLOWERS = (
+  'bcdfgiklmnprstuvwy aceilorsu acefhiklmoprstuy abcdehilmnoprsu abcdefgilmnopqrstuvwxy aefilorstu aeghilmnoprsu aeiortu ' +
+  'abcdefgklmnoprstvxz aeo aeiosu adeilostuvy abdeilmopsuy acdefgiklmnopstuvy abcdfgiklmnoprstuvwx acdehilnoprstu u ' +
+  'acdefgiklmnoprstuvy acdefhiklmnoprstuwy acdefhilmnoprstuwy abcdegilmnprst aeimops aehinors ceiptx ainps ae'
+).split(' ');
+
+const POINTS = { piece: 2, commonPair: -2, rarePair: 3, rarePairOfCapitals: 1 };
+
+/** Above 0 for text that was not written to be read: it breaks into many pieces, with pairs of letters that words lack. */
+function randomness(word: string): number {
+  let points = 0;
+  for (const piece of word.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? []) {
+    points += POINTS.piece;
+    const letters = /^\d/.test(piece) ? '' : piece.toLowerCase();
+    const isCapitals = !/[a-z]/.test(piece);
+    for (let at = 1; at < letters.length; at++) {
+      const isCommon = FOLLOWERS[letters.charCodeAt(at - 1) - 97]?.includes(letters.charAt(at));
+      if (isCapitals) points += isCommon ? 0 : POINTS.rarePairOfCapitals;
+      else points += isCommon ? POINTS.commonPair : POINTS.rarePair;
+    }
+  }
+  return points;
+}
+
+const SHORTEST = 12;
+const MOST_JUDGED = 200;
+
+/** `inLongWord`: it is a part between the signs of base 64, which are too far apart to be a name's. */
+function looksRandom(part: string, inLongWord: boolean): boolean {
+  if (part.length < (inLongWord ? 8 : SHORTEST)) return false;
+  const start = part.slice(0, MOST_JUDGED);
+  if (/^(?:0x)?[\da-f]+$/i.test(start)) return false;
+  if (/[a-z]/.test(start) && /[A-Z]/.test(start)) return randomness(start) >= (part.length < SHORTEST ? 10 : 4);
+  // Generated names and ids are in one case, and most are shorter than this.
+  return part.length >= 24 && /\d/.test(start) && randomness(start) >= 12;
+}
+
+/** The digits after a percent sign, or the letter after a backslash, are no part of the word. */
+const WORD = /(?<!%|%[\dA-F]|\\(?=[nrt]))[A-Za-z\d][\w+/!#$^*~-]{11,}=*/g;
+const PART = /[A-Za-z\d]+/g;
+
+/** The random stretches of one word. Each reaches as far as the ordinary words on either side of it. */
+function randomStretches(word: string): Range[] {
+  const stretches = [];
+  let stretch: (Range & { isRandom: boolean }) | undefined;
+  for (const { 0: part, index } of matchesOf(PART, word)) {
+    const isRandom = looksRandom(part, word.length >= 16);
+    const isOrdinary = !isRandom && part.length >= 4 && part.length < 30 && randomness(part) < 0;
+    if (isOrdinary) stretch = undefined;
+    else {
+      if (!stretch) stretches.push((stretch = { start: index, end: index, isRandom }));
+      stretch.isRandom ||= isRandom;
+      stretch.end = index + part.length;
+    }
+  }
+  if (stretch) stretch.end = word.length;
+  return stretches.filter(({ isRandom }) => isRandom);
+}
+
+export const hasRandomWord = (text: string): boolean =>
+  matchesOf(WORD, text).some(([word]) => randomStretches(word).length > 0);
+
+/** Digests in base 64, ssh's public keys, the ids of AWS, of requests and ULIDs, and Ansible's own marks. */
+const PUBLIC_WORD =
+  /^(?:sha\d+-|AAAA[BCE]|A[A-Z]{2}A[A-Z\d]{17}$|req[_-]|0[\dA-Z]{25}$|BECOME-SUCCESS-|ansible[-_]|tmp)/;
+const PUBLIC_BLOCK = /-----BEGIN (?:CERTIFICATE|[A-Z ]*PUBLIC KEY)[A-Z ]*-----([^-]*)/dg;
+const LOCAL_PATH =
+  /(?:^|[\s"'=(,[]|:(?!\/\/))(?:~|\.{1,2}|\/(?:tmp|var|home|root|usr|opt|etc|run|srv|nix|dev|proc|sys|mnt|private|Users|builds|runner))\/[\w./@+-]*$|\b[A-Z]:\\\S*$|\b(?:tmp|ansible|ocid1)\.[\w.-]*$/;
+const NAME_BEFORE = /([\w-]+)(?:\\?["']|[ \t:=]|\bu(?=')){1,8}$/;
+
+function isPublic(text: string, word: string, index: number): boolean {
+  const before = text.slice(Math.max(0, index - 150), index);
+  if (PUBLIC_WORD.test(word) || LOCAL_PATH.test(before + word.slice(0, 10).replace(/(?<=\/).*|^[^/]*$/, '')))
+    return true;
+  return isPublicName(NAME_BEFORE.exec(before.slice(-50))?.[1] ?? '');
+}
+
+export function findRandomWords(text: string): Range[] {
+  const ranges: Range[] = [];
+  let blocks: Range[] | undefined;
+  for (const { 0: word, index } of matchesOf(WORD, text)) {
+    const stretches = /[A-Z\d]/.test(word) ? randomStretches(word) : [];
+    if (stretches.length === 0 || isPublic(text, word, index)) continue;
+    blocks ??= merged(groupRanges(PUBLIC_BLOCK, text)).reverse();
+    while ((blocks.at(-1)?.end ?? Infinity) <= index) blocks.pop();
+    if ((blocks.at(-1)?.start ?? Infinity) <= index) continue;
+    for (const { start, end } of stretches) ranges.push({ start: index + start, end: index + end });
+  }
+  return ranges;
+}

@@ -1,0 +1,142 @@
+import { asString, isObject, type Json, type JsonObject } from '../../util/json-value.ts';
+import { withoutColour } from '../../util/printable.ts';
+import { asFileText, findSecretsOfFile, findSecretsOfFiles, linesOf } from './files.ts';
+import { findNamedSecrets } from './named.ts';
+import { isPublicName, strengthOf, weaker, type Strength } from './names.ts';
+import { findPlacedSecrets } from './places.ts';
+import { merged, shifted, type Range } from './range.ts';
+import { isSecret } from './values.ts';
+
+/** What the keys above a value tell of it. */
+interface Context {
+  key: string;
+  strength: Strength | null;
+  /** The file that the result is about. */
+  file: string | null;
+}
+
+/** The fields in which modules take or give a file's text. */
+const FILE_TEXT = new Set(['content', 'line', 'block', 'before', 'after']);
+
+const findLabelled = (text: string, isInFile = false) => [
+  ...findNamedSecrets(text, isInFile),
+  ...findPlacedSecrets(text),
+];
+
+/** Finds the secrets in each kind of thing that a report prints. What becomes of them is for a subclass to say. */
+export abstract class Redactor {
+  /** Secrets that nothing in front of them gives away. With `isPublic`, a random word is an id or a digest. */
+  protected abstract findUnlabelled(text: string, isPublic: boolean): Range[];
+  protected abstract replace(secret: string): string;
+
+  text(text: string): string {
+    return this.replaced(text, [...findLabelled(text), ...this.findUnlabelled(text, false)]);
+  }
+
+  /** For the name of a task or a file, which loses only what cannot be one of its words. */
+  name(name: string): string {
+    const isRolePrefix = ({ start }: Range) => name.slice(0, start).endsWith(' : ');
+    const isWord = ({ start, end }: Range) =>
+      /^[A-Za-z][a-z]*(?: |$)/.test(name.slice(start, end)) && name[start - 1] !== '=';
+    const ranges = [...findLabelled(name).filter((range) => !isRolePrefix(range)), ...this.findUnlabelled(name, false)];
+    return this.replaced(
+      name,
+      ranges.filter((range) => !isWord(range)),
+    );
+  }
+
+  diff(diff: string, file: string | null): string {
+    const text = asFileText(diff);
+    const ranges = [
+      ...findLabelled(text, true),
+      ...findSecretsOfFiles(diff, file),
+      ...this.findUnlabelled(text, false),
+    ];
+    return this.replaced(
+      diff,
+      ranges.flatMap((range) => linesOf(text, range)),
+    );
+  }
+
+  /** `keys` are those that lead to it, for a value that is shown without them. */
+  data(value: Json, keys: readonly string[] = []): Json {
+    return this.value(value, keys.reduce(below, { key: '', strength: null, file: null }));
+  }
+
+  private value(value: Json, context: Context): Json {
+    if (isObject(value)) return this.object(value, context);
+    if (Array.isArray(value)) return this.list(value, context);
+    const isNumber = typeof value === 'number' || typeof value === 'bigint';
+    if (typeof value !== 'string' && !isNumber) return value;
+    // Colour inside a secret would hide it, and is kept only where there is none.
+    const text = withoutColour(String(value));
+    if (context.strength && isSecret(text.trim(), context.strength)) return this.replace(text);
+    const ranges = isNumber ? [] : this.findIn(text, context);
+    return ranges.length > 0 ? this.replaced(text, ranges) : value;
+  }
+
+  private findIn(text: string, { key, file }: Context): Range[] {
+    const isFileText = file !== null && FILE_TEXT.has(key);
+    const ofFile = isFileText ? findSecretsOfFile(text, file) : [];
+    const isPublic = text.length >= 12 && isPublicName(key);
+    return [...findLabelled(text, isFileText), ...ofFile, ...this.findUnlabelled(text, isPublic)];
+  }
+
+  private object(object: JsonObject, outer: Context): JsonObject {
+    const file = asString(object.dest ?? object.path ?? object.before_header) ?? outer.file;
+    const context = { ...outer, file };
+    // The form of Kubernetes' `env`, of dict2items and of AWS's tags: the name is a value too.
+    const label = asString(
+      object.name ?? object.key ?? object.option ?? object.Name ?? object.Key ?? object.ParameterKey,
+    );
+    const keyFor = (key: string) => (label !== null && /^(?:Parameter)?value$/i.test(key) ? label : key);
+    return Object.fromEntries(
+      Object.entries(object).map(([key, child]) => [this.key(key), this.value(child, below(context, keyFor(key)))]),
+    );
+  }
+
+  /** Few keys are anything but a plain name, and a program that reads the JSON needs those. */
+  private key(key: string): string {
+    return /^[a-z_]*$/.test(key) ? key : this.name(key);
+  }
+
+  /** A command's words and an output's lines are read together, since one can name the next. */
+  private list(list: Json[], context: Context): Json[] {
+    const isText = list.length > 1 && list.every((each) => typeof each === 'string');
+    if (!isText || context.strength) return list.map((each) => this.value(each, context));
+    const [name = '', second = ''] = list;
+    const isPair =
+      list.length === 2 && !/\s/.test(name) && name.includes('_') && strengthOf(name) && !strengthOf(second);
+    if (isPair) return [name, this.value(second, below(context, name))];
+
+    const text = list.join(context.key.endsWith('_lines') ? '\n' : ' ');
+    const ranges = merged(this.findIn(text, context).flatMap((range) => linesOf(text, range)));
+    let [start, next] = [0, 0];
+    return list.map((element) => {
+      const own = [];
+      const end = start + element.length;
+      while ((ranges[next]?.end ?? Infinity) <= start) next++;
+      for (let at = next, range; (range = ranges[at]) && range.start < end; at++)
+        own.push(shifted({ start: Math.max(start, range.start), end: Math.min(end, range.end) }, -start));
+      start = end + 1;
+      return this.replaced(element, own);
+    });
+  }
+
+  private replaced(text: string, ranges: Range[]): string {
+    if (ranges.length === 0) return text;
+    let [result, done] = ['', 0];
+    for (const { start, end } of merged(ranges)) {
+      result += text.slice(done, start) + this.replace(text.slice(start, end));
+      done = end;
+    }
+    return result + text.slice(done);
+  }
+}
+
+/** What stands under `passwords` or `credentials` may be one, unless its own key says what it is. */
+function below({ strength, file }: Context, key: string): Context {
+  const inherited =
+    strength && !isPublicName(key) && !/user|host|type|path|file|url/i.test(key) ? weaker(strength) : null;
+  return { key, file, strength: strengthOf(key) ?? inherited };
+}

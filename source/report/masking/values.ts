@@ -1,0 +1,46 @@
+import type { Strength } from './names.ts';
+import { hasRandomWord } from './random-words.ts';
+
+// Weighs a value against the strength of the name or place in front of it.
+
+/** What errors say after "password:" or "token:", and what settings say of one. */
+const STATUS_WORDS = new Set(
+  (
+    'yes no true false null none nil always on_create omit undefined unknown empty blank missing required invalid incorrect wrong bad ' +
+    'expired revoked denied rejected refused forbidden unauthorized unauthorised permission authentication access connection timeout ' +
+    'error errors failed failure unable cannot could can not must should is was has does the a an this that too please sorry ' +
+    'ok changed unchanged updated set unset password token secret redacted hidden censored string command value on off enabled disabled'
+  ).split(' '),
+);
+
+/** A template, a variable, a mask, a small number, a time or an address is not the secret itself. */
+const PLACEHOLDER =
+  /^(?:|[^A-Za-z\d]{1,3}|\*+|\{\{.*|<[\w :<>-]+>|\[(?:REDACTED|MASKED).*|\$\{\w+\}|\$[A-Z_]+|\$REDACTED\$|\d{1,3}|\d{4}-\d\d-\d\d[T ].*|[a-z]+:\/\/.*|\w*(?:NO_LOG|NOT_LOGGING|__omit_place)\w*)$/s;
+
+const PATH = /^(?:[a-z]+:)?(?:~|\.{1,2})?\/[\w.@/-]*$|^[A-Z]:\\/;
+
+/** A word, a number, or the name of an algorithm or a version. */
+const ORDINARY_PART =
+  /^(?:[A-Za-z]*|\d+[a-z]{0,2}|(?:sha|md|aes|rsa|ed|[ehr]s|base|x|v|tlsv|oauth|utf|pbkdf|argon|ipv)\d+(?:id|sum)?)$/i;
+/** Such as web1, or a short digest. */
+const NAME_PART = /^(?:[A-Za-z]*\d*|[\da-f]+|k8s|e2e)$/;
+
+/** A key in hexadecimal. In capitals, forty digits are a fingerprint of GnuPG's. */
+const HEX_KEY = /^(?![\dA-F]{40}$)(?=.*[a-f])(?=.*\d)[\da-f-]{24,}$|^(?=.*[A-F])(?:[\dA-F]{32}|[\dA-F]{64})$/;
+
+const SHORTEST_UNSURE = 6;
+
+export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value);
+
+export function isSecret(value: string, strength: Strength): boolean {
+  if (isPlaceholder(value) || (value.length < 20 && STATUS_WORDS.has(value.toLowerCase()))) return false;
+  if (PATH.test(value)) return hasRandomWord(value) && !/^\/[a-z]+\//.test(value);
+  if (strength === 'sure') return true;
+  if (value.length < SHORTEST_UNSURE) return false;
+  if (/\s/.test(value))
+    return strength === 'likely' && value.length < 100 && value.split(/\s+/).some((word) => isSecret(word, 'doubtful'));
+  if (HEX_KEY.test(value) || hasRandomWord(value)) return true;
+  const parts = value.replace(/@(?=[\w-]+\.)/, '.').split(/[-_.:/,=+<>[\]]/);
+  if (strength === 'likely') return !parts.every((part) => ORDINARY_PART.test(part));
+  return parts.some((part) => /\d/.test(part) && part.length >= SHORTEST_UNSURE && !NAME_PART.test(part));
+}
