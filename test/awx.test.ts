@@ -257,7 +257,7 @@ test('a sliced job fails if any slice did, and --retry names the hosts of all', 
   const { address } = await serve(t, awx([workflow(1, 'failed', slices, { is_sliced_job: true }), ...slices]));
   const page = `${address}/#/jobs/workflow/1/output`;
   const { status, stdout } = await playbillAsync(['--exit-code', page]);
-  assert.deepEqual([status, stdout.split('\n')[0]], [1, 'AWX sliced job 1 Release: FAILED in run 1']);
+  assert.deepEqual([status, stdout.split('\n')[0]], [1, 'AWX sliced job 1 Release: FAILED in runs 1, 2']);
   assert.equal((await playbillAsync(['--retry', page])).stdout, 'web1\nweb2\n');
 });
 

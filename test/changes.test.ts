@@ -67,7 +67,7 @@ test('a file unfolds to variants and hosts, which copy and lead to their results
 });
 
 test('the changes obey a filter, and follow a choice of run', async (t) => {
-  const other = inputOf(log([['Other', changed('a', '/etc/motd', '+hello')]]));
+  const other = inputOf(log([['Other', changed('a', '/etc/motd', '+hello')]], row('a', { ok: 1, changed: 1 })));
   const app = await openApp(t, [other, REVIEW], {
     subject: CHANGES,
     filter: { hosts: { text: 'a,web0', isExact: false } },
@@ -299,7 +299,12 @@ test('settings about secrets are not masked', () => {
     '+ssl_certificate_key /etc/ssl/a.key',
     '+token_ttl 3600',
   ];
-  assert.doesNotMatch(report(log([['Write', changed('a', '/etc/x', ...lines)]])), /\*\*\*/);
+  assert.deepEqual(
+    report(log([['Write', changed('a', '/etc/x', ...lines)]]))
+      .match(/\+.*/g)
+      .slice(1),
+    lines,
+  );
 });
 
 test('a long report says what it leaves out, keeps the commonest variant, and is whole with --all', () => {
@@ -319,7 +324,7 @@ test('the plain summary says how much changed, and names the flag', () => {
     playbill([fixturePath('recorded/review.sqlite.gz')]).stdout,
     /6 tasks would change something on 6 hosts/,
   );
-  assert.doesNotMatch(playbill([fixturePath('recorded/audit.log')]).stdout, /--changes/);
+  assert.match(playbill([fixturePath('recorded/audit.log')]).stdout, /^(?![^]*--changes)[^]*add up/);
 });
 
 test('changed words are marked between a line and its replacement, and not between unrelated lines', () => {

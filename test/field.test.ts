@@ -139,8 +139,8 @@ test('with no field under the cursor, f takes the output or says what to do', as
 test('a value under a secret key is masked in every report, however short', () => {
   const text = log([['Read', ok('a', { db: { password: 'q7!' } }), ok('b', { db: { password: 'hunter2-long' } })]]);
   for (const path of ['.db.password', '.db'])
-    for (const form of ['--summary', '--markdown', '--csv'])
-      assert.doesNotMatch(run(text, '--field', path, form).stdout, /q7!|hunter2/);
+    for (const form of ['--summary', '--markdown', '--csv', '--json'])
+      assert.match(run(text, '--field', path, form).stdout, /^(?![^]*(?:q7!|hunter2))[^]*\*\[1\][^]*\*\[2\]/);
   assert.match(run(text, '--field', '.db.password', '--csv', '--no-mask').stdout, /a,ok,q7!/);
 });
 

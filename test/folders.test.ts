@@ -261,8 +261,8 @@ test('a run in which no host matched says so in every report', () => {
     assert.match(stdout + stderr, /No host matched, so this run did nothing/, flags[0]);
   }
   assert.match(playbill([join(folder, 'b.log')]).stdout, /^\S+: NO HOST MATCHED\n/);
-  assert.doesNotMatch(
+  assert.match(
     playbill(['-'], { input: `${banner('PLAY [Db]')}skipping: no hosts matched\n${passing('T')}` }).stdout,
-    /NO HOST/i,
+    /^(?![^]*NO HOST)standard input: OK/i,
   );
 });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { hostPattern } from '../source/analysis/filter.ts';
 import { openApp } from './support/app.ts';
-import { failure, fixture, fixturePath, inputOf, log, recorded } from './support/read.ts';
+import { failure, fixture, fixturePath, folderWith, inputOf, log, recorded } from './support/read.ts';
 
 const DEMO = fixturePath('demo.log');
 const HEALTH = 'Wait for the services to become healthy';
@@ -26,8 +26,8 @@ test('a syntax error is on the first screen', async (t) => {
   assert.match(app.screen, /FAILED, stopped by an error[^]*YAML parsing failed[^]*broken\.yml:4/);
 });
 
-test('it opens on the last run that failed, and says that later ones passed', async (t) => {
-  const app = await openApp(t, inputOf(recorded('kinds.log') + recorded('strategies.log')));
+test('in a folder it opens on the last run that failed, and says that later ones passed', async (t) => {
+  const app = await openApp(t, folderWith({ '1.log': recorded('kinds.log'), '2.log': recorded('strategies.log') }));
   assert.match(app.lines[0], /run 1\/2 +FAILED.*1 later run passed/);
   await app.press('R', 'Down', 'Enter');
   assert.match(app.lines[0], /run 2\/2 +OK on 2 hosts/);

@@ -44,12 +44,12 @@ test('standard input is read from a pipe or a file', () => {
   assert.equal(playbill(['-'], { stdio: [openSync(DEMO, 'r')] }).stdout, expected);
 });
 
-test('--exit-code is 1 when the last run, or the one chosen, failed or is incomplete', () => {
+test('--exit-code is 1 when the job, or the one chosen, failed or is incomplete', () => {
   const status = (...args) => playbill(['--exit-code', ...args]).status;
   const cut = saved('cut.log', fixture('demo-earlier.log').slice(0, 3000));
   assert.deepEqual(
-    [status(DEMO), status(EARLIER), status(cut), status(DEMO, EARLIER), status('--run', '1', DEMO, EARLIER)],
-    [1, 0, 1, 0, 1],
+    [status(DEMO), status(EARLIER), status(cut), status(DEMO, cut), status('--run', '2', DEMO, EARLIER)],
+    [1, 0, 1, 1, 0],
   );
   assert.equal(status('--host', 'db1', DEMO), 1);
 });
@@ -127,7 +127,7 @@ test('log text cannot leave its code fence or span, nor act on a terminal or a s
   assert.match(markdown, /\n`````text\none\n````\n# Title\n.*\n`````\n/);
   assert.ok(markdown.includes(String.raw`--limit '~^h'\'';rm\$\(x\)$'`));
   for (const flag of ['--summary', '--markdown', '--json'])
-    assert.doesNotMatch(playbill([flag], { input: text }).stdout, /[^\P{Cc}\n]/u);
+    assert.match(playbill([flag], { input: text }).stdout, /^[\P{Cc}\n]*# Title[\P{Cc}\n]*$/u);
 });
 
 /** A run in which each host fails with the cause that is given for it. */

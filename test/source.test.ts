@@ -158,7 +158,7 @@ test('an error in a template offers the template too, and a syntax error opens a
   await inTask.press('v', 'j', 'Enter');
   assert.deepEqual(inTask.asked.edited, [`${fixturePath('faults/templates/app.conf.j2')}:1`]);
   for (const name of ['faults.log', 'faults.new.log']) {
-    const app = await openApp(t, fixturePath(`recorded/${name}`), options);
+    const app = await openApp(t, fixturePath(`recorded/${name}`), { ...options, run: 9 });
     assert.match(app.pane('Result'), /errors\/yaml-syntax\.yml:5 .* 5> msg: a: b/);
     await app.press('v', '!', 'v');
     assert.deepEqual(app.asked.edited, Array(2).fill(`${fixturePath('faults/errors/yaml-syntax.yml')}:5`));
@@ -187,8 +187,11 @@ test('v opens a task that passed, and says what is missing where there is no pro
 });
 
 test("no report has a file's text", () => {
-  for (const flags of [['--summary', '--all'], ['--markdown'], ['--json']])
-    assert.doesNotMatch(report(failing('db : Check'), PROJECT, ...flags), /secret-in-the-file/);
+  for (const flags of [['--summary', '--all'], ['--markdown'], ['--json']]) {
+    const text = report(failing('db : Check'), PROJECT, '--no-mask', ...flags);
+    assert.match(text, flags[0] === '--json' ? /db : Check/ : /Source.*main\.yml/);
+    assert.doesNotMatch(text, /secret-in-the-file/);
+  }
 });
 
 test('only a regular YAML file or template within the limit is opened', async (t) => {

@@ -66,7 +66,7 @@ test('a document that is cut is refused, and beside other runs is not passed ove
 test('a stream that is cut keeps its results', async () => {
   const [run, ...others] = await runsOf(recorded('kinds.jsonl.log').slice(0, 6000));
   assert.deepEqual([outline(run).slice(0, 5), others], [KINDS.slice(0, 5), []]);
-  assert.match(run.caveats[0], /cut off/);
+  assert.match(run.caveats.join(), /Line 14 looks like a failure.*cut off/);
 });
 
 test("a runner's directory gives its arguments, and never its environment", () => {
@@ -78,7 +78,7 @@ test("a runner's directory gives its arguments, and never its environment", () =
   for (const path of ['artifacts/1', 'artifacts/1/job_events', 'artifacts']) {
     const [run] = read(join(scratch, path));
     assertKinds(run);
-    assert.equal(run.details.Arguments, 'ansible-playbook kinds.yml');
+    assert.equal(run.details['The input shows'], 'ansible-playbook kinds.yml');
     assert.doesNotMatch(JSON.stringify(run), /hunter2/);
     assert.ok(resultsOf(run).every(({ line, started }) => line === null && started !== undefined));
   }
@@ -151,9 +151,9 @@ for (const [how, save] of [
       stdout: '42',
     });
     assert.equal(cause, 'useradd: group backup exists\nnothing was changed');
-    const { Controller, User, Ansible, Arguments } = run.details;
+    const { Controller, User, Ansible, 'The input shows': options } = run.details;
     assert.deepEqual(
-      [run.playbook, Controller, User, Ansible, Arguments],
+      [run.playbook, Controller, User, Ansible, options],
       ['/srv/shop/site.yml', 'jump1', 'deploy', '2.16.3', 'verbosity: 1\ncheck: False'],
     );
     assert.deepEqual([run.plays[0].tasks[0].tags, run.plays[0].tasks[0].duration], [['accounts'], 2.25]);

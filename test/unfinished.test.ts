@@ -25,7 +25,7 @@ test('an abort stops the hosts of the last batch, and not those of earlier ones'
   assert.deepEqual(await verdict(ROLLOUT), ['failed', true, 'c,d,e', '']);
   const { stdout } = playbill([], { input: ROLLOUT });
   assert.match(stdout, /FAILED on 1 of 5 hosts, aborted[^]*2 hosts did not finish.*\n +c, e, stopped after Deploy/);
-  assert.match(stdout, /--limit c,d,e\n +If the playbook has more batches or plays, they never started/);
+  assert.match(stdout, /--limit c,d,e\n.*\n +If the playbook has more batches or plays, they never started/);
 });
 
 test('with results hidden, a host that only the recap names was stopped if there is just one play', async () => {
@@ -38,7 +38,7 @@ test('where a run ends at a failed task with no banner, the others may not have 
   assert.deepEqual(await verdict(SILENT), ['failed', false, 'a', 'b']);
   assert.match(
     playbill([], { input: SILENT }).stdout,
-    /1 host may not have finished[^]*--limit a\n +This leaves out 1 host/,
+    /1 host may not have finished[^]*--limit a\n.*\n +This leaves out 1 host/,
   );
   const then = (...lines) => play('Site', ['Check', fails('a'), ...ok('b')], ['Next', ...lines]);
   assert.deepEqual(await verdict(then(...ok('a', 'b')) + recap({ a: { ok: 1, failed: 1 }, b: { ok: 2 } })), [
@@ -121,7 +121,7 @@ test('--retry prints a host a line, obeys --run and --host, and exits 1 with non
   };
   const passed = play('Site', ['T', ...ok('a')]) + recap({ a: { ok: 1 } });
   assert.deepEqual(retry(ROLLOUT), ['c\nd\ne\n', 0]);
-  assert.deepEqual(retry(ROLLOUT + passed), ['', 1]);
+  assert.deepEqual(retry(passed), ['', 1]);
   assert.deepEqual(retry(ROLLOUT + passed, '--run', '1', '--host', '!d'), ['c\ne\n', 0]);
   assert.match(playbill(['--retry'], { input: SILENT }).stderr, /may not have finished/);
   assert.match(playbill(['--retry'], { input: 'ERROR! the playbook: x could not be found\n' }).stderr, /did not pass/);

@@ -155,6 +155,18 @@ function errors(count: number): string {
   return run([task('Include the roles', [...results, ...times(count, error)])], rows);
 }
 
+/** All of them start alike, and each turns up again where nothing names it. */
+function secrets(count: number): string {
+  const secretOf = (index: number) => `shop-live-${wordFor(index)}-7`;
+  const lines = times(count, (index) => `password=${secretOf(index)} was refused, so ${secretOf(index)} is stale`);
+  return run([task('Log in', [failure(HOST, lines.join('\n'))])], [recapRow(HOST, 0, 0, 1)]);
+}
+
+function lineOfPairs(count: number): string {
+  const pairs = times(count, (index) => `${['token', 'key', 'user'][index % 3]}=${wordFor(index)}`);
+  return run([task('Call', [failure(HOST, `GET /?${pairs.join('&')}`)])], [recapRow(HOST, 0, 0, 1)]);
+}
+
 const stoppedRun = (index: number): string =>
   banner('PLAY [Site]') +
   task('Install', [`changed: [${HOST}]\n`, `ERROR! the role ${wordFor(index)} was not found\n`]);
@@ -216,6 +228,8 @@ export const DIMENSIONS: Dimension[] = [
   { name: 'warnings', size: 20_000, write: afterSmallerRun(warnings) },
   { name: 'full-width lines after a warning', size: 10_000, write: afterSmallerRun(linesAfterWarning) },
   { name: 'diff lines', size: 100_000, write: afterSmallerRun(diffLines) },
+  { name: 'secrets with one prefix', size: 50_000, write: afterSmallerRun(secrets) },
+  { name: 'pairs on one line', size: 200_000, write: afterSmallerRun(lineOfPairs) },
   { name: 'log_path prefixes', size: 3000, write: manyRuns(loggedRun) },
   { name: 'CI prefixes', size: 3000, write: manyRuns((at) => prefixed(failingRun(at), () => `job_${at} | `)) },
   { name: 'runner event files', size: 5000, write: eventFiles },

@@ -24,7 +24,7 @@ const DEMO_SOURCE = 'tasks/main.yml:17';
 
 export const SCENES: Record<string, Scene> = {
   failure: { steps: [{ until: DEMO_SOURCE }] },
-  causes: { steps: [{ until: DEMO_SOURCE }, { keys: '!', until: 'demo.yml' }] },
+  causes: { steps: [{ until: DEMO_SOURCE }, { keys: '!', until: 'same command' }] },
   changes: { steps: [{ until: 'require_auth' }] },
   field: { steps: [{ until: '1.1.1w' }] },
   live: { setUp: halfWrittenLog, steps: [{ until: 'Docker version' }] },

@@ -20,6 +20,7 @@ import {
   warningLines,
 } from './message-blocks.ts';
 import type { AdHocLine, Banner, Message, ResultLine } from './messages.ts';
+import { findQuotedRuns } from './quoted-runs.ts';
 import { isWholeRow } from './recap-row.ts';
 import { splitItem } from './result-line.ts';
 import { ResultReader } from './result-reader.ts';
@@ -139,7 +140,8 @@ export class Stream {
 
   /** `text` is the part of the line that nothing has read. */
   checkUnread(line: Line, text = line.text): void {
-    const look = lookOf(text);
+    // A whole run in a string is some task's output.
+    const look = lookOf(findQuotedRuns(text).length > 0 ? text.slice(0, text.indexOf('"')) : text);
     if (look) this.destination.commands.addUnread(look, line);
   }
 

@@ -26,10 +26,15 @@ const HEADING = /^(?:--- before|\+\+\+ after)(?:: (.*))?$|^@@ -\d.*|^\\ No newli
 export const asFileText = (diff: string): string =>
   diff.replace(HEADING, (heading) => ' '.repeat(heading.length)).replace(/^[+-]/gm, ' ');
 
+/** A stretch of a key whose first line is outside the hunk. Its last line can be too short to look random. */
+const KEY_LINES = /^ +((?![\da-f]+$)[A-Za-z\d+/]{60,}=*\r?$(?:\n +[A-Za-z\d+/]+=*\r?$){0,200})/dgm;
+
 /** The same for each of a diff's files. `file` is its file, if the diff has no headings. */
 export function findSecretsOfFiles(diff: string, file: string | null): Range[] {
   const text = asFileText(diff);
   const ranges = findSecretsOfFile(text, file);
+  if (!/-----BEGIN (?:CERTIFICATE|[A-Z ]*PUBLIC)/.test(text))
+    for (const range of groupRanges(KEY_LINES, text)) ranges.push(range);
   const headings = matchesOf(HEADING, diff).filter(([heading]) => /^[-+]/.test(heading));
   for (const [at, { index }] of headings.entries()) {
     // A copy's own path is in the first heading, and its source's in the second.
