@@ -93,7 +93,7 @@ export function whyEmpty(scope: Scope, otherwise: string): string {
 export function describeDetails(run: Run): [label: string, value: string][] {
   const facts = {
     'Part of': run.workflow?.name ?? null,
-    'Exit status': run.exit?.status?.toString() ?? null,
+    'Its end': run.exit?.text ?? null,
     Started: run.started,
     Labels: run.labels,
     'Check mode': run.isCheckMode ? 'yes' : null,

@@ -28,3 +28,19 @@ export function withSortedKeys(value: Json): Json {
   const fields = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
   return Object.fromEntries(fields.map(([key, child]) => [key, withSortedKeys(child)]));
 }
+
+/** A copy with other values, and perhaps other keys. This is several times quicker than Object.fromEntries. */
+export function mapFields(
+  object: JsonObject,
+  valueOf: (value: Json, key: string) => Json,
+  keyOf = (key: string) => key,
+): JsonObject {
+  let copy: JsonObject = {};
+  for (const key of Object.keys(object)) {
+    const value = valueOf(object[key] ?? null, key);
+    // To assign this one would set the prototype.
+    if (key === '__proto__') copy = { ...copy, [key]: value };
+    else copy[keyOf(key)] = value;
+  }
+  return copy;
+}

@@ -11,3 +11,19 @@ export function memoLast<Args extends unknown[], Result>(
     return last.result;
   };
 }
+
+const MOST_REMEMBERED = { texts: 50_000, characters: 300 };
+
+/** Wraps a pure function of a text, for the short texts that a log repeats. It starts afresh when it is full. */
+export function memoShort<Result>(compute: (text: string) => Result): (text: string) => Result {
+  const results = new Map<string, Result>();
+  return (text) => {
+    if (text.length > MOST_REMEMBERED.characters) return compute(text);
+    const known = results.get(text);
+    if (known !== undefined) return known;
+    if (results.size >= MOST_REMEMBERED.texts) results.clear();
+    const result = compute(text);
+    results.set(text, result);
+    return result;
+  };
+}

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { limitOption } from '../../source/diagnosis/rerun.ts';
+import { limitOption, patternOf } from '../../source/diagnosis/limit.ts';
 import { PLAYBILL, Pty } from '../support/pty.mjs';
-import { folderWith } from '../support/read.ts';
+import { folderWith, saved } from '../support/read.ts';
 import { env, run } from './support.ts';
 
 test('a real failure is opened, edited and run again to success', async (t) => {
@@ -17,7 +17,7 @@ test('a real failure is opened, edited and run again to success', async (t) => {
       '- name: Say hello\n  debug:\n\n- name: Size the pool\n  debug:\n    msg: "{{ pool }}"\n',
     editor: `echo "$@" >arguments; sed -i 's/{{ pool }}/{{ pool | default(4) }}/' "$2"`,
   });
-  const session = `ansible-playbook site.yml >run.log 2>&1; ${PLAYBILL} run.log; echo closed; read command; eval "$command"`;
+  const session = `ansible-playbook site.yml >run.log 2>&1; ${PLAYBILL} run.log; echo closed; read limit; eval "ansible-playbook site.yml $limit"`;
   const pty = await Pty.run(`${session}; echo "status $?"; read never`, { cwd, env: { ...env, VISUAL: 'sh editor' } });
   t.after(() => pty.close());
 
@@ -27,9 +27,9 @@ test('a real failure is opened, edited and run again to success', async (t) => {
   assert.equal(readFileSync(join(cwd, 'arguments'), 'utf8'), `+4 ${join(cwd, 'roles/web/tasks/main.yml')}\n`);
 
   pty.send('yr');
-  await pty.waitFor('Sent the command');
+  await pty.waitFor('Copied --limit web2');
   const command = Buffer.from(/\x1b\]52;c;([^\x07]*)/.exec(pty.output)[1], 'base64').toString();
-  assert.equal(command, 'ansible-playbook site.yml --limit web2');
+  assert.equal(command, '--limit web2');
   pty.send('q');
   await pty.waitFor('closed');
   pty.send(`${command}\r`);
@@ -37,11 +37,39 @@ test('a real failure is opened, edited and run again to success', async (t) => {
 });
 
 test('Ansible takes each name in a limit as that host alone', () => {
-  const names = ['web1', 'web*', '!db', 'db', 'a b', 'a', 'a,b', '@list', '-x', "it's", '2001:db8::1', '~w', 'wéb'];
+  const names = [
+    'web1',
+    'web*',
+    '!db',
+    'db',
+    'a b',
+    'a',
+    'a,b',
+    '@list',
+    '-x',
+    "it's",
+    '2001:db8::1',
+    '~w',
+    'wéb',
+    'c[x',
+    'z\u200bz',
+  ];
   const hosts = Object.fromEntries(names.map((name) => [name, null]));
   const folder = folderWith({ 'hosts.json': JSON.stringify({ all: { hosts } }) });
-  for (const wanted of [['web*', '!db', 'a,b'], ['a b'], ['@list'], ['-x', "it's"], ['2001:db8::1'], ['~w', 'wéb']]) {
-    const listed = run('sh', ['-c', `ansible all --list-hosts -i ${folder}/hosts.json ${limitOption(wanted)}`]);
-    assert.deepEqual(new Set(listed.match(/(?<=^ {4}).+/gm)), new Set(wanted));
+  for (const wanted of [
+    ['web*', '!db', 'a,b'],
+    ['a b'],
+    ['@list'],
+    ['-x', "it's"],
+    ['2001:db8::1'],
+    ['~w', 'wéb'],
+    ['c[x'],
+    ['z\u200bz'],
+  ]) {
+    const retryFile = saved('again.txt', wanted.map((host) => `${patternOf(host)}\n`).join(''));
+    for (const limit of [limitOption(wanted), `--limit @${retryFile}`]) {
+      const listed = run('sh', ['-c', `ansible all --list-hosts -i ${folder}/hosts.json ${limit}`]);
+      assert.deepEqual(new Set(listed.match(/(?<=^ {4}).+/gm)), new Set(wanted));
+    }
   }
 });

@@ -1,4 +1,4 @@
-import { asString, isObject, type Json } from '../../util/json-value.ts';
+import { asString, isObject, mapFields, type Json, type JsonObject } from '../../util/json-value.ts';
 import type { Redactor } from './redactor.ts';
 
 /** Our own words, times, and the names of hosts. */
@@ -27,7 +27,7 @@ export function maskedFields(fields: object, redactor: Redactor, keys: readonly 
     if (DIFFS.has(field)) return redactor.diff(value, outer.file);
     return NAMES.has(field) ? redactor.name(value) : redactor.text(value);
   };
-  const ofObject = (object: object, outer: Outer) =>
-    Object.fromEntries(Object.entries(object).map(([field, value]) => [field, visit(value as Json, field, outer)]));
-  return ofObject(fields, { file: null, keys });
+  const ofObject = (object: JsonObject, outer: Outer) =>
+    mapFields(object, (value, field) => visit(value, field, outer));
+  return ofObject(fields as JsonObject, { file: null, keys });
 }

@@ -24,11 +24,15 @@ export class KnownSecrets {
 
   /** Takes each form that it can have: as it is, as JSON's escapes mean it or write it, and a line at a time. */
   add(secret: string): void {
+    if (this.all.has(secret)) return;
     const unescaped = secret.includes('\\') ? tryParseJson(`"${secret}"`) : undefined;
     const plain = (typeof unescaped === 'string' ? [secret, unescaped] : [secret]).flatMap((each) => each.split('\n'));
     for (const line of plain.map((each) => each.trim())) {
       if (line.length < SHORTEST || line.length > LONGEST || line.startsWith('-----')) continue;
-      for (const form of new Set([line, JSON.stringify(line).slice(1, -1), encodeURIComponent(wellFormed(line))])) {
+      const escaped = /[^\w.-]/.test(line)
+        ? [JSON.stringify(line).slice(1, -1), encodeURIComponent(wellFormed(line))]
+        : [];
+      for (const form of [line, ...escaped]) {
         this.all.add(form);
         this.openings[hashOfOpening(form, 0)] = 1;
       }

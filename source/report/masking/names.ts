@@ -1,3 +1,5 @@
+import { memoShort } from '../../util/memo.ts';
+
 // The first sign of a secret: the name of its key, option, variable or file.
 
 /**
@@ -42,7 +44,7 @@ const wordsOf = (name: string) =>
     .split(/[^a-z]+/)
     .filter(Boolean);
 
-export function strengthOf(name: string): Strength | null {
+export const strengthOf = memoShort((name): Strength | null => {
   if (name.search(STEM) < 0) return null;
   const words = wordsOf(name);
   // Vault's secret id and a session's id are what logs one in.
@@ -52,7 +54,7 @@ export function strengthOf(name: string): Strength | null {
   // As in DB_PASSWORD_PROD or SECRET_KEY_BASE.
   const inner = earlier.includes('sure') ? 'likely' : earlier.includes('likely') ? 'doubtful' : null;
   return last === 'doubtful' ? (inner ?? last) : (last ?? inner);
-}
+});
 
 function strengthOfWord(word: string, before: string | undefined): Strength | null {
   if (word === 'pass' && OTHER_PASSES.test(before ?? '')) return 'doubtful';
@@ -69,7 +71,7 @@ const PUBLIC_WORD =
   /^(?:ids?|uuid|guid|requestid|etag|sha|shasum|md|hash|digest|checksum|fingerprint|thumbprint|integrity|revision|version|commit|serial|nonce|public|pubkey|boundary|name|arn)$/;
 
 /** What follows such a name can look random, and is no secret. */
-export const isPublicName = (name: string): boolean => PUBLIC_WORD.test(wordsOf(name).at(-1) ?? '');
+export const isPublicName = memoShort((name) => PUBLIC_WORD.test(wordsOf(name).at(-1) ?? ''));
 
 export function isSecretFile(path: string): boolean {
   const name = path.replace(/.*\//, '').replace(/\.(?:j2|txt)$/, '');

@@ -1,4 +1,5 @@
 import { matchesOf } from '../../util/matches.ts';
+import { memoShort } from '../../util/memo.ts';
 import { valueAt } from './named.ts';
 import { groupRanges, type Range } from './range.ts';
 import { isPlaceholder, isSecret } from './values.ts';
@@ -10,7 +11,7 @@ const SHAPES = [
   /-----BEGIN [A-Z\d ]*PRIVATE KEY(?: BLOCK)?-----([^]*?(?:-----END [A-Z\d ]*PRIVATE KEY(?: BLOCK)?-----|$))/dg,
   /\b((?:gh[pousr]_|github_pat_|gl[a-z]{2,4}-(?=\w*\d)|glpat-|xox[abprs]-|hv[sb]\.|[sr]k_(?:live|test)_|whsec_|AIza|dop_v1_|shpat_|dckr_pat_|pypi-AgE|AGE-SECRET-KEY-)[\w-]{16,})/dg,
   /\b((?:AKIA|ASIA)[A-Z\d]{16}|(?:npm|hf)_[A-Za-z\d]{30,}|sk-(?=[\w-]{0,60}\d)[\w-]{20,}|(?:key-|dapi)[\da-f]{32}|SG\.[\w-]{16,}\.[\w-]{16,})/dg,
-  /(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/dg,
+  /(eyJ(?<![\w-]eyJ)[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/dg,
   // Hashes of passwords, as crypt, htpasswd, LDAP and PostgreSQL write them.
   /(\$(?:[156789y]|2[aby]|apr1|argon2\w*|pbkdf2[\w-]*)\$[\w./$=,+]{20,}|\{S?(?:SHA\d*|MD5)\}[\w+/=]{20,}|SCRAM-SHA-256\$[\w+/=:$]{20,}|\bmd5[\da-f]{32})/dg,
   /:\/\/[^\s/:@]{0,200}:([^\s/]{1,400})@/dg,
@@ -49,27 +50,31 @@ const LEAD_INS = [
   String.raw`\bhtpasswd(?:${GAP}-\w+){0,4}?${GAP}-\w*b\w*(?:${GAP}-\w+){0,4}(?:${GAP}[^\s"',]{0,200}[./]${WORD})?${GAP}${WORD}${GAP}`,
   String.raw`\b(?:add_user|change_password|authenticate_user|wpa_passphrase|net user|setpassword)${GAP}${WORD}${GAP}(?![-/])`,
   String.raw`\b(?:vault${GAP}(?:login|(?:operator${GAP})?unseal)|ConvertTo-SecureString(?: -String)?|mysqladmin\b[^\n|;&]{0,200}? password|stats auth ${WORD}?:)(?:(?<=:)|${GAP})(?!-)`,
-  String.raw`(?<=[ "'])pass:(?=\S)`,
+  String.raw`pass:(?<=[ "']pass:)(?=\S)`,
   String.raw`\b(?:PASSWORD|IDENTIFIED (?:WITH \w+ )?BY|identified by)(?: +|\()(?=\\?['"])`,
 ].map((pattern) => new RegExp(pattern, 'g'));
 
 /** A user and a password with nothing else to show it: `bob:pw@host`, or after a word such as "auth" or "login". */
-const LOGIN =
-  /(?<![\w/.-])[\w.-]{1,64}:([^\s:/@"']{6,200})@[a-z\d]|\b(?:auth|login|credentials|creds|userpass)\W{1,4}[\w.@-]{1,64}:([^\s"'\\]{6,200})/dg;
+const LOGINS = [
+  /:(?=[^\s:/@"']{6,200}@[a-z\d])(?<=(?<![\w/.-])[\w.-]{1,64}:)([^@]+)/dg,
+  /\b(?:auth|login|credentials|creds|userpass)\W{1,4}[\w.@-]{1,64}:([^\s"'\\]{6,200})/dg,
+];
 
 /** Most texts in a result are short and hold no secret, and one test tells that sooner than one for each pattern. */
 const SHORT_CHARACTERS = 300;
-const ANY_PATTERN = new RegExp([...SHAPES, ...LEAD_INS, LOGIN].map(({ source }) => source).join('|'));
+const anyOf = (patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
+const ANY_PATTERN = anyOf([...SHAPES, ...LEAD_INS, ...LOGINS]);
+const ANY_LEAD_IN = anyOf(LEAD_INS);
 
-export function findPlacedSecrets(text: string): Range[] {
+export const findPlacedSecrets = memoShort((text): readonly Range[] => {
   if (text.length < SHORT_CHARACTERS && !ANY_PATTERN.test(text)) return [];
   const valueOf = ({ start, end }: Range) => text.slice(start, end);
-  const led = LEAD_INS.flatMap((leadIn) => matchesOf(leadIn, text)).flatMap(
-    (match) => valueAt(text, match.index + match[0].length) ?? [],
-  );
+  const led = (ANY_LEAD_IN.test(text) ? LEAD_INS : [])
+    .flatMap((leadIn) => matchesOf(leadIn, text))
+    .flatMap((match) => valueAt(text, match.index + match[0].length) ?? []);
   return [
     ...SHAPES.flatMap((shape) => groupRanges(shape, text)).filter((range) => !isPlaceholder(valueOf(range))),
     ...led.filter((range) => isSecret(valueOf(range), 'sure')),
-    ...groupRanges(LOGIN, text).filter((range) => isSecret(valueOf(range), 'likely')),
+    ...LOGINS.flatMap((login) => groupRanges(login, text)).filter((range) => isSecret(valueOf(range), 'likely')),
   ];
-}
+});

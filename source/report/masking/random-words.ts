@@ -1,4 +1,5 @@
 import { matchesOf } from '../../util/matches.ts';
+import { memoShort } from '../../util/memo.ts';
 import { isPublicName } from './names.ts';
 import { groupRanges, merged, type Range } from './range.ts';
 
@@ -47,7 +48,7 @@ const WORD = /(?<!%|%[\dA-F]|\\(?=[nrt]))[A-Za-z\d][\w+/!#$^*~-]{11,}=*/g;
 const PART = /[A-Za-z\d]+/g;
 
 /** The random stretches of one word. Each reaches as far as the ordinary words on either side of it. */
-function randomStretches(word: string): Range[] {
+const randomStretches = memoShort((word): readonly Range[] => {
   const stretches = [];
   let stretch: (Range & { isRandom: boolean }) | undefined;
   for (const { 0: part, index } of matchesOf(PART, word)) {
@@ -62,7 +63,7 @@ function randomStretches(word: string): Range[] {
   }
   if (stretch) stretch.end = word.length;
   return stretches.filter(({ isRandom }) => isRandom);
-}
+});
 
 export const hasRandomWord = (text: string): boolean =>
   matchesOf(WORD, text).some(([word]) => randomStretches(word).length > 0);

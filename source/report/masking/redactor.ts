@@ -1,4 +1,5 @@
-import { asString, isObject, type Json, type JsonObject } from '../../util/json-value.ts';
+import { asString, isObject, mapFields, type Json, type JsonObject } from '../../util/json-value.ts';
+import { memoShort } from '../../util/memo.ts';
 import { withoutColour } from '../../util/printable.ts';
 import { asFileText, findSecretsOfFile, findSecretsOfFiles, linesOf } from './files.ts';
 import { findNamedSecrets } from './named.ts';
@@ -25,6 +26,8 @@ const findLabelled = (text: string, isInFile = false) => [
 
 /** Finds the secrets in each kind of thing that a report prints. What becomes of them is for a subclass to say. */
 export abstract class Redactor {
+  private readonly key = memoShort((key) => this.name(key));
+
   /** Secrets that nothing in front of them gives away. With `isPublic`, a random word is an id or a digest. */
   protected abstract findUnlabelled(text: string, isPublic: boolean): Range[];
   protected abstract replace(secret: string): string;
@@ -90,14 +93,12 @@ export abstract class Redactor {
       object.name ?? object.key ?? object.option ?? object.Name ?? object.Key ?? object.ParameterKey,
     );
     const keyFor = (key: string) => (label !== null && /^(?:Parameter)?value$/i.test(key) ? label : key);
-    return Object.fromEntries(
-      Object.entries(object).map(([key, child]) => [this.key(key), this.value(child, below(context, keyFor(key)))]),
+    return mapFields(
+      object,
+      (child, key) => this.value(child, below(context, keyFor(key))),
+      // Few keys are anything but a plain name, and a program that reads the JSON needs those.
+      (key) => (/^[A-Z]?[a-z_]*$/.test(key) ? key : this.key(key)),
     );
-  }
-
-  /** Few keys are anything but a plain name, and a program that reads the JSON needs those. */
-  private key(key: string): string {
-    return /^[a-z_]*$/.test(key) ? key : this.name(key);
   }
 
   /** A command's words and an output's lines are read together, since one can name the next. */
