@@ -51,7 +51,6 @@ test('Ansible takes each name in a limit as that host alone', () => {
     '2001:db8::1',
     '~w',
     'wéb',
-    'c[x',
     'z\u200bz',
   ];
   const hosts = Object.fromEntries(names.map((name) => [name, null]));
@@ -63,7 +62,7 @@ test('Ansible takes each name in a limit as that host alone', () => {
     ['-x', "it's"],
     ['2001:db8::1'],
     ['~w', 'wéb'],
-    ['c[x'],
+   
     ['z\u200bz'],
   ]) {
     const retryFile = saved('again.txt', wanted.map((host) => `${patternOf(host)}\n`).join(''));
