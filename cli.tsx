@@ -3,9 +3,9 @@ import { dieBy, exit, HangUp, takeOverEndings, unlessInterrupted } from './sourc
 import { parseOptions, type Options } from './source/command/options.ts';
 import { note, outputFault } from './source/command/output.ts';
 import { StandardInput } from './source/command/standard-input.ts';
-import { Loader } from './source/readers/loader.ts';
-import { BINARY } from './source/readers/refusals.ts';
-import { Refusal } from './source/util/limits.ts';
+import { Loader } from './source/load.ts';
+import { BINARY } from './source/input/faults.ts';
+import { UserError } from './source/util/limits.ts';
 import { printableLines } from './source/util/printable.ts';
 
 const EXIT = { read: 0, runFailed: 1, nothingToRetry: 1, refused: 2, hostsMissing: 3, crashed: 70, hungUp: 129 };
@@ -71,14 +71,14 @@ async function fail(error: unknown): Promise<number> {
   }
   const status = complain(error);
   // A binary stream is no playbook, and may never end.
-  if (error instanceof Refusal && (relay?.wasReadWhole || error.message.endsWith(BINARY))) return status;
+  if (error instanceof UserError && (relay?.wasReadWhole || error.message.endsWith(BINARY))) return status;
   // The first complaint has scrolled away by then.
   if (await standardInput.passAll()) complain(error);
   return status;
 }
 
 function complain(error: unknown): number {
-  if (error instanceof Refusal) {
+  if (error instanceof UserError) {
     note([error.message]);
     return EXIT.refused;
   }

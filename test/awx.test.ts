@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Loader } from '../source/readers/loader.ts';
+import { Loader } from '../source/load.ts';
 import { openApp } from './support/app.ts';
 import { awx, awxJob } from './support/awx.ts';
 import { awxPages, runnerEvents } from './support/events.ts';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { executionsByPlay } from '../source/readers/ara/batches.ts';
+import { executionsByPlay } from '../source/formats/ara/batches.ts';
 import { joinedPlays } from '../source/store/joined.ts';
 import { align } from '../source/util/align.ts';
 import { openApp } from './support/app.ts';

@@ -7,7 +7,7 @@ import { resultNodes } from '../source/state/content/result.ts';
 import { render } from '../source/report/render.ts';
 import { withSources } from '../source/report/sources.ts';
 import { summary } from '../source/report/summary.ts';
-import { Refusal } from '../source/util/limits.ts';
+import { UserError } from '../source/util/limits.ts';
 import { seeded } from '../scripts/random.ts';
 import { inputOf, jsonOf, noProject, storeOf } from './support/read.ts';
 import { SAMPLES } from './support/samples.ts';
@@ -63,7 +63,7 @@ async function outputsOf(content, random) {
   const store = await storeOf(inputOf(content, () => 1 + random.below(50_000)));
   for (const run of store.runs) {
     await run.fetch?.();
-    for (const spot of run.failures()) await resultNodes(spot);
+    for (const location of run.failures()) await resultNodes(location);
   }
   const scopes = store.runs.map((run) => new Scope(run, NO_FILTER));
   const outline = await withSources(summary(store, scopes, false), new Project(noProject), false);
@@ -79,7 +79,7 @@ test(`${ROUNDS} mutated inputs are each read or refused, and no output holds a c
     for (let count = random.below(6); count >= 0; count--)
       text = random.pick(MUTATIONS)(text, random.below(text.length), random);
     const outputs = await outputsOf(Buffer.from(text, 'latin1'), random).catch((error) => {
-      if (!(error instanceof Refusal)) throw new Error(`seed ${seed}, ${name}`, { cause: error });
+      if (!(error instanceof UserError)) throw new Error(`seed ${seed}, ${name}`, { cause: error });
     });
     if (!outputs) continue;
     read++;

@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { seeded } from '../scripts/random.ts';
 import { Chunk } from '../source/input/chunk.ts';
-import { ByteCache } from '../source/readers/text/quick/byte-cache.ts';
-import { QuickPath } from '../source/readers/text/quick/quick-path.ts';
-import { Refusal } from '../source/util/limits.ts';
+import { ByteCache } from '../source/formats/text/quick/byte-cache.ts';
+import { QuickPath } from '../source/formats/text/quick/quick-path.ts';
+import { UserError } from '../source/util/limits.ts';
 import { inputOf, jsonOf, row, storeOf } from './support/read.ts';
 import { SAMPLES } from './support/samples.ts';
 
@@ -128,7 +128,7 @@ async function contentsOf(content, chunkSize, accepts) {
     const internals = store.runs.map((run) => [run.hosts.all, run.tasks().map(internalsOf)]);
     return { json: JSON.parse(await jsonOf(store)), internals };
   } catch (error) {
-    if (error instanceof Refusal) return error.message;
+    if (error instanceof UserError) return error.message;
     throw error;
   } finally {
     QuickPath.prototype.read = read;

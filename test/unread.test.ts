@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { seeded } from '../scripts/random.ts';
 import { chosenJob } from '../source/analysis/choice.ts';
-import { Refusal } from '../source/util/limits.ts';
+import { UserError } from '../source/util/limits.ts';
 import {
   banner,
   failure,
@@ -131,7 +131,7 @@ test(`of ${SEEDS} failed logs with random prefixes and insertions in their lines
       return chance(50) ? (shared || noise()) + inserted : inserted;
     };
     const text = pick(FAILED_LOGS).replace(/.+/g, damage);
-    const store = await storeOf(inputOf(text)).catch((error) => assert.ok(error instanceof Refusal, error));
+    const store = await storeOf(inputOf(text)).catch((error) => assert.ok(error instanceof UserError, error));
     if (store) read++;
     if (store && chosenJob(store, null).status === 'ok') passed.push(seed);
   }

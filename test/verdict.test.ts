@@ -4,7 +4,7 @@ import { PassThrough } from 'node:stream';
 import { test } from 'node:test';
 import { statusOf } from '../source/diagnosis/verdict.ts';
 import { streamInput } from '../source/input/input.ts';
-import { Loader } from '../source/readers/loader.ts';
+import { Loader } from '../source/load.ts';
 import { awxPages, navigatorArtifact, runnerEvents } from './support/events.ts';
 import {
   banner,

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { parseOptions, type Options } from '../../source/command/options.ts';
 import { print, printRetryHosts } from '../../source/command/print.ts';
-import { Loader } from '../../source/readers/loader.ts';
+import { Loader } from '../../source/load.ts';
 import { costOf, type Cost } from './clock.ts';
 import { REPORTS } from './steps.ts';
 import { tour } from './tour.ts';

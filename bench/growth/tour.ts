@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { render } from 'ink-testing-library';
 import { createElement } from 'react';
-import type { Loader } from '../../source/readers/loader.ts';
+import type { Loader } from '../../source/load.ts';
 import { Explorer, type TerminalControls } from '../../source/state/explorer.ts';
 import type { Start } from '../../source/state/state.ts';
 import { App } from '../../source/ui/app.tsx';
@@ -44,7 +44,7 @@ export async function tour(loader: Loader, start: Start): Promise<Record<string,
   };
   const press = (key: string) => {
     // `f` takes the field under the cursor, which is another in each input.
-    if (key === 'Field') explorer.dispatch({ type: 'openField', target: { copy: null, spot: null, path: '.msg' } });
+    if (key === 'Field') explorer.dispatch({ type: 'openField', target: { copy: null, location: null, path: '.msg' } });
     else ink.stdin.write(SEQUENCES[key] ?? key);
     return settle();
   };

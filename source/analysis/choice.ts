@@ -1,5 +1,5 @@
 import { JobVerdict, jobOf } from '../diagnosis/jobs.ts';
-import { Refusal } from '../util/limits.ts';
+import { UserError } from '../util/limits.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { plural } from '../util/words.ts';
@@ -16,7 +16,7 @@ export function chosenJob(store: Store, number: number | null, spansTime = false
 /** Run number `number`, or the last. */
 export function runAt({ runs }: Store, number: number | null): Run {
   const run = runs.at(number === null ? -1 : number - 1);
-  if (!run) throw new Refusal(`there is no run ${number ?? 1}: the input has ${plural(runs.length, 'run')}`);
+  if (!run) throw new UserError(`there is no run ${number ?? 1}: the input has ${plural(runs.length, 'run')}`);
   return run;
 }
 
@@ -24,6 +24,6 @@ export function runAt({ runs }: Store, number: number | null): Run {
 export function runsToCompare(store: Store, number: number | null, runsOfFirstInput: number): [Run, Run] {
   const after = runAt(store, number);
   const before = store.runs[Math.min(runsOfFirstInput, store.numberOf(after) - 1) - 1];
-  if (!before) throw new Refusal('--compare needs two runs: give two inputs, or one that holds an earlier run');
+  if (!before) throw new UserError('--compare needs two runs: give two inputs, or one that holds an earlier run');
   return [before, after];
 }

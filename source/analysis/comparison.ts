@@ -2,7 +2,7 @@ import type { Entry } from '../store/entries.ts';
 import type { JoinedTask } from '../store/joined.ts';
 import { isFailure, SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
-import type { Spot, Task } from '../store/task.ts';
+import type { Location, Task } from '../store/task.ts';
 import { mapInSteps, type Steps } from '../util/steps.ts';
 import { duration } from '../util/words.ts';
 import type { Filter } from './filter.ts';
@@ -81,7 +81,7 @@ interface Side {
   slowest: Task | null;
   joined: JoinedTask | null;
   /** Each host's worst result. */
-  byHost: Map<string, Spot & { outcome: Outcome }>;
+  byHost: Map<string, Location & { outcome: Outcome }>;
 }
 
 function sideOf(scope: Scope, joined: JoinedTask | null): Side {

@@ -2,7 +2,7 @@ import { groupBy } from '../util/group-by.ts';
 import { between, groupInSteps, mapInSteps, type Steps } from '../util/steps.ts';
 import { batchNumberOf } from '../store/joined.ts';
 import { SEVERITY, type Outcome } from '../store/outcome.ts';
-import type { Spot, Task } from '../store/task.ts';
+import type { Location, Task } from '../store/task.ts';
 import { withoutIncidentals } from './normalise.ts';
 import type { Scope } from './scope.ts';
 
@@ -10,8 +10,8 @@ export interface FailureGroup {
   outcome: Outcome;
   /** The first failure's own words. */
   cause: string;
-  first: Spot;
-  spots: Spot[];
+  first: Location;
+  locations: Location[];
   hosts: string[];
   /** One for all its batches. */
   tasks: Task[];
@@ -29,7 +29,7 @@ export function causeKey(cause: string, host: string): string {
   );
 }
 
-export const causeOf = ({ task, entry }: Spot) => task.run.entries.cause(entry) ?? 'the cause has not been fetched';
+export const causeOf = ({ task, entry }: Location) => task.run.entries.cause(entry) ?? 'the cause has not been fetched';
 
 /** Failed and unreachable hosts rank together, above rescued and then ignored failures. */
 const rankOf = ({ outcome }: FailureGroup) => Math.min(SEVERITY[outcome], SEVERITY.unreachable);
@@ -37,17 +37,17 @@ const rankOf = ({ outcome }: FailureGroup) => Math.min(SEVERITY[outcome], SEVERI
 /** One group per problem: real failures first, and of those the one on most hosts. */
 export function* groupFailures(scope: Scope): Steps<FailureGroup[]> {
   const { run } = scope;
-  const keyOf = (spot: Spot) =>
-    `${run.entries.outcome(spot.entry)} ${causeKey(causeOf(spot), run.hostName(spot.entry))}`;
+  const keyOf = (location: Location) =>
+    `${run.entries.outcome(location.entry)} ${causeKey(causeOf(location), run.hostName(location.entry))}`;
   // Asking the scope counts every result of the play, which a play with one batch can be spared.
   const inFirstBatch = (task: Task) => (batchNumberOf(task.play) === null ? task : (scope.joined(task)?.first ?? task));
-  const groupOf = (spots: [Spot, ...Spot[]]): FailureGroup => ({
-    outcome: run.entries.outcome(spots[0].entry),
-    cause: causeOf(spots[0]),
-    first: spots[0],
-    spots,
-    hosts: [...new Set(spots.map(({ entry }) => run.hostName(entry)))],
-    tasks: [...new Set(spots.map(({ task }) => inFirstBatch(task)))],
+  const groupOf = (locations: [Location, ...Location[]]): FailureGroup => ({
+    outcome: run.entries.outcome(locations[0].entry),
+    cause: causeOf(locations[0]),
+    first: locations[0],
+    locations,
+    hosts: [...new Set(locations.map(({ entry }) => run.hostName(entry)))],
+    tasks: [...new Set(locations.map(({ task }) => inFirstBatch(task)))],
   });
   const byCause = yield* between(0, 0.7, groupInSteps(scope.failures(), keyOf));
   const groups = yield* between(0.7, 1, mapInSteps([...byCause.values()], groupOf));
@@ -57,10 +57,10 @@ export function* groupFailures(scope: Scope): Steps<FailureGroup[]> {
 }
 
 /** The first failed item for each cause that a group's loops have beside the group's own. */
-export function otherItemCauses({ first, spots }: FailureGroup): { spot: Spot; cause: string }[] {
+export function otherItemCauses({ first, locations }: FailureGroup): { location: Location; cause: string }[] {
   const { run } = first.task;
-  const items = spots.flatMap(({ task, entry }) => run.entries.items(entry).map((item) => ({ task, entry: item })));
+  const items = locations.flatMap(({ task, entry }) => run.entries.items(entry).map((item) => ({ task, entry: item })));
   const failed = items.filter(({ entry }) => run.entries.isFailure(entry));
-  const byCause = groupBy([first, ...failed], (spot) => causeKey(causeOf(spot), run.hostName(spot.entry)));
-  return [...byCause.values()].slice(1).map(([spot]) => ({ spot, cause: causeOf(spot) }));
+  const byCause = groupBy([first, ...failed], (location) => causeKey(causeOf(location), run.hostName(location.entry)));
+  return [...byCause.values()].slice(1).map(([location]) => ({ location, cause: causeOf(location) }));
 }

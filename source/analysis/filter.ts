@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import type { Outcome } from '../store/outcome.ts';
-import { messageOf, Refusal } from '../util/limits.ts';
+import { messageOf, UserError } from '../util/limits.ts';
 
 /** One host by its exact name, or a pattern. */
 export interface HostFilter {
@@ -71,7 +71,7 @@ function regexMatcher(source: string): Matcher {
     const pattern = new RegExp(source);
     return (host) => host.search(pattern) === 0;
   } catch (error) {
-    throw new Refusal(`the host pattern ~${source} is not valid: ${messageOf(error)}`);
+    throw new UserError(`the host pattern ~${source} is not valid: ${messageOf(error)}`);
   }
 }
 

@@ -1,17 +1,17 @@
 import { unfinishedHosts, type UnfinishedHost } from '../diagnosis/unfinished.ts';
 import { SEVERITY } from '../store/outcome.ts';
-import type { Spot, Task } from '../store/task.ts';
+import type { Location, Task } from '../store/task.ts';
 import { noCounts, type Counts, type Scope } from './scope.ts';
 
 export interface HostSummary {
   name: string;
   counts: Counts;
   /** Its first failure that was neither ignored nor rescued. */
-  stoppedBy: Spot | null;
+  stoppedBy: Location | null;
   /** Set if it did not fail, and yet did not or may not have finished. */
   unfinished: UnfinishedHost | null;
   /** Its last result. */
-  last: Spot | null;
+  last: Location | null;
   /** For each stretch of the run, one more than the worst severity in it; 0 where the host did nothing. */
   strip: Uint8Array;
 }

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Entry } from '../store/entries.ts';
 import type { Run } from '../store/run.ts';
 import type { RawLog } from '../store/source.ts';
-import type { Spot, Task } from '../store/task.ts';
+import type { Location, Task } from '../store/task.ts';
 import { stringifyJson } from '../util/json.ts';
 import { escapeRegExp, smartCase } from '../util/words.ts';
 import { bodyOf } from './bodies.ts';
@@ -62,7 +62,8 @@ async function* searchLines({ run, runs, filter }: OutputSearch, log: RawLog, ma
   const isWanted = ({ task, entry }: Hit) => {
     const scope = task && scopes.get(task.run);
     return (
-      !isNarrowed || (scope && (entry ? scope.hasSpot({ task, entry }) : !scope.narrowsResults && scope.hasTask(task)))
+      !isNarrowed ||
+      (scope && (entry ? scope.hasLocation({ task, entry }) : !scope.narrowsResults && scope.hasTask(task)))
     );
   };
   const scratch = Buffer.allocUnsafe(MOST_SHARED_BYTES);
@@ -132,7 +133,7 @@ async function* searchBodies({ run, filter, signal }: OutputSearch, matcher: Lin
 }
 
 /** The task that a line is in, and the result if it is in one. */
-export function spotAtLine(runs: Run[], line: number): Spot | null {
+export function locationAtLine(runs: Run[], line: number): Location | null {
   const found: Placed = { task: null, entry: 0 };
   place(
     new Map([[line, found]]),

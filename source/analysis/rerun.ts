@@ -15,11 +15,13 @@ export const ADD_TO_COMMAND = 'Add it to the same command that you ran.';
 export const hostsToRerun = (store: Store, run: Run): string[] => jobOf(store, run).hostsToRetry(run);
 
 /** Of those, the hosts that had this cause, and the hosts that were stopped because of it. */
-export function hostsOfCause(store: Store, { first, spots, hosts }: FailureGroup): string[] {
+export function hostsOfCause(store: Store, { first, locations, hosts }: FailureGroup): string[] {
   const { run } = first.task;
-  const plays = new Set(spots.map(({ task }) => task.play));
+  const plays = new Set(locations.map(({ task }) => task.play));
   const stopped = unfinishedHosts(run).filter(({ lastTask }) => !lastTask || plays.has(lastTask.play));
-  const failed = spots.some(({ entry }) => !['ignored', 'rescued'].includes(run.entries.outcome(entry))) ? hosts : [];
+  const failed = locations.some(({ entry }) => !['ignored', 'rescued'].includes(run.entries.outcome(entry)))
+    ? hosts
+    : [];
   const stopsOthers = failed.length > 0 || stopped.some(({ reason }) => reason === 'run-once');
   const wanted = new Set([...failed, ...(stopsOthers ? stopped.map(({ host }) => host) : [])]);
   return hostsToRerun(store, run).filter((host) => wanted.has(host));

@@ -3,7 +3,7 @@ import { joinedPlayOf, joinedPlays, JoinedTask, totalDuration, type JoinedPlay }
 import type { Names } from '../store/names.ts';
 import { outcomeAt, OUTCOMES, SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
-import type { Spot, Task } from '../store/task.ts';
+import type { Location, Task } from '../store/task.ts';
 import { hostMatcher, NO_FILTER, type Filter } from './filter.ts';
 import { FuzzyIndex } from './fuzzy.ts';
 
@@ -91,7 +91,7 @@ export class Scope {
     return this.hasName(task) && (!this.narrowsResults || totalOf(this.countsOfPart(task)) > 0);
   }
 
-  hasSpot({ task, entry }: Spot): boolean {
+  hasLocation({ task, entry }: Location): boolean {
     return this.hasName(task) && this.hasResult(this.run.entries.resultOf(entry));
   }
 
@@ -134,8 +134,8 @@ export class Scope {
   }
 
   /** Ignored and rescued ones too. */
-  failures(): Spot[] {
-    return this.run.failures().filter((spot) => this.hasSpot(spot));
+  failures(): Location[] {
+    return this.run.failures().filter((location) => this.hasLocation(location));
   }
 
   counts({ parts }: JoinedTask): Counts {

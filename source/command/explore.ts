@@ -1,7 +1,7 @@
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runAt, runsToCompare } from '../analysis/choice.ts';
-import type { Loader } from '../readers/loader.ts';
+import type { Loader } from '../load.ts';
 import { Explorer, type TerminalControls } from '../state/explorer.ts';
 import { copy } from '../terminal/clipboard.ts';
 import type { Relay } from '../terminal/relay.ts';

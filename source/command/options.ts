@@ -3,9 +3,9 @@ import manifest from '../../package.json' with { type: 'json' };
 import { parsePath } from '../analysis/field/path.ts';
 import { hostMatcher, hostPattern, type Filter } from '../analysis/filter.ts';
 import { CHANGES, HISTORY, type Subject } from '../analysis/subject.ts';
-import { isFolder } from '../input/folder.ts';
-import { parsePage } from '../readers/awx/address.ts';
-import { Refusal } from '../util/limits.ts';
+import { isFolder } from '../sources/folder.ts';
+import { parsePage } from '../sources/awx/address.ts';
+import { UserError } from '../util/limits.ts';
 import { OUTCOMES, type Outcome } from '../store/outcome.ts';
 
 const HELP = `
@@ -226,4 +226,4 @@ function outcomeOf(word: string): Outcome {
   return outcome;
 }
 
-const usage = (problem: string) => new Refusal(`${problem} (see playbill --help)`);
+const usage = (problem: string) => new UserError(`${problem} (see playbill --help)`);

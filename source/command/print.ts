@@ -9,7 +9,7 @@ import { describeEachSkipped } from '../analysis/skipped-files.ts';
 import { canLimitTo, patternOf } from '../diagnosis/limit.ts';
 import { Project } from '../diagnosis/project/project.ts';
 import { caveatsOf, didNothing, statusOf } from '../diagnosis/verdict.ts';
-import type { Loader } from '../readers/loader.ts';
+import type { Loader } from '../load.ts';
 import { describeEmptyCells, fieldCsv, resultsCsv } from '../report/csv.ts';
 import { retryCautions } from '../report/failures.ts';
 import { keysOf } from '../report/field.ts';

@@ -2,7 +2,7 @@ import { fstatSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { fileInput, streamInput, type Input } from '../input/input.ts';
 import { Relay } from '../terminal/relay.ts';
-import { Refusal } from '../util/limits.ts';
+import { UserError } from '../util/limits.ts';
 import { hangUp } from './ending.ts';
 import { note } from './output.ts';
 import { inputsOnCommandLine } from './refused-flags.ts';
@@ -14,7 +14,7 @@ export class StandardInput {
   relay: Relay | null = null;
 
   open(): Input {
-    if (process.stdin.isTTY) throw new Refusal('standard input is the terminal; name a log, or pipe one in');
+    if (process.stdin.isTTY) throw new UserError('standard input is the terminal; name a log, or pipe one in');
     if (fstatSync(0).isFile()) return fileInput(NAME, { fd: 0 });
     const relay = this.holdPipe();
     const input = streamInput(NAME, relay.chunks);

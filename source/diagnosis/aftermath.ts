@@ -1,7 +1,7 @@
 import { Flag, type Entry } from '../store/entries.ts';
 import type { Play } from '../store/play.ts';
 import { perRevision, type Run } from '../store/run.ts';
-import type { Spot, Task } from '../store/task.ts';
+import type { Location, Task } from '../store/task.ts';
 
 /** What a host did after one of its failures. */
 export interface Aftermath {
@@ -31,7 +31,7 @@ export const lastTasks = perRevision((run): (Task | undefined)[] => {
 });
 
 /** Looks once through the plays that hold failures, and returns a way to ask about each failure. */
-export function followFailures(run: Run): (failure: Spot) => Aftermath {
+export function followFailures(run: Run): (failure: Location) => Aftermath {
   const nexts = new Map<Entry, Aftermath['next']>();
   for (const play of run.plays) if (play.tasks.some((task) => task.mayHoldFailure)) followPlay(play, nexts);
   const last = lastTasks(run);

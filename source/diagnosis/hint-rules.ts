@@ -1,5 +1,5 @@
 /** What a rule is tried on. */
-export type Subject =
+export type HintInput =
   /** The words of Ansible or of a module. A command's output can quote the same words and mean something else. */
   | 'message'
   /** The whole cause, with any output. */
@@ -11,7 +11,7 @@ export type Subject =
 
 export interface HintRule {
   name: string;
-  on: Subject;
+  on: HintInput;
   pattern: RegExp;
   /** What the error usually means, and what to try. It is plain text that is also valid as Markdown. */
   hint: string;

@@ -2,12 +2,12 @@ import { isObject } from '../util/json-value.ts';
 import { stringifyJson } from '../util/json.ts';
 import type { Cause } from './cause/cause.ts';
 import { endsOf } from './cause/wording.ts';
-import { HINT_RULES, type Subject } from './hint-rules.ts';
+import { HINT_RULES, type HintInput } from './hint-rules.ts';
 
 /** Well-known errors are short, or stand at one end of an output. */
 const ENDS = 4000;
 
-function hintOf(subjects: Record<Subject, string>): string | null {
+function hintOf(subjects: Record<HintInput, string>): string | null {
   return HINT_RULES.find(({ on, pattern }) => pattern.test(subjects[on]))?.hint ?? null;
 }
 

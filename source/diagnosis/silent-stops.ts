@@ -1,6 +1,6 @@
 import { Flag, type Entry } from '../store/entries.ts';
 import { perRevision, type Run } from '../store/run.ts';
-import type { Spot, Task } from '../store/task.ts';
+import type { Location, Task } from '../store/task.ts';
 import { lastTasks } from './aftermath.ts';
 import { checkRecap } from './recap-check.ts';
 
@@ -23,14 +23,14 @@ export const droppedHosts = perRevision((run): DroppedHost[] => {
   return lone.flatMap(droppedAt).filter(({ host }) => !withHiddenResults.has(host));
 });
 
-function isLoneFailure({ task, entry }: Spot): boolean {
+function isLoneFailure({ task, entry }: Location): boolean {
   const { entries } = task.run;
   const isAlone = entries.next(task.firstResult) === 0;
   const stopsHost = entries.status(entry) === 'failed' && !entries.has(entry, Flag.ignored);
   return isAlone && stopsHost && !task.isHandler && !task.play.isFree;
 }
 
-function droppedAt({ task, entry }: Spot): DroppedHost[] {
+function droppedAt({ task, entry }: Location): DroppedHost[] {
   const { run, play } = task;
   const host = run.entries.host(entry);
   const index = play.tasks.indexOf(task);

@@ -1,7 +1,7 @@
 import { Flag } from '../store/entries.ts';
 import { isFailure } from '../store/outcome.ts';
 import { hostLabel, perRevision, type Exit, type Run, type RunStatus, type UnreadLine } from '../store/run.ts';
-import type { Spot } from '../store/task.ts';
+import type { Location } from '../store/task.ts';
 import { groupBy } from '../util/group-by.ts';
 import { plural, someOf } from '../util/words.ts';
 import { lastTasks } from './aftermath.ts';
@@ -43,7 +43,7 @@ function hostsWithoutRow(run: Run): string[] {
 }
 
 /** Failures that were neither ignored nor rescued. */
-export const realFailures = perRevision((run): Spot[] =>
+export const realFailures = perRevision((run): Location[] =>
   run.failures().filter(({ entry }) => isFailure(run.entries.outcome(entry))),
 );
 

@@ -1,7 +1,7 @@
 import { fstatSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { OpenFile } from './open-file.ts';
+import type { OpenFile } from '../sources/file/open-file.ts';
 import { explained } from './system-error.ts';
 
 /** UTF-8 text that can be read again by byte range. */

@@ -1,13 +1,13 @@
 import { createReadStream, fstatSync, openSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { LIMITS, megabytes, Refusal } from '../util/limits.ts';
+import { LIMITS, megabytes, UserError } from '../util/limits.ts';
 import { createSpool, type Bytes, type Spool } from './bytes.ts';
 import { converted, HEAD_BYTES, needsConversion, type Chunks } from './convert.ts';
-import { refuseMangledName } from './file-name.ts';
-import type { Growth } from './growth.ts';
-import { LogFile } from './log-file.ts';
-import { SharedFile, type OpenFile } from './open-file.ts';
+import { refuseMangledName } from '../sources/file/file-name.ts';
+import type { FileWatcher } from '../sources/file/watcher.ts';
+import { LogFile } from '../sources/file/log-file.ts';
+import { SharedFile, type OpenFile } from '../sources/file/open-file.ts';
 
 export interface Input {
   readonly name: string;
@@ -23,19 +23,19 @@ export interface Input {
 /** Small enough that reading one never holds up a key. */
 const CHUNK_BYTES = 1 << 17;
 
-/** With `growth`, the chunks do not end at the end of the file. */
-export function fileInput(name: string, opened: OpenFile, growth?: Growth): Input {
+/** With `watcher`, the chunks do not end at the end of the file. */
+export function fileInput(name: string, opened: OpenFile, watcher?: FileWatcher): Input {
   const file = new LogFile(opened);
 
   async function* read(): Chunks {
     const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
     for (;;) {
-      if (growth && !file.isIntact()) return growth.end('truncated');
+      if (watcher && !file.isIntact()) return watcher.end('truncated');
       const chunk = file.next(buffer);
       if (chunk.length > 0) {
         yield chunk;
         await nextTurn();
-      } else if (!(await growth?.changes())) return;
+      } else if (!(await watcher?.changes())) return;
     }
   }
 
@@ -45,7 +45,7 @@ export function fileInput(name: string, opened: OpenFile, growth?: Growth): Inpu
     writtenAt: () => file.writtenAt,
   };
   // A followed file may be truncated under us, and what was read of it must stay readable.
-  if (growth || needsConversion(file.read(0, HEAD_BYTES))) return { ...input, ...spooled(copies(read())) };
+  if (watcher || needsConversion(file.read(0, HEAD_BYTES))) return { ...input, ...spooled(copies(read())) };
   checkSize(file.size);
   return { ...input, bytes: file, chunks: limited(read()) };
 }
@@ -55,12 +55,12 @@ export function streamInput(name: string, stream: Chunks): Input & { bytes: Spoo
 }
 
 /** A file, or a pipe with a name such as `<(command)` gives. */
-export function openInput(path: string, growth?: Growth): Input {
+export function openInput(path: string, watcher?: FileWatcher): Input {
   refuseMangledName(path);
   const fd = openSync(path, 'r');
   const stats = fstatSync(fd);
   // A followed file must stay open, since its path may come to name another.
-  if (stats.isFile()) return fileInput(path, growth ? { fd } : new SharedFile(path, fd), growth);
+  if (stats.isFile()) return fileInput(path, watcher ? { fd } : new SharedFile(path, fd), watcher);
   return streamInput(path, stats.isFIFO() ? new Socket({ fd, writable: false }) : createReadStream('', { fd }));
 }
 
@@ -94,5 +94,5 @@ async function* limited(chunks: Chunks): Chunks {
 }
 
 function checkSize(size: number): void {
-  if (size > LIMITS.inputBytes) throw new Refusal(`larger than ${megabytes(LIMITS.inputBytes)}, which is the limit`);
+  if (size > LIMITS.inputBytes) throw new UserError(`larger than ${megabytes(LIMITS.inputBytes)}, which is the limit`);
 }

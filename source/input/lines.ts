@@ -1,5 +1,5 @@
 import { lastAtMost } from '../util/bisect.ts';
-import { LIMITS, megabytes, Refusal } from '../util/limits.ts';
+import { LIMITS, megabytes, UserError } from '../util/limits.ts';
 import type { LogBlock, RawLog } from '../store/source.ts';
 import { memoryBytes, type Bytes } from './bytes.ts';
 import { Chunk } from './chunk.ts';
@@ -75,7 +75,9 @@ export class Lines implements RawLog {
     this.unfinished.push(Buffer.from(part));
     this.unfinishedBytes += part.length;
     if (this.unfinishedBytes > LIMITS.lineBytes) {
-      throw new Refusal(`line ${this.lineCount + 1} is longer than ${megabytes(LIMITS.lineBytes)}, which is the limit`);
+      throw new UserError(
+        `line ${this.lineCount + 1} is longer than ${megabytes(LIMITS.lineBytes)}, which is the limit`,
+      );
     }
   }
 

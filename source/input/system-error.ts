@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { Refusal } from '../util/limits.ts';
+import { UserError } from '../util/limits.ts';
 
 /** Why the system turned a call down, such as "no space left on device". Null for any other error. */
 export function systemReason(error: unknown): string | null {
@@ -10,5 +10,5 @@ export function systemReason(error: unknown): string | null {
 /** A call that the system turned down, as "`attempt`: no space left on device". Any other error is left as it is. */
 export function explained(error: unknown, attempt: string): unknown {
   const reason = systemReason(error);
-  return reason === null ? error : new Refusal(`${attempt}: ${reason}`);
+  return reason === null ? error : new UserError(`${attempt}: ${reason}`);
 }

@@ -17,7 +17,7 @@ import { retryHosts } from '../diagnosis/unfinished.ts';
 import { isFailure } from '../store/outcome.ts';
 import { hostLabel, type Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
-import type { Spot } from '../store/task.ts';
+import type { Location } from '../store/task.ts';
 import { plural, someOf } from '../util/words.ts';
 import type { Draft, Outline, Room, Words } from './outline.ts';
 
@@ -46,7 +46,7 @@ export function errorsOutline(run: Run, mostLines: number): Draft {
 }
 
 export function failureOutline(group: FailureGroup, room: FailureRoom): Draft {
-  const { outcome, cause, first, spots, hosts, tasks } = group;
+  const { outcome, cause, first, locations, hosts, tasks } = group;
   const isReal = isFailure(outcome);
   const mostLines = isReal ? room.causeLines : room.toleratedLines;
   const heading: Words = [
@@ -55,8 +55,8 @@ export function failureOutline(group: FailureGroup, room: FailureRoom): Draft {
     tasks.length > 1 ? ` and ${plural(tasks.length - 1, 'more task')}` : '',
   ];
   const mostHosts = isReal ? room.hosts : Math.min(room.hosts, room.toleratedLines);
-  const places = spots.slice(0, mostHosts).map((spot) => placeOf(spot, first));
-  if (spots.length > places.length) places.at(-1)?.push(`, and ${spots.length - places.length} more`);
+  const places = locations.slice(0, mostHosts).map((location) => placeOf(location, first));
+  if (locations.length > places.length) places.at(-1)?.push(`, and ${locations.length - places.length} more`);
   return [
     { kind: 'heading', words: heading },
     ...places.map((words) => ({ kind: 'item', words }) as const),
@@ -68,7 +68,7 @@ export function failureOutline(group: FailureGroup, room: FailureRoom): Draft {
 }
 
 /** The task is named where it is not the one in the heading. */
-function placeOf({ task, entry }: Spot, first: Spot): Words {
+function placeOf({ task, entry }: Location, first: Location): Words {
   const { run } = task;
   const inTask: Words = task.name === first.task.name ? [] : [', in ', { name: nameOf(task) }];
   return [{ hosts: hostLabel(run.hostName(entry)) }, atLine(run, lineOf(run, entry)), ...inTask];
@@ -77,8 +77,8 @@ function placeOf({ task, entry }: Spot, first: Spot): Words {
 /** A loop is grouped by its first failed item, and later ones may have failed for other reasons. */
 function itemsOutline(group: FailureGroup, most: number, mostLines: number): Outline {
   const items = otherItemCauses(group);
-  const outline = items.slice(0, most).flatMap(({ spot, cause }): Outline => [
-    { kind: 'item', words: ['Another item, on ', ...placeOf(spot, group.first)] },
+  const outline = items.slice(0, most).flatMap(({ location, cause }): Outline => [
+    { kind: 'item', words: ['Another item, on ', ...placeOf(location, group.first)] },
     { kind: 'quote', text: cause, mostLines },
   ]);
   if (items.length <= most) return outline;

@@ -11,7 +11,7 @@ import type { JoinedPlay } from '../store/joined.ts';
 import { isFailure } from '../store/outcome.ts';
 import { hostLabel } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
-import type { Spot } from '../store/task.ts';
+import type { Location } from '../store/task.ts';
 import { printable, printableLines, withoutColour } from '../util/printable.ts';
 import type { Masker } from './masking/masker.ts';
 
@@ -92,7 +92,7 @@ class Cases {
     if (play.batches[0].hasNoHosts) return [skipped('No host matched this play', 'no hosts')];
     return scope.play(play).tasks.flatMap((task) => {
       const name = this.name(task);
-      return scope.results(task).map((entry) => this.ofResult(name, task.spotOf(entry)));
+      return scope.results(task).map((entry) => this.ofResult(name, task.locationOf(entry)));
     });
   }
 
@@ -119,8 +119,8 @@ class Cases {
     return caveats ? [...errors, { name: 'What qualifies the outcome', output: caveats }] : errors;
   }
 
-  private ofResult(taskName: string, spot: Spot): Case {
-    const { task, entry } = spot;
+  private ofResult(taskName: string, location: Location): Case {
+    const { task, entry } = location;
     const { run } = task;
     const outcome = run.entries.outcome(entry);
     const facts = {
@@ -131,7 +131,7 @@ class Cases {
       return { name: facts.name, ending: { element: 'skipped', type: outcome, message: outcome } };
     if (!run.entries.isFailure(entry)) return facts;
 
-    const cause = this.mask(causeOf(spot));
+    const cause = this.mask(causeOf(location));
     if (!isFailure(outcome)) return { ...facts, output: `This failure was ${outcome}:\n${cause}` };
     const [hint, line] = [run.entries.hint(entry), inputLine(run, lineOf(run, entry))];
     const text = [cause, hint !== null && hintText(hint), line !== null && `Log line ${line}`]

@@ -4,7 +4,7 @@ import type { NameMatch } from '../analysis/name-search.ts';
 import type { Subject } from '../analysis/subject.ts';
 import type { Locatable, Place } from '../diagnosis/project/places.ts';
 import type { Run } from '../store/run.ts';
-import type { Spot } from '../store/task.ts';
+import type { Location } from '../store/task.ts';
 import type { Node } from './document/node.ts';
 import type { Movement } from './scroll.ts';
 import type {
@@ -12,7 +12,7 @@ import type {
   InputStatus,
   Listing,
   ListPaneName,
-  OutputSearch,
+  OutputMatches,
   PaneName,
   Size,
   Survey,
@@ -24,10 +24,10 @@ export interface Target {
   /** For `y`. `what` names the text in the message. */
   copy: { text: string; what: string } | null;
   /** Entry 0 is the task's most telling result. */
-  spot: Spot | null;
-  /** For `r`, where that is not the spot's line. */
+  location: Location | null;
+  /** For `r`, where that is not the location's line. */
   place?: { run: Run; line: number | null };
-  /** For `v`, where that is not just the spot. */
+  /** For `v`, where that is not just the location. */
   sources?: readonly Locatable[];
   /** For `y r`, where those are not all that the run has to run again. */
   hosts?: readonly string[];
@@ -76,7 +76,7 @@ export type Command =
   | RowCommand
   | { type: 'editPlace'; place: Place }
   | { type: 'nextFailure'; direction: 1 | -1 }
-  | { type: 'goTo'; spot: Spot }
+  | { type: 'goTo'; location: Location }
   | { type: 'compareRuns'; before: Run; after: Run }
   | { type: 'showRun'; run: Run }
   | { type: 'setFilter'; change: Partial<Filter> }
@@ -84,7 +84,7 @@ export type Command =
 
 /** What a job has found out. */
 export type JobAction =
-  | { type: 'resultLoaded'; spot: Spot | null; nodes: Node[]; outcome: 'loading' | 'loaded' | 'failed' }
+  | { type: 'resultLoaded'; location: Location | null; nodes: Node[]; outcome: 'loading' | 'loaded' | 'failed' }
   | { type: 'documentLoaded'; name: string; nodes: Node[] }
   | { type: 'sourceFound'; below: string; nodes: Node[] }
   | { type: 'placesFound'; places: readonly Place[] }
@@ -95,7 +95,7 @@ export type JobAction =
   | { type: 'surveyed'; survey: Survey }
   | { type: 'runFetched'; run: Run }
   | { type: 'namesFound'; matches: readonly NameMatch[] }
-  | { type: 'outputSearched'; search: OutputSearch }
+  | { type: 'outputSearched'; search: OutputMatches }
   | { type: 'lineFound'; line: number | null };
 
 /** These work before there is a run. */

@@ -8,8 +8,8 @@ import { NEW_TABLE, openView } from './views.ts';
 
 // `v`, which waits for a job to look in the project before it asks for the editor, and `y r`.
 
-export function startEdit(state: RunState, { spot, sources }: Target): RunState {
-  const toEdit = sources ?? (spot ? [spot] : []);
+export function startEdit(state: RunState, { location, sources }: Target): RunState {
+  const toEdit = sources ?? (location ? [location] : []);
   if (toEdit.length === 0) return say(state, 'This row is not a task, so there is nothing to edit.');
   return say({ ...state, toEdit }, 'Looking for it in the project…');
 }

@@ -12,7 +12,7 @@ import { openComparison, openView } from './views.ts';
 
 export function newMenu(state: RunState, name: MenuView['name']): MenuView {
   const cursor = name === 'runMenu' ? state.store.numberOf(state.run) - 1 : 0;
-  return { kind: 'menu', name, cursor, jumps: 0, ticked: null, query: name === 'runMenu' ? '' : null };
+  return { kind: 'menu', name, cursor, jumps: 0, ticked: null, typed: name === 'runMenu' ? '' : null };
 }
 
 export function inputChanged(before: State, input: InputStatus): State {

@@ -25,7 +25,7 @@ export function initialState(store: Store, start: Start, size: Size): State {
     selection: NO_SELECTION,
     panes: { focus: 'tasks', isZoomed: false, collapsed: new Set(), tops: { plays: 0, tasks: 0, hosts: 0 } },
     hostList: { isGrouped: false, grouping: null, progress: null, folds: new Map(), opensAll: null },
-    result: { spot: null, document: documentOf([]), hasFailed: false, attempt: 0, wanted: null },
+    result: { location: null, document: documentOf([]), hasFailed: false, attempt: 0, wanted: null },
     wraps: true,
     views: start.subject ? [surveyView(start.subject)] : [],
     closedTables: {},

@@ -6,13 +6,13 @@ import { unfinishedHosts } from '../diagnosis/unfinished.ts';
 import { realFailures } from '../diagnosis/verdict.ts';
 import { isFailure } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
-import type { Spot } from '../store/task.ts';
+import type { Location } from '../store/task.ts';
 import { plural } from '../util/words.ts';
 import { sortedResults } from './panes/host-rows.ts';
 import { enterPane, withHostList } from './panes/reduce.ts';
-import { firstRealFailure, landing, withSpot } from './panes/selection.ts';
+import { firstRealFailure, landing, withLocation } from './panes/selection.ts';
 import { NO_SEARCH, openRawLog } from './raw-log/reduce.ts';
-import { newFailure, scopeOf, selectedJoined, selectedSpot } from './selectors.ts';
+import { newFailure, scopeOf, selectedJoined, selectedLocation } from './selectors.ts';
 import { say, type Matches, type RunState, type State } from './state.ts';
 import { closeAllViews, closeView, openSubject, openView, surveyView, topView } from './views.ts';
 
@@ -29,8 +29,8 @@ export function land(state: RunState): RunState {
   const selected = { ...state, selection: landing(scopeOf(state), state.selection) };
   // A loop's items would push the other failed hosts out of a small pane.
   const landed = hasSeveralFailures(selected) ? selected : revealSelection(selected);
-  const spot = selectedSpot(landed);
-  const hasFailed = spot !== null && isFailure(state.run.entries.outcome(spot.entry));
+  const location = selectedLocation(landed);
+  const hasFailed = location !== null && isFailure(state.run.entries.outcome(location.entry));
   const otherwise = fatalErrors(state.run).length > 0 ? 'result' : 'tasks';
   return { ...landed, panes: { ...state.panes, focus: hasFailed ? 'hosts' : otherwise } };
 }
@@ -59,14 +59,14 @@ export function showRun(state: State, run: Run): RunState {
   return isGeneral ? openView(shown, surveyView(subject)) : shown;
 }
 
-/** Closes all views and selects the spot, in whichever run it is. `find` is text to show in its result. */
-export function goTo(before: RunState, spot: Spot, find?: string): RunState {
-  let state = withRun(closeAllViews(before), spot.task.run);
-  const isShown = spot.entry ? scopeOf(state).hasSpot(spot) : scopeOf(state).joined(spot.task);
+/** Closes all views and selects the location, in whichever run it is. `find` is text to show in its result. */
+export function goTo(before: RunState, location: Location, find?: string): RunState {
+  let state = withRun(closeAllViews(before), location.task.run);
+  const isShown = location.entry ? scopeOf(state).hasLocation(location) : scopeOf(state).joined(location.task);
   if (!isShown) state = say({ ...state, filter: NO_FILTER }, 'The filters are cleared, since they hid this.');
-  state = revealSelection({ ...state, selection: withSpot(scopeOf(state), state.selection, spot) });
+  state = revealSelection({ ...state, selection: withLocation(scopeOf(state), state.selection, location) });
   if (find === undefined) {
-    const pane = spot.entry ? 'hosts' : 'tasks';
+    const pane = location.entry ? 'hosts' : 'tasks';
     return enterPane(state, state.panes.isZoomed ? state.panes.focus : pane);
   }
   return enterPane(
@@ -80,14 +80,14 @@ export function setFilter(before: RunState, change: Partial<Filter>): RunState {
   const state = { ...before, filter: { ...before.filter, ...change } };
   if (!change.hosts) return state;
   const scope = scopeOf(state);
-  const selected = selectedSpot(state);
-  if (selected && scope.hasSpot(selected) && isFailure(state.run.entries.outcome(selected.entry))) return state;
+  const selected = selectedLocation(state);
+  if (selected && scope.hasLocation(selected) && isFailure(state.run.entries.outcome(selected.entry))) return state;
   const stopped = unfinishedHosts(state.run).find(
     ({ host, isCertain }) => isCertain && scope.hasHostNamed(host),
   )?.lastTask;
-  const spot = firstRealFailure(scope) ?? (stopped && { task: stopped, entry: 0 });
-  if (!spot) return state;
-  return enterPane(revealSelection({ ...state, selection: withSpot(scope, state.selection, spot) }), 'hosts');
+  const location = firstRealFailure(scope) ?? (stopped && { task: stopped, entry: 0 });
+  if (!location) return state;
+  return enterPane(revealSelection({ ...state, selection: withLocation(scope, state.selection, location) }), 'hosts');
 }
 
 function markFailuresSeen(state: RunState, run: Run): RunState {
@@ -114,26 +114,28 @@ export function nextFailure(state: RunState, direction: 1 | -1): RunState {
 }
 
 /** By task, and within a task as the hosts pane has them. */
-function inScreenOrder(state: RunState, failures: Spot[]): Spot[] {
+function inScreenOrder(state: RunState, failures: Location[]): Location[] {
   const scope = scopeOf(state);
   const wanted = new Set(failures.map(({ entry }) => entry));
   const tasks = new Set(failures.map(({ task }) => scope.joined(task)));
   return scope
     .tasks()
     .filter((task) => tasks.has(task))
-    .flatMap((task) => sortedResults(scope, task).flatMap((entry) => (wanted.has(entry) ? [task.spotOf(entry)] : [])));
+    .flatMap((task) =>
+      sortedResults(scope, task).flatMap((entry) => (wanted.has(entry) ? [task.locationOf(entry)] : [])),
+    );
 }
 
-/** The first of `spots` after the selection, or the last before it, going round the end. */
-function neighbourOfSelection(state: RunState, spots: Spot[], direction: 1 | -1): Spot | undefined {
+/** The first of `locations` after the selection, or the last before it, going round the end. */
+function neighbourOfSelection(state: RunState, locations: Location[], direction: 1 | -1): Location | undefined {
   const { run, selection } = state;
-  const at = spots.findIndex(({ entry }) => entry === run.entries.resultOf(selection.entry));
-  if (at >= 0) return spots.at((at + direction) % spots.length);
+  const at = locations.findIndex(({ entry }) => entry === run.entries.resultOf(selection.entry));
+  if (at >= 0) return locations.at((at + direction) % locations.length);
   const tasks = scopeOf(state).tasks();
   const selected = selectedJoined(state);
   const earlier = new Set(tasks.slice(0, selected ? tasks.indexOf(selected) : 0).flatMap(({ parts }) => parts));
-  if (direction > 0) return spots.find(({ task }) => !earlier.has(task)) ?? spots[0];
-  return spots.findLast(({ task }) => earlier.has(task)) ?? spots.at(-1);
+  if (direction > 0) return locations.find(({ task }) => !earlier.has(task)) ?? locations[0];
+  return locations.findLast(({ task }) => earlier.has(task)) ?? locations.at(-1);
 }
 
 /** Goes to the match that `matches.index` names, and keeps the rest for `n` and `N`. */

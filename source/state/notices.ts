@@ -3,14 +3,14 @@ import { describeSkipped } from '../analysis/skipped-files.ts';
 import { groupUnfinished, wasCutShort, type UnfinishedGroup } from '../analysis/unfinished-groups.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
 import { perRevision } from '../store/run.ts';
-import type { Spot, Task } from '../store/task.ts';
+import type { Location, Task } from '../store/task.ts';
 import { isSettled, newFailure, runningTask } from './selectors.ts';
 import type { RunState, Size } from './state.ts';
 
 /** Something that must not be missed. Each takes a line of the header, below the run's outcome. */
 export type Notice =
   | { kind: 'filters'; parts: string[] }
-  | { kind: 'newFailure'; spot: Spot }
+  | { kind: 'newFailure'; location: Location }
   | { kind: 'running'; task: Task }
   | { kind: 'unfinished'; groups: [UnfinishedGroup, ...UnfinishedGroup[]] }
   | { kind: 'cutShort' }
@@ -30,8 +30,8 @@ export function noticesOf(state: RunState): Notice[] {
   const notices: Notice[] = [];
   const parts = describeFilter(state.filter);
   if (parts.length > 0) notices.push({ kind: 'filters', parts });
-  const spot = newFailure(state);
-  if (spot) notices.push({ kind: 'newFailure', spot });
+  const location = newFailure(state);
+  if (location) notices.push({ kind: 'newFailure', location });
   const task = runningTask(state);
   if (task) notices.push({ kind: 'running', task });
 

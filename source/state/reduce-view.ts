@@ -28,8 +28,8 @@ export function reduceView(state: RunState, view: View, action: FocusAction): Ru
     case 'rawLog': {
       const next = reduceRawLog(state, view, action);
       if (next || action.type !== 'open') return next;
-      const { spot } = targetAtCursor(state);
-      return spot ? goTo(state, spot) : say(state, 'This line is outside any task.');
+      const { location } = targetAtCursor(state);
+      return location ? goTo(state, location) : say(state, 'This line is outside any task.');
     }
   }
 }
@@ -62,7 +62,7 @@ function reduceTable(state: RunState, view: TableView, action: FocusAction): Run
 
 /** The two finders share their query, and leave their matches for `n` and `N`. */
 function reduceFinder(state: RunState, view: TableView, { type }: FocusAction): RunState | null {
-  const query = view.query ?? '';
+  const query = view.typed ?? '';
   if (view.name === 'nameFinder') {
     if (type === 'nextPane') return withTopView(state, outputFinder(query));
     if (type !== 'open' || view.matches.length === 0) return null;
@@ -83,7 +83,7 @@ function reduceFinder(state: RunState, view: TableView, { type }: FocusAction): 
 
 /** ink-select-input takes the keys that move by a row, and Enter. */
 function reduceMenu(state: RunState, view: MenuView, action: FocusAction): RunState | null {
-  const count = view.name === 'runMenu' ? matchingRuns(state.store, view.query).length : STATUS_CHOICES.length;
+  const count = view.name === 'runMenu' ? matchingRuns(state.store, view.typed).length : STATUS_CHOICES.length;
   const jumpTo = (index: number) =>
     withTopView(state, { ...view, cursor: clamp(index, 0, count - 1), jumps: view.jumps + 1 });
   switch (action.type) {

@@ -1,4 +1,4 @@
-import { Refusal } from '../util/limits.ts';
+import { UserError } from '../util/limits.ts';
 import type { Action, Command, FocusAction, JobAction } from './actions.ts';
 import { fileChangeNodes } from './content/diffs.ts';
 import { documentOf, withInserted } from './document/document.ts';
@@ -35,7 +35,7 @@ export function reduce(state: State, action: Action): State {
     return hasRun(next) ? settlePanes(next) : next;
   } catch (error) {
     // Such as a log that has been overwritten under the raw log.
-    if (error instanceof Refusal) return say(state, error.message);
+    if (error instanceof UserError) return say(state, error.message);
     throw error;
   }
 }
@@ -123,7 +123,7 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
 
 function resultLoaded(
   state: RunState,
-  { spot, nodes, outcome }: Extract<JobAction, { type: 'resultLoaded' }>,
+  { location, nodes, outcome }: Extract<JobAction, { type: 'resultLoaded' }>,
 ): RunState {
   const { wanted, attempt } = state.result;
   let document = documentOf(nodes);
@@ -131,7 +131,7 @@ function resultLoaded(
     document = searchData(document, { width: paneSize(state, 'result').width, wraps: state.wraps }, wanted);
   }
   const result = {
-    spot,
+    location,
     document,
     attempt,
     hasFailed: outcome === 'failed',
@@ -163,7 +163,7 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
     case 'toggleDocument':
       return toggleDocument(state, action.name);
     case 'openPicker':
-      return openView(state, { ...NEW_TABLE, name: action.name, query: '' });
+      return openView(state, { ...NEW_TABLE, name: action.name, typed: '' });
     case 'openMenu':
       return topView(state)?.name === action.name ? closeView(state) : openView(state, newMenu(state, action.name));
     case 'compareWithPrevious':
@@ -191,7 +191,7 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
     case 'nextFailure':
       return nextFailure(state, action.direction);
     case 'goTo':
-      return goTo(state, action.spot);
+      return goTo(state, action.location);
     case 'showRun':
       return showRun(state, action.run);
     case 'setFilter':

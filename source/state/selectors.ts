@@ -5,7 +5,7 @@ import { realFailures } from '../diagnosis/verdict.ts';
 import { Flag } from '../store/entries.ts';
 import type { JoinedTask } from '../store/joined.ts';
 import type { Run } from '../store/run.ts';
-import type { Spot, Task } from '../store/task.ts';
+import type { Location, Task } from '../store/task.ts';
 import { isSameList } from '../util/memo.ts';
 import { hasInserted } from './document/document.ts';
 import type { Listing, RunState, State, Survey, View } from './state.ts';
@@ -27,7 +27,7 @@ export function selectedJoined(state: RunState): JoinedTask | null {
   return task && scopeOf(state).joined(task);
 }
 
-export function selectedSpot(state: RunState): Spot | null {
+export function selectedLocation(state: RunState): Location | null {
   const task = selectedTask(state);
   return task && state.selection.entry ? { task, entry: state.selection.entry } : null;
 }
@@ -64,13 +64,13 @@ export function runningTask(state: RunState): Task | null {
 }
 
 /** A loop that has not closed may still fail, so it is not yet ok. `running` is the running task. */
-export function isLooping({ task, entry }: Spot, running: Task | null): boolean {
+export function isLooping({ task, entry }: Location, running: Task | null): boolean {
   const { entries } = task.run;
   return task === running && entries.has(entry, Flag.open) && !entries.isFailure(entry);
 }
 
 /** The first failure of a live input's latest run that the user has not been to. */
-export function newFailure({ store, input, isFollowing, seenUpTo }: State): Spot | null {
+export function newFailure({ store, input, isFollowing, seenUpTo }: State): Location | null {
   const run = store.runs.at(-1);
   if (input.phase !== 'live' || !run || seenUpTo === null || (isFollowing && run.recap)) return null;
   return realFailures(run).find(({ entry }) => entry > seenUpTo) ?? null;

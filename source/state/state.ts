@@ -17,7 +17,7 @@ import type { Play } from '../store/play.ts';
 import type { Run } from '../store/run.ts';
 import type { RawLog } from '../store/source.ts';
 import type { Store } from '../store/store.ts';
-import type { Spot, Task } from '../store/task.ts';
+import type { Location, Task } from '../store/task.ts';
 import type { Action } from './actions.ts';
 import type { Document } from './document/document.ts';
 
@@ -66,7 +66,7 @@ export interface HostList {
 
 export interface ResultPane {
   /** What the document is of. */
-  spot: Spot | null;
+  location: Location | null;
   document: Document;
   hasFailed: boolean;
   /** Raised to load the same result again. */
@@ -84,13 +84,13 @@ export interface TableState {
   /** Ids of the table's own choosing. */
   unfolded: ReadonlySet<number>;
   /** What has been typed, in a table that narrows as the user types. Null in any other. */
-  query: string | null;
+  typed: string | null;
 }
 
 /** The tables that need nothing but a `TableState`. */
 export type TableName = 'failures' | 'timings' | 'hosts' | 'warnings' | 'hostPicker' | 'commands';
 
-export interface OutputSearch {
+export interface OutputMatches {
   hits: readonly Hit[];
   /** Null once it is over. */
   progress: number | null;
@@ -100,7 +100,7 @@ export interface OutputSearch {
 export type PlainTableView = TableState & { kind: 'table'; name: TableName };
 export type ComparisonView = TableState & { kind: 'table'; name: 'comparison'; before: Run; after: Run };
 export type NameFinderView = TableState & { kind: 'table'; name: 'nameFinder'; matches: readonly NameMatch[] };
-export type OutputFinderView = TableState & OutputSearch & { kind: 'table'; name: 'outputFinder'; isRegex: boolean };
+export type OutputFinderView = TableState & OutputMatches & { kind: 'table'; name: 'outputFinder'; isRegex: boolean };
 export type PlacesView = TableState & { kind: 'table'; name: 'places'; places: readonly Place[] };
 export type SurveyView = TableState & {
   kind: 'table';
@@ -146,11 +146,11 @@ export interface MenuView {
   /** The statuses that are ticked, once the user has ticked any. */
   ticked: ReadonlySet<Outcome> | null;
   /** What has been typed, in the menu of runs. Null in any other. */
-  query: string | null;
+  typed: string | null;
 }
 
 export type DocumentView = { kind: 'document'; document: Document } & (
-  { name: 'help' | 'details' | 'variants' } | { name: 'resultDiff'; first: Spot; second: Spot }
+  { name: 'help' | 'details' | 'variants' } | { name: 'resultDiff'; first: Location; second: Location }
 );
 
 /** One row of the raw log on the screen: a line, and how many rows into its wrapping. */
@@ -169,7 +169,7 @@ export interface RawLogView {
   wraps: boolean;
   /** How far it is scrolled sideways. */
   column: number;
-  query: string | null;
+  typed: string | null;
   /** The search that is under way. */
   seeking: { from: number; direction: 1 | -1 } | null;
 }
@@ -237,7 +237,7 @@ export interface State {
   findPrompt: string | null;
   matches: Matches | null;
   /** The first of two results to compare. */
-  marked: Spot | null;
+  marked: Location | null;
   /** What `v` is looking for in the project. The first of these that has a place is opened. */
   toEdit: readonly Locatable[] | null;
   /** How often the editor has been run, after which sources are read again. */

@@ -1,11 +1,11 @@
 import { lineOf } from '../analysis/bodies.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
-import { spotAtLine } from '../analysis/output-search.ts';
+import { locationAtLine } from '../analysis/output-search.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import type { Locatable } from '../diagnosis/project/places.ts';
 import { stringifyJson } from '../util/json.ts';
 import type { Target } from './actions.ts';
-import { describeSpot } from './content/result-diff.ts';
+import { describeLocation } from './content/result-diff.ts';
 import type { Document } from './document/document.ts';
 import { jqOf, wholeValueOf } from './document/node.ts';
 import { cursorIndex, rowsOf } from './document/rows.ts';
@@ -15,7 +15,7 @@ import { hostList } from './panes/lists.ts';
 import { mostTelling } from './panes/selection.ts';
 import { openRawLog } from './raw-log/reduce.ts';
 import { logLinesOf } from './raw-log/rows.ts';
-import { scopeOf, selectedSpot, selectedTask } from './selectors.ts';
+import { scopeOf, selectedLocation, selectedTask } from './selectors.ts';
 import { request, say, type RawLogView, type RunState, type Size } from './state.ts';
 import { LOADING, openView, topView } from './views.ts';
 
@@ -26,12 +26,12 @@ export function targetAtCursor(state: RunState): Target {
   if (view?.kind === 'rawLog') return rawLogTarget(state, view);
   if (view?.kind === 'document') {
     const place = view.name === 'resultDiff' ? undefined : { run: state.run, line: lineOfRun(state) };
-    const spot = view.name === 'resultDiff' ? view.second : null;
+    const location = view.name === 'resultDiff' ? view.second : null;
     const sources = view.name === 'details' ? fatalErrors(state.run) : undefined;
-    return { ...fieldAtCursor(state, view.document, viewSize(state)), spot, place, sources };
+    return { ...fieldAtCursor(state, view.document, viewSize(state)), location, place, sources };
   }
   return view
-    ? { copy: null, spot: null, place: { run: state.run, line: lineOfRun(state) } }
+    ? { copy: null, location: null, place: { run: state.run, line: lineOfRun(state) } }
     : { ...paneTarget(state), sources: paneSources(state) };
 }
 
@@ -41,8 +41,8 @@ function paneSources(state: RunState): Locatable[] {
   const shown = state.result.document.roots.flatMap(({ sourceOf }) => sourceOf ?? []);
   const errors = shown.filter((each) => !('entry' in each));
   if (!task) return errors;
-  const spot = { task, entry: state.selection.entry };
-  return state.run.entries.isFailure(spot.entry) ? [spot, ...errors] : [...errors, spot];
+  const location = { task, entry: state.selection.entry };
+  return state.run.entries.isFailure(location.entry) ? [location, ...errors] : [...errors, location];
 }
 
 const lineOfRun = ({ run }: RunState) => fatalErrors(run)[0]?.line ?? run.line;
@@ -50,15 +50,15 @@ const lineOfRun = ({ run }: RunState) => fatalErrors(run)[0]?.line ?? run.line;
 function paneTarget(state: RunState): Target {
   const { run, selection, panes } = state;
   const { play, task } = selection;
-  const spot = selectedSpot(state);
+  const location = selectedLocation(state);
   const at = (line: number | null | undefined) => ({ run, line: line ?? lineOfRun(state) });
   if (panes.focus === 'plays')
-    return { spot, place: at(play?.line), copy: play && { text: nameOf(play), what: "the play's name" } };
+    return { location, place: at(play?.line), copy: play && { text: nameOf(play), what: "the play's name" } };
   if (panes.focus === 'tasks')
-    return { spot, place: at(task?.line), copy: task && { text: nameOf(task), what: "the task's name" } };
-  const place = at(spot ? (lineOf(run, spot.entry) ?? task?.line) : (fatalErrors(run)[0]?.line ?? task?.line));
-  if (panes.focus === 'hosts') return { spot, place, copy: hostRowText(state) };
-  return { spot, place, ...fieldAtCursor(state, state.result.document, paneSize(state, 'result')) };
+    return { location, place: at(task?.line), copy: task && { text: nameOf(task), what: "the task's name" } };
+  const place = at(location ? (lineOf(run, location.entry) ?? task?.line) : (fatalErrors(run)[0]?.line ?? task?.line));
+  if (panes.focus === 'hosts') return { location, place, copy: hostRowText(state) };
+  return { location, place, ...fieldAtCursor(state, state.result.document, paneSize(state, 'result')) };
 }
 
 function hostRowText(state: RunState): Target['copy'] {
@@ -89,29 +89,39 @@ function rawLogTarget(state: RunState, view: RawLogView): Target {
   const { line } = view.cursor;
   const runs = state.store.runs.filter(({ source }) => source.log === view.log);
   const { text } = logLinesOf(view, viewSize(state)).line(line);
-  return { copy: { text, what: `line ${line}` }, spot: spotAtLine(runs, line) };
+  return { copy: { text, what: `line ${line}` }, location: locationAtLine(runs, line) };
 }
 
 export function copyTarget(state: RunState, { copy }: Target): RunState {
   return copy ? request(state, { type: 'copy', ...copy }) : say(state, 'There is nothing here to copy.');
 }
 
-export function rawLogAtTarget(state: RunState, { spot, place }: Target): RunState {
+export function rawLogAtTarget(state: RunState, { location, place }: Target): RunState {
   if (place) return openRawLog(state, place.run, place.line);
-  if (!spot) return openRawLog(state, state.run, lineOfRun(state));
-  const { task, entry } = spot;
+  if (!location) return openRawLog(state, state.run, lineOfRun(state));
+  const { task, entry } = location;
   return openRawLog(state, task.run, (entry ? lineOf(task.run, entry) : null) ?? task.line);
 }
 
 /** The first time marks a result, and the second compares another with it. */
 export function markTarget(state: RunState, target: Target): RunState {
-  let { spot } = target;
-  if (spot?.entry === 0) spot = mostTelling(scopeOf({ run: spot.task.run, filter: state.filter }), spot.task, null);
-  if (!spot?.entry) return say(state, 'This row is not a result, so there is nothing to compare.');
+  let { location } = target;
+  if (location?.entry === 0)
+    location = mostTelling(scopeOf({ run: location.task.run, filter: state.filter }), location.task, null);
+  if (!location?.entry) return say(state, 'This row is not a result, so there is nothing to compare.');
   const { marked } = state;
   if (!marked)
-    return say({ ...state, marked: spot }, `Marked; d on another result compares it with ${describeSpot(spot)}`);
+    return say(
+      { ...state, marked: location },
+      `Marked; d on another result compares it with ${describeLocation(location)}`,
+    );
   const unmarked = { ...state, marked: null };
-  if (marked.entry === spot.entry) return say(unmarked, 'The mark is cleared.');
-  return openView(unmarked, { kind: 'document', name: 'resultDiff', first: marked, second: spot, document: LOADING });
+  if (marked.entry === location.entry) return say(unmarked, 'The mark is cleared.');
+  return openView(unmarked, {
+    kind: 'document',
+    name: 'resultDiff',
+    first: marked,
+    second: location,
+    document: LOADING,
+  });
 }

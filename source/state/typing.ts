@@ -19,7 +19,7 @@ const EDITS = new Map<string, Edit>([
 /** The text that is being typed; null while letters are commands. */
 export function typedText(state: State): string | null {
   const view = topView(state);
-  return state.findPrompt ?? (view?.kind === 'table' || view?.kind === 'menu' ? view.query : null);
+  return state.findPrompt ?? (view?.kind === 'table' || view?.kind === 'menu' ? view.typed : null);
 }
 
 /** What a key does now, and the chord that it starts. `key` is a character, or a name as the key table has it. */
@@ -41,9 +41,9 @@ export function editText(state: State, edit: Edit): State {
   const text = edited(before, edit).slice(0, MOST_CHARACTERS);
   const view = topView(state);
   if (view?.kind === 'menu')
-    return withTopView(state, { ...view, query: text, cursor: cursorFor(state.store, text), jumps: view.jumps + 1 });
+    return withTopView(state, { ...view, typed: text, cursor: cursorFor(state.store, text), jumps: view.jumps + 1 });
   if (state.findPrompt !== null || view?.kind !== 'table') return { ...state, findPrompt: text };
-  return withTopView(state, { ...view, query: text, cursor: 0, top: 0 });
+  return withTopView(state, { ...view, typed: text, cursor: 0, top: 0 });
 }
 
 function edited(text: string, edit: Edit): string {

@@ -21,7 +21,7 @@ export const NEW_TABLE: TableState & { kind: 'table' } = {
   top: 0,
   order: 0,
   unfolded: new Set(),
-  query: null,
+  typed: null,
 };
 
 export const LOADING = documentOf([paragraph('Loading…', 'dim')]);
@@ -38,7 +38,7 @@ export function openView<S extends State>(state: S, view: View): S {
 
 export function closeView<S extends State>(state: S): S {
   const view = topView(state);
-  const isKept = view?.kind === 'table' && view.query === null && view.name !== 'comparison' && view.name !== 'places';
+  const isKept = view?.kind === 'table' && view.typed === null && view.name !== 'comparison' && view.name !== 'places';
   const closedTables = isKept ? { ...state.closedTables, [view.name]: view } : state.closedTables;
   return { ...state, views: state.views.slice(0, -1), closedTables, findPrompt: null };
 }
@@ -92,12 +92,12 @@ export function openComparison<S extends State>(state: S, before: Run, after: Ru
   return openView(closeAllViews(state), comparisonView(before, after));
 }
 
-export const nameFinder = (query: string): NameFinderView => ({ ...NEW_TABLE, name: 'nameFinder', query, matches: [] });
+export const nameFinder = (typed: string): NameFinderView => ({ ...NEW_TABLE, name: 'nameFinder', typed, matches: [] });
 
-export const outputFinder = (query: string): OutputFinderView => ({
+export const outputFinder = (typed: string): OutputFinderView => ({
   ...NEW_TABLE,
   name: 'outputFinder',
-  query,
+  typed,
   isRegex: false,
   hits: [],
   progress: null,

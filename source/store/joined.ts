@@ -4,7 +4,7 @@ import { groupBatches } from './batches.ts';
 import type { Entry } from './entries.ts';
 import type { Play } from './play.ts';
 import { perRevision, type Run } from './run.ts';
-import type { Spot, Task } from './task.ts';
+import type { Location, Task } from './task.ts';
 
 // The store has a play for each banner, as the log does. People think of the playbook, in which the serial batches are
 // one play, and these give that view. Each is a snapshot: a change to the run makes new ones.
@@ -50,7 +50,7 @@ export class JoinedTask {
   }
 
   /** A result or an item, with the batch's task that it is in. */
-  spotOf(entry: Entry): Spot {
+  locationOf(entry: Entry): Location {
     if (this.parts.length === 1) return { task: this.first, entry };
     this.partsByResult ??= new Map(this.parts.flatMap((part) => part.results().map((result) => [result, part])));
     return { task: this.partsByResult.get(this.run.entries.resultOf(entry)) ?? this.first, entry };

@@ -1,8 +1,8 @@
 import type { Entries, Entry, ReadonlyEntries } from './entries.ts';
 import { Names } from './names.ts';
 import { Play } from './play.ts';
-import type { Source } from './source.ts';
-import type { Spot, Task } from './task.ts';
+import type { RunSource } from './source.ts';
+import type { Location, Task } from './task.ts';
 
 export type RunStatus = 'ok' | 'failed' | 'incomplete';
 
@@ -139,7 +139,7 @@ export class Run {
 
   constructor(
     private readonly columns: Entries,
-    readonly source: Source,
+    readonly source: RunSource,
     readonly line: number | null,
     origin: Origin,
   ) {
@@ -203,15 +203,15 @@ export class Run {
   }
 
   /** Failed and unreachable results in order, ignored and rescued ones too. */
-  failures(): Spot[] {
-    const spots = [];
+  failures(): Location[] {
+    const locations = [];
     for (const play of this.playList) {
       for (const task of play.tasks) {
         if (!task.mayHoldFailure) continue;
-        for (const entry of task.results()) if (this.columns.isFailure(entry)) spots.push({ task, entry });
+        for (const entry of task.results()) if (this.columns.isFailure(entry)) locations.push({ task, entry });
       }
     }
-    return spots;
+    return locations;
   }
 
   update(facts: Partial<RunFacts>): void {

@@ -28,7 +28,7 @@ export interface RawLog {
 }
 
 /** Where a run came from, and the way back to what the store does not keep. */
-export interface Source {
+export interface RunSource {
   readonly name: string;
   readonly log: RawLog | null;
   /** Text: every result is some lines of `log`. Otherwise bodies are the only output. */

@@ -1,8 +1,8 @@
 import { LIMITS, refuseBeyond } from '../util/limits.ts';
 import { Entries } from './entries.ts';
 import { Run, type Origin } from './run.ts';
-import type { Source } from './source.ts';
-import type { Spot } from './task.ts';
+import type { RunSource } from './source.ts';
+import type { Location } from './task.ts';
 import { inTimeOrder } from './time-order.ts';
 
 /** A file in a folder that gave no run. */
@@ -15,7 +15,7 @@ export interface SkippedFile {
 /** All runs of all inputs. Readers write to it, and everything else only reads. */
 export class Store {
   /** The place that the input's address pointed at. */
-  requested: Spot | null = null;
+  requested: Location | null = null;
   readonly skipped: SkippedFile[] = [];
   /** Of the runs that are added from now on. */
   origin: Origin = { input: 0, workflow: null };
@@ -34,7 +34,7 @@ export class Store {
   }
 
   /** Runs of one log stand in the order of their first lines, whichever is recognised first. */
-  addRun(source: Source, line: number | null, origin = this.origin): Run {
+  addRun(source: RunSource, line: number | null, origin = this.origin): Run {
     refuseBeyond(this.list.length, LIMITS.runs, 'runs');
     const run = new Run(this.entries, source, line, origin);
     this.insert(run);

@@ -5,7 +5,7 @@ import type { Run } from './run.ts';
 import type { Handle } from './source.ts';
 
 /** A result or an item, with the task that it is in. */
-export interface Spot {
+export interface Location {
   task: Task;
   entry: Entry;
 }

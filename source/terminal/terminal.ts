@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { openSync, writeSync } from 'node:fs';
 import type { ConnectOpts, SocketConstructorOpts } from 'node:net';
 import { ReadStream } from 'node:tty';
-import { Refusal } from '../util/limits.ts';
+import { UserError } from '../util/limits.ts';
 import { runEditor } from './editor.ts';
 import { Keyboard } from './keyboard.ts';
 import { Screen } from './screen.ts';
@@ -33,7 +33,7 @@ function openKeys(onKeys: (chunk: Buffer) => void): ReadStream {
   try {
     return new ReadStream(openSync('/dev/tty', 'r'), options).pause();
   } catch {
-    throw new Refusal('there is no terminal to read keys from; use --summary, or ssh -t');
+    throw new UserError('there is no terminal to read keys from; use --summary, or ssh -t');
   }
 }
 

@@ -2,7 +2,7 @@ import { isInteger, parse as parseLossless, stringify as stringifyLossless } fro
 import type { Json } from './json-value.ts';
 import { LIMITS, refuseBeyond, tooDeep } from './limits.ts';
 
-/** Throws a SyntaxError for what is not JSON, and a Refusal for what is past a limit. */
+/** Throws a SyntaxError for what is not JSON, and a UserError for what is past a limit. */
 export function parseJson(text: string): Json {
   if (text.length > LIMITS.jsonValues)
     refuseBeyond(countValues(text), LIMITS.jsonValues, 'values in one piece of JSON');

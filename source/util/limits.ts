@@ -23,12 +23,12 @@ export const LIMITS = {
 export const megabytes = (bytes: number): string => `${bytes / MEGABYTE} MB`;
 
 /** A fault of the input or the command line, as opposed to a bug. Its message is the one line that the user sees. */
-export class Refusal extends Error {}
+export class UserError extends Error {}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export function refuseBeyond(count: number, limit: number, what: string): void {
-  if (count > limit) throw new Refusal(`more than ${limit.toLocaleString('en')} ${what}, which is the limit`);
+  if (count > limit) throw new UserError(`more than ${limit.toLocaleString('en')} ${what}, which is the limit`);
 }
 
-export const tooDeep = (): Refusal => new Refusal(`nested more than ${LIMITS.nesting} deep, which is the limit`);
+export const tooDeep = (): UserError => new UserError(`nested more than ${LIMITS.nesting} deep, which is the limit`);

@@ -5,7 +5,7 @@ import { render } from 'ink-testing-library';
 import { createElement } from 'react';
 import { NO_FILTER } from '../../source/analysis/filter.ts';
 import { Explorer } from '../../source/state/explorer.ts';
-import { Loader } from '../../source/readers/loader.ts';
+import { Loader } from '../../source/load.ts';
 import { App } from '../../source/ui/app.tsx';
 import { noProject } from './read.ts';
 

@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { NO_FILTER } from '../../source/analysis/filter.ts';
 import { Scope } from '../../source/analysis/scope.ts';
 import { memoryBytes } from '../../source/input/bytes.ts';
-import { Loader } from '../../source/readers/loader.ts';
+import { Loader } from '../../source/load.ts';
 import { jsonReport } from '../../source/report/json.ts';
 import { BUNDLE } from './pty.mjs';
 

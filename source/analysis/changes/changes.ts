@@ -40,7 +40,7 @@ export async function findChanges(scope: Scope, pace: Pace): Promise<FileChange[
     const edits: Edit[] = [];
     for (const result of results) {
       for (const entry of changedEntries(entries, result)) {
-        for (const edit of await editsOf(task.spotOf(entry))) edits.push(edit);
+        for (const edit of await editsOf(task.locationOf(entry))) edits.push(edit);
         await pace(done / all.length);
       }
       done++;

@@ -1,12 +1,12 @@
 import { Flag } from '../../store/entries.ts';
-import type { Spot } from '../../store/task.ts';
+import type { Location } from '../../store/task.ts';
 import { bodyOf } from '../bodies.ts';
 import { diffOf, possibleDiffOf } from '../diffs/of-result.ts';
 import { fileOfData, sectionsOf, type Section } from '../diffs/sections.ts';
 
 /** What one result or item did to one file. */
 export interface Edit {
-  spot: Spot;
+  location: Location;
   host: string;
   label: string | null;
   file: string | null;
@@ -18,20 +18,20 @@ export interface Edit {
   isUnsure: boolean;
 }
 
-export async function editsOf(spot: Spot): Promise<Edit[]> {
-  const { run } = spot.task;
+export async function editsOf(location: Location): Promise<Edit[]> {
+  const { run } = location.task;
   const { entries } = run;
-  const body = await bodyOf(run, spot.entry);
-  const diff = await diffOf(run, spot.entry, body);
-  const text = diff ?? (await possibleDiffOf(run, spot.entry, body));
+  const body = await bodyOf(run, location.entry);
+  const diff = await diffOf(run, location.entry, body);
+  const text = diff ?? (await possibleDiffOf(run, location.entry, body));
   const sections = text === null ? [] : sectionsOf(text);
   return (sections.length > 0 ? sections : [null]).map((section) => ({
-    spot,
-    host: run.hostName(spot.entry),
-    label: entries.label(spot.entry),
+    location,
+    host: run.hostName(location.entry),
+    label: entries.label(location.entry),
     file: section?.file ?? (section?.kind === 'free' && diff !== null ? null : fileOfData(body.data)),
     section,
     isGuess: diff === null && section !== null,
-    isUnsure: entries.has(spot.entry, Flag.unsureDiff),
+    isUnsure: entries.has(location.entry, Flag.unsureDiff),
   }));
 }

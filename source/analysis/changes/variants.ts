@@ -1,4 +1,4 @@
-import type { Spot } from '../../store/task.ts';
+import type { Location } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
 import { eachInSteps, groupInSteps, mapInSteps, type Steps } from '../../util/steps.ts';
@@ -9,7 +9,7 @@ import { OwnNames } from './own-names.ts';
 export interface Variant {
   hosts: string[];
   /** By host, where its first edit is. */
-  spots: [Spot, ...Spot[]];
+  locations: [Location, ...Location[]];
   /** As Ansible prints it; null where the log has none. */
   diff: string | null;
   /** The same without its headers, which hold little but temporary paths. */
@@ -72,7 +72,7 @@ function describe(members: [HostEdits, ...HostEdits[]]): Omit<Variant, 'extra' |
   const isShown = ({ section, isGuess }: Edit) => section !== null && section.kind !== 'skipped' && !isGuess;
   return {
     hosts: members.map(({ host }) => host),
-    spots: [edits[0].spot, ...members.slice(1).map((member) => member.edits[0].spot)],
+    locations: [edits[0].location, ...members.slice(1).map((member) => member.edits[0].location)],
     diff: sections.flatMap(({ header, lines }) => [...header, ...lines]).join('\n') || null,
     hunks: sections.flatMap(({ lines }) => lines).join('\n') || null,
     items: edits.flatMap(({ section, label }) => (section === null && label !== null ? [label] : [])),

@@ -1,6 +1,6 @@
 import { asString, isObject, type Json } from '../../util/json-value.ts';
 import { tryParseJson } from '../../util/json.ts';
-import { Refusal } from '../../util/limits.ts';
+import { UserError } from '../../util/limits.ts';
 
 export type Step = { key: string } | { index: number } | 'each' | 'fromjson';
 
@@ -24,7 +24,7 @@ export function parsePath(typed: string): FieldPath {
     const rest = text.slice(STEP.lastIndex);
     const step = stepOf(STEP.exec(text)?.groups);
     if (!step)
-      throw new Refusal(`--field takes a jq path such as .stdout or .msg.queue[0], and "${rest}" is no part of one`);
+      throw new UserError(`--field takes a jq path such as .stdout or .msg.queue[0], and "${rest}" is no part of one`);
     steps.push(step);
   }
   return { text, steps };

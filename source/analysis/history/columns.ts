@@ -9,7 +9,7 @@ import { mapInSteps, type Steps } from '../../util/steps.ts';
 import { hostMatcher, type HostFilter } from '../filter.ts';
 
 /** One run in a playbook's history. Its hosts have ids that hold across all runs. */
-export interface Column {
+export interface RunColumn {
   run: Run;
   /** By the run's own id of a host, its id in the history; -1 where the filter leaves it out. */
   hostIds: Int32Array;
@@ -22,7 +22,7 @@ export interface Column {
 export function* columnsOf(
   runs: readonly Run[],
   filter: HostFilter | null,
-): Steps<{ columns: Column[]; hosts: Names }> {
+): Steps<{ columns: RunColumn[]; hosts: Names }> {
   const names = [...new Set(runs.flatMap((run) => [...run.hosts.all, ...(ownRecap(run)?.keys() ?? [])]))];
   const hosts = new Names();
   for (const name of names.filter(hostMatcher(filter, names))) hosts.idOf(name);
@@ -45,7 +45,7 @@ export function* columnsOf(
 }
 
 /** A task's results on the hosts that the filter leaves. */
-export function resultsIn(task: JoinedTask | undefined, { run, hostIds }: Column): Entry[] {
+export function resultsIn(task: JoinedTask | undefined, { run, hostIds }: RunColumn): Entry[] {
   const results = task?.parts.flatMap((part) => part.results()) ?? [];
   return results.filter((result) => hostIds[run.entries.host(result)] !== -1);
 }

@@ -69,14 +69,14 @@ function* causesOf({ playbook, tasks, severities }: TaskHistory, starts: Map<str
         (entry) =>
           run.entries.severity(entry) >= SEVERITY.unreachable && index >= (starts.get(run.hostName(entry)) ?? Infinity),
       )
-      .map((entry) => ({ run, host: run.hostName(entry), spot: task.spotOf(entry) }));
+      .map((entry) => ({ run, host: run.hostName(entry), location: task.locationOf(entry) }));
   });
-  const groups = yield* groupInSteps(failures.toReversed(), ({ host, spot }) => causeKey(causeOf(spot), host));
+  const groups = yield* groupInSteps(failures.toReversed(), ({ host, location }) => causeKey(causeOf(location), host));
   return [...groups.values()]
     .sort((a, b) => b.length - a.length)
     .map((same) => ({
-      cause: causeOf(same[0].spot),
-      latest: same[0].spot,
+      cause: causeOf(same[0].location),
+      latest: same[0].location,
       hosts: sortedNames(same.map(({ host }) => host)),
       runs: [...new Set(same.map(({ run }) => run))].reverse(),
     }));

@@ -2,7 +2,7 @@ import { didNothing, statusOf } from '../../diagnosis/verdict.ts';
 import type { Entry } from '../../store/entries.ts';
 import { isFailure, outcomeAt, SEVERITY, type Outcome } from '../../store/outcome.ts';
 import type { Run } from '../../store/run.ts';
-import type { Spot } from '../../store/task.ts';
+import type { Location } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { median } from '../../util/median.ts';
 import { OUTCOME_MARKS } from '../outcome-words.ts';
@@ -120,12 +120,12 @@ export function trendOf(row: GridRow, cells: number): string {
 }
 
 /** The results behind a mark, the worst first. */
-export function spotsAt(row: GridRow, index: number): Spot[] {
+export function spotsAt(row: GridRow, index: number): Location[] {
   const task = row.task?.tasks[index];
   if (!task) return [];
   const { entries } = task.run;
   const results = resultsAt(row, index).sort((a, b) => entries.severity(b) - entries.severity(a));
-  return results.map((entry) => task.spotOf(entry));
+  return results.map((entry) => task.locationOf(entry));
 }
 
 /** The last run before number `index` in which the row's task passed, and was not yet slow. For a playbook, all of it. */

@@ -8,7 +8,7 @@ import type { Pace } from '../../util/pace.ts';
 import { inSlices, type Steps } from '../../util/steps.ts';
 import type { Filter } from '../filter.ts';
 import { FuzzyIndex } from '../fuzzy.ts';
-import { columnsOf, resultsIn, type Column } from './columns.ts';
+import { columnsOf, resultsIn, type RunColumn } from './columns.ts';
 import { findingsOf } from './findings.ts';
 import { FINDING_KINDS, isStale, type Finding, type History, type PlaybookHistory, type TaskHistory } from './model.ts';
 import { groupByPlaybook } from './playbooks.ts';
@@ -95,7 +95,7 @@ function* follow(
 /** A history needs the passes as well as the failures, so the status filter chooses tasks and not results. */
 function hasWantedOutcome(
   tasks: (JoinedTask | undefined)[],
-  columns: readonly Column[],
+  columns: readonly RunColumn[],
   { outcomes }: Filter,
 ): boolean {
   if (!outcomes) return true;
@@ -105,7 +105,7 @@ function hasWantedOutcome(
 }
 
 /** Structured formats time each host, so there the history of some hosts has their own times. */
-function secondsOf(task: JoinedTask | undefined, column: Column, filter: Filter): number | null {
+function secondsOf(task: JoinedTask | undefined, column: RunColumn, filter: Filter): number | null {
   const own = (filter.hosts ? resultsIn(task, column) : []).flatMap(
     (result) => column.run.entries.timing(result)?.duration ?? [],
   );

@@ -1,7 +1,7 @@
 import type { JoinedTask } from '../../store/joined.ts';
 import type { Run } from '../../store/run.ts';
-import type { Spot } from '../../store/task.ts';
-import type { Column } from './columns.ts';
+import type { Location } from '../../store/task.ts';
+import type { RunColumn } from './columns.ts';
 
 // A history is a grid for each playbook. Its lists are by run, the oldest first, and an index is a place in them.
 
@@ -14,7 +14,7 @@ export interface History {
 export interface PlaybookHistory {
   name: string;
   runs: Run[];
-  columns: Column[];
+  columns: RunColumn[];
   tasks: TaskHistory[];
 }
 
@@ -55,7 +55,7 @@ export const isStale = ({ kind, isCurrent }: Finding): boolean => kind === 'fail
 export interface CauseGroup {
   /** The latest failure's own words. */
   cause: string;
-  latest: Spot;
+  latest: Location;
   hosts: string[];
   runs: Run[];
 }

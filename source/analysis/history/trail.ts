@@ -1,6 +1,6 @@
 import type { JoinedTask } from '../../store/joined.ts';
 import { SEVERITY } from '../../store/outcome.ts';
-import type { Column } from './columns.ts';
+import type { RunColumn } from './columns.ts';
 
 /** In place of a severity: the run did not reach the task. */
 export const NOT_REACHED = -1;
@@ -45,7 +45,7 @@ export interface Trail {
 
 export function trailOf(
   tasks: readonly (JoinedTask | undefined)[],
-  columns: readonly Column[],
+  columns: readonly RunColumn[],
   hostCount: number,
 ): Trail {
   const trail: Trail = { severities: new Int8Array(columns.length), hosts: new Map(), changingRuns: 0 };
@@ -77,7 +77,7 @@ export function trailOf(
 }
 
 /** Writes each host's worst severity into `worst`, and returns the hosts that have one. */
-function findWorst(task: JoinedTask | undefined, { run: { entries }, hostIds }: Column, worst: Int8Array): number[] {
+function findWorst(task: JoinedTask | undefined, { run: { entries }, hostIds }: RunColumn, worst: Int8Array): number[] {
   const present = [];
   for (const part of task?.parts ?? []) {
     for (let result = part.firstResult; result; result = entries.next(result)) {

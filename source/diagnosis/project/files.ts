@@ -1,6 +1,6 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { LIMITS, megabytes, Refusal } from '../../util/limits.ts';
+import { LIMITS, megabytes, UserError } from '../../util/limits.ts';
 
 // All of playbill's access to a project. A path may come from a log, so only some kinds of file are ever opened.
 
@@ -13,14 +13,14 @@ const NO_TASKS = /^(?:\.(?!ansible$).*|node_modules|site-packages|(?:group_|host
 /** Links to these folders and into them are followed. Any other could lead anywhere. */
 const SHARED_FOLDER = /^(?:roles|collections|ansible_collections)$/;
 
-export interface Listing {
+export interface FileList {
   paths: string[];
   /** False if a limit ended the search. */
   isWhole: boolean;
 }
 
 /** The YAML files below `root`, the nearest first. */
-export async function listYamlFiles(root: string): Promise<Listing> {
+export async function listYamlFiles(root: string): Promise<FileList> {
   const paths: string[] = [];
   const folders = [root];
   const links: string[] = [];
@@ -59,14 +59,14 @@ async function listFolder(folder: string) {
 export async function readSourceFile(path: string): Promise<string | null> {
   const real = await realpath(path).catch(() => null);
   if (real === null) return null;
-  if (!SOURCE_FILE.test(real)) throw new Refusal('it is not a YAML file or a template');
+  if (!SOURCE_FILE.test(real)) throw new UserError('it is not a YAML file or a template');
   const status = await stat(real);
-  if (!status.isFile()) throw new Refusal('it is not a regular file');
+  if (!status.isFile()) throw new UserError('it is not a regular file');
   refuseLargeSource(status.size);
   return readFile(real, 'utf8');
 }
 
 export function refuseLargeSource(bytes: number): void {
   if (bytes > LIMITS.sourceBytes)
-    throw new Refusal(`it is larger than ${megabytes(LIMITS.sourceBytes)}, which is the limit`);
+    throw new UserError(`it is larger than ${megabytes(LIMITS.sourceBytes)}, which is the limit`);
 }

@@ -1,4 +1,4 @@
-import type { Spot } from '../../store/task.ts';
+import type { Location } from '../../store/task.ts';
 import { asString } from '../../util/json-value.ts';
 
 /** A place in a file of the machine that ran Ansible. */
@@ -29,7 +29,7 @@ export function parseTaskPath(path: string | null): LoggedPlace | null {
 }
 
 /** Only Ansible's own words count: a command's output can quote another run's error. */
-export async function placesInFailure({ task: { run }, entry }: Spot): Promise<LoggedPlace[]> {
+export async function placesInFailure({ task: { run }, entry }: Location): Promise<LoggedPlace[]> {
   const { entries, source } = run;
   const culprit = entries.culprit(entry);
   if (!entries.isFailure(culprit)) return [];

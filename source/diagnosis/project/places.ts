@@ -1,6 +1,6 @@
 import { basename, join, resolve } from 'node:path';
 import type { PrintedError } from '../../store/run.ts';
-import type { Spot, Task } from '../../store/task.ts';
+import type { Location, Task } from '../../store/task.ts';
 import { messageOf } from '../../util/limits.ts';
 import { parseContents, type Contents } from './contents.ts';
 import { refuseLargeSource } from './files.ts';
@@ -9,7 +9,7 @@ import { parseTaskPath, placesInError, placesInFailure, type LoggedPlace } from 
 import type { Project } from './project.ts';
 
 /** What can have a place in a playbook: a result, a task (with entry 0), or an error that stopped Ansible. */
-export type Locatable = Spot | PrintedError;
+export type Locatable = Location | PrintedError;
 
 export interface Place {
   /** From the project's root where it is there, and otherwise as the log has it. */

@@ -2,7 +2,7 @@ import { isAbsolute, relative, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { LIMITS } from '../../util/limits.ts';
 import { parseContents, type Contents } from './contents.ts';
-import { listYamlFiles, readSourceFile, type Listing } from './files.ts';
+import { listYamlFiles, readSourceFile, type FileList } from './files.ts';
 
 const FILES_AT_ONCE = 16;
 
@@ -15,7 +15,7 @@ export class Project {
   readonly root: string;
   /** Whether a limit has kept some of its files out of a search. */
   isPartlyRead = false;
-  private listing: Promise<Listing> | undefined;
+  private listing: Promise<FileList> | undefined;
   private readonly known = new Map<string, Promise<unknown>>();
 
   constructor(folder = '.') {

@@ -2,18 +2,18 @@ import { hostLabel } from '../../store/run.ts';
 import { nameOf } from '../../analysis/outcome-words.ts';
 import { diffFields, type FieldDiff } from '../../analysis/result-diff.ts';
 import { contentOf, describePath } from '../../analysis/result-content.ts';
-import type { Spot } from '../../store/task.ts';
+import type { Location } from '../../store/task.ts';
 import { paceOfPart, UNPACED } from '../../util/pace.ts';
 import { inSlices } from '../../util/steps.ts';
 import { paragraph, type Node } from '../document/node.ts';
 
-export function describeSpot({ task, entry }: Spot): string {
+export function describeLocation({ task, entry }: Location): string {
   const label = task.run.entries.label(entry);
   return `${hostLabel(task.run.hostName(entry))}, ${nameOf(task)}${label === null ? '' : `, ${label.slice(0, 200)}`}`;
 }
 
 /** Two results, field by field. Fields that always differ come last, folded. */
-export async function diffNodes(first: Spot, second: Spot, pace = UNPACED): Promise<Node[]> {
+export async function diffNodes(first: Location, second: Location, pace = UNPACED): Promise<Node[]> {
   const before = await contentOf(first.task.run, first.entry, paceOfPart(pace, 0, 3));
   const after = await contentOf(second.task.run, second.entry, paceOfPart(pace, 1, 3));
   const { fields, isCut } = await inSlices(diffFields(before.value, after.value), paceOfPart(pace, 2, 3));
@@ -26,8 +26,8 @@ export async function diffNodes(first: Spot, second: Spot, pace = UNPACED): Prom
       startsFolded: isVolatile,
     }));
   return [
-    paragraph(`- ${describeSpot(first)}`, 'removed'),
-    paragraph(`+ ${describeSpot(second)}`, 'added'),
+    paragraph(`- ${describeLocation(first)}`, 'removed'),
+    paragraph(`+ ${describeLocation(second)}`, 'added'),
     paragraph(conclusion(fields, before.isWhole && after.isWhole), 'strong'),
     ...nodes,
     ...(isCut ? [paragraph(`More than ${fields.length} fields differ; these are the first.`, 'warning')] : []),

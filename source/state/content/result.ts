@@ -10,8 +10,8 @@ import { batchNumberOf, joinedPlayOf } from '../../store/joined.ts';
 import { isFailure } from '../../store/outcome.ts';
 import { hostLabel, type Run } from '../../store/run.ts';
 import type { Body, Handle } from '../../store/source.ts';
-import type { Spot, Task } from '../../store/task.ts';
-import { Refusal } from '../../util/limits.ts';
+import type { Location, Task } from '../../store/task.ts';
+import { UserError } from '../../util/limits.ts';
 import { UNPACED } from '../../util/pace.ts';
 import { duration, plural } from '../../util/words.ts';
 import { fieldsOf, paragraph, type Node } from '../document/node.ts';
@@ -27,7 +27,7 @@ const NO_BODY = 'Ansible printed no details for this result. Run it with -v to g
 const blank = () => paragraph('');
 
 /** What needs no loading: the full names, and the cause. `body` adds where the cause is and how many attempts there were. */
-export function headingNodes({ task, entry }: Spot, isRunning: boolean, body?: Body): Node[] {
+export function headingNodes({ task, entry }: Location, isRunning: boolean, body?: Body): Node[] {
   const { run } = task;
   const { entries } = run;
   const name = paragraph(nameOf(task), 'strong');
@@ -85,30 +85,30 @@ export function errorNodes(run: Run): Node[] {
 }
 
 /** All that is known of a result, or of a task that has none. */
-export async function resultNodes(spot: Spot, isRunning = false): Promise<Node[]> {
-  const { task, entry } = spot;
+export async function resultNodes(location: Location, isRunning = false): Promise<Node[]> {
+  const { task, entry } = location;
   const { run } = task;
   if (!entry)
     return [
-      ...headingNodes(spot, isRunning),
+      ...headingNodes(location, isRunning),
       paragraph('No host has a result for this task.', 'dim'),
-      ...(await taskNodes(spot)),
+      ...(await taskNodes(location)),
     ];
   // Loading a body can add the loop's items.
   await fetchBodies(run, [run.entries.resultOf(entry)], UNPACED);
   const own = await bodyOf(run, entry);
-  if (own.problem && own.text === undefined) throw new Refusal(own.problem);
+  if (own.problem && own.text === undefined) throw new UserError(own.problem);
   const culprit = run.entries.culprit(entry);
   const body = culprit === entry ? own : await bodyOf(run, culprit);
   const culpritNodes = run.entries.isLoop(entry) && culprit === entry ? [] : bodyNodes(run, culprit, body);
   const content = [...culpritNodes, ...(run.entries.isLoop(entry) ? await loopNodes(run, entry, own) : [])];
   return [
-    ...headingNodes(spot, isRunning, body),
+    ...headingNodes(location, isRunning, body),
     blank(),
     ...(await resultDiffNodes(run, withItems(run.entries, entry))),
     ...content,
     ...(await errorReportNodes(run, culprit)),
-    ...(await taskNodes(spot)),
+    ...(await taskNodes(location)),
   ];
 }
 
@@ -187,7 +187,7 @@ async function textOf(run: Run, handles: readonly Handle[]): Promise<string> {
   return bodies.map(({ text, problem }) => text || problem).join('\n');
 }
 
-async function taskNodes({ task, entry }: Spot): Promise<Node[]> {
+async function taskNodes({ task, entry }: Location): Promise<Node[]> {
   const { run } = task;
   const timing = run.entries.timing(run.entries.resultOf(entry));
   const batch = batchNumberOf(task.play);

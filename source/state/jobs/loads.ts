@@ -3,7 +3,7 @@ import { whyEmpty } from '../../analysis/outcome-words.ts';
 import { groupSimilar } from '../../analysis/similar-results.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { caveatsOf } from '../../diagnosis/verdict.ts';
-import type { Spot } from '../../store/task.ts';
+import type { Location } from '../../store/task.ts';
 import { messageOf } from '../../util/limits.ts';
 import { paced, type Pace } from '../../util/pace.ts';
 import { percent } from '../../util/words.ts';
@@ -13,7 +13,7 @@ import { diffNodes } from '../content/result-diff.ts';
 import { errorNodes, headingNodes, resultNodes } from '../content/result.ts';
 import { paragraph, type Node } from '../document/node.ts';
 import { sortedResults } from '../panes/host-rows.ts';
-import { isLooping, runningTask, scopeOf, selectedJoined, selectedSpot, selectedTask } from '../selectors.ts';
+import { isLooping, runningTask, scopeOf, selectedJoined, selectedLocation, selectedTask } from '../selectors.ts';
 import type { DocumentView, RunState } from '../state.ts';
 import type { Job } from './job.ts';
 
@@ -26,13 +26,14 @@ export const loadResult: Job = (state) => {
   if (!task) {
     return {
       key: [run, state.filter, ...errors],
-      run: (report) => report({ type: 'resultLoaded', spot: null, nodes: nodesWithoutTask(state), outcome: 'loaded' }),
+      run: (report) =>
+        report({ type: 'resultLoaded', location: null, nodes: nodesWithoutTask(state), outcome: 'loaded' }),
     };
   }
 
-  const spot = { task, entry };
+  const location = { task, entry };
   const { entries } = run;
-  const isRunning = isLooping(spot, runningTask(state));
+  const isRunning = isLooping(location, runningTask(state));
   // Only what concerns this result: a live task changes all the time, and a new document would lose the user's place.
   const facts = entry
     ? [entries.outcome(entry), entries.lastLine(entry), entries.cause(entry), entries.lastItem(entry), isRunning]
@@ -40,17 +41,17 @@ export const loadResult: Job = (state) => {
   return {
     key: [task, entry, result.attempt, ...errors, ...facts],
     async run(report) {
-      const lead = isWhereErrorShows(state, spot) ? errorNodes(run) : [];
+      const lead = isWhereErrorShows(state, location) ? errorNodes(run) : [];
       const show = (outcome: 'loading' | 'loaded' | 'failed', nodes: Node[]) =>
-        report({ type: 'resultLoaded', spot, nodes: [...lead, ...nodes], outcome });
-      const isNew = result.spot?.task !== task || result.spot.entry !== entry;
-      if (isNew) show('loading', [...headingNodes(spot, isRunning), paragraph('Loading…', 'dim')]);
+        report({ type: 'resultLoaded', location, nodes: [...lead, ...nodes], outcome });
+      const isNew = result.location?.task !== task || result.location.entry !== entry;
+      if (isNew) show('loading', [...headingNodes(location, isRunning), paragraph('Loading…', 'dim')]);
       try {
-        show('loaded', await resultNodes(spot, isRunning));
+        show('loaded', await resultNodes(location, isRunning));
       } catch (error) {
         const problem = paragraph(`Could not load the result: ${messageOf(error)}`, 'warning');
         show('failed', [
-          ...headingNodes(spot, isRunning),
+          ...headingNodes(location, isRunning),
           problem,
           paragraph('Enter in this pane tries again.', 'dim'),
         ]);
@@ -69,7 +70,7 @@ function nodesWithoutTask(state: RunState): Node[] {
 }
 
 /** An error that stopped Ansible stands above the results that a run can open on. */
-function isWhereErrorShows(state: RunState, { task, entry }: Spot): boolean {
+function isWhereErrorShows(state: RunState, { task, entry }: Location): boolean {
   const errors = fatalErrors(state.run);
   if (errors.length === 0) return false;
   const joined = scopeOf(state).joined(task);
@@ -126,8 +127,8 @@ export const fetchWarnings: Job = ({ run, views }) => {
 async function contentOf(state: RunState, view: DocumentView, pace: Pace): Promise<Node[]> {
   if (view.name === 'resultDiff') return diffNodes(view.first, view.second, pace);
   if (view.name === 'help') return helpNodes(state.size.width);
-  const spot = selectedSpot(state);
-  const details = await detailNodes(state.store, state.run, spot && state.run.hostName(spot.entry));
+  const location = selectedLocation(state);
+  const details = await detailNodes(state.store, state.run, location && state.run.hostName(location.entry));
   return [...details, ...skippedNodes(state.store)];
 }
 

@@ -25,7 +25,7 @@ export const findNames: Job = (state) => {
   const { store, run, filter } = state;
   const view = topView(state);
   if (view?.name !== 'nameFinder') return null;
-  const query = view.query ?? '';
+  const query = view.typed ?? '';
   const { revision } = store;
   return {
     key: [query, run, filter, revision],
@@ -41,7 +41,7 @@ export const findOutput: Job = (state) => {
   const { run, store, filter } = state;
   const view = topView(state);
   if (view?.name !== 'outputFinder') return null;
-  const query = view.query ?? '';
+  const query = view.typed ?? '';
   return {
     key: [query, view.isRegex, run, filter],
     async run(report, signal) {
@@ -72,11 +72,11 @@ export const findOutput: Job = (state) => {
 export const findInRawLog: Job = (state) => {
   const view = topView(state);
   if (view?.kind !== 'rawLog' || !view.seeking) return null;
-  const { log, query, seeking } = view;
+  const { log, typed, seeking } = view;
   return {
     key: [seeking],
     async run(report, signal) {
-      const line = await findLine(log, literalPattern(query ?? ''), seeking.from, seeking.direction, signal);
+      const line = await findLine(log, literalPattern(typed ?? ''), seeking.from, seeking.direction, signal);
       report({ type: 'lineFound', line });
     },
   };

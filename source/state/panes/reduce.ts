@@ -7,7 +7,7 @@ import { PANES, say, type HostList, type ListPaneName, type PaneName, type Panes
 import { foldIdOf, type HostRow } from './host-rows.ts';
 import { layoutOf, paneSize } from './layout.ts';
 import { hostList, listOf, playList, taskList } from './lists.ts';
-import { fitted, withPlay, withSpot, withTask } from './selection.ts';
+import { fitted, withPlay, withLocation, withTask } from './selection.ts';
 
 const withPanes = (state: RunState, change: Partial<Panes>): RunState => ({
   ...state,
@@ -58,9 +58,9 @@ function selectRow(state: RunState, pane: ListPaneName, index: number): RunState
   const row = pane === 'hosts' ? hostList(state).items[index] : undefined;
   if (play) selection = withPlay(scope, selection, play);
   if (task) selection = withTask(scope, selection, task.first);
-  const spot = row?.entry ? selectedJoined(state)?.spotOf(row.entry) : undefined;
-  if (row && spot) {
-    selection = { ...withSpot(scope, selection, spot), isOnGroup: row.kind === 'group' };
+  const location = row?.entry ? selectedJoined(state)?.locationOf(row.entry) : undefined;
+  if (row && location) {
+    selection = { ...withLocation(scope, selection, location), isOnGroup: row.kind === 'group' };
   }
   return { ...state, selection };
 }

@@ -3,14 +3,14 @@ import { fatalErrors } from '../../diagnosis/errors.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
 import { joinedPlayOf, type JoinedPlay, type JoinedTask } from '../../store/joined.ts';
 import { isFailure, SEVERITY } from '../../store/outcome.ts';
-import type { Spot, Task } from '../../store/task.ts';
+import type { Location, Task } from '../../store/task.ts';
 import type { Selection } from '../state.ts';
 import { sortedResults } from './host-rows.ts';
 
 export const NO_SELECTION: Selection = { play: null, task: null, entry: 0, host: null, isOnGroup: false };
 
 /** In the first task that has one, the top row. */
-export function firstRealFailure(scope: Scope): Spot | undefined {
+export function firstRealFailure(scope: Scope): Location | undefined {
   const task = scope.failures().find(({ entry }) => isFailure(scope.run.entries.outcome(entry)))?.task;
   return task && mostTelling(scope, task, null);
 }
@@ -19,7 +19,7 @@ export function firstRealFailure(scope: Scope): Spot | undefined {
 export function landing(scope: Scope, selection: Selection): Selection {
   const { run } = scope;
   const failure = firstRealFailure(scope);
-  if (failure) return withSpot(scope, selection, failure);
+  if (failure) return withLocation(scope, selection, failure);
   const tasks = scope.tasks();
   const atError = fatalErrors(run)[0]?.task;
   if (atError && scope.joined(atError)) return withTask(scope, selection, atError);
@@ -39,12 +39,12 @@ export function withPlay(scope: Scope, selection: Selection, play: JoinedPlay | 
 
 /** The result that it selects may be in another batch. */
 export function withTask(scope: Scope, selection: Selection, task: Task): Selection {
-  const spot = mostTelling(scope, task, selection.host);
-  return { ...selection, play: spot.task.play, ...spot };
+  const location = mostTelling(scope, task, selection.host);
+  return { ...selection, play: location.task.play, ...location };
 }
 
 /** A failure if the task has one, else the result of the host that was selected before, else the top row's. */
-export function mostTelling(scope: Scope, task: Task, host: string | null): Spot {
+export function mostTelling(scope: Scope, task: Task, host: string | null): Location {
   const { entries, hosts } = task.run;
   const joined = scope.joined(task);
   const results = joined ? sortedResults(scope, joined) : [];
@@ -53,11 +53,11 @@ export function mostTelling(scope: Scope, task: Task, host: string | null): Spot
   const hostId = host === null ? undefined : hosts.find(host);
   const own = results.find((result) => entries.host(result) === hostId) ?? worst;
   const isOutranked = entries.severity(worst) >= SEVERITY.ignored && entries.severity(worst) > entries.severity(own);
-  return joined.spotOf(isOutranked ? worst : own);
+  return joined.locationOf(isOutranked ? worst : own);
 }
 
 /** With entry 0, the task's most telling result. */
-export function withSpot(scope: Scope, selection: Selection, { task, entry }: Spot): Selection {
+export function withLocation(scope: Scope, selection: Selection, { task, entry }: Location): Selection {
   if (!entry) return { ...withTask(scope, selection, task), isOnGroup: false };
   return { play: task.play, task, entry, host: task.run.hostName(entry), isOnGroup: false };
 }
@@ -71,7 +71,8 @@ export function fitted(scope: Scope, selection: Selection): Selection {
     const isShown = !scope.isNarrowed || scope.play(joined).tasks.length > 0;
     return isShown ? withPlay(scope, selection, joined) : landing(scope, selection);
   }
-  if (scope.joined(task)) return entry && scope.hasSpot({ task, entry }) ? selection : withTask(scope, selection, task);
+  if (scope.joined(task))
+    return entry && scope.hasLocation({ task, entry }) ? selection : withTask(scope, selection, task);
 
   const all = scope.run.tasks();
   // A task that is gone was one banner of a task under the free strategy.

@@ -21,7 +21,7 @@ export function openRawLog(state: RunState, run: Run, line: number | null, query
     offset: 0,
     wraps: true,
     column: 0,
-    query,
+    typed: query,
     seeking: null,
   };
   return openView(state, atLine(view, viewSize(state), clamp(line ?? 1, 1, log.lineCount)));
@@ -30,9 +30,9 @@ export function openRawLog(state: RunState, run: Run, line: number | null, query
 /** Puts the cursor on a line, a third of the way down the screen; on its match, which may be many rows into it. */
 function atLine(view: RawLogView, size: Size, line: number): RawLogView {
   const offset = Math.floor(size.height / 3);
-  if (view.query === null) return { ...view, cursor: { line, row: 0 }, offset };
+  if (view.typed === null) return { ...view, cursor: { line, row: 0 }, offset };
   const { text, starts } = logLinesOf(view, size).line(line);
-  const at = text.search(literalPattern(view.query));
+  const at = text.search(literalPattern(view.typed));
   const row = Math.max(
     0,
     starts.findLastIndex((start) => start <= at),
@@ -48,7 +48,7 @@ export function reduceRawLog(state: RunState, view: RawLogView, action: FocusAct
   const { findPrompt } = state;
   if (findPrompt !== null && (action.type === 'open' || action.type === 'back')) {
     if (action.type === 'back' || findPrompt === '') return { ...state, findPrompt: null };
-    const searching = change({ query: findPrompt, seeking: { from: view.cursor.line - 1, direction: 1 } });
+    const searching = change({ typed: findPrompt, seeking: { from: view.cursor.line - 1, direction: 1 } });
     return { ...searching, findPrompt: null, matches: null };
   }
   switch (action.type) {
@@ -62,7 +62,7 @@ export function reduceRawLog(state: RunState, view: RawLogView, action: FocusAct
       return { ...state, findPrompt: '' };
     case 'nextMatch':
       if (state.matches) return null;
-      if (view.query === null) return say(state, NO_SEARCH);
+      if (view.typed === null) return say(state, NO_SEARCH);
       return change({ seeking: { from: view.cursor.line, direction: action.direction } });
     case 'wrap':
       return change({ wraps: !view.wraps, column: 0 });

@@ -68,7 +68,7 @@ interface RowProps {
 /** Each change to the task makes new rows, so `memo` sees it. */
 const Row = memo(function Row({ task: joined, row, running, width }: RowProps) {
   // A host that has not answered is in the batch that is running.
-  const task = row.entry ? joined.spotOf(row.entry).task : (joined.parts.at(-1) ?? joined.first);
+  const task = row.entry ? joined.locationOf(row.entry).task : (joined.parts.at(-1) ?? joined.first);
   const { entries } = task.run;
   const lead = leadOf(row);
   const rest = width - lead.length - STATUS_WIDTH;

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { totalOf } from '../../analysis/scope.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
-import { scopeOf, selectedJoined, selectedSpot, showsSource } from '../../state/selectors.ts';
+import { scopeOf, selectedJoined, selectedLocation, showsSource } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
 import { SEVERITY } from '../../store/outcome.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
@@ -34,11 +34,11 @@ function isForReview(state: RunState): boolean {
 
 /** What the selection can do, the most useful first. */
 function hintsOf(state: RunState): Hint[] {
-  const spot = selectedSpot(state);
+  const location = selectedLocation(state);
   const task = selectedJoined(state);
   const hasSeveralResults = task !== null && totalOf(scopeOf(state).counts(task)) > 1;
   const group: Hint = hasSeveralResults && ['group', state.hostList.isGrouped ? 'ungroup' : 'group'];
-  const mark: Hint = spot !== null && ['mark', state.marked ? 'compare' : 'diff'];
+  const mark: Hint = location !== null && ['mark', state.marked ? 'compare' : 'diff'];
   const edit: Hint = showsSource(state) && ['edit', 'edit'];
   const open: Hint = ['open', 'open'];
   const find: Hint = ['find', 'search'];

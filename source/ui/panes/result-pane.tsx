@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { lineOf } from '../../analysis/bodies.ts';
 import { inside, type Slot } from '../../state/panes/layout.ts';
-import { selectedSpot } from '../../state/selectors.ts';
+import { selectedLocation } from '../../state/selectors.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { Pane } from '../parts/pane.tsx';
 import { describePosition, Tree } from '../parts/tree.tsx';
@@ -11,8 +11,8 @@ import { usePane } from './use-pane.ts';
 export function ResultPane({ slot }: { slot: Slot }): ReactNode {
   const state = useExplorer();
   const { document } = state.result;
-  const spot = selectedSpot(state);
-  const line = spot && lineOf(state.run, spot.entry);
+  const location = selectedLocation(state);
+  const line = location && lineOf(state.run, location.entry);
   return (
     <Pane
       {...usePane('result')}

@@ -7,7 +7,7 @@ import type { Tone, TonedText } from '../../state/tone.ts';
 import { batchNumberOf } from '../../store/joined.ts';
 import type { Outcome } from '../../store/outcome.ts';
 import { hostLabel, type Run, type RunStatus } from '../../store/run.ts';
-import { splitRole, type Spot, type Task } from '../../store/task.ts';
+import { splitRole, type Location, type Task } from '../../store/task.ts';
 import { widthOf } from '../../util/width.ts';
 import { percent } from '../../util/words.ts';
 import { shownText, Span } from './span.tsx';
@@ -79,11 +79,11 @@ export function WithAside({
 
 /** A host below the row of its group, with its batch and its line. */
 export function HostOfGroup({
-  spot: { task, entry },
+  location: { task, entry },
   indent,
   width,
 }: {
-  spot: Spot;
+  location: Location;
   indent: number;
   width: number;
 }): ReactNode {

@@ -35,15 +35,15 @@ export function Menu({ view, title, count, renderRow, onSelect, targetOf, hints 
   const explorer = use(ExplorerContext);
   const dispatch = useDispatch();
   const { width } = viewSize(state);
-  const height = viewSize(state).height - Number(view.query !== null);
+  const height = viewSize(state).height - Number(view.typed !== null);
   const items = useMemo(() => Array.from({ length: count }, (_, value) => ({ value, label: '' })), [count]);
   const boxRef = useMouse(({ kind }) => kind !== 'click' && dispatch({ type: 'move', movement: kind }));
   useKeyActions((action) => (isRowCommand(action) ? [{ ...action, target: targetOf?.(view.cursor) }] : undefined));
-  const wasTyped = () => view.query !== null && explorer?.state.lastKey.length === 1;
+  const wasTyped = () => view.typed !== null && explorer?.state.lastKey.length === 1;
   return (
     <>
       <Pane slot={{ ...bodySize(state), border: 'rule' }} isFocused title={title}>
-        {view.query !== null && <Prompt label="/" text={view.query} width={width} />}
+        {view.typed !== null && <Prompt label="/" text={view.typed} width={width} />}
         <Box ref={boxRef} flexDirection="column" height={height}>
           {count === 0 && <Span tone="dim">{' Nothing matches.'}</Span>}
           <RowsContext value={{ renderRow, onSelect }}>

@@ -29,7 +29,7 @@ export function NoticeLine({ notice, width }: { notice: Notice; width: number })
         />
       );
     case 'newFailure': {
-      const { task, entry } = notice.spot;
+      const { task, entry } = notice.location;
       const text = `on ${shortHost(task.run, task.run.hostName(entry))}: ${nameOf(task)}`;
       return (
         <Labelled

@@ -62,10 +62,10 @@ export function Table<Row>(props: Props<Row>): ReactNode {
   const cursor = clamp(view.cursor, 0, rows.length - 1);
   const row = rows[cursor];
   const heading = rows.length > 0 ? props.heading : null;
-  const linesAbove = 1 + Number(view.query !== null) + Number(Boolean(heading));
+  const linesAbove = 1 + Number(view.typed !== null) + Number(Boolean(heading));
 
   // A short list leaves its spare rows to the details, unless typing keeps changing its length.
-  const spare = view.query === null ? total - linesAbove - rows.length - 1 : 0;
+  const spare = view.typed === null ? total - linesAbove - rows.length - 1 : 0;
   const hasDetails = (detailsOf ?? props.renderDetails) !== undefined && row !== undefined && total >= 12;
   const detailHeight = hasDetails ? Math.max(3, Math.floor(total * (props.detailShare ?? 0)), spare) : 0;
   const height = total - detailHeight - linesAbove;
@@ -114,7 +114,7 @@ export function Table<Row>(props: Props<Row>): ReactNode {
         title={props.title}
         detail={facts.map((fact) => ` · ${fact}`).join('')}
       >
-        {view.query !== null && <Prompt label={props.promptLabel ?? '/'} text={view.query} width={width} />}
+        {view.typed !== null && <Prompt label={props.promptLabel ?? '/'} text={view.typed} width={width} />}
         {heading && (
           <Line>
             {'  '}
@@ -151,9 +151,9 @@ export function Table<Row>(props: Props<Row>): ReactNode {
           nextOrder !== undefined && ['order', nextOrder],
           ...(props.hints ?? []),
           target !== undefined && ['rawLog', 'raw log'],
-          Boolean(target?.spot) && ['mark', state.marked ? 'compare' : 'diff'],
+          Boolean(target?.location) && ['mark', state.marked ? 'compare' : 'diff'],
           Boolean(target?.copy) && ['copyValue', 'copy'],
-          view.query === null && ['hostFilter', 'host'],
+          view.typed === null && ['hostFilter', 'host'],
         ]}
       />
     </>

@@ -14,7 +14,7 @@ import { variantNodes } from '../../state/content/diffs.ts';
 import { documentOf } from '../../state/document/document.ts';
 import { paragraph } from '../../state/document/node.ts';
 import type { SurveyView } from '../../state/state.ts';
-import type { Spot } from '../../store/task.ts';
+import type { Location } from '../../store/task.ts';
 import { plural } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { useSurvey } from '../hooks/use-survey.ts';
@@ -28,7 +28,7 @@ interface Row {
   kind: 'file' | 'variant' | 'host';
   change: FileChange;
   variant: Variant;
-  spot: Spot;
+  location: Location;
   /** The fold that the row heads, or that a host lies in. */
   fold: Fold & { isOpen: boolean };
 }
@@ -49,11 +49,12 @@ function rowsOf(changes: readonly FileChange[], isOddFirst: boolean, unfolded: R
     const [rarest] = change.variants;
     if (!rarest) continue;
     const fileFold = foldOf(change);
-    rows.push({ kind: 'file', change, variant: rarest, spot: rarest.spots[0], fold: fileFold });
+    rows.push({ kind: 'file', change, variant: rarest, location: rarest.locations[0], fold: fileFold });
     for (const variant of fileFold.isOpen ? change.variants : []) {
       const fold = foldOf(variant);
-      rows.push({ kind: 'variant', change, variant, spot: variant.spots[0], fold });
-      for (const spot of fold.isOpen ? variant.spots : []) rows.push({ kind: 'host', change, variant, spot, fold });
+      rows.push({ kind: 'variant', change, variant, location: variant.locations[0], fold });
+      for (const location of fold.isOpen ? variant.locations : [])
+        rows.push({ kind: 'host', change, variant, location, fold });
     }
   }
   return rows;
@@ -74,7 +75,7 @@ export function Changes({ view }: { view: SurveyView }): ReactNode {
       rows={rows}
       renderRow={renderRow}
       empty={empty}
-      onOpen={({ spot }) => [{ type: 'goTo', spot }]}
+      onOpen={({ location }) => [{ type: 'goTo', location }]}
       onKey={({ type }, { change }) => (type === 'zoom' ? [{ type: 'showVariants', change }] : undefined)}
       targetOf={targetOf}
       foldOf={({ fold }) => fold}
@@ -100,7 +101,7 @@ function titleOf(changes: readonly FileChange[] | undefined, isCheckMode: boolea
 }
 
 function renderRow(row: Row, width: number): ReactNode {
-  if (row.kind === 'host') return <HostOfGroup spot={row.spot} indent={6} width={width} />;
+  if (row.kind === 'host') return <HostOfGroup location={row.location} indent={6} width={width} />;
   return row.kind === 'file' ? <FileRow row={row} width={width} /> : <VariantRow row={row} width={width} />;
 }
 
@@ -148,8 +149,9 @@ function VariantRow({ row: { change, variant, fold }, width }: { row: Row; width
   );
 }
 
-function targetOf({ kind, variant, spot }: Row): Target {
-  if (kind === 'host') return { spot, copy: { text: spot.task.run.hostName(spot.entry), what: "the host's name" } };
-  if (kind === 'file' && variant.diff !== null) return { spot, copy: { text: variant.diff, what: 'the diff' } };
-  return { spot, copy: { text: variant.hosts.join(','), what: plural(variant.hosts.length, 'host name') } };
+function targetOf({ kind, variant, location }: Row): Target {
+  if (kind === 'host')
+    return { location, copy: { text: location.task.run.hostName(location.entry), what: "the host's name" } };
+  if (kind === 'file' && variant.diff !== null) return { location, copy: { text: variant.diff, what: 'the diff' } };
+  return { location, copy: { text: variant.hosts.join(','), what: plural(variant.hosts.length, 'host name') } };
 }

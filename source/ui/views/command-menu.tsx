@@ -26,7 +26,7 @@ function commandsFor(query: string): Binding[] {
 
 /** Every view and command by name, with its key. */
 export function CommandMenu({ view }: { view: TableView }): ReactNode {
-  const query = view.query?.trim() ?? '';
+  const query = view.typed?.trim() ?? '';
   const commands = useMemo(() => commandsFor(query), [query]);
   return (
     <Table

@@ -12,7 +12,7 @@ import { statusOf } from '../../diagnosis/verdict.ts';
 import type { ComparisonView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import type { Run } from '../../store/run.ts';
-import type { Spot } from '../../store/task.ts';
+import type { Location } from '../../store/task.ts';
 import { plural } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { useListing } from '../hooks/use-listing.ts';
@@ -48,10 +48,10 @@ export function Comparison({ view }: { view: ComparisonView }): ReactNode {
       renderRow={(change, width) => <ChangeRow change={change} width={width} />}
       empty={isFetched ? empty : 'The runs have not been fetched yet.'}
       onOpen={(change) => {
-        const spot = spotOf(change);
-        return spot ? [{ type: 'goTo', spot }] : [];
+        const location = locationOf(change);
+        return location ? [{ type: 'goTo', location }] : [];
       }}
-      targetOf={(change) => ({ spot: spotOf(change), copy: copyOf(detailsOf(change)) })}
+      targetOf={(change) => ({ location: locationOf(change), copy: copyOf(detailsOf(change)) })}
       detailsOf={detailsOf}
       detailShare={0.32}
     />
@@ -76,7 +76,7 @@ function ChangeRow({ change, width }: { change: Change; width: number }): ReactN
   );
 }
 
-function spotOf(change: Change): Spot | null {
+function locationOf(change: Change): Location | null {
   const task = taskOfChange(change);
   return task && { task, entry: change.entry };
 }

@@ -12,7 +12,7 @@ import type { RunState, TableView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import { isFailure } from '../../store/outcome.ts';
 import { hostLabel, type PrintedError, type Run } from '../../store/run.ts';
-import { splitRole, type Spot, type Task } from '../../store/task.ts';
+import { splitRole, type Location, type Task } from '../../store/task.ts';
 import { plural, someOf } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { useListing } from '../hooks/use-listing.ts';
@@ -24,7 +24,7 @@ import { copyOf, Table } from '../parts/table.tsx';
 type Row =
   | { kind: 'error'; error: PrintedError }
   | { kind: 'cause'; group: FailureGroup; isOpen: boolean }
-  | { kind: 'failure'; group: FailureGroup; spot: Spot };
+  | { kind: 'failure'; group: FailureGroup; location: Location };
 
 const MARK_WIDTH = 2;
 
@@ -37,7 +37,7 @@ function rowsOf(
   for (const group of groups) {
     const isOpen = unfolded.has(group.first.entry);
     rows.push({ kind: 'cause', group, isOpen });
-    if (isOpen) for (const spot of group.spots) rows.push({ kind: 'failure', group, spot });
+    if (isOpen) for (const location of group.locations) rows.push({ kind: 'failure', group, location });
   }
   return rows;
 }
@@ -58,7 +58,7 @@ export function Failures({ view }: { view: TableView }): ReactNode {
       rows={rows}
       renderRow={(row, width) =>
         row.kind === 'failure' ? (
-          <FailureRow spot={row.spot} width={width} />
+          <FailureRow location={row.location} width={width} />
         ) : (
           <CauseRow run={run} row={row} width={width} />
         )
@@ -108,7 +108,7 @@ function CauseRow({ run, row, width }: { run: Run; row: Exclude<Row, { kind: 'fa
   );
 }
 
-function FailureRow({ spot: { task, entry }, width }: { spot: Spot; width: number }): ReactNode {
+function FailureRow({ location: { task, entry }, width }: { location: Location; width: number }): ReactNode {
   const { run } = task;
   const indent = MARK_WIDTH + STATUS_WIDTH;
   const line = lineOf(run, entry);
@@ -122,24 +122,25 @@ function FailureRow({ spot: { task, entry }, width }: { spot: Spot; width: numbe
   );
 }
 
-const spotOf = (row: Exclude<Row, { kind: 'error' }>): Spot => (row.kind === 'failure' ? row.spot : row.group.first);
+const locationOf = (row: Exclude<Row, { kind: 'error' }>): Location =>
+  row.kind === 'failure' ? row.location : row.group.first;
 
 function onOpen(row: Row): Action[] {
-  if (row.kind !== 'error') return [{ type: 'goTo', spot: spotOf(row) }];
+  if (row.kind !== 'error') return [{ type: 'goTo', location: locationOf(row) }];
   const { task } = row.error;
-  return [task ? { type: 'goTo', spot: { task, entry: 0 } } : { type: 'toggleDocument', name: 'details' }];
+  return [task ? { type: 'goTo', location: { task, entry: 0 } } : { type: 'toggleDocument', name: 'details' }];
 }
 
 function targetOf({ store, run }: RunState, row: Row): Target {
   const copy = copyOf(detailsOf(run, row, (cause) => [cause]));
   return row.kind === 'error'
-    ? { copy, spot: null, place: { run, line: row.error.line }, sources: [row.error] }
-    : { copy, spot: spotOf(row), hosts: hostsOfCause(store, row.group) };
+    ? { copy, location: null, place: { run, line: row.error.line }, sources: [row.error] }
+    : { copy, location: locationOf(row), hosts: hostsOfCause(store, row.group) };
 }
 
 /** Our own words under the log's: the hint, and the limit that `y r` copies. */
 function notesOf({ store, run }: RunState, row: Row): TonedText[] {
-  const hint = row.kind === 'error' ? hintForMessage(row.error.text) : run.entries.hint(spotOf(row).entry);
+  const hint = row.kind === 'error' ? hintForMessage(row.error.text) : run.entries.hint(locationOf(row).entry);
   const notes: TonedText[] = hint === null ? [] : [{ text: hintText(hint), tone: 'hint' }];
   const all = hostsToRerun(store, run);
   const hosts = row.kind === 'error' ? all : hostsOfCause(store, row.group);
@@ -167,15 +168,15 @@ function detailsOf(run: Run, row: Row, arrange = leadFirst): TonedText[] {
     ];
   }
   const { group } = row;
-  const spot = spotOf(row);
+  const location = locationOf(row);
   const isOne = row.kind === 'failure';
-  const tasks = isOne ? [spot.task] : group.tasks;
-  const hosts = isOne ? [hostLabel(run.hostName(spot.entry))] : group.hosts.map((host) => shortHost(run, host));
+  const tasks = isOne ? [location.task] : group.tasks;
+  const hosts = isOne ? [hostLabel(run.hostName(location.entry))] : group.hosts.map((host) => shortHost(run, host));
   return [
     { text: someOf([...new Set(tasks.map(nameOf))], 3), tone: 'strong' },
     { text: someOf(hosts, 8), tone: 'plain' },
     ...arrange({
-      text: run.entries.cause(spot.entry) ?? group.cause,
+      text: run.entries.cause(location.entry) ?? group.cause,
       tone: isFailure(group.outcome) ? 'error' : 'warning',
     }),
   ];

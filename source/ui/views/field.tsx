@@ -7,7 +7,7 @@ import type { Target } from '../../state/actions.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { SurveyView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
-import type { Spot } from '../../store/task.ts';
+import type { Location } from '../../store/task.ts';
 import { plural } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { useSurvey } from '../hooks/use-survey.ts';
@@ -67,7 +67,7 @@ export function Field({ view, query: { path } }: { view: SurveyView; query: Fiel
       rows={rows}
       renderRow={renderRow}
       empty={empty}
-      onOpen={(row) => [{ type: 'goTo', spot: spotOf(row) }]}
+      onOpen={(row) => [{ type: 'goTo', location: locationOf(row) }]}
       targetOf={targetOf}
       foldOf={({ kind, fold }) => (kind === 'task' ? null : fold)}
       detailsOf={detailsOf}
@@ -79,7 +79,7 @@ export function Field({ view, query: { path } }: { view: SurveyView; query: Fiel
 
 const describeTask = ({ task, item }: FieldTable) => nameOf(task) + (item === null ? '' : `, item ${item}`);
 
-const spotOf = ({ table, member }: Row): Spot => table.task.spotOf(member.entry);
+const locationOf = ({ table, member }: Row): Location => table.task.locationOf(member.entry);
 
 function textOf(group: FieldGroup, indent?: number): TonedText {
   if (group.lack) return { text: `No value: ${LACK_WORDS[group.lack]}`, tone: 'warning' };
@@ -100,7 +100,7 @@ function renderRow(row: Row, width: number): ReactNode {
     return <WithAside tone="key" text={describeTask(table)} aside={`  ${describeValues(table)}`} width={width} />;
   if (kind === 'host') {
     const indent = 2 + COUNT_WIDTH;
-    if (member.entry) return <HostOfGroup spot={spotOf(row)} indent={indent} width={width} />;
+    if (member.entry) return <HostOfGroup location={locationOf(row)} indent={indent} width={width} />;
     return <Span width={width}>{' '.repeat(indent) + shortHost(table.task.run, member.host)}</Span>;
   }
   return (
@@ -121,5 +121,5 @@ function detailsOf(row: Row): TonedText[] {
 function targetOf(row: Row): Target {
   const hosts = row.kind === 'host' ? [row.member] : row.group.members;
   const copy = { text: hosts.map(({ host }) => host).join(','), what: plural(hosts.length, 'host name') };
-  return { spot: row.member.entry ? spotOf(row) : null, copy };
+  return { location: row.member.entry ? locationOf(row) : null, copy };
 }

@@ -5,7 +5,7 @@ import type { Scope } from '../../analysis/scope.ts';
 import { failedHosts } from '../../diagnosis/verdict.ts';
 import type { TableView } from '../../state/state.ts';
 import { hostLabel } from '../../store/run.ts';
-import { Refusal } from '../../util/limits.ts';
+import { UserError } from '../../util/limits.ts';
 import { plural } from '../../util/words.ts';
 import { useAnalysis } from '../hooks/use-analysis.ts';
 import { STATUS_WIDTH } from '../parts/labels.tsx';
@@ -26,7 +26,7 @@ function choicesOf({ run }: Scope, typed: string): { choices: Choice[]; problem?
   try {
     matching = run.hosts.all.filter(hostMatcher(pattern, run.hosts.all));
   } catch (error) {
-    if (error instanceof Refusal) return { choices: [], problem: error.message };
+    if (error instanceof UserError) return { choices: [], problem: error.message };
     throw error;
   }
   const failed = new Set(failedHosts(run));
@@ -49,7 +49,7 @@ function choicesOf({ run }: Scope, typed: string): { choices: Choice[]; problem?
 
 /** Narrows the hosts as the user types. Enter takes one host, or all that the pattern matches. */
 export function HostPicker({ view }: { view: TableView }): ReactNode {
-  const { choices, problem } = useAnalysis(choicesOf, view.query?.trim() ?? '');
+  const { choices, problem } = useAnalysis(choicesOf, view.typed?.trim() ?? '');
   return (
     <Table
       view={view}

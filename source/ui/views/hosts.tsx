@@ -91,7 +91,7 @@ export function Hosts({ view }: { view: TableView }): ReactNode {
       empty={whyEmpty(scopeOf(state), `No host has a result in this log${recap}.`)}
       openLabel="only this host"
       onOpen={({ name }) => [{ type: 'closeView' }, { type: 'setFilter', change: { hosts: oneHost(name) } }]}
-      targetOf={(host) => ({ spot: host.stoppedBy ?? host.last, copy: copyOf(detailsOf(run, host)) })}
+      targetOf={(host) => ({ location: host.stoppedBy ?? host.last, copy: copyOf(detailsOf(run, host)) })}
       detailsOf={(host) => detailsOf(run, host)}
       detailShare={0.22}
     />

@@ -28,11 +28,11 @@ export function NameFinder({ view }: { view: NameFinderView }): ReactNode {
           match={match}
           scope={scopeOf({ run: match.run, filter })}
           otherRun={match.run === state.run ? null : store.numberOf(match.run)}
-          query={view.query ?? ''}
+          query={view.typed ?? ''}
           width={width}
         />
       )}
-      empty={`${whyEmpty(scopeOf(state), view.query?.trim() ? 'No name matches.' : noNames)} Tab searches all output.`}
+      empty={`${whyEmpty(scopeOf(state), view.typed?.trim() ? 'No name matches.' : noNames)} Tab searches all output.`}
       onOpen={() => [{ type: 'open' }]}
       hints={[['nextPane', 'search all output']]}
     />

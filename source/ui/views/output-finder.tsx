@@ -35,17 +35,17 @@ export function OutputFinder({ view }: { view: OutputFinderView }): ReactNode {
   );
 }
 
-function titleOf({ query, hits, progress, isRegex }: OutputFinderView): string {
+function titleOf({ typed, hits, progress, isRegex }: OutputFinderView): string {
   const title = isRegex ? 'Search all output by regex' : 'Search all output';
-  if (!query) return title;
+  if (!typed) return title;
   const found = (hits.length >= MOST_HITS ? 'the first ' : '') + plural(hits.length, 'line');
   return progress === null ? `${title}: ${found}` : `${title}: searching ${Math.floor(progress * 100)}%, ${found}`;
 }
 
-function whyNoHits(state: RunState, { problem, progress, query }: OutputFinderView): string {
+function whyNoHits(state: RunState, { problem, progress, typed }: OutputFinderView): string {
   if (problem) return problem;
   if (progress !== null) return 'Searching… Esc cancels.';
-  return query
+  return typed
     ? whyEmpty(scopeOf(state), 'No line matches.')
     : 'Type what to look for. Case matters once you type a capital.';
 }

@@ -22,7 +22,7 @@ export function Places({ view }: { view: PlacesView }): ReactNode {
       empty=""
       openLabel="edit"
       onOpen={(place) => [{ type: 'closeView' }, { type: 'editPlace', place }]}
-      targetOf={(place) => ({ spot: null, copy: { text: describePlace(place), what: 'the place' } })}
+      targetOf={(place) => ({ location: null, copy: { text: describePlace(place), what: 'the place' } })}
       detailsOf={(place) => [{ text: excerptText(place), tone: 'plain' }]}
       detailShare={0.5}
     />

@@ -4,7 +4,7 @@ import { bodySize, viewSize } from '../../state/notices.ts';
 import { gutterWidth, logLinesOf, visiblePlaces } from '../../state/raw-log/rows.ts';
 import type { RawLogView, Size } from '../../state/state.ts';
 import type { Tone, TonedText } from '../../state/tone.ts';
-import { Refusal } from '../../util/limits.ts';
+import { UserError } from '../../util/limits.ts';
 import { skip } from '../../util/width.ts';
 import { literalPattern } from '../../util/words.ts';
 import { useDispatch, useExplorer } from '../hooks/use-explorer.ts';
@@ -60,7 +60,7 @@ function rowsOrProblem(view: RawLogView, size: Size): TonedText[][] {
   try {
     return rowsOf(view, size);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof UserError)) throw error;
     return [[{ text: ` Cannot show the log: ${error.message}`, tone: 'dim' }]];
   }
 }
@@ -68,7 +68,7 @@ function rowsOrProblem(view: RawLogView, size: Size): TonedText[][] {
 function rowsOf(view: RawLogView, size: Size): TonedText[][] {
   const lines = logLinesOf(view, size);
   const { places, cursor } = visiblePlaces(view, size);
-  const pattern = view.query === null ? null : literalPattern(view.query);
+  const pattern = view.typed === null ? null : literalPattern(view.typed);
   return places.map(({ line, row }, index) => {
     const { text, starts } = lines.line(line);
     const start = view.wraps ? (starts[row] ?? 0) : text.length - skip(text, view.column).length;

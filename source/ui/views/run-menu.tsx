@@ -14,7 +14,7 @@ import { Span } from '../parts/span.tsx';
 export function RunMenu({ view }: { view: MenuView }): ReactNode {
   const { store } = useExplorer();
   const all = store.runs;
-  const runs = matchingRuns(store, view.query);
+  const runs = matchingRuns(store, view.typed);
   const hasSeveralInputs = all.some((run) => run.source.name !== all[0]?.source.name);
   const isList = all.some((run) => run.fetch !== null || run.source.loadAll !== undefined);
   const folder = all[0]?.source.name.replace(/[^/]*$/, '') ?? '';

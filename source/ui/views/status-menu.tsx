@@ -56,7 +56,7 @@ export function StatusMenu({ view }: { view: MenuView }): ReactNode {
       }}
       onSelect={onSelect}
       targetOf={(index) => ({
-        spot: null,
+        location: null,
         copy: { text: `${choiceAt(index).name}: ${choiceAt(index).count}`, what: 'this row' },
       })}
       hints={[

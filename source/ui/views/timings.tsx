@@ -36,7 +36,7 @@ export function Timings({ view }: { view: TableView }): ReactNode {
   const nameOfTotal = ORDERS[view.order % ORDERS.length]?.nameOfTotal ?? null;
   const { totals, sum } = useAnalysis(totalsOf, nameOfTotal);
   const longest = totals[0]?.seconds ?? 0;
-  const spotOf = ({ tasks: [task] }: Total) => (task ? { task: task.first, entry: 0 } : null);
+  const locationOf = ({ tasks: [task] }: Total) => (task ? { task: task.first, entry: 0 } : null);
   return (
     <Table
       view={view}
@@ -47,9 +47,9 @@ export function Timings({ view }: { view: TableView }): ReactNode {
         <TotalRow total={total} isOneTask={!nameOfTotal} sum={sum} longest={longest} width={width} />
       )}
       empty={totals.length > 0 ? '' : whyNoTimings(scopeOf(state))}
-      onOpen={({ tasks: [task] }) => (task ? [{ type: 'goTo', spot: { task: task.first, entry: 0 } }] : [])}
+      onOpen={({ tasks: [task] }) => (task ? [{ type: 'goTo', location: { task: task.first, entry: 0 } }] : [])}
       targetOf={(total) => ({
-        spot: spotOf(total),
+        location: locationOf(total),
         copy: { text: `${total.name}: ${duration(total.seconds)}`, what: 'this row' },
       })}
     />

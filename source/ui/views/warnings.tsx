@@ -24,7 +24,7 @@ export function Warnings({ view }: { view: TableView }): ReactNode {
   const unfetched = state.run.unfetchedBodies > 0 && `${plural(state.run.unfetchedBodies, 'result')} not fetched`;
   const targetOf = (group: WarningGroup): Target => ({
     copy: copyOf(detailsOf(group)),
-    spot: group.tasks[0] ? { task: group.tasks[0], entry: 0 } : null,
+    location: group.tasks[0] ? { task: group.tasks[0], entry: 0 } : null,
     place: { run: state.run, line: group.first.line ?? group.tasks[0]?.line ?? null },
   });
   return (
@@ -36,7 +36,7 @@ export function Warnings({ view }: { view: TableView }): ReactNode {
       empty={listing && unfetched ? NONE_SO_FAR : empty}
       onOpen={(group) => {
         const target = targetOf(group);
-        return [target.spot ? { type: 'goTo', spot: target.spot } : { type: 'openRawLog', target }];
+        return [target.location ? { type: 'goTo', location: target.location } : { type: 'openRawLog', target }];
       }}
       targetOf={targetOf}
       detailsOf={detailsOf}

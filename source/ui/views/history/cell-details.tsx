@@ -85,11 +85,11 @@ function cellLine(store: Store, row: GridRow, index: number, run: Run): TonedTex
   if (!row.task)
     return [lead, { text: describeOutcome(run), tone: toneOfRun(run) }, because(fatalErrors(run)[0]?.text)];
 
-  const spots = spotsAt(row, index);
-  const [worst] = spots;
+  const locations = spotsAt(row, index);
+  const [worst] = locations;
   if (!worst) return [lead, { text: `no result for this task; the run: ${describeOutcome(run)}`, tone: 'dim' }];
   const outcome = run.entries.outcome(worst.entry);
-  const hosts = spots.flatMap(({ entry }) => (run.entries.outcome(entry) === outcome ? [run.hostName(entry)] : []));
+  const hosts = locations.flatMap(({ entry }) => (run.entries.outcome(entry) === outcome ? [run.hostName(entry)] : []));
   return [
     lead,
     { text: `${outcome} on ${hostList(run, hosts)}`, tone: outcome },

@@ -28,7 +28,7 @@ import { TaskName, WithAside } from '../../parts/labels.tsx';
 import { shownText, Span } from '../../parts/span.tsx';
 
 /** How a row's width is shared. */
-export interface Layout {
+export interface GridLayout {
   kindWidth: number;
   /** With the kind. */
   nameWidth: number;
@@ -52,7 +52,7 @@ const labelOf = (finding: Finding): TonedText =>
 const TREND_CELLS = 7;
 const TIME_WIDTH = 6;
 
-export function layoutOf(history: History | undefined, width: number): Layout {
+export function layoutOf(history: History | undefined, width: number): GridLayout {
   const runs = history?.playbooks.reduce((most, playbook) => Math.max(most, playbook.runs.length), 1) ?? 1;
   const isTimed = history?.playbooks.some((playbook) => playbook.runs.some((run) => run.duration !== null));
   const trendWidth = isTimed && width >= 60 ? 1 + TREND_CELLS + TIME_WIDTH : 0;
@@ -88,7 +88,13 @@ export function markPieces(marks: readonly Mark[], picked: number | null, cellWi
 }
 
 /** Above the marks: the runs' numbers, or with many runs the two ends. */
-export function GridHeading({ playbook: { runs }, layout }: { playbook: PlaybookHistory; layout: Layout }): ReactNode {
+export function GridHeading({
+  playbook: { runs },
+  layout,
+}: {
+  playbook: PlaybookHistory;
+  layout: GridLayout;
+}): ReactNode {
   const { store } = useExplorer();
   const { nameWidth, cells, cellWidth, trendWidth } = layout;
   const width = cells * cellWidth;
@@ -119,7 +125,15 @@ export function GridHeading({ playbook: { runs }, layout }: { playbook: Playbook
 }
 
 /** A name, a mark for each run, and the trend of its time. `picked` is the index of the run under the cursor. */
-export function GridLine({ row, layout, picked }: { row: GridRow; layout: Layout; picked: number | null }): ReactNode {
+export function GridLine({
+  row,
+  layout,
+  picked,
+}: {
+  row: GridRow;
+  layout: GridLayout;
+  picked: number | null;
+}): ReactNode {
   const { cells, cellWidth, trendWidth } = layout;
   const count = row.playbook.runs.length;
   const marks = fitMarks(marksOf(row), cells);
@@ -146,7 +160,7 @@ function RowName({
   layout: { nameWidth, kindWidth },
 }: {
   row: GridRow;
-  layout: Layout;
+  layout: GridLayout;
 }): ReactNode {
   if (!task)
     return (

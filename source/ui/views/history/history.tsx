@@ -73,19 +73,19 @@ export function History({ view }: { view: SurveyView }): ReactNode {
 }
 
 function openAt(row: GridRow, index: number): Action[] {
-  const [spot] = spotsAt(row, index);
+  const [location] = spotsAt(row, index);
   const run = row.playbook.runs[index];
-  if (spot) return [{ type: 'goTo', spot }];
+  if (location) return [{ type: 'goTo', location }];
   return run ? [{ type: 'showRun', run }] : [];
 }
 
 function targetAt(row: GridRow, index: number): Target {
-  const spots = spotsAt(row, index);
+  const locations = spotsAt(row, index);
   const run = row.playbook.runs[index];
-  const hosts = row.finding?.hosts ?? spots.map(({ task, entry }) => task.run.hostName(entry));
+  const hosts = row.finding?.hosts ?? locations.map(({ task, entry }) => task.run.hostName(entry));
   return {
-    spot: spots[0] ?? null,
-    place: run && spots.length === 0 ? { run, line: run.line } : undefined,
+    location: locations[0] ?? null,
+    place: run && locations.length === 0 ? { run, line: run.line } : undefined,
     copy: hosts.length > 0 ? { text: hosts.join(','), what: plural(hosts.length, 'host name') } : null,
   };
 }

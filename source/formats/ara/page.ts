@@ -1,0 +1,112 @@
+import { Lines } from '../../input/lines.ts';
+import type { JsonObject } from '../../util/json-value.ts';
+import type { Status } from '../../store/outcome.ts';
+import { UNKNOWN_HOST } from '../../store/run.ts';
+import { isoTime } from '../../util/time.ts';
+import type { WholeFormat } from '../format.ts';
+import { statusOfData } from '../../ingest/result-data.ts';
+import { StructuredRun } from '../../ingest/structured-run.ts';
+import { parseFields } from './page-fields.ts';
+
+const HEADING = /^[ \t]*Task result details[ \t\r]*$/m;
+const TABLE_HEAD = /^Field\s+Value[ \t]*$/m;
+const STATUS: Record<string, Status | undefined> = {
+  ok: 'ok',
+  changed: 'changed',
+  skipped: 'skipped',
+  failed: 'failed',
+  ignored: 'failed',
+  unreachable: 'unreachable',
+};
+
+/** One result's page, selected in a browser and pasted as text. */
+export const araPage: WholeFormat = {
+  mostBytes: 16_000_000,
+  recognises(head) {
+    const text = head.toString().replaceAll('\r', '');
+    return HEADING.test(text) && TABLE_HEAD.test(text);
+  },
+
+  read(content, name, { store }) {
+    const text = new TextDecoder().decode(content).replaceAll('\r', '').replaceAll('\u00a0', ' ');
+    const headingAt = text.search(HEADING);
+    const [about = '', ...tables] = text.slice(headingAt).split(TABLE_HEAD);
+    const said = (label: string) => new RegExp(`^(?:[-*] )?${label}:[ \t]*(.+?)[ \t]*$`, 'm').exec(about)?.[1] ?? null;
+    const line = text.slice(0, headingAt).split('\n').length;
+
+    const writer = new StructuredRun(store, name, Lines.of(text));
+    describePlaybook(writer, text.slice(0, headingAt));
+    writer.run.addCaveat('A copied page shows one result, not the run.');
+    writer.startPlay(said('Play'));
+    const task = writer.startTask('', { name: said('Task'), action: said('Action'), path: said('Path'), line });
+    task.update({
+      duration:
+        said('Duration')
+          ?.split(':')
+          .reduce((sum, part) => sum * 60 + Number(part), 0) || null,
+    });
+    task.update({
+      tags: /^Tags:/m.test(about)
+        ? about
+            .slice(about.search(/^Tags:/m) + 5)
+            .split('\n')
+            .map((tag) => tag.replace(/^\s*[-*] /, '').trim())
+            .filter(Boolean)
+        : null,
+    });
+
+    const data = dataOf(tables);
+    const started = said('Started');
+    const word = said('Status')?.toLowerCase() ?? '';
+    writer.addResult(task, {
+      host: said('Host') ?? UNKNOWN_HOST,
+      status: STATUS[word] ?? inferStatus(data),
+      isIgnored: word === 'ignored',
+      timing: started ? { started, duration: task.duration } : undefined,
+      data,
+      line,
+    });
+  },
+};
+
+/** The first table is the result's own, and each later one is an item's. */
+function dataOf(tables: string[]): JsonObject {
+  const [own = {}, ...items] = tables.map((table) => parseFields(table.replace(/^Result #\d+\s*$/m, '').split('\n')));
+  return items.length > 0 ? { ...own, results: items } : own;
+}
+
+/** ARA leaves `failed` out of a result's own fields, so with no status on the page the rest must tell. */
+function inferStatus(data: JsonObject): Status {
+  const statuses = (Array.isArray(data.results) ? (data.results as JsonObject[]) : []).map((item) =>
+    statusOfData(item ?? {}),
+  );
+  const hasFailed =
+    data.failed_when_result ?? (data.msg === 'non-zero return code' || 'exception' in data || 'module_stderr' in data);
+  if (statuses.includes('failed') || hasFailed === true) return 'failed';
+  return 'skip_reason' in data ? 'skipped' : statusOfData(data);
+}
+
+const DATE = String.raw`\d\d? \w{3} \d{4} \d\d:\d\d:\d\d [+-]\d{4}`;
+
+function describePlaybook({ run }: StructuredRun, header: string): void {
+  const find = (pattern: string) => new RegExp(pattern, 'm').exec(header)?.slice(1) ?? [];
+  const [number, path] = find(String.raw`^Playbook #(\d+)\s+(\S.*)`);
+  const [started, duration, controller, user] = find(
+    String.raw`(${DATE})\s+(\d\d:\d\d:\d\d\.\d+)\s+(\S+)\s+(?:(\S+)\s+)??Ansible `,
+  );
+  const [labels = null] = find(String.raw`^(\w+:\S+(?: \S+)*)\s*(?![^])`);
+  run.update({ playbook: path?.trim() ?? null, started: isoTime(started ?? null), labels });
+  const details = {
+    'ARA playbook': number,
+    'Playbook duration': duration,
+    Controller: controller,
+    User: user,
+    Ansible: find(String.raw`\bAnsible (\d\S*)`)[0],
+    ARA: find(String.raw`\bara (\d.*?\(server\))`)[0],
+    Python: find(String.raw`\bPython (\d\S*)`)[0],
+    Arguments: find(String.raw`^Argument\s+Value\s*\n((?:.+\n)+)`)[0]
+      ?.trimEnd()
+      .replace(/^(\w+)\s/gm, '$1: '),
+  };
+  for (const [label, value] of Object.entries(details)) if (value) run.setDetail(label, value);
+}

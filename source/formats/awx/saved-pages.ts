@@ -1,0 +1,78 @@
+import type { RunSource } from '../../store/source.ts';
+import type { Store } from '../../store/store.ts';
+import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from '../../util/json-value.ts';
+import { stringifyJson } from '../../util/json.ts';
+import type { Found, JsonReader } from '../format.ts';
+import { isEvent, ownerOf } from '../runner/job.ts';
+import { applySavedEvents } from '../runner/ordered-events.ts';
+import { EVENT_SIGNATURE } from '../runner/signature.ts';
+import { StructuredRun } from '../../ingest/structured-run.ts';
+import { isUnderWay, noteStatus } from './status.ts';
+
+/** The events of one job, from any number of pages. */
+interface Pages {
+  source: RunSource;
+  line: number;
+  events: JsonObject[];
+  count: number;
+  writer: StructuredRun;
+  /** How many of the events are in the writer's run. */
+  applied: number;
+}
+
+/** A job's events as AWX serves them, saved to files. */
+export class SavedPagesReader implements JsonReader {
+  readonly signature = EVENT_SIGNATURE;
+  private readonly byJob = new Map<string, Pages>();
+
+  constructor(private readonly store: Store) {}
+
+  accept({ value, source, line }: Found): boolean {
+    const events = (isEvent(value) ? [value] : asArray(isObject(value) ? value.results : value)).filter(isEvent);
+    for (const event of events) {
+      const key = stringifyJson(ownerOf(event) ?? source.name);
+      const pages = this.byJob.get(key) ?? {
+        writer: new StructuredRun(this.store, source.name, source.log, line),
+        source,
+        line,
+        events: [],
+        count: asNumber(asObject(value).count) ?? 0,
+        applied: 0,
+      };
+      this.byJob.set(key, pages);
+      pages.events.push(event);
+    }
+    return events.length > 0;
+  }
+
+  conclude(): void {
+    for (const pages of this.byJob.values()) if (pages.applied < pages.events.length) this.apply(pages);
+  }
+
+  /** A later page can hold earlier events, so a run that a followed input has added to is made anew. */
+  private apply(pages: Pages): void {
+    const { source, line, events, count } = pages;
+    if (pages.applied > 0) {
+      const before = pages.writer.run;
+      this.store.removeRun(before);
+      pages.writer = new StructuredRun(this.store, source.name, source.log, line);
+      pages.writer.run.update({ workflow: before.workflow });
+    }
+    pages.applied = events.length;
+    const { run } = pages.writer;
+    applySavedEvents(pages.writer, events);
+    // Pages may have been saved at different times, and a job that is over stays over.
+    const jobs = events.map(jobOf);
+    const job = jobs.find((each) => each.status && !isUnderWay(each)) ?? jobs[0] ?? {};
+    if (job.name) run.setDetail('AWX job', `${stringifyJson(job.id)} ${asString(job.name)} (${asString(job.status)})`);
+    noteStatus(run, job);
+    if (count > events.length)
+      run.addCaveat(`AWX has ${count} events for this job: save every page, and give them all.`);
+  }
+}
+
+/** Each event has a summary of its job. */
+function jobOf(event: JsonObject): JsonObject {
+  const { job, ad_hoc_command: command, project_update: update } = asObject(event.summary_fields);
+  return asObject(job ?? command ?? update);
+}

@@ -1,0 +1,94 @@
+import { Lines } from '../../input/lines.ts';
+import { asArray, asObjects, asString, isObject, type JsonObject } from '../../util/json-value.ts';
+import type { Status } from '../../store/outcome.ts';
+import type { Run } from '../../store/run.ts';
+import type { Store } from '../../store/store.ts';
+import type { Task } from '../../store/task.ts';
+import { isoTime } from '../../util/time.ts';
+import type { Found, JsonReader } from '../format.ts';
+import { resultFactsOf, taskFactsOf, taskIdOf } from '../runner/event-data.ts';
+import { readPrinted } from '../text/read-printed.ts';
+import { secondsBetween } from '../../ingest/result-data.ts';
+import { StructuredRun } from '../../ingest/structured-run.ts';
+
+/** An entry that is still "in progress" has no result yet. */
+const STATUSES: Record<string, Status | undefined> = {
+  ok: 'ok',
+  skipped: 'skipped',
+  failed: 'failed',
+  ignored: 'failed',
+  unreachable: 'unreachable',
+};
+
+/** ansible-navigator's playbook artifact, schemas 1 and 2. */
+export class NavigatorReader implements JsonReader {
+  readonly signature = /"plays": ?\[/;
+
+  constructor(private readonly store: Store) {}
+
+  accept({ value, source, line }: Found): boolean {
+    if (!isObject(value) || !Array.isArray(value.plays) || !Array.isArray(value.stdout) || !('version' in value))
+      return false;
+    const stdout = asArray(value.stdout).map(asString).join('\n');
+    const printed = readPrinted(stdout).at(-1);
+    const writer = new StructuredRun(this.store, source.name, source.log, line);
+    const handlers = new Set(printed?.tasks().flatMap((task) => (task.isHandler ? [task.name] : [])));
+    const plays = asObjects(value.plays);
+    for (const play of plays) readPlay(writer, play, handlers);
+
+    const { run } = writer;
+    const entries = plays.flatMap((play) => asObjects(play.tasks));
+    run.update({ playbook: asString(plays[0]?.playbook), started: isoTime(asString(entries[0]?.start)) });
+    run.update({ duration: secondsBetween(entries[0]?.start, entries.at(-1)?.end) });
+    if (value.status === 'failed') run.update({ reported: 'failed' });
+    run.setDetail('Navigator status', asString(value.status) ?? 'unknown');
+    writer.source.log = Lines.of(stdout);
+    writer.source.hasDerivedLines = true;
+    if (printed) takeFromText(run, printed);
+    writer.conclude();
+    return true;
+  }
+}
+
+function readPlay(writer: StructuredRun, play: JsonObject, handlers: Set<string | null>): void {
+  writer.startPlay(asString(play.name));
+  const starts = new Map<unknown, JsonObject['start']>();
+  for (const entry of asObjects(play.tasks)) {
+    const facts = taskFactsOf(entry, null);
+    const task = writer.taskFor(
+      taskIdOf(entry),
+      { ...facts, isHandler: handlers.has(facts.name) },
+      asString(entry.host) ?? '',
+    );
+    const word = asString(entry.__result)?.toLowerCase() ?? '';
+    const status = STATUSES[word];
+    if (!status) continue;
+    const result = resultFactsOf(entry, status, null);
+    writer.addResult(task, { ...result, isIgnored: result.isIgnored || word === 'ignored' });
+    if (!starts.has(task)) starts.set(task, entry.start ?? null);
+    task.update({ duration: Math.max(task.duration ?? 0, secondsBetween(starts.get(task), entry.end) ?? 0) });
+  }
+}
+
+/** The recap, the warnings and an error that stops Ansible are only in the text, and so are line numbers. */
+function takeFromText(run: Run, printed: Run): void {
+  if (printed.recap) run.setRecap(printed.recap);
+  if (printed.plays.at(-1)?.wasAborted) run.plays.at(-1)?.update({ wasAborted: true });
+  const ownTask = (task: Task | null) => (task && run.tasks().findLast(({ name }) => name === task.name)) ?? null;
+  for (const error of printed.errors) run.addError({ ...error, task: ownTask(error.task) });
+  run.update({ isCheckMode: printed.isCheckMode, command: printed.command });
+  for (const unread of printed.unread) run.addUnread(unread);
+  for (const [label, value] of printed.details) run.setDetail(label, value);
+  for (const warning of printed.warnings) run.addWarning({ ...warning, task: null });
+  const lines = new Map<string, number[]>();
+  const keyOf = (of: Run, name: string | null, result: number) => `${of.hostName(result)} ${name}`;
+  for (const task of printed.tasks()) {
+    for (const result of task.results()) {
+      const key = keyOf(printed, task.name, result);
+      lines.set(key, [...(lines.get(key) ?? []), printed.entries.line(result) ?? 0]);
+    }
+  }
+  for (const task of run.tasks()) {
+    for (const result of task.results()) task.setLine(result, lines.get(keyOf(run, task.name, result))?.shift() ?? 0);
+  }
+}

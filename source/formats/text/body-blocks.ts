@@ -1,0 +1,112 @@
+import { parseEcho } from './commands/echo.ts';
+import { isSurelyWrappers } from './commands/wrapper-lines.ts';
+import { dialectOf } from './dialects/dialects.ts';
+import { isFence } from './pastes/fence.ts';
+import { classify } from './grammar.ts';
+import type { Block, Keep, Line } from './line.ts';
+import type { Message } from './messages.ts';
+import { DEBUG_SECTION, isMargin } from './parse-body.ts';
+import { opensYaml } from './result-line.ts';
+import { findPrefixed } from './prefix-shape.ts';
+
+/** The lines of a body whose first line ends with `opening`. Those of a command's raw output go to `keepRaw`. */
+export function* bodyLines(opening: string, keep: Keep, keepRaw: Keep): Block {
+  if (opening === '{') {
+    if (yield* indentedJson(keep)) yield* debugSections(keepRaw);
+  } else if (opening === '{}') yield* debugSections(keepRaw);
+  else if (opensYaml(opening)) yield* indentedYaml(keep);
+  else if (opening.endsWith('>>')) yield* commandOutput(keepRaw);
+  else yield* paragraph(keep);
+}
+
+export const isWhole = (opening: string): boolean =>
+  opening.length > 2 && opening[0] === '{' && opening[opening.length - 1] === '}';
+
+/** Whether free text stops before this line: at a message, or at what people and CI systems put between runs. */
+export function endsFreeText({ text }: Line): boolean {
+  const message = classify(text);
+  const prefixed = message ? undefined : findPrefixed(text);
+  // An error's own text often quotes a traceback.
+  if ((message ?? prefixed?.message)?.kind === 'traceback') return false;
+  return isFence(text) || Boolean(message ?? prefixed ?? parseEcho(text) ?? dialectOf(text)) || isSurelyWrappers(text);
+}
+
+/** Returns whether the closing bracket came. */
+export function* indentedJson(keep: Keep): Block<boolean> {
+  let depth = 1;
+  let isAfterBlank = false;
+  while (depth > 0) {
+    const line = yield;
+    const { text } = line;
+    if (text !== '' && !isMargin(text)) {
+      const isJson = /^\s*(?:["}\]]|[{[](?![A-Z.]))/.test(text);
+      if (!isJson && (isAfterBlank || endsFreeText(line))) return false;
+      keep(line);
+      // Ansible indents all but the last line; a paste may have lost that.
+      if (isJson && /^[}\]]/.test(text)) depth--;
+      if (isJson && /^\S/.test(text) && /[{[]$/.test(text)) depth++;
+    }
+    isAfterBlank = text === '';
+  }
+  return true;
+}
+
+function* indentedYaml(keep: Keep): Block {
+  for (;;) {
+    const line = yield;
+    if (line.text.startsWith('  ')) keep(line);
+    else if (line.text !== '' && !isMargin(line.text)) return;
+  }
+}
+
+/** What a terminal's edge or a message's own line breaks put on further lines. */
+function* paragraph(keep: Keep): Block {
+  for (let line = yield; line.text !== '' && !endsFreeText(line); line = yield) keep(line);
+}
+
+/** An `ERROR!` in a command's output is the command's, unless it speaks of Ansible's things. */
+export const soundsLikeAnsible = (error: string): boolean =>
+  /ansible|playbook|\b(?:play|tasks?|roles?|handler|module\/action|vault|yaml|inventory|hosts|host pattern|collection|undefined|action statements)\b|\.ya?ml|Origin: |' was not found/i.test(
+    error.slice(0, 10_000),
+  );
+
+function interrupts(message: Message | undefined): boolean {
+  if (!message || ['json', 'cowsay', 'recap-row', 'traceback'].includes(message.kind)) return false;
+  return message.kind !== 'error' || soundsLikeAnsible(message.text) || message.text.startsWith('User interrupted');
+}
+
+const endsRawOutput = (text: string) => isFence(text) || /^\S*[$#+] ansible/.test(text) || isSurelyWrappers(text);
+
+function* commandOutput(keep: Keep): Block {
+  for (;;) {
+    const line = yield;
+    if (line.text === '') continue;
+    if (line.place !== 'later' && (endsRawOutput(line.text) || interrupts(classify(line.text)))) return;
+    keep(line);
+  }
+}
+
+/** The debug callback prints text fields raw after the JSON, so they can imitate anything, even a whole run. */
+function* debugSections(keep: Keep): Block {
+  let line = yield;
+  // Some loggers drop empty lines, and then a banner cannot be asked to have one before it.
+  const keepsBlanks = line.text === '';
+  while (line.text === '') line = yield;
+  if (!DEBUG_SECTION.test(line.text)) return;
+
+  let within: 'heading' | 'text' | 'run' = 'text';
+  let previous = line;
+  for (let isAfterBlank = true; ; isAfterBlank = line.text === '', previous = line, line = yield) {
+    // A line that lost its prefix, as to a carriage return, is not offered here. It was the text's first.
+    if (within === 'heading' && line.number > previous.number + 1 && line.place === 'unknown') within = 'text';
+    if (line.text === '') continue;
+    const message = line.place === 'later' ? undefined : classify(line.text);
+    const title = message?.kind === 'banner' ? message.title : undefined;
+    if (within === 'run') within = title === 'recap' ? 'text' : 'run';
+    else if (within === 'heading') within = title === 'play' ? 'run' : 'text';
+    else if (DEBUG_SECTION.test(line.text)) within = 'heading';
+    else if (message?.kind === 'cowsay' && isAfterBlank) return;
+    else if (interrupts(message) && (!title || isAfterBlank || !keepsBlanks)) return;
+    keep(line);
+  }
+}

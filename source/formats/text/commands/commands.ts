@@ -1,0 +1,140 @@
+import { detached } from '../../../store/names.ts';
+import type { Exit, Run, UnreadLine } from '../../../store/run.ts';
+import { noteEnding } from '../../../ingest/endings.ts';
+import { isFence } from '../pastes/fence.ts';
+import type { Line } from '../line.ts';
+import { Echoes, noteCommand, type SeenEcho } from './echoes.ts';
+import { parseEcho } from './echo.ts';
+import { isAbout, namesIn } from './job-names.ts';
+import { parseWrapperLine, type WrapperLine } from './wrapper-lines.ts';
+
+/** One command of Ansible's: its run, or its echo while it has printed nothing. */
+interface Command {
+  of: Run | SeenEcho;
+  names: string[];
+  /** Whether a step's status would still be this command's. `held`: only a clean-up follows, so it stays that. */
+  claim: 'open' | 'held' | 'lost';
+  /** Its exit came from a line that a task can print too, so more of the run undoes it. */
+  isExitDoubtful?: boolean;
+}
+
+const MOST_PARALLEL_JOBS = 64;
+const MOST_QUOTED_CHARACTERS = 200;
+
+const runOf = ({ of }: Command): Run | null => ('echo' in of ? null : of);
+
+/** Follows what a log shows around its runs: which command started each, how it ended, and what could not be read. */
+export class Commands {
+  /** The latest command of each job that prints to the log. The last one has printed most recently. */
+  private latest: Command[] = [];
+  private readonly byRun = new WeakMap<Run, Command>();
+  private readonly echoes: Echoes;
+  /** The run that has printed since the last line of any other kind. */
+  private working: Run | null = null;
+  private latestRun: Run | null = null;
+  /** Lines that wait for a run to belong to. */
+  private unread: UnreadLine[] = [];
+
+  constructor(addRun: (line: number) => Run) {
+    this.echoes = new Echoes(addRun);
+  }
+
+  /** A run starts at this line. */
+  start(run: Run, line: Pick<Line, 'prefix'>): void {
+    const names = namesIn(line.prefix);
+    const echo = this.echoes.giveTo(run, names);
+    this.latest = this.latest.filter(({ of }) => of !== echo);
+    this.add({ of: run, names, claim: 'open' });
+    for (const unread of this.unread.splice(0)) run.addUnread(unread);
+    this.working = this.latestRun = run;
+  }
+
+  /** A run has printed more, so all that stood in between was inside it. */
+  resume(run: Run): void {
+    if (run === this.working) return;
+    this.working = this.latestRun = run;
+    const command = this.byRun.get(run);
+    if (!command) return;
+    if (command.isExitDoubtful) run.update({ exit: null });
+    run.update({ laterExit: null });
+    this.echoes.dropInside(run, command.names);
+    this.add(Object.assign(command, { claim: 'open', isExitDoubtful: false }));
+  }
+
+  /** Reads a line that is not Ansible's. Returns whether it shows that the next play is another command's. */
+  read(line: Line): boolean {
+    this.working = null;
+    if (isFence(line.text)) this.echoes.isInDocument = true;
+    if (this.echoes.continues(line)) return false;
+    const whole = line.prefix + line.text;
+    const said = parseWrapperLine(line.text);
+    const command = this.about(whole);
+    if (said && said.meaning !== 'start') return command !== undefined && this.apply(said, command, line);
+
+    const echo = parseEcho(line.text);
+    const run = command && runOf(command);
+    // Up to its recap, a run can print anything.
+    if (command?.claim === 'open' && (said || echo || run?.recap || run?.isAdHoc)) command.claim = 'lost';
+    const seen = this.echoes.read(line, echo, this.latestRun !== null);
+    if (seen?.isStarted) this.add({ of: seen, names: seen.names, claim: 'open' });
+    return echo !== undefined;
+  }
+
+  addUnread(look: UnreadLine['look'], line: Pick<Line, 'number' | 'prefix' | 'text'>): void {
+    const command = this.about(line.prefix + line.text);
+    const run = command && runOf(command);
+    if (run) run.addUnread({ line: line.number, look });
+    else this.unread.push({ line: line.number, look });
+  }
+
+  /** A command that has printed nothing by now never will. */
+  finish(): void {
+    const run = this.echoes.finish() ?? this.latestRun;
+    for (const unread of this.unread.splice(0)) run?.addUnread(unread);
+  }
+
+  private add(command: Command): void {
+    const run = runOf(command);
+    if (run) this.byRun.set(run, command);
+    const key = command.names.join();
+    this.latest = [...this.latest.filter(({ names }) => names.join() !== key).slice(-MOST_PARALLEL_JOBS), command];
+  }
+
+  /** The command whose job the line names, or else the latest. */
+  private about(line: string): Command | undefined {
+    const named =
+      this.latest.length > 1 && this.latest.findLast(({ names }) => names.length > 0 && isAbout(names, line));
+    return named || this.latest.at(-1);
+  }
+
+  private apply({ meaning, status, isCommon }: WrapperLine, command: Command, line: Line): boolean {
+    if (meaning === 'log cut') this.addUnread('cut', line);
+    if (meaning === 'clean-up' && command.claim === 'open') command.claim = 'held';
+    if (meaning === 'log cut' || meaning === 'clean-up' || meaning === 'chatter') return false;
+
+    const text = detached(line.text.trim().slice(0, MOST_QUOTED_CHARACTERS));
+    const exit: Exit = { hasFailed: status !== 0, status, text, line: line.number };
+    const echo = parseEcho(line.text);
+    const isOwn =
+      meaning === 'ansible ended' || echo !== undefined || (command.claim !== 'lost' && meaning !== 'check failed');
+    if ('echo' in command.of) {
+      if (!isOwn || !exit.hasFailed) return false;
+      command.of = this.latestRun = this.echoes.makeRun(command.of);
+    }
+    const run = command.of;
+    if (run.exit?.hasFailed) {
+      // A failure is often told several times: the innermost status comes first, and some lines have none.
+      if (run.exit.status === null && status !== null && status !== 0) run.update({ exit });
+    } else if (!isOwn || (meaning === 'cancelled' && run.recap)) {
+      if (exit.hasFailed) run.update({ laterExit: run.laterExit ?? exit });
+    } else if (meaning === 'cancelled') noteEnding(run, meaning);
+    else {
+      if (meaning === 'timed out') noteEnding(run, meaning);
+      if (echo && run.command === null) noteCommand(run, echo);
+      run.update({ exit });
+      command.isExitDoubtful = isCommon;
+      if (!exit.hasFailed) command.claim = 'lost';
+    }
+    return !isCommon && !run.recap;
+  }
+}

@@ -1,0 +1,125 @@
+import { combine, type Status } from '../../../store/outcome.ts';
+import { groupBy } from '../../../util/group-by.ts';
+import type { JsonObject } from '../../../util/json-value.ts';
+import { classify } from '../grammar.ts';
+import type { Line } from '../line.ts';
+import { banner, result, type Message } from '../messages.ts';
+import { HOST_NAME, type Core } from './dialect.ts';
+
+// The lines of one task of the unixy callback.
+
+const ANSWER = new RegExp(
+  String.raw`^ {2}(${HOST_NAME})(?: -> (\S+))? (ok|done|skipped|failed|unreachable)(?=$|:| \| (?:item|msg|stdout|stderr): )`,
+);
+const FIELD = / \| (msg|stdout|stderr): /;
+/** With -v the result follows a colon, as JSON or as YAML in the lines below. */
+const VERBOSE = /:(?: (\{|\{\}))?$/;
+const CENSORED = '(censored due to no_log)';
+
+/** A line that is a result or an item. */
+export interface HostAnswer {
+  host: string;
+  delegate: string | null;
+  status: Status;
+  /** Only an item that changed or failed has one. */
+  label?: string;
+  /** The start of a body in the default callback's form. */
+  body: string | null;
+  hasText: boolean;
+  isBare: boolean;
+}
+
+export interface Held {
+  line: Line;
+  answer?: HostAnswer;
+  /** It is more of the text of the answer above it. */
+  isText?: boolean;
+}
+
+export function parseAnswer(text: string): HostAnswer | undefined {
+  const [head, host = '', delegate = null, word] = ANSWER.exec(text) ?? [];
+  if (head === undefined) return undefined;
+  const [beforeFields = '', field] = text.slice(head.length).split(FIELD, 2);
+  const verbose = field === undefined ? VERBOSE.exec(beforeFields) : null;
+  const item = beforeFields.slice(0, verbose?.index);
+  if (item !== '' && !item.startsWith(' | item: ')) return undefined;
+  return {
+    host,
+    delegate,
+    status: word === 'done' ? 'changed' : (word as Status),
+    label: item.slice(' | item: '.length) || undefined,
+    body: verbose ? (verbose[1] ?? '') : null,
+    hasText: field !== undefined,
+    isBare: head === text,
+  };
+}
+
+/** What an answer turns out to be. `turn` counts the results that its host had before in these lines. */
+interface Role {
+  isItem: boolean;
+  turn: number;
+}
+
+export function sayTask(core: Core, held: Held[]): void {
+  const answers = held.flatMap(({ answer }) => answer ?? []);
+  const roles = new Map([...groupBy(answers, ({ host }) => host).values()].flatMap(rolesOf));
+  let turn = 0;
+  for (const { line, answer, isText } of held) {
+    const role = answer && roles.get(answer);
+    if (!answer || !role) {
+      if (line.text !== '' || !isText) sayOther(core, line, Boolean(isText));
+      continue;
+    }
+    // A task whose name starts with "include" has no line of its own.
+    for (; turn < role.turn; turn++) core.say(banner('task'), line);
+    const { host, status, delegate, body, hasText } = answer;
+    const label = role.isItem ? (answer.label ?? '') : undefined;
+    const form = hasText ? { parse } : undefined;
+    core.say(result(host, status, { delegate, label, body, form, mayBeUncounted: !hasText }), line);
+  }
+}
+
+function sayOther(core: Core, line: Line, isText: boolean): void {
+  if (isText) return core.say({ kind: 'more' }, line);
+  const [, attempt, attempts] = /^ {2}Retrying\.\.\. \((\d+) of (\d+)\)/.exec(line.text) ?? [];
+  if (attempt) return core.say({ kind: 'retry', host: null, task: '', left: Number(attempts) - Number(attempt) }, line);
+  // This callback has its own form of these, so they are another run's, in a command's output.
+  const foreign: (Message['kind'] | undefined)[] = ['banner', 'result', 'ad-hoc', 'included', 'recap-row', 'ignoring'];
+  if (foreign.includes(classify(line.text)?.kind)) core.say({ kind: 'chatter' }, line);
+  else core.pass(line);
+}
+
+/** One host's answers. A loop has one for each item, and then one that sums them up. */
+function rolesOf(answers: HostAnswer[]): [HostAnswer, Role][] {
+  const roles: [HostAnswer, Role][] = [];
+  let turn = 0;
+  let items: HostAnswer[] = [];
+  for (const answer of answers) {
+    const isLast = answer === answers.at(-1);
+    // A task with no_log has this label whether or not it is a loop.
+    const hasLabel = answer.label !== undefined && !(isLast && answer.label === CENSORED);
+    const mayBeItem = hasLabel || (!isLast && (answer.status === 'ok' || answer.status === 'skipped'));
+    if (mayBeItem) items.push(answer);
+    if (mayBeItem && !isLast) continue;
+    const sum = items.reduce<Status>((status, item) => combine(status, item.status), 'skipped');
+    const isLoop = sum === answer.status || items.some(({ label }) => label !== undefined);
+    for (const item of items) roles.push([item, { isItem: isLoop, turn: isLoop ? turn : turn++ }]);
+    if (!mayBeItem) roles.push([answer, { isItem: false, turn: turn++ }]);
+    items = [];
+  }
+  return roles;
+}
+
+/** The fields come in this order, and nothing in them is escaped. */
+function parse(text: string): JsonObject {
+  const data: JsonObject = {};
+  let rest = text;
+  for (const key of ['stderr', 'stdout', 'msg']) {
+    const label = ` | ${key}: `;
+    const at = rest.indexOf(label);
+    if (at < 0) continue;
+    data[key] = rest.slice(at + label.length).trimEnd();
+    rest = rest.slice(0, at);
+  }
+  return Object.fromEntries(Object.entries(data).reverse());
+}

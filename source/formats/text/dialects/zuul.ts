@@ -1,0 +1,162 @@
+import { detached } from '../../../store/names.ts';
+import type { Run, Workflow } from '../../../store/run.ts';
+import type { RunSource } from '../../../store/source.ts';
+import { noteEnding, type Ending } from '../../../ingest/endings.ts';
+import { parseBanner } from '../banner.ts';
+import { isFence } from '../pastes/fence.ts';
+import { classify } from '../grammar.ts';
+import type { Line } from '../line.ts';
+import type { Core, Dialect, Translator } from './dialect.ts';
+import { splitHostLine } from './zuul-result.ts';
+import { ZuulTask } from './zuul-task.ts';
+
+/** Zuul's executor writes one of these before and after each playbook. */
+const EXECUTOR = /^(?:([A-Z]+)-)?RUN (?:START|END RESULT_([A-Z_]+)): \[(?:un)?trusted : (.+)@([^@]+)\]$/;
+const ANSIBLE_ERROR = /^(?:ANSIBLE PARSE ERROR|UNEXPECTED ANSIBLE ERROR)$/;
+const STAMP = /\d\d:\d\d:\d\d\.\d{6} \| $/;
+const RECAP_ROW = /^ok: \d+ changed: \d+ unreachable: \d+ failed: \d+/;
+const PHASES = ['pre', 'run', 'post', 'cleanup'];
+
+const ENDINGS: Record<string, Ending | undefined> = {
+  TIMED_OUT: 'timed out',
+  UNREACHABLE: 'node lost',
+  ABORTED: 'cancelled',
+  DISK_FULL: 'disk full',
+};
+
+const OMISSIONS =
+  "Zuul's text has no result for a debug message or a no_log task, and calls a command ok though it changed; job-output.json has them all";
+const UPLOADED_EARLY =
+  'Zuul uploads this log during the last playbook of a job, so the end of that one is usually missing.';
+
+/** Zuul's job-output.txt: banners with no stars, and `host | text` for results and for a command's output alike. */
+export const zuul: Dialect = {
+  signature: /(?:PLAY|TASK|LOOP) \[.*\]$|PLAY RECAP$|(?:[A-Z]+-)?RUN (?:START|END RESULT_[A-Z_]+): \[(?:un)?trusted : /,
+  hostSignature: /\S{1,255}(?: -> \S+)? \| (?:ERROR$|MODULE FAILURE:|ok: Runtime: \d|ok: \d+ changed: \d)/,
+  clue: /PLAY |TASK |LOOP |RUN |\| (?:ERROR|MODULE|ok: )/,
+  start: (core) => new ZuulTranslator(core),
+};
+
+/** The job that each log is at. It outlasts a translator, which an error's text can end between two playbooks. */
+const jobs = new WeakMap<RunSource, { workflow: Workflow; phase: string }>();
+
+/** Without `phase`, the run is in the same job as the one before it. */
+function joinJob(run: Run, phase?: string): void {
+  const known = jobs.get(run.source);
+  // Two jobs' logs can stand in one file.
+  const isSame = known && (phase === undefined || PHASES.indexOf(phase) >= PHASES.indexOf(known.phase));
+  const workflow = isSame ? known.workflow : { name: 'Zuul job' };
+  jobs.set(run.source, { workflow, phase: phase ?? known?.phase ?? '' });
+  run.update({ workflow, omissions: OMISSIONS });
+}
+
+/** For the last run of a log. */
+function noteEndOfLog(run: Run): void {
+  const phase = jobs.get(run.source)?.phase;
+  if (phase === 'pre' && run.recap) {
+    run.update({ reported: run.reported ?? 'incomplete' });
+    run.addCaveat("The log ends before the job's run phase.");
+  } else if (phase === 'post' && !run.recap && !run.ending) run.addCaveat(UPLOADED_EARLY);
+}
+
+class ZuulTranslator implements Translator {
+  /** A paste of the default callback can lack its stars too, so a banner alone proves nothing. */
+  private isZuul = false;
+  private place: 'outside' | 'playbook' | 'recap' | 'error' = 'outside';
+  private task = new ZuulTask(false);
+  private latestExecutorLine: Line | undefined;
+  /** Lines from an ERROR! on. It is Ansible's if the playbook ends there, and else only a debug task's message. */
+  private error: Line[] = [];
+
+  constructor(private readonly core: Core) {}
+
+  read(line: Line): boolean {
+    return line.text !== '' && (this.readExecutor(line) || this.readBanner(line) || this.readOther(line));
+  }
+
+  end(): void {
+    this.endTask(true);
+    if (this.latestExecutorLine) this.note(this.latestExecutorLine, noteEndOfLog);
+  }
+
+  private readExecutor(line: Line): boolean {
+    if (this.isZuul && ANSIBLE_ERROR.test(line.text)) {
+      this.endTask(true);
+      this.note(line, (run) => run.update({ reported: 'failed' }));
+      this.place = 'error';
+      return true;
+    }
+    const [whole, word = 'run', outcome, playbook = '', branch = ''] = EXECUTOR.exec(line.text) ?? [];
+    if (whole === undefined) return false;
+    this.endTask(true);
+    this.isZuul = true;
+    this.latestExecutorLine = line;
+    const describe = (run: Run) => {
+      joinJob(run, word.toLowerCase());
+      run.update({ playbook: detached(playbook) });
+      run.setDetail('Zuul phase', word.toLowerCase());
+      run.setDetail('Branch', detached(branch));
+      const ending = ENDINGS[outcome ?? ''];
+      if (ending) noteEnding(run, ending);
+    };
+    this.note(line, describe, outcome === undefined);
+    this.place = outcome === undefined ? 'playbook' : 'outside';
+    return true;
+  }
+
+  private readBanner(line: Line): boolean {
+    const isLoop = line.text.startsWith('LOOP [');
+    const banner = parseBanner(isLoop ? line.text.replace('LOOP', 'TASK') : line.text);
+    if (!banner || banner.hasStars || banner.isUnfinished || banner.rest !== '') return false;
+    this.endTask(false);
+    this.isZuul ||= isLoop || STAMP.test(line.prefix);
+    this.task = new ZuulTask(isLoop);
+    this.place = banner.title === 'recap' ? 'recap' : 'playbook';
+    this.core.say(banner, line);
+    if (this.isZuul) this.note(line);
+    return true;
+  }
+
+  private readOther(line: Line): boolean {
+    if (this.place === 'error') return false;
+    const own = splitHostLine(line.text);
+    if (own && this.place !== 'playbook' && RECAP_ROW.test(own.text)) {
+      this.endTask(false);
+      this.isZuul = true;
+      this.core.say({ kind: 'recap-row', host: own.host, counters: own.text.replaceAll(': ', '=') }, line);
+      this.note(line);
+      return true;
+    }
+    const isDefaultCallbacks = !this.isZuul && classify(line.text) !== undefined;
+    if (isDefaultCallbacks || isFence(line.text)) {
+      this.endTask(true);
+      this.place = 'outside';
+      return false;
+    }
+    if (own && (this.place === 'playbook' || this.task.expects(own))) {
+      this.task.add(own, line);
+      if (this.task.hasCertainResult) [this.isZuul, this.place] = [true, 'playbook'];
+      return true;
+    }
+    if (!this.isZuul || this.place !== 'playbook') return false;
+    if (this.error.length > 0 || /^(?:ERROR! |\[ERROR\]: )/.test(line.text)) this.error.push(line);
+    else this.task.addStray(line);
+    return true;
+  }
+
+  private endTask(endsPlaybook: boolean): void {
+    if (!endsPlaybook) for (const line of this.error) this.task.addStray(line);
+    this.task.say(this.core, this.isZuul || this.place === 'playbook');
+    if (endsPlaybook) for (const line of this.error) this.core.pass(line);
+    this.task = new ZuulTask(false);
+    this.error = [];
+  }
+
+  private note(line: Line, more?: (run: Run) => void, startsRun = false): void {
+    const write = (run: Run) => {
+      joinJob(run);
+      more?.(run);
+    };
+    this.core.say({ kind: 'note', write, startsRun }, line);
+  }
+}

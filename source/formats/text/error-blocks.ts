@@ -1,0 +1,34 @@
+import { parsePrinted, type Printed } from '../../diagnosis/cause/printed.ts';
+import type { Attachment } from '../../store/entries.ts';
+import type { Run } from '../../store/run.ts';
+import type { Location } from '../../store/task.ts';
+import { asString, type JsonObject } from '../../util/json-value.ts';
+import type { TextSource } from './text-source.ts';
+
+const MOST_KEY_CHARACTERS = 1000;
+
+/** What was printed above each failure. From 2.19 Ansible prints a block once, however many hosts have that error. */
+export class ErrorBlocks {
+  private run: Run | null = null;
+  /** By task and message. Null where there were several, so that nobody can tell which one a later host had. */
+  private readonly seen = new Map<string, Attachment | null>();
+
+  constructor(private readonly source: TextSource) {}
+
+  above(location: Location, data: JsonObject): Printed {
+    const { task, entry } = location;
+    if (task.run !== this.run) this.seen.clear();
+    this.run = task.run;
+    const key = `${task.name}\n${asString(data.msg)?.slice(0, MOST_KEY_CHARACTERS)}`;
+    const own = task.run.entries.attached(entry).filter(({ kind }) => kind === 'error');
+    const earlier = this.seen.get(key);
+    const attachments = own.length === 0 && earlier ? [earlier] : own;
+    if (attachments !== own) task.attach(entry, attachments);
+
+    const printed = parsePrinted(attachments.map(({ handle }) => this.source.loadNow(handle).text ?? ''));
+    const block = own.at(-1);
+    if (block && block !== earlier && printed.error !== undefined)
+      this.seen.set(key, this.seen.has(key) ? null : block);
+    return printed;
+  }
+}

@@ -1,0 +1,102 @@
+import { parse as parseYaml } from 'yaml';
+import { isObject, type Json, type JsonObject } from '../../util/json-value.ts';
+import { LIMITS, megabytes, messageOf, UserError, tooDeep } from '../../util/limits.ts';
+import type { Body } from '../../store/source.ts';
+import { parseJson, refuseDeepNesting, tryParseJson } from '../../util/json.ts';
+import { isDeepYaml } from '../../util/yaml.ts';
+import { withPythonNumbers } from './python-yaml.ts';
+import { unwrapJson } from './pastes/unwrap.ts';
+
+export const DEBUG_SECTION = /^(STDOUT|STDERR|MSG|MODULE_STDOUT|MODULE_STDERR):$/;
+
+/** A copy from a web page has the page's clock or line number on a line of its own above each line of the log. */
+export const isMargin = (line: string): boolean => /^(?:\d{1,7}|\d\d?:\d\d:\d\d(?:\s[AP]M)?)\s*$/.test(line);
+
+/** A body's own lines are indented, so none of them is taken for a margin. */
+const withoutMargins = (text: string): string[] => text.split('\n').filter((line) => !isMargin(line));
+
+/** `text` is all that follows a result's `=>` or an ad-hoc result's status, from `column` on. What cannot be read stays text. */
+export function parseBody(text: string, column = 0): Body {
+  try {
+    const data = parseAnyForm(text, column);
+    if (isObject(data)) return { data };
+  } catch (error) {
+    if (error instanceof UserError) return { data: null, text, problem: messageOf(error) };
+  }
+  return { data: null, text, problem: 'it is cut off or was edited' };
+}
+
+function parseAnyForm(text: string, column: number): Json {
+  if (text.startsWith('{')) return parseJsonForm(text, column);
+  if (text.startsWith('rc=')) return parseCommandOutput(text);
+  if (text.startsWith(': ')) return { msg: text.slice(2) };
+  const [head, changed] = /^ *(?:changed=(\w+))? *(?:\n|$)/.exec(text) ?? [];
+  if (head === undefined) return { msg: text };
+  const data = parseYamlForm(text.slice(head.length)) ?? {};
+  return changed && isObject(data) ? { changed: changed.toLowerCase() === 'true', ...data } : data;
+}
+
+function parseJsonForm(text: string, column: number): Json {
+  const sectionsAt = text.includes('\n') ? text.search(/(?<=^(?:\{\}|\})\s{0,8}\n)[A-Z_]+:$/m) : -1;
+  const json = sectionsAt < 0 ? text : text.slice(0, sectionsAt);
+  // Pasting breaks long lines, and can leave a fence or a remark after the last brace.
+  const data =
+    tryParseJson(json) ??
+    tryParseJson(withoutMargins(json).join('\n')) ??
+    parseJson(unwrapJson(json.slice(0, json.lastIndexOf('}') + 1), column));
+  return sectionsAt >= 0 && isObject(data) ? { ...data, ...parseSections(text.slice(sectionsAt)) } : data;
+}
+
+function parseSections(text: string): JsonObject {
+  const sections = new Map<string, string[]>();
+  let lines: string[] = [];
+  for (const line of text.split('\n')) {
+    const name = DEBUG_SECTION.exec(line)?.[1]?.toLowerCase();
+    if (name && !sections.has(name)) sections.set(name, (lines = []));
+    else lines.push(line);
+  }
+  return Object.fromEntries([...sections].map(([name, each]) => [name, each.join('\n').replace(/^\n/, '').trimEnd()]));
+}
+
+function parseCommandOutput(text: string): JsonObject {
+  const [head = '', code, isOneLine] = /^rc=(-?\d+) *(?:>> *\n?|(\| \(stdout\) ?))?/.exec(text) ?? [];
+  const rc = Number(code);
+  const output = text.slice(head.length);
+  if (isOneLine) {
+    const [stdout = '', ...stderr] = output.replaceAll('\\n', '\n').split(/ ?\(stderr\) /);
+    return { rc, stdout, ...(stderr.length > 0 && { stderr: stderr.join(' (stderr) ') }) };
+  }
+  // The minimal callback joins stdout, stderr and msg with nothing between them; only this msg can be told apart.
+  const msg =
+    rc === 0 ? undefined : /(?:The command exited with a )?non-zero return code\.?$/.exec(output.slice(-60))?.[0];
+  return msg ? { rc, stdout: output.slice(0, -msg.length), msg } : { rc, stdout: output };
+}
+
+function parseYamlForm(text: string): Json {
+  if (text.length > LIMITS.yamlBytes)
+    throw new UserError(`YAML longer than ${megabytes(LIMITS.yamlBytes)}, which is the limit`);
+  if (isDeepYaml(text)) throw tooDeep();
+  // Ansible quotes whatever YAML 1.1 would misread, so the narrower core schema is enough, and makes no dates.
+  const options = {
+    customTags: withPythonNumbers,
+    uniqueKeys: false,
+    logLevel: 'error',
+    resolveKnownTags: false,
+  } as const;
+  // Ansible prints no trailing blanks here, so any are a terminal's padding.
+  const lines = withoutMargins(`${text}\n`).map((line) => line.trimEnd());
+  const data = parseYaml(lines.join('\n'), options) as Json;
+  refuseDeepNesting(data);
+  return data;
+}
+
+/** The error fields that can still be made out in a body that is cut off. */
+export function salvage(text: string): JsonObject {
+  const head = text.slice(0, 1_000_000);
+  const fields: JsonObject = {};
+  for (const match of head.matchAll(/"(msg|stderr|module_stderr|stdout|module_stdout)": ?"/g)) {
+    const value = /^(?:[^"\\\n]|\\[^u\n]|\\u[\da-f]{4}){0,4000}/i.exec(head.slice(match.index + match[0].length))?.[0];
+    fields[match[1] ?? ''] ??= tryParseJson(`"${value}"`) ?? value ?? '';
+  }
+  return Object.keys(fields).length > 0 ? fields : { msg: head.trim() };
+}

@@ -1,0 +1,41 @@
+import { withoutColour } from '../../../util/printable.ts';
+import { opensSpan, withoutBackticks } from './backticks.ts';
+import { hasVisibleColour, withoutVisibleColour } from './visible-colour.ts';
+
+const NO_BREAK_SPACES = { sign: /\u00a0/, mend: (text: string) => text.replaceAll('\u00a0', ' ') };
+
+/** Damage done to the text itself by what carried it. `sign` is looked for on lines that were not understood. */
+const REPAIRS: readonly { sign: Pick<RegExp, 'test'>; mend: (text: string) => string }[] = [
+  // packer -machine-readable
+  { sign: /^\d+,[^,]*,ui,/, mend: (text) => text.replaceAll('%!(PACKER_COMMA)', ',') },
+  // Colour whose escape character was dropped, or spelt out by less, cat -v, a logger or a web page
+  { sign: { test: hasVisibleColour }, mend: withoutVisibleColour },
+  // Copied from a web page or a word processor
+  NO_BREAK_SPACES,
+  // Exported as Markdown
+  { sign: /\\\[.*\\\]/, mend: (text) => text.replace(/\\([[\]*_>!])/g, '$1') },
+  // Pasted into Markdown as inline code
+  { sign: { test: opensSpan }, mend: withoutBackticks },
+];
+
+/** A set of rows of the table, one bit each. */
+export type Repairs = number;
+
+/** A dialect takes any line as some result's text, so this cannot wait for a line that is not understood. */
+export const REPAIRS_OF_DIALECTS: Repairs = 1 << REPAIRS.indexOf(NO_BREAK_SPACES);
+
+/** A line without colour, byte-order mark, carriage returns and known damage. */
+export function cleanLine(raw: string, repairs: Repairs): string {
+  if (raw === '') return raw;
+  let text = withoutColour(raw);
+  // A log that was truncated under its writer goes on after a run of zeros.
+  if (text[0] === '\ufeff' || text[0] === '\0') text = text.replace(/^[\0\ufeff]+/, '');
+  while (text.length > 0 && text[text.length - 1] === '\r') text = text.slice(0, -1);
+  if (repairs === 0) return text;
+  return REPAIRS.reduce((mended, row, bit) => (repairs & (1 << bit) ? row.mend(mended) : mended), text);
+}
+
+export function suggestRepairs(text: string): Repairs {
+  const head = text.slice(0, 400);
+  return REPAIRS.reduce((repairs, { sign }, bit) => (sign.test(head) ? repairs | (1 << bit) : repairs), 0);
+}

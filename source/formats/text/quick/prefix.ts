@@ -1,0 +1,52 @@
+import { Chunk } from '../../../input/chunk.ts';
+import type { Line } from '../line.ts';
+import { parseLogPathPrefix } from '../log-path.ts';
+import { BARE, type PrefixShape } from '../prefix-shape.ts';
+import { isDigit } from './bytes.ts';
+
+/** What stood before the text of the latest line, for telling that the next line is from the same process. */
+export class Prefix {
+  text = '';
+  shape: PrefixShape = BARE;
+  private own = Chunk.of('');
+
+  get byteLength(): number {
+    return this.own.length;
+  }
+
+  takeFrom(line: Line): void {
+    this.shape = line.shape;
+    if (line.prefix === this.text) return;
+    this.text = line.prefix;
+    this.own = Chunk.of(line.prefix);
+  }
+
+  /** Whether a line starts with this prefix, or with this one at another time, which then takes its place. */
+  starts(chunk: Chunk, from: number): boolean {
+    return this.own.length === 0 || chunk.has(this.own, from) || this.takeNewTime(chunk, from);
+  }
+
+  private takeNewTime(chunk: Chunk, from: number): boolean {
+    const { bytes, length } = this.own;
+    for (let index = 0; index < length; index++) {
+      const other = chunk.bytes[from + index];
+      if (bytes[index] !== other && !(isDigit(bytes[index]) && isDigit(other))) return false;
+    }
+    const text = chunk.text(from, from + length);
+    if (!this.isSameProcess(text)) return false;
+    this.text = text;
+    for (let index = 0; index < length; index++) bytes[index] = chunk.bytes[from + index] ?? 0;
+    return true;
+  }
+
+  /** Digits can also be part of a job's name, or a process id. */
+  private isSameProcess(other: string): boolean {
+    // A prefix is measured with some text behind it.
+    const line = `${other}x`;
+    const length = this.shape.measure(line);
+    if (length < 0) return false;
+    const logged = parseLogPathPrefix(line, length);
+    if (length + (logged?.length ?? 0) !== other.length) return false;
+    return logged?.processId === parseLogPathPrefix(this.text, length)?.processId;
+  }
+}

@@ -1,0 +1,257 @@
+import { memoryBytes } from '../../input/bytes.ts';
+import type { Input } from '../../input/input.ts';
+import { Lines } from '../../input/lines.ts';
+import type { RunSource } from '../../store/source.ts';
+import type { Store } from '../../store/store.ts';
+import { lastAtMost } from '../../util/bisect.ts';
+import { closedSpan } from './pastes/backticks.ts';
+import { endsFreeText } from './body-blocks.ts';
+import { Commands } from './commands/commands.ts';
+import type { Core } from './dialects/dialect.ts';
+import { dialectOf } from './dialects/dialects.ts';
+import { Translators } from './dialects/translators.ts';
+import { classify } from './grammar.ts';
+import type { Line } from './line.ts';
+import { parseLogPathPrefix } from './log-path.ts';
+import type { Message } from './messages.ts';
+import { QuickPath } from './quick/quick-path.ts';
+import { findQuotedRuns } from './quoted-runs.ts';
+import { cleanLine, REPAIRS_OF_DIALECTS, suggestRepairs, type Repairs } from './pastes/repairs.ts';
+import type { RunPosition } from './run-sequence.ts';
+import { Stream, type FoundJson, type StreamDestination } from './stream.ts';
+import { TextSource } from './text-source.ts';
+import { isNotText } from './unread.ts';
+import { BARE, findPrefixed, PrefixShapes, type PrefixShape } from './prefix-shape.ts';
+
+const isPlayBanner = (message: Message | undefined) => message?.kind === 'banner' && message.title === 'play';
+
+/** Only these come from a run that is already under way. */
+const isFromWithinRun = (message: Message | undefined) =>
+  message?.kind === 'banner'
+    ? !['play', 'playbook', 'other'].includes(message.title)
+    : ['result', 'included', 'ignoring', 'retry', 'recap-row'].includes(message?.kind ?? '');
+
+/** Most lines of a large log are one of these, which no dialect has in another sense. */
+function isCommonplace(message: Message | undefined): boolean {
+  if (message?.kind === 'result') return message.status !== 'failed';
+  return message?.kind === 'stamp' || (message?.kind === 'banner' && message.hasStars && message.rest === '');
+}
+
+/** A process of a log_path file has its own stream, and any other is known by its prefix. */
+type Owner = Stream | PrefixShape;
+
+/** Reads a text that is not a file's own into `store`. */
+export function readText(name: string, text: string, store: Store): void {
+  const buffer = Buffer.from(text);
+  const input = { name, bytes: memoryBytes(buffer), writtenAt: Date.now, hasDerivedLines: true };
+  const reader = new TextReader(input, store, () => false);
+  reader.feed(buffer);
+  reader.finish();
+}
+
+/** Takes the prefixes off each line of a text log, and hands it to the stream of the process that printed it. */
+export class TextReader {
+  private readonly lines: Lines;
+  private readonly shapes = new PrefixShapes();
+  private readonly destination: StreamDestination;
+  private readonly streams: Stream[];
+  private readonly byProcess = new Map<string, Stream>();
+  private readonly byShape: (Stream | undefined)[] = [];
+  /** The stream of the latest message. */
+  private active: Stream;
+  private readonly unflushed = new Set<Stream>();
+  private readonly translators = new Translators<Owner>((owner) => this.coreFor(owner));
+  private readonly quickPath: QuickPath;
+  private repairs: Repairs = 0;
+
+  constructor(
+    input: Pick<Input, 'name' | 'bytes' | 'writtenAt'> & { hasDerivedLines?: boolean },
+    store: Store,
+    offerJson: (json: FoundJson, source: RunSource) => RunPosition | boolean,
+  ) {
+    this.lines = new Lines(
+      input.bytes,
+      (text, number, start, end) => this.read(text, number, start, end),
+      (chunk, from, to, number) => this.quickPath.read(chunk, from, to, number),
+    );
+    const source = new TextSource(input.name, this.lines, input.bytes, this.shapes, Boolean(input.hasDerivedLines));
+    this.quickPath = new QuickPath(store, source, this.shapes);
+    const commands = new Commands((line) => store.addRun(source, line));
+    /** For a reader that adds whole runs, and does not say which. */
+    const withNewRuns = <Result>(line: Line, read: () => Result): Result => {
+      const runsBefore = store.runs.length;
+      const result = read();
+      if (typeof result !== 'object') for (const run of store.runs.slice(runsBefore)) commands.start(run, line);
+      return result;
+    };
+    this.destination = {
+      store,
+      source,
+      commands,
+      now: () => input.writtenAt(),
+      offerJson: (json, line) => withNewRuns(line, () => offerJson(json, source)),
+      offerQuotedRuns(text, line) {
+        const runs = input.hasDerivedLines ? [] : findQuotedRuns(text);
+        withNewRuns(line, () => runs.forEach((run) => readText(input.name, run, store)));
+        return runs.length > 0;
+      },
+    };
+    this.streams = [(this.active = new Stream(this.destination))];
+  }
+
+  feed(chunk: Buffer): void {
+    this.lines.feed(chunk);
+    for (const stream of this.unflushed.add(this.active)) stream.flush();
+    this.unflushed.clear();
+  }
+
+  /** No more input is coming for now, so the runs are made to read as they would if the log ended here. */
+  pause(): void {
+    for (const stream of this.streams) stream.runs.conclude(this.lines.lineCount);
+  }
+
+  finish(): void {
+    this.lines.finish();
+    this.translators.endAll();
+    const { store, source, commands } = this.destination;
+    // Workers log under process ids of their own, and what they warn of belongs to the run around them.
+    const warnings = this.streams.flatMap((stream) => stream.finish(this.lines.lineCount));
+    commands.finish();
+    if (warnings.length === 0) return;
+    const runs = store.runs.filter((run) => run.source.log === source.log);
+    for (const warning of warnings) {
+      runs[lastAtMost(runs, warning.line ?? 0, (run) => run.line ?? 0)]?.addWarning(warning);
+    }
+  }
+
+  private read(raw: string, number: number, start: number, end: number): void {
+    this.quickPath.close();
+    if (this.translators.isAnyAtWork && raw.includes('\u00a0')) this.repairs |= REPAIRS_OF_DIALECTS;
+    const text = cleanLine(raw, this.repairs);
+    this.readClean(raw, text, number, start, end);
+    // Zeros at the very start are what truncating a log under its writer leaves, and stand for nothing that was lost.
+    const isHole = number > 1 && raw.startsWith('\0\0\0');
+    if (isHole || (!this.quickPath.isOpen && isNotText(text)))
+      this.destination.commands.addUnread('binary', { number, prefix: '', text });
+    if (this.repairs !== 0 && raw.includes('`') && closedSpan(raw, text)) this.active.closeBlock();
+  }
+
+  private readClean(raw: string, text: string, number: number, start: number, end: number): void {
+    let unknown: Line | undefined;
+    for (const shape of this.shapes.recent) {
+      const length = shape.measure(text);
+      if (length < 0) continue;
+      const line = this.lineOf(text, length, shape, number, start, end);
+      if (this.offer(line)) return;
+      if (!unknown || unknown.shape === BARE) unknown = line;
+      if (line.place === 'first' || (line.text === '' && length > 0)) break;
+    }
+    if (!unknown || unknown.text === '') return;
+
+    // Inside a run, another run in a string is some task's output.
+    if (!this.streamOf(unknown.shape).runs.openWriter && this.destination.offerQuotedRuns(unknown.text, unknown))
+      return;
+    if (unknown.place !== 'first') {
+      if (this.learnRepairs(raw, text)) return this.read(raw, number, start, end);
+      const found = findPrefixed(text);
+      if (found) {
+        // What seems to be a prefix may be a damaged failure, whose message quotes one of Ansible's.
+        this.streamOf(unknown.shape).checkUnread(unknown, found.prefix);
+        const shape = this.shapes.learn(found.prefix, !isFromWithinRun(found.message));
+        unknown = this.lineOf(text, found.prefix.length, shape, number, start, end);
+        if (this.offer(unknown)) return;
+      }
+    }
+    const stream = this.streamOf(unknown.shape);
+    stream.other(unknown);
+    if (unknown.place === 'first' && !stream.runs.writer && stream !== this.active) this.active.keepOther(unknown);
+  }
+
+  /** For a line of a log_path file, this also makes its process the owner of the lines that follow. */
+  private lineOf(whole: string, length: number, shape: PrefixShape, number: number, start: number, end: number): Line {
+    const logged = parseLogPathPrefix(whole, length);
+    if (logged) {
+      if (this.byProcess.size === 0) this.noteLogPathFile();
+      const stream = this.byProcess.get(logged.processId) ?? this.addStream(logged.user);
+      this.byProcess.set(logged.processId, stream);
+      this.byShape[shape.id] = stream;
+      this.shapes.use(shape);
+    }
+    const textStart = length + (logged?.length ?? 0);
+    const text = whole.slice(textStart).trimEnd();
+    const place = logged ? 'first' : typeof this.byShape[shape.id]?.user === 'string' ? 'later' : 'unknown';
+    return { text, prefix: whole.slice(0, textStart), number, start, end, shape, repairs: this.repairs, place };
+  }
+
+  /** Its runs are days apart, and are no job. A console log that only goes on to print such a file stays one. */
+  private noteLogPathFile(): void {
+    const { store, source } = this.destination;
+    if (store.runs.at(-1)?.source.log !== source.log) store.origin = { ...store.origin, workflow: null };
+  }
+
+  /** Returns whether the line was understood. */
+  private offer(line: Line): boolean {
+    const stream = this.streamOf(line.shape);
+    const owner = stream.user === null ? line.shape : stream;
+    if (this.translators.read(owner, line)) return this.taken(line);
+    if (stream.continues(line)) return true;
+    const afterStars = stream.afterStars(line);
+    const message = classify(afterStars ?? line.text) ?? stream.runs.recap?.parseSpacedRow(line);
+    if (line.text !== '' && !isCommonplace(message) && this.translators.start(owner, line)) return this.taken(line);
+    if (!message) return afterStars === '';
+    if (message.kind === 'banner' && message.title === 'task') this.translators.end(owner);
+    this.deliver(message, line, stream);
+    if (this.repairs === 0 && !this.translators.isAnyAtWork) this.quickPath.openAfter(message, line, stream);
+    return this.taken(line);
+  }
+
+  /** Its prefix is the first to be tried on the next line. */
+  private taken(line: Line): true {
+    this.shapes.use(line.shape);
+    return true;
+  }
+
+  private deliver(message: Message, line: Line, own: Stream): void {
+    let stream = own;
+    if (line.place !== 'first' && isPlayBanner(message)) {
+      // A play under another prefix than the open run's is another job's, printing at the same time.
+      const isAnotherJob = stream.user !== null || (stream.runs.shape ?? line.shape) !== line.shape;
+      if (isAnotherJob) stream = this.addStream(null);
+      this.byShape[line.shape.id] = stream;
+    }
+    if (stream !== this.active) this.unflushed.add(this.active).add(stream);
+    stream.handle(message, line);
+    if (stream.user === null || stream.runs.writer) this.active = stream;
+  }
+
+  private coreFor(owner: Owner): Core {
+    const stream = () => (owner instanceof Stream ? owner : this.streamOf(owner));
+    const say = (message: Message, line: Line) => this.deliver(message, line, stream());
+    function pass(line: Line): void {
+      if (stream().continues(line)) return;
+      const message = classify(line.text);
+      if (message) say(message, line);
+      else stream().other(line);
+    }
+    return { say, pass, endsFreeText };
+  }
+
+  private learnRepairs(raw: string, text: string): boolean {
+    const repairs = this.repairs | suggestRepairs(text);
+    if (repairs === this.repairs) return false;
+    const mended = cleanLine(raw, repairs).trimEnd();
+    if (!(classify(mended) ?? dialectOf(mended) ?? findPrefixed(mended))) return false;
+    this.repairs = repairs;
+    return true;
+  }
+
+  private streamOf(shape: PrefixShape): Stream {
+    return this.byShape[shape.id] ?? this.active;
+  }
+
+  private addStream(user: string | null): Stream {
+    const stream = new Stream(this.destination, user);
+    this.streams.push(stream);
+    return stream;
+  }
+}

@@ -1,0 +1,132 @@
+import { accountForErrors } from '../../diagnosis/errors.ts';
+import { explainFailure } from '../../ingest/failures.ts';
+import { Flag } from '../../store/entries.ts';
+import { isFailure, type Status } from '../../store/outcome.ts';
+import type { Handle } from '../../store/source.ts';
+import type { Location } from '../../store/task.ts';
+import { isObject, type JsonObject } from '../../util/json-value.ts';
+import { tryParseJson } from '../../util/json.ts';
+import { bodyLines, isWhole } from './body-blocks.ts';
+import { ErrorBlocks } from './error-blocks.ts';
+import { classify } from './grammar.ts';
+import type { Block, Line } from './line.ts';
+import type { BodyForm } from './messages.ts';
+import { salvage } from './parse-body.ts';
+import { splitItem } from './result-line.ts';
+import type { TextSource } from './text-source.ts';
+
+const MOST_LABEL_LINES = 500;
+
+/** Decoding a body again after each chunk is only cheap while it is small. */
+const MOST_BYTES_DECODED_EARLY = 100_000;
+
+const MOST_CAVEATS = 10;
+
+function noteQuotedError({ task: { run }, entry }: Location, line: Line): void {
+  // In a failure it changes nothing, and a recap shows that Ansible went on.
+  if (!run.isAdHoc || run.entries.isFailure(entry) || run.caveats.size >= MOST_CAVEATS) return;
+  run.addCaveat(`The ERROR! at line ${line.number} is taken to be the command's own output.`);
+}
+
+/** Reads what follows a result's host: its label and body. Only a failure's body is decoded. */
+export class ResultReader {
+  /** The latest result goes on as a command's own text, whose end nothing marks. */
+  isInRawOutput = false;
+  private undecoded: Location | null = null;
+  /** Its body, if that ended on its first line, and so need not be read from the input again. */
+  private wholeBody: string | null = null;
+  private inForm: Location | null = null;
+  private readonly errorBlocks: ErrorBlocks;
+
+  constructor(private readonly source: TextSource) {
+    this.errorBlocks = new ErrorBlocks(source);
+  }
+
+  /** Returns a block where more lines may follow. */
+  body(location: Location, status: Status, body: string | null, line: Line): Block | undefined {
+    if (isFailure(status)) this.undecoded = location;
+    if (body === null) return undefined;
+    const handle = this.source.keep(line, body);
+    location.task.setBody(location.entry, handle);
+    if (isWhole(body)) {
+      if (isFailure(status)) this.wholeBody = body;
+      return undefined;
+    }
+    const keep = (more: Line) => {
+      this.source.extend(handle, more);
+      location.task.setLastLine(location.entry, more.number);
+    };
+    const keepRaw = (more: Line) => {
+      keep(more);
+      this.isInRawOutput = true;
+      if (more.place !== 'later' && more.text.startsWith('ERROR! ')) noteQuotedError(location, more);
+    };
+    return bodyLines(body, keep, keepRaw);
+  }
+
+  bodyInForm(location: Location, status: Status, form: BodyForm, line: Line): void {
+    if (isFailure(status)) this.undecoded = location;
+    location.task.setBody(location.entry, this.source.keepInForm(line, form));
+    this.inForm = location;
+  }
+
+  /** Returns false where the latest result has no body in a dialect's form to add the line to. */
+  more(line: Line): boolean {
+    if (!this.inForm) return false;
+    const { task, entry } = this.inForm;
+    this.source.extend(task.run.entries.body(entry), line);
+    task.setLastLine(entry, line.number);
+    return true;
+  }
+
+  /** An item whose label holds line breaks. */
+  *longLabel(location: Location, status: Status, opening: string): Block {
+    if (isFailure(status)) this.undecoded = location;
+    let label = opening;
+    for (let count = 0; count < MOST_LABEL_LINES; count++) {
+      const line = yield;
+      const item = splitItem(line.text, status);
+      const kind = classify(line.text)?.kind;
+      if (kind === 'result' || (kind === 'banner' && !item)) return;
+      label += `\n${item?.label ?? line.text}`;
+      location.task.setLastLine(location.entry, line.number);
+      if (item) {
+        location.task.setLabel(location.entry, label);
+        const block = this.body(location, status, item.body, line);
+        if (block) return yield* block;
+        break;
+      }
+    }
+    yield;
+  }
+
+  /** The latest result has no more lines. */
+  close(): void {
+    if (this.undecoded) this.decode(this.undecoded);
+    this.undecoded = this.wholeBody = this.inForm = null;
+    this.isInRawOutput = false;
+  }
+
+  /** Gives a failure its cause now, though more of its body may come: a live log can pause anywhere. */
+  flush(): void {
+    const location = this.undecoded;
+    if (location && this.source.sizeOf(location.task.run.entries.body(location.entry)) < MOST_BYTES_DECODED_EARLY)
+      this.decode(location);
+  }
+
+  private dataOf(handle: Handle): JsonObject {
+    const whole = this.wholeBody === null ? undefined : tryParseJson(this.wholeBody);
+    if (isObject(whole)) return whole;
+    const body = handle ? this.source.loadNow(handle) : null;
+    return body?.data ?? salvage(body?.text ?? '');
+  }
+
+  private decode(location: Location): void {
+    const { task, entry } = location;
+    const { entries } = task.run;
+    const data = this.dataOf(entries.body(entry));
+    accountForErrors(task, explainFailure(location, data, this.errorBlocks.above(location, data)));
+    if (data.changed === true) task.setFlag(entries.resultOf(entry), Flag.changed);
+    task.setStatus(entry, data.unreachable === true ? 'unreachable' : entries.status(entry));
+  }
+}

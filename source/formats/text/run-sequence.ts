@@ -1,0 +1,321 @@
+import { accountForErrors, isTaskError } from '../../diagnosis/errors.ts';
+import { markTolerated } from '../../ingest/tolerated.ts';
+import { detached } from '../../store/names.ts';
+import type { PrintedError, Recap, Run, Warning } from '../../store/run.ts';
+import type { Store } from '../../store/store.ts';
+import type { Task } from '../../store/task.ts';
+import { concludeRun } from '../../ingest/run-boundaries.ts';
+import { soundsLikeAnsible } from './body-blocks.ts';
+import { describeCheckout } from './checkout.ts';
+import { dateOf } from './clock.ts';
+import type { Commands } from './commands/commands.ts';
+import { HeldOutput } from './held-output.ts';
+import type { Line } from './line.ts';
+import { Preamble } from './preamble.ts';
+import { isQuotedRow, RecapReader } from './recap-reader.ts';
+import { RunWriter } from './run-writer.ts';
+import type { TextSource } from './text-source.ts';
+import type { PrefixShape } from './prefix-shape.ts';
+
+export interface Destination {
+  store: Store;
+  source: TextSource;
+  commands: Commands;
+  now: () => number;
+}
+
+/** An error as it is first seen. `isQuoted`: it stands where a command's raw output does. */
+export interface SeenError {
+  text: string;
+  isFatal: boolean;
+  isQuoted: boolean;
+  isCrash?: true;
+}
+
+/** A run, and the task that it is at. */
+export interface RunPosition {
+  run: Run;
+  task: Task | null;
+}
+
+/** Decides where one process's runs start and end. */
+export class RunSequence {
+  /** The latest run, which stays here after its recap for the timings that follow it. */
+  writer: RunWriter | null = null;
+  /** The prefix of the open run's first PLAY banner. */
+  shape: PrefixShape | null = null;
+  recap: RecapReader | null = null;
+  private isOpen = false;
+  private preamble: Preamble | null = null;
+  /** An error that no task or result has followed yet. */
+  private lastError: PrintedError | null = null;
+  /** The run that JSON in the log is being read into. Ansible prints its errors as text beside it. */
+  private data: RunPosition | null = null;
+  private interrupted: Run[] = [];
+  private previousRecap: Recap | null = null;
+  private latestShape: PrefixShape | null = null;
+  private hasSeenOtherText = false;
+  /** The time that ansible-pull announced for the run to come. */
+  private pullStart: string | null = null;
+  /** The state in which the latest run was last concluded. */
+  private concluded = '';
+
+  constructor(
+    private readonly destination: Destination,
+    /** Known in a log_path file, where every line is Ansible's. */
+    private readonly user: string | null,
+  ) {}
+
+  get openWriter(): RunWriter | null {
+    return this.isOpen ? this.writer : null;
+  }
+
+  /** The run that a task or a result goes into. */
+  forWork(line: Line, isAdHoc = false): RunWriter {
+    let writer = this.openWriter;
+    if (writer && this.isOnlyErrors(writer.run)) {
+      // An error block comes ahead of its failure, but nothing of a run follows a fatal error at its start.
+      if (this.lastError?.isFatal) writer = null;
+      else writer.run.update({ isAdHoc });
+    }
+    if (writer && (writer.run.isAdHoc ? !isAdHoc || this.preamble?.announcesRun : isAdHoc)) writer = null;
+    if (!writer) {
+      const checkout = isAdHoc ? undefined : this.takeCheckout();
+      writer = this.start(line);
+      writer.run.update({ isAdHoc });
+      if (checkout) writer.run.setDetail('Checkout', checkout);
+    }
+    this.destination.commands.resume(writer.run);
+    this.preamble = this.lastError = null;
+    this.latestShape = line.shape;
+    return writer;
+  }
+
+  forPlay(line: Line): RunWriter {
+    const run = this.openWriter?.run;
+    const hasPlays = Boolean(run?.plays.length);
+    const isAnnounced = Boolean(this.preamble?.announcesRun);
+    const isAfterError = this.lastError !== null && run?.errors.includes(this.lastError);
+    const interrupted = run && hasPlays && isAfterError && !isAnnounced ? this.interrupted : null;
+    if (isAfterError || (isAnnounced && hasPlays)) this.close();
+    const writer = this.forWork(line);
+    if (run && interrupted) (this.interrupted = interrupted).push(run);
+    this.shape ??= line.shape;
+    return writer;
+  }
+
+  /** A command, a version or a playbook's banner shows that the next play is a new run's. */
+  announce(line: Line, facts: Partial<Pick<Preamble, 'playbook' | 'version'>> = {}): void {
+    Object.assign(this.preambleAt(line), facts, { announcesRun: true });
+  }
+
+  note(write: (run: Run) => void, startsRun: boolean, line: Line): void {
+    if (startsRun) this.latestShape = line.shape;
+    const writer = startsRun ? this.start(line) : this.writer;
+    if (writer) write(writer.run);
+  }
+
+  /** Whether a line stands under a task, with the prefix of that task's own lines. */
+  isInTask(line: Line): boolean {
+    return Boolean(this.openWriter?.task) && this.hasOwnPrefix(line);
+  }
+
+  /** A line that is not understood. */
+  noticeOther(line: Line): void {
+    this.hasSeenOtherText = true;
+    if (line.text.startsWith('Starting Ansible Pull at ')) this.pullStart = dateOf(line.text);
+    if (this.user !== null && !this.isOpen) this.preambleAt(line);
+    this.preamble?.read(line.text);
+    if (this.destination.commands.read(line)) this.announce(line);
+  }
+
+  /** Returns a function that takes the warning's whole text, once more of it has come. */
+  warn(kind: Warning['kind'], text: string, line: Line): (whole: string) => void {
+    const writer = this.preamble?.announcesRun ? null : this.openWriter;
+    const warning = { kind, text: detached(text), line: line.number, task: writer?.task ?? null };
+    if (writer) writer.run.addWarning(warning);
+    else this.preambleAt(line).warnings.push(warning);
+    return (whole) => {
+      if (writer) writer.run.amend(warning, { text: whole });
+      else warning.text = whole;
+    };
+  }
+
+  /** Returns a function that takes the error's whole text, once more of it has come. */
+  fail(seen: SeenError, line: Line): (whole: string) => void {
+    const isAnnounced = Boolean(this.preamble?.announcesRun);
+    const isSurelyAnsible = this.user !== null || isAnnounced || isTaskError(seen) || Boolean(seen.isCrash);
+    const place = isAnnounced ? null : this.placeOfError(seen, line);
+    if (!place && !isSurelyAnsible && !this.mayStartRun(seen)) {
+      this.preambleAt(line).caveats[0] ??= `The error at line ${line.number} is taken to be another program's.`;
+      return () => {};
+    }
+
+    const isTied = place ? this.hasOwnPrefix(line) : !this.writer && !this.data && soundsLikeAnsible(seen.text);
+    const doubt = isSurelyAnsible || isTied ? null : 'foreign';
+    const { run, task } = place ?? { run: this.startAtError(line), task: null };
+    const { text, isFatal, isQuoted } = seen;
+    const error: PrintedError = {
+      text: detached(text),
+      line: line.number,
+      task,
+      isFatal,
+      doubt: isQuoted ? 'quoted' : doubt,
+    };
+    run.addError(error);
+    // Only its prefix speaks against it, and that may be damage.
+    if (place && error.doubt === 'foreign' && !isFatal && soundsLikeAnsible(text))
+      run.addUnread({ line: line.number, look: 'failure' });
+    if (!isQuoted && (doubt === null || isFatal || !place)) this.lastError = error;
+    return (whole) => run.amend(error, { text: whole });
+  }
+
+  /** A traceback of Ansible's own. */
+  crash(text: string, line: Line): void {
+    this.fail({ text, isFatal: true, isQuoted: false, isCrash: true }, line);
+  }
+
+  /** The line that names the retry file comes before the recap, or in Ansible 1.x after its banner. */
+  noticeRetryFile(line: Line): void {
+    const runs = [this.openWriter?.run, this.recap?.run, this.data?.run];
+    const run = runs.find((each) => each && !each.recap?.size);
+    if (run) run.update({ hasRetryNotice: true });
+    else this.preambleAt(line).hasRetryNotice = true;
+  }
+
+  /** JSON in the log has gone into this run. */
+  noticeData(place: RunPosition, line: Line): void {
+    const isNew = place.run !== this.data?.run;
+    this.data = place;
+    if (!isNew) return this.destination.commands.resume(place.run);
+    // The json callback prints its document last, after any errors of the same run.
+    const isDocument = place.run.recap !== null;
+    if (isDocument && !this.preamble?.announcesRun) this.giveErrorsTo(place.run);
+    if (isDocument && this.preamble?.hasRetryNotice) place.run.update({ hasRetryNotice: true });
+    this.preamble?.giveTo(place.run);
+    this.destination.commands.start(place.run, line);
+    this.preamble = null;
+    if (this.openWriter && this.isOnlyErrors(this.openWriter.run)) this.close();
+  }
+
+  startRecap(line: Line): RecapReader {
+    const writer = this.forWork(line);
+    writer.clock.banner(null, line.prefix);
+    this.recap = new RecapReader(writer.run, line);
+    this.close();
+    return this.recap;
+  }
+
+  /** The recap that a row belongs to; none for a row that is only being quoted. */
+  recapFor(host: string, counters: string, line: Line): RecapReader | undefined {
+    if (this.recap?.expects(host, line)) return this.recap;
+    if (!this.isOpen && this.writer && isQuotedRow(this.writer.run, host, counters)) return undefined;
+    return this.startRecap(line);
+  }
+
+  /** Keeps a recap's marks on the failures while the rest of the input is read. */
+  flush(): void {
+    if (this.recap?.isWorthMarking()) markTolerated(this.recap.run);
+  }
+
+  /** Brings the latest run to what it would be if the log ended after `lastLine`. */
+  conclude(lastLine: number): void {
+    const run = this.writer?.run;
+    const isRecapWhole = lastLine > (this.recap?.lastLine ?? Infinity);
+    if (!run || this.concluded === `${run.revision} ${isRecapWhole}`) return;
+    const { interrupted, previousRecap } = this;
+    concludeRun(this.destination.store, run, { interrupted, previousRecap, isRecapWhole });
+    this.recap?.takeNewRows();
+    this.concluded = `${run.revision} ${isRecapWhole}`;
+  }
+
+  /** Returns the warnings that no run came to own. */
+  finish(lastLine: number): Warning[] {
+    this.close();
+    this.conclude(lastLine);
+    return this.preamble?.warnings ?? [];
+  }
+
+  private isOnlyErrors(run: Run): boolean {
+    return run.plays.length === 0 && run.errors.length > 0;
+  }
+
+  private giveErrorsTo(run: Run): void {
+    const latest = this.openWriter?.run;
+    if (!latest || !this.isOnlyErrors(latest)) return;
+    this.destination.store.joinAll([...this.interrupted, latest], run);
+    for (const { task, entry } of run.failures()) accountForErrors(task, run.entries.cause(entry) ?? '');
+    if (run.errors.length > 0 && !run.tasks().some(({ action }) => action?.endsWith('include_role'))) {
+      run.addCaveat("The error was printed before this run's JSON, and may be an earlier run's.");
+    }
+    this.close();
+    this.writer = null;
+  }
+
+  private hasOwnPrefix(line: Line): boolean {
+    return this.latestShape === null || line.shape === this.latestShape;
+  }
+
+  /** Where an error goes that does not start a run of its own. */
+  private placeOfError(seen: SeenError, line: Line): RunPosition | null {
+    const writer = this.openWriter;
+    if (writer) return this.isOnlyErrors(writer.run) ? null : { run: writer.run, task: writer.task };
+    if (this.data && !this.data.run.recap) return this.data;
+    // Many loggers write "[ERROR]:", so after a run it takes that run's own prefix to be taken for Ansible's.
+    const isForeign = !seen.isFatal && !isTaskError(seen) && this.user === null && !this.hasOwnPrefix(line);
+    return this.writer && isForeign ? { run: this.writer.run, task: null } : null;
+  }
+
+  /** Amid other programs' output, with nothing of Ansible's so far, an error has to speak of Ansible's things to be a run. */
+  private mayStartRun({ text }: SeenError): boolean {
+    const hasSeenAnsible = this.writer !== null || this.data !== null || Boolean(this.preamble?.warnings.length);
+    return hasSeenAnsible || !this.hasSeenOtherText || soundsLikeAnsible(text);
+  }
+
+  /** ansible-pull's checkout is the start of the playbook's run, and not a run itself. */
+  private takeCheckout(): string | undefined {
+    const run = this.openWriter?.run;
+    const checkout = run && describeCheckout(run, this.destination.source);
+    if (!run || !checkout || run.unread.length > 0) return undefined;
+    this.destination.store.removeRun(run);
+    this.pullStart ??= run.started;
+    this.preamble?.warnings.unshift(...run.warnings);
+    return checkout;
+  }
+
+  private startAtError(line: Line): Run {
+    const before = this.preamble?.announcesRun ? undefined : this.openWriter?.run;
+    const { interrupted } = this;
+    const { run } = this.start(line);
+    if (before) (this.interrupted = interrupted).push(before);
+    return run;
+  }
+
+  private start(line: Line): RunWriter {
+    this.close();
+    this.conclude(line.number);
+    const { store, source, commands, now } = this.destination;
+    const run = store.addRun(source, this.user === null ? line.number : (this.preamble?.line ?? line.number));
+    run.update({ started: dateOf(line.prefix) ?? this.pullStart });
+    this.preamble?.giveTo(run);
+    commands.start(run, line);
+    if (this.user) run.setDetail('User', detached(this.user));
+    this.previousRecap = this.writer?.run.recap ?? this.previousRecap;
+    this.preamble = this.recap = this.data = this.pullStart = null;
+    this.interrupted = [];
+    this.concluded = '';
+    this.isOpen = true;
+    return (this.writer = new RunWriter(run, now, new HeldOutput(source)));
+  }
+
+  private close(): void {
+    if (!this.isOpen) return;
+    this.writer?.endPlay();
+    this.isOpen = false;
+    this.shape = this.lastError = null;
+  }
+
+  private preambleAt(line: Line): Preamble {
+    return (this.preamble ??= new Preamble(line.number));
+  }
+}

@@ -1,0 +1,211 @@
+import { Flag, type Entry } from '../../store/entries.ts';
+import { combine, isFailure, type Status } from '../../store/outcome.ts';
+import type { Play } from '../../store/play.ts';
+import type { Run } from '../../store/run.ts';
+import type { Location, Task } from '../../store/task.ts';
+import { Clock } from './clock.ts';
+import { FreeStrategy } from './free-strategy.ts';
+import type { HeldOutput } from './held-output.ts';
+import type { LinePosition } from './line.ts';
+
+/** A free play of a fleet has a banner for most results, too many to keep until the play ends. */
+const BANNERS_BETWEEN_MERGES = 5000;
+
+/** A RETRYING line may give a task's name without its role. */
+function namesInRetries(name: string): string[] {
+  return [name, ...Array.from(name.matchAll(/(?<= : )/g), ({ index }) => name.slice(index))];
+}
+
+const isNameOf = (task: Task, name: string) => task.name !== null && namesInRetries(task.name).includes(name);
+
+/** Decides which play, task and result each of one run's messages belongs to. */
+export class RunWriter {
+  readonly clock: Clock;
+  task: Task | null = null;
+  private play: Play | null = null;
+  private strategy: FreeStrategy | null = null;
+  private banners = 0;
+  /** By host: its latest result, and the task that this is in. */
+  private readonly latestResult: Entry[] = [];
+  private readonly latestTask: (Task | undefined)[] = [];
+  /** The play's failures that an "...ignoring" may yet be for. */
+  private unmarked: Location[] = [];
+  /** RETRYING lines whose task has no banner yet, by the name that they give it. */
+  private readonly earlyRetries = new Map<string, { host: number | null; left: number }[]>();
+  /** The task's name in its RETRYING lines, and the retries that its first one had left. */
+  private retried: { name: string; mostLeft: number } | null = null;
+  private hasRealResults = false;
+
+  constructor(
+    readonly run: Run,
+    private readonly now: () => number,
+    readonly held: HeldOutput,
+  ) {
+    this.clock = new Clock(run);
+  }
+
+  startPlay(name: string | null, line: LinePosition): Play {
+    this.endPlay();
+    this.play = this.run.addPlay(name, line.number);
+    this.strategy = new FreeStrategy(this.play);
+    this.clock.banner(null, line.prefix);
+    this.clock.date(line.prefix);
+    return this.play;
+  }
+
+  endPlay(): void {
+    this.endTask();
+    this.strategy?.merge();
+    this.play = this.strategy = null;
+    this.unmarked = [];
+    this.earlyRetries.clear();
+  }
+
+  /** NO MORE HOSTS LEFT. */
+  abortPlay(line: LinePosition): void {
+    (this.play ?? this.startPlay(null, line)).update({ wasAborted: true });
+  }
+
+  startTask(name: string | null, isHandler: boolean, line: LinePosition): Task {
+    const play = this.play ?? this.startPlay(null, line);
+    this.endTask();
+    if (++this.banners % BANNERS_BETWEEN_MERGES === 0) this.strategy?.mergeSoFar();
+    const task = (this.task = play.addTask(name, isHandler, line.number));
+    task.update({ seenAt: this.now() });
+    this.clock.banner(task, line.prefix);
+    if (this.earlyRetries.size > 0) this.claimEarlyRetries(task);
+    return task;
+  }
+
+  /** A result, an item (`label` is not null), or the closing line of a loop. */
+  addResult(hostName: string, status: Status, label: string | null, line: LinePosition): Location {
+    return this.addResultOf(this.run.hosts.idOf(hostName), status, label, line);
+  }
+
+  /** The same for a host whose id is known. */
+  addResultOf(host: number, status: Status, label: string | null, line: LinePosition): Location {
+    const { entries } = this.run;
+    const task = this.task ?? this.startTaskWithoutBanner(line);
+    if (task.firstResult === 0) this.clock.firstResult(task, status === 'skipped', line.prefix);
+    this.clock.result(line.prefix);
+    this.hasRealResults ||= status === 'ok' || status === 'changed';
+
+    let result = this.resultIn(task, host);
+    const goesOn = result !== 0 && entries.has(result, label === null ? Flag.open : Flag.open | Flag.include);
+    if (!goesOn) result = this.remember(task, host, task.addResult(host, status, line.number));
+    let entry = result;
+    if (label !== null) {
+      entry = task.addItem(result, status, label, line.number);
+      if (!goesOn) task.setFlag(result, Flag.open);
+      if (status === 'changed') task.setFlag(result, Flag.changed);
+    } else if (goesOn) {
+      task.setStatus(result, combine(entries.status(result), status));
+      task.setFlag(result, Flag.open, false);
+      task.setLine(result, line.number);
+    }
+    if (isFailure(status)) this.unmarked.push({ task, entry: result });
+    const location = { task, entry };
+    const role = goesOn ? 'closing' : 'result';
+    this.held.giveTo(location, label === null ? role : 'item');
+    task.reachLine(line.number);
+    return location;
+  }
+
+  /** An ad-hoc command has no banners, so a host that answers again starts another task. */
+  startTaskIfAnswered(hostName: string, line: LinePosition): void {
+    if (this.task && this.resultIn(this.task, this.run.hosts.idOf(hostName))) this.startTask(null, false, line);
+  }
+
+  addIncluded(file: string, hostNames: string[], line: LinePosition): void {
+    const { entries } = this.run;
+    const hosts = hostNames.map((name) => this.run.hosts.idOf(name));
+    const task = this.taskOfInclude(hosts, line);
+    if (task.firstResult === 0 && task === this.task) this.clock.firstResult(task, true, line.prefix);
+    for (const host of hosts) {
+      let result = this.resultIn(task, host);
+      // The loop's skipped items came first, and hang on the host's first include.
+      if (result && entries.has(result, Flag.open) && !entries.isFailure(result))
+        task.setFlag(result, Flag.open, false);
+      else result = this.remember(task, host, task.addResult(host, 'ok', line.number));
+      task.setStatus(result, 'ok');
+      task.setFlag(result, Flag.include);
+      task.setLine(result, line.number);
+      task.setLabel(result, file);
+    }
+    task.reachLine(line.number);
+  }
+
+  /** "...ignoring" names no host: it is for the latest failure of this task that has had none. */
+  ignoreFailure(): void {
+    for (let location; (location = this.unmarked.pop());) {
+      if (location.task.name !== this.task?.name) return void this.unmarked.push(location);
+      if (!this.run.entries.has(location.entry, Flag.saidIgnored)) return location.task.ignore(location.entry);
+    }
+  }
+
+  /** A RETRYING line does not bring out a banner that is waiting, so it can stand under the task before its own. */
+  addRetry(hostName: string | null, name: string, left: number): void {
+    const { task } = this;
+    const host = hostName === null ? null : this.run.hosts.idOf(hostName);
+    const result = task && host !== null ? this.resultIn(task, host) : 0;
+    const isDone = result !== 0 && !this.run.entries.has(result, Flag.open);
+    if (task && !isDone && (task.firstResult === 0 || name === this.retried?.name || isNameOf(task, name))) {
+      this.countRetry(task, host, name, left);
+      return;
+    }
+    const early = this.earlyRetries.get(name) ?? [];
+    early.push({ host, left });
+    this.earlyRetries.set(name, early);
+  }
+
+  private claimEarlyRetries(task: Task): void {
+    for (const name of task.name === null ? this.earlyRetries.keys() : namesInRetries(task.name)) {
+      for (const { host, left } of this.earlyRetries.get(name) ?? []) this.countRetry(task, host, name, left);
+      this.earlyRetries.delete(name);
+    }
+  }
+
+  /** The countdown gives the attempts even where lines name no host. One follows each line, unless it is the last. */
+  private countRetry(task: Task, host: number | null, name: string, left: number): void {
+    this.retried = { name, mostLeft: Math.max(left, this.retried?.mostLeft ?? 0) };
+    task.noteAttempts(this.retried.mostLeft - left + (left > 1 ? 2 : 1));
+    if (host !== null) task.addRetries(host);
+  }
+
+  /** A late banner is not printed again when the next serial batch's first visible task is the last one's. */
+  private startTaskWithoutBanner(line: LinePosition): Task {
+    const batch = this.run.plays.at(-2);
+    const last = batch && batch.name === this.play?.name ? batch.tasks.at(-1) : undefined;
+    return this.startTask(last?.name ?? null, last?.isHandler ?? false, line);
+  }
+
+  private endTask(): void {
+    if (this.task) this.held.endTask(this.task);
+    this.task = this.retried = null;
+    this.hasRealResults = false;
+  }
+
+  /** Under the free strategy an include's line can stand under another task, after its own banner or with none. */
+  private taskOfInclude(hosts: number[], line: LinePosition): Task {
+    const { task, play } = this;
+    const hasAnswered = (host: number) => {
+      const result = task ? this.resultIn(task, host) : 0;
+      return result !== 0 && !this.run.entries.has(result, Flag.open | Flag.include);
+    };
+    if (!task || !play) return this.startTask(null, false, line);
+    if (!this.hasRealResults && !hosts.some(hasAnswered)) return task;
+    const recent = play.tasks.slice(-8);
+    const own =
+      recent.findLast((each) => each.firstResult === 0) ?? recent.slice(-1).find((each) => each.name === null);
+    return own ?? play.addTask(null, false, line.number);
+  }
+
+  private resultIn(task: Task, host: number): Entry {
+    return this.latestTask[host] === task ? (this.latestResult[host] ?? 0) : 0;
+  }
+
+  private remember(task: Task, host: number, result: Entry): Entry {
+    this.latestTask[host] = task;
+    return (this.latestResult[host] = result);
+  }
+}

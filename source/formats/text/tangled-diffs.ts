@@ -1,0 +1,69 @@
+import type { Attachment } from '../../store/entries.ts';
+import type { Handle } from '../../store/source.ts';
+import type { Location } from '../../store/task.ts';
+import { escapeRegExp } from '../../util/words.ts';
+
+// A worker sends an item's diff and the item's own line as two messages. With several workers the log can so have two
+// diffs and then two lines, which reads as one item with both diffs and one with none.
+
+export interface Assignment {
+  location: Location;
+  diffs: Attachment[];
+  /** False where only their order says whose they are. */
+  isSure: boolean;
+}
+
+interface Share {
+  diffs: Attachment[];
+  text: string;
+}
+
+const diffsOf = ({ task, entry }: Location) => task.run.entries.attached(entry).filter(({ kind }) => kind === 'diff');
+const hostOf = ({ task, entry }: Location) => task.run.hostName(entry);
+const labelOf = ({ task, entry }: Location) => task.run.entries.label(entry) ?? '';
+
+/** `items` are changed ones, and the last has no diff. If an earlier one took its diff, this shares them out anew. */
+export function untangleDiffs(items: readonly Location[], textOf: (handle: Handle) => string): Assignment[] {
+  const start = items.findLastIndex((item) => diffsOf(item).length > 1);
+  const tangled = start < 0 ? [] : items.slice(start);
+  const hosts = tangled.map(hostOf);
+  const diffs = tangled.flatMap(diffsOf);
+  const size = diffs.length / tangled.length;
+  // One worker's messages keep their order, so a host's own earlier item cannot have taken its diff.
+  if (!Number.isInteger(size) || hosts.indexOf(hosts.at(-1) ?? '') < hosts.length - 1) return [];
+
+  const shares = tangled.map((_, index): Share => {
+    const own = diffs.slice(index * size, (index + 1) * size);
+    return { diffs: own, text: own.map(({ handle }) => textOf(handle)).join('\n') };
+  });
+  return assign(tangled, shares);
+}
+
+function assign(items: Location[], shares: Share[]): Assignment[] {
+  const sure: Assignment[] = [];
+  let [openItems, openShares] = [items, shares];
+  // A diff is an item's if it alone names that item's host or label, and names no other item's.
+  for (const nameOf of [hostOf, labelOf]) {
+    for (const item of openItems) {
+      const [share, ...others] = openShares.filter(({ text }) => mentions(text, nameOf(item)));
+      const isAlsoAbout = (other: Location) => other !== item && mentions(share?.text ?? '', nameOf(other));
+      if (!share || others.length > 0 || openItems.some(isAlsoAbout)) continue;
+      sure.push({ location: item, diffs: share.diffs, isSure: true });
+      openItems = openItems.filter((each) => each !== item);
+      openShares = openShares.filter((each) => each !== share);
+    }
+  }
+  // The second header can hold a temporary path. Diffs that are otherwise equal can go to any of the rest.
+  const isSure = new Set(openShares.map(({ text }) => text.replace(/^\+\+\+ after.*/gm, ''))).size <= 1;
+  return [
+    ...sure,
+    ...openItems.map((location, index) => ({ location, diffs: openShares[index]?.diffs ?? [], isSure })),
+  ];
+}
+
+/** Numbers in the heads of hunks are not the file's own words. */
+function mentions(text: string, name: string): boolean {
+  if (name === '' || !text.includes(name)) return false;
+  const word = new RegExp(`(?<![A-Za-z\\d])${escapeRegExp(name.slice(0, 500))}(?![A-Za-z\\d])`);
+  return word.test(text.replace(/^@@ .*/gm, ''));
+}

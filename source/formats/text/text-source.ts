@@ -1,0 +1,136 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Bytes } from '../../input/bytes.ts';
+import { Column } from '../../store/column.ts';
+import { LIMITS, megabytes, UserError } from '../../util/limits.ts';
+import { atOnce, inSlices, type Steps } from '../../util/steps.ts';
+import type { Body, Handle, RawLog, RunSource } from '../../store/source.ts';
+import type { Line } from './line.ts';
+import { parseLogPathPrefix } from './log-path.ts';
+import type { BodyForm } from './messages.ts';
+import { parseBody } from './parse-body.ts';
+import { cleanLine } from './pastes/repairs.ts';
+import type { PrefixShape, PrefixShapes } from './prefix-shape.ts';
+
+/** In place of a body's column: the lines are plain text. */
+const NOT_A_BODY = 0;
+
+const LARGE_BYTES = 1_000_000;
+
+/** Keeps, for each body, only where it is in the input and what to strip from its lines. */
+export class TextSource implements RunSource {
+  readonly isText = true;
+  private count = 0;
+  /** The latest body that was slow to parse, since it is often wanted again at once. */
+  private large: { handle: Handle; size: number; body: Body } | undefined;
+  private readonly starts = new Column();
+  private readonly ends = new Column();
+  private readonly columns = new Column();
+  private readonly shapeIds = new Column();
+  private readonly repairs = new Column();
+  private readonly parsers = new Map<Handle, BodyForm['parse']>();
+
+  constructor(
+    readonly name: string,
+    readonly log: RawLog,
+    private readonly bytes: Bytes,
+    private readonly shapes: PrefixShapes,
+    readonly hasDerivedLines: boolean,
+  ) {}
+
+  /** A handle on `line` as text, or on the `body` that the line ends with. */
+  keep(line: Line, body?: string): Handle {
+    const column = body === undefined ? null : line.text.length - body.length;
+    const handle = this.keepRange(line.start, line.end, column, line.shape);
+    this.repairs.set(handle, line.repairs);
+    return handle;
+  }
+
+  /** The same for a line that needs no repairs. `column` is where its body starts in its text, if it has one. */
+  keepRange(start: number, end: number, column: number | null, shape: PrefixShape): Handle {
+    const handle = ++this.count;
+    this.starts.set(handle, start);
+    this.ends.set(handle, end);
+    this.columns.set(handle, column === null ? NOT_A_BODY : column + 1);
+    this.shapeIds.set(handle, shape.id);
+    return handle;
+  }
+
+  /** A handle on a body in a dialect's own form. */
+  keepInForm(line: Line, { parse, from = line }: BodyForm): Handle {
+    const handle = this.keep(from, from.text);
+    this.extend(handle, line);
+    this.parsers.set(handle, parse);
+    return handle;
+  }
+
+  extend(handle: Handle, line: Line): void {
+    this.ends.set(handle, line.end);
+  }
+
+  async load(handle: Handle): Promise<Body> {
+    // Keys are answered between the steps of a large body.
+    return this.sizeOf(handle) > LARGE_BYTES ? inSlices(this.loading(handle), () => nextTurn()) : this.loadNow(handle);
+  }
+
+  loadNow(handle: Handle): Body {
+    return atOnce(this.loading(handle));
+  }
+
+  private *loading(handle: Handle): Steps<Body> {
+    if (this.sizeOf(handle) > LIMITS.documentBytes) {
+      return {
+        data: null,
+        text: '',
+        problem: `it is longer than ${megabytes(LIMITS.documentBytes)}, which is the limit; the raw log has it`,
+      };
+    }
+    const column = this.columns.get(handle);
+    if (column === NOT_A_BODY) return { data: null, text: this.textOf(handle) };
+    const size = this.sizeOf(handle);
+    if (this.large?.handle === handle && this.large.size === size) return this.large.body;
+    const bytes = this.bytesOf(handle);
+    yield 1 / 3;
+    const [text, parse] = [this.decode(handle, bytes), this.parsers.get(handle)];
+    yield 2 / 3;
+    const body = parse ? { data: parse(text) } : parseBody(text.slice(column - 1), column - 1);
+    if (size > LARGE_BYTES) this.large = { handle, size, body };
+    // Parsing and then laying out a large body would make one turn too long.
+    yield 1;
+    return body;
+  }
+
+  sizeOf(handle: Handle): number {
+    return this.ends.get(handle) - this.starts.get(handle);
+  }
+
+  textOf(handle: Handle): string {
+    return this.decode(handle, this.bytesOf(handle));
+  }
+
+  private bytesOf(handle: Handle): Buffer {
+    if (this.sizeOf(handle) > LIMITS.documentBytes)
+      throw new UserError(`longer than ${megabytes(LIMITS.documentBytes)}, which is the limit`);
+    return this.bytes.read(this.starts.get(handle), this.ends.get(handle));
+  }
+
+  private decode(handle: Handle, bytes: Buffer): string {
+    const shape = this.shapes.at(this.shapeIds.get(handle));
+    const repairs = this.repairs.get(handle);
+    const lines = bytes
+      .toString()
+      .split('\n')
+      .map((line) => cleanLine(line, repairs));
+    const isBody = this.columns.get(handle) !== NOT_A_BODY;
+    // Either all of a body's lines have the prefix, and the others are another program's, or only its first has.
+    const hasForeignLines = isBody && lines.some((line, index) => index > 0 && shape.measure(line) >= 0);
+    const own = [];
+    for (const [index, line] of lines.entries()) {
+      const length = shape.measure(line);
+      if (length < 0 && hasForeignLines) continue;
+      const text = line.slice(Math.max(0, length));
+      // A dialect's body can be several messages, each with log_path's prefix.
+      own.push(isBody && index > 0 && !this.parsers.has(handle) ? text : text.slice(parseLogPathPrefix(text)?.length));
+    }
+    return own.join('\n');
+  }
+}

@@ -1,0 +1,201 @@
+import type { Printed } from '../diagnosis/cause/printed.ts';
+import { explainFailure } from './failures.ts';
+import { Flag, type Entry, type Timing } from '../store/entries.ts';
+import { asArray, asNumber, asObject, asString, type JsonObject } from '../util/json-value.ts';
+import { isFailure, type Status } from '../store/outcome.ts';
+import type { Play } from '../store/play.ts';
+import { COUNTERS, type RecapRow, type Run } from '../store/run.ts';
+import type { RawLog } from '../store/source.ts';
+import type { Store } from '../store/store.ts';
+import type { Task } from '../store/task.ts';
+import { markTolerated } from './tolerated.ts';
+import { accountForErrors } from '../diagnosis/errors.ts';
+import { delegateOf, itemsOf, labelOf, retriesOf, statusOfData } from './result-data.ts';
+import { ValueSource, type Reload } from './value-source.ts';
+
+export interface TaskFacts {
+  name: string | null;
+  isHandler?: boolean;
+  action?: string | null;
+  path?: string | null;
+  line?: number | null;
+}
+
+export interface ResultFacts {
+  host: string;
+  status: Status;
+  /** Absent where the source has none, or has not fetched it yet. */
+  data?: JsonObject;
+  /** Lets `data` be dropped from memory. */
+  reload?: Reload;
+  line?: number | null;
+  /** An item's label, where its data may not have it. */
+  label?: string | null;
+  isIgnored?: boolean;
+  delegate?: string | null;
+  timing?: Timing;
+  /** What Ansible printed above it, where the format keeps that. */
+  printed?: Printed;
+}
+
+const actionIs = (task: Task, pattern: RegExp) => pattern.test(task.action ?? '');
+export const includesTasks = (task: Task): boolean => actionIs(task, /(?:^|\.)include(?:_tasks)?$/);
+export const includesRole = (task: Task): boolean => actionIs(task, /(?:^|\.)include_role$/);
+
+/** Writes a run that came as data so that it reads the same as the text of that run. */
+export class StructuredRun {
+  readonly run: Run;
+  readonly source: ValueSource;
+  /** False where the format has an event for each retry. */
+  countsAttempts = true;
+  private play: Play | undefined;
+  private concludedRevision = -1;
+  private readonly tasksById = new Map<string, Task>();
+  private readonly resultsByTask = new Map<Task, Map<number, Entry>>();
+
+  constructor(store: Store, name: string, log: RawLog | null, line: number | null = null) {
+    this.source = new ValueSource(name, log);
+    this.run = store.addRun(this.source, line);
+  }
+
+  startPlay(name: string | null, line: number | null = null): Play {
+    this.tasksById.clear();
+    this.resultsByTask.clear();
+    return (this.play = this.run.addPlay(name, line));
+  }
+
+  startTask(id: string, facts: TaskFacts): Task {
+    const task = (this.play ?? this.startPlay(null)).addTask(facts.name, facts.isHandler ?? false, facts.line ?? null);
+    task.update({ action: facts.action ?? null, path: facts.path ?? null, seenAt: Date.now() });
+    this.tasksById.set(id, task);
+    return task;
+  }
+
+  /** The free strategy starts a task once per host; a host that is done with it means that it runs again. */
+  taskFor(id: string, facts: TaskFacts, host?: string): Task {
+    const isSamePlace = (other: Task) => other.path !== null && other.path === facts.path && other.name === facts.name;
+    // Under the free strategy each host includes a file for itself, and its tasks get ids of their own.
+    const task = this.tasksById.get(id) ?? (this.play?.isFree ? this.play.tasks.findLast(isSamePlace) : undefined);
+    if (task) this.tasksById.set(id, task);
+    const result = task && host !== undefined ? this.resultIn(task, host) : 0;
+    const isDone = result !== 0 && !this.run.entries.has(result, Flag.open | Flag.include);
+    return task && !isDone ? task : this.startTask(id, { ...facts, isHandler: task?.isHandler ?? facts.isHandler });
+  }
+
+  /** An item that comes ahead of its loop's result. */
+  addItem(task: Task, facts: ResultFacts): void {
+    let result = this.resultIn(task, facts.host);
+    if (!result) task.setFlag((result = this.newResult(task, facts)), Flag.open);
+    const { data = {}, status, line = null } = facts;
+    if (status === 'changed') task.setFlag(result, Flag.changed);
+    this.describe(task, task.addItem(result, status, facts.label ?? labelOf(data), line), facts);
+  }
+
+  addResult(task: Task, facts: ResultFacts): Entry {
+    const { entries } = this.run;
+    let result = this.resultIn(task, facts.host);
+    // An include whose file is missing is reported twice: ok, then failed.
+    const goesOn = result && entries.has(result, isFailure(facts.status) ? Flag.open | Flag.include : Flag.open);
+    if (!goesOn) result = this.newResult(task, facts);
+    task.setFlag(result, Flag.open, false);
+    task.setStatus(result, facts.status);
+    if (facts.line) task.setLine(result, facts.line);
+    if (facts.line) task.reachLine(facts.line);
+    if (facts.isIgnored && isFailure(facts.status)) task.ignore(result);
+    if (facts.timing) task.setTiming(result, facts.timing);
+    if (facts.status === 'ok' && (includesTasks(task) || includesRole(task))) this.markInclude(task, result);
+    this.describe(task, result, facts);
+    if (facts.data) this.fill(task, result, facts.data, facts);
+    if (isFailure(facts.status)) accountForErrors(task, entries.cause(result) ?? '');
+    return result;
+  }
+
+  /** Adds what only a result's data tells: its cause, items, retries and warnings. */
+  fill(task: Task, result: Entry, data: JsonObject, { reload = () => data, printed }: Partial<ResultFacts> = {}): void {
+    const { entries } = this.run;
+    const host = entries.host(result);
+    const items = itemsOf(data);
+    const isInclude = entries.has(result, Flag.include) && !entries.isFailure(result);
+    const status = entries.status(result);
+    if (entries.isFailure(result)) explainFailure({ task, entry: result }, data, printed);
+    if (data.changed === true) task.setFlag(result, Flag.changed);
+    const hasItemEvents = entries.isLoop(result);
+    for (const [index, item] of items.entries()) {
+      const itemStatus = statusOfData(item);
+      if (hasItemEvents || (isInclude && itemStatus === 'ok')) continue;
+      const reloadItem = async () => itemsOf(await reload())[index] ?? {};
+      this.describe(task, task.addItem(result, itemStatus, labelOf(item), null), { data: item, reload: reloadItem });
+    }
+    task.setStatus(result, status);
+    // The text has a line for each item that was included, and the recap counts each.
+    const included = isInclude ? items.filter((item) => statusOfData(item) === 'ok').length : 0;
+    for (let count = 1; count < included; count++)
+      this.markInclude(task, task.addResult(host, 'ok', entries.line(result)));
+
+    const withAttempts = items.length > 0 ? items : [{ failed: entries.isFailure(result), ...data }];
+    for (const each of withAttempts) {
+      task.noteAttempts(asNumber(each.attempts) ?? 0);
+      if (this.countsAttempts) task.addRetries(host, retriesOf(each));
+    }
+    this.addWarnings(task, data);
+  }
+
+  /** `stats` is by host, with Ansible's own names for the counters. */
+  setRecap(stats: JsonObject): void {
+    const rowOf = (counts: JsonObject): RecapRow =>
+      Object.fromEntries(
+        COUNTERS.flatMap((counter) => {
+          const count = asNumber(counts[counter] ?? (counter === 'failed' ? counts.failures : undefined));
+          return count === null ? [] : [[counter, count]];
+        }),
+      );
+    this.run.setRecap(new Map(Object.entries(stats).map(([host, counts]) => [host, rowOf(asObject(counts))])));
+    this.conclude();
+  }
+
+  /** Marks what was ignored or rescued, as far as the run so far tells. */
+  conclude(): void {
+    if (this.run.revision !== this.concludedRevision) markTolerated(this.run);
+    this.concludedRevision = this.run.revision;
+  }
+
+  abortPlay(): void {
+    (this.play ?? this.startPlay(null)).update({ wasAborted: true });
+  }
+
+  private markInclude(task: Task, result: Entry): void {
+    // Up to 2.16 the recap does not count a role's include.
+    task.setFlag(result, includesRole(task) ? Flag.include | Flag.maybeUncounted : Flag.include);
+  }
+
+  private describe(task: Task, entry: Entry, { data, reload, delegate, printed }: Partial<ResultFacts>): void {
+    const { entries } = this.run;
+    const target = delegate ?? (data && delegateOf(data)) ?? null;
+    if (target !== null && target !== this.run.hostName(entry)) task.setDelegate(entry, target);
+    const body = reload ?? (data && (() => data));
+    if (body) task.setBody(entry, this.source.keep(body));
+    // A result's own cause is found by `fill`.
+    if (data && entries.resultOf(entry) !== entry && entries.isFailure(entry))
+      explainFailure({ task, entry }, data, printed);
+  }
+
+  private addWarnings(task: Task, data: JsonObject): void {
+    for (const kind of ['warning', 'deprecation'] as const) {
+      for (const each of asArray(data[`${kind}s`])) {
+        const text = asString(each) ?? asString(asObject(each).msg);
+        if (text) this.run.addWarning({ kind, text, line: null, task });
+      }
+    }
+  }
+
+  private newResult(task: Task, { host, status, line = null }: ResultFacts): Entry {
+    const id = this.run.hosts.idOf(host);
+    const result = task.addResult(id, status, line);
+    this.resultsByTask.set(task, (this.resultsByTask.get(task) ?? new Map<number, Entry>()).set(id, result));
+    return result;
+  }
+
+  private resultIn(task: Task, host: string): Entry {
+    return this.resultsByTask.get(task)?.get(this.run.hosts.idOf(host)) ?? 0;
+  }
+}

@@ -1,0 +1,154 @@
+import { Flag } from '../store/entries.ts';
+import type { RecapRow, Run } from '../store/run.ts';
+import type { Location, Task } from '../store/task.ts';
+import { groupBy } from '../util/group-by.ts';
+import { followFailures, type Aftermath } from '../diagnosis/aftermath.ts';
+import { hasFailed, ownRecap } from '../diagnosis/recap-check.ts';
+
+type Fate = 'ignored' | 'rescued' | 'real';
+
+/** One host's failures that the input does not mark, and how many of them the recap gives each fate. */
+interface Puzzle {
+  failures: Location[];
+  counts: Record<Fate, number>;
+}
+
+const FATES = ['ignored', 'rescued', 'real'] as const;
+
+/** Up to 2.7. Some later callbacks lack `skipped` alone, and ARA lacks `rescued` and `ignored`. */
+const hasFourCounters = (row: RecapRow) => row.skipped === undefined && row.rescued === undefined;
+
+/** Works out which failures were ignored or rescued where the input does not mark them. Safe to repeat. */
+export function markTolerated(run: Run): void {
+  const all = run.failures();
+  for (const { task, entry } of all) {
+    task.setFlag(entry, Flag.rescued | Flag.guessed, false);
+    task.setFlag(entry, Flag.ignored, run.entries.has(entry, Flag.saidIgnored));
+  }
+  const recap = ownRecap(run);
+  if (!recap) return rescueHostsThatWentOn(run, all);
+
+  const puzzles = [];
+  const fatesByTask = new Map<Task, Fate>();
+  for (const [host, failures] of groupBy(all, ({ entry }) => run.hostName(entry))) {
+    const row = recap.get(host);
+    if (!row) continue;
+    const puzzle = readRow(run, failures, row);
+    const onlyFate = FATES.find((fate) => puzzle.counts[fate] === puzzle.failures.length);
+    const mustHaveGoneOn = hasFourCounters(row) && puzzle.counts.rescued > 0;
+    if (!onlyFate || mustHaveGoneOn) puzzles.push({ ...puzzle, mustHaveGoneOn });
+    else {
+      for (const location of puzzle.failures) fatesByTask.set(location.task, mark(location, onlyFate));
+    }
+  }
+  if (puzzles.length === 0) return;
+  const aftermathOf = followFailures(run);
+  for (const puzzle of puzzles) {
+    solve(puzzle, (location) => ({ ...aftermathOf(location), onOtherHosts: fatesByTask.get(location.task) }));
+    // A recap with four counters says nothing of rescues, so it takes a host that went on to show one.
+    if (!puzzle.mustHaveGoneOn) continue;
+    for (const location of puzzle.failures)
+      if (!aftermathOf(location).next) location.task.setFlag(location.entry, Flag.rescued, false);
+  }
+}
+
+function mark({ task, entry }: Location, fate: Fate): Fate {
+  if (fate !== 'real') task.setFlag(entry, Flag[fate]);
+  return fate;
+}
+
+function readRow({ entries, omissions }: Run, failures: Location[], row: RecapRow): Puzzle {
+  const unmarked = (status: string) =>
+    failures.filter(({ entry }) => entries.status(entry) === status && !entries.has(entry, Flag.ignored));
+  const ignoredSoFar = () => failures.filter(({ entry }) => entries.has(entry, Flag.ignored)).length;
+  // "...ignoring" names no host, so between interleaved loops it can land on the wrong one.
+  if (row.ignored === 0 && hasFailed(row)) {
+    for (const { task, entry } of failures) task.setFlag(entry, Flag.ignored, false);
+  }
+  // An unreachable host takes no further part, so any such result but its last was ignored.
+  if (!hasFourCounters(row)) {
+    const unreachable = unmarked('unreachable');
+    const count = Math.min((row.ignored ?? Infinity) - ignoredSoFar(), unreachable.length - (row.unreachable ?? 0));
+    for (const location of unreachable.slice(0, Math.max(0, count))) mark(location, 'ignored');
+  }
+
+  const failed = unmarked('failed');
+  const spare = Math.max(0, failed.length - (row.failed ?? 0));
+  if (omissions) {
+    // The recap also counts failures that were not printed, and those must not excuse one that was.
+    const isShort = failed.length < (row.failed ?? 0) + (row.rescued ?? 0);
+    for (const { task, entry } of isShort ? failed : []) task.setFlag(entry, Flag.guessed);
+    const rescued = Math.min(spare, row.rescued ?? spare);
+    return { failures: failed, counts: { ignored: spare - rescued, rescued, real: failed.length - spare } };
+  }
+  const ignored = Math.min(spare, Math.max(0, (row.ignored ?? 0) - ignoredSoFar()));
+  const rescued = Math.min(failed.length - ignored, row.rescued ?? spare - ignored);
+  return { failures: failed, counts: { ignored, rescued, real: failed.length - ignored - rescued } };
+}
+
+interface Evidence extends Aftermath {
+  /** The same task lies in the same blocks for every host. */
+  onOtherHosts: Fate | undefined;
+}
+
+/** How strongly the evidence says that a failure was real. */
+function realness({ next, isInLaterPlay, onOtherHosts }: Evidence): number {
+  let score = 0;
+  if (isInLaterPlay) score -= 8;
+  if (onOtherHosts) score += onOtherHosts === 'real' ? 4 : -4;
+  // A rescue section is for failed hosts alone, while `always` is for all.
+  if (!next) score += 2;
+  else if (next === 'with-healthy-hosts') score += 1;
+  else if (next === 'apart') score -= 1;
+  return score;
+}
+
+/** How strongly the evidence says that a failure that was not real was rescued, and not ignored. */
+function rescuedness({ next, onOtherHosts }: Evidence): number {
+  if (onOtherHosts === 'rescued' || onOtherHosts === 'ignored') return onOtherHosts === 'rescued' ? 2 : -2;
+  if (next === 'apart') return 1;
+  return next === 'unclear' ? 0 : -1;
+}
+
+function solve({ failures, counts }: Puzzle, evidenceOf: (location: Location) => Evidence): void {
+  const tolerated = withoutHighest(failures, counts.real, (location) => realness(evidenceOf(location)));
+  const ignored = new Set(withoutHighest(tolerated, counts.rescued, (location) => rescuedness(evidenceOf(location))));
+  for (const location of tolerated) mark(location, ignored.has(location) ? 'ignored' : 'rescued');
+}
+
+/** Leaves out the `count` failures that score highest. Between equals it takes the later, and flags that as a guess. */
+function withoutHighest(failures: Location[], count: number, scoreOf: (location: Location) => number): Location[] {
+  const ranked = failures.map((location) => ({ location, score: scoreOf(location) })).sort((a, b) => a.score - b.score);
+  const border = failures.length - count;
+  const tie = ranked[border]?.score;
+  if (tie !== undefined && tie === ranked[border - 1]?.score) {
+    for (const { location, score } of ranked) if (score === tie) location.task.setFlag(location.entry, Flag.guessed);
+  }
+  const kept = new Set(ranked.slice(0, border).map(({ location }) => location));
+  return failures.filter((location) => kept.has(location));
+}
+
+/**
+ * A failed host takes no part in later plays, so one that does was rescued. Going on within the play proves nothing,
+ * since `always` does that too; nor does a play seen before, which may be the playbook started again.
+ */
+function rescueHostsThatWentOn(run: Run, failures: Location[]): void {
+  const { entries } = run;
+  const open = groupBy(
+    failures.filter(({ entry }) => entries.outcome(entry) === 'failed'),
+    ({ task }) => task.play,
+  );
+  const waiting = new Map<number, Location[]>();
+  const names = new Set<string | null>();
+  for (const play of open.size > 0 ? run.plays : []) {
+    if (waiting.size > 0 && (names.has(play.name) || names.has(null))) break;
+    names.add(play.name);
+    for (const host of waiting.size > 0 ? play.hostIds() : []) {
+      for (const location of waiting.get(host) ?? []) mark(location, 'rescued');
+      waiting.delete(host);
+    }
+    for (const [host, locations] of groupBy(open.get(play) ?? [], ({ entry }) => entries.host(entry))) {
+      waiting.set(host, locations);
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import type { JsonObject } from '../util/json-value.ts';
+import { UserError } from '../util/limits.ts';
+import type { Body, Handle, RawLog, RunSource } from '../store/source.ts';
+
+/** Gives a result's data, from memory or by reading it again. */
+export type Reload = () => JsonObject | Promise<JsonObject>;
+
+/** The bodies of a run that came as data, not as text. */
+export class ValueSource implements RunSource {
+  readonly isText = false;
+  hasDerivedLines = false;
+  loadAll?: RunSource['loadAll'];
+  storedFile?: RunSource['storedFile'];
+  private readonly reloads: Reload[] = [];
+
+  constructor(
+    readonly name: string,
+    public log: RawLog | null,
+  ) {}
+
+  keep(reload: Reload): Handle {
+    return this.reloads.push(reload);
+  }
+
+  async load(handle: Handle): Promise<Body> {
+    try {
+      const data = await this.reloads[handle - 1]?.();
+      return { data: data ? withoutInternals(data) : null };
+    } catch (error) {
+      // The run has a caveat for it, and a report goes on with the other results.
+      if (error instanceof UserError && this.loadAll) return { data: null, problem: error.message };
+      throw error;
+    }
+  }
+}
+
+/** Ansible's callbacks leave out its own bookkeeping. */
+function withoutInternals(data: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(data).filter(([key]) => !key.startsWith('_ansible_')));
+}

@@ -1,0 +1,36 @@
+import type { UserError } from '../../util/limits.ts';
+import type { Loading } from '../../formats/format.ts';
+import { asFault } from '../http/faults.ts';
+import type { Polled } from './job-reader.ts';
+
+/** AWX's own client never asks more often. */
+const PAUSE_MILLISECONDS = 2500;
+
+/** How many more rounds a job that has ended gets to save its events. */
+const MOST_SETTLING_ROUNDS = { followed: 48, unfollowed: 2 };
+
+/** A followed job outlasts a restart of the server, but not one that stays down. */
+const MOST_FAILED_ROUNDS = 24;
+
+/** Reads a job or a workflow until it is over, or, if it is not followed, as far as it has come. Returns what cut that short. */
+export async function readInRounds(
+  polled: Polled,
+  reading: Pick<Loading, 'changed' | 'waitForMore'>,
+  follows: boolean,
+): Promise<UserError | undefined> {
+  let settlingRounds = follows ? MOST_SETTLING_ROUNDS.followed : MOST_SETTLING_ROUNDS.unfollowed;
+  let failedRounds = 0;
+  let fault: UserError | undefined;
+  for (;;) {
+    const state = await polled.poll().catch(asFault);
+    fault = typeof state === 'string' ? undefined : state;
+    failedRounds = fault ? failedRounds + 1 : 0;
+    if (state === 'over' || failedRounds > MOST_FAILED_ROUNDS) break;
+    if (state === 'settling' ? settlingRounds-- === 0 : !follows) break;
+    const notice = fault ? `AWX does not answer, and is being asked again: ${fault.message}` : null;
+    if (!(await reading.waitForMore(PAUSE_MILLISECONDS, notice))) break;
+  }
+  polled.finish(fault);
+  reading.changed();
+  return fault;
+}

@@ -1,0 +1,108 @@
+import type { Run, Workflow } from '../../store/run.ts';
+import { asNumber, asObject, asString, type JsonObject } from '../../util/json-value.ts';
+import type { UserError } from '../../util/limits.ts';
+import { statusOf } from '../../diagnosis/verdict.ts';
+import { asFault } from '../http/faults.ts';
+import type { Ref } from './api.ts';
+import { JobReader, type Polled, type Server } from './job-reader.ts';
+import { JOB, kindOfType, WORKFLOW } from './kinds.ts';
+import { listedStatus, isUnderWay } from '../../formats/awx/status.ts';
+
+/** A job that a node has started, with the summary that the node has of it. */
+interface Child {
+  ref: Ref;
+  job: JsonObject;
+}
+
+/** A workflow, or a sliced job, as the runs of the jobs that it has started. */
+export class WorkflowReader implements Polled {
+  private readonly workflow: Workflow;
+  private readonly readers = new Map<number, JobReader>();
+  private readonly faults = new Map<JobReader, UserError>();
+  private readonly finished = new Set<JobReader>();
+  /** Approvals and updates of an inventory, which run no playbook. */
+  private others: Child[] = [];
+
+  constructor(
+    private readonly server: Server,
+    private readonly ref: Ref,
+    private job: JsonObject,
+  ) {
+    const label = job.is_sliced_job === true ? 'sliced job' : 'workflow';
+    this.workflow = { name: `AWX ${label} ${ref.id} ${asString(job.name) ?? ''}`.trim() };
+  }
+
+  async poll(): ReturnType<Polled['poll']> {
+    this.job = await this.server.api.job(this.ref);
+    const children = (await this.childrenOf(this.ref, new Set())).sort((a, b) => a.ref.id - b.ref.id);
+    this.others = children.filter(({ ref }) => ref.kind.list === null);
+    const states = [];
+    for (const child of children) if (child.ref.kind.list !== null) states.push(await this.pollChild(child));
+    if (isUnderWay(this.job) || states.includes('running')) return 'running';
+    return states.includes('settling') ? 'settling' : 'over';
+  }
+
+  finish(fault?: UserError): void {
+    for (const reader of this.readers.values())
+      if (!this.finished.has(reader)) reader.finish(this.faults.get(reader) ?? fault);
+    const runs = [...this.readers.values()].map(({ run }) => run);
+    // What did not pass must be seen, even though it has no playbook.
+    for (const child of this.others) if (listedStatus(child.job) !== 'ok') runs.push(this.addEmptyRun(child));
+    const status = fault ? 'incomplete' : listedStatus(this.job);
+    const isExplained = status === 'ok' || runs.some((run) => [status, 'failed'].includes(statusOf(run)));
+    if (!isExplained) runs.push(this.addEmptyRun({ ref: this.ref, job: this.job }, fault));
+
+    const describe = ({ ref, job }: Child) => `${ref.kind.label} ${asString(job.name)} (${asString(job.status)})`;
+    for (const run of runs) {
+      run.setDetail('Workflow status', asString(this.job.status) ?? '');
+      if (this.others.length > 0) run.setDetail('Nodes with no playbook', this.others.map(describe).join('\n'));
+    }
+  }
+
+  /** One job that cannot be read costs only its own run. */
+  private async pollChild(child: Child): ReturnType<Polled['poll']> {
+    const reader = this.readers.get(child.ref.id) ?? this.addReader(child);
+    this.readers.set(child.ref.id, reader);
+    if (this.finished.has(reader)) return 'over';
+    try {
+      const state = await reader.poll();
+      this.faults.delete(reader);
+      if (state === 'over') {
+        reader.finish();
+        this.finished.add(reader);
+      }
+      return state;
+    } catch (error) {
+      this.faults.set(reader, asFault(error));
+      return 'over';
+    }
+  }
+
+  private addReader({ ref, job }: Child): JobReader {
+    const reader = new JobReader(this.server, ref, job);
+    reader.run.update({ workflow: this.workflow });
+    return reader;
+  }
+
+  private addEmptyRun(child: Child, fault?: UserError): Run {
+    const reader = this.addReader(child);
+    reader.finish(fault);
+    const { ref, job } = child;
+    reader.run.addCaveat(`AWX gives the ${ref.kind.label} "${asString(job.name)}" the status ${asString(job.status)}.`);
+    return reader.run;
+  }
+
+  /** A node's job may be another workflow. */
+  private async childrenOf(workflow: Ref, seen: Set<number>): Promise<Child[]> {
+    seen.add(workflow.id);
+    const children = [];
+    for (const node of await this.server.api.nodes(workflow)) {
+      const job = asObject(asObject(node.summary_fields).job);
+      const id = asNumber(node.job);
+      if (id === null || seen.has(id)) continue;
+      const ref = { kind: kindOfType(job.type) ?? JOB, id };
+      children.push(...(ref.kind === WORKFLOW ? await this.childrenOf(ref, seen) : [{ ref, job }]));
+    }
+    return children;
+  }
+}
