@@ -151,9 +151,9 @@ for (const [how, save] of [
       stdout: '42',
     });
     assert.equal(cause, 'useradd: group backup exists\nnothing was changed');
-    const { Controller, User, Ansible, 'The input shows': options } = run.details;
+    const { Controller, User, Ansible, Arguments } = run.details;
     assert.deepEqual(
-      [run.playbook, Controller, User, Ansible, options],
+      [run.playbook, Controller, User, Ansible, Arguments],
       ['/srv/shop/site.yml', 'jump1', 'deploy', '2.16.3', 'verbosity: 1\ncheck: False'],
     );
     assert.deepEqual([run.plays[0].tasks[0].tags, run.plays[0].tasks[0].duration], [['accounts'], 2.25]);

@@ -21,7 +21,8 @@ export function runAt({ runs }: Store, number: number | null): Run {
 }
 
 /** Run number `number` or the last, and before it the last run of the first input if there are two, else the run before it. */
-export function runsToCompare(store: Store, number: number | null, runsOfFirstInput: number): [Run, Run] {
+export function runsToCompare(store: Store, number: number | null): [Run, Run] {
+  const runsOfFirstInput = store.runs.findLastIndex(({ input }) => input === 0) + 1;
   const after = runAt(store, number);
   const before = store.runs[Math.min(runsOfFirstInput, store.numberOf(after) - 1) - 1];
   if (!before) throw new UserError('--compare needs two runs: give two inputs, or one that holds an earlier run');

@@ -83,8 +83,8 @@ async function show(
   });
 }
 
-function checkChoice({ store, runsOfFirstInput, follows }: Loader, { run, compares }: Options): void {
-  if (compares) runsToCompare(store, run, runsOfFirstInput);
+function checkChoice({ store, follows }: Loader, { run, compares }: Options): void {
+  if (compares) runsToCompare(store, run);
   else if (!follows) runAt(store, run);
 }
 

@@ -3,7 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { parsePath } from '../analysis/field/path.ts';
 import { hostMatcher, hostPattern, type Filter } from '../analysis/filter.ts';
 import { CHANGES, HISTORY, type Subject } from '../analysis/subject.ts';
-import { isFolder } from '../sources/folder.ts';
+import { isFolder } from '../sources/disk/folder.ts';
 import { parsePage } from '../sources/awx/address.ts';
 import { UserError } from '../util/limits.ts';
 import { OUTCOMES, type Outcome } from '../store/outcome.ts';

@@ -52,8 +52,8 @@ export async function print(loader: Loader, options: Options): Promise<void> {
   await write([render(outline, options.report === 'markdown', masker)]);
 }
 
-function runsOf({ store, runsOfFirstInput }: Loader, { run: number, compares, subject }: Options): readonly Run[] {
-  if (compares) return runsToCompare(store, number, runsOfFirstInput);
+function runsOf({ store }: Loader, { run: number, compares, subject }: Options): readonly Run[] {
+  if (compares) return runsToCompare(store, number);
   if (number === null) return store.runs;
   const run = runAt(store, number);
   return subject?.kind === 'history' ? store.runs.slice(0, number) : [run];

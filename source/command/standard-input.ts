@@ -1,6 +1,8 @@
 import { fstatSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { fileInput, streamInput, type Input } from '../input/input.ts';
+import { streamInput, type Input } from '../input/input.ts';
+import { Spooler } from '../input/spool.ts';
+import { fileInput } from '../sources/disk/log-file.ts';
 import { Relay } from '../terminal/relay.ts';
 import { UserError } from '../util/limits.ts';
 import { hangUp } from './ending.ts';
@@ -17,9 +19,9 @@ export class StandardInput {
     if (process.stdin.isTTY) throw new UserError('standard input is the terminal; name a log, or pipe one in');
     if (fstatSync(0).isFile()) return fileInput(NAME, { fd: 0 });
     const relay = this.holdPipe();
-    const input = streamInput(NAME, relay.chunks);
-    relay.isSavedIn(input.bytes);
-    return input;
+    const { bytes, chunks } = new Spooler().copy(relay.chunks);
+    relay.isSavedIn(bytes);
+    return { ...streamInput(NAME, chunks), bytes };
   }
 
   /** For a command line that was refused. A pipe that it does not ask for is a script's, and may never end. */

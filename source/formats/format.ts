@@ -1,30 +1,43 @@
-import type { Input } from '../input/input.ts';
-import type { Json } from '../util/json-value.ts';
+import type { Folder, Input } from '../input/input.ts';
+import type { Run } from '../store/run.ts';
 import type { RunSource } from '../store/source.ts';
 import type { Store } from '../store/store.ts';
-import type { RunPosition } from './text/run-sequence.ts';
+import type { Task } from '../store/task.ts';
+import type { Json } from '../util/json-value.ts';
 
+/** The reading of all inputs, as a source or a format sees it. */
 export interface Loading {
-  store: Store;
-  /** Tells whoever is watching that the store has changed. `fraction` is how much has been read, where known. */
-  changed(fraction?: number): void;
+  readonly store: Store;
   /** The user asked for `--follow`. */
   readonly follows: boolean;
-  /** All that there is has been read, for now. Resolves after the pause, with false if no more is wanted. */
-  waitForMore(milliseconds: number, notice: string | null): Promise<boolean>;
+  /** Ends any wait for an input to have more. */
+  readonly enough: AbortSignal;
+  /** Nothing more is wanted, even of what is there. */
+  readonly isStopped: boolean;
+  /** The latest thing that happened to the input itself. */
+  notice: string | null;
+  readInput(input: Input): Promise<void>;
+  readFolder(folder: Folder): Promise<void>;
+  /** Counts the progress of some work as this part of the work at hand. */
+  inPart<Result>(start: number, length: number, work: () => Promise<Result>): Promise<Result>;
+  /** Tells whoever is watching that the store has changed. `fraction` is how much has been read, where known. */
+  changed(fraction?: number | null): void;
+  /** Gives the runs so far the verdict that they would have if the input ended here. */
+  settle(): void;
+  /** All that there is has been read, for now. */
+  caughtUp(): void;
 }
 
-/** A format that is named by something other than a file: an address or a directory. */
-export interface PlaceFormat {
-  recognises(target: string): boolean;
-  read(target: string, reading: Loading): Promise<void>;
+/** One way in which a folder or a file can hold runs. A file's format is known by its first bytes. */
+export interface Format<Sample, Content> {
+  recognises(sample: Sample): boolean;
+  read(content: Content, loading: Loading): Promise<void>;
 }
 
-/** A format that is known by its first bytes, and read whole. */
-export interface WholeFormat {
-  mostBytes: number;
-  recognises(head: Buffer): boolean;
-  read(content: Buffer, name: Input['name'], reading: Loading): Promise<void> | void;
+/** A run, and the task that it is at. */
+export interface RunPosition {
+  run: Run;
+  task: Task | null;
 }
 
 /** JSON that was found in a log, or that is all of one. */

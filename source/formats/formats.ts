@@ -1,25 +1,54 @@
-import type { Store } from '../store/store.ts';
+import type { Folder } from '../input/input.ts';
+import type { Spooler } from '../input/spool.ts';
+import type { SniffedInput } from '../unpack/sniff.ts';
 import { araDatabase } from './ara/database.ts';
 import { araPage } from './ara/page.ts';
-import { araServer } from '../sources/ara/server.ts';
-import { awxOtherPages } from '../sources/awx/other-pages.ts';
 import { SavedPagesReader } from './awx/saved-pages.ts';
-import { awxServer } from '../sources/awx/server.ts';
 import { CallbackJsonReader } from './callback-json/reader.ts';
-import type { JsonReader, PlaceFormat, WholeFormat } from './format.ts';
-import { ciPages } from '../sources/http/ci-pages.ts';
+import { readFolderOfLogs } from './folder-of-logs.ts';
+import type { Loading } from './format.ts';
+import { JsonReaders } from './found-json.ts';
 import { NavigatorReader } from './navigator/reader.ts';
 import { runnerDirectory } from './runner/directory.ts';
 import { RunnerReader } from './runner/reader.ts';
+import { TextFormat } from './text/format.ts';
 import { ZuulJsonReader } from './zuul/reader.ts';
 
-/** Every format but text, which is whatever none of these claims. In each list the first to claim an input gets it. */
-export const FORMATS: {
-  places: PlaceFormat[];
-  whole: WholeFormat[];
-  json: (new (store: Store) => JsonReader)[];
-} = {
-  places: [ciPages, awxServer, awxOtherPages, araServer, runnerDirectory],
-  whole: [araDatabase, araPage],
-  json: [CallbackJsonReader, RunnerReader, SavedPagesReader, NavigatorReader, ZuulJsonReader],
-};
+// In each list, the first to recognise an input gets it. Any other file is text, and any other folder holds logs.
+const FILE_FORMATS = [araDatabase, araPage];
+const FOLDER_FORMATS = [runnerDirectory];
+const JSON_FORMATS = [CallbackJsonReader, RunnerReader, SavedPagesReader, NavigatorReader, ZuulJsonReader];
+
+/** Hands what has been unpacked to the format that it is in. */
+export class Formats {
+  private readonly json: JsonReaders;
+  private readonly text: TextFormat;
+
+  constructor(
+    private readonly loading: Loading,
+    spooler: Spooler,
+  ) {
+    this.json = new JsonReaders(
+      loading.store,
+      JSON_FORMATS.map((Reader) => new Reader(loading.store)),
+    );
+    this.text = new TextFormat(this.json, spooler);
+  }
+
+  readFile(input: SniffedInput): Promise<void> {
+    return (FILE_FORMATS.find((format) => format.recognises(input.head)) ?? this.text).read(input, this.loading);
+  }
+
+  readFolder(folder: Folder): Promise<void> {
+    const formatOf = (each: Folder) => FOLDER_FORMATS.find((format) => format.recognises(each));
+    return (
+      formatOf(folder)?.read(folder, this.loading) ??
+      readFolderOfLogs(folder, this.loading, (each) => formatOf(each) !== undefined)
+    );
+  }
+
+  settle(): void {
+    this.text.pause();
+    this.json.conclude();
+  }
+}

@@ -2,20 +2,17 @@ import { messageOf, UserError } from '../util/limits.ts';
 import type { RunSource } from '../store/source.ts';
 import type { Store } from '../store/store.ts';
 import { parseJson } from '../util/json.ts';
-import type { JsonReader } from './format.ts';
-import { FORMATS } from './formats.ts';
-import type { RunPosition } from './text/run-sequence.ts';
+import type { JsonReader, RunPosition } from './format.ts';
 import type { FoundJson } from './text/stream.ts';
 
 const FAILURE = /_on_(?:failed|unreachable)"|"(?:failed|unreachable)": ?true/;
 
 /** Offers the JSON that turns up in a text input to the readers of the JSON formats. */
 export class JsonReaders {
-  private readonly readers: JsonReader[];
-
-  constructor(private readonly store: Store) {
-    this.readers = FORMATS.json.map((Reader) => new Reader(store));
-  }
+  constructor(
+    private readonly store: Store,
+    private readonly readers: JsonReader[],
+  ) {}
 
   offer({ line, isOneLine, text }: FoundJson, source: RunSource): RunPosition | boolean {
     const json = text();

@@ -1,5 +1,5 @@
 import type { Printed } from '../diagnosis/cause/printed.ts';
-import { explainFailure } from './failures.ts';
+import { accountForErrors, explainFailure } from './failures.ts';
 import { Flag, type Entry, type Timing } from '../store/entries.ts';
 import { asArray, asNumber, asObject, asString, type JsonObject } from '../util/json-value.ts';
 import { isFailure, type Status } from '../store/outcome.ts';
@@ -9,8 +9,8 @@ import type { RawLog } from '../store/source.ts';
 import type { Store } from '../store/store.ts';
 import type { Task } from '../store/task.ts';
 import { markTolerated } from './tolerated.ts';
-import { accountForErrors } from '../diagnosis/errors.ts';
 import { delegateOf, itemsOf, labelOf, retriesOf, statusOfData } from './result-data.ts';
+import { ResultWriter } from './result-writer.ts';
 import { ValueSource, type Reload } from './value-source.ts';
 
 export interface TaskFacts {
@@ -52,10 +52,12 @@ export class StructuredRun {
   private concludedRevision = -1;
   private readonly tasksById = new Map<string, Task>();
   private readonly resultsByTask = new Map<Task, Map<number, Entry>>();
+  private readonly results: ResultWriter;
 
   constructor(store: Store, name: string, log: RawLog | null, line: number | null = null) {
     this.source = new ValueSource(name, log);
     this.run = store.addRun(this.source, line);
+    this.results = new ResultWriter(this.run, this.resultsByTask);
   }
 
   startPlay(name: string | null, line: number | null = null): Play {
@@ -77,29 +79,25 @@ export class StructuredRun {
     // Under the free strategy each host includes a file for itself, and its tasks get ids of their own.
     const task = this.tasksById.get(id) ?? (this.play?.isFree ? this.play.tasks.findLast(isSamePlace) : undefined);
     if (task) this.tasksById.set(id, task);
-    const result = task && host !== undefined ? this.resultIn(task, host) : 0;
-    const isDone = result !== 0 && !this.run.entries.has(result, Flag.open | Flag.include);
+    const isDone = task && host !== undefined && this.results.hasFinished(task, this.run.hosts.idOf(host));
     return task && !isDone ? task : this.startTask(id, { ...facts, isHandler: task?.isHandler ?? facts.isHandler });
   }
 
   /** An item that comes ahead of its loop's result. */
   addItem(task: Task, facts: ResultFacts): void {
-    let result = this.resultIn(task, facts.host);
-    if (!result) task.setFlag((result = this.newResult(task, facts)), Flag.open);
-    const { data = {}, status, line = null } = facts;
-    if (status === 'changed') task.setFlag(result, Flag.changed);
-    this.describe(task, task.addItem(result, status, facts.label ?? labelOf(data), line), facts);
+    const { host, data = {}, status, label, line = null } = facts;
+    const item = this.results.addItem(task, this.run.hosts.idOf(host), status, label ?? labelOf(data), line);
+    this.describe(task, item, facts);
   }
 
   addResult(task: Task, facts: ResultFacts): Entry {
     const { entries } = this.run;
-    let result = this.resultIn(task, facts.host);
+    const host = this.run.hosts.idOf(facts.host);
     // An include whose file is missing is reported twice: ok, then failed.
-    const goesOn = result && entries.has(result, isFailure(facts.status) ? Flag.open | Flag.include : Flag.open);
-    if (!goesOn) result = this.newResult(task, facts);
-    task.setFlag(result, Flag.open, false);
+    const include = isFailure(facts.status) ? this.results.findUnfinished(task, host) : 0;
+    if (include) task.setFlag(include, Flag.open);
+    const result = this.results.addResult(task, host, facts.status, facts.line ?? null);
     task.setStatus(result, facts.status);
-    if (facts.line) task.setLine(result, facts.line);
     if (facts.line) task.reachLine(facts.line);
     if (facts.isIgnored && isFailure(facts.status)) task.ignore(result);
     if (facts.timing) task.setTiming(result, facts.timing);
@@ -130,7 +128,7 @@ export class StructuredRun {
     // The text has a line for each item that was included, and the recap counts each.
     const included = isInclude ? items.filter((item) => statusOfData(item) === 'ok').length : 0;
     for (let count = 1; count < included; count++)
-      this.markInclude(task, task.addResult(host, 'ok', entries.line(result)));
+      this.markInclude(task, this.results.addInclude(task, host, entries.line(result)));
 
     const withAttempts = items.length > 0 ? items : [{ failed: entries.isFailure(result), ...data }];
     for (const each of withAttempts) {
@@ -157,6 +155,12 @@ export class StructuredRun {
   conclude(): void {
     if (this.run.revision !== this.concludedRevision) markTolerated(this.run);
     this.concludedRevision = this.run.revision;
+  }
+
+  /** A host's include that only the printed text names. */
+  addInclude(task: Task, host: string, line: number | null): void {
+    this.markInclude(task, this.results.addInclude(task, this.run.hosts.idOf(host), line));
+    if (line) task.reachLine(line);
   }
 
   abortPlay(): void {
@@ -186,16 +190,5 @@ export class StructuredRun {
         if (text) this.run.addWarning({ kind, text, line: null, task });
       }
     }
-  }
-
-  private newResult(task: Task, { host, status, line = null }: ResultFacts): Entry {
-    const id = this.run.hosts.idOf(host);
-    const result = task.addResult(id, status, line);
-    this.resultsByTask.set(task, (this.resultsByTask.get(task) ?? new Map<number, Entry>()).set(id, result));
-    return result;
-  }
-
-  private resultIn(task: Task, host: string): Entry {
-    return this.resultsByTask.get(task)?.get(this.run.hosts.idOf(host)) ?? 0;
   }
 }

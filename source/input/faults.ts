@@ -11,7 +11,7 @@ export function refuseWhenMemoryIsShort(): void {
     throw new UserError("holds more than Node's heap has room for; NODE_OPTIONS=--max-old-space-size=MB raises that");
 }
 
-export const BINARY = 'is binary, not a log; unpack an archive first (gzip is read as it is)';
+export const BINARY = 'is binary, not a log';
 
 /** Zeros alone are not enough: a truncated log and a terminal's transcript have them too. A run above them is still read. */
 export function isBinary(head: Buffer): boolean {

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Chunks } from './convert.ts';
+import type { Chunks } from './input.ts';
 
 /**
  * Cuts a chunk where a line ends that filled the whole chunk before it. Putting such a line together takes a while, and

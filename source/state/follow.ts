@@ -54,9 +54,9 @@ function follow(before: State): State {
 
 /** What the command line asked for, once all input is there. */
 function openAsAsked(state: RunState): RunState {
-  const { store, start, input, run } = state;
+  const { store, start, run } = state;
   if (start.compares) {
-    const [before, after] = runsToCompare(store, start.run, input.runsOfFirstInput);
+    const [before, after] = runsToCompare(store, start.run);
     return openComparison(showRun(state, after), before, after);
   }
   return run.fetch && start.run === null && start.subject?.kind !== 'history'

@@ -17,7 +17,6 @@ export function initialState(store: Store, start: Start, size: Size): State {
       notice: null,
       isFollowedFile: false,
       isPipeOpen: false,
-      runsOfFirstInput: 0,
       time: 0,
     },
     run: null,

@@ -8,16 +8,12 @@ export interface Feed {
   readonly progress: number | null;
   readonly notice: string | null;
   readonly follows: boolean;
-  readonly runsOfFirstInput: number;
   subscribe(listener: () => void): void;
 }
 
-export function statusOfFeed(
-  { state, progress, notice, follows, runsOfFirstInput }: Feed,
-  isPipeOpen: boolean,
-): InputStatus {
+export function statusOfFeed({ state, progress, notice, follows }: Feed, isPipeOpen: boolean): InputStatus {
   const isLive = (follows && state === 'waiting') || isPipeOpen;
   const unfinished = isLive ? 'live' : 'reading';
   const phase = state === 'done' ? 'done' : unfinished;
-  return { phase, progress, notice, isFollowedFile: follows, isPipeOpen, runsOfFirstInput, time: Date.now() };
+  return { phase, progress, notice, isFollowedFile: follows, isPipeOpen, time: Date.now() };
 }

@@ -188,7 +188,6 @@ export interface InputStatus {
   notice: string | null;
   isFollowedFile: boolean;
   isPipeOpen: boolean;
-  runsOfFirstInput: number;
   /** When this was true, in epoch milliseconds. */
   time: number;
 }

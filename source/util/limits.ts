@@ -4,6 +4,7 @@ const MEGABYTE = 1_000_000;
 export const LIMITS = {
   /** After decompression. Byte offsets are kept in 32 bits. */
   inputBytes: 4000 * MEGABYTE,
+  wrappings: 8,
   lineBytes: 128 * MEGABYTE,
   documentBytes: 128 * MEGABYTE,
   yamlBytes: 2 * MEGABYTE,

@@ -1,10 +1,11 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { inflateSync } from 'node:zlib';
 import type { Database, SqlValue } from 'sql.js';
+import { readWhole, type Input } from '../../input/input.ts';
 import type { Json, JsonObject } from '../../util/json-value.ts';
 import { LIMITS, messageOf, UserError } from '../../util/limits.ts';
 import { parseJson } from '../../util/json.ts';
-import type { WholeFormat } from '../format.ts';
+import type { Format } from '../format.ts';
 import type { Archive, Table } from './archive.ts';
 import { readArchive } from './playbook.ts';
 
@@ -22,11 +23,11 @@ const QUERIES: Record<Table, string> = {
 };
 
 /** Works on a copy in memory, so nothing is locked, changed or left beside the file. */
-export const araDatabase: WholeFormat = {
-  mostBytes: LIMITS.databaseBytes,
+export const araDatabase: Format<Buffer, Input> = {
   recognises: (head) => head.toString('latin1', 0, 16) === 'SQLite format 3\0',
 
-  async read(content, name, reading) {
+  async read({ name, chunks }, reading) {
+    const content = await readWhole(chunks, LIMITS.databaseBytes);
     const { default: start } = await import('sql.js');
     const wasm =
       typeof SQL_WASM === 'string'
@@ -34,7 +35,7 @@ export const araDatabase: WholeFormat = {
         : {};
     const runs = await readArchive(new Tables(new (await start(wasm)).Database(content)), name, reading);
     if (runs.length === 0) throw new UserError('ARA has recorded no playbooks');
-    if (statSync(`${name}-wal`, { throwIfNoEntry: false })?.size) {
+    if (existsSync(`${name}-wal`) && statSync(`${name}-wal`).size > 0) {
       for (const run of runs)
         run.addCaveat('The newest records may be missing: they are still in the -wal file beside the database.');
     }

@@ -1,12 +1,15 @@
+import { readWhole, type Input } from '../../input/input.ts';
 import { Lines } from '../../input/lines.ts';
 import type { JsonObject } from '../../util/json-value.ts';
 import type { Status } from '../../store/outcome.ts';
 import { UNKNOWN_HOST } from '../../store/run.ts';
 import { isoTime } from '../../util/time.ts';
-import type { WholeFormat } from '../format.ts';
+import type { Format } from '../format.ts';
 import { statusOfData } from '../../ingest/result-data.ts';
 import { StructuredRun } from '../../ingest/structured-run.ts';
 import { parseFields } from './page-fields.ts';
+
+const MOST_BYTES = 16_000_000;
 
 const HEADING = /^[ \t]*Task result details[ \t\r]*$/m;
 const TABLE_HEAD = /^Field\s+Value[ \t]*$/m;
@@ -20,14 +23,14 @@ const STATUS: Record<string, Status | undefined> = {
 };
 
 /** One result's page, selected in a browser and pasted as text. */
-export const araPage: WholeFormat = {
-  mostBytes: 16_000_000,
+export const araPage: Format<Buffer, Input> = {
   recognises(head) {
     const text = head.toString().replaceAll('\r', '');
     return HEADING.test(text) && TABLE_HEAD.test(text);
   },
 
-  read(content, name, { store }) {
+  async read({ name, chunks }, { store }) {
+    const content = await readWhole(chunks, MOST_BYTES);
     const text = new TextDecoder().decode(content).replaceAll('\r', '').replaceAll('\u00a0', ' ');
     const headingAt = text.search(HEADING);
     const [about = '', ...tables] = text.slice(headingAt).split(TABLE_HEAD);

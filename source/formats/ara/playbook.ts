@@ -1,7 +1,7 @@
 import { Flag, type Entry } from '../../store/entries.ts';
 import { asArray, asNumber, asObject, asObjects, asString, type Json, type JsonObject } from '../../util/json-value.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
-import { checkRecap } from '../../diagnosis/recap-check.ts';
+import { differsFromRecap } from '../../ingest/run-so-far.ts';
 import type { Run, RunStatus } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
 import { stringifyJson } from '../../util/json.ts';
@@ -97,7 +97,7 @@ class Playbook {
     const failures = all.filter((entry) => entries.isFailure(entry));
     const isReal = (entry: Entry) => Number(isFailure(entries.outcome(entry)));
     // Only its body tells how many times a looped include counts.
-    const includes = checkRecap(run)?.mismatches.length ? all.filter((entry) => entries.has(entry, Flag.include)) : [];
+    const includes = differsFromRecap(run) ? all.filter((entry) => entries.has(entry, Flag.include)) : [];
     await this.bodies.loadAll([...failures.toSorted((a, b) => isReal(b) - isReal(a)), ...includes], (fraction) =>
       reading.changed(fraction),
     );

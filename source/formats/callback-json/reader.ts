@@ -2,9 +2,8 @@ import { asObject, asString, isObject, type Json, type JsonObject } from '../../
 import type { Recap } from '../../store/run.ts';
 import type { RunSource } from '../../store/source.ts';
 import type { Store } from '../../store/store.ts';
-import type { Found, JsonReader } from '../format.ts';
+import type { Found, JsonReader, RunPosition } from '../format.ts';
 import { concludeRun } from '../../ingest/run-boundaries.ts';
-import type { RunPosition } from '../text/run-sequence.ts';
 import { secondsBetween } from '../../ingest/result-data.ts';
 import { StructuredRun } from '../../ingest/structured-run.ts';
 import { addResults, describeTask, readDocument, startPlay } from './document.ts';

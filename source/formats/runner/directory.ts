@@ -1,16 +1,14 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
-import { isFolder } from '../../sources/folder.ts';
-import type { Store } from '../../store/store.ts';
-import { asObject } from '../../util/json-value.ts';
-import { LIMITS, megabytes, UserError } from '../../util/limits.ts';
-import { tryParseJson } from '../../util/json.ts';
-import { sortedNames } from '../../util/natural-order.ts';
-import { plural } from '../../util/words.ts';
+import { basename, resolve } from 'node:path';
 import { noteEnding } from '../../ingest/endings.ts';
-import type { PlaceFormat } from '../format.ts';
 import { StructuredRun } from '../../ingest/structured-run.ts';
+import { readWhole, type Folder, type FolderEntry } from '../../input/input.ts';
+import type { Run } from '../../store/run.ts';
+import { asObject } from '../../util/json-value.ts';
+import { tryParseJson } from '../../util/json.ts';
+import { LIMITS, megabytes, UserError } from '../../util/limits.ts';
+import { sortNaturally } from '../../util/natural-order.ts';
+import { plural } from '../../util/words.ts';
+import type { Format, Loading } from '../format.ts';
 import { commandIn } from './command.ts';
 import { isEvent } from './job.ts';
 import { OrderedEvents } from './ordered-events.ts';
@@ -18,68 +16,74 @@ import { OrderedEvents } from './ordered-events.ts';
 const EVENTS = 'job_events';
 
 /** One of ansible-runner's artifact directories, a directory that holds only those, or the runner's own directory. */
-export const runnerDirectory: PlaceFormat = {
-  recognises: (target) => isFolder(target) && findArtifacts(target).length > 0,
+export const runnerDirectory: Format<Folder, Folder> = {
+  recognises: (folder) => findArtifacts(folder).length > 0,
 
-  async read(target, reading) {
-    const { store } = reading;
-    const artifacts = findArtifacts(target);
+  async read(folder, loading) {
+    const { store } = loading;
+    const artifacts = findArtifacts(folder);
     const start = store.runs.length;
-    for (const [index, artifact] of artifacts.entries())
-      await readArtifact(artifact, store, (fraction) => reading.changed((index + fraction) / artifacts.length));
+    for (const [index, artifact] of artifacts.entries()) {
+      const run = await loading.inPart(index / artifacts.length, 1 / artifacts.length, () =>
+        readEvents(artifact, loading),
+      );
+      await noteOutcome(run, artifact);
+    }
     store.sortRuns(start);
     // The runner's own directory has its project and its passwords too, and a log there would be the same run again.
-    for (const path of isFolder(join(target, 'artifacts')) ? filesIn(target) : [])
+    for (const { path } of folder.entry('artifacts')?.folder ? filesIn(folder) : [])
       store.skipped.push({ path, reason: "is beside ansible-runner's artifacts, which are read instead" });
   },
 };
 
-const isArtifact = (path: string) => existsSync(join(path, EVENTS));
-const pathsIn = (directory: string) => readdirSync(directory).map((name) => join(directory, name));
-const filesIn = (directory: string) => pathsIn(directory).filter((path) => !isFolder(path));
+const isArtifact = (folder: Folder) => folder.entry(EVENTS) !== undefined;
+const filesIn = (folder: Folder) => folder.entries().filter((entry) => !entry.folder);
 
-function findArtifacts(directory: string): string[] {
-  if (isArtifact(directory)) return [directory];
-  if (basename(resolve(directory)) === EVENTS) return [dirname(resolve(directory))];
-  const isRunners = isFolder(join(directory, 'artifacts'));
+function findArtifacts(folder: Folder): Folder[] {
+  if (isArtifact(folder)) return [folder];
+  if (folder.parent && basename(resolve(folder.name)) === EVENTS) return [folder.parent()];
+  const artifacts = folder.entry('artifacts')?.folder;
   // With files beside its artifacts it is a folder of logs, and each entry is read by itself.
-  if (!isRunners && filesIn(directory).length > 0) return [];
-  const found = pathsIn(isRunners ? join(directory, 'artifacts') : directory).filter(isArtifact);
-  return found.sort((a, b) => statSync(a).mtimeMs - statSync(b).mtimeMs);
+  if (!artifacts && filesIn(folder).length > 0) return [];
+  const entries = (artifacts ?? folder).entries().toSorted((a, b) => a.modified - b.modified);
+  return entries.flatMap((entry) => entry.folder ?? []).filter(isArtifact);
 }
 
-async function readArtifact(directory: string, store: Store, onProgress: (fraction: number) => void): Promise<void> {
-  const writer = new StructuredRun(store, directory, null);
+const textOf = async (entry: FolderEntry | undefined) =>
+  entry && !entry.problem ? (await readWhole(entry.open().chunks, LIMITS.databaseBytes)).toString().trim() : '';
+
+async function readEvents(artifact: Folder, loading: Loading): Promise<Run> {
   // A name starts with its event's number.
-  const names = sortedNames(readdirSync(join(directory, EVENTS)).filter((name) => /^\d.*\.json$/.test(name)));
-  if (names.length === 0) writer.run.addCaveat('This artifact has no events; its stdout file may have the run.');
-  writer.run.update({ isUnreadable: names.length === 0 });
+  const all = artifact.entry(EVENTS)?.folder?.entries() ?? [];
+  const files = sortNaturally(
+    all.filter(({ name }) => /^\d.*\.json$/.test(name)),
+    ({ name }) => name,
+  );
+  if (files.reduce((sum, { size }) => sum + size, 0) > LIMITS.databaseBytes)
+    throw new UserError(`its events are larger than ${megabytes(LIMITS.databaseBytes)}, which is the limit`);
+  const writer = new StructuredRun(loading.store, artifact.name, null);
+  if (files.length === 0) writer.run.addCaveat('This artifact has no events; its stdout file may have the run.');
+  writer.run.update({ isUnreadable: files.length === 0 });
   const ordered = new OrderedEvents(writer);
   let unreadable = 0;
-  let size = 0;
-  for (const [index, name] of names.entries()) {
-    const path = join(directory, EVENTS, name);
-    size += statSync(path).size;
-    if (size > LIMITS.databaseBytes)
-      throw new UserError(`its events are larger than ${megabytes(LIMITS.databaseBytes)}, which is the limit`);
-    const event = tryParseJson(await readFile(path, 'utf8'));
+  for (const [index, file] of files.entries()) {
+    const event = tryParseJson(await textOf(file));
     if (isEvent(event)) ordered.take([event]);
     else unreadable++;
-    onProgress(index / names.length);
+    loading.changed(index / files.length);
   }
   ordered.finish();
+  if (unreadable > 0) writer.run.addCaveat(`Partly read: ${plural(unreadable, 'event file')} could not be read.`);
+  return writer.run;
+}
 
-  const { run } = writer;
-  const read = async (name: string) =>
-    existsSync(join(directory, name)) ? (await readFile(join(directory, name), 'utf8')).trim() : '';
-  if (unreadable > 0) run.addCaveat(`Partly read: ${plural(unreadable, 'event file')} could not be read.`);
-  const status = await read('status');
-  if (status) run.setDetail('Runner status', `${status} (rc ${(await read('rc')) || 'unknown'})`);
+async function noteOutcome(run: Run, artifact: Folder): Promise<void> {
+  const [status, rc] = [await textOf(artifact.entry('status')), await textOf(artifact.entry('rc'))];
+  if (status) run.setDetail('Runner status', `${status} (rc ${rc || 'unknown'})`);
   if (status === 'failed') run.update({ reported: 'failed' });
   if (status === 'timeout') noteEnding(run, 'timed out');
   if (status === 'canceled') noteEnding(run, 'cancelled');
-  const rc = /^-?\d+$/.test(await read('rc')) ? Number(await read('rc')) : null;
-  if (rc !== null && !run.ending)
-    run.update({ exit: { hasFailed: rc !== 0, status: rc, text: `rc ${rc}`, line: null } });
-  run.update({ command: commandIn(asObject(tryParseJson(await read('command'))).command) });
+  if (/^-?\d+$/.test(rc) && !run.ending)
+    run.update({ exit: { hasFailed: rc !== '0', status: Number(rc), text: `rc ${rc}`, line: null } });
+  run.update({ command: commandIn(asObject(tryParseJson(await textOf(artifact.entry('command')))).command) });
 }

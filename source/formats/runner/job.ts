@@ -1,6 +1,5 @@
 import { asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../../util/json-value.ts';
-import { parsePrinted } from '../../diagnosis/cause/printed.ts';
-import { Flag } from '../../store/entries.ts';
+import { parsePrinted } from '../../ingest/printed.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
 import type { Task } from '../../store/task.ts';
 import { printableLines } from '../../util/printable.ts';
@@ -8,7 +7,7 @@ import { isoTime } from '../../util/time.ts';
 import { secondsBetween } from '../../ingest/result-data.ts';
 import { includesRole, includesTasks, type StructuredRun } from '../../ingest/structured-run.ts';
 import { classify } from '../text/grammar.ts';
-import type { RunPosition } from '../text/run-sequence.ts';
+import type { RunPosition } from '../format.ts';
 import { resultFactsOf, taskFactsOf, taskIdOf } from './event-data.ts';
 import { dataOf, isEmpty, printedRecap } from './from-stdout.ts';
 import { PrintedText } from './printed-text.ts';
@@ -135,8 +134,7 @@ export class EventRun {
       .map(classify)
       .find((message) => message?.kind === 'included');
     if (!printed || !(isBare || includesRole(task))) return;
-    for (const host of printed.hosts)
-      task.setFlag(this.writer.addResult(task, { host, status: 'ok', line }), Flag.include);
+    for (const host of printed.hosts) this.writer.addInclude(task, host, line);
   }
 }
 

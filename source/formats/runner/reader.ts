@@ -1,9 +1,8 @@
 import { asNumber, asObject } from '../../util/json-value.ts';
 import type { Store } from '../../store/store.ts';
-import type { Found, JsonReader } from '../format.ts';
+import type { Found, JsonReader, RunPosition } from '../format.ts';
 import { StructuredRun } from '../../ingest/structured-run.ts';
 import { stringifyJson } from '../../util/json.ts';
-import type { RunPosition } from '../text/run-sequence.ts';
 import { isEvent, EventRun, ownerOf } from './job.ts';
 import { EVENT_SIGNATURE } from './signature.ts';
 

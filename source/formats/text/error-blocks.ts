@@ -1,4 +1,4 @@
-import { parsePrinted, type Printed } from '../../diagnosis/cause/printed.ts';
+import { parsePrinted, type Printed } from '../../ingest/printed.ts';
 import type { Attachment } from '../../store/entries.ts';
 import type { Run } from '../../store/run.ts';
 import type { Location } from '../../store/task.ts';

@@ -1,9 +1,10 @@
-import { memoryBytes } from '../../input/bytes.ts';
+import { memoryBytes, type Bytes } from '../../input/bytes.ts';
 import type { Input } from '../../input/input.ts';
 import { Lines } from '../../input/lines.ts';
 import type { RunSource } from '../../store/source.ts';
 import type { Store } from '../../store/store.ts';
 import { lastAtMost } from '../../util/bisect.ts';
+import type { RunPosition } from '../format.ts';
 import { closedSpan } from './pastes/backticks.ts';
 import { endsFreeText } from './body-blocks.ts';
 import { Commands } from './commands/commands.ts';
@@ -17,7 +18,6 @@ import type { Message } from './messages.ts';
 import { QuickPath } from './quick/quick-path.ts';
 import { findQuotedRuns } from './quoted-runs.ts';
 import { cleanLine, REPAIRS_OF_DIALECTS, suggestRepairs, type Repairs } from './pastes/repairs.ts';
-import type { RunPosition } from './run-sequence.ts';
 import { Stream, type FoundJson, type StreamDestination } from './stream.ts';
 import { TextSource } from './text-source.ts';
 import { isNotText } from './unread.ts';
@@ -65,7 +65,7 @@ export class TextReader {
   private repairs: Repairs = 0;
 
   constructor(
-    input: Pick<Input, 'name' | 'bytes' | 'writtenAt'> & { hasDerivedLines?: boolean },
+    input: Pick<Input, 'name' | 'writtenAt' | 'hasDerivedLines'> & { bytes: Bytes },
     store: Store,
     offerJson: (json: FoundJson, source: RunSource) => RunPosition | boolean,
   ) {

@@ -1,7 +1,5 @@
-import { hasFailed } from '../../diagnosis/recap-check.ts';
-import { failedHosts } from '../../diagnosis/verdict.ts';
 import { detached } from '../../store/names.ts';
-import { perRevision, type Run } from '../../store/run.ts';
+import type { Run } from '../../store/run.ts';
 import type { Line } from './line.ts';
 import type { Message } from './messages.ts';
 import { isWholeRow, parseAnyRow, parseCounters } from './recap-row.ts';
@@ -54,7 +52,7 @@ export class RecapReader {
   /** Called again if more of the row's counters come. A row that is cut or damaged vouches for nothing. */
   setRow(host: string, counters: string, line: Line): void {
     const row = parseCounters(counters);
-    if (isWholeRow(counters) || hasFailed(row)) this.run.setRecapRow(detached(host), row);
+    if (isWholeRow(counters) || row.failed || row.unreachable) this.run.setRecapRow(detached(host), row);
     this.lastLine = line.number;
     this.hasNewRows = true;
   }
@@ -78,11 +76,4 @@ export class RecapReader {
     this.hasNewRows = false;
     return hasNewRows;
   }
-}
-
-const setOfFailedHosts = perRevision((run) => new Set(failedHosts(run)));
-
-/** With no banner, a row after a run's recap is taken for a quotation, unless it tells of a failure that is news. */
-export function isQuotedRow(run: Run, host: string, counters: string): boolean {
-  return !hasFailed(parseCounters(counters)) || setOfFailedHosts(run).has(host);
 }

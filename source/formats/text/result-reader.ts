@@ -1,5 +1,4 @@
-import { accountForErrors } from '../../diagnosis/errors.ts';
-import { explainFailure } from '../../ingest/failures.ts';
+import { accountForErrors, explainFailure } from '../../ingest/failures.ts';
 import { Flag } from '../../store/entries.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
 import type { Handle } from '../../store/source.ts';

@@ -1,18 +1,20 @@
-import { accountForErrors, isTaskError } from '../../diagnosis/errors.ts';
+import { accountForErrors } from '../../ingest/failures.ts';
+import { isQuotedRow } from '../../ingest/run-so-far.ts';
 import { markTolerated } from '../../ingest/tolerated.ts';
 import { detached } from '../../store/names.ts';
 import type { PrintedError, Recap, Run, Warning } from '../../store/run.ts';
 import type { Store } from '../../store/store.ts';
-import type { Task } from '../../store/task.ts';
 import { concludeRun } from '../../ingest/run-boundaries.ts';
-import { soundsLikeAnsible } from './body-blocks.ts';
+import type { RunPosition } from '../format.ts';
 import { describeCheckout } from './checkout.ts';
 import { dateOf } from './clock.ts';
 import type { Commands } from './commands/commands.ts';
+import { mayBeMisjudged, ownerOf, type ErrorContext, type SeenError } from './error-owner.ts';
 import { HeldOutput } from './held-output.ts';
 import type { Line } from './line.ts';
 import { Preamble } from './preamble.ts';
-import { isQuotedRow, RecapReader } from './recap-reader.ts';
+import { RecapReader } from './recap-reader.ts';
+import { parseCounters } from './recap-row.ts';
 import { RunWriter } from './run-writer.ts';
 import type { TextSource } from './text-source.ts';
 import type { PrefixShape } from './prefix-shape.ts';
@@ -22,20 +24,6 @@ export interface Destination {
   source: TextSource;
   commands: Commands;
   now: () => number;
-}
-
-/** An error as it is first seen. `isQuoted`: it stands where a command's raw output does. */
-export interface SeenError {
-  text: string;
-  isFatal: boolean;
-  isQuoted: boolean;
-  isCrash?: true;
-}
-
-/** A run, and the task that it is at. */
-export interface RunPosition {
-  run: Run;
-  task: Task | null;
 }
 
 /** Decides where one process's runs start and end. */
@@ -143,30 +131,17 @@ export class RunSequence {
 
   /** Returns a function that takes the error's whole text, once more of it has come. */
   fail(seen: SeenError, line: Line): (whole: string) => void {
-    const isAnnounced = Boolean(this.preamble?.announcesRun);
-    const isSurelyAnsible = this.user !== null || isAnnounced || isTaskError(seen) || Boolean(seen.isCrash);
-    const place = isAnnounced ? null : this.placeOfError(seen, line);
-    if (!place && !isSurelyAnsible && !this.mayStartRun(seen)) {
+    const owner = ownerOf(seen, this.contextAt(line));
+    if (!owner) {
       this.preambleAt(line).caveats[0] ??= `The error at line ${line.number} is taken to be another program's.`;
       return () => {};
     }
-
-    const isTied = place ? this.hasOwnPrefix(line) : !this.writer && !this.data && soundsLikeAnsible(seen.text);
-    const doubt = isSurelyAnsible || isTied ? null : 'foreign';
-    const { run, task } = place ?? { run: this.startAtError(line), task: null };
-    const { text, isFatal, isQuoted } = seen;
-    const error: PrintedError = {
-      text: detached(text),
-      line: line.number,
-      task,
-      isFatal,
-      doubt: isQuoted ? 'quoted' : doubt,
-    };
+    const { position, doubt } = owner;
+    const { run, task } = position ?? { run: this.startAtError(line), task: null };
+    const error: PrintedError = { text: detached(seen.text), line: line.number, task, isFatal: seen.isFatal, doubt };
     run.addError(error);
-    // Only its prefix speaks against it, and that may be damage.
-    if (place && error.doubt === 'foreign' && !isFatal && soundsLikeAnsible(text))
-      run.addUnread({ line: line.number, look: 'failure' });
-    if (!isQuoted && (doubt === null || isFatal || !place)) this.lastError = error;
+    if (position && mayBeMisjudged(error)) run.addUnread({ line: line.number, look: 'failure' });
+    if (!seen.isQuoted && (doubt === null || seen.isFatal || !position)) this.lastError = error;
     return (whole) => run.amend(error, { text: whole });
   }
 
@@ -209,7 +184,7 @@ export class RunSequence {
   /** The recap that a row belongs to; none for a row that is only being quoted. */
   recapFor(host: string, counters: string, line: Line): RecapReader | undefined {
     if (this.recap?.expects(host, line)) return this.recap;
-    if (!this.isOpen && this.writer && isQuotedRow(this.writer.run, host, counters)) return undefined;
+    if (!this.isOpen && this.writer && isQuotedRow(this.writer.run, host, parseCounters(counters))) return undefined;
     return this.startRecap(line);
   }
 
@@ -256,20 +231,19 @@ export class RunSequence {
     return this.latestShape === null || line.shape === this.latestShape;
   }
 
-  /** Where an error goes that does not start a run of its own. */
-  private placeOfError(seen: SeenError, line: Line): RunPosition | null {
-    const writer = this.openWriter;
-    if (writer) return this.isOnlyErrors(writer.run) ? null : { run: writer.run, task: writer.task };
-    if (this.data && !this.data.run.recap) return this.data;
-    // Many loggers write "[ERROR]:", so after a run it takes that run's own prefix to be taken for Ansible's.
-    const isForeign = !seen.isFatal && !isTaskError(seen) && this.user === null && !this.hasOwnPrefix(line);
-    return this.writer && isForeign ? { run: this.writer.run, task: null } : null;
-  }
-
-  /** Amid other programs' output, with nothing of Ansible's so far, an error has to speak of Ansible's things to be a run. */
-  private mayStartRun({ text }: SeenError): boolean {
-    const hasSeenAnsible = this.writer !== null || this.data !== null || Boolean(this.preamble?.warnings.length);
-    return hasSeenAnsible || !this.hasSeenOtherText || soundsLikeAnsible(text);
+  private contextAt(line: Line): ErrorContext {
+    const { openWriter: writer, data, preamble } = this;
+    const hasSeenRun = this.writer !== null || data !== null;
+    const inText = writer && !this.isOnlyErrors(writer.run) ? { run: writer.run, task: writer.task } : null;
+    return {
+      open: writer || data?.run.recap ? inText : data,
+      finished: writer ? null : (this.writer?.run ?? null),
+      isAnnounced: Boolean(preamble?.announcesRun),
+      isInLogPathFile: this.user !== null,
+      hasPrefixOfRun: this.hasOwnPrefix(line),
+      hasSeenRun,
+      isAmidOtherOutput: this.hasSeenOtherText && !hasSeenRun && !preamble?.warnings.length,
+    };
   }
 
   /** ansible-pull's checkout is the start of the playbook's run, and not a run itself. */

@@ -1,5 +1,6 @@
-import { Flag, type Entry } from '../../store/entries.ts';
-import { combine, isFailure, type Status } from '../../store/outcome.ts';
+import { ResultWriter } from '../../ingest/result-writer.ts';
+import { Flag } from '../../store/entries.ts';
+import { isFailure, type Status } from '../../store/outcome.ts';
 import type { Play } from '../../store/play.ts';
 import type { Run } from '../../store/run.ts';
 import type { Location, Task } from '../../store/task.ts';
@@ -25,9 +26,7 @@ export class RunWriter {
   private play: Play | null = null;
   private strategy: FreeStrategy | null = null;
   private banners = 0;
-  /** By host: its latest result, and the task that this is in. */
-  private readonly latestResult: Entry[] = [];
-  private readonly latestTask: (Task | undefined)[] = [];
+  private readonly results: ResultWriter;
   /** The play's failures that an "...ignoring" may yet be for. */
   private unmarked: Location[] = [];
   /** RETRYING lines whose task has no banner yet, by the name that they give it. */
@@ -42,6 +41,7 @@ export class RunWriter {
     readonly held: HeldOutput,
   ) {
     this.clock = new Clock(run);
+    this.results = new ResultWriter(run);
   }
 
   startPlay(name: string | null, line: LinePosition): Play {
@@ -84,54 +84,34 @@ export class RunWriter {
 
   /** The same for a host whose id is known. */
   addResultOf(host: number, status: Status, label: string | null, line: LinePosition): Location {
-    const { entries } = this.run;
+    const { results } = this;
     const task = this.task ?? this.startTaskWithoutBanner(line);
     if (task.firstResult === 0) this.clock.firstResult(task, status === 'skipped', line.prefix);
     this.clock.result(line.prefix);
     this.hasRealResults ||= status === 'ok' || status === 'changed';
 
-    let result = this.resultIn(task, host);
-    const goesOn = result !== 0 && entries.has(result, label === null ? Flag.open : Flag.open | Flag.include);
-    if (!goesOn) result = this.remember(task, host, task.addResult(host, status, line.number));
-    let entry = result;
-    if (label !== null) {
-      entry = task.addItem(result, status, label, line.number);
-      if (!goesOn) task.setFlag(result, Flag.open);
-      if (status === 'changed') task.setFlag(result, Flag.changed);
-    } else if (goesOn) {
-      task.setStatus(result, combine(entries.status(result), status));
-      task.setFlag(result, Flag.open, false);
-      task.setLine(result, line.number);
-    }
-    if (isFailure(status)) this.unmarked.push({ task, entry: result });
+    const isClosing = label === null && results.findUnfinished(task, host, Flag.open) !== 0;
+    const entry =
+      label === null
+        ? results.addResult(task, host, status, line.number)
+        : results.addItem(task, host, status, label, line.number);
+    if (isFailure(status)) this.unmarked.push({ task, entry: this.run.entries.resultOf(entry) });
     const location = { task, entry };
-    const role = goesOn ? 'closing' : 'result';
-    this.held.giveTo(location, label === null ? role : 'item');
+    this.held.giveTo(location, isClosing ? 'closing' : label === null ? 'result' : 'item');
     task.reachLine(line.number);
     return location;
   }
 
   /** An ad-hoc command has no banners, so a host that answers again starts another task. */
   startTaskIfAnswered(hostName: string, line: LinePosition): void {
-    if (this.task && this.resultIn(this.task, this.run.hosts.idOf(hostName))) this.startTask(null, false, line);
+    if (this.task && this.results.find(this.task, this.run.hosts.idOf(hostName))) this.startTask(null, false, line);
   }
 
   addIncluded(file: string, hostNames: string[], line: LinePosition): void {
-    const { entries } = this.run;
     const hosts = hostNames.map((name) => this.run.hosts.idOf(name));
     const task = this.taskOfInclude(hosts, line);
     if (task.firstResult === 0 && task === this.task) this.clock.firstResult(task, true, line.prefix);
-    for (const host of hosts) {
-      let result = this.resultIn(task, host);
-      // The loop's skipped items came first, and hang on the host's first include.
-      if (result && entries.has(result, Flag.open) && !entries.isFailure(result))
-        task.setFlag(result, Flag.open, false);
-      else result = this.remember(task, host, task.addResult(host, 'ok', line.number));
-      task.setStatus(result, 'ok');
-      task.setFlag(result, Flag.include);
-      task.setLine(result, line.number);
-      task.setLabel(result, file);
-    }
+    for (const host of hosts) task.setLabel(this.results.addInclude(task, host, line.number), file);
     task.reachLine(line.number);
   }
 
@@ -147,7 +127,7 @@ export class RunWriter {
   addRetry(hostName: string | null, name: string, left: number): void {
     const { task } = this;
     const host = hostName === null ? null : this.run.hosts.idOf(hostName);
-    const result = task && host !== null ? this.resultIn(task, host) : 0;
+    const result = task && host !== null ? this.results.find(task, host) : 0;
     const isDone = result !== 0 && !this.run.entries.has(result, Flag.open);
     if (task && !isDone && (task.firstResult === 0 || name === this.retried?.name || isNameOf(task, name))) {
       this.countRetry(task, host, name, left);
@@ -188,24 +168,11 @@ export class RunWriter {
   /** Under the free strategy an include's line can stand under another task, after its own banner or with none. */
   private taskOfInclude(hosts: number[], line: LinePosition): Task {
     const { task, play } = this;
-    const hasAnswered = (host: number) => {
-      const result = task ? this.resultIn(task, host) : 0;
-      return result !== 0 && !this.run.entries.has(result, Flag.open | Flag.include);
-    };
     if (!task || !play) return this.startTask(null, false, line);
-    if (!this.hasRealResults && !hosts.some(hasAnswered)) return task;
+    if (!this.hasRealResults && !hosts.some((host) => this.results.hasFinished(task, host))) return task;
     const recent = play.tasks.slice(-8);
     const own =
       recent.findLast((each) => each.firstResult === 0) ?? recent.slice(-1).find((each) => each.name === null);
     return own ?? play.addTask(null, false, line.number);
-  }
-
-  private resultIn(task: Task, host: number): Entry {
-    return this.latestTask[host] === task ? (this.latestResult[host] ?? 0) : 0;
-  }
-
-  private remember(task: Task, host: number, result: Entry): Entry {
-    this.latestTask[host] = task;
-    return (this.latestResult[host] = result);
   }
 }

@@ -1,10 +1,11 @@
-import { RULE } from '../../diagnosis/cause/printed.ts';
+import { RULE } from '../../ingest/printed.ts';
 import { Flag, type Attachment } from '../../store/entries.ts';
 import { detached } from '../../store/names.ts';
 import { isFailure } from '../../store/outcome.ts';
 import { UNKNOWN_HOST, type Warning } from '../../store/run.ts';
 import type { Handle } from '../../store/source.ts';
 import type { Location } from '../../store/task.ts';
+import type { RunPosition } from '../format.ts';
 import { parseBanner } from './banner.ts';
 import { indentedJson } from './body-blocks.ts';
 import { bannerOfCow } from './dialects/dialects.ts';
@@ -24,7 +25,7 @@ import { findQuotedRuns } from './quoted-runs.ts';
 import { isWholeRow } from './recap-row.ts';
 import { splitItem } from './result-line.ts';
 import { ResultReader } from './result-reader.ts';
-import { RunSequence, type Destination, type RunPosition } from './run-sequence.ts';
+import { RunSequence, type Destination } from './run-sequence.ts';
 import { looksLikeAdHocFailure, lookOf } from './unread.ts';
 import { BARE } from './prefix-shape.ts';
 

@@ -1,4 +1,4 @@
-import { statusOf } from '../../diagnosis/verdict.ts';
+import { alreadyShow } from '../../ingest/run-so-far.ts';
 import type { Run } from '../../store/run.ts';
 import type { Store } from '../../store/store.ts';
 import { asArray, asObject, asObjects, asString, isObject, type Json, type JsonObject } from '../../util/json-value.ts';
@@ -27,7 +27,7 @@ export class ZuulJsonReader implements JsonReader {
       return writer;
     };
     const runs = playbooks.map((playbook) => readPlaybook(addWriter(), playbook));
-    if (runs.some((run) => statusOf(run) === 'failed')) return true;
+    if (alreadyShow(runs, 'failed')) return true;
 
     const missing = findMissing(playbooks);
     if (missing)

@@ -1,6 +1,6 @@
 import { asNumber, asObject, asString, type JsonObject } from '../../util/json-value.ts';
 import { LIMITS, UserError, refuseBeyond } from '../../util/limits.ts';
-import type { PlaceFormat } from '../../formats/format.ts';
+import type { Source } from '../source.ts';
 import { isAddress, parseAddress } from '../http/address.ts';
 import type { Client } from '../http/client.ts';
 import { notTheirs } from '../http/faults.ts';
@@ -14,8 +14,8 @@ const PAGE_SIZE = 250;
 const PAGE =
   /^(.*?)(?:\/api(?:\/v1)?)?(?:\/(playbooks|plays|tasks|results|hosts|latesthosts|files|records)(?:\/(\d+)|\/index)?(?:\.html)?|\/index\.html)?\/*$/;
 
-/** ARA's root can have any path, so it takes every address that no other format has claimed. */
-export const araServer: PlaceFormat = {
+/** ARA's root can have any path, so it takes every address that no other source has claimed. */
+export const araServer: Source = {
   recognises: isAddress,
 
   async read(target, reading) {

@@ -1,5 +1,5 @@
 import { UserError } from '../../util/limits.ts';
-import type { PlaceFormat } from '../../formats/format.ts';
+import type { Source } from '../source.ts';
 import { isAddress } from '../http/address.ts';
 
 /** Any route of the old UI, any address of the API, and the sections of the new UI and of AAP's gateway. */
@@ -7,7 +7,7 @@ const ROUTE =
   /#\/|\/api\/(?:v2|controller|gateway)(?:\/|$)|\/(?:ui_next|execution)(?:\/|$)|^\/(?:overview|jobs|templates|schedules|projects|infrastructure|access|administration|settings)(?:\/|$)/;
 
 /** It stands between AWX's jobs and ARA, which would take any address. */
-export const awxOtherPages: PlaceFormat = {
+export const awxOtherPages: Source = {
   recognises(target) {
     if (!isAddress(target) || !URL.canParse(target)) return false;
     const { pathname, hash } = new URL(target);

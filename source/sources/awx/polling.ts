@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { UserError } from '../../util/limits.ts';
 import type { Loading } from '../../formats/format.ts';
 import { asFault } from '../http/faults.ts';
@@ -15,7 +16,7 @@ const MOST_FAILED_ROUNDS = 24;
 /** Reads a job or a workflow until it is over, or, if it is not followed, as far as it has come. Returns what cut that short. */
 export async function readInRounds(
   polled: Polled,
-  reading: Pick<Loading, 'changed' | 'waitForMore'>,
+  reading: Pick<Loading, 'changed' | 'caughtUp' | 'enough' | 'notice'>,
   follows: boolean,
 ): Promise<UserError | undefined> {
   let settlingRounds = follows ? MOST_SETTLING_ROUNDS.followed : MOST_SETTLING_ROUNDS.unfollowed;
@@ -27,9 +28,12 @@ export async function readInRounds(
     failedRounds = fault ? failedRounds + 1 : 0;
     if (state === 'over' || failedRounds > MOST_FAILED_ROUNDS) break;
     if (state === 'settling' ? settlingRounds-- === 0 : !follows) break;
-    const notice = fault ? `AWX does not answer, and is being asked again: ${fault.message}` : null;
-    if (!(await reading.waitForMore(PAUSE_MILLISECONDS, notice))) break;
+    reading.notice = fault ? `AWX does not answer, and is being asked again: ${fault.message}` : null;
+    reading.caughtUp();
+    reading.changed();
+    if (!(await delay(PAUSE_MILLISECONDS, true, { signal: reading.enough }).catch(() => false))) break;
   }
+  reading.notice = null;
   polled.finish(fault);
   reading.changed();
   return fault;

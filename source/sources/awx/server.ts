@@ -1,7 +1,7 @@
 import type { Workflow } from '../../store/run.ts';
 import { asNumber, asObject, asString, type JsonObject } from '../../util/json-value.ts';
 import { UserError } from '../../util/limits.ts';
-import type { PlaceFormat } from '../../formats/format.ts';
+import type { Source } from '../source.ts';
 import { parseAddress } from '../http/address.ts';
 import { parsePage } from './address.ts';
 import { Api, type Ref } from './api.ts';
@@ -15,7 +15,7 @@ import { WorkflowReader } from './workflow-reader.ts';
 const MOST_RECENT = { jobs: 50, workflows: 5 };
 
 /** A job, a workflow or a template on AWX or AAP, by the address of any of its pages. */
-export const awxServer: PlaceFormat = {
+export const awxServer: Source = {
   recognises: (target) => parsePage(target) !== undefined,
 
   async read(target, reading) {
@@ -65,7 +65,12 @@ async function readTemplate(server: Server, template: Ref): Promise<void> {
     if (count > jobs.length)
       reader.run.setDetail('Template', `the latest ${jobs.length} of its ${count} jobs are listed`);
     // A listed job is fetched after the reading is over, which a wait for more would start again.
-    const withoutWaiting = { changed: () => reading.changed(), waitForMore: async () => false };
+    const withoutWaiting = {
+      changed: () => reading.changed(),
+      caughtUp() {},
+      enough: AbortSignal.abort(),
+      notice: null,
+    };
     if (follows || jobs.length === 1) await readInRounds(reader, reading, follows);
     else reader.list(() => readInRounds(reader, withoutWaiting, false));
   }

@@ -1,7 +1,7 @@
 import type { Run, Workflow } from '../../store/run.ts';
 import { asNumber, asObject, asString, type JsonObject } from '../../util/json-value.ts';
 import type { UserError } from '../../util/limits.ts';
-import { statusOf } from '../../diagnosis/verdict.ts';
+import { alreadyShow } from '../../ingest/run-so-far.ts';
 import { asFault } from '../http/faults.ts';
 import type { Ref } from './api.ts';
 import { JobReader, type Polled, type Server } from './job-reader.ts';
@@ -49,7 +49,7 @@ export class WorkflowReader implements Polled {
     // What did not pass must be seen, even though it has no playbook.
     for (const child of this.others) if (listedStatus(child.job) !== 'ok') runs.push(this.addEmptyRun(child));
     const status = fault ? 'incomplete' : listedStatus(this.job);
-    const isExplained = status === 'ok' || runs.some((run) => [status, 'failed'].includes(statusOf(run)));
+    const isExplained = status === 'ok' || alreadyShow(runs, status);
     if (!isExplained) runs.push(this.addEmptyRun({ ref: this.ref, job: this.job }, fault));
 
     const describe = ({ ref, job }: Child) => `${ref.kind.label} ${asString(job.name)} (${asString(job.status)})`;

@@ -1,6 +1,6 @@
 import { UserError } from '../../util/limits.ts';
 import { shellWord } from '../../util/shell.ts';
-import type { PlaceFormat } from '../../formats/format.ts';
+import type { Source } from '../source.ts';
 import { isAddress } from './address.ts';
 
 interface CiPage {
@@ -65,7 +65,7 @@ function adviceOn(target: string): string | undefined {
 }
 
 /** A CI system has logins of its own, and must not be offered AWX's or ARA's. It is refused with no request. */
-export const ciPages: PlaceFormat = {
+export const ciPages: Source = {
   recognises: (target) => adviceOn(target) !== undefined,
 
   async read(target) {

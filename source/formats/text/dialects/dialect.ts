@@ -15,8 +15,8 @@ export interface Dialect {
    * test is several times quicker if each choice is at least four characters long, and starts with a rare one.
    */
   clue?: RegExp;
-  /** Called at the first such line of a process. */
-  start(core: Core): Translator;
+  /** Called at the first such line of a process. `previous` is its latest translator in the same log. */
+  start(core: Core, previous: Translator | undefined): Translator;
   /** For a callback whose banners cowsay draws in other words than the default's. */
   bannerOfCow?(words: string): Banner | undefined;
 }

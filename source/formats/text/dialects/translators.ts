@@ -5,6 +5,7 @@ import { dialectOf } from './dialects.ts';
 /** The translators at work in one log. An owner is whatever tells one process's lines from another's. */
 export class Translators<Owner> {
   private readonly active = new Map<Owner, { dialect: Dialect; translator: Translator }>();
+  private readonly latest = new Map<Dialect, Translator>();
 
   constructor(private readonly coreFor: (owner: Owner) => Core) {}
 
@@ -22,7 +23,8 @@ export class Translators<Owner> {
     const dialect = dialectOf(line.text);
     if (!dialect || dialect === this.active.get(owner)?.dialect) return false;
     this.end(owner);
-    const translator = dialect.start(this.coreFor(owner));
+    const translator = dialect.start(this.coreFor(owner), this.latest.get(dialect));
+    this.latest.set(dialect, translator);
     this.active.set(owner, { dialect, translator });
     return translator.read(line);
   }

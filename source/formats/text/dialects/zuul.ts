@@ -1,6 +1,5 @@
 import { detached } from '../../../store/names.ts';
 import type { Run, Workflow } from '../../../store/run.ts';
-import type { RunSource } from '../../../store/source.ts';
 import { noteEnding, type Ending } from '../../../ingest/endings.ts';
 import { parseBanner } from '../banner.ts';
 import { isFence } from '../pastes/fence.ts';
@@ -34,29 +33,30 @@ export const zuul: Dialect = {
   signature: /(?:PLAY|TASK|LOOP) \[.*\]$|PLAY RECAP$|(?:[A-Z]+-)?RUN (?:START|END RESULT_[A-Z_]+): \[(?:un)?trusted : /,
   hostSignature: /\S{1,255}(?: -> \S+)? \| (?:ERROR$|MODULE FAILURE:|ok: Runtime: \d|ok: \d+ changed: \d)/,
   clue: /PLAY |TASK |LOOP |RUN |\| (?:ERROR|MODULE|ok: )/,
-  start: (core) => new ZuulTranslator(core),
+  start: (core, previous) =>
+    new ZuulTranslator(core, previous instanceof ZuulTranslator ? previous.job : new ZuulJob()),
 };
 
-/** The job that each log is at. It outlasts a translator, which an error's text can end between two playbooks. */
-const jobs = new WeakMap<RunSource, { workflow: Workflow; phase: string }>();
+/** The job that a log is at. It outlasts a translator, which an error's text can end between two playbooks. */
+class ZuulJob {
+  private workflow: Workflow = { name: 'Zuul job' };
+  private phase = '';
 
-/** Without `phase`, the run is in the same job as the one before it. */
-function joinJob(run: Run, phase?: string): void {
-  const known = jobs.get(run.source);
-  // Two jobs' logs can stand in one file.
-  const isSame = known && (phase === undefined || PHASES.indexOf(phase) >= PHASES.indexOf(known.phase));
-  const workflow = isSame ? known.workflow : { name: 'Zuul job' };
-  jobs.set(run.source, { workflow, phase: phase ?? known?.phase ?? '' });
-  run.update({ workflow, omissions: OMISSIONS });
-}
+  /** Without `phase`, the run is in the same job as the one before it. */
+  join(run: Run, phase = this.phase): void {
+    // Two jobs' logs can stand in one file.
+    if (PHASES.indexOf(phase) < PHASES.indexOf(this.phase)) this.workflow = { name: 'Zuul job' };
+    this.phase = phase;
+    run.update({ workflow: this.workflow, omissions: OMISSIONS });
+  }
 
-/** For the last run of a log. */
-function noteEndOfLog(run: Run): void {
-  const phase = jobs.get(run.source)?.phase;
-  if (phase === 'pre' && run.recap) {
-    run.update({ reported: run.reported ?? 'incomplete' });
-    run.addCaveat("The log ends before the job's run phase.");
-  } else if (phase === 'post' && !run.recap && !run.ending) run.addCaveat(UPLOADED_EARLY);
+  /** For the last run of a log. */
+  noteEndOfLog(run: Run): void {
+    if (this.phase === 'pre' && run.recap) {
+      run.update({ reported: run.reported ?? 'incomplete' });
+      run.addCaveat("The log ends before the job's run phase.");
+    } else if (this.phase === 'post' && !run.recap && !run.ending) run.addCaveat(UPLOADED_EARLY);
+  }
 }
 
 class ZuulTranslator implements Translator {
@@ -68,7 +68,10 @@ class ZuulTranslator implements Translator {
   /** Lines from an ERROR! on. It is Ansible's if the playbook ends there, and else only a debug task's message. */
   private error: Line[] = [];
 
-  constructor(private readonly core: Core) {}
+  constructor(
+    private readonly core: Core,
+    readonly job: ZuulJob,
+  ) {}
 
   read(line: Line): boolean {
     return line.text !== '' && (this.readExecutor(line) || this.readBanner(line) || this.readOther(line));
@@ -76,7 +79,7 @@ class ZuulTranslator implements Translator {
 
   end(): void {
     this.endTask(true);
-    if (this.latestExecutorLine) this.note(this.latestExecutorLine, noteEndOfLog);
+    if (this.latestExecutorLine) this.note(this.latestExecutorLine, (run) => this.job.noteEndOfLog(run));
   }
 
   private readExecutor(line: Line): boolean {
@@ -92,7 +95,7 @@ class ZuulTranslator implements Translator {
     this.isZuul = true;
     this.latestExecutorLine = line;
     const describe = (run: Run) => {
-      joinJob(run, word.toLowerCase());
+      this.job.join(run, word.toLowerCase());
       run.update({ playbook: detached(playbook) });
       run.setDetail('Zuul phase', word.toLowerCase());
       run.setDetail('Branch', detached(branch));
@@ -154,7 +157,7 @@ class ZuulTranslator implements Translator {
 
   private note(line: Line, more?: (run: Run) => void, startsRun = false): void {
     const write = (run: Run) => {
-      joinJob(run);
+      this.job.join(run);
       more?.(run);
     };
     this.core.say({ kind: 'note', write, startsRun }, line);

@@ -15,10 +15,12 @@ export class FileWatcher {
 
   constructor(
     private readonly path: string,
+    private readonly enough: AbortSignal,
     private readonly onCaughtUp: () => void,
   ) {
     refuseMangledName(path);
     this.inode = statSync(path).ino;
+    enough.addEventListener('abort', this.onEnough);
     watchFile(path, { interval: POLL_MILLISECONDS }, this.onChange);
     // The watcher takes its first look a moment from now, and would miss a write before it.
     setTimeout(this.onChange, POLL_MILLISECONDS).unref();
@@ -40,8 +42,11 @@ export class FileWatcher {
     this.ending = ending;
     this.isOver = true;
     unwatchFile(this.path, this.onChange);
+    this.enough.removeEventListener('abort', this.onEnough);
     this.wake();
   }
+
+  private readonly onEnough = () => this.end();
 
   private readonly onChange = () => {
     this.hasChanged = true;

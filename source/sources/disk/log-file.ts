@@ -1,12 +1,39 @@
 import { fstatSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { checkSize, CHUNK_BYTES, limited, type Chunks, type Input } from '../../input/input.ts';
 import { UserError } from '../../util/limits.ts';
-import { fileBytes, type Bytes } from '../../input/bytes.ts';
-import type { OpenFile } from './open-file.ts';
+import { fileBytes, type Bytes, type OpenFile } from '../../input/bytes.ts';
+import type { FileWatcher } from './watcher.ts';
 
 const WITNESS_BYTES = 4096;
 
+/** With `watcher`, the chunks do not end at the end of the file. */
+export function fileInput(name: string, opened: OpenFile, watcher?: FileWatcher): Input {
+  const file = new LogFile(opened);
+  checkSize(file.size);
+  async function* read(): Chunks {
+    const buffer = Buffer.allocUnsafe(watcher || file.size === 0 ? CHUNK_BYTES : Math.min(CHUNK_BYTES, file.size));
+    for (;;) {
+      if (watcher && !file.isIntact()) return watcher.end('truncated');
+      const chunk = file.next(buffer);
+      if (chunk.length > 0) {
+        yield chunk;
+        await nextTurn();
+      } else if (!(await watcher?.changes())) return;
+    }
+  }
+  return {
+    name,
+    chunks: limited(read()),
+    // A followed file may be truncated under us, and what was read of it must stay readable.
+    bytes: watcher ? undefined : file,
+    progress: () => Math.min(1, file.position / (file.size || 1)),
+    writtenAt: () => file.writtenAt,
+  };
+}
+
 /** A file that is read once in order, then again by range, and that notices being overwritten in between. */
-export class LogFile implements Bytes {
+class LogFile implements Bytes {
   position = 0;
   size = 0;
   writtenAt = 0;

@@ -1,0 +1,60 @@
+import { asUserError, faultOf } from '../input/faults.ts';
+import type { Folder, FolderEntry } from '../input/input.ts';
+import { UserError } from '../util/limits.ts';
+import { sortNaturally } from '../util/natural-order.ts';
+import { plural } from '../util/words.ts';
+import type { Loading } from './format.ts';
+
+/** Reads each entry by itself, and puts their runs in the order of time. `holdsRuns` tells which inner folders to read. */
+export async function readFolderOfLogs(
+  folder: Folder,
+  loading: Loading,
+  holdsRuns: (inner: Folder) => boolean,
+): Promise<void> {
+  const { store } = loading;
+  const runsBefore = store.runs.length;
+  if (loading.follows) throw new UserError('is a directory, and --follow takes one file');
+  const names = new Set(folder.entries().map(({ name }) => name));
+  const entries = sortNaturally(folder.entries(), ({ name }) => ageKey(name, names));
+  const total = entries.reduce((sum, { size }) => sum + size, 1);
+
+  /** Returns why an entry gave no run. One that breaks off after some runs is not passed over, since they would mislead. */
+  async function tryToRead(entry: FolderEntry): Promise<string | null> {
+    const before = store.runs.length;
+    try {
+      if (entry.folder && !holdsRuns(entry.folder)) return 'is a folder';
+      await (entry.folder ? loading.readFolder(entry.folder) : loading.readInput(entry.open()));
+      return null;
+    } catch (error) {
+      const fault = faultOf(error, entry.path);
+      if (fault === null || store.runs.length > before) throw asUserError(error, entry.name);
+      return fault;
+    }
+  }
+
+  let done = 0;
+  for (const entry of entries) {
+    if (loading.isStopped) return;
+    const reason = entry.problem ?? (await loading.inPart(done / total, entry.size / total, () => tryToRead(entry)));
+    if (reason !== null) store.skipped.push({ path: entry.path, reason });
+    done += entry.size;
+  }
+  if (store.runs.length === runsBefore) {
+    const first = entries.length > 0 && store.skipped.at(-entries.length);
+    const example = first ? ` among ${plural(entries.length, 'entry')} (${first.path}: ${first.reason})` : '';
+    throw new UserError(`is a directory with no Ansible log${example}`);
+  }
+  // AWX's pages have no start until they are put together.
+  loading.settle();
+  store.sortRuns(runsBefore);
+}
+
+/** logrotate counts backwards: run.log.2.gz is older than run.log.1, and run.log itself is the newest. */
+function ageKey(fullName: string, names: ReadonlySet<string>): string {
+  const name = fullName.replace(/\.gz$/, '');
+  const [, base = '', count] = /^(.+)\.(\d{1,3})$/.exec(name) ?? [];
+  // With no sign of rotation, build.1 comes before build.2.
+  if (/\.[a-z]+$/i.test(base) || names.has(base)) return `${base} ${1000 - Number(count)}`;
+  // With dateext, the old ones are run.log-20260301. Any such ending sorts before a tilde.
+  return `${name}~`;
+}

@@ -1,0 +1,24 @@
+import { exceptionIn, type Printed } from '../diagnosis/cause/printed.ts';
+import { STAGES } from '../diagnosis/cause/wording.ts';
+
+export type { Printed };
+
+export const RULE = /^-{20,}$/;
+
+/** `texts` are the stretches of the log that stand above the result. */
+export function parsePrinted(texts: readonly string[]): Printed {
+  const printed: Printed = {};
+  for (const text of texts) {
+    const [first = '', ...rest] = text.split('\n');
+    if (RULE.test(first)) printed.message = rest.join('\n').trim();
+    else if (first.startsWith('[ERROR]: ')) printed.error = summaryOfBlock(text);
+    else if (first.startsWith('An exception occurred')) printed.exception = /The error was: (.*)/.exec(first)?.[1];
+    else if (first === 'The full traceback is:') printed.exception = exceptionIn(rest.join('\n'));
+  }
+  return printed;
+}
+
+function summaryOfBlock(block: string): string {
+  const [summary = ''] = block.slice('[ERROR]: '.length).split(/\n\n|\nOrigin: /, 1);
+  return summary.replace(STAGES, '').trim();
+}

@@ -1,0 +1,49 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Folder, FolderEntry, Input } from '../../input/input.ts';
+import { sortNaturally } from '../../util/natural-order.ts';
+import { isMangled, NOT_UTF8 } from './file-name.ts';
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    // Opening it will fail too, and say why.
+    return false;
+  }
+}
+
+export function diskFolder(folder: string, open: (path: string) => Input): Folder {
+  function describe(path: string, seen = new Map<string, string>()): FolderEntry {
+    const entry = { name: basename(path), path, size: 0, modified: 0, open: () => open(path) };
+    if (isMangled(path)) return { ...entry, problem: NOT_UTF8 };
+    try {
+      const stats = statSync(path, { bigint: true });
+      if (!stats.isFile() && !stats.isDirectory()) return { ...entry, problem: 'is not an ordinary file' };
+      const twin = seen.get(`${stats.dev} ${stats.ino}`);
+      if (twin !== undefined) return { ...entry, problem: `is the same file as ${twin}` };
+      seen.set(`${stats.dev} ${stats.ino}`, path);
+      const inner = stats.isDirectory() ? diskFolder(path, open) : undefined;
+      return { ...entry, size: Number(stats.size), modified: Number(stats.mtimeMs), folder: inner };
+    } catch {
+      // Opening it will fail too, and say why.
+      return entry;
+    }
+  }
+
+  function list(): FolderEntry[] {
+    const seen = new Map<string, string>();
+    // Links come last, so that `latest.log` is the one that is passed over.
+    return sortNaturally(readdirSync(folder, { withFileTypes: true }), ({ name }) => name)
+      .sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()))
+      .map(({ name }) => describe(join(folder, name), seen));
+  }
+
+  let entries: FolderEntry[] | undefined;
+  return {
+    name: folder,
+    entries: () => (entries ??= list()),
+    entry: (name) => (existsSync(join(folder, name)) ? describe(join(folder, name)) : undefined),
+    parent: () => diskFolder(dirname(resolve(folder)), open),
+  };
+}

@@ -1,0 +1,44 @@
+import type { Chunks, Input } from '../input/input.ts';
+
+const HEAD_BYTES = 1 << 16;
+
+/** Every binary format shows itself within a tar's first block. */
+const BINARY_HEAD_BYTES = 512;
+
+/** In any wrapping, a line that Ansible or ansible-runner printed. */
+export const ANSIBLE_LINE =
+  /(?:PLAY|TASK) \[|PLAY RECAP|ERROR! |\[(?:WARNING|ERROR)\]|(?:ok|changed|fatal|failed|skipping): \[|"_?event":|\S \| [A-Z]{6}|Executing playbook|Traceback \(/;
+
+/** Where the head ends, if the bytes so far tell. A live log must not wait for more than its first line of Ansible's. */
+function endOfHead(start: Buffer): number | undefined {
+  if (start.subarray(0, BINARY_HEAD_BYTES).includes(0))
+    return start.length < BINARY_HEAD_BYTES ? undefined : BINARY_HEAD_BYTES;
+  const text = start.toString('latin1', 0, HEAD_BYTES);
+  const found = text.search(ANSIBLE_LINE);
+  const end = found < 0 ? 0 : text.indexOf('\n', found) + 1;
+  return end || (start.length < HEAD_BYTES ? undefined : HEAD_BYTES);
+}
+
+export interface SniffedInput extends Input {
+  /** Its first bytes, by which its wrapping and its format are known. They are the same wherever a pipe pauses. */
+  readonly head: Buffer;
+}
+
+export async function sniffed(input: Input): Promise<SniffedInput> {
+  const iterator = input.chunks[Symbol.asyncIterator]();
+  let start = Buffer.alloc(0);
+  while (endOfHead(start) === undefined) {
+    const next = await iterator.next();
+    if (next.done) break;
+    start = Buffer.concat([start, next.value]);
+  }
+  async function* chunks(): Chunks {
+    try {
+      yield start;
+      yield* { [Symbol.asyncIterator]: () => iterator };
+    } finally {
+      await iterator.return?.();
+    }
+  }
+  return { ...input, chunks: chunks(), head: start.subarray(0, endOfHead(start)) };
+}

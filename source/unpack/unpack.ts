@@ -1,0 +1,19 @@
+import type { Folder, Input } from '../input/input.ts';
+import type { Spooler } from '../input/spool.ts';
+import { LIMITS, refuseBeyond } from '../util/limits.ts';
+import { carriageReturns, gzip, utf16 } from './encodings.ts';
+import { sniffed, type SniffedInput } from './sniff.ts';
+import type { Unpacker } from './unpacker.ts';
+
+/** The first that recognises an input gets it. */
+const UNPACKERS: Unpacker[] = [gzip, utf16, carriageReturns];
+
+/** Takes off one wrapping after another, until a format can read what is left. */
+export async function unpack(input: Input, spooler: Spooler, depth = 0): Promise<SniffedInput | Folder> {
+  refuseBeyond(depth, LIMITS.wrappings, 'wrappings inside each other');
+  const known = await sniffed(input);
+  const unpacker = UNPACKERS.find((each) => each.recognises(known.head));
+  if (!unpacker) return known;
+  const content = await unpacker.unpack(known, spooler);
+  return 'chunks' in content ? unpack(content, spooler, depth + 1) : content;
+}
