@@ -32,7 +32,7 @@ async function main(): Promise<number> {
   await standardInput.passRest();
   if (!options.setsExitCode) return EXIT.read;
   await unlessInterrupted(loader.finish());
-  const spansTime = options.compares || options.subject?.kind === 'history';
+  const spansTime = options.query?.runs !== undefined;
   return loader.store.runs.length > 0 && chosenJob(loader.store, options.run, spansTime).status === 'ok'
     ? EXIT.read
     : EXIT.runFailed;

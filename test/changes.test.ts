@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { appendFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { CHANGES } from '../source/analysis/subject.ts';
+import { changesQuery } from '../source/analysis/queries.ts';
 import { changedWords } from '../source/state/document/changed-words.ts';
 import { openApp } from './support/app.ts';
 import { awxPages, navigatorArtifact } from './support/events.ts';
@@ -47,7 +47,7 @@ test('one key finds the odd host of twenty, at 80x24', async (t) => {
 });
 
 test('a file unfolds to variants and hosts, which copy and lead to their results', async (t) => {
-  const app = await openApp(t, REVIEW, { subject: CHANGES });
+  const app = await openApp(t, REVIEW, { query: changesQuery });
   await app.press('Space', 'j', 'j', 'y', 'y');
   assert.equal(app.asked.copied[0].split(',').length, 19);
   await app.press('Space', 'j', 'j', 'Enter');
@@ -69,7 +69,7 @@ test('a file unfolds to variants and hosts, which copy and lead to their results
 test('the changes obey a filter, and follow a choice of run', async (t) => {
   const other = inputOf(log([['Other', changed('a', '/etc/motd', '+hello')]], row('a', { ok: 1, changed: 1 })));
   const app = await openApp(t, [other, REVIEW], {
-    subject: CHANGES,
+    query: changesQuery,
     filter: { hosts: { text: 'a,web0', isExact: false } },
   });
   assert.match(app.screen, /app\.conf +9 hosts +1 variant/);
@@ -79,7 +79,7 @@ test('the changes obey a filter, and follow a choice of run', async (t) => {
 
 test('the changes keep up with a growing file', async (t) => {
   const path = saved('growing.log', play('Site', ['One', changed('a', '/etc/one', '+1')], ['Two']));
-  const app = await openApp(t, path, { subject: CHANGES, follows: true });
+  const app = await openApp(t, path, { query: changesQuery, follows: true });
   await app.waitFor(/one .*1 host/);
   appendFileSync(path, `${changed('a', '/etc/two', '+2')}\n${recap({ a: { ok: 2, changed: 2 } })}`);
   await app.waitFor(/two .*1 host/);
@@ -206,7 +206,7 @@ test('a run with no diffs lists its items, and says how to get diffs', async (t)
   );
   assert.match(report(text), /run Ansible with --diff[^]*Install +1 +no diff[^]*Items: git\n/);
   assert.doesNotMatch(report(text), /Idle|vim/);
-  const app = await openApp(t, inputOf(text), { subject: CHANGES });
+  const app = await openApp(t, inputOf(text), { query: changesQuery });
   assert.match(app.screen, /run Ansible with --diff/);
 });
 

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 import { NO_FILTER } from '../source/analysis/filter.ts';
 import { findHistory } from '../source/analysis/history/history.ts';
-import { HISTORY } from '../source/analysis/subject.ts';
+import { historyQuery } from '../source/analysis/queries.ts';
 import { UNPACED } from '../source/util/pace.ts';
 import { openApp } from './support/app.ts';
 import { runnerEvents } from './support/events.ts';
@@ -127,7 +127,7 @@ test('a failure that no later run reached is listed last, and is not called fail
     const text = live.map((run, at) => (marks.a[at] === 'F' ? gone[at] : '') + run).join('');
     const { stdout } = playbill(['--history', saved('stale.log', text)]);
     assert.match(stdout, /(?:Flaky|Failing): T\n[^]*Failed when it last ran: Gone\n.*No later run tells/);
-    const app = await openApp(t, inputOf(text), { ...SMALL, subject: HISTORY });
+    const app = await openApp(t, inputOf(text), { ...SMALL, query: historyQuery() });
     assert.match(app.screen, /(?:flaky|FAILING) +T .*\n +last failed +Gone/);
   }
 });
@@ -239,7 +239,7 @@ test('T shows the findings on top; h and l pick a run, C compares it with the la
 });
 
 test("@ gives one host's history", async (t) => {
-  const app = await openApp(t, WEEK, { ...SMALL, subject: HISTORY });
+  const app = await openApp(t, WEEK, { ...SMALL, query: historyQuery() });
   await app.press('@');
   await app.type('db1');
   await app.press('Enter');
@@ -248,13 +248,13 @@ test("@ gives one host's history", async (t) => {
 });
 
 test("--history fetches all of ARA's runs, with no question asked", async (t) => {
-  const app = await openApp(t, fixturePath('recorded/week.sqlite.gz'), { ...SMALL, subject: HISTORY });
+  const app = await openApp(t, fixturePath('recorded/week.sqlite.gz'), { ...SMALL, query: historyQuery() });
   assert.match(app.screen, /History: 7 runs, 2026-03-02 to 2026-03-08; 5 findings/);
 });
 
 test('365 runs fit 80 columns: no failure is lost in a shared mark, and each run can be picked', async (t) => {
   const logs = runsFrom({ a: `${'.'.repeat(100)}F${'.'.repeat(224)}${'F'.repeat(40)}` });
-  const app = await openApp(t, inputOf(logs.join('')), { ...SMALL, subject: HISTORY });
+  const app = await openApp(t, inputOf(logs.join('')), { ...SMALL, query: historyQuery() });
   assert.match(app.cursors[0], /^flaky T a \.+f\.+[fF]FF$/);
   await app.press('Shift-Tab', 'Shift-Tab', 'E');
   assert.match(app.screen, /\.{30}\[F\]\.{30,}\n run 101: failed on a/);

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { runsToCompare } from '../source/analysis/choice.ts';
+import { comparisonQuery } from '../source/analysis/queries.ts';
 import { setTimeout as delay } from 'node:timers/promises';
 import { hostPattern } from '../source/analysis/filter.ts';
 import { openApp } from './support/app.ts';
@@ -167,7 +169,7 @@ test("what the log really says: at the selected line, with all that is not Ansib
 });
 
 test('what changed: in the explorer', async (t) => {
-  const app = await openApp(t, [EARLIER, DEMO], { compares: true });
+  const app = await openApp(t, [EARLIER, DEMO], { query: comparisonQuery((store) => runsToCompare(store, null)) });
   assert.match(app.cursors[0], /^NEW FAILURE .*become healthy ok -> failed, 2 hosts/);
   assert.match(app.screen, /changed twice +base : Install Docker/);
   await app.press('Enter');

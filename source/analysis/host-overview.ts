@@ -57,3 +57,6 @@ export function summariseHosts(scope: Scope, mostCells: number, isRunOver: boole
     unfinished.has(name) && !scope.filter.outcomes && scope.hasHostNamed(name);
   return summaries.filter((summary) => summary.last !== null || isOnlyStopped(summary));
 }
+
+export const stripWidthFor = (screenWidth: number): number =>
+  Math.floor(screenWidth * (screenWidth >= 110 ? 0.22 : 0.16));

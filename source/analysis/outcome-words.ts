@@ -7,7 +7,7 @@ import { ownRecap } from '../diagnosis/recap-check.ts';
 import { isAborted } from '../diagnosis/unfinished.ts';
 import { didNothing, failedByExitAlone, failedHosts, matchedNoHost, statusOf } from '../diagnosis/verdict.ts';
 import { grouped, plural } from '../util/words.ts';
-import { describeFilter } from './filter.ts';
+import { describeFilter, type Filter } from './filter.ts';
 import type { Scope } from './scope.ts';
 
 /** Words, so that no status depends on colour. */
@@ -87,6 +87,12 @@ export function describeItems({ run: { entries } }: Task, result: Entry): string
 export function whyEmpty(scope: Scope, otherwise: string): string {
   if (!scope.isNarrowed) return otherwise;
   return `Nothing here matches ${describeFilter(scope.filter).join(' and ')}. Esc clears a filter.`;
+}
+
+/** The same where the words for nothing say more than that. */
+export function withFilter(nothing: string, filter: Filter): string {
+  const parts = describeFilter(filter);
+  return parts.length > 0 ? `${nothing} It is narrowed to ${parts.join(' and ')}.` : nothing;
 }
 
 /** All of a run's facts for people, by label. */

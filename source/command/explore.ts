@@ -1,6 +1,6 @@
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
-import { runAt, runsToCompare } from '../analysis/choice.ts';
+import { runAt } from '../analysis/choice.ts';
 import type { Loader } from '../load.ts';
 import { Explorer, type TerminalControls } from '../state/explorer.ts';
 import { copy } from '../terminal/clipboard.ts';
@@ -83,9 +83,10 @@ async function show(
   });
 }
 
-function checkChoice({ store, follows }: Loader, { run, compares }: Options): void {
-  if (compares) runsToCompare(store, run);
-  else if (!follows) runAt(store, run);
+function checkChoice({ store, follows }: Loader, { run, query }: Options): void {
+  if (follows) return;
+  runAt(store, run);
+  query?.runs?.(store);
 }
 
 /** A piped playbook keeps the terminal, for its passwords and prompts, until its first play starts. */

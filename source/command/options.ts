@@ -1,8 +1,9 @@
 import meow from 'meow';
 import manifest from '../../package.json' with { type: 'json' };
+import { runsToCompare } from '../analysis/choice.ts';
 import { parsePath } from '../analysis/field/path.ts';
 import { hostMatcher, hostPattern, type Filter } from '../analysis/filter.ts';
-import { CHANGES, HISTORY, type Subject } from '../analysis/subject.ts';
+import { changesQuery, comparisonQuery, fieldQuery, historyQuery, type ReportQuery } from '../analysis/queries.ts';
 import { isFolder } from '../sources/disk/folder.ts';
 import { parsePage } from '../sources/awx/address.ts';
 import { UserError } from '../util/limits.ts';
@@ -121,8 +122,7 @@ export interface Options {
   filter: Filter;
   run: number | null;
   follows: boolean;
-  compares: boolean;
-  subject: Subject | null;
+  query: ReportQuery | null;
   projectFolder: string;
   /** Null for the explorer. */
   report: (typeof REPORTS)[number] | null;
@@ -166,6 +166,7 @@ export function parseOptions(): Options {
   if (flags.run !== undefined && !/^[1-9]\d*$/.test(flags.run))
     throw usage(`--run takes a number from 1, not "${flags.run}"`);
 
+  const run = flags.run === undefined ? null : Number(flags.run);
   const hosts = flags.host === undefined ? null : hostPattern(flags.host);
   // This refuses a wrong regular expression now, and not once the input has been read.
   hostMatcher(hosts, []);
@@ -177,10 +178,9 @@ export function parseOptions(): Options {
       outcomes: flags.status === undefined ? null : new Set(flags.status.split(',').map(outcomeOf)),
       search: flags.search ?? null,
     },
-    run: flags.run === undefined ? null : Number(flags.run),
+    run,
     follows: Boolean(flags.follow),
-    compares: Boolean(flags.compare),
-    subject: subjectOf(flags),
+    query: queryOf(flags, run),
     projectFolder: flags.project === undefined ? '.' : folderOf(flags.project),
     report,
     showsAll: Boolean(flags.all),
@@ -209,10 +209,11 @@ function parse() {
   }
 }
 
-function subjectOf({ changes, field, history, run }: ReturnType<typeof parse>['flags']): Subject | null {
-  if (field !== undefined) return { kind: 'field', query: { path: parsePath(field), tasks: null } };
-  if (history) return run === undefined ? HISTORY : { kind: 'history', lastRun: Number(run) };
-  return changes ? CHANGES : null;
+function queryOf(flags: ReturnType<typeof parse>['flags'], run: number | null): ReportQuery | null {
+  if (flags.field !== undefined) return fieldQuery({ path: parsePath(flags.field), tasks: null });
+  if (flags.history) return historyQuery(run ?? Infinity);
+  if (flags.compare) return comparisonQuery((store) => runsToCompare(store, run));
+  return flags.changes ? changesQuery : null;
 }
 
 function folderOf(path: string): string {

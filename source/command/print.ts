@@ -1,6 +1,5 @@
 import { fetchBodies } from '../analysis/bodies.ts';
-import { chosenJob, runAt, runsToCompare } from '../analysis/choice.ts';
-import { findField } from '../analysis/field/tables.ts';
+import { chosenJob, runAt } from '../analysis/choice.ts';
 import { whyNoField } from '../analysis/field/words.ts';
 import { describeOutcome } from '../analysis/outcome-words.ts';
 import { gapsInLimit } from '../analysis/rerun.ts';
@@ -12,51 +11,43 @@ import { caveatsOf, didNothing, statusOf } from '../diagnosis/verdict.ts';
 import type { Loader } from '../load.ts';
 import { describeEmptyCells, fieldCsv, resultsCsv } from '../report/csv.ts';
 import { retryCautions } from '../report/failures.ts';
-import { keysOf } from '../report/field.ts';
 import { jsonReport } from '../report/json.ts';
 import { MASK_NOTICE, Masker } from '../report/masking/masker.ts';
 import { render } from '../report/render.ts';
 import { filterOutline, skippedOutline } from '../report/run-title.ts';
 import { withSources } from '../report/sources.ts';
+import { summary } from '../report/summary.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { someOf } from '../util/words.ts';
-import { answer, inEach } from './answer.ts';
+import { answer, ask } from './answer.ts';
 import type { Options } from './options.ts';
 import { note, withProgress, write } from './output.ts';
 
 /** Reads all input, and writes one report to standard output. */
 export async function print(loader: Loader, options: Options): Promise<void> {
   const store = await readAll(loader, options);
-  const runs = runsOf(loader, options);
+  const { query, showsAll } = options;
+  const chosen = options.run === null ? store.runs : [runAt(store, options.run)];
+  const runs = query?.runs?.(store) ?? chosen;
   const scopes = runs.map((run) => new Scope(run, options.filter));
   for (const scope of scopes)
     await fetchWhatIsNeeded(scope, `run ${store.numberOf(scope.run)}`, options.report === 'json');
 
   const masker = options.masks ? new Masker() : null;
+  await masker?.learnFromRuns(runs);
   if (options.report === 'csv') return printCsv(store, scopes, options, masker);
   if (options.report === 'junit') {
-    await masker?.learnFromRuns(runs);
     // It is loaded only here, with its XML library.
     await write((await import('../report/junit.ts')).junitReport(store, scopes, masker));
     return note(masker?.count ? [MASK_NOTICE] : []);
   }
-  const found = await withProgress('Reading the results', (pace) => answer(store, scopes, options, pace));
-  await masker?.learnFromRuns(runs);
-  if (options.report === 'json') {
-    const keys = options.subject?.kind === 'field' ? keysOf(options.subject.query.path) : [];
-    return write(jsonReport(store, scopes, { fields: found.fields(), keys }, masker));
-  }
-  const draft = [...filterOutline(options.filter), ...found.draft(), ...skippedOutline(store, options.showsAll)];
-  const outline = await withSources(draft, new Project(options.projectFolder), options.showsAll);
+  const found = query && (await answer(query, store, scopes, showsAll));
+  if (options.report === 'json') return write(jsonReport(store, scopes, found?.json(), masker));
+  const body = found?.draft() ?? summary(store, scopes, showsAll);
+  const draft = [...filterOutline(options.filter), ...body, ...skippedOutline(store, showsAll)];
+  const outline = await withSources(draft, new Project(options.projectFolder), showsAll);
   await write([render(outline, options.report === 'markdown', masker)]);
-}
-
-function runsOf({ store }: Loader, { run: number, compares, subject }: Options): readonly Run[] {
-  if (compares) return runsToCompare(store, number);
-  if (number === null) return store.runs;
-  const run = runAt(store, number);
-  return subject?.kind === 'history' ? store.runs.slice(0, number) : [run];
 }
 
 async function readAll(loader: Loader, { report }: Options): Promise<Store> {
@@ -70,17 +61,13 @@ async function readAll(loader: Loader, { report }: Options): Promise<Store> {
   return loader.store;
 }
 
-async function printCsv(store: Store, scopes: Scope[], { subject }: Options, masker: Masker | null): Promise<void> {
-  await masker?.learnFromRuns(scopes.map(({ run }) => run));
-  if (subject?.kind === 'field') {
-    const { query } = subject;
-    const all = await withProgress('Reading the results', (pace) =>
-      inEach(scopes, (scope) => findField(scope, query, pace)),
-    );
-    const tables = all.flatMap(({ found }) => found);
-    if (masker) Array.from(fieldCsv(query.path, tables, masker.learner));
-    await write(fieldCsv(query.path, tables, masker));
-    note(tables.length === 0 && scopes[0] ? [whyNoField(scopes[0], query.path)] : describeEmptyCells(tables));
+async function printCsv(store: Store, scopes: Scope[], { query }: Options, masker: Masker | null): Promise<void> {
+  if (query?.name === 'field') {
+    const { path } = query.choice;
+    const tables = (await ask(query, scopes)).flatMap(({ value }) => value);
+    if (masker) Array.from(fieldCsv(path, tables, masker.learner));
+    await write(fieldCsv(path, tables, masker));
+    note(tables.length === 0 && scopes[0] ? [whyNoField(scopes[0], path)] : describeEmptyCells(tables));
   } else await write(resultsCsv(scopes, masker));
 
   // Rows alone cannot tell that a run was cut short, or stopped by an error.

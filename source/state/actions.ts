@@ -1,23 +1,13 @@
 import type { FileChange } from '../analysis/changes/changes.ts';
 import type { Filter } from '../analysis/filter.ts';
 import type { NameMatch } from '../analysis/name-search.ts';
-import type { Subject } from '../analysis/subject.ts';
+import type { TableQuery } from '../analysis/queries.ts';
 import type { Locatable, Place } from '../diagnosis/project/places.ts';
 import type { Run } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
 import type { Node } from './document/node.ts';
 import type { Movement } from './scroll.ts';
-import type {
-  HostList,
-  InputStatus,
-  Listing,
-  ListPaneName,
-  OutputMatches,
-  PaneName,
-  Size,
-  Survey,
-  TableName,
-} from './state.ts';
+import type { Answer, HostList, InputStatus, ListPaneName, OutputMatches, PaneName, Size, View } from './state.ts';
 
 /** What a row stands for, as far as `r`, `y`, `d`, `f` and `v` care. */
 export interface Target {
@@ -66,18 +56,16 @@ export type FocusAction =
 
 /** These mean the same wherever the focus is. */
 export type Command =
-  | { type: 'toggleTable'; name: TableName }
-  | { type: 'toggleSurvey'; subject: Subject }
+  /** The first replaces any view that is open, and the second lies over it. */
+  | { type: 'toggleTable' | 'openTable'; query: TableQuery }
   | { type: 'showVariants'; change: FileChange }
-  | { type: 'openPicker'; name: 'hostPicker' | 'commands' }
   | { type: 'openMenu'; name: 'statusMenu' | 'runMenu' }
   | { type: 'toggleDocument'; name: 'help' | 'details' }
-  | { type: 'compareWithPrevious' | 'closeView' | 'toggleFollowing' }
+  | { type: 'openCommands' | 'compareWithPrevious' | 'closeView' | 'toggleFollowing' }
   | RowCommand
   | { type: 'editPlace'; place: Place }
   | { type: 'nextFailure'; direction: 1 | -1 }
   | { type: 'goTo'; location: Location }
-  | { type: 'compareRuns'; before: Run; after: Run }
   | { type: 'showRun'; run: Run }
   | { type: 'setFilter'; change: Partial<Filter> }
   | { type: 'queue'; action: Action };
@@ -91,8 +79,7 @@ export type JobAction =
   | { type: 'edited'; message: string }
   | { type: 'grouped'; grouping: HostList['grouping'] }
   | { type: 'groupingProgressed'; progress: number }
-  | { type: 'listed'; listing: Listing }
-  | { type: 'surveyed'; survey: Survey }
+  | { type: 'answered'; name: View['name']; answer: Answer }
   | { type: 'runFetched'; run: Run }
   | { type: 'namesFound'; matches: readonly NameMatch[] }
   | { type: 'outputSearched'; search: OutputMatches }

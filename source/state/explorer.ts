@@ -3,11 +3,10 @@ import type { Action } from './actions.ts';
 import { initialState } from './initial-state.ts';
 import { statusOfFeed, type Feed } from './input-status.ts';
 import { JobRunner } from './jobs/job.ts';
-import { listRows } from './jobs/listing.ts';
-import { fetchRuns, fetchWarnings, groupHosts, loadDocuments, loadResult } from './jobs/loads.ts';
+import { fetchRun, fetchWarnings, groupHosts, loadDocuments, loadResult } from './jobs/loads.ts';
 import { findPlacesToEdit, loadSources } from './jobs/project.ts';
+import { answerQuery } from './jobs/query.ts';
 import { findInRawLog, findNames, findOutput } from './jobs/searches.ts';
-import { survey } from './jobs/survey.ts';
 import { reduce } from './reduce.ts';
 import { runningTask } from './selectors.ts';
 import { hasRun, type Request, type Size, type Start, type State } from './state.ts';
@@ -33,10 +32,9 @@ export interface TerminalControls {
 const JOBS = [
   loadResult,
   groupHosts,
-  fetchRuns,
+  fetchRun,
   fetchWarnings,
-  survey,
-  listRows,
+  answerQuery,
   ...loadDocuments,
   loadSources,
   findPlacesToEdit,

@@ -1,12 +1,12 @@
 import { parsePath } from '../analysis/field/path.ts';
-import type { FieldQuery } from '../analysis/field/tables.ts';
-import type { Subject } from '../analysis/subject.ts';
+import type { FieldChoice } from '../analysis/field/tables.ts';
+import { fieldQuery, type FieldQuery } from '../analysis/queries.ts';
 import type { Location, Task } from '../store/task.ts';
 import type { Target } from './actions.ts';
 import { jqOf } from './document/node.ts';
 import { scopeOf } from './selectors.ts';
 import { say, type RunState } from './state.ts';
-import { closeView, toggleSurvey, topView } from './views.ts';
+import { closeView, toggleTable, topView } from './views.ts';
 
 /** What a task is usually run for, where no field is under the cursor. */
 const USUAL_FIELDS = ['stdout', 'msg'];
@@ -14,22 +14,22 @@ const USUAL_FIELDS = ['stdout', 'msg'];
 /** `f`: the field under the cursor, on every host. */
 export function openField(state: RunState, { location, path }: Target): RunState {
   if (topView(state)?.name === 'field') return closeView(state);
-  const last = lastSubject(state, location);
-  if (!path && last) return toggleSurvey(state, last);
+  const last = lastQuery(state, location);
+  if (!path && last) return toggleTable(state, last);
   const text = path ?? usualPath(state, location);
   if (!text) return say(state, 'Put the cursor on a field in the result pane (4), and f shows it on every host.');
-  const query = queryOf(text.replace(/ \| \.$/, ''), location);
-  const isSame = last?.query.path.text === query.path.text && last.query.label === query.label;
-  return toggleSurvey(state, isSame ? last : { kind: 'field', query });
+  const choice = choiceOf(text.replace(/ \| \.$/, ''), location);
+  const isSame = last?.choice.path.text === choice.path.text && last.choice.label === choice.label;
+  return toggleTable(state, isSame ? last : fieldQuery(choice));
 }
 
 /** The field that was last asked of this task, so that `f` goes back to it after a visit to a result. */
-function lastSubject(state: RunState, location: Location | null): Extract<Subject, { kind: 'field' }> | null {
-  const view = state.closedTables.field;
-  if (!location || !view || !('subject' in view) || view.subject.kind !== 'field') return null;
-  const { tasks } = view.subject.query;
+function lastQuery(state: RunState, location: Location | null): FieldQuery | null {
+  const query = state.closedTables.field?.query;
+  if (!location || query?.name !== 'field') return null;
+  const { tasks } = query.choice;
   const parts: readonly Task[] = scopeOf(state).joined(location.task)?.parts ?? [];
-  return !tasks || tasks.some((task) => parts.includes(task)) ? view.subject : null;
+  return !tasks || tasks.some((task) => parts.includes(task)) ? query : null;
 }
 
 function usualPath({ result }: RunState, location: Location | null): string | null {
@@ -39,7 +39,7 @@ function usualPath({ result }: RunState, location: Location | null): string | nu
 }
 
 /** Hosts may loop in different orders, so an item is asked for by its label and not by its place. */
-function queryOf(text: string, location: Location | null): FieldQuery {
+function choiceOf(text: string, location: Location | null): FieldChoice {
   if (!location) return { path: parsePath(text), tasks: null };
   const { entries } = location.task.run;
   const [prefix, index] = /^\.results\[(\d+)\]/.exec(text) ?? [];

@@ -1,18 +1,19 @@
-import { runsToCompare } from '../analysis/choice.ts';
+import { statusCountsQuery } from '../analysis/queries.ts';
 import { jobOf } from '../diagnosis/jobs.ts';
 import { realFailures, statusOf } from '../diagnosis/verdict.ts';
 import type { Run } from '../store/run.ts';
-import { goTo, land, showRun, withRun } from './navigation.ts';
+import { goTo, land, withRun } from './navigation.ts';
 import { withTask } from './panes/selection.ts';
 import { isUnderWay, scopeOf } from './selectors.ts';
 import { hasRun, say, type InputStatus, type MenuView, type RunState, type State } from './state.ts';
-import { openComparison, openView } from './views.ts';
+import { openView } from './views.ts';
 
 // Keeping up with an input that is still being read or written.
 
 export function newMenu(state: RunState, name: MenuView['name']): MenuView {
-  const cursor = name === 'runMenu' ? state.store.numberOf(state.run) - 1 : 0;
-  return { kind: 'menu', name, cursor, jumps: 0, ticked: null, typed: name === 'runMenu' ? '' : null };
+  const menu = { kind: 'menu', name, cursor: 0, jumps: 0, ticked: null, typed: null } as const;
+  if (name === 'statusMenu') return { ...menu, query: statusCountsQuery };
+  return { ...menu, cursor: state.store.numberOf(state.run) - 1, typed: '' };
 }
 
 export function inputChanged(before: State, input: InputStatus): State {
@@ -35,7 +36,7 @@ function runToShow({ store, start, input }: State): Run | undefined {
   if (start.run !== null) return store.runs[start.run - 1];
   const isLive = input.phase === 'live' || (input.isFollowedFile && input.phase !== 'done');
   const last = store.runs.at(-1);
-  if (!last || isLive) return last;
+  if (!last || isLive || start.query?.name === 'comparison') return last;
   const job = jobOf(store, last);
   if (job.runs.length > 1 && job.status !== 'ok') return job.deciding;
   return jobOf(store, store.runs.findLast((run) => statusOf(run) === 'failed') ?? last).deciding;
@@ -52,16 +53,10 @@ function follow(before: State): State {
   return requested ? { ...goTo(state, requested), views: state.views } : land(state);
 }
 
-/** What the command line asked for, once all input is there. */
+/** Once all input is there: runs that are only listed are for the user to choose from. */
 function openAsAsked(state: RunState): RunState {
-  const { store, start, run } = state;
-  if (start.compares) {
-    const [before, after] = runsToCompare(store, start.run);
-    return openComparison(showRun(state, after), before, after);
-  }
-  return run.fetch && start.run === null && start.subject?.kind !== 'history'
-    ? openView(state, newMenu(state, 'runMenu'))
-    : state;
+  const { start, run } = state;
+  return run.fetch && start.run === null && !start.query?.runs ? openView(state, newMenu(state, 'runMenu')) : state;
 }
 
 export function toggleFollowing(state: RunState): State {

@@ -3,7 +3,7 @@ import type { Store } from '../store/store.ts';
 import { documentOf } from './document/document.ts';
 import { NO_SELECTION } from './panes/selection.ts';
 import type { Size, Start, State } from './state.ts';
-import { surveyView } from './views.ts';
+import { queryView } from './views.ts';
 
 export function initialState(store: Store, start: Start, size: Size): State {
   return {
@@ -26,10 +26,9 @@ export function initialState(store: Store, start: Start, size: Size): State {
     hostList: { isGrouped: false, grouping: null, progress: null, folds: new Map(), opensAll: null },
     result: { location: null, document: documentOf([]), hasFailed: false, attempt: 0, wanted: null },
     wraps: true,
-    views: start.subject ? [surveyView(start.subject)] : [],
+    views: start.query ? [queryView(start.query)] : [],
     closedTables: {},
-    survey: null,
-    listing: null,
+    answers: {},
     findPrompt: null,
     matches: null,
     marked: null,

@@ -1,4 +1,12 @@
-import { CHANGES, HISTORY } from '../analysis/subject.ts';
+import {
+  changesQuery,
+  failuresQuery,
+  historyQuery,
+  hostNamesQuery,
+  hostsQuery,
+  timingsQuery,
+  warningsQuery,
+} from '../analysis/queries.ts';
 import type { Action } from './actions.ts';
 
 export interface Binding {
@@ -45,19 +53,19 @@ export const COMMAND_GROUPS = {
     nextMatch: { keys: ['n'], help: 'go to the next match', action: { type: 'nextMatch', direction: 1 } },
     previousMatch: { keys: ['N'], help: 'go to the previous match', action: { type: 'nextMatch', direction: -1 } },
     regex: { keys: ['Ctrl-r'], help: 'in a search of all output, turn regular expressions on or off', action: { type: 'toggleRegex' } },
-    hostFilter: { keys: ['@'], help: 'filter by host', action: { type: 'openPicker', name: 'hostPicker' } },
+    hostFilter: { keys: ['@'], help: 'filter by host', action: { type: 'openTable', query: hostNamesQuery } },
     statusFilter: { keys: ['s'], help: 'filter by status', action: { type: 'openMenu', name: 'statusMenu' } },
     runs: { keys: ['R'], help: 'choose a run', action: { type: 'openMenu', name: 'runMenu' } },
-    commands: { keys: [':'], help: 'open a menu of every view and command', action: { type: 'openPicker', name: 'commands' } },
+    commands: { keys: [':'], help: 'open a menu of every view and command', action: { type: 'openCommands' } },
   },
   Ask: {
-    failures: { keys: ['!'], help: 'failures, grouped by cause', action: { type: 'toggleTable', name: 'failures' } },
-    changes: { keys: ['D'], help: 'changes: the diffs by file, and which hosts differ', action: { type: 'toggleSurvey', subject: CHANGES } },
+    failures: { keys: ['!'], help: 'failures, grouped by cause', action: { type: 'toggleTable', query: failuresQuery } },
+    changes: { keys: ['D'], help: 'changes: the diffs by file, and which hosts differ', action: { type: 'toggleTable', query: changesQuery } },
     field: { keys: ['f'], help: "field: the selected field's value on every host", action: { type: 'openField' } },
-    history: { keys: ['T'], help: 'history: what is flaky, failing or slower across runs', action: { type: 'toggleSurvey', subject: HISTORY } },
-    timings: { keys: ['t'], help: 'timings: where the time went', action: { type: 'toggleTable', name: 'timings' } },
-    overview: { keys: ['H'], help: 'hosts: what happened on each host', action: { type: 'toggleTable', name: 'hosts' } },
-    warnings: { keys: ['W'], help: 'warnings and deprecations', action: { type: 'toggleTable', name: 'warnings' } },
+    history: { keys: ['T'], help: 'history: what is flaky, failing or slower across runs', action: { type: 'toggleTable', query: historyQuery() } },
+    timings: { keys: ['t'], help: 'timings: where the time went', action: { type: 'toggleTable', query: timingsQuery } },
+    overview: { keys: ['H'], help: 'hosts: what happened on each host', action: { type: 'toggleTable', query: hostsQuery } },
+    warnings: { keys: ['W'], help: 'warnings and deprecations', action: { type: 'toggleTable', query: warningsQuery } },
     details: { keys: ['i'], help: "the run's details and recap", action: { type: 'toggleDocument', name: 'details' } },
     rawLog: { keys: ['r'], help: 'the raw log, at the selected row', action: { type: 'openRawLog' } },
     comparison: { keys: ['C'], help: 'compare this run with the previous run', action: { type: 'compareWithPrevious' } },

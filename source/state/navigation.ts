@@ -14,7 +14,7 @@ import { firstRealFailure, landing, withLocation } from './panes/selection.ts';
 import { NO_SEARCH, openRawLog } from './raw-log/reduce.ts';
 import { newFailure, scopeOf, selectedJoined, selectedLocation } from './selectors.ts';
 import { say, type Matches, type RunState, type State } from './state.ts';
-import { closeAllViews, closeView, openSubject, openView, surveyView, topView } from './views.ts';
+import { closeAllViews, closeView, openView, queryView, topView } from './views.ts';
 
 // Ways to get from one place in the input to another.
 
@@ -53,10 +53,10 @@ function revealSelection(state: RunState): RunState {
 
 /** A question that can be asked of any run stays open, and is asked of this one. */
 export function showRun(state: State, run: Run): RunState {
-  const subject = openSubject(state);
+  const query = state.views.find((view) => view.kind === 'table' && 'query' in view)?.query;
   const shown = land(withRun(closeAllViews(state), run));
-  const isGeneral = subject?.kind === 'changes' || (subject?.kind === 'field' && !subject.query.tasks);
-  return isGeneral ? openView(shown, surveyView(subject)) : shown;
+  const isGeneral = query?.name === 'changes' || (query?.name === 'field' && !query.choice.tasks);
+  return isGeneral ? openView(shown, queryView(query)) : shown;
 }
 
 /** Closes all views and selects the location, in whichever run it is. `find` is text to show in its result. */

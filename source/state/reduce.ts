@@ -1,3 +1,4 @@
+import { comparisonQuery } from '../analysis/queries.ts';
 import { UserError } from '../util/limits.ts';
 import type { Action, Command, FocusAction, JobAction } from './actions.ts';
 import { fileChangeNodes } from './content/diffs.ts';
@@ -16,13 +17,11 @@ import { copyTarget, markTarget, rawLogAtTarget, targetAtCursor } from './target
 import { editText } from './typing.ts';
 import {
   closeView,
-  comparisonView,
   nameFinder,
   NEW_TABLE,
-  openComparison,
   openView,
+  queryView,
   toggleDocument,
-  toggleSurvey,
   toggleTable,
   topView,
   withTopView,
@@ -104,10 +103,8 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
       return withHostList(state, { grouping: action.grouping, isGrouped: action.grouping !== null, progress: null });
     case 'groupingProgressed':
       return withHostList(state, { progress: action.progress });
-    case 'listed':
-      return { ...state, listing: action.listing };
-    case 'surveyed':
-      return { ...state, survey: action.survey };
+    case 'answered':
+      return { ...state, answers: { ...state.answers, [action.name]: action.answer } };
     case 'runFetched':
       return action.run === state.run ? land(state) : state;
     case 'namesFound':
@@ -149,9 +146,12 @@ function keepsFollowing(action: Command | FocusAction): boolean {
 function reduceCommand(state: RunState, action: Command | FocusAction): State {
   switch (action.type) {
     case 'toggleTable':
-      return toggleTable(state, action.name);
-    case 'toggleSurvey':
-      return toggleSurvey(state, action.subject);
+      return toggleTable(state, action.query);
+    case 'openTable': {
+      // A table about several runs shows the last of them, and Esc goes back to the view below it.
+      const last = action.query.runs?.(state.store).at(-1);
+      return openView(last ? land(withRun(state, last)) : state, queryView(action.query));
+    }
     case 'showVariants':
       return openView(state, {
         kind: 'document',
@@ -162,15 +162,12 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
       return openField(state, action.target ?? targetAtCursor(state));
     case 'toggleDocument':
       return toggleDocument(state, action.name);
-    case 'openPicker':
-      return openView(state, { ...NEW_TABLE, name: action.name, typed: '' });
+    case 'openCommands':
+      return openView(state, { ...NEW_TABLE, name: 'commands', typed: '' });
     case 'openMenu':
       return topView(state)?.name === action.name ? closeView(state) : openView(state, newMenu(state, action.name));
     case 'compareWithPrevious':
       return compareWithPrevious(state);
-    case 'compareRuns':
-      // It lies over the history, which Esc goes back to.
-      return openView(land(withRun(state, action.after)), comparisonView(action.before, action.after));
     case 'closeView':
       return closeView(state);
     case 'toggleFollowing':
@@ -217,9 +214,10 @@ function reduceFocused(state: RunState, action: FocusAction): RunState {
 function compareWithPrevious(state: RunState): RunState {
   const { store, run } = state;
   const before = store.runs[store.numberOf(run) - 2];
-  const view = topView(state);
-  if (view?.name === 'comparison' && state.views.length > 1) return closeView(state);
+  if (topView(state)?.name === 'comparison') return closeView(state);
   if (!before) return say(state, 'There is no earlier run to compare this one with.');
-  const isShown = view?.name === 'comparison' && view.before === before && view.after === run;
-  return isShown ? closeView(state) : openComparison(state, before, run);
+  return toggleTable(
+    state,
+    comparisonQuery(() => [before, run]),
+  );
 }

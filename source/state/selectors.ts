@@ -1,5 +1,5 @@
+import type { Query, QueryContext } from '../analysis/query.ts';
 import { Scope } from '../analysis/scope.ts';
-import type { Subject } from '../analysis/subject.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { realFailures } from '../diagnosis/verdict.ts';
 import { Flag } from '../store/entries.ts';
@@ -8,7 +8,7 @@ import type { Run } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
 import { isSameList } from '../util/memo.ts';
 import { hasInserted } from './document/document.ts';
-import type { Listing, RunState, State, Survey, View } from './state.ts';
+import type { Answer, RunState, State } from './state.ts';
 
 // Small questions about the state that both the reducers and the screen ask.
 
@@ -32,18 +32,21 @@ export function selectedLocation(state: RunState): Location | null {
   return task && state.selection.entry ? { task, entry: state.selection.entry } : null;
 }
 
-/** What is known of a subject, for the run and the filters that are on the screen. */
-export function surveyOf({ survey, run, filter }: RunState, subject: Subject): Survey | null {
-  const isOfThisRun = survey?.run === run || subject.kind === 'history';
-  return survey?.subject === subject && isOfThisRun && survey.filter === filter ? survey : null;
+export const contextOf = (state: RunState): QueryContext => ({
+  runs: [state.run],
+  width: state.size.width,
+  isRunOver: isSettled(state),
+});
+
+export function answerKey(state: RunState, query: Query<unknown>): unknown[] {
+  return [query, state.filter, query.runs ? null : state.run, ...(query.key?.(contextOf(state)) ?? [])];
 }
 
-export const listingKey = ({ run, filter }: RunState, view: View): unknown[] =>
-  view.name === 'comparison' ? [view.before, view.after, filter] : [view.name, run, filter];
-
-/** What is known of a table's rows, for the run and the filters that are on the screen. */
-export const listingOf = (state: RunState, view: View): Listing | null =>
-  state.listing && isSameList(state.listing.key, listingKey(state, view)) ? state.listing : null;
+/** What is known of a query's value, for the run and the filters that are on the screen. */
+export function answerOf<Value>(state: RunState, query: Query<Value>): Answer<Value> | undefined {
+  const key = answerKey(state, query);
+  return Object.values(state.answers).find((answer) => isSameList(answer.key, key)) as Answer<Value> | undefined;
+}
 
 /** Whether the result pane has the place of a failure in it. */
 export const showsSource = ({ result }: State): boolean => hasInserted(result.document);

@@ -1,14 +1,8 @@
-import type { FileChange } from '../analysis/changes/changes.ts';
-import type { Change } from '../analysis/comparison.ts';
-import type { FailureGroup } from '../analysis/failure-groups.ts';
-import type { FieldTable } from '../analysis/field/tables.ts';
 import type { Filter } from '../analysis/filter.ts';
-import type { History } from '../analysis/history/model.ts';
 import type { NameMatch } from '../analysis/name-search.ts';
 import type { Hit } from '../analysis/output-search.ts';
+import type { ReportQuery, statusCountsQuery, TableQuery } from '../analysis/queries.ts';
 import type { ResultGroup } from '../analysis/similar-results.ts';
-import type { Subject } from '../analysis/subject.ts';
-import type { WarningGroup } from '../analysis/warnings.ts';
 import type { Locatable, Place } from '../diagnosis/project/places.ts';
 import type { Project } from '../diagnosis/project/project.ts';
 import type { Entry } from '../store/entries.ts';
@@ -87,9 +81,6 @@ export interface TableState {
   typed: string | null;
 }
 
-/** The tables that need nothing but a `TableState`. */
-export type TableName = 'failures' | 'timings' | 'hosts' | 'warnings' | 'hostPicker' | 'commands';
-
 export interface OutputMatches {
   hits: readonly Hit[];
   /** Null once it is over. */
@@ -97,49 +88,29 @@ export interface OutputMatches {
   problem: string | null;
 }
 
-export type PlainTableView = TableState & { kind: 'table'; name: TableName };
-export type ComparisonView = TableState & { kind: 'table'; name: 'comparison'; before: Run; after: Run };
+/** A table whose rows are the value of a query. `picked` is the run that the user has moved to, in the history. */
+export type QueryView = TableState & { kind: 'table'; name: TableQuery['name']; query: TableQuery; picked: Run | null };
+export type CommandsView = TableState & { kind: 'table'; name: 'commands' };
 export type NameFinderView = TableState & { kind: 'table'; name: 'nameFinder'; matches: readonly NameMatch[] };
 export type OutputFinderView = TableState & OutputMatches & { kind: 'table'; name: 'outputFinder'; isRegex: boolean };
 export type PlacesView = TableState & { kind: 'table'; name: 'places'; places: readonly Place[] };
-export type SurveyView = TableState & {
-  kind: 'table';
-  name: Subject['kind'];
-  subject: Subject;
-  /** In the history, the run that the user has moved to. */
-  picked: Run | null;
-};
-export type TableView = PlainTableView | SurveyView | ComparisonView | NameFinderView | OutputFinderView | PlacesView;
+export type TableView = QueryView | CommandsView | NameFinderView | OutputFinderView | PlacesView;
 
-/** The answer to a subject, which a job works out. */
-export interface Survey {
-  subject: Subject;
-  run: Run;
-  filter: Filter;
-  /** That of the store when the work began. Null until there is an outcome. */
-  revision: number | null;
-  progress: number;
-  changes?: readonly FileChange[];
-  tables?: readonly FieldTable[];
-  history?: History;
-  problem?: string;
-}
-
-/** The rows of a table that can be long, which a job works out. Unlike a survey it needs no bodies, nor the whole input. */
-export interface Listing {
-  /** What the rows are of. */
+/** What is known of a query's value. */
+export interface Answer<Value = unknown> {
+  /** The query, and all else that it was asked with. */
   key: readonly unknown[];
-  /** That of the store when the work began. Null until there are rows. */
+  /** That of the store when the work began. Null until there is a value or an error. */
   revision: number | null;
   progress: number;
-  failures?: readonly FailureGroup[];
-  warnings?: readonly WarningGroup[];
-  changes?: readonly Change[];
+  value?: Value;
+  error?: string;
 }
 
 export interface MenuView {
   kind: 'menu';
   name: 'statusMenu' | 'runMenu';
+  query?: typeof statusCountsQuery;
   cursor: number;
   /** Counts the moves of more than a row, each of which starts the menu afresh at the cursor. */
   jumps: number;
@@ -203,8 +174,7 @@ export type Request =
 export interface Start {
   filter: Filter;
   run: number | null;
-  compares: boolean;
-  subject: Subject | null;
+  query: ReportQuery | null;
   projectFolder: string;
   hasMouse: boolean;
 }
@@ -227,11 +197,9 @@ export interface State {
   /** The last is on the screen, and closing it shows the one before. */
   views: readonly View[];
   /** The run's tables as they were left. */
-  closedTables: Partial<Record<TableName | Subject['kind'], PlainTableView | SurveyView>>;
-  /** The latest that was asked for, which is kept while the user visits one of its results. */
-  survey: Survey | null;
-  /** Likewise the latest. */
-  listing: Listing | null;
+  closedTables: Partial<Record<TableQuery['name'], QueryView>>;
+  /** The latest of each view, which is kept while the user visits one of its results. */
+  answers: Partial<Record<View['name'], Answer>>;
   /** What is being typed in the footer, to find in a document or the raw log. */
   findPrompt: string | null;
   matches: Matches | null;

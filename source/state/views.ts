@@ -1,17 +1,7 @@
-import type { Subject } from '../analysis/subject.ts';
-import type { Run } from '../store/run.ts';
+import type { TableQuery } from '../analysis/queries.ts';
 import { documentOf } from './document/document.ts';
 import { paragraph } from './document/node.ts';
-import type {
-  ComparisonView,
-  NameFinderView,
-  OutputFinderView,
-  State,
-  SurveyView,
-  TableName,
-  TableState,
-  View,
-} from './state.ts';
+import type { NameFinderView, OutputFinderView, QueryView, State, TableState, View } from './state.ts';
 
 // The stack of views that lies over the panes.
 
@@ -38,7 +28,7 @@ export function openView<S extends State>(state: S, view: View): S {
 
 export function closeView<S extends State>(state: S): S {
   const view = topView(state);
-  const isKept = view?.kind === 'table' && view.typed === null && view.name !== 'comparison' && view.name !== 'places';
+  const isKept = view?.kind === 'table' && view.typed === null && 'query' in view;
   const closedTables = isKept ? { ...state.closedTables, [view.name]: view } : state.closedTables;
   return { ...state, views: state.views.slice(0, -1), closedTables, findPrompt: null };
 }
@@ -49,47 +39,22 @@ export function closeAllViews<S extends State>(state: S): S {
   return closed;
 }
 
-/** A table replaces any view that is open, and comes back as it was left. Its key also closes it. */
-export function toggleTable<S extends State>(state: S, name: TableName): S {
-  if (topView(state)?.name === name) return closeView(state);
-  const closed = closeAllViews(state);
-  return openView(closed, closed.closedTables[name] ?? { ...NEW_TABLE, name });
+export function queryView(query: TableQuery): QueryView {
+  return { ...NEW_TABLE, name: query.name, query, picked: null, typed: query.name === 'hostPicker' ? '' : null };
 }
 
-/** That of the survey which is open, also below another view. */
-export const openSubject = ({ views }: State): Subject | undefined => views.find((view) => 'subject' in view)?.subject;
-
-export const surveyView = (subject: Subject): SurveyView => ({
-  ...NEW_TABLE,
-  name: subject.kind,
-  subject,
-  picked: null,
-});
-
-/** Like any table it comes back as it was left, if it is about the same thing. */
-export function toggleSurvey<S extends State>(state: S, subject: Subject): S {
-  if (topView(state)?.name === subject.kind) return closeView(state);
+/** A table replaces any view that is open, and comes back as it was left if it asks the same. Its key also closes it. */
+export function toggleTable<S extends State>(state: S, query: TableQuery): S {
+  if (topView(state)?.name === query.name) return closeView(state);
   const closed = closeAllViews(state);
-  const kept = closed.closedTables[subject.kind];
-  const isSame = kept && 'subject' in kept && (kept.subject === subject || subject.kind === 'history');
-  return openView(closed, isSame ? kept : surveyView(subject));
+  const kept = closed.closedTables[query.name];
+  return openView(closed, kept && (kept.query === query || query.name === 'history') ? kept : queryView(query));
 }
 
 /** The help lies over whatever is open. */
 export function toggleDocument<S extends State>(state: S, name: 'help' | 'details'): S {
   if (topView(state)?.name === name) return closeView(state);
   return openView(name === 'help' ? state : closeAllViews(state), { kind: 'document', name, document: LOADING });
-}
-
-export const comparisonView = (before: Run, after: Run): ComparisonView => ({
-  ...NEW_TABLE,
-  name: 'comparison',
-  before,
-  after,
-});
-
-export function openComparison<S extends State>(state: S, before: Run, after: Run): S {
-  return openView(closeAllViews(state), comparisonView(before, after));
 }
 
 export const nameFinder = (typed: string): NameFinderView => ({ ...NEW_TABLE, name: 'nameFinder', typed, matches: [] });

@@ -56,8 +56,7 @@ export async function openApp(
     {
       filter: { ...NO_FILTER, ...filter },
       run: null,
-      compares: false,
-      subject: null,
+      query: null,
       hasMouse: false,
       projectFolder: noProject,
       ...start,

@@ -12,7 +12,7 @@ import type { Scope } from '../scope.ts';
 import type { FieldPath } from './path.ts';
 import { readingsOf, type Lack, type Reading } from './readings.ts';
 
-export interface FieldQuery {
+export interface FieldChoice {
   path: FieldPath;
   /** Null is every task that has the field. */
   tasks: readonly Task[] | null;
@@ -40,7 +40,7 @@ export interface FieldTable {
 }
 
 /** A table for each task and item in which some host has the field. */
-export async function findField(scope: Scope, query: FieldQuery, pace: Pace): Promise<FieldTable[]> {
+export async function findField(scope: Scope, query: FieldChoice, pace: Pace): Promise<FieldTable[]> {
   const { run } = scope;
   const wanted = query.tasks && new Set(query.tasks.map((task) => scope.joined(task)));
   const tasks = scope.tasks().filter((task) => !wanted || wanted.has(task));

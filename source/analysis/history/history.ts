@@ -14,15 +14,6 @@ import { FINDING_KINDS, isStale, type Finding, type History, type PlaybookHistor
 import { groupByPlaybook } from './playbooks.ts';
 import { NOT_REACHED, trailOf } from './trail.ts';
 
-/** ARA's runs are only listed until they are needed. */
-export async function fetchAll(runs: readonly Run[], pace: Pace): Promise<void> {
-  for (const [index, run] of runs.entries()) {
-    if (!run.fetch) continue;
-    await run.fetch();
-    await pace(index / runs.length);
-  }
-}
-
 /** What each task did in each of these runs, and what stands out. Nothing of it is stored. */
 export async function findHistory(runs: readonly Run[], filter: Filter, pace: Pace): Promise<History> {
   const history: History = { playbooks: [], findings: [] };

@@ -100,21 +100,10 @@ export const groupHosts: Job = (state) => {
   };
 };
 
-/** The runs of ARA and of an AWX template are only listed until they are shown or compared. */
-export const fetchRuns: Job = ({ run, views, input }) => {
+/** The runs of ARA and of an AWX template are only listed until they are shown. */
+export const fetchRun: Job = ({ run, views, input }) => {
   if (input.phase !== 'done' || views.some(({ name }) => name === 'runMenu')) return null;
-  const comparison = views.find((view) => view.name === 'comparison');
-  const runs = comparison ? [comparison.before, comparison.after] : [run];
-  return {
-    key: runs,
-    async run(report) {
-      for (const each of runs) {
-        if (!each.fetch) continue;
-        await each.fetch();
-        report({ type: 'runFetched', run: each });
-      }
-    },
-  };
+  return { key: [run], run: (report) => run.fetch?.().then(() => report({ type: 'runFetched', run })) };
 };
 
 /** ARA keeps a warning in its result's body alone. */

@@ -9,15 +9,17 @@ import {
   whyNoChanges,
 } from '../../analysis/changes/words.ts';
 import { shortHost, someHosts } from '../../analysis/host-names.ts';
+import { withFilter } from '../../analysis/outcome-words.ts';
+import { changesQuery } from '../../analysis/queries.ts';
 import type { Target } from '../../state/actions.ts';
 import { variantNodes } from '../../state/content/diffs.ts';
 import { documentOf } from '../../state/document/document.ts';
 import { paragraph } from '../../state/document/node.ts';
-import type { SurveyView } from '../../state/state.ts';
+import type { QueryView } from '../../state/state.ts';
 import type { Location } from '../../store/task.ts';
 import { plural } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
-import { useSurvey } from '../hooks/use-survey.ts';
+import { useQuery } from '../hooks/use-query.ts';
 import { foldMark, HostOfGroup, TaskName, WithAside } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
 import { Table, type Fold } from '../parts/table.tsx';
@@ -61,10 +63,9 @@ function rowsOf(changes: readonly FileChange[], isOddFirst: boolean, unfolded: R
 }
 
 /** What did this run change, or what would it? One row per task and file, which unfolds into variants and hosts. */
-export function Changes({ view }: { view: SurveyView }): ReactNode {
-  const { run } = useExplorer();
-  const { survey, empty } = useSurvey(view, whyNoChanges(run));
-  const changes = survey?.changes;
+export function Changes({ view }: { view: QueryView }): ReactNode {
+  const { run, filter } = useExplorer();
+  const { value: changes, status } = useQuery(changesQuery);
   const isOddFirst = view.order % ORDERS.length === 0;
   const rows = useMemo(() => rowsOf(changes ?? [], isOddFirst, view.unfolded), [changes, isOddFirst, view.unfolded]);
   const advice = changes && lacksDiffs(changes) ? [paragraph(HOW_TO_GET_DIFFS, 'hint')] : [];
@@ -74,7 +75,7 @@ export function Changes({ view }: { view: SurveyView }): ReactNode {
       title={titleOf(changes, run.isCheckMode)}
       rows={rows}
       renderRow={renderRow}
-      empty={empty}
+      empty={status ?? withFilter(whyNoChanges(run), filter)}
       onOpen={({ location }) => [{ type: 'goTo', location }]}
       onKey={({ type }, { change }) => (type === 'zoom' ? [{ type: 'showVariants', change }] : undefined)}
       targetOf={targetOf}

@@ -7,15 +7,17 @@ import {
   type ChangeKind,
 } from '../../analysis/comparison.ts';
 import { someHosts } from '../../analysis/host-names.ts';
-import { nameOf } from '../../analysis/outcome-words.ts';
+import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
+import type { ComparisonQuery } from '../../analysis/queries.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
-import type { ComparisonView } from '../../state/state.ts';
+import { scopeOf } from '../../state/selectors.ts';
+import type { QueryView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import type { Run } from '../../store/run.ts';
 import type { Location } from '../../store/task.ts';
 import { plural } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
-import { useListing } from '../hooks/use-listing.ts';
+import { useQuery } from '../hooks/use-query.ts';
 import { shareRow } from '../parts/fit.ts';
 import { TaskName } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
@@ -34,19 +36,17 @@ const KINDS: Record<ChangeKind, TonedText> = {
 const KIND_WIDTH = 15;
 
 /** It worked yesterday: what is different? */
-export function Comparison({ view }: { view: ComparisonView }): ReactNode {
+export function Comparison({ view, query }: { view: QueryView; query: ComparisonQuery }): ReactNode {
   const state = useExplorer();
-  const { before, after } = view;
-  const isFetched = !before.fetch && !after.fetch;
-  const { listing, empty } = useListing(view, 'No task differs between the two runs.');
+  const { value, status } = useQuery(query);
   const describe = (run: Run) => `run ${state.store.numberOf(run)} (${statusOf(run)})`;
   return (
     <Table
       view={view}
-      title={`Comparing ${describe(before)} with ${describe(after)}`}
-      rows={listing?.changes ?? []}
+      title={value ? `Comparing ${describe(value.before)} with ${describe(value.after)}` : 'Comparing runs'}
+      rows={value?.changes ?? []}
       renderRow={(change, width) => <ChangeRow change={change} width={width} />}
-      empty={isFetched ? empty : 'The runs have not been fetched yet.'}
+      empty={status ?? whyEmpty(scopeOf(state), 'No task differs between the two runs.')}
       onOpen={(change) => {
         const location = locationOf(change);
         return location ? [{ type: 'goTo', location }] : [];

@@ -2,12 +2,14 @@ import { useMemo, type ReactNode } from 'react';
 import { lineOf } from '../../analysis/bodies.ts';
 import type { FailureGroup } from '../../analysis/failure-groups.ts';
 import { shortHost } from '../../analysis/host-names.ts';
-import { nameOf } from '../../analysis/outcome-words.ts';
+import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import { ADD_TO_COMMAND, hostsOfCause, hostsToRerun, rerunOf } from '../../analysis/rerun.ts';
+import { failuresQuery } from '../../analysis/queries.ts';
 import { headline, leadOf } from '../../diagnosis/cause/excerpt.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { hintForMessage, hintText } from '../../diagnosis/hints.ts';
 import type { Action, Target } from '../../state/actions.ts';
+import { scopeOf } from '../../state/selectors.ts';
 import type { RunState, TableView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import { isFailure } from '../../store/outcome.ts';
@@ -15,7 +17,7 @@ import { hostLabel, type PrintedError, type Run } from '../../store/run.ts';
 import { splitRole, type Location, type Task } from '../../store/task.ts';
 import { plural, someOf } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
-import { useListing } from '../hooks/use-listing.ts';
+import { useQuery } from '../hooks/use-query.ts';
 import { shareRow } from '../parts/fit.ts';
 import { foldMark, Status, STATUS_WIDTH, WithAside } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
@@ -46,8 +48,7 @@ function rowsOf(
 export function Failures({ view }: { view: TableView }): ReactNode {
   const state = useExplorer();
   const { run } = state;
-  const { listing, empty } = useListing(view, 'No task in this log failed.');
-  const groups = listing?.failures;
+  const { value: groups, status } = useQuery(failuresQuery);
   const errors = fatalErrors(run);
   const rows = useMemo(() => (groups ? rowsOf(errors, groups, view.unfolded) : []), [errors, groups, view.unfolded]);
   const headOf = (group: FailureGroup) => rows.findIndex((row) => row.kind === 'cause' && row.group === group);
@@ -63,7 +64,7 @@ export function Failures({ view }: { view: TableView }): ReactNode {
           <CauseRow run={run} row={row} width={width} />
         )
       }
-      empty={empty}
+      empty={status ?? whyEmpty(scopeOf(state), 'No task in this log failed.')}
       onOpen={onOpen}
       targetOf={(row) => targetOf(state, row)}
       foldOf={(row) => (row.kind === 'error' ? null : { id: row.group.first.entry, head: headOf(row.group) })}

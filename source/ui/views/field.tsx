@@ -1,16 +1,17 @@
 import { useMemo, type ReactNode } from 'react';
-import type { FieldGroup, FieldQuery, FieldTable, Member } from '../../analysis/field/tables.ts';
+import type { FieldGroup, FieldTable, Member } from '../../analysis/field/tables.ts';
 import { describeValues, LACK_WORDS, valueText, whyNoField } from '../../analysis/field/words.ts';
 import { shortHost, someHosts } from '../../analysis/host-names.ts';
-import { nameOf } from '../../analysis/outcome-words.ts';
+import { nameOf, withFilter } from '../../analysis/outcome-words.ts';
+import type { FieldQuery } from '../../analysis/queries.ts';
 import type { Target } from '../../state/actions.ts';
 import { scopeOf } from '../../state/selectors.ts';
-import type { SurveyView } from '../../state/state.ts';
+import type { QueryView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import type { Location } from '../../store/task.ts';
 import { plural } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
-import { useSurvey } from '../hooks/use-survey.ts';
+import { useQuery } from '../hooks/use-query.ts';
 import { foldMark, HostOfGroup, WithAside } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
 import { Table, type Fold } from '../parts/table.tsx';
@@ -47,10 +48,10 @@ function rowsOf(tables: readonly FieldTable[], unfolded: ReadonlySet<number>): R
 }
 
 /** One field on every host: its values, the rarest first, which unfold into their hosts. */
-export function Field({ view, query: { path } }: { view: SurveyView; query: FieldQuery }): ReactNode {
+export function Field({ view, query }: { view: QueryView; query: FieldQuery }): ReactNode {
   const state = useExplorer();
-  const { survey, empty } = useSurvey(view, whyNoField(scopeOf(state), path));
-  const tables = survey?.tables;
+  const { path } = query.choice;
+  const { value: tables, status } = useQuery(query);
   const rows = useMemo(() => rowsOf(tables ?? [], view.unfolded), [tables, view.unfolded]);
   const only = tables?.length === 1 ? tables[0] : undefined;
   return (
@@ -66,7 +67,7 @@ export function Field({ view, query: { path } }: { view: SurveyView; query: Fiel
       }
       rows={rows}
       renderRow={renderRow}
-      empty={empty}
+      empty={status ?? withFilter(whyNoField(scopeOf(state), path), state.filter)}
       onOpen={(row) => [{ type: 'goTo', location: locationOf(row) }]}
       targetOf={targetOf}
       foldOf={({ kind, fold }) => (kind === 'task' ? null : fold)}

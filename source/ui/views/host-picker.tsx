@@ -1,13 +1,11 @@
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { hostMatcher, hostPattern, oneHost, type HostFilter } from '../../analysis/filter.ts';
-import { sortNaturally } from '../../util/natural-order.ts';
-import type { Scope } from '../../analysis/scope.ts';
-import { failedHosts } from '../../diagnosis/verdict.ts';
+import { hostNamesQuery } from '../../analysis/queries.ts';
 import type { TableView } from '../../state/state.ts';
 import { hostLabel } from '../../store/run.ts';
 import { UserError } from '../../util/limits.ts';
 import { plural } from '../../util/words.ts';
-import { useAnalysis } from '../hooks/use-analysis.ts';
+import { useQuery } from '../hooks/use-query.ts';
 import { STATUS_WIDTH } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
 import { Table } from '../parts/table.tsx';
@@ -20,17 +18,20 @@ interface Choice {
 }
 
 /** The host that is typed in full, then all that match, then each of them with the failed ones first. */
-function choicesOf({ run }: Scope, typed: string): { choices: Choice[]; problem?: string } {
+function choicesOf(
+  typed: string,
+  names: string[] = [],
+  failed = new Set<string>(),
+): { choices: Choice[]; problem?: string } {
   const pattern = typed ? hostPattern(typed) : null;
   let matching;
   try {
-    matching = run.hosts.all.filter(hostMatcher(pattern, run.hosts.all));
+    matching = names.filter(hostMatcher(pattern, names));
   } catch (error) {
     if (error instanceof UserError) return { choices: [], problem: error.message };
     throw error;
   }
-  const failed = new Set(failedHosts(run));
-  const hosts = sortNaturally(matching, (host) => host).map((host) => ({
+  const hosts = matching.map((host) => ({
     filter: oneHost(host),
     label: hostLabel(host),
     hasFailed: failed.has(host),
@@ -49,7 +50,9 @@ function choicesOf({ run }: Scope, typed: string): { choices: Choice[]; problem?
 
 /** Narrows the hosts as the user types. Enter takes one host, or all that the pattern matches. */
 export function HostPicker({ view }: { view: TableView }): ReactNode {
-  const { choices, problem } = useAnalysis(choicesOf, view.typed?.trim() ?? '');
+  const { value } = useQuery(hostNamesQuery);
+  const typed = view.typed?.trim() ?? '';
+  const { choices, problem } = useMemo(() => choicesOf(typed, value?.hosts, value?.failed), [typed, value]);
   return (
     <Table
       view={view}

@@ -1,14 +1,13 @@
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { oneHost } from '../../analysis/filter.ts';
 import { shortHost } from '../../analysis/host-names.ts';
-import { sortNaturally } from '../../util/natural-order.ts';
-import { summariseHosts, type HostSummary } from '../../analysis/host-overview.ts';
+import { stripWidthFor, type HostSummary } from '../../analysis/host-overview.ts';
 import { OUTCOME_MARKS, nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
-import type { Scope } from '../../analysis/scope.ts';
 import { describeCertainty, describeReason, NEVER_STARTED, wasCutShort } from '../../analysis/unfinished-groups.ts';
+import { hostsQuery } from '../../analysis/queries.ts';
 import { headline } from '../../diagnosis/cause/excerpt.ts';
 import { clamp } from '../../state/scroll.ts';
-import { isSettled, scopeOf } from '../../state/selectors.ts';
+import { scopeOf } from '../../state/selectors.ts';
 import type { TableView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import { outcomeAt, OUTCOMES, SEVERITY, type Outcome } from '../../store/outcome.ts';
@@ -16,7 +15,7 @@ import { hostLabel, type Run } from '../../store/run.ts';
 import { splitRole } from '../../store/task.ts';
 import { pad } from '../../util/width.ts';
 import { grouped, plural } from '../../util/words.ts';
-import { useAnalysis } from '../hooks/use-analysis.ts';
+import { useQuery } from '../hooks/use-query.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { TaskName } from '../parts/labels.tsx';
 import { ROW_MARGINS } from '../parts/list.tsx';
@@ -56,29 +55,30 @@ const ORDERS: { label: string; rankOf: (host: HostSummary) => number }[] = [
 ];
 
 function tableOf(
-  scope: Scope,
+  run: Run,
+  hosts: HostSummary[],
   order: number,
   width: number,
-  isRunOver: boolean,
 ): { hosts: HostSummary[]; columns: Columns } {
-  const isWide = width >= 110;
-  const stripWidth = Math.floor(width * (isWide ? 0.22 : 0.16));
   const rankOf = ORDERS[order % ORDERS.length]?.rankOf ?? trouble;
-  const hosts = sortNaturally(summariseHosts(scope, stripWidth, isRunOver), ({ name }) => name);
-  const longest = hosts.reduce((most, { name }) => Math.max(most, shortHost(scope.run, name).length), 0);
+  const longest = hosts.reduce((most, { name }) => Math.max(most, shortHost(run, name).length), 0);
   const columns = {
     nameWidth: clamp(longest, 4, Math.floor(width / 4)),
-    counts: COUNTS.slice(0, isWide ? 7 : 4),
-    stripWidth,
+    counts: COUNTS.slice(0, width >= 110 ? 7 : 4),
+    stripWidth: stripWidthFor(width),
   };
-  return { hosts: hosts.sort((a, b) => rankOf(b) - rankOf(a)), columns };
+  return { hosts: hosts.toSorted((a, b) => rankOf(b) - rankOf(a)), columns };
 }
 
 /** What happened where? */
 export function Hosts({ view }: { view: TableView }): ReactNode {
   const state = useExplorer();
   const { run, size } = state;
-  const { hosts, columns } = useAnalysis(tableOf, view.order, size.width, isSettled(state));
+  const { value } = useQuery(hostsQuery);
+  const { hosts, columns } = useMemo(
+    () => tableOf(run, value ?? [], view.order, size.width),
+    [run, value, view.order, size.width],
+  );
   const recap = run.recap?.size ? `; i shows the recap of ${plural(run.recap.size, 'host')}` : '';
   return (
     <Table

@@ -1,25 +1,19 @@
 import type { ReactNode } from 'react';
-import { noCounts, Scope, totalOf, type Counts } from '../../analysis/scope.ts';
+import { noCounts, totalOf } from '../../analysis/scope.ts';
+import { statusCountsQuery } from '../../analysis/queries.ts';
 import type { Action } from '../../state/actions.ts';
 import { STATUS_CHOICES } from '../../state/reduce-view.ts';
 import type { MenuView } from '../../state/state.ts';
 import { SEVERITY } from '../../store/outcome.ts';
 import { grouped } from '../../util/words.ts';
-import { useAnalysis } from '../hooks/use-analysis.ts';
+import { useQuery } from '../hooks/use-query.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { Menu } from '../parts/menu.tsx';
 import { Span } from '../parts/span.tsx';
 
-/** What each status would show, with the other filters as they are. */
-function countsOf({ run, filter }: Scope): Counts {
-  const scope = new Scope(run, { ...filter, outcomes: null });
-  const plays = scope.plays().map((play) => scope.play(play).counts);
-  return noCounts().map((_, severity) => plays.reduce((sum, counts) => sum + (counts[severity] ?? 0), 0));
-}
-
 export function StatusMenu({ view }: { view: MenuView }): ReactNode {
   const { filter } = useExplorer();
-  const counts = useAnalysis(countsOf);
+  const { value: counts = noCounts() } = useQuery(statusCountsQuery);
   const ticked = view.ticked ?? filter.outcomes;
   const choiceAt = (index: number) => {
     const outcome = STATUS_CHOICES[index];

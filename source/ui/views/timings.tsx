@@ -1,13 +1,14 @@
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import type { Scope } from '../../analysis/scope.ts';
-import { describeTime, HOW_TO_TIME, slowestFirst, totalsBy, type Total } from '../../analysis/timings.ts';
+import { describeTime, HOW_TO_TIME, totalsBy, type Total } from '../../analysis/timings.ts';
+import { timingsQuery } from '../../analysis/queries.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { TableView } from '../../state/state.ts';
 import type { JoinedTask } from '../../store/joined.ts';
 import { splitRole } from '../../store/task.ts';
 import { duration, plural } from '../../util/words.ts';
-import { useAnalysis } from '../hooks/use-analysis.ts';
+import { useQuery } from '../hooks/use-query.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { shareRow } from '../parts/fit.ts';
 import { TaskName } from '../parts/labels.tsx';
@@ -22,8 +23,7 @@ const ORDERS: { label: string; nameOfTotal: NameOfTotal | null }[] = [
   { label: 'by play', nameOfTotal: (task) => nameOf(task.first.play) },
 ];
 
-function totalsOf(scope: Scope, nameOfTotal: NameOfTotal | null): { totals: Total[]; sum: number } {
-  const tasks = slowestFirst(scope);
+function totalsOf(tasks: JoinedTask[], nameOfTotal: NameOfTotal | null): { totals: Total[]; sum: number } {
   const totals = nameOfTotal
     ? totalsBy(tasks, nameOfTotal)
     : tasks.map((task) => ({ name: nameOf(task), seconds: task.duration ?? 0, tasks: [task] }));
@@ -34,7 +34,8 @@ function totalsOf(scope: Scope, nameOfTotal: NameOfTotal | null): { totals: Tota
 export function Timings({ view }: { view: TableView }): ReactNode {
   const state = useExplorer();
   const nameOfTotal = ORDERS[view.order % ORDERS.length]?.nameOfTotal ?? null;
-  const { totals, sum } = useAnalysis(totalsOf, nameOfTotal);
+  const { value: slowest, status } = useQuery(timingsQuery);
+  const { totals, sum } = useMemo(() => totalsOf(slowest ?? [], nameOfTotal), [slowest, nameOfTotal]);
   const longest = totals[0]?.seconds ?? 0;
   const locationOf = ({ tasks: [task] }: Total) => (task ? { task: task.first, entry: 0 } : null);
   return (
@@ -46,7 +47,7 @@ export function Timings({ view }: { view: TableView }): ReactNode {
       renderRow={(total, width) => (
         <TotalRow total={total} isOneTask={!nameOfTotal} sum={sum} longest={longest} width={width} />
       )}
-      empty={totals.length > 0 ? '' : whyNoTimings(scopeOf(state))}
+      empty={totals.length > 0 ? '' : (status ?? whyNoTimings(scopeOf(state)))}
       onOpen={({ tasks: [task] }) => (task ? [{ type: 'goTo', location: { task: task.first, entry: 0 } }] : [])}
       targetOf={(total) => ({
         location: locationOf(total),

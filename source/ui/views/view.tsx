@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { SurveyView, View as ViewState } from '../../state/state.ts';
+import type { QueryView, View as ViewState } from '../../state/state.ts';
 import { Changes } from './changes.tsx';
 import { CommandMenu } from './command-menu.tsx';
 import { Comparison } from './comparison.tsx';
@@ -20,31 +20,16 @@ import { Warnings } from './warnings.tsx';
 
 /** What lies over the panes. */
 export function View({ view }: { view: ViewState }): ReactNode {
+  if (view.kind === 'table' && 'query' in view) return <QueryTable view={view} />;
   switch (view.name) {
-    case 'failures':
-      return <Failures view={view} />;
-    case 'changes':
-    case 'field':
-    case 'history':
-      return <Survey view={view} />;
     case 'variants':
       return <DocumentView title="All variants" document={view.document} />;
-    case 'timings':
-      return <Timings view={view} />;
-    case 'hosts':
-      return <Hosts view={view} />;
-    case 'warnings':
-      return <Warnings view={view} />;
-    case 'comparison':
-      return <Comparison view={view} />;
     case 'places':
       return <Places view={view} />;
     case 'nameFinder':
       return <NameFinder view={view} />;
     case 'outputFinder':
       return <OutputFinder view={view} />;
-    case 'hostPicker':
-      return <HostPicker view={view} />;
     case 'commands':
       return <CommandMenu view={view} />;
     case 'statusMenu':
@@ -62,13 +47,26 @@ export function View({ view }: { view: ViewState }): ReactNode {
   }
 }
 
-function Survey({ view }: { view: SurveyView }): ReactNode {
-  switch (view.subject.kind) {
+function QueryTable({ view }: { view: QueryView }): ReactNode {
+  const { query } = view;
+  switch (query.name) {
+    case 'failures':
+      return <Failures view={view} />;
     case 'changes':
       return <Changes view={view} />;
     case 'field':
-      return <Field view={view} query={view.subject.query} />;
+      return <Field view={view} query={query} />;
     case 'history':
-      return <History view={view} />;
+      return <History view={view} query={query} />;
+    case 'comparison':
+      return <Comparison view={view} query={query} />;
+    case 'timings':
+      return <Timings view={view} />;
+    case 'hosts':
+      return <Hosts view={view} />;
+    case 'warnings':
+      return <Warnings view={view} />;
+    case 'hostPicker':
+      return <HostPicker view={view} />;
   }
 }

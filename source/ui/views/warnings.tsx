@@ -1,13 +1,15 @@
 import type { ReactNode } from 'react';
-import { nameOf } from '../../analysis/outcome-words.ts';
+import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import type { WarningGroup } from '../../analysis/warnings.ts';
+import { warningsQuery } from '../../analysis/queries.ts';
 import { hintForMessage, hintText } from '../../diagnosis/hints.ts';
 import type { Target } from '../../state/actions.ts';
+import { scopeOf } from '../../state/selectors.ts';
 import type { TableView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import { plural, someOf } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
-import { useListing } from '../hooks/use-listing.ts';
+import { useQuery } from '../hooks/use-query.ts';
 import { Span } from '../parts/span.tsx';
 import { copyOf, Table } from '../parts/table.tsx';
 
@@ -19,8 +21,7 @@ const NONE_SO_FAR = 'The results that are fetched have no warnings. The others m
 /** What did it warn about? */
 export function Warnings({ view }: { view: TableView }): ReactNode {
   const state = useExplorer();
-  const { listing, empty } = useListing(view, NO_WARNINGS);
-  const groups = listing?.warnings ?? [];
+  const { value: groups = [], status } = useQuery(warningsQuery);
   const unfetched = state.run.unfetchedBodies > 0 && `${plural(state.run.unfetchedBodies, 'result')} not fetched`;
   const targetOf = (group: WarningGroup): Target => ({
     copy: copyOf(detailsOf(group)),
@@ -30,10 +31,12 @@ export function Warnings({ view }: { view: TableView }): ReactNode {
   return (
     <Table
       view={view}
-      title={listing ? `Warnings: ${groups.length}${unfetched ? ` so far, with ${unfetched}` : ''}` : 'Warnings'}
+      title={
+        status === null ? `Warnings: ${groups.length}${unfetched ? ` so far, with ${unfetched}` : ''}` : 'Warnings'
+      }
       rows={groups}
       renderRow={(group, width) => <WarningRow group={group} width={width} />}
-      empty={listing && unfetched ? NONE_SO_FAR : empty}
+      empty={status ?? (unfetched ? NONE_SO_FAR : whyEmpty(scopeOf(state), NO_WARNINGS))}
       onOpen={(group) => {
         const target = targetOf(group);
         return [target.location ? { type: 'goTo', location: target.location } : { type: 'openRawLog', target }];

@@ -2,13 +2,15 @@ import { useMemo, type ReactNode } from 'react';
 import { isFailed, lastGoodRun, marksOf, rowOfFinding, spotsAt, type GridRow } from '../../../analysis/history/grid.ts';
 import type { History as Model } from '../../../analysis/history/model.ts';
 import { describeSpan } from '../../../analysis/history/words.ts';
+import { withFilter } from '../../../analysis/outcome-words.ts';
+import { comparisonQuery, type HistoryQuery } from '../../../analysis/queries.ts';
 import type { Action, Target } from '../../../state/actions.ts';
 import { clamp } from '../../../state/scroll.ts';
-import type { SurveyView } from '../../../state/state.ts';
+import type { QueryView } from '../../../state/state.ts';
 import type { Run } from '../../../store/run.ts';
 import { plural } from '../../../util/words.ts';
 import { useExplorer } from '../../hooks/use-explorer.ts';
-import { useSurvey } from '../../hooks/use-survey.ts';
+import { useQuery } from '../../hooks/use-query.ts';
 import { ROW_MARGINS } from '../../parts/list.tsx';
 import { Table } from '../../parts/table.tsx';
 import { CellDetails } from './cell-details.tsx';
@@ -34,10 +36,9 @@ function indexIn({ playbook, task, finding }: GridRow, picked: Run | null): numb
 }
 
 /** What is flaky, since when has this failed, and what is getting slower? The findings, then a grid for each playbook. */
-export function History({ view }: { view: SurveyView }): ReactNode {
-  const { size } = useExplorer();
-  const { survey, empty } = useSurvey(view, 'No task in any run matches.');
-  const history = survey?.history;
+export function History({ view, query }: { view: QueryView; query: HistoryQuery }): ReactNode {
+  const { size, filter } = useExplorer();
+  const { value: history, status } = useQuery(query);
   const rows = useMemo(() => rowsOf(history), [history]);
   const selected = rows[clamp(view.cursor, 0, rows.length - 1)];
   const layout = layoutOf(history, size.width - ROW_MARGINS);
@@ -50,7 +51,7 @@ export function History({ view }: { view: SurveyView }): ReactNode {
       heading={selected && <GridHeading playbook={selected.playbook} layout={layout} />}
       rows={rows}
       renderRow={(row) => <GridLine row={row} layout={layout} picked={row === selected ? at(row) : null} />}
-      empty={empty}
+      empty={status ?? withFilter('No task in any run matches.', filter)}
       onOpen={(row) => openAt(row, at(row))}
       onKey={(action, row) => actAt(action, row, at(row))}
       targetOf={(row) => targetAt(row, at(row))}
@@ -115,7 +116,7 @@ function actAt(action: Action, row: GridRow, index: number): Action[] | undefine
     case 'compareWithPrevious': {
       const [before, after] = [lastGoodRun(row, index), runs[index]];
       return before && after
-        ? [{ type: 'compareRuns', before, after }]
+        ? [{ type: 'openTable', query: comparisonQuery(() => [before, after]) }]
         : say('This row has no good run before this one.');
     }
     case 'copyLimit':

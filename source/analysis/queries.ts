@@ -1,0 +1,78 @@
+import { failedHosts } from '../diagnosis/verdict.ts';
+import type { Run } from '../store/run.ts';
+import type { Store } from '../store/store.ts';
+import { sortNaturally } from '../util/natural-order.ts';
+import { inSlices } from '../util/steps.ts';
+import { findChanges } from './changes/changes.ts';
+import { compareRuns } from './comparison.ts';
+import { groupFailures } from './failure-groups.ts';
+import { findField, type FieldChoice } from './field/tables.ts';
+import { findHistory } from './history/history.ts';
+import { stripWidthFor, summariseHosts } from './host-overview.ts';
+import type { Query } from './query.ts';
+import { noCounts, Scope } from './scope.ts';
+import { slowestFirst } from './timings.ts';
+import { groupWarnings } from './warnings.ts';
+
+// Every query. Its name is also its view's.
+
+const query = <const Name extends string, Value>(name: Name, definition: Query<Value>) => ({ name, ...definition });
+
+export const failuresQuery = query('failures', { run: (scope, pace) => inSlices(groupFailures(scope), pace) });
+export const warningsQuery = query('warnings', { run: (scope, pace) => inSlices(groupWarnings(scope), pace) });
+export const timingsQuery = query('timings', { run: (scope) => slowestFirst(scope) });
+export const changesQuery = query('changes', { waitsForInput: true, run: findChanges });
+
+export const hostsQuery = query('hosts', {
+  key: ({ width, isRunOver }) => [width, isRunOver],
+  run: (scope, _pace, { width, isRunOver }) =>
+    sortNaturally(summariseHosts(scope, stripWidthFor(width), isRunOver), ({ name }) => name),
+});
+
+export const hostNamesQuery = query('hostPicker', {
+  run: ({ run }) => ({ hosts: sortNaturally(run.hosts.all, (host) => host), failed: new Set(failedHosts(run)) }),
+});
+
+/** What each status would show, with the other filters as they are. */
+export const statusCountsQuery = query('statusMenu', {
+  run({ run, filter }) {
+    const scope = new Scope(run, { ...filter, outcomes: null });
+    const plays = scope.plays().map((play) => scope.play(play).counts);
+    return noCounts().map((_, severity) => plays.reduce((sum, counts) => sum + (counts[severity] ?? 0), 0));
+  },
+});
+
+export const fieldQuery = (choice: FieldChoice) => ({
+  choice,
+  ...query('field', { waitsForInput: true, run: (scope, pace) => findField(scope, choice, pace) }),
+});
+
+/** With `lastRun`, the history as it was after the run of that number. */
+export const historyQuery = (lastRun = Infinity) =>
+  query('history', {
+    waitsForInput: true,
+    runs: (store) => store.runs.slice(0, lastRun),
+    run: ({ filter }, pace, { runs }) => findHistory(runs, filter, pace),
+  });
+
+export const comparisonQuery = (choose: (store: Store) => [before: Run, after: Run]) =>
+  query('comparison', {
+    waitsForInput: true,
+    runs: choose,
+    run: ({ run, filter }, pace, { runs: [before = run, after = run] }) =>
+      inSlices(compareRuns(before, after, filter), pace),
+  });
+
+export type FieldQuery = ReturnType<typeof fieldQuery>;
+export type HistoryQuery = ReturnType<typeof historyQuery>;
+export type ComparisonQuery = ReturnType<typeof comparisonQuery>;
+
+/** Those that the command line can ask for, and that have a report. */
+export type ReportQuery = typeof changesQuery | FieldQuery | HistoryQuery | ComparisonQuery;
+export type TableQuery =
+  | ReportQuery
+  | typeof failuresQuery
+  | typeof warningsQuery
+  | typeof timingsQuery
+  | typeof hostsQuery
+  | typeof hostNamesQuery;

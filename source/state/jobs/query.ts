@@ -1,0 +1,32 @@
+import { fetchAll } from '../../analysis/query.ts';
+import { messageOf } from '../../util/limits.ts';
+import { paced } from '../../util/pace.ts';
+import { answerKey, answerOf, contextOf, scopeOf } from '../selectors.ts';
+import type { Answer } from '../state.ts';
+import type { Job } from './job.ts';
+
+/** Answers the query of the uppermost view that has one. A growing input's last answer stays up until the next is whole. */
+export const answerQuery: Job = (state) => {
+  const { store } = state;
+  const query = state.views.flatMap((view) => ('query' in view && view.query) || []).at(-1);
+  if (!query || (query.waitsForInput && state.input.phase === 'reading')) return null;
+  const known = answerOf<unknown>(state, query)?.revision ?? null;
+  if (known === store.revision) return null;
+  const key = answerKey(state, query);
+  return {
+    key: [...key, known],
+    async run(report, signal) {
+      const tell = (facts: Partial<Answer>) =>
+        report({ type: 'answered', name: query.name, answer: { key, revision: null, progress: 0, ...facts } });
+      const pace = paced(signal, (progress) => known === null && tell({ progress }));
+      try {
+        const runs = query.runs?.(store) ?? [state.run];
+        await fetchAll(runs, pace);
+        // The revision is taken before the work, so that what the input adds meanwhile brings another round.
+        tell({ revision: store.revision, value: await query.run(scopeOf(state), pace, { ...contextOf(state), runs }) });
+      } catch (error) {
+        tell({ revision: store.revision, error: messageOf(error) });
+      }
+    },
+  };
+};
