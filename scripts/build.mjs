@@ -47,7 +47,10 @@ const inputs = [];
 const compiledOnDemand = {
   name: 'compiled-on-demand',
   setup(bundler) {
-    bundler.onResolve({ filter: /^(?:undici|sql\.js)$/ }, ({ path }) => ({ path, namespace: 'text' }));
+    bundler.onResolve({ filter: /^(?:undici|sql\.js|tar\/parse|yauzl|csv-parse|htmlparser2)$/ }, ({ path }) => ({
+      path,
+      namespace: 'text',
+    }));
     bundler.onLoad({ filter: /./, namespace: 'text' }, async ({ path }) => {
       const { outputFiles, metafile } = await build({ ...common, entryPoints: [path], format: 'cjs', write: false });
       inputs.push(...Object.keys(metafile.inputs));

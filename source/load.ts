@@ -58,7 +58,7 @@ export class Loader implements Loading {
 
   async readInput(input: Input): Promise<void> {
     const content = await unpack(input, this.spooler);
-    return 'head' in content ? this.formats.readFile(content) : this.readFolder(content);
+    return 'head' in content ? this.formats.readFile(content) : this.spooler.asOneInput(() => this.readFolder(content));
   }
 
   readFolder(folder: Folder): Promise<void> {

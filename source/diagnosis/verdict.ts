@@ -88,6 +88,7 @@ const LOOKS: Record<UnreadLine['look'], string> = {
   failure: 'looks like a failure, and could not be read',
   'recap row': 'looks like a row of a recap, and could not be read',
   binary: 'is not text, or is in another encoding, and could not be read',
+  lost: 'was left out by journalctl, which prints a long line only with --all',
   cut: 'says that the log was cut short while the job went on',
 };
 

@@ -22,7 +22,7 @@ export async function readFolderOfLogs(
   async function tryToRead(entry: FolderEntry): Promise<string | null> {
     const before = store.runs.length;
     try {
-      if (entry.folder && !holdsRuns(entry.folder)) return 'is a folder';
+      if (entry.folder && !folder.isInArchive && !holdsRuns(entry.folder)) return 'is a folder';
       await (entry.folder ? loading.readFolder(entry.folder) : loading.readInput(entry.open()));
       return null;
     } catch (error) {
@@ -32,6 +32,8 @@ export async function readFolderOfLogs(
     }
   }
 
+  const { origin } = store;
+  if (folder.isOneJob) store.origin = { ...origin, workflow: { name: null } };
   let done = 0;
   for (const entry of entries) {
     if (loading.isStopped) return;
@@ -39,10 +41,11 @@ export async function readFolderOfLogs(
     if (reason !== null) store.skipped.push({ path: entry.path, reason });
     done += entry.size;
   }
+  store.origin = origin;
   if (store.runs.length === runsBefore) {
     const first = entries.length > 0 && store.skipped.at(-entries.length);
     const example = first ? ` among ${plural(entries.length, 'entry')} (${first.path}: ${first.reason})` : '';
-    throw new UserError(`is a directory with no Ansible log${example}`);
+    throw new UserError(`${folder.isInArchive ? 'has' : 'is a directory with'} no Ansible log${example}`);
   }
   // AWX's pages have no start until they are put together.
   loading.settle();

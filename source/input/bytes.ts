@@ -1,4 +1,8 @@
 import { readSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+
+/** Small enough that reading one never holds up a key. */
+export const CHUNK_BYTES = 1 << 17;
 
 export interface OpenFile {
   readonly fd: number;
@@ -17,6 +21,17 @@ export function fileBytes(file: OpenFile): Bytes {
       return buffer.subarray(0, readSync(file.fd, buffer, 0, end - start, start));
     },
   };
+}
+
+export function sliceOf(bytes: Bytes, from: number, to: number): Bytes {
+  return { read: (start, end, scratch) => bytes.read(Math.min(from + start, to), Math.min(from + end, to), scratch) };
+}
+
+export async function* chunksOf(bytes: Bytes, size: number): AsyncIterable<Buffer> {
+  for (let start = 0; start < size; start += CHUNK_BYTES) {
+    yield bytes.read(start, Math.min(start + CHUNK_BYTES, size));
+    await nextTurn();
+  }
 }
 
 export function memoryBytes(buffer: Buffer): Bytes {

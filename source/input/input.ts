@@ -4,9 +4,6 @@ import type { Bytes } from './bytes.ts';
 /** A chunk's memory may be used again for the next one. */
 export type Chunks = AsyncIterable<Buffer>;
 
-/** Small enough that reading one never holds up a key. */
-export const CHUNK_BYTES = 1 << 17;
-
 /** A file's content, wherever it comes from. */
 export interface Input {
   readonly name: string;
@@ -15,6 +12,8 @@ export interface Input {
   readonly bytes?: Bytes;
   /** Its lines are not those of the user's file, so their numbers would mislead. */
   readonly hasDerivedLines?: boolean;
+  /** Its chunks do not end. */
+  readonly isFollowed?: boolean;
   /** How much has been read, from 0 to 1; null where the size is not known. */
   progress(): number | null;
   /** When the latest chunk was written, in epoch milliseconds. */
@@ -24,6 +23,10 @@ export interface Input {
 /** On disk or in an archive. */
 export interface Folder {
   readonly name: string;
+  /** Nobody can name one of its inner folders, so those are read too. */
+  readonly isInArchive?: boolean;
+  /** Its logs are the parts of one job, and do not span time. */
+  readonly isOneJob?: boolean;
   entries(): FolderEntry[];
   entry(name: string): FolderEntry | undefined;
   parent?(): Folder;
@@ -58,6 +61,13 @@ export async function* limited(chunks: Chunks): Chunks {
     checkSize((size += chunk.length));
     yield chunk;
   }
+}
+
+/** Takes all chunks, for the sake of their copy, and returns their size. */
+export async function drain(chunks: Chunks): Promise<number> {
+  let size = 0;
+  for await (const chunk of chunks) size += chunk.length;
+  return size;
 }
 
 export async function readWhole(chunks: Chunks, mostBytes: number): Promise<Buffer> {

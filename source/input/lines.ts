@@ -4,6 +4,9 @@ import type { LogBlock, RawLog } from '../store/source.ts';
 import { memoryBytes, type Bytes } from './bytes.ts';
 import { Chunk } from './chunk.ts';
 
+/** Stands in a log for a line that its export left out. */
+export const LOST_LINE = '[a long line is missing here; journalctl prints it only with --all]';
+
 const NEWLINE = 10;
 const BLOCK_BYTES = 100_000;
 

@@ -2,9 +2,13 @@ import { fstatSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { LIMITS } from '../util/limits.ts';
 import { fileBytes, type Bytes } from './bytes.ts';
-import { limited, type Chunks, type Input } from './input.ts';
+import { checkSize, limited, type Chunks, type Input } from './input.ts';
 import { explained } from './system-error.ts';
+
+/** It is no UserError until it has left the archive, or each remaining file would be tried and passed over. */
+class ArchiveTooLarge extends Error {}
 
 export interface Spool extends Bytes {
   readonly size: number;
@@ -12,14 +16,28 @@ export interface Spool extends Bytes {
 
 /** Keeps copies of what cannot be read twice. Logs hold secrets, so its files are private and have no names. */
 export class Spooler {
-  /** How many bytes it has copied in all. */
-  total = 0;
+  /** Inside an archive: how many bytes have been copied since it was opened. */
+  private copied: number | null = null;
   /** Files that no copy is being written to. The next goes on at the end, so that a folder of gzip needs only one. */
   private readonly idle: number[] = [];
 
   /** An input that can be read again: the same one, or one that is copied as its chunks are taken. */
   rereadable(input: Input): Input & { bytes: Bytes } {
     return input.bytes ? { ...input, bytes: input.bytes } : { ...input, ...this.copy(input.chunks) };
+  }
+
+  /** Holds all that `work` copies to the limit of one input, however many files and layers an archive has. */
+  async asOneInput(work: () => Promise<void>): Promise<void> {
+    if (this.copied !== null) return work();
+    this.copied = 0;
+    try {
+      await work();
+    } catch (error) {
+      if (error instanceof ArchiveTooLarge) checkSize(this.copied);
+      throw error;
+    } finally {
+      this.copied = null;
+    }
   }
 
   copy(chunks: Chunks): { bytes: Spool; chunks: Chunks } {
@@ -38,7 +56,7 @@ export class Spooler {
       for await (const chunk of limited(chunks)) {
         attempt(() => writeFileSync(fd, chunk));
         copy.size += chunk.length;
-        this.total += chunk.length;
+        if (this.copied !== null && (this.copied += chunk.length) > LIMITS.inputBytes) throw new ArchiveTooLarge();
         yield chunk;
         await nextTurn();
       }

@@ -58,7 +58,7 @@ export interface Exit {
 /** A line that could not be read and may hide a failure, with what it looks like. */
 export interface UnreadLine {
   readonly line: number;
-  readonly look: 'failure' | 'recap row' | 'binary' | 'cut';
+  readonly look: 'failure' | 'recap row' | 'binary' | 'cut' | 'lost';
 }
 
 /** The name of a host that the input does not name. */

@@ -1,6 +1,6 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { CHUNK_BYTES } from '../input/input.ts';
+import { CHUNK_BYTES } from '../input/bytes.ts';
 import { converted, startsWith, type Unpacker } from './unpacker.ts';
 
 export const gzip: Unpacker = {

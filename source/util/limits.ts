@@ -5,6 +5,7 @@ export const LIMITS = {
   /** After decompression. Byte offsets are kept in 32 bits. */
   inputBytes: 4000 * MEGABYTE,
   wrappings: 8,
+  members: 200_000,
   lineBytes: 128 * MEGABYTE,
   documentBytes: 128 * MEGABYTE,
   yamlBytes: 2 * MEGABYTE,

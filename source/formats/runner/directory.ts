@@ -36,7 +36,9 @@ export const runnerDirectory: Format<Folder, Folder> = {
   },
 };
 
-const isArtifact = (folder: Folder) => folder.entry(EVENTS) !== undefined;
+/** The runner can be set to write no events. */
+const isArtifact = (folder: Folder) =>
+  Boolean(folder.entry(EVENTS) ?? (folder.entry('stdout') && (folder.entry('rc') ?? folder.entry('status'))));
 const filesIn = (folder: Folder) => folder.entries().filter((entry) => !entry.folder);
 
 function findArtifacts(folder: Folder): Folder[] {
@@ -61,9 +63,8 @@ async function readEvents(artifact: Folder, loading: Loading): Promise<Run> {
   );
   if (files.reduce((sum, { size }) => sum + size, 0) > LIMITS.databaseBytes)
     throw new UserError(`its events are larger than ${megabytes(LIMITS.databaseBytes)}, which is the limit`);
+  if (files.length === 0) return readStdout(artifact, loading);
   const writer = new StructuredRun(loading.store, artifact.name, null);
-  if (files.length === 0) writer.run.addCaveat('This artifact has no events; its stdout file may have the run.');
-  writer.run.update({ isUnreadable: files.length === 0 });
   const ordered = new OrderedEvents(writer);
   let unreadable = 0;
   for (const [index, file] of files.entries()) {
@@ -77,6 +78,24 @@ async function readEvents(artifact: Folder, loading: Loading): Promise<Run> {
   return writer.run;
 }
 
+/** Returns its last run, which the runner's status is about. */
+async function readStdout(artifact: Folder, loading: Loading): Promise<Run> {
+  const { store } = loading;
+  const runsBefore = store.runs.length;
+  const stdout = artifact.entry('stdout');
+  try {
+    if (stdout && !stdout.problem) await loading.readInput(stdout.open());
+  } catch (error) {
+    if (!(error instanceof UserError) || store.runs.length > runsBefore) throw error;
+  }
+  const last = store.runs.slice(runsBefore).at(-1);
+  if (last) return last;
+  const { run } = new StructuredRun(store, artifact.name, null);
+  run.addCaveat('This artifact has no events, and no run in its stdout file.');
+  run.update({ isUnreadable: true });
+  return run;
+}
+
 async function noteOutcome(run: Run, artifact: Folder): Promise<void> {
   const [status, rc] = [await textOf(artifact.entry('status')), await textOf(artifact.entry('rc'))];
   if (status) run.setDetail('Runner status', `${status} (rc ${rc || 'unknown'})`);
@@ -85,5 +104,6 @@ async function noteOutcome(run: Run, artifact: Folder): Promise<void> {
   if (status === 'canceled') noteEnding(run, 'cancelled');
   if (/^-?\d+$/.test(rc) && !run.ending)
     run.update({ exit: { hasFailed: rc !== '0', status: Number(rc), text: `rc ${rc}`, line: null } });
-  run.update({ command: commandIn(asObject(tryParseJson(await textOf(artifact.entry('command')))).command) });
+  const command = commandIn(asObject(tryParseJson(await textOf(artifact.entry('command')))).command);
+  run.update({ command: command ?? run.command });
 }

@@ -1,6 +1,9 @@
+import { chunksOf } from '../../input/bytes.ts';
 import { BINARY, isBinary, refuseWhenMemoryIsShort } from '../../input/faults.ts';
+import type { Chunks } from '../../input/input.ts';
 import { pausedAfterLongLines } from '../../input/long-lines.ts';
 import type { Spooler } from '../../input/spool.ts';
+import { DoublingDetector, undoubled } from '../../unpack/doubled-backslashes.ts';
 import type { SniffedInput } from '../../unpack/sniff.ts';
 import { UserError } from '../../util/limits.ts';
 import type { Loading } from '../format.ts';
@@ -22,7 +25,11 @@ export class TextFormat {
     this.reader?.pause();
   }
 
-  async read(sniffed: SniffedInput, loading: Loading): Promise<void> {
+  async read(
+    sniffed: SniffedInput,
+    loading: Loading,
+    doubling: DoublingDetector | null = new DoublingDetector(),
+  ): Promise<void> {
     const { store } = loading;
     const { origin, runs } = store;
     if (isBinary(sniffed.head)) throw new UserError(BINARY);
@@ -37,16 +44,30 @@ export class TextFormat {
       return position;
     }));
     let quiet: NodeJS.Timeout | undefined;
+    const chunks = pausedAfterLongLines(input.chunks);
+    let size = 0;
+    const readAgainUndoubled = () => {
+      for (const run of runs.slice(runsBefore)) store.removeRun(run);
+      store.origin = origin;
+      async function* all(): Chunks {
+        yield* chunksOf(input.bytes, size);
+        yield* chunks;
+      }
+      return this.read({ ...sniffed, bytes: undefined, chunks: undoubled(all()) }, loading, null);
+    };
     try {
-      for await (const chunk of pausedAfterLongLines(input.chunks)) {
+      for await (const chunk of chunks) {
         clearTimeout(quiet);
         if (loading.isStopped) return;
+        size += chunk.length;
+        if (doubling?.finds(chunk)) return await readAgainUndoubled();
         reader.feed(chunk);
         // A pipe has no way to tell that it has caught up with its writer.
         if (input.progress() === null) quiet = setTimeout(() => loading.settle(), QUIET_MILLISECONDS);
         refuseWhenMemoryIsShort();
         loading.changed(input.progress());
       }
+      if (doubling?.finds()) return await readAgainUndoubled();
       reader.finish();
     } catch (error) {
       if (runs.length === runsBefore || (error as NodeJS.ErrnoException).code !== 'Z_BUF_ERROR') throw error;

@@ -1,3 +1,4 @@
+import { LOST_LINE } from '../../input/lines.ts';
 import type { UnreadLine } from '../../store/run.ts';
 import { escapeRegExp } from '../../util/words.ts';
 
@@ -57,6 +58,7 @@ export function isNotText(text: string): boolean {
 }
 
 export function lookOf(line: string): UnreadLine['look'] | undefined {
+  if (line.endsWith(LOST_LINE)) return 'lost';
   const head = line.slice(0, MOST_CHARACTERS);
   if (looksLikeRecapRow(head)) return 'recap row';
   return MAY_BE_FAILURE.test(head) && FAILURE.test(head) ? 'failure' : undefined;

@@ -1,8 +1,8 @@
 import { fstatSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { checkSize, CHUNK_BYTES, limited, type Chunks, type Input } from '../../input/input.ts';
+import { checkSize, limited, type Chunks, type Input } from '../../input/input.ts';
 import { UserError } from '../../util/limits.ts';
-import { fileBytes, type Bytes, type OpenFile } from '../../input/bytes.ts';
+import { CHUNK_BYTES, fileBytes, type Bytes, type OpenFile } from '../../input/bytes.ts';
 import type { FileWatcher } from './watcher.ts';
 
 const WITNESS_BYTES = 4096;
@@ -27,6 +27,7 @@ export function fileInput(name: string, opened: OpenFile, watcher?: FileWatcher)
     chunks: limited(read()),
     // A followed file may be truncated under us, and what was read of it must stay readable.
     bytes: watcher ? undefined : file,
+    isFollowed: watcher !== undefined,
     progress: () => Math.min(1, file.position / (file.size || 1)),
     writtenAt: () => file.writtenAt,
   };

@@ -1,0 +1,100 @@
+import type { Chunks } from '../input/input.ts';
+import { asArray, isObject, type Json } from '../util/json-value.ts';
+import { tryParseJson } from '../util/json.ts';
+import { withoutColour } from '../util/printable.ts';
+
+// AWX's download comes from PostgreSQL's COPY, which doubles each backslash and writes a control as an escape. Nothing
+// at the start of the log shows that, so it is judged by the log's first line that can tell.
+
+const CONTROLS: Record<string, string> = { '\\': '\\', t: '\t', n: '\n', r: '\r', b: '\b', f: '\f', v: '\v' };
+const ESCAPE = /\\([\\tnrbfv])/g;
+
+const undone = (text: string) => text.replace(ESCAPE, (_, char: string) => CONTROLS[char] ?? char);
+
+export async function* undoubled(chunks: Chunks): Chunks {
+  let half = '';
+  for await (const chunk of chunks) {
+    const text = half + chunk.toString('latin1');
+    let run = 0;
+    while (text[text.length - 1 - run] === '\\') run++;
+    half = run % 2 ? '\\' : '';
+    yield Buffer.from(undone(text.slice(0, text.length - half.length)), 'latin1');
+  }
+  yield Buffer.from(half);
+}
+
+/** `likely` holds only if no line of the whole log says otherwise. */
+type Evidence = 'doubled' | 'clean' | 'likely' | undefined;
+
+const MOST_LINE_BYTES = 4_000_000;
+const MOST_UNCLEAR_LINES = 5000;
+
+/** Looks at a log's lines with backslashes as they pass, until one of them tells. */
+export class DoublingDetector {
+  private evidence: Evidence;
+  private unclearLines = 0;
+  private unfinished = Buffer.alloc(0);
+
+  /** Whether the log has now turned out to be doubled. With no chunk, it has ended. */
+  finds(chunk?: Buffer): boolean {
+    if (this.evidence === 'clean') return false;
+    const cut = chunk ? chunk.lastIndexOf('\n') + 1 : 0;
+    if (!chunk || cut > 0) {
+      const first = chunk ? chunk.indexOf('\n') + 1 : 0;
+      this.judgeLines(Buffer.concat([this.unfinished, chunk?.subarray(0, first) ?? Buffer.alloc(0)]));
+      if (chunk) this.judgeLines(chunk.subarray(first, cut));
+      this.unfinished = Buffer.alloc(0);
+    }
+    if (chunk && this.unfinished.length < MOST_LINE_BYTES)
+      this.unfinished = Buffer.concat([this.unfinished, chunk.subarray(cut)]);
+    return this.evidence === 'doubled' || (!chunk && this.evidence === 'likely');
+  }
+
+  private judgeLines(lines: Buffer): void {
+    for (let at = lines.indexOf('\\'); at >= 0 && (this.evidence ?? 'likely') === 'likely';) {
+      const end = lines.indexOf('\n', at) + 1 || lines.length;
+      if (++this.unclearLines > MOST_UNCLEAR_LINES) return;
+      const line = lines.subarray(lines.lastIndexOf('\n', at) + 1, end);
+      if (line.length < MOST_LINE_BYTES)
+        this.evidence = evidenceIn(withoutColour(line.toString()).trimEnd()) ?? this.evidence;
+      at = lines.indexOf('\\', end);
+    }
+  }
+}
+
+function evidenceIn(line: string): Evidence {
+  // COPY leaves no backslash alone.
+  if (line.replace(ESCAPE, '').includes('\\')) return 'clean';
+  const json = jsonOn(line);
+  if (json === undefined) return undefined;
+  if (json.replaceAll('\\\\', '').includes('\\')) return 'clean';
+  const [asItIs, halved] = [tryParseJson(json), tryParseJson(undone(json))];
+  if ((asItIs === undefined) !== (halved === undefined)) return asItIs === undefined ? 'doubled' : 'clean';
+  return isObject(asItIs) ? evidenceInFields(asItIs) : undefined;
+}
+
+/** A result's whole body, or one line of an indented one. */
+function jsonOn(line: string): string | undefined {
+  const body = /=> (\{.*\})$/.exec(line)?.[1];
+  const member = /^[^"]* {4}(".*"),?$/.exec(line)?.[1];
+  return body ?? (member && (/^"[^"\\]*": /.test(member) ? `{${member}}` : `[${member}]`));
+}
+
+/** Both readings are JSON, so only the meaning of a backslash before an "n" can tell. */
+function evidenceInFields(body: Record<string, Json>): Evidence {
+  const texts = Object.values(body).filter((value) => typeof value === 'string');
+  if (texts.some((text) => /\b[A-Z]+:\\(?![\\n]|r\\n)|\b[A-Z]:\\n[a-z]/.test(text))) return 'clean';
+  for (const stream of ['stdout', 'stderr']) {
+    const [text, lines] = [body[stream], asArray(body[`${stream}_lines`])];
+    // Ansible cut the lines at real line breaks.
+    if (typeof text === 'string' && text.includes('\\n') && lines.length > 0)
+      return lines[0] === text ? 'clean' : 'doubled';
+  }
+  const messages = ['msg', 'reason', 'stderr', 'module_stderr', 'module_stdout'].map((key) => body[key]);
+  return messages.some((text) => typeof text === 'string' && readsAsLineBreaks(text)) ? 'likely' : undefined;
+}
+
+/** Not a path or a domain's user, and not a string that the message quotes. */
+const readsAsLineBreaks = (text: string) =>
+  /\\n(?![a-z])|[.,;:)\]]\\n|\\n.* .*\\n|\b[A-Z]:\\\\[\w$]/.test(text.slice(0, 10_000)) &&
+  !/(?:^|[\s(=]|\bb)'[^']*\\n[^']*'/.test(text.slice(0, 10_000));

@@ -1,0 +1,89 @@
+import { LIMITS, megabytes, UserError } from '../../util/limits.ts';
+import { withoutColour } from '../../util/printable.ts';
+import type { LogRecord } from './record.ts';
+
+/** A line, at the place of its first piece. Each later piece leaves an empty line, so that line numbers stay true. */
+interface Slot {
+  first: LogRecord;
+  pieces: Buffer[];
+  size: number;
+  last: LogRecord;
+  /** The number of its latest record. */
+  at: number;
+}
+
+/** How many records a line waits for its next piece: one that was promised, or one that only may come. */
+const MOST_WAIT = { promised: 10_000, possible: 20 };
+
+const NEWLINE = Buffer.from('\n');
+
+/** Turns records into lines with their time and origin in front, as a CI system prints them. */
+export class RecordLines {
+  private readonly slots: (Slot | null)[] = [];
+  private readonly latest = new Map<string, Slot>();
+  private count = 0;
+  private time = '';
+  private output: Buffer[] = [];
+  /** Standard error waits while standard output is within a result's body, which it would break. */
+  private waitingErrors: Buffer[] | null = null;
+
+  add(record: LogRecord): void {
+    const key = keyOf(record);
+    const slot = this.latest.get(key);
+    const goesOn = slot && (record.continues ?? slot.last.isPartial);
+    const line = goesOn ? slot : { first: record, pieces: [], size: 0, last: record, at: 0 };
+    line.pieces.push(record.text);
+    Object.assign(line, { last: record, at: ++this.count, size: line.size + record.text.length });
+    if (line.size > LIMITS.lineBytes)
+      throw new UserError(`a line is longer than ${megabytes(LIMITS.lineBytes)}, which is the limit`);
+    this.latest.set(key, line);
+    this.slots.push(goesOn ? null : line);
+    while (this.slots.length > 0 && this.isWhole(this.slots[0])) this.write(this.slots.shift());
+  }
+
+  /** The lines that are ready. At the end of the input, all are. */
+  take(isEnd = false): Buffer {
+    if (isEnd) {
+      for (const slot of this.slots.splice(0)) this.write(slot);
+      this.endBody();
+    }
+    return Buffer.concat(this.output.splice(0));
+  }
+
+  private isWhole(slot: Slot | null | undefined): boolean {
+    if (!slot || this.latest.get(keyOf(slot.first)) !== slot) return true;
+    if (slot.last.isPartial) return this.count - slot.at > MOST_WAIT.promised;
+    return slot.last.continues === undefined || this.count - slot.at > MOST_WAIT.possible;
+  }
+
+  private write(slot: Slot | null | undefined): void {
+    if (!slot) return void this.output.push(NEWLINE);
+    const { first } = slot;
+    if (this.latest.get(keyOf(first)) === slot) this.latest.delete(keyOf(first));
+    const text = Buffer.concat(slot.pieces)
+      .toString()
+      .replace(/\r?\n$/, '');
+    const prefix = this.prefixOf(first);
+    const line = Buffer.from(`${prefix}${text.replaceAll('\n', () => `\n${prefix}`)}\n`);
+    if (first.isErrorStream) return void (this.waitingErrors ?? this.output).push(line);
+    const ends = withoutColour(text.length > 200 ? text.slice(0, 100) + text.slice(-100) : text).trimEnd();
+    if (!/^[ }]/.test(ends)) this.endBody();
+    this.output.push(line);
+    if (/=> ?\{?$/.test(ends)) this.waitingErrors ??= [];
+    else if (ends === '}') this.endBody();
+  }
+
+  private endBody(): void {
+    for (const line of this.waitingErrors ?? []) this.output.push(line);
+    this.waitingErrors = null;
+  }
+
+  /** Every prefix has one shape, or the reader would take the lines for two jobs'. */
+  private prefixOf({ time, origin }: LogRecord): string {
+    if (time === undefined) return '';
+    if (time !== null) this.time = `${time.replace(/(?<=T\d\d:\d\d:\d\d)(?!\.)/, '.0')} `;
+    return origin ? `${this.time}${origin.replace(/\s/g, '_')}: ` : this.time;
+  }
+}
+
+const keyOf = ({ origin = '', stream = '' }: LogRecord) => `${origin} ${stream}`;

@@ -1,0 +1,78 @@
+import { memoryBytes } from '../../input/bytes.ts';
+import type { Chunks, Input } from '../../input/input.ts';
+import { Lines } from '../../input/lines.ts';
+import { converted, type Unpacker } from '../unpacker.ts';
+import { csvRecords, findCsvHeader } from './csv.ts';
+import { parseCri, parseDocker, parseGitLab, parseJournal, parseJsonRecord } from './line-formats.ts';
+import { oldestFirst } from './order.ts';
+import { RecordLines } from './record-lines.ts';
+import type { LogRecord } from './record.ts';
+
+type Parse = (line: Buffer) => LogRecord | undefined;
+type Batches = AsyncIterable<LogRecord[]>;
+
+const withoutBom = (line: Buffer) =>
+  line[0] === 0xef && line[1] === 0xbb && line[2] === 0xbf ? line.subarray(3) : line;
+const linesOf = (head: Buffer) => withoutBom(head).toString().split('\n');
+
+/** The head ends with the log's first line of Ansible's, or else in the middle of a line. */
+function lastRecord(head: Buffer, parse: Parse): LogRecord | undefined {
+  const lines = linesOf(head);
+  return parse(Buffer.from(lines.at(-2) ?? lines[0] ?? ''));
+}
+
+/** A line that is no record is passed on as it is. */
+async function* recordsOf(chunks: Chunks, parse: Parse): Batches {
+  const records: LogRecord[] = [];
+  const lines = new Lines(memoryBytes(Buffer.alloc(0)), undefined, ({ bytes }, from, to) => {
+    const text = withoutBom(bytes.subarray(from, to));
+    return records.push(parse(text) ?? { text, stream: 'no record' }) > 0;
+  });
+  for await (const chunk of chunks) {
+    lines.feed(chunk);
+    yield records.splice(0);
+  }
+  lines.finish();
+  yield records;
+}
+
+function asLines(input: Input, read: (chunks: Chunks) => Batches): Input {
+  return converted(input, async function* (chunks) {
+    const lines = new RecordLines();
+    for await (const batch of read(chunks)) {
+      for (const record of batch) lines.add(record);
+      yield lines.take();
+    }
+    yield lines.take(true);
+  });
+}
+
+/** What a runtime writes as it goes: oldest first, and each line at its own number. */
+const written = (parse: Parse, isOwn = (_head: Buffer) => true): Unpacker => ({
+  recognises: (head) => lastRecord(head, parse) !== undefined && isOwn(head),
+  unpack: (input) => asLines(input, (chunks) => recordsOf(chunks, parse)),
+});
+
+/** What a service gives when it is asked: in either order, and with any number of lines in a message. */
+const exported = (input: Input, read: (chunks: Chunks) => Batches): Input => ({
+  ...asLines(input, (chunks) => oldestFirst(read(chunks))),
+  hasDerivedLines: true,
+});
+
+export const RECORD_LOGS: Unpacker[] = [
+  written(parseCri),
+  written(parseGitLab),
+  // A shipper can keep Docker's fields and drop the line breaks, and then no record is a piece.
+  written(parseDocker, (head) => head.length > 16_000 || head.includes('\\n"')),
+  ...[parseJournal, parseJsonRecord].map((parse): Unpacker => ({
+    recognises: (head) => lastRecord(head, parse) !== undefined,
+    unpack: (input) => exported(input, (chunks) => recordsOf(chunks, parse)),
+  })),
+  {
+    recognises: (head) => findCsvHeader(linesOf(head)) !== undefined,
+    unpack(input) {
+      const header = findCsvHeader(linesOf(input.head));
+      return header ? exported(input, (chunks) => csvRecords(chunks, header)) : input;
+    },
+  },
+];
