@@ -1,5 +1,5 @@
 // npm runs this after an install in a checkout, before a pack, and for an install from git. A global install from git
-// leaves out the devDependencies, so they are installed here when they are missing.
+// leaves out the devDependencies, so they are installed here when they are missing. That is why it is plain JavaScript.
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 
@@ -15,4 +15,4 @@ if (!existsSync('node_modules/esbuild')) {
   ];
   execFileSync(process.execPath, [process.env.npm_execpath, 'ci', ...options], { stdio: 'inherit' });
 }
-await import('./build.mjs');
+execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], { stdio: 'inherit' });

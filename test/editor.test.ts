@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { editorCommand } from '../source/terminal/editor.ts';
-import { hasPty, PLAYBILL, Pty } from './support/pty.mjs';
+import { hasPty, PLAYBILL, Pty } from '../scripts/pty.ts';
 import { failure, folderWith, play } from './support/read.ts';
 
 test('each editor gets the line in its own form', () => {

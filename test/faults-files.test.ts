@@ -1,7 +1,7 @@
 // Full disks, and names that Node cannot take.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { PLAYBILL } from './support/pty.mjs';
+import { PLAYBILL } from '../scripts/pty.ts';
 import { CAUSE, DEMO, sh } from './support/shell.ts';
 
 for (const flag of ['--summary', '--markdown', '--json', '--csv', '--junit', '--retry', '--help', '--version']) {

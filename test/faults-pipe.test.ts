@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { BUNDLE, PLAYBILL, quote } from './support/pty.mjs';
+import { BUNDLE, PLAYBILL, quote } from '../scripts/pty.ts';
 import { fixture, folderWith, saved } from './support/read.ts';
 import { DEMO, folderWithPipes, inTerminal, NEEDS_PTY, sh } from './support/shell.ts';
 

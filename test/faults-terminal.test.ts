@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { describe, test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Keyboard } from '../source/terminal/keyboard.ts';
-import { PLAYBILL } from './support/pty.mjs';
+import { PLAYBILL } from '../scripts/pty.ts';
 import { CAUSE, DEMO, folderWithPipes, inTerminal, NEEDS_PTY } from './support/shell.ts';
 
 const [PASTE, PASTE_END, CTRL_C] = ['\x1b[200~', '\x1b[201~', '\x03'];

@@ -8,7 +8,7 @@ import { bodyOf } from '../source/analysis/bodies.ts';
 import { isoTime } from '../source/util/time.ts';
 import { openApp } from './support/app.ts';
 import { runnerEvents } from './support/events.ts';
-import { PLAYBILL, quote } from './support/pty.mjs';
+import { PLAYBILL, quote } from '../scripts/pty.ts';
 import {
   banner,
   fixturePath,

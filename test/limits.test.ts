@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { truncateSync } from 'node:fs';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { PLAYBILL, quote } from './support/pty.mjs';
+import { PLAYBILL, quote } from '../scripts/pty.ts';
 import { failure, log, playbill, saved } from './support/read.ts';
 
 const capped = (megabytes) => ({ env: { ...process.env, NODE_OPTIONS: `--max-old-space-size=${megabytes}` } });

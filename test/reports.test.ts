@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { BUNDLE, PLAYBILL, quote } from './support/pty.mjs';
+import { BUNDLE, PLAYBILL, quote } from '../scripts/pty.ts';
 import {
   failure,
   fixture,

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
 import { openApp } from './support/app.ts';
-import { BUNDLE, hasPty, PLAYBILL, Pty, quote } from './support/pty.mjs';
+import { BUNDLE, hasPty, PLAYBILL, Pty, quote } from '../scripts/pty.ts';
 import { fixturePath, log, noProject, saved, scratch } from './support/read.ts';
 
 const DEMO = quote(fixturePath('demo.log'));

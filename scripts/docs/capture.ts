@@ -2,8 +2,9 @@
 import { cpSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { BUNDLE, Pty, quote } from '../pty.ts';
 import type { Environment, Scene } from './scenes.ts';
-import { BUNDLE, folderWith, Pty, quote, type Terminal } from './support.ts';
+import { folderWith } from './support.ts';
 
 const SIZE = { width: 80, height: 24 };
 
@@ -45,7 +46,7 @@ function inCleanShell(command: string, variables: Environment): string {
   return `env -i ${settings.join(' ')} sh -c ${quote(command)}`;
 }
 
-async function stillScreen(terminal: Terminal, expected: string): Promise<string> {
+async function stillScreen(terminal: Pty, expected: string): Promise<string> {
   const startedAt = performance.now();
   let last = { screen: '', since: startedAt };
   while (performance.now() - startedAt < GIVE_UP_MILLISECONDS) {

@@ -1,20 +1,7 @@
-// The tests' terminal and stand-in server. They have no type annotations, so the parts used here are declared here.
+// The tests' stand-in server and files. They have no type annotations, so the parts used here are declared here.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 
-export interface Terminal {
-  readonly screen: string;
-  send(keys: string): void;
-  waitFor(text: string): Promise<void>;
-  close(): Promise<unknown>;
-}
-
 type Answer = (url: URL, response: ServerResponse, request: IncomingMessage) => unknown;
-
-interface PtyModule {
-  BUNDLE: string;
-  quote: (word: string) => string;
-  Pty: { run(command: string, options: { width: number; height: number; cwd: string }): Promise<Terminal> };
-}
 
 interface AwxModule {
   awx: (jobs: object[]) => Answer;
@@ -27,7 +14,6 @@ interface HttpModule {
 
 const load = <Module>(name: string) => import(`../../test/support/${name}`) as Promise<Module>;
 
-export const { BUNDLE, Pty, quote } = await load<PtyModule>('pty.mjs');
 export const { awx, awxJob } = await load<AwxModule>('awx.ts');
 export const { serve } = await load<HttpModule>('http.ts');
 export const { folderWith } = await load<{ folderWith: (files: Record<string, string>) => string }>('read.ts');

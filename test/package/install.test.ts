@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { Pty, quote } from '../support/pty.mjs';
+import { Pty, quote } from '../../scripts/pty.ts';
 import { fixturePath, scratch } from '../support/read.ts';
 
 // npm passes its own settings down to scripts, and they would point an install back at this checkout.

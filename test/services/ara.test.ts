@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { appendFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
-import { PLAYBILL, Pty } from '../support/pty.mjs';
+import { PLAYBILL, Pty } from '../../scripts/pty.ts';
 import { outline, playbillAsync, resultsOf, tasksOf } from '../support/read.ts';
 import { env, project, run, serve } from './support.ts';
 

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { limitOption, patternOf } from '../../source/diagnosis/limit.ts';
-import { PLAYBILL, Pty } from '../support/pty.mjs';
+import { PLAYBILL, Pty } from '../../scripts/pty.ts';
 import { folderWith, saved } from '../support/read.ts';
 import { env, run } from './support.ts';
 
@@ -62,7 +62,7 @@ test('Ansible takes each name in a limit as that host alone', () => {
     ['-x', "it's"],
     ['2001:db8::1'],
     ['~w', 'wéb'],
-   
+
     ['z\u200bz'],
   ]) {
     const retryFile = saved('again.txt', wanted.map((host) => `${patternOf(host)}\n`).join(''));

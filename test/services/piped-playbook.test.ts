@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
-import { PLAYBILL, Pty } from '../support/pty.mjs';
+import { PLAYBILL, Pty } from '../../scripts/pty.ts';
 import { env, project } from './support.ts';
 
 const isExploring = (pty) => pty.terminal.buffer.active.type === 'alternate';

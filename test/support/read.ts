@@ -9,7 +9,7 @@ import { Scope } from '../../source/analysis/scope.ts';
 import { memoryBytes } from '../../source/input/bytes.ts';
 import { Loader } from '../../source/load.ts';
 import { jsonReport } from '../../source/report/json.ts';
-import { BUNDLE } from './pty.mjs';
+import { BUNDLE } from '../../scripts/pty.ts';
 
 export const fixturePath = (name) => fileURLToPath(new URL(`../../fixtures/${name}`, import.meta.url));
 export const fixture = (name) => readFileSync(fixturePath(name), 'utf8');

@@ -1,7 +1,7 @@
 // The built program in a shell's pipeline.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { hasPty, Pty, quote } from './pty.mjs';
+import { hasPty, Pty, quote } from '../../scripts/pty.ts';
 import { fixturePath, folderWith } from './read.ts';
 
 export const DEMO = quote(fixturePath('demo.log'));

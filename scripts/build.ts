@@ -3,32 +3,25 @@ import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { deflateSync } from 'node:zlib';
-import { build } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { yogaWithItsWasm } from './yoga-patch.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const read = (path, encoding = 'utf8') => readFileSync(join(root, path), encoding);
+const read = (path: string) => readFileSync(join(root, path));
+
+interface Manifest {
+  name: string;
+  version: string;
+  license: string;
+  author?: string | { name: string };
+}
 
 // Ink loads these only when DEV is set.
-const withoutDevtools = {
+const withoutDevtools: Plugin = {
   name: 'without-devtools',
   setup(bundler) {
     bundler.onResolve({ filter: /^(?:react-devtools-core|ws)$/ }, ({ path }) => ({ path, namespace: 'absent' }));
     bundler.onLoad({ filter: /./, namespace: 'absent' }, () => ({ contents: 'export default {}' }));
-  },
-};
-
-// Left to itself Yoga fetches its WebAssembly from a data: URL, which starts Node's HTTP client and delays the first
-// frame by a fifth. Emscripten's wasmBinary option hands it the bytes.
-const yogaWithItsWasm = {
-  name: 'yoga-with-its-wasm',
-  setup(bundler) {
-    bundler.onLoad({ filter: /yoga-layout\/dist\/src\/index\.js$/ }, ({ path }) => {
-      const [, wasm] = /;base64,([^"]{1000,})"/.exec(
-        read('node_modules/yoga-layout/dist/binaries/yoga-wasm-base64-esm.js'),
-      );
-      const call = `loadYoga({ wasmBinary: Buffer.from('${wasm}', 'base64') })`;
-      return { contents: readFileSync(path, 'utf8').replace('loadYoga()', call) };
-    });
   },
 };
 
@@ -40,11 +33,11 @@ const common = {
   target: 'node20',
   legalComments: 'none',
   metafile: true,
-};
-const inputs = [];
+} satisfies BuildOptions;
+const inputs: string[] = [];
 
 // Node parses all of a file's code at every start. These large packages, which few runs need, stay text until then.
-const compiledOnDemand = {
+const compiledOnDemand: Plugin = {
   name: 'compiled-on-demand',
   setup(bundler) {
     bundler.onResolve({ filter: /^(?:undici|sql\.js|tar\/parse|yauzl|csv-parse|htmlparser2)$/ }, ({ path }) => ({
@@ -54,7 +47,7 @@ const compiledOnDemand = {
     bundler.onLoad({ filter: /./, namespace: 'text' }, async ({ path }) => {
       const { outputFiles, metafile } = await build({ ...common, entryPoints: [path], format: 'cjs', write: false });
       inputs.push(...Object.keys(metafile.inputs));
-      const code = JSON.stringify(outputFiles[0].text);
+      const code = JSON.stringify(outputFiles[0]?.text);
       const compile = `new Function('exports', 'require', 'module', '__filename', '__dirname', ${code})`;
       return { contents: `${compile}(exports, __load, module, '.', '.')` };
     });
@@ -78,20 +71,20 @@ const { metafile } = await build({
   define: {
     'process.env.NODE_ENV': '"production"',
     'process.env.DEV': '"false"',
-    SQL_WASM: JSON.stringify(deflateSync(read('node_modules/sql.js/dist/sql-wasm.wasm', null)).toString('base64')),
+    SQL_WASM: JSON.stringify(deflateSync(read('node_modules/sql.js/dist/sql-wasm.wasm')).toString('base64')),
   },
 });
 
 chmodSync(join(root, 'dist/playbill.mjs'), 0o755);
 
 inputs.push(...Object.keys(metafile.inputs));
-const folders = inputs.map((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0]);
-const notices = [...new Set(folders.filter(Boolean))].toSorted().map((folder) => {
-  const { name, version, license, author } = JSON.parse(read(join(folder, 'package.json')));
+const folders = inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
+const notices = [...new Set(folders)].toSorted().map((folder) => {
+  const { name, version, license, author } = JSON.parse(String(read(join(folder, 'package.json')))) as Manifest;
   const file = readdirSync(join(root, folder)).find((each) => /^licen[cs]e/i.test(each));
   const text = file
-    ? read(join(folder, file)).trim()
-    : `Copyright ${author?.name ?? author}. The package has no licence file.`;
+    ? String(read(join(folder, file))).trim()
+    : `Copyright ${typeof author === 'object' ? author.name : author}. The package has no licence file.`;
   return `${name} ${version} (${license})\n\n${text}\n`;
 });
 const preface = 'playbill.mjs contains the following packages.\n';

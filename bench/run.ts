@@ -4,11 +4,11 @@ import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { BUNDLE, PLAYBILL, quote } from '../test/support/pty.mjs';
+import { BUNDLE, PLAYBILL, quote } from '../scripts/pty.ts';
 import { auditLog, reviewLog, yearOfLogs } from './fleet-inputs.ts';
 import { growth } from './growth/growth.ts';
-import { fleetLog, namesLog, repeatedLog } from './inputs.mjs';
-import * as measure from './measure.mjs';
+import { fleetLog, namesLog, repeatedLog } from './inputs.ts';
+import * as measure from './measure.ts';
 import { SOUGHT, writeFailure, writeProject } from './project.ts';
 import { verboseLog } from './verbose-input.ts';
 
@@ -19,31 +19,38 @@ const { values, positionals } = parseArgs({
 const REFERENCE = '../shared/corpus/reference/openshift-install.log';
 const sample = positionals[0] ?? (existsSync(REFERENCE) ? REFERENCE : 'fixtures/demo.log');
 const lnav = process.env.LNAV ?? 'lnav';
-const has = (program, flag) => !spawnSync(program, [flag]).error;
+const has = (program: string, flag: string) => !spawnSync(program, [flag]).error;
 const folder = mkdtempSync(join(tmpdir(), 'playbill-bench-'));
 
-function report(name, value, unit, most, remark = '') {
+function report(name: string, value: number, unit: string, most?: number, remark = '') {
   const verdict = most === undefined ? '' : `${value <= most ? 'holds' : 'MISSES'} ${most}`;
-  if (value > most) process.exitCode = 1;
+  if (most !== undefined && value > most) process.exitCode = 1;
   console.log(
     `  ${name.padEnd(44)}${value.toFixed(value < 100 ? 2 : 0).padStart(8)} ${unit.padEnd(12)}${verdict.padEnd(12)}${remark}`,
   );
 }
 
-const against = (ours, theirs) => `${ours.toFixed(0)} ms against ${theirs.toFixed(0)} ms`;
-const p95 = (samples) =>
+const against = (ours: number, theirs: number) => `${ours.toFixed(0)} ms against ${theirs.toFixed(0)} ms`;
+const p95 = (samples: measure.KeySample[]) =>
   measure.percentile(
     samples.map(({ milliseconds }) => milliseconds),
     0.95,
   );
-const medianBytes = (samples) => measure.median(samples.map(({ bytes }) => bytes));
-const repeat = (keys, times) => [...keys.repeat(times)];
+const medianBytes = (samples: measure.KeySample[]) => measure.median(samples.map(({ bytes }) => bytes));
+const repeat = (keys: string, times: number) => keys.repeat(times).split('');
+
+interface Report {
+  runs: Array<{ status: string; plays: Array<{ tasks: Array<{ results: Array<{ cause: string }> }> }> }>;
+}
 
 async function realLog() {
   const { runs } = JSON.parse(
-    spawnSync(process.execPath, [BUNDLE, '--json', '--status', 'failed', sample], { maxBuffer: Infinity }).stdout,
-  );
-  const cause = runs.findLast(({ status }) => status === 'failed')?.plays[0]?.tasks[0].results[0].cause.slice(0, 28);
+    spawnSync(process.execPath, [BUNDLE, '--json', '--status', 'failed', sample], {
+      maxBuffer: Infinity,
+      encoding: 'utf8',
+    }).stdout,
+  ) as Report;
+  const cause = runs.findLast(({ status }) => status === 'failed')?.plays[0]?.tasks[0]?.results[0]?.cause.slice(0, 28);
   const [node, ours] = await measure.sideBySide([measure.timeNode, () => measure.timeFirstFrame(sample, cause)], 11);
   report('cause on screen', ours / node, 'x node -e 0', 15, against(ours, node));
   const pty = await measure.explore(sample);
@@ -53,7 +60,7 @@ async function realLog() {
   const walk = repeat('j'.repeat(rows.length - 1) + 'k'.repeat(rows.length - 1), 10);
   const hosts = await measure.timeKeys(pty, walk);
   await measure.press(pty, '2g');
-  const count = Number(/2 Tasks \d+\/(\d+)/.exec(pty.screen)[1]);
+  const count = Number(/2 Tasks \d+\/(\d+)/.exec(pty.screen)?.[1]);
   const tasks = await measure.timeKeys(pty, repeat('j', count - 1));
   report('key to frame, 95th percentile', p95([...hosts, ...tasks]), 'ms', 40);
   report(
@@ -70,7 +77,7 @@ async function realLog() {
   report('heap growth over 5,000 keys', await measure.heapGrowth(sample, 5000), 'MB', 30);
 }
 
-async function largeLog(make, mostTimesLnav, mostMegabytes) {
+async function largeLog(make: (path: string, scale: number) => string, mostTimesLnav: number, mostMegabytes: number) {
   const [path, tenth] = [make(join(folder, 'whole.log'), 1), make(join(folder, 'tenth.log'), 0.1)];
   console.log(`  ${(statSync(path).size / 1e6).toFixed(0)} MB`);
   const [node, first, firstOfTenth, firstKey] = await measure.sideBySide(
@@ -105,7 +112,7 @@ async function largeLog(make, mostTimesLnav, mostMegabytes) {
   report('memory for ten times the input', whole.megabytes / small.megabytes, 'x', 11);
 }
 
-async function browse(path) {
+async function browse(path: string) {
   const pty = await measure.explore(path);
   await measure.press(pty, '2G');
   const keys = await measure.timeKeys(pty, [...repeat('k', 34), ...repeat('j', 30)]);
@@ -128,7 +135,7 @@ async function manyNames() {
   const keys = [];
   for (const query of ['wait contrl pods', 'dokcer', 'restart the firewal 123', 'certificate for gatewya']) {
     await measure.press(pty, '/');
-    keys.push(...(await measure.timeKeys(pty, [...query])));
+    keys.push(...(await measure.timeKeys(pty, query.split(''))));
     await measure.press(pty, '\x1b');
   }
   report('fuzzy search, key to frame, 95th percentile', p95(keys), 'ms', 50);
@@ -156,7 +163,7 @@ async function project() {
 }
 
 /** A view that takes time to work out, against the plain summary of the same log. */
-async function survey(path, key, wanted, mostSeconds) {
+async function slowView(path: string, key: string, wanted: string, mostSeconds: number) {
   console.log(`  ${(statSync(path).size / 1e6).toFixed(0)} MB`);
   const [summary, opened, answered] = await measure.sideBySide(
     [
@@ -173,9 +180,9 @@ async function survey(path, key, wanted, mostSeconds) {
 
 async function history() {
   const year = yearOfLogs(join(folder, 'year'));
-  const open = (flags, wanted) => measure.timeScreen(`${PLAYBILL} ${flags} ${quote(year)}`, wanted);
-  const print = (...flags) => measure.timeCommand(process.execPath, [BUNDLE, ...flags, year]);
-  const isRead = (screen) => /^.*run \d+\/365/.test(screen) && !/^.*%/.test(screen);
+  const open = (flags: string, wanted: string) => measure.timeScreen(`${PLAYBILL} ${flags} ${quote(year)}`, wanted);
+  const print = (...flags: string[]) => measure.timeCommand(process.execPath, [BUNDLE, ...flags, year]);
+  const isRead = (screen: string) => /^.*run \d+\/365/.test(screen) && !/^.*%/.test(screen);
   const [read, opened, summary, printed] = await measure.sideBySide(
     [
       () => measure.timeOpening(`${PLAYBILL} ${quote(year)}`, isRead),
@@ -210,14 +217,14 @@ const SECTIONS = {
   'fleet log': () => largeLog(fleetLog, 1.5, 300),
   '20,000 task names': manyNames,
   'a task among 2,000 YAML files': project,
-  'changes of 20 files on 1,000 hosts': () => survey(reviewLog(join(folder, 'review.log')), 'D', 'between hosts', 2),
-  'a field on 10,000 hosts': () => survey(auditLog(join(folder, 'audit.log')), 'f', '50 values', 1),
+  'changes of 20 files on 1,000 hosts': () => slowView(reviewLog(join(folder, 'review.log')), 'D', 'between hosts', 2),
+  'a field on 10,000 hosts': () => slowView(auditLog(join(folder, 'audit.log')), 'f', '50 values', 1),
   'history of 365 runs of 300 tasks on 20 hosts': history,
   heap,
   ...growth(folder, report),
 };
 
-console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}`);
+console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);
 try {
   for (const [name, section] of Object.entries(SECTIONS)) {
     if (!new RegExp(values.only).test(name)) continue;

@@ -1,18 +1,19 @@
 // Draws what the built program puts on a terminal as an SVG.
-// usage: node scripts/screenshot.mjs [--light] [--size 120x40] [--keys KEYS] [LOG [OUTPUT]]
+// usage: npm run screenshot -- [--light] [--size 120x40] [--keys KEYS] [LOG [OUTPUT]]
 import { writeFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { PLAYBILL, Pty, quote } from '../test/support/pty.mjs';
+import type { IBufferLine } from '@xterm/headless';
+import { PLAYBILL, Pty, quote } from './pty.ts';
 
 const options = {
   light: { type: 'boolean' },
   size: { type: 'string', default: '116x30' },
   keys: { type: 'string', default: '' },
-};
+} as const;
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const [log = 'fixtures/demo.log', output = 'docs/screenshot.svg'] = positionals;
-const [width, height] = values.size.split('x').map(Number);
+const [width = 0, height = 0] = values.size.split('x').map(Number);
 
 const CELL = { width: 8.4, height: 17 };
 const MARGIN = 10;
@@ -28,24 +29,32 @@ const THEME = values.light
       colours: ['#000', '#f2777a', '#8fc974', '#e5c07b', '#6cb2f7', '#c68ae0', '#5cc4d0'],
     };
 
-const escape = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
-const xOf = (column) => (MARGIN + column * CELL.width).toFixed(1);
+const escape = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+const xOf = (column: number) => (MARGIN + column * CELL.width).toFixed(1);
 
 /** Neighbouring cells that look alike. */
-function stretchesOf(line) {
-  const stretches = [];
+interface Stretch {
+  style: string;
+  column: number;
+  background: string | undefined;
+  text: string;
+}
+
+function stretchesOf(line: IBufferLine | undefined) {
+  const stretches: Stretch[] = [];
   for (let column = 0; column < width; column++) {
-    const cell = line.getCell(column);
+    const cell = line?.getCell(column);
+    if (!cell) break;
     const colour = cell.isFgDefault() ? THEME.ink : THEME.colours[cell.getFgColor()];
     const style = `fill="${cell.isInverse() ? THEME.paper : colour}"${cell.isBold() ? ' font-weight="bold"' : ''}${cell.isDim() ? ' opacity=".55"' : ''}`;
-    if (stretches.at(-1)?.style !== style)
-      stretches.push({ style, column, background: cell.isInverse() && colour, text: '' });
-    stretches.at(-1).text += cell.getChars() || ' ';
+    const [last, text] = [stretches.at(-1), cell.getChars() || ' '];
+    if (last?.style === style) last.text += text;
+    else stretches.push({ style, column, background: cell.isInverse() ? colour : undefined, text });
   }
   return stretches;
 }
 
-function draw({ style, column, background, text }, row) {
+function draw({ style, column, background, text }: Stretch, row: number) {
   const y = MARGIN + row * CELL.height;
   const box = background
     ? `<rect x="${xOf(column)}" y="${y}" width="${(text.length * CELL.width).toFixed(1)}" height="${CELL.height}" fill="${background}"/>`

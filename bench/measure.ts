@@ -2,8 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
-import { BUNDLE, PLAYBILL, Pty, quote } from '../test/support/pty.mjs';
+import { BUNDLE, PLAYBILL, Pty, quote, type Wanted } from '../scripts/pty.ts';
 
 const ROUNDS = 7;
 const KEY_GAP_MILLISECONDS = 30;
@@ -11,19 +10,23 @@ const KEY_GAP_MILLISECONDS = 30;
 // Reading the extra certificates slows Node's start, and so flatters every ratio to it.
 const { NODE_EXTRA_CA_CERTS: _certificates, ...env } = process.env;
 
-export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
-export const median = (values) => percentile(values, 0.5);
+export const percentile = (values: number[], share: number) =>
+  values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN;
+export const median = (values: number[]) => percentile(values, 0.5);
 
 /** The median of each measure. They take turns, so that a busy moment costs them all alike. */
-export async function sideBySide(measures, rounds = ROUNDS) {
-  const samples = measures.map(() => []);
+export async function sideBySide<const Measures extends Array<() => number | Promise<number>>>(
+  measures: Measures,
+  rounds = ROUNDS,
+) {
+  const trials = measures.map((measure) => ({ measure, samples: [] as number[] }));
   for (let round = 0; round < rounds; round++) {
-    for (const [index, measure] of measures.entries()) samples[index].push(await measure());
+    for (const { measure, samples } of trials) samples.push(await measure());
   }
-  return samples.map(median);
+  return trials.map(({ samples }) => median(samples)) as { [Index in keyof Measures]: number };
 }
 
-export function timeCommand(program, args, extraEnv = {}) {
+export function timeCommand(program: string, args: string[], extraEnv: NodeJS.ProcessEnv = {}) {
   const start = performance.now();
   const { status, error, stderr } = spawnSync(program, args, {
     env: { ...env, ...extraEnv },
@@ -34,17 +37,17 @@ export function timeCommand(program, args, extraEnv = {}) {
 }
 
 export const timeNode = () => timeCommand(process.execPath, ['-e', '0']);
-export const timeSummary = (path) => timeCommand(process.execPath, [BUNDLE, '--summary', path]);
+export const timeSummary = (path: string) => timeCommand(process.execPath, [BUNDLE, '--summary', path]);
 
 /** Milliseconds from sending `keys` to the last byte of the screen that shows `wanted`. */
-export async function timeUntil(pty, keys, wanted) {
+export async function timeUntil(pty: Pty, keys: string, wanted: Wanted) {
   const start = performance.now();
   pty.send(keys);
   await pty.waitFor(wanted);
   return pty.lastByteAt - start;
 }
 
-export async function timeScreen(command, wanted) {
+export async function timeScreen(command: string, wanted: Wanted) {
   const pty = await Pty.open(`exec ${command}`);
   const milliseconds = await timeUntil(pty, '\n', wanted);
   await pty.close();
@@ -52,17 +55,17 @@ export async function timeScreen(command, wanted) {
 }
 
 /** The same, for a screen that takes more than a text to recognise. */
-export async function timeOpening(command, isWanted) {
+export async function timeOpening(command: string, isWanted: (screen: string) => boolean) {
   const pty = await Pty.open(`exec ${command}`);
   const milliseconds = await timeUntil(pty, '\n', () => isWanted(pty.screen));
   await pty.close();
   return milliseconds;
 }
 
-export const timeFirstFrame = (path, wanted = '1 Plays') => timeScreen(`${PLAYBILL} ${quote(path)}`, wanted);
+export const timeFirstFrame = (path: string, wanted = '1 Plays') => timeScreen(`${PLAYBILL} ${quote(path)}`, wanted);
 
 /** From the start to the answer to a key that is pressed as soon as there is a frame. */
-export async function timeFirstKey(path) {
+export async function timeFirstKey(path: string) {
   const pty = await Pty.open(`exec ${PLAYBILL} ${quote(path)}`);
   const start = performance.now();
   await timeUntil(pty, '\n', '1 Plays');
@@ -73,7 +76,7 @@ export async function timeFirstKey(path) {
 }
 
 /** The wait for a key that is pressed as soon as the screen shows `wanted`. */
-export async function timeKeyAfter(command, wanted) {
+export async function timeKeyAfter(command: string, wanted: Wanted) {
   const pty = await Pty.open(`exec ${command}`);
   await timeUntil(pty, '\n', wanted);
   const milliseconds = await timeUntil(pty, '?', 'half a page');
@@ -82,14 +85,14 @@ export async function timeKeyAfter(command, wanted) {
 }
 
 /** The explorer at 120x40, with the whole log read. */
-export async function explore(path, nodeOptions = '') {
+export async function explore(path: string, nodeOptions = '') {
   const pty = await Pty.run(`exec ${quote(process.execPath)} ${nodeOptions} ${quote(BUNDLE)} ${quote(path)}`);
-  await pty.waitFor(() => /FAILED|OK on/.test(pty.lines[0]) && !pty.lines[0].includes('%'));
+  await pty.waitFor(() => /^.*(?:FAILED|OK on)/.test(pty.screen) && !/^.*%/.test(pty.screen));
   await delay(300);
   return pty;
 }
 
-export async function timeInExplorer(path, measure) {
+export async function timeInExplorer(path: string, measure: (pty: Pty) => Promise<number>) {
   const pty = await explore(path);
   const milliseconds = await measure(pty);
   await pty.close();
@@ -97,14 +100,19 @@ export async function timeInExplorer(path, measure) {
 }
 
 /** The wait for the help, which is asked for while the view of `key` is being worked out. */
-export async function timeKeyMeanwhile(pty, key) {
+export async function timeKeyMeanwhile(pty: Pty, key: string) {
   await timeUntil(pty, key, 'Reading the');
   return timeUntil(pty, '?', 'half a page');
 }
 
+export interface KeySample {
+  milliseconds: number;
+  bytes: number;
+}
+
 /** Time and bytes for each key, at about the pace of a held key. Every key must change the screen. */
-export async function timeKeys(pty, keys) {
-  const samples = [];
+export async function timeKeys(pty: Pty, keys: string[]) {
+  const samples: KeySample[] = [];
   for (const key of keys) {
     pty.output = '';
     const start = performance.now();
@@ -117,7 +125,7 @@ export async function timeKeys(pty, keys) {
 }
 
 /** Milliseconds from the last of many presses, which come faster than frames do, to the last byte that is drawn. */
-export async function timeHeldKey(pty, key, presses) {
+export async function timeHeldKey(pty: Pty, key: string, presses: number) {
   let released = 0;
   for (let count = 0; count < presses; count++) {
     released = performance.now();
@@ -128,32 +136,35 @@ export async function timeHeldKey(pty, key, presses) {
   return pty.lastByteAt - released;
 }
 
-export async function press(pty, keys) {
+export async function press(pty: Pty, keys: string) {
   pty.send(keys);
   await delay(400);
 }
 
-export const peakMegabytes = (pty) =>
-  Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pty.pid}/status`, 'utf8'))[1]) / 1000;
+export const peakMegabytes = (pty: Pty) =>
+  Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pty.pid}/status`, 'utf8'))?.[1]) / 1000;
 
-export async function heapGrowth(path, count) {
-  const pty = await explore(
-    path,
-    `--expose-gc --import ${quote(fileURLToPath(new URL('probe.mjs', import.meta.url)))}`,
-  );
+/** Loaded ahead of playbill: on SIGUSR2 it collects garbage and reports the heap's size through the terminal's title. */
+const HEAP_PROBE = String.raw`data:text/javascript,process.on('SIGUSR2', () => {
+  gc();
+  process.stdout.write('\x1b]2;heap ' + process.memoryUsage().heapUsed + '\x07');
+})`;
+
+export async function heapGrowth(path: string, count: number) {
+  const pty = await explore(path, `--expose-gc --import ${quote(HEAP_PROBE)}`);
   const heap = async () => {
     pty.output = '';
     process.kill(pty.pid, 'SIGUSR2');
     await pty.waitFor(() => /heap \d+/.test(pty.output));
-    return Number(/heap (\d+)/.exec(pty.output)[1]) / 1e6;
+    return Number(/heap (\d+)/.exec(pty.output)?.[1]) / 1e6;
   };
   // Up through play after play, so that the rows and results keep being new ones, and then from the end again.
-  const nextKeys = (index) => {
+  const nextKeys = (index: number) => {
     const [, play, task] = /1 Plays (\d+)[^]*2 Tasks (\d+)/.exec(pty.screen) ?? [];
     if (index % 50 !== 49 && Number(task) > 1) return 'k';
     return play === '1' ? '1G2G' : '1k2G';
   };
-  const walk = async (keys) => {
+  const walk = async (keys: number) => {
     for (let index = 0; index < keys; index++) {
       pty.send(nextKeys(index));
       await Promise.race([once(pty, 'screen'), delay(200)]);
