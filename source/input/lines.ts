@@ -7,6 +7,9 @@ import { Chunk } from './chunk.ts';
 /** Stands in a log for a line that its export left out. */
 export const LOST_LINE = '[a long line is missing here; journalctl prints it only with --all]';
 
+/** Stands where a later piece of a split line was, so that line numbers stay true. It is no part of what was printed. */
+export const JOINED_LINE = '[joined to a line above]';
+
 const NEWLINE = 10;
 const BLOCK_BYTES = 100_000;
 

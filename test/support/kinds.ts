@@ -1,3 +1,6 @@
+import assert from 'node:assert/strict';
+import { outline, resultOf, taskNamed } from './read.ts';
+
 /** What fixtures/playbooks/kinds.yml does, read off the playbook. */
 export const KINDS = [
   'Reach the host: alpha ok',
@@ -52,3 +55,17 @@ export const STRATEGIES = [
   'Finish: alpha changed',
   'Finish: beta changed',
 ];
+
+export function assertKinds(run) {
+  assert.deepEqual(outline(run), KINDS);
+  assert.deepEqual([run.status, run.recap_check.agrees], ['failed', true]);
+  assert.equal(resultOf(run, 'Loop with mixed items', 'beta').cause, 'bad is not allowed');
+  assert.equal(resultOf(run, 'Retry until it works', 'beta').retries, 2);
+  assert.equal(resultOf(run, 'Loop with awkward labels', 'alpha').items[2].label, "{'port': 80}");
+  assert.deepEqual(
+    [taskNamed(run, 'Delegate').action, taskNamed(run, 'Reach the host').path],
+    ['command', '/tmp/shop/kinds.yml:9'],
+  );
+  assert.ok(taskNamed(run, 'Run in the background').duration > 1);
+  assert.ok(run.warnings.some(({ text }) => text.includes('ninety days')));
+}

@@ -98,7 +98,7 @@ function* debugSections(keep: Keep): Block {
   let previous = line;
   for (let isAfterBlank = true; ; isAfterBlank = line.text === '', previous = line, line = yield) {
     // A line that lost its prefix, as to a carriage return, is not offered here. It was the text's first.
-    if (within === 'heading' && line.number > previous.number + 1 && line.place === 'unknown') within = 'text';
+    if (within === 'heading' && line.ordinal > previous.ordinal + 1 && line.place === 'unknown') within = 'text';
     if (line.text === '') continue;
     const message = line.place === 'later' ? undefined : classify(line.text);
     const title = message?.kind === 'banner' ? message.title : undefined;

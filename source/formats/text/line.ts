@@ -7,6 +7,8 @@ export interface Line {
   /** All that was taken off the front, which may hold a time. */
   prefix: string;
   number: number;
+  /** The same with a split line's pieces counted once, so that it tells how far apart two lines were printed. */
+  ordinal: number;
   /** Byte offsets in the input. */
   start: number;
   end: number;
@@ -21,7 +23,7 @@ export type LinePosition = Pick<Line, 'number' | 'prefix'>;
 
 /** A line that comes from somewhere other than a log. */
 export function bareLine(text: string): Line {
-  return { text, prefix: '', number: 0, start: 0, end: 0, shape: BARE, repairs: 0, place: 'unknown' };
+  return { text, prefix: '', number: 0, ordinal: 0, start: 0, end: 0, shape: BARE, repairs: 0, place: 'unknown' };
 }
 
 /**

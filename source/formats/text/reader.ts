@@ -1,6 +1,6 @@
 import { memoryBytes, type Bytes } from '../../input/bytes.ts';
 import type { Input } from '../../input/input.ts';
-import { Lines } from '../../input/lines.ts';
+import { JOINED_LINE, Lines } from '../../input/lines.ts';
 import type { RunSource } from '../../store/source.ts';
 import type { Store } from '../../store/store.ts';
 import { lastAtMost } from '../../util/bisect.ts';
@@ -63,6 +63,7 @@ export class TextReader {
   private readonly translators = new Translators<Owner>((owner) => this.coreFor(owner));
   private readonly quickPath: QuickPath;
   private repairs: Repairs = 0;
+  private joinedLines = 0;
 
   constructor(
     input: Pick<Input, 'name' | 'writtenAt' | 'hasDerivedLines'> & { bytes: Bytes },
@@ -107,7 +108,7 @@ export class TextReader {
 
   /** No more input is coming for now, so the runs are made to read as they would if the log ended here. */
   pause(): void {
-    for (const stream of this.streams) stream.runs.conclude(this.lines.lineCount);
+    for (const stream of this.streams) stream.runs.conclude(this.lines.lineCount - this.joinedLines);
   }
 
   finish(): void {
@@ -115,7 +116,7 @@ export class TextReader {
     this.translators.endAll();
     const { store, source, commands } = this.destination;
     // Workers log under process ids of their own, and what they warn of belongs to the run around them.
-    const warnings = this.streams.flatMap((stream) => stream.finish(this.lines.lineCount));
+    const warnings = this.streams.flatMap((stream) => stream.finish(this.lines.lineCount - this.joinedLines));
     commands.finish();
     if (warnings.length === 0) return;
     const runs = store.runs.filter((run) => run.source.log === source.log);
@@ -126,6 +127,10 @@ export class TextReader {
 
   private read(raw: string, number: number, start: number, end: number): void {
     this.quickPath.close();
+    if (raw === JOINED_LINE) {
+      this.joinedLines++;
+      return;
+    }
     if (this.translators.isAnyAtWork && raw.includes('\u00a0')) this.repairs |= REPAIRS_OF_DIALECTS;
     const text = cleanLine(raw, this.repairs);
     this.readClean(raw, text, number, start, end);
@@ -180,7 +185,18 @@ export class TextReader {
     const textStart = length + (logged?.length ?? 0);
     const text = whole.slice(textStart).trimEnd();
     const place = logged ? 'first' : typeof this.byShape[shape.id]?.user === 'string' ? 'later' : 'unknown';
-    return { text, prefix: whole.slice(0, textStart), number, start, end, shape, repairs: this.repairs, place };
+    const ordinal = number - this.joinedLines;
+    return {
+      text,
+      prefix: whole.slice(0, textStart),
+      number,
+      ordinal,
+      start,
+      end,
+      shape,
+      repairs: this.repairs,
+      place,
+    };
   }
 
   /** Its runs are days apart, and are no job. A console log that only goes on to print such a file stays one. */

@@ -25,7 +25,7 @@ export class RecapReader {
     readonly run: Run,
     start: Line,
   ) {
-    this.lastLine = start.number;
+    this.lastLine = start.ordinal;
     this.shape = start.shape;
     run.setRecap(new Map());
   }
@@ -35,7 +35,7 @@ export class RecapReader {
     const { recap } = this.run;
     const isAlone = line.prefix === '' && Boolean(recap?.size);
     const mostLines = isAlone ? MOST_LINES_BETWEEN_ROWS.alone : MOST_LINES_BETWEEN_ROWS.amongOthers;
-    return !recap?.has(host) && line.number - this.lastLine <= mostLines;
+    return !recap?.has(host) && line.ordinal - this.lastLine <= mostLines;
   }
 
   /** A host with a space in its name looks like a prefix and a host, so only its place in a recap tells. */
@@ -53,7 +53,7 @@ export class RecapReader {
   setRow(host: string, counters: string, line: Line): void {
     const row = parseCounters(counters);
     if (isWholeRow(counters) || row.failed || row.unreachable) this.run.setRecapRow(detached(host), row);
-    this.lastLine = line.number;
+    this.lastLine = line.ordinal;
     this.hasNewRows = true;
   }
 

@@ -193,7 +193,7 @@ export class RunSequence {
     if (this.recap?.isWorthMarking()) markTolerated(this.recap.run);
   }
 
-  /** Brings the latest run to what it would be if the log ended after `lastLine`. */
+  /** Brings the latest run to what it would be if the log ended after the line whose ordinal is `lastLine`. */
   conclude(lastLine: number): void {
     const run = this.writer?.run;
     const isRecapWhole = lastLine > (this.recap?.lastLine ?? Infinity);
@@ -267,7 +267,7 @@ export class RunSequence {
 
   private start(line: Line): RunWriter {
     this.close();
-    this.conclude(line.number);
+    this.conclude(line.ordinal);
     const { store, source, commands, now } = this.destination;
     const run = store.addRun(source, this.user === null ? line.number : (this.preamble?.line ?? line.number));
     run.update({ started: dateOf(line.prefix) ?? this.pullStart });

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Bytes } from '../../input/bytes.ts';
+import { JOINED_LINE } from '../../input/lines.ts';
 import { Column } from '../../store/column.ts';
 import { LIMITS, megabytes, UserError } from '../../util/limits.ts';
 import { atOnce, inSlices, type Steps } from '../../util/steps.ts';
@@ -119,6 +120,7 @@ export class TextSource implements RunSource {
     const lines = bytes
       .toString()
       .split('\n')
+      .filter((line) => line !== JOINED_LINE)
       .map((line) => cleanLine(line, repairs));
     const isBody = this.columns.get(handle) !== NOT_A_BODY;
     // Either all of a body's lines have the prefix, and the others are another program's, or only its first has.

@@ -30,7 +30,11 @@ export function findCsvHeader(lines: string[]): CsvHeader | undefined {
   return undefined;
 }
 
-export async function* csvRecords(chunks: Chunks, { line, delimiter, names }: CsvHeader): AsyncIterable<LogRecord[]> {
+export async function* csvRecords(
+  chunks: Chunks,
+  { line, delimiter, names }: CsvHeader,
+  isFollowed = false,
+): AsyncIterable<LogRecord[]> {
   const { Parser } = await import('csv-parse');
   const [message = 0, time = -1, origin = -1] = [MESSAGE_COLUMNS, FIELD_NAMES.time, FIELD_NAMES.origin].map((wanted) =>
     columnOf(wanted, names),
@@ -59,6 +63,12 @@ export async function* csvRecords(chunks: Chunks, { line, delimiter, names }: Cs
         error ? reject(new UserError(`is not valid CSV (${messageOf(error)})`)) : resolve(records.splice(0)),
       ),
     );
-  for await (const chunk of chunks) yield parsed((done) => parser.write(chunk, done));
+  let quotes = 0;
+  for await (const chunk of chunks) {
+    // The parser holds a row back until it has seen a few more bytes. Between rows, empty lines are harmless.
+    if (isFollowed) quotes += chunk.filter((byte) => byte === 0x22).length;
+    const nudge = isFollowed && quotes % 2 === 0 && chunk.at(-1) === 0x0a ? '\n\n\n' : '';
+    yield parsed((done) => parser.write(Buffer.concat([chunk, Buffer.from(nudge)]), done));
+  }
   yield parsed((done) => parser.end(done));
 }

@@ -1,8 +1,9 @@
+import { JOINED_LINE } from '../../input/lines.ts';
 import { LIMITS, megabytes, UserError } from '../../util/limits.ts';
 import { withoutColour } from '../../util/printable.ts';
 import type { LogRecord } from './record.ts';
 
-/** A line, at the place of its first piece. Each later piece leaves an empty line, so that line numbers stay true. */
+/** A line, at the place of its first piece. Each later piece has `null` for its slot. */
 interface Slot {
   first: LogRecord;
   pieces: Buffer[];
@@ -15,7 +16,7 @@ interface Slot {
 /** How many records a line waits for its next piece: one that was promised, or one that only may come. */
 const MOST_WAIT = { promised: 10_000, possible: 20 };
 
-const NEWLINE = Buffer.from('\n');
+const JOINED = Buffer.from(`${JOINED_LINE}\n`);
 
 /** Turns records into lines with their time and origin in front, as a CI system prints them. */
 export class RecordLines {
@@ -57,7 +58,7 @@ export class RecordLines {
   }
 
   private write(slot: Slot | null | undefined): void {
-    if (!slot) return void this.output.push(NEWLINE);
+    if (!slot) return void this.output.push(JOINED);
     const { first } = slot;
     if (this.latest.get(keyOf(first)) === slot) this.latest.delete(keyOf(first));
     const text = Buffer.concat(slot.pieces)

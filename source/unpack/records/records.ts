@@ -72,7 +72,7 @@ export const RECORD_LOGS: Unpacker[] = [
     recognises: (head) => findCsvHeader(linesOf(head)) !== undefined,
     unpack(input) {
       const header = findCsvHeader(linesOf(input.head));
-      return header ? exported(input, (chunks) => csvRecords(chunks, header)) : input;
+      return header ? exported(input, (chunks) => csvRecords(chunks, header, input.isFollowed)) : input;
     },
   },
 ];

@@ -29,17 +29,17 @@ export class Echoes {
   constructor(private readonly addRun: (line: number) => Run) {}
 
   /** Whether the line is more of the echo above it. */
-  continues({ number, prefix, text }: Line): boolean {
+  continues({ ordinal, prefix, text }: Line): boolean {
     const last = this.waiting.at(-1);
     const echo =
-      last?.lastLine === number - 1 && continuedEcho(last.echo, last.echo.text.endsWith('\\') ? text : prefix + text);
-    if (echo) Object.assign(last, { echo, lastLine: number });
+      last?.lastLine === ordinal - 1 && continuedEcho(last.echo, last.echo.text.endsWith('\\') ? text : prefix + text);
+    if (echo) Object.assign(last, { echo, lastLine: ordinal });
     if (text.endsWith('##[endgroup]')) this.listing = 'none';
     return Boolean(echo);
   }
 
   /** Takes any line that is not Ansible's, with the echo on it if it has one. */
-  read({ number, prefix, text }: Line, echo: Echo | undefined, isAfterRun: boolean): SeenEcho | undefined {
+  read({ number, ordinal, prefix, text }: Line, echo: Echo | undefined, isAfterRun: boolean): SeenEcho | undefined {
     if (text.includes('##[group]Run ')) this.listing = 'empty';
     // A command that only checks has answered, so no later run is its own.
     if (this.waiting.at(-1)?.echo.runsNothing) this.waiting.pop();
@@ -55,7 +55,7 @@ export class Echoes {
     const lead = detached(prefix + text.slice(0, Math.max(0, text.indexOf(echo.text.slice(0, 100)))));
     const names = namesIn(lead.replace(/\S+ ?$|Executing.*/, ''));
     const isShown = echo.form === 'traced' || (echo.form === 'bare' && isAfterRun && this.listing === 'none');
-    const seen = { echo, line: number, lastLine: number, lead, names, isStarted: isShown && !this.isInDocument };
+    const seen = { echo, line: number, lastLine: ordinal, lead, names, isStarted: isShown && !this.isInDocument };
     // A CI system and its shell can both show one command, and one of them with variables in it.
     const [before, now] = [last?.echo.playbook ?? echo.playbook, echo.playbook ?? last?.echo.playbook];
     if (last && (before ?? null) === (now ?? null) && isAbout(last.names, lead) && (seen.isStarted || !last.isStarted))

@@ -1,0 +1,183 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { COMMAND_GROUPS } from '../../source/state/keys.ts';
+import { openApp } from '../support/app.ts';
+import { banner, failure, fixture, fixturePath, inputOf, log, play, recap, row } from '../support/read.ts';
+
+const DEMO = fixturePath('demo.log');
+const SMALL = { width: 80, height: 24 };
+
+test(': lists every command with its key, narrows as one types, and does the one chosen', async (t) => {
+  const app = await openApp(t, DEMO, { height: 70 });
+  await app.press(':');
+  const bindings = Object.values(COMMAND_GROUPS).flatMap((group) => Object.values(group));
+  for (const { keys, help } of bindings.filter((each) => each.keys[0] !== ':'))
+    assert.ok(app.pane('Views and commands').includes(`${keys.join(' ')} ${help}`), help);
+  await app.type('wranings');
+  assert.equal(app.pane('Views and commands'), ': wranings W warnings and deprecations');
+  await app.press('Enter');
+  assert.match(app.screen, /Warnings: \d/);
+});
+
+test('a command from the menu acts on the row of the view below it', async (t) => {
+  const app = await openApp(t, DEMO);
+  await app.press('!', 'j', ':');
+  await app.type('raw log');
+  await app.press('Enter');
+  assert.match(app.cursors[0], /fatal: \[cache1/);
+});
+
+test('at 80 columns the footer offers what the selection can do, and always !', async (t) => {
+  const app = await openApp(t, DEMO, SMALL);
+  assert.match(app.lines.at(-1), /c group +d diff +! failures +: menu/);
+  for (const key of ['1', '2', '4']) {
+    await app.press(key);
+    assert.match(app.lines.at(-1), /! failures/);
+  }
+  const lone = await openApp(t, inputOf(log([['T', failure('a', {})]])), SMALL);
+  assert.doesNotMatch(lone.lines.at(-1), /group/);
+});
+
+test('hosts sort naturally within a status, and e follows that order', async (t) => {
+  const lines = ['ok: [web10]', failure('db11', {}), 'ok: [web2]', failure('db9', {}), 'ok: [Web1]'];
+  const app = await openApp(t, inputOf(log([['T', ...lines]])));
+  assert.equal(app.pane('Hosts'), 'FAILED db9 FAILED db11 ok Web1 ok web2 ok web10');
+  assert.equal(app.cursors[2], 'FAILED db9');
+  await app.press('e');
+  assert.equal(app.cursors[2], 'FAILED db11');
+});
+
+test('the cause is not printed again below itself, and its field can still be opened and copied', async (t) => {
+  const app = await openApp(t, inputOf(log([['T', failure('a', { msg: 'the disk is full' })]])));
+  assert.equal(app.screen.match(/the disk is full/g).length, 1);
+  await app.press('4', 'G', 'k', 'k', 'Space', 'y', 'y');
+  assert.deepEqual([app.screen.match(/the disk is full/g).length, app.asked.copied], [2, ['the disk is full']]);
+});
+
+test('filtering to a failed host lands on its failure', async (t) => {
+  const app = await openApp(t, DEMO);
+  await app.press('1', 'g', '@');
+  await app.type('web4');
+  await app.press('Enter');
+  assert.match(app.pane('Result'), /become healthy web4\.shop\.example FAILED/);
+});
+
+test('at 80x24 the rows that a short result leaves go to a long list, and the other way round', async (t) => {
+  const tasks = Array.from({ length: 40 }, (_, index) => [`Step ${index}`, 'ok: [a]']);
+  const many = await openApp(t, inputOf(log([...tasks, ['Last', failure('a', { msg: 'x' })]])), SMALL);
+  assert.ok(many.pane('Tasks').match(/Step/g).length >= 7);
+  const body = Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`field${index}`, index]));
+  const long = await openApp(t, inputOf(log([['T', failure('a', { msg: 'x', ...body })]])), SMALL);
+  assert.ok(long.pane('Result').match(/field/g).length >= 9);
+});
+
+/** The keys that put the cursor on a row, then a piece of the log's line, of the copied text and of the marked result. */
+const ROWS = {
+  failures: [['!', 'j'], /fatal: \[cache1/, /No route to host/, /cache1.*Load the catalogue/],
+  timings: [['t'], /TASK \[postgres : Dump/, /^postgres : Dump the database instead: 7/, /db1.*Dump the database/],
+  hosts: [['H', 'j'], /failed: \[web4/, /^web4\.shop\.example: 4 ok/, /web4.*become healthy/],
+  comparison: [['C', 'j'], /fatal: \[cache1/, /New failures: Load the catalogue/, /cache1.*Load the catalogue/],
+  warnings: [['W'], /WARNING/, /line \d+/, /shop\.example/],
+};
+
+for (const [name, [keys, line, copied, marked]] of Object.entries(ROWS)) {
+  test(`r, y and d act on the row under the cursor in ${name}`, async (t) => {
+    const app = await openApp(t, [fixturePath('demo-earlier.log'), DEMO], { width: 130 });
+    await app.press(...keys, 'r');
+    assert.match(app.cursors[0], line);
+    await app.press('Esc', 'y', 'y', 'd');
+    assert.match(app.asked.copied[0], copied);
+    assert.match(app.lines.at(-1), marked);
+  });
+}
+
+test('d marks results in the raw log, and r opens the log of a run in the menu', async (t) => {
+  const app = await openApp(
+    t,
+    inputOf(
+      log([['T', failure('a', { rc: 1 }), failure('b', { rc: 2 })]]) + banner('PLAY RECAP') + fixture('demo.log'),
+    ),
+  );
+  await app.press('R', '1', 'Enter', '1', 'r');
+  assert.match(app.cursors[0], /^2 PLAY \[Site\]/);
+  await app.press('j', 'j', 'j', 'd', 'j', 'd');
+  assert.match(app.screen, /▾ rc\n +-1\n +\+2/);
+});
+
+test('y and then Ctrl-c quits; y and another key does nothing', async (t) => {
+  const app = await openApp(t, DEMO);
+  await app.press('y', 'q');
+  assert.equal(app.asked.quit, 0);
+  await app.press('y', 'Ctrl-c');
+  assert.equal(app.asked.quit, 1);
+});
+
+test('digits in the run menu go to the run of that number, and open none', async (t) => {
+  const app = await openApp(t, inputOf(log([['T', 'ok: [a]']], row('a', { ok: 1 })).repeat(40)), SMALL);
+  await app.press('R', '3');
+  assert.match(app.lines[0], /run 40\/40/);
+  assert.match(app.cursors[0], /^3 OK/);
+  await app.press('1', 'Enter');
+  assert.match(app.lines[0], /run 31\/40/);
+  await app.press('s', '2');
+  assert.match(app.screen, /Filter by status/);
+});
+
+test('the mouse is off until M; then clicks focus, select and fold, and the wheel moves', async (t) => {
+  const app = await openApp(t, DEMO, { width: 120, height: 40 });
+  await app.mouse('Warm');
+  assert.match(app.cursors[0], /Deploy the shop/);
+  await app.press('M');
+  await app.mouse('▸ FAILED  web4');
+  assert.match(app.pane('Hosts'), /▾ FAILED web4/);
+  await app.mouse('▸ ok api');
+  assert.match(app.cursors.join('|'), /▾ ok api/);
+  await app.mouse('Warm');
+  assert.match(app.pane('Result'), /cache1/);
+  await app.mouse('Warm', 'wheelUp');
+  assert.match(app.cursors[0], /Deploy the shop/);
+  await app.mouse('1 Plays');
+  assert.doesNotMatch(app.screen, /Warm/);
+  await app.press('M');
+  assert.deepEqual(app.asked.mouse, [true, false]);
+});
+
+test('with --mouse, a click selects in a table, a second opens, and one chooses in a menu', async (t) => {
+  const app = await openApp(t, DEMO, { hasMouse: true });
+  await app.press('!');
+  await app.mouse('Take a snapshot');
+  assert.match(app.cursors[0], /rescued db1/);
+  await app.mouse('Take a snapshot');
+  assert.match(app.pane('Result'), /failed, rescued/);
+  await app.press('s');
+  await app.mouse('] ignored');
+  assert.deepEqual([/Filter: status ignored/.test(app.screen), app.asked.mouse], [true, [true]]);
+});
+
+test('the header and H name the hosts that an abort stopped, and where', async (t) => {
+  const text =
+    play('Roll', ['Drain', 'ok: [a]', 'ok: [b]'], ['Deploy', failure('a', { msg: 'full' }), 'ok: [b]']) +
+    banner('NO MORE HOSTS LEFT') +
+    recap({ a: { ok: 1, failed: 1 }, b: { ok: 2 } });
+  const app = await openApp(t, inputOf(text), SMALL);
+  assert.match(
+    app.screen,
+    /FAILED on 1 of 2 hosts, aborted\n b did not finish: stopped after Deploy.*\n If the playbook has more batches or plays, they never started/,
+  );
+  await app.press('H', 'j');
+  assert.match(app.cursors[0], /^b 2 .* stopped after Deploy/);
+  const silent = await openApp(t, inputOf(text.replace(banner('NO MORE HOSTS LEFT'), '')), SMALL);
+  assert.match(silent.lines[1], /b may not have finished/);
+});
+
+test('an error under a clean recap is on the first screen, and in !', async (t) => {
+  const tasks = Array.from({ length: 30 }, (_, index) => [`Step ${index}`, 'ok: [a]']);
+  const app = await openApp(
+    t,
+    inputOf(log([...tasks, ['Add a role', 'ERROR! the role is not there']], row('a', { ok: 30 }))),
+    SMALL,
+  );
+  assert.match(app.screen, /FAILED, stopped by an error[^]*› ERROR +Add a role[^]*the role is not there/);
+  await app.press('!');
+  assert.match(app.cursors[0], /^ERROR Add a role the role is not there/);
+});
