@@ -1,5 +1,5 @@
 import { chosenJob } from './source/analysis/choice.ts';
-import { dieBy, exit, HangUp, takeOverEndings, unlessInterrupted } from './source/command/ending.ts';
+import { dieBy, Endings, exit, HangUp } from './source/command/ending.ts';
 import { parseOptions, type Options } from './source/command/options.ts';
 import { note, outputFault } from './source/command/output.ts';
 import { StandardInput } from './source/command/standard-input.ts';
@@ -10,7 +10,8 @@ import { printableLines } from './source/util/printable.ts';
 
 const EXIT = { read: 0, runFailed: 1, nothingToRetry: 1, refused: 2, hostsMissing: 3, crashed: 70, hungUp: 129 };
 
-const standardInput = new StandardInput();
+const endings = new Endings();
+const standardInput = new StandardInput(endings.hangUp);
 let loader: Loader | undefined;
 
 async function main(): Promise<number> {
@@ -20,18 +21,18 @@ async function main(): Promise<number> {
   // Each is loaded only when it is needed: a report must not wait for Ink.
   if (options.report) {
     const { print, printRetryHosts } = await import('./source/command/print.ts');
-    if (options.report !== 'retry') await unlessInterrupted(print(loader, options));
+    if (options.report !== 'retry') await endings.unlessInterrupted(print(loader, options));
     else {
-      const list = await unlessInterrupted(printRetryHosts(loader, options));
+      const list = await endings.unlessInterrupted(printRetryHosts(loader, options));
       if (list !== 'whole') return list === 'empty' ? EXIT.nothingToRetry : EXIT.hostsMissing;
     }
-  } else await (await import('./source/command/explore.ts')).explore(loader, options, standardInput.relay);
+  } else await (await import('./source/command/explore.ts')).explore(loader, options, standardInput.relay, endings);
 
   // The user may have quit before the end, and only the whole input can tell that the run passed.
   if (!options.setsExitCode) stopReading();
   await standardInput.passRest();
   if (!options.setsExitCode) return EXIT.read;
-  await unlessInterrupted(loader.finish());
+  await endings.unlessInterrupted(loader.finish());
   const spansTime = options.query?.runs !== undefined;
   return loader.store.runs.length > 0 && chosenJob(loader.store, options.run, spansTime).status === 'ok'
     ? EXIT.read
@@ -87,7 +88,6 @@ function complain(error: unknown): number {
   return EXIT.crashed;
 }
 
-takeOverEndings();
 // A dumb terminal cannot move its cursor, so it gets what a file would.
 if (process.env.TERM === 'dumb') process.stdout.isTTY = process.stderr.isTTY = false;
 await exit(await main().catch(fail));

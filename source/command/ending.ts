@@ -6,31 +6,33 @@ import { isatty } from 'node:tty';
 /** The terminal has been closed. */
 export class HangUp extends Error {}
 
-let interrupt: (reason: unknown) => void;
-const interruption = new Promise<never>((_resolve, reject) => (interrupt = reject));
-// Nothing may be waiting for it any more.
-interruption.catch(() => {});
+/** Once this exists Node does not end the program by itself, which would close a playbook's pipe. */
+export class Endings {
+  private interrupt: (reason: unknown) => void = () => {};
+  private readonly interruption = new Promise<never>((_resolve, reject) => (this.interrupt = reject));
 
-export const hangUp = (): void => interrupt(new HangUp());
+  constructor() {
+    // Nothing may be waiting for it any more.
+    this.interruption.catch(() => {});
+    process.on('uncaughtException', this.interrupt);
+    // Past `ulimit -f` a write should only fail, but Ink's own handler would make this signal fatal.
+    process.on('SIGXFSZ', () => {});
+    // A writer that cares hears of its own failure.
+    for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-/** Rejects as soon as there is a hang-up or an uncaught error, so that the caller can still clean up. */
-export function unlessInterrupted<Result>(work: Promise<Result>): Promise<Result> {
-  return Promise.race([interruption, work]);
-}
+    // On its way out Node resets the terminals that it started with, and Node 20 aborts if one of them has gone.
+    const terminals = [0, 1, 2].filter((fd) => isatty(fd));
+    process.on('exit', () => {
+      for (const fd of terminals) if (!isatty(fd)) closeSync(fd);
+    });
+  }
 
-/** From now on Node does not end the program by itself, which would close a playbook's pipe. */
-export function takeOverEndings(): void {
-  process.on('uncaughtException', interrupt);
-  // Past `ulimit -f` a write should only fail, but Ink's own handler would make this signal fatal.
-  process.on('SIGXFSZ', () => {});
-  // A writer that cares hears of its own failure.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  readonly hangUp = (): void => this.interrupt(new HangUp());
 
-  // On its way out Node resets the terminals that it started with, and Node 20 aborts if one of them has gone.
-  const terminals = [0, 1, 2].filter((fd) => isatty(fd));
-  process.on('exit', () => {
-    for (const fd of terminals) if (!isatty(fd)) closeSync(fd);
-  });
+  /** Rejects as soon as there is a hang-up or an uncaught error, so that the caller can still clean up. */
+  unlessInterrupted<Result>(work: Promise<Result>): Promise<Result> {
+    return Promise.race([this.interruption, work]);
+  }
 }
 
 /** A shell tells being killed from an exit with the same status. */

@@ -7,7 +7,7 @@ import { copy } from '../terminal/clipboard.ts';
 import type { Relay } from '../terminal/relay.ts';
 import { TerminalLender } from '../terminal/lender.ts';
 import { Terminal } from '../terminal/terminal.ts';
-import { dieBy, hangUp, unlessInterrupted } from './ending.ts';
+import { dieBy, type Endings } from './ending.ts';
 import type { Options } from './options.ts';
 
 /** A small log is read whole before the first frame, and a wrong one refused with no flash of the screen. */
@@ -19,19 +19,19 @@ const SHARE_OF_SMALL = 0.04;
 const FATAL_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGQUIT'] as const;
 
 /** Runs the explorer until the user quits. However that ends, the terminal is left as it was. */
-export async function explore(loader: Loader, options: Options, relay: Relay | null): Promise<void> {
+export async function explore(loader: Loader, options: Options, relay: Relay | null, endings: Endings): Promise<void> {
   // Left to itself V8 lets garbage grow to several times the live heap, on what may be a small jump host.
   setFlagsFromString('--heap-growing-percent=25');
   const isPipeOpen = () => relay?.isOpen ?? false;
-  const terminal = new Terminal(isPipeOpen, hangUp);
+  const terminal = new Terminal(isPipeOpen, endings.hangUp);
   const loading = loader.load().then(() => checkChoice(loader, options));
-  await unlessInterrupted(Promise.race([loading, worthShowing(loader, relay)]));
+  await endings.unlessInterrupted(Promise.race([loading, worthShowing(loader, relay)]));
   relay?.passTo(null);
 
   const lender = relay && new TerminalLender(terminal, relay);
   let explorer: Explorer | undefined;
   restoreOnSignals(terminal, isPipeOpen);
-  process.on('SIGHUP', hangUp);
+  process.on('SIGHUP', endings.hangUp);
   try {
     const session = new Promise<void>((quit, crashed) => {
       loading.catch(crashed);
@@ -49,9 +49,9 @@ export async function explore(loader: Loader, options: Options, relay: Relay | n
       explorer = new Explorer(loader, controls, options, terminal.size);
       show(explorer, terminal, options, crashed).catch(crashed);
     });
-    await unlessInterrupted(session);
+    await endings.unlessInterrupted(session);
   } finally {
-    process.off('SIGHUP', hangUp);
+    process.off('SIGHUP', endings.hangUp);
     explorer?.stop();
     lender?.end();
     terminal.close();

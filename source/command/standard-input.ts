@@ -5,7 +5,6 @@ import { Spooler } from '../input/spool.ts';
 import { fileInput } from '../sources/disk/log-file.ts';
 import { Relay } from '../terminal/relay.ts';
 import { UserError } from '../util/limits.ts';
-import { hangUp } from './ending.ts';
 import { note } from './output.ts';
 import { inputsOnCommandLine } from './refused-flags.ts';
 
@@ -14,6 +13,8 @@ const NAME = 'standard input';
 /** Standard input as a log. If it is a pipe, a playbook may be writing to it, and would die if it were closed. */
 export class StandardInput {
   relay: Relay | null = null;
+
+  constructor(private readonly hangUp: () => void) {}
 
   open(): Input {
     if (process.stdin.isTTY) throw new UserError('standard input is the terminal; name a log, or pipe one in');
@@ -51,7 +52,7 @@ export class StandardInput {
 
   private holdPipe(): Relay {
     // A playbook under nohup outlives its terminal.
-    process.on('SIGHUP', hangUp);
+    process.on('SIGHUP', this.hangUp);
     return (this.relay = new Relay(process.stdin));
   }
 }

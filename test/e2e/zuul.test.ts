@@ -2,15 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { openApp } from '../support/app.ts';
-import { fixture, outline, playbill, recorded, runsOf, saved } from '../support/read.ts';
-import { entry } from '../support/zuul.ts';
-
-const TEXT = fixture('written/zuul-job-output.txt');
-const stamped = (...lines) => lines.map((line) => `2026-03-02 09:00:00.123456 | ${line}\n`).join('');
-const start = (phase = 'RUN') => `${phase} START: [untrusted : git.example/shop/site.yaml@main]`;
-const end = (result, phase = 'RUN') => `${phase} END RESULT_${result}: [untrusted : git.example/shop/site.yaml@main]`;
-const PASSED = ['PLAY RECAP', 'node | ok: 1 changed: 0 unreachable: 0 failed: 0'];
-const TASK = ['PLAY [all]', 'TASK [Test]'];
+import { outline, playbill, recorded, runsOf, saved } from '../support/read.ts';
+import { end, entry, PASSED, stamped, start, TASK, TEXT } from '../support/zuul.ts';
 
 test('the job fails though its last playbook passed, plain or gzipped', async (t) => {
   for (const path of [saved('job-output.txt', TEXT), saved('job-output.txt.gz', gzipSync(TEXT))]) {

@@ -1,15 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { STRATEGIES } from '../support/kinds.ts';
-import { fixture, outline, recorded, resultOf, runOf, runsOf, statuses } from '../support/read.ts';
-import { entry } from '../support/zuul.ts';
-
-const TEXT = fixture('written/zuul-job-output.txt');
-const stamped = (...lines) => lines.map((line) => `2026-03-02 09:00:00.123456 | ${line}\n`).join('');
-const start = (phase = 'RUN') => `${phase} START: [untrusted : git.example/shop/site.yaml@main]`;
-const end = (result, phase = 'RUN') => `${phase} END RESULT_${result}: [untrusted : git.example/shop/site.yaml@main]`;
-const PASSED = ['PLAY RECAP', 'node | ok: 1 changed: 0 unreachable: 0 failed: 0'];
-const TASK = ['PLAY [all]', 'TASK [Test]'];
+import { outline, recorded, resultOf, runOf, runsOf, statuses } from '../support/read.ts';
+import { end, entry, PASSED, stamped, start, TASK, TEXT } from '../support/zuul.ts';
 
 test('each playbook of the text is a run, and output that looks like a result is not one', async () => {
   for (const text of [TEXT, TEXT.replace(/^.{26} \| ?/gm, '')]) {

@@ -5,7 +5,7 @@ import { clamp, scrollTo, stepOf } from '../scroll.ts';
 import { request, say, type RunState, type Size } from '../state.ts';
 import { openedUpTo, ROWS_ON_REQUEST, withFold, type Document } from './document.ts';
 import { hasChildren, jqOf, mayHoldJson, type Branch } from './node.ts';
-import { cursorIndex, isFoldable, rowsOf, withCursorAt, type Format } from './rows.ts';
+import { cursorIndex, isFoldable, rowsOf, withCursorAt, type DocumentFormat } from './rows.ts';
 import { goToMatch, searchDocument, type SearchOutcome } from './search.ts';
 
 /** The caller puts `document` back where it came from. */
@@ -30,7 +30,7 @@ export function actOnDocument(
   };
 }
 
-function scrolled(document: Document, format: Format, height: number): Document {
+function scrolled(document: Document, format: DocumentFormat, height: number): Document {
   const rows = rowsOf(document, format);
   return { ...document, top: scrollTo(cursorIndex(document, rows), document.top, rows.length, height) };
 }
@@ -81,7 +81,7 @@ function act(state: RunState, document: Document, { width, height }: Size, actio
 function actOnBranch(
   same: DocumentChange,
   branch: Branch,
-  format: Format,
+  format: DocumentFormat,
   { type }: FocusAction,
 ): DocumentChange | null {
   const { state, document } = same;
@@ -120,7 +120,7 @@ function foldAll(document: Document): Document {
   return { ...document, isOpen, cursor: { id: rootId, row: 0 } };
 }
 
-function unfoldAll(state: RunState, folded: Document, format: Format): DocumentChange {
+function unfoldAll(state: RunState, folded: Document, format: DocumentFormat): DocumentChange {
   const isRepeat = ({ sameAs }: Branch) => sameAs !== undefined;
   const document = openedUpTo({ ...folded, isOpen: new Map() }, folded.roots, ROWS_ON_REQUEST, isRepeat);
   const isLeftFolded = (branch: Branch) =>

@@ -23,7 +23,7 @@ export interface DocumentRow {
 }
 
 /** How a document is laid out. `width` is that of its pane. */
-export interface Format {
+export interface DocumentFormat {
   width: number;
   wraps: boolean;
 }
@@ -34,10 +34,10 @@ const MARGINS = 2;
 /** A string that needs more rows than this gets a heading, and can be folded. */
 const MOST_INLINE_ROWS = 6;
 
-const knownRows = new WeakMap<Document['isOpen'], Format & { rows: DocumentRow[] }>();
+const knownRows = new WeakMap<Document['isOpen'], DocumentFormat & { rows: DocumentRow[] }>();
 
 /** All rows that are not folded away. */
-export function rowsOf(document: Document, format: Format): DocumentRow[] {
+export function rowsOf(document: Document, format: DocumentFormat): DocumentRow[] {
   const known = knownRows.get(document.isOpen);
   if (known?.width === format.width && known.wraps === format.wraps) return known.rows;
   const rows: DocumentRow[] = [];
@@ -64,7 +64,7 @@ export function withCursorAt(document: Document, row: DocumentRow | undefined): 
   return row ? { ...document, cursor: { id: row.branch.id, row: row.number } } : document;
 }
 
-export function isFoldable(document: Document, branch: Branch, { width }: Format): boolean {
+export function isFoldable(document: Document, branch: Branch, { width }: DocumentFormat): boolean {
   const { key, value, form, sameAs } = branch;
   if (hasChildren(branch, document.parsed)) return true;
   if (key === undefined || typeof value !== 'string') return false;
@@ -95,7 +95,7 @@ class BranchRows {
   constructor(
     private readonly document: Document,
     private readonly branch: Branch,
-    private readonly format: Format,
+    private readonly format: DocumentFormat,
   ) {
     this.width = format.width - MARGINS;
     // Deep nesting must leave room for the values.

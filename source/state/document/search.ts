@@ -1,7 +1,7 @@
 import { literalPattern, plural } from '../../util/words.ts';
 import { ROWS_ON_REQUEST, roughRows, type Document } from './document.ts';
 import { childrenOf, hasChildren, jqOf, type Branch } from './node.ts';
-import { cursorIndex, rowsOf, scalarText, withCursorAt, type DocumentRow, type Format } from './rows.ts';
+import { cursorIndex, rowsOf, scalarText, withCursorAt, type DocumentRow, type DocumentFormat } from './rows.ts';
 
 export interface SearchOutcome {
   document: Document;
@@ -9,7 +9,7 @@ export interface SearchOutcome {
 }
 
 /** Unfolds whatever holds the text, and goes to the first match from the cursor on. */
-export function searchDocument(document: Document, format: Format, query: string): SearchOutcome {
+export function searchDocument(document: Document, format: DocumentFormat, query: string): SearchOutcome {
   const { opened, isWhole } = revealMatches(document, query);
   const from = cursorIndex(opened, rowsOf(opened, format)) - 1;
   const found = goToMatch(opened, format, 1, from);
@@ -17,7 +17,7 @@ export function searchDocument(document: Document, format: Format, query: string
 }
 
 /** For a search of all output, whose hit is in the result's data and not in its heading. */
-export function searchData(document: Document, format: Format, query: string): Document {
+export function searchData(document: Document, format: DocumentFormat, query: string): Document {
   const { opened } = revealMatches(document, query);
   const rows = rowsOf(opened, format);
   const matching = matchingRows(rows, query).flatMap((index) => rows[index] ?? []);
@@ -26,7 +26,7 @@ export function searchData(document: Document, format: Format, query: string): D
 }
 
 /** The next match after row number `from`, or before it, going round the end. */
-export function goToMatch(document: Document, format: Format, direction: 1 | -1, from: number): SearchOutcome {
+export function goToMatch(document: Document, format: DocumentFormat, direction: 1 | -1, from: number): SearchOutcome {
   const rows = rowsOf(document, format);
   const matches = matchingRows(rows, document.query ?? '');
   const next =

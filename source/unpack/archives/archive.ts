@@ -4,7 +4,7 @@ import { LIMITS, messageOf, refuseBeyond, UserError } from '../../util/limits.ts
 import { systemReason } from '../../input/system-error.ts';
 
 /** One file of an archive. Its path is only ever shown, and nothing is written under it. */
-export interface Member extends Pick<FolderEntry, 'size' | 'modified' | 'problem'> {
+export interface ArchiveMember extends Pick<FolderEntry, 'size' | 'modified' | 'problem'> {
   path: string;
   open(): Pick<Input, 'bytes'> & { chunks: Chunks };
 }
@@ -13,10 +13,10 @@ export interface Member extends Pick<FolderEntry, 'size' | 'modified' | 'problem
 export async function readArchive(
   input: Input,
   kind: string,
-  list: (add: (member: Member) => void) => Promise<void>,
+  list: (add: (member: ArchiveMember) => void) => Promise<void>,
 ): Promise<Folder> {
   if (input.isFollowed) throw new UserError(`is a ${kind} archive, and --follow takes one log`);
-  const members: Member[] = [];
+  const members: ArchiveMember[] = [];
   await list((member) => refuseBeyond(members.push(member), LIMITS.members, 'files in an archive')).catch(
     (error: unknown) => {
       throw damaged(error, kind);
@@ -36,7 +36,7 @@ export function damaged(error: unknown, kind: string): unknown {
 }
 
 interface PlacedMember {
-  member: Member;
+  member: ArchiveMember;
   names: string[];
 }
 
