@@ -8,6 +8,7 @@ import { yogaWithItsWasm } from './yoga-patch.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const read = (path: string) => readFileSync(join(root, path));
+const packed = (content: string | Uint8Array) => JSON.stringify(deflateSync(content).toString('base64'));
 
 interface Manifest {
   name: string;
@@ -36,7 +37,7 @@ const common = {
 } satisfies BuildOptions;
 const inputs: string[] = [];
 
-// Node parses all of a file's code at every start. These large packages, which few runs need, stay text until then.
+// Node parses all of a file's code at every start. These large packages, which few runs need, stay packed until then.
 const compiledOnDemand: Plugin = {
   name: 'compiled-on-demand',
   setup(bundler) {
@@ -47,7 +48,7 @@ const compiledOnDemand: Plugin = {
     bundler.onLoad({ filter: /./, namespace: 'text' }, async ({ path }) => {
       const { outputFiles, metafile } = await build({ ...common, entryPoints: [path], format: 'cjs', write: false });
       inputs.push(...Object.keys(metafile.inputs));
-      const code = JSON.stringify(outputFiles[0]?.text);
+      const code = `__load('node:zlib').inflateSync(Buffer.from(${packed(outputFiles[0]?.contents ?? '')}, 'base64'))`;
       const compile = `new Function('exports', 'require', 'module', '__filename', '__dirname', ${code})`;
       return { contents: `${compile}(exports, __load, module, '.', '.')` };
     });
@@ -71,7 +72,7 @@ const { metafile } = await build({
   define: {
     'process.env.NODE_ENV': '"production"',
     'process.env.DEV': '"false"',
-    SQL_WASM: JSON.stringify(deflateSync(read('node_modules/sql.js/dist/sql-wasm.wasm')).toString('base64')),
+    SQL_WASM: packed(read('node_modules/sql.js/dist/sql-wasm.wasm')),
   },
 });
 
