@@ -85,3 +85,12 @@ test('--json masks data by its keys, in lists and ahead of the place that names 
   const exact = JSON.parse(playbill(['--json', '--no-mask'], { input }).stdout);
   assert.deepEqual([resultsOf(exact.runs[0])[1].data, exact.masked], [data, 0]);
 });
+
+test('a word of many megabytes is masked or printed, whatever it starts like', () => {
+  for (const start of ['', 'ghp_', 'eyJ', '$6$', 'Bearer 1', '?sig=', 'key: 1']) {
+    const input = log([['Try', failure('a', { msg: `refused ${start}${'a'.repeat(11e6)}` })]]);
+    const { status, stdout } = playbill(['--junit'], { input });
+    assert.equal(status, 0, start);
+    assert.match(stdout, /refused /);
+  }
+});

@@ -27,7 +27,7 @@ export const asFileText = (diff: string): string =>
   diff.replace(HEADING, (heading) => ' '.repeat(heading.length)).replace(/^[+-]/gm, ' ');
 
 /** A stretch of a key whose first line is outside the hunk. Its last line can be too short to look random. */
-const KEY_LINES = /^ +((?![\da-f]+$)[A-Za-z\d+/]{60,}=*\r?$(?:\n +[A-Za-z\d+/]+=*\r?$){0,200})/dgm;
+const KEY_LINES = /^ +((?![\da-f]+$)[A-Za-z\d+/]{60}[A-Za-z\d+/]*=*\r?$(?:\n +[A-Za-z\d+/]+=*\r?$){0,200})/dgm;
 
 /** The same for each of a diff's files. `file` is its file, if the diff has no headings. */
 export function findSecretsOfFiles(diff: string, file: string | null): Range[] {

@@ -9,11 +9,11 @@ import { isPlaceholder, isSecret } from './values.ts';
 /** The group is the secret. */
 const SHAPES = [
   /-----BEGIN [A-Z\d ]*PRIVATE KEY(?: BLOCK)?-----([^]*?(?:-----END [A-Z\d ]*PRIVATE KEY(?: BLOCK)?-----|$))/dg,
-  /\b((?:gh[pousr]_|github_pat_|gl[a-z]{2,4}-(?=\w*\d)|glpat-|xox[abprs]-|hv[sb]\.|[sr]k_(?:live|test)_|whsec_|AIza|dop_v1_|shpat_|dckr_pat_|pypi-AgE|AGE-SECRET-KEY-)[\w-]{16,})/dg,
-  /\b((?:AKIA|ASIA)[A-Z\d]{16}|(?:npm|hf)_[A-Za-z\d]{30,}|sk-(?=[\w-]{0,60}\d)[\w-]{20,}|(?:key-|dapi)[\da-f]{32}|SG\.[\w-]{16,}\.[\w-]{16,})/dg,
-  /(eyJ(?<![\w-]eyJ)[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/dg,
+  /\b((?:gh[pousr]_|github_pat_|gl[a-z]{2,4}-(?=\w*\d)|glpat-|xox[abprs]-|hv[sb]\.|[sr]k_(?:live|test)_|whsec_|AIza|dop_v1_|shpat_|dckr_pat_|pypi-AgE|AGE-SECRET-KEY-)[\w-]{16}[\w-]*)/dg,
+  /\b((?:AKIA|ASIA)[A-Z\d]{16}|(?:npm|hf)_[A-Za-z\d]{30}[A-Za-z\d]*|sk-(?=[\w-]{0,60}\d)[\w-]{20}[\w-]*|(?:key-|dapi)[\da-f]{32}|SG\.[\w-]{16}[\w-]*\.[\w-]{16}[\w-]*)/dg,
+  /(eyJ(?<![\w-]eyJ)[\w-]{8}[\w-]*\.[\w-]{8}[\w-]*\.[\w-]*)/dg,
   // Hashes of passwords, as crypt, htpasswd, LDAP and PostgreSQL write them.
-  /(\$(?:[156789y]|2[aby]|apr1|argon2\w*|pbkdf2[\w-]*)\$[\w./$=,+]{20,}|\{S?(?:SHA\d*|MD5)\}[\w+/=]{20,}|SCRAM-SHA-256\$[\w+/=:$]{20,}|\bmd5[\da-f]{32})/dg,
+  /(\$(?:[156789y]|2[aby]|apr1|argon2\w*|pbkdf2[\w-]*)\$[\w./$=,+]{20}[\w./$=,+]*|\{S?(?:SHA\d*|MD5)\}[\w+/=]{20}[\w+/=]*|SCRAM-SHA-256\$[\w+/=:$]{20}[\w+/=:$]*|\bmd5[\da-f]{32})/dg,
   /:\/\/[^\s/:@]{0,200}:([^\s/]{1,400})@/dg,
   // A user with no password is a token if it looks like one.
   /https?:\/\/((?=[a-z_.-]{0,400}[A-Z\d])[\w.-]{12,400})@/dg,
@@ -21,8 +21,8 @@ const SHAPES = [
   /:([^\s:/"']{1,200})@(?:tcp|unix)\(/dg,
   /(?:\b(?:sqlplus|expdp|impdp|rman|connect)(?: -\w+| target)* |:thin:)\w+\/([^\s@"'\\]+)/dg,
   /:(?:\d{4,5}|\*):(?![\da-f]{1,4}:[\da-f]{1,4}:)(?:[A-Za-z_][\w-]*|\*):[A-Za-z_][\w-]*:([^\s"':\\]+)(?![^\s"'\\])/dg,
-  /\b(?:[Aa]uthorization\\?["']?(?:[:=]| (?=\\?["'])) *\\?["']?(?:[A-Za-z][\w-]{2,12} +)?|Bearer +)((?=[a-z]*[A-Z\d.~+/=_-])(?![A-Z][a-z]+\b)[\w.~+/=-]{6,})/dg,
-  /[?&](?:sig|[Ss]ignature|X-Amz-Signature|code)=([\w%+/=-]{16,})/dg,
+  /\b(?:[Aa]uthorization\\?["']?(?:[:=]| (?=\\?["'])) *\\?["']?(?:[A-Za-z][\w-]{2,12} +)?|Bearer +)((?=[a-z]*[A-Z\d.~+/=_-])(?![A-Z][a-z]+\b)[\w.~+/=-]{6}[\w.~+/=-]*)/dg,
+  /[?&](?:sig|[Ss]ignature|X-Amz-Signature|code)=([\w%+/=-]{16}[\w%+/=-]*)/dg,
   // What is piped or typed into a program that asks for a password.
   /\b(?:echo|printf)(?: -[ne]+| '%s(?:\\+n)?')? \\?["']?[\w.-]{1,64}:([^\s|]{1,200}?)\\?["']? ?\|[^\n|;&]{0,100}chpasswd/dg,
   /\b(?:echo|printf)(?: -[ne]+| '%s(?:\\+n)?')? \\?["']?([^\n|;&]{1,200}?)\\?["']? ?\|[^\n|;&]{0,200}?(?:-stdin\b|\bsudo -S|\b(?:kinit|smbpasswd|realm join|cryptsetup|saslpasswd2)\b|--passphrase-fd|--with-token)/dg,

@@ -43,8 +43,11 @@ function looksRandom(part: string, inLongWord: boolean): boolean {
   return part.length >= 24 && /\d/.test(start) && randomness(start) >= 12;
 }
 
-/** The digits after a percent sign, or the letter after a backslash, are no part of the word. */
-const WORD = /(?<!%|%[\dA-F]|\\(?=[nrt]))[A-Za-z\d][\w+/!#$^*~-]{11,}=*/g;
+/**
+ * The digits after a percent sign, or the letter after a backslash, are no part of the word. Here and in the other
+ * patterns `x{11}x*` stands for `x{11,}`, which overflows V8's stack on a word of some megabytes.
+ */
+const WORD = /(?<!%|%[\dA-F]|\\(?=[nrt]))[A-Za-z\d][\w+/!#$^*~-]{11}[\w+/!#$^*~-]*=*/g;
 const PART = /[A-Za-z\d]+/g;
 
 /** The random stretches of one word. Each reaches as far as the ordinary words on either side of it. */

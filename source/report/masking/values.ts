@@ -26,7 +26,7 @@ const ORDINARY_PART =
 const NAME_PART = /^(?:[A-Za-z]*\d*|[\da-f]+|k8s|e2e)$/;
 
 /** A key in hexadecimal. In capitals, forty digits are a fingerprint of GnuPG's. */
-const HEX_KEY = /^(?![\dA-F]{40}$)(?=.*[a-f])(?=.*\d)[\da-f-]{24,}$|^(?=.*[A-F])(?:[\dA-F]{32}|[\dA-F]{64})$/;
+const HEX_KEY = /^(?![\dA-F]{40}$)(?=.*[a-f])(?=.*\d)[\da-f-]{24}[\da-f-]*$|^(?=.*[A-F])(?:[\dA-F]{32}|[\dA-F]{64})$/;
 
 const SHORTEST_UNSURE = 6;
 
