@@ -3,7 +3,8 @@ import type { Random } from '../random.ts';
 type Fields = Record<string, unknown>;
 
 export interface Project {
-  hosts: string[];
+  /** For --limit. */
+  limit: string | null;
   /** The content of each YAML file, by its path. The playbook is site.yml and the inventory is hosts.yml. */
   files: Record<string, unknown>;
 }
@@ -24,7 +25,7 @@ class Generator {
   private readonly hosts: string[];
   private readonly files: Project['files'] = {};
   private names = 0;
-  private handlers: string[] = [];
+  private notifiable: string[] = [];
   private isFree = false;
 
   constructor(private readonly random: Random) {
@@ -35,23 +36,59 @@ class Generator {
   project(): Project {
     const variablesOf = (host: string) => ({ ansible_connection: host === UNREACHABLE_HOST ? 'ssh' : 'local' });
     const hosts = Object.fromEntries(this.hosts.map((host) => [host, variablesOf(host)]));
-    this.files['hosts.yml'] = { all: { hosts } };
+    const group = () => ({ hosts: Object.fromEntries(this.someHosts().map((host) => [host, null])) });
+    const children = { blue: group(), green: group(), both: { children: { blue: null, green: null } } };
+    this.files['hosts.yml'] = { all: { hosts, children } };
     this.files['site.yml'] = this.several(3, () => this.play());
-    return { hosts: this.hosts, files: this.files };
+    return { limit: this.random.chance(10) ? 'both,web1' : null, files: this.files };
   }
 
   private play(): Fields {
     const { chance, pick } = this.random;
-    const play: Fields = { name: this.name('play'), hosts: chance(75) ? 'all' : this.someHosts(), gather_facts: false };
+    const hosts = chance(65) ? 'all' : pick([this.someHosts(), 'blue', 'both', 'all:!green', 'web*', 'blue:web2']);
+    const play: Fields = { name: this.name('play'), hosts, gather_facts: false };
     this.isFree = chance(8);
     if (this.isFree) play.strategy = 'free';
     if (chance(30)) play.serial = pick([1, 2, 2, [1, 3], '50%']);
     if (!this.isFree && chance(15)) play.any_errors_fatal = true;
     if (!this.isFree && chance(15)) play.max_fail_percentage = pick([0, 30, 50]);
     if (chance(8)) play.force_handlers = true;
-    const handlers = chance(40) ? this.several(2, () => (chance(20) ? this.failure() : this.success())) : [];
-    this.handlers = handlers.map((handler) => String(handler.name));
-    return { ...play, tasks: this.several(5, () => this.step(0)), handlers };
+    this.notifiable = [];
+    play.handlers = chance(65) ? this.handlers() : [];
+    if (chance(15)) play.pre_tasks = this.several(2, () => this.step(1));
+    if (chance(25)) play.roles = [this.role()];
+    play.tasks = this.several(5, () => this.step(0));
+    if (chance(15)) play.post_tasks = this.several(2, () => this.step(1));
+    return play;
+  }
+
+  /** Made from the last to the first, so that one notifies only those that run after it. */
+  private handlers(): Fields[] {
+    const { chance, pick } = this.random;
+    const topic = this.name('topic');
+    const own: string[] = [];
+    const handlers = this.several(3, () => {
+      const handler = chance(15) ? this.failure() : this.success();
+      if (own.length > 0 && chance(20)) Object.assign(handler, { changed_when: true, notify: pick(own) });
+      if (chance(25)) handler.listen = topic;
+      own.push(String(handler.name));
+      this.notifiable.push(String(handler.listen ?? handler.name));
+      return handler;
+    });
+    return handlers.reverse();
+  }
+
+  private role(): string {
+    const role = this.name('role').replace(' ', '_');
+    if (this.random.chance(60)) this.files[`roles/${role}/handlers/main.yml`] = this.handlers();
+    this.files[`roles/${role}/tasks/main.yml`] = this.several(3, () => this.step(DEEPEST_NESTING));
+    return role;
+  }
+
+  private imported(depth: number): Fields {
+    const file = `${this.name('import').replace(' ', '_')}.yml`;
+    this.files[file] = this.several(2, () => this.step(depth));
+    return this.random.chance(30) ? { import_tasks: file, when: this.onSomeHosts() } : { import_tasks: file };
   }
 
   private step(depth: number): Fields {
@@ -59,8 +96,9 @@ class Generator {
     const mayNest = depth < DEEPEST_NESTING;
     if (roll < 20 && mayNest) return this.block(depth + 1);
     if (roll < 30 && mayNest) return this.include(depth + 1);
-    if (roll < 36) return this.meta();
-    if (roll < 46 && this.hosts.includes(UNREACHABLE_HOST)) return this.connection();
+    if (roll < 33 && mayNest) return this.imported(depth + 1);
+    if (roll < 39) return this.meta();
+    if (roll < 49 && this.hosts.includes(UNREACHABLE_HOST)) return this.connection();
     return this.withOptions(this.random.chance(depth > 0 ? 32 : 20) ? this.failure() : this.success());
   }
 
@@ -117,8 +155,8 @@ class Generator {
     if (chance(15)) task.loop = ['a', 'b'];
     if (!this.isFree && chance(10)) task.run_once = true;
     if (!task.when && chance(20)) task.when = this.onSomeHosts();
-    if (chance(40)) task.changed_when = true;
-    if (task.changed_when && this.handlers.length > 0) task.notify = pick(this.handlers);
+    if (chance(55)) task.changed_when = true;
+    if (task.changed_when && this.notifiable.length > 0) task.notify = pick(this.notifiable);
     return task;
   }
 

@@ -27,6 +27,9 @@ export interface FailureEvent extends TaskEvent {
 /** What fixtures/judge/callback_plugins/witness.py wrote down. */
 export type Event =
   | { kind: 'play' }
+  /** All the hosts of a play, and those of one batch that started. */
+  | { kind: 'planned' | 'batch'; play: string; hosts: string[] }
+  | { kind: 'pending'; host: string; handler: string }
   | ({ kind: 'meta'; action: string } & TaskEvent)
   | ({ kind: 'missing-role' } & TaskEvent)
   | FailureEvent;
@@ -77,12 +80,13 @@ export async function record(seed: number, bin: string, folder: string): Promise
   if (existsSync(saved)) return JSON.parse(readFileSync(saved, 'utf8')) as Recording;
 
   const random = seeded(seed);
-  for (const [path, content] of Object.entries(generateProject(random).files)) {
+  const { files, limit } = generateProject(random);
+  for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), stringify(content, { aliasDuplicateObjects: false }));
   }
   const setting = random.pick(SETTINGS.filter(({ needsDebian }) => bin === DEBIAN_BIN || !needsDebian));
-  const exitStatus = await runAnsible(setting, bin, folder);
+  const exitStatus = await runAnsible(setting, limit === null ? [] : ['--limit', limit], bin, folder);
   const log = join(folder, setting.env?.ANSIBLE_LOG_PATH ?? 'output.log');
   // Few people turn retry files on, and this line would tell playbill that the run failed.
   if (random.chance(85)) writeFileSync(log, readFileSync(log, 'utf8').replace(/^.*to retry, use: .*\n/m, ''));
@@ -100,7 +104,7 @@ export async function record(seed: number, bin: string, folder: string): Promise
   return recording;
 }
 
-async function runAnsible(setting: Setting, bin: string, folder: string): Promise<number> {
+async function runAnsible(setting: Setting, limit: string[], bin: string, folder: string): Promise<number> {
   const inventory = join(folder, 'hosts.yml');
   const [program, args] =
     setting.name === 'runner'
@@ -118,7 +122,7 @@ async function runAnsible(setting: Setting, bin: string, folder: string): Promis
   };
   const output = openSync(join(folder, 'output.log'), 'w');
   const errors = setting.name === 'stdout-only' ? 'ignore' : output;
-  const child = spawn(join(bin, program), args, { cwd: folder, env, stdio: ['ignore', output, errors] });
+  const child = spawn(join(bin, program), [...args, ...limit], { cwd: folder, env, stdio: ['ignore', output, errors] });
   const [status] = (await once(child, 'exit').finally(() => closeSync(output))) as [number | null];
   if (status === null) throw new Error(`${program} was killed in ${folder}`);
   return status;
