@@ -1,11 +1,13 @@
 import { chosenJob } from './source/analysis/choice.ts';
 import { dieBy, Endings, exit, HangUp } from './source/command/ending.ts';
-import { parseOptions, type Options } from './source/command/options.ts';
+import { parseOptions, withInventory, type Options } from './source/command/options.ts';
 import { note, outputFault } from './source/command/output.ts';
 import { StandardInput } from './source/command/standard-input.ts';
 import { Loader } from './source/load.ts';
+import { consult } from './source/project/consult.ts';
 import { BINARY } from './source/input/faults.ts';
 import { UserError } from './source/util/limits.ts';
+import { UNPACED } from './source/util/pace.ts';
 import { printableLines } from './source/util/printable.ts';
 
 const EXIT = { read: 0, runFailed: 1, nothingToRetry: 1, refused: 2, hostsMissing: 3, crashed: 70, hungUp: 129 };
@@ -15,8 +17,9 @@ const standardInput = new StandardInput(endings.hangUp);
 let loader: Loader | undefined;
 
 async function main(): Promise<number> {
-  const options = readFlags();
-  const targets = options.targets.map((target) => (target === '-' ? standardInput.open() : target));
+  const flags = readFlags();
+  const targets = flags.targets.map((target) => (target === '-' ? standardInput.open() : target));
+  const options = await withInventory(flags);
   loader = new Loader(targets, options.follows && options.targets[0] !== '-');
   // Each is loaded only when it is needed: a report must not wait for Ink.
   if (options.report) {
@@ -33,6 +36,7 @@ async function main(): Promise<number> {
   await standardInput.passRest();
   if (!options.setsExitCode) return EXIT.read;
   await endings.unlessInterrupted(loader.finish());
+  await consult(options.project, loader.store.runs, UNPACED);
   const spansTime = options.query?.runs !== undefined;
   return loader.store.runs.length > 0 && chosenJob(loader.store, options.run, spansTime).status === 'ok'
     ? EXIT.read

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Loading } from './formats/format.ts';
 import { Formats } from './formats/formats.ts';
 import { asUserError } from './input/faults.ts';
@@ -8,6 +9,7 @@ import { createSources } from './sources/sources.ts';
 import { Store } from './store/store.ts';
 import { unpack } from './unpack/unpack.ts';
 import { UserError } from './util/limits.ts';
+import { dateInName } from './util/time.ts';
 
 /** Takes each input from its source, through unpacking, to its format, and tells how far it has come. */
 export class Loader implements Loading {
@@ -58,7 +60,13 @@ export class Loader implements Loading {
 
   async readInput(input: Input): Promise<void> {
     const content = await unpack(input, this.spooler);
-    return 'head' in content ? this.formats.readFile(content) : this.spooler.asOneInput(() => this.readFolder(content));
+    if (!('head' in content)) return this.spooler.asOneInput(() => this.readFolder(content));
+    const before = this.store.runs.length;
+    await this.formats.readFile(content);
+    // A date in the file's name dates the runs that have no time of their own.
+    const started = dateInName(basename(input.name));
+    const runs = started === null ? [] : this.store.runs.slice(before);
+    if (runs.every((run) => run.started === null)) for (const run of runs) run.update({ started });
   }
 
   readFolder(folder: Folder): Promise<void> {

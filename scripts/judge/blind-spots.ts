@@ -6,6 +6,8 @@ import type { Event, Recording } from './record.ts';
 export interface BlindSpot {
   name: string;
   excuses: Disagreement[];
+  /** It is no excuse when playbill has the playbook and the inventory. */
+  isSettledByProject?: boolean;
   /** Decided from what Ansible did, so that a fault in playbill cannot excuse itself. */
   isIn(recording: Recording): boolean;
 }
@@ -32,31 +34,62 @@ const hasAbortBanner = ({ log }: Recording) => readFileSync(log, 'utf8').include
 
 const stopsOthers = (event: Event) => isTrouble(event) && 'stopsOthers' in event && event.stopsOthers;
 
+const RETRY_LIST_SHORT: Disagreement[] = ['retry host missing', 'retry host missing, with a caution'];
+
+/** Whether the retry file has a host that is nowhere in the log's results or recap. */
+function hasUnnamedHost({ log, retryHosts }: Recording): boolean {
+  const text = readFileSync(log, 'utf8');
+  return retryHosts.some((host) => !new RegExp(`(?:\\[|"|^|\\| |m)${host}(?:\\]|": ?\\{| +:|\x1b)`, 'm').test(text));
+}
+
 export const BLIND_SPOTS: BlindSpot[] = [
   {
     name: 'An abort with no banner',
-    excuses: ['retry host missing, with a caution'],
+    excuses: ['retry host missing, with a caution', 'state wrong'],
+    isSettledByProject: true,
     isIn: (recording) => recording.events.some(stopsOthers) && !hasAbortBanner(recording),
   },
   {
-    name: 'An abort with no banner inside a block',
-    excuses: ['retry host missing'],
-    isIn: (recording) =>
-      recording.events.some((event) => stopsOthers(event) && isInBlock(event)) && !hasAbortBanner(recording),
+    name: 'An abort for an ignored unreachable host',
+    excuses: ['failed run not called failed', ...RETRY_LIST_SHORT, 'state wrong'],
+    isSettledByProject: true,
+    isIn: ({ events }) =>
+      events.some((event) => event.kind === 'failure' && event.task.startsWith('connect') && event.stopsOthers),
+  },
+  {
+    name: 'Batches that end_play cancels',
+    excuses: ['state wrong'],
+    isSettledByProject: true,
+    isIn: ({ events }) => events.some((event) => event.kind === 'meta' && event.action === 'end_play'),
+  },
+  {
+    name: 'An abort for a failure that is rescued',
+    excuses: ['failed run not called failed', ...RETRY_LIST_SHORT, 'state wrong'],
+    isIn: ({ events }) =>
+      events.some((event) => stopsOthers(event) && 'inRescuedBlock' in event && event.inRescuedBlock),
   },
   {
     name: 'Hosts that a play never names',
     excuses: ['retry host missing, with a caution'],
-    isIn: ({ events, setting }) => setting.startsWith('no-') || events.some(({ kind }) => kind === 'missing-role'),
+    isIn: (recording) =>
+      recording.setting.startsWith('no-') ||
+      recording.events.some(({ kind }) => kind === 'missing-role') ||
+      hasUnnamedHost(recording),
+  },
+  {
+    name: 'Hosts that the log never names',
+    excuses: ['retry host missing'],
+    isSettledByProject: true,
+    isIn: hasUnnamedHost,
   },
   {
     name: 'Errors that were cleared',
-    excuses: ['passed run not called ok', 'retry host too many', 'failure marked wrongly'],
+    excuses: ['passed run not called ok', 'retry host too many', 'failure marked wrongly', 'state wrong'],
     isIn: ({ events }) => ranMetaAfterFailure(events, ['clear_host_errors'], 'anywhere'),
   },
   {
     name: 'A missing include inside a rescued block',
-    excuses: ['passed run not called ok'],
+    excuses: ['passed run not called ok', 'state wrong', 'pending handlers wrong'],
     isIn: ({ events }) =>
       events.some(
         (event) =>
@@ -68,20 +101,30 @@ export const BLIND_SPOTS: BlindSpot[] = [
     excuses: [
       'failed run not called failed',
       'passed run not called ok',
-      'retry host missing',
-      'retry host missing, with a caution',
+      ...RETRY_LIST_SHORT,
+      'retry host too many',
+      'state wrong',
     ],
     isIn: ({ events }) => ranMetaAfterFailure(events, ['end_play', 'end_host', 'clear_host_errors'], 'in its block'),
   },
   {
     name: 'A handler that fails inside a block',
-    excuses: ['failed run not called failed', 'retry host missing', 'failure marked wrongly'],
+    excuses: ['failed run not called failed', 'retry host missing', 'failure marked wrongly', 'state wrong'],
     isIn: ({ events }) =>
       events.some((event) => event.kind === 'failure' && event.isHandler && event.counted === 'rescued'),
   },
   {
+    name: 'Several failures of one host',
+    excuses: ['failure marked wrongly'],
+    isIn: ({ events, setting }) => {
+      const hostsWith = (counter: string) =>
+        events.flatMap((event) => (event.kind === 'failure' && event.counted === counter ? event.host : []));
+      return setting.startsWith('no-') && hostsWith('rescued').some((host) => hostsWith('failures').includes(host));
+    },
+  },
+  {
     name: 'An error on a standard error that was not kept',
-    excuses: ['failed run not called failed', 'retry host missing', 'retry host missing, with a caution'],
+    excuses: ['failed run not called failed', ...RETRY_LIST_SHORT, 'state wrong'],
     isIn: ({ events, setting }) => setting === 'stdout-only' && events.some(({ kind }) => kind === 'missing-role'),
   },
 ];

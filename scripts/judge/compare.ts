@@ -11,8 +11,7 @@ interface ReportedResult {
 export interface ReportedRun {
   status: string;
   retry_hosts: string[];
-  unfinished: { host: string }[];
-  caveats: string[];
+  pending_handlers: { handler: string; hosts: string[] }[] | null;
   plays: { tasks: { results: ReportedResult[] }[] }[];
 }
 
@@ -23,10 +22,16 @@ export type Disagreement =
   | 'retry host missing, with a caution'
   | 'retry host missing'
   | 'retry host too many'
-  | 'failure marked wrongly';
+  | 'failure marked wrongly'
+  | 'state wrong'
+  | 'pending handlers wrong';
 
 /** Where playbill's report differs from Ansible's exit status, retry file and counters. */
-export function compare({ exitStatus, retryHosts, events }: Recording, runs: ReportedRun[]): Disagreement[] {
+export async function compare(
+  { exitStatus, retryHosts, events }: Recording,
+  runs: ReportedRun[],
+  claimsWholeList: () => Promise<boolean>,
+): Promise<Disagreement[]> {
   const [run, ...others] = runs;
   if (!run || others.length > 0) return ['several runs'];
   const found: Disagreement[] = [];
@@ -34,9 +39,8 @@ export function compare({ exitStatus, retryHosts, events }: Recording, runs: Rep
   if (exitStatus === 0 && run.status !== 'ok') found.push('passed run not called ok');
 
   const missing = retryHosts.filter((host) => !run.retry_hosts.includes(host));
-  const isCautioned = (host: string) => run.unfinished.some((each) => each.host === host);
   if (missing.length > 0)
-    found.push(missing.every(isCautioned) ? 'retry host missing, with a caution' : 'retry host missing');
+    found.push((await claimsWholeList()) ? 'retry host missing' : 'retry host missing, with a caution');
   if (run.retry_hosts.some((host) => !retryHosts.includes(host))) found.push('retry host too many');
 
   const counted = events

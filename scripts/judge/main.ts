@@ -3,15 +3,16 @@
 // Each BIN is a folder with ansible-playbook; Debian's is the default. With --keep the recordings stay in DIR, and are
 // used again.
 import { execFile } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs, promisify } from 'node:util';
 import pLimit from 'p-limit';
-import { BLIND_SPOTS } from './blind-spots.ts';
-import { compare, type ReportedRun } from './compare.ts';
+import { BLIND_SPOTS, type BlindSpot } from './blind-spots.ts';
+import { compare, type Disagreement, type ReportedRun } from './compare.ts';
 import { DEBIAN_BIN, record } from './record.ts';
+import { compareRecovery, type ReportedHost } from './recovery.ts';
 
 const PLAYBILL = fileURLToPath(new URL('../../dist/playbill.mjs', import.meta.url));
 
@@ -26,29 +27,52 @@ const { values: flags, positionals } = parseArgs({
 const bins = positionals.length > 0 ? positionals.map((bin) => resolve(bin)) : [DEBIAN_BIN];
 const seeds = Array.from({ length: Number(flags.seeds) }, (_, index) => Number(flags.first) + index);
 const root = resolve(flags.keep ?? mkdtempSync(join(tmpdir(), 'playbill-judge-')));
+const noProject = join(root, 'empty');
+mkdirSync(noProject, { recursive: true });
 
 const counts = new Map<string, number>();
 const count = (what: string) => counts.set(what, (counts.get(what) ?? 0) + 1);
 let faults = 0;
 
+const playbill = (...args: string[]) =>
+  promisify(execFile)(process.execPath, [PLAYBILL, ...args], { maxBuffer: Infinity });
+
+/** Each run is judged twice: by its log alone, and with its playbook and inventory. */
 async function judge(seed: number, bin: string, number: number): Promise<void> {
   const recording = await record(seed, bin, join(root, `${number}-${seed}`));
-  const { stdout } = await promisify(execFile)(process.execPath, [PLAYBILL, '--json', recording.log], {
-    maxBuffer: Infinity,
-  });
-  const { runs } = JSON.parse(stdout) as { runs: ReportedRun[] };
-  const disagreements = compare(recording, runs);
+  const { folder, log } = recording;
   count(recording.exitStatus === 0 ? 'Ansible passed' : 'Ansible failed');
-  if (disagreements.length === 0) count('playbill agrees in everything');
-  for (const disagreement of disagreements) {
-    const blindSpot = BLIND_SPOTS.find((each) => each.excuses.includes(disagreement) && each.isIn(recording));
-    if (blindSpot) count(`${blindSpot.name}: ${disagreement}`);
-    else {
-      faults++;
-      console.log(`FAULT ${disagreement}: seed ${seed}, ${bin}, ${recording.setting}, in ${recording.folder}`);
+  const evidence = {
+    'log alone': ['--project', noProject],
+    'with project': ['--project', folder, '-i', join(folder, 'hosts.yml')],
+  };
+  for (const [given, args] of Object.entries(evidence)) {
+    const { stdout } = await playbill(...args, '--by-host', '--json', log);
+    const { runs, hosts } = JSON.parse(stdout) as { runs: ReportedRun[]; hosts: ReportedHost[] };
+    const isWhole = () =>
+      playbill(...args, '--retry', log).then(
+        () => true,
+        (error: { code: number }) => error.code !== 3,
+      );
+    const disagreements = await compare(recording, runs, isWhole);
+    if (runs[0])
+      disagreements.push(
+        ...compareRecovery(recording, runs[0], hosts, args.includes('-i'), (what) => count(`${given}: ${what}`)),
+      );
+    if (disagreements.length === 0) count(`${given}: no disagreement`);
+    for (const disagreement of disagreements) {
+      const blindSpot = BLIND_SPOTS.find((each) => excuses(each, disagreement, given) && each.isIn(recording));
+      if (blindSpot) count(`${given}: blind spot "${blindSpot.name}": ${disagreement}`);
+      else {
+        faults++;
+        console.log(`FAULT ${disagreement}: seed ${seed}, ${bin}, ${recording.setting}, ${given}, in ${folder}`);
+      }
     }
   }
 }
+
+const excuses = (blindSpot: BlindSpot, disagreement: Disagreement, given: string) =>
+  blindSpot.excuses.includes(disagreement) && (given === 'log alone' || !blindSpot.isSettledByProject);
 
 const limit = pLimit(availableParallelism());
 await Promise.all(seeds.flatMap((seed) => bins.map((bin, index) => limit(judge, seed, bin, index + 1))));

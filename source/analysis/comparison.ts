@@ -3,9 +3,13 @@ import type { JoinedTask } from '../store/joined.ts';
 import { isFailure, SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
-import { mapInSteps, type Steps } from '../util/steps.ts';
+import { inSlices, mapInSteps } from '../util/steps.ts';
+import type { Pace } from '../util/pace.ts';
 import { duration } from '../util/words.ts';
+import { startAlike } from './changes/promises.ts';
+import { stillPending } from './lost-handlers.ts';
 import type { Filter } from './filter.ts';
+import { nameOf } from './outcome-words.ts';
 import { Scope } from './scope.ts';
 import { pairTasks } from './task-pairs.ts';
 import { isSlower } from './timings.ts';
@@ -14,6 +18,7 @@ import { isSlower } from './timings.ts';
 export const CHANGE_KINDS = [
   'new-failure',
   'still-failing',
+  'handler-pending',
   'fixed',
   'status',
   'changed-twice',
@@ -23,9 +28,10 @@ export const CHANGE_KINDS = [
 ] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
-export const CHANGE_TITLES: Record<ChangeKind, string> = {
+const CHANGE_TITLES: Record<ChangeKind, string> = {
   'new-failure': 'New failures',
   'still-failing': 'Still failing',
+  'handler-pending': 'Handlers that have still not run',
   fixed: 'Fixed',
   status: 'Changed status',
   'changed-twice': 'Changed in both runs (not idempotent)',
@@ -46,33 +52,57 @@ export interface Change {
   entry: Entry;
   /** The task's time in each run, over all its batches. */
   seconds: { before: number | null; after: number | null };
+  /** For `handler-pending`, whose task is the one that notified it. */
+  handler?: string;
 }
 
 export interface Comparison {
   before: Run;
   after: Run;
   changes: Change[];
+  /** Every diff of the later run starts from what the earlier run's did, as it does after a dry run. */
+  startsAlike: boolean;
 }
 
-export function* compareRuns(before: Run, after: Run, filter: Filter): Steps<Comparison> {
+export const titleOfKind = (kind: ChangeKind, { startsAlike }: Comparison): string =>
+  kind === 'changed-twice' && startsAlike
+    ? 'Changed in both runs, from the same start (as after a dry run)'
+    : CHANGE_TITLES[kind];
+
+export async function compareRuns(before: Run, after: Run, filter: Filter, pace: Pace): Promise<Comparison> {
   // The status filter applies to either side of a change, so it cannot narrow the runs themselves.
   const scopeOf = (run: Run) => new Scope(run, { ...filter, outcomes: null });
   const [earlier, later] = [scopeOf(before), scopeOf(after)];
   const wanted = ({ from, to }: Change) =>
     !filter.outcomes || [from, to].some((outcome) => outcome && filter.outcomes?.has(outcome));
-  const byTask = yield* mapInSteps(pairTasks(before, after), ([old, current]) => {
+  const pairs = pairTasks(before, after);
+  const steps = mapInSteps(pairs, ([old, current]) => {
     const isInScope =
       current?.parts.some((task) => later.hasTask(task)) || old?.parts.some((task) => earlier.hasTask(task));
     return isInScope ? changesOf(sideOf(earlier, old), sideOf(later, current)) : [];
   });
-  return {
-    before,
-    after,
-    changes: byTask
-      .flat()
-      .filter(wanted)
-      .sort((a, b) => CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind)),
-  };
+  // A dry run changes nothing, so the same change after it says nothing of idempotence.
+  const isNews = ({ kind }: Change) => kind !== 'changed-twice' || !before.isCheckMode;
+  const changes = [...(await inSlices(steps, pace)).flat().filter(isNews), ...pendingChanges(earlier, later)]
+    .filter(wanted)
+    .sort((a, b) => CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind));
+  const startsAlike = changes.some(({ kind }) => kind === 'changed-twice') && (await startAlike(pairs, pace));
+  return { before, after, changes, startsAlike };
+}
+
+/** The handlers that either run notified, and that neither ran. */
+function pendingChanges(earlier: Scope, later: Scope): Change[] {
+  const seconds = { before: null, after: null };
+  return [...stillPending(earlier.run, [later.run]), ...stillPending(later.run, [])].flatMap((lost): Change[] => {
+    const isEarlier = lost.run === earlier.run;
+    const hosts = lost.hosts.filter((host) => (isEarlier ? earlier : later).hasHostNamed(host));
+    const by = lost.notifiedBy.get(hosts[0] ?? '');
+    if (!by) return [];
+    const sides = isEarlier
+      ? ({ before: by.task, after: null, from: 'changed', to: null } as const)
+      : ({ before: null, after: by.task, from: null, to: 'changed' } as const);
+    return [{ kind: 'handler-pending', handler: lost.name, hosts, entry: by.entry, seconds, ...sides }];
+  });
 }
 
 /** One run's side of a pair of tasks. */
@@ -138,8 +168,12 @@ function kindOf(from: Outcome | null, to: Outcome | null): ChangeKind | null {
 /** The task that a change's `entry` is in. */
 export const taskOfChange = (change: Change): Task | null => (change.to === null ? change.before : change.after);
 
+export const nameOfChange = (change: Change): string =>
+  change.handler ?? nameOf(taskOfChange(change) ?? { name: null });
+
 /** "ok -> failed", or "12s -> 1m05s". */
 export function describeChange({ kind, from, to, seconds }: Change): string {
+  if (kind === 'handler-pending') return `notified in the ${to === null ? 'earlier' : 'later'} run, and never run`;
   if (kind === 'slower') return `${duration(seconds.before)} -> ${duration(seconds.after)}`;
   return from === to ? `${to} in both` : `${from ?? 'not run'} -> ${to ?? 'not run'}`;
 }

@@ -1,8 +1,9 @@
 import { groupBy } from '../util/group-by.ts';
-import { between, groupInSteps, mapInSteps, type Steps } from '../util/steps.ts';
+import { between, eachInSteps, groupInSteps, mapInSteps, type Steps } from '../util/steps.ts';
 import { batchNumberOf } from '../store/joined.ts';
 import { SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Location, Task } from '../store/task.ts';
+import { OwnNames } from './changes/own-names.ts';
 import { withoutIncidentals } from './normalise.ts';
 import type { Scope } from './scope.ts';
 
@@ -37,8 +38,18 @@ const rankOf = ({ outcome }: FailureGroup) => Math.min(SEVERITY[outcome], SEVERI
 /** One group per problem: real failures first, and of those the one on most hosts. */
 export function* groupFailures(scope: Scope): Steps<FailureGroup[]> {
   const { run } = scope;
-  const keyOf = (location: Location) =>
-    `${run.entries.outcome(location.entry)} ${causeKey(causeOf(location), run.hostName(location.entry))}`;
+  const failures = scope.failures();
+  // A cause that several hosts have word for word is one cause, even if it names one of them.
+  const names = new OwnNames();
+  yield* between(
+    0,
+    0.1,
+    eachInSteps(failures, (each) => names.note(causeOf(each), run.hostName(each.entry))),
+  );
+  const keyOf = (location: Location) => {
+    const cause = causeOf(location);
+    return `${run.entries.outcome(location.entry)} ${causeKey(cause, names.isShared(cause) ? '' : run.hostName(location.entry))}`;
+  };
   // Asking the scope counts every result of the play, which a play with one batch can be spared.
   const inFirstBatch = (task: Task) => (batchNumberOf(task.play) === null ? task : (scope.joined(task)?.first ?? task));
   const groupOf = (locations: [Location, ...Location[]]): FailureGroup => ({
@@ -49,7 +60,7 @@ export function* groupFailures(scope: Scope): Steps<FailureGroup[]> {
     hosts: [...new Set(locations.map(({ entry }) => run.hostName(entry)))],
     tasks: [...new Set(locations.map(({ task }) => inFirstBatch(task)))],
   });
-  const byCause = yield* between(0, 0.7, groupInSteps(scope.failures(), keyOf));
+  const byCause = yield* between(0.1, 0.7, groupInSteps(failures, keyOf));
   const groups = yield* between(0.7, 1, mapInSteps([...byCause.values()], groupOf));
   return groups.sort(
     (a, b) => rankOf(b) - rankOf(a) || b.hosts.length - a.hosts.length || SEVERITY[b.outcome] - SEVERITY[a.outcome],

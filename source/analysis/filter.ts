@@ -1,11 +1,14 @@
 import picomatch from 'picomatch';
 import type { Outcome } from '../store/outcome.ts';
+import type { HostGroups } from '../store/plan.ts';
 import { messageOf, UserError } from '../util/limits.ts';
 
 /** One host by its exact name, or a pattern. */
 export interface HostFilter {
   text: string;
   isExact: boolean;
+  /** With an inventory, a pattern can name its groups. */
+  groups?: HostGroups['members'];
 }
 
 export interface Filter {
@@ -19,7 +22,11 @@ export const NO_FILTER: Filter = { hosts: null, outcomes: null, search: null };
 
 export const oneHost = (name: string): HostFilter => ({ text: name, isExact: true });
 
-export const hostPattern = (pattern: string): HostFilter => ({ text: pattern, isExact: false });
+export const hostPattern = (text: string, inventory?: HostGroups | null): HostFilter => ({
+  text,
+  isExact: false,
+  groups: inventory?.members,
+});
 
 type Matcher = (host: string) => boolean;
 
@@ -43,7 +50,7 @@ export function hostMatcher(filter: HostFilter | null, hosts: readonly string[])
   for (const term of terms) {
     const name = term.replace(/^[!&]/, '');
     if (name === '') continue;
-    const matcher = isInSomeName(name) ? substringMatcher(name) : matcherOf(name);
+    const matcher = isInSomeName(name) ? substringMatcher(name) : withGroups(name, filter.groups);
     if (term.startsWith('!')) none.push(matcher);
     else if (term.startsWith('&')) all.push(matcher);
     else any.push(matcher);
@@ -57,6 +64,14 @@ export function hostMatcher(filter: HostFilter | null, hosts: readonly string[])
 function substringMatcher(text: string): Matcher {
   const lower = text.toLowerCase();
   return (host) => host.toLowerCase().includes(lower);
+}
+
+/** A group's full name stands for its hosts alone. A glob or a regex finds groups as well as hosts, as in Ansible. */
+function withGroups(name: string, groups: HostFilter['groups'] = new Map()): Matcher {
+  const matches = groups.has(name) ? () => false : matcherOf(name);
+  const isChosen = /^~|[*?[]/.test(name) && !groups.has(name) ? matches : (group: string) => group === name;
+  const members = new Set([...groups].flatMap(([group, hosts]) => (isChosen(group) ? hosts : [])));
+  return members.size === 0 ? matches : (host) => members.has(host) || matches(host);
 }
 
 function matcherOf(name: string): Matcher {

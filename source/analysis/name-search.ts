@@ -11,7 +11,7 @@ import { nameOf } from './outcome-words.ts';
 import { Scope, worstOf } from './scope.ts';
 
 export type NameMatch = { name: string; run: Run } & (
-  { kind: 'task'; task: JoinedTask } | { kind: 'play'; play: JoinedPlay } | { kind: 'host' }
+  { kind: 'task'; task: JoinedTask } | { kind: 'play'; play: JoinedPlay } | { kind: 'host' } | { kind: 'group' }
 );
 
 /** With more distinct names than this, a search of whole names would hold up the next key. */
@@ -37,7 +37,7 @@ function sortedByFewKeys(places: Iterable<number>, keyOf: (at: number) => number
   return sorted;
 }
 
-/** Finds tasks, plays and hosts by name, in every run that has been read. */
+/** Finds tasks, plays, hosts and groups by name, in every run that has been read. */
 export class NameSearch {
   /** The current run's first, then the other runs' from the latest back. */
   private readonly all: NameMatch[] = [];
@@ -64,6 +64,9 @@ export class NameSearch {
         hosts.add(name);
       }
     }
+    for (const name of current.inventory?.members.keys() ?? [])
+      if (name !== 'all' && current.inventory?.members.get(name)?.length)
+        this.all.push({ kind: 'group', name, run: current });
     this.nameIds = this.all.map(({ name }) => this.names.idOf(name));
     this.shortestFirst = sortedByFewKeys(this.all.keys(), (at) => this.all[at]?.name.length ?? 0);
     this.index = new FuzzyIndex(this.names.all);

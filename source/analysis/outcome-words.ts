@@ -1,12 +1,13 @@
-import type { Entry } from '../store/entries.ts';
+import { Flag, type Entry } from '../store/entries.ts';
 import type { Outcome } from '../store/outcome.ts';
-import type { Task } from '../store/task.ts';
+import type { Location, Task } from '../store/task.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
-import { ownRecap } from '../diagnosis/recap-check.ts';
+import { namedHosts } from '../diagnosis/recap-check.ts';
 import { isAborted } from '../diagnosis/unfinished.ts';
 import { didNothing, failedByExitAlone, failedHosts, matchedNoHost, statusOf } from '../diagnosis/verdict.ts';
 import { grouped, plural } from '../util/words.ts';
+import { groupBy } from '../util/group-by.ts';
 import { describeFilter, type Filter } from './filter.ts';
 import type { Scope } from './scope.ts';
 
@@ -32,7 +33,7 @@ export const OUTCOME_MARKS: Record<Outcome, string> = {
   failed: 'F',
 };
 
-export const hostCount = (run: Run): number => new Set([...run.hosts.all, ...(ownRecap(run)?.keys() ?? [])]).size;
+export const hostCount = (run: Run): number => namedHosts(run).length;
 
 /** "FAILED on 3 of 11 hosts": what became of a run, in a few words. */
 export const describeOutcome = perRevision((run): string => {
@@ -51,15 +52,21 @@ export const describeOutcome = perRevision((run): string => {
   return isAborted(run) || run.plays.at(-1)?.wasAborted ? `FAILED${where}, aborted` : `FAILED${where}`;
 });
 
+/** An outcome as a word, which says so if a rescue is only inferred. */
+export function outcomeWord({ task: { run }, entry }: Location): string {
+  const outcome = run.entries.outcome(entry);
+  return outcome === 'rescued' && run.entries.has(run.entries.resultOf(entry), Flag.probable)
+    ? 'probably rescued'
+    : outcome;
+}
+
 /** "5 errors ignored", "1 rescued". */
 export const describeTolerated = perRevision((run): string[] => {
-  const outcomes = run.failures().map(({ entry }) => run.entries.outcome(entry));
-  const [ignored = 0, rescued = 0] = ['ignored', 'rescued'].map(
-    (wanted) => outcomes.filter((outcome) => outcome === wanted).length,
-  );
-  return [ignored > 0 && `${plural(ignored, 'error')} ignored`, rescued > 0 && `${rescued} rescued`].filter(
-    (part) => part !== false,
-  );
+  const byWord = groupBy(run.failures(), outcomeWord);
+  return ['ignored', 'rescued', 'probably rescued'].flatMap((word) => {
+    const count = byWord.get(word)?.length;
+    return count ? `${word === 'ignored' ? plural(count, 'error') : count} ${word}` : [];
+  });
 });
 
 /** Its playbook's file, else its first play. */

@@ -4,11 +4,13 @@ import type { Store } from '../store/store.ts';
 import { sortNaturally } from '../util/natural-order.ts';
 import { inSlices } from '../util/steps.ts';
 import { findChanges } from './changes/changes.ts';
+import { compareChanges } from './changes/promises.ts';
 import { compareRuns } from './comparison.ts';
 import { groupFailures } from './failure-groups.ts';
 import { findField, type FieldChoice } from './field/tables.ts';
 import { findHistory } from './history/history.ts';
-import { stripWidthFor, summariseHosts } from './host-overview.ts';
+import { findInCommon } from './hosts/in-common.ts';
+import { stripWidthFor, summariseHosts } from './hosts/overview.ts';
 import type { Query } from './query.ts';
 import { noCounts, Scope } from './scope.ts';
 import { slowestFirst } from './timings.ts';
@@ -18,15 +20,18 @@ import { groupWarnings } from './warnings.ts';
 
 const query = <const Name extends string, Value>(name: Name, definition: Query<Value>) => ({ name, ...definition });
 
-export const failuresQuery = query('failures', { run: (scope, pace) => inSlices(groupFailures(scope), pace) });
+export const inCommonQuery = query('inCommon', { waitsForInput: true, run: findInCommon });
+export const failuresQuery = query('failures', {
+  aside: inCommonQuery,
+  run: (scope, pace) => inSlices(groupFailures(scope), pace),
+});
 export const warningsQuery = query('warnings', { run: (scope, pace) => inSlices(groupWarnings(scope), pace) });
 export const timingsQuery = query('timings', { run: (scope) => slowestFirst(scope) });
 export const changesQuery = query('changes', { waitsForInput: true, run: findChanges });
 
 export const hostsQuery = query('hosts', {
-  key: ({ width, isRunOver }) => [width, isRunOver],
-  run: (scope, _pace, { width, isRunOver }) =>
-    sortNaturally(summariseHosts(scope, stripWidthFor(width), isRunOver), ({ name }) => name),
+  key: ({ width }) => [width],
+  run: (scope, pace, { width }) => inSlices(summariseHosts(scope, stripWidthFor(width)), pace),
 });
 
 export const hostNamesQuery = query('hostPicker', {
@@ -59,20 +64,24 @@ export const comparisonQuery = (choose: (store: Store) => [before: Run, after: R
   query('comparison', {
     waitsForInput: true,
     runs: choose,
-    run: ({ run, filter }, pace, { runs: [before = run, after = run] }) =>
-      inSlices(compareRuns(before, after, filter), pace),
+    run: ({ run, filter }, pace, { runs: [before = run, after = run] }) => compareRuns(before, after, filter, pace),
+  });
+
+/** Did the later run do what the earlier, a dry run, promised? */
+export const promisesQuery = (choose: (store: Store) => [before: Run, after: Run]) =>
+  query('promises', {
+    waitsForInput: true,
+    runs: choose,
+    run: ({ run, filter }, pace, { runs: [before = run, after = run] }) => compareChanges(before, after, filter, pace),
   });
 
 export type FieldQuery = ReturnType<typeof fieldQuery>;
 export type HistoryQuery = ReturnType<typeof historyQuery>;
 export type ComparisonQuery = ReturnType<typeof comparisonQuery>;
+export type PromisesQuery = ReturnType<typeof promisesQuery>;
 
 /** Those that the command line can ask for, and that have a report. */
-export type ReportQuery = typeof changesQuery | FieldQuery | HistoryQuery | ComparisonQuery;
+export type ReportQuery =
+  typeof changesQuery | typeof hostsQuery | FieldQuery | HistoryQuery | ComparisonQuery | PromisesQuery;
 export type TableQuery =
-  | ReportQuery
-  | typeof failuresQuery
-  | typeof warningsQuery
-  | typeof timingsQuery
-  | typeof hostsQuery
-  | typeof hostNamesQuery;
+  ReportQuery | typeof failuresQuery | typeof warningsQuery | typeof timingsQuery | typeof hostNamesQuery;

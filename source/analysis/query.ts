@@ -8,7 +8,6 @@ export interface QueryContext {
   runs: readonly Run[];
   /** Of the screen. */
   width: number;
-  isRunOver: boolean;
 }
 
 /** A question to the store. A view and its report ask the same one. */
@@ -19,6 +18,8 @@ export interface Query<Value> {
   key?(context: QueryContext): readonly unknown[];
   /** It is slow, so the explorer does not start it while the input is being read. */
   readonly waitsForInput?: boolean;
+  /** A slower question whose answer the same view adds when it comes. */
+  readonly aside?: Query<unknown> & { name: string };
   run(scope: Scope, pace: Pace, context: QueryContext): Promise<Value> | Value;
 }
 

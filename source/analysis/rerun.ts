@@ -1,11 +1,15 @@
 import { canLimitTo, limitOption } from '../diagnosis/limit.ts';
+import { fatalErrors } from '../diagnosis/errors.ts';
 import { jobOf } from '../diagnosis/jobs.ts';
-import { unfinishedHosts } from '../diagnosis/unfinished.ts';
+import { hostStandings, mayHaveUnseenHosts, type Standing } from '../diagnosis/host-states.ts';
+import { unfinishedHosts, wasCutShort } from '../diagnosis/unfinished.ts';
 import { failedHosts } from '../diagnosis/verdict.ts';
 import { hostLabel, UNKNOWN_HOST, type Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
+import { sortedNames } from '../util/natural-order.ts';
 import { plural, someOf } from '../util/words.ts';
 import type { FailureGroup } from './failure-groups.ts';
+import { GAVE_UP } from './hosts/words.ts';
 
 // What to run again. A log cannot vouch for a run's inventory, variables, tags or check mode, so it is only ever a limit.
 
@@ -38,6 +42,48 @@ export function gapsInLimit(run: Run, hosts: readonly string[]): string[] {
       : []),
     ...(run.unread.length > 0 ? ['Part of the log could not be read, so more hosts may have failed.'] : []),
   ];
+}
+
+/** The hosts beside the failed and stopped ones that need another run, or may. */
+export function leftOutOfLimit(store: Store, run: Run): string[] {
+  if (!jobOf(store, run).standing.includes(run) || run.plays.length === 0) return [];
+  const hostsThat = (test: (standing: Standing) => boolean) =>
+    hostStandings(run)
+      .filter(test)
+      .map(({ host }) => host);
+  const leftOut = (hosts: string[], which: string) =>
+    hosts.length > 0 &&
+    `This leaves out ${plural(hosts.length, 'host')} that ${which}: ${someOf(sortedNames(hosts).map(hostLabel), 5)}.`;
+  const unsure = hostsThat(({ state, isNamed }) => state === 'unknown' && isNamed);
+  const ending = run.recap || wasCutShort(run) ? GAVE_UP : 'The log ends before the run does.';
+  return [
+    leftOut(jobOf(store, run).hostsNotReached(run), 'the run did not reach'),
+    !isPlainAbort(run) && leftOut(unsure, 'may not have finished'),
+    leftOut(
+      hostsThat(({ isNamed }) => !isNamed),
+      "the log never names, and that may have been outside the run's --limit",
+    ),
+    (mayHaveUnseenHosts(run) || isPlainAbort(run)) &&
+      `${ending} Any hosts that were still to come are not in this list.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+/** The log shows just whom Ansible stopped, so the list is that of its retry file. Only a playbook could add to it. */
+const isPlainAbort = (run: Run) =>
+  !run.plan &&
+  run.recap !== null &&
+  wasCutShort(run) &&
+  fatalErrors(run).length === 0 &&
+  unfinishedHosts(run).every(({ isCertain }) => isCertain);
+
+/** Whether a list of the failed and stopped hosts may lack some that need another run, so that a script must not use it. */
+export const mayMissHosts = (store: Store, run: Run): boolean =>
+  !isPlainAbort(run) && leftOutOfLimit(store, run).length > 0;
+
+/** The failed and stopped hosts together with those not reached. Null if there are none of the last. */
+export function widerLimit(store: Store, run: Run, isWanted = (_host: string) => true): string | null {
+  const unreached = jobOf(store, run).hostsNotReached(run).filter(isWanted);
+  return unreached.length > 0 ? limitOption([...hostsToRerun(store, run).filter(isWanted), ...unreached].sort()) : null;
 }
 
 /** The limit, and all that must be read with it. */

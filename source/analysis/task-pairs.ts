@@ -14,8 +14,10 @@ function tasksWithResults(run: Run): JoinedTask[] {
 const fullNameOf = ({ first }: JoinedTask) => `${first.play.name}\n${first.name}`;
 const ownNameOf = ({ name }: JoinedTask) => name;
 
+export type TaskPair = [before: JoinedTask | null, after: JoinedTask | null];
+
 /** Pairs tasks by the longest common sequence of names; those that moved are then paired by name alone. */
-export function pairTasks(before: Run, after: Run): [JoinedTask | null, JoinedTask | null][] {
+export function pairTasks(before: Run, after: Run): TaskPair[] {
   const olds = tasksWithResults(before);
   const news = tasksWithResults(after);
   const partners = pairInSequence(olds, news);

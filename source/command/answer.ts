@@ -1,11 +1,20 @@
-import type { ReportQuery } from '../analysis/queries.ts';
+import { inCommonQuery, type ReportQuery } from '../analysis/queries.ts';
 import type { Query } from '../analysis/query.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { changesOutline } from '../report/changes.ts';
-import { comparisonOutline } from '../report/comparison.ts';
+import { comparisonOutline, promisesOutline } from '../report/comparison.ts';
 import { fieldOutline, keysOf } from '../report/field.ts';
 import { historyOutline } from '../report/history.ts';
-import { changesFields, comparisonFields, fieldFields, historyFields } from '../report/json-answers.ts';
+import { hostsOutline } from '../report/hosts.ts';
+import {
+  changesFields,
+  commonFields,
+  comparisonFields,
+  fieldFields,
+  historyFields,
+  hostFields,
+  promisesFields,
+} from '../report/json-answers.ts';
 import type { JsonAnswer } from '../report/json.ts';
 import type { Draft } from '../report/outline.ts';
 import type { Store } from '../store/store.ts';
@@ -13,7 +22,7 @@ import { withProgress } from './output.ts';
 
 /** A query's value for each run, or its one value for all of them. */
 export function ask<Value>(query: Query<Value>, scopes: Scope[]): Promise<{ scope: Scope; value: Value }[]> {
-  const context = { runs: scopes.map(({ run }) => run), width: Infinity, isRunOver: true };
+  const context = { runs: scopes.map(({ run }) => run), width: Infinity };
   return withProgress('Reading the results', async (pace) => {
     const all = [];
     for (const scope of query.runs ? scopes.slice(-1) : scopes)
@@ -59,6 +68,25 @@ export async function answer(
         query,
         (history) => historyOutline(store, history, showsAll),
         ([history]) => history && historyFields(store, history),
+      );
+    case 'hosts': {
+      const [all, common] = [await ask(query, scopes), await ask(inCommonQuery, scopes)];
+      return {
+        draft: () =>
+          all.flatMap(({ scope, value }, at) => hostsOutline(store, scope, value, common[at]?.value ?? [], showsAll)),
+        json: () => ({
+          fields: {
+            hosts: all.flatMap(({ scope, value }) => value.map((host) => hostFields(store, scope.run, host))),
+            in_common: common.flatMap(({ value }) => value.map((each) => commonFields(store, each))),
+          },
+        }),
+      };
+    }
+    case 'promises':
+      return from(
+        query,
+        (value) => promisesOutline(store, value, showsAll),
+        ([value]) => value && promisesFields(store, value),
       );
     case 'comparison':
       return from(

@@ -1,9 +1,19 @@
+import { existsSync } from 'node:fs';
 import meow from 'meow';
 import manifest from '../../package.json' with { type: 'json' };
 import { runsToCompare } from '../analysis/choice.ts';
 import { parsePath } from '../analysis/field/path.ts';
 import { hostMatcher, hostPattern, type Filter } from '../analysis/filter.ts';
-import { changesQuery, comparisonQuery, fieldQuery, historyQuery, type ReportQuery } from '../analysis/queries.ts';
+import {
+  changesQuery,
+  comparisonQuery,
+  fieldQuery,
+  historyQuery,
+  hostsQuery,
+  promisesQuery,
+  type ReportQuery,
+} from '../analysis/queries.ts';
+import { Project } from '../project/project.ts';
 import { isFolder } from '../sources/disk/folder.ts';
 import { parsePage } from '../sources/awx/address.ts';
 import { UserError } from '../util/limits.ts';
@@ -19,6 +29,7 @@ const HELP = `
     playbill -f run.log                       watch a run that writes the file
     ssh bastion cat run.log | playbill        read a log on another machine
     playbill --host 'web*,!web3' run.log      show only some hosts
+    playbill -i hosts --by-host run.log       see where each host stands
     playbill --compare monday.log today.log   see how two runs differ
     playbill --changes check.log              review a run of --check --diff
     playbill --field .stdout audit.log        list one value for every host
@@ -30,9 +41,12 @@ const HELP = `
   Input
     --follow, -f      keep reading a growing file, or a running job on AWX
     --project <dir>   where the playbooks and roles are (default: here)
+    --inventory, -i <path>
+                      the run's inventory: INI, YAML, a folder of them, or the
+                      saved output of ansible-inventory --list
 
   Filters
-    --host <pattern>  only these hosts: substrings, globs or ~regexes,
+    --host <pattern>  only these hosts: substrings, globs, ~regexes or groups,
                       separated by commas; ! excludes and & intersects
     --status <list>   only these results, separated by commas: ok, changed,
                       skipped, failed, unreachable, ignored, rescued
@@ -40,10 +54,12 @@ const HELP = `
     --run <n>         only this run, where the input has several (from 1)
 
   Views (choose one; each also prints with --summary, --markdown or --json)
+    --by-host         where each host stands, and the handlers that never ran
     --changes         what the run changed or would change, file by file
     --field <path>    one field on every host; --search chooses the task
     --history         what is flaky, failing, slower or fixed, over many runs
-    --compare         how two inputs differ, or the last two runs of one input
+    --compare         how two inputs differ, or the last two runs of one input;
+                      with --changes, how a run differs from its dry run
 
   Reports (choose one; it is printed instead of opening the explorer)
     --summary         plain text; the default when output is not a terminal
@@ -94,6 +110,8 @@ export const FLAGS = {
   history: { type: 'boolean' },
   field: { type: 'string' },
   project: { type: 'string' },
+  inventory: { type: 'string', shortFlag: 'i', isMultiple: true },
+  byHost: { type: 'boolean' },
   summary: { type: 'boolean' },
   markdown: { type: 'boolean' },
   json: { type: 'boolean' },
@@ -109,12 +127,11 @@ export const FLAGS = {
   version: { type: 'boolean' },
 } as const;
 
-const ALIASES = ['f', 'h', 'exit-code', 'no-mask'];
+const ALIASES = ['f', 'h', 'i', 'by-host', 'exit-code', 'no-mask'];
 
 export const isKnownFlag = (name: string): boolean => Object.hasOwn(FLAGS, name) || ALIASES.includes(name);
 
 const REPORTS = ['summary', 'markdown', 'json', 'csv', 'junit', 'retry'] as const;
-const QUESTIONS = ['compare', 'changes', 'field', 'history'] as const;
 
 export interface Options {
   /** `-` is standard input. */
@@ -123,7 +140,7 @@ export interface Options {
   run: number | null;
   follows: boolean;
   query: ReportQuery | null;
-  projectFolder: string;
+  project: Project;
   /** Null for the explorer. */
   report: (typeof REPORTS)[number] | null;
   showsAll: boolean;
@@ -145,7 +162,8 @@ export function parseOptions(): Options {
     throw usage(
       `unknown flag ${process.argv.find((word) => word.startsWith('-') && word.includes(unknown)) ?? unknown}`,
     );
-  for (const [name, value] of Object.entries(flags)) if (value === '') throw usage(`--${name} needs a value`);
+  for (const [name, value] of Object.entries(flags))
+    if ([value].flat().includes('')) throw usage(`--${name} needs a value`);
 
   const reports = REPORTS.filter((name) => flags[name]);
   if (reports.length > 1) throw usage(`choose one of --${reports.join(' and --')}`);
@@ -158,7 +176,9 @@ export function parseOptions(): Options {
   if (flags.follow && report && targets[0] !== '-' && !parsePage(targets[0] ?? ''))
     throw usage('--follow needs the explorer, since a report of a growing file would never be printed');
   if (flags.compare && (targets.length > 2 || flags.follow)) throw usage('--compare takes one or two finished inputs');
-  const [question, ...others] = QUESTIONS.filter((name) => flags[name]);
+  const { compare, changes, field, history, byHost } = flags;
+  const asked = { compare, changes: changes && !compare, field, history, 'by-host': byHost };
+  const [question, ...others] = Object.entries(asked).flatMap(([name, value]) => (value ? name : []));
   if (others.length > 0) throw usage(`choose one of --${[question, ...others].join(' and --')}`);
   if (flags.compare && flags.retry) throw usage('--retry is about one run, so it does not go with --compare');
   if (question && (report === 'retry' || report === 'junit' || (report === 'csv' && question !== 'field')))
@@ -181,7 +201,10 @@ export function parseOptions(): Options {
     run,
     follows: Boolean(flags.follow),
     query: queryOf(flags, run),
-    projectFolder: flags.project === undefined ? '.' : folderOf(flags.project),
+    project: new Project(
+      flags.project === undefined ? '.' : folderOf(flags.project),
+      flags.inventory?.map(inventoryOf),
+    ),
     report,
     showsAll: Boolean(flags.all),
     masks: flags.mask,
@@ -190,6 +213,13 @@ export function parseOptions(): Options {
     isAscii:
       Boolean(flags.ascii) || !/utf-?8/i.test(process.env.LC_ALL || process.env.LC_CTYPE || process.env.LANG || ''),
   };
+}
+
+/** The host filter may name groups. Only then, or for a report, is the inventory read before anything is shown. */
+export async function withInventory(options: Options): Promise<Options> {
+  const { filter, report, project } = options;
+  const inventory = filter.hosts || report ? await project.inventory() : null;
+  return { ...options, filter: { ...filter, hosts: filter.hosts && hostPattern(filter.hosts.text, inventory) } };
 }
 
 function parse() {
@@ -212,13 +242,19 @@ function parse() {
 function queryOf(flags: ReturnType<typeof parse>['flags'], run: number | null): ReportQuery | null {
   if (flags.field !== undefined) return fieldQuery({ path: parsePath(flags.field), tasks: null });
   if (flags.history) return historyQuery(run ?? Infinity);
-  if (flags.compare) return comparisonQuery((store) => runsToCompare(store, run));
+  if (flags.compare) return (flags.changes ? promisesQuery : comparisonQuery)((store) => runsToCompare(store, run));
+  if (flags.byHost) return hostsQuery;
   return flags.changes ? changesQuery : null;
 }
 
 function folderOf(path: string): string {
   if (isFolder(path)) return path;
   throw usage(`--project takes a folder, and "${path}" is not one`);
+}
+
+function inventoryOf(path: string): string {
+  if (existsSync(path)) return path;
+  throw usage(`--inventory takes a file or a folder, and there is no "${path}"`);
 }
 
 function outcomeOf(word: string): Outcome {

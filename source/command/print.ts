@@ -1,16 +1,18 @@
 import { fetchBodies } from '../analysis/bodies.ts';
 import { chosenJob, runAt } from '../analysis/choice.ts';
 import { whyNoField } from '../analysis/field/words.ts';
+import { NOT_AGAIN } from '../analysis/hosts/words.ts';
+import { lostHandlers } from '../analysis/lost-handlers.ts';
 import { describeOutcome } from '../analysis/outcome-words.ts';
-import { gapsInLimit } from '../analysis/rerun.ts';
+import { gapsInLimit, leftOutOfLimit, mayMissHosts, widerLimit } from '../analysis/rerun.ts';
 import { Scope } from '../analysis/scope.ts';
 import { describeEachSkipped } from '../analysis/skipped-files.ts';
+import type { JobVerdict } from '../diagnosis/jobs.ts';
 import { canLimitTo, patternOf } from '../diagnosis/limit.ts';
-import { Project } from '../diagnosis/project/project.ts';
+import { consult } from '../project/consult.ts';
 import { caveatsOf, didNothing, statusOf } from '../diagnosis/verdict.ts';
 import type { Loader } from '../load.ts';
 import { describeEmptyCells, fieldCsv, resultsCsv } from '../report/csv.ts';
-import { retryCautions } from '../report/failures.ts';
 import { jsonReport } from '../report/json.ts';
 import { MASK_NOTICE, Masker } from '../report/masking/masker.ts';
 import { render } from '../report/render.ts';
@@ -33,6 +35,7 @@ export async function print(loader: Loader, options: Options): Promise<void> {
   const scopes = runs.map((run) => new Scope(run, options.filter));
   for (const scope of scopes)
     await fetchWhatIsNeeded(scope, `run ${store.numberOf(scope.run)}`, options.report === 'json');
+  await consultProject(store, options);
 
   const masker = options.masks ? new Masker() : null;
   await masker?.learnFromRuns(runs);
@@ -46,7 +49,7 @@ export async function print(loader: Loader, options: Options): Promise<void> {
   if (options.report === 'json') return write(jsonReport(store, scopes, found?.json(), masker));
   const body = found?.draft() ?? summary(store, scopes, showsAll);
   const draft = [...filterOutline(options.filter), ...body, ...skippedOutline(store, showsAll)];
-  const outline = await withSources(draft, new Project(options.projectFolder), showsAll);
+  const outline = await withSources(draft, options.project, showsAll);
   await write([render(outline, options.report === 'markdown', masker)]);
 }
 
@@ -60,6 +63,9 @@ async function readAll(loader: Loader, { report }: Options): Promise<Store> {
     note(describeEachSkipped(loader.store).map((text) => `skipped ${text}`));
   return loader.store;
 }
+
+const consultProject = (store: Store, { project }: Options) =>
+  withProgress('Reading the project', (pace) => consult(project, store.runs, pace));
 
 async function printCsv(store: Store, scopes: Scope[], { query }: Options, masker: Masker | null): Promise<void> {
   if (query?.name === 'field') {
@@ -83,6 +89,7 @@ async function printCsv(store: Store, scopes: Scope[], { query }: Options, maske
 export async function printRetryHosts(loader: Loader, options: Options): Promise<'whole' | 'partial' | 'empty'> {
   const store = await readAll(loader, options);
   for (const run of chosenJob(store, options.run).runs) await run.fetch?.();
+  await consultProject(store, options);
   const job = chosenJob(store, options.run);
   const parts = job.standing.map((run) => {
     const scope = new Scope(run, options.filter);
@@ -100,11 +107,23 @@ export async function printRetryHosts(loader: Loader, options: Options): Promise
   );
   const unnamed = (run: Run) =>
     `There is no host to name, but ${job.runs.length > 1 ? `run ${store.numberOf(run)}` : 'the run'} did not pass: ${describeOutcome(run)}.`;
-  note([...new Set([...gaps, ...withHosts.flatMap(retryCautions), ...withNone.map(unnamed)])]);
+  note([...new Set([...gaps, ...cautionsOnRetry(store, job), ...withNone.map(unnamed)])]);
   if (withHosts.length > 1) note([`These are the hosts of runs ${numbers}; --run gives those of one.`]);
   if (didNothing(job.deciding)) note(caveatsOf(job.deciding).slice(0, 1));
-  if (gaps.length > 0 || (hosts.length > 0 && withNone.length > 0)) return 'partial';
+  const isShort = gaps.length > 0 || job.standing.some((run) => mayMissHosts(store, run));
+  if (isShort || (hosts.length > 0 && withNone.length > 0)) return 'partial';
   return hosts.length > 0 ? 'whole' : 'empty';
+}
+
+/** What a run that is limited to the list would leave undone. */
+function cautionsOnRetry(store: Store, { runs, standing, deciding }: JobVerdict): string[] {
+  const lost = lostHandlers(store, runs.at(-1) ?? deciding);
+  return [
+    ...standing.flatMap((run) => leftOutOfLimit(store, run)),
+    ...standing.flatMap((run) => widerLimit(store, run) ?? []).map((limit) => `With the hosts not reached: ${limit}`),
+    ...lost.map(({ name, hosts }) => `The handler ${name} never ran on ${someOf(hosts, 5)}.`),
+    ...(lost.length > 0 ? [NOT_AGAIN] : []),
+  ];
 }
 
 /** Only a server leaves anything to fetch. */

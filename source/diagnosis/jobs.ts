@@ -1,6 +1,7 @@
 import type { Run, RunStatus } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
+import { unreachedHosts } from './host-states.ts';
 import { areOtherPlaybooks, standingFailures } from './retries.ts';
 import { retryHosts } from './unfinished.ts';
 import { statusOf } from './verdict.ts';
@@ -26,6 +27,11 @@ export class JobVerdict {
   /** Those of a run's hosts that still need another run. */
   hostsToRetry(run: Run): string[] {
     return retryHosts(run).filter((host) => this.openHosts.get(run)?.has(host));
+  }
+
+  /** Those that it names and did not reach, and that no later run has passed on. */
+  hostsNotReached(run: Run): string[] {
+    return unreachedHosts(run).filter((host) => this.openHosts.get(run)?.has(host));
   }
 
   /** The first failure matters most, since later runs often only clean up. If it was tried again, the last try does. */

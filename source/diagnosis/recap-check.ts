@@ -47,6 +47,11 @@ export const ownRecap = perRevision(({ recap, earlierRecap }) =>
   recap && earlierRecap ? (subtractRecap(recap, earlierRecap) ?? recap) : recap,
 );
 
+/** Every host that has a result or a row in the recap. */
+export const namedHosts = perRevision((run): string[] => [
+  ...new Set([...run.hosts.all, ...(ownRecap(run)?.keys() ?? [])]),
+]);
+
 /** Sums the results as Ansible does and compares them with its recap, which is an independent check of the reader. */
 export const checkRecap = perRevision((run): RecapCheck | null => {
   const recap = ownRecap(run);

@@ -1,9 +1,10 @@
 import { perRevision, type Run } from '../store/run.ts';
 import { inTimeOrder } from '../store/time-order.ts';
-import { millisecondsOf } from '../util/time.ts';
+import { dayOf, hasClock, millisecondsOf } from '../util/time.ts';
 import { fatalErrors } from './errors.ts';
+import { hostStandings, unreachedHosts } from './host-states.ts';
 import { isKnownName } from './limit.ts';
-import { ownRecap } from './recap-check.ts';
+import { namedHosts } from './recap-check.ts';
 import { retryHosts } from './unfinished.ts';
 import { didNothing, failedHosts, statusOf } from './verdict.ts';
 
@@ -20,7 +21,7 @@ export function standingFailures(runs: readonly Run[]): Map<Run, Set<string>> {
     if (statusOf(run) !== 'ok') {
       const isMadeGood = (later: Run[] = []) => later.some((each) => isRetryOf(each, run));
       const isOnHosts = failedOnlyOnHosts(run);
-      const hosts = isOnHosts ? retryHosts(run) : hostsOf(run);
+      const hosts = isOnHosts ? [...retryHosts(run), ...unreachedHosts(run)] : namedHosts(run);
       const open = hosts.filter((host) => !isKnownName(host) || !isMadeGood(passedOn.get(host)));
       if (open.length > 0 || run.unread.length > 0 || !(isOnHosts || isMadeGood(passed)))
         standing.set(run, new Set(open));
@@ -33,8 +34,6 @@ export function standingFailures(runs: readonly Run[]): Map<Run, Set<string>> {
   return standing;
 }
 
-const hostsOf = (run: Run) => [...new Set([...run.hosts.all, ...(ownRecap(run)?.keys() ?? [])])];
-
 /** Its retry list is all that is wrong with it. Otherwise nothing tells which hosts are in order. */
 const failedOnlyOnHosts = (run: Run) =>
   statusOf(run) === 'failed' &&
@@ -44,9 +43,9 @@ const failedOnlyOnHosts = (run: Run) =>
   failedHosts(run).every(isKnownName);
 
 function passedHosts(run: Run): string[] {
+  if (statusOf(run) === 'ok' && !run.plan) return namedHosts(run);
   if (statusOf(run) !== 'ok' && !failedOnlyOnHosts(run)) return [];
-  const failed = new Set([...retryHosts(run), ...failedHosts(run)]);
-  return hostsOf(run).filter((host) => !failed.has(host));
+  return hostStandings(run).flatMap(({ host, state }) => (state === 'finished' ? host : []));
 }
 
 function isRetryOf(later: Run, earlier: Run): boolean {
@@ -54,13 +53,16 @@ function isRetryOf(later: Run, earlier: Run): boolean {
   if (later.workflow === earlier.workflow && later.workflow?.name) return false;
   if ((later.isCheckMode && !earlier.isCheckMode) || !isAfter(later, earlier)) return false;
   if (later.isAdHoc || earlier.isAdHoc) return later.command !== null && later.command === earlier.command;
-  if (areOtherPlaybooks(later, earlier) || differ(inventoryOf(later), inventoryOf(earlier))) return false;
+  if (areOtherPlaybooks(later, earlier) || !mayBeSameHosts(later, earlier)) return false;
   if (later.playbook !== null && earlier.playbook !== null && !choosesTasks(later)) return true;
   // Many playbooks start with a play named "all", and tags can leave out the task that failed.
   return tasksAtFault(earlier).some((name) => taskNames(later).has(name));
 }
 
 const differ = (a: string | null | undefined, b: string | null | undefined) => Boolean(a && b && a !== b);
+
+/** Two inventories can have hosts of one name. */
+export const mayBeSameHosts = (a: Run, b: Run): boolean => !differ(inventoryOf(a), inventoryOf(b));
 
 /** Whether the log shows that they are: by their files, or else by their first plays. */
 export function areOtherPlaybooks(a: Run, b: Run): boolean {
@@ -74,6 +76,7 @@ function isAfter(later: Run, earlier: Run): boolean {
   const lastLine = earlier.plays.at(-1)?.tasks.at(-1)?.line ?? 0;
   if (later.source.log === earlier.source.log) return (later.line ?? Infinity) > lastLine;
   if (later.started === null || earlier.started === null) return true;
+  if (!hasClock(later.started) || !hasClock(earlier.started)) return dayOf(later.started) >= dayOf(earlier.started);
   return millisecondsOf(later.started) >= millisecondsOf(earlier.started) + Math.floor(earlier.duration ?? 0) * 1000;
 }
 

@@ -2,6 +2,7 @@ import { Flag, type Entry } from '../store/entries.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
 import { lastTasks } from './aftermath.ts';
+import { plannedStops } from './planned-stops.ts';
 import { checkRecap } from './recap-check.ts';
 
 // Ways in which Ansible fails hosts and prints nothing of it.
@@ -17,7 +18,9 @@ export interface DroppedHost {
  * The sign is a failure that is alone in its task, and hosts that were in step with its host and are never seen again.
  */
 export const droppedHosts = perRevision((run): DroppedHost[] => {
-  const lone = run.recap ? run.failures().filter(isLoneFailure) : [];
+  const lone = run.recap
+    ? run.failures().filter((each) => isLoneFailure(each) && !plannedStops(run).has(each.task.play))
+    : [];
   if (lone.length === 0) return [];
   const withHiddenResults = new Set(checkRecap(run)?.mismatches.map(({ host }) => host));
   return lone.flatMap(droppedAt).filter(({ host }) => !withHiddenResults.has(host));
@@ -80,4 +83,11 @@ export function hostsRescuedByMeta(run: Run): string[] {
       return last?.firstResult === 0 && lastTasks(run)[run.entries.host(entry)] === task;
     })
     .map(({ entry }) => run.hostName(entry));
+}
+
+/** Ignored unreachable hosts in a run's last task, unless the playbook tells whether that stopped it. */
+export function unreachableAtEnd(run: Run): string[] {
+  const task = run.plays.at(-1)?.tasks.at(-1);
+  if (!task?.mayHoldFailure || run.isAdHoc || plannedStops(run).has(task.play)) return [];
+  return task.results().flatMap((result) => (run.entries.status(result) === 'unreachable' ? run.hostName(result) : []));
 }

@@ -4,12 +4,15 @@ import { perRevision, UNKNOWN_HOST, type PrintedError, type Run } from '../store
 import type { Task } from '../store/task.ts';
 import { lastTasks } from './aftermath.ts';
 import { fatalErrors } from './errors.ts';
+import { plannedHostsOf, stepOf } from './planned.ts';
+import { plannedStops, type PlannedStop } from './planned-stops.ts';
 import { checkRecap, ownRecap } from './recap-check.ts';
 import { droppedHosts } from './silent-stops.ts';
+import { unansweredHosts } from './unanswered.ts';
 import { clearedHosts, failedHosts, realFailures, statusOf } from './verdict.ts';
 
 /** What stopped a host, or may have. `last-task` is a run that ends at a failed task, with no word of an abort. */
-export type StopReason = 'abort' | 'error' | 'platform' | 'run-once' | 'last-task' | 'log-ends';
+export type StopReason = 'abort' | 'error' | 'platform' | 'run-once' | 'last-task' | 'log-ends' | PlannedStop['reason'];
 
 /** A host that did not fail itself, and yet did not get to the end of the playbook. */
 export interface UnfinishedHost {
@@ -19,35 +22,52 @@ export interface UnfinishedHost {
   isCertain: boolean;
   /** The last task in which the log shows it. */
   lastTask: Task | null;
+  /** The task that was waiting for it when the run was interrupted. */
+  hangingIn: Task | null;
 }
 
-type Stop = Omit<UnfinishedHost, 'lastTask'>;
+type Stop = Omit<UnfinishedHost, 'lastTask' | 'hangingIn'>;
 
 const stops = (hosts: Iterable<string>, reason: StopReason, isCertain: boolean): Stop[] =>
   Array.from(hosts, (host) => ({ host, reason, isCertain }));
 
-const hostsOf = (play: Play | undefined): string[] =>
-  [...(play?.hostIds() ?? [])].map((id) => play?.run.hosts.at(id) ?? '');
-
-/** Those that are certain come first. */
+/** Those that were hanging come first, and then those that are certain. */
 export const unfinishedHosts = perRevision((run): UnfinishedHost[] => {
   if (run.isAdHoc || run.fetch || statusOf(run) === 'ok') return [];
   const all = [
     ...run.plays.filter((play) => play.wasAborted).flatMap((play) => stoppedIn(play, 'abort')),
     ...stoppedByErrors(run),
+    ...[...plannedStops(run).values()].flat(),
     ...droppedHosts(run).map((dropped): Stop => ({ ...dropped, reason: 'run-once' })),
-    ...(run.recap ? besideLastFailure(run) : stops(hostsOf(run.plays.at(-1)), 'log-ends', false)),
+    ...(run.recap ? besideLastFailure(run) : stops(run.plays.at(-1)?.hostNames() ?? [], 'log-ends', false)),
   ];
   const cleared = new Set(clearedHosts(run));
   const known = new Set([UNKNOWN_HOST, ...failedHosts(run).filter((host) => !cleared.has(host))]);
   const unfinished = [];
+  const hanging = hangingHosts(run);
   for (const stop of all.sort((a, b) => Number(b.isCertain) - Number(a.isCertain))) {
     if (known.has(stop.host)) continue;
     known.add(stop.host);
-    unfinished.push({ ...stop, lastTask: lastTasks(run)[run.hosts.find(stop.host) ?? -1] ?? null });
+    const id = run.hosts.find(stop.host) ?? -1;
+    unfinished.push({ ...stop, lastTask: lastTasks(run)[id] ?? null, hangingIn: hanging.get(id) ?? null });
   }
-  return unfinished;
+  return unfinished.sort((a, b) => Number(b.hangingIn !== null) - Number(a.hangingIn !== null));
 });
+
+/** By host id, the task in which an interrupted run was still waiting for it. */
+function hangingHosts(run: Run): Map<number, Task> {
+  const task = run.plays.at(-1)?.tasks.at(-1);
+  const wasInterrupted = run.ending !== null || fatalErrors(run).every(({ text }) => /interrupted/i.test(text));
+  if (!task || run.recap || !wasInterrupted || task.play.isFree) return new Map();
+  const step = stepOf(task);
+  // A handler, a rescue and a run_once task are not for every host, so a host with no result may have had none to give.
+  if (task.isHandler || step?.isRunOnce) return new Map();
+  const failed = new Set(
+    run.failures().flatMap((each) => (each.task.play === task.play ? run.entries.host(each.entry) : [])),
+  );
+  const hosts = unansweredHosts(task).filter((host) => !step?.isInRescue || failed.has(host));
+  return new Map(hosts.map((host) => [host, task]));
+}
 
 /** Ansible stopped hosts that had not failed, as far as the log shows. */
 export const isAborted = (run: Run): boolean => unfinishedHosts(run).some(({ isCertain }) => isCertain);
@@ -69,8 +89,10 @@ function partlyHiddenHosts(run: Run): string[] {
 /** Every host of a play. */
 function stoppedIn(play: Play, reason: StopReason): Stop[] {
   const { run } = play;
+  const planned = plannedHostsOf(play);
+  if (planned) return stops([...play.hostNames(), ...planned], reason, true);
   const isOnlyPlay = run.plays.length === 1 && play.name !== null;
-  return [...stops(hostsOf(play), reason, true), ...stops(partlyHiddenHosts(run), reason, isOnlyPlay)];
+  return [...stops(play.hostNames(), reason, true), ...stops(partlyHiddenHosts(run), reason, isOnlyPlay)];
 }
 
 /** Many errors can stop the same hosts, so each place is looked at once. */
@@ -113,7 +135,7 @@ function stoppedAtInclude(include: Task): Stop[] {
   const earlier = play.tasks.slice(0, play.tasks.indexOf(include));
   const skipping = new Set(hostsWith(include, true));
   const lastPlayOf = (host: string) => lastTasks(run)[run.hosts.find(host) ?? -1]?.play;
-  const inPlay = hostsOf(play).filter((host) => !skipping.has(host) && lastPlayOf(host) === play);
+  const inPlay = play.hostNames().filter((host) => !skipping.has(host) && lastPlayOf(host) === play);
   // A host that skipped the include just before this one was not led to it.
   const before = earlier.at(-1);
   const isInclude = before?.results().some((result) => run.entries.has(result, Flag.include));
@@ -135,7 +157,7 @@ function stoppedAtInclude(include: Task): Stop[] {
 
 function besideLastFailure(run: Run): Stop[] {
   const failure = realFailures(run).at(-1);
-  if (!failure) return [];
+  if (!failure || plannedStops(run).has(failure.task.play)) return [];
   // An `always` section runs on every host, the failed one too, before the run ends.
   const last = lastTasks(run)[run.entries.host(failure.entry)];
   return besideLastTask(last?.play === failure.task.play ? last : failure.task);
@@ -150,3 +172,17 @@ function besideLastTask(task: Task): Stop[] {
   const hasGoneOn = run.hosts.all.some((host, id) => !failed.has(host) && later.has(lastTasks(run)[id]));
   return hasGoneOn || play.isFree ? [] : stoppedIn(play, 'last-task').map((stop) => ({ ...stop, isCertain: false }));
 }
+
+/** Whether Ansible gave up on the playbook, so that hosts which the log never names may be waiting too. */
+export const wasCutShort = perRevision((run): boolean => {
+  const last = run.plays.at(-1);
+  if (!last || run.isAdHoc) return false;
+  if (last.wasAborted || (!run.recap && fatalErrors(run).length > 0)) return true;
+  // It also does so when no host of a batch is left, which is news only if the run has other hosts.
+  const stopped = unfinishedHosts(run).flatMap(({ host, isCertain }) => (isCertain ? [host] : []));
+  const lost = new Set([...failedHosts(run), ...stopped]);
+  if (!run.recap || lost.size === 0) return false;
+  const hosts = last.hostNames();
+  const hasOthers = run.plan !== null || stopped.length > 0 || run.hosts.all.some((host) => !lost.has(host));
+  return hosts.length > 0 && hasOthers && hosts.every((host) => lost.has(host));
+});

@@ -6,8 +6,9 @@ import { groupBy } from '../util/group-by.ts';
 import { plural, someOf } from '../util/words.ts';
 import { lastTasks } from './aftermath.ts';
 import { doubtsAboutErrors, fatalErrors } from './errors.ts';
+import { plannedStops } from './planned-stops.ts';
 import { checkRecap, hasFailed, ownRecap } from './recap-check.ts';
-import { droppedHosts, hostsRescuedByMeta } from './silent-stops.ts';
+import { droppedHosts, hostsRescuedByMeta, unreachableAtEnd } from './silent-stops.ts';
 
 // The one place that decides what became of a run. Readers only record what they saw.
 
@@ -25,7 +26,7 @@ function hasSignOfFailure(run: Run): boolean {
     run.plays.some((play) => play.wasAborted) ||
     fatalErrors(run).length > 0 ||
     failedHosts(run).length > 0 ||
-    droppedHosts(run).some(({ isCertain }) => isCertain)
+    [droppedHosts(run), ...plannedStops(run).values()].some((hosts) => hosts.some(({ isCertain }) => isCertain))
   );
 }
 
@@ -119,10 +120,21 @@ export const caveatsOf = perRevision((run): string[] => {
     guessed.map(({ entry }) => run.hostName(entry)),
     (names) => `The log does not tell which failure of ${names} was the real one; the later is assumed.`,
   );
+  const probable = run.recap ? [] : run.failures().filter(({ entry }) => run.entries.has(entry, Flag.probable));
+  add(
+    probable.map(({ entry }) => run.hostName(entry)),
+    (names) =>
+      `After failing, ${names} went on: probably in a rescue section, though an always section looks the same.`,
+  );
   if (statusOf(run) === 'ok') {
     add(
       droppedHosts(run).map(({ host }) => host),
       (names) => `Nothing is seen of ${names} after a rescued failure. If that task was run_once, Ansible failed them.`,
+    );
+    add(
+      unreachableAtEnd(run),
+      (names) =>
+        `The run ends where ${names} was unreachable and ignored. With any_errors_fatal, Ansible stopped there.`,
     );
     add(hostsRescuedByMeta(run), (names) => `If the rescue of ${names} was meta: end_play, Ansible exited with 2.`);
   }

@@ -3,6 +3,7 @@ import type { RecapRow, Run } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
 import { groupBy } from '../util/group-by.ts';
 import { followFailures, type Aftermath } from '../diagnosis/aftermath.ts';
+import { markWithoutRecap } from './went-on.ts';
 import { hasFailed, ownRecap } from '../diagnosis/recap-check.ts';
 
 type Fate = 'ignored' | 'rescued' | 'real';
@@ -22,11 +23,11 @@ const hasFourCounters = (row: RecapRow) => row.skipped === undefined && row.resc
 export function markTolerated(run: Run): void {
   const all = run.failures();
   for (const { task, entry } of all) {
-    task.setFlag(entry, Flag.rescued | Flag.guessed, false);
+    task.setFlag(entry, Flag.rescued | Flag.guessed | Flag.probable, false);
     task.setFlag(entry, Flag.ignored, run.entries.has(entry, Flag.saidIgnored));
   }
   const recap = ownRecap(run);
-  if (!recap) return rescueHostsThatWentOn(run, all);
+  if (!recap) return markWithoutRecap(run, all);
 
   const puzzles = [];
   const fatesByTask = new Map<Task, Fate>();
@@ -126,29 +127,4 @@ function withoutHighest(failures: Location[], count: number, scoreOf: (location:
   }
   const kept = new Set(ranked.slice(0, border).map(({ location }) => location));
   return failures.filter((location) => kept.has(location));
-}
-
-/**
- * A failed host takes no part in later plays, so one that does was rescued. Going on within the play proves nothing,
- * since `always` does that too; nor does a play seen before, which may be the playbook started again.
- */
-function rescueHostsThatWentOn(run: Run, failures: Location[]): void {
-  const { entries } = run;
-  const open = groupBy(
-    failures.filter(({ entry }) => entries.outcome(entry) === 'failed'),
-    ({ task }) => task.play,
-  );
-  const waiting = new Map<number, Location[]>();
-  const names = new Set<string | null>();
-  for (const play of open.size > 0 ? run.plays : []) {
-    if (waiting.size > 0 && (names.has(play.name) || names.has(null))) break;
-    names.add(play.name);
-    for (const host of waiting.size > 0 ? play.hostIds() : []) {
-      for (const location of waiting.get(host) ?? []) mark(location, 'rescued');
-      waiting.delete(host);
-    }
-    for (const [host, locations] of groupBy(open.get(play) ?? [], ({ entry }) => entries.host(entry))) {
-      waiting.set(host, locations);
-    }
-  }
 }

@@ -1,30 +1,38 @@
 import { lineOf } from '../analysis/bodies.ts';
 import {
   CHANGE_KINDS,
-  CHANGE_TITLES,
   describeChange,
+  nameOfChange,
   taskOfChange,
+  titleOfKind,
   type Change,
   type Comparison,
 } from '../analysis/comparison.ts';
+import { NOT_AGAIN } from '../analysis/hosts/words.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
+import { DEVIATION_KINDS, type Deviation, type Promises } from '../analysis/changes/promises.ts';
+import { describeKept, DEVIATION_TITLES, remarksOnDeviation } from '../analysis/changes/words.ts';
+import type { Run } from '../store/run.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import type { Store } from '../store/store.ts';
 import { atLine, helpOutline } from './failures.ts';
 import { hostWords, moreOutline, roomFor, type Draft, type Outline } from './outline.ts';
 import { caveatsOutline, runTitle } from './run-title.ts';
 
-const USUAL_ROOM = { changes: 8, hosts: 3, errorLines: 6, causeLines: 2 };
+const USUAL_ROOM = { changes: 8, hosts: 3, errorLines: 6, causeLines: 2, deviations: 30, diffLines: 40 };
 
-export function comparisonOutline(store: Store, { before, after, changes }: Comparison, showsAll: boolean): Draft {
+const bothRuns = (store: Store, title: string, before: Run, after: Run): Outline => [
+  { kind: 'title', words: [title] },
+  { kind: 'item', words: ['Earlier: ', ...runTitle(store, before)] },
+  ...caveatsOutline(before),
+  { kind: 'item', words: ['Later: ', ...runTitle(store, after)] },
+  ...caveatsOutline(after),
+];
+
+export function comparisonOutline(store: Store, comparison: Comparison, showsAll: boolean): Draft {
+  const { before, after, changes } = comparison;
   const room = roomFor(USUAL_ROOM, showsAll);
-  const outline: Draft = [
-    { kind: 'title', words: ['What changed'] },
-    { kind: 'item', words: ['Earlier: ', ...runTitle(store, before)] },
-    ...caveatsOutline(before),
-    { kind: 'item', words: ['Later: ', ...runTitle(store, after)] },
-    ...caveatsOutline(after),
-  ];
+  const outline: Draft = bothRuns(store, 'What changed', before, after);
   for (const error of fatalErrors(after)) {
     outline.push(
       { kind: 'heading', words: ['The later run was stopped by an error'] },
@@ -36,10 +44,11 @@ export function comparisonOutline(store: Store, { before, after, changes }: Comp
     const all = changes.filter((change) => change.kind === kind);
     if (all.length === 0) continue;
     outline.push(
-      { kind: 'heading', words: [`${CHANGE_TITLES[kind]}: ${all.length}`] },
+      { kind: 'heading', words: [`${titleOfKind(kind, comparison)}: ${all.length}`] },
       ...all.slice(0, room.changes).flatMap((change) => changeOutline(change, room)),
       ...moreOutline(all.length, room.changes),
     );
+    if (kind === 'handler-pending') outline.push({ kind: 'item', words: [NOT_AGAIN] });
   }
   if (changes.length === 0) outline.push({ kind: 'heading', words: ['No task differs'] });
   return outline;
@@ -50,18 +59,67 @@ function changeOutline(change: Change, room: typeof USUAL_ROOM): Draft {
   if (!task) return [];
   const { run } = task;
   const hosts = hostWords(change.hosts, room.hosts);
-  const item: Outline = [
+  const line: Outline = [
     {
       kind: 'item',
-      words: [{ name: nameOf(task) }, `: ${describeChange(change)} on `, hosts, atLine(run, lineOf(run, change.entry))],
+      words: [
+        { name: nameOfChange(change) },
+        `: ${describeChange(change)} on `,
+        hosts,
+        atLine(run, lineOf(run, change.entry)),
+      ],
     },
   ];
   const cause =
     change.kind === 'new-failure' || change.kind === 'still-failing' ? run.entries.cause(change.entry) : null;
-  if (cause === null) return item;
+  if (cause === null) return line;
   return [
-    ...item,
+    ...line,
     { kind: 'quote', text: cause, mostLines: room.causeLines },
     ...helpOutline({ task, entry: change.entry }),
+  ];
+}
+
+/** How the later run's changes differ from those that the earlier promised. */
+export function promisesOutline(store: Store, promises: Promises, showsAll: boolean): Outline {
+  const { before, after, deviations } = promises;
+  const room = roomFor(USUAL_ROOM, showsAll);
+  const sections = DEVIATION_KINDS.flatMap((kind): Outline => {
+    const all = deviations.filter((each) => each.kind === kind);
+    if (all.length === 0) return [];
+    return [
+      { kind: 'heading', words: [`${DEVIATION_TITLES[kind]}: ${all.length}`] },
+      ...all.slice(0, room.deviations).flatMap((deviation) => deviationOutline(deviation, room)),
+      ...moreOutline(all.length, room.deviations),
+    ];
+  });
+  return [
+    ...bothRuns(store, 'The changes that were promised, and those that were made', before, after),
+    ...sections,
+    {
+      kind: 'heading',
+      words: [(deviations.length === 0 ? 'No change is known to differ. ' : '') + describeKept(promises)],
+    },
+  ];
+}
+
+function deviationOutline(deviation: Deviation, room: typeof USUAL_ROOM): Outline {
+  const { location, file, item, hosts, promised, made } = deviation;
+  const what = file === null ? (item === null ? [] : [', item ', { log: item }]) : [', ', { name: file }];
+  const diff = (label: string, text: string | null): Outline =>
+    text === null
+      ? []
+      : [
+          { kind: 'item', words: [label] },
+          { kind: 'diff', text, file, mostLines: room.diffLines },
+        ];
+  const remarks = remarksOnDeviation(deviation).map((remark) => ` ${remark}`);
+  return [
+    {
+      kind: 'item',
+      words: [{ name: nameOf(location.task) }, ...what, ', on ', hostWords(hosts, 3 * room.hosts), '.', ...remarks],
+    },
+    ...diff('Promised:', promised),
+    ...diff('Made:', made),
   ];
 }

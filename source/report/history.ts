@@ -12,6 +12,7 @@ import {
   describeRun,
   describeSpan,
   remarksOnHistory,
+  subjectOf,
 } from '../analysis/history/words.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
@@ -19,7 +20,7 @@ import { didNothing, statusOf } from '../diagnosis/verdict.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
 import { duration, plural, someOf } from '../util/words.ts';
-import { hostWords, moreOutline, roomFor, type Outline, type Words } from './outline.ts';
+import { hostWords, item, moreOutline, roomFor, type Outline, type Words } from './outline.ts';
 import { caveatsOutline, runTitle } from './run-title.ts';
 
 const USUAL_ROOM = { findings: 20, hosts: 5, causes: 3, causeLines: 3, cells: 50, runs: 5 };
@@ -27,6 +28,9 @@ type Room = typeof USUAL_ROOM;
 
 const TITLES: Record<FindingKind, string> = {
   failing: 'Failing',
+  'now-skipped': 'Now skipped',
+  'host-missing': 'Host missing',
+  'run-missing': 'Run missing',
   flaky: 'Flaky',
   slower: 'Slower',
   'always-changed': 'Always changed',
@@ -40,7 +44,7 @@ export function historyOutline(store: Store, { playbooks, findings }: History, s
   const room = roomFor(USUAL_ROOM, showsAll);
   if (playbooks.length === 0) return [{ kind: 'line', words: ['No task in any run matches.'] }];
   return playbooks.flatMap((playbook): Outline => {
-    const own = findings.filter(({ task }) => task.playbook === playbook);
+    const own = findings.filter((finding) => finding.playbook === playbook);
     const notable = new Set(own.map(({ task }) => task));
     const tasks = playbook.tasks.filter((task) => showsAll || notable.has(task));
     const nothing: Outline = [
@@ -48,7 +52,7 @@ export function historyOutline(store: Store, { playbooks, findings }: History, s
         kind: 'heading',
         words: [
           playbook.tasks.length > 0
-            ? 'No task is failing, flaky, slower, always changed or fixed'
+            ? 'No task is failing, flaky, slower, always changed or fixed, and nothing has stopped running'
             : 'These runs have no named task to follow',
         ],
       },
@@ -66,8 +70,6 @@ export function historyOutline(store: Store, { playbooks, findings }: History, s
     ];
   });
 }
-
-const item = (...words: Words): Outline[number] => ({ kind: 'item', words });
 
 function runsOutline(store: Store, playbook: PlaybookHistory, room: Room): Outline {
   const { name, runs } = playbook;
@@ -100,8 +102,11 @@ function findingsOutline(store: Store, title: string, findings: Finding[], room:
   const outline = findings
     .slice(0, room.findings)
     .flatMap((finding): Outline => [
-      { kind: 'heading', words: [`${title}: `, { name: nameOf(finding.task.latest) }] },
-      item('On ', hostWords(finding.hosts, room.hosts), `. ${describeFinding(store, finding)}`),
+      { kind: 'heading', words: [`${title}: `, { name: subjectOf(finding) }] },
+      item(
+        ...(finding.hosts.length > (finding.task ? 0 : 3) ? ['On ', hostWords(finding.hosts, room.hosts), '. '] : []),
+        describeFinding(store, finding),
+      ),
       ...finding.causes
         .slice(0, room.causes)
         .flatMap((group): Outline => [
@@ -112,7 +117,7 @@ function findingsOutline(store: Store, title: string, findings: Finding[], room:
     ]);
   const rest = findings.length - room.findings;
   return rest > 0
-    ? [...outline, { kind: 'heading', words: [`${title}: ${plural(rest, 'more task')}; --all shows every one`] }]
+    ? [...outline, { kind: 'heading', words: [`${title}: ${plural(rest, 'more finding')}; --all shows every one`] }]
     : outline;
 }
 

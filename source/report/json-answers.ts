@@ -1,10 +1,14 @@
 import { inputLine } from '../analysis/bodies.ts';
 import type { FileChange } from '../analysis/changes/changes.ts';
+import type { Promises } from '../analysis/changes/promises.ts';
 import { taskOfChange, type Comparison } from '../analysis/comparison.ts';
 import type { FieldPath } from '../analysis/field/path.ts';
 import type { FieldTable } from '../analysis/field/tables.ts';
 import type { History } from '../analysis/history/model.ts';
 import { remarksOnHistory } from '../analysis/history/words.ts';
+import type { Common, Trait } from '../analysis/hosts/in-common.ts';
+import type { HostSummary } from '../analysis/hosts/overview.ts';
+import { exactlyPending } from '../diagnosis/handlers.ts';
 import type { JoinedTask } from '../store/joined.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
@@ -12,24 +16,74 @@ import type { Task } from '../store/task.ts';
 
 // What a flag that asks a question adds to the top level of the JSON. docs/json.md has the fields.
 
-export function comparisonFields(store: Store, { before, after, changes }: Comparison): object {
+export function comparisonFields(store: Store, { before, after, changes, startsAlike }: Comparison): object {
   const side = (task: Task | null, status: string | null, duration: number | null) =>
     task && { status, line: inputLine(task.run, task.line), duration };
   return {
     before: store.numberOf(before),
     after: store.numberOf(after),
+    same_start: startsAlike,
     changes: changes.map((change) => {
       const task = taskOfChange(change);
       return {
         kind: change.kind,
         play: task?.play.name ?? null,
-        task: task?.name ?? null,
+        task: change.handler ?? task?.name ?? null,
         hosts: change.hosts,
         before: side(change.before, change.from, change.seconds.before),
         after: side(change.after, change.to, change.seconds.after),
         cause: task?.run.entries.cause(change.entry) ?? null,
       };
     }),
+  };
+}
+
+export function promisesFields(store: Store, { before, after, deviations, kept, uncompared }: Promises): object {
+  return {
+    before: store.numberOf(before),
+    after: store.numberOf(after),
+    kept,
+    uncompared,
+    deviations: deviations.map(({ kind, location: { task }, isUnsure, ...facts }) => ({
+      kind,
+      play: task.play.name,
+      task: task.name,
+      ...facts,
+      unsure: isUnsure,
+    })),
+  };
+}
+
+export function hostFields(store: Store, run: Run, summary: HostSummary): object {
+  const { host, groups, state, failure, lastTask, isNamed, missed, changes, handlers } = summary;
+  return {
+    run: store.numberOf(run),
+    host: host || null,
+    groups,
+    state,
+    last_task: (failure?.task ?? lastTask)?.name ?? null,
+    named: isNamed,
+    missed_play: missed?.name ?? null,
+    changed_tasks: changes.map(({ name }) => name),
+    pending_handlers: handlers.length > 0 || exactlyPending(run) ? handlers : null,
+  };
+}
+
+export function commonFields(store: Store, { group, traits }: Common): object {
+  const fieldsOf = (trait: Trait) => {
+    if (trait.kind === 'group') return trait;
+    const { kind, task } = trait;
+    return {
+      kind,
+      task: task.name,
+      ...(trait.kind === 'status' ? { status: trait.outcome } : { keys: trait.path, value: trait.value }),
+    };
+  };
+  return {
+    run: store.numberOf(group.first.task.run),
+    cause: group.cause,
+    hosts: group.hosts,
+    traits: traits.map(fieldsOf),
   };
 }
 
@@ -79,16 +133,17 @@ export function historyFields(store: Store, { playbooks, findings }: History): o
       runs: playbook.runs.map(numberOf),
       caveats: remarksOnHistory(playbook),
     })),
-    findings: findings.map(({ kind, task: { playbook, latest }, hosts, since, lastSeen, causes, seconds }) => ({
+    findings: findings.map(({ kind, playbook, task, hosts, since, lastSeen, causes, seconds, due }) => ({
       kind,
       playbook: playbook.name,
-      play: latest.first.play.name,
-      task: latest.name,
+      play: task?.latest.first.play.name ?? null,
+      task: task?.latest.name ?? null,
       hosts,
       since: numberOf(playbook.runs[since]),
       last_seen: numberOf(playbook.runs[lastSeen]),
       causes: causes.map((group) => ({ cause: group.cause, hosts: group.hosts, runs: group.runs.map(numberOf) })),
       seconds: seconds ?? null,
+      due: due ?? null,
     })),
   };
 }

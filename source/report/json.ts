@@ -1,5 +1,6 @@
 import { bodyOf, inputLine, lineOf } from '../analysis/bodies.ts';
 import { diffOf } from '../analysis/diffs/of-result.ts';
+import { remarksOnStates } from '../analysis/hosts/words.ts';
 import { describeDetails } from '../analysis/outcome-words.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { Flag, type Entry } from '../store/entries.ts';
@@ -8,6 +9,7 @@ import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import type { Task } from '../store/task.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
+import { exactlyPending } from '../diagnosis/handlers.ts';
 import { hintForMessage } from '../diagnosis/hints.ts';
 import { isAborted, retryHosts, unfinishedHosts } from '../diagnosis/unfinished.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
@@ -97,6 +99,7 @@ function runFields(store: Store, run: Run): object {
       certain: isCertain,
       last_task: lastTask?.name ?? null,
     })),
+    pending_handlers: exactlyPending(run)?.map(({ name, hosts }) => ({ handler: name, hosts })) ?? null,
     duration: run.duration,
     recap: run.recap && Object.fromEntries(run.recap),
     recap_check: check && {
@@ -105,6 +108,7 @@ function runFields(store: Store, run: Run): object {
       gaps: Object.fromEntries(check.mismatches.map(({ host, gaps }) => [host, gaps])),
     },
     caveats: caveatsOf(run),
+    project: { playbooks: run.plan?.playbooks ?? [], remarks: remarksOnStates(run) },
     warnings: run.warnings.map(({ kind, text, line, task }) => ({
       kind,
       text,

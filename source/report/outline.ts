@@ -1,5 +1,6 @@
-import type { Locatable } from '../diagnosis/project/places.ts';
+import type { Locatable } from '../project/places.ts';
 import { hostLabel } from '../store/run.ts';
+import type { Location } from '../store/task.ts';
 import type { Json } from '../util/json-value.ts';
 import { grouped, someOf } from '../util/words.ts';
 
@@ -28,7 +29,9 @@ export type Outline = (
 )[];
 
 /** An outline that may still ask where something is written, which takes a look at the project to answer. */
-export type Draft = (Outline[number] | { kind: 'source'; of: Locatable })[];
+export type Draft = (Outline[number] | { kind: 'source'; of: Locatable } | { kind: 'why'; of: Location })[];
+
+export const item = (...words: Words): Outline[number] => ({ kind: 'item', words });
 
 /** How many of each thing a report shows. */
 export type Room<Things extends string> = Record<Things, number>;

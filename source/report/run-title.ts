@@ -1,14 +1,16 @@
 import { describeFilter, type Filter } from '../analysis/filter.ts';
 import { describeOutcome, describeTolerated, playbookName } from '../analysis/outcome-words.ts';
 import { describeEachSkipped } from '../analysis/skipped-files.ts';
-import { wasCutShort } from '../analysis/unfinished-groups.ts';
+import { lostHandlers } from '../analysis/lost-handlers.ts';
 import { jobOf, type JobVerdict } from '../diagnosis/jobs.ts';
+import { hostStandings, mayHaveUnseenHosts } from '../diagnosis/host-states.ts';
+import { wasCutShort } from '../diagnosis/unfinished.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { minuteOf } from '../util/time.ts';
 import { duration, plural, someOf } from '../util/words.ts';
-import { moreOutline, type Outline, type Words } from './outline.ts';
+import { item, moreOutline, type Outline, type Words } from './outline.ts';
 
 // How every report opens: what it is narrowed to, which run it is about, and what became of that run.
 
@@ -63,11 +65,17 @@ function jobOutline(store: Store, job: JobVerdict): Outline {
     return title(`${status.toUpperCase()} in ${numbered(standing.filter((run) => statusOf(run) === status))}`);
   const retried = runs.filter((run) => statusOf(run) !== 'ok');
   if (retried.length === 0) return title(`OK in all of its ${runs.length} runs`);
-  const cutShort = retried.filter(wasCutShort);
+  const cutShort = retried.filter(
+    (run) =>
+      wasCutShort(run) &&
+      (mayHaveUnseenHosts(run) || hostStandings(run).some(({ state, isNamed }) => state === 'unknown' || !isNamed)),
+  );
+  const lost = lostHandlers(store, runs.at(-1) ?? deciding).length;
   const doubt = `Ansible gave up in ${numbered(cutShort)}. Check that a later run reached the hosts that had not started.`;
   return [
     ...title(`OK in the end; what did not pass in ${numbered(retried)} passed when it was run again`),
-    ...(cutShort.length > 0 ? [{ kind: 'item', words: [doubt] } satisfies Outline[number]] : []),
+    ...(cutShort.length > 0 ? [item(doubt)] : []),
+    ...(lost > 0 ? [item(`But ${plural(lost, 'handler')} never ran; see below.`)] : []),
   ];
 }
 

@@ -1,15 +1,20 @@
-import { describePlace, findPlaces, type Place } from '../diagnosis/project/places.ts';
-import type { Project } from '../diagnosis/project/project.ts';
+import { describePlace, findPlaces, type Place } from '../project/places.ts';
+import type { Project } from '../project/project.ts';
+import { describeSetting, describeUnseen, describeWritten, findWhy, leadOfOrigins } from '../project/variables/why.ts';
+import { hostLabel } from '../store/run.ts';
+import type { Location } from '../store/task.ts';
 import { someOf } from '../util/words.ts';
-import type { Draft, Outline, Words } from './outline.ts';
+import { item, type Draft, type Outline, type Words } from './outline.ts';
 
 const MOST_CANDIDATES = 5;
+const MOST_SETTINGS = 6;
 
 /** Looks up each source that a draft asks for. A report names files, and never has their text. */
 export async function withSources(draft: Draft, project: Project, showsAll: boolean): Promise<Outline> {
   const parts: Outline = [];
   for (const part of draft) {
-    if (part.kind !== 'source') parts.push(part);
+    if (part.kind === 'why') parts.push(...(await whyOutline(project, part.of, showsAll)));
+    else if (part.kind !== 'source') parts.push(part);
     else
       for (const words of describe(await findPlaces(project, part.of), showsAll)) parts.push({ kind: 'item', words });
   }
@@ -26,4 +31,24 @@ function describe(places: Place[], showsAll: boolean): Words[] {
   const names = someOf(byName.map(describePlace), showsAll ? Infinity : MOST_CANDIDATES);
   const remark = byName[0]?.remark;
   return [...lines, [label, { name: names }, ...(remark ? ['; ', { name: remark }] : [])]];
+}
+
+async function whyOutline(project: Project, location: Location, showsAll: boolean): Promise<Outline> {
+  const why = await findWhy(project, location);
+  if (!why) return [];
+  const host = hostLabel(location.task.run.hostName(location.entry));
+  const conditions = new Set(
+    why.conditions.map((each) => describeWritten(project, each) + (each.on === 'task' ? '' : ` (its ${each.on})`)),
+  );
+  const variables = why.variables.map((origins) => {
+    const places = [...origins.places, ...origins.elsewhere].map((place) => describeSetting(project, place));
+    const listed = places.length > 0 ? [' ', { name: someOf(places, showsAll ? Infinity : MOST_SETTINGS) }] : [];
+    return item({ hosts: leadOfOrigins(origins, host) }, ...listed);
+  });
+  const unseen = describeUnseen(why);
+  return [
+    ...(conditions.size > 0 ? [item('Its conditions: ', { name: [...conditions].join(', ') })] : []),
+    ...variables,
+    ...(unseen === null ? [] : [item({ name: unseen })]),
+  ];
 }

@@ -13,8 +13,9 @@ import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { atOnce } from '../util/steps.ts';
 import { plural, someOf } from '../util/words.ts';
-import { atLine, errorsOutline, failureOutline, unfinishedOutline } from './failures.ts';
+import { atLine, errorsOutline, failureOutline } from './failures.ts';
 import { roomFor, type Draft, type Outline } from './outline.ts';
+import { handlersOutline, rerunOutline, statesOutline, unfinishedOutline } from './recovery.ts';
 import { caveatsOutline, jobsOutline, runTitle } from './run-title.ts';
 
 const USUAL_ROOM = {
@@ -85,6 +86,7 @@ function inBrief(store: Store, section: Section): Outline {
     ...caveatsOutline(run),
     ...causes.slice(0, 1).map((text) => ({ kind: 'quote', text, mostLines: 1 }) as const),
     ...leftOut(causes.length - 1),
+    ...handlersOutline(store, section.scope, USUAL_ROOM.stoppedHosts),
   ];
 }
 
@@ -97,7 +99,10 @@ function inFull(store: Store, { scope, real, tolerated }: Section, room: Summary
     ...errorsOutline(run, room.errorLines),
     ...shown.flatMap((group) => failureOutline(group, room)),
     ...leftOut(real.length + tolerated.length - shown.length),
-    ...unfinishedOutline(store, scope, room),
+    ...unfinishedOutline(scope, room.stoppedHosts),
+    ...statesOutline(scope),
+    ...handlersOutline(store, scope, room.stoppedHosts),
+    ...rerunOutline(store, scope),
     ...matching(scope, room),
     ...slowest(scope),
     ...changed(scope),

@@ -2,12 +2,12 @@ import type { FileChange } from '../analysis/changes/changes.ts';
 import type { Filter } from '../analysis/filter.ts';
 import type { NameMatch } from '../analysis/name-search.ts';
 import type { TableQuery } from '../analysis/queries.ts';
-import type { Locatable, Place } from '../diagnosis/project/places.ts';
+import type { Locatable, Place } from '../project/places.ts';
 import type { Run } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
 import type { Node } from './document/node.ts';
 import type { Movement } from './scroll.ts';
-import type { Answer, HostList, InputStatus, ListPaneName, OutputMatches, PaneName, Size, View } from './state.ts';
+import type { Answer, HostList, InputStatus, ListPaneName, OutputMatches, PaneName, Size } from './state.ts';
 
 /** What a row stands for, as far as `r`, `y`, `d`, `f` and `v` care. */
 export interface Target {
@@ -76,10 +76,11 @@ export type JobAction =
   | { type: 'documentLoaded'; name: string; nodes: Node[] }
   | { type: 'sourceFound'; below: string; nodes: Node[] }
   | { type: 'placesFound'; places: readonly Place[] }
+  | { type: 'consulted'; problem: string | null }
   | { type: 'edited'; message: string }
   | { type: 'grouped'; grouping: HostList['grouping'] }
   | { type: 'groupingProgressed'; progress: number }
-  | { type: 'answered'; name: View['name']; answer: Answer }
+  | { type: 'answered'; name: string; answer: Answer }
   | { type: 'runFetched'; run: Run }
   | { type: 'namesFound'; matches: readonly NameMatch[] }
   | { type: 'outputSearched'; search: OutputMatches }
@@ -93,6 +94,17 @@ export type BasicAction =
   | { type: 'inputChanged'; input: InputStatus }
   | { type: 'resized'; size: Size }
   | { type: 'say'; message: string }
-  | { type: 'close' | 'quit' | 'suspend' | 'redraw' | 'lendTerminal' | 'toggleMouse' | 'dequeue' | 'requestsTaken' };
+  | {
+      type:
+        | 'close'
+        | 'quit'
+        | 'suspend'
+        | 'redraw'
+        | 'lendTerminal'
+        | 'toggleMouse'
+        | 'dequeue'
+        | 'requestsTaken'
+        | 'onScreen';
+    };
 
 export type Action = BasicAction | JobAction | Command | FocusAction;

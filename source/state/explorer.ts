@@ -4,8 +4,8 @@ import { initialState } from './initial-state.ts';
 import { statusOfFeed, type Feed } from './input-status.ts';
 import { JobRunner } from './jobs/job.ts';
 import { fetchRun, fetchWarnings, groupHosts, loadDocuments, loadResult } from './jobs/loads.ts';
-import { findPlacesToEdit, loadSources } from './jobs/project.ts';
-import { answerQuery } from './jobs/query.ts';
+import { consultProject, findPlacesToEdit, loadSources } from './jobs/project.ts';
+import { answerAside, answerQuery } from './jobs/query.ts';
 import { findInRawLog, findNames, findOutput } from './jobs/searches.ts';
 import { reduce } from './reduce.ts';
 import { runningTask } from './selectors.ts';
@@ -35,6 +35,8 @@ const JOBS = [
   fetchRun,
   fetchWarnings,
   answerQuery,
+  answerAside,
+  consultProject,
   ...loadDocuments,
   loadSources,
   findPlacesToEdit,

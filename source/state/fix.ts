@@ -1,5 +1,5 @@
-import { hostsToRerun, rerunOf } from '../analysis/rerun.ts';
-import { describePlace, type Place } from '../diagnosis/project/places.ts';
+import { hostsToRerun, mayMissHosts, rerunOf } from '../analysis/rerun.ts';
+import { describePlace, type Place } from '../project/places.ts';
 import { cut } from '../util/width.ts';
 import type { Target } from './actions.ts';
 import { keyOf } from './keys.ts';
@@ -36,14 +36,15 @@ export function editPlace(state: RunState, { path, line }: Place): RunState {
 
 export function copyLimit(state: RunState, { hosts = hostsToRerun(state.store, state.run) }: Target): RunState {
   const { limit, gaps } = rerunOf(state.run, hosts);
+  const isShort = gaps.length > 0 || mayMissHosts(state.store, state.run);
   if (limit !== null)
-    return request(state, { type: 'copy', text: limit, what: 'the limit', success: copied(state, limit, gaps) });
+    return request(state, { type: 'copy', text: limit, what: 'the limit', success: copied(state, limit, isShort) });
   const reason = hosts.length > 0 ? 'No limit can name these hosts' : 'No host is known to need another run';
   return say(state, `${reason}, so nothing was copied.`);
 }
 
 /** The advice must fit on the line, however long the limit is. */
-function copied({ size }: RunState, limit: string, gaps: string[]): string {
-  const advice = gaps.length > 0 ? `It misses hosts: see ${keyOf('details')}.` : 'Add it to the same command.';
+function copied({ size }: RunState, limit: string, isShort: boolean): string {
+  const advice = isShort ? `It may miss hosts: see ${keyOf('details')}.` : 'Add it to the same command.';
   return `Copied ${cut(limit, Math.max(12, size.width - advice.length - 11))}  ${advice}`;
 }

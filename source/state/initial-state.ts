@@ -1,4 +1,3 @@
-import { Project } from '../diagnosis/project/project.ts';
 import type { Store } from '../store/store.ts';
 import { documentOf } from './document/document.ts';
 import { NO_SELECTION } from './panes/selection.ts';
@@ -8,7 +7,9 @@ import { queryView } from './views.ts';
 export function initialState(store: Store, start: Start, size: Size): State {
   return {
     store,
-    project: new Project(start.projectFolder),
+    project: start.project,
+    projectProblem: null,
+    isOnScreen: false,
     start,
     size,
     input: {

@@ -1,4 +1,4 @@
-import { NO_FILTER, oneHost, type Filter } from '../analysis/filter.ts';
+import { hostPattern, NO_FILTER, oneHost, type Filter } from '../analysis/filter.ts';
 import type { NameMatch } from '../analysis/name-search.ts';
 import type { Hit } from '../analysis/output-search.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
@@ -55,7 +55,8 @@ function revealSelection(state: RunState): RunState {
 export function showRun(state: State, run: Run): RunState {
   const query = state.views.find((view) => view.kind === 'table' && 'query' in view)?.query;
   const shown = land(withRun(closeAllViews(state), run));
-  const isGeneral = query?.name === 'changes' || (query?.name === 'field' && !query.choice.tasks);
+  const isGeneral =
+    query?.name === 'changes' || query?.name === 'hosts' || (query?.name === 'field' && !query.choice.tasks);
   return isGeneral ? openView(shown, queryView(query)) : shown;
 }
 
@@ -149,7 +150,10 @@ export function visitMatch(before: RunState, matches: Matches): RunState {
 
 function visitName(state: RunState, match: NameMatch): RunState {
   if (match.kind === 'task') return goTo(state, { task: match.task.first, entry: 0 });
-  if (match.kind === 'host') return setFilter(withRun(state, match.run), { hosts: oneHost(match.name) });
+  if (match.kind !== 'play') {
+    const hosts = match.kind === 'host' ? oneHost(match.name) : hostPattern(match.name, match.run.inventory);
+    return setFilter(withRun(state, match.run), { hosts });
+  }
   const [task] = scopeOf({ run: match.run, filter: state.filter }).play(match.play).tasks;
   return task ? goTo(state, { task: task.first, entry: 0 }) : say(state, 'No task ran in that play.');
 }

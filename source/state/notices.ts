@@ -1,6 +1,9 @@
 import { describeFilter } from '../analysis/filter.ts';
+import { describeStates } from '../analysis/hosts/words.ts';
+import { lostHandlers, type LostHandler } from '../analysis/lost-handlers.ts';
 import { describeSkipped } from '../analysis/skipped-files.ts';
-import { groupUnfinished, wasCutShort, type UnfinishedGroup } from '../analysis/unfinished-groups.ts';
+import { groupUnfinished, type UnfinishedGroup } from '../analysis/unfinished-groups.ts';
+import { hostStandings } from '../diagnosis/host-states.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
 import { perRevision } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
@@ -13,7 +16,10 @@ export type Notice =
   | { kind: 'newFailure'; location: Location }
   | { kind: 'running'; task: Task }
   | { kind: 'unfinished'; groups: [UnfinishedGroup, ...UnfinishedGroup[]] }
-  | { kind: 'cutShort' }
+  | { kind: 'states'; text: string }
+  | { kind: 'handlers'; handlers: [LostHandler, ...LostHandler[]] }
+  | { kind: 'secondRun' }
+  | { kind: 'project'; text: string }
   | { kind: 'input'; text: string }
   | { kind: 'skipped'; text: string }
   | { kind: 'caveats'; texts: string[] };
@@ -24,6 +30,14 @@ export const SMALLEST_WINDOW: Size = { width: 40, height: 10 };
 const RESERVED_ROWS = 10;
 
 const unfinishedGroups = perRevision((run) => groupUnfinished(run));
+
+/** Null where the outcome has told all, or where nothing but doubt could be added to it. */
+const statesOf = perRevision((run): string | null => {
+  if (statusOf(run) === 'ok' && !run.plan) return null;
+  const hosts = hostStandings(run);
+  const isNews = hosts.some(({ state }) => state === 'stopped' || state === 'not-reached');
+  return isNews || run.plays.at(-1)?.wasAborted ? describeStates(hosts) : null;
+});
 
 export function noticesOf(state: RunState): Notice[] {
   const { run, input } = state;
@@ -36,16 +50,24 @@ export function noticesOf(state: RunState): Notice[] {
   if (task) notices.push({ kind: 'running', task });
 
   const isKnown = isSettled(state) && input.phase !== 'reading';
-  const [group, ...others] = isKnown && statusOf(run) === 'failed' ? unfinishedGroups(run) : [];
-  if (group) notices.push({ kind: 'unfinished', groups: [group, ...others] });
-  const isAborted = group?.isCertain || run.plays.at(-1)?.wasAborted;
-  if (isKnown && isAborted && wasCutShort(run)) notices.push({ kind: 'cutShort' });
+  const states = isKnown ? statesOf(run) : null;
+  if (states !== null) notices.push({ kind: 'states', text: states });
+  const [group, ...others] = isKnown && statusOf(run) !== 'ok' ? unfinishedGroups(run) : [];
+  if (group && (group.hangingIn || statusOf(run) === 'failed'))
+    notices.push({ kind: 'unfinished', groups: [group, ...others] });
+  const [handler, ...moreHandlers] = isKnown ? lostHandlers(state.store, run) : [];
+  if (handler) notices.push({ kind: 'handlers', handlers: [handler, ...moreHandlers] }, { kind: 'secondRun' });
+  if (state.projectProblem) notices.push({ kind: 'project', text: state.projectProblem });
   if (input.notice) notices.push({ kind: 'input', text: input.notice });
   const texts = isKnown ? caveatsOf(run) : [...run.caveats];
   if (texts.length > 0) notices.push({ kind: 'caveats', texts });
   const skipped = describeSkipped(state.store);
   if (skipped !== null) notices.push({ kind: 'skipped', text: skipped });
-  return notices.slice(0, Math.max(1, state.size.height - RESERVED_ROWS));
+  // The hosts view tells these itself, and needs the room.
+  const toldBelow = state.views.at(-1)?.name === 'hosts' ? ['unfinished', 'secondRun'] : [];
+  return notices
+    .filter(({ kind }) => !toldBelow.includes(kind))
+    .slice(0, Math.max(1, state.size.height - RESERVED_ROWS));
 }
 
 /** The room between the header and the footer. */

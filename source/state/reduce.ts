@@ -1,4 +1,4 @@
-import { comparisonQuery } from '../analysis/queries.ts';
+import { comparisonQuery, promisesQuery, type TableQuery } from '../analysis/queries.ts';
 import { UserError } from '../util/limits.ts';
 import type { Action, Command, FocusAction, JobAction } from './actions.ts';
 import { fileChangeNodes } from './content/diffs.ts';
@@ -68,6 +68,8 @@ function reduceBasic(state: State, action: Action): State {
       const message = isOn ? 'The mouse is on. Most terminals still select text with Shift.' : 'The mouse is off.';
       return request({ ...state, hasMouse: isOn, message }, { type: 'setMouse', isOn });
     }
+    case 'onScreen':
+      return { ...state, isOnScreen: true };
     case 'dequeue':
       return { ...state, queuedAction: null };
     case 'requestsTaken':
@@ -97,6 +99,8 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
     }
     case 'placesFound':
       return placesFound(state, action.places);
+    case 'consulted':
+      return { ...state, projectProblem: action.problem };
     case 'edited':
       return say({ ...state, edits: state.edits + 1 }, action.message);
     case 'grouped':
@@ -146,7 +150,7 @@ function keepsFollowing(action: Command | FocusAction): boolean {
 function reduceCommand(state: RunState, action: Command | FocusAction): State {
   switch (action.type) {
     case 'toggleTable':
-      return toggleTable(state, action.query);
+      return toggleChangesOfComparison(state, action.query) ?? toggleTable(state, action.query);
     case 'openTable': {
       // A table about several runs shows the last of them, and Esc goes back to the view below it.
       const last = action.query.runs?.(state.store).at(-1);
@@ -209,6 +213,15 @@ function reduceFocused(state: RunState, action: FocusAction): RunState {
   if (action.type === 'nextMatch') return nextMatch(state, action.direction);
   if (action.type === 'copyPath') return say(state, 'Only a field of a result has a path.');
   return action.type === 'back' ? undoOneLayer(state) : state;
+}
+
+/** In a comparison, `D` is about both runs. */
+function toggleChangesOfComparison(state: RunState, asked: TableQuery): RunState | null {
+  const view = topView(state);
+  if (asked.name !== 'changes' || view?.kind !== 'table' || !('query' in view)) return null;
+  if (view.name === 'promises') return closeView(state);
+  const [before, after] = view.name === 'comparison' ? (view.query.runs?.(state.store) ?? []) : [];
+  return before && after ? openView(state, queryView(promisesQuery(() => [before, after]))) : null;
 }
 
 function compareWithPrevious(state: RunState): RunState {

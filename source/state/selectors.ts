@@ -32,11 +32,7 @@ export function selectedLocation(state: RunState): Location | null {
   return task && state.selection.entry ? { task, entry: state.selection.entry } : null;
 }
 
-export const contextOf = (state: RunState): QueryContext => ({
-  runs: [state.run],
-  width: state.size.width,
-  isRunOver: isSettled(state),
-});
+export const contextOf = (state: RunState): QueryContext => ({ runs: [state.run], width: state.size.width });
 
 export function answerKey(state: RunState, query: Query<unknown>): unknown[] {
   return [query, state.filter, query.runs ? null : state.run, ...(query.key?.(contextOf(state)) ?? [])];
@@ -51,7 +47,7 @@ export function answerOf<Value>(state: RunState, query: Query<Value>): Answer<Va
 /** Whether the result pane has the place of a failure in it. */
 export const showsSource = ({ result }: State): boolean => hasInserted(result.document);
 
-const hasEnded = (run: Run) => run.recap !== null || fatalErrors(run).length > 0;
+export const hasEnded = (run: Run): boolean => run.recap !== null || fatalErrors(run).length > 0;
 
 /** Until a run's end has been read, it is neither passed nor incomplete. */
 export function isSettled({ run, store, input }: RunState): boolean {

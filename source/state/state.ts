@@ -3,8 +3,8 @@ import type { NameMatch } from '../analysis/name-search.ts';
 import type { Hit } from '../analysis/output-search.ts';
 import type { ReportQuery, statusCountsQuery, TableQuery } from '../analysis/queries.ts';
 import type { ResultGroup } from '../analysis/similar-results.ts';
-import type { Locatable, Place } from '../diagnosis/project/places.ts';
-import type { Project } from '../diagnosis/project/project.ts';
+import type { Locatable, Place } from '../project/places.ts';
+import type { Project } from '../project/project.ts';
 import type { Entry } from '../store/entries.ts';
 import type { Outcome } from '../store/outcome.ts';
 import type { Play } from '../store/play.ts';
@@ -175,13 +175,17 @@ export interface Start {
   filter: Filter;
   run: number | null;
   query: ReportQuery | null;
-  projectFolder: string;
+  project: Project;
   hasMouse: boolean;
 }
 
 export interface State {
   store: Store;
   project: Project;
+  /** Why the inventory could not be read. */
+  projectProblem: string | null;
+  /** The first frame is up, so work that would have held it up may start. */
+  isOnScreen: boolean;
   input: InputStatus;
   start: Start;
   size: Size;
@@ -198,8 +202,8 @@ export interface State {
   views: readonly View[];
   /** The run's tables as they were left. */
   closedTables: Partial<Record<TableQuery['name'], QueryView>>;
-  /** The latest of each view, which is kept while the user visits one of its results. */
-  answers: Partial<Record<View['name'], Answer>>;
+  /** The latest of each query, which is kept while the user visits one of its results. */
+  answers: Record<string, Answer>;
   /** What is being typed in the footer, to find in a document or the raw log. */
   findPrompt: string | null;
   matches: Matches | null;

@@ -2,7 +2,7 @@ import { lineOf } from '../analysis/bodies.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
 import { locationAtLine } from '../analysis/output-search.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
-import type { Locatable } from '../diagnosis/project/places.ts';
+import type { Locatable } from '../project/places.ts';
 import { stringifyJson } from '../util/json.ts';
 import type { Target } from './actions.ts';
 import { describeLocation } from './content/result-diff.ts';

@@ -4,9 +4,8 @@ const GATHERING_FACTS = 'Gathering Facts';
 
 /** Whether a host has results in both plays. They may be in different runs. */
 export function shareHosts(first: Play, second: Play): boolean {
-  const namesOf = (play: Play) => [...play.hostIds()].map((host) => play.run.hosts.at(host));
-  const hosts = new Set(namesOf(first));
-  return namesOf(second).some((host) => hosts.has(host));
+  const hosts = new Set(first.hostNames());
+  return second.hostNames().some((host) => hosts.has(host));
 }
 
 interface Group {

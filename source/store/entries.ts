@@ -28,6 +28,8 @@ export const Flag = {
   guessed: 1 << 10,
   /** Several hosts printed their diffs at once, and only the order says that this one is its own. */
   unsureDiff: 1 << 11,
+  /** With no recap to vouch for it, only that its host went on says that it was rescued. */
+  probable: 1 << 12,
 } as const;
 
 function severityByFlags(flags: number): number {

@@ -71,6 +71,10 @@ export class Play {
     return ids;
   }
 
+  hostNames(): string[] {
+    return Array.from(this.hostIds(), (id) => this.run.hosts.at(id));
+  }
+
   /** Counts a change. Only the store calls this. */
   touch(): void {
     this.changes++;

@@ -1,5 +1,6 @@
 import type { Entries, Entry, ReadonlyEntries } from './entries.ts';
 import { Names } from './names.ts';
+import type { HostGroups, Plan } from './plan.ts';
 import { Play } from './play.ts';
 import type { RunSource } from './source.ts';
 import type { Location, Task } from './task.ts';
@@ -88,6 +89,9 @@ type RunFacts = Pick<
   | 'workflow'
   | 'ending'
   | 'omissions'
+  | 'plan'
+  | 'inventory'
+  | 'misfits'
 >;
 
 /** One execution of a playbook or an ad-hoc command. It changes only through its methods, which count the changes. */
@@ -125,6 +129,11 @@ export class Run {
   readonly ending: string | null = null;
   /** What its callback never prints, which explains a recap that counts more than the log shows. */
   readonly omissions: string | null = null;
+  /** Null until the project has been read, and where no playbook in it fits. */
+  readonly plan: Plan | null = null;
+  readonly inventory: HostGroups | null = null;
+  /** Sentences on why the project or the inventory tells less than it could. */
+  readonly misfits: readonly string[] = [];
   /** What `perRevision` has worked out, by function. In weak maps, thousands of runs made collecting garbage slow. */
   readonly derived = new Map<unknown, { revision: number; value: unknown }>();
   private changes = 0;

@@ -1,5 +1,5 @@
 import { Box } from 'ink';
-import { useSyncExternalStore, type ReactNode } from 'react';
+import { useEffect, useSyncExternalStore, type ReactNode } from 'react';
 import type { Explorer } from '../state/explorer.ts';
 import { SMALLEST_WINDOW } from '../state/notices.ts';
 import { hasRun, type State } from '../state/state.ts';
@@ -14,6 +14,7 @@ import { View } from './views/view.tsx';
 
 export function App({ explorer, theme }: { explorer: Explorer; theme: Theme }): ReactNode {
   const state = useSyncExternalStore(explorer.subscribe, () => explorer.shown);
+  useEffect(() => explorer.dispatch({ type: 'onScreen' }), [explorer]);
   return (
     <ExplorerContext value={explorer}>
       <ThemeContext value={theme}>

@@ -15,6 +15,10 @@ export const LIMITS = {
   /** The files and folders that a search of a project looks at, and the YAML that it reads. */
   projectEntries: 50_000,
   projectBytes: 64 * MEGABYTE,
+  /** The tasks of one play, with all that it imports and includes. */
+  steps: 100_000,
+  inventoryYamlBytes: 8 * MEGABYTE,
+  inventoryHosts: 200_000,
   jsonValues: 5_000_000,
   nesting: 200,
   entries: 50_000_000,

@@ -21,14 +21,32 @@ export function isoTime(text: string | null): string | null {
   return Number.isNaN(millisecondsOf(time)) ? null : time;
 }
 
+/** `2026-03-08` or `20260308`, and maybe a time after it such as `T02:00`, `_0200` or `-02-00-00`. */
+const IN_NAME =
+  /(?<!\d)(20\d\d)([-_.]?)(0[1-9]|1[0-2])\2(0[1-9]|[12]\d|3[01])(?:[-_.T ]?([01]\d|2[0-3])[-_.:h]?([0-5]\d)(?:[-_.:m]?([0-5]\d))?)?(?!\d)/;
+
+/** The date in a file's name, in ISO 8601. It has a time only if the name has one. */
+export function dateInName(name: string): string | null {
+  const [, year, , month, day, hour, minute, second = '00'] = IN_NAME.exec(name) ?? [];
+  const date = `${year}-${month}-${day}`;
+  if (year === undefined || !new Date(date).toISOString().startsWith(date)) return null;
+  return hour === undefined ? date : `${date}T${hour}:${minute}:${second}`;
+}
+
+export const hasClock = (iso: string): boolean => iso.length > 10;
+
+/** As the clock on the wall had it, which is what a schedule goes by. */
+export const localMilliseconds = (iso: string): number => millisecondsOf(iso.slice(0, 19));
+
 /** A time with no zone is taken as UTC, which it is in every structured format. */
 export const millisecondsOf = (time: string): number =>
-  Date.parse(/(?:Z|[+-]\d\d:?\d\d)$/.test(time) ? time : `${time.replace(' ', 'T')}Z`);
+  Date.parse(!hasClock(time) || /(?:Z|[+-]\d\d:?\d\d)$/.test(time) ? time : `${time.replace(' ', 'T')}Z`);
 
 export const dayOf = (iso: string): string => iso.slice(0, 10);
 
 /** "2026-03-02 02:00", with the zone if there is one. */
 export function minuteOf(iso: string): string {
+  if (!hasClock(iso)) return iso;
   const zone = /(?:Z|[+-]\d\d:\d\d)$/.exec(iso)?.[0] ?? '';
   return `${dayOf(iso)} ${iso.slice(11, 16)}${zone.replace('+00:00', 'Z')}`;
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { NO_FILTER } from '../../source/analysis/filter.ts';
 import { Scope } from '../../source/analysis/scope.ts';
-import { Project } from '../../source/diagnosis/project/project.ts';
+import { Project } from '../../source/project/project.ts';
 import { resultNodes } from '../../source/state/content/result.ts';
 import { render } from '../../source/report/render.ts';
 import { withSources } from '../../source/report/sources.ts';

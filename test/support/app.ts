@@ -6,6 +6,7 @@ import { createElement } from 'react';
 import { NO_FILTER } from '../../source/analysis/filter.ts';
 import { Explorer } from '../../source/state/explorer.ts';
 import { Loader } from '../../source/load.ts';
+import { Project } from '../../source/project/project.ts';
 import { App } from '../../source/ui/app.tsx';
 import { noProject } from './read.ts';
 
@@ -33,7 +34,17 @@ export const sequenceOf = (key) =>
 export async function openApp(
   test,
   targets,
-  { width = 100, height = 30, filter = {}, follows = false, isAscii = false, onEdit = () => {}, ...start } = {},
+  {
+    width = 100,
+    height = 30,
+    filter = {},
+    follows = false,
+    isAscii = false,
+    onEdit = () => {},
+    projectFolder = noProject,
+    inventory = [],
+    ...start
+  } = {},
 ) {
   const loader = new Loader([targets].flat(), follows);
   const loading = loader.load();
@@ -58,7 +69,7 @@ export async function openApp(
       run: null,
       query: null,
       hasMouse: false,
-      projectFolder: noProject,
+      project: new Project(projectFolder, inventory),
       ...start,
     },
     { width, height },

@@ -14,7 +14,11 @@ export class OwnNames {
     this.owners.set(text, owner === undefined || owner === host ? host : null);
   }
 
+  isShared(text: string): boolean {
+    return this.owners.get(text) === null;
+  }
+
   comparable(text: string, host: string): string {
-    return withoutTemporaryPaths(this.owners.get(text) === null ? text : withoutHost(text, host));
+    return withoutTemporaryPaths(this.isShared(text) ? text : withoutHost(text, host));
   }
 }

@@ -2,6 +2,7 @@ import { checkRecap } from '../../diagnosis/recap-check.ts';
 import type { Run } from '../../store/run.ts';
 import { plural } from '../../util/words.ts';
 import type { FileChange } from './changes.ts';
+import type { Deviation, DeviationKind, Promises } from './promises.ts';
 import type { Variant } from './variants.ts';
 
 // What the changes view and the reports both say.
@@ -60,4 +61,32 @@ export function describeVariant(variant: Variant, { variants }: FileChange): str
 /** The hosts of the rarest variant, if they are fewer than those of the commonest. */
 export function oddHosts({ variants: [rarest, ...others] }: FileChange): string[] {
   return rarest && rarest.hosts.length < (others.at(-1)?.hosts.length ?? 0) ? rarest.hosts : [];
+}
+
+export const DEVIATION_TITLES: Record<DeviationKind, string> = {
+  differs: 'Not as promised',
+  'not-promised': 'Made, and not promised',
+  'not-made': 'Promised, and not made',
+};
+
+/** What qualifies a deviation, as whole sentences. */
+export function remarksOnDeviation({ kind, instead, isUnsure }: Deviation): string[] {
+  const run = kind === 'not-made' ? 'later' : 'earlier';
+  const other =
+    instead === null ? `The ${run} run has no result for it.` : `In the ${run} run the task was ${instead}.`;
+  return [
+    kind !== 'differs' && other,
+    kind === 'not-promised' &&
+      instead === 'skipped' &&
+      'A dry run skips commands, and modules that have no check mode.',
+    isUnsure && `A host ${MAY_BE_SWAPPED}.`,
+  ].filter((remark) => remark !== false);
+}
+
+export function describeKept({ kept, uncompared }: Promises): string {
+  const rest =
+    uncompared > 0
+      ? ` For ${plural(uncompared, 'change')} in both runs there is no diff to compare; --diff gives one.`
+      : '';
+  return `${plural(kept, 'change')} ${kept === 1 ? 'was' : 'were'} made as promised.${rest}`;
 }

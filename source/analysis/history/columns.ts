@@ -1,4 +1,5 @@
-import { checkRecap, hasFailed, ownRecap } from '../../diagnosis/recap-check.ts';
+import { hiddenResults } from '../../diagnosis/hidden.ts';
+import { hasFailed, namedHosts, ownRecap } from '../../diagnosis/recap-check.ts';
 import { retryHosts } from '../../diagnosis/unfinished.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
 import type { Entry } from '../../store/entries.ts';
@@ -17,13 +18,15 @@ export interface RunColumn {
   finished: number[];
   /** Those of them whose ok results the log hides, so that a task with no line has probably passed. */
   quiet: number[];
+  /** Those of which it hides only the skipped results, so that such a task was probably skipped. */
+  skipsQuietly: number[];
 }
 
 export function* columnsOf(
   runs: readonly Run[],
   filter: HostFilter | null,
 ): Steps<{ columns: RunColumn[]; hosts: Names }> {
-  const names = [...new Set(runs.flatMap((run) => [...run.hosts.all, ...(ownRecap(run)?.keys() ?? [])]))];
+  const names = [...new Set(runs.flatMap(namedHosts))];
   const hosts = new Names();
   for (const name of names.filter(hostMatcher(filter, names))) hosts.idOf(name);
   const idsOf = (some: string[]) => some.flatMap((name) => hosts.find(name) ?? []);
@@ -33,12 +36,13 @@ export function* columnsOf(
     const finished = [...(ownRecap(run) ?? [])].flatMap(([host, row]) =>
       hasFailed(row) || stopped.has(host) ? [] : [host],
     );
-    const hiding = new Set(checkRecap(run)?.mismatches.flatMap(({ host, gaps }) => ((gaps.ok ?? 0) > 0 ? [host] : [])));
+    const hidden = finished.length > 0 ? hiddenResults(run) : null;
     return {
       run,
       hostIds: Int32Array.from(run.hosts.all, (name) => hosts.find(name) ?? -1),
       finished: idsOf(finished),
-      quiet: idsOf(finished.filter((host) => hiding.has(host))),
+      quiet: idsOf(finished.filter((host) => hidden?.ok(host))),
+      skipsQuietly: idsOf(finished.filter((host) => hidden?.skipped(host) && !hidden.ok(host))),
     };
   });
   return { columns, hosts };

@@ -24,7 +24,12 @@ const namesOf = (hosts: Hosts) => sortedNames(hosts.map(([name]) => name));
 
 export function* findingsOf(task: TaskHistory, trail: Trail, names: Names): Steps<Finding[]> {
   const hosts: Hosts = [...trail.hosts].map(([id, own]) => [names.at(id), own]);
-  return [...(yield* failureFindings(task, hosts)), ...slower(task), ...alwaysChanged(task, trail, hosts)];
+  return [
+    ...(yield* failureFindings(task, hosts)),
+    ...nowSkipped(task, hosts),
+    ...slower(task),
+    ...alwaysChanged(task, trail, hosts),
+  ];
 }
 
 function* failureFindings(task: TaskHistory, hosts: Hosts): Steps<Finding[]> {
@@ -37,7 +42,16 @@ function* failureFindings(task: TaskHistory, hosts: Hosts): Steps<Finding[]> {
   ): Steps<Finding> {
     const lastSeen = most(own.map(([, trail]) => trail.lastFailure));
     const causes = yield* causesOf(task, new Map(own.map(([name, trail]) => [name, countsFrom(trail)])));
-    return { kind, task, hosts: namesOf(own), since, lastSeen, isCurrent: lastSeen === task.tasks.length - 1, causes };
+    return {
+      kind,
+      playbook: task.playbook,
+      task,
+      hosts: namesOf(own),
+      since,
+      lastSeen,
+      isCurrent: lastSeen === task.tasks.length - 1,
+      causes,
+    };
   }
   const findings = [];
   if (flaky)
@@ -82,6 +96,18 @@ function* causesOf({ playbook, tasks, severities }: TaskHistory, starts: Map<str
     }));
 }
 
+function nowSkipped(task: TaskHistory, hosts: Hosts): Finding[] {
+  const { playbook, severities } = task;
+  const own = hosts.filter(([, { running }]) => running.stoppedSince !== null);
+  const lastSeen = severities.length - 1;
+  // A task that the last whole run does not have at all has left the playbook.
+  const column = playbook.columns.findLast(({ finished }) => finished.length > 0);
+  const isGone = column?.skipsQuietly.length === 0 && severities[playbook.columns.indexOf(column)] === NOT_REACHED;
+  if (own.length === 0 || isGone) return [];
+  const since = least(own.map(([, { running }]) => running.stoppedSince ?? lastSeen));
+  return [{ kind: 'now-skipped', playbook, task, hosts: namesOf(own), since, lastSeen, isCurrent: false, causes: [] }];
+}
+
 function slower(task: TaskHistory): Finding[] {
   const timed = task.seconds.flatMap((seconds, index) => (seconds === null ? [] : [{ seconds, index }]));
   const medianOf = (some: typeof timed) => median(some.map(({ seconds }) => seconds));
@@ -98,7 +124,19 @@ function slower(task: TaskHistory): Finding[] {
     ? resultsIn(task.tasks[lastSeen], column).filter((entry) => column.run.entries.severity(entry) > SEVERITY.skipped)
     : [];
   const hosts = sortedNames(results.map((entry) => column?.run.hostName(entry) ?? ''));
-  return [{ kind: 'slower', task, hosts, since, lastSeen, isCurrent: false, causes: [], seconds: { before, after } }];
+  return [
+    {
+      kind: 'slower',
+      playbook: task.playbook,
+      task,
+      hosts,
+      since,
+      lastSeen,
+      isCurrent: false,
+      causes: [],
+      seconds: { before, after },
+    },
+  ];
 }
 
 function alwaysChanged(task: TaskHistory, { changingRuns }: Trail, hosts: Hosts): Finding[] {
@@ -107,5 +145,16 @@ function alwaysChanged(task: TaskHistory, { changingRuns }: Trail, hosts: Hosts)
   const own = everyTime.length > 0 ? everyTime : hosts.filter(([, { changes }]) => changes > 0);
   const isReached = (severity: number) => severity !== NOT_REACHED;
   const [since, lastSeen] = [task.severities.findIndex(isReached), task.severities.findLastIndex(isReached)];
-  return [{ kind: 'always-changed', task, hosts: namesOf(own), since, lastSeen, isCurrent: false, causes: [] }];
+  return [
+    {
+      kind: 'always-changed',
+      playbook: task.playbook,
+      task,
+      hosts: namesOf(own),
+      since,
+      lastSeen,
+      isCurrent: false,
+      causes: [],
+    },
+  ];
 }

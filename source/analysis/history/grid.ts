@@ -1,3 +1,4 @@
+import { namedHosts } from '../../diagnosis/recap-check.ts';
 import { didNothing, statusOf } from '../../diagnosis/verdict.ts';
 import type { Entry } from '../../store/entries.ts';
 import { isFailure, outcomeAt, SEVERITY, type Outcome } from '../../store/outcome.ts';
@@ -35,7 +36,7 @@ const BARS = '▁▂▃▄▅▆▇█';
 const FULL_BAR_SECONDS = 10;
 
 export const rowOfFinding = (finding: Finding): GridRow => ({
-  playbook: finding.task.playbook,
+  playbook: finding.playbook,
   task: finding.task,
   finding,
 });
@@ -46,17 +47,19 @@ function markOfRun(run: Run): Mark {
   return { text: OUTCOME_MARKS[status], outcome: status };
 }
 
-/** A finding about failures is shown for its own hosts, so that another host's failures do not blur it. */
+/** A finding about failures or skips is shown for its own hosts, so that another host's results do not blur it. */
+const isAboutItsHosts = ({ kind, causes }: Finding) => causes.length > 0 || kind === 'now-skipped';
+
 function resultsAt({ playbook, task, finding }: GridRow, index: number): Entry[] {
   const column = playbook.columns[index];
   const results = column ? resultsIn(task?.tasks[index], column) : [];
-  if (!column || !finding?.causes.length) return results;
+  if (!column || !finding || !isAboutItsHosts(finding)) return results;
   const hosts = new Set(finding.hosts);
   return results.filter((entry) => hosts.has(column.run.hostName(entry)));
 }
 
 function severitiesOf(row: GridRow, task: TaskHistory): number[] {
-  if (!row.finding?.causes.length) return [...task.severities];
+  if (!row.finding || !isAboutItsHosts(row.finding)) return [...task.severities];
   return row.playbook.runs.map(({ entries }, index) =>
     resultsAt(row, index).reduce((worst, entry) => Math.max(worst, entries.severity(entry)), NOT_REACHED),
   );
@@ -67,13 +70,18 @@ function markOfSeverity(severity: number): Mark {
   return { text: outcome ? OUTCOME_MARKS[outcome] : ' ', outcome };
 }
 
+const lacksHosts = (run: Run, { finding }: GridRow) =>
+  finding?.kind === 'host-missing' && !namedHosts(run).includes(finding.hosts[0] ?? '');
+
 const knownMarks = new WeakMap<GridRow, Mark[]>();
 
 /** A mark for each run. */
 export function marksOf(row: GridRow): Mark[] {
   const marks =
     knownMarks.get(row) ??
-    (row.task ? severitiesOf(row, row.task).map(markOfSeverity) : row.playbook.runs.map(markOfRun));
+    (row.task
+      ? severitiesOf(row, row.task).map(markOfSeverity)
+      : row.playbook.runs.map((run) => (lacksHosts(run, row) ? markOfSeverity(NOT_REACHED) : markOfRun(run))));
   knownMarks.set(row, marks);
   return marks;
 }

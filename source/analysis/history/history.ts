@@ -8,6 +8,7 @@ import type { Pace } from '../../util/pace.ts';
 import { inSlices, type Steps } from '../../util/steps.ts';
 import type { Filter } from '../filter.ts';
 import { FuzzyIndex } from '../fuzzy.ts';
+import { missingHosts, missingRuns } from './absences.ts';
 import { columnsOf, resultsIn, type RunColumn } from './columns.ts';
 import { findingsOf } from './findings.ts';
 import { FINDING_KINDS, isStale, type Finding, type History, type PlaybookHistory, type TaskHistory } from './model.ts';
@@ -39,6 +40,12 @@ export async function findHistory(runs: readonly Run[], filter: Filter, pace: Pa
     }
     const isNarrowed = filter.hosts ?? filter.outcomes ?? filter.search;
     if (playbook.tasks.length > 0 || isNarrowed === null) history.playbooks.push(playbook);
+    // Ad-hoc commands have neither hosts nor a schedule in common.
+    if (playbook.tasks.length > 0 && !filter.outcomes && filter.search === null)
+      history.findings.push(
+        ...(await inSlices(missingHosts(playbook, hosts), () => paceWithin(1))),
+        ...missingRuns(playbook).reverse(),
+      );
     done += own.length;
   }
   history.findings.sort((a, b) => rankOf(a) - rankOf(b) || Number(b.isCurrent) - Number(a.isCurrent));

@@ -29,12 +29,23 @@ export interface TaskHistory {
 }
 
 /** In the order of their importance. */
-export const FINDING_KINDS = ['failing', 'flaky', 'slower', 'always-changed', 'fixed'] as const;
+export const FINDING_KINDS = [
+  'failing',
+  'now-skipped',
+  'host-missing',
+  'run-missing',
+  'flaky',
+  'slower',
+  'always-changed',
+  'fixed',
+] as const;
 export type FindingKind = (typeof FINDING_KINDS)[number];
 
 export interface Finding {
   kind: FindingKind;
-  task: TaskHistory;
+  playbook: PlaybookHistory;
+  /** A missing host or run is no task's. */
+  task?: TaskHistory;
   hosts: string[];
   /** The index of the run in which it began. */
   since: number;
@@ -46,6 +57,8 @@ export interface Finding {
   causes: CauseGroup[];
   /** For `slower`: the medians of the first three runs and of the last three. */
   seconds?: { before: number; after: number };
+  /** For `run-missing`: when the first and the last missing run were due, and how many there are. */
+  due?: { first: string; last: string; count: number };
 }
 
 /** It failed the last time that it ran, and later runs have no result for it. It may since have left the playbook. */

@@ -1,6 +1,7 @@
 import type { JoinedTask } from '../../store/joined.ts';
 import { SEVERITY } from '../../store/outcome.ts';
 import type { RunColumn } from './columns.ts';
+import { Streak } from './streak.ts';
 
 /** In place of a severity: the run did not reach the task. */
 export const NOT_REACHED = -1;
@@ -18,11 +19,14 @@ export class HostTrail {
   lastFailure = -1;
   changes = 0;
   results = 0;
+  /** Whether it is carried out, and not skipped. */
+  readonly running = new Streak();
 
   /** A result that was skipped, ignored or rescued is neither a pass nor a failure. */
   add(index: number, severity: number): void {
     this.latest = severity;
     this.results++;
+    if (severity !== SEVERITY.unreachable) this.running.add(index, severity !== SEVERITY.skipped);
     if (severity === SEVERITY.changed) this.changes++;
     const fails = severity >= SEVERITY.unreachable;
     if (!fails && severity !== SEVERITY.ok && severity !== SEVERITY.changed) return;
@@ -65,6 +69,8 @@ export function trailOf(
       hasRun ||= own !== SEVERITY.unreachable;
     }
     for (const host of column.quiet) if (worst[host] === NOT_REACHED) trail.hosts.get(host)?.add(index, SEVERITY.ok);
+    for (const host of isHandler ? [] : column.skipsQuietly)
+      if (worst[host] === NOT_REACHED) trail.hosts.get(host)?.running.add(index, false);
     for (const host of present) worst[host] = NOT_REACHED;
     trail.severities[index] = severity;
 

@@ -1,7 +1,8 @@
 import type { Run } from '../../store/run.ts';
 import type { Store } from '../../store/store.ts';
 import { dayOf } from '../../util/time.ts';
-import { duration, plural } from '../../util/words.ts';
+import { duration, plural, someOf } from '../../util/words.ts';
+import { nameOf } from '../outcome-words.ts';
 import type { CauseGroup, Finding, PlaybookHistory } from './model.ts';
 import { NOT_REACHED } from './trail.ts';
 
@@ -20,11 +21,17 @@ export function describeSpan(runs: readonly Run[]): string {
   return [plural(runs.length, 'run'), span].filter(Boolean).join(', ');
 }
 
+/** What a finding is about: its task, its hosts, or when its runs were due. */
+export function subjectOf({ task, hosts, due }: Finding): string {
+  if (task) return nameOf(task.latest);
+  return due ? [...new Set([due.first, due.last])].join(' to ') : someOf(hosts, 3);
+}
+
 /** What a finding means, as one sentence with no name from the log in it. */
 export function describeFinding(store: Store, finding: Finding): string {
-  const { kind, task, since, lastSeen, isCurrent, causes, seconds } = finding;
-  const at = (index: number) => describeRun(store, task.playbook.runs[index]);
-  const reached = task.severities.filter((severity) => severity !== NOT_REACHED).length;
+  const { kind, playbook, task, hosts, since, lastSeen, isCurrent, causes, seconds, due } = finding;
+  const at = (index: number) => describeRun(store, playbook.runs[index]);
+  const reached = task?.severities.filter((severity) => severity !== NOT_REACHED).length ?? 0;
   const failed = new Set(causes.flatMap(({ runs }) => runs)).size;
   switch (kind) {
     case 'failing':
@@ -32,6 +39,12 @@ export function describeFinding(store: Store, finding: Finding): string {
       return isCurrent
         ? `It has failed since ${at(since)}.`
         : `It failed the last time that it ran there, in ${at(lastSeen)}${since < lastSeen ? `, and had since ${at(since)}` : ''}. No later run tells whether it still would.`;
+    case 'now-skipped':
+      return `It used to run, and has ${task?.tasks[since] ? 'been skipped' : 'had no line, in logs that hide skipped tasks,'} since ${at(since)}.`;
+    case 'host-missing':
+      return `No run has had ${hosts.length > 1 ? 'them' : 'it'} since ${at(since)}. Check the inventory and the --limit.`;
+    case 'run-missing':
+      return `The schedule is regular, but has nothing between ${at(since - 1)} and ${at(since)}${due && due.count > 1 ? `: ${plural(due.count, 'run')} are missing` : ''}.`;
     case 'flaky':
       return `It failed in ${failed} of ${plural(reached, 'run')}, ${isCurrent ? 'the last run among them' : `last in ${at(lastSeen)}`}.`;
     case 'fixed':

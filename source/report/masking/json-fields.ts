@@ -3,10 +3,16 @@ import type { Redactor } from './redactor.ts';
 
 /** Our own words, times, and the names of hosts. */
 const KEPT = new Set(
-  'status kind hint started reason source recap recap_check host hosts delegate retry_hosts unsure_hosts'.split(' '),
+  'status kind hint started reason source recap recap_check host hosts delegate retry_hosts unsure_hosts state'.split(
+    ' ',
+  ),
 );
-const NAMES = new Set('name play task last_task playbook action path file tags'.split(' '));
-const DIFFS = new Set(['diff', 'extra', 'missing']);
+const NAMES = new Set(
+  'name play task last_task playbook action path file tags handler playbooks groups group changed_tasks pending_handlers missed_play'.split(
+    ' ',
+  ),
+);
+const DIFFS = new Set(['diff', 'extra', 'missing', 'promised', 'made']);
 
 /** What the objects above a field say of it. */
 interface Outer {
@@ -15,6 +21,12 @@ interface Outer {
   keys: readonly string[];
 }
 
+/** An object's own `keys` are the path of its `value`. */
+const within = ({ file, keys }: JsonObject, outer: Outer): Outer => ({
+  file: asString(file) ?? outer.file,
+  keys: Array.isArray(keys) ? keys.flatMap((key) => asString(key) ?? []) : outer.keys,
+});
+
 /** Masks the fields of `--json`. One that is not listed here is masked as text, so that a new field cannot leak. */
 export function maskedFields(fields: object, redactor: Redactor, keys: readonly string[] = []): object {
   const visit = (value: Json, field: string, outer: Outer): Json => {
@@ -22,7 +34,7 @@ export function maskedFields(fields: object, redactor: Redactor, keys: readonly 
     if (field === 'data') return redactor.data(value);
     if (field === 'value') return redactor.data(value, outer.keys);
     if (Array.isArray(value)) return value.map((each) => visit(each, field, outer));
-    if (isObject(value)) return ofObject(value, { ...outer, file: asString(value.file) ?? outer.file });
+    if (isObject(value)) return ofObject(value, within(value, outer));
     if (typeof value !== 'string') return value;
     if (DIFFS.has(field)) return redactor.diff(value, outer.file);
     return NAMES.has(field) ? redactor.name(value) : redactor.text(value);

@@ -1,7 +1,8 @@
 import { bodyOf } from '../../analysis/bodies.ts';
 import { shortHost } from '../../analysis/host-names.ts';
+import { lostHandlers } from '../../analysis/lost-handlers.ts';
 import { describeDetails, describeOutcome, hostCount } from '../../analysis/outcome-words.ts';
-import { ADD_TO_COMMAND, hostsToRerun, rerunOf } from '../../analysis/rerun.ts';
+import { ADD_TO_COMMAND, hostsToRerun, leftOutOfLimit, rerunOf, widerLimit } from '../../analysis/rerun.ts';
 import { describeEachSkipped } from '../../analysis/skipped-files.ts';
 import { unfinishedHosts } from '../../diagnosis/unfinished.ts';
 import { caveatsOf } from '../../diagnosis/verdict.ts';
@@ -35,15 +36,22 @@ export async function detailNodes(store: Store, run: Run, host: string | null): 
     Playbook: run.playbook,
     Duration: duration(run.duration),
     Size: size.join(', '),
+    'Playbook that fits': run.plan?.playbooks.join(', '),
+    'Handlers that never ran': lostHandlers(store, run)
+      .map(({ name, hosts }) => `${name}, on ${hosts.join(', ')}`)
+      .join('\n'),
     'Did not finish': unfinished(true),
     'May not have finished': unfinished(false),
     'To run again (y r)': limit,
-    'Before you run it': [...(limit === null ? [] : [ADD_TO_COMMAND]), ...gaps].join(' '),
+    'With the hosts not reached': widerLimit(store, run),
+    'Before you run it': [...(limit === null ? [] : [ADD_TO_COMMAND]), ...gaps, ...leftOutOfLimit(store, run)].join(
+      ' ',
+    ),
   };
   const fields = [...Object.entries(facts), ...describeDetails(run)].flatMap(([key, value]): Node[] =>
     value ? [{ key, value, tone: 'plain' }] : [],
   );
-  const caveats = caveatsOf(run).map((caveat) => paragraph(caveat, 'warning'));
+  const caveats = [...caveatsOf(run), ...run.misfits].map((caveat) => paragraph(caveat, 'warning'));
   return [
     ...errorNodes(run),
     ...caveats,

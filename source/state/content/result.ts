@@ -1,9 +1,9 @@
 import { bodyOf, causePath, fetchBodies } from '../../analysis/bodies.ts';
-import { describeItems, nameOf, OUTCOME_WORDS } from '../../analysis/outcome-words.ts';
+import { describeItems, nameOf, OUTCOME_WORDS, outcomeWord } from '../../analysis/outcome-words.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { leadOf } from '../../diagnosis/cause/excerpt.ts';
 import { hintForMessage, hintText } from '../../diagnosis/hints.ts';
-import type { Locatable } from '../../diagnosis/project/places.ts';
+import type { Locatable } from '../../project/places.ts';
 import { Flag, type Entry, type ReadonlyEntries } from '../../store/entries.ts';
 import type { JsonPath } from '../../util/json-value.ts';
 import { batchNumberOf, joinedPlayOf } from '../../store/joined.ts';
@@ -37,7 +37,7 @@ export function headingNodes({ task, entry }: Location, isRunning: boolean, body
   const outcome = entries.outcome(entry);
   const isTolerated = outcome === 'ignored' || outcome === 'rescued';
   let word = isFailure(outcome) ? outcome.toUpperCase() : outcome;
-  if (isTolerated) word = `${entries.status(entry)}, ${outcome}`;
+  if (isTolerated) word = `${entries.status(entry)}, ${outcomeWord({ task, entry })}`;
   if (isRunning) word = 'running';
   const attempts = body?.data?.attempts;
   const cause = entries.cause(entry);
@@ -47,7 +47,8 @@ export function headingNodes({ task, entry }: Location, isRunning: boolean, body
     describeItems(task, entry),
   ];
   const status = paragraph(facts.filter(Boolean).join(' · '), isRunning ? 'accent' : outcome);
-  if (cause === null) return [name, host, status];
+  if (cause === null)
+    return [name, host, { ...status, sourceOf: body && outcome === 'skipped' ? { task, entry } : undefined }];
   return [
     name,
     host,

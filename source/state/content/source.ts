@@ -1,4 +1,4 @@
-import { describePlace, type Place } from '../../diagnosis/project/places.ts';
+import { describePlace, type Place } from '../../project/places.ts';
 import { plural } from '../../util/words.ts';
 import { paragraph, type Node } from '../document/node.ts';
 
@@ -6,7 +6,7 @@ import { paragraph, type Node } from '../document/node.ts';
 const MOST_LINES = 16;
 const MOST_CANDIDATES = 8;
 
-const HOW_FOUND = { log: null, name: 'found by name', ara: 'as ARA stored it' };
+const HOW_FOUND = { log: null, name: 'found by name', ara: 'as ARA stored it', why: null };
 
 export const isUncertain = (places: readonly Place[]): boolean =>
   places.filter(({ foundBy }) => foundBy === 'name').length > 1;

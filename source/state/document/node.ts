@@ -1,4 +1,4 @@
-import type { Locatable } from '../../diagnosis/project/places.ts';
+import type { Locatable } from '../../project/places.ts';
 import { asObject, isObject, jqPath, type Json, type JsonPath } from '../../util/json-value.ts';
 import { grouped } from '../../util/words.ts';
 import type { Tone } from '../tone.ts';

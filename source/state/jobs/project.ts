@@ -1,28 +1,71 @@
-import { findPlaces, storedPlace, type Locatable, type Place } from '../../diagnosis/project/places.ts';
-import type { Project } from '../../diagnosis/project/project.ts';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { consult } from '../../project/consult.ts';
+import { findPlaces, storedPlace, type Locatable, type Place } from '../../project/places.ts';
+import type { Project } from '../../project/project.ts';
+import { findWhy, placesOfWhy } from '../../project/variables/why.ts';
+import { hostLabel } from '../../store/run.ts';
+import { messageOf, UserError } from '../../util/limits.ts';
+import { paced } from '../../util/pace.ts';
 import { sourceNodes } from '../content/source.ts';
+import { whyNodes } from '../content/why.ts';
+import type { Node } from '../document/node.ts';
+import { hasEnded } from '../selectors.ts';
 import type { Job } from './job.ts';
 
-// The work that reads the user's project. None of it starts until something needs it.
+// The work that reads the user's project. None of it starts before the first screen is up.
 
-/** The source under each cause in the result pane. It comes after the result, which does not wait for it. */
-export const loadSources: Job = ({ project, result: { document }, edits }) => {
+/** Lays each run that is over beside its playbook and the inventory, the one on the screen first. */
+export const consultProject: Job = ({ project, store, run, input, isOnScreen }) => {
+  if (!isOnScreen || input.phase === 'reading') return null;
+  const last = store.runs.at(-1);
+  const growing = input.phase === 'live' && last && !hasEnded(last) ? last : null;
+  return {
+    key: [run, run.fetch, store.runs.length, growing, input.phase, last?.recap?.size],
+    async run(report, signal) {
+      const pace = paced(signal, () => {});
+      try {
+        await nextTurn();
+        const inventory = await project.inventory();
+        if (growing && growing.inventory !== inventory) growing.update({ inventory });
+        for (const runs of [[run], store.runs]) {
+          await consult(
+            project,
+            runs.filter((each) => each !== growing),
+            pace,
+          );
+          report({ type: 'consulted', problem: null });
+        }
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        report({ type: 'consulted', problem: messageOf(error) });
+      }
+    },
+  };
+};
+
+/** What the project says of each cause or skip in the result pane. It comes after the result, which does not wait for it. */
+export const loadSources: Job = ({ project, run, result: { document }, edits }) => {
   const causes = document.roots.flatMap(({ id, sourceOf }) => (sourceOf ? [{ id, sourceOf }] : []));
   if (causes.length === 0) return null;
   return {
-    key: [document.roots[0], edits],
+    key: [document.roots[0], edits, run.plan, run.inventory],
     async run(report) {
       for (const { id, sourceOf } of causes) {
-        const nodes = sourceNodes(await placesToShow(project, sourceOf));
+        const nodes = await nodesFor(project, sourceOf);
         if (nodes.length > 0 || edits > 0) report({ type: 'sourceFound', below: id, nodes });
       }
     },
   };
 };
 
-async function placesToShow(project: Project, subject: Locatable): Promise<Place[]> {
-  const stored = 'entry' in subject ? await storedPlace(project, subject.task).catch(() => null) : null;
-  return stored ? [stored] : findPlaces(project, subject);
+async function nodesFor(project: Project, subject: Locatable): Promise<Node[]> {
+  if (!('entry' in subject)) return sourceNodes(await findPlaces(project, subject));
+  const { task, entry } = subject;
+  const why = await findWhy(project, subject);
+  const reasons = why ? whyNodes(project, why, hostLabel(task.run.hostName(entry))) : [];
+  if (task.run.entries.status(entry) === 'skipped') return reasons;
+  const stored = await storedPlace(project, task).catch(() => null);
+  return [...reasons, ...sourceNodes(stored ? [stored] : await findPlaces(project, subject))];
 }
 
 /** For `v`. */
@@ -34,7 +77,11 @@ export const findPlacesToEdit: Job = ({ project, toEdit }) => {
       // The files may have been changed in another window.
       project.forget();
       let places: Place[] = [];
-      for (const subject of toEdit) if (places.length === 0) places = await findPlaces(project, subject);
+      for (const subject of toEdit) {
+        if (places.length > 0) break;
+        const why = 'entry' in subject ? await findWhy(project, subject) : null;
+        places = [...(await findPlaces(project, subject)), ...(why ? placesOfWhy(project, why) : [])];
+      }
       report({ type: 'placesFound', places });
     },
   };

@@ -1,14 +1,19 @@
-import { fetchAll } from '../../analysis/query.ts';
+import { fetchAll, type Query } from '../../analysis/query.ts';
 import { messageOf } from '../../util/limits.ts';
 import { paced } from '../../util/pace.ts';
 import { answerKey, answerOf, contextOf, scopeOf } from '../selectors.ts';
-import type { Answer } from '../state.ts';
-import type { Job } from './job.ts';
+import type { Answer, RunState } from '../state.ts';
+import type { Job, Work } from './job.ts';
 
 /** Answers the query of the uppermost view that has one. A growing input's last answer stays up until the next is whole. */
-export const answerQuery: Job = (state) => {
+export const answerQuery: Job = (state) => workFor(state, topQuery(state));
+
+export const answerAside: Job = (state) => workFor(state, topQuery(state)?.aside);
+
+const topQuery = ({ views }: RunState) => views.flatMap((view) => ('query' in view && view.query) || []).at(-1);
+
+function workFor(state: RunState, query: Query<unknown>['aside']): Work | null {
   const { store } = state;
-  const query = state.views.flatMap((view) => ('query' in view && view.query) || []).at(-1);
   if (!query || (query.waitsForInput && state.input.phase === 'reading')) return null;
   const known = answerOf<unknown>(state, query)?.revision ?? null;
   if (known === store.revision) return null;
@@ -29,4 +34,4 @@ export const answerQuery: Job = (state) => {
       }
     },
   };
-};
+}

@@ -1,5 +1,5 @@
 import { hostRanks } from '../../analysis/host-names.ts';
-import { pendingHosts } from '../../analysis/pending.ts';
+import { unansweredHosts } from '../../diagnosis/unanswered.ts';
 import type { Scope } from '../../analysis/scope.ts';
 import type { ResultGroup } from '../../analysis/similar-results.ts';
 import type { Entry } from '../../store/entries.ts';
@@ -57,7 +57,7 @@ const makeRows = memoLast(
       return [{ kind: 'group', entry, depth: 0, group, isOpen }, ...members];
     };
     const pending =
-      running && !scope.filter.outcomes ? pendingHosts(running).filter((host) => scope.hasHost(host)) : [];
+      running && !scope.filter.outcomes ? unansweredHosts(running).filter((host) => scope.hasHost(host)) : [];
     return [
       ...pending.map((host): HostRow => ({ kind: 'pending', entry: 0, depth: 0, host })),
       ...(groups ? groups.flatMap(groupRows) : results.flatMap((result) => resultRows(result, 0))),

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { shortHost } from '../../analysis/host-names.ts';
+import { shortHost, someHosts } from '../../analysis/host-names.ts';
 import { nameOf } from '../../analysis/outcome-words.ts';
-import { pendingHosts } from '../../analysis/pending.ts';
-import { describeCertainty, NEVER_STARTED } from '../../analysis/unfinished-groups.ts';
+import { unansweredHosts } from '../../diagnosis/unanswered.ts';
+import { describeCertainty, placeOfStop } from '../../analysis/unfinished-groups.ts';
 import { keyOf } from '../../state/keys.ts';
 import type { Notice } from '../../state/notices.ts';
 import type { Tone } from '../../state/tone.ts';
@@ -46,8 +46,13 @@ export function NoticeLine({ notice, width }: { notice: Notice; width: number })
       return <Running task={notice.task} width={width} />;
     case 'unfinished':
       return <Unfinished notice={notice} width={width} />;
-    case 'cutShort':
-      return <Labelled width={width} text={NEVER_STARTED} />;
+    case 'states':
+      return <Labelled width={width} label="Hosts:" text={notice.text} hint={`${keyOf('overview')} lists them`} />;
+    case 'handlers':
+      return <Handlers notice={notice} width={width} />;
+    case 'secondRun':
+      return <Labelled width={width} text="A second run will not notify a handler again: run it yourself." />;
+    case 'project':
     case 'input':
       return <Labelled width={width} text={notice.text} />;
     case 'skipped':
@@ -85,25 +90,44 @@ function Labelled({ width, label, labelTone, text, tone = 'warning', hint = '' }
 
 function Unfinished({ notice, width }: { notice: Extract<Notice, { kind: 'unfinished' }>; width: number }): ReactNode {
   const { run } = useExplorer();
-  const [{ isCertain, lastTask }] = notice.groups;
-  const hosts = notice.groups.flatMap((group) => (group.isCertain === isCertain ? group.hosts : []));
-  const names = someOf(
-    hosts.map((host) => shortHost(run, host)),
-    width > 100 ? 3 : 2,
+  const [first] = notice.groups;
+  const { isCertain, hangingIn } = first;
+  const hosts = notice.groups.flatMap((group) =>
+    group.isCertain === isCertain && group.hangingIn === hangingIn ? group.hosts : [],
   );
-  const place = lastTask ? `: ${isCertain ? 'stopped after' : 'last seen in'} ${splitRole(nameOf(lastTask)).rest}` : '';
+  const [words, task] = placeOfStop(first) ?? [];
+  const place = task ? `${words} ${splitRole(nameOf(task)).rest}` : '';
+  const story = hangingIn ? place : describeCertainty(isCertain) + (place && `: ${place}`);
   return (
     <Labelled
       width={width}
-      text={`${names} ${describeCertainty(isCertain)}${place}`}
+      text={`${someHosts(run, hosts, width > 100 ? 3 : 2)} ${story}`}
       hint={`press ${keyOf('overview')} for more`}
+    />
+  );
+}
+
+function Handlers({ notice, width }: { notice: Extract<Notice, { kind: 'handlers' }>; width: number }): ReactNode {
+  const { run, store } = useExplorer();
+  const [{ name, hosts, run: origin }, ...others] = notice.handlers;
+  const hints = [
+    origin !== run && `since run ${store.numberOf(origin)}`,
+    others.length > 0 && `and ${others.length} more`,
+  ];
+  return (
+    <Labelled
+      width={width}
+      label={origin.recap ? 'Handler never ran:' : 'Handler not yet run:'}
+      labelTone="failed"
+      text={`${splitRole(name).rest}, on ${someHosts(origin, hosts, width > 100 ? 4 : 2)}`}
+      hint={hints.filter(Boolean).join(', ')}
     />
   );
 }
 
 function Running({ task, width }: { task: Task; width: number }): ReactNode {
   const { run, input, isFollowing } = useExplorer();
-  const pending = pendingHosts(task).map((host) => shortHost(run, run.hosts.at(host)));
+  const pending = unansweredHosts(task).map((host) => shortHost(run, run.hosts.at(host)));
   const seconds = Math.max(0, Math.floor((input.time - task.seenAt) / 1000));
   const facts = [
     duration(seconds).replace('.0', ''),

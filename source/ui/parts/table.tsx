@@ -41,6 +41,8 @@ interface Props<Row> {
   /** For details that need more than paragraphs. */
   renderDetails?: (row: Row, size: Size) => ReactNode;
   detailShare?: number;
+  /** Where to see the details that do not fit, if Enter does not show them. */
+  more?: string;
   /** Below the details, which give way to them. */
   notesOf?: (row: Row) => TonedText[];
   /** The names of the orders that `o` steps through. */
@@ -140,7 +142,7 @@ export function Table<Row>(props: Props<Row>): ReactNode {
               texts={detailsOf(row)}
               notes={props.notesOf?.(row)}
               size={{ width, height: detailHeight - 1 }}
-              more="Enter shows it all"
+              more={props.more ?? 'Enter shows it all'}
             />
           )}
         </Pane>

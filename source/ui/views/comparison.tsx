@@ -1,13 +1,16 @@
 import type { ReactNode } from 'react';
 import {
-  CHANGE_TITLES,
   describeChange,
+  nameOfChange,
   taskOfChange,
+  titleOfKind,
+  type Comparison as Model,
   type Change,
   type ChangeKind,
 } from '../../analysis/comparison.ts';
 import { someHosts } from '../../analysis/host-names.ts';
-import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
+import { NOT_AGAIN } from '../../analysis/hosts/words.ts';
+import { whyEmpty } from '../../analysis/outcome-words.ts';
 import type { ComparisonQuery } from '../../analysis/queries.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
 import { scopeOf } from '../../state/selectors.ts';
@@ -26,6 +29,7 @@ import { copyOf, Table } from '../parts/table.tsx';
 const KINDS: Record<ChangeKind, TonedText> = {
   'new-failure': { text: 'NEW FAILURE', tone: 'failed' },
   'still-failing': { text: 'still failing', tone: 'failed' },
+  'handler-pending': { text: 'HANDLER LOST', tone: 'failed' },
   fixed: { text: 'fixed', tone: 'ok' },
   status: { text: 'status', tone: 'key' },
   'changed-twice': { text: 'changed twice', tone: 'changed' },
@@ -51,8 +55,9 @@ export function Comparison({ view, query }: { view: QueryView; query: Comparison
         const location = locationOf(change);
         return location ? [{ type: 'goTo', location }] : [];
       }}
-      targetOf={(change) => ({ location: locationOf(change), copy: copyOf(detailsOf(change)) })}
-      detailsOf={detailsOf}
+      targetOf={(change) => ({ location: locationOf(change), copy: copyOf(detailsOf(change, value)) })}
+      detailsOf={(change) => detailsOf(change, value)}
+      hints={[['changes', 'compare the changes']]}
       detailShare={0.32}
     />
   );
@@ -63,14 +68,18 @@ function ChangeRow({ change, width }: { change: Change; width: number }): ReactN
   const task = taskOfChange(change);
   const { mainWidth, remark } = shareRow(
     width - KIND_WIDTH,
-    `${describeChange(change)}, ${plural(change.hosts.length, 'host')}`,
+    `${change.handler ? 'never ran' : describeChange(change)}, ${plural(change.hosts.length, 'host')}`,
   );
   return (
     <>
       <Span tone={tone} width={KIND_WIDTH}>
         {text}
       </Span>
-      {task && <TaskName task={task} width={mainWidth} />}
+      {task && !change.handler ? (
+        <TaskName task={task} width={mainWidth} />
+      ) : (
+        <Span width={mainWidth}>{nameOfChange(change)}</Span>
+      )}
       <Span tone="dim">{remark}</Span>
     </>
   );
@@ -81,12 +90,14 @@ function locationOf(change: Change): Location | null {
   return task && { task, entry: change.entry };
 }
 
-function detailsOf(change: Change): TonedText[] {
+function detailsOf(change: Change, comparison: Model | undefined): TonedText[] {
   const task = taskOfChange(change);
-  if (!task) return [];
+  if (!task || !comparison) return [];
   return [
-    { text: `${CHANGE_TITLES[change.kind]}: ${nameOf(task)}`, tone: 'strong' },
+    { text: `${titleOfKind(change.kind, comparison)}: ${nameOfChange(change)}`, tone: 'strong' },
     { text: someHosts(task.run, change.hosts, 8), tone: 'plain' },
-    { text: task.run.entries.cause(change.entry) ?? '', tone: 'error' },
+    change.handler
+      ? { text: NOT_AGAIN, tone: 'warning' }
+      : { text: task.run.entries.cause(change.entry) ?? '', tone: 'error' },
   ];
 }

@@ -2,12 +2,15 @@ import { useMemo, type ReactNode } from 'react';
 import { lineOf } from '../../analysis/bodies.ts';
 import type { FailureGroup } from '../../analysis/failure-groups.ts';
 import { shortHost } from '../../analysis/host-names.ts';
+import type { Common } from '../../analysis/hosts/in-common.ts';
+import { describeTrait, IN_COMMON } from '../../analysis/hosts/words.ts';
 import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import { ADD_TO_COMMAND, hostsOfCause, hostsToRerun, rerunOf } from '../../analysis/rerun.ts';
-import { failuresQuery } from '../../analysis/queries.ts';
+import { failuresQuery, inCommonQuery } from '../../analysis/queries.ts';
 import { headline, leadOf } from '../../diagnosis/cause/excerpt.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { hintForMessage, hintText } from '../../diagnosis/hints.ts';
+import { jobOf } from '../../diagnosis/jobs.ts';
 import type { Action, Target } from '../../state/actions.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { RunState, TableView } from '../../state/state.ts';
@@ -15,6 +18,7 @@ import type { TonedText } from '../../state/tone.ts';
 import { isFailure } from '../../store/outcome.ts';
 import { hostLabel, type PrintedError, type Run } from '../../store/run.ts';
 import { splitRole, type Location, type Task } from '../../store/task.ts';
+import { stringifyJson } from '../../util/json.ts';
 import { plural, someOf } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { useQuery } from '../hooks/use-query.ts';
@@ -49,6 +53,7 @@ export function Failures({ view }: { view: TableView }): ReactNode {
   const state = useExplorer();
   const { run } = state;
   const { value: groups, status } = useQuery(failuresQuery);
+  const { value: common } = useQuery(inCommonQuery);
   const errors = fatalErrors(run);
   const rows = useMemo(() => (groups ? rowsOf(errors, groups, view.unfolded) : []), [errors, groups, view.unfolded]);
   const headOf = (group: FailureGroup) => rows.findIndex((row) => row.kind === 'cause' && row.group === group);
@@ -69,7 +74,7 @@ export function Failures({ view }: { view: TableView }): ReactNode {
       targetOf={(row) => targetOf(state, row)}
       foldOf={(row) => (row.kind === 'error' ? null : { id: row.group.first.entry, head: headOf(row.group) })}
       detailsOf={(row) => detailsOf(run, row)}
-      notesOf={(row) => notesOf(state, row)}
+      notesOf={(row) => [...traitsOf(row, common), ...notesOf(state, row)]}
       detailShare={0.5}
       hints={[
         Boolean(groups?.length) && ['toggle', 'hosts'],
@@ -139,6 +144,14 @@ function targetOf({ store, run }: RunState, row: Row): Target {
     : { copy, location: locationOf(row), hosts: hostsOfCause(store, row.group) };
 }
 
+function traitsOf(row: Row, all: readonly Common[] = []): TonedText[] {
+  const common = all.find(({ group }) => row.kind !== 'error' && group.first.entry === row.group.first.entry);
+  const texts = common?.traits.map(
+    (trait) => describeTrait(trait) + (trait.kind === 'field' ? ` ${stringifyJson(trait.value)}` : ''),
+  );
+  return texts ? [{ text: `${IN_COMMON}: ${texts.join('; ')}.`, tone: 'accent' }] : [];
+}
+
 /** Our own words under the log's: the hint, and the limit that `y r` copies. */
 function notesOf({ store, run }: RunState, row: Row): TonedText[] {
   const hint = row.kind === 'error' ? hintForMessage(row.error.text) : run.entries.hint(locationOf(row).entry);
@@ -149,7 +162,12 @@ function notesOf({ store, run }: RunState, row: Row): TonedText[] {
   notes.push(...gaps.map((text): TonedText => ({ text, tone: 'warning' })));
   if (limit === null) return notes;
   const others = all.length - hosts.length;
-  const leftOut = others > 0 ? ` It leaves out ${plural(others, 'other host')} that failed or stopped.` : '';
+  const unreached = jobOf(store, run).hostsNotReached(run).length;
+  const omitted = [
+    others > 0 && `${plural(others, 'other host')} that failed or stopped`,
+    unreached > 0 && `${plural(unreached, 'host')} not reached`,
+  ].filter(Boolean);
+  const leftOut = omitted.length > 0 ? ` It leaves out ${omitted.join(', and ')}.` : '';
   notes.push({ text: `To run again: ${limit}`, tone: 'key' }, { text: ADD_TO_COMMAND + leftOut, tone: 'dim' });
   return command === null ? notes : [...notes, { text: `The input shows: ${command}`, tone: 'dim' }];
 }

@@ -1,23 +1,32 @@
 import type { ReactNode } from 'react';
-import { describePlace } from '../../diagnosis/project/places.ts';
+import { describePlace, type Place } from '../../project/places.ts';
 import { excerptText, isUncertain } from '../../state/content/source.ts';
 import type { PlacesView } from '../../state/state.ts';
 import { WithAside } from '../parts/labels.tsx';
 import { Table } from '../parts/table.tsx';
+
+const hasReasons = (places: readonly Place[]) => places.some(({ foundBy }) => foundBy === 'why');
+
+function titleOf(places: readonly Place[]): string {
+  if (hasReasons(places)) return 'The task, and what decides it';
+  return isUncertain(places) ? 'Several tasks have this name' : 'The failure is in several files';
+}
+
+function asideOf({ foundBy, remark }: Place, places: readonly Place[]): string {
+  if (foundBy === 'why') return `  ${remark}`;
+  if (foundBy === 'name' && !(hasReasons(places) && !isUncertain(places))) return '  found by name';
+  return hasReasons(places) ? '  the task' : '';
+}
 
 /** What `v` offers when there is more than one place to edit. */
 export function Places({ view }: { view: PlacesView }): ReactNode {
   return (
     <Table
       view={view}
-      title={isUncertain(view.places) ? 'Several tasks have this name' : 'The failure is in several files'}
+      title={titleOf(view.places)}
       rows={view.places}
       renderRow={(place, width) => (
-        <WithAside
-          text={describePlace(place)}
-          aside={place.foundBy === 'name' ? '  found by name' : ''}
-          width={width}
-        />
+        <WithAside text={describePlace(place)} aside={asideOf(place, view.places)} width={width} />
       )}
       empty=""
       openLabel="edit"

@@ -8,10 +8,11 @@ import { Failures } from './failures.tsx';
 import { Field } from './field.tsx';
 import { History } from './history/history.tsx';
 import { HostPicker } from './host-picker.tsx';
-import { Hosts } from './hosts.tsx';
+import { Hosts } from './hosts/hosts.tsx';
 import { NameFinder } from './name-finder.tsx';
 import { OutputFinder } from './output-finder.tsx';
 import { Places } from './places.tsx';
+import { Promises } from './promises.tsx';
 import { RawLog } from './raw-log.tsx';
 import { RunMenu } from './run-menu.tsx';
 import { StatusMenu } from './status-menu.tsx';
@@ -60,6 +61,8 @@ function QueryTable({ view }: { view: QueryView }): ReactNode {
       return <History view={view} query={query} />;
     case 'comparison':
       return <Comparison view={view} query={query} />;
+    case 'promises':
+      return <Promises view={view} query={query} />;
     case 'timings':
       return <Timings view={view} />;
     case 'hosts':

@@ -1,6 +1,12 @@
 import type { ReactNode } from 'react';
 import { legendOf, marksOf, secondsOf, spotsAt, type GridRow } from '../../../analysis/history/grid.ts';
-import { describeFinding, describeFrequency, describeRun, remarksOnHistory } from '../../../analysis/history/words.ts';
+import {
+  describeFinding,
+  describeFrequency,
+  describeRun,
+  remarksOnHistory,
+  subjectOf,
+} from '../../../analysis/history/words.ts';
 import { someHosts } from '../../../analysis/host-names.ts';
 import { describeOutcome, nameOf } from '../../../analysis/outcome-words.ts';
 import { headline } from '../../../diagnosis/cause/excerpt.ts';
@@ -99,12 +105,14 @@ function cellLine(store: Store, row: GridRow, index: number, run: Run): TonedTex
 
 function findingTexts(store: Store, { finding }: GridRow): TonedText[] {
   if (!finding) return [];
-  const { latest, playbook } = finding.task;
+  const { playbook, task, hosts } = finding;
+  const run = task?.latest.run ?? playbook.runs[0];
+  if (!run) return [];
   return [
-    { text: `${nameOf(latest)}, in ${playbook.name}, on ${hostList(latest.run, finding.hosts)}`, tone: 'strong' },
+    { text: `${subjectOf(finding)}, in ${playbook.name}${task ? `, on ${hostList(run, hosts)}` : ''}`, tone: 'strong' },
     { text: describeFinding(store, finding), tone: 'plain' },
     ...finding.causes.slice(0, MOST_CAUSES).map((group): TonedText => ({
-      text: `${describeFrequency(group)}, on ${hostList(latest.run, group.hosts)}: ${headline(group.cause)}`,
+      text: `${describeFrequency(group)}, on ${hostList(run, group.hosts)}: ${headline(group.cause)}`,
       tone: 'error',
     })),
   ];

@@ -16,7 +16,7 @@ import {
   type PlaybookHistory,
 } from '../../../analysis/history/model.ts';
 import { shortHost } from '../../../analysis/host-names.ts';
-import { nameOf } from '../../../analysis/outcome-words.ts';
+import { subjectOf } from '../../../analysis/history/words.ts';
 import type { Tone, TonedText } from '../../../state/tone.ts';
 import type { Run } from '../../../store/run.ts';
 import { splitRole } from '../../../store/task.ts';
@@ -40,6 +40,9 @@ export interface GridLayout {
 
 const KINDS: Record<FindingKind, TonedText> = {
   failing: { text: 'FAILING', tone: 'failed' },
+  'now-skipped': { text: 'now skipped', tone: 'warning' },
+  'host-missing': { text: 'host missing', tone: 'warning' },
+  'run-missing': { text: 'run missing', tone: 'warning' },
   flaky: { text: 'flaky', tone: 'unreachable' },
   slower: { text: 'slower', tone: 'warning' },
   'always-changed': { text: 'always-changed', tone: 'changed' },
@@ -162,7 +165,7 @@ function RowName({
   row: GridRow;
   layout: GridLayout;
 }): ReactNode {
-  if (!task)
+  if (!task && !finding)
     return (
       <WithAside
         tone="accent"
@@ -175,14 +178,16 @@ function RowName({
     return (
       <>
         {'  '}
-        <TaskName task={task.latest.first} width={nameWidth - 2} />
+        {task && <TaskName task={task.latest.first} width={nameWidth - 2} />}
       </>
     );
   }
   const { text, tone } = labelOf(finding);
   const [host = '', ...others] = finding.hosts;
-  const who = `  ${others.length > 0 ? plural(others.length + 1, 'host') : shortHost(task.latest.run, host)}`;
-  const name = splitRole(nameOf(task.latest)).rest;
+  const who = task
+    ? `  ${others.length > 0 ? plural(others.length + 1, 'host') : shortHost(task.latest.run, host)}`
+    : '';
+  const name = splitRole(subjectOf(finding)).rest;
   return (
     <>
       <Span tone={tone} width={kindWidth - 1}>

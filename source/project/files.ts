@@ -1,6 +1,6 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { LIMITS, megabytes, UserError } from '../../util/limits.ts';
+import { LIMITS, megabytes, UserError } from '../util/limits.ts';
 
 // All of playbill's access to a project. A path may come from a log, so only some kinds of file are ever opened.
 
@@ -60,10 +60,30 @@ export async function readSourceFile(path: string): Promise<string | null> {
   const real = await realpath(path).catch(() => null);
   if (real === null) return null;
   if (!SOURCE_FILE.test(real)) throw new UserError('it is not a YAML file or a template');
+  return readSmallFile(real);
+}
+
+/** For a path that the project itself gives, and no log. */
+export async function readSmallFile(real: string): Promise<string> {
   const status = await stat(real);
   if (!status.isFile()) throw new UserError('it is not a regular file');
   refuseLargeSource(status.size);
-  return readFile(real, 'utf8');
+  return textOf(await readFile(real));
+}
+
+/** PowerShell's `>` writes UTF-16. */
+export const textOf = (bytes: Buffer): string =>
+  new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
+
+export const isEncrypted = (text: string): boolean => text.startsWith('$ANSIBLE_VAULT;');
+
+export const isFolder = async (path: string): Promise<boolean> =>
+  (await stat(path).catch(() => null))?.isDirectory() ?? false;
+
+/** By name, the paths of what is in a folder, in order. A folder that is not there is empty. */
+export async function pathsIn(folder: string): Promise<Map<string, string>> {
+  const names = await readdir(folder).catch((): string[] => []);
+  return new Map(names.sort().map((name) => [name, join(folder, name)]));
 }
 
 export function refuseLargeSource(bytes: number): void {

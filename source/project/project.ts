@@ -1,8 +1,12 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import pLimit from 'p-limit';
-import { LIMITS } from '../../util/limits.ts';
-import { parseContents, type Contents } from './contents.ts';
+import type { Run } from '../store/run.ts';
+import { LIMITS } from '../util/limits.ts';
+import { contentsOf, type Contents } from './contents.ts';
 import { listYamlFiles, readSourceFile, type FileList } from './files.ts';
+import type { Inventory } from './inventory/inventory.ts';
+import { readInventory } from './inventory/read.ts';
+import { parseYaml, type YamlFile } from './yaml.ts';
 
 const FILES_AT_ONCE = 16;
 
@@ -15,11 +19,23 @@ export class Project {
   readonly root: string;
   /** Whether a limit has kept some of its files out of a search. */
   isPartlyRead = false;
+  /** By run, its revision when it was last laid beside the project. */
+  readonly consulted = new WeakMap<Run, number>();
+  private ownInventory: Promise<Inventory | null> | undefined;
   private listing: Promise<FileList> | undefined;
   private readonly known = new Map<string, Promise<unknown>>();
 
-  constructor(folder = '.') {
+  /** `inventoryPaths` are those of `-i`. No other inventory is ever taken to be a run's. */
+  constructor(
+    folder = '.',
+    private readonly inventoryPaths: readonly string[] = [],
+  ) {
     this.root = resolve(folder);
+  }
+
+  inventory(): Promise<Inventory | null> {
+    const { inventoryPaths: paths } = this;
+    return (this.ownInventory ??= paths.length > 0 ? readInventory(paths) : Promise.resolve(null));
   }
 
   /** For when the user may have edited its files. */
@@ -45,11 +61,16 @@ export class Project {
     return this.once(`text ${path}`, () => readSourceFile(path));
   }
 
-  parsed(path: string): Promise<ParsedFile> {
-    return this.once(`contents ${path}`, async () => {
+  /** Null if there is no such file, or it may not be opened. */
+  yaml(path: string): Promise<YamlFile | null> {
+    return this.once(`yaml ${path}`, async () => {
       const text = await this.text(path).catch(() => null);
-      return { path, ...(await parseContents(text ?? '')) };
+      return text === null ? null : parseYaml(text);
     });
+  }
+
+  parsed(path: string): Promise<ParsedFile> {
+    return this.once(`contents ${path}`, async () => ({ path, ...contentsOf((await this.yaml(path))?.root ?? null) }));
   }
 
   async paths(): Promise<string[]> {

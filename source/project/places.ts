@@ -1,12 +1,13 @@
 import { basename, join, resolve } from 'node:path';
-import type { PrintedError } from '../../store/run.ts';
-import type { Location, Task } from '../../store/task.ts';
-import { messageOf } from '../../util/limits.ts';
-import { parseContents, type Contents } from './contents.ts';
+import type { PrintedError } from '../store/run.ts';
+import type { Location, Task } from '../store/task.ts';
+import { messageOf } from '../util/limits.ts';
+import { contentsOf, type Contents } from './contents.ts';
 import { refuseLargeSource } from './files.ts';
 import { findTask, mayBe, type Candidate } from './find-task.ts';
 import { parseTaskPath, placesInError, placesInFailure, type LoggedPlace } from './logged-places.ts';
 import type { Project } from './project.ts';
+import { parseYaml } from './yaml.ts';
 
 /** What can have a place in a playbook: a result, a task (with entry 0), or an error that stopped Ansible. */
 export type Locatable = Location | PrintedError;
@@ -17,8 +18,8 @@ export interface Place {
   line: number | null;
   /** The file on this machine. Null if there is none, or none that may be opened. */
   path: string | null;
-  /** `name`: the log does not give this place, and the task here has the same name. */
-  foundBy: 'log' | 'name' | 'ara';
+  /** `name`: the log does not give this place, and the task here has the same name. `why`: it bears on the task. */
+  foundBy: 'log' | 'name' | 'ara' | 'why';
   /** The task's own lines, or those around `line`. */
   excerpt: { firstLine: number; lines: string[] } | null;
   /** Why a file that is there is not shown, or how this place differs from the log's. */
@@ -48,8 +49,15 @@ export async function findPlaces(project: Project, subject: Locatable): Promise<
   if (taskPath)
     return [...logged.map((place) => (task.name === 'Gathering Facts' ? place : asOutdated(place))), ...rest];
   // The error may be in a file that the task uses. If that file is not here, it may as well be the task's own.
-  const byName = logged[0]?.path === null ? [] : await findTask(project, task);
+  const byName = logged[0]?.path === null ? [] : narrowedByPlan(await findTask(project, task), task);
   return [...logged, ...rest, ...(await Promise.all(byName.map((each) => placeOfCandidate(project, each))))];
+}
+
+/** The order of the playbook can tell apart tasks that have one name. */
+function narrowedByPlan(candidates: Candidate[], task: Task): Candidate[] {
+  const steps = task.run.plan?.steps.get(task) ?? [];
+  const planned = candidates.filter(({ path, line }) => steps.some((step) => step.path === path && step.line === line));
+  return planned.length > 0 ? planned : candidates;
 }
 
 const asOutdated = (place: Place): Place =>
@@ -98,7 +106,7 @@ function excerptOf(text: string, firstLine: number, lastLine: number): Place['ex
 }
 
 /** The project's copy of a file of the log: the one with the longest same ending. Else the file itself, if it is here. */
-async function findFile(project: Project, file: string): Promise<Pick<Place, 'path' | 'remark'>> {
+export async function findFile(project: Project, file: string): Promise<Pick<Place, 'path' | 'remark'>> {
   // With its `..` resolved, no ending can lead out of the project.
   const logged = resolve('/', file);
   const parts = logged.split('/').slice(1);
@@ -122,7 +130,8 @@ export async function storedPlace(project: Project, { run, path }: Task): Promis
   const text = logged && (await run.source.storedFile?.(logged.file));
   if (!logged?.line || typeof text !== 'string') return null;
   refuseLargeSource(text.length);
-  const written = taskAt(await project.once(`stored ${text}`, () => parseContents(text)), logged.line);
+  const { root } = await project.once(`stored ${text}`, () => parseYaml(text));
+  const written = taskAt(contentsOf(root), logged.line);
   const excerpt = written ? excerptOf(text, written.line, written.lastLine) : around(text, logged.line);
   return { ...logged, path: null, foundBy: 'ara', excerpt, remark: null };
 }

@@ -2,7 +2,9 @@
 
 const TEMPLATE = /\{%.*%\}|\{\{.*?\}\}/s;
 
-const squeezed = (text: string) => text.replace(/\s+/g, ' ').trim();
+export const isTemplate = (text: string): boolean => /\{[{%]/.test(text);
+
+export const squeezed = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 export const isSameName = (written: string, shown: string): boolean => squeezed(written) === squeezed(shown);
 
@@ -41,7 +43,7 @@ const MOST_WORDS = 12;
 export function mayHoldName(shown: string): (text: string) => boolean {
   const wordsInOrder = new RegExp(wordsOf(shown).slice(0, MOST_WORDS).join(GAP));
   const isTemplateOfName = ([, line = '']: RegExpExecArray) => {
-    if (!/\{[{%]/.test(line)) return false;
+    if (!isTemplate(line)) return false;
     // What follows may be a comment, or in a flow mapping the next key.
     const [name = ''] = line
       .split(TEMPLATE)

@@ -1,5 +1,5 @@
-import type { Location } from '../../store/task.ts';
-import { asString } from '../../util/json-value.ts';
+import type { Location } from '../store/task.ts';
+import { asString } from '../util/json-value.ts';
 
 /** A place in a file of the machine that ran Ansible. */
 export interface LoggedPlace {

@@ -6,7 +6,7 @@ import type { Task } from '../store/task.ts';
 const progress = new WeakMap<Play, { tasks: number; last: Task | undefined; isGoing: Map<number, boolean> }>();
 
 /** Hosts that were seen earlier in the play, have not failed, and have not answered in this task. */
-export function pendingHosts(task: Task): number[] {
+export function unansweredHosts(task: Task): number[] {
   const { play, run } = task;
   let known = progress.get(play);
   if (!known || play.tasks[known.tasks - 1] !== known.last) known = { tasks: 0, last: undefined, isGoing: new Map() };

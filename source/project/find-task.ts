@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { splitRole, type Task } from '../../store/task.ts';
+import { splitRole, type Task } from '../store/task.ts';
 import type { WrittenTask } from './contents.ts';
 import { fitsName, hasOwnWords, isSameName, mayHoldName } from './names.ts';
 import type { Project } from './project.ts';

@@ -1,0 +1,63 @@
+import type { Disagreement, ReportedRun } from './compare.ts';
+import type { Recording } from './record.ts';
+
+/** The fields of a host in `--by-host --json` that are judged. */
+export interface ReportedHost {
+  host: string;
+  state: string;
+  named: boolean;
+}
+
+/** Each host's state, from Ansible's counters, its retry file, and the batches that it planned and started. */
+export function trueStates({ events, retryHosts }: Recording): Map<string, string> {
+  const states = new Map<string, string>();
+  const started = new Set(
+    events.flatMap((event) => (event.kind === 'batch' ? event.hosts.map((host) => `${event.play} ${host}`) : [])),
+  );
+  for (const event of events)
+    for (const host of event.kind === 'planned' ? event.hosts : []) {
+      const isReached = 'play' in event && started.has(`${event.play} ${host}`);
+      states.set(host, isReached ? (states.get(host) ?? 'finished') : 'not-reached');
+    }
+  for (const host of retryHosts) states.set(host, 'stopped');
+  for (const event of events) {
+    if (event.kind === 'failure' && event.counted === 'failures') states.set(event.host, 'failed');
+    if (event.kind === 'failure' && event.counted === 'dark') states.set(event.host, 'unreachable');
+  }
+  return states;
+}
+
+export const truePending = ({ events }: Recording): string[] =>
+  [...new Set(events.flatMap((event) => (event.kind === 'pending' ? `${event.handler} on ${event.host}` : [])))].sort();
+
+/** `count` is told of each answer that is right, or that playbill says it does not know. */
+export function compareRecovery(
+  recording: Recording,
+  run: ReportedRun,
+  hosts: ReportedHost[],
+  hasInventory: boolean,
+  count: (what: string) => void,
+): Disagreement[] {
+  const found = new Set<Disagreement>();
+  const truth = trueStates(recording);
+  const reported = new Map(hosts.map(({ host, state }) => [host, state]));
+  for (const [host, state] of truth) {
+    // A host for which nothing counted is in no log and no recap. Only the inventory can name it.
+    const said = reported.get(host) ?? (hasInventory ? 'finished' : 'unknown');
+    if (said !== state && said !== 'unknown') found.add('state wrong');
+    count(`hosts that were ${state}: ${said === state ? 'right' : said === 'unknown' ? 'unknown' : 'wrong'}`);
+  }
+  // A host outside the limit may be listed only as one that the log never names.
+  if (hosts.some(({ host, named }) => named && !truth.has(host))) found.add('state wrong');
+
+  const pending = run.pending_handlers?.flatMap(({ handler, hosts: own }) =>
+    own.map((host) => `${handler} on ${host}`),
+  );
+  const expected = truePending(recording);
+  const isRight = pending?.sort().join() === expected.join();
+  if (pending && !isRight) found.add('pending handlers wrong');
+  count(
+    `runs with ${expected.length > 0 ? '' : 'no '}pending handlers: ${isRight ? 'right' : pending ? 'wrong' : 'unknown'}`,
+  );
+  return [...found];
+}

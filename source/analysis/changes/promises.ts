@@ -1,0 +1,147 @@
+import type { JoinedTask } from '../../store/joined.ts';
+import type { Outcome } from '../../store/outcome.ts';
+import type { Run } from '../../store/run.ts';
+import type { Location } from '../../store/task.ts';
+import { groupBy } from '../../util/group-by.ts';
+import { sortedNames } from '../../util/natural-order.ts';
+import type { Pace } from '../../util/pace.ts';
+import { fetchBodies } from '../bodies.ts';
+import { NO_FILTER, type Filter } from '../filter.ts';
+import { withoutHost, withoutTemporaryPaths } from '../normalise.ts';
+import { Scope } from '../scope.ts';
+import { pairTasks, type TaskPair } from '../task-pairs.ts';
+import { changedEntries, holdsChange } from './changed-entries.ts';
+import { editsOf, type Edit } from './edits.ts';
+
+// Holds a run's changes to those of the run before it, which is most often its dry run.
+
+export const DEVIATION_KINDS = ['differs', 'not-promised', 'not-made'] as const;
+export type DeviationKind = (typeof DEVIATION_KINDS)[number];
+
+/** One way in which one task did not do what was promised, on the hosts where that was the same. */
+export interface Deviation {
+  kind: DeviationKind;
+  /** The first host's change: in the later run, if it made one. */
+  location: Location;
+  file: string | null;
+  item: string | null;
+  hosts: string[];
+  /** The first host's changed lines in each run. Null where there is no change, or no diff of it. */
+  promised: string | null;
+  made: string | null;
+  /** What the task did in the run that lacks the change. Null if the host has no result there. */
+  instead: Outcome | null;
+  /** A diff may be that of another host, which printed at the same moment. */
+  isUnsure: boolean;
+}
+
+export interface Promises {
+  before: Run;
+  after: Run;
+  deviations: Deviation[];
+  /** How many changes both runs have: with the same diff, and with no diff to compare. */
+  kept: number;
+  uncompared: number;
+}
+
+/** One run's side of a task. */
+interface Side {
+  /** By host and item. */
+  edits: Map<string, [Edit, ...Edit[]]>;
+  outcomes: Map<string, Outcome>;
+}
+
+async function sideOf(scope: Scope, task: JoinedTask | null, pace: Pace): Promise<Side> {
+  const { run } = scope;
+  const results = task ? scope.results(task) : [];
+  const changed = results.filter((result) => holdsChange(run.entries, result));
+  await fetchBodies(run, changed, pace);
+  const edits = [];
+  for (const entry of changed.flatMap((result) => changedEntries(run.entries, result))) {
+    for (const edit of task ? await editsOf(task.locationOf(entry)) : []) edits.push(edit);
+    await pace(0);
+  }
+  return {
+    edits: groupBy(edits, ({ host, label }) => JSON.stringify([host, label && withoutTemporaryPaths(label)])),
+    outcomes: new Map(results.map((result) => [run.hostName(result), run.entries.outcome(result)])),
+  };
+}
+
+/** Null unless the log shows the whole change. */
+function linesOf(edits: Edit[] | undefined, part: 'changed' | 'lines' = 'changed'): string | null {
+  const isShown = edits?.every(({ section, isGuess }) => section && section.kind !== 'skipped' && !isGuess);
+  return (isShown && edits?.flatMap(({ section }) => section?.[part] ?? []).join('\n')) || null;
+}
+
+const fileOf = (edits: Edit[] | undefined) => edits?.find(({ file }) => file !== null)?.file ?? null;
+
+export async function compareChanges(before: Run, after: Run, filter: Filter, pace: Pace): Promise<Promises> {
+  // The status filter would hide what a host did in place of a change, so it chooses among the answers.
+  const [earlier, later] = [
+    new Scope(before, { ...filter, outcomes: null }),
+    new Scope(after, { ...filter, outcomes: null }),
+  ];
+  const promises: Promises = { before, after, deviations: [], kept: 0, uncompared: 0 };
+  const pairs = pairTasks(before, after);
+  for (const [index, [old, current]] of pairs.entries()) {
+    const paceHere = () => pace(index / pairs.length);
+    await paceHere();
+    if (!old?.parts.some((task) => earlier.hasTask(task)) && !current?.parts.some((task) => later.hasTask(task)))
+      continue;
+    const all = deviationsOf(await sideOf(earlier, old, paceHere), await sideOf(later, current, paceHere), promises);
+    for (const same of groupBy(all, likenessOf).values())
+      promises.deviations.push({
+        ...same[0],
+        hosts: sortedNames(same.flatMap(({ hosts }) => hosts)),
+        isUnsure: same.some(({ isUnsure }) => isUnsure),
+      });
+  }
+  const { outcomes } = filter;
+  promises.deviations = promises.deviations
+    .filter(({ instead }) => !outcomes || outcomes.has('changed') || (instead !== null && outcomes.has(instead)))
+    .sort((a, b) => DEVIATION_KINDS.indexOf(a.kind) - DEVIATION_KINDS.indexOf(b.kind));
+  return promises;
+}
+
+const likenessOf = ({ kind, file, item, promised, made, instead, hosts: [host = ''] }: Deviation) =>
+  withoutHost([kind, instead, file, item, promised, made].join('\0'), host);
+
+/** One for each host and item. The changes that were kept are counted in `counts`. */
+function deviationsOf(earlier: Side, later: Side, counts: Pick<Promises, 'kept' | 'uncompared'>): Deviation[] {
+  return [...new Map([...earlier.edits, ...later.edits])].flatMap(([key, [{ host, label, location }]]): Deviation[] => {
+    const [old, current] = [earlier.edits.get(key), later.edits.get(key)];
+    const [promised, made] = [linesOf(old), linesOf(current)];
+    const [oldFile, file] = [fileOf(old), fileOf(current)];
+    const isUnsure = [...(old ?? []), ...(current ?? [])].some((edit) => edit.isUnsure);
+    const facts = { location, file: file ?? oldFile, item: label, hosts: [host], promised, made, isUnsure };
+    if (!old) return [{ ...facts, kind: 'not-promised', instead: earlier.outcomes.get(host) ?? null }];
+    if (!current) return [{ ...facts, kind: 'not-made', instead: later.outcomes.get(host) ?? null }];
+    const differ = (a: string | null, b: string | null) =>
+      a !== null && b !== null && withoutTemporaryPaths(a) !== withoutTemporaryPaths(b);
+    if (differ(promised, made) || differ(oldFile, file)) return [{ ...facts, kind: 'differs', instead: null }];
+    counts[promised === null || made === null ? 'uncompared' : 'kept']++;
+    return [];
+  });
+}
+
+const SAMPLED_TASKS = 20;
+
+/** Whether the files that both runs changed had the same content before each. Few logs say that they are a dry run. */
+export async function startAlike(pairs: TaskPair[], pace: Pace): Promise<boolean> {
+  const startOf = (edits: Edit[] | undefined) => linesOf(edits, 'lines')?.replace(/^\+.*\n?|(?<=^@@ \S+) .*/gm, '');
+  const sideFor = (task: JoinedTask) => sideOf(Scope.of(task.run, NO_FILTER), task, pace);
+  let [compared, sampled] = [0, 0];
+  for (const [old, current] of pairs) {
+    if (!old || !current || sampled >= SAMPLED_TASKS) continue;
+    const earlier = await sideFor(old);
+    if (earlier.edits.size === 0) continue;
+    sampled++;
+    for (const [key, edits] of (await sideFor(current)).edits) {
+      const [first, second] = [startOf(earlier.edits.get(key)), startOf(edits)];
+      if (first === undefined || second === undefined) continue;
+      if (first.trimEnd() !== second.trimEnd()) return false;
+      compared++;
+    }
+  }
+  return compared > 0;
+}

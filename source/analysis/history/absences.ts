@@ -1,0 +1,81 @@
+import { namedHosts } from '../../diagnosis/recap-check.ts';
+import { wasCutShort } from '../../diagnosis/unfinished.ts';
+import { didNothing } from '../../diagnosis/verdict.ts';
+import type { Names } from '../../store/names.ts';
+import type { Run } from '../../store/run.ts';
+import { groupBy } from '../../util/group-by.ts';
+import { median } from '../../util/median.ts';
+import { sortedNames } from '../../util/natural-order.ts';
+import type { Steps } from '../../util/steps.ts';
+import { localMilliseconds } from '../../util/time.ts';
+import type { Finding, PlaybookHistory } from './model.ts';
+import { Streak } from './streak.ts';
+
+// Hosts and runs that are not there, which no failure shows. docs/history.md states these rules.
+
+const [MINUTE, DAY] = [60_000, 86_400_000];
+const FEWEST_INTERVALS = 4;
+const REGULAR = { within: 0.2, share: 0.6 };
+
+/** Only a run that got to its end, and was not limited, tells that a host is gone. */
+const isWhole = (run: Run) =>
+  run.recap !== null && !didNothing(run) && !wasCutShort(run) && !/\s(?:-l|--limit|subset:)/.test(run.command ?? '');
+
+export function* missingHosts(playbook: PlaybookHistory, hosts: Names): Steps<Finding[]> {
+  const streaks = new Map<string, Streak>();
+  for (const [index, run] of playbook.runs.entries()) {
+    yield 0;
+    const named = new Set(namedHosts(run));
+    for (const host of named) if (!streaks.has(host) && hosts.find(host) !== undefined) streaks.set(host, new Streak());
+    const tellsOfAbsence = isWhole(run);
+    for (const [host, streak] of streaks) if (tellsOfAbsence || named.has(host)) streak.add(index, named.has(host));
+  }
+  return [...groupBy(streaks, ([, streak]) => streak.stoppedSince)].flatMap(([since, own]): Finding[] => {
+    const facts = { playbook, hosts: sortedNames(own.map(([host]) => host)), isCurrent: false, causes: [] };
+    return since === null ? [] : [{ kind: 'host-missing', ...facts, since, lastSeen: playbook.runs.length - 1 }];
+  });
+}
+
+/** One finding for each gap in a regular schedule. Its run is the one after the gap. */
+export function missingRuns(playbook: PlaybookHistory): Finding[] {
+  const times = playbook.runs.map(({ started }) => (started === null ? NaN : localMilliseconds(started)));
+  const gaps = times.slice(1).map((time, at) => time - (times[at] ?? NaN));
+  // An undated run may be the very one that seems to be missing, so the gaps beside it do not count.
+  const known = gaps.filter((gap) => gap > 0);
+  const period = median(known) ?? 0;
+  const regular = known.filter((gap) => Math.abs(gap / period - 1) <= REGULAR.within);
+  if (known.length < FEWEST_INTERVALS || period < MINUTE || regular.length < REGULAR.share * known.length) return [];
+
+  const isExpected = expectation(times.filter(Number.isFinite), period);
+  const format = (time: number) =>
+    new Date(time)
+      .toISOString()
+      .slice(0, period > DAY / 2 ? 10 : 16)
+      .replace('T', ' ');
+  return gaps.flatMap((gap, at): Finding[] => {
+    const slots = Math.min(Math.round(gap / period), 100_000);
+    const due = Array.from(
+      { length: slots - 1 || 0 },
+      (_, slot) => (times[at] ?? 0) + ((slot + 1) * gap) / slots,
+    ).filter(isExpected);
+    const [first, last] = [due[0], due.at(-1)];
+    if (first === undefined || last === undefined || gap < 1.75 * period) return [];
+    const facts = { playbook, hosts: [], since: at + 1, lastSeen: at + 1, isCurrent: false, causes: [] };
+    return [{ kind: 'run-missing', ...facts, due: { first: format(first), last: format(last), count: due.length } }];
+  });
+}
+
+/** A schedule may leave out weekends or nights. A weekday or an hour that never has a run is no part of it. */
+function expectation(times: number[], period: number): (time: number) => boolean {
+  const [dayOf, hourOf] = [
+    (time: number) => new Date(time).getUTCDay(),
+    (time: number) => new Date(time).getUTCHours(),
+  ];
+  const [days, hours] = [new Set(times.map(dayOf)), new Set(times.map(hourOf))];
+  const span = (times.at(-1) ?? 0) - (times[0] ?? 0);
+  const restsAtWeekends = !days.has(6) && !days.has(0);
+  const isDayOff = (day: number) =>
+    period < 1.5 * DAY && !days.has(day) && (span >= 14 * DAY || (restsAtWeekends && day % 6 === 0));
+  const isHourOff = (hour: number) => period <= DAY / 2 && span >= DAY && !hours.has(hour);
+  return (time) => !isDayOff(dayOf(time)) && !isHourOff(hourOf(time));
+}

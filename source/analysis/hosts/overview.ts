@@ -1,0 +1,91 @@
+import { pendingHandlers } from '../../diagnosis/handlers.ts';
+import { hostStandings, type Standing } from '../../diagnosis/host-states.ts';
+import { SEVERITY } from '../../store/outcome.ts';
+import type { Location, Task } from '../../store/task.ts';
+import { groupBy } from '../../util/group-by.ts';
+import { sortNaturally } from '../../util/natural-order.ts';
+import { mapInSteps, type Steps } from '../../util/steps.ts';
+import { holdsChange } from '../changes/changed-entries.ts';
+import { noCounts, type Counts, type Scope } from '../scope.ts';
+
+/** Where a host stands, and what it did as far as the filters leave that. */
+export interface HostSummary extends Standing {
+  groups: readonly string[];
+  counts: Counts;
+  /** Its first failure that was neither ignored nor rescued. */
+  failure: Location | null;
+  /** Its last result. */
+  last: Location | null;
+  /** The tasks that changed something on it. */
+  changes: Task[];
+  /** Those that it was to run, and did not. */
+  handlers: string[];
+  /** For each stretch of the run, one more than the worst severity in it; 0 where the host did nothing. */
+  strip: Uint8Array;
+}
+
+/** One row per host in the order of their names, with the run's tasks spread over at most `mostCells`. */
+export function* summariseHosts(scope: Scope, mostCells: number): Steps<HostSummary[]> {
+  const { run, filter } = scope;
+  const { entries } = run;
+  const tasks = scope.tasks().filter((task) => task.hasResults);
+  const cells = Math.min(mostCells, tasks.length);
+  const pending = pendingHandlers(run)?.handlers.flatMap(({ name, hosts }) => hosts.map((host) => ({ name, host })));
+  const handlers = groupBy(pending ?? [], ({ host }) => host);
+  yield 0;
+  // A host's id is its index, since those that have one come first.
+  const summaries = yield* mapInSteps(hostStandings(run), (standing): HostSummary => ({
+    ...standing,
+    groups: run.inventory?.groupsOf(standing.host) ?? [],
+    counts: noCounts(),
+    failure: null,
+    last: null,
+    changes: [],
+    handlers: handlers.get(standing.host)?.map(({ name }) => name) ?? [],
+    strip: new Uint8Array(cells),
+  }));
+  const lastTasks: Task[] = [];
+  const lastEntries = new Uint32Array(summaries.length);
+  for (const [index, { parts }] of tasks.entries()) {
+    const cell = Math.floor((index * cells) / tasks.length);
+    for (const task of parts) {
+      for (let entry = task.firstResult; entry; entry = entries.next(entry)) {
+        const summary = summaries[entries.host(entry)];
+        if (!summary || (scope.narrowsResults && !scope.hasResult(entry))) continue;
+        const severity = entries.severity(entry);
+        lastTasks[entries.host(entry)] = task;
+        lastEntries[entries.host(entry)] = entry;
+        summary.counts[severity] = (summary.counts[severity] ?? 0) + 1;
+        if (severity >= (summary.strip[cell] ?? 0)) summary.strip[cell] = severity + 1;
+        if (severity >= SEVERITY.unreachable) summary.failure ??= { task, entry };
+        if (severity >= SEVERITY.changed && holdsChange(entries, entry)) summary.changes.push(task);
+      }
+    }
+    if (index % 20 === 19) yield index / tasks.length;
+  }
+  for (const [host, summary] of summaries.entries()) {
+    const task = lastTasks[host];
+    if (task) summary.last = { task, entry: lastEntries[host] ?? 0 };
+  }
+  const choosesTasks = filter.outcomes !== null || filter.search !== null;
+  const wanted = summaries.filter(({ host, last }) => last !== null || (!choosesTasks && scope.hasHostNamed(host)));
+  return sortNaturally(wanted, ({ host }) => host);
+}
+
+export const stripWidthFor = (screenWidth: number): number =>
+  Math.min(60, Math.floor(screenWidth * (screenWidth >= 110 ? 0.16 : 0.1)));
+
+/** A host's results in the order in which they came, across plays. */
+export function storyOf(scope: Scope, host: string): Location[] {
+  const { run } = scope;
+  const id = run.hosts.find(host);
+  const story = [];
+  for (const task of run.tasks())
+    for (let entry = task.firstResult; entry; entry = run.entries.next(entry))
+      if (run.entries.host(entry) === id && scope.hasLocation({ task, entry })) story.push({ task, entry });
+  return story;
+}
+
+/** The one host that the filter leaves, or names in full. */
+export const chosenHost = ({ filter }: Scope, hosts: readonly HostSummary[]): HostSummary | undefined =>
+  hosts.length === 1 ? hosts[0] : hosts.find(({ host }) => host === filter.hosts?.text);

@@ -1,0 +1,202 @@
+import { isEnding, type Script, type Step } from '../store/plan.ts';
+import type { Play } from '../store/play.ts';
+import { perRevision, type Run } from '../store/run.ts';
+import { splitRole, type Location, type Task } from '../store/task.ts';
+import { groupBy } from '../util/group-by.ts';
+import { sortedNames } from '../util/natural-order.ts';
+import { fatalErrors } from './errors.ts';
+import { hiddenResults } from './hidden.ts';
+import { agreed, isHandlerStep, plannedPlayOf, positionsIn, stepOf } from './planned.ts';
+import { unfinishedHosts } from './unfinished.ts';
+import { failedHosts, realFailures } from './verdict.ts';
+
+// A handler runs only in the run whose task made the change. If the host stops first, no second run notifies it again.
+
+export interface PendingHandler {
+  /** As a log would show it. */
+  name: string;
+  step: Step;
+  hosts: string[];
+  /** By host, the change that notified it. */
+  notifiedBy: ReadonlyMap<string, Location>;
+}
+
+export interface PendingHandlers {
+  handlers: PendingHandler[];
+  /** Why there may be others, or why these may have run after all. Null if they are known exactly. */
+  doubt: string | null;
+}
+
+interface Waiting {
+  handler: Step;
+  host: number;
+  by: Location;
+  /** The position of the step that began it, since a handler can notify another. */
+  from: number | null;
+}
+
+/** Null where there is no playbook to tell. */
+export const pendingHandlers = perRevision((run): PendingHandlers | null => {
+  if (!run.plan) return null;
+  if (run.isCheckMode) return { handlers: [], doubt: null };
+  const doubts: string[] = [];
+  let waiting: Waiting[] = [];
+  for (const batch of run.plays) {
+    const script = plannedPlayOf(batch)?.script;
+    if (waiting.length > 0) waiting = withoutThoseRunIn(batch, waiting);
+    if (script) for (const each of lostIn(batch, script, doubts)) waiting.push(each);
+    else if (mayHaveLostAny(batch)) doubts.push(`the tasks of "${batch.name}" are not those of the playbook`);
+  }
+  const handlers = [...groupBy(waiting, ({ handler }) => shownName(handler))].map(([name, own]) => {
+    const notifiedBy = new Map(own.map(({ host, by }) => [run.hosts.at(host), by]));
+    return { name, step: own[0].handler, hosts: sortedNames(notifiedBy.keys()), notifiedBy };
+  });
+  if (!run.recap && fatalErrors(run).length === 0) doubts.push('the log ends before the run does');
+  if (run.unread.length > 0) doubts.push('part of the log could not be read');
+  return { handlers, doubt: doubts[0] ?? null };
+});
+
+const shownName = ({ role, name }: Step) => (role === null ? '' : `${role} : `) + name;
+
+const isTemplate = (text: string | null) => /\{[{%]/.test(text ?? '');
+
+/** Whether a task of any run is this handler. Ansible knows a handler by its name, whichever role it is in. */
+export function isRunOf(task: Task, { name }: Step): boolean {
+  const isHandler = task.isHandler || isHandlerStep(task);
+  return isHandler && [task.name, splitRole(task.name ?? '').rest, stepOf(task)?.name].includes(name);
+}
+
+/** The hosts that a task was carried out on. */
+export const hostsDoneIn = (task: Task): number[] =>
+  task.results().flatMap((result) => {
+    const { entries } = task.run;
+    return ['ok', 'changed'].includes(entries.status(result)) ? [entries.host(result)] : [];
+  });
+
+function withoutThoseRunIn(batch: Play, waiting: Waiting[]): Waiting[] {
+  let rest = waiting;
+  for (const task of batch.tasks.filter((each) => each.isHandler || isHandlerStep(each))) {
+    const done = new Set(hostsDoneIn(task));
+    rest = rest.filter(({ handler, host }) => !done.has(host) || !isRunOf(task, handler));
+  }
+  return rest;
+}
+
+const lostHosts = perRevision((run) => new Set([...failedHosts(run), ...unfinishedHosts(run).map(({ host }) => host)]));
+
+const mayHaveLostAny = (batch: Play) =>
+  batch.tasks.some(({ firstResult }) => firstResult === 0) ||
+  batch.hostNames().some((host) => lostHosts(batch.run).has(host));
+
+/** The handlers that one entry of `notify` wakes: the last of that name, and all that listen for it. */
+function handlersFor(topic: string, { handlers }: Script): Step[] {
+  const known = handlers.filter(({ kind }) => kind !== 'unknown');
+  const isNamed = (handler: Step) =>
+    topic === handler.name ||
+    (handler.role !== null && topic.endsWith(shownName(handler).replace(/^\S*[./](?=\S* : )/, '')));
+  const named = known.findLast(isNamed);
+  return [...(named ? [named] : []), ...known.filter(({ listen }) => listen.includes(topic))];
+}
+
+function lostIn(batch: Play, script: Script, doubts: string[]): Waiting[] {
+  const { run } = batch;
+  const { entries } = run;
+  /** By the handler's name, then by host. */
+  const waiting = new Map<string | null, Map<number, Waiting>>();
+  const unclear = new Map<number, string>();
+  for (const task of batch.tasks) {
+    const step = stepOf(task);
+    if (!step) continue;
+    const isHandler = isHandlerStep(task);
+    const own = isHandler ? waiting.get(step.name) : undefined;
+    if (step.isRunOnce || step.kind === 'meta') own?.clear();
+    for (const result of own ? task.results() : [])
+      if (entries.status(result) !== 'unreachable') own?.delete(entries.host(result));
+
+    const topics = agreed(task, ({ notify }) => notify);
+    if (topics?.length === 0 || step.kind === 'include') continue;
+    const woken = topics?.map((topic) => handlersFor(topic, script));
+    for (const entry of task.results().filter((result) => entries.status(result) === 'changed')) {
+      const host = entries.host(entry);
+      if (!woken || woken.some((handlers) => handlers.length === 0)) unclear.set(host, whyUnclear(task, topics));
+      for (const handler of woken?.flat() ?? []) {
+        const hosts = waiting.get(handler.name) ?? new Map<number, Waiting>();
+        waiting.set(
+          handler.name,
+          hosts.set(host, { handler, host, by: { task, entry }, from: isHandler ? null : step.position }),
+        );
+      }
+    }
+  }
+  const left = [...waiting.values()].flatMap((hosts) => [...hosts.values()]);
+  if (left.length + unclear.size === 0) return [];
+
+  const fateOf = fates(batch, script);
+  const mayEndEarly = script.steps.some(isEnding);
+  for (const [host, why] of unclear) if (mayEndEarly || lostHosts(run).has(run.hosts.at(host))) doubts.push(why);
+  return left.filter((each) => {
+    const fate = fateOf(each);
+    if (fate === 'hidden') doubts.push('the log hides results, so a handler may have run unseen');
+    if (fate === 'misfit') doubts.push(`"${each.by.task.name}" did not notify what the playbook says that it does`);
+    return fate === 'pending';
+  });
+}
+
+function whyUnclear(task: Task, topics: readonly string[] | undefined): string {
+  if (!topics) return `the project does not tell what "${task.name}" notifies`;
+  return topics.some(isTemplate)
+    ? `a template hides what "${task.name}" notifies`
+    : `the handler that "${task.name}" notifies was not found`;
+}
+
+/** What became of a notification that no result of the handler follows. */
+function fates(batch: Play, script: Script): (waiting: Waiting) => 'pending' | 'ran' | 'hidden' | 'misfit' {
+  const { run } = batch;
+  const hidden = hiddenResults(run);
+  const positions = positionsIn(batch);
+  const flushes = script.steps.filter(({ meta }) => meta === 'flush_handlers');
+  const failures = run
+    .failures()
+    .filter(({ task, entry }) => task.play === batch && run.entries.outcome(entry) !== 'ignored');
+  const hasHandlerFailed = failures.some(({ task }) => isHandlerStep(task));
+  const failedHere = new Set(
+    realFailures(run).flatMap(({ task, entry }) => (task.play === batch ? run.hostName(entry) : [])),
+  );
+  const stops = new Map(unfinishedHosts(run).map((stop) => [stop.host, stop]));
+  const rescued = new Set(failures.map(({ entry }) => run.entries.host(entry)));
+  const endings = script.steps.filter(isEnding);
+  const lastFailure = failures.findLast(({ task }) => !isHandlerStep(task));
+
+  return ({ handler, host, from }) => {
+    const name = run.hosts.at(host);
+    const isStopped = stops.has(name) && (stops.get(name)?.lastTask?.play ?? batch) === batch;
+    const seenAt = positions.get(host) ?? 0;
+    const isLost = failedHere.has(name) || isStopped;
+    const after = flushes.filter(({ position }) => position > (from ?? seenAt));
+    const isSure = ({ conditions, isOptional, guard }: Step) =>
+      conditions.length === 0 && !isOptional && !(guard && failures.length > 0);
+    const ending = endings.find(({ position }) => position > seenAt);
+    const reached = isLost || !run.recap ? seenAt : (ending?.position ?? Infinity);
+    const hasFlushed = after.some((flush) => flush.position < reached && isSure(flush));
+
+    const mayBeHidden = hidden.ok(name) || (hidden.skipped(name) && handler.conditions.length > 0);
+    if (!mayBeHidden) return hasFlushed && from !== null && !hasHandlerFailed ? 'misfit' : 'pending';
+    if (hasFlushed && !hasHandlerFailed) return 'ran';
+    // The host's own failure shows where it ended. A stopped host got no further than the failure that stopped it.
+    const end = failedHere.has(name)
+      ? seenAt
+      : Math.max(seenAt, (lastFailure && stepOf(lastFailure.task)?.position) ?? Infinity);
+    const isGuarded = (rescued.has(host) || isStopped) && failures.some(({ task }) => stepOf(task)?.guard);
+    const mayHaveFlushed =
+      script.forcesHandlers ||
+      hasHandlerFailed ||
+      after.some((flush) => flush.position < end || (isGuarded && flush.name !== null));
+    return isLost && !mayHaveFlushed && stops.get(name)?.isCertain !== false ? 'pending' : 'hidden';
+  };
+}
+
+/** Whether the two lists of a run are known exactly. */
+export const exactlyPending = (run: Run): PendingHandler[] | null => {
+  const pending = pendingHandlers(run);
+  return pending?.doubt === null ? pending.handlers : null;
+};

@@ -1,0 +1,28 @@
+import { SEVERITY } from '../store/outcome.ts';
+import { perRevision, type Run } from '../store/run.ts';
+import { checkRecap } from './recap-check.ts';
+
+/** The hosts of which a log may leave out results, as it does with display_ok_hosts or display_skipped_hosts off. */
+export interface Hidden {
+  any: boolean;
+  ok(host: string): boolean;
+  skipped(host: string): boolean;
+}
+
+export const hiddenResults = perRevision((run): Hidden => {
+  const check = checkRecap(run);
+  if (!check) {
+    // With no recap to count by, only a result of each kind shows that the kind is printed.
+    const [ok, skipped] = [!shows(run, SEVERITY.ok), !shows(run, SEVERITY.skipped)];
+    return { any: ok || skipped, ok: () => ok, skipped: () => skipped };
+  }
+  const gaps = new Map(check.mismatches.map((each) => [each.host, each.gaps]));
+  return {
+    any: gaps.size > 0,
+    ok: (host) => (gaps.get(host)?.ok ?? 0) > 0,
+    skipped: (host) => (gaps.get(host)?.skipped ?? 0) > 0,
+  };
+});
+
+const shows = (run: Run, severity: number) =>
+  run.tasks().some((task) => task.results().some((result) => run.entries.severity(result) === severity));

@@ -1,0 +1,57 @@
+import { Flag } from '../store/entries.ts';
+import type { PlannedPlay, Step } from '../store/plan.ts';
+import type { Play } from '../store/play.ts';
+import { perRevision } from '../store/run.ts';
+import type { Location, Task } from '../store/task.ts';
+
+// Looking things up in a run's plan.
+
+/** The step that a task most likely is. */
+export const stepOf = (task: Task): Step | undefined => task.run.plan?.steps.get(task)?.[0];
+
+/** What all the steps that a task may be have in common; undefined if they differ, or if none is known. */
+export function agreed<Value>(task: Task, read: (step: Step) => Value): Value | undefined {
+  const steps = task.run.plan?.steps.get(task) ?? [];
+  const [first, ...others] = steps.map(read);
+  const isSame = others.every((other) => JSON.stringify(other) === JSON.stringify(first));
+  return isSame && steps.every(({ kind }) => kind !== 'unknown') ? first : undefined;
+}
+
+const playsByBatch = perRevision(
+  ({ plan }) => new Map(plan?.plays.flatMap((play) => play.batches.map((batch, at) => [batch, { play, at }] as const))),
+);
+
+export const plannedPlayOf = (batch: Play): PlannedPlay | undefined => playsByBatch(batch.run).get(batch)?.play;
+
+/** A batch's hosts, even those with no line in it. Null if that is not known. */
+export function plannedHostsOf(batch: Play): readonly string[] | null {
+  const place = playsByBatch(batch.run).get(batch);
+  const hosts = place?.play.batchHosts?.[place.at];
+  return hosts && !place.play.mayHaveOtherHosts ? hosts : null;
+}
+
+export function isHandlerStep(task: Task): boolean {
+  const step = stepOf(task);
+  return step !== undefined && plannedPlayOf(task.play)?.script?.handlers[step.position] === step;
+}
+
+/** By host id, the position of the furthest step at which it has a result. Handlers have no place in that order. */
+export function positionsIn(batch: Play): Map<number, number> {
+  const { entries } = batch.run;
+  const positions = new Map<number, number>();
+  const hosts = batch.hostIds().size;
+  for (const task of batch.tasks.toReversed()) {
+    const step = isHandlerStep(task) ? undefined : stepOf(task);
+    for (let result = task.firstResult; result && step; result = entries.next(result))
+      positions.set(entries.host(result), Math.max(step.position, positions.get(entries.host(result)) ?? 0));
+    if (positions.size === hosts && !batch.isFree) break;
+  }
+  return positions;
+}
+
+/** Failures that can end a play. any_errors_fatal acts even on an unreachable host that is ignored. */
+export const fatefulFailures = perRevision((run): Location[] =>
+  run
+    .failures()
+    .filter(({ entry }) => !run.entries.has(entry, Flag.ignored) || run.entries.status(entry) === 'unreachable'),
+);

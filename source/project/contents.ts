@@ -1,0 +1,50 @@
+import { mappingsIn, textsIn, type Mapping, type Yaml } from './yaml.ts';
+
+/** A task as a file has it. */
+export interface WrittenTask {
+  name: string | null;
+  /** Its module is one of these. */
+  keys: string[];
+  line: number;
+  lastLine: number;
+  isInHandlers: boolean;
+  /** The name of the play that it stands in. Null in a file of tasks. */
+  play: string | null;
+}
+
+/** What one YAML file holds for Ansible to run. */
+export interface Contents {
+  tasks: WrittenTask[];
+}
+
+const PLAY_SECTIONS = ['pre_tasks', 'tasks', 'post_tasks', 'handlers'];
+const BLOCK_SECTIONS = ['block', 'rescue', 'always'];
+
+/** Ansible names a play with no name after its hosts. */
+export const nameOfPlay = (play: Mapping): string => play.text('name') ?? textsIn(play.get('hosts')).join(',');
+
+export const importedPlaybook = (entry: Mapping): string | null =>
+  entry.text('import_playbook') ?? entry.text('ansible.builtin.import_playbook');
+
+export function contentsOf(root: Yaml): Contents {
+  const contents: Contents = { tasks: [] };
+  // An alias repeats a task that is written once.
+  const seen = new Set<Mapping>();
+  const addTask = (task: Mapping, play: string | null, isInHandlers: boolean): void => {
+    if (seen.has(task)) return;
+    seen.add(task);
+    const inner = BLOCK_SECTIONS.flatMap((section) => mappingsIn(task.get(section)));
+    for (const each of inner) addTask(each, play, isInHandlers);
+    const { keys, line, lastLine } = task;
+    if (inner.length === 0) contents.tasks.push({ name: task.text('name'), keys, line, lastLine, isInHandlers, play });
+  };
+
+  for (const entry of mappingsIn(root)) {
+    if (importedPlaybook(entry) !== null) continue;
+    if (!entry.fields.has('hosts')) addTask(entry, null, false);
+    else
+      for (const section of PLAY_SECTIONS)
+        for (const task of mappingsIn(entry.get(section))) addTask(task, nameOfPlay(entry), section === 'handlers');
+  }
+  return contents;
+}

@@ -1,0 +1,151 @@
+import { Flag } from '../../store/entries.ts';
+import type { Script, Step } from '../../store/plan.ts';
+import type { Play } from '../../store/play.ts';
+import { splitRole, type Task } from '../../store/task.ts';
+import { groupBy } from '../../util/group-by.ts';
+import { parseTaskPath } from '../logged-places.ts';
+import { fitsName, hasOwnWords, isTemplate, squeezed } from '../names.ts';
+import { shortRole } from '../playbook/targets.ts';
+
+// Which step of a play each task of a log is.
+
+export type Choices = [Step, ...Step[]];
+
+/** Ansible adds these tasks itself. */
+const IMPLICIT = /^(?:\S+ : )?Validating arguments against arg spec /;
+
+const baseName = (path: string) => path.replace(/^.*\//s, '');
+
+/** Finds steps by the name that a log shows. */
+class StepIndex {
+  private readonly literal: Map<string, Step[]>;
+  private readonly templated: Step[];
+  private readonly unknown: Step[];
+  private readonly known = new Map<string, Step[]>();
+
+  constructor(steps: readonly Step[]) {
+    const named = steps.filter(({ kind, name }) => kind !== 'unknown' && name !== null);
+    this.literal = groupBy(named, ({ name }) => squeezed(name ?? ''));
+    this.templated = named.filter(({ name }) => isTemplate(name ?? ''));
+    this.unknown = steps.filter(({ kind }) => kind === 'unknown');
+  }
+
+  find(shown: string): Step[] {
+    let steps = this.known.get(shown);
+    if (steps) return steps;
+    const { role, rest } = splitRole(shown);
+    const named = (name: string) => [
+      ...(this.literal.get(squeezed(name)) ?? []),
+      ...this.templated.filter((step) => fitsName(step.name ?? '', name)),
+    ];
+    const inRole = named(rest).filter((step) => role && step.role && shortRole(step.role) === shortRole(role));
+    // An include_role has no role before its name, and in older versions neither has a name that holds its role's.
+    const bare = named(shown).filter(
+      (step) =>
+        step.role === null || step.kind === 'include' || (role === null && shown.includes(shortRole(step.role))),
+    );
+    steps = [...new Set([...inRole, ...bare, ...this.unknown])].sort((a, b) => a.position - b.position);
+    this.known.set(shown, steps);
+    return steps;
+  }
+}
+
+/** It would fit any name, so it is no sign that the playbook is the log's. */
+export const fitsAnything = ({ kind, name }: Step): boolean =>
+  kind === 'unknown' || (isTemplate(name ?? '') && !hasOwnWords(name ?? ''));
+
+/** Keeps those that pass, unless none does. */
+function prefer(steps: Step[], test: (step: Step) => boolean): Step[] {
+  const kept = steps.length > 1 ? steps.filter(test) : steps;
+  return kept.length > 0 ? kept : steps;
+}
+
+/** Follows each host of a batch through the play. Hosts part at includes and rescues, so each has its own place. */
+export class Aligner {
+  private readonly steps: StepIndex;
+  private readonly handlers: StepIndex;
+  private readonly places = new Map<number, Step>();
+  private readonly failed = new Set<number>();
+  private readonly tasksAt = new Map<number, Task>();
+
+  /** `mayHide`: the log may leave out a task that no host has anything to show for. */
+  constructor(
+    script: Script,
+    private readonly mayHide: boolean,
+  ) {
+    this.steps = new StepIndex(script.steps);
+    this.handlers = new StepIndex(script.handlers);
+  }
+
+  /** Each task's steps, or else the first task that is not where the play has it. */
+  *align(batch: Play): Generator<number, Map<Task, Choices> | Task> {
+    for (const known of [this.places, this.failed, this.tasksAt]) known.clear();
+    const aligned = new Map<Task, Choices>();
+    const { entries } = batch.run;
+    let latest: Step | undefined;
+    for (const task of batch.tasks) {
+      yield 0;
+      // With ok results hidden, an include can have no banner.
+      const isBareInclude = task.name === null && task.results().every((result) => entries.has(result, Flag.include));
+      if (isBareInclude || IMPLICIT.test(task.name ?? '')) continue;
+      const host = task.firstResult ? entries.host(task.firstResult) : -1;
+      const own = task.isHandler ? [] : this.choose(task, host, host < 0 ? latest : this.places.get(host));
+      // Some formats do not mark a handler.
+      const asHandler = own.every(fitsAnything)
+        ? prefer(this.handlers.find(task.name ?? ''), (each) => !fitsAnything(each))
+        : [];
+      const isHandler = own.length === 0 || !asHandler.every(fitsAnything);
+      const [step, ...others] = isHandler ? asHandler.filter((each) => standsAt(each, task)).reverse() : own;
+      if (!step) return task;
+      aligned.set(task, [step, ...others]);
+      if (isHandler) continue;
+      this.tasksAt.set(step.position, task);
+      if (host >= 0) latest = step;
+      for (let result = task.firstResult; result; result = entries.next(result)) {
+        this.places.set(entries.host(result), step);
+        if (entries.isFailure(result) && !entries.has(result, Flag.ignored)) this.failed.add(entries.host(result));
+      }
+    }
+    return aligned;
+  }
+
+  private choose(task: Task, host: number, from: Step | undefined): Step[] {
+    const named = this.steps.find(task.name ?? '').filter((step) => standsAt(step, task));
+    const mayRepeat = (step: Step) => step === from && step.kind !== 'task';
+    const ahead = named.filter((step) => step.position > (from?.position ?? -1) || mayRepeat(step));
+    const inLoop = from?.loop === null ? [] : named.filter((step) => step.loop === from?.loop);
+    // A banner with no result names no host to follow, and under `free` the tasks are in no one host's order.
+    const anywhere = host < 0 || task.play.isFree ? named : [];
+    let steps = [...new Set([...ahead.filter((step) => inLoop.includes(step)), ...inLoop, ...ahead, ...anywhere])];
+    steps = prefer(steps, (step) => step.kind !== 'unknown');
+    steps = prefer(steps, (step) => !fitsAnything(step));
+    steps = prefer(steps, (step) => !step.isInRescue || this.failed.has(host));
+    steps = prefer(steps, (step) => this.isLedTo(step, host));
+    if (this.mayHide || task.play.isFree) return steps;
+    // Where all is printed, no host gets past a step that it must run.
+    const end = steps.findIndex(
+      ({ isOptional, guard, tags }) => !isOptional && !tags && !(guard && this.failed.has(host)),
+    );
+    return end < 0 ? steps : steps.slice(0, end + 1);
+  }
+
+  /** Whether the include above a step brought its file in for this host. */
+  private isLedTo({ include }: Step, host: number): boolean {
+    if (!include) return true;
+    const task = this.tasksAt.get(include.position);
+    if (!task) return false;
+    const { entries } = task.run;
+    const own = task.results().filter((result) => entries.host(result) === host);
+    const isThis = (label: string | null) => label === null || label.includes(baseName(include.target));
+    return (
+      own.length === 0 || own.some((result) => entries.status(result) !== 'skipped' && isThis(entries.label(result)))
+    );
+  }
+}
+
+/** Where the log gives a task's place, the step must be there. */
+function standsAt(step: Step, { path, name }: Task): boolean {
+  const logged = parseTaskPath(path);
+  if (!logged?.line || step.kind === 'unknown' || name === 'Gathering Facts') return true;
+  return baseName(logged.file) === baseName(step.path) && step.line <= logged.line && logged.line <= step.lastLine;
+}

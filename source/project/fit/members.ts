@@ -1,0 +1,95 @@
+import { isLocalhost, type PlannedPlay } from '../../store/plan.ts';
+import type { Play } from '../../store/play.ts';
+import type { Run } from '../../store/run.ts';
+import { isSameList } from '../../util/memo.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { hostsOfPattern, termsOf } from '../inventory/patterns.ts';
+import type { WrittenPlay } from '../playbook/plays.ts';
+
+// Which hosts a play is for, and how they fall into its batches.
+
+export type Members = Pick<PlannedPlay, 'hosts' | 'mayHaveOtherHosts' | 'batchHosts'>;
+
+/** A written play, with the batches of the log that are its own. */
+export interface Matched {
+  play: WrittenPlay;
+  batches: Play[];
+}
+
+export interface Evidence {
+  run: Run;
+  /** All the hosts that the log names. */
+  named: ReadonlySet<string>;
+  /** Null unless it is this run's. */
+  inventory: Inventory | null;
+  /** The run has added hosts or groups of its own. */
+  isDynamic: boolean;
+  matched: readonly Matched[];
+}
+
+export function membersOf({ play, batches }: Matched, evidence: Evidence): Members {
+  const { hosts, mayHaveOtherHosts } = resolvePattern(play.pattern, evidence);
+  const isDivided = play.serial.length > 0 && !(evidence.inventory && !mayHaveOtherHosts);
+  const batchHosts = isDivided ? null : divide(hosts, play, batches, evidence.named);
+  return {
+    hosts: [...new Set([...hosts, ...batches.flatMap((batch) => batch.hostNames())])],
+    mayHaveOtherHosts,
+    batchHosts,
+  };
+}
+
+function resolvePattern(pattern: string[] | null, { named, inventory, isDynamic, matched }: Evidence) {
+  if (pattern === null) return { hosts: [], mayHaveOtherHosts: true };
+  const terms = termsOf(pattern);
+  const fromInventory = inventory && hostsOfPattern(inventory, pattern);
+  const isAllNames = terms.every((term) => named.has(term) || isLocalhost(term));
+  if (fromInventory) {
+    const isOpen = isDynamic || inventory.unread.length > 0;
+    // A group that has grown may take hosts away too.
+    const hosts = isOpen && terms.some((term) => term.startsWith('!')) ? [] : fromInventory;
+    return { hosts, mayHaveOtherHosts: isOpen && !isAllNames };
+  }
+  if (isAllNames) return { hosts: terms, mayHaveOtherHosts: false };
+  // With no inventory, the log itself shows some of the hosts that a pattern chooses.
+  const alike = matched.filter(({ play }) => play.pattern && isSameList(play.pattern, pattern));
+  const isEveryHost = terms.every((term) => term === 'all' || term === '*');
+  const hosts = [
+    ...(isEveryHost ? [...named].filter((host) => !isLocalhost(host)) : []),
+    ...alike.flatMap(({ batches }) => batches.flatMap((batch) => batch.hostNames())),
+  ];
+  return { hosts: [...new Set(hosts)], mayHaveOtherHosts: true };
+}
+
+/**
+ * The log does not show its --limit, which lay between every host and only those that the log names. The batches are
+ * known if those two agree, or if only one of them gives what the log shows.
+ */
+function divide(hosts: string[], { serial, fields }: WrittenPlay, batches: Play[], named: ReadonlySet<string>) {
+  const namedOnly = hosts.filter((host) => named.has(host));
+  if (serial.length === 0) return batches.map(() => namedOnly);
+  const order = fields?.text('order') ?? 'inventory';
+  if (!/^(?:reverse_)?(?:inventory|sorted)$/.test(order) || !serial.every((size) => /^\d+%?$/.test(size))) return null;
+  const divisions = [hosts, namedOnly]
+    .map((all) => (order.endsWith('sorted') ? all.toSorted() : all))
+    .map((all) => inBatches(order.startsWith('reverse') ? all.toReversed() : all, serial))
+    .filter((all) => batches.every((batch, at) => all[at] && batch.hostNames().every(memberOf(all[at]))))
+    .map((all) => all.slice(0, batches.length).map((batch) => batch.filter((host) => named.has(host))));
+  const [first = null, second = first] = divisions;
+  return JSON.stringify(first) === JSON.stringify(second) ? first : null;
+}
+
+function memberOf(hosts: string[]): (host: string) => boolean {
+  const members = new Set(hosts);
+  return (host) => members.has(host);
+}
+
+/** The last size is used again until no host is left. */
+function inBatches(hosts: string[], serial: string[]): string[][] {
+  const batches: string[][] = [];
+  for (let start = 0; start < hosts.length; start += batches.at(-1)?.length ?? 0) {
+    const size = serial[Math.min(batches.length, serial.length - 1)] ?? '0';
+    const count = size.endsWith('%') ? Math.floor((parseInt(size) / 100) * hosts.length) || 1 : Number(size);
+    batches.push(hosts.slice(start, count > 0 ? start + count : undefined));
+  }
+  return batches;
+}

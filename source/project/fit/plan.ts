@@ -1,0 +1,124 @@
+import { basename } from 'node:path';
+import { namedHosts } from '../../diagnosis/recap-check.ts';
+import { isLocalhost, type Plan, type PlannedPlay, type Script } from '../../store/plan.ts';
+import { UNKNOWN_HOST, type Run } from '../../store/run.ts';
+import type { Pace } from '../../util/pace.ts';
+import { someOf } from '../../util/words.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { hostsOfPattern } from '../inventory/patterns.ts';
+import { mayHoldName } from '../names.ts';
+import type { Project } from '../project.ts';
+import { fitPlaybook, type Fit, type FittedPlay } from './fit.ts';
+import { membersOf, type Evidence } from './members.ts';
+
+// Finds the playbook that a run was made with. Several may fit, and then only what they agree on is known.
+
+const IN_ROLE = /\/roles\/.+\/(?:tasks|handlers|meta)\//;
+const LIST_START = /^(?:[ \t]*(?:#.*|---.*|%.*)?\r?\n)*[ \t]*[-[]/;
+
+/** With no playbook that even starts like the run, there is no plan and nothing to say. */
+export async function findPlan(project: Project, run: Run, given: Inventory | null, pace: Pace) {
+  const fits: Fit[] = [];
+  for (const path of await candidatesFor(project, run)) {
+    const fit = await fitPlaybook(project, path, run, pace);
+    if (fit) fits.push(fit);
+  }
+  const isDynamic = fits.some(({ steps }) => [...steps.values()].some(([step]) => step.changesInventory));
+  const named = new Set(namedHosts(run).filter((host) => host !== UNKNOWN_HOST));
+  const strangers = isDynamic ? [] : [...named].filter((host) => !isLocalhost(host) && !given?.hostVariables.has(host));
+  const isOwn = given !== null && (strangers.length === 0 || given.unread.length > 0);
+  let inventory = isOwn ? given : null;
+  const misfits = [
+    ...(given && !isOwn ? [`The inventory lacks ${someOf(strangers, 3)}, so it is not taken to be this run's.`] : []),
+    ...(given?.unread ?? []).map(
+      (path) => `Only Ansible can read ${project.nameOf(path)}, so the inventory may have more hosts.`,
+    ),
+  ];
+
+  let best = bestOf(fits);
+  if (given && inventory && !isDynamic && given.unread.length === 0) {
+    const outsiders = best.map((fit) => outsiderOf(fit, given));
+    if (outsiders.includes(null)) best = best.filter((_, index) => outsiders[index] === null);
+    else if (outsiders[0]) [inventory, misfits[0]] = [null, outsiders[0]];
+  }
+  const [first] = best;
+  if (!first) return { plan: null, misfits };
+  const playbooks = best.map(({ playbook }) => project.nameOf(playbook));
+  const changed = first.misfits.map(
+    (misfit) => `${playbooks[0]} ${misfit}. It has changed since, or is not this run's.`,
+  );
+  if (first.plays.length === 0) return { plan: null, misfits: [...misfits, ...changed] };
+  const several = `${someOf(playbooks, 3)} all fit the log, and it does not say which was run.`;
+  if (best.some((fit) => signatureOf(fit) !== signatureOf(first)))
+    return { plan: null, misfits: [...misfits, several] };
+
+  const plays = mergePlays(best, { run, named, inventory, isDynamic });
+  const plan: Plan = { playbooks, plays, steps: first.steps };
+  return { plan, misfits: [...misfits, ...changed, ...(plays.every(({ isSure }) => isSure) ? [] : [several])] };
+}
+
+/** A log seldom names its playbook, so they are found by their first play. */
+async function candidatesFor(project: Project, { plays: [play], playbook, isAdHoc }: Run): Promise<string[]> {
+  const name = play?.name;
+  if (!name || isAdHoc) return [];
+  const file = playbook && /\.ya?ml$/.test(playbook) ? basename(playbook) : null;
+  return project.once(JSON.stringify(['playbooks', name, file]), async () => {
+    const paths = (await project.paths()).filter((path) => !IN_ROLE.test(path) && (!file || basename(path) === file));
+    const mayHold = mayHoldName(name);
+    const mayStartSo = (text: string) =>
+      text.includes('import_playbook') || (text.includes('hosts') && (mayHold(text) || /hosts:\s.*\{\{/.test(text)));
+    const files = await project.search(paths, (text) => LIST_START.test(text) && mayStartSo(text));
+    return files.map(({ path }) => path);
+  });
+}
+
+function bestOf(fits: Fit[]): Fit[] {
+  const faultsOf = ({ plays, misfits }: Fit) => (plays.length === 0 ? Infinity : misfits.length);
+  const fewest = Math.min(...fits.map(faultsOf));
+  return fits.filter((fit) => faultsOf(fit) === fewest);
+}
+
+/** A sentence about a host that ran a play which, by this inventory, is not for it. */
+function outsiderOf({ plays }: Fit, inventory: Inventory): string | null {
+  for (const { play, batches } of plays) {
+    const hosts = play.pattern && batches.length > 0 && hostsOfPattern(inventory, play.pattern);
+    if (!hosts) continue;
+    const members = new Set([...hosts, UNKNOWN_HOST]);
+    const outsider = batches.flatMap((batch) => batch.hostNames()).find((host) => !members.has(host));
+    if (outsider !== undefined)
+      return `By the inventory, "${play.name}" is not for ${outsider}, which ran it. So the inventory is not taken to be this run's.`;
+  }
+  return null;
+}
+
+/** All that the answers depend on in the plays that started. */
+function signatureOf({ plays }: Fit): string {
+  const ofScript = ({ steps, handlers, forcesHandlers, maxFailPercentage }: Script) => [
+    [...steps, ...handlers].map((step) => [
+      step.name,
+      step.notify,
+      step.listen,
+      step.isFatal,
+      step.isRunOnce,
+      step.guard,
+    ]),
+    forcesHandlers,
+    maxFailPercentage,
+  ];
+  const started = plays.filter(({ batches }) => batches.length > 0);
+  return JSON.stringify(started.map(({ play, script }) => [play.pattern, play.serial, script && ofScript(script)]));
+}
+
+function mergePlays(fits: Fit[], facts: Omit<Evidence, 'matched'>): PlannedPlay[] {
+  const matched = fits[0]?.plays ?? [];
+  const keyOf = ({ play }: FittedPlay) => JSON.stringify([play.name, play.pattern]);
+  const laterPlays = fits.map(({ plays }) => plays.filter(({ batches }) => batches.length === 0));
+  const keys = laterPlays.map((plays) => new Set(plays.map(keyOf)));
+  const later = new Map(laterPlays.flat().map((play) => [keyOf(play), play]));
+  return [...matched.filter(({ batches }) => batches.length > 0), ...later.values()].map((fitted) => {
+    const { play, batches, script, expected } = fitted;
+    const isSure = batches.length > 0 || keys.every((own) => own.has(keyOf(fitted)));
+    const members = membersOf(fitted, { ...facts, matched });
+    return { name: play.name, batches, isSerial: play.serial.length > 0, script, expected, isSure, ...members };
+  });
+}

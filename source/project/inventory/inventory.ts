@@ -1,0 +1,101 @@
+import type { Definition, HostGroups } from '../../store/plan.ts';
+import { LIMITS, refuseBeyond, UserError } from '../../util/limits.ts';
+
+interface Group {
+  hosts: Set<string>;
+  children: Set<string>;
+  parents: Set<string>;
+  variables: Definition[];
+  priority: number;
+}
+
+/** Hosts and groups in Ansible's order, and the places that set their variables. Readers fill it, and then call `finish`. */
+export class Inventory implements HostGroups {
+  readonly members = new Map<string, string[]>();
+  readonly groups = new Map<string, Group>();
+  readonly hostVariables = new Map<string, Definition[]>();
+  /** Those that may have group_vars and host_vars in them. */
+  readonly folders: string[] = [];
+  /** Scripts, plugins and encrypted files in a folder. They may have more hosts. */
+  readonly unread: string[] = [];
+  hosts: string[] = [];
+  private readonly groupsByHost = new Map<string, string[]>();
+  private readonly depths = new Map<string, number>([['all', 0]]);
+
+  constructor() {
+    this.addChild('all', 'ungrouped');
+  }
+
+  group(name: string): Group {
+    let group = this.groups.get(name);
+    if (!group) {
+      group = { hosts: new Set(), children: new Set(), parents: new Set(), variables: [], priority: 1 };
+      this.groups.set(name, group);
+    }
+    return group;
+  }
+
+  addChild(parent: string, child: string): void {
+    this.group(parent).children.add(child);
+    this.group(child).parents.add(parent);
+  }
+
+  addHost(group: string, host: string, variables: readonly Definition[] = []): void {
+    this.group(group).hosts.add(host);
+    this.hostVariables.set(host, [...(this.hostVariables.get(host) ?? []), ...variables]);
+    refuseBeyond(this.hostVariables.size, LIMITS.inventoryHosts, 'hosts');
+  }
+
+  /** The value is looked at only for the priority, which orders the groups. */
+  addGroupVariable(group: string, definition: Definition, value: unknown): void {
+    if (definition.name === 'ansible_group_priority') this.group(group).priority = Number(value) || 0;
+    else this.group(group).variables.push(definition);
+  }
+
+  finish(): void {
+    this.hosts = [...this.hostVariables.keys()];
+    const named = [...this.groups].filter(([name]) => name !== 'all' && name !== 'ungrouped');
+    for (const [name, { parents }] of named) if (parents.size === 0) this.addChild('all', name);
+    for (const name of named.map(([each]) => each).sort()) {
+      this.depthOf(name);
+      for (const host of this.collect(name)) {
+        if (!this.groupsByHost.has(host)) this.groupsByHost.set(host, []);
+        this.groupsByHost.get(host)?.push(name);
+      }
+    }
+    const ungrouped = this.group('ungrouped');
+    ungrouped.hosts = new Set([...ungrouped.hosts, ...this.hosts].filter((host) => !this.groupsByHost.has(host)));
+    this.collect('ungrouped');
+    this.collect('all');
+  }
+
+  groupsOf(host: string): readonly string[] {
+    return this.groupsByHost.get(host) ?? [];
+  }
+
+  /** A host's groups but `all`, in the order in which their variables are applied: a later one wins. */
+  groupsByPrecedence(host: string): string[] {
+    const groups = this.groupsByHost.get(host) ?? (this.hostVariables.has(host) ? ['ungrouped'] : []);
+    return groups.toSorted(
+      (a, b) => this.depthOf(a) - this.depthOf(b) || this.group(a).priority - this.group(b).priority,
+    );
+  }
+
+  /** A group's own hosts come first, then its children's, then theirs. */
+  private collect(name: string): string[] {
+    const family = new Set([name]);
+    for (const each of family) for (const child of this.group(each).children) family.add(child);
+    const hosts = [...new Set([...family].flatMap((each) => [...this.group(each).hosts]))];
+    this.members.set(name, hosts);
+    return hosts;
+  }
+
+  private depthOf(name: string, below: readonly string[] = []): number {
+    if (below.includes(name)) throw new UserError(`the group ${name} is among its own children`);
+    refuseBeyond(below.length, LIMITS.nesting, 'groups within each other');
+    const depthOfParent = (parent: string) => this.depthOf(parent, [...below, name]);
+    const depth = this.depths.get(name) ?? 1 + Math.max(0, ...[...this.group(name).parents].map(depthOfParent));
+    this.depths.set(name, depth);
+    return depth;
+  }
+}

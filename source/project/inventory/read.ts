@@ -1,0 +1,88 @@
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { systemReason } from '../../input/system-error.ts';
+import { isObject } from '../../util/json-value.ts';
+import { tryParseJson } from '../../util/json.ts';
+import { LIMITS, megabytes, UserError } from '../../util/limits.ts';
+import { isEncrypted, textOf } from '../files.ts';
+import { Mapping, parseYaml } from '../yaml.ts';
+import { readIni } from './ini.ts';
+import { Inventory } from './inventory.ts';
+import { isSavedList, readSavedList, readYamlInventory } from './structured.ts';
+
+/** What Ansible passes over in a folder. */
+const IGNORED = /^\.|^(?:host_vars|group_vars|vars_plugins)$|(?:~|\.(?:py[co]|swp|bak|rpm|md|txt|rst|orig|cfg|retry))$/;
+
+/** The first line that is no comment starts a document, or a mapping. */
+const YAML_START = /^(?:[ \t]*(?:#.*)?\r?\n)*(?:---|\{|[^\s=[]+:(?:\s|$))/;
+
+const SAVE_IT = 'save the output of ansible-inventory --list, and give that file';
+
+/** Reads what `-i` names. It runs nothing, and decrypts nothing. */
+export async function readInventory(sources: readonly string[]): Promise<Inventory> {
+  const inventory = new Inventory();
+  for (const source of sources) {
+    const path = resolve(source);
+    const isFolder = await naming(source, async () => (await stat(path)).isDirectory());
+    inventory.folders.push(isFolder ? path : dirname(path));
+    await naming(source, async () => {
+      const obstacle = isFolder ? await readFolder(inventory, path) : await readOne(inventory, path);
+      if (obstacle) throw new UserError(`it is ${obstacle}; ${SAVE_IT}`);
+    });
+  }
+  await naming(sources.join(', '), async () => {
+    inventory.finish();
+    if (inventory.hosts.length === 0)
+      throw new UserError(inventory.unread.length > 0 ? `it has no file of hosts; ${SAVE_IT}` : 'it has no hosts');
+  });
+  return inventory;
+}
+
+async function naming<Value>(name: string, work: () => Promise<Value>, label = 'inventory '): Promise<Value> {
+  try {
+    return await work();
+  } catch (error) {
+    const reason = error instanceof UserError ? error.message : systemReason(error);
+    throw reason === null ? error : new UserError(`${label}${name}: ${reason}`);
+  }
+}
+
+async function readFolder(inventory: Inventory, folder: string): Promise<null> {
+  for (const name of (await readdir(folder)).sort()) {
+    if (IGNORED.test(name)) continue;
+    const path = join(folder, name);
+    const read = async () => {
+      const status = await stat(path);
+      if (status.isDirectory()) await readFolder(inventory, path);
+      else if (!status.isFile() || (await readOne(inventory, path))) inventory.unread.push(path);
+    };
+    await naming(name, read, '');
+  }
+  return null;
+}
+
+/** Returns what the file is, if only Ansible can get hosts from it. */
+async function readOne(inventory: Inventory, path: string): Promise<string | null> {
+  const status = await stat(path);
+  if (!status.isFile() && !status.isFIFO()) throw new UserError('it is not a file');
+  refuseLarger(status.size, LIMITS.documentBytes);
+  const text = textOf(await readFile(path));
+  if (text.startsWith('#!') || text.includes('\0')) return 'a program, which playbill never runs';
+  if (isEncrypted(text)) return 'encrypted, and playbill never decrypts';
+
+  const data = text.trimStart().startsWith('{') ? tryParseJson(text) : null;
+  if (isObject(data) && isSavedList(data)) readSavedList(inventory, path, data);
+  else if (/\.(?:ya?ml|json)$/i.test(path) || YAML_START.test(text)) {
+    refuseLarger(text.length, LIMITS.inventoryYamlBytes);
+    const { root, errorLine } = await parseYaml(text);
+    if (errorLine !== null) throw new UserError(`line ${errorLine} is not valid YAML`);
+    if (Array.isArray(root) || typeof root === 'string') throw new UserError('it is not a mapping of groups');
+    if (root instanceof Mapping && root.text('plugin')) return 'the settings of a plugin, which playbill never runs';
+    if (root) readYamlInventory(inventory, path, root);
+  } else readIni(inventory, path, text);
+  return null;
+}
+
+function refuseLarger(bytes: number, limit: number): void {
+  if (bytes > limit) throw new UserError(`it is larger than ${megabytes(limit)}, which is the limit`);
+}

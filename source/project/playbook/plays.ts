@@ -1,0 +1,58 @@
+import { dirname, resolve } from 'node:path';
+import type { Condition, Definition } from '../../store/plan.ts';
+import { importedPlaybook, nameOfPlay } from '../contents.ts';
+import { definitionsIn } from '../inventory/structured.ts';
+import { isTemplate } from '../names.ts';
+import type { Project } from '../project.ts';
+import { mappingsIn, textsIn, type Mapping } from '../yaml.ts';
+import { conditionsOf } from './keywords.ts';
+
+/** A play before its roles and tasks have been followed. */
+export interface WrittenPlay {
+  name: string;
+  path: string;
+  /** Null for the plays of an import that cannot be followed. `name` is then what the import says. */
+  fields: Mapping | null;
+  /** Null where a template hides it. */
+  pattern: string[] | null;
+  serial: string[];
+  /** What the imports that lead to it hand down. */
+  conditions: Condition[];
+  variables: Definition[];
+  tags: string[];
+}
+
+const MOST_PLAYS = 2000;
+
+/** A playbook's plays in order, with those of the playbooks that it imports. */
+export function playsOf(project: Project, playbook: string): Promise<WrittenPlay[]> {
+  return project.once(`plays ${playbook}`, async () => {
+    const plays: WrittenPlay[] = [];
+    type Outer = Pick<WrittenPlay, 'conditions' | 'variables' | 'tags'>;
+    const add = async (path: string, name: string, outer: Outer, importers: string[]): Promise<void> => {
+      const isEndless = importers.includes(path) || plays.length > MOST_PLAYS;
+      const file = isEndless || isTemplate(path) ? null : await project.yaml(path);
+      if (!file || file.errorLine !== null)
+        return void plays.push({ ...outer, name, path, fields: null, pattern: null, serial: [] });
+      for (const fields of mappingsIn(file.root)) {
+        const imported = importedPlaybook(fields);
+        const pattern = textsIn(fields.get('hosts'));
+        if (imported !== null) {
+          const inner = {
+            conditions: [...outer.conditions, ...conditionsOf(fields, path, 'import')],
+            variables: [...outer.variables, ...definitionsIn(fields.get('vars'), path, 'play vars')],
+            tags: [...outer.tags, ...textsIn(fields.get('tags'))],
+          };
+          const target = imported.replace(/^\{\{\s*playbook_dir\s*\}\}/, '.');
+          await add(resolve(dirname(path), target), imported, inner, [...importers, path]);
+        } else if (pattern.length > 0) {
+          const serial = textsIn(fields.get('serial'));
+          const known = pattern.some(isTemplate) ? null : pattern;
+          plays.push({ ...outer, name: nameOfPlay(fields), path, fields, pattern: known, serial });
+        }
+      }
+    };
+    await add(playbook, project.nameOf(playbook), { conditions: [], variables: [], tags: [] }, []);
+    return plays;
+  });
+}

@@ -1,0 +1,173 @@
+import { basename, dirname, resolve } from 'node:path';
+import { plannedPlayOf, stepOf } from '../../diagnosis/planned.ts';
+import { LEVELS, type Definition, type Level, type Script, type Step } from '../../store/plan.ts';
+import type { Location } from '../../store/task.ts';
+import { sortNaturally } from '../../util/natural-order.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { isTemplate } from '../names.ts';
+import type { Project } from '../project.ts';
+import { VariableSearch } from './search.ts';
+
+/** A place that sets a variable for a group or a host, or with no owner for all that get there. */
+export interface Setting extends Definition {
+  owner?: string;
+}
+
+/** Where one host gets a variable from, at one task. */
+export interface Origins {
+  name: string;
+  /** The one that wins comes first. */
+  places: Setting[];
+  /** If there are none, the places that set it for other hosts. */
+  elsewhere: Setting[];
+  /** What may set it too, and cannot be read, such as "the vault group_vars/all/vault.yml". */
+  unseen: string[];
+}
+
+export async function findOrigins(project: Project, location: Location, name: string): Promise<Origins> {
+  const finder = new Finder(project, await project.inventory(), location, name);
+  const all = [
+    ...(await finder.inRoles()),
+    ...(await finder.inInventory()),
+    ...(await finder.inPlay()),
+    ...(await finder.inEarlierTasks()),
+  ];
+  const places = all.sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level)).reverse();
+  // A role that is reached twice has its files found twice.
+  const distinct = places.filter(
+    (each, at) => places.findIndex(({ path, line }) => path === each.path && line === each.line) === at,
+  );
+  return {
+    name,
+    places: distinct,
+    unseen: finder.unseen(),
+    elsewhere: places.length > 0 ? [] : await finder.forOthers(),
+  };
+}
+
+/** Within a level, each method gives the weakest place first. */
+class Finder {
+  private readonly search: VariableSearch;
+  private readonly host: string;
+  private readonly step: Step | undefined;
+  private readonly script: Script | null | undefined;
+  /** The inventory's, then the playbook's. Each may have group_vars and host_vars. */
+  private readonly folders: string[];
+  private readonly templated = new Set<string>();
+  private readonly setForOthers: Setting[] = [];
+
+  constructor(
+    private readonly project: Project,
+    private readonly inventory: Inventory | null,
+    private readonly location: Location,
+    private readonly name: string,
+  ) {
+    const { task, entry } = location;
+    this.search = new VariableSearch(project, name);
+    this.host = task.run.hostName(entry);
+    this.step = stepOf(task);
+    this.script = plannedPlayOf(task.play)?.script;
+    this.folders = [...new Set([...(inventory?.folders ?? []), ...(this.script ? [this.script.folder] : [])])];
+  }
+
+  private own(definitions: readonly Definition[] = [], owner?: string): Setting[] {
+    return definitions.filter(({ name }) => name === this.name).map((each) => ({ ...each, owner }));
+  }
+
+  /** A play sees the variables of all its roles, and a task's own role wins. */
+  async inRoles(): Promise<Setting[]> {
+    const found = [];
+    for (const role of [...(this.script?.roleFolders ?? []), ...(this.step?.roleFolders ?? [])]) {
+      found.push(...(await this.search.forOwner(`${role}/defaults`, 'main', 'role default')));
+      found.push(...(await this.search.forOwner(`${role}/vars`, 'main', 'role vars')));
+    }
+    return found;
+  }
+
+  async inInventory(): Promise<Setting[]> {
+    const { inventory, host } = this;
+    const groups = inventory?.groupsByPrecedence(host) ?? [];
+    const found = ['all', ...groups].flatMap((group) => this.own(inventory?.groups.get(group)?.variables, group));
+    found.push(...this.own(inventory?.hostVariables.get(host), host));
+    for (const folder of this.folders) {
+      const add = async (kind: string, owner: string, level: Level) =>
+        found.push(...this.own(await this.search.forOwner(`${folder}/${kind}`, owner, level), owner));
+      await add('group_vars', 'all', 'group_vars/all');
+      for (const group of groups) await add('group_vars', group, 'group_vars');
+      await add('host_vars', host, 'host_vars');
+    }
+    return found;
+  }
+
+  async inPlay(): Promise<Setting[]> {
+    const { script, step } = this;
+    if (!script) return [];
+    const found = [...this.own(script.variables), ...this.own(step?.variables)];
+    for (const file of script.variableFiles)
+      found.push(...(await this.inNamedFile(file, [script.folder], 'vars_files')));
+    return found;
+  }
+
+  /** set_fact, register and include_vars last for the rest of the run. A skipped task still registers its result. */
+  async inEarlierTasks(): Promise<Setting[]> {
+    const { run } = this.location.task;
+    const found: Setting[] = [];
+    for (const [task, [step]] of run.plan?.steps ?? []) {
+      if (task === this.location.task) break;
+      if (step.loads === null && this.own(step.sets).length === 0) continue;
+      const folders = [
+        ...step.roleFolders.slice(-1),
+        dirname(step.path),
+        plannedPlayOf(task.play)?.script?.folder ?? '',
+      ];
+      const loaded = step.loads === null ? [] : await this.inNamedFile(step.loads, folders, 'include_vars');
+      const results = task.results().filter((result) => run.entries.status(result) !== 'skipped');
+      const isOwn = (result: number) => run.hostName(result) === this.host;
+      const hasRun = results.some(isOwn) || (step.isRunOnce && results.length > 0);
+      const isRegistered = ({ level }: Definition) => level === 'register' && task.results().some(isOwn);
+      for (const each of [...loaded, ...this.own(step.sets)])
+        (hasRun || isRegistered(each) ? found : this.setForOthers).push(each);
+    }
+    return found;
+  }
+
+  private async inNamedFile(written: string, folders: string[], level: Level): Promise<Definition[]> {
+    const file = written.replace(/^\{\{\s*(?:playbook_dir|role_path)\s*\}\}/, '.');
+    for (const path of isTemplate(file)
+      ? []
+      : folders.flatMap((folder) => [resolve(folder, 'vars', file), resolve(folder, file)]))
+      if ((await this.search.listing(dirname(path))).has(basename(path)))
+        return this.search.forOwner(dirname(path), basename(path), level);
+    this.templated.add(level);
+    return [];
+  }
+
+  unseen(): string[] {
+    const { project, search } = this;
+    return [
+      ...[...search.encrypted].map((path) => `the vault ${project.nameOf(path)}`),
+      ...[...search.unreadable].map((path) => `the unreadable ${project.nameOf(path)}`),
+      ...[...this.templated].map((level) => `a file of ${level} that was not found`),
+      ...(this.inventory?.hostVariables.has(this.host) ? [] : ['the inventory']),
+      ...(this.script ? [] : ['the playbook']),
+    ];
+  }
+
+  /** Groups come before hosts. With no inventory, a group here may be the host's own. */
+  async forOthers(): Promise<Setting[]> {
+    const { inventory, search } = this;
+    const groups = [...(inventory?.groups ?? [])].flatMap(([group, { variables }]) => this.own(variables, group));
+    const hosts = [...(inventory?.hostVariables ?? [])].flatMap(([host, variables]) => this.own(variables, host));
+    for (const folder of this.folders) {
+      const isGroup = (name: string) => inventory?.groups.has(name) ?? true;
+      const isHost = (name: string) => inventory?.hostVariables.has(name) ?? true;
+      groups.push(...(await search.forEach(`${folder}/group_vars`, 'group_vars', isGroup)));
+      for (const each of await search.forEach(`${folder}/host_vars`, 'host_vars', isHost)) hosts.push(each);
+    }
+    return [
+      ...new Map(this.setForOthers.map((each) => [`${each.path} ${each.line}`, each])).values(),
+      ...groups,
+      ...sortNaturally(hosts, ({ owner }) => owner ?? ''),
+    ];
+  }
+}

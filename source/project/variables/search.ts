@@ -1,0 +1,68 @@
+import { basename } from 'node:path';
+import pLimit from 'p-limit';
+import type { Definition, Level } from '../../store/plan.ts';
+import { LIMITS } from '../../util/limits.ts';
+import { isEncrypted, isFolder, pathsIn, readSmallFile } from '../files.ts';
+import type { Project } from '../project.ts';
+import { asMapping, parseYaml } from '../yaml.ts';
+
+const ENDINGS = ['', '.yml', '.yaml', '.json'];
+const DEEPEST = 5;
+
+/** Looks for one variable in files of variables. A name from a log is only ever looked up in a folder's listing. */
+export class VariableSearch {
+  /** The files that may set it, and could not be read. */
+  readonly encrypted = new Set<string>();
+  readonly unreadable = new Set<string>();
+  private size = 0;
+
+  constructor(
+    private readonly project: Project,
+    readonly name: string,
+  ) {}
+
+  async inFile(path: string, level: Level): Promise<Definition[]> {
+    const { project, name } = this;
+    const read = () => readSmallFile(path).catch(() => null);
+    const text = this.size > LIMITS.projectBytes ? null : await project.once(`variables ${path}`, read);
+    this.size += text?.length ?? 0;
+    if (text === null) this.unreadable.add(path);
+    else if (isEncrypted(text)) this.encrypted.add(path);
+    else if (text.includes(name)) {
+      const { root, errorLine } = await project.once(`parsed variables ${path}`, () => parseYaml(text));
+      const line = asMapping(root).fields.get(name)?.line;
+      if (line !== undefined) return [{ name, path, line, level }];
+      if (errorLine !== null) this.unreadable.add(path);
+    }
+    return [];
+  }
+
+  /** In `folder`, the one file or folder that Ansible reads for `owner`, such as a group. The weakest comes first. */
+  async forOwner(folder: string, owner: string, level: Level): Promise<Definition[]> {
+    const paths = await this.listing(folder);
+    const path = ENDINGS.map((ending) => paths.get(owner + ending)).find((each) => each !== undefined);
+    return path === undefined ? [] : this.below(path, level, 0);
+  }
+
+  /** The same for every owner that `folder` has. */
+  async forEach(folder: string, level: Level, isWanted: (owner: string) => boolean) {
+    const names = [...(await this.listing(folder)).keys()].map((name) => name.replace(/\.(?:ya?ml|json)$/, ''));
+    const found = await pLimit(16).map([...new Set(names)].filter(isWanted), async (owner) =>
+      (await this.forOwner(folder, owner, level)).map((definition) => ({ ...definition, owner })),
+    );
+    return found.flat();
+  }
+
+  listing(folder: string): Promise<Map<string, string>> {
+    return this.project.once(`folder ${folder}`, () => pathsIn(folder));
+  }
+
+  private async below(path: string, level: Level, depth: number): Promise<Definition[]> {
+    if (/\.(?:ya?ml|json)$/.test(path) || !(await isFolder(path))) return this.inFile(path, level);
+    const found = [];
+    for (const inner of depth < DEEPEST ? (await this.listing(path)).values() : [])
+      if (/^[^.]+(?:\..*)?\.(?:ya?ml|json)$|^[^.~]+$/.test(basename(inner)))
+        found.push(...(await this.below(inner, level, depth + 1)));
+    return found;
+  }
+}

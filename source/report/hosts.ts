@@ -1,0 +1,132 @@
+import { lineOf } from '../analysis/bodies.ts';
+import { groupFailures } from '../analysis/failure-groups.ts';
+import type { Common } from '../analysis/hosts/in-common.ts';
+import { chosenHost, storyOf, type HostSummary } from '../analysis/hosts/overview.ts';
+import { describeStates, describeTrait, explainState, IN_COMMON, stateWord } from '../analysis/hosts/words.ts';
+import { describeItems, nameOf, outcomeWord } from '../analysis/outcome-words.ts';
+import type { Scope } from '../analysis/scope.ts';
+import { HOST_STATES } from '../diagnosis/host-states.ts';
+import { isFailure } from '../store/outcome.ts';
+import type { Store } from '../store/store.ts';
+import { groupBy } from '../util/group-by.ts';
+import { atOnce } from '../util/steps.ts';
+import { someOf } from '../util/words.ts';
+import { atLine, errorsOutline, failureOutline } from './failures.ts';
+import { hostWords, item, moreOutline, roomFor, type Draft, type Outline, type Words } from './outline.ts';
+import { handlersOutline, remarksOutline, rerunOutline } from './recovery.ts';
+import { caveatsOutline, runTitle } from './run-title.ts';
+
+const USUAL_ROOM = {
+  rows: 50,
+  hosts: 10,
+  changes: 3,
+  causes: 8,
+  causeLines: 4,
+  toleratedLines: 1,
+  errorLines: 14,
+  itemCauses: 2,
+  results: 1000,
+  explainedSkips: 20,
+};
+type Room = typeof USUAL_ROOM;
+
+/** Where each host stands, why, and what is left to do: all that a note on an incident needs. */
+export function hostsOutline(
+  store: Store,
+  scope: Scope,
+  hosts: HostSummary[],
+  common: Common[],
+  showsAll: boolean,
+): Draft {
+  const { run } = scope;
+  const room = roomFor(USUAL_ROOM, showsAll);
+  const title: Outline = [{ kind: 'title', words: runTitle(store, run) }, ...caveatsOutline(run)];
+  const causes = atOnce(groupFailures(scope)).filter(({ outcome }) => isFailure(outcome));
+  const chosen = chosenHost(scope, hosts);
+  return [
+    ...title,
+    { kind: 'heading', words: [hosts.length > 0 ? `Hosts: ${describeStates(hosts)}` : 'There is no host to show'] },
+    ...tableOutline(scope, hosts, room),
+    ...remarksOutline(run),
+    ...(chosen ? storyOutline(scope, chosen, room) : []),
+    ...errorsOutline(run, room.errorLines),
+    ...causes
+      .slice(0, room.causes)
+      .flatMap((group) => [
+        ...failureOutline(group, room),
+        ...commonOutline(common.find((each) => each.group.first.entry === group.first.entry)),
+      ]),
+    ...moreOutline(causes.length, room.causes),
+    ...handlersOutline(store, scope, room.hosts),
+    ...rerunOutline(store, scope),
+  ];
+}
+
+/** Hosts that stand alike share a row. */
+function tableOutline({ run }: Scope, hosts: HostSummary[], room: Room): Outline {
+  const described = hosts.map((host) => {
+    const last = host.failure?.task ?? host.lastTask;
+    const cells = [last ? nameOf(last) : '', [...new Set(host.changes.map(nameOf))], host.handlers] as const;
+    return { host, cells, why: explainState(run, host) };
+  });
+  const groups = [...groupBy(described, ({ host, cells, why }) => JSON.stringify([host.state, cells, why])).values()];
+  groups.sort(([a], [b]) => HOST_STATES.indexOf(a.host.state) - HOST_STATES.indexOf(b.host.state));
+  const shown = groups.slice(0, room.rows);
+  const namesOf = (same: typeof described) =>
+    hostWords(
+      same.map(({ host }) => host.host),
+      room.hosts,
+    );
+  const cell = (name: string): Words => (name === '' ? [] : [{ name }]);
+  const rows = shown.map((same): Words[] => {
+    const [last, changes, handlers] = same[0].cells;
+    return [
+      [namesOf(same)],
+      [stateWord(same[0].host.state)],
+      cell(last),
+      cell(someOf(changes, room.changes)),
+      cell(handlers.join(', ')),
+    ];
+  });
+  const reasons = [...groupBy(shown.flat(), ({ why }) => why)].flatMap(([why, same]) =>
+    why === null ? [] : [item(namesOf(same), ': ', { name: why })],
+  );
+  const columns = ['Hosts', 'State', 'Last task', 'Changes so far', 'Lost handlers'];
+  // With no playbook, an empty column would say that none was lost.
+  const width = run.plan ? columns.length : columns.length - 1;
+  const table: Outline = [
+    { kind: 'table', columns: columns.slice(0, width), rows: rows.map((row) => row.slice(0, width)) },
+    { kind: 'line', words: [] },
+  ];
+  return rows.length > 0 ? [...table, ...moreOutline(groups.length, room.rows), ...reasons] : [];
+}
+
+function commonOutline(common: Common | undefined): Outline {
+  return (common?.traits ?? []).flatMap((trait): Outline => [
+    item(`${IN_COMMON}: `, { name: describeTrait(trait) }),
+    ...(trait.kind === 'field' ? [{ kind: 'value', value: trait.value, keys: trait.path, mostLines: 1 } as const] : []),
+  ]);
+}
+
+function storyOutline(scope: Scope, { host, groups }: HostSummary, room: Room): Draft {
+  const { run } = scope;
+  const story = storyOf(scope, host);
+  const draft: Draft = groups.length > 0 ? [item('Groups: ', { name: groups.join(', ') })] : [];
+  let skips = 0;
+  for (const [at, location] of story.slice(0, room.results).entries()) {
+    const { task, entry } = location;
+    if (story[at - 1]?.task.play !== task.play)
+      draft.push({ kind: 'heading', words: [hostWords([host], 1), ' in ', { name: nameOf(task.play) }] });
+    const items = describeItems(task, entry);
+    const word = isFailure(run.entries.outcome(entry)) ? outcomeWord(location).toUpperCase() : outcomeWord(location);
+    const kind = task.isHandler ? 'handler ' : '';
+    draft.push(
+      item(`${word}: ${kind}`, { name: nameOf(task) }, items && ` (${items})`, atLine(run, lineOf(run, entry))),
+    );
+    const cause = run.entries.cause(entry);
+    if (cause !== null) draft.push({ kind: 'quote', text: cause, mostLines: room.toleratedLines });
+    if (run.entries.status(entry) === 'skipped' && ++skips <= room.explainedSkips)
+      draft.push({ kind: 'why', of: location });
+  }
+  return [...draft, ...moreOutline(story.length, room.results)];
+}

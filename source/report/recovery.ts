@@ -1,0 +1,83 @@
+import { NOT_AGAIN, describeStates, remarksOnStates } from '../analysis/hosts/words.ts';
+import { stillPending } from '../analysis/lost-handlers.ts';
+import { nameOf } from '../analysis/outcome-words.ts';
+import { ADD_TO_COMMAND, hostsToRerun, leftOutOfLimit, rerunOf, widerLimit } from '../analysis/rerun.ts';
+import type { Scope } from '../analysis/scope.ts';
+import { describeCertainty, describeReason, groupUnfinished, placeOfStop } from '../analysis/unfinished-groups.ts';
+import { hostStandings } from '../diagnosis/host-states.ts';
+import { jobOf } from '../diagnosis/jobs.ts';
+import { retryHosts } from '../diagnosis/unfinished.ts';
+import { statusOf } from '../diagnosis/verdict.ts';
+import type { Run } from '../store/run.ts';
+import type { Store } from '../store/store.ts';
+import { plural } from '../util/words.ts';
+import { hostWords, item, type Outline } from './outline.ts';
+
+// The parts of a report that tell what a run left undone, and what to run next.
+
+/** The hosts that were stopped without failing. */
+export function unfinishedOutline(scope: Scope, mostHosts: number): Outline {
+  return groupUnfinished(scope.run, (host) => scope.hasHostNamed(host)).flatMap((group): Outline => {
+    const { hosts, isCertain, reason } = group;
+    const [words, task] = placeOfStop(group) ?? [];
+    return [
+      {
+        kind: 'heading',
+        words: [`${plural(hosts.length, 'host')} ${describeCertainty(isCertain)}: ${describeReason(reason)}`],
+      },
+      item(hostWords(hosts, mostHosts), ...(task ? [`, ${words} `, { name: nameOf(task) }] : [])),
+    ];
+  });
+}
+
+/** The count of each state, where that says more than the outcome does. */
+export function statesOutline(scope: Scope): Outline {
+  const { run } = scope;
+  if (statusOf(run) === 'ok' && !run.plan && !run.inventory) return [];
+  const hosts = hostStandings(run).filter(({ host }) => scope.hasHostNamed(host));
+  const isNews = hosts.some(({ state }) => state === 'stopped' || state === 'not-reached');
+  if (!isNews) return statusOf(run) === 'ok' && !run.inventory ? [] : remarksOutline(run);
+  return [
+    { kind: 'heading', words: [`Hosts: ${describeStates(hosts)}; --by-host lists them`] },
+    ...remarksOutline(run),
+  ];
+}
+
+export const remarksOutline = (run: Run): Outline => remarksOnStates(run).map((remark) => item({ name: remark }));
+
+/** Those that no later run of the job has made up for. */
+export function handlersOutline(store: Store, scope: Scope, mostHosts: number): Outline {
+  const { run } = scope;
+  if (!run.plan) return [];
+  const { runs } = jobOf(store, run);
+  const items = stillPending(run, runs.slice(runs.indexOf(run) + 1)).flatMap(({ name, hosts: all, notifiedBy }) => {
+    const hosts = all.filter((host) => scope.hasHostNamed(host));
+    const by = notifiedBy.get(hosts[0] ?? '');
+    return by
+      ? [item({ name }, ', on ', hostWords(hosts, mostHosts), '; notified by ', { name: nameOf(by.task) })]
+      : [];
+  });
+  const title = `${plural(items.length, 'handler')} notified and ${run.recap ? 'never run' : 'not run when the log ends'}`;
+  return items.length > 0 ? [{ kind: 'heading', words: [title] }, ...items, item(NOT_AGAIN)] : [];
+}
+
+export function rerunOutline(store: Store, scope: Scope): Outline {
+  const { run } = scope;
+  const isWanted = (host: string) => scope.hasHostNamed(host);
+  const open = hostsToRerun(store, run);
+  const { limit, command, gaps } = rerunOf(run, open.filter(isWanted));
+  const wider = widerLimit(store, run, isWanted);
+  const madeGood = retryHosts(run).length - open.length;
+  const outline: Outline =
+    madeGood > 0 ? [{ kind: 'line', words: [`A later run passed on ${plural(madeGood, 'host')} of these.`] }] : [];
+  const howToUse = item(ADD_TO_COMMAND, ...(command === null ? [] : [' The input shows: ', { log: command }]));
+  const cautions = (limit === null ? gaps : [...gaps, ...leftOutOfLimit(store, run)]).map((text) =>
+    item({ hosts: text }),
+  );
+  if (limit !== null)
+    outline.push({ kind: 'heading', words: ['To run these hosts again: ', { hosts: limit }] }, howToUse);
+  outline.push(...cautions);
+  if (wider === null) return outline;
+  const title = limit === null ? 'To run the hosts not reached: ' : 'To run the hosts not reached too: ';
+  return [...outline, { kind: 'heading', words: [title, { hosts: wider }] }, ...(limit === null ? [howToUse] : [])];
+}

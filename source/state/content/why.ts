@@ -1,0 +1,30 @@
+import type { Project } from '../../project/project.ts';
+import {
+  describeSetting,
+  describeUnseen,
+  describeWritten,
+  leadOfOrigins,
+  type Why,
+} from '../../project/variables/why.ts';
+import { paragraph, type Node } from '../document/node.ts';
+
+const MOST_PLACES = 6;
+
+/** A skipped task's conditions, and where the variables in question are set. */
+export function whyNodes(project: Project, why: Why, host: string): Node[] {
+  const conditions = why.conditions.flatMap((each) => [
+    paragraph(`when: ${each.text}`, 'plain'),
+    paragraph(describeWritten(project, each) + (each.on === 'task' ? '' : `, from its ${each.on}`), 'key', 1),
+  ]);
+  const variables = why.variables.flatMap((origins) => {
+    const places = [...origins.places, ...origins.elsewhere];
+    const rest = places.length - MOST_PLACES;
+    return [
+      paragraph(leadOfOrigins(origins, host), 'plain'),
+      ...places.slice(0, MOST_PLACES).map((place) => paragraph(describeSetting(project, place), 'key', 1)),
+      ...(rest > 0 ? [paragraph(`and ${rest} more`, 'dim', 1)] : []),
+    ];
+  });
+  const unseen = describeUnseen(why);
+  return [...conditions, ...variables, ...(unseen === null ? [] : [paragraph(unseen, 'dim')])];
+}

@@ -1,0 +1,143 @@
+import type { Play } from './play.ts';
+import type { Task } from './task.ts';
+
+// What a run was meant to do, as its playbook and its inventory tell. A log alone has none of this.
+
+/** A line in one of the project's files. A saved `ansible-inventory --list` has no lines worth giving. */
+export interface Written {
+  readonly path: string;
+  readonly line: number | null;
+}
+
+/** Where a variable can be set, from the weakest to the strongest, in Ansible's order. */
+export const LEVELS = [
+  'role default',
+  'inventory group',
+  'group_vars/all',
+  'group_vars',
+  'inventory host',
+  'host_vars',
+  'play vars',
+  'vars_prompt',
+  'vars_files',
+  'role vars',
+  'block vars',
+  'task vars',
+  'include_vars',
+  'set_fact',
+  'register',
+  'role or include parameter',
+] as const;
+export type Level = (typeof LEVELS)[number];
+
+/** A place that sets a variable. Its value is never kept. */
+export interface Definition extends Written {
+  readonly name: string;
+  readonly level: Level;
+}
+
+/** One expression of a `when`. */
+export interface Condition extends Written {
+  readonly text: string;
+  readonly on: 'task' | 'block' | 'import' | 'role';
+}
+
+/** A keyword's value; null where a template hides it. */
+export type Switch = boolean | null;
+
+/** A task or a handler as it is written, with all that it inherits. */
+export interface Step extends Written {
+  readonly line: number;
+  readonly lastLine: number;
+  /** Its index among the play's steps, or among its handlers. */
+  readonly position: number;
+  /** `unknown` stands for all the tasks of a file or a role that cannot be found. */
+  readonly kind: 'task' | 'include' | 'meta' | 'unknown';
+  /** Null for the flush at the end of a section, which no log shows. */
+  readonly name: string | null;
+  readonly role: string | null;
+  /** What a meta task does, such as `end_host`. */
+  readonly meta: string | null;
+  readonly conditions: readonly Condition[];
+  readonly notify: readonly string[];
+  readonly listen: readonly string[];
+  /** Sorted and joined. `--tags` takes or leaves all steps that have the same. */
+  readonly tags: string;
+  readonly isFatal: Switch;
+  readonly isRunOnce: Switch;
+  /** A host can pass it by with no line in the log, as it does a rescue section or an include that it skips. */
+  readonly isOptional: boolean;
+  /** `rescue`: a failure here is rescued. `always`: it is not, but more tasks follow it. */
+  readonly guard: 'rescue' | 'always' | null;
+  readonly isInRescue: boolean;
+  /** The innermost include that leads to it. */
+  readonly include: { readonly position: number; readonly target: string } | null;
+  /** The position of the outermost include around it that has a loop. */
+  readonly loop: number | null;
+  /** The folders of its role and of the roles around that, the innermost last. */
+  readonly roleFolders: readonly string[];
+  /** The variables that are set on it and around it, and those that it sets for later tasks. */
+  readonly variables: readonly Definition[];
+  readonly sets: readonly Definition[];
+  /** What it gives to include_vars. */
+  readonly loads: string | null;
+  /** It adds hosts or groups, as add_host does. */
+  readonly changesInventory: boolean;
+}
+
+/** It ends the play for a host on purpose. */
+export const isEnding = ({ meta }: Step): boolean => meta === 'end_host' || meta === 'end_play' || meta === 'end_batch';
+
+/** A play as it is written, with its tasks in the order in which they run. */
+export interface Script {
+  /** Its playbook's. */
+  readonly folder: string;
+  readonly steps: readonly Step[];
+  readonly handlers: readonly Step[];
+  readonly variables: readonly Definition[];
+  readonly variableFiles: readonly string[];
+  /** Those whose variables the whole play sees. */
+  readonly roleFolders: readonly string[];
+  readonly forcesHandlers: boolean;
+  /** Infinity if there is none, and null where a template hides it. */
+  readonly maxFailPercentage: number | null;
+}
+
+export interface PlannedPlay {
+  readonly name: string;
+  /** Empty if it never started. */
+  readonly batches: readonly Play[];
+  readonly isSerial: boolean;
+  /** Null if it never started, or if its tasks are not those of the log. */
+  readonly script: Script | null;
+  /** The steps at which every host that is still going must have a result. */
+  readonly expected: readonly Step[];
+  /** Hosts that its pattern is known to choose, before any --limit. */
+  readonly hosts: readonly string[];
+  /** It may have others: the inventory is not at hand, or a template hides the pattern. */
+  readonly mayHaveOtherHosts: boolean;
+  /** By batch, its hosts, even those with no line in the log. Null where the division is not known. */
+  readonly batchHosts: readonly (readonly string[])[] | null;
+  /** False if only some of the playbooks that fit the log have it. */
+  readonly isSure: boolean;
+}
+
+export interface Plan {
+  /** The playbooks that fit the log, as the user would name them. */
+  readonly playbooks: readonly string[];
+  readonly plays: readonly PlannedPlay[];
+  /** By task of the log, the steps that it may be, the likeliest first. */
+  readonly steps: ReadonlyMap<Task, readonly [Step, ...Step[]]>;
+}
+
+/** The hosts and groups of an inventory. */
+export interface HostGroups {
+  readonly hosts: readonly string[];
+  /** By group, its hosts and those of its children. */
+  readonly members: ReadonlyMap<string, readonly string[]>;
+  /** Without `all` and `ungrouped`, and sorted, as in `group_names`. */
+  groupsOf(host: string): readonly string[];
+}
+
+/** Ansible knows these names with no inventory. */
+export const isLocalhost = (host: string): boolean => host === 'localhost' || host === '127.0.0.1' || host === '::1';

@@ -1,0 +1,120 @@
+import type { ReactNode } from 'react';
+import { shortHost } from '../../../analysis/host-names.ts';
+import { stripWidthFor, type HostSummary } from '../../../analysis/hosts/overview.ts';
+import { stateWord } from '../../../analysis/hosts/words.ts';
+import { OUTCOME_MARKS } from '../../../analysis/outcome-words.ts';
+import type { HostState } from '../../../diagnosis/host-states.ts';
+import { clamp } from '../../../state/scroll.ts';
+import type { Tone, TonedText } from '../../../state/tone.ts';
+import { outcomeAt, SEVERITY, type Outcome } from '../../../store/outcome.ts';
+import type { Run } from '../../../store/run.ts';
+import { pad } from '../../../util/width.ts';
+import { plural } from '../../../util/words.ts';
+import { TaskName } from '../../parts/labels.tsx';
+import { Span } from '../../parts/span.tsx';
+
+/** The later counts are left out where the window is narrow. */
+const COUNTS: { heading: string; outcome: Outcome }[] = [
+  { heading: 'ok', outcome: 'ok' },
+  { heading: 'chg', outcome: 'changed' },
+  { heading: 'skip', outcome: 'skipped' },
+  { heading: 'ign', outcome: 'ignored' },
+  { heading: 'resc', outcome: 'rescued' },
+];
+const COUNT_WIDTH = 5;
+const STATE_WIDTH = 12;
+
+export const STATE_TONES: Record<HostState, Tone> = {
+  failed: 'failed',
+  unreachable: 'unreachable',
+  stopped: 'warning',
+  'not-reached': 'key',
+  unknown: 'dim',
+  finished: 'ok',
+};
+
+export interface Columns {
+  nameWidth: number;
+  counts: typeof COUNTS;
+  stripWidth: number;
+}
+
+export function columnsOf(run: Run, hosts: readonly HostSummary[], width: number): Columns {
+  const longest = hosts.reduce((most, { host }) => Math.max(most, shortHost(run, host).length), 0);
+  return {
+    nameWidth: clamp(longest, 4, Math.floor(width / 4)) + 1,
+    counts: COUNTS.slice(0, width >= 110 ? 5 : width >= 60 ? 2 : 0),
+    stripWidth: stripWidthFor(width),
+  };
+}
+
+export const countOf = (host: HostSummary, outcome: Outcome): number => host.counts[SEVERITY[outcome]] ?? 0;
+
+export function Heading({ columns, width }: { columns: Columns; width: number }): ReactNode {
+  const { nameWidth, counts, stripWidth } = columns;
+  const headings = counts.map(({ heading }) => heading.padStart(COUNT_WIDTH)).join('');
+  const text = `  ${pad('host', nameWidth)}${pad('state', STATE_WIDTH - 1)}${headings}  ${pad('run', stripWidth)}  last task`;
+  return (
+    <Span tone="dim" maxWidth={width}>
+      {text}
+    </Span>
+  );
+}
+
+interface Props {
+  run: Run;
+  host: HostSummary;
+  columns: Columns;
+  width: number;
+  isRunOver: boolean;
+}
+
+export function HostLine({ run, host, columns, width, isRunOver }: Props): ReactNode {
+  const { nameWidth, counts, stripWidth } = columns;
+  const { state, handlers } = host;
+  const room = Math.max(0, width - nameWidth - STATE_WIDTH - counts.length * COUNT_WIDTH - stripWidth - 3);
+  const lost = handlers.length > 0 && room > 24 ? ` ${plural(handlers.length, 'handler')} lost` : '';
+  const task = host.failure?.task ?? host.stop?.hangingIn ?? host.lastTask;
+  const hasFailed = state === 'failed' || state === 'unreachable';
+  return (
+    <>
+      <Span width={nameWidth - 1}>{shortHost(run, host.host)}</Span>{' '}
+      <Span tone={STATE_TONES[state]} width={STATE_WIDTH - 1}>
+        {hasFailed ? state.toUpperCase() : isRunOver ? stateWord(state) : ''}
+      </Span>
+      {counts.map(({ outcome }) => (
+        <Span key={outcome} tone={countOf(host, outcome) ? outcome : 'dim'}>
+          {String(countOf(host, outcome)).padStart(COUNT_WIDTH)}
+        </Span>
+      ))}
+      {'  '}
+      {stretchesOf(host.strip).map(({ text, tone }, index) => (
+        <Span key={index} tone={tone}>
+          {text}
+        </Span>
+      ))}
+      {' '.repeat(Math.max(0, stripWidth - host.strip.length) + 2)}
+      {task ? (
+        <TaskName task={task} width={room - lost.length} />
+      ) : (
+        <Span tone="dim" width={room - lost.length}>
+          {host.isNamed ? '' : 'not in the log'}
+        </Span>
+      )}
+      <Span tone="failed">{lost}</Span>
+    </>
+  );
+}
+
+/** The strip's marks, with equal neighbours joined. */
+function stretchesOf(strip: Uint8Array): TonedText[] {
+  const stretches: TonedText[] = [];
+  for (const cell of strip) {
+    const outcome = cell ? outcomeAt(cell - 1) : null;
+    const mark: TonedText = { text: outcome ? OUTCOME_MARKS[outcome] : ' ', tone: outcome ?? 'plain' };
+    const last = stretches.at(-1);
+    if (last?.tone === mark.tone) last.text += mark.text;
+    else stretches.push(mark);
+  }
+  return stretches;
+}

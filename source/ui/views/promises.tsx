@@ -1,0 +1,89 @@
+import type { ReactNode } from 'react';
+import type { Deviation, DeviationKind } from '../../analysis/changes/promises.ts';
+import { describeKept, DEVIATION_TITLES, remarksOnDeviation } from '../../analysis/changes/words.ts';
+import { someHosts } from '../../analysis/host-names.ts';
+import { withFilter } from '../../analysis/outcome-words.ts';
+import type { PromisesQuery } from '../../analysis/queries.ts';
+import { documentOf } from '../../state/document/document.ts';
+import { paragraph, type Node } from '../../state/document/node.ts';
+import type { QueryView } from '../../state/state.ts';
+import type { TonedText } from '../../state/tone.ts';
+import { plural } from '../../util/words.ts';
+import { useExplorer } from '../hooks/use-explorer.ts';
+import { useQuery } from '../hooks/use-query.ts';
+import { shareRow } from '../parts/fit.ts';
+import { TaskName } from '../parts/labels.tsx';
+import { Span } from '../parts/span.tsx';
+import { Table } from '../parts/table.tsx';
+import { TreeStart } from '../parts/tree.tsx';
+
+const KINDS: Record<DeviationKind, TonedText> = {
+  differs: { text: 'DIFFERS', tone: 'failed' },
+  'not-promised': { text: 'not promised', tone: 'changed' },
+  'not-made': { text: 'not made', tone: 'warning' },
+};
+const KIND_WIDTH = 14;
+
+/** Did the real run do what the dry run promised? */
+export function Promises({ view, query }: { view: QueryView; query: PromisesQuery }): ReactNode {
+  const { store, filter } = useExplorer();
+  const { value, status } = useQuery(query);
+  return (
+    <Table
+      view={view}
+      title={
+        value
+          ? `The changes of run ${store.numberOf(value.after)} against run ${store.numberOf(value.before)}`
+          : 'Comparing changes'
+      }
+      rows={value?.deviations ?? []}
+      renderRow={(deviation, width) => <DeviationRow deviation={deviation} width={width} />}
+      empty={value ? withFilter(`No change is known to differ. ${describeKept(value)}`, filter) : (status ?? '')}
+      onOpen={({ location }) => [{ type: 'goTo', location }]}
+      targetOf={({ location, hosts }) => ({
+        location,
+        copy: { text: hosts.join(','), what: plural(hosts.length, 'host name') },
+      })}
+      renderDetails={(deviation) => (
+        <TreeStart
+          document={documentOf([...nodesOf(deviation), paragraph(value ? describeKept(value) : '', 'dim')])}
+          more="Enter shows the whole diff"
+        />
+      )}
+      detailShare={0.55}
+    />
+  );
+}
+
+function DeviationRow({
+  deviation: { kind, location, hosts },
+  width,
+}: {
+  deviation: Deviation;
+  width: number;
+}): ReactNode {
+  const who = hosts.length > 1 ? plural(hosts.length, 'host') : someHosts(location.task.run, hosts, 1);
+  const { mainWidth, remark } = shareRow(width - KIND_WIDTH, who);
+  return (
+    <>
+      <Span tone={KINDS[kind].tone} width={KIND_WIDTH}>
+        {KINDS[kind].text}
+      </Span>
+      <TaskName task={location.task} width={mainWidth} />
+      <Span tone="dim">{remark}</Span>
+    </>
+  );
+}
+
+function nodesOf(deviation: Deviation): Node[] {
+  const { kind, location, hosts, file, item, promised, made } = deviation;
+  const what = [someHosts(location.task.run, hosts, 8), file ?? item].filter(Boolean).join(': ');
+  const diff = (key: string, value: string | null): Node[] =>
+    value === null ? [] : [{ key, keyTone: 'key', value, form: 'diff' }];
+  return [
+    paragraph(`${DEVIATION_TITLES[kind]}, on ${what}`, 'strong'),
+    ...remarksOnDeviation(deviation).map((remark) => paragraph(remark, 'warning')),
+    ...diff('promised', promised),
+    ...diff('made', made),
+  ];
+}
