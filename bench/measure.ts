@@ -75,13 +75,25 @@ export async function timeFirstKey(path: string) {
   return milliseconds;
 }
 
-/** The wait for a key that is pressed as soon as the screen shows `wanted`. */
-export async function timeKeyAfter(command: string, wanted: Wanted) {
+/** Measures something as soon as the screen shows `wanted`. */
+export async function timeAfter(command: string, wanted: Wanted, measure: (pty: Pty) => Promise<number>) {
   const pty = await Pty.open(`exec ${command}`);
   await timeUntil(pty, '\n', wanted);
-  const milliseconds = await timeUntil(pty, '?', 'half a page');
+  const milliseconds = await measure(pty);
   await pty.close();
   return milliseconds;
+}
+
+/** The wait for a key that is pressed as soon as the screen shows `wanted`. */
+export const timeKeyAfter = (command: string, wanted: Wanted) =>
+  timeAfter(command, wanted, (pty) => timeUntil(pty, '?', 'half a page'));
+
+/** Opens the hosts view, and then opens and closes the help over it until the view shows `wanted`. */
+export async function longestKeyUntil(pty: Pty, wanted: RegExp) {
+  const waits = [await timeUntil(pty, 'H', '─ Hosts: ')];
+  while (!wanted.test(pty.screen))
+    waits.push(await timeUntil(pty, '?', '─ Keys'), await timeUntil(pty, '?', '─ Hosts: '));
+  return Math.max(...waits);
 }
 
 /** The explorer at 120x40, with the whole log read. */

@@ -3,8 +3,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { seeded, type Random } from '../scripts/random.ts';
 
-const ROLES = 200;
-const FILES_PER_ROLE = 9;
+export const ROLES = 200;
+export const FILES_PER_ROLE = 9;
 const PLAYBOOKS = 200;
 const TASKS_PER_FILE = 12;
 

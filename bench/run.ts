@@ -10,6 +10,7 @@ import { growth } from './growth/growth.ts';
 import { fleetLog, namesLog, repeatedLog } from './inputs.ts';
 import * as measure from './measure.ts';
 import { SOUGHT, writeFailure, writeProject } from './project.ts';
+import { writeRollout } from './rollout.ts';
 import { verboseLog } from './verbose-input.ts';
 
 const { values, positionals } = parseArgs({
@@ -162,6 +163,27 @@ async function project() {
   }
 }
 
+/** `H` is pressed as soon as the cause is on the screen, when nothing of the project has been read. */
+async function recovery() {
+  const root = join(folder, 'rollout');
+  const { log, inventory } = writeRollout(root);
+  const command = `${PLAYBILL} --project ${quote(root)} -i ${quote(inventory)} ${quote(log)}`;
+  const cause = 'the disk is full';
+  const isAnswered = /9,900 not reached[^]*handler lost/;
+  const [alone, first, opened, key] = await measure.sideBySide(
+    [
+      () => measure.timeScreen(`${PLAYBILL} --project ${quote(join(root, 'inventory'))} ${quote(log)}`, cause),
+      () => measure.timeScreen(command, cause),
+      () => measure.timeAfter(command, cause, (pty) => measure.timeUntil(pty, 'H', isAnswered)),
+      () => measure.timeAfter(command, cause, (pty) => measure.longestKeyUntil(pty, isAnswered)),
+    ],
+    5,
+  );
+  report('cause on screen', first / alone, 'x no project', 1.1, against(first, alone));
+  report('from H to each state and lost handler', opened / 1000, 's', 2);
+  report('the slowest key meanwhile', key, 'ms', 200);
+}
+
 /** A view that takes time to work out, against the plain summary of the same log. */
 async function slowView(path: string, key: string, wanted: string, mostSeconds: number) {
   console.log(`  ${(statSync(path).size / 1e6).toFixed(0)} MB`);
@@ -217,6 +239,7 @@ const SECTIONS = {
   'fleet log': () => largeLog(fleetLog, 1.5, 300),
   '20,000 task names': manyNames,
   'a task among 2,000 YAML files': project,
+  'hosts of a rollout: 10,000 in 500 groups, with 2,000 files': recovery,
   'changes of 20 files on 1,000 hosts': () => slowView(reviewLog(join(folder, 'review.log')), 'D', 'between hosts', 2),
   'a field on 10,000 hosts': () => slowView(auditLog(join(folder, 'audit.log')), 'f', '50 values', 1),
   'history of 365 runs of 300 tasks on 20 hosts': history,

@@ -13,6 +13,8 @@ export const REPORTS = [
   '--field .msg --csv',
   '--history --summary --all',
   '--compare --summary --all',
+  '--compare --changes --summary --all',
+  '--by-host --markdown --all',
 ];
 
 export interface Visit {
@@ -32,11 +34,11 @@ export const VISITS: Visit[] = [
   { name: 'changes', keys: 'D Space z', shows: /─ Changes/ },
   { name: 'the history', keys: 'T j', shows: /History: / },
   { name: 'timings', keys: 't', shows: /Timings/ },
-  { name: 'hosts', keys: 'H', shows: /Hosts: \d/ },
+  { name: 'hosts', keys: 'H Space', shows: /Hosts: \d/ },
   { name: 'warnings', keys: 'W', shows: /Warnings: \d/ },
   { name: 'details', keys: 'i', shows: /─ This run/ },
   { name: 'the raw log', keys: 'r', shows: /Raw log|no raw log/ },
-  { name: 'the comparison', keys: 'C', shows: /Comparing run/ },
+  { name: 'the comparison', keys: 'C D', shows: /Comparing run/ },
   { name: 'the finders', keys: '/ e Tab', shows: /Search all output: .*lines?/ },
   { name: 'two results', keys: 'd R Up Enter d', shows: /Two results compared/ },
   { name: 'the panes', keys: 'R End Enter 3 G e 2 G', shows: /2 Tasks/ },

@@ -25,6 +25,9 @@ const DEMO_SOURCE = 'tasks/main.yml:17';
 export const SCENES: Record<string, Scene> = {
   failure: { steps: [{ until: DEMO_SOURCE }] },
   causes: { steps: [{ until: DEMO_SOURCE }, { keys: '!', until: 'same command' }] },
+  rollout: { steps: [{ until: 'Other hosts get it' }] },
+  states: { steps: [{ until: 'Other hosts get it' }, { keys: 'Hj ', until: 'Send traces' }] },
+  pending: { steps: [{ until: 'HANDLER LOST' }] },
   changes: { steps: [{ until: 'require_auth' }] },
   field: { steps: [{ until: '1.1.1w' }] },
   live: { setUp: halfWrittenLog, steps: [{ until: 'Docker version' }] },

@@ -1,12 +1,13 @@
 import { canLimitTo, limitOption } from '../diagnosis/limit.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { jobOf } from '../diagnosis/jobs.ts';
-import { hostStandings, mayHaveUnseenHosts, type Standing } from '../diagnosis/host-states.ts';
+import { hostStandings, mayHaveUnseenHosts } from '../diagnosis/host-states.ts';
 import { unfinishedHosts, wasCutShort } from '../diagnosis/unfinished.ts';
 import { failedHosts } from '../diagnosis/verdict.ts';
 import { hostLabel, UNKNOWN_HOST, type Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { sortedNames } from '../util/natural-order.ts';
+import type { Sentence } from '../util/sentence.ts';
 import { plural, someOf } from '../util/words.ts';
 import type { FailureGroup } from './failure-groups.ts';
 import { GAVE_UP } from './hosts/words.ts';
@@ -45,27 +46,27 @@ export function gapsInLimit(run: Run, hosts: readonly string[]): string[] {
 }
 
 /** The hosts beside the failed and stopped ones that need another run, or may. */
-export function leftOutOfLimit(store: Store, run: Run): string[] {
-  if (!jobOf(store, run).standing.includes(run) || run.plays.length === 0) return [];
-  const hostsThat = (test: (standing: Standing) => boolean) =>
-    hostStandings(run)
-      .filter(test)
-      .map(({ host }) => host);
-  const leftOut = (hosts: string[], which: string) =>
-    hosts.length > 0 &&
-    `This leaves out ${plural(hosts.length, 'host')} that ${which}: ${someOf(sortedNames(hosts).map(hostLabel), 5)}.`;
-  const unsure = hostsThat(({ state, isNamed }) => state === 'unknown' && isNamed);
+export function leftOutOfLimit(store: Store, run: Run): Sentence[] {
+  const job = jobOf(store, run);
+  if (!job.standing.includes(run) || run.plays.length === 0) return [];
+  const leftOut = (hosts: string[], which: string): Sentence[] => {
+    const names = { hosts: someOf(sortedNames(hosts).map(hostLabel), 5) };
+    return hosts.length > 0 ? [[`This leaves out ${plural(hosts.length, 'host')} that ${which}: `, names, '.']] : [];
+  };
+  const standings = hostStandings(run);
+  const unsure = isPlainAbort(run)
+    ? []
+    : standings.flatMap(({ host, state, isNamed }) => (state === 'unknown' && isNamed ? host : []));
+  const unnamed = standings.flatMap(({ host, isNamed }) => (isNamed ? [] : host));
   const ending = run.recap || wasCutShort(run) ? GAVE_UP : 'The log ends before the run does.';
   return [
-    leftOut(jobOf(store, run).hostsNotReached(run), 'the run did not reach'),
-    !isPlainAbort(run) && leftOut(unsure, 'may not have finished'),
-    leftOut(
-      hostsThat(({ isNamed }) => !isNamed),
-      "the log never names, and that may have been outside the run's --limit",
-    ),
-    (mayHaveUnseenHosts(run) || isPlainAbort(run)) &&
-      `${ending} Any hosts that were still to come are not in this list.`,
-  ].filter((sentence) => sentence !== false);
+    ...leftOut(job.hostsNotReached(run), 'the run did not reach'),
+    ...leftOut(unsure, 'may not have finished'),
+    ...leftOut(unnamed, "the log never names, and that may have been outside the run's --limit"),
+    ...(mayHaveUnseenHosts(run) || isPlainAbort(run)
+      ? [[`${ending} Any hosts that were still to come are not in this list.`]]
+      : []),
+  ];
 }
 
 /** The log shows just whom Ansible stopped, so the list is that of its retry file. Only a playbook could add to it. */

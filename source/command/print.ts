@@ -21,6 +21,7 @@ import { withSources } from '../report/sources.ts';
 import { summary } from '../report/summary.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
+import { plain } from '../util/sentence.ts';
 import { someOf } from '../util/words.ts';
 import { answer, ask } from './answer.ts';
 import type { Options } from './options.ts';
@@ -119,7 +120,7 @@ export async function printRetryHosts(loader: Loader, options: Options): Promise
 function cautionsOnRetry(store: Store, { runs, standing, deciding }: JobVerdict): string[] {
   const lost = lostHandlers(store, runs.at(-1) ?? deciding);
   return [
-    ...standing.flatMap((run) => leftOutOfLimit(store, run)),
+    ...standing.flatMap((run) => leftOutOfLimit(store, run).map(plain)),
     ...standing.flatMap((run) => widerLimit(store, run) ?? []).map((limit) => `With the hosts not reached: ${limit}`),
     ...lost.map(({ name, hosts }) => `The handler ${name} never ran on ${someOf(hosts, 5)}.`),
     ...(lost.length > 0 ? [NOT_AGAIN] : []),

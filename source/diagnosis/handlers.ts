@@ -51,7 +51,7 @@ export const pendingHandlers = perRevision((run): PendingHandlers | null => {
     const notifiedBy = new Map(own.map(({ host, by }) => [run.hosts.at(host), by]));
     return { name, step: own[0].handler, hosts: sortedNames(notifiedBy.keys()), notifiedBy };
   });
-  if (!run.recap && fatalErrors(run).length === 0) doubts.push('the log ends before the run does');
+  if (!run.recap && fatalErrors(run).length === 0) doubts.unshift('the log ends before the run does');
   if (run.unread.length > 0) doubts.push('part of the log could not be read');
   return { handlers, doubt: doubts[0] ?? null };
 });
@@ -60,10 +60,11 @@ const shownName = ({ role, name }: Step) => (role === null ? '' : `${role} : `) 
 
 const isTemplate = (text: string | null) => /\{[{%]/.test(text ?? '');
 
-/** Whether a task of any run is this handler. Ansible knows a handler by its name, whichever role it is in. */
+/** Whether a task of any run does what this handler does. It is known by its name, whichever role it is in. */
 export function isRunOf(task: Task, { name }: Step): boolean {
-  const isHandler = task.isHandler || isHandlerStep(task);
-  return isHandler && [task.name, splitRole(task.name ?? '').rest, stepOf(task)?.name].includes(name);
+  // A playbook that makes up for a handler runs it as a task. One word may be just the name of a module.
+  const mayBe = task.isHandler || isHandlerStep(task) || name?.includes(' ');
+  return Boolean(mayBe) && [task.name, splitRole(task.name ?? '').rest, stepOf(task)?.name].includes(name);
 }
 
 /** The hosts that a task was carried out on. */
@@ -75,7 +76,8 @@ export const hostsDoneIn = (task: Task): number[] =>
 
 function withoutThoseRunIn(batch: Play, waiting: Waiting[]): Waiting[] {
   let rest = waiting;
-  for (const task of batch.tasks.filter((each) => each.isHandler || isHandlerStep(each))) {
+  const handlers = [...new Set(waiting.map(({ handler }) => handler))];
+  for (const task of batch.tasks.filter((each) => handlers.some((handler) => isRunOf(each, handler)))) {
     const done = new Set(hostsDoneIn(task));
     rest = rest.filter(({ handler, host }) => !done.has(host) || !isRunOf(task, handler));
   }
@@ -98,6 +100,10 @@ function handlersFor(topic: string, { handlers }: Script): Step[] {
   return [...(named ? [named] : []), ...known.filter(({ listen }) => listen.includes(topic))];
 }
 
+/** A handler can also bring in tasks, which nothing notifies. */
+const isNotifiable = ({ include, kind }: Step, { handlers }: Script) =>
+  kind === 'task' && (include === null || handlers.every((each) => each.kind !== 'include'));
+
 function lostIn(batch: Play, script: Script, doubts: string[]): Waiting[] {
   const { run } = batch;
   const { entries } = run;
@@ -109,6 +115,8 @@ function lostIn(batch: Play, script: Script, doubts: string[]): Waiting[] {
     if (!step) continue;
     const isHandler = isHandlerStep(task);
     const own = isHandler ? waiting.get(step.name) : undefined;
+    if (isHandler && !own && isNotifiable(step, script) && unclear.size === 0 && !hiddenResults(run).any)
+      doubts.push(`nothing in the playbook notifies "${task.name}", which ran`);
     if (step.isRunOnce || step.kind === 'meta') own?.clear();
     for (const result of own ? task.results() : [])
       if (entries.status(result) !== 'unreachable') own?.delete(entries.host(result));
@@ -136,7 +144,10 @@ function lostIn(batch: Play, script: Script, doubts: string[]): Waiting[] {
   for (const [host, why] of unclear) if (mayEndEarly || lostHosts(run).has(run.hosts.at(host))) doubts.push(why);
   return left.filter((each) => {
     const fate = fateOf(each);
-    if (fate === 'hidden') doubts.push('the log hides results, so a handler may have run unseen');
+    if (fate === 'hidden')
+      doubts.push(
+        `the log hides results, and does not show whether "${each.handler.name}" ran on ${run.hosts.at(each.host)}`,
+      );
     if (fate === 'misfit') doubts.push(`"${each.by.task.name}" did not notify what the playbook says that it does`);
     return fate === 'pending';
   });
@@ -195,7 +206,7 @@ function fates(batch: Play, script: Script): (waiting: Waiting) => 'pending' | '
   };
 }
 
-/** Whether the two lists of a run are known exactly. */
+/** Null unless they are known exactly. */
 export const exactlyPending = (run: Run): PendingHandler[] | null => {
   const pending = pendingHandlers(run);
   return pending?.doubt === null ? pending.handlers : null;

@@ -45,7 +45,10 @@ const failedOnlyOnHosts = (run: Run) =>
 function passedHosts(run: Run): string[] {
   if (statusOf(run) === 'ok' && !run.plan) return namedHosts(run);
   if (statusOf(run) !== 'ok' && !failedOnlyOnHosts(run)) return [];
-  return hostStandings(run).flatMap(({ host, state }) => (state === 'finished' ? host : []));
+  // One that got as far as the run did counts, since any doubt about it stays with this run.
+  return hostStandings(run).flatMap(({ host, state, stop }) =>
+    state === 'finished' || (state === 'unknown' && stop) ? host : [],
+  );
 }
 
 function isRetryOf(later: Run, earlier: Run): boolean {

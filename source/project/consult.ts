@@ -6,7 +6,8 @@ import type { Project } from './project.ts';
 
 /** Writes what the project and the inventory say of each run onto it, where all that reads the store then finds it. */
 export async function consult(project: Project, runs: readonly Run[], pace: Pace): Promise<void> {
-  const inventory = await project.inventory();
+  // Whoever first asks for the inventory tells the user why it cannot be read.
+  const inventory = await project.inventory().catch(() => null);
   for (const [index, run] of runs.entries()) {
     const { revision } = run;
     // An edit made since must not replace a plan that is truer to the run.

@@ -1,5 +1,6 @@
 import { inputLine, lineOf } from '../analysis/bodies.ts';
 import { otherItemCauses, type FailureGroup } from '../analysis/failure-groups.ts';
+import { NOT_AGAIN } from '../analysis/hosts/words.ts';
 import { nameOf, outcomeWord } from '../analysis/outcome-words.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { hintForMessage, hintText } from '../diagnosis/hints.ts';
@@ -8,7 +9,7 @@ import { isFailure } from '../store/outcome.ts';
 import { hostLabel, type Run } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
 import { plural } from '../util/words.ts';
-import type { Draft, Outline, Room, Words } from './outline.ts';
+import { item, type Draft, type Outline, type Room, type Words } from './outline.ts';
 
 // The parts of a report that tell what went wrong in one run.
 
@@ -50,6 +51,7 @@ export function failureOutline(group: FailureGroup, room: FailureRoom): Draft {
     { kind: 'quote', text: cause, mostLines },
     // What was ignored or rescued needs no fix, so it gets these only where there is room for everything.
     ...(isReal || mostLines === Infinity ? helpOutline(first) : []),
+    ...(isReal && first.task.isHandler ? [item(NOT_AGAIN)] : []),
     ...itemsOutline(group, isReal ? room.itemCauses : room.toleratedLines - 1, mostLines),
   ];
 }

@@ -9,6 +9,7 @@ import { HOST_STATES } from '../diagnosis/host-states.ts';
 import { isFailure } from '../store/outcome.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
+import { plain } from '../util/sentence.ts';
 import { atOnce } from '../util/steps.ts';
 import { someOf } from '../util/words.ts';
 import { atLine, errorsOutline, failureOutline } from './failures.ts';
@@ -88,8 +89,8 @@ function tableOutline({ run }: Scope, hosts: HostSummary[], room: Room): Outline
       cell(handlers.join(', ')),
     ];
   });
-  const reasons = [...groupBy(shown.flat(), ({ why }) => why)].flatMap(([why, same]) =>
-    why === null ? [] : [item(namesOf(same), ': ', { name: why })],
+  const reasons = [...groupBy(shown.flat(), ({ why }) => why && plain(why)).values()].flatMap((same) =>
+    same[0].why ? [item(namesOf(same), ': ', ...same[0].why)] : [],
   );
   const columns = ['Hosts', 'State', 'Last task', 'Changes so far', 'Lost handlers'];
   // With no playbook, an empty column would say that none was lost.
@@ -103,7 +104,7 @@ function tableOutline({ run }: Scope, hosts: HostSummary[], room: Room): Outline
 
 function commonOutline(common: Common | undefined): Outline {
   return (common?.traits ?? []).flatMap((trait): Outline => [
-    item(`${IN_COMMON}: `, { name: describeTrait(trait) }),
+    item(`${IN_COMMON}: `, ...describeTrait(trait)),
     ...(trait.kind === 'field' ? [{ kind: 'value', value: trait.value, keys: trait.path, mostLines: 1 } as const] : []),
   ]);
 }

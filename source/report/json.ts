@@ -16,6 +16,7 @@ import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
 import { JsonOutput } from './json-output.ts';
 import { maskedFields } from './masking/json-fields.ts';
 import type { Masker } from './masking/masker.ts';
+import { plain } from '../util/sentence.ts';
 
 /** What a question adds to the top level, and the keys of its path if it is about a field. */
 export interface JsonAnswer {
@@ -108,7 +109,7 @@ function runFields(store: Store, run: Run): object {
       gaps: Object.fromEntries(check.mismatches.map(({ host, gaps }) => [host, gaps])),
     },
     caveats: caveatsOf(run),
-    project: { playbooks: run.plan?.playbooks ?? [], remarks: remarksOnStates(run) },
+    project: { playbooks: run.plan?.playbooks ?? [], remarks: remarksOnStates(run).map(plain) },
     warnings: run.warnings.map(({ kind, text, line, task }) => ({
       kind,
       text,

@@ -43,7 +43,7 @@ export function statesOutline(scope: Scope): Outline {
   ];
 }
 
-export const remarksOutline = (run: Run): Outline => remarksOnStates(run).map((remark) => item({ name: remark }));
+export const remarksOutline = (run: Run): Outline => remarksOnStates(run).map((remark) => item(...remark));
 
 /** Those that no later run of the job has made up for. */
 export function handlersOutline(store: Store, scope: Scope, mostHosts: number): Outline {
@@ -71,12 +71,10 @@ export function rerunOutline(store: Store, scope: Scope): Outline {
   const outline: Outline =
     madeGood > 0 ? [{ kind: 'line', words: [`A later run passed on ${plural(madeGood, 'host')} of these.`] }] : [];
   const howToUse = item(ADD_TO_COMMAND, ...(command === null ? [] : [' The input shows: ', { log: command }]));
-  const cautions = (limit === null ? gaps : [...gaps, ...leftOutOfLimit(store, run)]).map((text) =>
-    item({ hosts: text }),
-  );
+  const sentences = [...gaps.map((log) => [{ log }]), ...(limit === null ? [] : leftOutOfLimit(store, run))];
   if (limit !== null)
     outline.push({ kind: 'heading', words: ['To run these hosts again: ', { hosts: limit }] }, howToUse);
-  outline.push(...cautions);
+  outline.push(...sentences.map((sentence) => item(...sentence)));
   if (wider === null) return outline;
   const title = limit === null ? 'To run the hosts not reached: ' : 'To run the hosts not reached too: ';
   return [...outline, { kind: 'heading', words: [title, { hosts: wider }] }, ...(limit === null ? [howToUse] : [])];

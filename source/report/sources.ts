@@ -43,12 +43,12 @@ async function whyOutline(project: Project, location: Location, showsAll: boolea
   const variables = why.variables.map((origins) => {
     const places = [...origins.places, ...origins.elsewhere].map((place) => describeSetting(project, place));
     const listed = places.length > 0 ? [' ', { name: someOf(places, showsAll ? Infinity : MOST_SETTINGS) }] : [];
-    return item({ hosts: leadOfOrigins(origins, host) }, ...listed);
+    return item(...leadOfOrigins(origins, host), ...listed);
   });
   const unseen = describeUnseen(why);
   return [
     ...(conditions.size > 0 ? [item('Its conditions: ', { name: [...conditions].join(', ') })] : []),
     ...variables,
-    ...(unseen === null ? [] : [item({ name: unseen })]),
+    ...(unseen === null ? [] : [item(...unseen)]),
   ];
 }

@@ -336,7 +336,7 @@ test('changed words are marked between a line and its replacement, and not betwe
 test('flags that do not go together are refused', () => {
   for (const args of [
     ['--changes', '--csv'],
-    ['--changes', '--compare'],
+    ['--by-host', '--compare'],
     ['--changes', '--field', 'x'],
     ['--field', 'x', '--retry'],
   ]) {

@@ -64,6 +64,7 @@ test('the key page has each key that does something, and no other', () => {
   assert.deepEqual(new Set(listed), new Set([...single, ...whileTyping, ...chords]));
 });
 
+const ROLLOUT = ['--project', fixturePath('rollout'), '-i', fixturePath('rollout/production')];
 const SCHEMA = read('docs/output.schema.json');
 
 test('the JSON of every sample and view fits the schema, and has no field that the schema lacks', () => {
@@ -77,6 +78,10 @@ test('the JSON of every sample and view fits the schema, and has no field that t
     ['--compare', fixturePath('demo-earlier.log'), fixturePath('demo.log')],
     ['--history', fixturePath('recorded/week')],
     ['--changes', fixturePath('recorded/review.log')],
+    ['--compare', '--changes', fixturePath('recorded/review.log'), fixturePath('recorded/review.new.log')],
+    ['--by-host', ...ROLLOUT, fixturePath('recorded/rollout.log')],
+    ['--by-host', fixturePath('demo.log')],
+    ['--compare', ...ROLLOUT, fixturePath('recorded/rollout.log'), fixturePath('recorded/rollout-again.log')],
     ['--field', 'stdout', fixturePath('recorded/audit.log')],
   ];
   for (const args of commands)

@@ -20,7 +20,7 @@ test('an abort stops the hosts of the last batch, and not those of earlier ones'
   assert.deepEqual(await verdict(ROLLOUT), ['failed', true, 'c,d,e', '']);
   const { stdout } = playbill([], { input: ROLLOUT });
   assert.match(stdout, /FAILED on 1 of 5 hosts, aborted[^]*2 hosts did not finish.*\n +c, e, stopped after Deploy/);
-  assert.match(stdout, /--limit c,d,e\n.*\n +If the playbook has more batches or plays, they never started/);
+  assert.match(stdout, /--limit c,d,e\n.*\n +Ansible gave up here, so any later batch or play never started/);
 });
 
 test('where a run ends at a failed task with no banner, the others may not have finished', async () => {

@@ -75,7 +75,7 @@ test('at 80x24 the rows that a short result leaves go to a long list, and the ot
 const ROWS = {
   failures: [['!', 'j'], /fatal: \[cache1/, /No route to host/, /cache1.*Load the catalogue/],
   timings: [['t'], /TASK \[postgres : Dump/, /^postgres : Dump the database instead: 7/, /db1.*Dump the database/],
-  hosts: [['H', 'j'], /failed: \[web4/, /^web4\.shop\.example: 4 ok/, /web4.*become healthy/],
+  hosts: [['H', 'j'], /failed: \[web4/, /^web4\.shop\.example: failed; 4 ok/, /web4.*become healthy/],
   comparison: [['C', 'j'], /fatal: \[cache1/, /New failures: Load the catalogue/, /cache1.*Load the catalogue/],
   warnings: [['W'], /WARNING/, /line \d+/, /shop\.example/],
 };
@@ -162,10 +162,10 @@ test('the header and H name the hosts that an abort stopped, and where', async (
   const app = await openApp(t, inputOf(text), SMALL);
   assert.match(
     app.screen,
-    /FAILED on 1 of 2 hosts, aborted\n b did not finish: stopped after Deploy.*\n If the playbook has more batches or plays, they never started/,
+    /FAILED on 1 of 2 hosts, aborted\n Hosts: 1 failed, 1 stopped .*\n b did not finish: stopped after Deploy/,
   );
   await app.press('H', 'j');
-  assert.match(app.cursors[0], /^b 2 .* stopped after Deploy/);
+  assert.match(app.cursors[0], /^▸ b stopped 2 .* Deploy/);
   const silent = await openApp(t, inputOf(text.replace(banner('NO MORE HOSTS LEFT'), '')), SMALL);
   assert.match(silent.lines[1], /b may not have finished/);
 });

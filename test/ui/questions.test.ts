@@ -57,9 +57,9 @@ test('the odd one out: long strings are compared line by line', async (t) => {
 test('what happened where: counts, a strip, the stopping task; o sorts and Enter filters', async (t) => {
   const app = await openApp(t, DEMO);
   await app.press('H');
-  assert.match(app.cursors[0], /^web2 \d+ \d+ 1 0 [.ci ]+F .*Wait for the services/);
+  assert.match(app.cursors[0], /^▸ web2 FAILED \d+ \d+ [.ci ]+F .*Wait for the services/);
   await app.press('o');
-  assert.match(app.cursors[0], /^cache1 0 0 0 1 U/);
+  assert.match(app.cursors[0], /^▸ cache1 UNREACHABLE 0 0 U/);
   await app.press('Enter');
   assert.match(app.lines[1], /Filter: host cache1/);
 });
@@ -70,9 +70,9 @@ test('what happened where: 5,000 hosts', async (t) => {
   );
   const app = await openApp(t, inputOf(log([['T', ...lines]])));
   await app.press('H');
-  assert.match(app.cursors[0], /^n4321 /);
+  assert.match(app.cursors[0], /^▸ n4321 /);
   await app.press('G');
-  assert.match(app.cursors[0], /^n4999 /);
+  assert.match(app.cursors[0], /^▸ n4999 /);
 });
 
 test('where the time went: by task, role and play, as profile_tasks has it', async (t) => {

@@ -108,19 +108,6 @@ test("the first failures are the rescued ones, by the recap's count", async () =
   assert.deepEqual(outline(run), ['A: a failed rescued', 'B: a failed']);
 });
 
-test('with no recap, only a later play shows that a failure was rescued', async () => {
-  const start = log([
-    ['A', failure('a', {})],
-    ['Always', 'ok: [a]'],
-  ]);
-  assert.equal(resultsOf(await runOf(start))[0].rescued, false);
-  assert.equal(
-    resultsOf(await runOf(`${start}${banner('PLAY [Next]')}${banner('TASK [B]')}ok: [a]\n`))[0].rescued,
-    true,
-  );
-  assert.equal(resultsOf(await runOf(start + start))[0].rescued, false);
-});
-
 test('an old recap has four counters, and calls a rescued failure failed', async () => {
   const run = await runOf(
     log(

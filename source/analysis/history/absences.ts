@@ -1,5 +1,5 @@
 import { namedHosts } from '../../diagnosis/recap-check.ts';
-import { wasCutShort } from '../../diagnosis/unfinished.ts';
+import { retryHosts, wasCutShort } from '../../diagnosis/unfinished.ts';
 import { didNothing } from '../../diagnosis/verdict.ts';
 import type { Names } from '../../store/names.ts';
 import type { Run } from '../../store/run.ts';
@@ -21,13 +21,18 @@ const REGULAR = { within: 0.2, share: 0.6 };
 const isWhole = (run: Run) =>
   run.recap !== null && !didNothing(run) && !wasCutShort(run) && !/\s(?:-l|--limit|subset:)/.test(run.command ?? '');
 
+function isRetry(run: Run, before: Run | undefined): boolean {
+  const failed = new Set(before ? retryHosts(before) : []);
+  return namedHosts(run).every((host) => failed.has(host));
+}
+
 export function* missingHosts(playbook: PlaybookHistory, hosts: Names): Steps<Finding[]> {
   const streaks = new Map<string, Streak>();
   for (const [index, run] of playbook.runs.entries()) {
     yield 0;
     const named = new Set(namedHosts(run));
     for (const host of named) if (!streaks.has(host) && hosts.find(host) !== undefined) streaks.set(host, new Streak());
-    const tellsOfAbsence = isWhole(run);
+    const tellsOfAbsence = isWhole(run) && !isRetry(run, playbook.runs[index - 1]);
     for (const [host, streak] of streaks) if (tellsOfAbsence || named.has(host)) streak.add(index, named.has(host));
   }
   return [...groupBy(streaks, ([, streak]) => streak.stoppedSince)].flatMap(([since, own]): Finding[] => {

@@ -11,12 +11,13 @@ import type { PlannedPlay } from '../../store/plan.ts';
 import type { Run } from '../../store/run.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { jqPath } from '../../util/json-value.ts';
+import { listed, type Sentence } from '../../util/sentence.ts';
 import { grouped, plural, someOf } from '../../util/words.ts';
 import { nameOf } from '../outcome-words.ts';
-import { describeCertainty, describeReason, placeOfStop } from '../unfinished-groups.ts';
+import { describeReason, placeOfStop } from '../unfinished-groups.ts';
 import type { Trait } from './in-common.ts';
 
-// What the hosts view and the reports both say. These sentences hold names from the log and the playbook.
+// What the hosts view and the reports both say.
 
 export const stateWord = (state: HostState): string => state.replace('-', ' ');
 
@@ -34,46 +35,58 @@ export const NOT_AGAIN =
 
 export const GAVE_UP = 'Ansible gave up here, so any later batch or play never started.';
 
-const describeMissed = ({ name, batches }: PlannedPlay) =>
-  batches.length > 0 ? `a later batch of "${name}"` : `"${name}"`;
+const quoted = (name: string): Sentence => ['"', { name }, '"'];
 
-/** Why a host that did not fail stands where it does. Null for one that finished. */
-export function explainState(run: Run, { state, stop, missed, isNamed }: Standing): string | null {
+const describeMissed = ({ name, batches }: PlannedPlay): Sentence => [
+  batches.length > 0 ? 'a later batch of ' : '',
+  ...quoted(name),
+];
+
+/** Why a host that did not fail stands where it does. It fits one host or many, and is null for those that finished. */
+export function explainState(run: Run, { state, stop, missed, isNamed }: Standing): Sentence | null {
   if (state === 'finished' || state === 'failed' || state === 'unreachable') return null;
-  const unnamed = isNamed ? '' : " The log never names it, so it may have been outside the run's --limit.";
+  const unnamed = isNamed ? '' : " Never named in the log, and so maybe outside the run's --limit.";
   if (stop) {
     const [words, task] = placeOfStop(stop) ?? [];
-    return `It ${describeCertainty(stop.isCertain)}: ${describeReason(stop.reason)}${task ? `; ${words} "${nameOf(task)}"` : ''}.`;
+    const lead = `${stop.isCertain ? 'Did not finish' : 'May not have finished'}: ${describeReason(stop.reason)}`;
+    return [lead, ...(task ? [`; ${words} `, ...quoted(nameOf(task))] : []), '.'];
   }
-  if (missed && state === 'not-reached') return `It is in ${describeMissed(missed)}, which never started.${unnamed}`;
-  if (missed) return `It may be in ${describeMissed(missed)}, which the log does not show.${unnamed}`;
-  if (run.plan && !isNamed) return `It is in a play that started, and has no result there.${unnamed}`;
+  if (missed && state === 'not-reached') return ['In ', ...describeMissed(missed), `, which never started.${unnamed}`];
+  if (missed) return ['Maybe in ', ...describeMissed(missed), `, which the log does not show.${unnamed}`];
+  if (run.plan && !isNamed) return [`In a play that started, with no result there.${unnamed}`];
   const reason = wasCutShort(run) ? GAVE_UP : 'The log does not show that the run came to its end.';
-  return `${reason} Only the playbook tells whether more was to run on this host.${unnamed}`;
+  return [`${reason} Whether more was to run here is not known.${unnamed}`];
 }
 
+const MOST_PLAYS = 5;
+
 /** What qualifies the states and the pending handlers of a run. */
-export function remarksOnStates(run: Run): string[] {
+export function remarksOnStates(run: Run): Sentence[] {
   const { outsideLimit } = unnamedHosts(run);
   const unstarted = unstartedPlays(run);
   const doubt = pendingHandlers(run)?.doubt;
-  const isOpen = unstarted.some(({ mayHaveOtherHosts }) => mayHaveOtherHosts);
-  return [
-    ...run.misfits,
-    unstarted.length > 0 &&
-      `${run.recap ? 'Never started' : 'Not in the log'}: ${someOf(unstarted.map(describeMissed), 5)}.`,
-    isOpen && `Not all of their hosts are known${run.inventory ? '' : '; the inventory (-i) may tell'}.`,
-    outsideLimit.length > 0 &&
-      `The log never names ${plural(outsideLimit.length, 'host')} of its plays, probably because of a --limit: ${someOf(outsideLimit, 5)}.`,
-    doubt && `Which handlers never ran is not known for certain: ${doubt}.`,
-  ].filter((remark) => typeof remark === 'string');
+  const remarks: Sentence[] = run.misfits.map((name) => [{ name }]);
+  if (unstarted.length > 0) {
+    const rest = unstarted.length > MOST_PLAYS ? ` and ${unstarted.length - MOST_PLAYS} more` : '';
+    const isOpen = unstarted.some(({ mayHaveOtherHosts }) => mayHaveOtherHosts);
+    const open = isOpen ? ` Not all of their hosts are known${run.inventory ? '' : ' without the inventory'}.` : '';
+    const plays = listed(unstarted.slice(0, MOST_PLAYS).map(describeMissed));
+    remarks.push([run.recap ? 'Never started: ' : 'Not in the log: ', ...plays, `${rest}.${open}`]);
+  }
+  if (outsideLimit.length > 0) {
+    const lead = `The log never names ${plural(outsideLimit.length, 'host')} of its plays, probably because of a --limit or another inventory: `;
+    remarks.push([lead, { hosts: someOf(outsideLimit, 5) }, '.']);
+  }
+  return doubt ? [...remarks, ['Which handlers never ran is not known for certain: ', { name: doubt }, '.']] : remarks;
 }
 
 export const IN_COMMON = 'True of all these hosts, and of none that passed';
 
 /** For a field, its value goes on from this. */
-export function describeTrait(trait: Trait): string {
-  if (trait.kind === 'group') return `they are in the group ${trait.group}`;
-  const task = `"${nameOf(trait.task)}"`;
-  return trait.kind === 'status' ? `${task} was ${trait.outcome}` : `in ${task}, ${jqPath(trait.path)} is`;
+export function describeTrait(trait: Trait): Sentence {
+  if (trait.kind === 'group') return ['they are in the group ', { name: trait.group }];
+  const task = quoted(nameOf(trait.task));
+  return trait.kind === 'status'
+    ? [...task, ` was ${trait.outcome}`]
+    : ['in ', ...task, ', ', { name: jqPath(trait.path) }, ' is'];
 }

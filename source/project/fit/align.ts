@@ -90,12 +90,9 @@ export class Aligner {
       if (isBareInclude || IMPLICIT.test(task.name ?? '')) continue;
       const host = task.firstResult ? entries.host(task.firstResult) : -1;
       const own = task.isHandler ? [] : this.choose(task, host, host < 0 ? latest : this.places.get(host));
-      // Some formats do not mark a handler.
-      const asHandler = own.every(fitsAnything)
-        ? prefer(this.handlers.find(task.name ?? ''), (each) => !fitsAnything(each))
-        : [];
-      const isHandler = own.length === 0 || !asHandler.every(fitsAnything);
-      const [step, ...others] = isHandler ? asHandler.filter((each) => standsAt(each, task)).reverse() : own;
+      const handlers = own.every(fitsAnything) ? this.chooseHandler(task, own.length === 0) : [];
+      const isHandler = handlers.length > 0;
+      const [step, ...others] = isHandler ? handlers : own;
       if (!step) return task;
       aligned.set(task, [step, ...others]);
       if (isHandler) continue;
@@ -107,6 +104,14 @@ export class Aligner {
       }
     }
     return aligned;
+  }
+
+  /** Of two handlers with one name, the later runs. Some formats do not mark a handler, so any task may be one. */
+  private chooseHandler(task: Task, isNoStep: boolean): Step[] {
+    const all = this.handlers.find(task.name ?? '').filter((step) => standsAt(step, task));
+    const named = all.filter((step) => !fitsAnything(step));
+    const mayBeAny = task.isHandler || (isNoStep && !task.run.source.isText);
+    return (named.length === 0 && mayBeAny ? all : named).reverse();
   }
 
   private choose(task: Task, host: number, from: Step | undefined): Step[] {

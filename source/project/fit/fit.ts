@@ -5,13 +5,14 @@ import { Flag } from '../../store/entries.ts';
 import { isEnding, type Script, type Step } from '../../store/plan.ts';
 import type { Play } from '../../store/play.ts';
 import { perRevision, type Run } from '../../store/run.ts';
-import type { Task } from '../../store/task.ts';
+import { splitRole, type Task } from '../../store/task.ts';
 import { UserError } from '../../util/limits.ts';
 import type { Pace } from '../../util/pace.ts';
 import { inSlices } from '../../util/steps.ts';
 import { fitsName, hasOwnWords } from '../names.ts';
 import { playsOf, type WrittenPlay } from '../playbook/plays.ts';
-import { scriptOf, type Included } from '../playbook/script.ts';
+import { scriptOf, type Traces } from '../playbook/script.ts';
+import { shortRole } from '../playbook/targets.ts';
 import type { Project } from '../project.ts';
 import { Aligner, fitsAnything, type Choices } from './align.ts';
 import { type Matched } from './members.ts';
@@ -43,10 +44,10 @@ export async function fitPlaybook(project: Project, playbook: string, run: Run, 
     const { play, batches } = fitted;
     const { fields } = play;
     if (!fields || batches.length === 0) continue;
-    const included = includedIn(run);
-    const key = JSON.stringify(['script', playbook, index, [...included]]);
+    const traces = tracesOf(run);
+    const key = JSON.stringify(['script', playbook, index, traces]);
     try {
-      const script = await project.once(key, () => scriptOf(project, play, fields, included));
+      const script = await project.once(key, () => scriptOf(project, play, fields, traces));
       await alignBatches(fit, batches, script, pace);
       fitted.script = script;
     } catch (error) {
@@ -86,7 +87,8 @@ function matchBatches(run: Run, plays: FittedPlay[]): Play | undefined {
   });
 }
 
-const includedIn = perRevision((run): Included => {
+const tracesOf = perRevision((run): Traces => {
+  const roles = new Set(run.tasks().flatMap(({ name }) => splitRole(name ?? '').role ?? []));
   const included = new Map<string, string[]>();
   for (const task of run.tasks()) {
     const labels = new Set(included.get(task.name ?? ''));
@@ -95,7 +97,7 @@ const includedIn = perRevision((run): Included => {
     labels.delete('');
     if (labels.size > 0) included.set(task.name ?? '', [...labels]);
   }
-  return included;
+  return { included: [...included], roles: [...roles].map(shortRole).sort() };
 });
 
 async function alignBatches(fit: Fit, batches: Play[], script: Script, pace: Pace): Promise<void> {

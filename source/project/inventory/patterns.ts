@@ -43,7 +43,8 @@ function hostsOfTerm({ hosts: all, members }: HostGroups, term: string): string[
   const hosts = groups.flatMap((group) => members.get(group) ?? []);
   // A group's plain name hides a host of that name.
   const named = groups.length === 0 || /^~|[.?*[]/.test(name) ? all.filter((host) => pattern.test(host)) : [];
-  const found = hosts.length + named.length === 0 && isLocalhost(name) ? [name] : hosts.concat(named);
+  const found =
+    hosts.length + named.length === 0 && isLocalhost(name) ? [all.find(isLocalhost) ?? name] : hosts.concat(named);
   if (index === undefined && start === undefined) return found;
   // Ansible takes an end of 0 as no end given, and so as a single index.
   if (index !== undefined || end === '0') return [found.at(Number(index ?? start)) ?? []].flat();

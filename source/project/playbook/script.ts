@@ -8,10 +8,15 @@ import type { Project } from '../project.ts';
 import { asMapping, Mapping, mappingsIn, textsIn, type Yaml } from '../yaml.ts';
 import { actionOf, hasLoop, inherit, isKeyword, joinTags, switchOf, type Action, type Inherited } from './keywords.ts';
 import type { WrittenPlay } from './plays.ts';
-import { findRole, firstFile, roleFile, type Content } from './targets.ts';
+import { findRole, firstFile, roleFile, shortRole, type Content } from './targets.ts';
 
-/** By the name of an include task in the log, the files or roles that it brought in. That settles a templated one. */
-export type Included = ReadonlyMap<string, readonly string[]>;
+/** What the log says of the way that a run took. */
+export interface Traces {
+  /** By the name of an include task, the files or roles that it brought in. That settles a templated one. */
+  included: [task: string, targets: string[]][];
+  /** The roles that have a task in the log, by their short names. */
+  roles: string[];
+}
 
 /** Where the walk through a play is. */
 interface Walk {
@@ -23,11 +28,14 @@ interface Walk {
   outer: Inherited;
 }
 
+/** Enough to tell that a run stopped short of its roles. To read on would only take time. */
+const MOST_STEPS_NEVER_RUN = 500;
+
 const PARAMETER = 'role or include parameter';
 
 /** Follows a play through its roles, blocks, imports and includes, and lists its tasks in the order in which they run. */
-export function scriptOf(project: Project, play: WrittenPlay, fields: Mapping, included: Included): Promise<Script> {
-  return new ScriptWriter(project, dirname(play.path), included).write(play, fields);
+export function scriptOf(project: Project, play: WrittenPlay, fields: Mapping, traces: Traces): Promise<Script> {
+  return new ScriptWriter(project, dirname(play.path), traces).write(play, fields);
 }
 
 class ScriptWriter {
@@ -35,11 +43,12 @@ class ScriptWriter {
   private readonly handlers: Step[] = [];
   private readonly roleFolders = new Set<string>();
   private readonly filesOfHandlers = new Set<string>();
+  private stepsNeverRun = 0;
 
   constructor(
     private readonly project: Project,
     private readonly folder: string,
-    private readonly included: Included,
+    private readonly traces: Traces,
   ) {}
 
   async write({ path, conditions, variables, tags }: WrittenPlay, play: Mapping): Promise<Script> {
@@ -169,7 +178,7 @@ class ScriptWriter {
   private async targetsOf({ name }: Step, target: string, isRole: boolean): Promise<string[]> {
     if (!isTemplate(target)) return [target];
     const isThis = (shown: string) => [shown, shown.replace(/^\S+ : /, '')].some((each) => fitsName(name ?? '', each));
-    const logged = new Set([...this.included].flatMap(([shown, targets]) => (isThis(shown) ? targets : [])));
+    const logged = new Set(this.traces.included.flatMap(([shown, targets]) => (isThis(shown) ? targets : [])));
     const fitting = [...logged].filter((each) =>
       fitsName(`{{ }}${target.replace(/^.*\/(?=[^}]*(?:\{\{|$))/s, '')}`, each),
     );
@@ -221,6 +230,7 @@ class ScriptWriter {
     const from = options.text('tasks_from') ?? 'main';
     const tasks = folder === null || isTemplate(from) ? 'broken' : await roleFile(project, folder, 'tasks', from);
     const key = `${folder} ${from}`;
+    if (folder === null) this.addUnknown({ ...before, list: this.handlers }, entry, written);
     if (folder === null || tasks === 'broken' || before.through.includes(key))
       return this.addUnknown(before, entry, written);
 
@@ -232,7 +242,10 @@ class ScriptWriter {
     if (meta === 'broken') this.addUnknown(walk, entry, written);
     else if (meta) await this.addListedRoles({ ...walk, path: meta.path }, asMapping(meta.root).get('dependencies'));
     if (!outer.include) this.roleFolders.add(folder);
-    if (tasks) await this.addContent(walk, tasks);
+    const [isShown, count] = [this.traces.roles.includes(shortRole(role)), this.steps.length];
+    if (!isShown && this.stepsNeverRun > MOST_STEPS_NEVER_RUN) this.addUnknown(walk, entry, written);
+    else if (tasks) await this.addContent(walk, tasks);
+    if (!isShown) this.stepsNeverRun += this.steps.length - count;
 
     const handlers = await roleFile(project, folder, 'handlers', options.text('handlers_from') ?? 'main');
     const amongHandlers = { ...walk, list: this.handlers, outer: { ...outer, notify: [], guard: null } };

@@ -3,6 +3,7 @@ import { plannedPlayOf, stepOf } from '../../diagnosis/planned.ts';
 import { LEVELS, type Definition, type Level, type Script, type Step } from '../../store/plan.ts';
 import type { Location } from '../../store/task.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
+import type { Sentence } from '../../util/sentence.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { isTemplate } from '../names.ts';
 import type { Project } from '../project.ts';
@@ -21,11 +22,13 @@ export interface Origins {
   /** If there are none, the places that set it for other hosts. */
   elsewhere: Setting[];
   /** What may set it too, and cannot be read, such as "the vault group_vars/all/vault.yml". */
-  unseen: string[];
+  unseen: Sentence[];
 }
 
+export const INVENTORY: Sentence = ['the inventory'];
+
 export async function findOrigins(project: Project, location: Location, name: string): Promise<Origins> {
-  const finder = new Finder(project, await project.inventory(), location, name);
+  const finder = new Finder(project, await project.inventory().catch(() => null), location, name);
   const all = [
     ...(await finder.inRoles()),
     ...(await finder.inInventory()),
@@ -142,14 +145,14 @@ class Finder {
     return [];
   }
 
-  unseen(): string[] {
+  unseen(): Sentence[] {
     const { project, search } = this;
     return [
-      ...[...search.encrypted].map((path) => `the vault ${project.nameOf(path)}`),
-      ...[...search.unreadable].map((path) => `the unreadable ${project.nameOf(path)}`),
-      ...[...this.templated].map((level) => `a file of ${level} that was not found`),
-      ...(this.inventory?.hostVariables.has(this.host) ? [] : ['the inventory']),
-      ...(this.script ? [] : ['the playbook']),
+      ...[...search.encrypted].map((path) => ['the vault ', { name: project.nameOf(path) }]),
+      ...[...search.unreadable].map((path) => ['the unreadable ', { name: project.nameOf(path) }]),
+      ...[...this.templated].map((level) => [`a file of ${level} that was not found`]),
+      ...(this.inventory?.hostVariables.has(this.host) ? [] : [INVENTORY]),
+      ...(this.script ? [] : [['the playbook']]),
     ];
   }
 

@@ -1,10 +1,11 @@
 import { agreed } from '../../diagnosis/planned.ts';
 import type { Condition, Written } from '../../store/plan.ts';
 import type { Location } from '../../store/task.ts';
+import { listed, plain, type Sentence } from '../../util/sentence.ts';
 import { describePlace, type Place } from '../places.ts';
 import type { Project } from '../project.ts';
 import { undefinedIn, variablesIn } from './names.ts';
-import { findOrigins, type Origins, type Setting } from './origins.ts';
+import { findOrigins, INVENTORY, type Origins, type Setting } from './origins.ts';
 
 /** Why a task was skipped on a host, or why a variable was undefined there. It has places, and never a value. */
 export interface Why {
@@ -48,18 +49,22 @@ export function describeSetting(project: Project, setting: Setting): string {
 }
 
 /** What a variable's places are to the host. They follow these words, and so do those of `elsewhere`. */
-export function leadOfOrigins({ name, places, elsewhere, unseen }: Origins, host: string): string {
-  if (places.length > 0) return `${name} is set for ${host} in${places.length > 1 ? ' (the first wins)' : ''}:`;
-  if (elsewhere.length === 0)
-    return name.startsWith('ansible_') ? `${name} is probably a fact.` : `No file sets ${name} for ${host}.`;
-  return unseen.includes('the inventory')
-    ? `${name} is set only for some groups or hosts, which may not hold ${host}:`
-    : `No file sets ${name} for ${host}. Other hosts get it from:`;
+export function leadOfOrigins({ name, places, elsewhere, unseen }: Origins, hostName: string): Sentence {
+  const [variable, host] = [{ name }, { hosts: hostName }];
+  if (places.length > 0)
+    return [variable, ' is set for ', host, places.length > 1 ? ' in these, of which the first wins:' : ' in:'];
+  if (elsewhere.length === 0 && name.startsWith('ansible_')) return [variable, ' is probably a fact.'];
+  if (elsewhere.length > 0 && unseen.includes(INVENTORY))
+    return [variable, ' is set for some groups or hosts, and it is not known which groups ', host, ' is in:'];
+  const lead = unseen.length > 0 ? 'No file that can be seen sets ' : 'No file sets ';
+  return [lead, variable, ' for ', host, elsewhere.length > 0 ? '. Other hosts get it from:' : '.'];
 }
 
-export function describeUnseen({ variables }: Why): string | null {
-  const unseen = new Set(variables.flatMap((each) => each.unseen));
-  return variables.length > 0 ? `Cannot be seen: ${['-e (which always wins)', 'facts', ...unseen].join(', ')}.` : null;
+export function describeUnseen({ variables }: Why): Sentence | null {
+  const unseen = new Map(variables.flatMap((each) => each.unseen).map((what) => [plain(what), what]));
+  return variables.length > 0
+    ? ['Cannot be seen: ', ...listed([['-e (which always wins), facts'], ...unseen.values()]), '.']
+    : null;
 }
 
 const MOST_PLACES = 50;

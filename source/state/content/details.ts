@@ -11,6 +11,7 @@ import { checkRecap, describeGaps } from '../../diagnosis/recap-check.ts';
 import { joinedPlays } from '../../store/joined.ts';
 import { hostLabel, type Run } from '../../store/run.ts';
 import type { Store } from '../../store/store.ts';
+import { plain } from '../../util/sentence.ts';
 import { duration, plural } from '../../util/words.ts';
 import { paragraph, type Node } from '../document/node.ts';
 import { errorNodes } from './result.ts';
@@ -44,9 +45,11 @@ export async function detailNodes(store: Store, run: Run, host: string | null): 
     'May not have finished': unfinished(false),
     'To run again (y r)': limit,
     'With the hosts not reached': widerLimit(store, run),
-    'Before you run it': [...(limit === null ? [] : [ADD_TO_COMMAND]), ...gaps, ...leftOutOfLimit(store, run)].join(
-      ' ',
-    ),
+    'Before you run it': [
+      ...(limit === null ? [] : [ADD_TO_COMMAND]),
+      ...gaps,
+      ...leftOutOfLimit(store, run).map(plain),
+    ].join(' '),
   };
   const fields = [...Object.entries(facts), ...describeDetails(run)].flatMap(([key, value]): Node[] =>
     value ? [{ key, value, tone: 'plain' }] : [],

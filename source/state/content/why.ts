@@ -7,6 +7,7 @@ import {
   type Why,
 } from '../../project/variables/why.ts';
 import { paragraph, type Node } from '../document/node.ts';
+import { plain } from '../../util/sentence.ts';
 
 const MOST_PLACES = 6;
 
@@ -20,11 +21,11 @@ export function whyNodes(project: Project, why: Why, host: string): Node[] {
     const places = [...origins.places, ...origins.elsewhere];
     const rest = places.length - MOST_PLACES;
     return [
-      paragraph(leadOfOrigins(origins, host), 'plain'),
+      paragraph(plain(leadOfOrigins(origins, host)), 'plain'),
       ...places.slice(0, MOST_PLACES).map((place) => paragraph(describeSetting(project, place), 'key', 1)),
       ...(rest > 0 ? [paragraph(`and ${rest} more`, 'dim', 1)] : []),
     ];
   });
   const unseen = describeUnseen(why);
-  return [...conditions, ...variables, ...(unseen === null ? [] : [paragraph(unseen, 'dim')])];
+  return [...conditions, ...variables, ...(unseen === null ? [] : [paragraph(plain(unseen), 'dim')])];
 }

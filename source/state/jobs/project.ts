@@ -4,7 +4,7 @@ import { findPlaces, storedPlace, type Locatable, type Place } from '../../proje
 import type { Project } from '../../project/project.ts';
 import { findWhy, placesOfWhy } from '../../project/variables/why.ts';
 import { hostLabel } from '../../store/run.ts';
-import { messageOf, UserError } from '../../util/limits.ts';
+import { messageOf } from '../../util/limits.ts';
 import { paced } from '../../util/pace.ts';
 import { sourceNodes } from '../content/source.ts';
 import { whyNodes } from '../content/why.ts';
@@ -23,21 +23,20 @@ export const consultProject: Job = ({ project, store, run, input, isOnScreen }) 
     key: [run, run.fetch, store.runs.length, growing, input.phase, last?.recap?.size],
     async run(report, signal) {
       const pace = paced(signal, () => {});
-      try {
-        await nextTurn();
-        const inventory = await project.inventory();
-        if (growing && growing.inventory !== inventory) growing.update({ inventory });
-        for (const runs of [[run], store.runs]) {
-          await consult(
-            project,
-            runs.filter((each) => each !== growing),
-            pace,
-          );
-          report({ type: 'consulted', problem: null });
-        }
-      } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        report({ type: 'consulted', problem: messageOf(error) });
+      await nextTurn();
+      let problem: string | null = null;
+      const inventory = await project.inventory().catch((error: unknown) => {
+        problem = messageOf(error);
+        return null;
+      });
+      if (growing && growing.inventory !== inventory) growing.update({ inventory });
+      for (const runs of [[run], store.runs]) {
+        await consult(
+          project,
+          runs.filter((each) => each !== growing),
+          pace,
+        );
+        report({ type: 'consulted', problem });
       }
     },
   };

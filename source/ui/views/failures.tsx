@@ -3,7 +3,7 @@ import { lineOf } from '../../analysis/bodies.ts';
 import type { FailureGroup } from '../../analysis/failure-groups.ts';
 import { shortHost } from '../../analysis/host-names.ts';
 import type { Common } from '../../analysis/hosts/in-common.ts';
-import { describeTrait, IN_COMMON } from '../../analysis/hosts/words.ts';
+import { describeTrait, IN_COMMON, NOT_AGAIN } from '../../analysis/hosts/words.ts';
 import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import { ADD_TO_COMMAND, hostsOfCause, hostsToRerun, rerunOf } from '../../analysis/rerun.ts';
 import { failuresQuery, inCommonQuery } from '../../analysis/queries.ts';
@@ -19,6 +19,7 @@ import { isFailure } from '../../store/outcome.ts';
 import { hostLabel, type PrintedError, type Run } from '../../store/run.ts';
 import { splitRole, type Location, type Task } from '../../store/task.ts';
 import { stringifyJson } from '../../util/json.ts';
+import { plain } from '../../util/sentence.ts';
 import { plural, someOf } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { useQuery } from '../hooks/use-query.ts';
@@ -147,7 +148,7 @@ function targetOf({ store, run }: RunState, row: Row): Target {
 function traitsOf(row: Row, all: readonly Common[] = []): TonedText[] {
   const common = all.find(({ group }) => row.kind !== 'error' && group.first.entry === row.group.first.entry);
   const texts = common?.traits.map(
-    (trait) => describeTrait(trait) + (trait.kind === 'field' ? ` ${stringifyJson(trait.value)}` : ''),
+    (trait) => plain(describeTrait(trait)) + (trait.kind === 'field' ? ` ${stringifyJson(trait.value)}` : ''),
   );
   return texts ? [{ text: `${IN_COMMON}: ${texts.join('; ')}.`, tone: 'accent' }] : [];
 }
@@ -156,6 +157,8 @@ function traitsOf(row: Row, all: readonly Common[] = []): TonedText[] {
 function notesOf({ store, run }: RunState, row: Row): TonedText[] {
   const hint = row.kind === 'error' ? hintForMessage(row.error.text) : run.entries.hint(locationOf(row).entry);
   const notes: TonedText[] = hint === null ? [] : [{ text: hintText(hint), tone: 'hint' }];
+  if (row.kind !== 'error' && isFailure(row.group.outcome) && locationOf(row).task.isHandler)
+    notes.push({ text: NOT_AGAIN, tone: 'warning' });
   const all = hostsToRerun(store, run);
   const hosts = row.kind === 'error' ? all : hostsOfCause(store, row.group);
   const { limit, command, gaps } = rerunOf(run, hosts);

@@ -12,6 +12,7 @@ import type { TonedText } from '../../../state/tone.ts';
 import { OUTCOMES } from '../../../store/outcome.ts';
 import { hostLabel, type Run } from '../../../store/run.ts';
 import type { Location } from '../../../store/task.ts';
+import { plain } from '../../../util/sentence.ts';
 import { grouped, plural, someOf } from '../../../util/words.ts';
 import { useExplorer } from '../../hooks/use-explorer.ts';
 import { useQuery } from '../../hooks/use-query.ts';
@@ -120,7 +121,10 @@ function detailsOfRow(run: Run, row: Row, isRunOver: boolean): TonedText[] {
             tone: 'plain',
           },
         ];
-  return [...own, ...(isRunOver ? remarksOnStates(run) : []).map((text): TonedText => ({ text, tone: 'dim' }))];
+  return [
+    ...own,
+    ...(isRunOver ? remarksOnStates(run).map(plain) : []).map((text): TonedText => ({ text, tone: 'dim' })),
+  ];
 }
 
 function detailsOfHost(run: Run, host: HostSummary, isRunOver: boolean): TonedText[] {
@@ -134,7 +138,7 @@ function detailsOfHost(run: Run, host: HostSummary, isRunOver: boolean): TonedTe
     { text: `${hostLabel(host.host)}: ${facts}`, tone: 'strong' },
     handlers.length > 0 && { text: `Never ran: ${handlers.join(', ')}. ${NOT_AGAIN}`, tone: 'warning' },
     failure && { text: `${nameOf(failure.task)}: ${headline(run.entries.cause(failure.entry) ?? '')}`, tone: 'error' },
-    isRunOver && { text: explainState(run, host) ?? '', tone: STATE_TONES[state] },
+    isRunOver && { text: plain(explainState(run, host) ?? []), tone: STATE_TONES[state] },
     changes.length > 0 && { text: `${plural(changes.length, 'change')} so far: ${changed}`, tone: 'changed' },
     groups.length > 0 && { text: `Groups: ${someOf(groups, 10)}`, tone: 'plain' },
   ];

@@ -1,0 +1,134 @@
+// Why a task was skipped or a variable undefined, and what the failed hosts have in common.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { NO_FILTER, hostPattern } from '../../source/analysis/filter.ts';
+import { findInCommon } from '../../source/analysis/hosts/in-common.ts';
+import { describeTrait } from '../../source/analysis/hosts/words.ts';
+import { Scope } from '../../source/analysis/scope.ts';
+import { variablesIn } from '../../source/project/variables/names.ts';
+import { describeUnseen, findWhy } from '../../source/project/variables/why.ts';
+import { UNPACED } from '../../source/util/pace.ts';
+import { plain } from '../../source/util/sentence.ts';
+import { consulted, logOf, say } from '../support/project.ts';
+
+/** About the first result of the last task. */
+async function whyOf(files, log) {
+  const { project, run } = await consulted(files, log);
+  const task = run.tasks().at(-1);
+  const why = await findWhy(project, { task, entry: task.firstResult });
+  const names = (places) => places.map(({ path, line }) => `${project.nameOf(path)}:${line}`);
+  const [{ places, elsewhere }] = why.variables;
+  return { why, places: names(places), elsewhere: names(elsewhere), unseen: plain(describeUnseen(why)) };
+}
+
+test('a condition names variables, and not attributes, filters, tests, functions or words in quotes', () => {
+  const condition = `a.b | default(c, boolean=true) and d is not defined and lookup('env', e) in ["f g", h['i']] or item == j is changed`;
+  assert.deepEqual(variablesIn(condition), ['a', 'c', 'd', 'e', 'h', 'j']);
+});
+
+test('a skipped task has the conditions of its role, import and block, and not those of an include', async () => {
+  const { why } = await whyOf(
+    {
+      'site.yml': [{ name: 'Site', hosts: 'all', roles: [{ role: 'web', when: 'one' }] }],
+      'roles/web/tasks/main.yml': [{ import_tasks: 'a.yml', when: ['two', 'three'] }],
+      'roles/web/tasks/a.yml': [{ name: 'Load', include_tasks: 'b.yml', when: 'never_inherited' }],
+      'roles/web/tasks/b.yml': [{ block: [say('Tune', { when: 'five' })], when: 'four' }],
+    },
+    ['PLAY Site', 'web : Load | a=/srv/roles/web/tasks/b.yml', 'web : Tune | a:-'],
+  );
+  assert.deepEqual(
+    why.conditions.map(({ text, on }) => `${on} ${text}`),
+    ['role one', 'import two', 'import three', 'block four', 'task five'],
+  );
+});
+
+const UNDEFINED = ['PLAY Site', "Use | a='port'~is~undefined b:."];
+const site = (more = {}, ...before) => [{ name: 'Site', hosts: 'all', tasks: [...before, say('Use')], ...more }];
+
+test('an undefined variable is looked for where other hosts get it', async () => {
+  const { places, elsewhere } = await whyOf(
+    {
+      hosts: 'a\nb port=1\n[old]\nc\n[old:vars]\nport=2\n',
+      'site.yml': site(),
+      'group_vars/old/net.yml': '# ports\nport: 3\n',
+      'group_vars/no_such_group.yml': 'port: 4\n',
+      'host_vars/a.yml': 'nested:\n  port: 5\nport_range: 6\n',
+    },
+    UNDEFINED,
+  );
+  assert.deepEqual([places, elsewhere], [[], ['hosts:6', 'group_vars/old/net.yml:2', 'hosts:2']]);
+});
+
+test('a set_fact that the host skipped is where the others got it', async () => {
+  const files = { 'site.yml': site({}, { name: 'Choose', set_fact: { port: 1 }, when: 'new' }) };
+  const { places, elsewhere } = await whyOf(files, ['PLAY Site', 'Choose | a:- b:.', UNDEFINED[1]]);
+  assert.deepEqual([places, elsewhere], [[], ['site.yml:6']]);
+});
+
+test('vaults, templated files and a missing inventory are named as unseen', async () => {
+  const files = {
+    'site.yml': site({ vars_files: ['{{ stage }}.yml'] }),
+    'group_vars/all/vault.yml': '$ANSIBLE_VAULT;1.1;AES256\n3132\n',
+  };
+  assert.equal(
+    (await whyOf(files, UNDEFINED)).unseen,
+    'Cannot be seen: -e (which always wins), facts, the vault group_vars/all/vault.yml, a file of vars_files that was not found, the inventory.',
+  );
+});
+
+test("a host's name cannot lead out of host_vars", async () => {
+  const files = { 'site.yml': site(), 'secret.yml': 'port: 1\n', 'host_vars/b.yml': 'port: 2\n' };
+  const { places, elsewhere } = await whyOf(files, ['PLAY Site', "Use | ../secret='port'~is~undefined b:."]);
+  assert.deepEqual([places, elsewhere], [[], ['host_vars/b.yml:1']]);
+});
+
+async function traitsOf(files, log, filter = NO_FILTER) {
+  const { run } = await consulted(files, log);
+  assert.ok(run.failures().length > 0);
+  const all = await findInCommon(new Scope(run, filter), UNPACED);
+  return all.flatMap(({ traits }) =>
+    traits.map((trait) => plain(describeTrait(trait)) + (trait.kind === 'field' ? ` ${trait.value}` : '')),
+  );
+}
+
+const FAILS = 'Use | a:F b:F c:. d:.';
+const withBodies = (bodies) =>
+  logOf(['PLAY Site', 'Gathering Facts | a:. b:. c:. d:.', FAILS]).replace(/ok: \[(.)\]/g, (line, host) => {
+    const body = bodies[host];
+    delete bodies[host];
+    return body ? `${line} => ${JSON.stringify(body)}` : line;
+  });
+const facts = (version, rack) => ({ start: version, ansible_facts: { rack, ansible_distribution_version: version } });
+
+test('failed hosts are set apart by a group, a status or a fact', async () => {
+  const hosts = '[old]\na\nb\nx\n[odd]\na\nb\nc\n[half]\na\n[rest]\nd\n';
+  const log = ['PLAY Site', 'Patch | a:c b:c c:. d:-', 'Clean | a:- b:- c:- d:.', FAILS];
+  assert.deepEqual(await traitsOf({ hosts }, log), ['they are in the group old', '"Patch" was changed']);
+  assert.deepEqual(
+    await traitsOf({}, withBodies({ a: facts('11', 1), b: facts('11', 1), c: facts('12', 2), d: facts('13', 1) })),
+    ['in "Gathering Facts", .ansible_facts.ansible_distribution_version is 11'],
+  );
+});
+
+test('there are at most three traits', async () => {
+  const skips = ['A', 'B', 'C', 'D'].map((name) => `${name} | a:- b:- c:. d:.`);
+  assert.equal((await traitsOf({}, ['PLAY Site', ...skips, FAILS])).length, 3);
+});
+
+for (const [what, log, filter] of [
+  ['a single host', ['PLAY Site', 'Patch | a:- b:. c:.', 'Use | a:F b:. c:.']],
+  ['no host that passed', ['PLAY Site', 'Patch | a:- b:- c:.', 'Use | a:F b:F c:-']],
+  ['a passed host whose result is hidden', ['PLAY Site', 'Patch | a:. b:. c:c d:o', FAILS]],
+  [
+    'a passed host that the filter hides',
+    ['PLAY Site', 'Patch | a:- b:- c:. d:-', FAILS],
+    { ...NO_FILTER, hosts: hostPattern('a,b,c') },
+  ],
+  ['a passed host with no body', withBodies({ a: facts('11', 1), b: facts('11', 1), c: facts('12', 2) })],
+])
+  test(`nothing is in common with ${what}`, async () => assert.deepEqual(await traitsOf({}, log, filter), []));
+
+test('a cause that names its own hosts, word for word, is one cause', async () => {
+  const log = ['PLAY Site', 'Patch | a:- b:- c:.', 'Use | a=not~in~a,~b b=not~in~a,~b c:.'];
+  assert.deepEqual(await traitsOf({}, log), ['"Patch" was skipped']);
+});
