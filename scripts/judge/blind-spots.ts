@@ -74,6 +74,7 @@ export const BLIND_SPOTS: BlindSpot[] = [
     isIn: (recording) =>
       recording.setting.startsWith('no-') ||
       recording.events.some(({ kind }) => kind === 'missing-role') ||
+      recording.events.some((event) => event.kind === 'failure' && event.isRunOnce) ||
       hasUnnamedHost(recording),
   },
   {
@@ -89,7 +90,7 @@ export const BLIND_SPOTS: BlindSpot[] = [
   },
   {
     name: 'A missing include inside a rescued block',
-    excuses: ['passed run not called ok', 'state wrong', 'pending handlers wrong'],
+    excuses: ['passed run not called ok', 'retry host too many', 'state wrong', 'pending handlers wrong'],
     isIn: ({ events }) =>
       events.some(
         (event) =>

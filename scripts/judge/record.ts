@@ -22,6 +22,7 @@ export interface FailureEvent extends TaskEvent {
   counted: 'failures' | 'dark' | 'rescued' | 'ignored' | null;
   isHandler: boolean;
   isInclude: boolean;
+  isRunOnce: boolean;
 }
 
 /** What fixtures/judge/callback_plugins/witness.py wrote down. */

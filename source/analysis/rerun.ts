@@ -75,7 +75,16 @@ const isPlainAbort = (run: Run) =>
   run.recap !== null &&
   wasCutShort(run) &&
   fatalErrors(run).length === 0 &&
-  unfinishedHosts(run).every(({ isCertain }) => isCertain);
+  unfinishedHosts(run).every(({ isCertain }) => isCertain) &&
+  !mayHaveRunOnce(run);
+
+/** A play that fails in its first task, on one host alone, does not show whether it had others. */
+function mayHaveRunOnce(run: Run): boolean {
+  const play = run.plays.at(-1);
+  const first = play?.tasks.find(({ firstResult }) => firstResult !== 0);
+  const isFailed = first !== undefined && run.entries.outcome(first.firstResult) === 'failed';
+  return isFailed && play?.hostIds().size === 1 && run.hosts.all.length > 1;
+}
 
 /** Whether a list of the failed and stopped hosts may lack some that need another run, so that a script must not use it. */
 export const mayMissHosts = (store: Store, run: Run): boolean =>

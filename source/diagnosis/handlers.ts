@@ -5,10 +5,11 @@ import { splitRole, type Location, type Task } from '../store/task.ts';
 import { groupBy } from '../util/group-by.ts';
 import { sortedNames } from '../util/natural-order.ts';
 import { fatalErrors } from './errors.ts';
+import { fatesIn, type Waiting } from './handler-fates.ts';
 import { hiddenResults } from './hidden.ts';
-import { agreed, isHandlerStep, plannedPlayOf, positionsIn, stepOf } from './planned.ts';
+import { agreed, isHandlerStep, plannedPlayOf, stepOf } from './planned.ts';
 import { unfinishedHosts } from './unfinished.ts';
-import { failedHosts, realFailures } from './verdict.ts';
+import { failedHosts } from './verdict.ts';
 
 // A handler runs only in the run whose task made the change. If the host stops first, no second run notifies it again.
 
@@ -25,14 +26,6 @@ export interface PendingHandlers {
   handlers: PendingHandler[];
   /** Why there may be others, or why these may have run after all. Null if they are known exactly. */
   doubt: string | null;
-}
-
-interface Waiting {
-  handler: Step;
-  host: number;
-  by: Location;
-  /** The position of the step that began it, since a handler can notify another. */
-  from: number | null;
 }
 
 /** Null where there is no playbook to tell. */
@@ -139,7 +132,7 @@ function lostIn(batch: Play, script: Script, doubts: string[]): Waiting[] {
   const left = [...waiting.values()].flatMap((hosts) => [...hosts.values()]);
   if (left.length + unclear.size === 0) return [];
 
-  const fateOf = fates(batch, script);
+  const fateOf = fatesIn(batch, script);
   const mayEndEarly = script.steps.some(isEnding);
   for (const [host, why] of unclear) if (mayEndEarly || lostHosts(run).has(run.hosts.at(host))) doubts.push(why);
   return left.filter((each) => {
@@ -158,52 +151,6 @@ function whyUnclear(task: Task, topics: readonly string[] | undefined): string {
   return topics.some(isTemplate)
     ? `a template hides what "${task.name}" notifies`
     : `the handler that "${task.name}" notifies was not found`;
-}
-
-/** What became of a notification that no result of the handler follows. */
-function fates(batch: Play, script: Script): (waiting: Waiting) => 'pending' | 'ran' | 'hidden' | 'misfit' {
-  const { run } = batch;
-  const hidden = hiddenResults(run);
-  const positions = positionsIn(batch);
-  const flushes = script.steps.filter(({ meta }) => meta === 'flush_handlers');
-  const failures = run
-    .failures()
-    .filter(({ task, entry }) => task.play === batch && run.entries.outcome(entry) !== 'ignored');
-  const hasHandlerFailed = failures.some(({ task }) => isHandlerStep(task));
-  const failedHere = new Set(
-    realFailures(run).flatMap(({ task, entry }) => (task.play === batch ? run.hostName(entry) : [])),
-  );
-  const stops = new Map(unfinishedHosts(run).map((stop) => [stop.host, stop]));
-  const rescued = new Set(failures.map(({ entry }) => run.entries.host(entry)));
-  const endings = script.steps.filter(isEnding);
-  const lastFailure = failures.findLast(({ task }) => !isHandlerStep(task));
-
-  return ({ handler, host, from }) => {
-    const name = run.hosts.at(host);
-    const isStopped = stops.has(name) && (stops.get(name)?.lastTask?.play ?? batch) === batch;
-    const seenAt = positions.get(host) ?? 0;
-    const isLost = failedHere.has(name) || isStopped;
-    const after = flushes.filter(({ position }) => position > (from ?? seenAt));
-    const isSure = ({ conditions, isOptional, guard }: Step) =>
-      conditions.length === 0 && !isOptional && !(guard && failures.length > 0);
-    const ending = endings.find(({ position }) => position > seenAt);
-    const reached = isLost || !run.recap ? seenAt : (ending?.position ?? Infinity);
-    const hasFlushed = after.some((flush) => flush.position < reached && isSure(flush));
-
-    const mayBeHidden = hidden.ok(name) || (hidden.skipped(name) && handler.conditions.length > 0);
-    if (!mayBeHidden) return hasFlushed && from !== null && !hasHandlerFailed ? 'misfit' : 'pending';
-    if (hasFlushed && !hasHandlerFailed) return 'ran';
-    // The host's own failure shows where it ended. A stopped host got no further than the failure that stopped it.
-    const end = failedHere.has(name)
-      ? seenAt
-      : Math.max(seenAt, (lastFailure && stepOf(lastFailure.task)?.position) ?? Infinity);
-    const isGuarded = (rescued.has(host) || isStopped) && failures.some(({ task }) => stepOf(task)?.guard);
-    const mayHaveFlushed =
-      script.forcesHandlers ||
-      hasHandlerFailed ||
-      after.some((flush) => flush.position < end || (isGuarded && flush.name !== null));
-    return isLost && !mayHaveFlushed && stops.get(name)?.isCertain !== false ? 'pending' : 'hidden';
-  };
 }
 
 /** Null unless they are known exactly. */

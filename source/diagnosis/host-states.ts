@@ -123,8 +123,9 @@ function mayHaveEnded({ script, batches }: PlannedPlay): boolean {
 /** Whether every host of a batch must have a result in it, or at least a row in the recap. */
 function showsEveryHost(batch: Play): boolean {
   const ending = plannedPlayOf(batch)?.script?.steps.find(isEnding)?.position ?? Infinity;
-  const first = batch.tasks.find((task) => task.firstResult !== 0 && stepOf(task)?.isRunOnce === false);
-  const step = first && stepOf(first);
+  const isShared = (task: Task) => task.firstResult !== 0 && stepOf(task)?.isRunOnce === false;
+  const first = batch.tasks.find((task) => isShared(task) || task.mayHoldFailure);
+  const step = first && isShared(first) ? stepOf(first) : undefined;
   return batch.hasNoHosts || (step !== undefined && step.kind !== 'meta' && step.position < ending);
 }
 
@@ -155,8 +156,10 @@ export const unnamedHosts = perRevision((run): Unnamed => {
     run.recap !== null && fatalErrors(run).length === 0 && batches.every(showsEveryHost);
   const outside = new Set(whole.filter(isShown).flatMap(({ hosts }) => hosts.filter(isUnnamed)));
   const isOpen = (host: string) => isUnnamed(host) && !outside.has(host);
-  const mayHaveStarted = new Set(statusOf(run) === 'ok' ? [] : whole.flatMap(({ hosts }) => hosts.filter(isOpen)));
-  const waiting = new Set([...mayHaveStarted, ...gaps.flatMap(({ hosts }) => [...hosts].filter(isOpen))]);
+  const unclear = run.plan.plays.filter(({ batches }) => statusOf(run) !== 'ok' && !batches.every(showsEveryHost));
+  const mayHaveStarted = new Set(unclear.flatMap(({ hosts }) => hosts.filter(isOpen)));
+  const unseen = statusOf(run) === 'ok' ? [] : whole.flatMap(({ hosts }) => hosts.filter(isOpen));
+  const waiting = new Set([...unseen, ...gaps.flatMap(({ hosts }) => [...hosts].filter(isOpen))]);
   return { waiting: [...waiting], mayHaveStarted, outsideLimit: [...outside].filter((host) => !isLocalhost(host)) };
 });
 

@@ -9,20 +9,25 @@ export const squeezed = (text: string): string => text.replace(/\s+/g, ' ').trim
 export const isSameName = (written: string, shown: string): boolean => squeezed(written) === squeezed(shown);
 
 /** Each `{{ }}` stands for any text. */
-export function fitsName(written: string, shown: string): boolean {
-  const [first = '', ...others] = squeezed(written).split(TEMPLATE);
-  const text = squeezed(shown);
-  if (others.length === 0) return first === text;
+export const fitsName = (written: string, shown: string): boolean => nameMatcher(written)(squeezed(shown));
+
+/** The same for many names, which must be `squeezed` already. */
+export function nameMatcher(written: string): (shown: string) => boolean {
   // A template that comes out empty leaves its spaces side by side, or at an end.
-  const last = others.pop()?.trim() ?? '';
-  if (!text.startsWith(first.trim())) return false;
-  let at = first.trim().length;
-  for (const piece of others.map((each) => each.trim())) {
-    const found = text.indexOf(piece, at);
-    if (found < 0) return false;
-    at = found + piece.length;
-  }
-  return text.slice(at).endsWith(last);
+  const [first = '', ...others] = squeezed(written)
+    .split(TEMPLATE)
+    .map((piece) => piece.trim());
+  const last = others.pop();
+  return (shown) => {
+    if (last === undefined || !shown.startsWith(first)) return first === shown;
+    let at = first.length;
+    for (const piece of others) {
+      const found = shown.indexOf(piece, at);
+      if (found < 0) return false;
+      at = found + piece.length;
+    }
+    return shown.slice(at).endsWith(last);
+  };
 }
 
 /** A name that is all template fits every name, and so is no evidence. */

@@ -4,7 +4,7 @@ import type { Play } from '../../store/play.ts';
 import { splitRole, type Task } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { parseTaskPath } from '../logged-places.ts';
-import { fitsName, hasOwnWords, isTemplate, squeezed } from '../names.ts';
+import { hasOwnWords, isTemplate, nameMatcher, squeezed } from '../names.ts';
 import { shortRole } from '../playbook/targets.ts';
 
 // Which step of a play each task of a log is.
@@ -19,14 +19,16 @@ const baseName = (path: string) => path.replace(/^.*\//s, '');
 /** Finds steps by the name that a log shows. */
 class StepIndex {
   private readonly literal: Map<string, Step[]>;
-  private readonly templated: Step[];
+  private readonly templated: { step: Step; fits: (shown: string) => boolean }[];
   private readonly unknown: Step[];
   private readonly known = new Map<string, Step[]>();
 
   constructor(steps: readonly Step[]) {
     const named = steps.filter(({ kind, name }) => kind !== 'unknown' && name !== null);
     this.literal = groupBy(named, ({ name }) => squeezed(name ?? ''));
-    this.templated = named.filter(({ name }) => isTemplate(name ?? ''));
+    this.templated = named.flatMap((step) =>
+      isTemplate(step.name ?? '') ? { step, fits: nameMatcher(step.name ?? '') } : [],
+    );
     this.unknown = steps.filter(({ kind }) => kind === 'unknown');
   }
 
@@ -35,12 +37,14 @@ class StepIndex {
     if (steps) return steps;
     const { role, rest } = splitRole(shown);
     const named = (name: string) => [
-      ...(this.literal.get(squeezed(name)) ?? []),
-      ...this.templated.filter((step) => fitsName(step.name ?? '', name)),
+      ...(this.literal.get(name) ?? []),
+      ...this.templated.filter(({ fits }) => fits(name)).map(({ step }) => step),
     ];
-    const inRole = named(rest).filter((step) => role && step.role && shortRole(step.role) === shortRole(role));
+    const inRole = named(squeezed(rest)).filter(
+      (step) => role && step.role && shortRole(step.role) === shortRole(role),
+    );
     // An include_role has no role before its name, and in older versions neither has a name that holds its role's.
-    const bare = named(shown).filter(
+    const bare = named(squeezed(shown)).filter(
       (step) =>
         step.role === null || step.kind === 'include' || (role === null && shown.includes(shortRole(step.role))),
     );
