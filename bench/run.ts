@@ -166,22 +166,25 @@ async function project() {
 /** `H` is pressed as soon as the cause is on the screen, when nothing of the project has been read. */
 async function recovery() {
   const root = join(folder, 'rollout');
-  const { log, inventory } = writeRollout(root);
-  const command = `${PLAYBILL} --project ${quote(root)} -i ${quote(inventory)} ${quote(log)}`;
+  const { log, inventories } = writeRollout(root);
   const cause = 'the disk is full';
   const isAnswered = /9,900 not reached[^]*handler lost/;
-  const [alone, first, opened, key] = await measure.sideBySide(
-    [
-      () => measure.timeScreen(`${PLAYBILL} --project ${quote(join(root, 'inventory'))} ${quote(log)}`, cause),
-      () => measure.timeScreen(command, cause),
-      () => measure.timeAfter(command, cause, (pty) => measure.timeUntil(pty, 'H', isAnswered)),
-      () => measure.timeAfter(command, cause, (pty) => measure.longestKeyUntil(pty, isAnswered)),
-    ],
-    5,
-  );
-  report('cause on screen', first / alone, 'x no project', 1.1, against(first, alone));
-  report('from H to each state and lost handler', opened / 1000, 's', 2);
-  report('the slowest key meanwhile', key, 'ms', 200);
+  for (const [form, inventory] of Object.entries(inventories)) {
+    const command = `${PLAYBILL} --project ${quote(root)} -i ${quote(inventory)} ${quote(log)}`;
+    const [alone, first, opened, key] = await measure.sideBySide(
+      [
+        () => measure.timeScreen(`${PLAYBILL} --project ${quote(join(root, 'inventory'))} ${quote(log)}`, cause),
+        () => measure.timeScreen(command, cause),
+        () => measure.timeAfter(command, cause, (pty) => measure.timeUntil(pty, 'H', isAnswered)),
+        () => measure.timeAfter(command, cause, (pty) => measure.longestKeyUntil(pty, isAnswered)),
+      ],
+      5,
+    );
+    report(`${form}: cause on screen`, first / alone, 'x alone', 1.1, against(first, alone));
+    report(`${form}: from H to every state`, opened / 1000, 's', 2);
+    report(`${form}: from H to every state`, opened / alone, 'x alone');
+    report(`${form}: the slowest key meanwhile`, key, 'ms', 200);
+  }
 }
 
 /** A view that takes time to work out, against the plain summary of the same log. */

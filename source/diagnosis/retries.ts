@@ -17,7 +17,8 @@ export function standingFailures(runs: readonly Run[]): Map<Run, Set<string>> {
   /** The runs after the one at hand: by host, those that passed on it; and those that passed as a whole. */
   const passedOn = new Map<string, Run[]>();
   const passed: Run[] = [];
-  for (const run of inTimeOrder(runs).reverse()) {
+  const latestFirst = inTimeOrder(runs).reverse();
+  for (const run of latestFirst) {
     if (statusOf(run) !== 'ok') {
       const isMadeGood = (later: Run[] = []) => later.some((each) => isRetryOf(each, run));
       const isOnHosts = failedOnlyOnHosts(run);
@@ -26,7 +27,7 @@ export function standingFailures(runs: readonly Run[]): Map<Run, Set<string>> {
       if (open.length > 0 || run.unread.length > 0 || !(isOnHosts || isMadeGood(passed)))
         standing.set(run, new Set(open));
     } else if (!didNothing(run)) passed.push(run);
-    for (const host of passedHosts(run)) {
+    for (const host of run === latestFirst.at(-1) ? [] : passedHosts(run)) {
       if (!passedOn.has(host)) passedOn.set(host, []);
       passedOn.get(host)?.push(run);
     }

@@ -71,6 +71,7 @@ export async function parseYaml(text: string): Promise<YamlFile> {
     if (++count % LEXEMES_PER_TURN === 0) await nextTurn();
   }
   const [document] = new Composer({ schema: 'failsafe', uniqueKeys: false }).compose([...tokens, ...parser.end()]);
+  if (count >= LEXEMES_PER_TURN) await nextTurn();
   const lineAt = (offset: number) => lines.linePos(offset).line;
   const anchors = new Map<string, Yaml>();
 

@@ -34,16 +34,25 @@ export function* summariseHosts(scope: Scope, mostCells: number): Steps<HostSumm
   const handlers = groupBy(pending ?? [], ({ host }) => host);
   yield 0;
   // A host's id is its index, since those that have one come first.
-  const summaries = yield* mapInSteps(hostStandings(run), (standing): HostSummary => ({
-    ...standing,
-    groups: run.inventory?.groupsOf(standing.host) ?? [],
-    counts: noCounts(),
-    failure: null,
-    last: null,
-    changes: [],
-    handlers: handlers.get(standing.host)?.map(({ name }) => name) ?? [],
-    strip: new Uint8Array(cells),
-  }));
+  const summaries = yield* mapInSteps(
+    hostStandings(run),
+    ({ host, state, lastTask, isNamed, stop, missed }): HostSummary => ({
+      // Spreading would make each of many thousand objects ten times slower to build.
+      host,
+      state,
+      lastTask,
+      isNamed,
+      stop,
+      missed,
+      groups: run.inventory?.groupsOf(host) ?? [],
+      counts: noCounts(),
+      failure: null,
+      last: null,
+      changes: [],
+      handlers: handlers.get(host)?.map(({ name }) => name) ?? [],
+      strip: new Uint8Array(cells),
+    }),
+  );
   const lastTasks: Task[] = [];
   const lastEntries = new Uint32Array(summaries.length);
   for (const [index, { parts }] of tasks.entries()) {

@@ -20,7 +20,8 @@ const baseName = (path: string) => path.replace(/^.*\//s, '');
 class StepIndex {
   private readonly literal: Map<string, Step[]>;
   private readonly templated: { step: Step; fits: (shown: string) => boolean }[];
-  private readonly unknown: Step[];
+  /** Any task may be one of these. */
+  readonly unknown: Step[];
   private readonly known = new Map<string, Step[]>();
 
   constructor(steps: readonly Step[]) {
@@ -48,7 +49,7 @@ class StepIndex {
       (step) =>
         step.role === null || step.kind === 'include' || (role === null && shown.includes(shortRole(step.role))),
     );
-    steps = [...new Set([...inRole, ...bare, ...this.unknown])].sort((a, b) => a.position - b.position);
+    steps = [...new Set([...inRole, ...bare])].sort((a, b) => a.position - b.position);
     this.known.set(shown, steps);
     return steps;
   }
@@ -115,18 +116,22 @@ export class Aligner {
     const all = this.handlers.find(task.name ?? '').filter((step) => standsAt(step, task));
     const named = all.filter((step) => !fitsAnything(step));
     const mayBeAny = task.isHandler || (isNoStep && !task.run.source.isText);
-    return (named.length === 0 && mayBeAny ? all : named).reverse();
+    return (named.length === 0 && mayBeAny ? [...this.handlers.unknown, ...all] : named).reverse();
   }
 
   private choose(task: Task, host: number, from: Step | undefined): Step[] {
     const named = this.steps.find(task.name ?? '').filter((step) => standsAt(step, task));
+    const steps = this.chooseAmong(named, task, host, from);
+    return steps.length > 0 ? steps : this.chooseAmong(this.steps.unknown, task, host, from);
+  }
+
+  private chooseAmong(named: Step[], task: Task, host: number, from: Step | undefined): Step[] {
     const mayRepeat = (step: Step) => step === from && step.kind !== 'task';
     const ahead = named.filter((step) => step.position > (from?.position ?? -1) || mayRepeat(step));
     const inLoop = from?.loop === null ? [] : named.filter((step) => step.loop === from?.loop);
     // A banner with no result names no host to follow, and under `free` the tasks are in no one host's order.
     const anywhere = host < 0 || task.play.isFree ? named : [];
     let steps = [...new Set([...ahead.filter((step) => inLoop.includes(step)), ...inLoop, ...ahead, ...anywhere])];
-    steps = prefer(steps, (step) => step.kind !== 'unknown');
     steps = prefer(steps, (step) => !fitsAnything(step));
     steps = prefer(steps, (step) => !step.isInRescue || this.failed.has(host));
     steps = prefer(steps, (step) => this.isLedTo(step, host));
@@ -155,6 +160,6 @@ export class Aligner {
 /** Where the log gives a task's place, the step must be there. */
 function standsAt(step: Step, { path, name }: Task): boolean {
   const logged = parseTaskPath(path);
-  if (!logged?.line || step.kind === 'unknown' || name === 'Gathering Facts') return true;
+  if (!logged?.line || name === 'Gathering Facts') return true;
   return baseName(logged.file) === baseName(step.path) && step.line <= logged.line && logged.line <= step.lastLine;
 }

@@ -52,6 +52,7 @@ export async function findPlan(project: Project, run: Run, given: Inventory | nu
   if (best.some((fit) => signatureOf(fit) !== signatureOf(first)))
     return { plan: null, misfits: [...misfits, several] };
 
+  await pace(1);
   const plays = mergePlays(best, { run, named, inventory, isDynamic });
   const plan: Plan = { playbooks, plays, steps: first.steps };
   return { plan, misfits: [...misfits, ...changed, ...(plays.every(({ isSure }) => isSure) ? [] : [several])] };

@@ -1,5 +1,6 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { systemReason } from '../../input/system-error.ts';
 import { isObject } from '../../util/json-value.ts';
 import { tryParseJson } from '../../util/json.ts';
@@ -31,6 +32,7 @@ export async function readInventory(sources: readonly string[]): Promise<Invento
     });
   }
   await naming(sources.join(', '), async () => {
+    await nextTurn();
     inventory.finish();
     if (inventory.hosts.length === 0)
       throw new UserError(inventory.unread.length > 0 ? `it has no file of hosts; ${SAVE_IT}` : 'it has no hosts');
@@ -75,6 +77,7 @@ async function readOne(inventory: Inventory, path: string): Promise<string | nul
   else if (/\.(?:ya?ml|json)$/i.test(path) || YAML_START.test(text)) {
     refuseLarger(text.length, LIMITS.inventoryYamlBytes);
     const { root, errorLine } = await parseYaml(text);
+    await nextTurn();
     if (errorLine !== null) throw new UserError(`line ${errorLine} is not valid YAML`);
     if (Array.isArray(root) || typeof root === 'string') throw new UserError('it is not a mapping of groups');
     if (root instanceof Mapping && root.text('plugin')) return 'the settings of a plugin, which playbill never runs';

@@ -1,4 +1,5 @@
 import { dirname, resolve } from 'node:path';
+import pLimit from 'p-limit';
 import type { Definition, Script, Step } from '../../store/plan.ts';
 import { LIMITS, refuseBeyond } from '../../util/limits.ts';
 import { definitionsIn } from '../inventory/structured.ts';
@@ -29,7 +30,9 @@ interface Walk {
 }
 
 /** Enough to tell that a run stopped short of its roles. To read on would only take time. */
-const MOST_STEPS_NEVER_RUN = 500;
+const MOST_STEPS_NEVER_RUN = 100;
+
+const ROLES_AT_ONCE = 8;
 
 const PARAMETER = 'role or include parameter';
 
@@ -212,9 +215,17 @@ class ScriptWriter {
 
   /** A play's `roles`, or a role's `dependencies`. */
   private async addListedRoles(walk: Walk, entries: Yaml): Promise<void> {
-    for (const entry of Array.isArray(entries) ? entries : []) {
+    const roles = (Array.isArray(entries) ? entries : []).map((entry) => {
       const fields = asMapping(entry);
-      const name = typeof entry === 'string' ? entry : (fields.text('role') ?? fields.text('name') ?? '');
+      return { fields, name: typeof entry === 'string' ? entry : (fields.text('role') ?? fields.text('name') ?? '') };
+    });
+    // The roles are added one after the other, which is quick once their folders have been looked into.
+    const neighbour = walk.outer.roleFolders.at(-1);
+    await pLimit(ROLES_AT_ONCE).map(roles, async ({ name }) => {
+      const folder = await findRole(this.project, name, this.folder, neighbour);
+      if (folder) await Promise.all(['meta', 'handlers'].map((part) => roleFile(this.project, folder, part)));
+    });
+    for (const { fields, name } of roles) {
       const outer = inherit(walk.outer, fields, walk.path, 'role');
       const parameters = definitionsIn(fields, walk.path, PARAMETER).filter((each) => !isKeyword(each.name));
       const variables = [...outer.variables, ...parameters];
