@@ -40,11 +40,12 @@ export function positionsIn(batch: Play): Map<number, number> {
   const { entries } = batch.run;
   const positions = new Map<number, number>();
   const hosts = batch.hostIds().size;
+  const isInOrder = !batch.isFree && !plannedPlayOf(batch)?.script?.isFree;
   for (const task of batch.tasks.toReversed()) {
     const step = isHandlerStep(task) ? undefined : stepOf(task);
     for (let result = task.firstResult; result && step; result = entries.next(result))
       positions.set(entries.host(result), Math.max(step.position, positions.get(entries.host(result)) ?? 0));
-    if (positions.size === hosts && !batch.isFree) break;
+    if (positions.size === hosts && isInOrder) break;
   }
   return positions;
 }

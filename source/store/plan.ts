@@ -98,6 +98,8 @@ export interface Script {
   readonly variableFiles: readonly string[];
   /** Those whose variables the whole play sees. */
   readonly roleFolders: readonly string[];
+  /** Its hosts do not wait for each other. */
+  readonly isFree: boolean;
   readonly forcesHandlers: boolean;
   /** Infinity if there is none, and null where a template hides it. */
   readonly maxFailPercentage: number | null;

@@ -75,7 +75,7 @@ export class Aligner {
 
   /** `mayHide`: the log may leave out a task that no host has anything to show for. */
   constructor(
-    script: Script,
+    private readonly script: Script,
     private readonly mayHide: boolean,
   ) {
     this.steps = new StepIndex(script.steps);
@@ -130,17 +130,21 @@ export class Aligner {
     const ahead = named.filter((step) => step.position > (from?.position ?? -1) || mayRepeat(step));
     const inLoop = from?.loop === null ? [] : named.filter((step) => step.loop === from?.loop);
     // A banner with no result names no host to follow, and under `free` the tasks are in no one host's order.
-    const anywhere = host < 0 || task.play.isFree ? named : [];
+    const anywhere = host < 0 || this.isFree(task) ? named : [];
     let steps = [...new Set([...ahead.filter((step) => inLoop.includes(step)), ...inLoop, ...ahead, ...anywhere])];
     steps = prefer(steps, (step) => !fitsAnything(step));
     steps = prefer(steps, (step) => !step.isInRescue || this.failed.has(host));
     steps = prefer(steps, (step) => this.isLedTo(step, host));
-    if (this.mayHide || task.play.isFree) return steps;
+    if (this.mayHide || this.isFree(task)) return steps;
     // Where all is printed, no host gets past a step that it must run.
     const end = steps.findIndex(
       ({ isOptional, guard, tags }) => !isOptional && !tags && !(guard && this.failed.has(host)),
     );
     return end < 0 ? steps : steps.slice(0, end + 1);
+  }
+
+  private isFree({ play }: Task): boolean {
+    return play.isFree || this.script.isFree;
   }
 
   /** Whether the include above a step brought its file in for this host. */

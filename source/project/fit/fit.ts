@@ -108,7 +108,12 @@ async function alignBatches(fit: Fit, batches: Play[], script: Script, pace: Pac
   const all = [];
   for (const batch of batches) {
     const aligned = await inSlices(aligner.align(batch), pace);
-    if (!(aligned instanceof Map)) throw new UserError(`has no task "${aligned.name}" where the log has it`);
+    if (!(aligned instanceof Map))
+      throw new UserError(
+        aligned.name === null
+          ? 'cannot be matched to a task that has no name in the log'
+          : `has no task "${aligned.name}" where the log has it`,
+      );
     all.push(aligned);
   }
   for (const aligned of all) for (const [task, steps] of aligned) fit.steps.set(task, steps);

@@ -94,6 +94,7 @@ class ScriptWriter {
       variables: [...definitionsIn(play.get('vars'), path, 'play vars'), ...variables, ...prompted],
       variableFiles: (Array.isArray(files) ? files : [files]).flatMap(textsIn),
       roleFolders: [...this.roleFolders],
+      isFree: /free|host_pinned/.test(play.text('strategy') ?? ''),
       forcesHandlers: switchOf(play.get('force_handlers'), false) !== false,
       maxFailPercentage: isTemplate(percentage) ? null : Number(percentage.replace('%', '')),
     };
