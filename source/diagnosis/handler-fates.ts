@@ -5,7 +5,7 @@ import { perRevision } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
 import { groupBy } from '../util/group-by.ts';
 import { hiddenResults } from './hidden.ts';
-import { fatefulFailures, isHandlerStep, positionsIn, stepOf } from './planned.ts';
+import { fatefulFailures, isHandlerStep, plannedPlayOf, positionsIn, stepOf } from './planned.ts';
 import { unfinishedHosts } from './unfinished.ts';
 
 /** A handler that a change notified on a host, and of which the batch has no result since. */
@@ -39,8 +39,12 @@ export function fatesIn(batch: Play, script: Script): (waiting: Waiting) => Fate
   const guards = new Set(failures.map(({ task }) => stepOf(task)?.guard));
   const lastFailure = failures.at(-1);
   const abortedAt = (lastFailure && stepOf(lastFailure.task)?.position) ?? Infinity;
-  const isSure = ({ conditions, isOptional, guard }: Step) =>
-    conditions.length === 0 && !isOptional && !(guard && failures.length > 0);
+  // --tags can leave out a flush_handlers task, so one counts only where the log shows it or has nothing to show.
+  const shown = new Set(batch.tasks.map(stepOf));
+  const tags = new Set(plannedPlayOf(batch)?.expected.map((step) => step.tags));
+  const isChosen = (flush: Step) => flush.name === null || shown.has(flush) || (hidden.any && tags.has(flush.tags));
+  const isSure = (flush: Step) =>
+    isChosen(flush) && flush.conditions.length === 0 && !flush.isOptional && !(flush.guard && failures.length > 0);
   /** With these, a host that failed or was stopped can get to its handlers all the same. */
   const mayFlushAnyway =
     script.forcesHandlers ||

@@ -40,7 +40,9 @@ export const pendingHandlers = perRevision((run): PendingHandlers | null => {
     if (script) for (const each of lostIn(batch, script, doubts)) waiting.push(each);
     else if (mayHaveLostAny(batch)) doubts.push(`the tasks of "${batch.name}" are not those of the playbook`);
   }
-  const handlers = [...groupBy(waiting, ({ handler }) => shownName(handler))].map(([name, own]) => {
+  const handlers = [...groupBy(waiting, ({ handler }) => shownName(handler))].map(([written, own]) => {
+    // A templated name reads better as the log has it, if the handler ran elsewhere.
+    const name = (isTemplate(written) && run.tasks().find((task) => stepOf(task) === own[0].handler)?.name) || written;
     const notifiedBy = new Map(own.map(({ host, by }) => [run.hosts.at(host), by]));
     return { name, step: own[0].handler, hosts: sortedNames(notifiedBy.keys()), notifiedBy };
   });

@@ -50,7 +50,7 @@ function rulesOf(batch: Play, failures: Location[], size: number): Rule[] {
   return rules.filter(({ applies }) => applies !== false);
 }
 
-/** Null if hosts left the play early, and the playbook does not say why. */
+/** Null if the playbook does not tell: a keyword is not known, or hosts left the play early for no reason that it has. */
 function stopsIn(batch: Play, failures: Location[]): PlannedStop[] | null {
   const { run } = batch;
   const hosts = [...new Set([...batch.hostNames(), ...(plannedHostsOf(batch) ?? [])])];
@@ -72,13 +72,25 @@ function stopsIn(batch: Play, failures: Location[]): PlannedStop[] | null {
   const endsRun = isLast && run.plan?.plays.some(({ batches, isSure }) => isSure && batches.length === 0);
   const isPlain =
     applies === true && isReal(failure) && (reason !== 'any_errors_fatal' || !isGuarded(failure) || isNewer(run));
-  return hosts.flatMap((host): PlannedStop[] => {
+  const mayBeStopped = uncertainty(batch, failure);
+  const stops = hosts.flatMap((host): PlannedStop[] => {
     if (later.has(lastTasks(run)[run.hosts.find(host) ?? -1]?.play ?? batch)) return [];
-    if (isPlain || hasLeftEarly(host) || (applies && (endsRun || missesLaterPlay(host))))
-      return [{ host, reason, isCertain: true }];
-    const hidden = hiddenResults(run);
-    return hidden.ok(host) || hidden.skipped(host) ? [{ host, reason, isCertain: false }] : [];
+    const isCertain = isPlain || hasLeftEarly(host) || Boolean(applies && (endsRun || missesLaterPlay(host)));
+    return isCertain || mayBeStopped(host) ? [{ host, reason, isCertain }] : [];
   });
+  return applies === null && !stops.some(({ isCertain }) => isCertain) ? null : stops;
+}
+
+/** Whether a host got no further than the failed one, with tasks to come that it need not show, as those of an include. */
+function uncertainty(batch: Play, failure: Location): (host: string) => boolean {
+  const { run } = batch;
+  const hidden = hiddenResults(run);
+  const positions = positionsIn(batch);
+  const end = positions.get(run.entries.host(failure.entry)) ?? 0;
+  const last = plannedPlayOf(batch)?.script?.steps.findLast(({ kind, isInRescue }) => kind !== 'meta' && !isInRescue);
+  const hasMore = isReal(failure) && (last?.position ?? 0) > end;
+  return (host) =>
+    hidden.ok(host) || hidden.skipped(host) || (hasMore && (positions.get(run.hosts.find(host) ?? -1) ?? 0) <= end);
 }
 
 /** Newer versions let a host finish a play in which any_errors_fatal has failed it, and leave it out of the next. */

@@ -1,3 +1,5 @@
+import { Flag, type Entry } from '../store/entries.ts';
+import type { Run } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
 import { asString } from '../util/json-value.ts';
 
@@ -39,3 +41,7 @@ export async function placesInFailure({ task: { run }, entry }: Location): Promi
   const texts = bodies.flatMap((body) => (body?.data ? [body.data.msg, body.data.reason].map(asString) : [body?.text]));
   return placesInError(texts.join('\n'));
 }
+
+/** The file or role that an `included:` line names. Its label also has the loop's item. */
+export const includedBy = ({ entries }: Run, result: Entry): string | null =>
+  entries.has(result, Flag.include) ? (entries.label(result)?.replace(/ \(item=.*/s, '') ?? null) : null;

@@ -81,8 +81,8 @@ export interface Step extends Written {
   readonly sets: readonly Definition[];
   /** What it gives to include_vars. */
   readonly loads: string | null;
-  /** It adds hosts or groups, as add_host does. */
-  readonly changesInventory: boolean;
+  /** The groups that it adds hosts to, as add_host and group_by do. Their names may be templates. */
+  readonly fills: readonly string[];
 }
 
 /** It ends the play for a host on purpose. */

@@ -150,6 +150,39 @@ for (const [what, files, log, expected] of [
     ['PLAY Site', 'Ask | a:o', 'Copy | a:c', 'Check | a:F'],
     'Restart it: a',
   ],
+  [
+    'a flush that tags left out',
+    site([{ ...COPY, tags: 'web' }, { meta: 'flush_handlers' }, { ...CHECK, tags: 'web' }]),
+    LOST,
+    'Restart it: a',
+  ],
+  [
+    'a loop over roles that the log does not print',
+    {
+      ...site([{ name: 'Each', include_role: { name: '{{ item }}' }, loop: ['web'] }], { handlers: [] }),
+      ...role('roles/web'),
+    },
+    ['PLAY Site', 'Each', ...inRole('web').slice(1)],
+    'web : Restart it: a',
+  ],
+  [
+    'an include of what a loop finds',
+    {
+      ...site([{ name: 'Load', include_tasks: '{{ item }}', with_first_found: ['deb.yml'] }, CHECK]),
+      'deb.yml': [COPY],
+    },
+    logOf(['PLAY Site', 'Load | a=/srv/deb.yml', 'Copy | a:c', 'Check | a:F']).replace(
+      'for a',
+      'for a => (item=/srv/deb.yml)',
+    ),
+    'Restart it: a',
+  ],
+  [
+    'a templated handler',
+    site([say('Copy', { notify: 'Restart {{ it }}' }), CHECK], { handlers: [say('Restart {{ it }}')] }),
+    LOST,
+    'Restart it: a',
+  ],
   ['a dry run', site([COPY, CHECK]), `$ ansible-playbook --check site.yml\n${logOf(LOST)}`, ''],
 ])
   test(`pending handlers with ${what}`, async () =>

@@ -104,6 +104,23 @@ for (const [what, files, log, expected] of [
     ['PLAY Roll', 'Drain | a:U b:U'],
     'a unreachable, b unreachable, c? not-reached, d? not-reached',
   ],
+  ...[
+    ['old_{{ os }}', 'db', 'not-reached'],
+    ['old_{{ os }}', 'old_debian', 'unknown'],
+    ['{{ tier }}', 'web', 'unknown'],
+  ].map(([key, pattern, state]) => [
+    `a later play for ${pattern}, and group_by ${key}`,
+    {
+      hosts,
+      'site.yml': [
+        { ...PING, tasks: [{ name: 'Ask', group_by: { key } }] },
+        { ...ROLL, hosts: 'a,b' },
+        { ...TIDY, hosts: `${pattern},c,d` },
+      ],
+    },
+    [...PINGED, ...ABORTED],
+    `a failed, b stopped, c not-reached, d not-reached, e ${state}`,
+  ]),
   ['a last task that fails', one({}, say('Ask')), ['PLAY One', 'Ask | a:F b:.'], 'a failed, b finished'],
   ['the same with no project', {}, ['PLAY One', 'Ask | a:F b:.'], 'a failed, b unknown'],
   [
@@ -141,6 +158,18 @@ for (const [what, files, log, expected] of [
     one({ any_errors_fatal: true }, GUARDED, say('More')),
     ['PLAY One', 'Try | a:F b:.', 'Unlock | a:. b:.', 'More | b:.'],
     'a failed, b finished',
+  ],
+  [
+    'a failure in a role that is not at hand',
+    one({ roles: ['galaxy.db'] }),
+    ['PLAY One', 'galaxy.db : Try | a:F b:.'],
+    'a failed, b unknown',
+  ],
+  [
+    'any_errors_fatal in a block of an included file',
+    { ...one({ any_errors_fatal: true }, { name: 'Load', include_tasks: 'a.yml' }), 'a.yml': [GUARDED, say('More')] },
+    ['PLAY One', 'Load | a=/s/a.yml b=/s/a.yml', 'Try | a:F b:.', 'Unlock | a:. b:.'],
+    'a failed, b unknown',
   ],
   [
     'a run_once task',

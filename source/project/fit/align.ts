@@ -3,7 +3,7 @@ import type { Script, Step } from '../../store/plan.ts';
 import type { Play } from '../../store/play.ts';
 import { splitRole, type Task } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
-import { parseTaskPath } from '../logged-places.ts';
+import { includedBy, parseTaskPath } from '../logged-places.ts';
 import { hasOwnWords, isTemplate, nameMatcher, squeezed } from '../names.ts';
 import { shortRole } from '../playbook/targets.ts';
 
@@ -154,9 +154,10 @@ export class Aligner {
     if (!task) return false;
     const { entries } = task.run;
     const own = task.results().filter((result) => entries.host(result) === host);
-    const isThis = (label: string | null) => label === null || label.includes(baseName(include.target));
+    const isThis = (target: string | null) => target === null || baseName(target) === baseName(include.target);
     return (
-      own.length === 0 || own.some((result) => entries.status(result) !== 'skipped' && isThis(entries.label(result)))
+      own.length === 0 ||
+      own.some((result) => entries.status(result) !== 'skipped' && isThis(includedBy(task.run, result)))
     );
   }
 }

@@ -1,7 +1,6 @@
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { hiddenResults } from '../../diagnosis/hidden.ts';
 import { fatefulFailures } from '../../diagnosis/planned.ts';
-import { Flag } from '../../store/entries.ts';
 import { isEnding, type Script, type Step } from '../../store/plan.ts';
 import type { Play } from '../../store/play.ts';
 import { perRevision, type Run } from '../../store/run.ts';
@@ -9,10 +8,10 @@ import { splitRole, type Task } from '../../store/task.ts';
 import { UserError } from '../../util/limits.ts';
 import type { Pace } from '../../util/pace.ts';
 import { inSlices } from '../../util/steps.ts';
+import { includedBy } from '../logged-places.ts';
 import { fitsName, hasOwnWords } from '../names.ts';
 import { playsOf, type WrittenPlay } from '../playbook/plays.ts';
 import { scriptOf, type Traces } from '../playbook/script.ts';
-import { shortRole } from '../playbook/targets.ts';
 import type { Project } from '../project.ts';
 import { Aligner, fitsAnything, type Choices } from './align.ts';
 import { type Matched } from './members.ts';
@@ -93,11 +92,11 @@ const tracesOf = perRevision((run): Traces => {
   for (const task of run.tasks()) {
     const labels = new Set(included.get(task.name ?? ''));
     for (let result = task.firstResult; result; result = run.entries.next(result))
-      if (run.entries.has(result, Flag.include)) labels.add(run.entries.label(result) ?? '');
+      labels.add(includedBy(run, result) ?? '');
     labels.delete('');
     if (labels.size > 0) included.set(task.name ?? '', [...labels]);
   }
-  return { included: [...included], roles: [...roles].map(shortRole).sort() };
+  return { included: [...included], roles: [...roles] };
 });
 
 async function alignBatches(fit: Fit, batches: Play[], script: Script, pace: Pace): Promise<void> {

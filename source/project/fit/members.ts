@@ -4,6 +4,7 @@ import type { Run } from '../../store/run.ts';
 import { isSameList } from '../../util/memo.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { hostsOfPattern, termsOf } from '../inventory/patterns.ts';
+import { fitsName } from '../names.ts';
 import type { WrittenPlay } from '../playbook/plays.ts';
 
 // Which hosts a play is for, and how they fall into its batches.
@@ -22,8 +23,8 @@ export interface Evidence {
   named: ReadonlySet<string>;
   /** Null unless it is this run's. */
   inventory: Inventory | null;
-  /** The run has added hosts or groups of its own. */
-  isDynamic: boolean;
+  /** The groups that the run's own tasks have added hosts to. Their names may be templates. */
+  filled: readonly string[];
   matched: readonly Matched[];
 }
 
@@ -38,13 +39,29 @@ export function membersOf({ play, batches }: Matched, evidence: Evidence): Membe
   };
 }
 
-function resolvePattern(pattern: string[] | null, { named, inventory, isDynamic, matched }: Evidence) {
+/** Whether tasks of the run may have changed what these terms choose. A group grows with its children. */
+export function mayHaveGrown(terms: readonly string[], { groups }: Inventory, filled: readonly string[]): boolean {
+  const isFilled = (group: string) => filled.some((written) => fitsName(written, group));
+  return (
+    filled.length > 0 &&
+    terms.some((term) => {
+      const name = term.replace(/^[!&]|\[.*\]$/g, '').replace(/^\*$/, 'all');
+      // group_by adds no host, and so leaves `all` as it is.
+      if (name === 'all') return filled.includes('all');
+      const family = new Set([name]);
+      for (const each of family) for (const child of groups.get(each)?.children ?? []) family.add(child);
+      return /[*?~[]/.test(name) || [...family].some(isFilled);
+    })
+  );
+}
+
+function resolvePattern(pattern: string[] | null, { named, inventory, filled, matched }: Evidence) {
   if (pattern === null) return { hosts: [], mayHaveOtherHosts: true };
   const terms = termsOf(pattern);
   const fromInventory = inventory && hostsOfPattern(inventory, pattern);
   const isAllNames = terms.every((term) => named.has(term) || isLocalhost(term));
   if (fromInventory) {
-    const isOpen = isDynamic || inventory.unread.length > 0;
+    const isOpen = inventory.unread.length > 0 || mayHaveGrown(terms, inventory, filled);
     // A group that has grown may take hosts away too.
     const hosts = isOpen && terms.some((term) => term.startsWith('!')) ? [] : fromInventory;
     return { hosts, mayHaveOtherHosts: isOpen && !isAllNames };

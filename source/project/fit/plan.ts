@@ -5,11 +5,11 @@ import { UNKNOWN_HOST, type Run } from '../../store/run.ts';
 import type { Pace } from '../../util/pace.ts';
 import { someOf } from '../../util/words.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import { hostsOfPattern } from '../inventory/patterns.ts';
+import { hostsOfPattern, termsOf } from '../inventory/patterns.ts';
 import { mayHoldName } from '../names.ts';
 import type { Project } from '../project.ts';
 import { fitPlaybook, type Fit, type FittedPlay } from './fit.ts';
-import { membersOf, type Evidence } from './members.ts';
+import { mayHaveGrown, membersOf, type Evidence } from './members.ts';
 
 // Finds the playbook that a run was made with. Several may fit, and then only what they agree on is known.
 
@@ -23,9 +23,11 @@ export async function findPlan(project: Project, run: Run, given: Inventory | nu
     const fit = await fitPlaybook(project, path, run, pace);
     if (fit) fits.push(fit);
   }
-  const isDynamic = fits.some(({ steps }) => [...steps.values()].some(([step]) => step.changesInventory));
+  const filled = [...new Set(fits.flatMap(({ steps }) => [...steps.values()].flatMap(([step]) => step.fills)))];
   const named = new Set(namedHosts(run).filter((host) => host !== UNKNOWN_HOST));
-  const strangers = isDynamic ? [] : [...named].filter((host) => !isLocalhost(host) && !given?.hostVariables.has(host));
+  const strangers = filled.includes('all')
+    ? []
+    : [...named].filter((host) => !isLocalhost(host) && !given?.hostVariables.has(host));
   const isOwn = given !== null && (strangers.length === 0 || given.unread.length > 0);
   let inventory = isOwn ? given : null;
   const misfits = [
@@ -36,8 +38,8 @@ export async function findPlan(project: Project, run: Run, given: Inventory | nu
   ];
 
   let best = bestOf(fits);
-  if (given && inventory && !isDynamic && given.unread.length === 0) {
-    const outsiders = best.map((fit) => outsiderOf(fit, given));
+  if (given && inventory && given.unread.length === 0) {
+    const outsiders = best.map((fit) => outsiderOf(fit, given, filled));
     if (outsiders.includes(null)) best = best.filter((_, index) => outsiders[index] === null);
     else if (outsiders[0]) [inventory, misfits[0]] = [null, outsiders[0]];
   }
@@ -53,7 +55,7 @@ export async function findPlan(project: Project, run: Run, given: Inventory | nu
     return { plan: null, misfits: [...misfits, several] };
 
   await pace(1);
-  const plays = mergePlays(best, { run, named, inventory, isDynamic });
+  const plays = mergePlays(best, { run, named, inventory, filled });
   const plan: Plan = { playbooks, plays, steps: first.steps };
   return { plan, misfits: [...misfits, ...changed, ...(plays.every(({ isSure }) => isSure) ? [] : [several])] };
 }
@@ -80,10 +82,10 @@ function bestOf(fits: Fit[]): Fit[] {
 }
 
 /** A sentence about a host that ran a play which, by this inventory, is not for it. */
-function outsiderOf({ plays }: Fit, inventory: Inventory): string | null {
+function outsiderOf({ plays }: Fit, inventory: Inventory, filled: string[]): string | null {
   for (const { play, batches } of plays) {
     const hosts = play.pattern && batches.length > 0 && hostsOfPattern(inventory, play.pattern);
-    if (!hosts) continue;
+    if (!hosts || mayHaveGrown(termsOf(play.pattern ?? []), inventory, filled)) continue;
     const members = new Set([...hosts, UNKNOWN_HOST]);
     const outsider = batches.flatMap((batch) => batch.hostNames()).find((host) => !members.has(host));
     if (outsider !== undefined)

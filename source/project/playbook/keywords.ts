@@ -63,17 +63,7 @@ export function conditionsOf(fields: Mapping, path: string, on: Condition['on'])
 /** What a step has from all that is around it. */
 export type Inherited = Omit<
   Step,
-  | 'path'
-  | 'line'
-  | 'lastLine'
-  | 'position'
-  | 'kind'
-  | 'name'
-  | 'meta'
-  | 'listen'
-  | 'sets'
-  | 'loads'
-  | 'changesInventory'
+  'path' | 'line' | 'lastLine' | 'position' | 'kind' | 'name' | 'meta' | 'listen' | 'sets' | 'loads' | 'fills'
 >;
 
 export const joinTags = (tags: string[]): string =>

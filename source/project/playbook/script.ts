@@ -7,6 +7,7 @@ import { fitsName, isTemplate } from '../names.ts';
 import { findFile } from '../places.ts';
 import type { Project } from '../project.ts';
 import { asMapping, Mapping, mappingsIn, textsIn, type Yaml } from '../yaml.ts';
+import { groupsFilledBy, variablesSetBy } from './effects.ts';
 import { actionOf, hasLoop, inherit, isKeyword, joinTags, switchOf, type Action, type Inherited } from './keywords.ts';
 import type { WrittenPlay } from './plays.ts';
 import { findRole, firstFile, roleFile, shortRole, type Content } from './targets.ts';
@@ -15,7 +16,7 @@ import { findRole, firstFile, roleFile, shortRole, type Content } from './target
 export interface Traces {
   /** By the name of an include task, the files or roles that it brought in. That settles a templated one. */
   included: [task: string, targets: string[]][];
-  /** The roles that have a task in the log, by their short names. */
+  /** The roles that have a task in the log. */
   roles: string[];
 }
 
@@ -109,7 +110,7 @@ class ScriptWriter {
       listen: [],
       sets: [],
       loads: null,
-      changesInventory: false,
+      fills: [],
     } as const;
     const step = { ...outer, ...blank, path, line, lastLine, position: list.length, ...facts };
     list.push(step);
@@ -161,7 +162,7 @@ class ScriptWriter {
       listen: textsIn(task.get('listen')),
       sets: variablesSetBy(task, action, path),
       loads: module === 'include_vars' ? target || (options.text('dir') ?? '{{ }}') : null,
-      changesInventory: module === 'add_host' || module === 'group_by' || argument === 'refresh_inventory',
+      fills: groupsFilledBy(action),
       // These act once for all the hosts of a batch.
       ...((module === 'pause' || module === 'add_host') && { isRunOnce: true }),
     });
@@ -183,7 +184,8 @@ class ScriptWriter {
     if (!isTemplate(target)) return [target];
     const isThis = (shown: string) => [shown, shown.replace(/^\S+ : /, '')].some((each) => fitsName(name ?? '', each));
     const logged = new Set(this.traces.included.flatMap(([shown, targets]) => (isThis(shown) ? targets : [])));
-    const fitting = [...logged].filter((each) =>
+    // Up to 2.16 a role's include is not printed, and only its tasks show which role it was.
+    const fitting = (isRole && logged.size === 0 ? this.traces.roles : [...logged]).filter((each) =>
       fitsName(`{{ }}${target.replace(/^.*\/(?=[^}]*(?:\{\{|$))/s, '')}`, each),
     );
     if (fitting.length === 0) return [target];
@@ -254,7 +256,7 @@ class ScriptWriter {
     if (meta === 'broken') this.addUnknown(walk, entry, written);
     else if (meta) await this.addListedRoles({ ...walk, path: meta.path }, asMapping(meta.root).get('dependencies'));
     if (!outer.include) this.roleFolders.add(folder);
-    const [isShown, count] = [this.traces.roles.includes(shortRole(role)), this.steps.length];
+    const [isShown, count] = [this.traces.roles.some((each) => shortRole(each) === shortRole(role)), this.steps.length];
     if (!isShown && this.stepsNeverRun > MOST_STEPS_NEVER_RUN) this.addUnknown(walk, entry, written);
     else if (tasks) await this.addContent(walk, tasks);
     if (!isShown) this.stepsNeverRun += this.steps.length - count;
@@ -267,10 +269,4 @@ class ScriptWriter {
       await this.addContent(amongHandlers, handlers);
     }
   }
-}
-
-function variablesSetBy(task: Mapping, { module, options }: Action, path: string): Definition[] {
-  const [name, line = null] = [task.text('register'), task.fields.get('register')?.line];
-  const facts = module === 'set_fact' ? definitionsIn(options, path, 'set_fact') : [];
-  return name === null ? facts : [...facts, { name, path, line, level: 'register' }];
 }
