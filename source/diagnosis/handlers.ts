@@ -1,4 +1,4 @@
-import { isEnding, type Script, type Step } from '../store/plan.ts';
+import { isEnding, isTemplate, type Script, type Step } from '../store/plan.ts';
 import type { Play } from '../store/play.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import { splitRole, type Location, type Task } from '../store/task.ts';
@@ -33,27 +33,29 @@ export const pendingHandlers = perRevision((run): PendingHandlers | null => {
   if (!run.plan) return null;
   if (run.isCheckMode) return { handlers: [], doubt: null };
   const doubts: string[] = [];
-  let waiting: Waiting[] = [];
+  const byHost = new Map<number, Waiting[]>();
   for (const batch of run.plays) {
     const script = plannedPlayOf(batch)?.script;
-    if (waiting.length > 0) waiting = withoutThoseRunIn(batch, waiting);
-    if (script) for (const each of lostIn(batch, script, doubts)) waiting.push(each);
+    if (byHost.size > 0) dropThoseRunIn(batch, byHost);
+    if (script)
+      for (const each of lostIn(batch, script, doubts)) byHost.set(each.host, [...(byHost.get(each.host) ?? []), each]);
     else if (mayHaveLostAny(batch)) doubts.push(`the tasks of "${batch.name}" are not those of the playbook`);
   }
-  const handlers = [...groupBy(waiting, ({ handler }) => shownName(handler))].map(([written, own]) => {
-    // A templated name reads better as the log has it, if the handler ran elsewhere.
-    const name = (isTemplate(written) && run.tasks().find((task) => stepOf(task) === own[0].handler)?.name) || written;
-    const notifiedBy = new Map(own.map(({ host, by }) => [run.hosts.at(host), by]));
-    return { name, step: own[0].handler, hosts: sortedNames(notifiedBy.keys()), notifiedBy };
-  });
+  const handlers = [...groupBy([...byHost.values()].flat(), ({ handler }) => shownName(handler))].map(
+    ([written, own]) => {
+      // A templated name reads better as the log has it, if the handler ran elsewhere.
+      const name =
+        (isTemplate(written) && run.tasks().find((task) => stepOf(task) === own[0].handler)?.name) || written;
+      const notifiedBy = new Map(own.map(({ host, by }) => [run.hosts.at(host), by]));
+      return { name, step: own[0].handler, hosts: sortedNames(notifiedBy.keys()), notifiedBy };
+    },
+  );
   if (!run.recap && fatalErrors(run).length === 0) doubts.unshift('the log ends before the run does');
   if (run.unread.length > 0) doubts.push('part of the log could not be read');
   return { handlers, doubt: doubts[0] ?? null };
 });
 
 const shownName = ({ role, name }: Step) => (role === null ? '' : `${role} : `) + name;
-
-const isTemplate = (text: string | null) => /\{[{%]/.test(text ?? '');
 
 /** Whether a task of any run does what this handler does. It is known by its name, whichever role it is in. */
 export function isRunOf(task: Task, { name }: Step): boolean {
@@ -69,14 +71,13 @@ export const hostsDoneIn = (task: Task): number[] =>
     return ['ok', 'changed'].includes(entries.status(result)) ? [entries.host(result)] : [];
   });
 
-function withoutThoseRunIn(batch: Play, waiting: Waiting[]): Waiting[] {
-  let rest = waiting;
-  const handlers = [...new Set(waiting.map(({ handler }) => handler))];
-  for (const task of batch.tasks.filter((each) => handlers.some((handler) => isRunOf(each, handler)))) {
-    const done = new Set(hostsDoneIn(task));
-    rest = rest.filter(({ handler, host }) => !done.has(host) || !isRunOf(task, handler));
-  }
-  return rest;
+/** A host that a meta task took out of one play goes on to the next, which may run the handler. */
+function dropThoseRunIn(batch: Play, byHost: Map<number, Waiting[]>): void {
+  for (const task of batch.tasks)
+    for (const host of hostsDoneIn(task)) {
+      const rest = byHost.get(host)?.filter(({ handler }) => !isRunOf(task, handler));
+      if (rest) byHost.set(host, rest);
+    }
 }
 
 const lostHosts = perRevision((run) => new Set([...failedHosts(run), ...unfinishedHosts(run).map(({ host }) => host)]));

@@ -91,7 +91,8 @@ const gapsOf = perRevision((run): Gap[] => {
   return plays.flatMap((play, index): Gap[] => {
     const { batches, batchHosts, mayHaveOtherHosts } = play;
     const isLast = batches.length > 0 && !plays[index + 1]?.batches.length;
-    const isCut = isLast && (!run.recap || wasCutShort(run) || plays.length > index + 1);
+    const isCut =
+      isLast && (!run.recap || wasCutShort(run) || unfinishedHosts(run).length > 0 || plays.length > index + 1);
     if (batches.length > 0 && !(play.isSerial && (isCut || mayHaveEnded(play)))) return [];
     const started = new Set([...batches.flatMap((batch) => batch.hostNames()), ...(batchHosts ?? []).flat()]);
     const hidden = hiddenResults(run);

@@ -1,7 +1,7 @@
 import { isFailure } from '../store/outcome.ts';
 import { isEnding, type Switch } from '../store/plan.ts';
 import type { Play } from '../store/play.ts';
-import { perRevision, type Run } from '../store/run.ts';
+import { perRevision } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
 import { groupBy } from '../util/group-by.ts';
 import { lastTasks } from './aftermath.ts';
@@ -65,50 +65,69 @@ function stopsIn(batch: Play, failures: Location[]): PlannedStop[] | null {
     return hosts.some((host) => !failed.has(host) && hasLeftEarly(host)) ? null : [];
   }
 
-  const { reason, applies, failure } = rule;
-  const later = new Set(run.plays.slice(run.plays.indexOf(batch) + 1));
-  const missesLaterPlay = absenceFrom([...later]);
-  const isLast = batch === run.plays.at(-1);
-  const endsRun = isLast && run.plan?.plays.some(({ batches, isSure }) => isSure && batches.length === 0);
-  const isPlain =
-    applies === true && isReal(failure) && (reason !== 'any_errors_fatal' || !isGuarded(failure) || isNewer(run));
-  const mayBeStopped = uncertainty(batch, failure);
-  const stops = hosts.flatMap((host): PlannedStop[] => {
-    if (later.has(lastTasks(run)[run.hosts.find(host) ?? -1]?.play ?? batch)) return [];
-    const isCertain = isPlain || hasLeftEarly(host) || Boolean(applies && (endsRun || missesLaterPlay(host)));
-    return isCertain || mayBeStopped(host) ? [{ host, reason, isCertain }] : [];
-  });
-  return applies === null && !stops.some(({ isCertain }) => isCertain) ? null : stops;
+  const stops = stoppedBy(rule, hosts, hasLeftEarly);
+  return rule.applies === null && !stops.some(({ isCertain }) => isCertain) ? null : stops;
 }
 
-/** Whether a host got no further than the failed one, with tasks to come that it need not show, as those of an include. */
-function uncertainty(batch: Play, failure: Location): (host: string) => boolean {
-  const { run } = batch;
+/** Versions differ in what a rule does inside a block, so there it takes a sign in the log as well. */
+function stoppedBy(
+  { reason, applies, failure }: Rule,
+  hosts: string[],
+  hasLeftEarly: (host: string) => boolean,
+): PlannedStop[] {
+  const { run, play: batch } = failure.task;
   const hidden = hiddenResults(run);
   const positions = positionsIn(batch);
-  const end = positions.get(run.entries.host(failure.entry)) ?? 0;
+  const failedAt = positions.get(run.entries.host(failure.entry)) ?? 0;
+  const isRescued = run.entries.outcome(failure.entry) === 'rescued';
+  const isPlain = applies && isReal(failure) && (reason !== 'any_errors_fatal' || !isGuarded(failure) || isNewer(run));
+  const endsRun =
+    !isRescued &&
+    batch === run.plays.at(-1) &&
+    run.plan?.plays.some((play) => play.isSure && play.batches.length === 0);
+  // The tasks of an include need not show, so a host that lacks them has not left early for certain.
   const last = plannedPlayOf(batch)?.script?.steps.findLast(({ kind, isInRescue }) => kind !== 'meta' && !isInRescue);
-  const hasMore = isReal(failure) && (last?.position ?? 0) > end;
-  return (host) =>
-    hidden.ok(host) || hidden.skipped(host) || (hasMore && (positions.get(run.hosts.find(host) ?? -1) ?? 0) <= end);
+  const hasMore = isReal(failure) && (last?.position ?? 0) > failedAt;
+
+  return hosts.flatMap((host) => {
+    const id = run.hosts.find(host) ?? -1;
+    if (isLater(lastTasks(run)[id]?.play, batch)) return [];
+    const position = positions.get(id) ?? 0;
+    // A host that got as far as a rescued one lacks only what has been added to the playbook since.
+    const isBehind = hasLeftEarly(host) && (!isRescued || position < failedAt);
+    const isCertain = Boolean(
+      isPlain || isBehind || (applies && (endsRun || isLater(lastMissedBatches(run).get(host), batch))),
+    );
+    const mayBe = hidden.ok(host) || hidden.skipped(host) || (hasMore && position <= failedAt);
+    return isCertain || mayBe ? [{ host, reason, isCertain }] : [];
+  });
 }
+
+const batchOrder = perRevision((run) => new Map<Play | undefined, number>(run.plays.map((batch, at) => [batch, at])));
+
+const isLater = (other: Play | undefined, batch: Play) =>
+  (batchOrder(batch.run).get(other) ?? -1) > (batchOrder(batch.run).get(batch) ?? 0);
 
 /** Newer versions let a host finish a play in which any_errors_fatal has failed it, and leave it out of the next. */
-function absenceFrom(batches: Play[]): (host: string) => boolean {
-  let absent: Set<string> | undefined;
-  const find = () => batches.flatMap((batch) => (plannedHostsOf(batch) ?? []).filter(earlyLeaving(batch)));
-  return (host) => (absent ??= new Set(find())).has(host);
-}
+const lastMissedBatches = perRevision(
+  (run) =>
+    new Map(
+      run.plays.flatMap((batch) =>
+        (plannedHostsOf(batch) ?? []).filter(earlyLeaving(batch)).map((host) => [host, batch] as const),
+      ),
+    ),
+);
 
-/** Up to 2.16, any_errors_fatal does not act on a failure that an `always` section follows. */
+/** In older versions, such as 2.14, any_errors_fatal does not act on a failure that an `always` section follows. */
 const isGuarded = ({ task }: Location) =>
   stepOf(task)?.guard !== null || plannedPlayOf(task.play)?.script?.forcesHandlers;
 
 /** Only 2.19 and later print an error block above a failure. */
-const isNewer = (run: Run) =>
+const isNewer = perRevision((run) =>
   run
     .failures()
-    .some(({ entry }) => run.entries.attached(run.entries.culprit(entry)).some(({ kind }) => kind === 'error'));
+    .some(({ entry }) => run.entries.attached(run.entries.culprit(entry)).some(({ kind }) => kind === 'error')),
+);
 
 /** Whether a host has no result at a step that it must have run, and no meta task ended the play for it before that. */
 function earlyLeaving(batch: Play): (host: string) => boolean {

@@ -71,9 +71,9 @@ export async function readSmallFile(real: string): Promise<string> {
   return textOf(await readFile(real));
 }
 
-/** PowerShell's `>` writes UTF-16. */
+/** PowerShell's `>` writes UTF-16, and YAML takes any kind of line end. */
 export const textOf = (bytes: Buffer): string =>
-  new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
+  new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes).replace(/\r\n?/g, '\n');
 
 export const isEncrypted = (text: string): boolean => text.startsWith('$ANSIBLE_VAULT;');
 

@@ -1,8 +1,8 @@
+import { isTemplate } from '../store/plan.ts';
+
 // Whether a name as a file has it can be the one that a log shows.
 
 const TEMPLATE = /\{%.*%\}|\{\{.*?\}\}/s;
-
-export const isTemplate = (text: string): boolean => /\{[{%]/.test(text);
 
 export const squeezed = (text: string): string => text.replace(/\s+/g, ' ').trim();
 

@@ -95,10 +95,11 @@ function runFields(store: Store, run: Run): object {
     errors,
     aborted: isAborted(run),
     retry_hosts: retryHosts(run),
-    unfinished: unfinishedHosts(run).map(({ host, isCertain, lastTask }) => ({
+    unfinished: unfinishedHosts(run).map(({ host, isCertain, lastTask, hangingIn }) => ({
       host,
       certain: isCertain,
       last_task: lastTask?.name ?? null,
+      unanswered_task: hangingIn?.name ?? null,
     })),
     pending_handlers: exactlyPending(run)?.map(({ name, hosts }) => ({ handler: name, hosts })) ?? null,
     duration: run.duration,

@@ -143,3 +143,5 @@ export interface HostGroups {
 
 /** Ansible knows these names with no inventory. */
 export const isLocalhost = (host: string): boolean => host === 'localhost' || host === '127.0.0.1' || host === '::1';
+
+export const isTemplate = (text: string): boolean => /\{[{%]/.test(text);

@@ -186,6 +186,23 @@ for (const [what, files, log, expected] of [
 ])
   test(`states with ${what}`, async () => assert.equal(statesOf((await consulted(files, log)).run), expected));
 
+test('a task that was added since does not fail a run that passed', async () => {
+  const rescued = { block: [say('Try')], rescue: [say('Mend')] };
+  const { run } = await consulted(one({ any_errors_fatal: true }, rescued, say('Next'), say('New')), [
+    'PLAY One',
+    'Try | a:r b:.',
+    'Mend | a:.',
+    'Next | a:. b:.',
+  ]);
+  assert.deepEqual([run.plan !== null, statusOf(run)], [true, 'ok']);
+});
+
+test('an abort that only a setting explains still leaves later batches unreached', async () => {
+  const files = { hosts, 'site.yml': [PING, { ...ROLL, max_fail_percentage: undefined }] };
+  const { run } = await consulted(files, [...PINGED, 'PLAY Roll', 'Drain | a:F b:.']);
+  assert.equal(statesOf(run), 'a failed, b unknown, c not-reached, d not-reached, e finished');
+});
+
 test('a host that the log never names is in no limit, and makes the list a partial one', async () => {
   const { store, run } = await consulted({ hosts, 'site.yml': [ROLL, TIDY] }, ABORTED);
   assert.deepEqual([retryHosts(run), widerLimit(store, run), mayMissHosts(store, run)], [['a', 'b'], null, true]);

@@ -37,8 +37,8 @@ export const GAVE_UP = 'Ansible gave up here, so any later batch or play never s
 
 const quoted = (name: string): Sentence => ['"', { name }, '"'];
 
-const describeMissed = ({ name, batches }: PlannedPlay): Sentence => [
-  batches.length > 0 ? 'a later batch of ' : '',
+const describeMissed = ({ name, batches, mayHaveOtherHosts }: PlannedPlay): Sentence => [
+  batches.length > 0 ? `${mayHaveOtherHosts ? 'any' : 'a'} later batch of ` : '',
   ...quoted(name),
 ];
 

@@ -1,10 +1,10 @@
 import { Flag } from '../../store/entries.ts';
-import type { Script, Step } from '../../store/plan.ts';
+import { isTemplate, type Script, type Step } from '../../store/plan.ts';
 import type { Play } from '../../store/play.ts';
 import { splitRole, type Task } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { includedBy, parseTaskPath } from '../logged-places.ts';
-import { hasOwnWords, isTemplate, nameMatcher, squeezed } from '../names.ts';
+import { hasOwnWords, nameMatcher, squeezed } from '../names.ts';
 import { shortRole } from '../playbook/targets.ts';
 
 // Which step of a play each task of a log is.

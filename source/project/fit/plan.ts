@@ -14,7 +14,7 @@ import { mayHaveGrown, membersOf, type Evidence } from './members.ts';
 // Finds the playbook that a run was made with. Several may fit, and then only what they agree on is known.
 
 const IN_ROLE = /\/roles\/.+\/(?:tasks|handlers|meta)\//;
-const LIST_START = /^(?:[ \t]*(?:#.*|---.*|%.*)?\r?\n)*[ \t]*[-[]/;
+const LIST_START = /^(?:[ \t]*(?:#.*|---.*|%.*)?\n)*[ \t]*[-[]/;
 
 /** With no playbook that even starts like the run, there is no plan and nothing to say. */
 export async function findPlan(project: Project, run: Run, given: Inventory | null, pace: Pace) {

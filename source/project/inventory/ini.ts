@@ -44,7 +44,7 @@ export function readIni(inventory: Inventory, path: string, text: string): void 
     }
   };
 
-  for (const [index, content] of text.split(/\r\n?|\n/).entries()) {
+  for (const [index, content] of text.split('\n').entries()) {
     try {
       if (!/^\s*(?:[#;]|$)/.test(content)) readLine(content.trim(), index + 1);
     } catch (error) {

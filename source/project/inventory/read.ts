@@ -15,7 +15,7 @@ import { isSavedList, readSavedList, readYamlInventory } from './structured.ts';
 const IGNORED = /^\.|^(?:host_vars|group_vars|vars_plugins)$|(?:~|\.(?:py[co]|swp|bak|rpm|md|txt|rst|orig|cfg|retry))$/;
 
 /** The first line that is no comment starts a document, or a mapping. */
-const YAML_START = /^(?:[ \t]*(?:#.*)?\r?\n)*(?:---|\{|[^\s=[]+:(?:\s|$))/;
+const YAML_START = /^(?:[ \t]*(?:#.*)?\n)*(?:---|\{|[^\s=[]+:(?:\s|$))/;
 
 const SAVE_IT = 'save the output of ansible-inventory --list, and give that file';
 

@@ -1,6 +1,5 @@
-import type { Condition, Step, Switch } from '../../store/plan.ts';
+import { isTemplate, type Condition, type Step, type Switch } from '../../store/plan.ts';
 import { definitionsIn } from '../inventory/structured.ts';
-import { isTemplate } from '../names.ts';
 import { Mapping, textsIn, type Yaml } from '../yaml.ts';
 
 // What the keywords of a task, a block or a role say, and what of that is handed down.

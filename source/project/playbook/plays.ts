@@ -1,8 +1,7 @@
 import { dirname, resolve } from 'node:path';
-import type { Condition, Definition } from '../../store/plan.ts';
+import { isTemplate, type Condition, type Definition } from '../../store/plan.ts';
 import { importedPlaybook, nameOfPlay } from '../contents.ts';
 import { definitionsIn } from '../inventory/structured.ts';
-import { isTemplate } from '../names.ts';
 import type { Project } from '../project.ts';
 import { mappingsIn, textsIn, type Mapping } from '../yaml.ts';
 import { conditionsOf } from './keywords.ts';

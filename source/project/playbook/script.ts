@@ -1,9 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import pLimit from 'p-limit';
-import type { Definition, Script, Step } from '../../store/plan.ts';
+import { isTemplate, type Definition, type Script, type Step } from '../../store/plan.ts';
 import { LIMITS, refuseBeyond } from '../../util/limits.ts';
 import { definitionsIn } from '../inventory/structured.ts';
-import { fitsName, isTemplate } from '../names.ts';
+import { fitsName } from '../names.ts';
 import { findFile } from '../places.ts';
 import type { Project } from '../project.ts';
 import { asMapping, Mapping, mappingsIn, textsIn, type Yaml } from '../yaml.ts';

@@ -1,11 +1,10 @@
 import { basename, dirname, resolve } from 'node:path';
 import { plannedPlayOf, stepOf } from '../../diagnosis/planned.ts';
-import { LEVELS, type Definition, type Level, type Script, type Step } from '../../store/plan.ts';
+import { isTemplate, LEVELS, type Definition, type Level, type Script, type Step } from '../../store/plan.ts';
 import type { Location } from '../../store/task.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
 import type { Sentence } from '../../util/sentence.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import { isTemplate } from '../names.ts';
 import type { Project } from '../project.ts';
 import { VariableSearch } from './search.ts';
 

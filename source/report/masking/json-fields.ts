@@ -8,7 +8,7 @@ const KEPT = new Set(
   ),
 );
 const NAMES = new Set(
-  'name play task last_task playbook action path file tags handler playbooks groups group changed_tasks pending_handlers missed_play'.split(
+  'name play task last_task unanswered_task playbook action path file tags handler playbooks groups group changed_tasks pending_handlers missed_play'.split(
     ' ',
   ),
 );

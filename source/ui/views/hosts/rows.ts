@@ -13,10 +13,10 @@ export type Row = { fold: Fold } & (
   | { kind: 'result'; host: HostSummary; location: Location; startsPlay: boolean }
 );
 
-/** Among hosts in one state, a lost handler and then a tolerated failure come first. */
-function trouble({ state, handlers, counts }: HostSummary): number {
+/** Among hosts in one state, one that hung comes first, then a lost handler, then a tolerated failure. */
+function trouble({ state, stop, handlers, counts }: HostSummary): number {
   const tolerated = Math.max(SEVERITY.changed, counts.findLastIndex(Boolean));
-  return -100 * HOST_STATES.indexOf(state) + (handlers.length > 0 ? 10 : 0) + tolerated;
+  return -100 * HOST_STATES.indexOf(state) + (stop?.hangingIn ? 20 : 0) + (handlers.length > 0 ? 10 : 0) + tolerated;
 }
 
 const RANKS = {
