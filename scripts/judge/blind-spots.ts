@@ -89,6 +89,15 @@ export const BLIND_SPOTS: BlindSpot[] = [
     isIn: ({ events }) => ranMetaAfterFailure(events, ['clear_host_errors'], 'anywhere'),
   },
   {
+    name: 'A failure that arrives after end_play',
+    excuses: ['passed run not called ok', 'retry host too many'],
+    isIn: ({ events }) =>
+      events.some((event, at) => {
+        const before = events[at - 1];
+        return isTrouble(event) && before?.kind === 'meta' && before.action === 'end_play';
+      }),
+  },
+  {
     name: 'A missing include inside a rescued block',
     excuses: ['passed run not called ok', 'retry host too many', 'state wrong', 'pending handlers wrong'],
     isIn: ({ events }) =>

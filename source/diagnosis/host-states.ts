@@ -127,7 +127,9 @@ function showsEveryHost(batch: Play): boolean {
   const isShared = (task: Task) => task.firstResult !== 0 && stepOf(task)?.isRunOnce === false;
   const first = batch.tasks.find((task) => isShared(task) || task.mayHoldFailure);
   const step = first && isShared(first) ? stepOf(first) : undefined;
-  return batch.hasNoHosts || (step !== undefined && step.kind !== 'meta' && step.position < ending);
+  // A role that is missing fails its hosts with no line for them.
+  const mayBeSilent = step?.kind === 'meta' || (step?.kind === 'include' && fatalErrors(batch.run).length > 0);
+  return batch.hasNoHosts || (step !== undefined && !mayBeSilent && step.position < ending);
 }
 
 /** The inventory's hosts that the log never names. */

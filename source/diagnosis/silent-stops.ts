@@ -1,7 +1,9 @@
 import { Flag, type Entry } from '../store/entries.ts';
+import { isEnding } from '../store/plan.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
 import { lastTasks } from './aftermath.ts';
+import { stepOf } from './planned.ts';
 import { plannedStops } from './planned-stops.ts';
 import { checkRecap } from './recap-check.ts';
 
@@ -74,16 +76,27 @@ function wayOn({ entries }: Run, result: Entry): string {
   return entries.has(result, Flag.include) ? `include ${entries.label(result)}` : 'next';
 }
 
-/** Hosts whose rescue shows only tasks with no result. If one was `meta: end_play`, Ansible left the host failed. */
+/** Hosts whose rescue section ended the play, or shows only tasks with no result. Some versions leave them failed. */
 export function hostsRescuedByMeta(run: Run): string[] {
   const rescued = run.failures().filter(({ entry }) => run.entries.outcome(entry) === 'rescued');
   return rescued
     .filter(({ task, entry }) => {
       const last = task.play.tasks.at(-1);
-      return last?.firstResult === 0 && lastTasks(run)[run.entries.host(entry)] === task;
+      const own = lastTasks(run)[run.entries.host(entry)];
+      if (last?.firstResult !== 0 || own?.play !== task.play) return false;
+      const step = stepOf(last);
+      if (!step || step.kind === 'unknown') return own === task;
+      return isEnding(step) && (own === task || stepOf(own)?.isInRescue);
     })
     .map(({ entry }) => run.hostName(entry));
 }
+
+/** Older versions, such as 2.14, count a handler's failure inside a block as rescued, and still fail the host. */
+export const hostsWithRescuedHandler = (run: Run): string[] =>
+  run
+    .failures()
+    .filter(({ task, entry }) => task.isHandler && run.entries.outcome(entry) === 'rescued')
+    .map(({ entry }) => run.hostName(entry));
 
 /** Ignored unreachable hosts in a run's last task, unless the playbook tells whether that stopped it. */
 export function unreachableAtEnd(run: Run): string[] {

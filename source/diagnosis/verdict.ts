@@ -8,7 +8,7 @@ import { lastTasks } from './aftermath.ts';
 import { doubtsAboutErrors, fatalErrors } from './errors.ts';
 import { plannedStops } from './planned-stops.ts';
 import { checkRecap, hasFailed, ownRecap } from './recap-check.ts';
-import { droppedHosts, hostsRescuedByMeta, unreachableAtEnd } from './silent-stops.ts';
+import { droppedHosts, hostsRescuedByMeta, hostsWithRescuedHandler, unreachableAtEnd } from './silent-stops.ts';
 
 // The one place that decides what became of a run. Readers only record what they saw.
 
@@ -136,7 +136,15 @@ export const caveatsOf = perRevision((run): string[] => {
       (names) =>
         `The run ends where ${names} was unreachable and ignored. With any_errors_fatal, Ansible stopped there.`,
     );
-    add(hostsRescuedByMeta(run), (names) => `If the rescue of ${names} was meta: end_play, Ansible exited with 2.`);
+    add(
+      hostsRescuedByMeta(run),
+      (names) => `If the rescue of ${names} ended the play, as meta: end_play does, Ansible may have exited with 2.`,
+    );
+    add(
+      hostsWithRescuedHandler(run),
+      (names) =>
+        `A handler failed on ${names} and was counted as rescued. Ansible may have exited with 2 all the same.`,
+    );
   }
   if (run.hasRetryNotice && failedHosts(run).length === 0 && fatalErrors(run).length === 0) {
     caveats.push('Ansible wrote a retry file, so it failed some hosts; the log does not tell why.');

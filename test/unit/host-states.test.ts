@@ -5,7 +5,7 @@ import { mayMissHosts, widerLimit } from '../../source/analysis/rerun.ts';
 import { hostStandings } from '../../source/diagnosis/host-states.ts';
 import { jobOf } from '../../source/diagnosis/jobs.ts';
 import { retryHosts, unfinishedHosts } from '../../source/diagnosis/unfinished.ts';
-import { statusOf } from '../../source/diagnosis/verdict.ts';
+import { caveatsOf, statusOf } from '../../source/diagnosis/verdict.ts';
 import { consulted, logOf, say } from '../support/project.ts';
 import { resultsOf, runOf } from '../support/read.ts';
 
@@ -195,6 +195,40 @@ test('a task that was added since does not fail a run that passed', async () => 
     'Next | a:. b:.',
   ]);
   assert.deepEqual([run.plan !== null, statusOf(run)], [true, 'ok']);
+});
+
+for (const [action, isInDoubt] of [
+  ['end_play', true],
+  ['end_host', true],
+  ['flush_handlers', false],
+])
+  test(`a rescue that ends with ${action} ${isInDoubt ? 'has a' : 'has no'} caveat`, async () => {
+    const files = one({}, { block: [say('Try')], rescue: [say('Tell'), { meta: action }] });
+    const { run } = await consulted(files, ['PLAY One', 'Try | a:r b:.', 'Tell | a:.', 'meta']);
+    assert.deepEqual([run.plan !== null, statusOf(run)], [true, 'ok']);
+    assert.equal(
+      caveatsOf(run).some((caveat) => caveat.includes('the rescue of a ended the play')),
+      isInDoubt,
+    );
+  });
+
+test('a handler that is counted as rescued has a caveat', async () => {
+  const run = await runOf(logOf(['PLAY One', 'Copy | a:c', 'HANDLER Restart | a:r', 'Mend | a:.']));
+  assert.equal(run.status, 'ok');
+  assert.match(run.caveats.join(), /A handler failed on a and was counted as rescued/);
+});
+
+test('a host that a missing role may have failed with no line is not called not reached', async () => {
+  const play = { ...ROLL, tasks: [{ name: 'Extras', include_role: { name: 'gone' }, when: 'wanted' }] };
+  const [start, end] = logOf(['PLAY Roll', 'Extras | a:- b:-', 'PLAY Roll', 'Extras | d:-', 'ABORT']).split(
+    /(?=\nNO MORE)/,
+  );
+  const { run } = await consulted(
+    { hosts, 'site.yml': [play] },
+    `${start}ERROR! the role 'gone' was not found in /srv/roles\n${end}`,
+  );
+  assert.notEqual(run.plan, null);
+  assert.match(statesOf(run), /c\? unknown/);
 });
 
 test('an abort that only a setting explains still leaves later batches unreached', async () => {
