@@ -1,7 +1,7 @@
 import { isFailure } from '../store/outcome.ts';
 import { isEnding, type Switch } from '../store/plan.ts';
 import type { Play } from '../store/play.ts';
-import { perRevision } from '../store/run.ts';
+import { perRevision, type Run } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
 import { groupBy } from '../util/group-by.ts';
 import { lastTasks } from './aftermath.ts';
@@ -32,6 +32,19 @@ export const plannedStops = perRevision((run): Map<Play, PlannedStop[]> => {
   }
   return stops;
 });
+
+/**
+ * Hosts whose failure was rescued or ignored, in a task that the playbook makes fatal for the others. Some versions count
+ * those as failed, even if they run every task afterwards.
+ */
+export const hostsWithFatalRescue = (run: Run): string[] =>
+  fatefulFailures(run)
+    .filter(({ task, entry }) => {
+      const isShared = run.entries.status(entry) === 'unreachable' || task.play.hostIds().size > 1;
+      const isFatal = agreed(task, (step) => step.isFatal || step.isRunOnce);
+      return isFatal && isShared && !task.play.isFree;
+    })
+    .map(({ entry }) => run.hostName(entry));
 
 const isReal = ({ task, entry }: Location) => isFailure(task.run.entries.outcome(entry));
 

@@ -6,7 +6,7 @@ import { groupBy } from '../util/group-by.ts';
 import { plural, someOf } from '../util/words.ts';
 import { lastTasks } from './aftermath.ts';
 import { doubtsAboutErrors, fatalErrors } from './errors.ts';
-import { plannedStops } from './planned-stops.ts';
+import { hostsWithFatalRescue, plannedStops } from './planned-stops.ts';
 import { checkRecap, hasFailed, ownRecap } from './recap-check.ts';
 import { droppedHosts, hostsRescuedByMeta, hostsWithRescuedHandler, unreachableAtEnd } from './silent-stops.ts';
 
@@ -139,6 +139,11 @@ export const caveatsOf = perRevision((run): string[] => {
     add(
       hostsRescuedByMeta(run),
       (names) => `If the rescue of ${names} ended the play, as meta: end_play does, Ansible may have exited with 2.`,
+    );
+    add(
+      hostsWithFatalRescue(run),
+      (names) =>
+        `On ${names}, a task with any_errors_fatal or run_once failed and the run went on. Ansible may have exited with 2 all the same.`,
     );
     add(
       hostsWithRescuedHandler(run),

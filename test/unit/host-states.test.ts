@@ -212,6 +212,18 @@ for (const [action, isInDoubt] of [
     );
   });
 
+for (const [what, play, task, isInDoubt] of [
+  ['any_errors_fatal', { any_errors_fatal: true }, {}, true],
+  ['any_errors_fatal on the task', {}, { any_errors_fatal: true }, true],
+  ['neither', {}, {}, false],
+])
+  test(`a rescued failure with ${what} ${isInDoubt ? 'has a' : 'has no'} caveat`, async () => {
+    const files = one(play, { block: [say('Try', task)], rescue: [say('Mend')] }, say('Next'));
+    const { run } = await consulted(files, ['PLAY One', 'Try | a:r b:.', 'Mend | a:.', 'Next | a:. b:.']);
+    assert.deepEqual([run.plan !== null, statusOf(run)], [true, 'ok']);
+    assert.equal(caveatsOf(run).join().includes('On a, a task with any_errors_fatal'), isInDoubt);
+  });
+
 test('a handler that is counted as rescued has a caveat', async () => {
   const run = await runOf(logOf(['PLAY One', 'Copy | a:c', 'HANDLER Restart | a:r', 'Mend | a:.']));
   assert.equal(run.status, 'ok');
