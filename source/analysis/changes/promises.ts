@@ -2,7 +2,7 @@ import type { JoinedTask } from '../../store/joined.ts';
 import type { Outcome } from '../../store/outcome.ts';
 import type { Run } from '../../store/run.ts';
 import type { Location } from '../../store/task.ts';
-import { groupBy } from '../../util/group-by.ts';
+import { addTo } from '../../util/group-by.ts';
 import { sortedNames } from '../../util/natural-order.ts';
 import type { Pace } from '../../util/pace.ts';
 import { fetchBodies } from '../bodies.ts';
@@ -56,13 +56,14 @@ async function sideOf(scope: Scope, task: JoinedTask | null, pace: Pace): Promis
   const results = task ? scope.results(task) : [];
   const changed = results.filter((result) => holdsChange(run.entries, result));
   await fetchBodies(run, changed, pace);
-  const edits = [];
+  const edits: Side['edits'] = new Map();
   for (const entry of changed.flatMap((result) => changedEntries(run.entries, result))) {
-    for (const edit of task ? await editsOf(task.locationOf(entry)) : []) edits.push(edit);
+    for (const edit of task ? await editsOf(task.locationOf(entry)) : [])
+      addTo(edits, JSON.stringify([edit.host, edit.label && withoutTemporaryPaths(edit.label)]), edit);
     await pace(0);
   }
   return {
-    edits: groupBy(edits, ({ host, label }) => JSON.stringify([host, label && withoutTemporaryPaths(label)])),
+    edits,
     outcomes: new Map(results.map((result) => [run.hostName(result), run.entries.outcome(result)])),
   };
 }
@@ -88,8 +89,14 @@ export async function compareChanges(before: Run, after: Run, filter: Filter, pa
     await paceHere();
     if (!old?.parts.some((task) => earlier.hasTask(task)) && !current?.parts.some((task) => later.hasTask(task)))
       continue;
-    const all = deviationsOf(await sideOf(earlier, old, paceHere), await sideOf(later, current, paceHere), promises);
-    for (const same of groupBy(all, likenessOf).values())
+    const sides = [await sideOf(earlier, old, paceHere), await sideOf(later, current, paceHere)] as const;
+    const alike = new Map<string, [Deviation, ...Deviation[]]>();
+    for (const key of new Set(sides.flatMap(({ edits }) => [...edits.keys()]))) {
+      const deviation = deviationAt(key, ...sides, promises);
+      if (deviation) addTo(alike, likenessOf(deviation), deviation);
+      await paceHere();
+    }
+    for (const same of alike.values())
       promises.deviations.push({
         ...same[0],
         hosts: sortedNames(same.flatMap(({ hosts }) => hosts)),
@@ -106,22 +113,28 @@ export async function compareChanges(before: Run, after: Run, filter: Filter, pa
 const likenessOf = ({ kind, file, item, promised, made, instead, hosts: [host = ''] }: Deviation) =>
   withoutHost([kind, instead, file, item, promised, made].join('\0'), host);
 
-/** One for each host and item. The changes that were kept are counted in `counts`. */
-function deviationsOf(earlier: Side, later: Side, counts: Pick<Promises, 'kept' | 'uncompared'>): Deviation[] {
-  return [...new Map([...earlier.edits, ...later.edits])].flatMap(([key, [{ host, label, location }]]): Deviation[] => {
-    const [old, current] = [earlier.edits.get(key), later.edits.get(key)];
-    const [promised, made] = [linesOf(old), linesOf(current)];
-    const [oldFile, file] = [fileOf(old), fileOf(current)];
-    const isUnsure = [...(old ?? []), ...(current ?? [])].some((edit) => edit.isUnsure);
-    const facts = { location, file: file ?? oldFile, item: label, hosts: [host], promised, made, isUnsure };
-    if (!old) return [{ ...facts, kind: 'not-promised', instead: earlier.outcomes.get(host) ?? null }];
-    if (!current) return [{ ...facts, kind: 'not-made', instead: later.outcomes.get(host) ?? null }];
-    const differ = (a: string | null, b: string | null) =>
-      a !== null && b !== null && withoutTemporaryPaths(a) !== withoutTemporaryPaths(b);
-    if (differ(promised, made) || differ(oldFile, file)) return [{ ...facts, kind: 'differs', instead: null }];
-    counts[promised === null || made === null ? 'uncompared' : 'kept']++;
-    return [];
-  });
+/** For one host and item. A change that was kept is counted in `counts`. */
+function deviationAt(
+  key: string,
+  earlier: Side,
+  later: Side,
+  counts: Pick<Promises, 'kept' | 'uncompared'>,
+): Deviation | null {
+  const [old, current] = [earlier.edits.get(key), later.edits.get(key)];
+  const [first] = current ?? old ?? [];
+  if (!first) return null;
+  const { host, label, location } = first;
+  const [promised, made] = [linesOf(old), linesOf(current)];
+  const [oldFile, file] = [fileOf(old), fileOf(current)];
+  const isUnsure = [...(old ?? []), ...(current ?? [])].some((edit) => edit.isUnsure);
+  const facts = { location, file: file ?? oldFile, item: label, hosts: [host], promised, made, isUnsure };
+  if (!old) return { ...facts, kind: 'not-promised', instead: earlier.outcomes.get(host) ?? null };
+  if (!current) return { ...facts, kind: 'not-made', instead: later.outcomes.get(host) ?? null };
+  const differ = (a: string | null, b: string | null) =>
+    a !== null && b !== null && withoutTemporaryPaths(a) !== withoutTemporaryPaths(b);
+  if (differ(promised, made) || differ(oldFile, file)) return { ...facts, kind: 'differs', instead: null };
+  counts[promised === null || made === null ? 'uncompared' : 'kept']++;
+  return null;
 }
 
 const SAMPLED_TASKS = 20;
