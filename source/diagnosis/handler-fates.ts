@@ -1,12 +1,10 @@
 import { isFailure } from '../store/outcome.ts';
 import { isEnding, type Script, type Step } from '../store/plan.ts';
 import type { Play } from '../store/play.ts';
-import { perRevision } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
-import { groupBy } from '../util/group-by.ts';
 import { hiddenResults } from './hidden.ts';
-import { fatefulFailures, isHandlerStep, plannedPlayOf, positionsIn, stepOf } from './planned.ts';
-import { unfinishedHosts } from './unfinished.ts';
+import { failuresByBatch, isHandlerStep, plannedPlayOf, positionsIn, stepOf } from './planned.ts';
+import { stopsByHost } from './unfinished.ts';
 
 /** A handler that a change notified on a host, and of which the batch has no result since. */
 export interface Waiting {
@@ -19,9 +17,6 @@ export interface Waiting {
 
 /** `ran`: its result is one that the log hides. `hidden`: it may be. `misfit`: by the playbook, it must have run. */
 type Fate = 'pending' | 'ran' | 'hidden' | 'misfit';
-
-const failuresByBatch = perRevision((run) => groupBy(fatefulFailures(run), ({ task }) => task.play));
-const stopsByHost = perRevision((run) => new Map(unfinishedHosts(run).map((stop) => [stop.host, stop])));
 
 /** It goes by whether the host got past a point at which handlers are flushed. */
 export function fatesIn(batch: Play, script: Script): (waiting: Waiting) => Fate {

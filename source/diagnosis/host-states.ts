@@ -7,7 +7,7 @@ import { fatalErrors } from './errors.ts';
 import { hiddenResults } from './hidden.ts';
 import { plannedPlayOf, positionsIn, stepOf } from './planned.ts';
 import { namedHosts, ownRecap } from './recap-check.ts';
-import { unfinishedHosts, wasCutShort, type UnfinishedHost } from './unfinished.ts';
+import { stopsByHost, unfinishedHosts, wasCutShort, type UnfinishedHost } from './unfinished.ts';
 import { failedByExitAlone, failedHosts, realFailures, statusOf } from './verdict.ts';
 
 // Where each host stands when a run is over, from the best evidence at hand. docs/recovery.md states these rules.
@@ -41,7 +41,7 @@ interface Gap {
 export const hostStandings = perRevision((run): Standing[] => {
   if (run.fetch) return [];
   const failed = failureStates(run);
-  const stops = new Map(unfinishedHosts(run).map((stop) => [stop.host, stop]));
+  const stops = stopsByHost(run);
   const gaps = gapsOf(run);
   const isInDoubt = hasOpenEnd(run);
   const { waiting, mayHaveStarted } = unnamedHosts(run);

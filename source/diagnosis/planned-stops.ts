@@ -3,10 +3,17 @@ import { isEnding, type Switch } from '../store/plan.ts';
 import type { Play } from '../store/play.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
-import { groupBy } from '../util/group-by.ts';
 import { lastTasks } from './aftermath.ts';
 import { hiddenResults } from './hidden.ts';
-import { agreed, fatefulFailures, plannedHostsOf, plannedPlayOf, positionsIn, stepOf } from './planned.ts';
+import {
+  agreed,
+  failuresByBatch,
+  fatefulFailures,
+  plannedHostsOf,
+  plannedPlayOf,
+  positionsIn,
+  stepOf,
+} from './planned.ts';
 
 // Ansible often stops a batch's other hosts without a word. The playbook tells whether a failure does that.
 
@@ -26,7 +33,7 @@ interface Rule {
 export const plannedStops = perRevision((run): Map<Play, PlannedStop[]> => {
   const stops = new Map<Play, PlannedStop[]>();
   if (!run.plan || !run.recap) return stops;
-  for (const [batch, own] of groupBy(fatefulFailures(run), ({ task }) => task.play)) {
+  for (const [batch, own] of failuresByBatch(run)) {
     const found = plannedPlayOf(batch)?.script ? stopsIn(batch, own) : null;
     if (found) stops.set(batch, found);
   }

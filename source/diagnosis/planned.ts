@@ -3,6 +3,7 @@ import type { PlannedPlay, Step } from '../store/plan.ts';
 import type { Play } from '../store/play.ts';
 import { perRevision } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
+import { groupBy } from '../util/group-by.ts';
 
 // Looking things up in a run's plan.
 
@@ -56,3 +57,5 @@ export const fatefulFailures = perRevision((run): Location[] =>
     .failures()
     .filter(({ entry }) => !run.entries.has(entry, Flag.ignored) || run.entries.status(entry) === 'unreachable'),
 );
+
+export const failuresByBatch = perRevision((run) => groupBy(fatefulFailures(run), ({ task }) => task.play));

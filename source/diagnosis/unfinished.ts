@@ -54,6 +54,8 @@ export const unfinishedHosts = perRevision((run): UnfinishedHost[] => {
   return unfinished.sort((a, b) => Number(b.hangingIn !== null) - Number(a.hangingIn !== null));
 });
 
+export const stopsByHost = perRevision((run) => new Map(unfinishedHosts(run).map((stop) => [stop.host, stop])));
+
 /** By host id, the task in which an interrupted run was still waiting for it. */
 function hangingHosts(run: Run): Map<number, Task> {
   const task = run.plays.at(-1)?.tasks.at(-1);

@@ -1,3 +1,4 @@
+import { addTo } from './group-by.ts';
 import type { Pace } from './pace.ts';
 
 /**
@@ -47,11 +48,6 @@ export function* groupInSteps<T, Key>(
   keyOf: (item: T, index: number) => Key,
 ): Steps<Map<Key, [T, ...T[]]>> {
   const groups = new Map<Key, [T, ...T[]]>();
-  yield* eachInSteps(items, (item, index) => {
-    const key = keyOf(item, index);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  });
+  yield* eachInSteps(items, (item, index) => addTo(groups, keyOf(item, index), item));
   return groups;
 }
