@@ -1,3 +1,5 @@
+import { shellCommand } from '../../../util/shell.ts';
+
 // A command of Ansible's, as a shell, a CI job or a person shows it.
 
 export interface Echo {
@@ -25,6 +27,9 @@ const BARE = /^(?:cd \S+ && |\w+=\S* )*[\w./~-]*$/;
 /** After these, Ansible's name is only an argument or a value. */
 const MENTION = /(?:^|\s)(?:echo|printf|which|type|grep|man|alias|export|#)\s|=["'][^"']*$/;
 
+const QUOTED = String.raw`(?:"[^"\\]*"|'[^'\\]*')`;
+const LIST = new RegExp(String.raw`^${QUOTED}(?:, ${QUOTED})+(?=[\])])`);
+
 export function parseEcho(line: string): Echo | undefined {
   if (!line.includes('ansible') || line.startsWith('<')) return undefined;
   const head = line.slice(0, MOST_CHARACTERS);
@@ -42,13 +47,22 @@ export function parseEcho(line: string): Echo | undefined {
   const trace = TRACE.exec(lead)?.[0];
   const isTraced = trace !== undefined && !MENTION.test(lead.slice(trace.length));
   const form = isTraced ? 'traced' : BARE.test(lead) ? 'bare' : 'mentioned';
+  const text =
+    listedCommand(head.slice(Math.max(0, start - 1))) ??
+    head.slice(form === 'mentioned' ? start : (trace?.length ?? 0));
   return {
-    text: head.slice(form === 'mentioned' ? start : (trace?.length ?? 0)) + (head === line ? '' : ' [...]'),
+    text: text + (head === line ? '' : ' [...]'),
     playbook,
     isCheckMode: words.some((word) => /^(?:--check|-[bDkKv]*C[bDkKv]*)$/.test(word)),
     runsNothing: words.some((word) => /^(?:--(?:syntax-check|list-[a-z]+|version|help)|-h)$/.test(word)),
     form,
   };
+}
+
+/** Python and Ruby print a command as a list of its words. Null for anything else, and for a list with escapes. */
+function listedCommand(text: string): string | null {
+  const list = LIST.exec(text)?.[0];
+  return list ? shellCommand(Array.from(list.matchAll(new RegExp(QUOTED, 'g')), ([word]) => word.slice(1, -1))) : null;
 }
 
 /** The echo with the next line added, if that is more of it: after a backslash, or indented in Molecule's box. */
