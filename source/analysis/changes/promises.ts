@@ -99,6 +99,7 @@ export async function compareChanges(before: Run, after: Run, filter: Filter, pa
     for (const same of alike.values())
       promises.deviations.push({
         ...same[0],
+        file: fileOfAll(same),
         hosts: sortedNames(same.flatMap(({ hosts }) => hosts)),
         isUnsure: same.some(({ isUnsure }) => isUnsure),
       });
@@ -108,6 +109,11 @@ export async function compareChanges(before: Run, after: Run, filter: Filter, pa
     .filter(({ instead }) => !outcomes || outcomes.has('changed') || (instead !== null && outcomes.has(instead)))
     .sort((a, b) => DEVIATION_KINDS.indexOf(a.kind) - DEVIATION_KINDS.indexOf(b.kind));
   return promises;
+}
+
+/** One host's path must not stand for the others'. */
+function fileOfAll([{ file, hosts }, ...others]: [Deviation, ...Deviation[]]): string | null {
+  return file === null || others.every((other) => other.file === file) ? file : withoutHost(file, hosts[0] ?? '');
 }
 
 const likenessOf = ({ kind, file, item, promised, made, instead, hosts: [host = ''] }: Deviation) =>
