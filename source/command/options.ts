@@ -88,7 +88,7 @@ const HELP = `
 
   Exit status
     0   the input was read, even if the run in it failed
-    1   --exit-code: the job did not pass; --retry: no host needs a re-run
+    1   --exit-code: the job did not pass; --retry: it lists no host
     2   wrong usage, unreadable input, or output that could not be written
     3   --retry: hosts that need a re-run may be missing from the list
     70  a bug in playbill
