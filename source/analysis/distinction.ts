@@ -40,13 +40,31 @@ export function distinguish(samples: Sample[]): string[] {
 
   const lines = fields.map((each) => each.get(best.name)?.text.split('\n'));
   const lineSets = samples.map(({ normalise }, index) => new Set(lines[index]?.map(normalise)));
-  return samples.map(({ normalise }, index) => {
+  const unshared = samples.map(({ normalise }, index) =>
+    (lines[index] ?? []).filter((line) => line.trim() !== '' && !lineSets.every((set) => set.has(normalise(line)))),
+  );
+  const isDiff = fields.some((each) => each.get(best.name)?.path.at(-1) === '(diff)');
+  const anyEdit = isDiff ? editAmong(unshared.flat()) : undefined;
+  return unshared.map((different, index) => {
     const own = lines[index];
     if (!own) return `no ${best.name}`;
+    if (isDiff)
+      return `${best.name}: ${editAmong(different) ?? (anyEdit ? `without ${anyEdit}` : placeAmong(different))}`;
     // Of a text with many lines, the first that not all groups have.
-    const line = own.find((each) => each.trim() !== '' && !lineSets.every((set) => set.has(normalise(each))));
-    return `${best.name}: ${(line ?? (own.length > 1 ? 'fewer lines' : own[0]))?.trim() || '""'}`;
+    return `${best.name}: ${(different[0] ?? (own.length > 1 ? 'fewer lines' : own[0]))?.trim() || '""'}`;
   });
+}
+
+/** A hunk's header differs whenever its edits do, and says nothing of how. */
+const editAmong = (lines: string[]) =>
+  (lines.find((line) => /^\+(?!\+\+ )/.test(line)) ?? lines.find((line) => /^-(?!-- )/.test(line)))?.trim();
+
+/** For diffs that make the same edits. */
+function placeAmong(lines: string[]): string {
+  const file = lines.find((line) => /^(?:---|\+\+\+) /.test(line))?.replace(/^\S+ (?:before: |after: )?/, 'in ');
+  const context = lines.find((line) => line.startsWith(' '))?.replace(/^\s+/, 'beside ');
+  const line = /^@@ -(\d+)/m.exec(lines.join('\n'))?.[1];
+  return `the same edit ${file ?? context ?? (line ? `from line ${line}` : 'with less around it')}`;
 }
 
 /** The values at the ends of the tree, by path. The status has a column of its own, and `*_lines` only repeat. */
