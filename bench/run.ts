@@ -61,7 +61,7 @@ async function realLog() {
     .filter((line) => /^│.{2,8}[a-zA-Z]/.test(line));
   const walk = repeat('j'.repeat(rows.length - 1) + 'k'.repeat(rows.length - 1), 10);
   const hosts = await measure.timeKeys(pty, walk);
-  await measure.press(pty, '2g');
+  await measure.press(pty, '2=g');
   const count = Number(/2 Tasks \d+\/(\d+)/.exec(pty.screen)?.[1]);
   const tasks = await measure.timeKeys(pty, repeat('j', count - 1));
   report('key to frame, 95th percentile', p95([...hosts, ...tasks]), 'ms', 40);
@@ -75,6 +75,13 @@ async function realLog() {
   const lags = [];
   for (const key of 'kjkjk') lags.push(await measure.timeHeldKey(pty, key, count - 1));
   report('a key held at 100 a second: lag at release', measure.median(lags), 'ms', 80);
+  await measure.press(pty, '-G');
+  const folds = await measure.timeKeys(pty, repeat('  k', 6));
+  await measure.press(pty, 'L');
+  const moves = await measure.timeKeys(pty, repeat('llllj', 12));
+  report('folds and the timeline, 95th percentile', p95([...folds, ...moves]), 'ms', 40);
+  report('written per fold, median', medianBytes(folds), 'bytes', 1400);
+  report('written per key in the timeline, median', medianBytes(moves), 'bytes', 1400);
   await pty.close();
   report('heap growth over 5,000 keys', await measure.heapGrowth(sample, 5000), 'MB', 30);
 }

@@ -49,6 +49,37 @@ function logPathPrefix(second: number, processId: number): string {
   return `${time.replace('T', ' ').replace('.', ',').replace('Z', '')} p=${processId} u=ops n=ansible | `;
 }
 
+/** Roles of 25 tasks, each with an include and a stretch that is skipped. */
+function tasksInRoles(count: number): string {
+  const step = (index: number) => {
+    const [role, place] = [`role_${wordFor(Math.floor(index / 25))}`, index % 25];
+    const path = (file: string) => `/srv/roles/${role}/tasks/${file}.yml`;
+    if (place === 0)
+      return task(`${role} : Include`, [`task path: ${path('main')}:1\n`, `included: ${path('more')} for ${HOST}\n`]);
+    const line = place > 19 ? `skipping: [${HOST}]\n` : `ok: [${HOST}]\n`;
+    return task(`${role} : Step ${index}`, [`task path: ${path('more')}:${place}\n`, line]);
+  };
+  return prefixed(run(times(count, step), [recapRow(HOST, count * 0.8, 0)]), (line) => logPathPrefix(line, 1));
+}
+
+/** A log_path file, which times each result: 100 tasks on a hundredth as many hosts as there are results. */
+function timedResults(count: number): string {
+  const names = hostNames(count / 100);
+  const steps = times(100, (index) =>
+    task(
+      `Step ${index}`,
+      names.map((host) => `ok: [${host}]\n`),
+    ),
+  );
+  return prefixed(
+    run(
+      steps,
+      names.map((host) => recapRow(host, 100, 0)),
+    ),
+    (line) => logPathPrefix(line / 100, 1),
+  );
+}
+
 function hosts(count: number): string {
   const names = hostNames(count);
   const reading = (host: string, index: number) => result('ok', host, { changed: false, msg: `3.0.${index % 50}` });
@@ -231,6 +262,8 @@ export const DIMENSIONS: Dimension[] = [
   { name: 'secrets with one prefix', size: 50_000, write: afterSmallerRun(secrets) },
   { name: 'pairs on one line', size: 200_000, write: afterSmallerRun(lineOfPairs) },
   { name: 'log_path prefixes', size: 3000, write: manyRuns(loggedRun) },
+  { name: 'tasks in roles', size: 10_000, write: afterSmallerRun(tasksInRoles) },
+  { name: 'timed results', size: 200_000, write: afterSmallerRun(timedResults) },
   { name: 'CI prefixes', size: 3000, write: manyRuns((at) => prefixed(failingRun(at), () => `job_${at} | `)) },
   { name: 'runner event files', size: 5000, write: eventFiles },
   // The latest large body is kept in memory. Both bodies are large at both sizes, so that this helps neither size.

@@ -34,6 +34,7 @@ export const VISITS: Visit[] = [
   { name: 'changes', keys: 'D Space z', shows: /─ Changes/ },
   { name: 'the history', keys: 'T j', shows: /History: / },
   { name: 'timings', keys: 't', shows: /Timings/ },
+  { name: 'the timeline', keys: 'L j l + Tab e o G', shows: /─ Timeline/ },
   { name: 'hosts', keys: 'H Space', shows: /Hosts: \d/ },
   { name: 'warnings', keys: 'W', shows: /Warnings: \d/ },
   { name: 'details', keys: 'i', shows: /─ This run/ },
@@ -42,5 +43,6 @@ export const VISITS: Visit[] = [
   { name: 'the finders', keys: '/ e Tab', shows: /Search all output: .*lines?/ },
   { name: 'two results', keys: 'd R Up Enter d', shows: /Two results compared/ },
   { name: 'the panes', keys: 'R End Enter 3 G e 2 G', shows: /2 Tasks/ },
+  { name: 'the roles', keys: '= k Space - g', shows: /2 Tasks/ },
   { name: 'the filters', keys: '@ n Enter s Down Enter', shows: /Filter: host \S+ . status failed/ },
 ];

@@ -13,6 +13,7 @@ import { findInCommon } from './hosts/in-common.ts';
 import { stripWidthFor, summariseHosts } from './hosts/overview.ts';
 import type { Query } from './query.ts';
 import { noCounts, Scope } from './scope.ts';
+import { timelineOf } from './timeline/timeline.ts';
 import { slowestFirst } from './timings.ts';
 import { groupWarnings } from './warnings.ts';
 
@@ -27,6 +28,10 @@ export const failuresQuery = query('failures', {
 });
 export const warningsQuery = query('warnings', { run: (scope, pace) => inSlices(groupWarnings(scope), pace) });
 export const timingsQuery = query('timings', { run: (scope) => slowestFirst(scope) });
+export const timelineQuery = query('timeline', {
+  waitsForInput: true,
+  run: (scope, pace) => inSlices(timelineOf(scope), pace),
+});
 export const changesQuery = query('changes', { waitsForInput: true, run: findChanges });
 
 export const hostsQuery = query('hosts', {
@@ -84,4 +89,9 @@ export type PromisesQuery = ReturnType<typeof promisesQuery>;
 export type ReportQuery =
   typeof changesQuery | typeof hostsQuery | FieldQuery | HistoryQuery | ComparisonQuery | PromisesQuery;
 export type TableQuery =
-  ReportQuery | typeof failuresQuery | typeof warningsQuery | typeof timingsQuery | typeof hostNamesQuery;
+  | ReportQuery
+  | typeof failuresQuery
+  | typeof warningsQuery
+  | typeof timingsQuery
+  | typeof timelineQuery
+  | typeof hostNamesQuery;

@@ -26,7 +26,7 @@ interface PlayView {
   byPart?: Map<Task, JoinedTask>;
 }
 
-function sumOf(all: readonly Counts[]): Counts {
+export function sumOf(all: readonly Counts[]): Counts {
   const sum = noCounts();
   for (const counts of all)
     for (const [severity, count] of counts.entries()) sum[severity] = (sum[severity] ?? 0) + count;
@@ -142,7 +142,7 @@ export class Scope {
     return parts.length === 1 ? this.countsOfPart(parts[0]) : sumOf(parts.map((part) => this.countsOfPart(part)));
   }
 
-  private countsOfPart(task: Task): Counts {
+  countsOfPart(task: Task): Counts {
     const counts = this.countsOfHosts(task);
     return this.filter.outcomes
       ? counts.map((count, severity) => (this.severities & (1 << severity) ? count : 0))

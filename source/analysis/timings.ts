@@ -1,5 +1,6 @@
 import type { JoinedTask } from '../store/joined.ts';
 import { duration, plural } from '../util/words.ts';
+import { whyEmpty } from './outcome-words.ts';
 import type { Scope } from './scope.ts';
 
 export interface Total {
@@ -10,7 +11,15 @@ export interface Total {
 }
 
 export const HOW_TO_TIME =
-  'This log has no timings. To get them, run Ansible with ANSIBLE_CALLBACKS_ENABLED=profile_tasks, or set log_path.';
+  "This log has no timings. To get each host's, start Ansible through playbill run, or set log_path. " +
+  "ANSIBLE_CALLBACKS_ENABLED=profile_tasks gives each task's.";
+
+export function whyNoTimes(scope: Scope): string {
+  const { run } = scope;
+  if (run.tasks().some((task) => task.duration !== null)) return whyEmpty(scope, 'No task took any time.');
+  const isFree = run.duration !== null && run.plays.some((play) => play.isFree);
+  return isFree ? "Under the free strategy hosts overlap, and the log does not tell a task's time." : HOW_TO_TIME;
+}
 
 export function slowestFirst(scope: Scope): JoinedTask[] {
   return scope
@@ -31,11 +40,15 @@ export function totalsBy(tasks: JoinedTask[], nameOf: (task: JoinedTask) => stri
   return [...totals.values()].sort((a, b) => b.seconds - a.seconds);
 }
 
-/** "60 attempts, 5m43s", or "3 batches, 12s". */
-export function describeTime({ parts, attempts, duration: seconds }: JoinedTask): string {
-  const facts = [parts.length > 1 && plural(parts.length, 'batch'), attempts > 1 && `${attempts} attempts`];
-  return [...facts, duration(seconds)].filter(Boolean).join(', ');
+/** "3 batches, 60 attempts". */
+export function describeRepeats({ parts, attempts }: JoinedTask): string {
+  return [parts.length > 1 && plural(parts.length, 'batch'), attempts > 1 && `${attempts} attempts`]
+    .filter(Boolean)
+    .join(', ');
 }
+
+export const describeTime = (task: JoinedTask): string =>
+  [describeRepeats(task), duration(task.duration)].filter(Boolean).join(', ');
 
 const SLOWER = { ratio: 1.5, seconds: 5 };
 

@@ -7,7 +7,7 @@ import type { Run } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
 import type { Node } from './document/node.ts';
 import type { Movement } from './scroll.ts';
-import type { Answer, HostList, InputStatus, ListPaneName, OutputMatches, PaneName, Size } from './state.ts';
+import type { Answer, HostList, InputStatus, ListPaneName, Moment, OutputMatches, PaneName, Size } from './state.ts';
 
 /** What a row stands for, as far as `r`, `y`, `d`, `f` and `v` care. */
 export interface Target {
@@ -52,6 +52,7 @@ export type FocusAction =
   | { type: 'selectInTable'; cursor: number; top: number }
   | { type: 'foldInTable'; id: number; isOpen: boolean; cursor: number }
   | { type: 'pickRun'; run: Run }
+  | { type: 'moveInTime'; moment: Moment; zoom: number }
   | { type: 'highlight'; index: number };
 
 /** These mean the same wherever the focus is. */

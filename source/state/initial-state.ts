@@ -1,7 +1,7 @@
 import type { Store } from '../store/store.ts';
 import { documentOf } from './document/document.ts';
 import { NO_SELECTION } from './panes/selection.ts';
-import type { Size, Start, State } from './state.ts';
+import { NO_FOLDS, type Size, type Start, type State } from './state.ts';
 import { queryView } from './views.ts';
 
 export function initialState(store: Store, start: Start, size: Size): State {
@@ -24,6 +24,7 @@ export function initialState(store: Store, start: Start, size: Size): State {
     filter: start.filter,
     selection: NO_SELECTION,
     panes: { focus: 'tasks', isZoomed: false, collapsed: new Set(), tops: { plays: 0, tasks: 0, hosts: 0 } },
+    taskList: NO_FOLDS,
     hostList: { isGrouped: false, grouping: null, progress: null, folds: new Map(), opensAll: null },
     result: { location: null, document: documentOf([]), hasFailed: false, attempt: 0, wanted: null },
     wraps: true,

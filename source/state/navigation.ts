@@ -13,15 +13,16 @@ import { enterPane, withHostList } from './panes/reduce.ts';
 import { firstRealFailure, landing, withLocation } from './panes/selection.ts';
 import { NO_SEARCH, openRawLog } from './raw-log/reduce.ts';
 import { newFailure, scopeOf, selectedJoined, selectedLocation } from './selectors.ts';
-import { say, type Matches, type RunState, type State } from './state.ts';
+import { NO_FOLDS, say, type Matches, type RunState, type State } from './state.ts';
 import { closeAllViews, closeView, openView, queryView, topView } from './views.ts';
 
 // Ways to get from one place in the input to another.
 
 export function withRun(state: State, run: Run): RunState {
+  if (state.run === run) return { ...state, run };
   // Only the history is about more than one run.
   const { history } = state.closedTables;
-  return { ...state, run, closedTables: state.run === run ? state.closedTables : { history } };
+  return { ...state, run, closedTables: { history }, taskList: { ...NO_FOLDS, opensAll: state.taskList.opensAll } };
 }
 
 /** Selects what the run should open on, and gives the keys to the pane that shows it. */

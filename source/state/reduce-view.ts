@@ -56,6 +56,8 @@ function reduceTable(state: RunState, view: TableView, action: FocusAction): Run
       });
     case 'pickRun':
       return 'picked' in view ? withTopView(state, { ...view, picked: action.run }) : null;
+    case 'moveInTime':
+      return 'moment' in view ? withTopView(state, { ...view, moment: action.moment, zoom: action.zoom }) : null;
     case 'nextOrder':
       return withTopView(state, { ...view, order: view.order + 1, cursor: 0, top: 0 });
     default:

@@ -1,7 +1,6 @@
 import type { Query, QueryContext } from '../analysis/query.ts';
 import { Scope } from '../analysis/scope.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
-import { unansweredHosts } from '../diagnosis/unanswered.ts';
 import { realFailures } from '../diagnosis/verdict.ts';
 import { Flag } from '../store/entries.ts';
 import type { JoinedTask } from '../store/joined.ts';
@@ -68,9 +67,10 @@ export function runningTask(state: RunState): Task | null {
 }
 
 /** A recording also knows the other tasks that hosts are in, under the free strategy. */
-export const isRunning = (state: RunState, task: Task | undefined): boolean =>
-  task !== undefined &&
-  (task === runningTask(state) || (isUnderWay(state) && task.run.record !== null && unansweredHosts(task).length > 0));
+export function runningTasks(state: RunState): ReadonlySet<Task> {
+  const task = runningTask(state);
+  return new Set(task ? [task, ...(state.run.record?.running.values() ?? [])] : []);
+}
 
 export const isCommandRunning = ({ input: { writer } }: State): boolean => writer !== null && writer !== 'pipe';
 

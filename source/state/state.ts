@@ -36,6 +36,8 @@ export interface Selection {
   host: string | null;
   /** A group's row and its first member's stand for the same result. */
   isOnGroup: boolean;
+  /** The id of the section around the task that the cursor is on, if it is not on the task itself. */
+  section: string | null;
 }
 
 export interface Panes {
@@ -45,6 +47,18 @@ export interface Panes {
   /** The first visible row of each list. */
   tops: Record<ListPaneName, number>;
 }
+
+/** Which sections of the tasks pane are unfolded, by id. */
+export interface TaskList {
+  /** What the user has folded or unfolded. */
+  folds: ReadonlyMap<string, boolean>;
+  /** What the last jump unfolded. */
+  revealed: ReadonlySet<string>;
+  /** The last "fold all" or "unfold all", for the other sections. */
+  opensAll: boolean | null;
+}
+
+export const NO_FOLDS: TaskList = { folds: new Map(), revealed: new Set(), opensAll: null };
 
 export interface HostList {
   isGrouped: boolean;
@@ -88,8 +102,24 @@ export interface OutputMatches {
   problem: string | null;
 }
 
-/** A table whose rows are the value of a query. `picked` is the run that the user has moved to, in the history. */
-export type QueryView = TableState & { kind: 'table'; name: TableQuery['name']; query: TableQuery; picked: Run | null };
+/** A place in the timeline: a task, and a time in milliseconds for the lanes that lack it. */
+export interface Moment {
+  task: Task;
+  at: number;
+}
+
+/** A table whose rows are the value of a query. */
+export interface QueryView extends TableState {
+  kind: 'table';
+  name: TableQuery['name'];
+  query: TableQuery;
+  /** In the history, the run that the user has moved to. */
+  picked: Run | null;
+  /** In the timeline, where the user has moved to, and how many times the stretch that is shown has been halved. */
+  moment: Moment | null;
+  zoom: number;
+}
+
 export type CommandsView = TableState & { kind: 'table'; name: 'commands' };
 export type NameFinderView = TableState & { kind: 'table'; name: 'nameFinder'; matches: readonly NameMatch[] };
 export type OutputFinderView = TableState & OutputMatches & { kind: 'table'; name: 'outputFinder'; isRegex: boolean };
@@ -211,6 +241,7 @@ export interface State {
   filter: Filter;
   selection: Selection;
   panes: Panes;
+  taskList: TaskList;
   hostList: HostList;
   result: ResultPane;
   /** Whether documents wrap their long lines. */

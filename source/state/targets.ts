@@ -13,6 +13,7 @@ import { viewSize } from './notices.ts';
 import { paneSize } from './panes/layout.ts';
 import { hostList } from './panes/lists.ts';
 import { mostTelling } from './panes/selection.ts';
+import { selectedNode } from './panes/task-rows.ts';
 import { openRawLog } from './raw-log/reduce.ts';
 import { logLinesOf } from './raw-log/rows.ts';
 import { scopeOf, selectedLocation, selectedTask } from './selectors.ts';
@@ -54,6 +55,11 @@ function paneTarget(state: RunState): Target {
   const at = (line: number | null | undefined) => ({ run, line: line ?? lineOfRun(state) });
   if (panes.focus === 'plays')
     return { location, place: at(play?.line), copy: play && { text: nameOf(play), what: "the play's name" } };
+  const node = selectedNode(state);
+  if (panes.focus === 'tasks' && node && node.kind !== 'task') {
+    const copy = node.name ? { text: node.name, what: `the ${node.kind}'s name` } : null;
+    return { location, place: at(node.tasks[0].first.line), copy };
+  }
   if (panes.focus === 'tasks')
     return { location, place: at(task?.line), copy: task && { text: nameOf(task), what: "the task's name" } };
   const place = at(location ? (lineOf(run, location.entry) ?? task?.line) : (fatalErrors(run)[0]?.line ?? task?.line));

@@ -23,3 +23,14 @@ export interface TonedText {
   text: string;
   tone: Tone;
 }
+
+/** Neighbours of one tone share a piece, since each piece costs Ink time. */
+export function joinedByTone(marks: readonly TonedText[]): TonedText[] {
+  const pieces: TonedText[] = [];
+  for (const { text, tone } of marks) {
+    const last = pieces.at(-1);
+    if (last?.tone === tone) last.text += text;
+    else pieces.push({ text, tone });
+  }
+  return pieces;
+}

@@ -40,7 +40,15 @@ export function closeAllViews<S extends State>(state: S): S {
 }
 
 export function queryView(query: TableQuery): QueryView {
-  return { ...NEW_TABLE, name: query.name, query, picked: null, typed: query.name === 'hostPicker' ? '' : null };
+  return {
+    ...NEW_TABLE,
+    name: query.name,
+    query,
+    picked: null,
+    moment: null,
+    zoom: 0,
+    typed: query.name === 'hostPicker' ? '' : null,
+  };
 }
 
 /** A table replaces any view that is open, and comes back as it was left if it asks the same. Its key also closes it. */

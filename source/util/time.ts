@@ -44,9 +44,10 @@ export const millisecondsOf = (time: string): number =>
 
 export const dayOf = (iso: string): string => iso.slice(0, 10);
 
-/** "2026-03-02 02:00", with the zone if there is one. */
+/** "2026-03-02 02:00 UTC-4". A bare offset after the minutes would read as a span of time. */
 export function minuteOf(iso: string): string {
   if (!hasClock(iso)) return iso;
-  const zone = /(?:Z|[+-]\d\d:\d\d)$/.exec(iso)?.[0] ?? '';
-  return `${dayOf(iso)} ${iso.slice(11, 16)}${zone.replace('+00:00', 'Z')}`;
+  const zone = /(?:Z|[+-]\d\d:\d\d)$/.exec(iso)?.[0];
+  const offset = zone?.replace(/Z|[+-]00:00|:00$/, '').replace(/^([+-])0/, '$1');
+  return `${dayOf(iso)} ${iso.slice(11, 16)}${offset === undefined ? '' : ` UTC${offset}`}`;
 }

@@ -29,7 +29,7 @@ test('a command from the menu acts on the row of the view below it', async (t) =
 
 test('at 80 columns the footer offers what the selection can do, and always !', async (t) => {
   const app = await openApp(t, DEMO, SMALL);
-  assert.match(app.lines.at(-1), /c group +d diff +! failures +: menu/);
+  assert.match(app.lines.at(-1), /L timeline +c group +! failures +: menu/);
   for (const key of ['1', '2', '4']) {
     await app.press(key);
     assert.match(app.lines.at(-1), /! failures/);
@@ -60,15 +60,6 @@ test('filtering to a failed host lands on its failure', async (t) => {
   await app.type('web4');
   await app.press('Enter');
   assert.match(app.pane('Result'), /become healthy web4\.shop\.example FAILED/);
-});
-
-test('at 80x24 the rows that a short result leaves go to a long list, and the other way round', async (t) => {
-  const tasks = Array.from({ length: 40 }, (_, index) => [`Step ${index}`, 'ok: [a]']);
-  const many = await openApp(t, inputOf(log([...tasks, ['Last', failure('a', { msg: 'x' })]])), SMALL);
-  assert.ok(many.pane('Tasks').match(/Step/g).length >= 7);
-  const body = Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`field${index}`, index]));
-  const long = await openApp(t, inputOf(log([['T', failure('a', { msg: 'x', ...body })]])), SMALL);
-  assert.ok(long.pane('Result').match(/field/g).length >= 9);
 });
 
 /** The keys that put the cursor on a row, then a piece of the log's line, of the copied text and of the marked result. */

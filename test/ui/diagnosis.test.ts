@@ -27,7 +27,7 @@ test('timings, grouping and failures cover all batches', async (t) => {
     at(end + 1, failure(host, { msg: 'no reply' }));
   const app = await openApp(t, inputOf(batch('a', 10, 14, 'x') + batch('b', 20, 23, 'x') + batch('c', 30, 35, 'y')));
   await app.press('t');
-  assert.match(app.screen, /12\.0s .*Build/);
+  assert.match(app.screen, /Build +3 batches +12s/);
   await app.press('!');
   assert.match(app.cursors[0], /FAILED 3 hosts Check no reply/);
   await app.press('Esc', '2', 'g', 'c');
@@ -59,5 +59,5 @@ test('the demo opens on a hint and its task, at 80x24', async (t) => {
     app.pane('Result'),
     /curl: \(7\).* Hint: .* roles\/shop\/tasks\/main\.yml:17 · found by name 17 - name: Wait for/,
   );
-  assert.match(app.lines.at(-1), /v edit.*c group +d diff +! failures/);
+  assert.match(app.lines.at(-1), /v edit.*c group +! failures/);
 });

@@ -42,8 +42,8 @@ test('the header warns when the results do not add up, and the details say for w
 
 test('each pane drives the next, by arrows and Enter alone', async (t) => {
   const app = await openApp(t, DEMO);
-  await app.press('Left', 'Left', 'Left', 'Up', 'Up', 'Enter', 'Down', 'Down');
-  assert.match(app.cursors.join('|'), /Prepare every host.*\|changed base : Install base packages/);
+  await app.press('Left', 'Left', 'Left', 'Left', 'Left', 'Up', 'Up', 'Enter', 'Down', 'Down', 'Down');
+  assert.match(app.cursors.join('|'), /Prepare every host.*\|changed Install base packages/);
   await app.press('Enter', 'Enter', 'Down');
   assert.equal(app.cursors[2], 'ok curl');
   assert.match(app.pane('Result'), /stdout: Setting up curl/);
@@ -108,7 +108,7 @@ test('the status menu takes one status or several', async (t) => {
   const app = await openApp(t, DEMO);
   await app.press('s', 'j', 'j', 'j', 'Enter');
   assert.match(app.lines[1], /Filter: status rescued/);
-  assert.match(app.pane('Tasks'), /^rescued postgres : Take a snapshot \S+$/);
+  assert.match(app.pane('Tasks'), /^rescued ▾ postgres 1 task \S+ rescued Take a snapshot \S+$/);
   await app.press('s', 'j', 'Space', 'Enter');
   assert.match(app.lines[1], /Filter: status rescued,failed/);
 });

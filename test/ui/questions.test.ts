@@ -79,8 +79,11 @@ test('where the time went: by task, role and play, as profile_tasks has it', asy
   const [, name, seconds] = /^=+ *\n(.+?) -+ ([\d.]+)s/m.exec(fixture('demo.log'));
   const app = await openApp(t, DEMO);
   await app.press('t');
-  assert.ok(Math.abs(parseFloat(app.cursors[0]) - seconds) < 0.06 && app.cursors[0].includes(name));
-  assert.match(app.screen, /█ .*become healthy +4 attempts, \d\.\ds/);
+  assert.ok(app.cursors[0].startsWith(name.replace(/^\S+ : /, '')));
+  assert.ok(Math.abs(/([\d.]+)s/.exec(app.cursors[0])[1] - seconds) < 0.06);
+  assert.match(app.screen, /become healthy \(shop\) +4 attempts +\d\.\ds +\d+% █/);
+  assert.equal(app.styled(7).length, 1);
+  assert.doesNotMatch(app.styled(7)[0], /█/, 'the cursor would make the longest bar look empty');
   await app.press('o');
   assert.match(app.screen, /by role[^]*postgres +\d tasks/);
   await app.press('o');
@@ -170,8 +173,8 @@ test("what the log really says: at the selected line, with all that is not Ansib
 
 test('what changed: in the explorer', async (t) => {
   const app = await openApp(t, [EARLIER, DEMO], { query: comparisonQuery((store) => runsToCompare(store, null)) });
-  assert.match(app.cursors[0], /^NEW FAILURE .*become healthy ok -> failed, 2 hosts/);
-  assert.match(app.screen, /changed twice +base : Install Docker/);
+  assert.match(app.cursors[0], /^NEW FAILURE .*become healthy \(shop\) ok -> failed, 2 hosts/);
+  assert.match(app.screen, /changed twice +Install Docker \(base\)/);
   await app.press('Enter');
   assert.match(app.screen, /run 2\/2[^]*curl: \(7\)/);
 });

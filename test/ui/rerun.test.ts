@@ -25,7 +25,7 @@ test("y r copies the run's limit alone, and in ! that of the cause; both ! and i
 test('on a narrow screen a long limit leaves room for the advice', async (t) => {
   const app = await openApp(t, fixturePath('demo.log'), { width: 80 });
   await app.press('y', 'r');
-  assert.match(app.lines.at(-1), /^ Copied --limit cache1\S+… {2}Add it to the same command\.$/);
+  assert.match(app.lines.at(-1), /^ Copied --limit cache1\S+… {2}Add it to the same command\. *$/);
 });
 
 test("the input's own command is shown beside the limit, and never copied", async (t) => {

@@ -1,24 +1,13 @@
 import type { Run } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
+import { elapsed, timeOf } from '../../util/prefix-time.ts';
 import { isoTime } from '../../util/time.ts';
 import { LOG_PATH_START } from './log-path.ts';
 
 const LOGGED = new RegExp(LOG_PATH_START);
 
-const DAY = 86_400;
-
 /** A banner and a result this close were printed together. */
 const AT_ONCE = 0.005;
-
-/** Seconds on some clock, from a line's prefix. Only differences are used, so the zone does not matter. */
-function timeOf(prefix: string): number | null {
-  if (prefix.length < 8) return null;
-  const [, date, hours, minutes, seconds] =
-    /(?:(\d{4}[-/]\d\d[-/]\d\d)[T ])?(\d\d):(\d\d):(\d\d(?:[.,]\d+)?)/.exec(prefix) ?? [];
-  if (seconds === undefined) return Number(/\b[12]\d{9}(?:\.\d+)?\b/.exec(prefix)?.[0]) || null;
-  const midnight = date ? Date.parse(date.replaceAll('/', '-')) / 1000 || 0 : 0;
-  return midnight + Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds.replace(',', '.'));
-}
 
 /** The date and time in a prefix or a stamp. Packer's prefix, among others, starts with the seconds since 1970. */
 export function dateOf(text: string): string | null {
@@ -28,13 +17,6 @@ export function dateOf(text: string): string | null {
     isoTime(LOGGED.exec(text)?.[0] ?? text) ??
     (seconds === undefined ? null : isoTime(new Date(Number(seconds) * 1000).toISOString()))
   );
-}
-
-function between(start: number | null, end: number | null): number | null {
-  if (start === null || end === null) return null;
-  // A time with no date starts again at midnight.
-  const seconds = end < start - DAY / 2 && start < DAY ? end + DAY - start : end - start;
-  return seconds < 0 ? null : Math.round(seconds * 1000) / 1000;
 }
 
 /** Gives one run's tasks their durations: from profile_tasks where it is on, else from the times in the prefixes. */
@@ -77,9 +59,9 @@ export class Clock {
     const isFirst = this.runStart === null;
     this.runStart ??= time;
     if (!this.hasStamps && time !== null) {
-      if (this.timed) this.set(this.timed.task, between(this.timed.start, time));
+      if (this.timed) this.set(this.timed.task, elapsed(this.timed.start, time));
       // One time alone is no duration.
-      if (!isFirst) this.run.update({ duration: between(this.runStart, time) });
+      if (!isFirst) this.run.update({ duration: elapsed(this.runStart, time) });
     }
     this.before = this.timed;
     this.timed = task && { task, start: time };
@@ -91,9 +73,9 @@ export class Clock {
   firstResult(task: Task, isSkipped: boolean, prefix: string): void {
     if (this.stamped === 'unclaimed') this.stamped = task;
     if (this.hasStamps || isSkipped || !this.timed) return;
-    if ((between(this.timed.start, timeOf(prefix)) ?? Infinity) >= AT_ONCE) return;
+    if ((elapsed(this.timed.start, timeOf(prefix)) ?? Infinity) >= AT_ONCE) return;
     this.timed.start = timeOf(this.prefixBeforeBanner) ?? this.timed.start;
-    if (this.before) this.set(this.before.task, between(this.before.start, this.timed.start));
+    if (this.before) this.set(this.before.task, elapsed(this.before.start, this.timed.start));
   }
 
   result(prefix: string): void {

@@ -1,7 +1,7 @@
 import { bodyOf } from '../../analysis/bodies.ts';
 import { shortHost } from '../../analysis/host-names.ts';
 import { lostHandlers } from '../../analysis/lost-handlers.ts';
-import { describeDetails, describeOutcome, hostCount } from '../../analysis/outcome-words.ts';
+import { describeDetails, hostCount } from '../../analysis/outcome-words.ts';
 import { whyNoCommand } from '../../analysis/recorded-command.ts';
 import { ADD_TO_COMMAND, hostsToRerun, leftOutOfLimit, rerunOf, widerLimit } from '../../analysis/rerun.ts';
 import { describeEachSkipped } from '../../analysis/skipped-files.ts';
@@ -15,6 +15,9 @@ import type { Store } from '../../store/store.ts';
 import { plain } from '../../util/sentence.ts';
 import { duration, plural } from '../../util/words.ts';
 import { paragraph, type Node } from '../document/node.ts';
+import { isSettled } from '../selectors.ts';
+import type { RunState } from '../state.ts';
+import { outcomeSoFar } from './outcome.ts';
 import { errorNodes } from './result.ts';
 
 export function skippedNodes(store: Store): Node[] {
@@ -23,22 +26,45 @@ export function skippedNodes(store: Store): Node[] {
 }
 
 /** All that is known of a run as a whole, and the facts of the host that is selected. */
-export async function detailNodes(store: Store, run: Run, host: string | null): Promise<Node[]> {
+export async function detailNodes(state: RunState, host: string | null): Promise<Node[]> {
+  const { store, run } = state;
+  const isOver = isSettled(state);
   const plays = joinedPlays(run);
   const tasks = plays.flatMap((play) => play.tasks);
   const size = [plural(plays.length, 'play'), plural(tasks.length, 'task'), plural(hostCount(run), 'host')];
-  const unfinished = (wanted: boolean) =>
-    unfinishedHosts(run)
-      .flatMap((each) => (each.isCertain === wanted ? [each.host] : []))
-      .join(', ');
-  const { limit, gaps } = rerunOf(run, hostsToRerun(store, run));
   const facts = {
-    Outcome: describeOutcome(run),
+    Outcome: outcomeSoFar(state).text,
     Input: run.source.name,
     Playbook: run.playbook,
     Duration: duration(run.duration),
     Size: size.join(', '),
     'Playbook that fits': run.plan?.playbooks.join(', '),
+    ...(isOver && recoveryFacts(store, run)),
+  };
+  const fields = [...Object.entries(facts), ...describeDetails(run)].flatMap(([key, value]): Node[] =>
+    value ? [{ key, value, tone: 'plain' }] : [],
+  );
+  const caveats = [...(isOver ? caveatsOf(run) : run.caveats), ...run.misfits].map((caveat) =>
+    paragraph(caveat, 'warning'),
+  );
+  return [
+    ...errorNodes(run),
+    ...caveats,
+    ...fields,
+    ...(await hostFacts(run, host)),
+    paragraph(''),
+    ...(isOver ? recapNodes(run) : []),
+  ];
+}
+
+/** Of a run that is still going, these would count every host as stopped. */
+function recoveryFacts(store: Store, run: Run) {
+  const unfinished = (wanted: boolean) =>
+    unfinishedHosts(run)
+      .flatMap((each) => (each.isCertain === wanted ? [each.host] : []))
+      .join(', ');
+  const { limit, gaps } = rerunOf(run, hostsToRerun(store, run));
+  return {
     'Handlers that never ran': lostHandlers(store, run)
       .map(({ name, hosts }) => `${name}, on ${hosts.join(', ')}`)
       .join('\n'),
@@ -53,18 +79,6 @@ export async function detailNodes(store: Store, run: Run, host: string | null): 
       ...leftOutOfLimit(store, run).map(plain),
     ].join(' '),
   };
-  const fields = [...Object.entries(facts), ...describeDetails(run)].flatMap(([key, value]): Node[] =>
-    value ? [{ key, value, tone: 'plain' }] : [],
-  );
-  const caveats = [...caveatsOf(run), ...run.misfits].map((caveat) => paragraph(caveat, 'warning'));
-  return [
-    ...errorNodes(run),
-    ...caveats,
-    ...fields,
-    ...(await hostFacts(run, host)),
-    paragraph(''),
-    ...recapNodes(run),
-  ];
 }
 
 function recapNodes(run: Run): Node[] {

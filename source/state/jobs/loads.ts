@@ -9,6 +9,7 @@ import { paced, type Pace } from '../../util/pace.ts';
 import { percent } from '../../util/words.ts';
 import { detailNodes, skippedNodes } from '../content/details.ts';
 import { helpNodes } from '../content/help.ts';
+import { outcomeSoFar } from '../content/outcome.ts';
 import { diffNodes } from '../content/result-diff.ts';
 import { errorNodes, headingNodes, resultNodes } from '../content/result.ts';
 import { paragraph, type Node } from '../document/node.ts';
@@ -117,8 +118,13 @@ async function contentOf(state: RunState, view: DocumentView, pace: Pace): Promi
   if (view.name === 'resultDiff') return diffNodes(view.first, view.second, pace);
   if (view.name === 'help') return helpNodes(state.size.width);
   const location = selectedLocation(state);
-  const details = await detailNodes(state.store, state.run, location && state.run.hostName(location.entry));
+  const details = await detailNodes(state, location && state.run.hostName(location.entry));
   return [...details, ...skippedNodes(state.store)];
+}
+
+function keyOf(state: RunState, view: DocumentView): unknown[] {
+  if (view.name === 'resultDiff') return [view.first, view.second];
+  return view.name === 'help' ? [state.size.width] : [state.run, outcomeSoFar(state).text];
 }
 
 /** One job for each kind, since the help can lie over another. */
@@ -126,7 +132,7 @@ export const loadDocuments: Job[] = (['help', 'details', 'resultDiff'] as const)
   const view = state.views.findLast((each) => each.name === name);
   if (view?.kind !== 'document') return null;
   return {
-    key: view.name === 'resultDiff' ? [view.first, view.second] : [name === 'help' ? state.size.width : state.run],
+    key: keyOf(state, view),
     async run(report, signal) {
       const show = (nodes: Node[]) => report({ type: 'documentLoaded', name, nodes });
       const pace = paced(signal, (progress) => show([paragraph(`Loading… ${percent(progress)}`, 'dim')]));

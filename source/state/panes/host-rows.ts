@@ -6,7 +6,7 @@ import type { Entry } from '../../store/entries.ts';
 import type { JoinedTask } from '../../store/joined.ts';
 import type { Task } from '../../store/task.ts';
 import { memoLast } from '../../util/memo.ts';
-import { isRunning, scopeOf, selectedJoined } from '../selectors.ts';
+import { runningTasks, scopeOf, selectedJoined } from '../selectors.ts';
 import type { HostList, RunState } from '../state.ts';
 
 /** `isOpen` is undefined for a row that does not fold. */
@@ -69,7 +69,7 @@ const makeRows = memoLast(
 export function hostRows(state: RunState): readonly HostRow[] {
   const task = selectedJoined(state);
   if (!task) return [];
-  const running = task.parts.find((part) => isRunning(state, part)) ?? null;
+  const running = [...runningTasks(state)].find((each) => task.parts.includes(each)) ?? null;
   return makeRows(scopeOf(state), task, running, state.hostList, currentGroups(state));
 }
 

@@ -1,13 +1,24 @@
+import { mostTellingTask, sectionsAround } from '../../analysis/outline/outline.ts';
 import { toggled } from '../../util/sets.ts';
 import type { FocusAction } from '../actions.ts';
 import { actOnDocument } from '../document/reduce.ts';
 import { clamp, scrollTo, stepOf } from '../scroll.ts';
 import { scopeOf, selectedJoined } from '../selectors.ts';
-import { PANES, say, type HostList, type ListPaneName, type PaneName, type Panes, type RunState } from '../state.ts';
-import { foldIdOf, type HostRow } from './host-rows.ts';
+import {
+  NO_FOLDS,
+  PANES,
+  say,
+  type HostList,
+  type ListPaneName,
+  type PaneName,
+  type Panes,
+  type RunState,
+} from '../state.ts';
+import { foldIdOf } from './host-rows.ts';
 import { layoutOf, paneSize } from './layout.ts';
-import { hostList, listOf, playList, taskList } from './lists.ts';
+import { hostList, listOf, playList, taskList, type PaneList } from './lists.ts';
 import { fitted, withPlay, withLocation, withTask } from './selection.ts';
+import { selectedNode, withCursorShown } from './task-rows.ts';
 
 const withPanes = (state: RunState, change: Partial<Panes>): RunState => ({
   ...state,
@@ -44,7 +55,7 @@ function inResult(state: RunState, action: FocusAction): RunState | null {
 }
 
 function inList(state: RunState, pane: ListPaneName, action: FocusAction): RunState | null {
-  if (action.type !== 'move') return pane === 'hosts' ? foldInHosts(state, action) : null;
+  if (action.type !== 'move') return fold(state, pane, action);
   const { items, cursor } = listOf(state, pane);
   const index = clamp(cursor + stepOf(action.movement, paneSize(state, pane).height), 0, items.length - 1);
   return index === cursor ? state : selectRow(state, pane, index);
@@ -54,10 +65,13 @@ function selectRow(state: RunState, pane: ListPaneName, index: number): RunState
   const scope = scopeOf(state);
   let { selection } = state;
   const play = pane === 'plays' ? playList(state).items[index] : undefined;
-  const task = pane === 'tasks' ? taskList(state).items[index] : undefined;
+  const node = pane === 'tasks' ? taskList(state).items[index]?.node : undefined;
   const row = pane === 'hosts' ? hostList(state).items[index] : undefined;
   if (play) selection = withPlay(scope, selection, play);
-  if (task) selection = withTask(scope, selection, task.first);
+  if (node) {
+    const section = node.kind === 'task' ? null : node.id;
+    selection = { ...withTask(scope, selection, mostTellingTask(scope, node).first), section };
+  }
   const location = row?.entry ? selectedJoined(state)?.locationOf(row.entry) : undefined;
   if (row && location) {
     selection = { ...withLocation(scope, selection, location), isOnGroup: row.kind === 'group' };
@@ -67,28 +81,45 @@ function selectRow(state: RunState, pane: ListPaneName, index: number): RunState
 
 function click(state: RunState, pane: ListPaneName, index: number, folds: boolean): RunState {
   const selected = withPanes(selectRow(state, pane, index), { focus: pane });
-  const row = pane === 'hosts' && folds ? hostList(state).items[index] : undefined;
-  return row?.isOpen === undefined ? selected : setOpen(selected, row, !row.isOpen);
+  const isOpen = folds ? foldingRows(state, pane).items[index]?.isOpen : undefined;
+  return isOpen === undefined ? selected : setOpen(selected, pane, index, !isOpen);
 }
 
-function setOpen(state: RunState, row: HostRow, isOpen: boolean): RunState {
-  return withHostList(state, { folds: new Map(state.hostList.folds).set(foldIdOf(row), isOpen) });
+function foldingRows(state: RunState, pane: ListPaneName): PaneList<{ depth: number; isOpen?: boolean }> {
+  if (pane === 'plays') return { items: [], cursor: -1 };
+  return pane === 'tasks' ? taskList(state) : hostList(state);
 }
 
-function foldInHosts(state: RunState, { type }: FocusAction): RunState | null {
-  const { items, cursor } = hostList(state);
+function setOpen(state: RunState, pane: ListPaneName, index: number, isOpen: boolean): RunState {
+  const section = pane === 'tasks' ? taskList(state).items[index]?.node : undefined;
+  if (section) {
+    const folds = new Map(state.taskList.folds).set(section.id, isOpen);
+    return { ...state, taskList: { ...state.taskList, folds } };
+  }
+  const row = hostList(state).items[index];
+  return row ? withHostList(state, { folds: new Map(state.hostList.folds).set(foldIdOf(row), isOpen) }) : state;
+}
+
+function fold(state: RunState, pane: ListPaneName, { type }: FocusAction): RunState | null {
+  const { items, cursor } = foldingRows(state, pane);
   const row = items[cursor];
   if (!row) return null;
   const folds = type === 'fold' || type === 'toggle';
   const unfolds = type === 'open' || type === 'unfold' || type === 'toggle';
-  if (row.isOpen === false && unfolds) return setOpen(state, row, true);
-  if (row.isOpen && folds) return setOpen(state, row, false);
+  if (row.isOpen === false && unfolds) return setOpen(state, pane, cursor, true);
+  if (row.isOpen && folds) return setOpen(state, pane, cursor, false);
   if (row.depth === 0 || !folds) return null;
 
-  const parentIndex = items.findLastIndex((each, index) => index < cursor && each.depth < row.depth);
-  const parent = items[parentIndex];
-  const atParent = selectRow(state, 'hosts', parentIndex);
-  return parent && type === 'toggle' ? setOpen(atParent, parent, false) : atParent;
+  const parent = items.findLastIndex((each, index) => index < cursor && each.depth < row.depth);
+  const atParent = selectRow(state, pane, parent);
+  return type === 'toggle' ? setOpen(atParent, pane, parent, false) : atParent;
+}
+
+function foldAllTasks(state: RunState, opensAll: boolean): RunState {
+  const node = selectedNode(state);
+  const [outermost] = node && !opensAll ? sectionsAround(node) : [];
+  const selection = outermost ? { ...state.selection, section: outermost.id } : state.selection;
+  return { ...state, selection, taskList: { ...NO_FOLDS, opensAll } };
 }
 
 function onPanes(state: RunState, action: FocusAction): RunState | null {
@@ -113,6 +144,7 @@ function onPanes(state: RunState, action: FocusAction): RunState | null {
       return isZoomed ? withPanes(state, { isZoomed: false }) : null;
     case 'foldAll':
     case 'unfoldAll':
+      if (focus === 'tasks') return foldAllTasks(state, action.type === 'unfoldAll');
       return withHostList(state, { opensAll: action.type === 'unfoldAll', folds: new Map() });
     case 'group': {
       const isGrouped = !state.hostList.isGrouped;
@@ -130,7 +162,7 @@ function onPanes(state: RunState, action: FocusAction): RunState | null {
 
 /** After any action: keeps the selection on something that is shown, and each list scrolled to it. */
 export function settlePanes(before: RunState): RunState {
-  const state = { ...before, selection: fitted(scopeOf(before), before.selection) };
+  const state = withCursorShown({ ...before, selection: fitted(scopeOf(before), before.selection) });
   const layout = layoutOf(state);
   const topOf = (pane: ListPaneName) => {
     const { items, cursor } = listOf(state, pane);

@@ -7,7 +7,14 @@ import type { Location, Task } from '../../store/task.ts';
 import type { Selection } from '../state.ts';
 import { sortedResults } from './host-rows.ts';
 
-export const NO_SELECTION: Selection = { play: null, task: null, entry: 0, host: null, isOnGroup: false };
+export const NO_SELECTION: Selection = {
+  play: null,
+  task: null,
+  entry: 0,
+  host: null,
+  isOnGroup: false,
+  section: null,
+};
 
 /** In the first task that has one, the top row. */
 export function firstRealFailure(scope: Scope): Location | undefined {
@@ -34,13 +41,13 @@ export function withPlay(scope: Scope, selection: Selection, play: JoinedPlay | 
   const hasFailed = (task: JoinedTask) => isFailure(worstOf(scope.counts(task)) ?? undefined);
   const task = tasks.find(hasFailed) ?? tasks[0];
   if (task) return withTask(scope, selection, task.first);
-  return { ...selection, play: play?.batches[0] ?? null, task: null, entry: 0 };
+  return { ...selection, play: play?.batches[0] ?? null, task: null, entry: 0, section: null };
 }
 
 /** The result that it selects may be in another batch. */
 export function withTask(scope: Scope, selection: Selection, task: Task): Selection {
   const location = mostTelling(scope, task, selection.host);
-  return { ...selection, play: location.task.play, ...location };
+  return { ...selection, play: location.task.play, ...location, section: null };
 }
 
 /** A failure if the task has one, else the result of the host that was selected before, else the top row's. */
@@ -58,8 +65,14 @@ export function mostTelling(scope: Scope, task: Task, host: string | null): Loca
 
 /** With entry 0, the task's most telling result. */
 export function withLocation(scope: Scope, selection: Selection, { task, entry }: Location): Selection {
-  if (!entry) return { ...withTask(scope, selection, task), isOnGroup: false };
-  return { play: task.play, task, entry, host: task.run.hostName(entry), isOnGroup: false };
+  if (!entry) {
+    const kept = withTask(scope, selection, task);
+    // A jump to a task should show what it did, so it leaves a host that skipped it.
+    const isSkipped = task.run.entries.outcome(kept.entry) === 'skipped';
+    const chosen = isSkipped ? withTask(scope, { ...selection, host: null }, task) : kept;
+    return { ...chosen, host: selection.host, isOnGroup: false };
+  }
+  return { play: task.play, task, entry, host: task.run.hostName(entry), isOnGroup: false, section: null };
 }
 
 /** Moves as little as it takes to be on something that the scope shows. */
@@ -71,8 +84,10 @@ export function fitted(scope: Scope, selection: Selection): Selection {
     const isShown = !scope.isNarrowed || scope.play(joined).tasks.length > 0;
     return isShown ? withPlay(scope, selection, joined) : landing(scope, selection);
   }
-  if (scope.joined(task))
-    return entry && scope.hasLocation({ task, entry }) ? selection : withTask(scope, selection, task);
+  if (scope.joined(task)) {
+    const isShown = entry && scope.hasLocation({ task, entry });
+    return isShown ? selection : { ...withTask(scope, selection, task), section: selection.section };
+  }
 
   const all = scope.run.tasks();
   // A task that is gone was one banner of a task under the free strategy.

@@ -46,7 +46,9 @@ function describeGrouping(state: RunState): string {
   const groups = currentGroups(state);
   const { progress } = state.hostList;
   if (!groups) return progress === null ? ' · grouping…' : ` · grouping… ${percent(progress)}`;
-  return groups.some(({ isSame }) => isSame) ? ` · ${plural(groups.length, 'group')}` : ' · no bodies to compare';
+  return groups.some(({ isSame, distinction }) => isSame || distinction)
+    ? ` · ${plural(groups.length, 'group')}`
+    : ' · no bodies to compare';
 }
 
 function whyNoHosts(state: RunState, task: JoinedTask | null): string {

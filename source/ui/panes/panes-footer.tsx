@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { totalOf } from '../../analysis/scope.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
+import { taskList } from '../../state/panes/lists.ts';
 import { isCommandRunning, scopeOf, selectedJoined, selectedLocation, showsSource } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
 import { SEVERITY } from '../../store/outcome.ts';
@@ -33,6 +34,13 @@ function isForReview(state: RunState): boolean {
   return statusOf(state.run) === 'ok' && hasChanges();
 }
 
+function foldHint(state: RunState): Hint {
+  const { items, cursor } = taskList(state);
+  const row = state.panes.focus === 'tasks' ? items[cursor] : undefined;
+  if (!row || (row.depth === 0 && row.isOpen === undefined)) return false;
+  return ['toggle', row.isOpen === false ? 'unfold' : 'fold'];
+}
+
 /** What the selection can do, the most useful first. */
 function hintsOf(state: RunState): Hint[] {
   const location = selectedLocation(state);
@@ -46,6 +54,7 @@ function hintsOf(state: RunState): Hint[] {
   const hostFilter: Hint = ['hostFilter', 'host'];
   const rawLog: Hint = ['rawLog', 'raw log'];
   const history: Hint = state.store.runs.length > 2 && ['history', 'history'];
+  const timeline: Hint = state.run.duration !== null && ['timeline', 'timeline'];
   const moves: Hint[] = [
     ['nextPane', 'pane'],
     ['nextFailure', 'next failure'],
@@ -64,8 +73,18 @@ function hintsOf(state: RunState): Hint[] {
         ...moves,
       ];
     case 'hosts':
-      return [edit || open, find, history, group, mark, edit && open, hostFilter, ...moves, rawLog];
+      return [edit || open, find, history, timeline, group, mark, edit && open, hostFilter, ...moves, rawLog];
     default:
-      return [edit || open, find, history, hostFilter, group, edit && open, ...moves, rawLog];
+      return [
+        foldHint(state) || edit || open,
+        find,
+        history,
+        timeline,
+        hostFilter,
+        group,
+        edit && open,
+        ...moves,
+        rawLog,
+      ];
   }
 }

@@ -1,61 +1,107 @@
 import { memo, type ReactNode } from 'react';
+import { nameOf } from '../../analysis/outcome-words.ts';
+import { sectionsAround, totalsOf, type OutlineNode } from '../../analysis/outline/outline.ts';
 import { totalOf, worstOf, type Counts, type Scope } from '../../analysis/scope.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
-import type { Slot } from '../../state/panes/layout.ts';
+import { inside, type Slot } from '../../state/panes/layout.ts';
 import { taskList } from '../../state/panes/lists.ts';
-import { isRunning, scopeOf } from '../../state/selectors.ts';
+import { currentOutline, selectedLeaf, type TaskRow } from '../../state/panes/task-rows.ts';
+import { runningTasks, scopeOf } from '../../state/selectors.ts';
+import type { RunState } from '../../state/state.ts';
 import type { JoinedTask } from '../../store/joined.ts';
 import { isFailure } from '../../store/outcome.ts';
-import { duration } from '../../util/words.ts';
+import { splitRole, type Task } from '../../store/task.ts';
+import { duration, grouped, plural } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { shareRow } from '../parts/fit.ts';
-import { Status, STATUS_WIDTH, TaskName } from '../parts/labels.tsx';
+import { foldMark, Status, STATUS_WIDTH, WithAside } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
 import { ListPane } from './list-pane.tsx';
+
+/** Deeper rows are indented no further, so that their names still have room. */
+const MOST_INDENTS = 5;
+
+type OtherStatus = 'running' | 'error';
 
 export function TasksPane({ slot }: { slot: Slot }): ReactNode {
   const state = useExplorer();
   const scope = scopeOf(state);
-  const otherStatusOf = ({ parts }: JoinedTask) => {
-    if (fatalErrors(state.run).some((error) => error.task && parts.includes(error.task))) return 'error';
-    return isRunning(state, parts.at(-1)) ? 'running' : null;
-  };
+  const { leaves } = currentOutline(state);
+  const leaf = selectedLeaf(state);
+  const otherStatuses = otherStatusesOf(state);
+  // The role's own row may have scrolled out of sight.
+  const role = leaf && inside(slot).height > 0 && sectionsAround(leaf).findLast(({ kind }) => kind === 'role');
   return (
     <ListPane
       name="tasks"
       slot={slot}
       list={taskList(state)}
+      position={`${leaf ? leaves.indexOf(leaf) + 1 : 0}/${leaves.length}${role ? ` · ${role.name}` : ''}`}
       empty="No task ran here."
-      renderRow={(task, width) => <TaskRow task={task} scope={scope} otherStatus={otherStatusOf(task)} width={width} />}
+      foldWidthOf={(row) => STATUS_WIDTH + leadOf(row).length}
+      renderRow={(row, width) => (
+        <Row node={row.node} lead={leadOf(row)} scope={scope} otherStatus={otherStatuses.get(row.node)} width={width} />
+      )}
     />
   );
 }
 
+const leadOf = ({ depth, isOpen }: TaskRow) =>
+  '  '.repeat(Math.min(depth, MOST_INDENTS)) + (isOpen === undefined ? '' : foldMark(isOpen));
+
+/** What a task, and each section around it, shows unless it has a failure. */
+function otherStatusesOf(state: RunState): Map<OutlineNode, OtherStatus> {
+  const statuses = new Map<OutlineNode, OtherStatus>();
+  const mark = (task: Task | null, status: OtherStatus) => {
+    const joined = task && scopeOf(state).joined(task);
+    const leaf = joined && currentOutline(state).leafOf.get(joined);
+    if (leaf) for (const node of [...sectionsAround(leaf), leaf]) statuses.set(node, status);
+  };
+  for (const task of runningTasks(state)) mark(task, 'running');
+  for (const { task } of fatalErrors(state.run)) mark(task, 'error');
+  return statuses;
+}
+
 interface RowProps {
-  task: JoinedTask;
+  node: OutlineNode;
+  lead: string;
   scope: Scope;
-  /** What it shows unless it has a failure. */
-  otherStatus: 'running' | 'error' | null;
+  otherStatus: OtherStatus | undefined;
   width: number;
 }
 
-const TaskRow = memo(function TaskRow({ task, scope, otherStatus, width }: RowProps) {
-  const counts = scope.counts(task);
+/** Each change to the play makes new nodes, so `memo` sees it. */
+const Row = memo(function Row({ node, lead, scope, otherStatus, width }: RowProps) {
+  const { counts, duration: seconds } = totalsOf(scope, node);
   const worst = worstOf(counts);
-  const time = task.duration === null ? '' : duration(task.duration).padStart(6);
-  const facts = [width >= 64 && shareOfWorst(counts), time].filter(Boolean);
-  const { mainWidth, remark } = shareRow(width - STATUS_WIDTH, facts.join(' '));
+  const count =
+    node.kind === 'task' ? width >= 64 && shareOfWorst(counts) : node.name && plural(node.tasks.length, 'task');
+  const facts = [count, seconds !== null && duration(seconds).padStart(6)].filter(Boolean);
+  const { mainWidth, remark } = shareRow(width - lead.length - STATUS_WIDTH, facts.join(' '));
   return (
     <>
       <Status status={isFailure(worst ?? 'ok') ? worst : (otherStatus ?? worst)} />
-      <TaskName task={task.first} width={mainWidth} />
+      <Span tone="dim">{lead}</Span>
+      <Name node={node} width={mainWidth} />
       <Span tone="dim">{remark}</Span>
     </>
   );
 });
 
-/** "3/11" where the status is not every host's. */
+const withoutRole = (task: JoinedTask) => splitRole(nameOf(task)).rest;
+
+function Name({ node: { kind, name, tasks }, width }: { node: OutlineNode; width: number }): ReactNode {
+  const [task] = tasks;
+  if (kind === 'task')
+    return <WithAside text={withoutRole(task)} aside={task.first.isHandler ? ' (handler)' : ''} width={width} />;
+  if (kind !== 'skipped')
+    return <WithAside tone={kind === 'role' ? 'strong' : 'key'} text={name} aside="" width={width} />;
+  const names = tasks.slice(0, 12).map(withoutRole);
+  return <WithAside text={plural(tasks.length, 'task')} aside={`: ${names.join(', ')}`} width={width} />;
+}
+
+/** "3 of 11 hosts" where the status is not every host's. */
 function shareOfWorst(counts: Counts): string {
   const worst = counts.findLast((count) => count > 0) ?? 0;
-  return worst < totalOf(counts) ? `${worst}/${totalOf(counts)}` : '';
+  return worst < totalOf(counts) ? `${grouped(worst)} of ${plural(totalOf(counts), 'host')}` : '';
 }

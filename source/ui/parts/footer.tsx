@@ -1,15 +1,17 @@
+import { Box } from 'ink';
 import { Fragment, type ReactNode } from 'react';
 import { keyOf, type BindingName } from '../../state/keys.ts';
 import { INTERRUPT_CHORD, typedText } from '../../state/typing.ts';
 import { topView } from '../../state/views.ts';
+import { wrap } from '../../util/width.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { fittingParts } from './fit.ts';
 import { Line } from './line.tsx';
 import { Prompt } from './prompt.tsx';
-import { Span } from './span.tsx';
+import { shownText, Span } from './span.tsx';
 
-/** A key, and what it does here. False stands for one that does not apply. */
-export type Hint = readonly [BindingName, string] | false;
+/** A key or a pair of keys, and what it does here. False stands for one that does not apply. */
+export type Hint = readonly [BindingName | readonly BindingName[], string] | false;
 
 interface Props {
   /** These give way from the right where the window is narrow. */
@@ -46,22 +48,36 @@ export function Footer({ hints, lasting = IN_A_VIEW }: Props): ReactNode {
     const label = topView(state)?.kind === 'rawLog' ? 'find in the log:' : 'find in this text:';
     return <Prompt label={label} text={state.findPrompt} width={width} />;
   }
-  if (state.message) {
-    return (
-      <Line>
-        <Span tone="accent" maxWidth={width}>{` ${state.message}`}</Span>
-      </Line>
-    );
-  }
+  if (state.message) return <Message text={state.message} width={width} />;
   if (state.chord) return <Hints hints={AFTER_Y} lasting={[]} width={width} />;
   return <Hints hints={hints} lasting={typedText(state) === null ? lasting : [['back', 'cancel']]} width={width} />;
+}
+
+const MOST_MESSAGE_LINES = 5;
+
+/** A long message grows upwards and covers the rows there, so that all of it shows and no pane moves. */
+function Message({ text, width }: { text: string; width: number }): ReactNode {
+  const lines = wrap(shownText(text), width - 1);
+  if (lines.length > MOST_MESSAGE_LINES) lines.push(lines.splice(MOST_MESSAGE_LINES - 1).join(' '));
+  return (
+    <Box height={1} flexShrink={0}>
+      <Box position="absolute" marginTop={1 - lines.length} flexDirection="column">
+        {lines.map((line, index) => (
+          <Line key={index}>
+            <Span tone="accent" width={width}>{` ${line}`}</Span>
+          </Line>
+        ))}
+      </Box>
+    </Box>
+  );
 }
 
 export function Hints({ hints, lasting, width }: Required<Props> & { width: number }): ReactNode {
   const partsOf = (all: Hint[], rank: number) =>
     all
       .filter((hint) => hint !== false)
-      .map(([name, label]) => ({ key: keyOf(name), label, text: `${keyOf(name)} ${label}`, rank }));
+      .map(([names, label]) => ({ key: [names].flat().map(keyOf).join(' '), label, rank }))
+      .map((part) => ({ ...part, text: `${part.key} ${part.label}` }));
   return (
     <Line>
       {fittingParts([...partsOf(hints, 1), ...partsOf(lasting, 0)], width).map(({ key, label }, index) => (

@@ -1,8 +1,9 @@
 import { Fragment, type ReactNode } from 'react';
-import { describeOutcome, describeTolerated, playbookName } from '../../analysis/outcome-words.ts';
+import { describeTolerated, playbookName } from '../../analysis/outcome-words.ts';
 import { jobOf } from '../../diagnosis/jobs.ts';
 import { checkRecap } from '../../diagnosis/recap-check.ts';
-import { failedHosts, statusOf } from '../../diagnosis/verdict.ts';
+import { statusOf } from '../../diagnosis/verdict.ts';
+import { outcomeSoFar } from '../../state/content/outcome.ts';
 import { keyOf } from '../../state/keys.ts';
 import { noticesOf } from '../../state/notices.ts';
 import { isSettled } from '../../state/selectors.ts';
@@ -13,7 +14,7 @@ import { cutStart } from '../../util/width.ts';
 import { duration, plural } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { fittingParts } from './fit.ts';
-import { describeProgress, toneOfRun } from './labels.tsx';
+import { describeProgress } from './labels.tsx';
 import { Line } from './line.tsx';
 import { NoticeLine } from './notice-line.tsx';
 import { shownText, Span } from './span.tsx';
@@ -55,7 +56,7 @@ function headlineOf(state: RunState): (TonedText & { rank: number })[] {
     },
     { rank: 2, tone: 'plain', text: store.runs.length > 1 ? `run ${store.numberOf(run)}/${store.runs.length}` : '' },
     { rank: run.record ? 4 : 7, tone: run.record ? 'strong' : 'dim', text: playbookName(run) ?? '' },
-    { rank: 0, ...outcomeOf(state) },
+    { rank: 0, ...outcomeSoFar(state) },
     { rank: 1, tone: 'key', text: input.phase === 'reading' ? describeProgress(input.progress) : '' },
     { rank: 2, tone: 'warning', text: run.isCheckMode ? 'check mode' : '' },
     { rank: store.runs.length > 1 ? 4 : 6, tone: 'plain', text: run.started === null ? '' : minuteOf(run.started) },
@@ -68,16 +69,6 @@ function headlineOf(state: RunState): (TonedText & { rank: number })[] {
       text: check?.mismatches.length && !check.isHidden ? `recap differs: ${check.brief} (${keyOf('details')})` : '',
     },
   ];
-}
-
-function outcomeOf(state: RunState): TonedText {
-  const { run, input } = state;
-  if (isSettled(state)) return { text: describeOutcome(run), tone: toneOfRun(run) };
-  const failed = failedHosts(run).length;
-  const word = input.phase === 'live' ? (run.ending?.toUpperCase() ?? 'RUNNING') : 'READING';
-  return failed > 0
-    ? { text: `${word}, failed on ${plural(failed, 'host')}`, tone: 'failed' }
-    : { text: word, tone: 'accent' };
 }
 
 /** The run on the screen must not be taken for the last word, nor hide a failed one. */

@@ -2,11 +2,10 @@ import type { ReactNode } from 'react';
 import { inputLine, lineOf } from '../../analysis/bodies.ts';
 import { shortHost } from '../../analysis/host-names.ts';
 import { nameOf, OUTCOME_WORDS } from '../../analysis/outcome-words.ts';
-import { didNothing, statusOf } from '../../diagnosis/verdict.ts';
 import type { Tone, TonedText } from '../../state/tone.ts';
 import { batchNumberOf } from '../../store/joined.ts';
 import type { Outcome } from '../../store/outcome.ts';
-import { hostLabel, type Run, type RunStatus } from '../../store/run.ts';
+import { hostLabel, type Run } from '../../store/run.ts';
 import { splitRole, type Location, type Task } from '../../store/task.ts';
 import { widthOf } from '../../util/width.ts';
 import { percent } from '../../util/words.ts';
@@ -15,6 +14,7 @@ import { shownText, Span } from './span.tsx';
 // The things that many rows name.
 
 export const STATUS_WIDTH = 8;
+const LEAST_ASIDE_WIDTH = 6;
 
 /** What stands in the place of an outcome where there is more to say. */
 const OTHER_STATUSES = {
@@ -38,18 +38,12 @@ export function Status({ status }: { status: Outcome | OtherStatus | null }): Re
   );
 }
 
-/** Exactly `width` cells. The role gives way before the name does. */
+/** Exactly `width` cells. The role stands after the name, where it is the first to be cut. */
 export function TaskName({ task, width }: { task: Task; width: number }): ReactNode {
-  const { role, rest: name } = splitRole(shownText(nameOf(task)));
-  const suffix = task.isHandler ? ' (handler)' : '';
-  const hasRoom = role !== null && widthOf(`${role} : ${name}${suffix}`) <= width;
-  const prefix = hasRoom ? `${role} : ` : '';
-  return (
-    <>
-      <Span tone="dim">{prefix}</Span>
-      <WithAside text={name} aside={suffix} width={width - widthOf(prefix)} />
-    </>
-  );
+  const { role, rest } = splitRole(nameOf(task));
+  const aside = [role, task.isHandler && 'handler'].filter(Boolean).join(' ');
+  const hasRoom = aside !== '' && width - widthOf(shownText(rest)) >= LEAST_ASIDE_WIDTH;
+  return <WithAside text={rest} aside={hasRoom ? ` (${aside})` : ''} width={width} />;
 }
 
 /** Exactly `width` cells: a text, and after it as much of a dim aside as fits. */
@@ -106,10 +100,6 @@ export const foldMark = (isOpen: boolean | undefined): string => {
   if (isOpen === undefined) return '  ';
   return isOpen ? '▾ ' : '▸ ';
 };
-
-const RUN_TONES: Record<RunStatus, Tone> = { ok: 'ok', failed: 'failed', incomplete: 'warning' };
-
-export const toneOfRun = (run: Run): Tone => (didNothing(run) ? 'warning' : RUN_TONES[statusOf(run)]);
 
 export function describeProgress(fraction: number | null): string {
   if (fraction === null) return '';

@@ -19,6 +19,8 @@ interface Props<Item> {
   height?: number;
   /** Should fill exactly `width` cells, so that the cursor's bar does. */
   renderRow: (item: Item, width: number) => ReactNode;
+  /** Follows the row. The cursor's bar leaves it out, since it would turn filled cells empty. */
+  renderChart?: (item: Item) => ReactNode;
   /** Why there are no items. */
   empty: string;
   /** `column` counts from the start of the row's own text. */
@@ -32,6 +34,7 @@ export function List<Item>({
   cursor,
   top,
   renderRow,
+  renderChart,
   empty,
   onClick,
   onWheel,
@@ -47,7 +50,12 @@ export function List<Item>({
     <Box ref={boxRef} flexDirection="column" flexShrink={0} height={height}>
       {items.length === 0 && <Paragraphs texts={[{ text: empty, tone: 'dim' }]} size={{ width: pane.width, height }} />}
       {items.slice(top, top + height).map((item, offset) => (
-        <ListRow key={top + offset} isSelected={top + offset === cursor} isFocused={pane.isFocused}>
+        <ListRow
+          key={top + offset}
+          isSelected={top + offset === cursor}
+          isFocused={pane.isFocused}
+          chart={renderChart?.(item)}
+        >
           {renderRow(item, pane.width - ROW_MARGINS)}
         </ListRow>
       ))}
@@ -59,21 +67,23 @@ export function List<Item>({
 export function ListRow({
   isSelected,
   isFocused,
+  chart,
   children,
 }: {
   isSelected: boolean;
   isFocused: boolean;
+  chart?: ReactNode;
   children: ReactNode;
 }): ReactNode {
   if (!isSelected)
     return (
-      <Line>
+      <Line chart={chart}>
         {'  '}
         {children}
       </Line>
     );
   return (
-    <Line>
+    <Line chart={chart}>
       <Span tone="accent">›</Span>
       <HighlightContext value={isFocused}>
         <Text inverse={isFocused} bold={!isFocused}>

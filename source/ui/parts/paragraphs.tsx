@@ -10,9 +10,9 @@ const FEWEST_TEXT_LINES = 4;
 
 interface Props {
   texts: TonedText[];
-  /** These come last, and have the first claim to most of the height. */
+  /** These follow the texts, and have the first claim to most of the height. */
   notes?: TonedText[];
-  /** These are shown below the texts only if there is room for all of them. */
+  /** These come last, and only if there is room for all of them. */
   extras?: TonedText[];
   size: Size;
   /** Takes the last line if they do not all fit. */
@@ -21,11 +21,11 @@ interface Props {
 
 /** Texts with their line breaks, wrapped to fit. */
 export function Paragraphs({ texts, notes = [], extras = [], size: { width, height }, more }: Props): ReactNode {
-  const noteLines = fitted(notes, { width, height: Math.max(0, height - FEWEST_TEXT_LINES) });
+  const noteLines = fitted(notes, { width, height: Math.max(0, height - FEWEST_TEXT_LINES) }, more);
   const textLines = fitted(texts, { width, height: height - noteLines.length }, more);
   const extraLines = fitted(extras, { width, height: Infinity });
   const hasRoom = textLines.length + extraLines.length + noteLines.length <= height;
-  const lines = [...textLines, ...(hasRoom ? extraLines : []), ...noteLines];
+  const lines = [...textLines, ...noteLines, ...(hasRoom ? extraLines : [])];
   return lines.map((line, index) => <StyledLine key={index} pieces={[line]} width={width} />);
 }
 

@@ -8,7 +8,10 @@ import { styleOf, ThemeContext, withMarksOf } from '../theme.ts';
 /** Wider than any terminal. */
 const MOST_CHARACTERS = 4000;
 
-/** True within the bar of the cursor, where dim text would be hard to read. */
+/** In the cursor's bar a colour becomes a patch of background, which only these are worth. */
+const KEPT_IN_BAR = new Set<Tone>(['failed', 'unreachable', 'match']);
+
+/** True within the bar of the cursor. */
 export const HighlightContext = createContext(false);
 
 /** A log's text as it will stand on the screen, for measuring it. */
@@ -34,9 +37,6 @@ export function Span({ tone = 'plain', width, maxWidth = Infinity, children }: P
   const text = width === undefined ? cut(whole, maxWidth) : pad(whole, width);
   if (text === '') return null;
   const style = styleOf(tone, theme);
-  return (
-    <Text {...style} dimColor={style.dimColor && !isHighlighted}>
-      {withMarksOf(theme, text)}
-    </Text>
-  );
+  const isPlain = isHighlighted && !(KEPT_IN_BAR.has(tone) && text.trim() !== '');
+  return <Text {...(isPlain ? { bold: style.bold } : style)}>{withMarksOf(theme, text)}</Text>;
 }

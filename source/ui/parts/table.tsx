@@ -12,6 +12,7 @@ import { List } from './list.tsx';
 import { Pane } from './pane.tsx';
 import { Paragraphs } from './paragraphs.tsx';
 import { Prompt } from './prompt.tsx';
+import { StyledLine } from './styled-line.tsx';
 
 /** The cells of a row's fold mark. */
 const FOLD_MARK_WIDTH = 2;
@@ -27,6 +28,7 @@ interface Props<Row> {
   title: string;
   rows: readonly Row[];
   renderRow: (row: Row, width: number) => ReactNode;
+  renderChart?: (row: Row) => ReactNode;
   /** Why there are no rows. */
   empty: string;
   /** What Enter does, and what the footer calls that. */
@@ -45,9 +47,14 @@ interface Props<Row> {
   more?: string;
   /** Below the details, which give way to them. */
   notesOf?: (row: Row) => TonedText[];
+  /** Below the details, if there is room. */
+  extras?: TonedText[];
   /** The names of the orders that `o` steps through. */
   orders?: readonly string[];
+  /** One line above the heading. */
+  summary?: TonedText;
   heading?: ReactNode;
+  headingChart?: ReactNode;
   /** Stands before the query, in a table that has one. */
   promptLabel?: string;
   hints?: Hint[];
@@ -63,8 +70,8 @@ export function Table<Row>(props: Props<Row>): ReactNode {
   const { width, height: total } = bodySize(state);
   const cursor = clamp(view.cursor, 0, rows.length - 1);
   const row = rows[cursor];
-  const heading = rows.length > 0 ? props.heading : null;
-  const linesAbove = 1 + Number(view.typed !== null) + Number(Boolean(heading));
+  const { summary, heading } = rows.length > 0 ? props : {};
+  const linesAbove = 1 + Number(view.typed !== null) + Number(Boolean(summary)) + Number(Boolean(heading));
 
   // A short list leaves its spare rows to the details, unless typing keeps changing its length.
   const spare = view.typed === null ? total - linesAbove - rows.length - 1 : 0;
@@ -117,8 +124,9 @@ export function Table<Row>(props: Props<Row>): ReactNode {
         detail={facts.map((fact) => ` · ${fact}`).join('')}
       >
         {view.typed !== null && <Prompt label={props.promptLabel ?? '/'} text={view.typed} width={width} />}
+        {summary && <StyledLine pieces={[{ ...summary, text: `  ${summary.text}` }]} width={width} />}
         {heading && (
-          <Line>
+          <Line chart={props.headingChart}>
             {'  '}
             {heading}
           </Line>
@@ -129,6 +137,7 @@ export function Table<Row>(props: Props<Row>): ReactNode {
           top={top}
           height={height}
           renderRow={props.renderRow}
+          renderChart={props.renderChart}
           empty={props.empty}
           onClick={onClick}
           onWheel={(movement) => dispatch({ type: 'moveInTable', movement, count: rows.length, height })}
@@ -141,6 +150,7 @@ export function Table<Row>(props: Props<Row>): ReactNode {
             <Paragraphs
               texts={detailsOf(row)}
               notes={props.notesOf?.(row)}
+              extras={props.extras}
               size={{ width, height: detailHeight - 1 }}
               more={props.more ?? 'Enter shows it all'}
             />
@@ -150,8 +160,8 @@ export function Table<Row>(props: Props<Row>): ReactNode {
       <Footer
         hints={[
           row !== undefined && ['open', props.openLabel ?? 'go there'],
-          nextOrder !== undefined && ['order', nextOrder],
           ...(props.hints ?? []),
+          nextOrder !== undefined && ['order', nextOrder],
           target !== undefined && ['rawLog', 'raw log'],
           Boolean(target?.location) && ['mark', state.marked ? 'compare' : 'diff'],
           Boolean(target?.copy) && ['copyValue', 'copy'],

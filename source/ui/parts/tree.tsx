@@ -5,7 +5,7 @@ import { cursorIndex, rowsOf, type DocumentRow } from '../../state/document/rows
 import { scrollTo } from '../../state/scroll.ts';
 import type { PaneName, Size } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
-import { literalPattern } from '../../util/words.ts';
+import { literalPattern, plural } from '../../util/words.ts';
 import { useDispatch, useExplorer } from '../hooks/use-explorer.ts';
 import { useMouse } from '../hooks/use-mouse.ts';
 import { PaneContext } from './pane.tsx';
@@ -56,8 +56,10 @@ export function TreeStart({ document, more }: { document: Document; more: string
   return lines.map((pieces, index) => <StyledLine key={index} width={width} pieces={pieces} />);
 }
 
-/** " · 12/80" for a title, where there is more than fits. */
+/** " · 68 more lines" for a title, where there is more than fits. "3/11" always means a row of a list. */
 export function describePosition(document: Document, { width, height }: Size, wraps: boolean): string {
   const rows = rowsOf(document, { width, wraps });
-  return height > 0 && rows.length > height ? ` · ${cursorIndex(document, rows) + 1}/${rows.length}` : '';
+  if (height === 0 || rows.length <= height) return '';
+  const below = rows.length - height - scrollTo(cursorIndex(document, rows), document.top, rows.length, height);
+  return below > 0 ? ` · ${plural(below, 'more line')}` : ' · end';
 }

@@ -12,6 +12,7 @@ import { fatalErrors } from '../../diagnosis/errors.ts';
 import { hintForMessage, hintText } from '../../diagnosis/hints.ts';
 import { jobOf } from '../../diagnosis/jobs.ts';
 import type { Action, Target } from '../../state/actions.ts';
+import { keyOf } from '../../state/keys.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { RunState, TableView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
@@ -57,6 +58,7 @@ export function Failures({ view }: { view: TableView }): ReactNode {
   const { value: common } = useQuery(inCommonQuery);
   const errors = fatalErrors(run);
   const rows = useMemo(() => (groups ? rowsOf(errors, groups, view.unfolded) : []), [errors, groups, view.unfolded]);
+  const { command } = rerunOf(run, []);
   const headOf = (group: FailureGroup) => rows.findIndex((row) => row.kind === 'cause' && row.group === group);
   return (
     <Table
@@ -76,6 +78,7 @@ export function Failures({ view }: { view: TableView }): ReactNode {
       foldOf={(row) => (row.kind === 'error' ? null : { id: row.group.first.entry, head: headOf(row.group) })}
       detailsOf={(row) => detailsOf(run, row)}
       notesOf={(row) => [...traitsOf(row, common), ...notesOf(state, row)]}
+      extras={command === null ? [] : [{ text: `${leadOfCommand(run)}: ${command}`, tone: 'dim' }]}
       detailShare={0.5}
       hints={[
         Boolean(groups?.length) && ['toggle', 'hosts'],
@@ -154,14 +157,14 @@ function traitsOf(row: Row, all: readonly Common[] = []): TonedText[] {
 }
 
 /** Our own words under the log's: the hint, and the limit that `y r` copies. */
-function notesOf({ store, run }: RunState, row: Row): TonedText[] {
+function notesOf({ store, run, size }: RunState, row: Row): TonedText[] {
   const hint = row.kind === 'error' ? hintForMessage(row.error.text) : run.entries.hint(locationOf(row).entry);
   const notes: TonedText[] = hint === null ? [] : [{ text: hintText(hint), tone: 'hint' }];
   if (row.kind !== 'error' && isFailure(row.group.outcome) && locationOf(row).task.isHandler)
     notes.push({ text: NOT_AGAIN, tone: 'warning' });
   const all = hostsToRerun(store, run);
   const hosts = row.kind === 'error' ? all : hostsOfCause(store, row.group);
-  const { limit, command, gaps } = rerunOf(run, hosts);
+  const { limit, gaps } = rerunOf(run, hosts);
   notes.push(...gaps.map((text): TonedText => ({ text, tone: 'warning' })));
   if (limit === null) return notes;
   const others = all.length - hosts.length;
@@ -171,8 +174,10 @@ function notesOf({ store, run }: RunState, row: Row): TonedText[] {
     unreached > 0 && `${plural(unreached, 'host')} not reached`,
   ].filter(Boolean);
   const leftOut = omitted.length > 0 ? ` It leaves out ${omitted.join(', and ')}.` : '';
-  notes.push({ text: `To run again: ${limit}`, tone: 'key' }, { text: ADD_TO_COMMAND + leftOut, tone: 'dim' });
-  return command === null ? notes : [...notes, { text: `${leadOfCommand(run)}: ${command}`, tone: 'dim' }];
+  // A long limit would push the advice off the screen.
+  const isShort = limit.length <= size.width * 1.5;
+  const shown = isShort ? limit : `${keyOf('copyLimit')} copies the --limit for ${plural(hosts.length, 'host')}.`;
+  return [...notes, { text: `To run again: ${shown}`, tone: 'key' }, { text: ADD_TO_COMMAND + leftOut, tone: 'dim' }];
 }
 
 /** The lines that matter come first, since there may be room for no more. */

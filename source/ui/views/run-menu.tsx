@@ -1,19 +1,22 @@
 import type { ReactNode } from 'react';
-import { describeOutcome, nameOfRun } from '../../analysis/outcome-words.ts';
+import { nameOfRun } from '../../analysis/outcome-words.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
 import type { Action } from '../../state/actions.ts';
+import { outcomeSoFar } from '../../state/content/outcome.ts';
 import { matchingRuns } from '../../state/run-choices.ts';
+import { isSettled } from '../../state/selectors.ts';
 import type { MenuView } from '../../state/state.ts';
 import type { Run } from '../../store/run.ts';
 import { minuteOf } from '../../util/time.ts';
 import { duration } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
-import { toneOfRun, WithAside } from '../parts/labels.tsx';
+import { WithAside } from '../parts/labels.tsx';
 import { Menu } from '../parts/menu.tsx';
 import { Span } from '../parts/span.tsx';
 
 export function RunMenu({ view }: { view: MenuView }): ReactNode {
-  const { store } = useExplorer();
+  const state = useExplorer();
+  const { store } = state;
   const all = store.runs;
   const runs = matchingRuns(store, view.typed);
   const hasSeveralInputs = all.some((run) => run.source.name !== all[0]?.source.name);
@@ -33,12 +36,13 @@ export function RunMenu({ view }: { view: MenuView }): ReactNode {
     if (!run) return null;
     const lead = `${store.numberOf(run)} `.padStart(String(all.length).length + 1) + dateOf(run).padEnd(dateWidth);
     // A run that is only listed has a short outcome, and many facts.
-    const words = isList && run.record ? statusOf(run).toUpperCase() : describeOutcome(run);
+    const { text, tone } = outcomeSoFar({ ...state, run });
+    const words = isList && run.record && isSettled({ ...state, run }) ? statusOf(run).toUpperCase() : text;
     const outcome = `${words.padEnd(isList ? 10 : 24)} `.slice(0, width - lead.length);
     return (
       <>
         <Span tone="dim">{lead}</Span>
-        <Span tone={toneOfRun(run)}>{outcome}</Span>
+        <Span tone={tone}>{outcome}</Span>
         <WithAside text={nameOfRun(run)} aside={`  ${factsOf(run)}`} width={width - lead.length - outcome.length} />
       </>
     );

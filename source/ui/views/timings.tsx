@@ -1,19 +1,26 @@
 import { useMemo, type ReactNode } from 'react';
-import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
-import type { Scope } from '../../analysis/scope.ts';
-import { describeTime, HOW_TO_TIME, totalsBy, type Total } from '../../analysis/timings.ts';
+import { nameOf } from '../../analysis/outcome-words.ts';
+import { describeRepeats, totalsBy, whyNoTimes, type Total } from '../../analysis/timings.ts';
 import { timingsQuery } from '../../analysis/queries.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { TableView } from '../../state/state.ts';
 import type { JoinedTask } from '../../store/joined.ts';
 import { splitRole } from '../../store/task.ts';
+import { widthOf } from '../../util/width.ts';
 import { duration, plural } from '../../util/words.ts';
 import { useQuery } from '../hooks/use-query.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { shareRow } from '../parts/fit.ts';
 import { TaskName } from '../parts/labels.tsx';
-import { Span } from '../parts/span.tsx';
+import { ROW_MARGINS } from '../parts/list.tsx';
+import { shownText, Span } from '../parts/span.tsx';
+import { StyledLine } from '../parts/styled-line.tsx';
 import { Table } from '../parts/table.tsx';
+
+/** Of the time and the share. */
+const FIGURES_WIDTH = 13;
+const REMARK_WIDTH = 12;
+const LEAST_NAMES_WIDTH = 40;
 
 type NameOfTotal = (task: JoinedTask) => string;
 
@@ -23,11 +30,18 @@ const ORDERS: { label: string; nameOfTotal: NameOfTotal | null }[] = [
   { label: 'by play', nameOfTotal: (task) => nameOf(task.first.play) },
 ];
 
-function totalsOf(tasks: JoinedTask[], nameOfTotal: NameOfTotal | null): { totals: Total[]; sum: number } {
+function totalsOf(
+  tasks: JoinedTask[],
+  nameOfTotal: NameOfTotal | null,
+): { totals: Total[]; sum: number; namesWidth: number } {
   const totals = nameOfTotal
     ? totalsBy(tasks, nameOfTotal)
     : tasks.map((task) => ({ name: nameOf(task), seconds: task.duration ?? 0, tasks: [task] }));
-  return { totals, sum: totals.reduce((sum, { seconds }) => sum + seconds, 0) };
+  const namesWidth = totals.reduce(
+    (most, { name }) => Math.max(most, widthOf(shownText(name)) + REMARK_WIDTH),
+    LEAST_NAMES_WIDTH,
+  );
+  return { totals, namesWidth, sum: totals.reduce((sum, { seconds }) => sum + seconds, 0) };
 }
 
 /** Where did the time go? */
@@ -35,8 +49,11 @@ export function Timings({ view }: { view: TableView }): ReactNode {
   const state = useExplorer();
   const nameOfTotal = ORDERS[view.order % ORDERS.length]?.nameOfTotal ?? null;
   const { value: slowest, status } = useQuery(timingsQuery);
-  const { totals, sum } = useMemo(() => totalsOf(slowest ?? [], nameOfTotal), [slowest, nameOfTotal]);
+  const { totals, sum, namesWidth } = useMemo(() => totalsOf(slowest ?? [], nameOfTotal), [slowest, nameOfTotal]);
   const longest = totals[0]?.seconds ?? 0;
+  const width = state.size.width - ROW_MARGINS;
+  const textWidth = Math.min(width - Math.floor(width / 7), namesWidth + FIGURES_WIDTH);
+  const barWidth = width - textWidth;
   const locationOf = ({ tasks: [task] }: Total) => (task ? { task: task.first, entry: 0 } : null);
   return (
     <Table
@@ -44,10 +61,15 @@ export function Timings({ view }: { view: TableView }): ReactNode {
       title={sum > 0 ? `Timings: ${duration(sum)} in tasks` : 'Timings'}
       orders={ORDERS.map(({ label }) => label)}
       rows={totals}
-      renderRow={(total, width) => (
-        <TotalRow total={total} isOneTask={!nameOfTotal} sum={sum} longest={longest} width={width} />
+      renderRow={(total) => <TotalRow total={total} isOneTask={!nameOfTotal} sum={sum} width={textWidth} />}
+      renderChart={({ seconds }) => (
+        <StyledLine
+          pieces={[{ text: '█'.repeat(Math.round((barWidth * seconds) / (longest || 1))), tone: 'key' }]}
+          width={barWidth}
+        />
       )}
-      empty={totals.length > 0 ? '' : (status ?? whyNoTimings(scopeOf(state)))}
+      hints={[['timeline', 'timeline']]}
+      empty={totals.length > 0 ? '' : (status ?? whyNoTimes(scopeOf(state)))}
       onOpen={({ tasks: [task] }) => (task ? [{ type: 'goTo', location: { task: task.first, entry: 0 } }] : [])}
       targetOf={(total) => ({
         location: locationOf(total),
@@ -61,34 +83,19 @@ interface RowProps {
   total: Total;
   isOneTask: boolean;
   sum: number;
-  longest: number;
   width: number;
 }
 
-function TotalRow({ total: { name, seconds, tasks }, isOneTask, sum, longest, width }: RowProps): ReactNode {
-  const time = `${seconds.toFixed(1)}s`.padStart(8);
-  const share = `${Math.round((100 * seconds) / (sum || 1))}% `.padStart(6);
-  const barWidth = Math.floor(width / 7);
+function TotalRow({ total: { name, seconds, tasks }, isOneTask, sum, width }: RowProps): ReactNode {
   const task = isOneTask ? tasks[0] : undefined;
-  const isWorthWords = !task || task.attempts > 1 || task.parts.length > 1 || seconds >= 60;
-  const words = task ? describeTime(task) : `${plural(tasks.length, 'task')}, ${duration(seconds)}`;
-  const { mainWidth, remark } = shareRow(width - time.length - share.length - barWidth - 1, isWorthWords ? words : '');
+  const words = task ? describeRepeats(task) : plural(tasks.length, 'task');
+  const { mainWidth, remark } = shareRow(width - FIGURES_WIDTH, words);
   return (
     <>
-      <Span tone="strong">{time}</Span>
-      <Span tone="dim">{share}</Span>
-      <Span tone="key" width={barWidth + 1}>
-        {'█'.repeat(Math.round((barWidth * seconds) / (longest || 1)))}
-      </Span>
       {task ? <TaskName task={task.first} width={mainWidth} /> : <Span width={mainWidth}>{name}</Span>}
       <Span tone="dim">{remark}</Span>
+      <Span tone="strong">{duration(seconds).padStart(7)}</Span>
+      <Span tone="dim">{`${Math.round((100 * seconds) / (sum || 1))}% `.padStart(6)}</Span>
     </>
   );
-}
-
-function whyNoTimings(scope: Scope): string {
-  const { run } = scope;
-  if (run.tasks().some((task) => task.duration !== null)) return whyEmpty(scope, '');
-  const isFree = run.duration !== null && run.plays.some((play) => play.isFree);
-  return isFree ? "Under the free strategy hosts overlap, and the log does not tell a task's time." : HOW_TO_TIME;
 }

@@ -17,6 +17,7 @@ import { RawLog } from './raw-log.tsx';
 import { Rerun } from './rerun.tsx';
 import { RunMenu } from './run-menu.tsx';
 import { StatusMenu } from './status-menu.tsx';
+import { Timeline } from './timeline/timeline.tsx';
 import { Timings } from './timings.tsx';
 import { Warnings } from './warnings.tsx';
 
@@ -68,6 +69,8 @@ function QueryTable({ view }: { view: QueryView }): ReactNode {
       return <Promises view={view} query={query} />;
     case 'timings':
       return <Timings view={view} />;
+    case 'timeline':
+      return <Timeline view={view} />;
     case 'hosts':
       return <Hosts view={view} />;
     case 'warnings':

@@ -16,8 +16,9 @@ import {
   type PlaybookHistory,
 } from '../../../analysis/history/model.ts';
 import { shortHost } from '../../../analysis/host-names.ts';
+import { nameOf } from '../../../analysis/outcome-words.ts';
 import { subjectOf } from '../../../analysis/history/words.ts';
-import type { Tone, TonedText } from '../../../state/tone.ts';
+import { joinedByTone, type Tone, type TonedText } from '../../../state/tone.ts';
 import type { Run } from '../../../store/run.ts';
 import { splitRole } from '../../../store/task.ts';
 import { dayOf } from '../../../util/time.ts';
@@ -26,6 +27,7 @@ import { duration, plural } from '../../../util/words.ts';
 import { useExplorer } from '../../hooks/use-explorer.ts';
 import { TaskName, WithAside } from '../../parts/labels.tsx';
 import { shownText, Span } from '../../parts/span.tsx';
+import { StyledLine } from '../../parts/styled-line.tsx';
 
 /** How a row's width is shared. */
 export interface GridLayout {
@@ -55,39 +57,46 @@ const labelOf = (finding: Finding): TonedText =>
 const TREND_CELLS = 7;
 const TIME_WIDTH = 6;
 
+/** The heading needs this much. */
+const LEAST_NAME_WIDTH = 30;
+
+/** For a count of runs or hosts after a name. */
+const ASIDE_WIDTH = 11;
+
+/** The names take what the longest needs, so that the marks stand close to them, and the marks take the rest. */
 export function layoutOf(history: History | undefined, width: number): GridLayout {
-  const runs = history?.playbooks.reduce((most, playbook) => Math.max(most, playbook.runs.length), 1) ?? 1;
-  const isTimed = history?.playbooks.some((playbook) => playbook.runs.some((run) => run.duration !== null));
+  const { playbooks = [], findings = [] } = history ?? {};
+  const runs = playbooks.reduce((most, playbook) => Math.max(most, playbook.runs.length), 1);
+  const isTimed = playbooks.some((playbook) => playbook.runs.some((run) => run.duration !== null));
   const trendWidth = isTimed && width >= 60 ? 1 + TREND_CELLS + TIME_WIDTH : 0;
-  const room = Math.floor((width - trendWidth) * 0.36);
+  const kindWidth = findings.reduce((most, finding) => Math.max(most, labelOf(finding).text.length + 1), 0);
+  const needs = [
+    ...playbooks.flatMap(({ name, tasks }) => [name, ...tasks.map(({ latest }) => nameOf(latest))].map(widthOfName)),
+    ...findings.map((finding) => kindWidth + widthOfName(splitRole(subjectOf(finding)).rest)),
+  ];
+  const needed = needs.reduce((most, need) => Math.max(most, need), LEAST_NAME_WIDTH);
+  const room = Math.max(Math.floor((width - trendWidth) * 0.36), width - trendWidth - needed - 1);
   const cellWidth = runs * 3 <= room ? 3 : 1;
   const cells = Math.min(runs, room);
-  const kindWidth =
-    history?.findings.reduce((most, finding) => Math.max(most, labelOf(finding).text.length + 1), 0) ?? 0;
-  const nameWidth = width - trendWidth - cells * cellWidth - 1;
+  const nameWidth = Math.min(needed, width - trendWidth - cells * cellWidth - 1);
   return { kindWidth: Math.min(kindWidth, Math.floor(nameWidth * 0.45)), nameWidth, cells, cellWidth, trendWidth };
 }
+
+const widthOfName = (name: string) => widthOf(shownText(name)) + ASIDE_WIDTH;
 
 function toneOfMark({ outcome }: Mark): Tone {
   if (outcome === 'unsure') return 'warning';
   return outcome ?? 'plain';
 }
 
-/** Marks as pieces of text. Neighbours of one tone share a piece, since each piece costs Ink time. */
 export function markPieces(marks: readonly Mark[], picked: number | null, cellWidth: number): TonedText[] {
-  const pieces: TonedText[] = [];
-  for (const [index, mark] of marks.entries()) {
-    const isPicked = index === picked;
-    const wide = isPicked ? `[${mark.text}]` : ` ${mark.text} `;
-    const piece: TonedText = {
-      text: cellWidth > 1 ? wide : mark.text,
-      tone: isPicked && cellWidth === 1 ? 'match' : toneOfMark(mark),
-    };
-    const last = pieces.at(-1);
-    if (last?.tone === piece.tone) last.text += piece.text;
-    else pieces.push(piece);
-  }
-  return pieces;
+  return joinedByTone(
+    marks.map((mark, index) => {
+      const isPicked = index === picked;
+      const wide = isPicked ? `[${mark.text}]` : ` ${mark.text} `;
+      return { text: cellWidth > 1 ? wide : mark.text, tone: isPicked && cellWidth === 1 ? 'match' : toneOfMark(mark) };
+    }),
+  );
 }
 
 /** Above the marks: the runs' numbers, or with many runs the two ends. */
@@ -127,8 +136,8 @@ export function GridHeading({
   );
 }
 
-/** A name, a mark for each run, and the trend of its time. `picked` is the index of the run under the cursor. */
-export function GridLine({
+/** A mark for each run, and the trend of the row's time. `picked` is the index of the run under the cursor. */
+export function GridChart({
   row,
   layout,
   picked,
@@ -140,25 +149,17 @@ export function GridLine({
   const { cells, cellWidth, trendWidth } = layout;
   const count = row.playbook.runs.length;
   const marks = fitMarks(marksOf(row), cells);
-  const pieces = markPieces(marks, picked === null ? null : cellOf(picked, count, cells), cellWidth);
   const latest = secondsOf(row).findLast((seconds) => seconds !== null) ?? null;
-  return (
-    <>
-      <RowName row={row} layout={layout} />{' '}
-      {pieces.map(({ text, tone }, index) => (
-        <Span key={index} tone={tone}>
-          {text}
-        </Span>
-      ))}
-      {' '.repeat((cells - marks.length) * cellWidth)}
-      <Span tone={row.finding?.kind === 'slower' ? 'warning' : 'dim'} width={trendWidth}>
-        {` ${trendOf(row, TREND_CELLS).padEnd(TREND_CELLS)}${duration(latest).padStart(TIME_WIDTH)}`}
-      </Span>
-    </>
-  );
+  const trend = ` ${trendOf(row, TREND_CELLS).padEnd(TREND_CELLS)}${duration(latest).padStart(TIME_WIDTH)}`;
+  const pieces: TonedText[] = [
+    ...markPieces(marks, picked === null ? null : cellOf(picked, count, cells), cellWidth),
+    { text: ' '.repeat((cells - marks.length) * cellWidth), tone: 'plain' },
+    { text: trendWidth > 0 ? trend : '', tone: row.finding?.kind === 'slower' ? 'warning' : 'dim' },
+  ];
+  return <StyledLine pieces={pieces} width={cells * cellWidth + trendWidth} />;
 }
 
-function RowName({
+export function RowName({
   row: { playbook, task, finding },
   layout: { nameWidth, kindWidth },
 }: {

@@ -14,7 +14,7 @@ import { useQuery } from '../../hooks/use-query.ts';
 import { ROW_MARGINS } from '../../parts/list.tsx';
 import { Table } from '../../parts/table.tsx';
 import { CellDetails } from './cell-details.tsx';
-import { GridHeading, GridLine, layoutOf } from './grid-line.tsx';
+import { GridChart, GridHeading, layoutOf, RowName } from './grid-line.tsx';
 
 /** How many steps of Tab cross all runs. */
 const TAB_STOPS = 12;
@@ -41,7 +41,7 @@ export function History({ view, query }: { view: QueryView; query: HistoryQuery 
   const { value: history, status } = useQuery(query);
   const rows = useMemo(() => rowsOf(history), [history]);
   const selected = rows[clamp(view.cursor, 0, rows.length - 1)];
-  const layout = layoutOf(history, size.width - ROW_MARGINS);
+  const layout = useMemo(() => layoutOf(history, size.width - ROW_MARGINS), [history, size.width]);
   const at = (row: GridRow) => indexIn(row, view.picked);
   const span = history && describeSpan(history.playbooks.flatMap(({ runs }) => runs));
   return (
@@ -50,7 +50,12 @@ export function History({ view, query }: { view: QueryView; query: HistoryQuery 
       title={history ? `History: ${span}; ${plural(history.findings.length, 'finding')}` : 'History'}
       heading={selected && <GridHeading playbook={selected.playbook} layout={layout} />}
       rows={rows}
-      renderRow={(row) => <GridLine row={row} layout={layout} picked={row === selected ? at(row) : null} />}
+      renderRow={(row) => (
+        <>
+          <RowName row={row} layout={layout} />{' '}
+        </>
+      )}
+      renderChart={(row) => <GridChart row={row} layout={layout} picked={row === selected ? at(row) : null} />}
       empty={status ?? withFilter('No task in any run matches.', filter)}
       onOpen={(row) => openAt(row, at(row))}
       onKey={(action, row) => actAt(action, row, at(row))}

@@ -5,7 +5,7 @@ import { stateWord } from '../../../analysis/hosts/words.ts';
 import { OUTCOME_MARKS } from '../../../analysis/outcome-words.ts';
 import type { HostState } from '../../../diagnosis/host-states.ts';
 import { clamp } from '../../../state/scroll.ts';
-import type { Tone, TonedText } from '../../../state/tone.ts';
+import { joinedByTone, type Tone, type TonedText } from '../../../state/tone.ts';
 import { outcomeAt, SEVERITY, type Outcome } from '../../../store/outcome.ts';
 import type { Run } from '../../../store/run.ts';
 import { pad } from '../../../util/width.ts';
@@ -88,7 +88,7 @@ export function HostLine({ run, host, columns, width, isRunOver }: Props): React
         </Span>
       ))}
       {'  '}
-      {stretchesOf(host.strip).map(({ text, tone }, index) => (
+      {joinedByTone(Array.from(host.strip, markOf)).map(({ text, tone }, index) => (
         <Span key={index} tone={tone}>
           {text}
         </Span>
@@ -106,15 +106,7 @@ export function HostLine({ run, host, columns, width, isRunOver }: Props): React
   );
 }
 
-/** The strip's marks, with equal neighbours joined. */
-function stretchesOf(strip: Uint8Array): TonedText[] {
-  const stretches: TonedText[] = [];
-  for (const cell of strip) {
-    const outcome = cell ? outcomeAt(cell - 1) : null;
-    const mark: TonedText = { text: outcome ? OUTCOME_MARKS[outcome] : ' ', tone: outcome ?? 'plain' };
-    const last = stretches.at(-1);
-    if (last?.tone === mark.tone) last.text += mark.text;
-    else stretches.push(mark);
-  }
-  return stretches;
+function markOf(cell: number): TonedText {
+  const outcome = cell ? outcomeAt(cell - 1) : null;
+  return { text: outcome ? OUTCOME_MARKS[outcome] : ' ', tone: outcome ?? 'plain' };
 }

@@ -1,0 +1,140 @@
+import { joinedPlayOf, joinedPlays, type JoinedPlay } from '../../store/joined.ts';
+import { SEVERITY } from '../../store/outcome.ts';
+import type { Run } from '../../store/run.ts';
+import type { Task } from '../../store/task.ts';
+import { addTo, groupBy } from '../../util/group-by.ts';
+import { between, mapInSteps, type Steps } from '../../util/steps.ts';
+import { hostRanks } from '../host-names.ts';
+import { nameOf } from '../outcome-words.ts';
+import type { Scope } from '../scope.ts';
+import { delaysAfter, dueOf, dueOfAnswers, usualLength } from './delays.ts';
+import { hostTimesOf, type HostTimes } from './host-times.ts';
+import { lengthOf, milliseconds, type Bar, type Lane, type TaskWait, type Timeline } from './model.ts';
+
+/** With times for fewer of the results, the lanes of hosts would mislead. */
+const LEAST_TIMED_SHARE = 0.9;
+
+/** Between two looks at the keyboard. */
+const RESULTS_PER_STEP = 2000;
+
+/** Null if the input has no times. Filters choose the bars, and change neither the times nor who was waited for. */
+export function* timelineOf(scope: Scope): Steps<Timeline | null> {
+  const times = hostTimesOf(scope.run);
+  const bars = times && (yield* between(0, 0.6, barsOf(scope.run, times)));
+  const byHost = bars && (yield* between(0.6, 1, hostTimeline(scope, bars, times.evidence)));
+  return byHost?.length ? byHost : playTimeline(scope);
+}
+
+type BarsByTask = ReadonlyMap<Task, readonly Bar[]>;
+
+function* barsOf(run: Run, times: HostTimes): Steps<BarsByTask | null> {
+  const tasks = run.tasks();
+  const byTask = new Map<Task, [Bar, ...Bar[]]>();
+  let [results, timed] = [0, 0];
+  for (const [index, task] of tasks.entries()) {
+    for (const entry of task.results()) {
+      if (++results % RESULTS_PER_STEP === 0) yield index / tasks.length;
+      const interval = times.of(task, entry);
+      if (!interval) continue;
+      const { start, end } = interval;
+      addTo(byTask, task, { task, entry, start, end, severity: run.entries.severity(entry), late: 0 });
+      timed++;
+    }
+  }
+  return timed >= results * LEAST_TIMED_SHARE ? byTask : null;
+}
+
+function* hostTimeline(scope: Scope, barsByTask: BarsByTask, evidence: HostTimes['evidence']): Steps<Timeline> {
+  const { run } = scope;
+  const { delays, waits } = yield* between(
+    0,
+    0.4,
+    findWaits(run, barsByTask, evidence === 'hosts' ? dueOf : dueOfAnswers),
+  );
+  const byHost = new Map<number, [Bar, ...Bar[]]>();
+  let [length, count] = [0, 0];
+  for (const bars of barsByTask.values()) {
+    for (const bar of bars) {
+      if (++count % RESULTS_PER_STEP === 0) yield 0.4;
+      length = Math.max(length, bar.end);
+      if (scope.hasLocation(bar)) addTo(byHost, run.entries.host(bar.entry), bar);
+    }
+  }
+  const ranks = hostRanks(run);
+  const hosts = [...byHost].sort(([a], [b]) => (ranks[a] ?? 0) - (ranks[b] ?? 0));
+  const lanes = mapInSteps(hosts, ([host, bars]) => laneOf(run.hosts.at(host), bars, delays.get(host) ?? 0));
+  return { evidence, length, waits, lanes: yield* between(0.7, 1, lanes) };
+}
+
+/** Also marks the bars that were late. `delays` is by host. */
+function* findWaits(
+  run: Run,
+  barsByTask: BarsByTask,
+  findDue: typeof dueOf,
+): Steps<{ delays: Map<number, number>; waits: Map<Task, TaskWait> }> {
+  const delays = new Map<number, number>();
+  const waits = new Map<Task, TaskWait>();
+  const hostOf = ({ entry }: { entry: number }) => run.entries.host(entry);
+  const charge = (host: number, share: number) => delays.set(host, (delays.get(host) ?? 0) + share);
+  const workIn = (task: Task) => barsByTask.get(task)?.filter(({ severity }) => severity !== SEVERITY.skipped) ?? [];
+
+  const tasks = joinedPlays(run).flatMap((play) => (isFree(play) ? [] : play.tasks));
+  let count = 0;
+  for (const [index, { parts }] of tasks.entries()) {
+    // A host that is alone in its batch is still compared with the hosts of the other batches.
+    const work = parts.map((task) => ({ task, bars: workIn(task) }));
+    const all = work.flatMap(({ bars }) => bars);
+    if (all.length < 2) continue;
+    const usual = usualLength(all);
+    for (const { task, bars } of work) {
+      const found = delaysAfter(findDue(bars, usual), bars);
+      for (const { work: bar, late, share } of found) {
+        bar.late = late;
+        charge(hostOf(bar), share);
+      }
+      waits.set(task, { usual, last: found.at(-1)?.work ?? null });
+    }
+    count += all.length;
+    if (count >= RESULTS_PER_STEP) yield index / tasks.length;
+    count %= RESULTS_PER_STEP;
+  }
+
+  // Under the free strategy, hosts wait for each other only at the end of the play.
+  for (const { batches } of joinedPlays(run).filter(isFree)) {
+    const stays = batches.map((batch) =>
+      Array.from(groupBy(batch.tasks.flatMap(workIn), hostOf), ([host, bars]) => ({
+        host,
+        start: bars.reduce((least, { start }) => Math.min(least, start), Infinity),
+        end: bars.reduce((most, { end }) => Math.max(most, end), 0),
+      })),
+    );
+    const usual = usualLength(stays.flat());
+    for (const { work, share } of stays.flatMap((each) => delaysAfter(dueOf(each, usual), each)))
+      charge(work.host, share);
+    yield 1;
+  }
+  return { delays, waits };
+}
+
+const isFree = ({ batches }: JoinedPlay) => batches.some((batch) => batch.isFree);
+
+/** The tasks laid end to end. */
+function playTimeline(scope: Scope): Timeline | null {
+  const { run } = scope;
+  const byPlay = new Map<JoinedPlay, [Bar, ...Bar[]]>();
+  let length = 0;
+  for (const task of run.tasks()) {
+    const start = length;
+    length += milliseconds(task.duration ?? 0);
+    if (!scope.hasTask(task)) continue;
+    const severity = Math.max(0, scope.countsOfPart(task).findLastIndex(Boolean));
+    addTo(byPlay, joinedPlayOf(task.play), { task, entry: 0, start, end: length, severity, late: 0 });
+  }
+  const lanes = Array.from(byPlay, ([play, bars]) => laneOf(nameOf(play), bars, 0));
+  return length > 0 ? { evidence: 'tasks', length, lanes, waits: new Map() } : null;
+}
+
+function laneOf(name: string, bars: Lane['bars'], delay: number): Lane {
+  bars.sort((a, b) => a.start - b.start);
+  return { name, bars, delay, busy: bars.reduce((sum, bar) => sum + lengthOf(bar), 0) };
+}

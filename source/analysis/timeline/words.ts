@@ -1,0 +1,63 @@
+import { unansweredHosts } from '../../diagnosis/unanswered.ts';
+import { Flag } from '../../store/entries.ts';
+import { SEVERITY } from '../../store/outcome.ts';
+import type { Run } from '../../store/run.ts';
+import type { Task } from '../../store/task.ts';
+import { duration, percent, plural } from '../../util/words.ts';
+import { shortHost, someHosts } from '../host-names.ts';
+import { lineOfAnswer, showsEachAnswer } from './host-times.ts';
+import type { Bar, Lane, Timeline } from './model.ts';
+
+/** Less than this is the ordinary spread between hosts. */
+const NOTABLE = { milliseconds: 100, shareOfRun: 0.01 };
+
+const NAMED_HOSTS = 3;
+
+export const timeWords = (milliseconds: number): string => duration(milliseconds / 1000);
+
+export const isNotable = (milliseconds: number): boolean => milliseconds >= NOTABLE.milliseconds;
+
+export const slowestLanesFirst = (lanes: readonly Lane[]): Lane[] =>
+  lanes.toSorted((a, b) => b.delay - a.delay || b.busy - a.busy);
+
+/** Which hosts cost the run most, or why that is not known. */
+export function describeDelays(run: Run, { evidence, lanes, length }: Timeline): string {
+  if (evidence === 'tasks') return 'This log cannot tell which hosts were slow. playbill run records that.';
+  const costly = slowestLanesFirst(lanes)
+    .slice(0, NAMED_HOSTS)
+    .filter(({ delay }) => isNotable(delay) && delay >= length * NOTABLE.shareOfRun)
+    .map(({ name, delay }) => `${shortHost(run, name)} ${timeWords(delay)} (${percent(delay / length)})`);
+  // A host that hangs has no bar yet, and may cost more than any that has.
+  const last = run.recap ? undefined : run.tasks().at(-1);
+  const silent = last ? unansweredHosts(last).map((host) => run.hosts.at(host)) : [];
+  const lead = silent.length > 0 ? `No answer yet from ${someHosts(run, silent, 2)}. ` : '';
+  if (costly.length > 0) return `${lead}Held the run up most: ${costly.join(', ')}`;
+  return lead || 'No host here held the run up by as much as 1%.';
+}
+
+/** Who the task of a bar waited for. */
+export function describeWait({ evidence, waits }: Timeline, bar: Bar): string {
+  const { task } = bar;
+  if (task.play.isFree) return 'Under the free strategy, no host waits for another until the play ends.';
+  if (evidence === 'tasks') return describeLastAnswer(task);
+  const wait = waits.get(task);
+  if (!wait) return '';
+  const usual = `The median host ${evidence === 'hosts' ? 'took' : 'answered after'} ${timeWords(wait.usual)}.`;
+  const waited = (late: Bar) => `${timeWords(late.late)} for ${shortHost(task.run, task.run.hostName(late.entry))}`;
+  const late = new Set([bar, wait.last].flatMap((each) => (each && isNotable(each.late) ? each : [])));
+  if (late.size === 0) return `${usual} No host held this task up.`;
+  return `${usual} The task waited ${Array.from(late, waited).join(', and ')}.`;
+}
+
+/** A text log has the results in the order in which they came, even if it has no times for them. */
+function describeLastAnswer(task: Task): string {
+  const { run } = task;
+  const { entries } = run;
+  const worked = task.results().filter((result) => entries.severity(result) !== SEVERITY.skipped);
+  const isTelling = worked.length > 1 && showsEachAnswer(run);
+  if (!isTelling || worked.some((result) => entries.has(result, Flag.include))) return '';
+  const last = worked.reduce((latest, result) =>
+    lineOfAnswer(run, result) > lineOfAnswer(run, latest) ? result : latest,
+  );
+  return `The last of its ${plural(worked.length, 'host')} to answer was ${shortHost(run, run.hostName(last))}.`;
+}

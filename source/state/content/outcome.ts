@@ -1,0 +1,22 @@
+import { describeOutcome } from '../../analysis/outcome-words.ts';
+import { didNothing, failedHosts, statusOf } from '../../diagnosis/verdict.ts';
+import type { Run, RunStatus } from '../../store/run.ts';
+import { plural } from '../../util/words.ts';
+import { isSettled } from '../selectors.ts';
+import type { RunState } from '../state.ts';
+import type { Tone, TonedText } from '../tone.ts';
+
+const RUN_TONES: Record<RunStatus, Tone> = { ok: 'ok', failed: 'failed', incomplete: 'warning' };
+
+export const toneOfRun = (run: Run): Tone => (didNothing(run) ? 'warning' : RUN_TONES[statusOf(run)]);
+
+/** A run has no verdict until its end has been read. */
+export function outcomeSoFar(state: RunState): TonedText {
+  const { run, input } = state;
+  if (isSettled(state)) return { text: describeOutcome(run), tone: toneOfRun(run) };
+  const failed = failedHosts(run).length;
+  const word = input.phase === 'live' ? (run.ending?.toUpperCase() ?? 'RUNNING') : 'READING';
+  return failed > 0
+    ? { text: `${word}, failed on ${plural(failed, 'host')}`, tone: 'failed' }
+    : { text: word, tone: 'accent' };
+}

@@ -1,0 +1,25 @@
+import { lengthOf, type Bar, type Lane } from '../../../analysis/timeline/model.ts';
+import type { Moment } from '../../../state/state.ts';
+import { lastAtMost } from '../../../util/bisect.ts';
+
+/** A failure is looked for by its own key, so this is where the lane lost most time. */
+const costliest = ({ bars }: Lane) =>
+  bars.reduce((most, bar) => ((bar.late - most.late || lengthOf(bar) - lengthOf(most)) > 0 ? bar : most));
+
+export const barAt = ({ bars }: Lane, time: number): Bar =>
+  bars[lastAtMost(bars, time, ({ start }) => start)] ?? bars[0];
+
+/** The cursor stays on its task from lane to lane, or else near its time. Until it is moved, it is on each lane's costliest. */
+export function barUnder(lane: Lane, moment: Moment | null): Bar {
+  if (!moment) return costliest(lane);
+  return lane.bars.find(({ task }) => task === moment.task) ?? barAt(lane, moment.at);
+}
+
+/** The lane's next or previous task. A host can have several results for one include. */
+export function neighbourOf({ bars }: Lane, bar: Bar, direction: 1 | -1): Bar {
+  let index = bars.indexOf(bar);
+  while (bars[index]?.task === bar.task) index += direction;
+  return bars[index] ?? bar;
+}
+
+export const momentOf = (bar: Bar, at = (bar.start + bar.end) / 2): Moment => ({ task: bar.task, at });

@@ -1,0 +1,31 @@
+import type { Interval } from '../../../analysis/timeline/model.ts';
+import { clamp } from '../../../state/scroll.ts';
+
+/** The stretch of time that is on the screen, in milliseconds, and the cells that it takes. */
+export interface Viewport {
+  from: number;
+  cellLength: number;
+  cells: number;
+}
+
+const SHORTEST_CELL = 10;
+
+/** Each step of zoom halves the stretch. */
+export const mostZoom = (length: number, cells: number): number =>
+  Math.max(0, Math.floor(Math.log2(length / cells / SHORTEST_CELL)));
+
+/** It moves by half its width at a time, since each move rewrites every lane, and has `at` in its middle half. */
+export function viewportAround(at: number, length: number, zoom: number, cells: number): Viewport {
+  const shown = length / 2 ** zoom;
+  const from = clamp((Math.floor(at / (shown / 2)) - 0.5) * (shown / 2), 0, length - shown);
+  return { from, cellLength: shown / cells, cells };
+}
+
+export const isInView = ({ start, end }: Interval, { from, cellLength, cells }: Viewport): boolean =>
+  end >= from && start <= from + cellLength * cells;
+
+/** The first and the last cell of an interval that is in view. Even the shortest has one. */
+export function cellsOf({ start, end }: Interval, { from, cellLength, cells }: Viewport): [number, number] {
+  const first = clamp(Math.floor((start - from) / cellLength), 0, cells - 1);
+  return [first, clamp(Math.ceil((end - from) / cellLength) - 1, first, cells - 1)];
+}
