@@ -71,14 +71,14 @@ async function realLog() {
     'bytes',
     1400,
   );
-  if (count > 45) report('written per scrolled task, median', medianBytes(tasks.slice(32)), 'bytes', 2500);
+  if (count > 45) report('written per scrolled task, median', medianBytes(tasks.slice(32)), 'bytes', 1400);
   const lags = [];
   for (const key of 'kjkjk') lags.push(await measure.timeHeldKey(pty, key, count - 1));
   report('a key held at 100 a second: lag at release', measure.median(lags), 'ms', 80);
   await measure.press(pty, '-G');
   const folds = await measure.timeKeys(pty, repeat('  k', 6));
   await measure.press(pty, 'L');
-  const moves = await measure.timeKeys(pty, repeat('llllj', 12));
+  const moves = await measure.timeKeys(pty, repeat('l+hj-hlk', 8));
   report('folds and the timeline, 95th percentile', p95([...folds, ...moves]), 'ms', 40);
   report('written per fold, median', medianBytes(folds), 'bytes', 1400);
   report('written per key in the timeline, median', medianBytes(moves), 'bytes', 1400);

@@ -1,4 +1,5 @@
 import { codePointWidth } from '../util/width.ts';
+import { findScroll, type Scroll } from './scroll.ts';
 
 interface Cell {
   /** Empty for the right half of a wide character. */
@@ -11,8 +12,6 @@ const BLANK: Cell = { char: ' ', style: '' };
 
 /** Writing this many unchanged cells again is no longer than moving the cursor over them. */
 const SHORT_GAP = 5;
-const MOST_SCROLLED_ROWS = 3;
-const FEWEST_ROWS_WORTH_A_SCROLL = 4;
 
 /** Turns whole frames into the few bytes that change one into the next, which is what keeps a slow link quick. */
 export class Screen {
@@ -33,36 +32,27 @@ export class Screen {
   /** The bytes that bring the terminal to `frame`; none if it is there already. */
   update(frame: string): string {
     const lines = frame.split('\n', this.size.height);
-    let bytes = this.scroll(lines);
-    const cellsByLine = new Map<string, Cell[]>();
-    for (let row = 0; row < this.size.height; row++) {
-      const [before = '', after = ''] = [this.lines[row], lines[row]];
-      if (before === after) continue;
-      const { width } = this.size;
-      const cells = cellsOf(after, width);
-      bytes += this.updateRow(row, this.cellsByLine.get(before) ?? cellsOf(before, width), cells);
-      cellsByLine.set(after, cells);
-    }
-    this.lines = lines;
-    this.cellsByLine = cellsByLine;
-    return bytes;
-  }
-
-  /** Has the terminal move the rows that only moved. */
-  private scroll(lines: string[]): string {
-    let best = { gain: FEWEST_ROWS_WORTH_A_SCROLL - 1, shift: 0, first: 0, last: 0 };
-    for (let shift = -MOST_SCROLLED_ROWS; shift <= MOST_SCROLLED_ROWS; shift++) {
-      for (let row = 0, first = 0, gain = 0; row < lines.length; row++) {
-        if (lines[row] !== this.lines[row + shift]) [first, gain] = [row + 1, 0];
-        else if (lines[row] !== this.lines[row] && ++gain > best.gain) best = { gain, shift, first, last: row };
-      }
-    }
-    const { shift } = best;
-    if (shift === 0) return '';
-    const [top, bottom] = [best.first + Math.min(0, shift), best.last + Math.max(0, shift)];
-    const region = this.lines.slice(top, bottom + 1);
-    for (let row = top; row <= bottom; row++) this.lines[row] = region[row - top + shift] ?? '';
-    return `${this.setStyle('')}\x1b[${top + 1};${bottom + 1}r\x1b[${top + 1};1H\x1b[${Math.abs(shift)}${shift > 0 ? 'M' : 'L'}\x1b[r`;
+    const [known, style] = [this.cellsByLine, this.style];
+    this.cellsByLine = new Map();
+    const cellsFor = (line = '') => {
+      const cells = this.cellsByLine.get(line) ?? known.get(line) ?? cellsOf(line, this.size.width);
+      this.cellsByLine.set(line, cells);
+      return cells;
+    };
+    const write = (scroll: Scroll | null) => {
+      this.style = style;
+      let bytes = scroll ? this.setStyle('') + scroll.bytes : '';
+      const shown = scroll?.lines ?? this.lines;
+      for (let row = 0; row < this.size.height; row++)
+        if (shown[row] !== lines[row]) bytes += this.updateRow(row, cellsFor(shown[row]), cellsFor(lines[row]));
+      return { bytes, style: this.style };
+    };
+    // A scroll also moves the pane beside the list, and putting that back may cost more than was saved.
+    const scroll = findScroll(this.lines, lines);
+    const [plain, scrolled] = [write(null), scroll && write(scroll)];
+    const best = scrolled && scrolled.bytes.length < plain.bytes.length ? scrolled : plain;
+    [this.lines, this.style] = [lines, best.style];
+    return best.bytes;
   }
 
   private updateRow(row: number, before: Cell[], after: Cell[]): string {

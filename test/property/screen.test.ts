@@ -67,6 +67,26 @@ test('only what changed is written, and a scroll moves rows without writing them
   assert.equal(screen.update(page(1).replace('ccc', 'cXc')), '\x1b[2;2HX');
 });
 
+test('a list scrolls with the terminal beside another pane, unless putting that pane back costs more', async () => {
+  const size = { width: 140, height: 14 };
+  const letters = (index, count) => String.fromCharCode(97 + index).repeat(count);
+  const page = (first, right) =>
+    Array.from({ length: size.height }, (_, row) => `${letters(first + row, 50)}|${letters(row, right)}`).join('\n');
+  for (const [right, scrolls] of [
+    [3, true],
+    [85, false],
+  ]) {
+    const [screen, terminal] = [new Screen(size), new xterm.Terminal({ cols: 140, rows: 14, allowProposedApi: true })];
+    const [first, second] = [screen.update(page(0, right)), screen.update(page(1, right))];
+    assert.equal(second.includes('\x1b[r'), scrolls);
+    await new Promise((resolve) => terminal.write(first + second, resolve));
+    const shown = Array.from({ length: size.height }, (_, row) =>
+      terminal.buffer.active.getLine(row).translateToString().trimEnd(),
+    );
+    assert.equal(shown.join('\n'), page(1, right));
+  }
+});
+
 async function decode(chunks, count) {
   const keyboard = new Keyboard();
   const heard = [];
