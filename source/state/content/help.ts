@@ -11,7 +11,7 @@ export function helpNodes(width: number): Node[] {
     ...Object.values<Binding>(bindings).map(({ keys, help }) => `  ${keys.join(' ').padEnd(KEY_WIDTH)}${help}`),
     '',
   ]);
-  const half = Math.ceil(groups.length / 2) - 1;
+  const half = groups.findIndex((_, index) => groups.slice(0, index + 1).flat().length > groups.flat().length / 2);
   const [left, right] = [groups.slice(0, half).flat(), groups.slice(half).flat()];
   const widest = (lines: string[]) => Math.max(...lines.map((line) => line.length));
   if (widest(left) + GAP + widest(right) + 2 > width) {

@@ -80,6 +80,7 @@ function sideBySide({ width, height }: Size, collapsed: Panes['collapsed'], need
   const weightOf = (name: ListPaneName) => WEIGHTS[name] * Math.sqrt(Math.min(needs[name], LONG_LIST));
   const total = LISTS.reduce((sum, name) => sum + (collapsed.has(name) ? 0 : weightOf(name)), 0);
   for (const name of LISTS) heights.grow(name, 3);
+  for (const name of LISTS) heights.grow(name, Math.min(needs[name] + 2, Math.floor(height / 6)));
   for (const name of LISTS)
     heights.grow(name, Math.min(needs[name] + 2, Math.round((height * weightOf(name)) / total)));
   for (const name of LISTS) heights.grow(name, needs[name] + 2);

@@ -17,6 +17,9 @@ export function fittingParts<Part extends { text: string; rank: number }>(parts:
   return kept;
 }
 
+/** Further apart than this, a remark is hard to match with its name. */
+export const WIDEST_ROW = 110;
+
 /** The least that a row's main text keeps before a remark on its right gives way. */
 const LEAST_MAIN_WIDTH = 12;
 

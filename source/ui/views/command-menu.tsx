@@ -1,16 +1,13 @@
 import { useMemo, type ReactNode } from 'react';
 import { FuzzyIndex } from '../../analysis/fuzzy.ts';
-import { KEY_GROUPS, type Binding } from '../../state/keys.ts';
+import { COMMAND_GROUPS, type Binding } from '../../state/keys.ts';
 import type { TableView } from '../../state/state.ts';
 import { Span } from '../parts/span.tsx';
 import { Table } from '../parts/table.tsx';
 
-const { Ask, Fix, Find, Panes, Move, Live, Leave } = KEY_GROUPS;
-
-/** The views come first. */
-const COMMANDS = [Ask, Fix, Find, Live, Panes, Move, Leave]
+const COMMANDS = Object.values(COMMAND_GROUPS)
   .flatMap((group) => Object.values<Binding>(group))
-  .filter((binding) => binding !== Find.commands);
+  .filter((binding) => binding !== COMMAND_GROUPS.Find.commands);
 
 const KEYS_WIDTH = 12;
 

@@ -21,7 +21,7 @@ import type { Location } from '../../store/task.ts';
 import { plural } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { useQuery } from '../hooks/use-query.ts';
-import { shareRow } from '../parts/fit.ts';
+import { shareRow, WIDEST_ROW } from '../parts/fit.ts';
 import { TaskName } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
 import { copyOf, Table } from '../parts/table.tsx';
@@ -49,7 +49,7 @@ export function Comparison({ view, query }: { view: QueryView; query: Comparison
       view={view}
       title={value ? `Comparing ${describe(value.before)} with ${describe(value.after)}` : 'Comparing runs'}
       rows={value?.changes ?? []}
-      renderRow={(change, width) => <ChangeRow change={change} width={width} />}
+      renderRow={(change, width) => <ChangeRow change={change} width={Math.min(width, WIDEST_ROW)} />}
       empty={status ?? whyEmpty(scopeOf(state), 'No task differs between the two runs.')}
       onOpen={(change) => {
         const location = locationOf(change);

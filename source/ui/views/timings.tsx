@@ -10,7 +10,7 @@ import { widthOf } from '../../util/width.ts';
 import { duration, plural } from '../../util/words.ts';
 import { useQuery } from '../hooks/use-query.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
-import { shareRow } from '../parts/fit.ts';
+import { shareRow, WIDEST_ROW } from '../parts/fit.ts';
 import { TaskName } from '../parts/labels.tsx';
 import { ROW_MARGINS } from '../parts/list.tsx';
 import { shownText, Span } from '../parts/span.tsx';
@@ -52,7 +52,7 @@ export function Timings({ view }: { view: TableView }): ReactNode {
   const { totals, sum, namesWidth } = useMemo(() => totalsOf(slowest ?? [], nameOfTotal), [slowest, nameOfTotal]);
   const longest = totals[0]?.seconds ?? 0;
   const width = state.size.width - ROW_MARGINS;
-  const textWidth = Math.min(width - Math.floor(width / 7), namesWidth + FIGURES_WIDTH);
+  const textWidth = Math.min(width - Math.floor(width / 7), namesWidth + FIGURES_WIDTH, WIDEST_ROW);
   const barWidth = width - textWidth;
   const locationOf = ({ tasks: [task] }: Total) => (task ? { task: task.first, entry: 0 } : null);
   return (

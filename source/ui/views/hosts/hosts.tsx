@@ -13,13 +13,14 @@ import { OUTCOMES } from '../../../store/outcome.ts';
 import { hostLabel, type Run } from '../../../store/run.ts';
 import type { Location } from '../../../store/task.ts';
 import { plain } from '../../../util/sentence.ts';
+import { cut } from '../../../util/width.ts';
 import { grouped, plural, someOf } from '../../../util/words.ts';
 import { useExplorer } from '../../hooks/use-explorer.ts';
 import { useQuery } from '../../hooks/use-query.ts';
 import { shareRow } from '../../parts/fit.ts';
 import { foldMark, Status, STATUS_WIDTH, TaskName, WithAside } from '../../parts/labels.tsx';
 import { ROW_MARGINS } from '../../parts/list.tsx';
-import { Span } from '../../parts/span.tsx';
+import { shownText, Span } from '../../parts/span.tsx';
 import { copyOf, Table } from '../../parts/table.tsx';
 import { columnsOf, countOf, Heading, HostLine, STATE_TONES } from './host-line.tsx';
 import { ordersOf, rowsOf, type Row } from './rows.ts';
@@ -76,7 +77,7 @@ function ResultLine({ row, width }: { row: Extract<Row, { kind: 'result' }>; wid
   const { task, entry } = row.location;
   const { mainWidth, remark } = shareRow(
     width - 4 - STATUS_WIDTH,
-    row.startsPlay ? nameOf(task.play).slice(0, 30) : '',
+    row.startsPlay ? cut(shownText(nameOf(task.play)), Math.floor(width * 0.4)) : '',
   );
   return (
     <>

@@ -2,17 +2,18 @@ import { lengthOf, type Bar, type Lane } from '../../../analysis/timeline/model.
 import type { Moment } from '../../../state/state.ts';
 import { lastAtMost } from '../../../util/bisect.ts';
 
-/** A failure is looked for by its own key, so this is where the lane lost most time. */
+/** Where the lane was latest, or else took longest. */
 const costliest = ({ bars }: Lane) =>
   bars.reduce((most, bar) => ((bar.late - most.late || lengthOf(bar) - lengthOf(most)) > 0 ? bar : most));
 
 export const barAt = ({ bars }: Lane, time: number): Bar =>
   bars[lastAtMost(bars, time, ({ start }) => start)] ?? bars[0];
 
-/** The cursor stays on its task from lane to lane, or else near its time. Until it is moved, it is on each lane's costliest. */
+/** From host to host the cursor stays on its task, or else near its time. It starts on a lane's costliest. */
 export function barUnder(lane: Lane, moment: Moment | null): Bar {
   if (!moment) return costliest(lane);
-  return lane.bars.find(({ task }) => task === moment.task) ?? barAt(lane, moment.at);
+  const isPlay = lane.bars[0].entry === 0;
+  return lane.bars.find(({ task }) => task === moment.task) ?? (isPlay ? costliest(lane) : barAt(lane, moment.at));
 }
 
 /** The lane's next or previous task. A host can have several results for one include. */
