@@ -158,7 +158,7 @@ test('the finder also finds plays and hosts', async (t) => {
 test('? lists the keys; q closes a view before it quits, and Esc never quits', async (t) => {
   const app = await openApp(t, DEMO);
   await app.press('?');
-  assert.match(app.screen, /next failure/);
+  assert.match(app.screen, /failures, grouped by cause/);
   await app.press('q', 'Esc', 'Esc');
   assert.equal(app.asked.quit, 0);
   await app.press('q');

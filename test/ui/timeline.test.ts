@@ -70,6 +70,17 @@ test('hosts that are slow together share the delay, and a filter changes no shar
   assert.match(narrowed.screen, /Timeline: 1 host, 11s[^]*most: e 5\.0s \(45%\)\n/);
 });
 
+test('a host holds up a task that the others skip, but not if no other is left to wait', async (t) => {
+  const skipped = [['Back up', { db: [0, 9], web: [0, 0.01, 'skipped'] }]];
+  const app = await timeline(t, timedEvents(skipped));
+  assert.match(app.screen, /most: db 9\.0s \(100%\)[^]*Only one host ran it\. The task waited 9\.0s for db/);
+  const survivor = [
+    ['Reach', { db: [0, 1], web: [0, 1, 'failed'] }],
+    ['Back up', { db: [1, 10] }],
+  ];
+  assert.match((await timeline(t, timedEvents(survivor))).screen, /No host here held/);
+});
+
 test('a host that is alone in its batch is compared with the other batches', async (t) => {
   const batches = [['Drain', { a: [0, 2] }], null, ['Drain', { b: [2, 22] }], null, ['Drain', { c: [22, 24] }]];
   assert.match((await timeline(t, timedEvents(batches))).screen, /most: b 18s \(75%\)\n/);

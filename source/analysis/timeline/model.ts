@@ -17,6 +17,11 @@ export interface Bar extends Interval {
   late: number;
 }
 
+export type BarsByTask = ReadonlyMap<Task, readonly Bar[]>;
+
+/** Between two looks at the keyboard. */
+export const RESULTS_PER_STEP = 2000;
+
 /** A host, or a play. */
 export interface Lane {
   name: string;
@@ -28,8 +33,8 @@ export interface Lane {
 }
 
 export interface TaskWait {
-  /** The median time of the hosts that ran it. */
-  usual: number;
+  /** The median time of the hosts that ran it. Null if only one did. */
+  usual: number | null;
   /** The bar that ended last, if it was late. */
   last: Bar | null;
 }

@@ -1,21 +1,26 @@
-import { joinedPlayOf, joinedPlays, type JoinedPlay } from '../../store/joined.ts';
-import { SEVERITY } from '../../store/outcome.ts';
+import { joinedPlayOf, type JoinedPlay } from '../../store/joined.ts';
 import type { Run } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
-import { addTo, groupBy } from '../../util/group-by.ts';
+import { addTo } from '../../util/group-by.ts';
 import { between, mapInSteps, type Steps } from '../../util/steps.ts';
 import { hostRanks } from '../host-names.ts';
 import { nameOf } from '../outcome-words.ts';
 import type { Scope } from '../scope.ts';
-import { delaysAfter, dueOf, dueOfAnswers, usualLength } from './delays.ts';
+import { dueOf, dueOfAnswers } from './delays.ts';
 import { hostTimesOf, type HostTimes } from './host-times.ts';
-import { lengthOf, milliseconds, type Bar, type Lane, type TaskWait, type Timeline } from './model.ts';
+import {
+  lengthOf,
+  milliseconds,
+  RESULTS_PER_STEP,
+  type Bar,
+  type BarsByTask,
+  type Lane,
+  type Timeline,
+} from './model.ts';
+import { findWaits } from './waits.ts';
 
 /** With times for fewer of the results, the lanes of hosts would mislead. */
 const LEAST_TIMED_SHARE = 0.9;
-
-/** Between two looks at the keyboard. */
-const RESULTS_PER_STEP = 2000;
 
 /** Null if the input has no times. Filters choose the bars, and change neither the times nor who was waited for. */
 export function* timelineOf(scope: Scope): Steps<Timeline | null> {
@@ -24,8 +29,6 @@ export function* timelineOf(scope: Scope): Steps<Timeline | null> {
   const byHost = bars && (yield* between(0.6, 1, hostTimeline(scope, bars, times.evidence)));
   return byHost?.length ? byHost : playTimeline(scope);
 }
-
-type BarsByTask = ReadonlyMap<Task, readonly Bar[]>;
 
 function* barsOf(run: Run, times: HostTimes): Steps<BarsByTask | null> {
   const tasks = run.tasks();
@@ -65,58 +68,6 @@ function* hostTimeline(scope: Scope, barsByTask: BarsByTask, evidence: HostTimes
   const lanes = mapInSteps(hosts, ([host, bars]) => laneOf(run.hosts.at(host), bars, delays.get(host) ?? 0));
   return { evidence, length, waits, lanes: yield* between(0.7, 1, lanes) };
 }
-
-/** Also marks the bars that were late. `delays` is by host. */
-function* findWaits(
-  run: Run,
-  barsByTask: BarsByTask,
-  findDue: typeof dueOf,
-): Steps<{ delays: Map<number, number>; waits: Map<Task, TaskWait> }> {
-  const delays = new Map<number, number>();
-  const waits = new Map<Task, TaskWait>();
-  const hostOf = ({ entry }: { entry: number }) => run.entries.host(entry);
-  const charge = (host: number, share: number) => delays.set(host, (delays.get(host) ?? 0) + share);
-  const workIn = (task: Task) => barsByTask.get(task)?.filter(({ severity }) => severity !== SEVERITY.skipped) ?? [];
-
-  const tasks = joinedPlays(run).flatMap((play) => (isFree(play) ? [] : play.tasks));
-  let count = 0;
-  for (const [index, { parts }] of tasks.entries()) {
-    // A host that is alone in its batch is still compared with the hosts of the other batches.
-    const work = parts.map((task) => ({ task, bars: workIn(task) }));
-    const all = work.flatMap(({ bars }) => bars);
-    if (all.length < 2) continue;
-    const usual = usualLength(all);
-    for (const { task, bars } of work) {
-      const found = delaysAfter(findDue(bars, usual), bars);
-      for (const { work: bar, late, share } of found) {
-        bar.late = late;
-        charge(hostOf(bar), share);
-      }
-      waits.set(task, { usual, last: found.at(-1)?.work ?? null });
-    }
-    count += all.length;
-    if (count >= RESULTS_PER_STEP) yield index / tasks.length;
-    count %= RESULTS_PER_STEP;
-  }
-
-  // Under the free strategy, hosts wait for each other only at the end of the play.
-  for (const { batches } of joinedPlays(run).filter(isFree)) {
-    const stays = batches.map((batch) =>
-      Array.from(groupBy(batch.tasks.flatMap(workIn), hostOf), ([host, bars]) => ({
-        host,
-        start: bars.reduce((least, { start }) => Math.min(least, start), Infinity),
-        end: bars.reduce((most, { end }) => Math.max(most, end), 0),
-      })),
-    );
-    const usual = usualLength(stays.flat());
-    for (const { work, share } of stays.flatMap((each) => delaysAfter(dueOf(each, usual), each)))
-      charge(work.host, share);
-    yield 1;
-  }
-  return { delays, waits };
-}
-
-const isFree = ({ batches }: JoinedPlay) => batches.some((batch) => batch.isFree);
 
 /** The tasks laid end to end. */
 function playTimeline(scope: Scope): Timeline | null {

@@ -42,7 +42,8 @@ export function describeWait({ evidence, waits }: Timeline, bar: Bar): string {
   if (evidence === 'tasks') return describeLastAnswer(task);
   const wait = waits.get(task);
   if (!wait) return '';
-  const usual = `The median host ${evidence === 'hosts' ? 'took' : 'answered after'} ${timeWords(wait.usual)}.`;
+  const verb = evidence === 'hosts' ? 'took' : 'answered after';
+  const usual = wait.usual === null ? 'Only one host ran it.' : `The median host ${verb} ${timeWords(wait.usual)}.`;
   const waited = (late: Bar) => `${timeWords(late.late)} for ${shortHost(task.run, task.run.hostName(late.entry))}`;
   const late = new Set([bar, wait.last].flatMap((each) => (each && isNotable(each.late) ? each : [])));
   if (late.size === 0) return `${usual} No host held this task up.`;

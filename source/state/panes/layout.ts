@@ -27,7 +27,7 @@ const SIDE_BY_SIDE = { width: 100, height: 12 };
 const WEIGHTS: Needs = { plays: 0.6, tasks: 1, hosts: 0.8 };
 
 /** Of a narrow window, by the pane that has the keys. */
-const RESULT_SHARES: Record<PaneName, number> = { plays: 0.2, tasks: 0.3, hosts: 0.55, result: 0.65 };
+const RESULT_SHARES: Record<PaneName, number> = { plays: 0.2, tasks: 0.3, hosts: 0.6, result: 0.65 };
 
 /** More rows than a window has. */
 const LONG_LIST = 80;
@@ -104,7 +104,7 @@ function stacked({ width, height }: Size, { focus, collapsed }: Panes, needs: Ne
   // The cause comes before the lists, whose title lines can stand in for them.
   heights.grow('result', Math.max(4, Math.floor(height * RESULT_SHARES[focus])));
   for (const name of LISTS) heights.grow(name, 2);
-  growToNeed('tasks', height / 5);
+  growToNeed('tasks', height / 6);
   if (focus !== 'result') growToNeed(focus);
   for (const name of LISTS) growToNeed(name, height / 4);
   for (const name of ['result', focus, ...LISTS] as const) heights.grow(name, height);
