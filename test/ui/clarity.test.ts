@@ -81,6 +81,14 @@ test('a long message is shown whole, and moves no pane', async (t) => {
   assert.deepEqual(app.lines.slice(0, -2), before);
 });
 
+test('a problem that does not fit the header is whole in the details', async (t) => {
+  const inventory = [saved(`${'a-long-name-'.repeat(5)}.yml`, 'all:\n  hosts: [a\n')];
+  const app = await openApp(t, fixturePath('recorded/rollout.log'), { ...SMALL, inventory });
+  assert.match(app.screen, /\n inventory .*… +press i for more/);
+  await app.press('i');
+  assert.match(app.pane('This run'), /line 3 is not valid YAML/);
+});
+
 test('at 80x24 a limit of many hosts leaves room for what it leaves out', async (t) => {
   const hosts = Array.from({ length: 200 }, (_, index) => `node${index}`);
   const lines = [...hosts.map((host) => failure(host, { msg: 'no room' })), failure('db', { msg: 'locked' })];

@@ -44,7 +44,8 @@ export async function detailNodes(state: RunState, host: string | null): Promise
   const fields = [...Object.entries(facts), ...describeDetails(run)].flatMap(([key, value]): Node[] =>
     value ? [{ key, value, tone: 'plain' }] : [],
   );
-  const caveats = [...(isOver ? caveatsOf(run) : run.caveats), ...run.misfits].map((caveat) =>
+  const problems = [state.projectProblem, state.input.notice].filter((text) => text !== null);
+  const caveats = [...problems, ...(isOver ? caveatsOf(run) : run.caveats), ...run.misfits].map((caveat) =>
     paragraph(caveat, 'warning'),
   );
   return [

@@ -124,7 +124,9 @@ async function contentOf(state: RunState, view: DocumentView, pace: Pace): Promi
 
 function keyOf(state: RunState, view: DocumentView): unknown[] {
   if (view.name === 'resultDiff') return [view.first, view.second];
-  return view.name === 'help' ? [state.size.width] : [state.run, outcomeSoFar(state).text];
+  return view.name === 'help'
+    ? [state.size.width]
+    : [state.run, outcomeSoFar(state).text, state.projectProblem, state.input.notice];
 }
 
 /** One job for each kind, since the help can lie over another. */

@@ -61,15 +61,18 @@ export function NoticeLine({ notice, width }: { notice: Notice; width: number })
       return <Labelled width={width} text="A second run will not notify a handler again: run it yourself." />;
     case 'project':
     case 'input':
-      return <Labelled width={width} text={notice.text} />;
+      return <Caveats texts={[notice.text]} width={width} />;
     case 'skipped':
       return <Labelled width={width} text={notice.text} tone="dim" hint={`press ${keyOf('details')} to see why`} />;
-    case 'caveats': {
-      const [text = '', ...others] = notice.texts;
-      const isWhole = others.length === 0 && text.length < width - 1;
-      return <Labelled width={width} text={text} hint={isWhole ? '' : `press ${keyOf('details')} for more`} />;
-    }
+    case 'caveats':
+      return <Caveats texts={notice.texts} width={width} />;
   }
+}
+
+/** The details have all of them in full. */
+function Caveats({ texts: [text = '', ...others], width }: { texts: string[]; width: number }): ReactNode {
+  const isWhole = others.length === 0 && text.length < width - 1;
+  return <Labelled width={width} text={text} hint={isWhole ? '' : `press ${keyOf('details')} for more`} />;
 }
 
 interface LabelledProps {
