@@ -1,5 +1,6 @@
 import { chosenJob } from './source/analysis/choice.ts';
 import { dieBy, Endings, exit, HangUp } from './source/command/ending.ts';
+import { saveCode } from './source/command/engine.ts';
 import { parseOptions, withInventory, type Options } from './source/command/options.ts';
 import { complain, outputFault } from './source/command/output.ts';
 import { parseRunOptions } from './source/command/run-options.ts';
@@ -26,9 +27,12 @@ async function main(): Promise<number> {
   // Each is loaded only when it is needed: a report must not wait for Ink.
   if (options.report) {
     const { print, printRetryHosts } = await import('./source/command/print.ts');
-    if (options.report !== 'retry') await endings.unlessInterrupted(print(loader, options));
-    else {
+    if (options.report !== 'retry') {
+      await endings.unlessInterrupted(print(loader, options));
+      saveCode('report');
+    } else {
       const list = await endings.unlessInterrupted(printRetryHosts(loader, options));
+      saveCode('report');
       if (list !== 'whole') return list === 'empty' ? EXIT.nothingToRetry : EXIT.hostsMissing;
     }
   } else await (await import('./source/command/explore.ts')).explore(loader, options, standardInput.relay, endings);

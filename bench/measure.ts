@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { BUNDLE, PLAYBILL, Pty, quote, type Wanted } from '../scripts/pty.ts';
+import { BUNDLE, CACHE, PLAYBILL, Pty, quote, type Wanted } from '../scripts/pty.ts';
 
 const ROUNDS = 7;
 const KEY_GAP_MILLISECONDS = 30;
@@ -102,6 +103,14 @@ export async function explore(path: string, nodeOptions = '') {
   await pty.waitFor(() => /^.*(?:FAILED|OK on)/.test(pty.screen) && !/^.*%/.test(pty.screen));
   await delay(300);
   return pty;
+}
+
+/** One visit, as a user's first. Every figure but the cold start is measured after it. */
+export async function fillCodeCache(path: string) {
+  rmSync(join(CACHE, 'playbill'), { recursive: true, force: true });
+  const pty = await explore(path);
+  pty.send('q');
+  await pty.exited;
 }
 
 export async function timeInExplorer(path: string, measure: (pty: Pty) => Promise<number>) {

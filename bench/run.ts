@@ -53,8 +53,17 @@ async function realLog() {
     }).stdout,
   ) as Report;
   const cause = runs.findLast(({ status }) => status === 'failed')?.plays[0]?.tasks[0]?.results[0]?.cause.slice(0, 28);
-  const [node, ours] = await measure.sideBySide([measure.timeNode, () => measure.timeFirstFrame(sample, cause)], 11);
-  report('cause on screen', ours / node, 'x node -e 0', 15, against(ours, node));
+  const timeCold = () =>
+    measure.timeScreen(
+      `env XDG_CACHE_HOME=${quote(mkdtempSync(join(folder, 'cache-')))} ${PLAYBILL} ${quote(sample)}`,
+      cause ?? '1 Plays',
+    );
+  const [node, ours, cold] = await measure.sideBySide(
+    [measure.timeNode, () => measure.timeFirstFrame(sample, cause), timeCold],
+    11,
+  );
+  report('cause on screen, with no code cache', cold / node, 'x node -e 0', 15, against(cold, node));
+  report('cause on screen', ours / node, 'x node -e 0', 11, against(ours, node));
   const pty = await measure.explore(sample);
   const rows = pty.lines
     .slice(pty.lines.findIndex((line) => line.includes('3 Hosts')))
@@ -261,6 +270,7 @@ const SECTIONS = {
 
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);
 try {
+  await measure.fillCodeCache(sample);
   for (const [name, section] of Object.entries(SECTIONS)) {
     if (!new RegExp(values.only).test(name)) continue;
     console.log(name);

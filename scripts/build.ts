@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { deflateSync } from 'node:zlib';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
-import { yogaWithItsWasm } from './yoga-patch.ts';
+import { builtinsWithoutImport } from './builtins.ts';
+import { patches } from './patches.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const read = (path: string) => readFileSync(join(root, path));
@@ -62,26 +63,53 @@ const pythonFiles = Object.fromEntries(
     .map((path) => [path, String(read(join('python', path)))]),
 );
 
-// The CommonJS packages in the bundle expect these.
-const banner = `#!/usr/bin/env node
-import { createRequire as __createRequire } from 'node:module';
-const require = __createRequire(import.meta.url), __load = require, __dirname = '.', __filename = '.';`;
+// The program is the function that source/launcher/launch.ts calls. The CommonJS packages in it expect the constants.
+const opening = `(async function (require, IMPORT_META, SAVE_CODE) { 'use strict';
+const __load = require, __dirname = '.', __filename = '.';`;
 
-const { metafile } = await build({
+const { metafile, outputFiles } = await build({
   ...common,
   entryPoints: ['cli.tsx'],
-  outfile: 'dist/playbill.mjs',
+  write: false,
+  // No other format allows the top-level await in Yoga.
   format: 'esm',
+  // Node prints the line that an uncaught error came from.
+  lineLimit: 500,
   // As literals, patterns with Unicode classes are parsed at every start, used or not.
   supported: { 'regexp-set-notation': false, 'regexp-unicode-property-escapes': false },
-  banner: { js: banner },
-  plugins: [withoutDevtools, yogaWithItsWasm, compiledOnDemand],
+  banner: { js: opening },
+  footer: { js: '})' },
+  plugins: [withoutDevtools, patches, compiledOnDemand, builtinsWithoutImport],
   define: {
+    'import.meta': 'IMPORT_META',
     'process.env.NODE_ENV': '"production"',
     'process.env.DEV': '"false"',
     PYTHON_FILES: packed(JSON.stringify(pythonFiles)),
     SQL_WASM: packed(read('node_modules/sql.js/dist/sql-wasm.wasm')),
   },
+});
+
+/** The launcher undoes the last step. One character beyond ASCII would double the memory that the text takes. */
+function commented(code: string): string {
+  if (/\*~~\/|\\[^\0-\x7f]/.test(code)) throw new Error('The program holds text that cannot be escaped.');
+  // The bundler leaves these only in regular expressions.
+  const ascii = code.replace(/[^\0-\x7f]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return ascii.replaceAll('*/', '*~~/');
+}
+
+await build({
+  ...common,
+  entryPoints: ['source/launcher/launch.ts'],
+  outfile: 'dist/playbill.mjs',
+  format: 'esm',
+  minify: false,
+  banner: {
+    js: `#!/usr/bin/env node
+import { createRequire } from 'node:module';
+const require = createRequire(import.meta.url), __load = require;`,
+  },
+  plugins: [builtinsWithoutImport],
+  footer: { js: `function holdProgram() {/*${commented(outputFiles[0]?.text ?? '')}*/}` },
 });
 
 chmodSync(join(root, 'dist/playbill.mjs'), 0o755);

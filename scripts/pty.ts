@@ -9,6 +9,10 @@ export const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 export const PLAYBILL = `${quote(process.execPath)} ${quote(BUNDLE)}`;
 export const hasPty = /util-linux/.test(spawnSync('script', ['--version'], { encoding: 'utf8' }).stdout ?? '');
 
+// Whatever starts the built program from here keeps its code cache in the checkout, and out of the user's home.
+export const CACHE = fileURLToPath(new URL('../.cache', import.meta.url));
+process.env.XDG_CACHE_HOME = CACHE;
+
 const GIVE_UP_MILLISECONDS = 90_000;
 
 interface PtyOptions {

@@ -2,7 +2,7 @@
 import { cpSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { BUNDLE, Pty, quote } from '../pty.ts';
+import { BUNDLE, CACHE, Pty, quote } from '../pty.ts';
 import type { Environment, Scene } from './scenes.ts';
 import { folderWith } from './support.ts';
 
@@ -41,7 +41,7 @@ function inCleanShell(command: string, variables: Environment): string {
   const bin = folderWith({});
   symlinkSync(BUNDLE, join(bin, 'playbill'));
   const PATH = [bin, dirname(process.execPath), '/usr/bin', '/bin'].join(':');
-  const all = { PATH, TERM: 'xterm-256color', LC_ALL: 'C.UTF-8', TZ: 'UTC', ...variables };
+  const all = { PATH, TERM: 'xterm-256color', LC_ALL: 'C.UTF-8', TZ: 'UTC', XDG_CACHE_HOME: CACHE, ...variables };
   const settings = Object.entries(all).map(([name, value]) => quote(`${name}=${value}`));
   return `env -i ${settings.join(' ')} sh -c ${quote(command)}`;
 }

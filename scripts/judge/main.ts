@@ -6,15 +6,13 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs, promisify } from 'node:util';
 import pLimit from 'p-limit';
+import { BUNDLE } from '../pty.ts';
 import { BLIND_SPOTS, type BlindSpot } from './blind-spots.ts';
 import { compare, hasUnclearedFailure, type Disagreement, type ReportedRun } from './compare.ts';
 import { DEBIAN_BIN, record, type Recording } from './record.ts';
 import { compareRecovery, type ReportedHost } from './recovery.ts';
-
-const PLAYBILL = fileURLToPath(new URL('../../dist/playbill.mjs', import.meta.url));
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -36,7 +34,7 @@ const count = (what: string) => counts.set(what, (counts.get(what) ?? 0) + 1);
 let faults = 0;
 
 const playbill = (...args: string[]) =>
-  promisify(execFile)(process.execPath, [PLAYBILL, ...args], { maxBuffer: Infinity });
+  promisify(execFile)(process.execPath, [BUNDLE, ...args], { maxBuffer: Infinity });
 
 async function report(...args: string[]) {
   const { stdout } = await playbill('--by-host', '--json', ...args);
@@ -60,7 +58,7 @@ async function judge(seed: number, bin: string, number: number): Promise<void> {
 async function judgePlaybillRun(bare: Recording, bin: string): Promise<void> {
   const given = 'playbill run';
   const folder = `${bare.folder}-run`;
-  const recording = await record(bare.seed, bin, folder, [process.execPath, PLAYBILL, 'run', '--out', 'out']);
+  const recording = await record(bare.seed, bin, folder, [process.execPath, BUNDLE, 'run', '--out', 'out']);
   const { exitStatus, retryHosts } = recording;
   const { runs, hosts } = await report('--project', noProject, join(folder, 'out'));
   // Ansible can exit with 0 though it writes a retry file, or counts a failure that nothing clears.

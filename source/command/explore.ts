@@ -1,5 +1,4 @@
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
 import { runAt } from '../analysis/choice.ts';
 import type { Loader } from '../load.ts';
 import type { Keeper } from '../recorder/keeper.ts';
@@ -11,6 +10,7 @@ import type { Relay } from '../terminal/relay.ts';
 import { PipeLender, type Lender } from '../terminal/lender.ts';
 import { Terminal } from '../terminal/terminal.ts';
 import { dieBy, type Endings } from './ending.ts';
+import { limitGarbage, saveCode } from './engine.ts';
 import type { Options } from './options.ts';
 
 /** A small log is read whole before the first frame, and a wrong one refused with no flash of the screen. */
@@ -18,6 +18,9 @@ const PATIENCE_MILLISECONDS = { small: 180, pipe: 30, withoutRun: 400, beforePas
 
 /** A log is small if this share of it had been read when its first run showed. */
 const SHARE_OF_SMALL = 0.04;
+
+/** By then the start is over. Much later, V8 would have dropped the code that only the start runs. */
+const SAVE_CODE_AFTER_MILLISECONDS = 1000;
 
 const FATAL_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGQUIT'] as const;
 
@@ -35,7 +38,6 @@ interface Session {
 
 /** Runs the explorer until the user quits. However that ends, the terminal is left as it was. */
 export async function explore(loader: Loader, options: Options, relay: Relay | null, endings: Endings): Promise<void> {
-  limitGarbage();
   const isPipeOpen = () => relay?.isOpen ?? false;
   const terminal = new Terminal(isPipeOpen, endings.hangUp);
   const loading = loader.load().then(() => checkChoice(loader, options));
@@ -52,7 +54,6 @@ export async function explore(loader: Loader, options: Options, relay: Relay | n
 
 /** The same for `playbill run`. The command keeps the terminal until a play has started, and for good if none does. */
 export async function exploreCommand(loader: Loader, look: Look, keeper: Keeper, endings: Endings): Promise<void> {
-  limitGarbage();
   const loading = loader.load();
   void keeper.ended.then(() => loader.finish()).catch(() => {});
   // The explorer reads the recording, so it would miss what could not be saved.
@@ -80,9 +81,6 @@ export async function exploreCommand(loader: Loader, look: Look, keeper: Keeper,
     interrupt: () => void keeper.request('interrupt'),
   });
 }
-
-/** Left to itself V8 lets garbage grow to several times the live heap, on what may be a small jump host. */
-const limitGarbage = () => setFlagsFromString('--heap-growing-percent=25');
 
 async function runSession(loader: Loader, look: Look, endings: Endings, session: Session): Promise<void> {
   const { terminal, lender } = session;
@@ -115,6 +113,7 @@ async function runSession(loader: Loader, look: Look, endings: Endings, session:
     lender?.end();
     terminal.close();
   }
+  saveCode('explorer');
 }
 
 async function show(
@@ -131,6 +130,8 @@ async function show(
   delete process.env.CI;
   delete process.env.CONTINUOUS_INTEGRATION;
   const { mount } = await import('../ui/mount.tsx');
+  // Not sooner, since Node's own modules load more slowly once a flag has changed.
+  limitGarbage();
   // By then the first result has loaded.
   await nextTurn();
   const theme = { isAscii, hasColour: !process.env.NO_COLOR };
@@ -140,6 +141,7 @@ async function show(
     key: sendKey,
     paste: (text) => explorer.dispatch({ type: 'editText', edit: 'insert', text }),
   });
+  setTimeout(saveCode, SAVE_CODE_AFTER_MILLISECONDS, 'explorer').unref();
 }
 
 function checkChoice({ store, follows }: Loader, { run, query }: Options): void {

@@ -97,7 +97,8 @@ const HELP = `
     Editor    VISUAL, EDITOR
     Terminal  NO_COLOR, TERM, TMUX, LC_ALL, LC_CTYPE, LANG
     Files     TMPDIR, for the copy of piped, compressed or followed input;
-              XDG_STATE_HOME and HOME, for recordings
+              XDG_STATE_HOME and HOME, for recordings; XDG_CACHE_HOME, for
+              compiled code that makes the next start quicker
     Run       PATH, for python3; ANSIBLE_CONFIG and ANSIBLE_HOME, for the
               become plugins that Ansible would find
     AWX       CONTROLLER_OAUTH_TOKEN (or CONTROLLER_TOKEN), CONTROLLER_USERNAME,

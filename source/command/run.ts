@@ -18,6 +18,7 @@ import { ownStore, recordingsOf } from '../sources/disk/own-store.ts';
 import { messageOf } from '../util/limits.ts';
 import { shellWord } from '../util/shell.ts';
 import { dieBy, HangUp, type Endings } from './ending.ts';
+import { saveCode } from './engine.ts';
 import { complain, note } from './output.ts';
 import type { RunOptions } from './run-options.ts';
 
@@ -50,6 +51,7 @@ export async function run(options: RunOptions, endings: Endings): Promise<number
   const status = await keeper.ended;
   if (status === null) note(['the process that held the command was killed, so its exit status is not known.']);
   await conclude(recording, keeper, options).catch(complain);
+  saveCode('report');
   return endAs(status ?? STATUS.unknown);
 }
 

@@ -1,0 +1,45 @@
+// Changes to packages that make playbill start sooner. None of them changes what a package does.
+import { readFileSync } from 'node:fs';
+import type { Plugin } from 'esbuild';
+
+type Edit = [from: string | RegExp, to: string];
+
+/** By the end of a file's path. */
+const PATCHES: Record<string, Edit> = {
+  // Left to itself Yoga fetches its WebAssembly from a data: URL, which starts Node's HTTP client and delays the first
+  // frame by a fifth. Emscripten's wasmBinary option hands it the bytes.
+  'yoga-layout/dist/binaries/yoga-wasm-base64-esm.js': [
+    /(\w+)\.wasmBinary&&([^]*;base64,)([^"]{1000,})"/,
+    '$1.wasmBinary=Buffer.from("$3","base64");$1.wasmBinary&&$2"',
+  ],
+  // The pattern of all emoji takes as long to compile as a frame to draw, and a box's corner is enough to need it.
+  'string-width/index.js': [
+    String.raw`const rgiEmojiRegex = /^\p{RGI_Emoji}$/v;`,
+    String.raw`let allEmoji;
+      const rgiEmojiRegex = {
+        test: (text) => (text.length > 1 || /\p{Emoji_Presentation}/u.test(text)) && (allEmoji ??= /^\p{RGI_Emoji}$/v).test(text),
+      };`,
+  ],
+  // meow sorts tables of licences as it loads, for a property that playbill never reads.
+  'meow/build/dependencies.js': [
+    'var normalizeExports = requireNormalize();',
+    'var normalizeExports = (...given) => requireNormalize()(...given);',
+  ],
+};
+
+/** A patch that misses would still build, and only be slower. So each one is checked. */
+export const patches: Plugin = {
+  name: 'patches',
+  setup(bundler) {
+    const missed = new Set(Object.keys(PATCHES));
+    for (const [file, [from, to]] of Object.entries(PATCHES)) {
+      bundler.onLoad({ filter: new RegExp(`/node_modules/${file}$`) }, ({ path }) => {
+        const code = readFileSync(path, 'utf8');
+        const contents = code.replace(from, to);
+        if (contents !== code) missed.delete(file);
+        return { contents };
+      });
+    }
+    bundler.onEnd(() => ({ errors: [...missed].map((file) => ({ text: `The patch to ${file} no longer matches.` })) }));
+  },
+};
