@@ -53,16 +53,22 @@ export class KnownSecrets {
 
   /** Narrows the sorted list a character at a time, as a trie would. Returns `start` if none stands there. */
   private endOfLongest(text: string, start: number): number {
-    let [low, high, longest] = [0, this.sorted.length, start];
+    const { sorted } = this;
+    let low = 0;
+    let high = sorted.length;
+    let longest = start;
     for (let end = start + 1; end <= text.length; end++) {
-      const [at, code] = [end - start - 1, text.charCodeAt(end - 1)];
-      low = this.firstFrom(low, high, at, code);
-      high = this.firstFrom(low, high, at, code + 1);
-      const first = this.sorted[low];
+      const at = end - start - 1;
+      const code = text.charCodeAt(end - 1);
+      // Where those that are left all go on alike, as after a common prefix, there is nothing to search for.
+      if (sorted[low]?.charCodeAt(at) !== code) low = this.firstFrom(low, high, at, code);
+      if (sorted[high - 1]?.charCodeAt(at) !== code) high = this.firstFrom(low, high, at, code + 1);
+      const first = sorted[low];
       if (low === high || first === undefined) break;
+      if (first.length > at + 1) continue;
       // A password that is a word or a number is not hidden inside a longer one.
       const isInsideWord = isWordCharacter(text[start - 1]) || isWordCharacter(text[end]);
-      if (first.length === end - start && !(isInsideWord && /^(?:[A-Za-z][a-z]*|\d+)$/.test(first))) longest = end;
+      if (!(isInsideWord && /^(?:[A-Za-z][a-z]*|\d+)$/.test(first))) longest = end;
     }
     return longest;
   }

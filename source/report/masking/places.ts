@@ -31,11 +31,11 @@ const SHAPES = [
 /** Between two words of a command, in a line or in a list. */
 const GAP = String.raw`(?:\\?["'], ?u?\\?["']| +)`;
 const WORD = String.raw`[^\s"',]{1,200}`;
-const option = (programs: string, flag: string) => String.raw`\b(?:${programs})\b[^\n|;&]{0,200}?[ "']${flag}`;
+const option = (programs: string, flag: string) => String.raw`(?:${programs})\b[^\n|;&]{0,200}?[ "']${flag}`;
 
 /** What a secret follows in commands that take one by a short option or by its position, and in SQL. */
-const LEAD_INS = [
-  String.raw`\bsshpass${GAP}-p(?:${GAP})?`,
+const LEADING_WORDS = [
+  String.raw`sshpass${GAP}-p(?:${GAP})?`,
   option(String.raw`(?:mysql|mariadb)\w*|7za?`, String.raw`-p(?=[^\s"']|["']\w)(?!ort\b)`),
   option(String.raw`login|mongo\w*|useradd|usermod|rabbitmqadmin|cqlsh`, `-p${GAP}`),
   option(String.raw`sqlcmd|bcp|isql|tsql|ipmitool|mosquitto_\w+|zip|unzip`, `-P${GAP}`),
@@ -47,12 +47,14 @@ const LEAD_INS = [
   option('ssh-keygen', `-[NP]${GAP}`),
   option('curl|etcdctl|lftp', String.raw`(?:-u|--(?:proxy-)?user)(?:${GAP}|=)?["']?[^\s:,]{1,100}[:,]`),
   option(String.raw`smb\w+|rpcclient|net|samba-tool`, String.raw`(?:-U|--user=)(?:${GAP})?["']?[^\s%]{1,100}%`),
-  String.raw`\bhtpasswd(?:${GAP}-\w+){0,4}?${GAP}-\w*b\w*(?:${GAP}-\w+){0,4}(?:${GAP}[^\s"',]{0,200}[./]${WORD})?${GAP}${WORD}${GAP}`,
-  String.raw`\b(?:add_user|change_password|authenticate_user|wpa_passphrase|net user|setpassword)${GAP}${WORD}${GAP}(?![-/])`,
-  String.raw`\b(?:vault${GAP}(?:login|(?:operator${GAP})?unseal)|ConvertTo-SecureString(?: -String)?|mysqladmin\b[^\n|;&]{0,200}? password|stats auth ${WORD}?:)(?:(?<=:)|${GAP})(?!-)`,
+  String.raw`htpasswd(?:${GAP}-\w+){0,4}?${GAP}-\w*b\w*(?:${GAP}-\w+){0,4}(?:${GAP}[^\s"',]{0,200}[./]${WORD})?${GAP}${WORD}${GAP}`,
+  String.raw`(?:add_user|change_password|authenticate_user|wpa_passphrase|net user|setpassword)${GAP}${WORD}${GAP}(?![-/])`,
+  String.raw`(?:vault${GAP}(?:login|(?:operator${GAP})?unseal)|ConvertTo-SecureString(?: -String)?|mysqladmin\b[^\n|;&]{0,200}? password|stats auth ${WORD}?:)(?:(?<=:)|${GAP})(?!-)`,
   String.raw`pass:(?<=[ "']pass:)(?=\S)`,
-  String.raw`\b(?:PASSWORD|IDENTIFIED (?:WITH \w+ )?BY|identified by)(?: +|\()(?=\\?['"])`,
-].map((pattern) => new RegExp(pattern, 'g'));
+  String.raw`(?:PASSWORD|IDENTIFIED (?:WITH \w+ )?BY|identified by)(?: +|\()(?=\\?['"])`,
+];
+const fromWordStart = (pattern: string, flags = '') => new RegExp(String.raw`\b(?:${pattern})`, flags);
+const LEAD_INS = LEADING_WORDS.map((pattern) => fromWordStart(pattern, 'g'));
 
 /** A user and a password with nothing else to show it: `bob:pw@host`, or after a word such as "auth" or "login". */
 const LOGINS = [
@@ -63,8 +65,8 @@ const LOGINS = [
 /** Most texts in a result are short and hold no secret, and one test tells that sooner than one for each pattern. */
 const SHORT_CHARACTERS = 300;
 const anyOf = (patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
-const ANY_PATTERN = anyOf([...SHAPES, ...LEAD_INS, ...LOGINS]);
-const ANY_LEAD_IN = anyOf(LEAD_INS);
+const ANY_LEAD_IN = fromWordStart(LEADING_WORDS.join('|'));
+const ANY_PATTERN = anyOf([...SHAPES, ANY_LEAD_IN, ...LOGINS]);
 
 export const findPlacedSecrets = memoShort((text): readonly Range[] => {
   if (text.length < SHORT_CHARACTERS && !ANY_PATTERN.test(text)) return [];
