@@ -1,4 +1,4 @@
-// Changes to packages that make playbill start sooner. None of them changes what a package does.
+// Changes to packages that make playbill quicker. None of them changes a package's results.
 import { readFileSync } from 'node:fs';
 import type { Plugin } from 'esbuild';
 
@@ -20,6 +20,8 @@ const PATCHES: Record<string, Edit> = {
         test: (text) => (text.length > 1 || /\p{Emoji_Presentation}/u.test(text)) && (allEmoji ??= /^\p{RGI_Emoji}$/v).test(text),
       };`,
   ],
+  // The parser looks in the environment for a debugging switch at every token, and each look is a call into Node.
+  'yaml/dist/parse/parser.js': ['node_process.env.LOG_TOKENS', 'false'],
   // meow sorts tables of licences as it loads, for a property that playbill never reads.
   'meow/build/dependencies.js': [
     'var normalizeExports = requireNormalize();',
