@@ -8,6 +8,7 @@ import { BUNDLE, PLAYBILL, quote } from '../scripts/pty.ts';
 import { auditLog, reviewLog, yearOfLogs } from './fleet-inputs.ts';
 import { growth } from './growth/growth.ts';
 import { fleetLog, namesLog, repeatedLog } from './inputs.ts';
+import { judge } from './margins.ts';
 import * as measure from './measure.ts';
 import { SOUGHT, writeFailure, writeProject } from './project.ts';
 import { recording } from './recording.ts';
@@ -25,10 +26,10 @@ const has = (program: string, flag: string) => !spawnSync(program, [flag]).error
 const folder = mkdtempSync(join(tmpdir(), 'playbill-bench-'));
 
 function report(name: string, value: number, unit: string, most?: number, remark = '') {
-  const verdict = most === undefined ? '' : `${value <= most ? 'holds' : 'MISSES'} ${most}`;
-  if (most !== undefined && value > most) process.exitCode = 1;
+  const { verdict = '', fails = false } = most === undefined ? {} : judge(name, value, unit, most);
+  if (fails) process.exitCode = 1;
   console.log(
-    `  ${name.padEnd(44)}${value.toFixed(value < 100 ? 2 : 0).padStart(8)} ${unit.padEnd(12)}${verdict.padEnd(12)}${remark}`,
+    `  ${name.padEnd(44)}${value.toFixed(value < 100 ? 2 : 0).padStart(8)} ${unit.padEnd(12)}${verdict.padEnd(22)}${remark}`,
   );
 }
 
@@ -251,10 +252,10 @@ async function heap() {
 const timesToFill = Math.round(200e6 / statSync(sample).size / 10) * 10 || 10;
 const SECTIONS = {
   [`real log (${sample})`]: realLog,
-  'verbose log': () => largeLog(verboseLog, 2, 200),
+  'verbose log': () => largeLog(verboseLog, 3, 200),
   ...(positionals.length > 0 && {
     [`real log, repeated ${timesToFill} times`]: () =>
-      largeLog((path, scale) => repeatedLog(path, sample, timesToFill * scale), 2, 200),
+      largeLog((path, scale) => repeatedLog(path, sample, timesToFill * scale), 3, 200),
   }),
   'fleet log': () => largeLog(fleetLog, 1.5, 300),
   '20,000 task names': manyNames,
