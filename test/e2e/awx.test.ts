@@ -293,7 +293,7 @@ test('a template lists its jobs, fetches one when it is chosen, and gives their 
   const jobs = [11, 12, 13, 14, 15].map((id) => smallJob(id, 'web1', id % 2 === 0));
   const { address, requests } = await serve(t, awx([{ id: 9, type: 'job_template', jobs }, ...jobs]));
   const app = await openApp(t, `${address}/#/templates/job_template/9/details`);
-  assert.match(app.screen, /1 2026-03-01 11:00Z +OK +site.yml[^]*4 2026-03-01 14:00Z +FAILED/);
+  assert.match(app.screen, /1 2026-03-01 11:00 UTC +OK +site.yml[^]*4 2026-03-01 14:00 UTC +FAILED/);
   await app.press('Enter');
   assert.match(app.pane('Result'), /it did not start/);
   assert.deepEqual(

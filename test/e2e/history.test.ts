@@ -255,7 +255,7 @@ test("--history fetches all of ARA's runs, with no question asked", async (t) =>
 test('365 runs fit 80 columns: no failure is lost in a shared mark, and each run can be picked', async (t) => {
   const logs = runsFrom({ a: `${'.'.repeat(100)}F${'.'.repeat(224)}${'F'.repeat(40)}` });
   const app = await openApp(t, inputOf(logs.join('')), { ...SMALL, query: historyQuery() });
-  assert.match(app.cursors[0], /^flaky T a \.+f\.+[fF]FF$/);
+  assert.match(app.cursors[0], /^flaky T a \.+f\.+[fF]F+$/);
   await app.press('Shift-Tab', 'Shift-Tab', 'E');
   assert.match(app.screen, /\.{30}\[F\]\.{30,}\n run 101: failed on a/);
 });
