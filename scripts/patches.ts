@@ -20,6 +20,11 @@ const PATCHES: Record<string, Edit> = {
         test: (text) => (text.length > 1 || /\p{Emoji_Presentation}/u.test(text)) && (allEmoji ??= /^\p{RGI_Emoji}$/v).test(text),
       };`,
   ],
+  // Ink takes each line apart again in every frame, though a key changes few of them. This keeps a few screens' worth.
+  'ink/build/output.js': [
+    'caches = new OutputCaches();',
+    'caches = (OutputCaches.last = OutputCaches.last?.styledChars.size < 300 ? OutputCaches.last : new OutputCaches());',
+  ],
   // The parser looks in the environment for a debugging switch at every token, and each look is a call into Node.
   'yaml/dist/parse/parser.js': ['node_process.env.LOG_TOKENS', 'false'],
   // meow sorts tables of licences as it loads, for a property that playbill never reads.
