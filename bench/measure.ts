@@ -70,7 +70,7 @@ export async function timeFirstKey(path: string) {
   const pty = await Pty.open(`exec ${PLAYBILL} ${quote(path)}`);
   const start = performance.now();
   await timeUntil(pty, '\n', '1 Plays');
-  await timeUntil(pty, '?', 'half a page');
+  await timeUntil(pty, '?', 'grouped by cause');
   const milliseconds = pty.lastByteAt - start;
   await pty.close();
   return milliseconds;
@@ -87,7 +87,7 @@ export async function timeAfter(command: string, wanted: Wanted, measure: (pty: 
 
 /** The wait for a key that is pressed as soon as the screen shows `wanted`. */
 export const timeKeyAfter = (command: string, wanted: Wanted) =>
-  timeAfter(command, wanted, (pty) => timeUntil(pty, '?', 'half a page'));
+  timeAfter(command, wanted, (pty) => timeUntil(pty, '?', 'grouped by cause'));
 
 /** Opens the hosts view, and then opens and closes the help over it until the view shows `wanted`. */
 export async function longestKeyUntil(pty: Pty, wanted: RegExp) {
@@ -123,7 +123,7 @@ export async function timeInExplorer(path: string, measure: (pty: Pty) => Promis
 /** The wait for the help, which is asked for while the view of `key` is being worked out. */
 export async function timeKeyMeanwhile(pty: Pty, key: string) {
   await timeUntil(pty, key, 'Reading the');
-  return timeUntil(pty, '?', 'half a page');
+  return timeUntil(pty, '?', 'grouped by cause');
 }
 
 export interface KeySample {
