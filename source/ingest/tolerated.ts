@@ -35,12 +35,14 @@ function inferMarks(run: Run): void {
   const recap = ownRecap(run);
   if (!recap) return markWithoutRecap(run, all);
 
+  // Each mark is a new revision, after which this would be worked out again.
+  const lastByHost = lastTasks(run);
   const puzzles = [];
   const fatesByTask = new Map<Task, Fate>();
   for (const [host, failures] of groupBy(all, ({ entry }) => run.hostName(entry))) {
     const row = recap.get(host);
     if (!row) continue;
-    const puzzle = readRow(run, failures, row);
+    const puzzle = readRow(run, failures, row, lastByHost);
     const onlyFate = FATES.find((fate) => puzzle.counts[fate] === puzzle.failures.length);
     const mustHaveGoneOn = hasFourCounters(row) && puzzle.counts.rescued > 0;
     if (!onlyFate || mustHaveGoneOn) puzzles.push({ ...puzzle, mustHaveGoneOn });
@@ -64,7 +66,7 @@ function mark({ task, entry }: Location, fate: Fate): Fate {
   return fate;
 }
 
-function readRow(run: Run, failures: Location[], row: RecapRow): Puzzle {
+function readRow(run: Run, failures: Location[], row: RecapRow, lastByHost: ReturnType<typeof lastTasks>): Puzzle {
   const { entries, omissions } = run;
   const unmarked = (status: string) =>
     failures.filter(({ entry }) => entries.status(entry) === status && !entries.has(entry, Flag.ignored));
@@ -92,8 +94,7 @@ function readRow(run: Run, failures: Location[], row: RecapRow): Puzzle {
   const ignored = Math.min(spare, Math.max(0, (row.ignored ?? 0) - ignoredSoFar()));
   // An excerpt may lack the failures that were rescued, but a host that the recap fails ended at its last one.
   const last = failed.at(-1);
-  const endsFailed =
-    Boolean(row.failed) && last !== undefined && lastTasks(run)[entries.host(last.entry)] === last.task;
+  const endsFailed = Boolean(row.failed) && last !== undefined && lastByHost[entries.host(last.entry)] === last.task;
   const rescued = Math.min(failed.length - ignored - Number(endsFailed), row.rescued ?? spare - ignored);
   return { failures: failed, counts: { ignored, rescued, real: failed.length - ignored - rescued } };
 }
