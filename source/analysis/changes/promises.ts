@@ -96,13 +96,15 @@ export async function compareChanges(before: Run, after: Run, filter: Filter, pa
       if (deviation) addTo(alike, likenessOf(deviation), deviation);
       await paceHere();
     }
-    for (const same of alike.values())
+    for (const same of alike.values()) {
+      await paceHere();
       promises.deviations.push({
         ...same[0],
         file: fileOfAll(same),
         hosts: sortedNames(same.flatMap(({ hosts }) => hosts)),
         isUnsure: same.some(({ isUnsure }) => isUnsure),
       });
+    }
   }
   const { outcomes } = filter;
   promises.deviations = promises.deviations
