@@ -25,8 +25,11 @@ const lnav = process.env.LNAV ?? 'lnav';
 const has = (program: string, flag: string) => !spawnSync(program, [flag]).error;
 const folder = mkdtempSync(join(tmpdir(), 'playbill-bench-'));
 
+let currentSection = '';
+
 function report(name: string, value: number, unit: string, most?: number, remark = '') {
-  const { verdict = '', fails = false } = most === undefined ? {} : judge(name, value, unit, most);
+  const { verdict = '', fails = false } =
+    most === undefined ? {} : judge(currentSection, `${name} ${unit}`, value, most);
   if (fails) process.exitCode = 1;
   console.log(
     `  ${name.padEnd(44)}${value.toFixed(value < 100 ? 2 : 0).padStart(8)} ${unit.padEnd(12)}${verdict.padEnd(22)}${remark}`,
@@ -275,6 +278,7 @@ try {
   for (const [name, section] of Object.entries(SECTIONS)) {
     if (!new RegExp(values.only).test(name)) continue;
     console.log(name);
+    currentSection = name;
     await section();
   }
 } finally {
