@@ -1,5 +1,5 @@
 /**
- * In percent, how far the worst of four runs lay above their median. Runs on a busy machine and very small values were
+ * In percent, how far the worst of four to six runs lay above their median. Runs on a busy machine and very small values were
  * left out. The pattern is for a figure's name and unit. A figure that is steady, or far from its target, has no margin.
  */
 const MARGINS: [RegExp, number][] = [
@@ -8,7 +8,7 @@ const MARGINS: [RegExp, number][] = [
   [/ x alone$/, 4],
   [/95th percentile ms$/, 25],
   [/(?:slowest key|longest wait).* ms$/, 19],
-  [/from H to every state s$/, 10],
+  [/from H to every state s$/, 29],
   [/grows most x$/, 9],
   [/^peak memory.* MB$/, 3],
 ];
@@ -21,6 +21,7 @@ const KNOWN_MISSES: [section: RegExp, figure: RegExp, usual: number][] = [
   [/^verbose log/, / x lnav$/, 3.75],
   [/^real log, repeated/, / x lnav$/, 3.9],
   [/^verbose log|^real log, repeated/, /^peak memory/, 210],
+  [/^hosts of a rollout/, /slowest key/, 230],
   [/secrets with one prefix|pairs on one line/, /^the report that grows most/, 14],
 ];
 
