@@ -1,6 +1,7 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { CHUNK_BYTES } from '../input/bytes.ts';
+import { ANSIBLE_LINE } from './sniff.ts';
 import { converted, startsWith, type Unpacker } from './unpacker.ts';
 
 export const gzip: Unpacker = {
@@ -22,7 +23,7 @@ export const utf16: Unpacker = {
 
 /** In any other log a lone carriage return is a progress bar's, and ends no line. */
 export const carriageReturns: Unpacker = {
-  recognises: (head) => !head.includes('\n') && /\r[^\r]{0,200}(?:TASK|PLAY) \[/.test(head.toString('latin1')),
+  recognises: (head) => !head.includes('\n') && head.includes('\r') && ANSIBLE_LINE.test(head.toString('latin1')),
   unpack: (input) =>
     converted(input, async function* (chunks) {
       for await (const chunk of chunks) yield Buffer.from(chunk.map((byte) => (byte === 13 ? 10 : byte)));
