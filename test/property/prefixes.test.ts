@@ -204,6 +204,25 @@ for (const [name, damage] of Object.entries(DAMAGE)) {
   });
 }
 
+test('no-break spaces in one line alone: mended, also inside or right after an error', async () => {
+  for (const name of ['faults.new.log', 'kinds.new.log', 'broken.log', 'broken.new.log']) {
+    const lines = recorded(name).split('\n');
+    const clean = await runsOf(lines.join('\n'));
+    const own = lines.flatMap((line, at) => (/^(?:fatal:|failed:|Origin:|PLAY RECAP|The error)/.test(line) ? at : []));
+    assert.ok(own.length > 0);
+    for (const at of own) {
+      const pasted = lines.with(at, lines[at].replaceAll(' ', '\u00a0'));
+      assert.deepEqual(await runsOf(pasted.join('\n')), clean, `${name}, line ${at + 1}`);
+    }
+  }
+});
+
+test('a no-break space in what a task printed stays', async () => {
+  const msg = 'cannot parse failed:\u00a0true';
+  const run = await runOf(log([['Check', `fatal: [a]: FAILED! => {"msg": "${msg}"}`]]));
+  assert.equal(resultsOf(run)[0].data.msg, msg);
+});
+
 test("Markdown's backslashes: mended", async () => {
   const text = recorded('strategies.log');
   assert.deepEqual(await runsOf(text.replace(/[[\]*_>]/g, '\\$&')), await runsOf(text));
@@ -252,10 +271,17 @@ const SAVED = {
 for (const [name, save] of Object.entries(SAVED)) {
   test(`a file with ${name} gives the same run`, async () => {
     const read = async (content) => jsonOf(await storeOf(saved('run.log', content)));
-    for (const text of [fixture('demo.log'), recorded('kinds.yaml.log')])
+    for (const text of [fixture('demo.log'), ...['kinds.yaml.log', 'broken.log', 'broken.new.log'].map(recorded)])
       assert.equal(await read(save(text)), await read(text));
   });
 }
+
+test('an ad-hoc command with carriage returns alone gives the same run', async () => {
+  const text = 'a | CHANGED | rc=0 >>\nup\nb | FAILED | rc=1 >>\ndown\n';
+  const run = await runOf(text.replaceAll('\n', '\r'));
+  assert.equal(run.status, 'failed');
+  assert.deepEqual(run, await runOf(text));
+});
 
 test('lines padded with blanks give the same run', async () => {
   const text = recorded('kinds.yaml.log');

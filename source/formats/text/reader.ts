@@ -19,7 +19,14 @@ import type { Message } from './messages.ts';
 import { QuickPath } from './quick/quick-path.ts';
 import { findQuotedRuns } from './quoted-runs.ts';
 import { DoubledLines } from './doubled-lines.ts';
-import { cleanLine, DOUBLED_LINES, REPAIRS_OF_DIALECTS, suggestRepairs, type Repairs } from './pastes/repairs.ts';
+import {
+  cleanLine,
+  DOUBLED_LINES,
+  PASTED_SPACE,
+  SPACE_REPAIR,
+  suggestRepairs,
+  type Repairs,
+} from './pastes/repairs.ts';
 import { Stream, type FoundJson, type StreamDestination } from './stream.ts';
 import { TextSource } from './text-source.ts';
 import { isNotText } from './unread.ts';
@@ -141,7 +148,8 @@ export class TextReader {
 
   private readOwn(raw: string, number: number, start: number, end: number): void {
     this.quickPath.close();
-    if (this.translators.isAnyAtWork && raw.includes('\u00a0')) this.repairs |= REPAIRS_OF_DIALECTS;
+    if (raw.includes('\u00a0') && (this.translators.isAnyAtWork || PASTED_SPACE.test(raw)))
+      this.repairs |= SPACE_REPAIR;
     const text = cleanLine(raw, this.repairs);
     this.readClean(raw, text, number, start, end);
     // Zeros at the very start are what truncating a log under its writer leaves, and stand for nothing that was lost.

@@ -10,7 +10,7 @@ import type { Line } from './line.ts';
 import { parseLogPathPrefix } from './log-path.ts';
 import type { BodyForm } from './messages.ts';
 import { parseBody } from './parse-body.ts';
-import { cleanLine, DOUBLED_LINES } from './pastes/repairs.ts';
+import { cleanLine, DOUBLED_LINES, SPACE_REPAIR } from './pastes/repairs.ts';
 import type { PrefixShape, PrefixShapes } from './prefix-shape.ts';
 
 /** In place of a body's column: the lines are plain text. */
@@ -67,6 +67,7 @@ export class TextSource implements RunSource {
 
   extend(handle: Handle, line: Line): void {
     this.ends.set(handle, line.end);
+    if (line.repairs & SPACE_REPAIR) this.repairs.set(handle, this.repairs.get(handle) | SPACE_REPAIR);
   }
 
   async load(handle: Handle): Promise<Body> {

@@ -21,8 +21,17 @@ const REPAIRS: readonly { sign: Pick<RegExp, 'test'>; mend: (text: string) => st
 /** A set of rows of the table, one bit each. */
 export type Repairs = number;
 
-/** A dialect takes any line as some result's text, so this cannot wait for a line that is not understood. */
-export const REPAIRS_OF_DIALECTS: Repairs = 1 << REPAIRS.indexOf(NO_BREAK_SPACES);
+/** A dialect or an error takes any line as more of its text, so this cannot wait for a line that is not understood. */
+export const SPACE_REPAIR: Repairs = 1 << REPAIRS.indexOf(NO_BREAK_SPACES);
+
+/** Ansible prints none between its own words. One anywhere else may be what broke the run, and must stay. */
+export const PASTED_SPACE = new RegExp(
+  [
+    String.raw`\b(?:(?:ok|changed|skipping|failed|fatal):|PLAY|TASK|HANDLER)\u00a0(?:\[|RECAP)`,
+    String.raw`\b(?:included|Origin):\u00a0/`,
+    String.raw`(?:ERROR!|\[ERROR\]:|WARNING\]:|The\serror\sappears)\u00a0`,
+  ].join('|'),
+);
 
 /** It has no row, since it mends no single line: doubled-lines.ts does the work. */
 export const DOUBLED_LINES: Repairs = 1 << REPAIRS.length;
