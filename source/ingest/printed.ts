@@ -1,5 +1,6 @@
 import { exceptionIn, type Printed } from '../diagnosis/cause/printed.ts';
 import { STAGES } from '../diagnosis/cause/wording.ts';
+import { withoutPadding } from '../util/printable.ts';
 
 export type { Printed };
 
@@ -8,7 +9,7 @@ export const RULE = /^-{20,}$/;
 /** `texts` are the stretches of the log that stand above the result. */
 export function parsePrinted(texts: readonly string[]): Printed {
   const printed: Printed = {};
-  for (const text of texts) {
+  for (const text of texts.map(withoutPadding)) {
     const [first = '', ...rest] = text.split('\n');
     if (RULE.test(first)) printed.message = rest.join('\n').trim();
     else if (first.startsWith('[ERROR]: ')) printed.error = summaryOfBlock(text);

@@ -2,6 +2,7 @@ import { Flag, type Entry } from '../store/entries.ts';
 import type { Run } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
 import { asString } from '../util/json-value.ts';
+import { withoutPadding } from '../util/printable.ts';
 
 /** A place in a file of the machine that ran Ansible. */
 export interface LoggedPlace {
@@ -18,7 +19,7 @@ const PLACE =
 /** The first place in each file that an error of Ansible's names. The task's own comes first. */
 export function placesInError(text: string): LoggedPlace[] {
   const places = new Map<string, LoggedPlace>();
-  for (const [, origin, originLine, older, olderLine] of text.slice(0, 100_000).matchAll(PLACE)) {
+  for (const [, origin, originLine, older, olderLine] of withoutPadding(text.slice(0, 100_000)).matchAll(PLACE)) {
     const file = origin ?? older ?? '';
     if (!places.has(file)) places.set(file, { file, line: Number(originLine ?? olderLine) || null });
   }

@@ -12,6 +12,13 @@ export const isSimple = (text: string): boolean => !/[^ -~\xae-\u02ff\u2026\u203
 
 export const withoutColour = (text: string): string => (text.includes('\x1b') ? text.replace(COLOUR, '') : text);
 
+/** A copy from a terminal can have each line filled with blanks to its edge. */
+export const withoutPadding = (text: string): string =>
+  text
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .join('\n');
+
 /** One line of a log's text that a terminal will show and never obey. Everything that is printed passes through here. */
 export function printable(text: string): string {
   return isSimple(text) ? text : withoutColour(text).replace(UNSAFE, visible);

@@ -5,9 +5,11 @@ import { KINDS, STRATEGIES } from '../support/kinds.ts';
 import { seeded } from '../../scripts/random.ts';
 import {
   fixture,
+  folderWith,
   jsonOf,
   log,
   outline,
+  playbill,
   recorded,
   resultsOf,
   runOf,
@@ -286,6 +288,25 @@ test('an ad-hoc command with carriage returns alone gives the same run', async (
 test('lines padded with blanks give the same run', async () => {
   const text = recorded('kinds.yaml.log');
   assert.deepEqual(await runsOf(mapLines(text, (line) => line.padEnd(120))), await runsOf(text));
+});
+
+test('lines padded with blanks give the same causes and sources', () => {
+  const summary = (text) => {
+    const { status, stdout } = playbill(['--summary', '--project', folderWith({}), '-'], { input: text });
+    assert.equal(status, 0);
+    return stdout;
+  };
+  const padded = (text) => mapLines(text, (line) => `${line.padEnd(199)} `);
+  for (const name of ['kinds.new.log', 'kinds.debug.log', 'ad-hoc.log'])
+    assert.equal(summary(padded(recorded(name))), summary(recorded(name)), name);
+  assert.match(summary(padded(recorded('kinds.new.log'))), /Source: \/tmp\/shop\/kinds\.yml:69$/m);
+  const wrapped = 'TASK [Mount] ***\nfatal: [a]: FAILED! => {"msg": "The volume is in use by\nanother host"}\n';
+  assert.match(summary(padded(wrapped)), /in use by another host/);
+});
+
+test("blanks at the end of a command's own lines stay", async () => {
+  const run = await runOf('a | CHANGED | rc=0 >>\nname  \nsize \n');
+  assert.equal(resultsOf(run)[0].data.stdout, 'name  \nsize ');
 });
 
 test('invalid bytes spoil only themselves', async () => {

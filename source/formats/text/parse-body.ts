@@ -3,6 +3,7 @@ import { isObject, type Json, type JsonObject } from '../../util/json-value.ts';
 import { LIMITS, megabytes, messageOf, UserError, tooDeep } from '../../util/limits.ts';
 import type { Body } from '../../store/source.ts';
 import { parseJson, refuseDeepNesting, tryParseJson } from '../../util/json.ts';
+import { withoutPadding } from '../../util/printable.ts';
 import { isDeepYaml } from '../../util/yaml.ts';
 import { withPythonNumbers } from './python-yaml.ts';
 import { unwrapJson } from './pastes/unwrap.ts';
@@ -18,10 +19,13 @@ export const isMargin = (line: string): boolean => /^(?:\d{1,7}|\d\d?:\d\d:\d\d(
 /** A body's own lines are indented, so none of them is taken for a margin. */
 const withoutMargins = (text: string): string[] => text.split('\n').filter((line) => !isMargin(line));
 
+/** Only blanks after both the first line and the last show a terminal's padding. Others may be what a command printed. */
+const isPadded = (text: string): boolean => text.endsWith(' ') && /^.* \n/.test(text);
+
 /** `text` is all that follows a result's `=>` or an ad-hoc result's status, from `column` on. What cannot be read stays text. */
 export function parseBody(text: string, column = 0): Body {
   try {
-    const data = parseAnyForm(text, column);
+    const data = parseAnyForm(isPadded(text) ? withoutPadding(text) : text, column);
     if (isObject(data)) return { data };
   } catch (error) {
     if (error instanceof UserError) return { data: null, text, problem: messageOf(error) };
