@@ -157,6 +157,8 @@ export async function startAlike(pairs: TaskPair[], pace: Pace): Promise<boolean
     const earlier = await sideFor(old);
     if (earlier.edits.size === 0) continue;
     sampled++;
+    // With no diff in the earlier run, the later run's results need not be read.
+    if (![...earlier.edits.values()].some((edits) => startOf(edits) !== undefined)) continue;
     for (const [key, edits] of (await sideFor(current)).edits) {
       const [first, second] = [startOf(earlier.edits.get(key)), startOf(edits)];
       if (first === undefined || second === undefined) continue;
