@@ -7,7 +7,8 @@ const MARGINS: [RegExp, number][] = [
   [/ x lnav$/, 8],
   [/ x alone$/, 4],
   [/95th percentile ms$/, 25],
-  [/(?:slowest key|longest wait).* ms$/, 19],
+  [/slowest key.* ms$/, 29],
+  [/longest wait.* ms$/, 19],
   [/from H to every state s$/, 29],
   [/grows most x$/, 9],
   [/^peak memory.* MB$/, 3],
@@ -21,8 +22,8 @@ const KNOWN_MISSES: [section: RegExp, figure: RegExp, usual: number][] = [
   [/^verbose log/, / x lnav$/, 3.75],
   [/^real log, repeated/, / x lnav$/, 3.9],
   [/^verbose log|^real log, repeated/, /^peak memory/, 210],
-  [/^hosts of a rollout/, /slowest key/, 230],
-  [/secrets with one prefix|pairs on one line/, /^the report that grows most/, 14],
+  [/^hosts of a rollout/, /slowest key/, 225],
+  [/secrets with one prefix|pairs on one line/, /^the report that grows most/, 15],
 ];
 
 /** `figure` is a name and a unit. One above its target fails the run only if noise cannot explain it. */

@@ -153,15 +153,21 @@ async function browse(path: string) {
 }
 
 async function manyNames() {
-  const pty = await measure.explore(namesLog(join(folder, 'names.log')));
-  const keys = [];
-  for (const query of ['wait contrl pods', 'dokcer', 'restart the firewal 123', 'certificate for gatewya']) {
-    await measure.press(pty, '/');
-    keys.push(...(await measure.timeKeys(pty, query.split(''))));
-    await measure.press(pty, '\x1b');
+  const path = namesLog(join(folder, 'names.log'));
+  // One round has so few keys that a moment's stall of the machine would decide the figure.
+  const rounds = [];
+  for (let round = 0; round < 5; round++) {
+    const pty = await measure.explore(path);
+    const keys = [];
+    for (const query of ['wait contrl pods', 'dokcer', 'restart the firewal 123', 'certificate for gatewya']) {
+      await measure.press(pty, '/');
+      keys.push(...(await measure.timeKeys(pty, query.split(''))));
+      await measure.press(pty, '\x1b');
+    }
+    rounds.push(p95(keys));
+    await pty.close();
   }
-  report('fuzzy search, key to frame, 95th percentile', p95(keys), 'ms', 50);
-  await pty.close();
+  report('fuzzy search, key to frame, 95th percentile', measure.percentile(rounds, 0.5), 'ms', 50);
 }
 
 async function project() {
