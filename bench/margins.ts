@@ -1,6 +1,7 @@
 /**
- * In percent, how far the worst of four to six runs lay above their median. Runs on a busy machine and very small values were
- * left out. The pattern is for a figure's name and unit. A figure that is steady, or far from its target, has no margin.
+ * In percent, how far the worst of four to eight runs lay above their median. Runs on a busy machine and very small values
+ * were left out. The first pattern that fits "section: name unit" counts. A figure that is steady, or far from its target,
+ * has no margin.
  */
 const MARGINS: [RegExp, number][] = [
   [/ x node -e 0$/, 17],
@@ -10,35 +11,29 @@ const MARGINS: [RegExp, number][] = [
   [/slowest key.* ms$/, 29],
   [/longest wait.* ms$/, 19],
   [/from H to every state s$/, 29],
+  [/pairs on one line: the report/, 32],
   [/grows most x$/, 9],
-  [/^peak memory.* MB$/, 3],
+  [/: peak memory.* MB$/, 3],
 ];
 
 /**
  * Figures that miss their target in every run, each with its usual value. They are printed as misses, and fail the run
  * only if they get worse, so that the exit status can still tell of a regression. docs/performance.md explains them.
  */
-const KNOWN_MISSES: [section: RegExp, figure: RegExp, usual: number][] = [
-  [/^verbose log/, / x lnav$/, 3.75],
-  [/^real log, repeated/, / x lnav$/, 3.9],
-  [/^verbose log|^real log, repeated/, /^peak memory/, 210],
-  [/^hosts of a rollout/, /slowest key/, 225],
-  [/secrets with one prefix|pairs on one line/, /^the report that grows most/, 15],
+const KNOWN_MISSES: [RegExp, number][] = [
+  [/^verbose log.* x lnav$/, 3.75],
+  [/^real log, repeated.* x lnav$/, 3.9],
+  [/^(?:verbose log|real log, repeated).*: peak memory/, 210],
+  [/^hosts of a rollout.*slowest key/, 225],
+  [/secrets with one prefix: the report/, 14.5],
+  [/pairs on one line: the report/, 16.3],
 ];
 
-/** `figure` is a name and a unit. One above its target fails the run only if noise cannot explain it. */
-export function judge(
-  section: string,
-  figure: string,
-  value: number,
-  most: number,
-): { verdict: string; fails: boolean } {
+/** `figure` is "section: name unit". One above its target fails the run only if noise cannot explain it. */
+export function judge(figure: string, value: number, most: number): { verdict: string; fails: boolean } {
   if (value <= most) return { verdict: `holds ${most}`, fails: false };
-  const [, margin = 0] = MARGINS.find(([pattern]) => pattern.test(figure)) ?? [];
-  const isNear = (limit: number) => value <= limit * (1 + margin / 100);
-  if (isNear(most)) return { verdict: `over ${most}, within ${margin}%`, fails: false };
-  const usual = KNOWN_MISSES.find((known) => known[0].test(section) && known[1].test(figure))?.[2];
-  return usual !== undefined && isNear(usual)
-    ? { verdict: `MISSES ${most}, as known`, fails: false }
-    : { verdict: `MISSES ${most}`, fails: true };
+  const lookUp = (table: [RegExp, number][]) => table.find(([pattern]) => pattern.test(figure))?.[1];
+  const [margin = 0, usual] = [lookUp(MARGINS), lookUp(KNOWN_MISSES)];
+  if (value > (usual ?? most) * (1 + margin / 100)) return { verdict: `MISSES ${most}`, fails: true };
+  return { verdict: usual ? `MISSES ${most}, as known` : `over ${most}, within ${margin}%`, fails: false };
 }

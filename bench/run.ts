@@ -29,7 +29,7 @@ let currentSection = '';
 
 function report(name: string, value: number, unit: string, most?: number, remark = '') {
   const { verdict = '', fails = false } =
-    most === undefined ? {} : judge(currentSection, `${name} ${unit}`, value, most);
+    most === undefined ? {} : judge(`${currentSection}: ${name} ${unit}`, value, most);
   if (fails) process.exitCode = 1;
   console.log(
     `  ${name.padEnd(44)}${value.toFixed(value < 100 ? 2 : 0).padStart(8)} ${unit.padEnd(12)}${verdict.padEnd(22)}${remark}`,
