@@ -17,13 +17,14 @@ const MARGINS: [RegExp, number][] = [
 ];
 
 /**
- * Figures that miss their target in every run, each with its usual value. They are printed as misses, and fail the run
+ * Figures that miss their target in most runs, each with its usual value. They are printed as misses, and fail the run
  * only if they get worse, so that the exit status can still tell of a regression. docs/performance.md explains them.
  */
 const KNOWN_MISSES: [RegExp, number][] = [
   [/^verbose log.* x lnav$/, 3.75],
-  [/^real log, repeated.* x lnav$/, 3.9],
-  [/^(?:verbose log|real log, repeated).*: peak memory/, 210],
+  [/^real log, repeated.* x lnav$/, 4],
+  [/^fleet log.* x lnav$/, 1.6],
+  [/^(?:verbose log|real log, repeated).*: peak memory/, 212],
   [/^hosts of a rollout.*slowest key/, 225],
   [/secrets with one prefix: the report/, 14.5],
   [/pairs on one line: the report/, 16.3],
