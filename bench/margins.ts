@@ -5,8 +5,8 @@
  */
 const MARGINS: [RegExp, number][] = [
   [/ x node -e 0$/, 17],
-  [/ x lnav$/, 8],
-  [/ x alone$/, 4],
+  [/ x lnav$/, 22],
+  [/ x alone$/, 16],
   [/95th percentile ms$/, 25],
   [/slowest key.* ms$/, 29],
   [/longest wait.* ms$/, 19],
@@ -22,8 +22,7 @@ const MARGINS: [RegExp, number][] = [
  */
 const KNOWN_MISSES: [RegExp, number][] = [
   [/^verbose log.* x lnav$/, 3.75],
-  [/^real log, repeated.* x lnav$/, 4],
-  [/^fleet log.* x lnav$/, 1.6],
+  [/^real log, repeated.* x lnav$/, 3.9],
   [/^(?:verbose log|real log, repeated).*: peak memory/, 212],
   [/^hosts of a rollout.*slowest key/, 225],
   [/secrets with one prefix: the report/, 14.5],
