@@ -259,7 +259,8 @@ test('a lost terminal does not stop the command', async (t) => {
 test('with --plain, Ctrl-z and fg work, and the output keeps its colour', async (t) => {
   const project = projectWith({ 'site.yml': yamlOf(playOf([gate('go'), pause])) });
   const { pty } = await startInShell(t, project, '--plain ansible-playbook site.yml');
-  await pty.waitFor('TASK [Wait for go]');
+  // Ansible forks just after the banner, and Linux can leave a child stopped if Ctrl-z and fg both fall within the fork.
+  await until(() => project.has('go.reached'));
   pty.send('\x1a');
   await pty.waitFor(/Stopped[^]*ready> /);
   open(project, 'go');
