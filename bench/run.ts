@@ -168,7 +168,7 @@ async function manyNames() {
     rounds.push(p95(keys));
     await pty.close();
   }
-  report('fuzzy search, key to frame, 95th percentile', measure.percentile(rounds, 0.5), 'ms', 50);
+  report('fuzzy search, key to frame, 95th percentile', measure.median(rounds), 'ms', 50);
 }
 
 async function project() {
