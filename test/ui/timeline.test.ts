@@ -104,6 +104,20 @@ test("a log_path file gives each host's answer, unless it hides some of them", a
   assert.match(hidden.screen, /Timeline: 1 play[^]*cannot tell which hosts were slow/);
 });
 
+for (const [form, bubble] of Object.entries({
+  'one line': '< $1 $2 >',
+  'two lines': '/ $1 \\\n\\ $2 /',
+})) {
+  test(`a log_path file gives the same timeline with cowsay's banners of ${form}`, async (t) => {
+    const plain = timedLog(THREE);
+    const drawn = plain.replace(/(TASK) (\[.*\]) \*+/g, ` ____________\n${bubble}\n ------------\n  \\  ^__^\n`);
+    assert.notEqual(drawn, plain);
+    const { screen } = await timeline(t, drawn);
+    assert.match(screen, /Timeline: 3 hosts[^]*most: c 28s/);
+    assert.equal(screen, (await timeline(t, plain)).screen);
+  });
+}
+
 test('a host that has not answered is named before those that were slow', async (t) => {
   const app = await timeline(t, timedLog([THREE[0], ['Unpack', { a: [32, 33], c: [32, 33] }]]));
   assert.match(app.screen, /No answer yet from b\. Held the run up most: c/);

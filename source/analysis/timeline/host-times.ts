@@ -50,10 +50,10 @@ function answerTimes(run: Run): HostTimes | null {
   const { entries, source } = run;
   if (!source.log || !showsEachAnswer(run)) return null;
   const timeOfLine = lineClock(source.log);
-  const origin = timeOfLine(run.tasks()[0]?.line ?? null);
+  const timeOfBanner = (line: number | null) => timeOfLine(line, PREFIX) ?? timeOfLine(line && line - 1, BUBBLE_PREFIX);
+  const origin = timeOfBanner(run.tasks()[0]?.line ?? null);
   if (origin === null) return null;
-  const at = (line: number | null) => elapsed(origin, timeOfLine(line));
-  const bannerOf = memoLast((task: Task) => at(task.line));
+  const bannerOf = memoLast((task: Task) => elapsed(origin, timeOfBanner(task.line)));
   const answersIn = memoLast((_play: Play) => new Map<number, number>());
   return {
     evidence: 'answers',
@@ -61,7 +61,7 @@ function answerTimes(run: Run): HostTimes | null {
       const [host, answers] = [entries.host(result), answersIn(task.play)];
       // Under the free strategy a host goes on as soon as it has answered, whatever the banners say.
       const start = (task.play.isFree ? answers.get(host) : undefined) ?? bannerOf(task);
-      const end = at(lineOfAnswer(run, result));
+      const end = elapsed(origin, timeOfLine(lineOfAnswer(run, result), PREFIX));
       if (start === null || end === null) return null;
       answers.set(host, end);
       return { start: milliseconds(Math.min(start, end)), end: milliseconds(end) };
@@ -71,15 +71,17 @@ function answerTimes(run: Run): HostTimes | null {
 
 /** What stands before a banner or a result. A time further on would be a task's output. */
 const PREFIX = /^(.{0,200}?)(?:TASK \[|RUNNING HANDLER \[|(?:ok|changed|skipping|failed|fatal|included): )/;
+/** With cowsay, log_path times only the top of the speech bubble, which is the line above the banner. */
+const BUBBLE_PREFIX = /^(.{0,200}?) _{6}/;
 
-function lineClock(log: RawLog): (line: number | null) => number | null {
+function lineClock(log: RawLog): (line: number | null, prefix: RegExp) => number | null {
   const blockAt = memoLast((index: number) => {
     const { firstLine, bytes } = log.block(index);
     return { firstLine, lines: bytes.toString('latin1').split('\n') };
   });
-  return (line) => {
+  return (line, prefix) => {
     if (!line) return null;
     const { firstLine, lines } = blockAt(log.blockOf(line));
-    return timeOf(PREFIX.exec(lines[line - firstLine] ?? '')?.[1] ?? '');
+    return timeOf(prefix.exec(lines[line - firstLine] ?? '')?.[1] ?? '');
   };
 }
