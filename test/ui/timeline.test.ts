@@ -32,6 +32,14 @@ test('it says which hosts cost the run most, and opens on the task that the firs
   assert.match(laneOf(app, 'a'), /F$/, 'a failure shows however short it was');
 });
 
+for (const [form, write] of Object.entries({ events: timedEvents, 'a log_path file': timedLog })) {
+  test(`in ${form}, the time that a task took to fail is not drawn as a change`, async (t) => {
+    const app = await timeline(t, write([['Fetch', { a: [0, 10, 'failed'], b: [0, 10, 'changed'] }]]));
+    assert.match(laneOf(app, 'a'), /a +F{30,}$/);
+    assert.match(laneOf(app, 'b'), /b +▒{30,}$/);
+  });
+}
+
 test('the cursor walks the tasks, keeps its task from host to host, and Enter goes to that result', async (t) => {
   const app = await timeline(t, timedEvents(THREE));
   await app.press('l');

@@ -60,7 +60,7 @@ function markOf(cell: Cell | undefined): TonedText {
   if (late >= LEAST_SHARE.late) return { text: MARKS.late, tone };
   const busy = shares.reduce((sum, share) => sum + share);
   if (busy < LEAST_SHARE.busy || tone === 'skipped') return { text: MARKS.brief, tone };
-  return { text: tone === 'ok' ? MARKS.ok : MARKS.changed, tone };
+  return { text: tone === 'ok' || tone === 'changed' ? MARKS[tone] : OUTCOME_MARKS[tone], tone };
 }
 
 /** In seconds. */
