@@ -9,7 +9,7 @@ type Edit = Extract<BasicAction, { type: 'editText' }>;
 
 const MOST_CHARACTERS = 500;
 
-/** While a command runs, Ctrl-c only asks whether to interrupt it. */
+/** While a command runs, the first Ctrl-c only asks whether to interrupt it. */
 export const INTERRUPT_CHORD = 'Ctrl-c';
 
 const EDITS = new Map<string, Edit>([
@@ -28,7 +28,8 @@ export function typedText(state: State): string | null {
 /** What a key does now, and the chord that it starts. `key` is a character, or a name as the key table has it. */
 export function meaningOfKey(state: State, key: string): { action: Action | undefined; chord: string } {
   const only = (action: Action | undefined) => ({ action, chord: '' });
-  if (state.chord === INTERRUPT_CHORD) return only(key === 'y' ? { type: 'interrupt' } : undefined);
+  if (state.chord === INTERRUPT_CHORD)
+    return only(key === 'y' || key === INTERRUPT_CHORD ? { type: 'interrupt' } : undefined);
   if (typedText(state) !== null) {
     const isCharacter = /^.$/u.test(key);
     return only(isCharacter ? { type: 'editText', edit: 'insert', text: key } : (EDITS.get(key) ?? actionOfKeys(key)));

@@ -10,6 +10,8 @@ export interface Body {
   text?: string;
   /** Why `text` is not data; or, with no text, why the body could not be fetched. */
   problem?: string;
+  /** A sentence for the user that says why a recording holds only some of this result's fields, or none of them. */
+  leftOut?: string;
 }
 
 /** Consecutive whole lines of a log. */

@@ -39,7 +39,7 @@ export function Footer({ hints, lasting = IN_A_VIEW }: Props): ReactNode {
     return (
       <Line>
         <Span tone="failed" maxWidth={width}>
-          {' Interrupt the command? y interrupts it; any other key lets it run.'}
+          {' Interrupt the command? Ctrl-c or y interrupts it; other keys let it run.'}
         </Span>
       </Line>
     );
