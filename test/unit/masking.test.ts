@@ -7,6 +7,9 @@ const WORDS = [
   "Access denied for 'root' (using password: YES)",
   'Permission denied (publickey,password).',
   'https://example.com:8443/a@b',
+  'https://registry.example:5000/shop/app@sha256 and http://[::1]:80/a@b',
+  'mc alias set store https://store.example admin --api S3v4',
+  'The password was changed for bob: success',
   'ssh://git@example.com/r.git and https://deployment@example.com',
   'cannot refresh token: 403 Forbidden',
   'token: x509: certificate has expired',
@@ -48,6 +51,15 @@ test('secrets are masked by their shape', () => {
     [],
   );
   assert.equal(new Masker().text('Uid=sa;Pwd=hunter2x;Port=1, then'), 'Uid=sa;Pwd=********[1];Port=1, then');
+});
+
+test('a phrase is masked to the end of its line, and no further', () => {
+  assert.equal(new Masker().text('passphrase = green door\nport = 1'), 'passphrase = ********[1]\nport = 1');
+  assert.equal(
+    new Masker().text(String.raw`"a\npsk = green door\nb", "rc": 1`),
+    String.raw`"a\npsk = ********[1]\nb", "rc": 1`,
+  );
+  assert.equal(new Masker().text('PASSWORD=hunter2x make all'), 'PASSWORD=********[1] make all');
 });
 
 test('the words of an error are left alone', () => {

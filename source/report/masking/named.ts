@@ -43,6 +43,11 @@ const IN_LIST = new RegExp(String.raw`${QUOTE}, ?(?=u?${QUOTE})`, 'y');
 /** "password is x", "password for bob: x", and a router's "secret 5 x". */
 const SPACE = /[ \t]{1,80}(?:(?:(?:for|of) [\w.@ '-]{1,60}?(?::| is)|is:?|was|to|set to|\d) +)?/y;
 
+/** An announcement, whose password fills the rest of its line: "A temporary password is generated for root@db: x". */
+const ANNOUNCEMENT =
+  /(?: (?:is|was|has been))? (?:generated|created|set|reset|changed)(?: (?:for|of) [\w.@%' -]{1,60})?(?: to)?: +/y;
+const LAST_WORD = /(?:[^\s\\"]|\\(?![nr])|"(?![,}\]]|$)){1,200}(?=[ \t\r]*(?:\n|\\[nr]|"|$))/y;
+
 const BLOCK_SCALAR = /(?:!vault )?[|>][-+]?\r?\n(?=([ \t]+))/y;
 const ELEMENT = /(?:"?(?: [^<>]{0,200})?>|<\/\w+>\s{0,80}<value>)([^<\n]{1,4000})<\//dy;
 
@@ -78,7 +83,12 @@ class Name {
     if (!strength) return [];
     const pairs = this.pairs(strength);
     if (pairs) return pairs;
-    const range = this.element(strength) ?? this.assigned(strength) ?? this.listed(strength) ?? this.spaced(strength);
+    const range =
+      this.element(strength) ??
+      this.assigned(strength) ??
+      this.listed(strength) ??
+      this.announced(strength) ??
+      this.spaced(strength);
     return range ? [range] : [];
   }
 
@@ -98,6 +108,16 @@ class Name {
   /** The text of its line in front of it, as far as that matters. */
   private get lead(): string {
     return /.*$/.exec(this.text.slice(Math.max(0, this.start - 80), this.start))?.[0] ?? '';
+  }
+
+  private get startsLine(): boolean {
+    return /(?:^|\\n)[ \t-]*$/.test(this.lead);
+  }
+
+  /** Within JSON, a line ends at an escaped line break or at the closing quote. */
+  private toEndOfLine({ start, end }: Range): Range {
+    const rest = /\\n[ \t-]*$/.test(this.lead) ? /(?:[^"\\\n]|\\[^nr\n])*/y : /.*/y;
+    return { start, end: this.after(rest, end) ?? end };
   }
 
   private get isOption(): boolean {
@@ -131,13 +151,15 @@ class Name {
     if (!text.slice(this.end, index).includes(':')) {
       // "token" and "pass" are common in sentences and in totals, but no word is assigned to them there.
       const isSure = isBareSecretWord(word) && !/^\d+$/.test(content);
-      return this.judged(isSure ? valueAt(text, index) : value, isSure ? 'sure' : own);
+      const secret = this.judged(isSure ? valueAt(text, index) : value, isSure ? 'sure' : own);
+      // In an INI file, `name = value` runs to the end of its line. In a shell, no space would stand around the sign.
+      const isSetting = own === 'sure' && !value.isQuoted && /\s/.test(text.charAt(index - 1)) && this.startsLine;
+      return secret && isSetting ? this.toEndOfLine(secret) : secret;
     }
     const startsSentence = !value.isQuoted && /^[A-Za-z]+$/.test(content) && this.isFollowedBy(/^,? +\S/, value);
     if (!startsSentence) return this.judged(value, own);
     // In YAML a plain value runs to the end of its line, spaces and all.
-    if (own === 'sure' && /^[ \t-]*$/.test(this.lead))
-      return this.judged(value, own) && { start: value.start, end: endOfLine(text, value.end) };
+    if (own === 'sure' && this.startsLine) return this.judged(value, own) && this.toEndOfLine(value);
     return this.judged(value, weaker(own));
   }
 
@@ -151,6 +173,12 @@ class Name {
     );
     const isPair = /[[(] ?u?\\?["']$/.test(this.lead) && this.isFollowedBy(/^\\?["'] ?[\])]/, value) && !isAnotherName;
     return this.judged(value, this.isOption || isPair ? strength : weaker(strength));
+  }
+
+  private announced(strength: Strength): Range | null {
+    const start = this.after(ANNOUNCEMENT);
+    const end = start === null ? null : this.after(LAST_WORD, start);
+    return start === null || end === null ? null : this.judged({ start, end }, weaker(strength));
   }
 
   /** With only a space in between, the next word is most often the next of a sentence. */

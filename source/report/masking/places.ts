@@ -15,6 +15,8 @@ const SHAPES = [
   // Hashes of passwords, as crypt, htpasswd, LDAP and PostgreSQL write them.
   /(\$(?:[156789y]|2[aby]|apr1|argon2\w*|pbkdf2[\w-]*)\$[\w./$=,+]{20}[\w./$=,+]*|\{S?(?:SHA\d*|MD5)\}[\w+/=]{20}[\w+/=]*|SCRAM-SHA-256\$[\w+/=:$]{20}[\w+/=:$]*|\bmd5[\da-f]{32})/dg,
   /:\/\/[^\s/:@]{0,200}:([^\s/]{1,400})@/dg,
+  // A password with a slash in it, as base64 makes them. After a port, the slash starts a path.
+  /:\/\/[^\s/:@[]{0,200}:(?!\d*\/|[${])([^\s/@"']{1,200}\/[^\s@"']{0,200})@(?=[\w[])/dg,
   // A user with no password is a token if it looks like one.
   /https?:\/\/((?=[a-z_.-]{0,400}[A-Z\d])[\w.-]{12,400})@/dg,
   // Go's and Oracle's addresses of a database, and a line of .pgpass.
@@ -50,6 +52,8 @@ const LEADING_WORDS = [
   String.raw`htpasswd(?:${GAP}-\w+){0,4}?${GAP}-\w*b\w*(?:${GAP}-\w+){0,4}(?:${GAP}[^\s"',]{0,200}[./]${WORD})?${GAP}${WORD}${GAP}`,
   String.raw`(?:add_user|change_password|authenticate_user|wpa_passphrase|net user|setpassword)${GAP}${WORD}${GAP}(?![-/])`,
   String.raw`(?:vault${GAP}(?:login|(?:operator${GAP})?unseal)|ConvertTo-SecureString(?: -String)?|mysqladmin\b[^\n|;&]{0,200}? password|stats auth ${WORD}?:)(?:(?<=:)|${GAP})(?!-)`,
+  String.raw`(?:mc|mcli)(?:${GAP}-${WORD}){0,3}${GAP}(?:alias${GAP}set|config${GAP}host${GAP}add)(?:${GAP}-${WORD}){0,3}(?:${GAP}${WORD}){3}${GAP}(?!-)`,
+  String.raw`(?:mc|mcli)${GAP}admin${GAP}user${GAP}add(?:${GAP}${WORD}){2}${GAP}(?!-)`,
   String.raw`pass:(?<=[ "']pass:)(?=\S)`,
   String.raw`(?:PASSWORD|IDENTIFIED (?:WITH \w+ )?BY|identified by)(?: +|\()(?=\\?['"])`,
 ];
