@@ -22,10 +22,13 @@ export function* bodyLines(opening: string, keep: Keep, keepRaw: Keep): Block {
 export const isWhole = (opening: string): boolean =>
   opening.length > 2 && opening[0] === '{' && opening[opening.length - 1] === '}';
 
+/** A traceback's last line. The exception's name is no prefix, whatever its message quotes. */
+const EXCEPTION = /^(?:\w+\.)*(?:[A-Z]\w*Error|(?:[A-Z]\w*)?Exception|Ansible\w+): /;
+
 /** Whether free text stops before this line: at a message, or at what people and CI systems put between runs. */
 export function endsFreeText({ text }: Line): boolean {
   const message = classify(text);
-  const prefixed = message ? undefined : findPrefixed(text);
+  const prefixed = message || EXCEPTION.test(text) ? undefined : findPrefixed(text);
   // An error's own text often quotes a traceback.
   if ((message ?? prefixed?.message)?.kind === 'traceback') return false;
   return isFence(text) || Boolean(message ?? prefixed ?? parseEcho(text) ?? dialectOf(text)) || isSurelyWrappers(text);

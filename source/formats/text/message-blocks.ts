@@ -6,6 +6,7 @@ import { parseWrapperLine } from './commands/wrapper-lines.ts';
 import { classify } from './grammar.ts';
 import type { Block, Keep, Line } from './line.ts';
 import type { Banner } from './messages.ts';
+import { findPrefixed } from './prefix-shape.ts';
 import { isWholeRow } from './recap-row.ts';
 
 const MOST_NAME_LINES = 40;
@@ -52,17 +53,31 @@ export function* errorLines(first: Line, opening: string, amend: (whole: string,
   // A task can fail with another run's output as its message.
   let isInNestedRun = /: PLAY \[.*\] \*{3,}$/.test(first.text.slice(0, 1000));
   // Only a task's error can quote the status of a make or a service of its own.
-  const endsAtStatus = opening !== '' && !opening.startsWith('Task failed');
+  const isTasks = opening.startsWith('Task failed');
+  const endsAtStatus = opening !== '' && !isTasks;
   for (let count = 0; count < MOST_ERROR_LINES || isInNestedRun; count++) {
     const line = yield;
     if (endsAtStatus && !isInNestedRun && parseWrapperLine(line.text)?.meaning === 'step ended') return;
     const message = classify(line.text);
     if (isInNestedRun) isInNestedRun = !(message?.kind === 'banner' && message.title === 'recap');
-    else if (line.place !== 'later' && (message?.kind === 'json' ? startsCallbackJson(line) : endsError(line))) return;
+    else if (line.place !== 'later' && (message?.kind === 'json' ? startsCallbackJson(line) : endsError(line))) {
+      if (!isTasks || !isQuotedByTask(line, text)) return;
+    }
     text += detached(`\n${line.text}`);
     if (line.text !== '') amend(text, line);
   }
   yield;
+}
+
+/**
+ * A task's error repeats its message for each link in its chain of causes, and that message can hold any program's
+ * errors. The versions that print "Task failed" never print `ERROR!` themselves.
+ */
+function isQuotedByTask({ text }: Line, errorSoFar: string): boolean {
+  if (classify(text)) return text.startsWith('ERROR! ');
+  const { prefix, message } = findPrefixed(text) ?? {};
+  if (message?.kind === 'error' || message?.kind === 'warning') return true;
+  return message?.kind === 'result' && errorSoFar.includes(text.slice(prefix?.length));
 }
 
 /** An error can quote JSON, and can be followed by that of the json callback, jsonl or ansible-runner. */
