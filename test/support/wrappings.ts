@@ -66,6 +66,7 @@ function piecesOf(text, random) {
   });
 }
 
+const reversed = (text) => `${linesOf(text).toReversed().join('\n')}\n`;
 const exported = (text) => linesOf(text).map((message, index) => ({ timestamp: timeAt(index), message }));
 const escaped = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('"', '&quot;');
 const page = (body) =>
@@ -98,6 +99,8 @@ export const RECORDS = {
         ...(!isLast && { _LINE_BREAK: 'line-max' }),
       })),
     ),
+  'Docker, newest first': (text, random?) => reversed(RECORDS.Docker(text, random)),
+  'CRI, newest first': (text, random?) => reversed(RECORDS.CRI(text, random)),
   'JSON lines': (text) => jsonLines(exported(text)),
   'JSON lines, newest first': (text) => jsonLines(exported(text).toReversed()),
   CSV: (text) => stringify(exported(text), { header: true }),

@@ -6,7 +6,10 @@ import type { LogRecord } from './record.ts';
 const CONVINCING_STEPS = 3;
 
 /** Passes records on oldest first. It holds them until it can tell their order, and to the end if the newest is first. */
-export async function* oldestFirst(batches: AsyncIterable<LogRecord[]>): AsyncIterable<LogRecord[]> {
+export async function* oldestFirst(
+  batches: AsyncIterable<LogRecord[]>,
+  onReversed = (): unknown => null,
+): AsyncIterable<LogRecord[]> {
   const evidence = new OrderEvidence();
   let held: LogRecord[] | null = [];
   let size = 0;
@@ -22,7 +25,10 @@ export async function* oldestFirst(batches: AsyncIterable<LogRecord[]>): AsyncIt
     if (ready === held) held = null;
     yield ready;
   }
-  if (held && (evidence.order === 'newest first' || evidence.steps < 0)) held.reverse();
+  if (held && (evidence.order === 'newest first' || evidence.steps < 0)) {
+    held.reverse();
+    onReversed();
+  }
   for (let start = 0; held && start < held.length; start += 1000) yield held.slice(start, start + 1000);
 }
 
@@ -43,5 +49,7 @@ class OrderEvidence {
     // Where the times are missing or too coarse, a play's banner tells.
     else if (this.steps === 0 && text.includes('PLAY ['))
       this.order = this.hasSeenRecap ? 'newest first' : 'oldest first';
+    // A live run must not wait for more steps.
+    else if (this.steps > 0 && !this.hasSeenRecap && text.includes('PLAY [')) this.order = 'oldest first';
   }
 }

@@ -1,6 +1,7 @@
 import { memoryBytes } from '../../input/bytes.ts';
 import type { Chunks, Input } from '../../input/input.ts';
 import { Lines } from '../../input/lines.ts';
+import { sniffed } from '../sniff.ts';
 import { converted, type Unpacker } from '../unpacker.ts';
 import { csvRecords, findCsvHeader } from './csv.ts';
 import { parseCri, parseDocker, parseGitLab, parseJournal, parseJsonRecord } from './line-formats.ts';
@@ -47,10 +48,19 @@ function asLines(input: Input, read: (chunks: Chunks) => Batches): Input {
   });
 }
 
-/** What a runtime writes as it goes: oldest first, and each line at its own number. */
+/** What a runtime writes as it goes, with each line at its own number. A log service may export it newest first. */
 const written = (parse: Parse, isOwn = (_head: Buffer) => true): Unpacker => ({
   recognises: (head) => lastRecord(head, parse) !== undefined && isOwn(head),
-  unpack: (input) => asLines(input, (chunks) => recordsOf(chunks, parse)),
+  async unpack(input) {
+    let isReversed = false;
+    const lines = asLines(input, (chunks) => {
+      const records = recordsOf(chunks, parse);
+      return input.isFollowed ? records : oldestFirst(records, () => (isReversed = true));
+    });
+    // The first lines come only once the order is known.
+    const started = await sniffed(lines);
+    return { ...started, hasDerivedLines: isReversed || input.hasDerivedLines };
+  },
 });
 
 /** What a service gives when it is asked: in either order, and with any number of lines in a message. */
