@@ -24,7 +24,11 @@ export function runAt({ runs }: Store, number: number | null): Run {
 export function runsToCompare(store: Store, number: number | null): [Run, Run] {
   const runsOfFirstInput = store.runs.findLastIndex(({ input }) => input === 0) + 1;
   const after = runAt(store, number);
-  const before = store.runs[Math.min(runsOfFirstInput, store.numberOf(after) - 1) - 1];
+  const before = lastStarted(store.runs.slice(0, Math.min(runsOfFirstInput, store.numberOf(after) - 1)));
   if (!before) throw new UserError('--compare needs two runs: give two inputs, or one that holds an earlier run');
   return [before, after];
 }
+
+/** The last of these runs that Ansible had any part in. A command that could not be started leaves an empty run. */
+export const lastStarted = (runs: readonly Run[]): Run | undefined =>
+  runs.findLast((run) => run.fetch || run.record || run.recap || run.plays.length + run.errors.length > 0);

@@ -1,7 +1,7 @@
+import { haveSameTarget } from '../diagnosis/deployment.ts';
 import { hostsDoneIn, isRunOf, pendingHandlers, type PendingHandler } from '../diagnosis/handlers.ts';
 import { jobOf } from '../diagnosis/jobs.ts';
 import { knowsItsPlaybook } from '../diagnosis/recorded.ts';
-import { mayBeSameHosts } from '../diagnosis/retries.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 
@@ -14,7 +14,7 @@ export interface LostHandler extends PendingHandler {
 export function stillPending(run: Run, later: readonly Run[]): LostHandler[] {
   const handlers = pendingHandlers(run)?.handlers ?? [];
   if (handlers.length === 0) return [];
-  const tasks = later.filter((each) => !each.isCheckMode && mayBeSameHosts(each, run)).flatMap((each) => each.tasks());
+  const tasks = later.filter((each) => !each.isCheckMode && haveSameTarget(each, run)).flatMap((each) => each.tasks());
   return handlers.flatMap((handler) => {
     const runs = tasks.filter((task) => isRunOf(task, handler.step));
     const done = new Set(runs.flatMap((task) => hostsDoneIn(task).map((host) => task.run.hosts.at(host))));

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { SECRET, type Invocation } from '../store/record.ts';
+import { HIDDEN, SECRET, type Invocation } from '../store/record.ts';
+import { AnsibleOptions } from '../util/ansible-options.ts';
 import { printable } from '../util/printable.ts';
 import { shellCommand, shellWord } from '../util/shell.ts';
 import { someOf } from '../util/words.ts';
@@ -13,6 +14,7 @@ export function whyNoCommand({ words, folder, environment, withheld, wrapper, is
   if (folder === null || !basename(words[0] ?? '').startsWith('ansible-playbook'))
     return 'it was not started as ansible-playbook';
   if (wrapper && withheld.length > 0) return `it needs ${someOf(withheld, 3)}, which the recording does not keep`;
+  if (texts.some((text) => text.includes(HIDDEN))) return 'the recording does not hold all of its values';
   if (texts.some((text) => text.includes(SECRET))) return 'it holds a value from a vault';
   if (words.some((word) => /\/dev\/(?:fd\/|stdin)|\/proc\/self\//.test(word))) return 'it read from a pipe';
   const isShown = (text: string) =>
@@ -33,10 +35,8 @@ export function commandWithLimit({ words, folder, environment }: Invocation, lim
   ].join(' ');
 }
 
-/** A rarer spelling, such as `-vl web`, stays. Ansible takes the last limit, so that does no harm. */
+/** A limit that shares its word with other options, as in `-vl web`, stays. Ansible takes the last limit, which is ours. */
 function withoutLimit(words: readonly string[]): string[] {
-  const takesNext = (word: string | undefined) => word === '-l' || word === '--limit';
-  return words.filter(
-    (word, index) => !takesNext(word) && !takesNext(words[index - 1]) && !/^(?:--limit=|-l)\S*$/.test(word),
-  );
+  const limits = new AnsibleOptions(words).all.filter(({ name, isJoined }) => name === 'limit' && !isJoined);
+  return words.filter((_word, index) => !limits.some(({ first, last }) => index >= first && index <= last));
 }

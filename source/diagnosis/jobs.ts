@@ -1,8 +1,10 @@
+import { runsOfLastJobs } from '../store/origin.ts';
 import type { Run, RunStatus } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
+import { areSameDeployment } from './deployment.ts';
 import { unreachedHosts } from './host-states.ts';
-import { areOtherPlaybooks, standingFailures } from './retries.ts';
+import { standingFailures } from './retries.ts';
 import { retryHosts } from './unfinished.ts';
 import { statusOf } from './verdict.ts';
 
@@ -38,7 +40,7 @@ export class JobVerdict {
   private firstThatIs(status: RunStatus): Run | undefined {
     const all = this.standing.filter((run) => statusOf(run) === status);
     const [first] = all;
-    return !first || first.workflow?.name ? first : all.findLast((run) => !areOtherPlaybooks(first, run));
+    return !first || first.workflow?.name ? first : (all.findLast((run) => areSameDeployment(first, run)) ?? first);
   }
 
   private lastThatPassed(): Run {
@@ -60,11 +62,8 @@ function jobsOf(store: Store): Jobs {
   const cached = known.get(store);
   if (cached?.revision === revision) return cached;
 
-  const keyOf = (run: Run) => run.workflow ?? run;
-  // Each input counts with its last run, and with all the runs that pass or fail with that.
-  const lastOfInputs = new Map(runs.map((run) => [run.input, run]));
-  const namedKeys = new Set([...lastOfInputs.values()].map(keyOf));
-  const groups = groupBy(runs, (run) => (namedKeys.has(keyOf(run)) ? null : keyOf(run)));
+  const named = new Set(runsOfLastJobs(runs));
+  const groups = groupBy(runs, (run) => (named.has(run) ? null : (run.workflow ?? run)));
   const jobs: Jobs = { revision, byRun: new Map() };
   for (const own of groups.values()) {
     const job = new JobVerdict(own);

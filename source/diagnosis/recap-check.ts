@@ -123,6 +123,8 @@ function explain(run: Run, mismatches: Mismatch[]): Pick<RecapCheck, 'reason' | 
   if (mismatches.some(({ host }) => !run.recap?.has(host))) {
     return { brief: 'rows missing', reason: 'the recap lacks some hosts: it is cut, or belongs to another run' };
   }
+  if (run.record?.hasRedo)
+    return { isHidden: true, brief: 'task redone', reason: 'Ansible miscounts a task that was redone in its debugger' };
   if (gaps.some(([, gap]) => gap < 0)) {
     return {
       brief: 'extra results',

@@ -1,6 +1,9 @@
+import { HIDDEN } from '../store/record.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import { inTimeOrder } from '../store/time-order.ts';
 import { dayOf, hasClock, millisecondsOf } from '../util/time.ts';
+import { commandOf } from './command.ts';
+import { areSameDeployment } from './deployment.ts';
 import { fatalErrors } from './errors.ts';
 import { hostStandings, unreachedHosts } from './host-states.ts';
 import { isKnownName } from './limit.ts';
@@ -9,7 +12,8 @@ import { knowsItsPlaybook, ownHosts } from './recorded.ts';
 import { retryHosts } from './unfinished.ts';
 import { didNothing, failedHosts, statusOf } from './verdict.ts';
 
-// A failure stands until a later run of the same playbook passes on that host. In doubt, it stands.
+// A failure stands until a later run of the same deployment, with the same extra variables, passes on that host.
+// In doubt, the failure stands.
 
 /** For each run that did not pass and was not made good, the hosts on which no later run has passed. */
 export function standingFailures(runs: readonly Run[]): Map<Run, Set<string>> {
@@ -57,23 +61,12 @@ function isRetryOf(later: Run, earlier: Run): boolean {
   // A platform's jobs can share a playbook and differ in all else.
   if (later.workflow === earlier.workflow && later.workflow?.name) return false;
   if ((later.isCheckMode && !earlier.isCheckMode) || !isAfter(later, earlier)) return false;
-  if (later.isAdHoc || earlier.isAdHoc) return later.command !== null && later.command === earlier.command;
-  if (areOtherPlaybooks(later, earlier) || !mayBeSameHosts(later, earlier)) return false;
+  if (!areSameDeployment(later, earlier)) return false;
+  if (later.isAdHoc || earlier.isAdHoc)
+    return later.command !== null && later.command === earlier.command && !later.command.includes(HIDDEN);
   if (later.playbook !== null && earlier.playbook !== null && !choosesTasks(later)) return true;
   // Many playbooks start with a play named "all", and tags can leave out the task that failed.
   return tasksAtFault(earlier).some((name) => taskNames(later).has(name));
-}
-
-const differ = (a: string | null | undefined, b: string | null | undefined) => Boolean(a && b && a !== b);
-
-/** Two inventories can have hosts of one name. */
-export const mayBeSameHosts = (a: Run, b: Run): boolean => !differ(inventoryOf(a), inventoryOf(b));
-
-/** Whether the log shows that they are: by their files, or else by their first plays. */
-export function areOtherPlaybooks(a: Run, b: Run): boolean {
-  if (a.playbook === null || b.playbook === null) return differ(a.plays[0]?.name, b.plays[0]?.name);
-  const [first = '', second = ''] = [a.playbook, b.playbook].map((path) => `/${path.replace(/^\.?\//, '')}`);
-  return !first.endsWith(second) && !second.endsWith(first);
 }
 
 /** Jobs that ran side by side are no retries of each other. */
@@ -85,11 +78,7 @@ function isAfter(later: Run, earlier: Run): boolean {
   return millisecondsOf(later.started) >= millisecondsOf(earlier.started) + Math.floor(earlier.duration ?? 0) * 1000;
 }
 
-const inventoryOf = ({ command }: Run) =>
-  /\s(?:-i ?|--inventory(?:-file)?[ =]|inventory: )(\S+)/.exec(command ?? '')?.[1];
-
-const choosesTasks = ({ command }: Run) =>
-  /\s(?:-t|--(?:skip-)?tags|--start-at-task|skip_tags:|start_at_task:|tags: \((?!u?'all',\)))/.test(command ?? '');
+const choosesTasks = (run: Run) => commandOf(run).options?.has('tags', 'skip-tags', 'start-at-task', 'step');
 
 const taskNames = perRevision((run) => new Set(run.tasks().map(({ name }) => name)));
 

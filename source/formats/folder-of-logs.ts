@@ -33,7 +33,7 @@ export async function readFolderOfLogs(
   }
 
   const { origin } = store;
-  if (folder.isOneJob) store.origin = { ...origin, workflow: { name: null } };
+  store.origin = folder.isOneJob ? { ...origin, workflow: { name: null } } : { ...origin, isInSeries: true };
   let done = 0;
   for (const entry of entries) {
     if (loading.isStopped) return;

@@ -58,7 +58,7 @@ export class Formats {
   }
 
   endInput(): Promise<void> {
-    return this.recordings.readLatest(this.loading);
+    return this.recordings.readLastJob(this.loading);
   }
 
   settle(): void {

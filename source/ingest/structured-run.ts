@@ -28,6 +28,8 @@ export interface ResultFacts {
   data?: JsonObject;
   /** Lets `data` be dropped from memory. */
   reload?: Reload;
+  /** Why `data` is only a part of the result. */
+  leftOut?: string;
   line?: number | null;
   /** An item's label, where its data may not have it. */
   label?: string | null;
@@ -37,6 +39,8 @@ export interface ResultFacts {
   /** What Ansible printed above it, where the format keeps that. */
   printed?: Printed;
 }
+
+const STATUS_FIELD = /^(?:changed|failed|skipped|ansible_loop_var|_ansible_.*)$/;
 
 const actionIs = (task: Task, pattern: RegExp) => pattern.test(task.action ?? '');
 export const includesTasks = (task: Task): boolean => actionIs(task, /(?:^|\.)include(?:_tasks)?$/);
@@ -81,6 +85,13 @@ export class StructuredRun {
     if (task) this.tasksById.set(id, task);
     const isDone = task && host !== undefined && this.results.hasFinished(task, this.run.hosts.idOf(host));
     return task && !isDone ? task : this.startTask(id, { ...facts, isHandler: task?.isHandler ?? facts.isHandler });
+  }
+
+  /** Takes back the host's result, so that its next one in this task stands in its place. */
+  undoResult(id: string, host: string): void {
+    const task = this.tasksById.get(id);
+    const result = task && this.results.find(task, this.run.hosts.idOf(host));
+    if (result) task.reopen(result);
   }
 
   /** An item that comes ahead of its loop's result. */
@@ -172,12 +183,14 @@ export class StructuredRun {
     task.setFlag(result, includesRole(task) ? Flag.include | Flag.maybeUncounted : Flag.include);
   }
 
-  private describe(task: Task, entry: Entry, { data, reload, delegate, printed }: Partial<ResultFacts>): void {
+  private describe(task: Task, entry: Entry, { data, reload, leftOut, delegate, printed }: Partial<ResultFacts>): void {
     const { entries } = this.run;
     const target = delegate ?? (data && delegateOf(data)) ?? null;
     if (target !== null && target !== this.run.hostName(entry)) task.setDelegate(entry, target);
     const body = reload ?? (data && (() => data));
-    if (body) task.setBody(entry, this.source.keep(body));
+    // What is left of such a result may only repeat its status.
+    const hasFields = !leftOut || Object.keys(data ?? {}).some((key) => !STATUS_FIELD.test(key));
+    if (body) task.setBody(entry, this.source.keep(hasFields ? body : undefined, leftOut));
     // A result's own cause is found by `fill`.
     if (data && entries.resultOf(entry) !== entry && entries.isFailure(entry))
       explainFailure({ task, entry }, data, printed);

@@ -11,21 +11,26 @@ export class ValueSource implements RunSource {
   hasDerivedLines = false;
   loadAll?: RunSource['loadAll'];
   storedFile?: RunSource['storedFile'];
-  private readonly reloads: Reload[] = [];
+  private readonly reloads: (Reload | undefined)[] = [];
+  private readonly leftOut = new Map<Handle, string>();
 
   constructor(
     readonly name: string,
     public log: RawLog | null,
   ) {}
 
-  keep(reload: Reload): Handle {
-    return this.reloads.push(reload);
+  /** `leftOut` says why the body lacks fields. With no `reload` it has none. */
+  keep(reload: Reload | undefined, leftOut?: string): Handle {
+    const handle = this.reloads.push(reload);
+    if (leftOut !== undefined) this.leftOut.set(handle, leftOut);
+    return handle;
   }
 
   async load(handle: Handle): Promise<Body> {
     try {
       const data = await this.reloads[handle - 1]?.();
-      return { data: data ? withoutInternals(data) : null };
+      const leftOut = this.leftOut.get(handle);
+      return { data: data ? withoutInternals(data) : null, ...(leftOut && { leftOut }) };
     } catch (error) {
       // The run has a caveat for it, and a report goes on with the other results.
       if (error instanceof UserError && this.loadAll) return { data: null, problem: error.message };

@@ -123,6 +123,12 @@ export class Entries {
     this.flags.set(entry, isOn ? flags | flag : flags & ~flag);
   }
 
+  setBlank(result: Entry): void {
+    for (const column of [this.flags, this.firstItems, this.lastItems]) column.set(result, 0);
+    this.setCause(result, null, null);
+    this.setOrigin(result, null);
+  }
+
   /** A result's outcome as a number, for scans of a whole run. */
   severity(entry: Entry): number {
     return severityByFlags(this.flags.get(entry));

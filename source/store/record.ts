@@ -53,6 +53,8 @@ export interface Invocation {
   readonly environment: Readonly<Record<string, string>>;
   /** Other variables that it was given, and whose values were not kept. */
   readonly withheld: readonly string[];
+  /** The inventories as Ansible found them, and a digest of the extra variables and of those that a script added. */
+  readonly target: { readonly inventories: readonly string[]; readonly variablesDigest: string } | null;
   /** What the user typed, if that was a script, make or the like. */
   readonly wrapper: readonly string[] | null;
   /** Nobody but the user can have written the recording. */
@@ -70,9 +72,14 @@ export interface RunRecord {
   failed: readonly string[] | null;
   /** Each failure says whether it was rescued. */
   marksRescues: boolean;
+  /** A task was redone in Ansible's debugger. Only its last attempt is kept. */
+  hasRedo: boolean;
   /** The run went no further than the recording does. */
   isWhole: boolean;
 }
 
 /** What the plugin writes in place of a value from a vault. */
 export const SECRET = '[secret]';
+
+/** What stands in a command in place of a value that may be a secret, such as that of `-e`. */
+export const HIDDEN = '[hidden]';

@@ -1,5 +1,7 @@
+import { UNTOUCHED_SHELL, type ShellState } from '../util/shell-state.ts';
 import type { Entries, Entry, ReadonlyEntries } from './entries.ts';
 import { Names } from './names.ts';
+import type { Origin, Workflow } from './origin.ts';
 import type { HostGroups, Plan } from './plan.ts';
 import { Play } from './play.ts';
 import type { RunRecord } from './record.ts';
@@ -35,19 +37,6 @@ export interface PrintedError extends Note {
   readonly doubt: 'foreign' | 'quoted' | null;
 }
 
-/** Runs that pass or fail together: the jobs of an AWX workflow, the playbooks of a Zuul job, or a console log's runs. */
-export interface Workflow {
-  /** Null for a console log, in which a playbook may be tried again. */
-  readonly name: string | null;
-}
-
-/** Where a run stands among all that was read. */
-export interface Origin {
-  /** Which of the inputs on the command line it came from, counting from 0. */
-  readonly input: number;
-  readonly workflow: Workflow | null;
-}
-
 /** What a shell, a CI system or another wrapper says of how a command ended. */
 export interface Exit {
   readonly hasFailed: boolean;
@@ -73,6 +62,7 @@ type RunFacts = Pick<
   | 'line'
   | 'playbook'
   | 'command'
+  | 'shell'
   | 'exit'
   | 'laterExit'
   | 'duration'
@@ -99,8 +89,9 @@ type RunFacts = Pick<
 /** One execution of a playbook or an ad-hoc command. It changes only through its methods, which count the changes. */
 export class Run {
   readonly playbook: string | null = null;
-  /** The command or its options, in the input's own words. It is only ever shown. */
+  /** The command or its options, in the input's own words. It is never run. */
   readonly command: string | null = null;
+  readonly shell: ShellState = UNTOUCHED_SHELL;
   readonly exit: Exit | null = null;
   /** The failure of another command, after this run. */
   readonly laterExit: Exit | null = null;
@@ -127,6 +118,7 @@ export class Run {
   readonly fetchProblem: string | null = null;
   readonly input: number;
   readonly workflow: Workflow | null;
+  readonly isInSeries: boolean;
   /** What the platform that ran it says cut it short, or that it is not over: "cancelled", "timed out". */
   readonly ending: string | null = null;
   /** What its callback never prints, which explains a recap that counts more than the log shows. */
@@ -158,6 +150,7 @@ export class Run {
   ) {
     this.input = origin.input;
     this.workflow = origin.workflow;
+    this.isInSeries = origin.isInSeries ?? false;
   }
 
   get revision(): number {
@@ -300,7 +293,7 @@ export class Run {
     earlier.adopt(this.playList.slice(0, index));
     this.adopt(this.playList.slice(index));
     // The playbook's name was printed ahead of the first play, so it is known of the earlier run alone.
-    earlier.update({ command: this.command, omissions: this.omissions });
+    earlier.update({ command: this.command, shell: this.shell, omissions: this.omissions });
     earlier.update({ playbook: this.playbook, isCheckMode: this.isCheckMode, started: this.started });
     this.update({ playbook: null, command: null, line, started: this.playList[0]?.started ?? null });
   }

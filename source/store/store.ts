@@ -1,6 +1,7 @@
 import { LIMITS, refuseBeyond } from '../util/limits.ts';
 import { Entries } from './entries.ts';
-import { Run, type Origin } from './run.ts';
+import type { Origin } from './origin.ts';
+import { Run } from './run.ts';
 import type { RunSource } from './source.ts';
 import type { Location } from './task.ts';
 import { inTimeOrder } from './time-order.ts';

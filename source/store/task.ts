@@ -154,6 +154,12 @@ export class Task {
     this.touch();
   }
 
+  /** Makes a result one that is still to come, with no items and no cause. */
+  reopen(result: Entry): void {
+    this.entries.setBlank(result);
+    this.setFlag(result, Flag.open);
+  }
+
   ignore(result: Entry): void {
     this.setFlag(result, Flag.ignored | Flag.saidIgnored);
   }

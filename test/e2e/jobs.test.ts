@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { chosenJob } from '../../source/analysis/choice.ts';
 import { openApp } from '../support/app.ts';
-import { failure, folderWith, inputOf, play, playbill, recap, saved, storeOf } from '../support/read.ts';
+import { banner, failure, folderWith, inputOf, play, playbill, recap, saved, storeOf } from '../support/read.ts';
 
 /** A run of one task. A host that starts with ! fails. */
 function run(name, hosts, task = 'Try') {
@@ -69,6 +69,104 @@ for (const [what, texts, expected] of [
     assert.equal(await verdict(...texts), expected);
   });
 }
+
+const PASSED = run('Web', 'a');
+
+for (const [first, second, expected] of [
+  ['+ ansible-playbook -i common -i prod site.yml', '+ ansible-playbook -i common -i test site.yml', 'failed a'],
+  ['+ ansible-playbook -bvi prod site.yml', '+ ansible-playbook -bvi test site.yml', 'failed a'],
+  ['+ ansible-playbook --inv=prod site.yml', '+ ansible-playbook --inv=test site.yml', 'failed a'],
+  ['+ ansible-playbook -i prod site.yml', '+ ansible-playbook site.yml', 'failed a'],
+  ['+ ansible-playbook -i prod site.yml', '', 'failed a'],
+  ['+ ansible-playbook site.yml db.yml', '+ ansible-playbook site.yml', 'failed a'],
+  ['+ ansible-playbook site.yml -e @prod.yml', '+ ansible-playbook site.yml -e @test.yml', 'failed a'],
+  [
+    `+ ansible-playbook site.yml -e '{"a": 1, "b": 2}'`,
+    `+ ansible-playbook site.yml -e '{"a": 1, "b": 3}'`,
+    'failed a',
+  ],
+  ['+ ansible-playbook site.yml -e a=1 -e a=2', '+ ansible-playbook site.yml -e a=2 -e a=1', 'failed a'],
+  [
+    '+ ansible-playbook site.yml 2>&1 -e a=1 | tee log',
+    '+ ansible-playbook site.yml 2>&1 -e a=2 | tee log',
+    'failed a',
+  ],
+  ['+ ansible-playbook site.yml', '+ ansible-playbook site.yml -vC', 'failed a'],
+  ['+ ansible-playbook site.yml', '+ ansible-playbook site.yml --che', 'failed a'],
+  ['$ cd eu; ansible-playbook site.yml', '$ cd us; ansible-playbook site.yml', 'failed a'],
+  ['+ cd eu\n+ ansible-playbook site.yml', '+ cd ../us\n+ ansible-playbook site.yml', 'failed a'],
+  ['ops@jump:~/eu$ ansible-playbook site.yml', 'ops@jump:~/us$ ansible-playbook site.yml', 'failed a'],
+  ["make: Entering directory '/srv/eu'", "make: Entering directory '/srv/us'", 'failed a'],
+  ['+ ANSIBLE_INVENTORY=prod\n+ ansible-playbook site.yml', '+ ansible-playbook site.yml', 'failed a'],
+  [
+    '+ export AWS_PROFILE=prod\n+ ansible-playbook site.yml',
+    '+ export AWS_PROFILE=test\n+ ansible-playbook site.yml',
+    'failed a',
+  ],
+  ['+ . prod.env\n+ ansible-playbook site.yml', '+ . test.env\n+ ansible-playbook site.yml', 'failed a'],
+  ["+ ssh eu 'ansible-playbook site.yml'", "+ ssh us 'ansible-playbook site.yml'", 'failed a'],
+  [
+    '##[group]Run ansible-playbook site.yml\nenv:\n  STAGE: prod\n##[endgroup]',
+    '##[group]Run ansible-playbook site.yml\nenv:\n  STAGE: test\n##[endgroup]',
+    'failed a',
+  ],
+  // The texts are equal, and the values may not have been.
+  ['$ ansible-playbook -i "$STAGE" site.yml', '$ ansible-playbook -i "$STAGE" site.yml', 'failed a'],
+  ['+ ansible-playbook site.yml -e stage=***', '+ ansible-playbook site.yml -e stage=***', 'failed a'],
+  [`+ ansible-playbook site.yml -e '{`, `+ ansible-playbook site.yml -e '{`, 'failed a'],
+  ['+ ansible-playbook -i prod/ site.yml', '+ /opt/bin/ansible-playbook ./site.yml -vvi./prod -l a -f 5', 'ok'],
+  ['+ ansible-playbook site.yml -e a=1 -e b=2', "+ ansible-playbook --extra 'b=2 a=1' site.yml", 'ok'],
+  ['+ ANSIBLE_INVENTORY=prod ansible-playbook site.yml', '+ timeout 10m ansible-playbook -i prod site.yml', 'ok'],
+  ['+ ansible-playbook site.yml', '+ ANSIBLE_VERBOSITY=2 ansible-playbook site.yml > log', 'ok'],
+  ['+ cd eu\n+ try=1\n+ ansible-playbook site.yml', '+ try=2\n+ ansible-playbook site.yml', 'ok'],
+  ['+ cd eu\n+ ansible-playbook site.yml', '+ cd eu\n+ ansible-playbook site.yml', 'ok'],
+]) {
+  test(`after ${JSON.stringify(first)} fails and ${JSON.stringify(second)} passes, the job is: ${expected}`, async () => {
+    assert.equal(await verdict(`${first}\n${FAILED}${second}\n${PASSED}`), expected);
+  });
+}
+
+test('the options that -vvvv lists tell deployments apart too', async () => {
+  const listed = (inventory, more = '') =>
+    `${banner('PLAYBOOK: site.yml')}Positional arguments: site.yml\ntags: ('all',)\ninventory: ('/srv/common', '${inventory}')\n${more}`;
+  const after = (...words) => verdict(listed('/srv/prod') + FAILED + listed(...words) + PASSED);
+  assert.deepEqual(
+    [
+      await after('/srv/test'),
+      await after('/srv/prod', "extra_vars: ('a=1',)\n"),
+      await after('/srv/prod', 'subset: a\n'),
+    ],
+    ['failed a', 'failed a', 'ok'],
+  );
+});
+
+test('in a folder or a log_path file, the last job has the runs that ended within the hour before it', async () => {
+  const at = (clock, id, text) => behind(`2026-01-01 ${clock}:00,000 p=${id} u=ops n=ansible | `, text);
+  const slowFailure =
+    at('08:00', 1, play('Web', ['Try', failure('a', { msg: 'no' })])) + at('09:30', 1, recap({ a: { failed: 1 } }));
+  const cleanUp = (clock) => at(clock, 3, run('Destroy', 'a'));
+  for (const [logs, expected] of [
+    [[slowFailure, cleanUp('10:29')], 'failed a'],
+    [[slowFailure, cleanUp('10:31')], 'ok'],
+    [[slowFailure, at('10:00', 2, run('Db', 'd')), cleanUp('10:45')], 'ok'],
+    [[slowFailure, at('10:00', 2, PASSED), cleanUp('10:10')], 'ok'],
+  ]) {
+    assert.equal(await verdict(logs.join('')), expected);
+    const folder = folderWith(Object.fromEntries(logs.map((text, index) => [`${index}.log`, text])));
+    assert.equal(playbill(['--exit-code', folder]).status, expected === 'ok' ? 0 : 1);
+  }
+});
+
+test('a command that could not be started fails its job, and is not a run to compare with', () => {
+  const cwd = folderWith({ 'run.txt': PASSED });
+  const statuses = [['cat', 'run.txt'], ['no-such-program'], ['cat', 'run.txt']].map(
+    (words) => playbill(['run', '--out', 'out', ...words], { cwd }).status,
+  );
+  assert.deepEqual([statuses, playbill(['--exit-code', 'out'], { cwd }).status], [[0, 127, 0], 1]);
+  const { stdout } = playbill(['--compare', 'out'], { cwd });
+  assert.match(stdout, /run 1 of 3[^]*run 3 of 3/);
+  assert.doesNotMatch(stdout, /run 2 of 3/);
+});
 
 test('a run is no retry of one that ran beside it, or after it', async () => {
   const [eu, us] = [behind('eu | ', run('Web', '!localhost')), behind('us | ', run('Web', 'localhost'))].map((text) =>

@@ -1,3 +1,4 @@
+import { commandOf } from '../../diagnosis/command.ts';
 import { namedHosts } from '../../diagnosis/recap-check.ts';
 import { retryHosts, wasCutShort } from '../../diagnosis/unfinished.ts';
 import { didNothing } from '../../diagnosis/verdict.ts';
@@ -19,7 +20,7 @@ const REGULAR = { within: 0.2, share: 0.6 };
 
 /** Only a run that got to its end, and was not limited, tells that a host is gone. */
 const isWhole = (run: Run) =>
-  run.recap !== null && !didNothing(run) && !wasCutShort(run) && !/\s(?:-l|--limit|subset:)/.test(run.command ?? '');
+  run.recap !== null && !didNothing(run) && !wasCutShort(run) && !commandOf(run).options?.has('limit');
 
 function isRetry(run: Run, before: Run | undefined): boolean {
   const failed = new Set(before ? retryHosts(before) : []);

@@ -2,6 +2,7 @@ import { StructuredRun } from '../../ingest/structured-run.ts';
 import { asUserError } from '../../input/faults.ts';
 import type { Folder } from '../../input/input.ts';
 import type { Spooler } from '../../input/spool.ts';
+import { runsOfLastJobs } from '../../store/origin.ts';
 import type { Run, RunStatus } from '../../store/run.ts';
 import { asNumber, asObjects, asString, type Json } from '../../util/json-value.ts';
 import type { Format, Loading } from '../format.ts';
@@ -60,9 +61,9 @@ export class RecordingFormat implements Format<Folder, Folder> {
     }
   }
 
-  /** The latest recording of an input is the one that its verdict goes by, so that one is always read. */
-  async readLatest({ store }: Loading): Promise<void> {
-    const run = store.runs.at(-1);
-    if (run && this.listedRuns.has(run)) await run.fetch?.();
+  /** The verdict goes by the last job, so its latest run is always read, and so is each from its first failure on. */
+  async readLastJob({ store }: Loading): Promise<void> {
+    const runs = runsOfLastJobs(store.runs).filter((run) => this.listedRuns.has(run));
+    for (const run of runs.slice(runs.findIndex(({ reported }) => reported !== 'ok'))) await run.fetch?.();
   }
 }

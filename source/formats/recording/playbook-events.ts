@@ -22,12 +22,11 @@ import {
   type Json,
   type JsonObject,
 } from '../../util/json-value.ts';
+import { UNCHECKED, whyLeftOut } from './left-out.ts';
 import { asStrings, secondsFrom, stringsOrNull, timeIn, type Manifest } from './manifest.ts';
 
 const STATUSES: readonly Json[] = ['ok', 'changed', 'skipped', 'failed', 'unreachable'] satisfies Status[];
 const FREE_STRATEGY = /(?:free|host_pinned)$/;
-
-const NO_BODY = 'Some results have no details: the plugin could not be sure of keeping vault values out of them.';
 
 /** One playbook's events, as a run. */
 export class PlaybookEvents {
@@ -59,6 +58,7 @@ export class PlaybookEvents {
       running: new Map(),
       failed: [],
       marksRescues: true,
+      hasRedo: false,
       isWhole: false,
     };
     writer.countsAttempts = false;
@@ -88,6 +88,7 @@ export class PlaybookEvents {
         this.startTask(event, time);
         break;
       case 'start':
+        if (event.redo === true) this.redo(event);
         this.startHost(this.hostOf(event), this.taskOf(event, time), time);
         break;
       case 'retry':
@@ -169,6 +170,14 @@ export class PlaybookEvents {
     );
   }
 
+  private redo(event: JsonObject): void {
+    const host = asString(event.host) ?? '';
+    this.writer.undoResult(idOf(event), host);
+    this.record.hasRedo = true;
+    const name = asString(this.taskEvents.get(idOf(event))?.name);
+    this.run.addCaveat(`"${name}" was redone on ${host} in Ansible's debugger. The raw log has the earlier attempt.`);
+  }
+
   private startHost(host: number, task: Task, time: number): void {
     this.record.running.set(host, task);
     this.startTimes.set(host, time);
@@ -206,7 +215,7 @@ export class PlaybookEvents {
     const { writer, record } = this;
     const task = this.taskOf(event, time);
     const facts = resultFacts(event, reload);
-    if (!facts.data) this.run.addCaveat(NO_BODY);
+    if (!facts.data || facts.leftOut === UNCHECKED) this.run.addCaveat(UNCHECKED);
     if (event.event === 'item') {
       // An include's items are counted from its result.
       if (facts.status !== 'ok' || !(includesTasks(task) || includesRole(task))) writer.addItem(task, facts);
@@ -236,6 +245,7 @@ function resultFacts(event: JsonObject, reload: () => JsonObject): ResultFacts {
     status: STATUSES.includes(event.status ?? null) ? (event.status as Status) : 'failed',
     data,
     reload: data && (() => asObject(reload().result)),
+    leftOut: whyLeftOut(event.left_out),
     isIgnored: event.ignored === true,
     delegate: asString(event.delegate),
     printed: error === null ? undefined : parsePrinted([`[ERROR]: ${error}`]),

@@ -8,7 +8,7 @@ import { asNumber, asObject, asString, isObject, type JsonObject } from '../../u
 import { tryParseJson } from '../../util/json.ts';
 import { printableLines } from '../../util/printable.ts';
 import { PrintedText } from '../runner/printed-text.ts';
-import { asStrings, type End, type Manifest } from './manifest.ts';
+import { asStrings, stringsOrNull, type End, type Manifest } from './manifest.ts';
 import type { Part } from './part.ts';
 import { PlaybookEvents } from './playbook-events.ts';
 
@@ -126,11 +126,13 @@ export class ProcessEvents {
     const isDirect =
       basename(typed[0] ?? '') === 'ansible-playbook' && asStrings(opening.command).length === typed.length;
     const variables = Object.entries(asObject(opening.environment));
+    const [inventories, variablesDigest] = [stringsOrNull(opening.inventories), asString(opening.variables_digest)];
     return {
       words: isDirect ? typed : asStrings(opening.command),
       folder: asString(opening.folder),
       environment: Object.fromEntries(variables.map(([name, value]) => [name, asString(value) ?? ''])),
       withheld: asStrings(opening.withheld),
+      target: inventories && variablesDigest !== null ? { inventories, variablesDigest } : null,
       wrapper: isDirect ? null : typed,
       isTrusted: surroundings.isTrusted(),
     };

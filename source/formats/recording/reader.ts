@@ -1,10 +1,12 @@
+import { posix } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { alreadyShow } from '../../ingest/run-so-far.ts';
 import { StructuredRun } from '../../ingest/structured-run.ts';
 import { streamInput, type Chunks, type Folder } from '../../input/input.ts';
 import { Lines } from '../../input/lines.ts';
 import type { Spooler } from '../../input/spool.ts';
-import type { Run, Workflow } from '../../store/run.ts';
+import type { Workflow } from '../../store/origin.ts';
+import type { Run } from '../../store/run.ts';
 import { UserError } from '../../util/limits.ts';
 import { shellCommand } from '../../util/shell.ts';
 import type { Loading } from '../format.ts';
@@ -145,12 +147,16 @@ export class RecordingReader {
   private describe(runs: Run[], manifest: Manifest): void {
     const { end } = this;
     for (const run of runs) {
-      const command = shellCommand(run.record?.invocation.words ?? manifest.command);
+      // A script may have echoed the command of a run that the plugin was not in.
+      const command = run.record
+        ? shellCommand(run.record.invocation.words)
+        : (run.command ?? shellCommand(manifest.command));
       run.update({ workflow: this.workflow, command });
       if (run.record?.invocation.wrapper) run.setDetail('Started by', shellCommand(manifest.command));
       run.setDetail('Folder', run.record?.invocation.folder ?? manifest.folder);
       if (run.record) continue;
-      run.update({ started: timeIn(manifest, manifest.time) });
+      const shell = { ...run.shell, folder: posix.resolve('/', manifest.folder, run.shell.folder) };
+      run.update({ shell, started: timeIn(manifest, manifest.time) });
       if (run.plays.length > 0) run.addCaveat(NO_PLUGIN);
     }
     const last = runs.at(-1);

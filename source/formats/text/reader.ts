@@ -228,10 +228,11 @@ export class TextReader {
     return stream;
   }
 
-  /** Its runs are days apart, and are no job. A console log that only goes on to print such a file stays one. */
+  /** The runs of a log_path file can be days apart, and are not one job. A console log that only goes on to print such a file stays one. */
   private noteLogPathFile(): void {
     const { store, source } = this.destination;
-    if (store.runs.at(-1)?.source.log !== source.log) store.origin = { ...store.origin, workflow: null };
+    if (store.runs.at(-1)?.source.log !== source.log)
+      store.origin = { ...store.origin, workflow: null, isInSeries: true };
   }
 
   /** Returns whether the line was understood. */

@@ -1,4 +1,4 @@
-import type { Workflow } from '../../store/run.ts';
+import type { Workflow } from '../../store/origin.ts';
 import { asNumber, asObject, asString, type JsonObject } from '../../util/json-value.ts';
 import { UserError } from '../../util/limits.ts';
 import type { Source } from '../source.ts';

@@ -1,4 +1,5 @@
-import type { Run, Workflow } from '../../store/run.ts';
+import type { Workflow } from '../../store/origin.ts';
+import type { Run } from '../../store/run.ts';
 import { asNumber, asObject, asString, type JsonObject } from '../../util/json-value.ts';
 import type { UserError } from '../../util/limits.ts';
 import { alreadyShow } from '../../ingest/run-so-far.ts';

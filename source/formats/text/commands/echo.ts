@@ -1,4 +1,5 @@
-import { shellCommand } from '../../../util/shell.ts';
+import { AnsibleOptions } from '../../../util/ansible-options.ts';
+import { CUT, shellCommand } from '../../../util/shell.ts';
 
 // A command of Ansible's, as a shell, a CI job or a person shows it.
 
@@ -18,7 +19,6 @@ const MOST_CHARACTERS = 4000;
 
 const PLAYBOOK_COMMAND = /\bansible-playbook(?=["']?,?\s.)/;
 const AD_HOC_COMMAND = /(?<=^|[$#>+%] |Run )ansible(?=(?: \S+){0,20} -[ma] )/;
-const OPTIONS_WITH_FILE = /^(?:-[ie]|--inventory(?:-file)?|--extra-vars|--vault-.*)$/;
 
 /** What a shell or a wrapper prints in front of a command as it starts it. */
 const TRACE =
@@ -38,9 +38,8 @@ export function parseEcho(line: string): Echo | undefined {
   if (start === undefined) return undefined;
 
   const words = head.slice(start).split(/[\s"'`,[\]]+/);
-  const isPlaybook = (word: string, index: number) =>
-    /^[^-@=][^=]*\.ya?ml$/.test(word) && !OPTIONS_WITH_FILE.test(words[index - 1] ?? '');
-  const playbook = (named && words.find(isPlaybook)) ?? null;
+  const options = new AnsibleOptions(words);
+  const playbook = (named && options.operands.find((word) => /^[^@=][^=]*\.ya?ml$/.test(word))) ?? null;
   if (playbook === null && !words.some((word) => /^[-$\\]/.test(word))) return undefined;
 
   const lead = head.slice(0, start);
@@ -51,10 +50,10 @@ export function parseEcho(line: string): Echo | undefined {
     listedCommand(head.slice(Math.max(0, start - 1))) ??
     head.slice(form === 'mentioned' ? start : (trace?.length ?? 0));
   return {
-    text: text + (head === line ? '' : ' [...]'),
+    text: text + (head === line ? '' : ` ${CUT}`),
     playbook,
-    isCheckMode: words.some((word) => /^(?:--check|-[bDkKv]*C[bDkKv]*)$/.test(word)),
-    runsNothing: words.some((word) => /^(?:--(?:syntax-check|list-[a-z]+|version|help)|-h)$/.test(word)),
+    isCheckMode: options.has('check'),
+    runsNothing: options.has('syntax-check', 'list-hosts', 'list-tasks', 'list-tags', 'version', 'help'),
     form,
   };
 }

@@ -4,6 +4,7 @@ import { dateOf } from '../clock.ts';
 import type { Line } from '../line.ts';
 import { continuedEcho, type Echo } from './echo.ts';
 import { isAbout, namesIn } from './job-names.ts';
+import { ShellTrace } from './shell-trace.ts';
 
 export interface SeenEcho {
   echo: Echo;
@@ -25,6 +26,7 @@ export class Echoes {
   private waiting: SeenEcho[] = [];
   /** GitHub lists a step's whole script before it runs any of it. */
   private listing: 'none' | 'empty' | 'listed' = 'none';
+  private readonly shell = new ShellTrace();
 
   constructor(private readonly addRun: (line: number) => Run) {}
 
@@ -41,6 +43,7 @@ export class Echoes {
   /** Takes any line that is not Ansible's, with the echo on it if it has one. */
   read({ number, ordinal, prefix, text }: Line, echo: Echo | undefined, isAfterRun: boolean): SeenEcho | undefined {
     if (text.includes('##[group]Run ')) this.listing = 'empty';
+    this.shell.read(text, this.listing !== 'none', echo !== undefined);
     // A command that only checks has answered, so no later run is its own.
     if (this.waiting.at(-1)?.echo.runsNothing) this.waiting.pop();
     if (!echo) return undefined;
@@ -67,6 +70,7 @@ export class Echoes {
 
   /** Gives a run the latest echo of its job, whose earlier ones printed nothing. */
   giveTo(run: Run, names: readonly string[]): SeenEcho | undefined {
+    run.update({ shell: this.shell.take() });
     const own = this.waiting.filter(({ lead }) => isAbout(names, lead));
     const seen = own.pop() ?? this.waiting.at(-1);
     if (!seen) return undefined;

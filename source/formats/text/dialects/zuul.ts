@@ -1,5 +1,6 @@
 import { detached } from '../../../store/names.ts';
-import type { Run, Workflow } from '../../../store/run.ts';
+import type { Workflow } from '../../../store/origin.ts';
+import type { Run } from '../../../store/run.ts';
 import { noteEnding, type Ending } from '../../../ingest/endings.ts';
 import { parseBanner } from '../banner.ts';
 import { isFence } from '../pastes/fence.ts';

@@ -1,0 +1,79 @@
+import { posix } from 'node:path';
+import { HIDDEN, SECRET } from '../store/record.ts';
+import { perRevision, type Run } from '../store/run.ts';
+import { CUT, shellCommands } from '../util/shell.ts';
+import { isAssignment, withVariables, UNTOUCHED_SHELL } from '../util/shell-state.ts';
+import { commandOf } from './command.ts';
+
+// Whether two runs are for the same machines. Staging and production often have the same playbook and even the same
+// host names, so the answer is yes only if all that the input shows of the two commands agrees.
+
+/** A value that a recording does not hold, that came from a pipe, or that is cut off. */
+const isWithheld = (text: string) =>
+  [HIDDEN, SECRET, CUT].some((mark) => text.includes(mark)) || /\/dev\/(?:fd\/|stdin)/.test(text);
+
+/** In an echo, a value that a shell or a CI system had yet to fill in, or that it masked. */
+const isUnfilled = (text: string) => /\$[\w{(]|<\(|`|\*{3}|\[MASKED\]/i.test(text);
+
+/** Of Ansible's own variables, only those of the inventory and the configuration can choose other machines. */
+const HARMLESS_VARIABLE = /^(?:ANSIBLE_(?!CONFIG$)|PYTHON|LC_|(?:PATH|LANG|TERM|NO_COLOR|FORCE_COLOR|PY_COLORS)$)/;
+
+/** Texts that are equal for two runs with the same target. */
+interface Target {
+  /** The folder, the inventories and the variables, from the words of the command. Null if part of that is not shown. */
+  written: string | null;
+  /** The same as Ansible itself resolved it, which only a recording has. */
+  resolved: string | null;
+  playbooks: string;
+}
+
+const targetOf = perRevision((run): Target => {
+  const { folder, variables, options, launcher } = commandOf(run);
+  const pathOf = (path: string) => (/^[/~]/.test(path) ? posix.join(path, '.') : posix.join(folder, path, '.'));
+  const given = options?.valuesOf('inventory') ?? [];
+  const inventories = given.length > 0 ? given : (variables.ANSIBLE_INVENTORY?.split(',') ?? []);
+  const [extra, operands] = [options?.valuesOf('extra-vars') ?? [], options?.operands ?? []];
+  const isUnknown = [folder, ...launcher, ...inventories, ...extra, ...operands].some(
+    (text) => isWithheld(text) || (!run.record && isUnfilled(text)),
+  );
+  const environment = Object.entries(variables).filter(([name]) => !HARMLESS_VARIABLE.test(name));
+  const written = [options !== null, folder, launcher, inventories.map(pathOf), sorted(environment), merged(extra)];
+  const target = run.record?.invocation.target;
+  return {
+    written: isUnknown ? null : JSON.stringify(written),
+    resolved: target ? JSON.stringify([folder, target.inventories, target.variablesDigest]) : null,
+    playbooks: JSON.stringify(operands.map(pathOf)),
+  };
+});
+
+const sorted = (pairs: [string, string][]) => pairs.sort(([a], [b]) => (a < b ? -1 : 1));
+
+/** `-e a=1 -e b=2` is the same as `-e 'b=2 a=1'`. With a file or JSON among them, the order can matter. */
+function merged(extra: string[]): unknown {
+  const isPlain = extra.every((text) => /^[\w=.,:/@+\s-]*$/.test(text));
+  const words = extra.flatMap((text) => shellCommands(text).flat());
+  return isPlain && words.every(isAssignment)
+    ? sorted(Object.entries(withVariables(UNTOUCHED_SHELL, words).variables))
+    : extra;
+}
+
+/** The same folder, inventories and extra variables. Two logs that show no command at all show no difference either. */
+export function haveSameTarget(a: Run, b: Run): boolean {
+  const [first, second] = [targetOf(a), targetOf(b)];
+  if (first.resolved !== null && second.resolved !== null) return first.resolved === second.resolved;
+  return first.written !== null && first.written === second.written;
+}
+
+/** A deployment is a folder, its playbooks and its inventories. The limit, the tags and the verbosity may differ. */
+export const areSameDeployment = (a: Run, b: Run): boolean =>
+  haveSameTarget(a, b) && targetOf(a).playbooks === targetOf(b).playbooks && !areOtherPlaybooks(a, b);
+
+/** Whether the log shows that two runs are of different playbooks: by their files, or else by their first plays. */
+export function areOtherPlaybooks(a: Run, b: Run): boolean {
+  if (a.playbook === null || b.playbook === null) {
+    const [first, second] = [a.plays[0]?.name, b.plays[0]?.name];
+    return Boolean(first && second && first !== second);
+  }
+  const [first = '', second = ''] = [a.playbook, b.playbook].map((path) => `/${path.replace(/^\.?\//, '')}`);
+  return !first.endsWith(second) && !second.endsWith(first);
+}

@@ -1,0 +1,62 @@
+import { detached } from '../../../store/names.ts';
+import { shellCommands } from '../../../util/shell.ts';
+import {
+  afterCommand,
+  isAssignment,
+  UNTOUCHED_SHELL,
+  withVariables,
+  type ShellState,
+} from '../../../util/shell-state.ts';
+
+const MOST_CHARACTERS = 1000;
+const MOST_VARIABLES = 200;
+
+const CHANGE = String.raw`(?:(?:cd|pushd|popd|export|unset|source|\.)(?: |$)|[A-Z_][A-Z\d_]*=).*`;
+const TRACED = new RegExp(String.raw`(?:^|\s)(?:\++|\S*[$❯]|\S+[#%]) (${CHANGE})`);
+const LISTED = new RegExp(String.raw`^\s*(?:##\[group\]Run )?(${CHANGE})`);
+const LISTED_VARIABLE = /^ {2}([A-Z_][A-Z\d_]*): (.*)/;
+const MAKE = /^g?make(?:\[\d+\])?: Entering directory [`'](.*)'$/;
+const PROMPT = /(?:^|\s)(\S+@\S+:[~/]\S*|\[\S+@\S+ \S+\])[$#%] /;
+
+/**
+ * Follows the lines between runs that change the folder or a variable, since two runs of one command can then be for
+ * different machines. `sh -x` shows `ANSIBLE_INVENTORY=prod ansible-playbook site.yml` on two lines:
+ *
+ *     + ANSIBLE_INVENTORY=prod
+ *     + ansible-playbook site.yml
+ */
+export class ShellTrace {
+  private lasting = UNTOUCHED_SHELL;
+  /** The assignments on the latest lines, which may be only for the command that follows them. */
+  private assignments: string[] = [];
+  private forCommand: string[] = [];
+
+  /** `isListed`: the line is in GitHub's listing of a step, which has the script and then its variables. */
+  read(text: string, isListed: boolean, isAnsibleCommand: boolean): void {
+    if (text.length > MOST_CHARACTERS) return;
+    // Each step starts afresh.
+    if (text.includes('##[group]Run ')) this.lasting = UNTOUCHED_SHELL;
+    const folder = (MAKE.exec(text) ?? PROMPT.exec(text))?.[1];
+    if (folder) this.lasting = { ...this.lasting, folder: detached(folder) };
+    const before = this.assignments;
+    this.assignments = [];
+    if (isAnsibleCommand) {
+      this.forCommand = before;
+      return;
+    }
+    if (Object.keys(this.lasting.variables).length + before.length > MOST_VARIABLES) return;
+    const [, name, value] = (isListed && LISTED_VARIABLE.exec(text)) || [];
+    if (name) this.lasting = withVariables(this.lasting, [detached(`${name}=${value}`)]);
+    const change = (isListed ? LISTED : TRACED).exec(text)?.[1];
+    for (const words of change ? shellCommands(detached(change)) : []) {
+      if (words.every(isAssignment)) this.assignments = [...before, ...words];
+      else this.lasting = afterCommand(this.lasting, words);
+    }
+  }
+
+  /** The state for a run that starts now. */
+  take(): ShellState {
+    const assignments = this.forCommand.splice(0);
+    return assignments.length > 0 ? withVariables(this.lasting, assignments) : this.lasting;
+  }
+}
