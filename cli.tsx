@@ -1,3 +1,5 @@
+// This import comes first, because other modules open descriptors as they load.
+import { inherited } from './source/recorder/inheritance.ts';
 import { chosenJob } from './source/analysis/choice.ts';
 import { dieBy, Endings, exit, HangUp } from './source/command/ending.ts';
 import { saveCode } from './source/command/engine.ts';
@@ -18,8 +20,8 @@ const standardInput = new StandardInput(endings.hangUp);
 let loader: Loader | undefined;
 
 async function main(): Promise<number> {
-  const [first, ...rest] = process.argv.slice(2);
-  if (first === 'run') return (await import('./source/command/run.ts')).run(parseRunOptions(rest), endings);
+  if (inherited)
+    return (await import('./source/command/run.ts')).run(parseRunOptions(process.argv.slice(3)), inherited, endings);
   const flags = readFlags();
   const targets = flags.targets.map((target) => (target === '-' ? standardInput.open() : target));
   const options = await withInventory(flags);

@@ -51,7 +51,7 @@ export async function recording(parent: string, report: Report): Promise<void> {
     const pairs = Array.from({ length: rounds }, () => {
       const [bare, recorded] = [
         seconds(...ansible),
-        seconds(process.execPath, BUNDLE, 'run', '--out', out, ...ansible),
+        seconds(process.execPath, BUNDLE, 'run', '--out', out, '--full', ...ansible),
       ];
       return { added: recorded.metered - bare.metered, all: bare.all };
     });

@@ -4,20 +4,21 @@ A command dies when its output is closed, so a process that does nothing else ho
 a terminal of its own, which Node cannot. The keeper runs on Python 3.6, which some systems still have as python3.
 """
 
+import errno
 import os
 import select
 import shutil
 import signal
-import subprocess
 import sys
 from contextlib import suppress
-from typing import Any, Dict, Optional
+from typing import Any, Dict, List, Optional
 
 from files import Files, write_all
-from link import Link
-from terminal import Terminal, open_terminal
+from leader import as_bytes, start_leader
+from link import Link, Message
+from terminal import open_terminal
 
-HOME = os.getcwd()
+HOME = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 TICK_SECONDS = 0.05
 NOT_EXECUTABLE, NOT_FOUND = 126, 127
 
@@ -27,19 +28,24 @@ MOST_LAST_READS = 100
 
 class Keeper:
     def __init__(self, link: Link, job: Dict[str, Any]) -> None:
-        self.link = link
+        self.link, self.job = link, job
         self.files = Files(job['recording'])
-        self.terminal: Optional[Terminal] = open_terminal(link, self.files, job['leave'])
+        self.terminal = open_terminal(link, self.files, job['leave'])
+        self.leader: Optional[Link] = None
+        self.pid: Optional[int] = None
+        self.status: Optional[int] = None
+        self.was_hung_up = self.is_in_front = False
         # By each pipe of the command's, the descriptor that it goes on to. Its terminal has none.
         self.outlets: Dict[int, Optional[int]] = {}
 
-    def start(self, job: Dict[str, Any]) -> 'subprocess.Popen[bytes]':
-        terminal, environment = self.terminal, job['environment']
+    def start(self) -> None:
+        terminal, job = self.terminal, self.job
+        self.is_in_front = terminal is not None and terminal.is_in_front()
         streams = {fd: terminal.inner for fd in (0, 1, 2) if terminal and os.isatty(fd)}
         if terminal:
             self.outlets[terminal.outer] = None
-            if 'GPG_TTY' in environment:
-                environment['GPG_TTY'] = os.ttyname(terminal.inner)
+            if 'GPG_TTY' in job['environment']:
+                job['environment']['GPG_TTY'] = os.ttyname(terminal.inner)
         for fd in (1, 2):
             # One pipe keeps the order of two streams that go to one place.
             if fd == 2 and os.path.sameopenfile(1, 2):
@@ -47,60 +53,101 @@ class Keeper:
             elif fd not in streams:
                 source, streams[fd] = os.pipe()
                 self.outlets[source] = fd
-        try:
-            return subprocess.Popen(
-                [word.encode() for word in job['command']],
-                cwd=job['folder'].encode(),
-                env={name.encode(): value.encode() for name, value in environment.items()},
-                stdin=streams.get(0),
-                stdout=streams[1],
-                stderr=streams[2],
-                close_fds=False,
-                preexec_fn=terminal.adopt if terminal else None,
-            )
-        finally:
-            for fd in set(streams.values()):
-                os.close(fd)
+        inner = terminal.inner if terminal else None
+        self.leader = start_leader(job, streams, inner, self.is_in_front, [*self.outlets, *self.link.fds])
+        for fd in {*streams.values(), *job['descriptors'], inner} - {None}:
+            os.close(fd)
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)
+        signal.signal(signal.SIGTTIN, signal.SIG_IGN)
+        # The command is outside the user's job, so a signal to that job has to be passed on.
+        for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGTSTP):
+            signal.signal(number, self.take_signal)
 
-    def run(self, job: Dict[str, Any]) -> int:
-        try:
-            command = self.start(job)
-        except OSError as error:
-            message = f'playbill: cannot start {job["command"][0]!a}: {error.strerror}\n'.encode()
-            self.files.save(message)
-            write_all(2, message)
-            return NOT_FOUND if isinstance(error, FileNotFoundError) else NOT_EXECUTABLE
-        if self.terminal:
-            self.terminal.attach(command.pid)
-        while command.poll() is None:
+    def take_signal(self, number: int, _frame: Any) -> None:
+        if number == signal.SIGHUP:
+            self.was_hung_up = True
+        # While playbill lives, it gets the same signal and asks for it to be passed on.
+        elif number == signal.SIGTSTP or not self.link.fds:
+            self.signal_command(number)
+
+    def signal_command(self, number: int) -> None:
+        if self.pid and self.status is None:
+            with suppress(OSError):
+                os.killpg(self.pid, number)
+
+    def run(self) -> None:
+        self.start()
+        while self.leader and self.leader.fds and self.status is None:
             self.step()
         for _ in range(MOST_LAST_READS):
             if not self.outlets or not self.step():
                 break
-        return command.returncode
 
     def step(self) -> bool:
         """Does what there is to do, and returns whether there was any output."""
-        terminal = self.terminal
+        terminal, leader = self.terminal, self.leader
         keys = terminal.watch() if terminal else []
-        ready = select.select([*self.outlets, *keys, *self.link.fds], [], [], TICK_SECONDS)[0]
+        if terminal and not self.is_in_front and terminal.is_in_front():
+            self.is_in_front = True
+            self.tell_leader('front')
+        # A request may be a signal, which has to wait until there is a command to send it to.
+        requests = self.link.fds if self.pid or not (leader and leader.fds) else []
+        reports = leader.fds if leader else []
+        ready = select.select([*requests, *self.outlets, *keys, *reports], [], [], TICK_SECONDS)[0]
         outputs = [fd for fd in ready if fd in self.outlets]
         for fd in ready:
             if fd in outputs:
                 self.pass_on(fd)
-            elif fd in self.link.fds:
+            elif fd in requests:
                 for request in self.link.receive():
                     self.obey(request)
+            elif leader and fd in reports:
+                for report in leader.receive():
+                    self.hear(report)
             elif terminal:
                 terminal.pass_keys(fd)
+        if not ready:
+            for source in self.unread_sources():
+                self.close_source(source)
         return bool(outputs)
 
-    def obey(self, request: str) -> None:
+    def tell_leader(self, message: str) -> None:
+        if self.leader:
+            self.leader.send(message)
+
+    def obey(self, request: Message) -> None:
         if self.terminal:
-            self.terminal.obey(request)
-        if request == 'compress':
+            self.terminal.obey(request['message'])
+        if request['message'] == 'signal':
+            self.signal_command(request['signal'])
+        elif request['message'] == 'compress':
             self.files.compress()
         self.link.send('done')
+
+    def hear(self, report: Message) -> None:
+        if report['message'] == 'started':
+            self.pid = report['pid']
+        elif report['message'] == 'ended':
+            self.status = report['status']
+        elif report['message'] == 'refused':
+            program = as_bytes(self.job['command'][0]).decode(errors='replace')
+            message = f'playbill: cannot start {program!a}: {os.strerror(report["errno"])}\n'.encode()
+            self.files.save(message)
+            write_all(2, message)
+            self.status = NOT_FOUND if report['errno'] == errno.ENOENT else NOT_EXECUTABLE
+        # Whoever sends SIGSTOP will also continue the command.
+        elif report['message'] == 'stopped' and report['signal'] != signal.SIGSTOP:
+            self.stop_job()
+
+    def stop_job(self) -> None:
+        """The command has stopped, for Ctrl-z or to read in the background. The user's shell sees that only in us."""
+        if self.terminal:
+            self.terminal.release_keys()
+        signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        os.killpg(0, signal.SIGTSTP)
+        signal.signal(signal.SIGTSTP, self.take_signal)
+        self.tell_leader('front')
+        self.tell_leader('continue')
 
     def pass_on(self, source: int) -> None:
         try:
@@ -116,16 +163,33 @@ class Keeper:
         if not self.files.save(data):
             self.link.send('unsaved')
         outlet = self.outlets[source]
-        if outlet is not None:
-            write_all(outlet, data)
+        if outlet is not None and isinstance(write_all(outlet, data), BrokenPipeError):
+            self.close_source(source)
         if self.terminal:
             self.terminal.take_output(data, is_own=outlet is None)
 
-    def finish(self, status: int) -> None:
+    def unread_sources(self) -> List[int]:
+        """The command's pipes whose output nobody reads any more, as when `head` has seen enough."""
+        poll = select.poll()
+        for outlet in set(self.outlets.values()):
+            if outlet is not None:
+                poll.register(outlet, 0)
+        closed = [fd for fd, events in poll.poll(0) if events & (select.POLLERR | select.POLLHUP)]
+        return [source for source, outlet in self.outlets.items() if outlet in closed]
+
+    def close_source(self, source: int) -> None:
+        """Lets the command feel that its reader has gone, unless that reader was lost with playbill or the terminal."""
+        if self.status is None and self.link.fds and not self.was_hung_up:
+            os.close(source)
+            del self.outlets[source]
+            self.files.has_closed_output = True
+
+    def finish(self) -> None:
         if self.terminal:
             self.terminal.detach()
-        self.files.close(status)
-        self.link.send('ended', status=status)
+        if self.status is not None:
+            self.files.close(self.status)
+        self.link.send('ended', status=self.status)
         # playbill reads the plain files for its summary, and then asks for them to be compressed.
         while self.link.fds:
             self.step()
@@ -138,23 +202,25 @@ class Keeper:
 
 
 def main() -> None:
-    # Node forgets that it was started under nohup. So that this never costs a run, no hang-up ends the command.
-    signal.signal(signal.SIGHUP, signal.SIG_IGN)
-    # These are meant for the command. Unlike an ignored signal, a handled one is not inherited.
-    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
+    # These are meant for the command. Unlike an ignored signal, a handled one is not inherited by it.
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
         signal.signal(number, lambda *_: None)
     link = Link(int(sys.argv[1]))
-    job = link.job()
+    jobs: List[Message] = []
+    while not jobs:
+        jobs = link.receive()
     try:
-        keeper = Keeper(link, job)
+        keeper = Keeper(link, jobs[0])
     except OSError as error:
         link.send('refused', reason=error.strerror)
         return
     # Until this message, playbill may start the command itself.
-    link.send('starting', terminal=keeper.terminal is not None)
+    link.send('starting', terminal=keeper.terminal is not None and keeper.terminal.is_in_front())
     try:
-        keeper.finish(keeper.run(job))
+        keeper.run()
+        keeper.finish()
     finally:
+        keeper.tell_leader('farewell')
         with suppress(OSError):
             shutil.rmtree(HOME)
 

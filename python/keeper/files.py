@@ -38,6 +38,7 @@ class Files:
         self.is_closed = False
         # Why the rest of the text was not saved.
         self.problem: Optional[str] = None
+        self.has_closed_output = False
 
     def save(self, data: bytes) -> bool:
         """Returns False when it first fails."""
@@ -49,7 +50,8 @@ class Files:
 
     def close(self, status: int) -> None:
         self.is_closed = True
-        end = {'time': round(time.time(), 3), 'status': status, 'problem': self.problem}
+        closed_output = 'the program that read the output closed its pipe' if self.has_closed_output else None
+        end = {'time': round(time.time(), 3), 'status': status, 'problem': self.problem or closed_output}
         if status < 0:
             end.update(status=128 - status, signal=-status)
         with suppress(OSError):

@@ -1,4 +1,4 @@
-"""The socket to playbill, with one message on each line."""
+"""A socket to playbill or to the leader, with one message in JSON on each line."""
 
 import json
 import os
@@ -6,32 +6,28 @@ from typing import Any, Dict, List
 
 from files import write_all
 
+Message = Dict[str, Any]
+
 
 class Link:
     def __init__(self, fd: int) -> None:
         os.set_inheritable(fd, False)
         os.set_blocking(fd, True)
-        # It is empty once playbill has gone.
+        # The list is empty once the other side has gone.
         self.fds = [fd]
         self.unfinished = b''
 
-    def job(self) -> Dict[str, Any]:
-        lines: List[str] = []
-        while not lines:
-            lines = self.receive()
-        job: Dict[str, Any] = json.loads(lines[0])
-        return job
-
-    def receive(self) -> List[str]:
+    def receive(self) -> List[Message]:
+        """Waits for some bytes, and returns the messages that they complete."""
         try:
             data = os.read(self.fds[0], 1 << 16)
         except OSError:
             data = b''
         if not data:
             self.fds = []
-            return ['gone']
+            return [{'message': 'gone'}]
         *lines, self.unfinished = (self.unfinished + data).split(b'\n')
-        return [line.decode() for line in lines]
+        return [json.loads(line.decode()) for line in lines]
 
     def send(self, message: str, **facts: Any) -> None:
         for fd in self.fds:

@@ -2,6 +2,7 @@
 
 import re
 import time
+from typing import List, Optional
 
 # A line that stops short is a prompt only if nothing follows it for a moment.
 QUIET_SECONDS = 0.1
@@ -9,12 +10,16 @@ QUIET_SECONDS = 0.1
 # One answer is often followed by the next question.
 SETTLE_SECONDS = 0.4
 
+LONGEST_QUESTION = 300
+
 CONTROL = re.compile(rb'\x1b\[[0-?]*[ -/]*[@-~]')
 BANNER = re.compile(rb'(?:PLAY|TASK|HANDLER) (?:\[|RECAP)')
+PLAY_BANNER = re.compile(rb'PLAY (?:\[|RECAP)')
 TIMED_PAUSE = re.compile(rb'= continue early, [^\n]*\s*$')
 
-# Other hosts' results can follow this question of ssh's at once, and finish its line.
-HOST_KEY_QUESTION = b'(yes/no'
+# Other hosts' results can follow this question of ssh's at once and finish its line, and several hosts can ask it
+# together. In an error message that quotes it, the question follows an escaped newline or an indent.
+HOST_KEY_QUESTION = re.compile(rb'(?<!\\n)(?<!  )Are you sure you want to continue connecting \(yes/no[^)\n]*\)\?')
 
 
 class Prompts:
@@ -23,26 +28,37 @@ class Prompts:
         self.written_at = self.asked_at = 0.0
         # A question that shows only in the text. It stands until a line is typed, or until Ansible goes on.
         self.is_open = False
+        self.host_key_questions: List[bytes] = []
+        self.latest = ''
+        # Something has been asked since the last banner, so the same task may have more to ask.
+        self.is_unsettled = False
 
     def see_output(self, data: bytes) -> None:
         self.tail = (self.tail + data)[-2000:]
         self.written_at = time.monotonic()
         if BANNER.search(data):
-            self.is_open = False
-        if HOST_KEY_QUESTION in data:
-            self.is_open = True
+            self.is_open = self.is_unsettled = False
+        # Under the free strategy, other hosts start their next tasks while one still waits.
+        if PLAY_BANNER.search(data):
+            self.host_key_questions = []
+        self.host_key_questions += HOST_KEY_QUESTION.findall(data)
 
     def see_keys(self, keys: bytes) -> None:
-        if b'\r' in keys or b'\n' in keys:
+        lines = len(re.findall(rb'\r\n?|\n', keys))
+        if lines:
             self.is_open = False
             self.tail += b'\n'
+            del self.host_key_questions[:lines]
 
-    def is_asking(self, has_usual_mode: bool) -> bool:
-        """Passwords and `pause` change the terminal's mode. Any other prompt leaves its line unfinished."""
+    def question(self, has_usual_mode: bool) -> Optional[str]:
+        """What is being asked. Passwords and `pause` change the terminal's mode, and others leave a line open."""
         now, text = time.monotonic(), CONTROL.sub(b'', self.tail)
         is_quiet = now - self.written_at > QUIET_SECONDS
         if has_usual_mode and is_quiet and not text.rstrip(b'\r').endswith(b'\n'):
             self.is_open = True
-        if self.is_open or (not has_usual_mode and is_quiet and not TIMED_PAUSE.search(text)):
-            self.asked_at = now
-        return now - self.asked_at < SETTLE_SECONDS
+        is_reading_keys = not has_usual_mode and is_quiet and not TIMED_PAUSE.search(text)
+        if self.is_open or self.host_key_questions or is_reading_keys:
+            self.asked_at, self.is_unsettled = now, True
+            line = self.host_key_questions[0] if self.host_key_questions else text.rstrip().rpartition(b'\n')[2]
+            self.latest = line.strip().decode(errors='replace')[:LONGEST_QUESTION]
+        return self.latest if now - self.asked_at < SETTLE_SECONDS else None

@@ -4,13 +4,12 @@ import fcntl
 import os
 import select
 import shlex
-import signal
 import stat
 import termios
 import time
 import tty
 from contextlib import suppress
-from typing import Any, List, Optional
+from typing import List, Optional
 
 from files import Files, write_all
 from link import Link
@@ -19,91 +18,92 @@ from prompts import Prompts
 # How much of what the explorer has hidden is shown above a prompt.
 CONTEXT_LINES, CONTEXT_BYTES = 40, 8000
 BACK_TO_EXPLORER = b'\x1d'
-LOCAL_MODES, CHARACTERS = 3, 6
-
-
-def is_in_front(user: int) -> bool:
-    try:
-        return os.tcgetpgrp(user) == os.getpgrp()
-    except OSError:
-        return False
+OUTPUT_MODES, LOCAL_MODES, CHARACTERS = 1, 3, 6
 
 
 def open_terminal(link: Link, files: Files, leave: str) -> Optional['Terminal']:
-    """None in the background, and in a pipeline, where another program may want the keys."""
-    if not os.isatty(1) and (not os.isatty(0) or stat.S_ISFIFO(os.fstat(1).st_mode)):
-        return None
+    """None where the user has no terminal either."""
     try:
-        user = os.open('/dev/tty', os.O_RDWR)
-        return Terminal(user, link, files, leave.encode()) if is_in_front(user) else None
-    except OSError:
+        return Terminal(os.open('/dev/tty', os.O_RDWR), link, files, leave.encode())
+    except (OSError, termios.error):
         return None
+
+
+def is_line_mode(terminal: int) -> bool:
+    """Whether the terminal echoes keys and hands on whole lines, as it does unless a program has changed that."""
+    modes = termios.tcgetattr(terminal)[LOCAL_MODES]
+    return bool(modes & termios.ECHO and modes & termios.ICANON)
 
 
 class Terminal:
     def __init__(self, user: int, link: Link, files: Files, leave: bytes) -> None:
         self.user, self.link, self.files, self.leave = user, link, files, leave
+        # In a pipeline or a script, another program such as a pager may want the keys.
+        self.is_shared = not os.isatty(1) and (not os.isatty(0) or stat.S_ISFIFO(os.fstat(1).st_mode))
         self.usual_mode = termios.tcgetattr(user)
         self.outer, self.inner = os.openpty()
-        termios.tcsetattr(self.inner, termios.TCSANOW, self.usual_mode)
+        if is_line_mode(user):
+            termios.tcsetattr(self.inner, termios.TCSANOW, self.usual_mode)
         os.set_blocking(self.outer, False)
         self.size = b''
         self.copy_size()
         self.prompts = Prompts()
-        self.pid: Optional[int] = None
-        self.is_hidden = self.is_lent = self.has_keys = self.is_asking = False
-        self.unseen = b''
+        self.question: Optional[str] = None
+        self.is_attached = True
+        self.is_hidden = self.is_lent = self.has_keys = self.is_unsettled = False
+        self.unseen = self.echoed = b''
         self.has_skipped = False
         self.answers: List[int] = []
 
-    def adopt(self) -> None:
-        """Runs in the command's process, just before the command."""
-        os.setsid()
-        fcntl.ioctl(self.inner, termios.TIOCSCTTY, 0)
+    def front_group(self) -> Optional[int]:
+        """The job that has the user's terminal, or None once that terminal is lost."""
+        try:
+            return os.tcgetpgrp(self.user)
+        except OSError:
+            return None
 
-    def attach(self, pid: int) -> None:
-        self.pid = pid
-        signal.signal(signal.SIGTTOU, signal.SIG_IGN)
-        signal.signal(signal.SIGTTIN, signal.SIG_IGN)
-        for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
-            signal.signal(number, self.forward)
+    def is_in_front(self) -> bool:
+        return self.front_group() == os.getpgrp()
 
     def detach(self) -> None:
-        self.pid = None
+        self.is_attached = False
         self.release_keys()
         with suppress(OSError):
             os.unlink(self.answers_path)
 
-    def forward(self, number: int, _frame: Any = None) -> None:
-        """A signal to the whole job would have reached the command. Ctrl-c in the explorer's editor is not one."""
-        if self.pid and not (self.is_hidden and number in (signal.SIGINT, signal.SIGQUIT)):
-            with suppress(OSError):
-                os.killpg(self.pid, number)
-
     def watch(self) -> List[int]:
         """Keeps up with both terminals, and returns the descriptors that keys may come from."""
-        if self.pid is None:
+        if not self.is_attached:
             return []
+        passes_lines = False
         with suppress(OSError, termios.error):
             self.look_for_prompt()
-            if not is_in_front(self.user):
+            is_asking = self.question is not None
+            if not self.is_in_front():
                 self.release_keys()
-                if self.is_asking and not self.link.fds and not self.answers:
+                if is_asking and not self.answers and (not self.link.fds or self.front_group() is None):
                     self.offer_answers()
+            elif self.is_shared and is_line_mode(self.outer):
+                # The bare command would have left the terminal's mode alone too.
+                self.release_keys()
+                passes_lines = is_line_mode(self.user) and (is_asking or os.isatty(0))
             elif not self.is_hidden:
                 self.take_keys(termios.TCSANOW)
             self.copy_size()
-        return [self.user, *self.answers] if self.has_keys else self.answers
+        return [self.user, *self.answers] if self.has_keys or passes_lines else self.answers
 
     def look_for_prompt(self) -> None:
-        modes = termios.tcgetattr(self.outer)[LOCAL_MODES]
+        has_usual_mode = is_line_mode(self.outer)
         # Output that has not been read yet may be the prompt, or the end of its line.
         if select.select([self.outer], [], [], 0)[0]:
             self.prompts.see_output(b'')
-        is_asking = self.prompts.is_asking(bool(modes & termios.ECHO and modes & termios.ICANON))
-        if is_asking != self.is_asking:
-            self.is_asking = is_asking
-            self.link.send('asking' if is_asking else 'going on')
+        question = self.prompts.question(has_usual_mode)
+        is_unsettled = question is not None or self.prompts.is_unsettled
+        if question != self.question:
+            self.link.send('answered' if question is None else 'asking', question=question)
+        if self.is_unsettled and not is_unsettled:
+            self.link.send('going on')
+        self.question, self.is_unsettled = question, is_unsettled
 
     def copy_size(self) -> None:
         size = fcntl.ioctl(self.user, termios.TIOCGWINSZ, bytes(8))
@@ -111,9 +111,16 @@ class Terminal:
             self.size = fcntl.ioctl(self.outer, termios.TIOCSWINSZ, size)
 
     def take_keys(self, when: int) -> None:
-        if not self.has_keys and self.pid and is_in_front(self.user):
-            tty.setraw(self.user, when)
-            self.has_keys = True
+        if self.has_keys or not self.is_attached or not self.is_in_front():
+            return
+        self.usual_mode = termios.tcgetattr(self.user)
+        tty.setraw(self.user, when)
+        self.has_keys = True
+        if self.is_shared:
+            # The other programs of a pipeline still need their newlines to return the cursor.
+            mode = termios.tcgetattr(self.user)
+            mode[OUTPUT_MODES] = self.usual_mode[OUTPUT_MODES]
+            termios.tcsetattr(self.user, termios.TCSANOW, mode)
 
     def release_keys(self) -> None:
         if self.has_keys:
@@ -131,7 +138,7 @@ class Terminal:
         return os.path.join(self.files.folder, 'answer')
 
     def offer_answers(self) -> None:
-        """With playbill gone, the shell has the keys. A prompt must still wait, so it gets a pipe to be answered by."""
+        """With playbill or the terminal gone, no key can reach a prompt, so it gets a pipe to be answered by."""
         os.mkfifo(self.answers_path, 0o600)
         self.answers = [os.open(self.answers_path, os.O_RDWR)]
         self.say(f'the command is waiting. To answer it, type a line into: head -1 > {shlex.quote(self.answers_path)}')
@@ -142,27 +149,23 @@ class Terminal:
     def pass_keys(self, source: int) -> None:
         with suppress(OSError, termios.error):
             keys = os.read(source, 4096)
-            mode = termios.tcgetattr(self.outer)
             if self.is_lent and keys == BACK_TO_EXPLORER:
                 self.link.send('dismissed')
-            elif keys == mode[CHARACTERS][termios.VSUSP] and mode[LOCAL_MODES] & termios.ISIG:
-                self.suspend()
-            else:
-                self.prompts.see_keys(keys)
-                os.write(self.outer, keys)
-
-    def suspend(self) -> None:
-        """No shell watches the command's terminal, so Ctrl-z would do nothing there."""
-        self.forward(signal.SIGSTOP)
-        self.release_keys()
-        os.killpg(0, signal.SIGTSTP)
-        self.forward(signal.SIGCONT)
+                return
+            if source == self.user and not self.has_keys and self.is_in_front():
+                # The user's terminal has shown this line already. An empty one is Ctrl-d.
+                self.echoed += keys.replace(b'\n', b'\r\n')
+                keys = keys or termios.tcgetattr(self.outer)[CHARACTERS][termios.VEOF]
+            self.prompts.see_keys(keys)
+            os.write(self.outer, keys)
 
     def take_output(self, data: bytes, is_own: bool) -> None:
         """`is_own` is False for output that goes to a file, in which a prompt may stand too."""
         self.prompts.see_output(data)
         if is_own and not self.is_hidden:
-            write_all(self.user, data)
+            repeated = len(os.path.commonprefix([self.echoed, data]))
+            self.echoed = self.echoed[repeated:] if repeated == len(data) else b''
+            write_all(self.user, data[repeated:])
         elif is_own:
             self.unseen += data
             # What the recording lacks must not be lost.
@@ -182,7 +185,7 @@ class Terminal:
                 self.recover()
             elif request in ('show', 'lend'):
                 self.is_lent = request == 'lend'
-                self.prompts.is_open = self.prompts.is_open or (self.is_lent and not self.is_asking)
+                self.prompts.is_open = self.prompts.is_open or (self.is_lent and self.question is None)
                 self.show()
 
     def show(self) -> None:
@@ -191,7 +194,7 @@ class Terminal:
         self.is_hidden = False
         # A key that was meant for the explorer must not answer a prompt.
         self.take_keys(termios.TCSAFLUSH)
-        if self.pid or self.files.problem:
+        if self.is_attached or self.files.problem:
             if self.has_skipped:
                 self.say('the lines before these are in the recording.')
             write_all(self.user, self.unseen)
@@ -202,8 +205,9 @@ class Terminal:
         self.is_lent = False
         if self.is_hidden:
             write_all(self.user, self.leave)
-        self.has_keys = False
-        self.restore_mode()
+        if self.is_hidden or self.has_keys:
+            self.has_keys = False
+            self.restore_mode()
         # Its shell may be about to take the terminal back.
-        time.sleep(0.2 if self.pid else 0)
+        time.sleep(0.2 if self.is_attached else 0)
         self.show()

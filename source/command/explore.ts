@@ -1,8 +1,10 @@
+import { once } from 'node:events';
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 import { runAt } from '../analysis/choice.ts';
 import type { Loader } from '../load.ts';
 import type { Keeper } from '../recorder/keeper.ts';
 import { CommandLender } from '../recorder/lender.ts';
+import type { Signals } from '../recorder/signals.ts';
 import { Explorer, type TerminalControls } from '../state/explorer.ts';
 import type { Start, Writer } from '../state/state.ts';
 import { copy } from '../terminal/clipboard.ts';
@@ -44,6 +46,7 @@ export async function explore(loader: Loader, options: Options, relay: Relay | n
   await endings.unlessInterrupted(Promise.race([loading, worthShowing(loader, relay)]));
   relay?.passTo(null);
   const lender = relay && new PipeLender(terminal, relay);
+  restoreOnSignals(terminal, isPipeOpen);
   await runSession(loader, options, endings, {
     terminal,
     loading,
@@ -53,16 +56,22 @@ export async function explore(loader: Loader, options: Options, relay: Relay | n
 }
 
 /** The same for `playbill run`. The command keeps the terminal until a play has started, and for good if none does. */
-export async function exploreCommand(loader: Loader, look: Look, keeper: Keeper, endings: Endings): Promise<void> {
+export async function exploreCommand(
+  loader: Loader,
+  look: Look,
+  keeper: Keeper,
+  signals: Signals,
+  endings: Endings,
+): Promise<void> {
   const loading = loader.load();
   void keeper.ended.then(() => loader.finish()).catch(() => {});
-  // The explorer reads the recording, so it would miss what could not be saved.
-  const until = new Promise((unsaved) => keeper.once('unsaved', unsaved));
+  // The explorer reads the recording, so it would miss what could not be saved. A signal asks for an end, not a screen.
+  const until = Promise.race([once(keeper, 'unsaved'), signals.received]);
   const hasPlay = () => loader.store.runs.some(({ plays }) => plays.length > 0);
   const started = new Promise<boolean>((resolve) => {
-    const check = () => hasPlay() && !keeper.isAsking && resolve(true);
+    const check = () => hasPlay() && keeper.question === null && resolve(true);
     loader.subscribe(check);
-    keeper.on('going on', check);
+    keeper.on('answered', check);
     // The summary tells why a recording cannot be read.
     loading.then(hasPlay, () => false).then(resolve, () => {});
     void until.then(() => resolve(false));
@@ -70,8 +79,9 @@ export async function exploreCommand(loader: Loader, look: Look, keeper: Keeper,
   if (!(await endings.unlessInterrupted(started))) return;
   await keeper.request('hide');
   const terminal = new Terminal(() => false, endings.hangUp);
-  const running = () => (keeper.isAsking ? 'asking command' : 'command');
-  for (const message of ['asking', 'going on'] as const) keeper.on(message, () => loader.changed());
+  signals.isEditing = () => terminal.isEditing;
+  const running = () => (keeper.question === null ? 'command' : 'asking command');
+  for (const message of ['asking', 'answered'] as const) keeper.on(message, () => loader.changed());
   await runSession(loader, look, endings, {
     terminal,
     loading,
@@ -85,7 +95,8 @@ export async function exploreCommand(loader: Loader, look: Look, keeper: Keeper,
 async function runSession(loader: Loader, look: Look, endings: Endings, session: Session): Promise<void> {
   const { terminal, lender } = session;
   let explorer: Explorer | undefined;
-  restoreOnSignals(terminal, () => session.writer() !== null);
+  process.on('exit', () => terminal.restore());
+  process.on('SIGCONT', () => terminal.retake());
   process.on('SIGHUP', endings.hangUp);
   try {
     const over = new Promise<void>((quit, crashed) => {
@@ -176,8 +187,6 @@ function suspend(terminal: Terminal): void {
 }
 
 function restoreOnSignals(terminal: Terminal, isPlaybookRunning: () => boolean): void {
-  process.on('exit', () => terminal.restore());
-  process.on('SIGCONT', () => terminal.retake());
   for (const signal of FATAL_SIGNALS) {
     const die = () => {
       // From the keyboard it has also gone to the playbook, whose end we wait for.

@@ -24,7 +24,7 @@ const HELP = `
   Usage
     playbill [options] <file | folder | AWX or ARA address | ->...
     ansible-playbook site.yml 2>&1 | playbill
-    playbill run [--out <dir>] [--plain] [--] <command>...
+    playbill run [--out <dir> [--full]] [--plain] [--] <command>...
     playbill [options]                        open this folder's recordings
 
   Examples
@@ -74,7 +74,9 @@ const HELP = `
     --retry           the hosts to run again, one per line
 
   Options of playbill run, which exits with the command's status
-    --out <dir>       put the recording in this folder, not in your own store
+    --out <dir>       put the recording in this folder, not in your own store;
+                      it then holds only the values that Ansible printed
+    --full            with --out, keep whole results, as your own store does
     --plain           pass the output through, instead of opening the explorer
 
   Other options

@@ -2,6 +2,7 @@ import { parseCommandLine, usage, usesAscii } from './options.ts';
 
 export const RUN_FLAGS = {
   out: { type: 'string' },
+  full: { type: 'boolean' },
   plain: { type: 'boolean' },
   mouse: { type: 'boolean' },
   ascii: { type: 'boolean' },
@@ -12,6 +13,8 @@ export interface RunOptions {
   command: string[];
   /** Null for the user's own store. */
   out: string | null;
+  /** The recording may leave the machine, so it holds only the values that Ansible printed. */
+  keepsOnlyPrinted: boolean;
   isPlain: boolean;
   hasMouse: boolean;
   isAscii: boolean;
@@ -26,7 +29,7 @@ export function parseRunOptions(words: string[]): RunOptions {
   const { flags } = cli;
   if (flags.help) cli.showHelp(0);
   const unknown = own.find(
-    (word, index) => own[index - 1] !== '--out' && !/^(?:-h|--(?:out(?:=.*)?|plain|mouse|ascii))$/s.test(word),
+    (word, index) => own[index - 1] !== '--out' && !/^(?:-h|--(?:out(?:=.*)?|full|plain|mouse|ascii))$/s.test(word),
   );
   if (unknown) throw usage(`playbill run has no flag ${unknown}`);
   if (flags.out === '') throw usage('--out needs a value');
@@ -35,6 +38,7 @@ export function parseRunOptions(words: string[]): RunOptions {
   return {
     command,
     out: flags.out ?? null,
+    keepsOnlyPrinted: flags.out !== undefined && !flags.full,
     isPlain: Boolean(flags.plain),
     hasMouse: Boolean(flags.mouse),
     isAscii: usesAscii(flags.ascii),

@@ -8,15 +8,18 @@ import { faultOf } from '../input/faults.ts';
 import { Loader } from '../load.ts';
 import { Project } from '../project/project.ts';
 import { earlierRecordings } from '../recorder/earlier.ts';
-import { inheritedBy, Keeper } from '../recorder/keeper.ts';
+import { withValuesHidden } from '../recorder/hidden-values.ts';
+import type { Inheritance } from '../recorder/inheritance.ts';
+import { Keeper, stdioWith } from '../recorder/keeper.ts';
 import { bytesIn, createRecording, writeList } from '../recorder/new-recording.ts';
+import { Signals } from '../recorder/signals.ts';
 import { Masker } from '../report/masking/masker.ts';
 import { render } from '../report/render.ts';
 import { withSources } from '../report/sources.ts';
 import { summary } from '../report/summary.ts';
 import { ownStore, recordingsOf } from '../sources/disk/own-store.ts';
 import { messageOf } from '../util/limits.ts';
-import { shellWord } from '../util/shell.ts';
+import { shellCommand, shellWord } from '../util/shell.ts';
 import { dieBy, HangUp, type Endings } from './ending.ts';
 import { saveCode } from './engine.ts';
 import { complain, note } from './output.ts';
@@ -26,24 +29,31 @@ const LARGE_STORE_BYTES = 1e9;
 const STATUS = { unknown: 70, notExecutable: 126, notFound: 127, killed: 128 };
 
 /** `playbill run`. Whatever goes wrong here, the command runs to its end, and its status is ours. */
-export async function run(options: RunOptions, endings: Endings): Promise<number> {
-  // From the keyboard these reach the command too, and we wait for what it makes of them.
-  for (const signal of ['SIGINT', 'SIGQUIT', 'SIGHUP']) process.on(signal, () => {});
+export async function run(options: RunOptions, inherited: Inheritance, endings: Endings): Promise<number> {
+  const { command, keepsOnlyPrinted } = options;
+  const signals = new Signals();
   let recording: string | undefined;
   let keeper: Keeper;
   try {
-    recording = createRecording(options.out ?? recordingsOf(process.cwd()), options.command);
-    keeper = await Keeper.start(options.command, recording);
+    recording = createRecording(
+      options.out ?? recordingsOf(process.cwd()),
+      keepsOnlyPrinted ? withValuesHidden(command) : command,
+    );
+    keeper = await Keeper.start(inherited.words.slice(-command.length), inherited, {
+      folder: recording,
+      keepsOnlyPrinted,
+    });
   } catch (error) {
     // Nothing has been recorded in it.
     if (recording) rmSync(recording, { recursive: true, force: true });
     const warning = `this run is not recorded: ${faultOf(error, '') ?? messageOf(error)}`;
     note([warning]);
-    return endAs(await runUnrecorded(options.command).finally(() => note([warning])));
+    return endAs(await runUnrecorded(command, inherited, signals).finally(() => note([warning])));
   }
 
+  signals.passTo((signal) => keeper.signal(signal));
   if (keeper.hasTerminal && process.stdout.isTTY && !options.isPlain) {
-    await watch(recording, keeper, options, endings).catch(
+    await watch(recording, keeper, options, signals, endings).catch(
       (error: unknown) => error instanceof HangUp || complain(error),
     );
     await keeper.request('show');
@@ -59,6 +69,7 @@ async function watch(
   recording: string,
   keeper: Keeper,
   { hasMouse, isAscii }: RunOptions,
+  signals: Signals,
   endings: Endings,
 ): Promise<void> {
   const earlier = new Loader(earlierRecordings(recording));
@@ -67,7 +78,7 @@ async function watch(
   const start = { filter: NO_FILTER, run: null, query: null, project: new Project(), earlier: earlier.store };
   const loader = new Loader([recording], true);
   const { exploreCommand } = await import('./explore.ts');
-  await exploreCommand(loader, { ...start, hasMouse, isAscii }, keeper, endings).finally(() => loader.stop());
+  await exploreCommand(loader, { ...start, hasMouse, isAscii }, keeper, signals, endings).finally(() => loader.stop());
 }
 
 async function conclude(recording: string, keeper: Keeper, options: RunOptions): Promise<void> {
@@ -78,12 +89,17 @@ async function conclude(recording: string, keeper: Keeper, options: RunOptions):
 }
 
 /** Prints the summary, and where the recording is. */
-async function summarise(recording: string, { out }: RunOptions): Promise<void> {
+async function summarise(recording: string, { out, command }: RunOptions): Promise<void> {
   const loader = new Loader([recording]);
   await loader.load();
   const { store } = loader;
   const masker = new Masker();
   await masker.learnFromRuns(store.runs);
+  // This summary often goes to a CI job's log, where the console has not shown these values.
+  for (const each of store.runs) {
+    const words = each.record?.invocation.words ?? command;
+    if (each.command === shellCommand(words)) each.update({ command: shellCommand(withValuesHidden(words)) });
+  }
   const scopes = store.runs.map((each) => new Scope(each, NO_FILTER));
   const outline = await withSources(summary(store, scopes, false), new Project(), false);
   process.stderr.write(`\n${render(outline, false, masker)}\n`);
@@ -100,10 +116,11 @@ async function summarise(recording: string, { out }: RunOptions): Promise<void> 
 }
 
 /** Returns the status as the keeper does. */
-async function runUnrecorded(command: string[]): Promise<number> {
+async function runUnrecorded(command: string[], { descriptors }: Inheritance, signals: Signals): Promise<number> {
   const [program = '', ...words] = command;
   try {
-    const child = spawn(program, words, { stdio: inheritedBy(command) });
+    const child = spawn(program, words, { stdio: stdioWith(descriptors) });
+    signals.passTo((signal) => child.kill(signal));
     const [status, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
     return status ?? -constants.signals[signal];
   } catch (error) {
@@ -112,8 +129,8 @@ async function runUnrecorded(command: string[]): Promise<number> {
   }
 }
 
-/** A shell's loop stops at Ctrl-c only if its command died of it. */
+/** We die as the command did, since a shell's loop stops at Ctrl-c only if its command died of the signal. */
 function endAs(status: number): number {
-  if (status === -constants.signals.SIGINT) dieBy('SIGINT');
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) if (status === -constants.signals[signal]) dieBy(signal);
   return status < 0 ? STATUS.killed - status : status;
 }

@@ -3,21 +3,33 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { isFolder } from '../sources/disk/folder.ts';
+import { digestKeyFile } from '../sources/disk/own-store.ts';
+import { byteString, type Inheritance } from './inheritance.ts';
+
+type Environment = Inheritance['environment'];
 
 const DEFAULT_BECOME_PATH = `${process.env.ANSIBLE_HOME ?? '~/.ansible'}/plugins/become:/usr/share/ansible/plugins/become`;
 
+/** What the plugin is told. python/lib/playbill_recorder/process.py reads it. */
+export interface PluginSettings {
+  /** The recording's. */
+  folder: string;
+  /** Results are kept only as far as Ansible prints them. */
+  keepsOnlyPrinted: boolean;
+}
+
 /** The user's environment, with what loads the plugin from `home`. python/become/playbill_loader.py takes that out again. */
-export function withPlugin(environment: NodeJS.ProcessEnv, home: string, recording: string): NodeJS.ProcessEnv {
+export function withPlugin(environment: Environment, home: string, settings: PluginSettings): Partial<Environment> {
   const own = environment.ANSIBLE_BECOME_PLUGINS;
   // By these the plugin knows which variables a script has added.
   const digests = Object.entries(environment).map(([name, value]) =>
-    createHash('sha256').update(`${name}=${value}`).digest('hex').slice(0, 8),
+    createHash('sha256').update(`${name}=${value}`, 'latin1').digest('hex').slice(0, 8),
   );
   return {
     ...environment,
-    ANSIBLE_BECOME_PLUGINS: `${own ?? configuredBecomePath()}:${join(home, 'become')}`,
+    ANSIBLE_BECOME_PLUGINS: `${own ?? byteString(configuredBecomePath())}:${byteString(join(home, 'become'))}`,
     PLAYBILL_BECOME_PLUGINS: own,
-    PLAYBILL_RECORDER: JSON.stringify({ folder: recording, environment: digests }),
+    PLAYBILL_RECORDER: byteString(JSON.stringify({ ...settings, environment: digests, keyFile: digestKeyFile() })),
   };
 }
 

@@ -1,31 +1,33 @@
 import { spawn, type StdioOptions } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { constants, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
 import { inflateSync } from 'node:zlib';
 import { LEAVE_ALL } from '../terminal/terminal.ts';
 import { UserError } from '../util/limits.ts';
-import { withPlugin } from './environment.ts';
+import { withPlugin, type PluginSettings } from './environment.ts';
+import type { ByteString, Inheritance } from './inheritance.ts';
 import { PRIVATE } from './new-recording.ts';
 
 /** The files of python/ by their paths, as packed JSON. scripts/build.ts defines it. */
 declare const PYTHON_FILES: string;
 
 interface Message {
-  message: 'starting' | 'refused' | 'asking' | 'going on' | 'dismissed' | 'unsaved' | 'ended' | 'done';
+  message: 'starting' | 'refused' | 'asking' | 'answered' | 'going on' | 'dismissed' | 'unsaved' | 'ended' | 'done';
   terminal?: boolean;
-  status?: number;
+  status?: number | null;
+  question?: string;
   reason?: string;
 }
 
 /** The process of python/keeper/, which holds the command so that nothing that becomes of this one can harm it. */
 export class Keeper extends EventEmitter<Record<Message['message'], [Message]>> {
   isRunning = true;
-  /** The command is waiting for an answer. */
-  isAsking = false;
+  /** What the command is waiting for an answer to. */
+  question: string | null = null;
   /** It has a terminal of its own, which the explorer can hide. */
   hasTerminal = false;
   /** The exit status, or the negative of the signal that killed the command. Null if the keeper itself was killed. */
@@ -44,12 +46,13 @@ export class Keeper extends EventEmitter<Record<Message['message'], [Message]>> 
         this.emit(received.message, received);
       });
     this.on('starting', ({ terminal }) => (this.hasTerminal = terminal === true));
-    this.on('asking', () => (this.isAsking = true));
-    this.on('going on', () => (this.isAsking = false));
+    this.on('asking', ({ question = '' }) => (this.question = question));
+    this.on('answered', () => (this.question = null));
     this.on('done', () => this.awaitingDone.shift()?.());
     this.ended = new Promise((resolve) => {
       this.once('ended', ({ status = null }) => {
-        this.isRunning = this.isAsking = false;
+        this.isRunning = false;
+        this.question = null;
         resolve(status);
       });
     });
@@ -57,16 +60,20 @@ export class Keeper extends EventEmitter<Record<Message['message'], [Message]>> 
   }
 
   /** If this throws, the command has not been started. */
-  static async start(command: readonly string[], recording: string): Promise<Keeper> {
+  static async start(
+    command: readonly ByteString[],
+    inherited: Inheritance,
+    settings: PluginSettings,
+  ): Promise<Keeper> {
     const home = mkdtempSync(join(tmpdir(), 'playbill-'));
     try {
       unpackPython(home);
-      const environment = withPlugin(process.env, home, recording);
-      const job = { command, folder: process.cwd(), environment, recording, leave: LEAVE_ALL };
-      const stdio = inheritedBy(command);
+      const { descriptors, mostOpenFiles } = inherited;
+      const environment = withPlugin(inherited.environment, home, settings);
+      const job = { command, environment, descriptors, mostOpenFiles, recording: settings.folder, leave: LEAVE_ALL };
+      const stdio = stdioWith(descriptors);
       // The system's own Python comes first, since that of a version manager can be missing or slow to start.
-      const child = spawn('python3', ['-I', '-S', '-B', 'keeper', String(stdio.length)], {
-        cwd: home,
+      const child = spawn('python3', ['-I', '-S', '-B', join(home, 'keeper'), String(stdio.length)], {
         env: { PATH: `/usr/bin:${process.env.PATH}`, HOME: process.env.HOME, LC_ALL: 'C.UTF-8' },
         stdio: [...stdio, 'pipe'],
       });
@@ -84,8 +91,17 @@ export class Keeper extends EventEmitter<Record<Message['message'], [Message]>> 
   }
 
   /** `hide` leaves the user's terminal to us. `show` gives it back to the command, and `lend` does so for a prompt. */
-  async request(request: 'hide' | 'show' | 'lend' | 'interrupt' | 'compress'): Promise<void> {
-    this.link.write(`${request}\n`);
+  request(message: 'hide' | 'show' | 'lend' | 'interrupt' | 'compress'): Promise<void> {
+    return this.send({ message });
+  }
+
+  /** Sends a signal to the command and to all that it has started, as `timeout` does. */
+  signal(signal: NodeJS.Signals): Promise<void> {
+    return this.send({ message: 'signal', signal: constants.signals[signal] });
+  }
+
+  private async send(request: object): Promise<void> {
+    this.link.write(`${JSON.stringify(request)}\n`);
     await Promise.race([new Promise<void>((done) => this.awaitingDone.push(done)), this.closed]);
   }
 }
@@ -98,11 +114,8 @@ function unpackPython(home: string): void {
   }
 }
 
-/** The standard streams, and any descriptor that a word names, as a shell's `<(…)` does. Node would close those. */
-export function inheritedBy(command: readonly string[]): Extract<StdioOptions, unknown[]> {
-  const named = command.flatMap((word) =>
-    Array.from(word.matchAll(/\/(?:dev|proc\/self)\/fd\/(\d{1,4})\b/g), ([, fd]) => Number(fd)),
-  );
-  const wanted = [0, 1, 2, ...named.filter((fd) => existsSync(`/dev/fd/${fd}`))];
+/** Gives a child the standard streams and these descriptors, each under its own number. */
+export function stdioWith(descriptors: readonly number[]): Extract<StdioOptions, unknown[]> {
+  const wanted = [0, 1, 2, ...descriptors];
   return Array.from({ length: Math.max(...wanted) + 1 }, (_, fd) => (wanted.includes(fd) ? fd : 'ignore'));
 }

@@ -2,27 +2,29 @@ import type { Lender } from '../terminal/lender.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import type { Keeper } from './keeper.ts';
 
-/** A key that was meant for the explorer must not answer a prompt, so that waits until the user has stopped typing. */
-const IDLE_MILLISECONDS = 700;
+/** Someone who has pressed a key this recently is still browsing, and their next Enter must not answer a prompt. */
+const BROWSING_MILLISECONDS = 30_000;
 
 /** Lends the terminal to the command of `playbill run` for a prompt, and takes it back when the command goes on. */
 export class CommandLender implements Lender {
   private isLent = false;
   private isOver = false;
+  /** The explorer has shown that the command is waiting, so now only the user's `P` hands the terminal over. */
+  private waitsForUser = false;
 
   constructor(
     private readonly terminal: Terminal,
     private readonly keeper: Keeper,
   ) {
     keeper.on('asking', () => this.lendIfAsked());
+    keeper.on('answered', () => (this.waitsForUser = false));
     for (const message of ['going on', 'dismissed', 'ended'] as const) keeper.on(message, () => void this.takeBack());
   }
 
   lendIfAsked(): void {
-    if (!this.keeper.isAsking || !this.terminal.isOnScreen) return;
-    const wait = IDLE_MILLISECONDS - this.terminal.keyboard.idleMilliseconds;
-    if (wait > 0) setTimeout(() => this.lendIfAsked(), wait);
-    else this.lend();
+    if (this.keeper.question === null || !this.terminal.isOnScreen) return;
+    this.waitsForUser ||= this.terminal.keyboard.idleMilliseconds < BROWSING_MILLISECONDS;
+    if (!this.waitsForUser) this.lend();
   }
 
   lend(): void {
@@ -41,10 +43,10 @@ export class CommandLender implements Lender {
 
   private async takeBack(): Promise<void> {
     if (!this.isLent || this.isOver) return;
-    const wasAsking = this.keeper.isAsking;
+    this.waitsForUser = this.keeper.question !== null;
     await this.keeper.request('hide');
     this.isLent = false;
     this.terminal.take();
-    if (!wasAsking) this.lendIfAsked();
+    this.lendIfAsked();
   }
 }

@@ -64,6 +64,11 @@ export class Keyboard {
     return this.lastChunk.at === 0 ? Infinity : performance.now() - this.lastChunk.at;
   }
 
+  /** The user has just been typing in another program, such as the editor. */
+  noteActivity(): void {
+    this.lastChunk = { text: '', at: performance.now() };
+  }
+
   feed(chunk: Buffer): void {
     const [text, at] = [chunk.toString(), performance.now()];
     // However slow the link, more of a paste comes many bytes at a time.

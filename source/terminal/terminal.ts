@@ -96,6 +96,7 @@ export class Terminal {
     this.restore();
     const message = await runEditor(path, line);
     this.hasEditor = false;
+    this.keyboard.noteActivity();
     this.take();
     return message;
   }

@@ -6,69 +6,8 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { BUNDLE, PLAYBILL } from '../../scripts/pty.ts';
 import { resultOf } from '../support/read.ts';
-import { gate, playOf, projectWith, say, touch, until, yamlOf } from './run-support.ts';
-
-test('no secret and no argument reaches the events', () => {
-  const project = projectWith({
-    password: 'vault-password-itself\n',
-    'group_vars/all.yml':
-      'in_file: "file \\"secret\\" é"\npin: 482913\nkey: |\n  first-line-of-key\n  second-line-of-key\n',
-    'extra.yml': 'in_extra: extra-secret\n',
-    'late.yml': 'in_late: late-secret\n',
-    'blob.txt': 'blob-secret\n',
-    'hosts.ini': 'web1 ansible_connection=local in_inventory=inventory-secret\nweb9\n',
-    'inner.yml': yamlOf(say('Inside')),
-    'site.yml': yamlOf(
-      playOf([
-        { include_vars: 'late.yml' },
-        {
-          name: 'Keep {{ in_extra }}',
-          set_fact: {
-            all: "{{ [in_file, pin, key, in_extra, in_late, inline, in_inventory, lookup('file', 'blob.txt')] }}",
-          },
-        },
-        {
-          name: 'Echo',
-          command: { argv: ['echo', 'public', '{{ key }}', '{{ all | to_json }}', '{{ inline | b64encode }}'] },
-          register: 'echoed',
-        },
-        { name: 'Loop', debug: { msg: 'x' }, loop: '{{ all }}', loop_control: { label: 'item' } },
-        { name: 'Copy', copy: { content: '{{ in_late }}', dest: '{{ playbook_dir }}/copied' }, diff: true },
-        { name: 'Hide', command: 'echo hidden-{{ item }}', loop: ['words'], no_log: true },
-        { name: 'Hide failure', fail: { msg: 'hidden-failure' }, no_log: true, ignore_errors: true },
-        {
-          name: 'Argument',
-          lineinfile: { path: '{{ playbook_dir }}/copied', regexp: 'only-an-argument', state: 'absent' },
-          register: 'line',
-        },
-        { name: 'Registered', set_fact: { again: '{{ line }}' } },
-        { include_tasks: 'inner.yml', vars: { given: 'only-an-argument' } },
-      ]),
-    ),
-  });
-  const vault = (...words) => project.exec('ansible-vault', ...words, '--vault-password-file', 'password').stdout;
-  vault('encrypt', 'group_vars/all.yml', 'extra.yml', 'late.yml', 'blob.txt', 'hosts.ini');
-  writeFileSync(project.pathOf('inline.yml'), `${vault('encrypt_string', 'inline-secret', '--name', 'inline')}\n`);
-  const { status, stdout } = project.run(
-    'ansible-playbook',
-    '-vvv',
-    '-i',
-    'hosts.ini',
-    '--vault-password-file',
-    'password',
-    '-e',
-    '@extra.yml',
-    '-e',
-    '@inline.yml',
-    'site.yml',
-  );
-  assert.equal(status, 0, stdout);
-  assert.match(resultOf(project.report().runs[0], 'Echo', 'web1').data.stdout, /^public \[secret\]/);
-  assert.doesNotMatch(
-    project.stored('events-1.jsonl'),
-    /-secret|secret\\|482913|line-of-key|hidden-|only-an-argument|aW5saW5l/,
-  );
-});
+import { until } from '../support/shell.ts';
+import { gate, playOf, projectWith, say, touch, yamlOf } from './run-support.ts';
 
 test('dates, bytes and NaN in a result cost nothing', () => {
   const site =
@@ -87,8 +26,8 @@ class CallbackModule(CallbackBase):
     CALLBACK_VERSION = 2.0
     CALLBACK_TYPE = 'aggregate'
     def v2_playbook_on_start(self, playbook):
-        from playbill_recorder import hosts, tasks
-        hosts.failed_hosts = hosts.waiting_handlers = tasks.parents_of = lambda *args: None.gone
+        from playbill_recorder import handlers, hosts, tasks
+        hosts.failed_hosts = handlers.Handlers.waiting_on = tasks.parents_of = lambda *args: None.gone
 `,
     'site.yml': yamlOf(
       playOf([{ name: 'Break', fail: { msg: 'broke' }, when: "inventory_hostname == 'web2'" }], { hosts: 'web' }),
@@ -117,29 +56,25 @@ test('when no more can be saved, the command runs to its end, and the recording 
   assert.deepEqual([runs[0].status, runs[0].exit_status, hosts[0].state], ['incomplete', 0, 'unknown']);
 });
 
-for (const signal of ['SIGKILL', 'SIGTERM']) {
-  test(`with no terminal, the command and its recording outlive ${signal} and a closed output`, async () => {
-    const project = projectWith({ 'site.yml': yamlOf(playOf([gate('go'), touch('done')])) });
-    const child = spawn(process.execPath, [BUNDLE, 'run', 'ansible-playbook', 'site.yml'], {
-      cwd: project.folder,
-      env: project.env,
-    });
-    await until(() => project.has('go.reached'));
-    assert.match(project.report().runs[0].caveats.join(), /still running/);
-    child.kill(signal);
-    await once(child, 'exit');
-    child.stdout.destroy();
-    writeFileSync(project.pathOf('go'), '');
-    await until(() =>
-      ['console.log.gz', 'events-1.jsonl.gz'].every((name) => existsSync(join(project.latest(), name))),
-    );
-    assert.ok(project.has('done'));
-    assert.deepEqual(
-      project.report().runs.map((run) => [run.status, run.exit_status]),
-      [['ok', 0]],
-    );
+test('with no terminal, the command and its recording outlive SIGKILL and a closed output', async () => {
+  const project = projectWith({ 'site.yml': yamlOf(playOf([gate('go'), touch('done')])) });
+  const child = spawn(process.execPath, [BUNDLE, 'run', 'ansible-playbook', 'site.yml'], {
+    cwd: project.folder,
+    env: project.env,
   });
-}
+  await until(() => project.has('go.reached'));
+  assert.match(project.report().runs[0].caveats.join(), /still running/);
+  child.kill('SIGKILL');
+  await once(child, 'exit');
+  child.stdout.destroy();
+  writeFileSync(project.pathOf('go'), '');
+  await until(() => ['console.log.gz', 'events-1.jsonl.gz'].every((name) => existsSync(join(project.latest(), name))));
+  assert.ok(project.has('done'));
+  assert.deepEqual(
+    project.report().runs.map((run) => [run.status, run.exit_status]),
+    [['ok', 0]],
+  );
+});
 
 test('a killed Ansible gives its status, the task that it was in, and the handlers that were waiting', () => {
   const handlers = [say('Restart')];

@@ -1,12 +1,13 @@
 // A small project for `playbill run`, with a home folder of its own.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import { stringify } from 'yaml';
-import { BUNDLE } from '../../scripts/pty.ts';
+import { BUNDLE, PLAYBILL } from '../../scripts/pty.ts';
 import { fixturePath, folderWith, playbill } from '../support/read.ts';
+import { inTerminal } from '../support/shell.ts';
 
 /** .ci/run runs these tests again with a newer Ansible. */
 const BIN = process.env.TEST_ANSIBLE_BIN ?? '/usr/bin';
@@ -60,9 +61,28 @@ export function projectWith(files, variables = {}) {
   };
 }
 
-export async function until(isTrue) {
-  for (let tries = 0; !isTrue(); tries++) {
-    if (tries > 900) throw new Error(`never true: ${isTrue}`);
-    await delay(100);
-  }
+export const isExploring = (pty) => pty.terminal.buffer.active.type === 'alternate';
+export const exploring = (pty, pattern) => pty.waitFor(() => isExploring(pty) && pattern.test(pty.screen));
+export const open = (project, name) => writeFileSync(project.pathOf(name), '');
+
+/** Ansible discards what is typed before it has set the terminal up, and gives no sign of when that is. */
+export async function answer(pty, prompt, text) {
+  await pty.waitFor(() => !isExploring(pty) && pty.screen.includes(prompt));
+  await delay(500);
+  pty.send(`${text}\r`);
+}
+
+export const start = (t, project, words, more = {}) =>
+  inTerminal(t, `${PLAYBILL} run ${words}; echo "ended with $?"; read never`, {
+    cwd: project.folder,
+    env: project.env,
+    ...more,
+  });
+
+/** Types the command into a shell with job control, which takes the terminal back when the command dies. */
+export async function startInShell(t, project, words, wrapper = `${PLAYBILL} run`) {
+  const pty = await inTerminal(t, "PS1='ready $?> ' bash --norc", { cwd: project.folder, env: project.env });
+  await pty.waitFor('ready 0>');
+  pty.send(`clear; sh -c 'echo $$ > pid; exec "$@"' sh ${wrapper} ${words}\r`);
+  return { pty, kill: (signal) => process.kill(Number(readFileSync(project.pathOf('pid'), 'utf8')), signal) };
 }

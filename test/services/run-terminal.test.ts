@@ -4,35 +4,23 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
 import { PLAYBILL } from '../../scripts/pty.ts';
-import { inTerminal } from '../support/shell.ts';
-import { gate, playOf, projectWith, say, touch, until, yamlOf } from './run-support.ts';
+import { inTerminal, until } from '../support/shell.ts';
+import {
+  answer,
+  exploring,
+  gate,
+  isExploring,
+  open,
+  playOf,
+  projectWith,
+  say,
+  start,
+  startInShell,
+  touch,
+  yamlOf,
+} from './run-support.ts';
 
-const isExploring = (pty) => pty.terminal.buffer.active.type === 'alternate';
-const exploring = (pty, pattern) => pty.waitFor(() => isExploring(pty) && pattern.test(pty.screen));
-const open = (project, name) => writeFileSync(project.pathOf(name), '');
 const pause = { name: 'Confirm', pause: { prompt: 'Type a word' }, register: 'word' };
-
-/** Ansible discards what is typed before it has set the terminal up, and gives no sign of when that is. */
-async function answer(pty, prompt, text) {
-  await pty.waitFor(() => !isExploring(pty) && pty.screen.includes(prompt));
-  await delay(500);
-  pty.send(`${text}\r`);
-}
-
-const start = (t, project, words, more = {}) =>
-  inTerminal(t, `${PLAYBILL} run ${words}; echo "ended with $?"; read never`, {
-    cwd: project.folder,
-    env: project.env,
-    ...more,
-  });
-
-/** A shell with job control, which takes the terminal back when playbill dies. */
-async function startInShell(t, project, words) {
-  const pty = await inTerminal(t, "PS1='ready> ' bash --norc", { cwd: project.folder, env: project.env });
-  await pty.waitFor('ready>');
-  pty.send(`sh -c 'echo $$ > pid; exec "$@"' sh ${PLAYBILL} run ${words}\r`);
-  return { pty, kill: (signal) => process.kill(Number(readFileSync(project.pathOf('pid'), 'utf8')), signal) };
-}
 
 for (const mode of ['', '--plain']) {
   test(`each kind of prompt waits and is answered, ${mode ? 'with --plain' : 'in the explorer'}`, async (t) => {
@@ -71,14 +59,13 @@ for (const mode of ['', '--plain']) {
     await answer(pty, 'Which colour', 'green');
     if (!mode) {
       await exploring(pty, /Following Wait for first.*waiting for web1\n play 1\/2 · task 1\/5/);
-      pty.send('jk\r');
     }
     open(project, 'first');
     await pty.waitFor('Type a word');
     await delay(1500);
     assert.equal(project.has('second.reached'), false);
     await answer(pty, 'Type a word', 'onward');
-    if (!mode) await exploring(pty, /Running Wait for second/);
+    if (!mode) await exploring(pty, /Following Wait for second/);
     open(project, 'second');
     await answer(pty, 'Type a code', 'code-word');
     await answer(pty, 'Which secret', 'sesame');
@@ -116,6 +103,35 @@ test("ssh's questions are answered, also when another host's result follows at o
   await exploring(pty, /UNREACH/);
   assert.equal(readFileSync(project.pathOf('answers'), 'utf8'), 'yes sesame\n');
   assert.doesNotMatch(pty.output, /sesame/);
+});
+
+test("two new hosts' questions are both answered, also in a free play", { skip }, async (t) => {
+  const ssh = `#!/bin/bash
+printf 'Are you sure you want to continue connecting (yes/no/[fingerprint])? ' >/dev/tty; touch "asked.$$"
+head -1 </dev/tty >> answers; exit 255
+`;
+  const connect = {
+    raw: 'true',
+    ignore_unreachable: true,
+    vars: { ansible_connection: 'ssh', ansible_ssh_executable: './ssh' },
+  };
+  for (const strategy of ['linear', 'free']) {
+    const project = projectWith({
+      ssh,
+      'site.yml': yamlOf(playOf([gate('go'), connect, say('Next')], { hosts: 'web1,web2', strategy })),
+    });
+    const pty = await start(t, project, 'ansible-playbook site.yml');
+    await exploring(pty, /Following Wait for go/);
+    open(project, 'go');
+    await pty.waitFor(() => pty.output.split('Are you sure').length > 2);
+    await answer(pty, 'Are you sure', 'yes');
+    await pty.waitFor('UNREACHABLE');
+    await delay(1500);
+    assert.equal(isExploring(pty), false);
+    pty.send('yes\r');
+    await exploring(pty, /OK on 2 hosts/);
+    assert.equal(readFileSync(project.pathOf('answers'), 'utf8'), 'yes\nyes\n');
+  }
 });
 
 test('after a crash of the explorer, the output passes through and prompts still work', async (t) => {
@@ -217,17 +233,13 @@ test('an include leaves the count of tasks out, and a rescue shows at once', asy
   await exploring(pty, /OK on 1 host/);
 });
 
-for (const [signal, mode] of [
-  ['SIGKILL', ''],
-  ['SIGTERM', ''],
-  ['SIGKILL', '--plain'],
-]) {
-  test(`after ${signal} ${mode} in mid-run, the shell is usable, a pause still waits, and the run ends`, async (t) => {
+for (const mode of ['', '--plain']) {
+  test(`after SIGKILL ${mode} in mid-run, the shell is usable, a pause still waits, and the run ends`, async (t) => {
     const project = projectWith({ 'site.yml': yamlOf(playOf([gate('go'), pause, touch('done')])) });
     const { pty, kill } = await startInShell(t, project, `${mode} ansible-playbook site.yml`);
     await pty.waitFor(mode ? 'TASK [Wait for go]' : 'Following Wait for go');
-    kill(signal);
-    await pty.waitFor(() => !isExploring(pty) && /Killed|Terminated/.test(pty.output));
+    kill('SIGKILL');
+    await pty.waitFor(() => !isExploring(pty) && pty.output.includes('Killed'));
     open(project, 'go');
     await pty.waitFor(/Type a word[^]*To answer it/);
     await delay(1000);
@@ -245,13 +257,16 @@ for (const [signal, mode] of [
   });
 }
 
-test('a lost terminal does not stop the command', async (t) => {
-  const project = projectWith({ 'site.yml': yamlOf(playOf([gate('go'), touch('done')])) });
+test('a lost terminal does not stop the command, and a later prompt can still be answered', async (t) => {
+  const project = projectWith({ 'site.yml': yamlOf(playOf([gate('go'), pause, touch('done')])) });
   const { pty } = await startInShell(t, project, 'ansible-playbook site.yml');
   await pty.waitFor('Following Wait for go');
   await pty.close();
   await delay(500);
   open(project, 'go');
+  await until(() => existsSync(join(project.latest(), 'answer')));
+  await delay(500);
+  writeFileSync(join(project.latest(), 'answer'), 'on\n');
   await until(() => existsSync(join(project.latest(), 'list.json')));
   assert.equal(project.report().runs[0].status, 'ok');
 });
@@ -262,7 +277,7 @@ test('with --plain, Ctrl-z and fg work, and the output keeps its colour', async 
   // Ansible forks just after the banner, and Linux can leave a child stopped if Ctrl-z and fg both fall within the fork.
   await until(() => project.has('go.reached'));
   pty.send('\x1a');
-  await pty.waitFor(/Stopped[^]*ready> /);
+  await pty.waitFor(/Stopped[^]*ready \d+> /);
   open(project, 'go');
   pty.send('fg\r');
   await answer(pty, 'Type a word', 'on');

@@ -1,4 +1,5 @@
 // The built program in a shell's pipeline.
+import { setTimeout as delay } from 'node:timers/promises';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { hasPty, Pty, quote } from '../../scripts/pty.ts';
@@ -23,4 +24,11 @@ export async function inTerminal(t, command, options?) {
   const pty = await Pty.run(command, options);
   t.after(() => pty.close());
   return pty;
+}
+
+export async function until(isTrue) {
+  for (let tries = 0; !isTrue(); tries++) {
+    if (tries > 900) throw new Error(`never true: ${isTrue}`);
+    await delay(100);
+  }
 }

@@ -2,14 +2,26 @@
 
 from __future__ import annotations
 
+import copy
 import functools
+import re
 from typing import Any, Callable
 
+from ansible import constants
 from ansible.plugins.callback import CallbackBase
+from ansible.utils.display import Display
 
 from . import hosts, tasks
-from .internals import attempt, callers, held_by_caller, part_of
+from .console import Console
+from .handlers import Handlers
+from .internals import Silence, attempt, callers, held_by_caller, is_debugger_redoing, part_of, uncensored_result
 from .process import started
+from .results import Results
+
+# These stdout callbacks print all that the default one does, though perhaps only at the end.
+COMPLETE_CALLBACKS = ('default', 'json', 'jsonl')
+
+QUOTED = re.compile(r'"[^"]*"|\'[^\']*\'')
 
 
 def harmless(method: Callable[..., None]) -> Callable[..., None]:
@@ -28,23 +40,42 @@ def harmless(method: Callable[..., None]) -> Callable[..., None]:
 
 class Recorder(CallbackBase):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(display=Silence())
         (process,) = started
         process.before_end = self.end_playbook
         self.events, self.masker = process.events, process.masker
+        self.keeps_only_printed = process.keeps_only_printed
         self.queue = held_by_caller('TaskQueueManager')
         self.inventory = attempt(lambda: self.queue.get_inventory())
         self.plays: list[Any] = []
         self.play_number = 0
         self.batch: list[str] | None = None
         self.iterator: Any = None
+        self.handlers = Handlers(None)
         self.positions: dict[str, int] = {}
         self.task_numbers: dict[str, int] = {}
         self.rescues: dict[str, int] = {}
         self.private_variables: list[str] = []
 
+    def look_at_console(self) -> Console:
+        # The stdout callback has had a place of its own, and is now the first in the list.
+        stdout = attempt(lambda: getattr(self.queue, '_stdout_callback', None) or self.queue._callback_plugins[0])
+        name = attempt(lambda: stdout._load_name.rpartition('.')[2]) if stdout else None
+        self.masker.printed = None if name in COMPLETE_CALLBACKS else set()
+        options = getattr(stdout, '_plugin_options', {})
+        settings = {'warnings': 'ACTION_WARNINGS', 'deprecations': 'DEPRECATION_WARNINGS'}
+        return Console(
+            verbosity=Display().verbosity,
+            shows_ok=options.get('display_ok_hosts', True),
+            shows_skipped=options.get('display_skipped_hosts', True),
+            notes={field for field, setting in settings.items() if vars(constants).get(setting, True)},
+            # It changes what it is given.
+            format_diff=lambda diff: self._get_diff(copy.deepcopy(diff)),
+        )
+
     @harmless
     def v2_playbook_on_start(self, playbook: Any) -> None:
+        self.results = Results(self.look_at_console(), self.masker, self.keeps_only_printed)
         self.plays, self.play_number = playbook.get_plays(), 0
         self.events.write('playbook', path=attempt(lambda: str(playbook._file_name)))
         self.write_plan()
@@ -55,7 +86,7 @@ class Recorder(CallbackBase):
         for number, play in enumerate(self.plays[self.play_number :], self.play_number):
             before = self.plays[max(0, self.play_number - 1) : number]
             planned = attempt(functools.partial(hosts.planned_hosts, self.inventory, play, before))
-            plays.append({'name': self.masker.clean(play.get_name().strip()), 'hosts': planned})
+            plays.append({'name': self.masker.as_name(hosts.name_of_play(play)), 'hosts': planned})
         self.events.write('plan', plays=plays, groups=attempt(lambda: hosts.groups_of(self.inventory)))
 
     @harmless
@@ -78,7 +109,7 @@ class Recorder(CallbackBase):
         self.events.write(
             'batch',
             play=number,
-            name=self.masker.clean(play.get_name().strip()),
+            name=self.masker.as_name(hosts.name_of_play(play)),
             play_hosts=attempt(lambda: hosts.hosts_of(self.inventory, play.hosts)) if is_first else None,
             hosts=self.batch,
             strategy=attempt(lambda: str(play.strategy)),
@@ -94,12 +125,12 @@ class Recorder(CallbackBase):
             'batch_end',
             failed=attempt(lambda: hosts.failed_hosts(self.queue)),
             unfinished=attempt(lambda: [host for host in batch if hosts.has_tasks_left(iterator, host)]),
-            waiting=attempt(lambda: self.waiting_on(batch, iterator)) if self.task_numbers else {},
+            waiting=attempt(lambda: self.waiting_on(batch)) if self.task_numbers else {},
         )
 
-    def waiting_on(self, batch: list[str], iterator: Any) -> dict[str, list[str]]:
-        waiting = ((host, hosts.waiting_handlers(iterator, host)) for host in batch)
-        return {host: self.masker.clean(names) for host, names in waiting if names}
+    def waiting_on(self, batch: list[str]) -> dict[str, list[str]]:
+        waiting = ((host, self.handlers.waiting_on(host)) for host in batch)
+        return {host: self.masker.as_name(names) for host, names in waiting if names}
 
     def end_playbook(self) -> None:
         self.end_batch()
@@ -122,27 +153,35 @@ class Recorder(CallbackBase):
     @harmless
     def v2_playbook_on_handler_task_start(self, task: Any) -> None:
         self.start_task(task, is_handler=True)
+        # A meta task has no result.
+        if tasks.is_action(task, 'meta'):
+            attempt(lambda: self.handlers.note_run(task))
 
     def start_task(self, task: Any, is_handler: bool) -> None:
         if self.iterator is None:
             self.iterator = held_by_caller('PlayIterator', 'iterator')
+            self.handlers = Handlers(self.iterator)
             self.positions = attempt(lambda: tasks.positions_in(self.iterator)) or {}
         position = self.positions.get(id_of(task))
         self.events.write(
             'task',
             task=self.task_numbers.setdefault(id_of(task), len(self.task_numbers) + 1),
-            name=self.masker.clean(task.get_name().strip()),
+            name=self.masker.as_name(task.get_name().strip()),
             handler=is_handler or None,
             action=attempt(lambda: str(task.action)),
             clears_errors=attempt(lambda: tasks.clears_errors(task)) or None,
             path=attempt(lambda: str(task.get_path())) or None,
-            tags=attempt(lambda: self.masker.clean(sorted(map(str, task.tags)))) or None,
-            when=attempt(lambda: self.masker.clean([str(each) for each in task.when])) or None,
-            parents=attempt(lambda: self.masker.clean(tasks.parents_of(task))) or None,
+            tags=attempt(lambda: self.masker.as_name(sorted(map(str, task.tags)))) or None,
+            when=None if self.keeps_only_printed else attempt(lambda: self.conditions_of(task)) or None,
+            parents=attempt(lambda: self.masker.as_name(tasks.parents_of(task))) or None,
             run_once=attempt(lambda: task.run_once is True) or None,
             any_errors_fatal=attempt(lambda: task.any_errors_fatal is True) or None,
             position=[position, len(self.positions)] if position else None,
         )
+
+    def conditions_of(self, task: Any) -> list[str]:
+        """Outside its quotes, a condition has only the names of variables."""
+        return [QUOTED.sub(lambda text: self.masker.clean(text[0]), str(each)) for each in task.when]
 
     def number_of(self, task: Any) -> int:
         if id_of(task) not in self.task_numbers:
@@ -151,7 +190,7 @@ class Recorder(CallbackBase):
 
     @harmless
     def v2_runner_on_start(self, host: Any, task: Any) -> None:
-        self.events.write('start', task=self.number_of(task), host=host.get_name())
+        self.events.write('start', task=self.number_of(task), host=host.get_name(), redo=is_debugger_redoing() or None)
 
     @harmless
     def v2_runner_retry(self, result: Any) -> None:
@@ -194,22 +233,38 @@ class Recorder(CallbackBase):
 
     def write_result(self, event: str, result: Any, status: str, **marks: bool | None) -> None:
         task, host = part_of(result, 'task'), name_of_host(result)
-        data = attempt(lambda: part_of(result, 'result')) if self.masker.knows_every_secret() else None
+        data: Any = attempt(lambda: part_of(result, 'result'))
         is_open = data is not None and 'censored' not in data
-        if data and data.get('echo') is False and tasks.is_action(task, 'pause'):
-            self.masker.learn(str(data.get('user_input', '')))
-        may_notify = event == 'result' and ((status == 'changed' and task.notify) or hasattr(task, 'listen'))
+        try:
+            self.learn_secrets(data, task)
+        except Exception:
+            self.masker.give_up()
         self.events.write(
             event,
             task=self.number_of(task),
             host=host,
             status=status,
             **marks,
-            delegate=attempt(lambda: self.masker.clean(task.delegate_to)) if is_open else None,
-            waiting=attempt(lambda: self.waiting_on([host], self.iterator).get(host, [])) if may_notify else None,
-            error=attempt(lambda: self.masker.clean(tasks.error_of(result))) if is_open else None,
-            result=attempt(lambda: self.masker.clean(tasks.body_of(data))),
+            delegate=attempt(lambda: self.masker.as_name(task.delegate_to)) if is_open else None,
+            waiting=attempt(lambda: self.waiting_after(task, host, status)) if event == 'result' else None,
+            error=attempt(lambda: self.masker.as_printed(tasks.error_of(result))) if is_open else None,
+            **(attempt(lambda: self.results.facts_of(data, task, status, event == 'item')) or {}),
         )
+
+    def learn_secrets(self, data: Any, task: Any) -> None:
+        if 'censored' in data:
+            self.masker.learn_output(uncensored_result())
+        elif data.get('echo') is False and tasks.is_action(task, 'pause'):
+            self.masker.learn(str(data.get('user_input', '')))
+
+    def waiting_after(self, task: Any, host: str, status: str) -> list[str] | None:
+        """The host's notified handlers, or None if this result cannot have changed them."""
+        is_handler, notifies = hasattr(task, 'listen'), status == 'changed' and task.notify
+        if is_handler:
+            self.handlers.note_run(task)
+        if notifies:
+            self.handlers.note_change(task, host)
+        return self.waiting_on([host]).get(host, []) if is_handler or notifies else None
 
     @harmless
     def v2_playbook_on_stats(self, stats: Any) -> None:

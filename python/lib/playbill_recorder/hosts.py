@@ -8,25 +8,26 @@ from typing import Any
 
 from ansible.inventory import manager
 
+from .internals import silenced
 from .tasks import INCLUDES, is_action, tasks_in
 
 
-class Silence:
-    """Stands in for the inventory's display, so that a look ahead prints no warning."""
-
-    def __getattr__(self, name: str) -> Any:
-        return lambda *args, **options: None
-
-
 def hosts_of(inventory: Any, pattern: Any, in_batch: bool = False) -> list[str]:
-    """It asks a copy, because what the inventory remembers of a pattern decides whether it warns of it later."""
+    """Asks a copy, because a question changes the inventory.
+
+    The inventory remembers each pattern, and does not warn of it again. Asked for `localhost`, it also creates the
+    implicit one, which would then take the place of a 127.0.0.1 that a task adds.
+    """
     own = copy.copy(inventory)
+    own._inventory = copy.copy(inventory._inventory)
     own.clear_caches()
-    display, manager.display = manager.display, Silence()
-    try:
+    with silenced(manager):
         return [host.name for host in own.get_hosts(pattern, ignore_restrictions=not in_batch)]
-    finally:
-        manager.display = display
+
+
+def name_of_play(play: Any) -> str:
+    """Asks a copy, because a play with no name takes its pattern as one, before that is templated."""
+    return str(copy.copy(play).get_name()).strip()
 
 
 def planned_hosts(inventory: Any, play: Any, before: list[Any]) -> list[str] | None:
@@ -59,13 +60,3 @@ def failed_hosts(queue: Any) -> list[str]:
 
 def has_tasks_left(iterator: Any, host: str) -> bool:
     return bool(iterator.get_state_for_host(host).run_state.name != 'COMPLETE')
-
-
-def waiting_handlers(iterator: Any, host: str) -> list[str]:
-    """Up to 2.14 a handler keeps its notified hosts. Later, a host keeps its notifications until they are flushed."""
-    handlers = [each for block in iterator._play.handlers for each in block.block if hasattr(each, 'notified_hosts')]
-    waiting = [each for each in handlers if any(notified.name == host for notified in each.notified_hosts)]
-    for topic in getattr(iterator.get_state_for_host(host), 'handler_notifications', ()):
-        named = [each for each in handlers if topic in (each.name, each.get_name(), each.get_name(False))]
-        waiting += named[-1:] + [each for each in handlers if topic in each.listen]
-    return list(dict.fromkeys(each.get_name() for each in waiting))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from contextlib import contextmanager
 from types import FrameType
 from typing import Any, Callable, Iterator, TypeVar
 
@@ -33,3 +34,35 @@ def held_by_caller(class_name: str, variable: str = 'self') -> Any:
 def part_of(result: Any, name: str) -> Any:
     """A result's host, task or result. They have public names from 2.19."""
     return getattr(result, name if hasattr(type(result), name) else f'_{name}')
+
+
+def uncensored_result() -> Any:
+    """The result that the running callback is about, as it was before Ansible censored it for no_log."""
+    (raw, *_) = next(frame for frame in callers() if frame.f_code.co_name == 'send_callback').f_locals['args']
+    # Its three forms are those of Ansible from 2.21, from 2.19, and before.
+    if hasattr(raw, 'utr'):
+        return raw.utr.as_result_dict()
+    return raw._return_data if hasattr(raw, '_return_data') else raw._result
+
+
+def is_debugger_redoing() -> bool:
+    """Whether the task that is being started was sent back by `redo` in Ansible's debugger."""
+    return held_by_caller('NextAction', 'next_action') is not None
+
+
+class Silence:
+    """Stands in for Ansible's display, so that what the recorder does prints nothing."""
+
+    verbosity = 0
+
+    def __getattr__(self, name: str) -> Any:
+        return lambda *args, **options: None
+
+
+@contextmanager
+def silenced(module: Any) -> Iterator[None]:
+    display, module.display = module.display, Silence()
+    try:
+        yield
+    finally:
+        module.display = display

@@ -1,20 +1,18 @@
-"""Makes any value fit to be written: plain JSON, with no secret in it."""
+"""Makes any value fit to be written: plain JSON, in which the secrets that the console did not show are masked."""
 
 from __future__ import annotations
 
 import base64
+import importlib
 import json
 import math
 import re
 import shlex
 from collections.abc import Mapping
-from typing import Any, Iterator
+from typing import Any, Callable, Iterator
 from urllib.parse import quote
 
-import yaml
-
 from .internals import attempt
-from .vault import Decrypted
 
 MASK = '[secret]'
 
@@ -22,52 +20,128 @@ MASK = '[secret]'
 SHORTEST_PART = 4
 SHORTEST_LINE = 8
 LONGEST_QUOTED = 20_000
+
+# With more than this, searching each result would slow the run, so only what was printed is kept.
+MOST_SECRETS = 20_000
+
 VAULT_TYPES = ('AnsibleVaultEncryptedUnicode', 'EncryptedString')
 ASSIGNED = re.compile(r"""\w *= *(?:"([^"\n]*)"|'([^'\n]*)'|([^\s=]\S*))""")
 TEMPLATE = re.compile(r'\{[{%].*?[%}]\}')
+SWITCH = re.compile(r'yes|no|on|off|true|false|none|null|~', re.IGNORECASE)
+
+# The fields in which a no_log task returns what it fetched, and those that only describe the task or its file.
+OUTPUT = re.compile(r'stdout|stderr|content|json|ansible_facts')
+NOT_OUTPUT = re.compile(
+    r'_ansible_.*|ansible_(?:loop.*|index_var|included_var_files)|discovered_interpreter_.*|std(?:out|err)_lines|'
+    r'invocation|cmd|start|end|delta|diff|stat|dest|path|src|source|url|owner|group|mode|state|name|encoding|'
+    r'skip(?:ped)?_reason|false_condition|warnings|deprecations|exception|item'
+)
 
 
 class Masker:
-    def __init__(self) -> None:
-        self.decrypted = attempt(Decrypted)
+    def __init__(self, take_decrypted: Callable[[], list[bytes]] | None) -> None:
+        """`take_decrypted` gives the texts that Ansible has decrypted since it was last called."""
+        self.take_decrypted = take_decrypted
         # Each secret, with its form in JSON.
         self.secrets: dict[str, str] = {}
+        self.has_met_secret = False
+        # With a stdout callback that may print less than the default one, the secrets that it has printed.
+        self.printed: set[str] | None = None
+        # From 2.22 Ansible masks the secrets that it knows as it prints, which is after the recorder has seen a text.
+        self.mask_as_ansible = attempt(lambda: importlib.import_module('ansible.module_utils.secrets').mask_secrets)
+
+    def give_up(self) -> None:
+        self.take_decrypted = None
 
     def knows_every_secret(self) -> bool:
         try:
-            for text in self.decrypted.take_new() if self.decrypted else ():
-                for value in values_in(text):
-                    self.learn(value)
+            for text in self.take_decrypted() if self.take_decrypted else ():
+                self.learn_all(values_in(text))
         except Exception:
-            self.decrypted = None
-        return self.decrypted is not None
+            self.give_up()
+        return self.take_decrypted is not None
 
     def learn(self, secret: str) -> None:
-        for form in forms_of(secret.strip()):
-            if form:
-                self.secrets[form] = json.dumps(form)[1:-1]
+        self.has_met_secret = True
+        if not SWITCH.fullmatch(secret.strip()):
+            self.secrets.update((form, json.dumps(form)[1:-1]) for form in forms_of(secret.strip()) if form)
+
+    def learn_all(self, secrets: Iterator[str]) -> None:
+        for secret in secrets:
+            if len(self.secrets) > MOST_SECRETS:
+                self.give_up()
+                return
+            self.learn(secret)
+
+    def learn_output(self, result: Mapping[str, Any]) -> None:
+        """Takes the uncensored result of a no_log task, whose output a later task may use in the open."""
+        self.has_met_secret = True
+        # Gathered facts are hundreds of everyday words.
+        if not result.get('_ansible_verbose_override'):
+            self.learn_all(output_in(result, SHORTEST_LINE))
+
+    def see_printed(self, text: str) -> None:
+        if self.printed is not None and self.knows_every_secret():
+            self.printed.update(secret for secret, escaped in self.secrets.items() if secret in text or escaped in text)
+
+    def as_name(self, value: Any) -> Any:
+        """For the name of a play, a task, a handler, a tag or a host, and for a text that Ansible has displayed."""
+        return self.without(value, {})
+
+    def as_printed(self, value: Any) -> Any:
+        """For what the default callback prints of a result."""
+        printed = self.printed
+        if printed is None:
+            return self.as_name(value)
+        return self.without(value, {secret: form for secret, form in self.secrets.items() if secret not in printed})
 
     def clean(self, value: Any) -> Any:
+        """For what the console does not show."""
         self.knows_every_secret()
+        return self.without(value, self.secrets)
+
+    def without(self, value: Any, secrets: dict[str, str]) -> Any:
         # Most values are plain already, and one pass in C shows that far sooner than a walk does.
         text = attempt(lambda: json.dumps(value, allow_nan=False))
         if text is None or '"module_args"' in text:
             value = plain(value)
             text = json.dumps(value)
-        found = sorted((secret for secret, escaped in self.secrets.items() if escaped in text), key=len, reverse=True)
+        if self.mask_as_ansible:
+            value = with_texts(value, self.mask_as_ansible)
+        found = sorted((secret for secret, escaped in secrets.items() if escaped in text), key=len, reverse=True)
         return masked(value, re.compile('|'.join(map(pattern_of, found))), True) if found else value
+
+
+def output_in(value: Any, shortest: int) -> Iterator[str]:
+    if isinstance(value, Mapping):
+        if value.get('encoding') == 'base64':
+            yield from values_in(attempt(lambda: base64.b64decode(value['content'])) or b'')
+        # Within the output itself, any name may be a secret's.
+        is_output = shortest == SHORTEST_PART
+        for key, each in value.items():
+            if is_output and not str(key).startswith('discovered_interpreter_') or not NOT_OUTPUT.fullmatch(str(key)):
+                yield from output_in(each, SHORTEST_PART if OUTPUT.fullmatch(str(key)) else shortest)
+    elif isinstance(value, (list, tuple)):
+        for each in value:
+            yield from output_in(each, shortest)
+    elif isinstance(value, (str, int)) and not isinstance(value, bool):
+        yield from (part for part in parts_of(str(value)) if len(part.strip()) >= shortest)
 
 
 def values_in(decrypted: bytes) -> Iterator[str]:
     """A vault holds one value, a file of variables, or any other file."""
-    text = decrypted.decode(errors='replace')
-    yield from (base64.b64encode(decrypted).decode(), text)
+    yield base64.b64encode(decrypted).decode()
+    yield from parts_of(decrypted.decode(errors='replace'))
+
+
+def parts_of(text: str) -> Iterator[str]:
+    """The text, and each part of it that may be used alone: a value in YAML, JSON or `NAME=value` lines, or a line."""
+    yield text
     # An archive or a key store has no lines, and to search for its pieces would slow the run.
     if '\0' in text:
         return
-    root = attempt(lambda: yaml.compose(text, getattr(yaml, 'CSafeLoader', yaml.SafeLoader)))
-    values = list(scalars_in(root, set())) if isinstance(root, yaml.CollectionNode) else []
-    if not values and '\n' in text.strip():
+    values = attempt(lambda: values_in_yaml(text)) or []
+    if not values:
         yield from (''.join(groups) for groups in ASSIGNED.findall(text))
     for value in values or [text]:
         yield value
@@ -76,14 +150,20 @@ def values_in(decrypted: bytes) -> Iterator[str]:
         yield from (part for part in parts if len(part) >= SHORTEST_LINE)
 
 
-def scalars_in(node: Any, seen: set[int]) -> Iterator[str]:
-    if isinstance(node, yaml.ScalarNode):
-        if not node.tag.endswith((':bool', ':null')):
+def values_in_yaml(text: str) -> list[str]:
+    # Ansible always has this module. The tests of the other code do without it.
+    import yaml
+
+    def scalars_in(node: Any, seen: set[int]) -> Iterator[str]:
+        if isinstance(node, yaml.ScalarNode):
             yield node.value
-    elif id(node) not in seen:
-        seen.add(id(node))
-        for child in node.value:
-            yield from scalars_in(child[1] if isinstance(child, tuple) else child, seen)
+        elif id(node) not in seen:
+            seen.add(id(node))
+            for child in node.value:
+                yield from scalars_in(child[1] if isinstance(child, tuple) else child, seen)
+
+    root = yaml.compose(text, getattr(yaml, 'CSafeLoader', yaml.SafeLoader))
+    return list(scalars_in(root, set())) if isinstance(root, yaml.CollectionNode) else []
 
 
 def forms_of(secret: str) -> set[str]:
@@ -102,13 +182,26 @@ def pattern_of(secret: str) -> str:
 def masked(value: Any, secrets: re.Pattern[str], is_top: bool = False) -> Any:
     """A result's own keys and small numbers, such as `rc`, are Ansible's, and tell what it means."""
     if isinstance(value, dict):
-        return {(key if is_top else masked(key, secrets)): masked(each, secrets) for key, each in value.items()}
+        return {(key if is_top else masked_key(key, secrets)): masked(each, secrets) for key, each in value.items()}
     if isinstance(value, (list, tuple)):
         return [masked(each, secrets) for each in value]
     if isinstance(value, str):
         return secrets.sub(MASK, value)
     is_number = isinstance(value, (int, float)) and abs(value) >= 100
     return MASK if is_number and secrets.fullmatch(str(value)) else value
+
+
+def masked_key(key: Any, secrets: re.Pattern[str]) -> Any:
+    """A key is a name. A secret that is a plain word is in it by chance, as "postgres" is in `postgresql`."""
+    return secrets.sub(lambda found: found[0] if found[0].isalpha() else MASK, key) if isinstance(key, str) else key
+
+
+def with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {key: with_texts(each, change) for key, each in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [with_texts(each, change) for each in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def plain(value: Any) -> Any:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import atexit
-import hashlib
 import json
 import os
 import re
@@ -14,39 +13,38 @@ from ansible import context
 from ansible.release import __version__
 from ansible.utils.display import Display
 
+from . import command
 from .events import Events
 from .internals import attempt, callers, held_by_caller
 from .masking import Masker
-from .vault import decrypt_again
+from .vault import Decrypted, decrypt_again
 
 MESSAGE = re.compile(r'\s*(?:\[(?:ERROR|(?:DEPRECATION )?WARNING)\]|ERROR!)')
-SECRET_NAME = re.compile(r'(?:PASS(?:WORD|WD|PHRASE)?|TOKEN|SECRET|KEY)(?!_FILE|_CHECKING)(?:_|$)')
-
-# Shells, make and the launchers of Python set these on the way, and Ansible does the same without them.
-INCIDENTAL = re.compile(
-    r'_|(?:OLD)?PWD|SHLVL|PATH|LC_CTYPE|GPG_TTY|M(?:AKE\w*|FLAGS)|(?:PYENV|VIRTUAL_ENV|PLAYBILL)\w*'
-)
 
 
 class Process:
     def __init__(self, settings: dict[str, Any]) -> None:
         self.events = Events(settings['folder'])
-        self.masker = Masker()
+        self.keeps_only_printed: bool = settings['keepsOnlyPrinted']
+        self.masker = Masker(attempt(lambda: Decrypted().take_new))
         self.status: int | None = None
         self.before_end: Callable[[], None] = lambda: None
         try:
             decrypt_again(held_by_caller('PlaybookExecutor')._loader)
         except Exception:
-            self.masker.decrypted = None
+            self.masker.give_up()
         attempt(self.learn_passwords)
+        added = command.added_variables(os.environ, settings['environment'])
         self.events.write(
             'process',
             ansible=__version__,
-            command=self.masker.clean(sys.argv),
+            command=attempt(self.words),
             folder=attempt(os.getcwd),
             playbooks=attempt(lambda: list(context.CLIARGS['args'])),
+            inventories=attempt(lambda: list(context.CLIARGS['inventory'])),
+            variables_digest=attempt(lambda: command.digest_of([extra_variables(), added], settings['keyFile'])),
             check=attempt(lambda: bool(context.CLIARGS['check'])),
-            **self.environment(settings['environment']),
+            **self.environment(list(added)),
         )
         for text in attempt(lambda: list(Display()._warns)) or ():
             self.write_message(text)
@@ -59,30 +57,29 @@ class Process:
             if password:
                 self.masker.learn(password.decode() if isinstance(password, bytes) else password)
 
-    def environment(self, digests: list[str]) -> dict[str, Any]:
+    def words(self) -> list[str]:
+        values = command.option_values(context.CLIARGS)
+        stored = {value: command.HIDDEN if self.keeps_only_printed else self.masker.clean(value) for value in values}
+        return command.with_values_replaced(sys.argv, stored)
+
+    def environment(self, added: list[str]) -> dict[str, Any]:
         """What a second run needs: Ansible's own variables, and the names of those that it cannot be given."""
-        own, withheld = {}, []
-        for name, value in os.environ.items():
-            if not name.startswith('ANSIBLE_'):
-                digest = hashlib.sha256(os.fsencode(f'{name}={value}')).hexdigest()[:8]
-                if digest not in digests and not INCIDENTAL.fullmatch(name):
-                    withheld.append(name)
-            elif SECRET_NAME.search(name) and '_ASK_' not in name:
-                withheld.append(name)
-            else:
-                own[name] = value
-        return {'environment': self.masker.clean(own), 'withheld': withheld}
+        own = [name for name in os.environ if name.startswith('ANSIBLE_')]
+        withheld = [name for name in own if self.keeps_only_printed or command.is_secret_setting(name)]
+        kept = {name: os.environ[name] for name in own if name not in withheld}
+        return {'environment': self.masker.clean(kept), 'withheld': added + withheld}
 
     def write_message(self, text: str) -> None:
         # What a callback prints is in its result already.
         if MESSAGE.match(text) and not any(frame.f_code.co_name == 'send_callback' for frame in callers()):
-            self.events.write('message', text=self.masker.clean(text.strip()))
+            self.events.write('message', text=self.masker.as_name(text.strip()))
 
     def watch_display(self) -> None:
         display = Display.display
 
         def display_and_note(own: Any, msg: Any, *args: Any, **options: Any) -> Any:
             if self.events.is_open:
+                attempt(lambda: self.masker.see_printed(msg))
                 attempt(lambda: self.write_message(msg))
             return display(own, msg, *args, **options)
 
@@ -102,6 +99,10 @@ class Process:
         if self.events.is_open:
             attempt(self.before_end)
             self.events.write('end', status=self.status)
+
+
+def extra_variables() -> Any:
+    return held_by_caller('PlaybookExecutor')._variable_manager.extra_vars
 
 
 # Ansible makes the callback itself, with no arguments, so this is where it finds the process.

@@ -1,19 +1,12 @@
-"""What is written down of a task and of a result. A task's arguments never are."""
+"""What is written down of a task and of its failure. A task's arguments never are."""
 
 from __future__ import annotations
 
 from typing import Any, Iterator
 
 from .internals import attempt
-from .masking import MASK
 
 INCLUDES = ('include', 'include_tasks', 'include_role')
-
-# The arguments of a module, and those of an include.
-ARGUMENTS = ('invocation', 'include_args')
-
-# Ansible leaves these in a result that it censors for no_log.
-UNCENSORED = ('exception', 'warnings', 'deprecations')
 
 
 def is_action(task: Any, *names: str) -> bool:
@@ -63,25 +56,6 @@ def tasks_in(blocks: list[Any], with_rescue: bool = False) -> Iterator[Any]:
             yield from tasks_in(each.block + (each.rescue if with_rescue else []) + each.always, with_rescue)
         else:
             yield each
-
-
-def body_of(data: Any) -> Any:
-    if not isinstance(data, dict):
-        return data
-    dropped = ARGUMENTS + UNCENSORED if 'censored' in data else ARGUMENTS
-    body = {key: value for key, value in data.items() if key not in dropped and not is_internal(key)}
-    if body.get('exception') == '(traceback unavailable)':
-        del body['exception']
-    # What was typed at a pause that does not echo.
-    if body.get('echo') is False and body.get('user_input'):
-        body['user_input'] = MASK
-    if isinstance(body.get('results'), list):
-        body['results'] = [body_of(item) for item in body['results']]
-    return body
-
-
-def is_internal(key: Any) -> bool:
-    return str(key).startswith('_ansible_') and key != '_ansible_item_label'
 
 
 def error_of(result: Any) -> str:

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any, Iterator
 
 from ansible import context
-from ansible.parsing.vault import VaultLib
+from ansible.parsing import vault
 
-from .internals import attempt
+from .internals import attempt, silenced
 
 ROOM = 64 << 20
 LENGTH = struct.Struct('q')
@@ -31,7 +31,7 @@ class Decrypted:
         self.lock = tempfile.TemporaryFile()
         self.taken = 0
         self.known: set[bytes] = set()
-        decrypt = VaultLib.decrypt_and_get_vault_id
+        decrypt = vault.VaultLib.decrypt_and_get_vault_id
 
         def decrypt_and_note(*args: Any, **options: Any) -> Any:
             answer = decrypt(*args, **options)
@@ -41,7 +41,7 @@ class Decrypted:
                 LENGTH.pack_into(self.memory, 0, -1)
             return answer
 
-        VaultLib.decrypt_and_get_vault_id = decrypt_and_note
+        vault.VaultLib.decrypt_and_get_vault_id = decrypt_and_note
 
     @contextmanager
     def locked(self) -> Iterator[int]:
@@ -88,5 +88,5 @@ def decrypt_again(loader: Any) -> None:
             content = attempt(path.read_bytes) if os.path.isfile(path) else None
             for block in ENCRYPTED.findall(content or b''):
                 # Ansible cannot decrypt a block of another vault id either.
-                with suppress(Exception):
+                with suppress(Exception), silenced(vault):
                     loader._vault.decrypt(b'\n'.join(line.strip() for line in block.splitlines()))

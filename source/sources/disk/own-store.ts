@@ -8,7 +8,10 @@ export function ownStore(state = process.env.XDG_STATE_HOME ?? ''): string {
   return join(isAbsolute(state) ? state : join(homedir(), '.local/state'), 'playbill', 'recordings');
 }
 
-/** The part of it that holds the recordings made in a folder. */
+/** Holds the key with which the plugin digests extra variables, so that a recording alone gives no way to guess them. */
+export const digestKeyFile = (): string => join(dirname(ownStore()), 'key');
+
+/** The part of the store that holds the recordings made in a folder. */
 export function recordingsOf(folder: string, store = ownStore()): string {
   const digest = createHash('sha256').update(folder).digest('hex').slice(0, 12);
   return join(

@@ -1,0 +1,54 @@
+"""Which notified handlers a host is still waiting for."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .tasks import is_action
+
+# The linear strategy runs any other meta task for its first host alone.
+META_FOR_EACH_HOST = ('noop', 'reset_connection', 'end_host', 'end_role', 'role_complete', 'flush_handlers')
+
+
+class Handlers:
+    """Up to 2.14 a handler keeps its notified hosts. Later, a host keeps its notifications until they are flushed."""
+
+    def __init__(self, iterator: Any) -> None:
+        self.iterator = iterator
+        # Pairs of a handler's id and a host. After a `run_once` handler has run, 2.14 still lists its other hosts.
+        self.served: set[tuple[str, str]] = set()
+
+    def all(self) -> list[Any]:
+        return [
+            each for block in self.iterator._play.handlers for each in block.block if hasattr(each, 'notified_hosts')
+        ]
+
+    def notified_by(self, topics: Any) -> list[Any]:
+        handlers, notified = self.all(), []
+        for topic in topics:
+            named = [each for each in handlers if topic in (each.name, each.get_name(), each.get_name(False))]
+            notified += named[-1:] + [each for each in handlers if topic in each.listen]
+        return notified
+
+    def note_run(self, task: Any) -> None:
+        if runs_once(task) and str(self.iterator._play.strategy).endswith(('linear', 'debug')):
+            for handler in self.all():
+                if handler._uuid == task._uuid:
+                    self.served.update((handler._uuid, host.name) for host in handler.notified_hosts)
+
+    def note_change(self, task: Any, host: str) -> None:
+        if self.served:
+            topics = [task.notify] if isinstance(task.notify, str) else task.notify
+            self.served -= {(handler._uuid, host) for handler in self.notified_by(topics)}
+
+    def waiting_on(self, host: str) -> list[str]:
+        listed = [each for each in self.all() if any(notified.name == host for notified in each.notified_hosts)]
+        waiting = [each for each in listed if (each._uuid, host) not in self.served]
+        waiting += self.notified_by(getattr(self.iterator.get_state_for_host(host), 'handler_notifications', ()))
+        return list(dict.fromkeys(each.get_name() for each in waiting))
+
+
+def runs_once(task: Any) -> bool:
+    if is_action(task, 'meta'):
+        return task.args.get('_raw_params') not in META_FOR_EACH_HOST
+    return task.run_once is True or is_action(task, 'pause', 'add_host')

@@ -1,0 +1,20 @@
+import { HIDDEN } from '../store/record.ts';
+import { AnsibleOptions, isAnsibleProgram } from '../util/ansible-options.ts';
+
+const OPTIONS_WITH_SECRETS = /^(?:extra-vars|args|(?:ssh|sftp|scp)-\w+-args)$/;
+
+/**
+ * A command as it may be shown outside this machine. Ansible's own keeps its names, such as playbooks, inventories and
+ * `-e @file`. Of any other program only the name is kept, since nothing tells what its arguments are.
+ */
+export function withValuesHidden(words: readonly string[]): string[] {
+  const [program = '', ...rest] = words;
+  if (!isAnsibleProgram(program)) return rest.length > 0 ? [program, HIDDEN] : [program];
+  const shown = [...words];
+  for (const { name, value, last } of new AnsibleOptions(words).all) {
+    const isFile = name === 'extra-vars' && value?.startsWith('@');
+    if (value && OPTIONS_WITH_SECRETS.test(name) && !isFile)
+      shown[last] = (words[last] ?? '').slice(0, -value.length) + HIDDEN;
+  }
+  return shown;
+}
