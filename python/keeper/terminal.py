@@ -40,7 +40,7 @@ class Terminal:
         self.user, self.link, self.files, self.leave = user, link, files, leave
         # In a pipeline or a script, another program such as a pager may want the keys.
         self.is_shared = not os.isatty(1) and (not os.isatty(0) or stat.S_ISFIFO(os.fstat(1).st_mode))
-        self.usual_mode = termios.tcgetattr(user)
+        self.usual_mode = self.own_mode = termios.tcgetattr(user)
         self.outer, self.inner = os.openpty()
         if is_line_mode(user):
             termios.tcsetattr(self.inner, termios.TCSANOW, self.usual_mode)
@@ -121,17 +121,14 @@ class Terminal:
             mode = termios.tcgetattr(self.user)
             mode[OUTPUT_MODES] = self.usual_mode[OUTPUT_MODES]
             termios.tcsetattr(self.user, termios.TCSANOW, mode)
+        self.own_mode = termios.tcgetattr(self.user)
 
     def release_keys(self) -> None:
-        if self.has_keys:
-            self.has_keys = False
-            self.restore_mode()
-
-    def restore_mode(self) -> None:
-        # A shell that has taken the terminal back may have set a mode of its own, which has signals on.
         with suppress(termios.error):
-            if not termios.tcgetattr(self.user)[LOCAL_MODES] & termios.ISIG:
+            # A shell or a pager that has taken the terminal has set a mode of its own.
+            if self.has_keys and termios.tcgetattr(self.user) == self.own_mode:
                 termios.tcsetattr(self.user, termios.TCSANOW, self.usual_mode)
+        self.has_keys = False
 
     @property
     def answers_path(self) -> str:
@@ -205,9 +202,10 @@ class Terminal:
         self.is_lent = False
         if self.is_hidden:
             write_all(self.user, self.leave)
-        if self.is_hidden or self.has_keys:
-            self.has_keys = False
-            self.restore_mode()
+        # The explorer's raw mode has signals off, and a shell that has taken the terminal back has them on.
+        if self.is_hidden and not termios.tcgetattr(self.user)[LOCAL_MODES] & termios.ISIG:
+            termios.tcsetattr(self.user, termios.TCSANOW, self.usual_mode)
+        self.release_keys()
         # Its shell may be about to take the terminal back.
         time.sleep(0.2 if self.is_attached else 0)
         self.show()
