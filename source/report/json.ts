@@ -145,13 +145,14 @@ function resultFields(task: Task, result: Entry): object {
 
 async function contentFields(run: Run, entry: Entry): Promise<object> {
   const body = await bodyOf(run, entry);
-  const { data, text } = body;
+  const { data, text, leftOut } = body;
   const diff = await diffOf(run, entry, body);
   return {
     line: inputLine(run, lineOf(run, entry)),
     cause: run.entries.cause(entry),
     hint: run.entries.hint(entry),
     data,
+    ...(leftOut !== undefined && { left_out: leftOut }),
     ...(text !== undefined && { text }),
     ...(diff !== null && { diff }),
   };

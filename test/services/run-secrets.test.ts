@@ -114,6 +114,7 @@ for (const [setting, flags, variables] of [
       [run.status, run.retry_hosts, run.recap_check.agrees, run.caveats],
       ['failed', ['web1'], true, []],
     );
+    assert.match(resultOf(run, 'Gathering Facts', 'web1').left_out, /holds only what Ansible printed/);
     assert.match(resultOf(run, 'Configure', 'web1').diff, /^ near\n\+postgres hush-changed/m);
     assert.match(resultOf(run, 'Check postgresql', 'web1').cause, /'\/postgres\/production.conf': No such file/);
   });
@@ -140,6 +141,7 @@ for (const [store, flags] of [
 
     const [run] = JSON.parse(playbill(['--json', '--no-mask', recording]).stdout).runs;
     assert.deepEqual(resultOf(run, 'Use the token', 'web1').data.cmd, ['true', '--token', '[secret]']);
+    assert.match(resultOf(run, 'Read', 'web1').left_out, /leaves out content\./);
     assert.match(resultOf(run, 'Echo', 'web1').data.stdout, /^hush-output \[secret\]/);
     assert.match(resultOf(run, 'Configure', 'web1').diff, /^\+postgres hush-changed/m);
     assert.match(resultOf(run, 'Check postgresql', 'web1').cause, /'\/postgres\/production.conf': No such file/);

@@ -1,5 +1,5 @@
 import { detached } from '../../../store/names.ts';
-import { shellCommands } from '../../../util/shell.ts';
+import { CUT, shellCommands, shellWord } from '../../../util/shell.ts';
 import {
   afterCommand,
   isAssignment,
@@ -16,7 +16,10 @@ const TRACED = new RegExp(String.raw`(?:^|\s)(?:\++|\S*[$❯]|\S+[#%]) (${CHANGE
 const LISTED = new RegExp(String.raw`^\s*(?:##\[group\]Run )?(${CHANGE})`);
 const LISTED_VARIABLE = /^ {2}([A-Z_][A-Z\d_]*): (.*)/;
 const MAKE = /^g?make(?:\[\d+\])?: Entering directory [`'](.*)'$/;
-const PROMPT = /(?:^|\s)(\S+@\S+:[~/]\S*|\[\S+@\S+ \S+\])[$#%] /;
+const PROMPT = /(?:^|\s)([\w.-]+@[\w.-]+:[~/]\S*|\[[\w.-]+@[\w.-]+ \S+\])[$#%] /;
+
+/** One test for this spares most lines all the others. */
+const CLUE = /[+$❯#%] |Entering directory/;
 
 /**
  * Follows the lines between runs that change the folder or a variable, since two runs of one command can then be for
@@ -33,25 +36,24 @@ export class ShellTrace {
 
   /** `isListed`: the line is in GitHub's listing of a step, which has the script and then its variables. */
   read(text: string, isListed: boolean, isAnsibleCommand: boolean): void {
-    if (text.length > MOST_CHARACTERS) return;
+    const before = this.assignments.splice(0);
+    if (isAnsibleCommand) this.forCommand = before;
+    if (text.length > MOST_CHARACTERS || !(isListed || CLUE.test(text))) return;
     // Each step starts afresh.
     if (text.includes('##[group]Run ')) this.lasting = UNTOUCHED_SHELL;
     const folder = (MAKE.exec(text) ?? PROMPT.exec(text))?.[1];
     if (folder) this.lasting = { ...this.lasting, folder: detached(folder) };
-    const before = this.assignments;
-    this.assignments = [];
-    if (isAnsibleCommand) {
-      this.forCommand = before;
-      return;
-    }
-    if (Object.keys(this.lasting.variables).length + before.length > MOST_VARIABLES) return;
+    if (isAnsibleCommand) return;
     const [, name, value] = (isListed && LISTED_VARIABLE.exec(text)) || [];
-    if (name) this.lasting = withVariables(this.lasting, [detached(`${name}=${value}`)]);
-    const change = (isListed ? LISTED : TRACED).exec(text)?.[1];
-    for (const words of change ? shellCommands(detached(change)) : []) {
-      if (words.every(isAssignment)) this.assignments = [...before, ...words];
+    const change = name ? `export ${shellWord(`${name}=${value}`)}` : (isListed ? LISTED : TRACED).exec(text)?.[1];
+    if (!change) return;
+    for (const words of shellCommands(detached(change))) {
+      if (words.every(isAssignment)) this.assignments = [...before.slice(-MOST_VARIABLES), ...words];
       else this.lasting = afterCommand(this.lasting, words);
     }
+    // Past these limits the state counts as unknown, and so is the same as no other.
+    if (Object.keys(this.lasting.variables).length > MOST_VARIABLES || this.lasting.folder.length > MOST_CHARACTERS)
+      this.lasting = { folder: CUT, variables: {} };
   }
 
   /** The state for a run that starts now. */
