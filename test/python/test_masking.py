@@ -45,6 +45,7 @@ class MaskerTest(unittest.TestCase):
     def test_with_another_stdout_callback_only_what_it_printed_is_spared(self):
         masker = knowing('shown', 'withheld')
         masker.printed = set()
+        self.assertEqual(masker.as_printed('shown withheld'), '[secret] [secret]')
         masker.see_printed('ok: shown')
         self.assertEqual(masker.as_printed('shown withheld'), 'shown [secret]')
 

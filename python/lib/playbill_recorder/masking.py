@@ -93,6 +93,7 @@ class Masker:
         printed = self.printed
         if printed is None:
             return self.as_name(value)
+        self.knows_every_secret()
         return self.without(value, {secret: form for secret, form in self.secrets.items() if secret not in printed})
 
     def clean(self, value: Any) -> Any:
