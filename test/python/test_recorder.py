@@ -91,6 +91,25 @@ class RecorderTest(unittest.TestCase):
         self.assertEqual(self.send({'stdout': 't0ken'}, no_log=True), ({'censored': 'hidden'}, None))
         self.assertEqual(self.send({'cmd': ['use', 't0ken']})[0], {'cmd': ['use', '[secret]']})
 
+    def test_what_a_worker_decrypts_is_masked(self):
+        ansible.vault.VaultLib.decrypt_and_get_vault_id = lambda *_: (b'from-vault', 'default')
+        self.start()
+        worker = os.fork()
+        if worker == 0:
+            ansible.vault.VaultLib.decrypt_and_get_vault_id('ciphertext')
+            os._exit(0)
+        os.waitpid(worker, 0)
+        self.assertEqual(self.send({'stdout': 'is from-vault'})[0], {'stdout': 'is [secret]'})
+
+    def test_errors_and_messages_are_masked_as_newer_versions_of_ansible_mask_them(self):
+        secrets = SimpleNamespace(mask_secrets=lambda text: text.replace('hush', '$REDACTED$'))
+        with mock.patch.dict(sys.modules, {'ansible.module_utils.secrets': secrets}):
+            self.start(only_printed=True)
+        ansible.Display.display(None, '[WARNING]: saw hush')
+        self.send({'msg': 'bad hush'}, on='failed')
+        self.assertEqual(self.last_event('message')['text'], '[WARNING]: saw $REDACTED$')
+        self.assertEqual(self.last_event('result')['error'], 'bad $REDACTED$')
+
     def test_the_answer_to_a_hidden_pause_is_masked(self):
         self.start()
         self.assertEqual(self.send({'echo': False, 'user_input': 'c0de'}, 'pause')[0]['user_input'], '[secret]')
