@@ -29,6 +29,9 @@ const KNOWN_MISSES: [RegExp, number][] = [
   [/pairs on one line: the report/, 16.3],
 ];
 
+/** Prints one figure. `most` is its target, if it has one. */
+export type ReportFigure = (name: string, value: number, unit: string, most?: number, remark?: string) => void;
+
 /** `figure` is "section: name unit". One above its target fails the run only if noise cannot explain it. */
 export function judge(figure: string, value: number, most: number): { verdict: string; fails: boolean } {
   if (value <= most) return { verdict: `holds ${most}`, fails: false };

@@ -46,7 +46,7 @@ function stretchesOf(line: IBufferLine | undefined) {
     const cell = line?.getCell(column);
     if (!cell) break;
     const colour = cell.isFgDefault() ? THEME.ink : THEME.colours[cell.getFgColor()];
-    const style = `fill="${cell.isInverse() ? THEME.paper : colour}"${cell.isBold() ? ' font-weight="bold"' : ''}${cell.isDim() ? ' opacity=".55"' : ''}`;
+    const style = `fill="${cell.isInverse() ? THEME.paper : colour}"${cell.isBold() ? ' font-weight="bold"' : ''}${cell.isDim() ? ' opacity=".55"' : ''}${cell.isUnderline() ? ' text-decoration="underline"' : ''}`;
     const [last, text] = [stretches.at(-1), cell.getChars() || ' '];
     if (last?.style === style) last.text += text;
     else stretches.push({ style, column, background: cell.isInverse() ? colour : undefined, text });

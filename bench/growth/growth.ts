@@ -6,11 +6,10 @@ import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import { median } from '../../source/util/median.ts';
 import { grouped } from '../../source/util/words.ts';
+import type { ReportFigure } from '../margins.ts';
 import type { Cost } from './clock.ts';
 import { DIMENSIONS, type Dimension } from './inputs.ts';
 import type { Measures } from './probe.ts';
-
-type Report = (name: string, value: number, unit: string, most?: number, remark?: string) => void;
 
 const ROUNDS = 3;
 const MOST_GROWTH = 12;
@@ -20,7 +19,7 @@ const MOST_WAIT_MILLISECONDS = 200;
 const FLOOR = { milliseconds: 50, megabytes: 20 };
 
 /** The benchmark's sections, one for each dimension. */
-export function growth(folder: string, report: Report): Record<string, () => void> {
+export function growth(folder: string, report: ReportFigure): Record<string, () => void> {
   const sectionOf = (dimension: Dimension): [string, () => void] => [
     `growth to ${grouped(dimension.size)} ${dimension.name}`,
     () => reportGrowth(measure(dimension, folder), report),
@@ -85,7 +84,7 @@ function mediansOf(rounds: Measures[]): Measures {
   };
 }
 
-function reportGrowth(rounds: [Measures, Measures][], report: Report): void {
+function reportGrowth(rounds: [Measures, Measures][], report: ReportFigure): void {
   const small = mediansOf(rounds.map(([first]) => first));
   const large = mediansOf(rounds.map(([, second]) => second));
   const reportWorst = (label: string, before: Record<string, Cost>, after: Record<string, Cost>) => {

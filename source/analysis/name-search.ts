@@ -1,23 +1,18 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { JoinedPlay, JoinedTask } from '../store/joined.ts';
 import { Names } from '../store/names.ts';
 import { isFailure, type Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
-import { groupBy } from '../util/group-by.ts';
+import { sortedByFewKeys } from '../util/group-by.ts';
+import { eachInSteps, type Steps } from '../util/steps.ts';
 import type { Filter } from './filter.ts';
-import { FuzzyIndex, type FuzzyMatch } from './fuzzy.ts';
+import { FuzzyIndex } from './fuzzy.ts';
 import { nameOf } from './outcome-words.ts';
 import { Scope, worstOf } from './scope.ts';
 
 export type NameMatch = { name: string; run: Run } & (
   { kind: 'task'; task: JoinedTask } | { kind: 'play'; play: JoinedPlay } | { kind: 'host' } | { kind: 'group' }
 );
-
-/** With more distinct names than this, a search of whole names would hold up the next key. */
-const MANY_NAMES = 2000;
-
-const RANKS_PER_TURN = 500;
 
 /** Four outcomes, each in the current run or in another. */
 const RANKS = 8;
@@ -27,14 +22,6 @@ function rankOf(outcome: Outcome | null): number {
   if (outcome === 'skipped') return 3;
   if (outcome === 'ignored' || outcome === 'rescued') return 1;
   return outcome && isFailure(outcome) ? 0 : 2;
-}
-
-/** A stable sort in which only the distinct keys are compared. Comparing every place would hold up a key. */
-function sortedByFewKeys(places: Iterable<number>, keyOf: (at: number) => number): number[] {
-  const groups = [...groupBy(places, keyOf)].sort(([a], [b]) => a - b);
-  const sorted = [];
-  for (const [, group] of groups) for (const at of group) sorted.push(at);
-  return sorted;
 }
 
 /** Finds tasks, plays, hosts and groups by name, in every run that has been read. */
@@ -72,35 +59,17 @@ export class NameSearch {
     this.index = new FuzzyIndex(this.names.all);
   }
 
-  /**
-   * Yields the matches, best first; with no query, all that the current run has, in its own order. Among many names it
-   * yields those that match by words at once, and again when the slower search of whole names has added to them.
-   */
-  async *find(query: string, signal: AbortSignal): AsyncGenerator<NameMatch[]> {
-    if (query.trim() === '') {
-      const own = this.all.filter(({ run }) => run === this.current);
-      yield own;
-      // The first letter matches most names, so they are ranked while the user reaches for it.
-      for (const at of own.keys()) {
-        if (at % RANKS_PER_TURN === 0) await nextTurn(undefined, { signal });
-        this.rankAt(at);
-      }
-    } else if (this.names.all.length <= MANY_NAMES) yield this.ranked(this.index.search(query));
-    else {
-      const batches = [];
-      for (const batch of this.index.searchInBatches(query)) {
-        batches.push(batch);
-        if (batches.length === 1) yield this.ranked(batch);
-        await nextTurn(undefined, { signal });
-      }
-      if (batches.length > 1) yield this.ranked(batches.flat());
-    }
+  /** Does ahead what the first letter would have to wait for. That letter matches most names, so all are ranked. */
+  *prepare(): Steps<void> {
+    yield* this.index.prepare();
+    yield* eachInSteps(this.all, ({ run }, at) => run === this.current && this.rankAt(at));
   }
 
-  /** By cost, then rank, then the name's length. */
-  private ranked(matches: FuzzyMatch[]): NameMatch[] {
+  /** The matches by cost, then rank, then the name's length. With no query, all that the current run has, in order. */
+  *find(query: string): Steps<NameMatch[]> {
+    if (query.trim() === '') return this.all.filter(({ run }) => run === this.current);
     const costs = new Float32Array(this.names.all.length).fill(Infinity);
-    for (const { index, cost } of matches) costs[index] = Math.min(cost, costs[index] ?? cost);
+    for (const { index, cost } of yield* this.index.suggest(query)) costs[index] = cost;
     const costAt = (at: number) => costs[this.nameIds[at] ?? 0] ?? Infinity;
     const found = this.shortestFirst.filter((at) => costAt(at) < Infinity);
     const ranked = sortedByFewKeys(found, (at) => costAt(at) * RANKS + this.rankAt(at));

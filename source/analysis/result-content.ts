@@ -10,6 +10,8 @@ export interface Content {
   value: JsonObject;
   /** False where the result, or one of its items, has no body or a hidden one. Equal values then prove nothing. */
   isWhole: boolean;
+  /** Why a recording lacks fields of the result or of one of its items. */
+  leftOut: string | undefined;
 }
 
 const TIME = /^\d{4}-\d\d-\d\d[ T]\d\d:\d\d/;
@@ -41,7 +43,7 @@ export const describePath = (path: JsonPath): string =>
 export async function contentOf(run: Run, entry: Entry, pace = UNPACED): Promise<Content> {
   const { entries } = run;
   const body = await bodyOf(run, entry);
-  const { data, text } = body;
+  const { data, text, leftOut } = body;
   const value: JsonObject = { '(status)': entries.outcome(entry), ...data };
   const [label, diff] = [entries.label(entry), await diffOf(run, entry, body)];
   if (label !== null) value['(label)'] = label;
@@ -51,7 +53,7 @@ export async function contentOf(run: Run, entry: Entry, pace = UNPACED): Promise
     value['(diff)'] = diff;
   }
   if (text !== undefined) value['(text)'] = text;
-  if (!entries.isLoop(entry)) return { value, isWhole: data !== null && !('censored' in data) };
+  if (!entries.isLoop(entry)) return { value, isWhole: data !== null && !('censored' in data) && !leftOut, leftOut };
 
   const items = [];
   const all = entries.items(entry);
@@ -62,5 +64,5 @@ export async function contentOf(run: Run, entry: Entry, pace = UNPACED): Promise
   // The closing body repeats the items.
   delete value.results;
   value['(items)'] = items.map((item) => item.value);
-  return { value, isWhole: items.every((item) => item.isWhole) };
+  return { value, isWhole: items.every((item) => item.isWhole), leftOut: items.find((item) => item.leftOut)?.leftOut };
 }

@@ -48,6 +48,8 @@ export interface Found {
   source: RunSource;
   line: number;
   isOneLine: boolean;
+  /** The text that `value` was parsed from. */
+  text: string;
   reload: () => Json;
 }
 

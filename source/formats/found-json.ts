@@ -31,7 +31,7 @@ export class JsonReaders {
       if (FAILURE.test(json)) this.store.runs.at(-1)?.addUnread({ line, look: 'failure' });
       return true;
     }
-    const found = { value, source, line, isOneLine, reload: () => parseJson(text()) };
+    const found = { value, source, line, isOneLine, text: json, reload: () => parseJson(text()) };
     for (const reader of readers) {
       const place = reader.accept(found);
       if (place) return place;

@@ -1,18 +1,21 @@
 import type { FileChange } from '../analysis/changes/changes.ts';
+import type { Field, FieldSearch } from '../analysis/field/field-search.ts';
 import type { Filter } from '../analysis/filter.ts';
 import type { NameMatch } from '../analysis/name-search.ts';
 import type { TableQuery } from '../analysis/queries.ts';
 import type { Locatable, Place } from '../project/places.ts';
 import type { Run } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
+import type { Copy } from './copying.ts';
 import type { Node } from './document/node.ts';
+import type { Holders } from './document/search.ts';
 import type { Movement } from './scroll.ts';
 import type { Answer, HostList, InputStatus, ListPaneName, Moment, OutputMatches, PaneName, Size } from './state.ts';
 
 /** What a row stands for, as far as `r`, `y`, `d`, `f` and `v` care. */
 export interface Target {
-  /** For `y`. `what` names the text in the message. */
-  copy: { text: string; what: string } | null;
+  /** For `y y`. */
+  copy: Copy | null;
   /** Entry 0 is the task's most telling result. */
   location: Location | null;
   /** For `r`, where that is not the location's line. */
@@ -25,7 +28,7 @@ export interface Target {
   path?: string | null;
 }
 
-const ROW_COMMANDS = ['openRawLog', 'copyValue', 'mark', 'edit', 'copyLimit', 'openField'] as const;
+const ROW_COMMANDS = ['openRawLog', 'copyValue', 'copyResult', 'mark', 'edit', 'copyLimit', 'openField'] as const;
 
 /** These act on the row under the cursor. With no `target`, one is taken from the panes or the raw log. */
 export interface RowCommand {
@@ -39,7 +42,7 @@ export const isRowCommand = (action: Action): action is RowCommand => ROW_COMMAN
 export type FocusAction =
   | { type: 'move'; movement: Movement; pane?: PaneName }
   | { type: 'open' | 'fold' | 'unfold' | 'toggle' | 'foldAll' | 'unfoldAll' }
-  | { type: 'find' | 'wrap' | 'back' | 'copyPath' | 'nextOrder' | 'toggleRegex' }
+  | { type: 'find' | 'wrap' | 'back' | 'copyPath' | 'nextOrder' | 'toggleRegex' | 'filterByQuery' }
   | { type: 'nextMatch'; direction: 1 | -1 }
   | { type: 'nextPane'; direction: 1 | -1 }
   | { type: 'focus'; pane: PaneName }
@@ -53,7 +56,12 @@ export type FocusAction =
   | { type: 'foldInTable'; id: number; isOpen: boolean; cursor: number }
   | { type: 'pickRun'; run: Run }
   | { type: 'moveInTime'; moment: Moment; zoom: number }
-  | { type: 'highlight'; index: number };
+  | { type: 'highlight'; index: number }
+  /** The search in the document that has the keys has ended. */
+  | { type: 'holdersFound'; holders: Holders };
+
+/** These act on the result pane from any of the four panes. */
+export type ResultCommand = { type: 'toggleJson' | 'findField' } | { type: 'nextHost'; direction: 1 | -1 };
 
 /** These mean the same wherever the focus is. */
 export type Command =
@@ -64,6 +72,7 @@ export type Command =
   | { type: 'toggleDocument'; name: 'help' | 'details' }
   | { type: 'openCommands' | 'compareWithPrevious' | 'closeView' | 'toggleFollowing' }
   | RowCommand
+  | ResultCommand
   | { type: 'editPlace'; place: Place }
   | { type: 'nextFailure'; direction: 1 | -1 }
   | { type: 'goTo'; location: Location }
@@ -83,7 +92,10 @@ export type JobAction =
   | { type: 'groupingProgressed'; progress: number }
   | { type: 'answered'; name: string; answer: Answer }
   | { type: 'runFetched'; run: Run }
-  | { type: 'namesFound'; matches: readonly NameMatch[] }
+  | { type: 'namesFound'; query: string; matches: readonly NameMatch[] }
+  | { type: 'previewLoaded'; match: NameMatch; nodes: Node[] }
+  | { type: 'fieldsListed'; search: FieldSearch | null; remark: string | null }
+  | { type: 'fieldsFound'; query: string; fields: readonly Field[] }
   | { type: 'outputSearched'; search: OutputMatches }
   | { type: 'lineFound'; line: number | null };
 

@@ -1,12 +1,23 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { messageOf } from '../util/limits.ts';
+import { paced, type Pace } from '../util/pace.ts';
 import type { Action } from './actions.ts';
+import { copy, copyResult, type Clipboard } from './copying.ts';
 import { initialState } from './initial-state.ts';
 import { statusOfFeed, type Feed } from './input-status.ts';
 import { JobRunner } from './jobs/job.ts';
 import { fetchRun, fetchWarnings, groupHosts, loadDocuments, loadResult } from './jobs/loads.ts';
 import { consultProject, findPlacesToEdit, loadSources } from './jobs/project.ts';
 import { answerAside, answerQuery } from './jobs/query.ts';
-import { findInRawLog, findNames, findOutput } from './jobs/searches.ts';
+import {
+  findFields,
+  findInDocument,
+  findInRawLog,
+  findNames,
+  findOutput,
+  listFields,
+  loadPreview,
+} from './jobs/searches.ts';
 import { reduce } from './reduce.ts';
 import { runningTask } from './selectors.ts';
 import { hasRun, type Request, type Size, type Start, type State, type Writer } from './state.ts';
@@ -20,8 +31,7 @@ export interface TerminalControls {
   redraw(): void;
   lendTerminal(): void;
   setMouse(isOn: boolean): void;
-  /** Returns what to tell the user: `success` if it is given and the text was sent. */
-  copy(text: string, what: string, success?: string): Promise<string>;
+  copy: Clipboard;
   /** Gives the terminal to the user's editor. Returns what to tell the user afterwards. */
   edit(path: string, line: number): Promise<string>;
   writer(): Writer | null;
@@ -43,8 +53,12 @@ const JOBS = [
   loadSources,
   findPlacesToEdit,
   findNames,
+  loadPreview,
   findOutput,
   findInRawLog,
+  findInDocument,
+  listFields,
+  findFields,
 ];
 
 /** A flood of input is drawn a few times a second. */
@@ -61,7 +75,7 @@ export class Explorer {
   private frame: NodeJS.Immediate | undefined;
   private catchUpTimer: NodeJS.Timeout | undefined;
   private clock: NodeJS.Timeout | undefined;
-  private isStopped = false;
+  private readonly stopping = new AbortController();
   private readonly listeners = new Set<() => void>();
   private readonly jobs = new JobRunner(JOBS, (action) => this.dispatch(action));
 
@@ -74,6 +88,10 @@ export class Explorer {
     this.state = this.shown = initialState(feed.store, start, size);
     feed.subscribe(() => (feed.state === 'done' || !this.state.run ? this.catchUp() : this.catchUpSoon()));
     this.catchUp();
+  }
+
+  private get isStopped(): boolean {
+    return this.stopping.signal.aborted;
   }
 
   readonly subscribe = (listener: () => void): (() => void) => {
@@ -117,7 +135,7 @@ export class Explorer {
   }
 
   stop(): void {
-    this.isStopped = true;
+    this.stopping.abort();
     this.jobs.stop();
     clearImmediate(this.frame);
     clearTimeout(this.catchUpTimer);
@@ -131,13 +149,17 @@ export class Explorer {
   private carryOut(request: Request): void {
     const { terminal } = this;
     if (request.type === 'setMouse') terminal.setMouse(request.isOn);
-    else if (request.type === 'copy') this.jobs.track(this.copy(request.text, request.what, request.success));
+    else if (request.type === 'copy') this.tellOutcome((pace) => copy(request, terminal.copy, pace));
+    else if (request.type === 'copyResult')
+      this.tellOutcome((pace) => copyResult(request.location, terminal.copy, pace));
     else if (request.type === 'edit') this.jobs.track(this.edit(request.path, request.line));
     else terminal[request.type]();
   }
 
-  private async copy(text: string, what: string, success?: string): Promise<void> {
-    this.dispatch({ type: 'say', message: await this.terminal.copy(text, what, success) });
+  private tellOutcome(copying: (pace: Pace) => Promise<string>): void {
+    const say = (message: string) => this.dispatch({ type: 'say', message });
+    const pace = paced(this.stopping.signal, () => say('Copying…'));
+    this.jobs.track(copying(pace).then(say, (error: unknown) => say(`Nothing was copied: ${messageOf(error)}`)));
   }
 
   private async edit(path: string, line: number): Promise<void> {

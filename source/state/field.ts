@@ -3,7 +3,7 @@ import type { FieldChoice } from '../analysis/field/tables.ts';
 import { fieldQuery, type FieldQuery } from '../analysis/queries.ts';
 import type { Location, Task } from '../store/task.ts';
 import type { Target } from './actions.ts';
-import { jqOf } from './document/node.ts';
+import { childrenOf, jqOf } from './document/node.ts';
 import { scopeOf } from './selectors.ts';
 import { say, type RunState } from './state.ts';
 import { closeView, toggleTable, topView } from './views.ts';
@@ -18,7 +18,7 @@ export function openField(state: RunState, { location, path }: Target): RunState
   if (!path && last) return toggleTable(state, last);
   const text = path ?? usualPath(state, location);
   if (!text) return say(state, 'Put the cursor on a field in the result pane (4), and f shows it on every host.');
-  const choice = choiceOf(text.replace(/ \| \.$/, ''), location);
+  const choice = choiceOf(text, location);
   const isSame = last?.choice.path.text === choice.path.text && last.choice.label === choice.label;
   return toggleTable(state, isSame ? last : fieldQuery(choice));
 }
@@ -34,8 +34,12 @@ function lastQuery(state: RunState, location: Location | null): FieldQuery | nul
 
 function usualPath({ result }: RunState, location: Location | null): string | null {
   if (!location || result.location?.entry !== location.entry) return null;
-  const fields = USUAL_FIELDS.flatMap((key) => result.document.roots.filter((root) => root.path && root.key === key));
-  return fields[0] ? jqOf(fields[0]) : null;
+  const { roots, parsed } = result.document;
+  const own = roots
+    .filter(({ section, isJson }) => section === 'fields' || isJson)
+    .flatMap((root) => childrenOf(root, parsed));
+  const [field] = USUAL_FIELDS.flatMap((key) => own.filter((each) => each.path && each.key === key));
+  return field ? jqOf(field) : null;
 }
 
 /** Hosts may loop in different orders, so an item is asked for by its label and not by its place. */

@@ -11,9 +11,9 @@ import { openView } from './views.ts';
 // Keeping up with an input that is still being read or written.
 
 export function newMenu(state: RunState, name: MenuView['name']): MenuView {
-  const menu = { kind: 'menu', name, cursor: 0, jumps: 0, ticked: null, typed: null } as const;
+  const menu = { kind: 'menu', name, cursor: 0, jumps: 0, ticked: null, typed: '' } as const;
   if (name === 'statusMenu') return { ...menu, query: statusCountsQuery };
-  return { ...menu, cursor: state.store.numberOf(state.run) - 1, typed: '' };
+  return { ...menu, cursor: state.store.numberOf(state.run) - 1 };
 }
 
 export function inputChanged(before: State, input: InputStatus): State {

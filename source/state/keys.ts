@@ -34,8 +34,15 @@ export const COMMAND_GROUPS = {
     order: { keys: ['o'], help: 'change the order of the timings, timeline, hosts or changes', action: { type: 'nextOrder' } },
     group: { keys: ['c'], help: 'group the hosts that have the same result', action: { type: 'group' } },
     mark: { keys: ['d'], help: 'mark a result; press again on another to compare the two', action: { type: 'mark' } },
+  },
+  Result: {
+    json: { keys: ['J'], help: 'show the result as JSON text, or as sections again', action: { type: 'toggleJson' } },
+    findField: { keys: ['.'], help: 'go to a field, by its path or a fuzzy part of it', action: { type: 'findField' } },
+    previousHost: { keys: ['['], help: "show the previous host's result, at the same field", action: { type: 'nextHost', direction: -1 } },
+    nextHost: { keys: [']'], help: "show the next host's result, at the same field", action: { type: 'nextHost', direction: 1 } },
     copyValue: { keys: ['y y'], help: 'copy the selected value', action: { type: 'copyValue' } },
     copyPath: { keys: ['y p'], help: 'copy the jq path of the selected field', action: { type: 'copyPath' } },
+    copyResult: { keys: ['y j'], help: 'copy the whole result as JSON', action: { type: 'copyResult' } },
   },
   Fix: {
     edit: { keys: ['v'], help: 'edit the task, or where its variable is set, in your editor', action: { type: 'edit' } },
@@ -43,6 +50,7 @@ export const COMMAND_GROUPS = {
   },
   Find: {
     find: { keys: ['/'], help: 'find a task, play or host by name', action: { type: 'find' } },
+    filterByQuery: { keys: ['Ctrl-f'], help: 'after /, keep only the tasks that match what is typed', action: { type: 'filterByQuery' } },
     nextMatch: { keys: ['n'], help: 'go to the next match', action: { type: 'nextMatch', direction: 1 } },
     previousMatch: { keys: ['N'], help: 'go to the previous match', action: { type: 'nextMatch', direction: -1 } },
     regex: { keys: ['Ctrl-r'], help: 'in a search of all output, switch to or from regexes', action: { type: 'toggleRegex' } },
@@ -120,6 +128,7 @@ export const KEY_GROUPS = {
   },
   'In other views': {
     findText: { ...Find.find, help: 'in a result, the details or the raw log: search its text' },
+    findRow: { ...Find.find, help: 'in a view that lists rows: find one of them' },
     parse: { ...Panes.open, help: 'in a result: open JSON in a string, or retry a failed fetch' },
     onlyHost: { ...Panes.open, help: 'in the hosts view (H): filter to the selected host' },
     story: { ...Panes.toggle, help: "in the hosts view (H): show a host's run, or a group's hosts" },
@@ -131,6 +140,7 @@ export const KEY_GROUPS = {
   },
   'While typing': {
     allOutput: { ...Panes.nextPane, help: 'after /, switch between names and all output' },
+    completePath: { ...Panes.nextPane, help: "after ., fill in the selected field's path" },
     deleteCharacter: { keys: ['Backspace'], help: 'delete a character', action: { type: 'editText', edit: 'deleteCharacter' } },
     deleteWord: { keys: ['Ctrl-w'], help: 'delete a word', action: { type: 'editText', edit: 'deleteWord' } },
     deleteLine: { keys: ['Ctrl-u'], help: 'delete the line', action: { type: 'editText', edit: 'deleteLine' } },

@@ -43,7 +43,7 @@ function hasSeveralFailures(state: RunState): boolean {
 }
 
 /** Unfolds a loop if the selection is one of its items, or if it failed. */
-function revealSelection(state: RunState): RunState {
+export function revealSelection(state: RunState): RunState {
   const { entries } = state.run;
   const { entry } = state.selection;
   const result = entries.resultOf(entry);

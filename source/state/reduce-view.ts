@@ -1,19 +1,23 @@
-import { OUTCOMES } from '../store/outcome.ts';
+import { matching } from '../analysis/fuzzy.ts';
+import type { NameMatch } from '../analysis/name-search.ts';
+import { nameOf } from '../analysis/outcome-words.ts';
+import type { Outcome } from '../store/outcome.ts';
 import { toggled } from '../util/sets.ts';
+import { atOnce } from '../util/steps.ts';
+import { plural } from '../util/words.ts';
 import type { FocusAction } from './actions.ts';
 import { actOnDocument } from './document/reduce.ts';
-import { goTo, visitMatch } from './navigation.ts';
+import { countOfChoices, matchingStatuses } from './menu-choices.ts';
+import { goTo, setFilter, visitMatch } from './navigation.ts';
 import { viewSize } from './notices.ts';
 import { reduceRawLog } from './raw-log/reduce.ts';
 import { reduceRerun } from './rerun-view.ts';
-import { matchingRuns } from './run-choices.ts';
+import { reduceFieldFinder } from './result-commands.ts';
 import { clamp, scrollTo, stepOf } from './scroll.ts';
+import { nameSearchOf, scopeOf } from './selectors.ts';
 import { say, type MenuView, type RunState, type TableView, type View } from './state.ts';
 import { targetAtCursor } from './targets.ts';
-import { closeView, nameFinder, outputFinder, withTopView } from './views.ts';
-
-/** The rows of the status menu. Null is every status. */
-export const STATUS_CHOICES = [null, ...OUTCOMES.toReversed()];
+import { closeAllViews, closeView, nameFinder, openView, outputFinder, withTopView } from './views.ts';
 
 /** What an action does to the view on top; null if it means nothing to it. */
 export function reduceView(state: RunState, view: View, action: FocusAction): RunState | null {
@@ -58,6 +62,8 @@ function reduceTable(state: RunState, view: TableView, action: FocusAction): Run
       return 'picked' in view ? withTopView(state, { ...view, picked: action.run }) : null;
     case 'moveInTime':
       return 'moment' in view ? withTopView(state, { ...view, moment: action.moment, zoom: action.zoom }) : null;
+    case 'find':
+      return openView(state, { ...view, typed: '', isFindingRow: true, cursor: 0, top: 0 });
     case 'nextOrder':
       return withTopView(state, { ...view, order: view.order + 1, cursor: 0, top: 0 });
     default:
@@ -65,17 +71,19 @@ function reduceTable(state: RunState, view: TableView, action: FocusAction): Run
   }
 }
 
-/** The two finders share their query, and leave their matches for `n` and `N`. */
-function reduceFinder(state: RunState, view: TableView, { type }: FocusAction): RunState | null {
+/** The finders of names and of output share their query, and leave their matches for `n` and `N`. */
+function reduceFinder(state: RunState, view: TableView, action: FocusAction): RunState | null {
+  const { type } = action;
   const query = view.typed ?? '';
+  if (view.name === 'fieldFinder') return reduceFieldFinder(state, view, action);
   if (view.name === 'nameFinder') {
     if (type === 'nextPane') return withTopView(state, outputFinder(query));
-    if (type !== 'open' || view.matches.length === 0) return null;
-    return visitMatch(closeView(state), {
-      query,
-      index: clamp(view.cursor, 0, view.matches.length - 1),
-      names: view.matches,
-    });
+    if (type === 'filterByQuery') return filterByQuery(state, query.trim(), view.matches[view.cursor]);
+    if (type !== 'open') return null;
+    // Enter can arrive while the last letter is still being searched for, and must not take a match of the text before it.
+    const names = view.answered === query ? view.matches : atOnce(nameSearchOf(state).find(query));
+    const index = clamp(view.cursor, 0, names.length - 1);
+    return names.length > 0 ? visitMatch(closeView(state), { query, index, names }) : null;
   }
   if (view.name === 'outputFinder') {
     if (type === 'nextPane') return withTopView(state, nameFinder(query));
@@ -86,9 +94,22 @@ function reduceFinder(state: RunState, view: TableView, { type }: FocusAction): 
   return null;
 }
 
+/** Keeps only the tasks that `--search` would, and goes to the selected match if it is one of them. */
+function filterByQuery(state: RunState, search: string, selected: NameMatch | undefined): RunState {
+  if (search === '')
+    return say(state, 'Type a part of a name first. This key then keeps only the tasks that match it.');
+  const filtered = setFilter(closeAllViews(state), { search });
+  const scope = scopeOf(filtered);
+  const kept = selected?.kind === 'task' && selected.run === state.run && scope.joined(selected.task.first);
+  const best = kept || matching(scope.tasks(), nameOf, search)[0];
+  if (!best) return say(state, `No task of this run matches "${search}" closely enough for a filter.`);
+  const counts = `${plural(scope.tasks().length, 'task')} in ${plural(scope.plays().length, 'play')}`;
+  return say(goTo(filtered, { task: best.first, entry: 0 }), `The filter keeps ${counts}.`);
+}
+
 /** ink-select-input takes the keys that move by a row, and Enter. */
 function reduceMenu(state: RunState, view: MenuView, action: FocusAction): RunState | null {
-  const count = view.name === 'runMenu' ? matchingRuns(state.store, view.typed).length : STATUS_CHOICES.length;
+  const count = countOfChoices(state.store, view);
   const jumpTo = (index: number) =>
     withTopView(state, { ...view, cursor: clamp(index, 0, count - 1), jumps: view.jumps + 1 });
   switch (action.type) {
@@ -100,12 +121,12 @@ function reduceMenu(state: RunState, view: MenuView, action: FocusAction): RunSt
       return jumpTo(view.cursor + (action.movement.startsWith('wheel') ? Math.sign(step) : step));
     }
     case 'toggle': {
-      const outcome = view.name === 'statusMenu' ? STATUS_CHOICES[view.cursor] : null;
+      const outcome = view.name === 'statusMenu' ? matchingStatuses(view.typed)[view.cursor] : null;
       if (!outcome) return state;
-      return withTopView(state, {
-        ...view,
-        ticked: toggled(view.ticked ?? state.filter.outcomes ?? new Set(), outcome),
-      });
+      const ticked = toggled(view.ticked ?? state.filter.outcomes ?? new Set<Outcome>(), outcome);
+      // The whole list comes back, so that the next status can be typed.
+      const cursor = matchingStatuses('').indexOf(outcome);
+      return withTopView(state, { ...view, ticked, typed: '', cursor, jumps: view.jumps + 1 });
     }
     default:
       return null;

@@ -3,18 +3,18 @@ import { UserError } from '../util/limits.ts';
 import type { Action, Command, FocusAction, JobAction } from './actions.ts';
 import { fileChangeNodes } from './content/diffs.ts';
 import { documentOf, withInserted } from './document/document.ts';
-import { searchData } from './document/search.ts';
 import { openField } from './field.ts';
 import { copyLimit, editPlace, placesFound, startEdit } from './fix.ts';
 import { inputChanged, newMenu, toggleFollowing } from './follow.ts';
 import { goTo, land, nextFailure, nextMatch, setFilter, showRun, undoOneLayer, withRun } from './navigation.ts';
-import { paneSize } from './panes/layout.ts';
 import { reducePanes, settlePanes, withHostList } from './panes/reduce.ts';
+import { resultLoaded, withResult } from './panes/result.ts';
 import { lineFound } from './raw-log/reduce.ts';
 import { reduceView } from './reduce-view.ts';
+import { actOnResult } from './result-commands.ts';
 import { isCommandRunning } from './selectors.ts';
 import { hasRun, request, say, type RunState, type State } from './state.ts';
-import { copyTarget, markTarget, rawLogAtTarget, targetAtCursor } from './targets.ts';
+import { copyResultAt, copyTarget, markTarget, rawLogAtTarget, targetAtCursor } from './targets.ts';
 import { editText, INTERRUPT_CHORD } from './typing.ts';
 import {
   closeView,
@@ -99,10 +99,8 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
         ),
       };
     }
-    case 'sourceFound': {
-      const document = withInserted(state.result.document, action.below, action.nodes);
-      return { ...state, result: { ...state.result, document } };
-    }
+    case 'sourceFound':
+      return withResult(state, { document: withInserted(state.result.document, action.below, action.nodes) });
     case 'placesFound':
       return placesFound(state, action.places);
     case 'consulted':
@@ -118,7 +116,17 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
     case 'runFetched':
       return action.run === state.run ? land(state) : state;
     case 'namesFound':
-      return view?.name === 'nameFinder' ? withTopView(state, { ...view, matches: action.matches }) : state;
+      if (view?.name !== 'nameFinder') return state;
+      return withTopView(state, { ...view, matches: action.matches, answered: action.query });
+    case 'previewLoaded':
+      if (view?.name !== 'nameFinder') return state;
+      return withTopView(state, { ...view, preview: { match: action.match, document: documentOf(action.nodes) } });
+    case 'fieldsListed':
+      if (view?.name !== 'fieldFinder') return state;
+      return withTopView(state, { ...view, search: action.search, remark: action.remark });
+    case 'fieldsFound':
+      if (view?.name !== 'fieldFinder') return state;
+      return withTopView(state, { ...view, fields: action.fields, answered: action.query });
     case 'outputSearched':
       return view?.name === 'outputFinder' ? withTopView(state, { ...view, ...action.search }) : state;
     case 'lineFound':
@@ -126,25 +134,6 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
     default:
       return reduceCommand(keepsFollowing(action) ? state : { ...state, isFollowing: false }, action);
   }
-}
-
-function resultLoaded(
-  state: RunState,
-  { location, nodes, outcome }: Extract<JobAction, { type: 'resultLoaded' }>,
-): RunState {
-  const { wanted, attempt } = state.result;
-  let document = documentOf(nodes);
-  if (wanted !== null && outcome === 'loaded') {
-    document = searchData(document, { width: paneSize(state, 'result').width, wraps: state.wraps }, wanted);
-  }
-  const result = {
-    location,
-    document,
-    attempt,
-    hasFailed: outcome === 'failed',
-    wanted: outcome === 'loading' ? wanted : null,
-  };
-  return { ...state, result };
 }
 
 /** These leave the selection to the input that is still coming. */
@@ -187,6 +176,12 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
       return rawLogAtTarget(state, action.target ?? targetAtCursor(state));
     case 'copyValue':
       return copyTarget(state, action.target ?? targetAtCursor(state));
+    case 'copyResult':
+      return copyResultAt(state, action.target ?? targetAtCursor(state));
+    case 'toggleJson':
+    case 'findField':
+    case 'nextHost':
+      return actOnResult(state, action);
     case 'mark':
       return markTarget(state, action.target ?? targetAtCursor(state));
     case 'edit':
@@ -216,6 +211,8 @@ function reduceFocused(state: RunState, action: FocusAction): RunState {
   const next = view ? reduceView(state, view, action) : reducePanes(state, action);
   if (next) return next;
   if (action.type === 'find') return openView(state, nameFinder(''));
+  if (action.type === 'filterByQuery')
+    return say(state, 'Press / and type a name. This key then makes a filter of it.');
   if (action.type === 'nextMatch') return nextMatch(state, action.direction);
   if (action.type === 'copyPath') return say(state, 'Only a field of a result has a path.');
   return action.type === 'back' ? undoOneLayer(state) : state;

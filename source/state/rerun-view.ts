@@ -78,7 +78,7 @@ function viewOf(choices: readonly RerunChoice[], chosen: number): RerunView {
 /** Whether the end of the view is on the screen. */
 export function isShownWhole(state: RunState, { document }: RerunView): boolean {
   const { width, height } = viewSize(state);
-  return document.top + height >= rowsOf(document, { width, wraps: true }).length;
+  return document.top + height >= rowsOf(document, { width, height, wraps: true }).length;
 }
 
 /** Null for an action that means what it does in any document. */

@@ -1,3 +1,5 @@
+import type { Filter } from '../analysis/filter.ts';
+import { NameSearch } from '../analysis/name-search.ts';
 import type { Query, QueryContext } from '../analysis/query.ts';
 import { Scope } from '../analysis/scope.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
@@ -5,8 +7,9 @@ import { realFailures } from '../diagnosis/verdict.ts';
 import { Flag } from '../store/entries.ts';
 import type { JoinedTask } from '../store/joined.ts';
 import type { Run } from '../store/run.ts';
+import type { Store } from '../store/store.ts';
 import type { Location, Task } from '../store/task.ts';
-import { isSameList } from '../util/memo.ts';
+import { isSameList, memoLast } from '../util/memo.ts';
 import { hasInserted } from './document/document.ts';
 import type { Answer, RunState, State } from './state.ts';
 
@@ -14,6 +17,13 @@ import type { Answer, RunState, State } from './state.ts';
 
 /** The run as the filters leave it. */
 export const scopeOf = ({ run, filter }: Pick<RunState, 'run' | 'filter'>): Scope => Scope.of(run, filter);
+
+const nameSearchFor = memoLast(
+  (store: Store, run: Run, filter: Filter, _revision: number) => new NameSearch(store, run, filter),
+);
+
+export const nameSearchOf = ({ store, run, filter }: RunState): NameSearch =>
+  nameSearchFor(store, run, filter, store.revision);
 
 /** The selected task, unless the filters leave nothing to select. */
 export function selectedTask(state: RunState): Task | null {

@@ -1,3 +1,4 @@
+import type { Field, FieldSearch } from '../analysis/field/field-search.ts';
 import type { Filter } from '../analysis/filter.ts';
 import type { NameMatch } from '../analysis/name-search.ts';
 import type { Hit } from '../analysis/output-search.ts';
@@ -13,6 +14,7 @@ import type { RawLog } from '../store/source.ts';
 import type { Store } from '../store/store.ts';
 import type { Location, Task } from '../store/task.ts';
 import type { Action } from './actions.ts';
+import type { Copy } from './copying.ts';
 import type { Document } from './document/document.ts';
 
 // Everything that the screen shows is worked out from these and the store. They are plain data, and are never changed
@@ -76,6 +78,10 @@ export interface ResultPane {
   /** What the document is of. */
   location: Location | null;
   document: Document;
+  /** While the next result of a task loads: the one before it, whose cursor and folds it will take over. */
+  earlier: { location: Location; document: Document } | null;
+  /** Results are shown as JSON text, and not as sections. */
+  isJson: boolean;
   hasFailed: boolean;
   /** Raised to load the same result again. */
   attempt: number;
@@ -93,6 +99,8 @@ export interface TableState {
   unfolded: ReadonlySet<number>;
   /** What has been typed, in a table that narrows as the user types. Null in any other. */
   typed: string | null;
+  /** A copy of the view below it, whose rows `/` is narrowing. */
+  isFindingRow: boolean;
 }
 
 export interface OutputMatches {
@@ -121,10 +129,29 @@ export interface QueryView extends TableState {
 }
 
 export type CommandsView = TableState & { kind: 'table'; name: 'commands' };
-export type NameFinderView = TableState & { kind: 'table'; name: 'nameFinder'; matches: readonly NameMatch[] };
+export type NameFinderView = TableState & {
+  kind: 'table';
+  name: 'nameFinder';
+  matches: readonly NameMatch[];
+  /** The query that `matches` are for, which lags behind what is typed while a long search is under way. */
+  answered: string | null;
+  preview: { match: NameMatch; document: Document } | null;
+};
 export type OutputFinderView = TableState & OutputMatches & { kind: 'table'; name: 'outputFinder'; isRegex: boolean };
+export type FieldFinderView = TableState & {
+  kind: 'table';
+  name: 'fieldFinder';
+  location: Location;
+  /** Null while the result loads, and if it has no fields. */
+  search: FieldSearch | null;
+  /** Why it has none, or which it lacks. */
+  remark: string | null;
+  fields: readonly Field[];
+  /** The query that `fields` are for. */
+  answered: string | null;
+};
 export type PlacesView = TableState & { kind: 'table'; name: 'places'; places: readonly Place[] };
-export type TableView = QueryView | CommandsView | NameFinderView | OutputFinderView | PlacesView;
+export type TableView = QueryView | CommandsView | NameFinderView | OutputFinderView | FieldFinderView | PlacesView;
 
 /** What is known of a query's value. */
 export interface Answer<Value = unknown> {
@@ -146,8 +173,7 @@ export interface MenuView {
   jumps: number;
   /** The statuses that are ticked, once the user has ticked any. */
   ticked: ReadonlySet<Outcome> | null;
-  /** What has been typed, in the menu of runs. Null in any other. */
-  typed: string | null;
+  typed: string;
 }
 
 export interface RerunChoice {
@@ -210,7 +236,8 @@ export interface InputStatus {
 export type Request =
   | { type: 'quit' | 'suspend' | 'redraw' | 'lendTerminal' | 'interrupt' }
   | { type: 'setMouse'; isOn: boolean }
-  | { type: 'copy'; text: string; what: string; success?: string }
+  | ({ type: 'copy' } & Copy)
+  | { type: 'copyResult'; location: Location }
   | { type: 'edit'; path: string; line: number };
 
 /** What the command line asked for. */

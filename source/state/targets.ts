@@ -1,20 +1,19 @@
-import { lineOf } from '../analysis/bodies.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
 import { locationAtLine } from '../analysis/output-search.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import type { Locatable } from '../project/places.ts';
-import { stringifyJson } from '../util/json.ts';
+import type { Location } from '../store/task.ts';
 import type { Target } from './actions.ts';
 import { describeLocation } from './content/result-diff.ts';
 import type { Document } from './document/document.ts';
-import { jqOf, wholeValueOf } from './document/node.ts';
-import { cursorIndex, rowsOf } from './document/rows.ts';
+import { jqOf, wholeOf } from './document/node.ts';
+import { rowAtCursor } from './document/rows.ts';
 import { viewSize } from './notices.ts';
 import { paneSize } from './panes/layout.ts';
 import { hostList } from './panes/lists.ts';
 import { mostTelling } from './panes/selection.ts';
 import { selectedNode } from './panes/task-rows.ts';
-import { openRawLog } from './raw-log/reduce.ts';
+import { openRawLog, openRawLogAt } from './raw-log/reduce.ts';
 import { logLinesOf } from './raw-log/rows.ts';
 import { scopeOf, selectedLocation, selectedTask } from './selectors.ts';
 import { request, say, type RawLogView, type RunState, type Size } from './state.ts';
@@ -62,7 +61,7 @@ function paneTarget(state: RunState): Target {
   }
   if (panes.focus === 'tasks')
     return { location, place: at(task?.line), copy: task && { text: nameOf(task), what: "the task's name" } };
-  const place = at(location ? (lineOf(run, location.entry) ?? task?.line) : (fatalErrors(run)[0]?.line ?? task?.line));
+  const place = location ? undefined : at(fatalErrors(run)[0]?.line ?? task?.line);
   if (panes.focus === 'hosts') return { location, place, copy: hostRowText(state) };
   return { location, place, ...fieldAtCursor(state, state.result.document, paneSize(state, 'result')) };
 }
@@ -79,16 +78,15 @@ function hostRowText(state: RunState): Target['copy'] {
   return { text: row.group.members.map((member) => run.hostName(member)).join(','), what: "the hosts' names" };
 }
 
-function fieldAtCursor({ wraps }: RunState, document: Document, { width }: Size): Pick<Target, 'copy' | 'path'> {
-  const rows = rowsOf(document, { width, wraps });
-  const branch = rows[cursorIndex(document, rows)]?.branch;
+function fieldAtCursor({ wraps }: RunState, document: Document, size: Size): Pick<Target, 'copy' | 'path'> {
+  const branch = rowAtCursor(document, { ...size, wraps })?.branch;
   if (!branch) return { copy: null };
-  const value = wholeValueOf(branch);
+  const { value, written, section, key } = wholeOf(branch);
   const path = jqOf(branch);
-  return {
-    path,
-    copy: { text: typeof value === 'string' ? value : stringifyJson(value, 2), what: path ?? 'the text' },
-  };
+  const what = path ?? (section ? `the ${key?.toLowerCase()}` : 'the text');
+  if (section && value === null) return { path, copy: null };
+  const text = typeof value === 'string' ? value : written;
+  return { path, copy: text === undefined ? { json: value, what } : { text, what } };
 }
 
 function rawLogTarget(state: RunState, view: RawLogView): Target {
@@ -104,17 +102,26 @@ export function copyTarget(state: RunState, { copy }: Target): RunState {
 
 export function rawLogAtTarget(state: RunState, { location, place }: Target): RunState {
   if (place) return openRawLog(state, place.run, place.line);
-  if (!location) return openRawLog(state, state.run, lineOfRun(state));
-  const { task, entry } = location;
-  return openRawLog(state, task.run, (entry ? lineOf(task.run, entry) : null) ?? task.line);
+  return location ? openRawLogAt(state, location) : openRawLog(state, state.run, lineOfRun(state));
+}
+
+/** A row that stands for a task stands for its most telling result. Null if it has none. */
+function resultOf({ filter }: RunState, { location }: Target): Location | null {
+  const result =
+    location?.entry === 0 ? mostTelling(scopeOf({ run: location.task.run, filter }), location.task, null) : location;
+  return result?.entry ? result : null;
+}
+
+export function copyResultAt(state: RunState, target: Target): RunState {
+  const location = resultOf(state, target);
+  if (!location) return say(state, 'This row is not a result, so there is nothing to copy.');
+  return request(state, { type: 'copyResult', location });
 }
 
 /** The first time marks a result, and the second compares another with it. */
 export function markTarget(state: RunState, target: Target): RunState {
-  let { location } = target;
-  if (location?.entry === 0)
-    location = mostTelling(scopeOf({ run: location.task.run, filter: state.filter }), location.task, null);
-  if (!location?.entry) return say(state, 'This row is not a result, so there is nothing to compare.');
+  const location = resultOf(state, target);
+  if (!location) return say(state, 'This row is not a result, so there is nothing to compare.');
   const { marked } = state;
   if (!marked)
     return say(

@@ -13,6 +13,7 @@ export type Tone =
   | 'hint'
   | 'key'
   | 'constant'
+  | 'string'
   | 'added'
   | 'removed'
   | 'addedWord'
@@ -33,4 +34,19 @@ export function joinedByTone(marks: readonly TonedText[]): TonedText[] {
     else pieces.push({ text, tone });
   }
   return pieces;
+}
+
+export type Stretch = [start: number, end: number];
+
+/** Splits a text into pieces, with those in `ranges` (which are in order) in the tone `marked`. */
+export function markRanges(text: string, tone: Tone, ranges: Stretch[], marked: Tone = 'match'): TonedText[] {
+  const pieces: TonedText[] = [];
+  let done = 0;
+  for (const [start, end] of ranges) {
+    if (end <= done) continue;
+    const from = Math.max(start, done);
+    pieces.push({ text: text.slice(done, from), tone }, { text: text.slice(from, end), tone: marked });
+    done = end;
+  }
+  return [...pieces, { text: text.slice(done), tone }];
 }

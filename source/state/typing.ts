@@ -1,7 +1,7 @@
 import { printable } from '../util/printable.ts';
 import type { Action, BasicAction } from './actions.ts';
 import { actionOfKeys, startsChord } from './keys.ts';
-import { cursorFor } from './run-choices.ts';
+import { cursorFor, startsStatus } from './menu-choices.ts';
 import type { State } from './state.ts';
 import { topView, withTopView } from './views.ts';
 
@@ -25,12 +25,19 @@ export function typedText(state: State): string | null {
   return state.findPrompt ?? (view?.kind === 'table' || view?.kind === 'menu' ? view.typed : null);
 }
 
+/** In the status menu Space ticks a row, and the keys are commands until one of them starts the name of a status. */
+function isTyping(state: State, key: string): boolean {
+  const typed = typedText(state);
+  if (typed === null || topView(state)?.name !== 'statusMenu') return typed !== null;
+  return key !== 'Space' && (typed !== '' || (state.chord === '' && startsStatus(key)));
+}
+
 /** What a key does now, and the chord that it starts. `key` is a character, or a name as the key table has it. */
 export function meaningOfKey(state: State, key: string): { action: Action | undefined; chord: string } {
   const only = (action: Action | undefined) => ({ action, chord: '' });
   if (state.chord === INTERRUPT_CHORD)
     return only(key === 'y' || key === INTERRUPT_CHORD ? { type: 'interrupt' } : undefined);
-  if (typedText(state) !== null) {
+  if (isTyping(state, key)) {
     const isCharacter = /^.$/u.test(key);
     return only(isCharacter ? { type: 'editText', edit: 'insert', text: key } : (EDITS.get(key) ?? actionOfKeys(key)));
   }
@@ -45,8 +52,10 @@ export function editText(state: State, edit: Edit): State {
   if (before === null) return state;
   const text = edited(before, edit).slice(0, MOST_CHARACTERS);
   const view = topView(state);
-  if (view?.kind === 'menu')
-    return withTopView(state, { ...view, typed: text, cursor: cursorFor(state.store, text), jumps: view.jumps + 1 });
+  if (view?.kind === 'menu') {
+    const menu = { ...view, typed: text, jumps: view.jumps + 1 };
+    return withTopView(state, { ...menu, cursor: cursorFor(state.store, menu) });
+  }
   if (state.findPrompt !== null || view?.kind !== 'table') return { ...state, findPrompt: text };
   return withTopView(state, { ...view, typed: text, cursor: 0, top: 0 });
 }

@@ -12,6 +12,7 @@ export const NEW_TABLE: TableState & { kind: 'table' } = {
   order: 0,
   unfolded: new Set(),
   typed: null,
+  isFindingRow: false,
 };
 
 export const LOADING = documentOf([paragraph('Loading…', 'dim')]);
@@ -65,7 +66,14 @@ export function toggleDocument<S extends State>(state: S, name: 'help' | 'detail
   return openView(name === 'help' ? state : closeAllViews(state), { kind: 'document', name, document: LOADING });
 }
 
-export const nameFinder = (typed: string): NameFinderView => ({ ...NEW_TABLE, name: 'nameFinder', typed, matches: [] });
+export const nameFinder = (typed: string): NameFinderView => ({
+  ...NEW_TABLE,
+  name: 'nameFinder',
+  typed,
+  matches: [],
+  answered: null,
+  preview: null,
+});
 
 export const outputFinder = (typed: string): OutputFinderView => ({
   ...NEW_TABLE,

@@ -1,4 +1,7 @@
 import { execFile } from 'node:child_process';
+import { mkdtemp, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { withoutColour } from '../util/printable.ts';
 import { grouped, plural } from '../util/words.ts';
 
@@ -7,18 +10,28 @@ const MOST_BYTES = { terminal: 74_000, tmux: 1_000_000 };
 
 /** Sends text to the clipboard of the machine that the user sits at, and returns what to tell them. */
 export async function copy(raw: string, what: string, success?: string): Promise<string> {
+  const way = process.env.TMUX ? 'tmux' : 'terminal';
+  const rawSize = Buffer.byteLength(raw);
+  if (rawSize > MOST_BYTES[way]) {
+    const excess = `${plural(rawSize, 'byte')} is more than the ${way} takes (${grouped(MOST_BYTES[way])})`;
+    return `Not copied: ${excess}. Saved ${what} in ${await saveInFile(raw)}`;
+  }
   // Pasted into a shell, a control character would act as a key.
   const text = withoutColour(raw).replace(/[^\P{Cc}\n\t]/gu, '');
   const size = Buffer.byteLength(text);
-  const way = process.env.TMUX ? 'tmux' : 'terminal';
-  if (size > MOST_BYTES[way])
-    return `Not copied: ${plural(size, 'byte')} is more than the ${way} takes (${grouped(MOST_BYTES[way])}). Use --json.`;
   const sent = `Sent ${what} (${plural(size, 'byte')})`;
   // tmux ignores an application's OSC 52 by default. Before 3.2 it has no -w, and only its own buffer.
   if (way === 'tmux' && (await loadBuffer(text, '-w'))) return success ?? `${sent} to tmux and its clipboard.`;
   if (way === 'tmux' && (await loadBuffer(text))) return success ?? `${sent} to the tmux buffer.`;
   process.stdout.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
   return success ?? `${sent} to the terminal's clipboard (OSC 52).`;
+}
+
+/** Only the user can read the new folder. */
+async function saveInFile(text: string): Promise<string> {
+  const path = join(await mkdtemp(join(tmpdir(), 'playbill-copy-')), 'copied.txt');
+  await writeFile(path, text);
+  return path;
 }
 
 function loadBuffer(text: string, ...flags: string[]): Promise<boolean> {

@@ -18,6 +18,7 @@ export interface Style {
   bold?: boolean;
   dimColor?: boolean;
   underline?: boolean;
+  inverse?: boolean;
 }
 
 /** Only the terminal's own colours, and never white or black, so that light and dark themes both work. */
@@ -32,6 +33,7 @@ const STYLES: Record<Tone, Style> = {
   hint: { color: 'green' },
   key: { color: 'cyan' },
   constant: { color: 'magenta' },
+  string: { color: 'green' },
   added: { color: 'green' },
   removed: { color: 'red' },
   addedWord: { bold: true, underline: true, color: 'green' },
@@ -46,7 +48,11 @@ const STYLES: Record<Tone, Style> = {
   failed: { bold: true, color: 'red' },
 };
 
-export function styleOf(tone: Tone, { hasColour }: Theme): Style {
+/** In the cursor's bar a colour becomes a patch of background, which only these are worth. */
+const KEPT_IN_BAR = new Set<Tone>(['failed', 'unreachable', 'match', 'addedWord', 'removedWord']);
+
+export function styleOf(tone: Tone, { hasColour }: Theme, isInBar = false): Style {
+  if (isInBar && !KEPT_IN_BAR.has(tone)) return { bold: STYLES[tone].bold };
   return hasColour ? STYLES[tone] : { ...STYLES[tone], color: undefined };
 }
 
@@ -79,9 +85,10 @@ export function withMarksOf({ isAscii }: Theme, text: string): string {
 }
 
 /** What `<Text>` does with a style, for text that goes through `<Transform>` instead. */
-export function paint(text: string, { color, bold, dimColor, underline }: Style): string {
+export function paint(text: string, { color, bold, dimColor, underline, inverse }: Style): string {
   let brush = color ? chalk[color] : chalk;
   if (bold) brush = brush.bold;
   if (dimColor) brush = brush.dim;
+  if (inverse) brush = brush.inverse;
   return underline ? brush.underline(text) : brush(text);
 }

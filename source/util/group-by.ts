@@ -12,3 +12,11 @@ export function addTo<T, Key>(groups: Map<Key, [T, ...T[]]>, key: Key, item: T):
   if (group) group.push(item);
   else groups.set(key, [item]);
 }
+
+/** A stable sort in which only the distinct keys are compared. Comparing every item of a long list would hold up a key. */
+export function sortedByFewKeys<T>(items: Iterable<T>, keyOf: (item: T) => number): T[] {
+  const groups = [...groupBy(items, keyOf)].sort(([a], [b]) => a - b);
+  const sorted = [];
+  for (const [, group] of groups) for (const item of group) sorted.push(item);
+  return sorted;
+}

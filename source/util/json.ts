@@ -1,6 +1,10 @@
 import { isInteger, parse as parseLossless, stringify as stringifyLossless } from 'lossless-json';
+import { noteKeys, noteNumber } from './json-as-written.ts';
+import { endOfString, scanJson } from './json-scan.ts';
 import type { Json } from './json-value.ts';
 import { LIMITS, refuseBeyond, tooDeep } from './limits.ts';
+
+export { endOfString };
 
 /** Throws a SyntaxError for what is not JSON, and a UserError for what is past a limit. */
 export function parseJson(text: string): Json {
@@ -29,11 +33,21 @@ function quoteNotFinite(text: string): string {
   return quoted + text.slice(done);
 }
 
+/** A number that JavaScript would spell otherwise, such as 1.0 or 1e-05, or a key that an object would move to its front. */
+const MAY_LOSE_SPELLING = /\.(?:\d*0\s*[,}\]]|\d{17})|[eE][-+]?\d+\s*[,}\]]|"\d+"\s*:/;
+
 function parseExactly(text: string): Json {
-  const value = JSON.parse(text) as Json;
-  if (!hasRoundedInteger(value, 0)) return value;
-  return parseLossless(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue }) as Json;
+  let value = JSON.parse(text) as Json;
+  if (hasRoundedInteger(value, 0))
+    value = parseLossless(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue }) as Json;
+  if (MAY_LOSE_SPELLING.test(text))
+    scanJson(text, value, { onNumber: noteNumber, onContainer: ({ container, keys }) => noteKeys(container, keys) });
+  return value;
 }
+
+/** A quick look at a text's ends, for whether it is worth parsing as an object or a list. */
+export const looksLikeJson = (text: string): boolean =>
+  /^\s*(?:\{\s*"|\[\s*[[{"\d])/.test(text.slice(0, 100)) && /[}\]]\s*$/.test(text.slice(-20));
 
 export function tryParseJson(text: string): Json | undefined {
   try {
@@ -57,16 +71,6 @@ function countValues(text: string): number {
     else if (char === '"') index = endOfString(text, index);
   }
   return count;
-}
-
-/** The index of the quote that closes the string which opens at `start`, or the text's length. */
-export function endOfString(text: string, start: number): number {
-  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
-    let backslashes = 0;
-    while (text[end - 1 - backslashes] === '\\') backslashes++;
-    if (backslashes % 2 === 0) return end;
-  }
-  return text.length;
 }
 
 /** The nesting limit lets all later code walk values by recursion. */

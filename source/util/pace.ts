@@ -10,7 +10,7 @@ const SLICE_MILLISECONDS = 15;
 const PROGRESS_MILLISECONDS = 200;
 
 /** Lets keys be answered between slices of the work, and tells of its progress a few times a second. */
-export function paced(signal: AbortSignal, onProgress: (fraction: number) => void): Pace {
+export function paced(signal: AbortSignal, onProgress: (fraction: number) => void = () => {}): Pace {
   let slicedAt = performance.now();
   let toldAt = slicedAt;
   const pause = async (fraction: number) => {

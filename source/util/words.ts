@@ -5,6 +5,13 @@ export function plural(count: number, noun: string): string {
   return `${grouped(count)} ${count === 1 ? noun : noun.replace(/(?<=[^aeiou])y$/, 'ie').replace(/ch$/, 'che') + 's'}`;
 }
 
+/** A newline at the very end starts no line. */
+export function countLines(text: string): number {
+  let count = 1;
+  for (let at = text.indexOf('\n'); at >= 0 && at < text.length - 1; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
 /** 0.4s, 12s, 5m43s, 1h02m. */
 export function duration(seconds: number | null): string {
   if (seconds === null) return '';

@@ -10,6 +10,9 @@ export interface FieldPath {
   steps: readonly Step[];
 }
 
+/** What stands in a path between a string and the path within the JSON that it holds. */
+export const INTO_JSON = ' | fromjson | ';
+
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
 const STEP = new RegExp(
   String.raw`\s*\|\s*(?<parses>fromjson)\b|(?:\s*\|\s*(?=\.))?(?:\.(?<word>[\p{L}_][\p{L}\d_-]*)|\.(?<quoted>${QUOTED})|\.?\[(?<inside>${QUOTED}|-?\d+|)\])`,

@@ -1,42 +1,53 @@
 import type { Entry } from '../../store/entries.ts';
-import type { Run } from '../../store/run.ts';
+import type { Task } from '../../store/task.ts';
 import type { Json } from '../../util/json-value.ts';
 import { UNPACED } from '../../util/pace.ts';
 import { bodyOf } from '../bodies.ts';
+import { whyNoFields } from '../missing-fields.ts';
 import { valueAt, type Step } from './path.ts';
 
 /** Why a host has no value. Only for `absent` and `skipped` is it known that there is none. */
 export type Lack = 'absent' | 'skipped' | 'no-item' | 'hidden' | 'unprinted' | 'no-result';
 
-/** What one result or item has at a path. */
-export type Reading = { entry: Entry } & ({ value: Json; lack?: undefined } | { lack: Lack; value?: undefined });
+/** What one result or item has at a path. `why` is a sentence on why the input lacks its fields. */
+export type Reading = { entry: Entry; why?: string } & (
+  { value: Json; lack?: undefined } | { lack: Lack; value?: undefined }
+);
 
-async function read(run: Run, entry: Entry, steps: readonly Step[]): Promise<Reading> {
-  const { data } = await bodyOf(run, entry);
+async function read(task: Task, entry: Entry, steps: readonly Step[]): Promise<Reading> {
+  const { run } = task;
+  const body = await bodyOf(run, entry);
+  const { data } = body;
   const value = valueAt(data ?? undefined, steps);
   if (value !== undefined) return { entry, value };
   if (run.entries.status(entry) === 'skipped') return { entry, lack: 'skipped' };
-  if (!data) return { entry, lack: 'unprinted' };
+  // A recording that left fields out cannot tell whether this was one of them.
+  if (!data || body.leftOut) return { entry, lack: 'unprinted', why: whyNoFields({ task, entry }, body) };
   return { entry, lack: 'censored' in data ? 'hidden' : 'absent' };
 }
 
 /** A result's one reading, or for a loop one for each item. `results[1]` is an item, as `register` would hold it. */
-export async function readingsOf(run: Run, result: Entry, steps: readonly Step[], pace = UNPACED): Promise<Reading[]> {
-  const items = run.entries.items(result);
-  if (items.length === 0) return [await read(run, result, steps)];
+export async function readingsOf(
+  task: Task,
+  result: Entry,
+  steps: readonly Step[],
+  pace = UNPACED,
+): Promise<Reading[]> {
+  const items = task.run.entries.items(result);
+  if (items.length === 0) return [await read(task, result, steps)];
   const [first, second, ...rest] = steps;
   const isAboutItems = typeof first === 'object' && 'key' in first && first.key === 'results';
   if (isAboutItems && typeof second === 'object' && 'index' in second) {
     const item = items.at(second.index);
-    return [{ ...(item ? await read(run, item, rest) : { lack: 'no-item' }), entry: result }];
+    return [{ ...(item ? await read(task, item, rest) : { lack: 'no-item' }), entry: result }];
   }
 
   const readings = [];
   for (const item of items) {
-    readings.push(await read(run, item, isAboutItems && second === 'each' ? rest : steps));
+    readings.push(await read(task, item, isAboutItems && second === 'each' ? rest : steps));
     await pace(readings.length / items.length);
   }
   if (readings.some(({ lack }) => !lack)) return readings;
-  const own = await read(run, result, steps);
+  const own = await read(task, result, steps);
   return own.lack ? readings : [own];
 }

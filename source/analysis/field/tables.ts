@@ -27,7 +27,7 @@ export interface Member {
 }
 
 /** The hosts that have one value, or that lack the field for one reason. */
-export type FieldGroup = { members: Member[] } & (
+export type FieldGroup = { members: Member[]; why?: string } & (
   { value: Json; lack?: undefined } | { lack: Lack; value?: undefined }
 );
 
@@ -52,7 +52,7 @@ export async function findField(scope: Scope, query: FieldChoice, pace: Pace): P
   for (const task of tasks) {
     const readings = new Map<Entry, Reading[]>();
     for (const result of scope.results(task)) {
-      readings.set(result, await readingsOf(run, result, query.path.steps, paceOfPart(pace, done, all.length)));
+      readings.set(result, await readingsOf(task.first, result, query.path.steps, paceOfPart(pace, done, all.length)));
       await pace(done++ / all.length);
     }
     for (const [item, own] of await inSlices(byItem(task, readings), () => pace(done / all.length))) {

@@ -1,6 +1,7 @@
 import type { Json } from '../../util/json-value.ts';
 import { stringifyJson, tryParseJson } from '../../util/json.ts';
 import { plural } from '../../util/words.ts';
+import { needsVerbosity } from '../missing-fields.ts';
 import type { Scope } from '../scope.ts';
 import type { FieldPath } from './path.ts';
 import type { Lack } from './readings.ts';
@@ -13,7 +14,7 @@ export const LACK_WORDS: Record<Lack, string> = {
   skipped: 'skipped',
   'no-item': 'the loop has no such item',
   hidden: 'hidden by no_log',
-  unprinted: 'the log has no body to look in; Ansible prints it with -v',
+  unprinted: 'the log has no body to look in',
   'no-result': 'no result for this task',
 };
 
@@ -34,8 +35,9 @@ export function describeValues({ groups }: FieldTable): string {
 
 /** Why there is no table. */
 export function whyNoField({ run }: Scope, { text }: FieldPath): string {
-  const advice = run.source.isText
-    ? ' Ansible prints most results only with -v, and gathered facts only to a structured log.'
-    : '';
-  return `No result has the field ${text}.${advice}`;
+  const nothing = `No result has the field ${text}.`;
+  if (needsVerbosity(run))
+    return `${nothing} Ansible prints most results only with -v, and gathered facts only to a structured log.`;
+  if (run.source.isText) return `${nothing} Ansible prints gathered facts only to a structured log.`;
+  return run.record ? `${nothing} A recording can leave fields out, and the result pane says where it did.` : nothing;
 }

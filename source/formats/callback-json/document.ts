@@ -1,8 +1,12 @@
+import { setColumn } from '../../ingest/columns.ts';
+import type { Entry } from '../../store/entries.ts';
+import type { Location } from '../../store/task.ts';
 import { asObject, asObjects, asString, type Json, type JsonObject } from '../../util/json-value.ts';
 import type { Status } from '../../store/outcome.ts';
 import { isoTime } from '../../util/time.ts';
-import { secondsBetween, statusOfData } from '../../ingest/result-data.ts';
+import { itemsOf, secondsBetween, statusOfData } from '../../ingest/result-data.ts';
 import type { StructuredRun, TaskFacts } from '../../ingest/structured-run.ts';
+import type { PlaceOf } from './places.ts';
 
 // The shapes that the json callback gives to plays, tasks and results. jsonl and Zuul have the same.
 
@@ -12,17 +16,34 @@ const EVENT_STATUS: Record<string, Status | undefined> = {
   v2_runner_on_unreachable: 'unreachable',
 };
 
-export function readDocument(writer: StructuredRun, document: JsonObject): void {
+export function readDocument(writer: StructuredRun, document: JsonObject, placeOf: PlaceOf): void {
   const plays = asObjects(document.plays);
   for (const { play, tasks } of plays) {
-    startPlay(writer, asObject(play), null);
-    for (const entry of asObjects(tasks)) addResults(writer, entry, null);
+    startPlay(writer, asObject(play), placeOf(play)?.line ?? null);
+    for (const entry of asObjects(tasks)) {
+      for (const [location, data] of addResults(writer, entry, placeOf(entry.hosts)?.line ?? null))
+        placeResult(location, data, placeOf);
+    }
   }
   const spanOf = (play: JsonObject | undefined) => asObject(asObject(play?.play).duration);
   writer.run.update({
     duration: secondsBetween(spanOf(plays[0]).start, spanOf(plays.findLast((play) => spanOf(play).end)).end),
   });
   writer.setRecap(asObject(document.stats));
+}
+
+/** Gives a result and its items the lines that they have in the document. */
+function placeResult({ task, entry }: Location, data: JsonObject, placeOf: PlaceOf): void {
+  const place = (each: Entry, value: Json | undefined) => {
+    const { line, lastLine = 0, column = 0 } = placeOf(value) ?? {};
+    if (line === undefined) return;
+    task.setLine(each, line);
+    task.setLastLine(each, lastLine);
+    if (lastLine === line) setColumn(task.run, each, column);
+  };
+  place(entry, data);
+  const [items, values] = [task.run.entries.items(entry), itemsOf(data)];
+  if (items.length === values.length) for (const [index, item] of items.entries()) place(item, values[index]);
 }
 
 export function startPlay(writer: StructuredRun, play: JsonObject, line: number | null): void {
@@ -36,7 +57,13 @@ export function describeTask(entry: JsonObject, line: number | null): { id: stri
   return { id: asString(id) ?? '', facts: { name: asString(name), path: asString(path), line } };
 }
 
-export function addResults(writer: StructuredRun, entry: JsonObject, line: number | null, reload?: () => Json): void {
+/** Returns each result that it added, with its data. */
+export function addResults(
+  writer: StructuredRun,
+  entry: JsonObject,
+  line: number | null,
+  reload?: () => Json,
+): [Location, JsonObject][] {
   const { id, facts } = describeTask(entry, line);
   const hosts = Object.entries(asObject(entry.hosts));
   // A document has one entry per execution, so all of its hosts go into one task.
@@ -44,11 +71,11 @@ export function addResults(writer: StructuredRun, entry: JsonObject, line: numbe
   for (const [host] of hosts) task = writer.taskFor(id, facts, host);
   const { start, end } = asObject(asObject(entry.task).duration);
   task.update({ duration: secondsBetween(start, end) ?? task.duration });
-  for (const [host, result] of hosts) {
+  return hosts.map(([host, result]) => {
     const data = asObject(result);
     task.update({ action: task.action ?? asString(data.action) });
     const status = EVENT_STATUS[asString(entry._event) ?? ''] ?? statusOfData(data);
     const again = reload && (() => asObject(asObject(asObject(reload()).hosts)[host]));
-    writer.addResult(task, { host, status, data, line, reload: again });
-  }
+    return [{ task, entry: writer.addResult(task, { host, status, data, line, reload: again }) }, data];
+  });
 }

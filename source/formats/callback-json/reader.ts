@@ -7,6 +7,7 @@ import { concludeRun } from '../../ingest/run-boundaries.ts';
 import { secondsBetween } from '../../ingest/result-data.ts';
 import { StructuredRun } from '../../ingest/structured-run.ts';
 import { addResults, describeTask, readDocument, startPlay } from './document.ts';
+import { placesIn } from './places.ts';
 import { CALLBACK_SIGNATURE } from './signature.ts';
 
 /** The json callback's one document, and the jsonl callback's line for each event. */
@@ -28,9 +29,9 @@ export class CallbackJsonReader implements JsonReader {
     for (const { writer } of this.open.values()) writer.conclude();
   }
 
-  private readDocument(document: JsonObject, { source, line }: Found): RunPosition {
+  private readDocument(document: JsonObject, { source, line, text }: Found): RunPosition {
     const writer = new StructuredRun(this.store, source.name, source.log, line);
-    readDocument(writer, document);
+    readDocument(writer, document, placesIn(text, document, line));
     return { run: writer.run, task: null };
   }
 

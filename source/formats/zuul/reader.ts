@@ -3,6 +3,7 @@ import type { Run } from '../../store/run.ts';
 import type { Store } from '../../store/store.ts';
 import { asArray, asObject, asObjects, asString, isObject, type Json, type JsonObject } from '../../util/json-value.ts';
 import { readDocument } from '../callback-json/document.ts';
+import { placesIn, type PlaceOf } from '../callback-json/places.ts';
 import type { Found, JsonReader } from '../format.ts';
 import { StructuredRun } from '../../ingest/structured-run.ts';
 
@@ -17,7 +18,7 @@ export class ZuulJsonReader implements JsonReader {
 
   constructor(private readonly store: Store) {}
 
-  accept({ value, source, line }: Found): boolean {
+  accept({ value, source, line, text }: Found): boolean {
     const playbooks = asArray(value).filter(isPlaybook);
     if (playbooks.length === 0) return false;
     const workflow = { name: 'Zuul job' };
@@ -26,7 +27,8 @@ export class ZuulJsonReader implements JsonReader {
       writer.run.update({ workflow });
       return writer;
     };
-    const runs = playbooks.map((playbook) => readPlaybook(addWriter(), playbook));
+    const placeOf = placesIn(text, value, line);
+    const runs = playbooks.map((playbook) => readPlaybook(addWriter(), playbook, placeOf));
     if (alreadyShow(runs, 'failed')) return true;
 
     const missing = findMissing(playbooks);
@@ -37,9 +39,9 @@ export class ZuulJsonReader implements JsonReader {
   }
 }
 
-function readPlaybook(writer: StructuredRun, playbook: JsonObject): Run {
+function readPlaybook(writer: StructuredRun, playbook: JsonObject, placeOf: PlaceOf): Run {
   const plays = asObjects(playbook.plays).map((play) => ({ ...play, tasks: asObjects(play.tasks).map(withFullName) }));
-  readDocument(writer, { ...playbook, plays });
+  readDocument(writer, { ...playbook, plays }, placeOf);
   const { run } = writer;
   run.update({ playbook: asString(playbook.playbook) });
   run.setDetail('Zuul phase', asString(playbook.phase) ?? '');

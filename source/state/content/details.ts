@@ -1,6 +1,7 @@
 import { bodyOf } from '../../analysis/bodies.ts';
 import { shortHost } from '../../analysis/host-names.ts';
 import { lostHandlers } from '../../analysis/lost-handlers.ts';
+import { gathersFacts } from '../../analysis/missing-fields.ts';
 import { describeDetails, hostCount } from '../../analysis/outcome-words.ts';
 import { whyNoCommand } from '../../analysis/recorded-command.ts';
 import { ADD_TO_COMMAND, hostsToRerun, leftOutOfLimit, rerunOf, widerLimit } from '../../analysis/rerun.ts';
@@ -111,9 +112,7 @@ function recapNodes(run: Run): Node[] {
 }
 
 async function hostFacts(run: Run, host: string | null): Promise<Node[]> {
-  const gatherers = run
-    .tasks()
-    .filter((task) => /(?:^|\.)(?:setup|gather_facts)$/.test(task.action ?? '') || task.name === 'Gathering Facts');
+  const gatherers = run.tasks().filter(gathersFacts);
   const results = gatherers.flatMap((task) => task.results()).filter((result) => run.hostName(result) === host);
   const value = {};
   for (const result of results) {

@@ -10,25 +10,41 @@ import { Flag, type Entry } from '../../store/entries.ts';
 import type { Run } from '../../store/run.ts';
 import { printableLines } from '../../util/printable.ts';
 import { plural } from '../../util/words.ts';
-import { paragraph, type Node } from '../document/node.ts';
+import { paragraph, section, type Node } from '../document/node.ts';
 
 const MOST_VARIANTS = 500;
 
-/** The diffs of these results or items, each under its file's name. */
-export async function resultDiffNodes(run: Run, owners: readonly Entry[]): Promise<Node[]> {
-  const nodes: Node[] = [];
-  for (const entry of owners) {
+/** The diffs of these results or items, each under its file's name, and which of them have one. */
+export async function diffSection(run: Run, all: readonly Entry[]): Promise<{ nodes: Node[]; owners: Set<Entry> }> {
+  const [diffs, owners] = [[] as Node[], new Set<Entry>()];
+  for (const entry of all) {
     const body = await bodyOf(run, entry);
     const diff = await diffOf(run, entry, body);
     if (diff === null) continue;
-    if (run.entries.has(entry, Flag.unsureDiff)) nodes.push(paragraph(`This host ${MAY_BE_SWAPPED}.`, 'warning'));
+    owners.add(entry);
     for (const { file, source, kind, lines } of sectionsOf(diff)) {
       const name =
         file ?? (kind === 'free' ? null : (fileOfData(body.data) ?? (source && `a new file from ${source}`)));
-      nodes.push({ key: name ? `diff of ${name}` : 'diff', keyTone: 'strong', value: lines.join('\n'), form: 'diff' });
+      diffs.push({ key: name || undefined, value: lines.join('\n'), form: 'diff' });
     }
   }
-  return nodes;
+  const [only, second] = diffs;
+  if (!only) return { nodes: [], owners: new Set() };
+  const isUnsure = [...owners].some((entry) => run.entries.has(entry, Flag.unsureDiff));
+  const children = [
+    ...(isUnsure ? [paragraph(`This host ${MAY_BE_SWAPPED}.`, 'warning')] : []),
+    ...diffs.map((diff) => ({ ...diff, key: second ? (diff.key ?? 'diff') : undefined })),
+  ];
+  const text = second ? plural(diffs.length, 'diff') : only.key;
+  return {
+    nodes: [
+      section('diff', 'Diff', children, {
+        remark: text ? { text, tone: 'key' } : undefined,
+        value: diffs.map(({ value }) => value as string).join('\n'),
+      }),
+    ],
+    owners,
+  };
 }
 
 const describeFile = ({ file, isSource }: FileChange): string | null => (isSource ? `a new file from ${file}` : file);

@@ -1,7 +1,8 @@
+import { whyNoFields } from '../../analysis/missing-fields.ts';
 import { hostLabel } from '../../store/run.ts';
 import { nameOf } from '../../analysis/outcome-words.ts';
 import { diffFields, type FieldDiff } from '../../analysis/result-diff.ts';
-import { contentOf, describePath } from '../../analysis/result-content.ts';
+import { contentOf, describePath, type Content } from '../../analysis/result-content.ts';
 import type { Location } from '../../store/task.ts';
 import { paceOfPart, UNPACED } from '../../util/pace.ts';
 import { inSlices } from '../../util/steps.ts';
@@ -28,17 +29,21 @@ export async function diffNodes(first: Location, second: Location, pace = UNPACE
   return [
     paragraph(`- ${describeLocation(first)}`, 'removed'),
     paragraph(`+ ${describeLocation(second)}`, 'added'),
-    paragraph(conclusion(fields, before.isWhole && after.isWhole), 'strong'),
+    paragraph(conclusion(fields, whyNotWhole(first, before) ?? whyNotWhole(second, after)), 'strong'),
     ...nodes,
     ...(isCut ? [paragraph(`More than ${fields.length} fields differ; these are the first.`, 'warning')] : []),
   ];
 }
 
-function conclusion(fields: FieldDiff[], hasBodies: boolean): string {
+function whyNotWhole(location: Location, { isWhole, leftOut, value }: Content): string | null {
+  if (isWhole) return null;
+  return 'censored' in value ? 'The task has no_log.' : whyNoFields(location, { data: null, leftOut });
+}
+
+function conclusion(fields: FieldDiff[], gap: string | null): string {
   const differ = fields.some(({ isVolatile }) => !isVolatile);
-  const advice = 'Ansible prints bodies with -v, unless the task has no_log.';
-  if (!hasBodies && differ) return `A body is missing, so they may differ in more than this. ${advice}`;
-  if (!hasBodies) return `The log has no bodies to compare, so it cannot tell whether they differ. ${advice}`;
+  if (gap && differ) return `Some fields are missing, so they may differ in more than this. ${gap}`;
+  if (gap) return `Some fields are missing, so the log cannot tell whether they differ. ${gap}`;
   if (differ) return '';
   return fields.length === 0 ? 'The two results are the same.' : 'They differ only in fields that always vary.';
 }

@@ -6,13 +6,13 @@ import {
   leadOfOrigins,
   type Why,
 } from '../../project/variables/why.ts';
-import { paragraph, type Node } from '../document/node.ts';
+import { paragraph, section, type Node } from '../document/node.ts';
 import { plain } from '../../util/sentence.ts';
 
 const MOST_PLACES = 6;
 
 /** A skipped task's conditions, and where the variables in question are set. */
-export function whyNodes(project: Project, why: Why, host: string): Node[] {
+export function whySection(project: Project, why: Why, host: string): Node[] {
   const conditions = why.conditions.flatMap((each) => [
     paragraph(`when: ${each.text}`, 'plain'),
     paragraph(describeWritten(project, each) + (each.on === 'task' ? '' : `, from its ${each.on}`), 'key', 1),
@@ -27,5 +27,6 @@ export function whyNodes(project: Project, why: Why, host: string): Node[] {
     ];
   });
   const unseen = describeUnseen(why);
-  return [...conditions, ...variables, ...(unseen === null ? [] : [paragraph(plain(unseen), 'dim')])];
+  const nodes = [...conditions, ...variables, ...(unseen === null ? [] : [paragraph(plain(unseen), 'dim')])];
+  return nodes.length > 0 ? [section('why', 'Why', nodes)] : [];
 }

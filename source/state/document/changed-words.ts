@@ -1,6 +1,5 @@
 import { diffWordsWithSpace } from 'diff';
-
-export type Stretch = [start: number, end: number];
+import type { Stretch } from '../tone.ts';
 
 const MOST_CHARACTERS = 1000;
 const MOST_EDITS = 40;

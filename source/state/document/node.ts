@@ -1,18 +1,34 @@
+import { INTO_JSON } from '../../analysis/field/path.ts';
 import type { Locatable } from '../../project/places.ts';
-import { asObject, isObject, jqPath, type Json, type JsonPath } from '../../util/json-value.ts';
-import { grouped } from '../../util/words.ts';
-import type { Tone } from '../tone.ts';
+import { childAt, isContainer, keysOf, membersOf, sizeOf, type Container } from '../../util/json-as-written.ts';
+import { jqPath, type Json, type JsonPath } from '../../util/json-value.ts';
+import { looksLikeJson } from '../../util/json.ts';
+import { countLines, grouped } from '../../util/words.ts';
+import type { Tone, TonedText } from '../tone.ts';
 
-type Member = [key: string | number, value: Json];
+/** The sections of a result. `fit.ts` shares a small pane among them by these names. */
+export type SectionName = 'cause' | 'hint' | 'why' | 'source' | 'diff' | 'fields' | 'items' | 'report' | 'task';
 
-/** One foldable thing in a document: a field with its value, or with no key a paragraph. */
+/** One foldable thing in a document: a labelled section, a field with its value, or with no key a paragraph. */
 export interface Node {
   key?: string;
   keyTone?: Tone;
+  /** What is shown, and what `y y` copies. */
   value: Json;
+  /** How the log spells a number, if not as JavaScript would. */
+  written?: string;
   /** A string that is shown as it is, and not as JSON. A diff has its lines coloured. */
   form?: 'text' | 'diff';
   tone?: Tone;
+  section?: SectionName;
+  /** Stands beside a section's label. */
+  remark?: TonedText;
+  /** Shown in place of the value's own members. */
+  children?: Node[];
+  /** The node and all below it are drawn as JSON text. */
+  isJson?: boolean;
+  /** No comma follows it in JSON text. */
+  isLast?: boolean;
   /** The lines of a diff that get a mark in the margin, as they are printed. */
   oddLines?: ReadonlySet<string>;
   /** From the root of the result; absent for what is not part of it. */
@@ -23,17 +39,20 @@ export interface Node {
   hang?: number;
   /** What it repeats, such as `stdout`. It then stays folded, and searches pass over it. */
   sameAs?: string;
-  /** For a part of a large container: the members that it stands for. */
-  members?: Member[];
-  /** For a part that ends within a line: how the line goes on, so that a match across the cut is found. */
-  runsOn?: string;
+  /** For a part of a large container, which is its `value`: the members from the `from`th up to the `to`th. */
+  range?: { from: number; to: number };
+  /** For a part of a long text. `runsOn` is how a line that the part cuts goes on, so that a match across the cut is found. */
+  excerpt?: { firstLine: number; runsOn: string };
   /** The source of this failure goes below the node, once it has been found. */
   sourceOf?: Locatable;
 }
 
 /** A node in its place in a document. */
 export interface Branch extends Node {
-  /** The way to it from the root, such as `3/0/12`. */
+  /**
+   * A field's jq path, such as `.stat.mode`; for any other node, a section's name or the way to it, such as `cause/1`.
+   * A field has the same id in every host's result, and as JSON text, which is how the cursor and the folds carry over.
+   */
   id: string;
   depth: number;
   parent: Branch | null;
@@ -48,6 +67,9 @@ export type ParsedStrings = ReadonlyMap<string, Json>;
 const MOST_CHILDREN = 500;
 const MOST_CHARACTERS = 20_000;
 
+/** A value with more values in it than this opens at its first level only. */
+const MOST_UNFOLDED = 24;
+
 export const paragraph = (value: string, tone: Tone = 'plain', indent = 0): Node => ({
   value,
   form: 'text',
@@ -55,22 +77,29 @@ export const paragraph = (value: string, tone: Tone = 'plain', indent = 0): Node
   indent,
 });
 
-export const asRoot = (node: Node, index: number): Branch => ({
-  ...node,
-  id: String(index),
-  depth: node.indent ?? 0,
-  parent: null,
-  jqPrefix: '',
-});
+export function section(name: SectionName, key: string, children: Node[], more?: Partial<Node>): Node {
+  const texts = [more?.remark?.text, ...children.map(({ value }) => value)].filter((text) => typeof text === 'string');
+  return { section: name, key, keyTone: 'strong', value: texts.join('\n'), children, ...more };
+}
+
+/** `place` is the id of a node that is not a field. */
+export function asBranch(node: Node, place: string, parent: Branch | null, jqPrefix = ''): Branch {
+  const id = node.path && !node.range ? jqPrefix + jqPath(node.path) : place;
+  const depth = (parent ? parent.depth + 1 : 0) + (node.indent ?? 0);
+  return { ...node, id, depth, parent, jqPrefix, isJson: node.isJson ?? parent?.isJson };
+}
+
+export const isFieldId = (id: string): boolean => id.startsWith('.');
+
+/** Whether the node with the first id lies somewhere below the one with the second. */
+export function isWithin(id: string, outer: string): boolean {
+  return id.startsWith(outer) && id !== outer && (outer === '.' || '.[ /'.includes(id.charAt(outer.length)));
+}
 
 export function hasChildren(branch: Branch, parsed: ParsedStrings): boolean {
+  if (branch.children) return branch.children.length > 0;
   const value = parsed.get(branch.id) ?? branch.value;
-  if (typeof value === 'string') return value.length > MOST_CHARACTERS;
-  if (branch.members) return true;
-  if (Array.isArray(value)) return value.length > 0;
-  // Listing all keys of a huge object would take long.
-  for (const _key in isObject(value) ? value : {}) return true;
-  return false;
+  return typeof value === 'string' ? value.length > MOST_CHARACTERS : isContainer(value) && sizeOf(value) > 0;
 }
 
 const knownChildren = new WeakMap<Branch, { json: Json | undefined; children: Branch[] }>();
@@ -83,46 +112,60 @@ export function childrenOf(parent: Branch, parsed: ParsedStrings): Branch[] {
   if (known && known.json === json) return known.children;
 
   const isParsed = json !== undefined;
-  const value = json ?? parent.value;
-  const path = isParsed ? [] : parent.path;
-  const nodes = typeof value === 'string' ? textParts(value, parent) : fieldsOf(value, path, parent.members);
-  const jqPrefix = isParsed ? `${jqOf(parent)} | fromjson | ` : parent.jqPrefix;
-  const idPrefix = `${parent.id}/${isParsed ? 'json' : ''}`;
-  const children = nodes.map((node, index) => ({
-    ...node,
-    id: idPrefix + index,
-    depth: parent.depth + 1,
-    parent,
-    jqPrefix,
-  }));
+  const nodes = parent.children ?? nodesWithin(json ?? parent.value, isParsed ? { ...parent, path: [] } : parent);
+  const jqPrefix = isParsed ? parent.id + INTO_JSON : parent.jqPrefix;
+  const place = `${parent.id}/${isParsed ? 'json' : ''}`;
+  const children = nodes.map((node, index) => asBranch(node, place + index, parent, jqPrefix));
   knownChildren.set(parent, { json, children });
   return children;
 }
 
-/** A node for each member of an object or an array. */
-export function fieldsOf(value: Json, path: JsonPath | undefined, only?: Member[]): Node[] {
-  const members = only ?? (Array.isArray(value) ? [...value.entries()] : Object.entries(asObject(value)));
-  if (members.length > MOST_CHILDREN) return containerParts(members, path);
-  return members.map(([key, child]) => {
-    const original = typeof key === 'string' && key.endsWith('_lines') ? key.slice(0, -'_lines'.length) : '';
-    const isRepeat = isObject(value) && typeof value[original] === 'string';
+function nodesWithin(value: Json, parent: Node): Node[] {
+  if (!isContainer(value)) return textParts(String(value), parent);
+  const fields = fieldsOf(value, parent.path, parent.range);
+  if (parent.isJson) return fields.map((field) => ({ ...field, sameAs: undefined, startsFolded: false }));
+  return countUpTo(value, MOST_UNFOLDED) <= MOST_UNFOLDED
+    ? fields
+    : fields.map((field) => ({ ...field, startsFolded: true }));
+}
+
+/** How many values a value holds, at any depth. The count stops soon after `most`. */
+function countUpTo(value: Json, most: number): number {
+  let count = 0;
+  for (const member of isContainer(value) ? membersOf(value) : []) {
+    count += 1 + countUpTo(member.value, most - count);
+    if (count > most) break;
+  }
+  return count;
+}
+
+/** A node for each member of an object or an array, or for each part of a large one. */
+export function fieldsOf(container: Container, path: JsonPath | undefined, range?: Node['range']): Node[] {
+  const size = sizeOf(container);
+  const { from, to } = range ?? { from: 0, to: size };
+  if (to - from > MOST_CHILDREN) return containerParts(container, path, from, to);
+  return Array.from(membersOf(container, from, to), ({ key, value, written }, index) => {
+    const original = typeof key === 'string' && key.endsWith('_lines') ? key.slice(0, -'_lines'.length) : null;
     return {
       key: typeof key === 'number' ? `[${key}]` : key,
-      value: child,
+      value,
+      written,
       path: path && [...path, key],
+      isLast: from + index === size - 1,
       startsFolded: key === 'invocation',
-      sameAs: isRepeat ? original : undefined,
+      sameAs: original !== null && typeof childAt(container, original) === 'string' ? original : undefined,
     };
   });
 }
 
-function containerParts(members: Member[], path: JsonPath | undefined): Node[] {
+function containerParts(value: Container, path: JsonPath | undefined, start: number, end: number): Node[] {
+  const keyAt = (index: number) => (Array.isArray(value) ? index : keysOf(value)[index]);
   let size = MOST_CHILDREN;
-  while (members.length > size * MOST_CHILDREN) size *= MOST_CHILDREN;
+  while (end - start > size * MOST_CHILDREN) size *= MOST_CHILDREN;
   const parts: Node[] = [];
-  for (let start = 0; start < members.length; start += size) {
-    const own = members.slice(start, start + size);
-    parts.push({ key: `[${own[0]?.[0]} … ${own.at(-1)?.[0]}]`, keyTone: 'dim', value: null, path, members: own });
+  for (let from = start; from < end; from += size) {
+    const to = Math.min(from + size, end);
+    parts.push({ key: `[${keyAt(from)} … ${keyAt(to - 1)}]`, keyTone: 'dim', value, path, range: { from, to } });
   }
   return parts;
 }
@@ -134,32 +177,34 @@ function lengthOfPart(piece: string): number {
 
 function textParts(text: string, { form = 'text', tone, oddLines }: Node): Node[] {
   const parts: Node[] = [];
-  let start = 0;
-  while (start < text.length) {
+  let firstLine = 1;
+  for (let start = 0; start < text.length;) {
     const piece = text.slice(start, start + MOST_CHARACTERS);
     const isLast = start + piece.length === text.length;
     const end = start + (isLast ? piece.length : lengthOfPart(piece));
-    const key = `characters ${grouped(start + 1)} to ${grouped(end)}`;
-    const runsOn = text[end - 1] === '\n' ? '' : text.slice(end, end + 100);
-    parts.push({ key, keyTone: 'dim', value: text.slice(start, end), form, tone, oddLines, runsOn });
+    const value = text.slice(start, end);
+    const [lines, endsLine] = [countLines(value), value.endsWith('\n')];
+    const key =
+      lines > 1
+        ? `lines ${grouped(firstLine)} to ${grouped(firstLine + lines - 1)}`
+        : `characters ${grouped(start + 1)} to ${grouped(end)}`;
+    const excerpt = { firstLine, runsOn: endsLine ? '' : text.slice(end, end + 100) };
+    parts.push({ key, keyTone: 'dim', value, form, tone, oddLines, excerpt });
+    firstLine += endsLine ? lines : lines - 1;
     start = end;
   }
   return parts;
 }
 
-export function mayHoldJson({ value, form }: Node): boolean {
-  if (form || typeof value !== 'string') return false;
-  return /^\s*(?:\{\s*"|\[\s*[[{"\d])/.test(value.slice(0, 100)) && /[}\]]\s*$/.test(value.slice(-20));
-}
+export const mayHoldJson = ({ value, path }: Node): boolean =>
+  path !== undefined && typeof value === 'string' && looksLikeJson(value);
+
+/** The field or the text that a part is part of; any other node is its own whole. */
+export const wholeOf = (branch: Branch): Branch =>
+  (branch.range ?? branch.excerpt) && branch.parent ? wholeOf(branch.parent) : branch;
 
 /** What jq would be given to select this value. */
-export function jqOf({ path, parent, jqPrefix }: Branch): string | null {
-  if (path) return jqPrefix + jqPath(path);
-  return parent && jqOf(parent);
-}
-
-/** For a part, the whole that it is part of. */
-export function wholeValueOf({ value, members, form, parent }: Branch): Json {
-  const isPart = members !== undefined || form !== undefined;
-  return isPart && parent ? wholeValueOf(parent) : value;
+export function jqOf(branch: Branch): string | null {
+  const { path, id } = wholeOf(branch);
+  return path ? id : null;
 }

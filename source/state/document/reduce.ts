@@ -1,12 +1,12 @@
-import { asString } from '../../util/json-value.ts';
-import { tryParseJson } from '../../util/json.ts';
 import type { FocusAction } from '../actions.ts';
 import { clamp, scrollTo, stepOf } from '../scroll.ts';
 import { request, say, type RunState, type Size } from '../state.ts';
+import { isFoldable, type DocumentFormat, type DocumentRow } from './branch-rows.ts';
 import { openedUpTo, ROWS_ON_REQUEST, withFold, type Document } from './document.ts';
 import { hasChildren, jqOf, mayHoldJson, type Branch } from './node.ts';
-import { cursorIndex, isFoldable, rowsOf, withCursorAt, type DocumentFormat } from './rows.ts';
-import { goToMatch, searchDocument, type SearchOutcome } from './search.ts';
+import { withParsed } from './reveal.ts';
+import { cursorIndex, rowsOf, withCursorAt } from './rows.ts';
+import { goToMatch, showMatches, type SearchOutcome } from './search.ts';
 
 /** The caller puts `document` back where it came from. */
 export interface DocumentChange {
@@ -21,30 +21,30 @@ export function actOnDocument(
   size: Size,
   action: FocusAction,
 ): DocumentChange | null {
-  const document = scrolled(shown, { width: size.width, wraps: state.wraps }, size.height);
+  const document = scrolled(shown, { ...size, wraps: state.wraps });
   const change = act(state, document, size, action);
   if (!change) return null;
   return {
     ...change,
-    document: scrolled(change.document, { width: size.width, wraps: change.state.wraps }, size.height),
+    document: scrolled(change.document, { ...size, wraps: change.state.wraps }),
   };
 }
 
-function scrolled(document: Document, format: DocumentFormat, height: number): Document {
+function scrolled(document: Document, format: DocumentFormat): Document {
   const rows = rowsOf(document, format);
-  return { ...document, top: scrollTo(cursorIndex(document, rows), document.top, rows.length, height) };
+  return { ...document, top: scrollTo(cursorIndex(document, rows), document.top, rows.length, format.height) };
 }
 
 function act(state: RunState, document: Document, { width, height }: Size, action: FocusAction): DocumentChange | null {
-  const format = { width, wraps: state.wraps };
+  const format = { width, height, wraps: state.wraps };
   const rows = rowsOf(document, format);
   const cursor = cursorIndex(document, rows);
   const searched = (outcome: SearchOutcome) => ({ state: say(state, outcome.message), document: outcome.document });
 
   if (state.findPrompt !== null && (action.type === 'open' || action.type === 'back')) {
     const isWanted = action.type === 'open' && state.findPrompt !== '';
-    const change = isWanted ? searched(searchDocument(document, format, state.findPrompt)) : { state, document };
-    return { ...change, state: { ...change.state, findPrompt: null } };
+    const seeking = isWanted ? { query: state.findPrompt, prefersData: false } : null;
+    return { state: { ...state, findPrompt: null }, document: { ...document, seeking } };
   }
   switch (action.type) {
     case 'move': {
@@ -55,50 +55,62 @@ function act(state: RunState, document: Document, { width, height }: Size, actio
     }
     case 'clickText': {
       const row = rows[action.index];
-      const isHeading = row?.number === 0 && isFoldable(document, row.branch, format);
-      if (isHeading) return { state, document: withFold(document, row.branch, !document.isOpen.get(row.branch.id)) };
+      const isHeading = row?.number === 0 && isFoldable(row.branch, document.parsed, format);
+      if (row && (isHeading || row.hiddenRows)) return actOnRow({ state, document }, row, format, { type: 'toggle' });
       return { state, document: withCursorAt(document, row) };
     }
     case 'find':
       return { state: { ...state, findPrompt: '', matches: null }, document };
+    case 'holdersFound':
+      return searched(showMatches(document, format, action.holders));
     case 'nextMatch':
       return document.query === null ? null : searched(goToMatch(document, format, action.direction, cursor));
     case 'back':
-      return document.query === null ? null : { state, document: { ...document, query: null } };
+      return (document.query ?? document.seeking)
+        ? { state, document: { ...document, query: null, seeking: null } }
+        : null;
     case 'wrap':
       return { state: { ...state, wraps: !state.wraps }, document };
     case 'foldAll':
-      return { state, document: foldAll(document) };
+      return { state, document: foldAll(document, rows[cursor]?.branch) };
     case 'unfoldAll':
       return unfoldAll(state, document, format);
     default: {
-      const branch = rows[cursor]?.branch;
-      return branch ? actOnBranch({ state, document }, branch, format, action) : null;
+      const row = rows[cursor];
+      return row ? actOnRow({ state, document }, row, format, action) : null;
     }
   }
 }
 
-function actOnBranch(
+function actOnRow(
   same: DocumentChange,
-  branch: Branch,
+  { branch, shortened, hiddenRows, number }: DocumentRow,
   format: DocumentFormat,
   { type }: FocusAction,
 ): DocumentChange | null {
   const { state, document } = same;
-  const canFold = isFoldable(document, branch, format);
-  const isOpen = document.isOpen.get(branch.id) ?? false;
+  const canFold = isFoldable(branch, document.parsed, format);
+  const looksFolded = shortened === branch && hiddenRows === undefined;
+  const isOpen = !looksFolded && (document.isOpen.get(branch.id) ?? false);
   const isParsed = document.parsed.has(branch.id);
   if (type === 'copyPath') {
     const path = jqOf(branch);
     if (!path) return { document, state: say(state, 'This line is not a field of the result, so it has no path.') };
     return { document, state: request(state, { type: 'copy', text: path, what: `the path ${path}` }) };
   }
+  if (shortened && (type === 'toggle' || type === 'open' || type === 'unfold'))
+    return { state, document: { ...withFold(document, shortened, true), cursor: { id: branch.id, row: number } } };
   const switchesForm = type === 'open' || (type === 'unfold' && !isParsed);
   if (switchesForm && mayHoldJson(branch) && (isOpen || !canFold)) return toggleParsed(same, branch);
   if (type === 'toggle' || type === 'open' || type === 'unfold') {
-    return canFold ? { state, document: withFold(document, branch, type === 'unfold' || !isOpen) } : same;
+    if (canFold) return { state, document: withFold(document, branch, type === 'unfold' || !isOpen) };
+    // A paragraph has no label of its own, so the key folds its section.
+    const isInSection = branch.key === undefined && branch.parent?.section !== undefined && type !== 'unfold';
+    return isInSection && branch.parent ? { state, document: withFold(document, branch.parent, false) } : same;
   }
   if (type !== 'fold') return null;
+  // Until the cursor has been moved, Left only undoes the Right that entered the pane.
+  if (document.cursor.id === '' && (branch.section || branch.isJson)) return null;
   if (canFold && isOpen) return { state, document: withFold(document, branch, false) };
   return branch.parent && { state, document: { ...document, cursor: { id: branch.parent.id, row: 0 } } };
 }
@@ -106,23 +118,26 @@ function actOnBranch(
 /** Shows the JSON in a string as a tree, or the string again. */
 function toggleParsed({ state, document }: DocumentChange, branch: Branch): DocumentChange {
   const parsed = new Map(document.parsed);
-  if (!parsed.delete(branch.id)) {
-    const json = tryParseJson(asString(branch.value) ?? '');
-    if (json === undefined) return { document, state: say(state, 'This string is not valid JSON.') };
-    parsed.set(branch.id, json);
-  }
-  return { state, document: withFold({ ...document, parsed }, branch, true) };
+  if (parsed.delete(branch.id)) return { state, document: withFold({ ...document, parsed }, branch, true) };
+  const opened = withParsed(document, branch.id);
+  if (!opened.parsed.has(branch.id)) return { document, state: say(state, 'This string is not valid JSON.') };
+  return { state, document: withFold(opened, branch, true) };
 }
 
-function foldAll(document: Document): Document {
-  const isOpen = new Map([...document.isOpen.keys()].map((id) => [id, false]));
-  const [rootId = '0'] = document.cursor.id.split('/');
-  return { ...document, isOpen, cursor: { id: rootId, row: 0 } };
+/** The list of a result's fields stays open, each on one row, so that there is something left to choose from. */
+function foldAll(document: Document, atCursor: Branch | undefined): Document {
+  const staysOpen = ({ section, isJson, parent }: Branch) => section === 'fields' || (isJson === true && !parent);
+  const open = new Set(document.roots.filter(staysOpen).map(({ id }) => id));
+  const isOpen = new Map([...document.isOpen.keys()].map((id) => [id, open.has(id)]));
+  let outermost = atCursor;
+  while (outermost?.parent && !staysOpen(outermost.parent)) outermost = outermost.parent;
+  return { ...document, isOpen, chosen: isOpen, cursor: { id: outermost?.id ?? '', row: 0 } };
 }
 
 function unfoldAll(state: RunState, folded: Document, format: DocumentFormat): DocumentChange {
   const isRepeat = ({ sameAs }: Branch) => sameAs !== undefined;
-  const document = openedUpTo({ ...folded, isOpen: new Map() }, folded.roots, ROWS_ON_REQUEST, isRepeat);
+  const opened = openedUpTo({ ...folded, isOpen: new Map() }, folded.roots, ROWS_ON_REQUEST, isRepeat);
+  const document = { ...opened, chosen: new Map([...opened.isOpen].filter(([, isOpen]) => isOpen)) };
   const isLeftFolded = (branch: Branch) =>
     !document.isOpen.get(branch.id) && !isRepeat(branch) && hasChildren(branch, document.parsed);
   const isCut = rowsOf(document, format).some(({ branch }) => isLeftFolded(branch));

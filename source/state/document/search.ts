@@ -1,28 +1,94 @@
+import { isContainer, membersOf, type Member } from '../../util/json-as-written.ts';
+import type { Steps } from '../../util/steps.ts';
 import { literalPattern, plural } from '../../util/words.ts';
-import { ROWS_ON_REQUEST, roughRows, type Document } from './document.ts';
+import type { DocumentFormat, DocumentRow } from './branch-rows.ts';
+import { ROWS_ON_REQUEST, roughRows, withChosen, type Document } from './document.ts';
+import { scalarText } from './glimpse.ts';
 import { childrenOf, hasChildren, jqOf, type Branch } from './node.ts';
-import { cursorIndex, rowsOf, scalarText, withCursorAt, type DocumentRow, type DocumentFormat } from './rows.ts';
+import { cursorIndex, rowsOf, withCursorAt } from './rows.ts';
 
 export interface SearchOutcome {
   document: Document;
   message: string;
 }
 
-/** Unfolds whatever holds the text, and goes to the first match from the cursor on. */
-export function searchDocument(document: Document, format: DocumentFormat, query: string): SearchOutcome {
-  const { opened, isWhole } = revealMatches(document, query);
-  const from = cursorIndex(opened, rowsOf(opened, format)) - 1;
-  const found = goToMatch(opened, format, 1, from);
-  return isWhole ? found : { ...found, message: `${found.message}, and more in the folded parts` };
+/** The nodes that must be open for the matches to show. `isWhole` is false if there are too many to show at once. */
+export interface Holders {
+  ids: string[];
+  isWhole: boolean;
 }
 
-/** For a search of all output, whose hit is in the result's data and not in its heading. */
-export function searchData(document: Document, format: DocumentFormat, query: string): Document {
-  const { opened } = revealMatches(document, query);
-  const rows = rowsOf(opened, format);
-  const matching = matchingRows(rows, query).flatMap((index) => rows[index] ?? []);
-  if (matching.length === 0) return document;
-  return withCursorAt(opened, matching.find(({ branch }) => jqOf(branch)) ?? matching[0]);
+const VALUES_PER_STEP = 5000;
+
+/** Looks through a value without making nodes of it, which would take seconds for a huge one. */
+function* mayHold(members: Iterator<Member>, has: (text: string) => boolean): Steps<boolean> {
+  const open = [members];
+  for (let count = 1, last; (last = open.at(-1)); count++) {
+    const next = last.next();
+    if (next.done) open.pop();
+    else {
+      const { key, value, written } = next.value;
+      if (typeof key === 'string' && has(key)) return true;
+      if (isContainer(value)) open.push(membersOf(value));
+      else if (has(written ?? String(value))) return true;
+    }
+    if (count % VALUES_PER_STEP === 0) yield 0;
+  }
+  return false;
+}
+
+/** The slow half of a search, which a job runs. */
+export function* findHolders({ roots, parsed }: Document, query: string): Steps<Holders> {
+  const pattern = literalPattern(query);
+  const has = (text: string) => text.search(pattern) >= 0;
+  const ids: string[] = [];
+  let rows = 0;
+
+  function* isWorthOpening({ id, value: own, children, range }: Branch): Steps<boolean> {
+    const value = parsed.get(id) ?? own;
+    if (children) return true;
+    return isContainer(value) ? yield* mayHold(membersOf(value, range?.from, range?.to), has) : has(String(value));
+  }
+
+  /** Returns whether the node has a match, in its key or within. */
+  function* visit(branch: Branch): Steps<boolean> {
+    if (branch.sameAs || rows > ROWS_ON_REQUEST) return false;
+    let isWithin = has(branch.remark?.text ?? '');
+    let ownRows = 0;
+    if (!hasChildren(branch, parsed)) {
+      isWithin ||= has(scalarText(branch) + (branch.excerpt?.runsOn ?? ''));
+      if (isWithin) ownRows = roughRows(branch);
+    } else if (yield* isWorthOpening(branch)) {
+      const children = childrenOf(branch, parsed);
+      for (const child of children) {
+        isWithin = (yield* visit(child)) || isWithin;
+        if (child.range ?? child.excerpt) yield 0;
+      }
+      ownRows = children.length;
+    }
+    if (isWithin) {
+      ids.push(branch.id);
+      rows += ownRows;
+    }
+    return isWithin || (!branch.range && has(branch.key ?? ''));
+  }
+
+  for (const root of roots) yield* visit(root);
+  return { ids, isWhole: rows <= ROWS_ON_REQUEST };
+}
+
+/** Unfolds what holds the text that is being sought, and goes to the first match from the cursor on. */
+export function showMatches(before: Document, format: DocumentFormat, { ids, isWhole }: Holders): SearchOutcome {
+  const { query = '', prefersData = false } = before.seeking ?? {};
+  const document = { ...withChosen(before, ids, true), query, seeking: null };
+  const rows = rowsOf(document, format);
+  if (prefersData) {
+    const matching = matchingRows(rows, query).flatMap((index) => rows[index] ?? []);
+    const row = matching.find(({ branch }) => jqOf(branch)) ?? matching[0];
+    return { document: row ? withCursorAt(document, row) : { ...before, seeking: null }, message: '' };
+  }
+  const found = goToMatch(document, format, 1, cursorIndex(document, rows) - 1);
+  return isWhole ? found : { ...found, message: `${found.message}, and more in the folded parts` };
 }
 
 /** The next match after row number `from`, or before it, going round the end. */
@@ -36,32 +102,6 @@ export function goToMatch(document: Document, format: DocumentFormat, direction:
   if (next === undefined) return { document: { ...document, query: null }, message: 'Not found in this text.' };
   const message = `${matches.indexOf(next) + 1} of ${plural(matches.length, 'match')}`;
   return { document: withCursorAt(document, rows[next]), message };
-}
-
-function revealMatches(document: Document, query: string): { opened: Document; isWhole: boolean } {
-  const pattern = literalPattern(query);
-  const has = (text: string) => text.search(pattern) >= 0;
-  const isOpen = new Map(document.isOpen);
-  let rows = 0;
-
-  /** Returns whether the node has a match, in its key or within. */
-  const reveal = (branch: Branch): boolean => {
-    if (branch.sameAs || rows > ROWS_ON_REQUEST) return false;
-    const isContainer = hasChildren(branch, document.parsed);
-    // A long text need not be split into its parts to see that it has no match.
-    const text = typeof branch.value === 'string' && !document.parsed.has(branch.id) ? branch.value : null;
-    const children = isContainer && text !== null && !has(text) ? [] : childrenOf(branch, document.parsed);
-    const isWithin = isContainer
-      ? children.filter(reveal).length > 0
-      : has(scalarText(branch.value) + (branch.runsOn ?? ''));
-    if (isWithin) {
-      isOpen.set(branch.id, true);
-      rows += isContainer ? children.length : roughRows(branch);
-    }
-    return isWithin || (!branch.members && has(branch.key ?? ''));
-  };
-  document.roots.forEach(reveal);
-  return { opened: { ...document, isOpen, query }, isWhole: rows <= ROWS_ON_REQUEST };
 }
 
 function matchingRows(rows: readonly DocumentRow[], query: string): number[] {

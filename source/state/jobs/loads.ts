@@ -1,20 +1,24 @@
 import { fetchBodies } from '../../analysis/bodies.ts';
-import { whyEmpty } from '../../analysis/outcome-words.ts';
+import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import { groupSimilar } from '../../analysis/similar-results.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { caveatsOf } from '../../diagnosis/verdict.ts';
-import type { Location } from '../../store/task.ts';
+import { splitRole, type Location } from '../../store/task.ts';
 import { messageOf } from '../../util/limits.ts';
 import { paced, type Pace } from '../../util/pace.ts';
+import { printable } from '../../util/printable.ts';
+import { widthOf } from '../../util/width.ts';
 import { percent } from '../../util/words.ts';
 import { detailNodes, skippedNodes } from '../content/details.ts';
+import { jsonNodes } from '../content/fields.ts';
 import { helpNodes } from '../content/help.ts';
 import { outcomeSoFar } from '../content/outcome.ts';
 import { diffNodes } from '../content/result-diff.ts';
-import { errorNodes, headingNodes, resultNodes } from '../content/result.ts';
+import { causeNodes, errorNodes, resultNodes } from '../content/result.ts';
 import { paragraph, type Node } from '../document/node.ts';
 import { sortedResults } from '../panes/host-rows.ts';
-import { isLooping, runningTask, scopeOf, selectedJoined, selectedLocation, selectedTask } from '../selectors.ts';
+import { paneSize } from '../panes/layout.ts';
+import { scopeOf, selectedJoined, selectedLocation, selectedTask } from '../selectors.ts';
 import type { DocumentView, RunState } from '../state.ts';
 import type { Job } from './job.ts';
 
@@ -34,32 +38,40 @@ export const loadResult: Job = (state) => {
 
   const location = { task, entry };
   const { entries } = run;
-  const isRunning = isLooping(location, runningTask(state));
-  // Only what concerns this result: a live task changes all the time, and a new document would lose the user's place.
+  // Only what concerns this result, since a live task changes all the time.
   const facts = entry
-    ? [entries.outcome(entry), entries.lastLine(entry), entries.cause(entry), entries.lastItem(entry), isRunning]
+    ? [entries.outcome(entry), entries.lastLine(entry), entries.cause(entry), entries.lastItem(entry)]
     : [task.lastLine];
+  const isJson = result.isJson && entry !== 0;
+  const isNamed = !isJson && mayBeCut(state, nameOf(task));
   return {
-    key: [task, entry, result.attempt, ...errors, ...facts],
-    async run(report) {
-      const lead = isWhereErrorShows(state, location) ? errorNodes(run) : [];
+    key: [task, entry, result.attempt, isJson, isNamed, ...errors, ...facts],
+    async run(report, signal) {
+      const lead = [
+        ...(!isJson && isWhereErrorShows(state, location) ? errorNodes(run) : []),
+        ...(isNamed ? [paragraph(nameOf(task), 'strong')] : []),
+      ];
       const show = (outcome: 'loading' | 'loaded' | 'failed', nodes: Node[]) =>
         report({ type: 'resultLoaded', location, nodes: [...lead, ...nodes], outcome });
       const isNew = result.location?.task !== task || result.location.entry !== entry;
-      if (isNew) show('loading', [...headingNodes(location, isRunning), paragraph('Loading…', 'dim')]);
+      if (isNew) show('loading', [...causeNodes(location), paragraph('Loading…', 'dim')]);
       try {
-        show('loaded', await resultNodes(location, isRunning));
+        show('loaded', await (isJson ? jsonNodes(location, paced(signal)) : resultNodes(location)));
       } catch (error) {
         const problem = paragraph(`Could not load the result: ${messageOf(error)}`, 'warning');
-        show('failed', [
-          ...headingNodes(location, isRunning),
-          problem,
-          paragraph('Enter in this pane tries again.', 'dim'),
-        ]);
+        show('failed', [...causeNodes(location), problem, paragraph('Enter in this pane tries again.', 'dim')]);
       }
     },
   };
 };
+
+/** What a row of the tasks pane usually gives to its marks, its status and its time. */
+const BESIDE_TASK_NAME = 20;
+
+/** The result does not repeat its task's name, unless the tasks pane has too little room to show it whole. */
+function mayBeCut(state: RunState, name: string): boolean {
+  return widthOf(printable(splitRole(name).rest)) > paneSize(state, 'tasks').width - BESIDE_TASK_NAME;
+}
 
 function nodesWithoutTask(state: RunState): Node[] {
   const errors = errorNodes(state.run);

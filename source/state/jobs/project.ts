@@ -6,8 +6,8 @@ import { findWhy, placesOfWhy } from '../../project/variables/why.ts';
 import { hostLabel } from '../../store/run.ts';
 import { messageOf } from '../../util/limits.ts';
 import { paced } from '../../util/pace.ts';
-import { sourceNodes } from '../content/source.ts';
-import { whyNodes } from '../content/why.ts';
+import { sourceSection } from '../content/source.ts';
+import { whySection } from '../content/why.ts';
 import type { Node } from '../document/node.ts';
 import { hasEnded } from '../selectors.ts';
 import type { Job } from './job.ts';
@@ -22,7 +22,7 @@ export const consultProject: Job = ({ project, store, run, input, isOnScreen }) 
   return {
     key: [run, run.fetch, store.runs.length, growing, input.phase, last?.recap?.size],
     async run(report, signal) {
-      const pace = paced(signal, () => {});
+      const pace = paced(signal);
       await nextTurn();
       let problem: string | null = null;
       const inventory = await project.inventory().catch((error: unknown) => {
@@ -58,13 +58,13 @@ export const loadSources: Job = ({ project, run, result: { document }, edits }) 
 };
 
 async function nodesFor(project: Project, subject: Locatable): Promise<Node[]> {
-  if (!('entry' in subject)) return sourceNodes(await findPlaces(project, subject));
+  if (!('entry' in subject)) return sourceSection(await findPlaces(project, subject));
   const { task, entry } = subject;
   const why = await findWhy(project, subject);
-  const reasons = why ? whyNodes(project, why, hostLabel(task.run.hostName(entry))) : [];
+  const reasons = why ? whySection(project, why, hostLabel(task.run.hostName(entry))) : [];
   if (task.run.entries.status(entry) === 'skipped') return reasons;
   const stored = await storedPlace(project, task).catch(() => null);
-  return [...reasons, ...sourceNodes(stored ? [stored] : await findPlaces(project, subject))];
+  return [...reasons, ...sourceSection(stored ? [stored] : await findPlaces(project, subject))];
 }
 
 /** For `v`. */

@@ -1,13 +1,16 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Filter } from '../../analysis/filter.ts';
-import { NameSearch } from '../../analysis/name-search.ts';
+import { FieldSearch } from '../../analysis/field/field-search.ts';
 import { MOST_HITS, outputPattern, searchOutput, type Hit } from '../../analysis/output-search.ts';
-import type { Run } from '../../store/run.ts';
-import type { Store } from '../../store/store.ts';
+import { pathOfEntry, resultJson } from '../../analysis/result-json.ts';
 import { messageOf } from '../../util/limits.ts';
-import { memoLast } from '../../util/memo.ts';
+import { paced } from '../../util/pace.ts';
+import { inSlices } from '../../util/steps.ts';
 import { literalPattern } from '../../util/words.ts';
+import { previewNodes } from '../content/preview.ts';
+import { paragraph } from '../document/node.ts';
+import { findHolders } from '../document/search.ts';
 import { findLine } from '../raw-log/log-lines.ts';
+import { nameSearchOf } from '../selectors.ts';
 import { topView } from '../views.ts';
 import type { Job } from './job.ts';
 
@@ -17,21 +20,32 @@ const PAUSE_MILLISECONDS = 60;
 /** How often a search of all output shows what it has so far. */
 const PROGRESS_MILLISECONDS = 200;
 
-const nameSearchOf = memoLast(
-  (store: Store, run: Run, filter: Filter, _revision: number) => new NameSearch(store, run, filter),
-);
-
 export const findNames: Job = (state) => {
-  const { store, run, filter } = state;
   const view = topView(state);
   if (view?.name !== 'nameFinder') return null;
   const query = view.typed ?? '';
-  const { revision } = store;
   return {
-    key: [query, run, filter, revision],
+    key: [query, state.run, state.filter, state.store.revision],
     async run(report, signal) {
-      const search = nameSearchOf(store, run, filter, revision);
-      for await (const matches of search.find(query, signal)) report({ type: 'namesFound', matches });
+      const [search, pace] = [nameSearchOf(state), paced(signal)];
+      report({ type: 'namesFound', query, matches: await inSlices(search.find(query), pace) });
+      // The user is still reaching for the first letter.
+      if (query === '') await inSlices(search.prepare(), pace);
+    },
+  };
+};
+
+export const loadPreview: Job = (state) => {
+  const view = topView(state);
+  const match = view?.name === 'nameFinder' && view.matches[Math.min(view.cursor, view.matches.length - 1)];
+  if (!match) return null;
+  return {
+    key: [match],
+    async run(report) {
+      const nodes = await previewNodes(state, match).catch((error: unknown) => [
+        paragraph(`Could not load the result: ${messageOf(error)}`, 'warning'),
+      ]);
+      report({ type: 'previewLoaded', match, nodes });
     },
   };
 };
@@ -79,5 +93,56 @@ export const findInRawLog: Job = (state) => {
       const line = await findLine(log, literalPattern(typed ?? ''), seeking.from, seeking.direction, signal);
       report({ type: 'lineFound', line });
     },
+  };
+};
+
+/** In the document on top, or with no view open in the result. */
+export const findInDocument: Job = (state) => {
+  const view = topView(state);
+  const document = view ? view.kind === 'document' && view.document : state.result.document;
+  if (!document || !document.seeking) return null;
+  const { seeking, roots } = document;
+  return {
+    key: [seeking, roots],
+    async run(report, signal) {
+      const pace = paced(signal, () => report({ type: 'say', message: 'Searching…' }));
+      report({ type: 'holdersFound', holders: await inSlices(findHolders(document, seeking.query), pace) });
+    },
+  };
+};
+
+/** `.` offers the fields of all of a loop's items, also while one of them is selected. */
+export const listFields: Job = (state) => {
+  const view = topView(state);
+  if (view?.name !== 'fieldFinder') return null;
+  const { task, entry } = view.location;
+  const { entries } = task.run;
+  return {
+    key: [view.location],
+    async run(report, signal) {
+      const pace = paced(signal);
+      const { value, remark } = await resultJson({ task, entry: entries.resultOf(entry) }, pace).catch(
+        (error: unknown) => ({
+          value: null,
+          remark: `Could not load the result: ${messageOf(error)}`,
+        }),
+      );
+      const search =
+        value && (await inSlices(FieldSearch.of(value, pathOfEntry(entries, entries.culprit(entry))), pace));
+      report({ type: 'fieldsListed', search, remark });
+      if (search) await inSlices(search.prepare(), pace);
+    },
+  };
+};
+
+export const findFields: Job = (state) => {
+  const view = topView(state);
+  if (view?.name !== 'fieldFinder' || !view.search) return null;
+  const { search } = view;
+  const query = view.typed ?? '';
+  return {
+    key: [search, query],
+    run: async (report, signal) =>
+      report({ type: 'fieldsFound', query, fields: await inSlices(search.find(query), paced(signal)) }),
   };
 };

@@ -27,7 +27,7 @@ const SIDE_BY_SIDE = { width: 100, height: 12 };
 const WEIGHTS: Needs = { plays: 0.6, tasks: 1, hosts: 0.8 };
 
 /** Of a narrow window, by the pane that has the keys. */
-const RESULT_SHARES: Record<PaneName, number> = { plays: 0.2, tasks: 0.3, hosts: 0.6, result: 0.65 };
+const RESULT_SHARES: Record<PaneName, number> = { plays: 0.34, tasks: 0.38, hosts: 0.6, result: 0.65 };
 
 /** More rows than a window has. */
 const LONG_LIST = 80;

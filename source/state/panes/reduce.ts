@@ -39,6 +39,7 @@ export function enterPane(state: RunState, focus: PaneName): RunState {
 export function reducePanes(state: RunState, action: FocusAction): RunState | null {
   if (action.type === 'clickList') return click(state, action.pane, action.index, action.folds);
   if (action.type === 'clickText') return inResult(withPanes(state, { focus: 'result' }), action);
+  if (action.type === 'holdersFound') return inResult(state, action);
   const pane = (action.type === 'move' && action.pane) || state.panes.focus;
   const inPane = pane === 'result' ? inResult(state, action) : inList(state, pane, action);
   return inPane ?? onPanes(state, action);

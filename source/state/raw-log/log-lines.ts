@@ -9,7 +9,7 @@ const MOST_BLOCKS_KEPT = 4;
 const MOST_LINES_KEPT = 1000;
 
 /** A longer line would hold up the screen, so only its two ends are shown. docs/explorer.md states it. */
-const MOST_LINE_BYTES = 1_000_000;
+export const MOST_LINE_BYTES = 1_000_000;
 
 /** A block ends with the line that fills it, so only its last line can be very long. */
 function linesOf(block: Buffer): string[] {

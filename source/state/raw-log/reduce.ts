@@ -1,10 +1,15 @@
+import { lineOf } from '../../analysis/bodies.ts';
+import { columnOf } from '../../ingest/columns.ts';
 import type { Run } from '../../store/run.ts';
-import { literalPattern } from '../../util/words.ts';
+import type { Location } from '../../store/task.ts';
+import { lastAtMost } from '../../util/bisect.ts';
+import { literalPattern, plural } from '../../util/words.ts';
 import type { FocusAction } from '../actions.ts';
 import { viewSize } from '../notices.ts';
 import { clamp, stepOf, type Movement } from '../scroll.ts';
 import { say, type RawLogView, type RunState, type Size } from '../state.ts';
-import { openView, withTopView } from '../views.ts';
+import { openView, topView, withTopView } from '../views.ts';
+import { MOST_LINE_BYTES } from './log-lines.ts';
 import { logLinesOf, visiblePlaces } from './rows.ts';
 
 export const NO_SEARCH = 'There is no search to go on with; / starts one.';
@@ -25,6 +30,22 @@ export function openRawLog(state: RunState, run: Run, line: number | null, query
     seeking: null,
   };
   return openView(state, atLine(view, viewSize(state), clamp(line ?? 1, 1, log.lineCount)));
+}
+
+/** The same at a result, which in a JSON document can be far into its line. */
+export function openRawLogAt(state: RunState, { task, entry }: Location): RunState {
+  const { run } = task;
+  const opened = openRawLog(state, run, (entry ? lineOf(run, entry) : null) ?? task.line);
+  const [view, column] = [topView(opened), columnOf(run, run.entries.culprit(entry))];
+  if (view?.kind !== 'rawLog' || column === 0) return opened;
+  const { line } = view.cursor;
+  const { text, starts } = logLinesOf(view, viewSize(state)).line(line);
+  if (column > MOST_LINE_BYTES / 2 && text.length > MOST_LINE_BYTES)
+    return say(
+      opened,
+      `The result starts ${plural(column, 'character')} into this line, which is too long to show whole.`,
+    );
+  return withTopView(opened, { ...view, cursor: { line, row: lastAtMost(starts, column, (start) => start) } });
 }
 
 /** Puts the cursor on a line, a third of the way down the screen; on its match, which may be many rows into it. */

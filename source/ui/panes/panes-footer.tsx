@@ -62,10 +62,13 @@ function hintsOf(state: RunState): Hint[] {
   switch (state.panes.focus) {
     case 'result':
       return [
+        location !== null && ['findField', 'field'],
+        hasSeveralResults && [['previousHost', 'nextHost'], 'host'],
+        location !== null && ['json', state.result.isJson ? 'tree' : 'JSON'],
+        state.result.isJson ? ['copyResult', 'copy'] : ['copyValue', 'copy'],
         ['open', 'fold'],
         edit,
         find,
-        ['copyValue', 'copy'],
         hasSeveralResults && ['field', 'all hosts'],
         mark,
         ['zoom', 'zoom'],

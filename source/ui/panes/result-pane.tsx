@@ -1,25 +1,73 @@
 import type { ReactNode } from 'react';
 import { lineOf } from '../../analysis/bodies.ts';
+import { shortHost } from '../../analysis/host-names.ts';
+import { nameOf, OUTCOME_WORDS } from '../../analysis/outcome-words.ts';
+import { isFieldId, isWithin, jqOf } from '../../state/document/node.ts';
+import { rowAtCursor } from '../../state/document/rows.ts';
 import { inside, type Slot } from '../../state/panes/layout.ts';
-import { selectedLocation } from '../../state/selectors.ts';
+import { itemOfPath, resultFormat } from '../../state/panes/result.ts';
+import type { RunState } from '../../state/state.ts';
+import type { Location } from '../../store/task.ts';
+import { cut, cutStart, widthOf } from '../../util/width.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
+import { shareWidth } from '../parts/fit.ts';
 import { Pane } from '../parts/pane.tsx';
+import { shownText } from '../parts/span.tsx';
 import { describePosition, Tree } from '../parts/tree.tsx';
 import { usePane } from './use-pane.ts';
+
+const SEPARATOR = ' · ';
+
+/** The border's corner and the spaces around a title. */
+const TITLE_MARGINS = 4;
 
 /** The selected result. What goes into its document is decided in state/content/result.ts. */
 export function ResultPane({ slot }: { slot: Slot }): ReactNode {
   const state = useExplorer();
+  const pane = usePane('result');
   const { document } = state.result;
-  const location = selectedLocation(state);
+  const location = state.result.location?.entry ? state.result.location : null;
+  const room = inside(slot).width - TITLE_MARGINS;
+  const title = location ? titleOf(state, location, pane.title, room) : pane.title;
+
+  // These follow the title as far as each fits whole. In a zoomed pane nothing else names the task.
   const line = location && lineOf(state.run, location.entry);
+  const task = location && state.panes.isZoomed && cut(shownText(nameOf(location.task)), 50);
+  const facts = [
+    task && SEPARATOR + OUTCOME_WORDS[state.run.entries.outcome(location.entry)],
+    describePosition(document, resultFormat(state)),
+    task && SEPARATOR + task,
+    line && `${SEPARATOR}log line ${line}`,
+  ];
+  let detail = '';
+  for (const fact of facts) if (fact && widthOf(title + detail + fact) <= room) detail += fact;
   return (
-    <Pane
-      {...usePane('result')}
-      slot={slot}
-      detail={(line ? ` · log line ${line}` : '') + describePosition(document, inside(slot), state.wraps)}
-    >
+    <Pane {...pane} slot={slot} title={title} detail={detail}>
       <Tree document={document} pane="result" />
     </Pane>
   );
+}
+
+/** The cursor's path. After a step to another host, the cursor can be at a field that this result lacks. */
+function pathOfCursor(state: RunState): string {
+  const { cursor } = state.result.document;
+  const branch = rowAtCursor(state.result.document, resultFormat(state))?.branch;
+  const path = branch && jqOf(branch);
+  const isThere = branch?.id === cursor.id || (path && isWithin(cursor.id, path) && cursor.id[path.length] === '/');
+  return isFieldId(cursor.id) && !isThere ? `${cursor.id.replace(/(?:\/\w+)+$/, '')} (not here)` : (path ?? '');
+}
+
+/** The host, the loop item and the cursor's path. Where they do not fit, the longest is cut first. */
+function titleOf(state: RunState, { task: { run }, entry }: Location, name: string, room: number): string {
+  const { entries } = run;
+  const path = pathOfCursor(state);
+  const item = itemOfPath(entries, entry, path) ?? (state.result.isJson ? entry : entries.culprit(entry));
+  const label = entries.resultOf(item) === item ? '' : `item ${entries.label(item) || '(no label)'}`;
+  const lead = state.result.isJson ? `${name} as JSON` : name;
+  const parts = [shortHost(run, run.hostName(entry)), label, path].filter(Boolean).map(shownText);
+  const widths = shareWidth(parts.map(widthOf), room - lead.length - parts.length * SEPARATOR.length);
+  const fitted = parts.map((part, index) =>
+    (path && index === parts.length - 1 ? cutStart : cut)(part, widths[index] ?? 0),
+  );
+  return [lead, ...fitted].join(SEPARATOR);
 }

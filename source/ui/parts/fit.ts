@@ -29,3 +29,10 @@ export function shareRow(width: number, remark: string): { mainWidth: number; re
   const mainWidth = width - widthOf(shown);
   return mainWidth >= LEAST_MAIN_WIDTH ? { mainWidth, remark: shown } : { mainWidth: width, remark: '' };
 }
+
+/** Shares a width among texts. Those that need less than an equal share get all that they need. */
+export function shareWidth(needs: readonly number[], width: number): number[] {
+  let most = Math.max(0, width);
+  while (most > 1 && needs.reduce((sum, need) => sum + Math.min(need, most), 0) > width) most--;
+  return needs.map((need) => Math.min(need, most));
+}

@@ -28,6 +28,7 @@ const IN_A_VIEW: Hint[] = [
 const AFTER_Y: Hint[] = [
   ['copyValue', 'the value'],
   ['copyPath', 'its jq path'],
+  ['copyResult', 'result as JSON'],
   ['copyLimit', 'what to run again'],
 ];
 

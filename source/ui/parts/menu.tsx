@@ -4,17 +4,21 @@ import { createContext, use, useMemo, type ReactNode } from 'react';
 import { isRowCommand, type Action, type Target } from '../../state/actions.ts';
 import { bodySize, viewSize } from '../../state/notices.ts';
 import type { MenuView } from '../../state/state.ts';
+import { typedText } from '../../state/typing.ts';
 import { ExplorerContext, useDispatch, useExplorer } from '../hooks/use-explorer.ts';
 import { useKeyActions } from '../hooks/use-key-actions.ts';
 import { useMouse } from '../hooks/use-mouse.ts';
 import { Footer, type Hint } from './footer.tsx';
 import { ListRow, ROW_MARGINS } from './list.tsx';
+import { Matched } from './matched.tsx';
 import { Pane, PaneContext } from './pane.tsx';
 import { Prompt } from './prompt.tsx';
 import { Span } from './span.tsx';
 
 interface Rows {
   renderRow: (index: number, width: number) => ReactNode;
+  /** What a row is found by. */
+  textOf: (index: number) => string;
   onSelect: (index: number) => Action[];
 }
 
@@ -27,26 +31,26 @@ interface Props extends Rows {
   hints: Hint[];
 }
 
-const RowsContext = createContext<Rows | null>(null);
+const RowsContext = createContext<(Rows & { typed: string }) | null>(null);
 
 /** A short list of choices. ink-select-input moves its highlight, scrolls it and takes Enter. */
-export function Menu({ view, title, count, renderRow, onSelect, targetOf, hints }: Props): ReactNode {
+export function Menu({ view, title, count, renderRow, textOf, onSelect, targetOf, hints }: Props): ReactNode {
   const state = useExplorer();
   const explorer = use(ExplorerContext);
   const dispatch = useDispatch();
   const { width } = viewSize(state);
-  const height = viewSize(state).height - Number(view.typed !== null);
+  const height = viewSize(state).height - 1;
   const items = useMemo(() => Array.from({ length: count }, (_, value) => ({ value, label: '' })), [count]);
   const boxRef = useMouse(({ kind }) => kind !== 'click' && dispatch({ type: 'move', movement: kind }));
   useKeyActions((action) => (isRowCommand(action) ? [{ ...action, target: targetOf?.(view.cursor) }] : undefined));
-  const wasTyped = () => view.typed !== null && explorer?.state.lastKey.length === 1;
+  const wasTyped = () => explorer?.state.lastKey.length === 1 && Boolean(typedText(explorer.state));
   return (
     <>
       <Pane slot={{ ...bodySize(state), border: 'rule' }} isFocused title={title}>
-        {view.typed !== null && <Prompt label="/" text={view.typed} width={width} />}
+        <Prompt label="/" text={view.typed} width={width} />
         <Box ref={boxRef} flexDirection="column" height={height}>
           {count === 0 && <Span tone="dim">{' Nothing matches.'}</Span>}
-          <RowsContext value={{ renderRow, onSelect }}>
+          <RowsContext value={{ renderRow, textOf, onSelect, typed: view.typed }}>
             <SelectInput
               key={`${view.jumps} ${height} ${count}`}
               items={items}
@@ -82,7 +86,9 @@ function Item({ value = 0, isSelected = false }: ItemProps & { value?: number })
   return (
     <Box ref={boxRef} flexDirection="column" width={width}>
       <ListRow isSelected={isSelected} isFocused>
-        {rows?.renderRow(value, width - ROW_MARGINS)}
+        <Matched text={rows?.textOf(value) ?? ''} query={rows?.typed ?? null}>
+          {rows?.renderRow(value, width - ROW_MARGINS)}
+        </Matched>
       </ListRow>
     </Box>
   );

@@ -1,27 +1,38 @@
 import { Transform } from 'ink';
 import { memo, use, type ReactNode } from 'react';
-import type { Tone, TonedText } from '../../state/tone.ts';
+import { markRanges, type TonedText } from '../../state/tone.ts';
 import { cut, widthOf } from '../../util/width.ts';
 import { paint, styleOf, ThemeContext, withMarksOf } from '../theme.ts';
 import { shownText } from './span.tsx';
+
+interface Props {
+  pieces: TonedText[];
+  width: number;
+  /** All but the first piece, which is the cursor's mark, lie in the cursor's bar. */
+  isHighlighted?: boolean;
+}
 
 /**
  * One line of a result or of the raw log. Ink measures each `<Text>` and remembers it for ever, and these lines are of
  * endless variety, so Ink is given one blank and gets the line itself only as it is written.
  */
-export function StyledLine({ pieces, width }: { pieces: TonedText[]; width: number }): ReactNode {
+export function StyledLine({ pieces, width, isHighlighted = false }: Props): ReactNode {
   const theme = use(ThemeContext);
-  const painted = fitPieces(pieces, width).map(({ text, tone }) =>
-    paint(withMarksOf(theme, text), styleOf(tone, theme)),
+  const fitted = fitPieces(pieces, width);
+  const painted = fitted.map(({ text, tone }, index) =>
+    paint(withMarksOf(theme, text), styleOf(tone, theme, isHighlighted && index > 0)),
   );
-  return <Painted text={painted.join('')} />;
+  if (!isHighlighted) return <Painted text={painted.join('')} />;
+  const [mark, ...rest] = painted;
+  const room = width - 1 - widthOf(fitted.map(({ text }) => text).join(''));
+  return <Painted text={mark + paint(rest.join('') + ' '.repeat(Math.max(0, room)), { inverse: true })} />;
 }
 
 const Painted = memo(function Painted({ text }: { text: string }) {
   return <Transform transform={() => text}> </Transform>;
 });
 
-function fitPieces(pieces: TonedText[], width: number): TonedText[] {
+export function fitPieces(pieces: TonedText[], width: number): TonedText[] {
   const shown = pieces.map(({ text, tone }) => ({ text: shownText(text), tone }));
   const whole = shown.map(({ text }) => text).join('');
   if (widthOf(whole) <= width) return shown;
@@ -31,19 +42,6 @@ function fitPieces(pieces: TonedText[], width: number): TonedText[] {
     rest = rest.slice(text.length);
     return { text: own, tone };
   });
-}
-
-/** Splits a text into pieces, with those in `ranges` (each a start and an end, in order) in the tone `marked`. */
-export function markRanges(text: string, tone: Tone, ranges: [number, number][], marked: Tone = 'match'): TonedText[] {
-  const pieces: TonedText[] = [];
-  let done = 0;
-  for (const [start, end] of ranges) {
-    if (end <= done) continue;
-    const from = Math.max(start, done);
-    pieces.push({ text: text.slice(done, from), tone }, { text: text.slice(from, end), tone: marked });
-    done = end;
-  }
-  return [...pieces, { text: text.slice(done), tone }];
 }
 
 /** Wider than any terminal. */

@@ -7,8 +7,10 @@ import type { TonedText } from '../../state/tone.ts';
 import { useDispatch, useExplorer } from '../hooks/use-explorer.ts';
 import { useKeyActions } from '../hooks/use-key-actions.ts';
 import { Footer, type Hint } from './footer.tsx';
+import { foundRows } from './found-rows.ts';
 import { Line } from './line.tsx';
 import { List } from './list.tsx';
+import { Matched } from './matched.tsx';
 import { Pane } from './pane.tsx';
 import { Paragraphs } from './paragraphs.tsx';
 import { Prompt } from './prompt.tsx';
@@ -28,6 +30,8 @@ interface Props<Row> {
   title: string;
   rows: readonly Row[];
   renderRow: (row: Row, width: number) => ReactNode;
+  /** What `/` finds a row by, and where the matched letters are looked for in a table that has a query of its own. */
+  textOf: (row: Row) => string;
   renderChart?: (row: Row) => ReactNode;
   /** Why there are no rows. */
   empty: string;
@@ -64,7 +68,8 @@ interface Props<Row> {
 
 /** A list that fills the screen, with its footer. It gives the keys' actions the row that is under its cursor. */
 export function Table<Row>(props: Props<Row>): ReactNode {
-  const { view, rows, detailsOf, orders = [] } = props;
+  const { view, textOf, detailsOf, orders = [] } = props;
+  const rows = foundRows(view, props.rows, textOf);
   const state = useExplorer();
   const dispatch = useDispatch();
   const { width, height: total } = bodySize(state);
@@ -73,8 +78,8 @@ export function Table<Row>(props: Props<Row>): ReactNode {
   const { summary, heading } = rows.length > 0 ? props : {};
   const linesAbove = 1 + Number(view.typed !== null) + Number(Boolean(summary)) + Number(Boolean(heading));
 
-  // A short list leaves its spare rows to the details, unless typing keeps changing its length.
-  const spare = view.typed === null ? total - linesAbove - rows.length - 1 : 0;
+  // A short list leaves its spare rows to the details.
+  const spare = total - linesAbove - rows.length - Number(view.typed === null);
   const hasDetails = (detailsOf ?? props.renderDetails) !== undefined && row !== undefined && total >= 12;
   const detailHeight = hasDetails ? Math.max(3, Math.floor(total * (props.detailShare ?? 0)), spare) : 0;
   const height = total - detailHeight - linesAbove;
@@ -83,18 +88,24 @@ export function Table<Row>(props: Props<Row>): ReactNode {
 
   const fold = (at: number, wanted?: boolean): Action[] => {
     const { id, head } = (rows[at] !== undefined && props.foldOf?.(rows[at])) || {};
-    if (id === undefined || head === undefined) return [];
+    if (id === undefined || head === undefined || view.isFindingRow) return [];
     return [{ type: 'foldInTable', id, isOpen: wanted ?? !view.unfolded.has(id), cursor: head }];
   };
 
+  /** While the user is finding a row, Enter only selects it, so that all of the view's keys can then act on it. */
+  const open = (chosen: Row): Action[] =>
+    view.isFindingRow
+      ? [{ type: 'closeView' }, { type: 'selectInTable', cursor: props.rows.indexOf(chosen), top: 0 }]
+      : props.onOpen(chosen);
+
   useKeyActions((action) => {
-    const own = row === undefined ? undefined : props.onKey?.(action, row);
+    const own = row === undefined || view.isFindingRow ? undefined : props.onKey?.(action, row);
     if (own) return own;
     switch (action.type) {
       case 'move':
         return [{ type: 'moveInTable', movement: action.movement, count: rows.length, height }];
       case 'open':
-        return row === undefined ? [] : props.onOpen(row);
+        return row === undefined ? [] : open(row);
       case 'toggle':
         return fold(cursor);
       case 'fold':
@@ -109,12 +120,22 @@ export function Table<Row>(props: Props<Row>): ReactNode {
 
   const onClick = (index: number, column: number) => {
     const folding = column < FOLD_MARK_WIDTH ? fold(index) : [];
-    if (folding.length === 0 && index === cursor && row !== undefined) dispatch(...props.onOpen(row));
+    if (folding.length === 0 && index === cursor && row !== undefined) dispatch(...open(row));
     else dispatch({ type: 'selectInTable', cursor: index, top }, ...folding);
   };
 
   const facts = [orders[view.order % orders.length], rows.length > 1 && `${cursor + 1}/${rows.length}`].filter(Boolean);
   const nextOrder = orders[(view.order + 1) % orders.length];
+  const hints: Hint[] = [
+    row !== undefined && ['open', props.openLabel ?? 'go there'],
+    ...(props.hints ?? []),
+    nextOrder !== undefined && ['order', nextOrder],
+    view.typed === null && rows.length > height && ['find', 'find'],
+    target !== undefined && ['rawLog', 'raw log'],
+    Boolean(target?.location) && ['mark', state.marked ? 'compare' : 'diff'],
+    Boolean(target?.copy) && ['copyValue', 'copy'],
+    view.typed === null && ['hostFilter', 'host'],
+  ];
   return (
     <>
       <Pane
@@ -136,9 +157,13 @@ export function Table<Row>(props: Props<Row>): ReactNode {
           cursor={cursor}
           top={top}
           height={height}
-          renderRow={props.renderRow}
+          renderRow={(each, rowWidth) => (
+            <Matched text={view.typed ? textOf(each) : ''} query={view.typed}>
+              {props.renderRow(each, rowWidth)}
+            </Matched>
+          )}
           renderChart={props.renderChart}
-          empty={props.empty}
+          empty={props.rows.length > 0 ? 'No row of this view matches.' : props.empty}
           onClick={onClick}
           onWheel={(movement) => dispatch({ type: 'moveInTable', movement, count: rows.length, height })}
         />
@@ -157,17 +182,7 @@ export function Table<Row>(props: Props<Row>): ReactNode {
           )}
         </Pane>
       )}
-      <Footer
-        hints={[
-          row !== undefined && ['open', props.openLabel ?? 'go there'],
-          ...(props.hints ?? []),
-          nextOrder !== undefined && ['order', nextOrder],
-          target !== undefined && ['rawLog', 'raw log'],
-          Boolean(target?.location) && ['mark', state.marked ? 'compare' : 'diff'],
-          Boolean(target?.copy) && ['copyValue', 'copy'],
-          view.typed === null && ['hostFilter', 'host'],
-        ]}
-      />
+      <Footer hints={view.isFindingRow ? [row !== undefined && ['open', 'select the row']] : hints} />
     </>
   );
 }

@@ -1,22 +1,26 @@
 import { Box } from 'ink';
 import { use, type ReactNode } from 'react';
+import type { DocumentFormat, DocumentRow } from '../../state/document/branch-rows.ts';
 import type { Document } from '../../state/document/document.ts';
-import { cursorIndex, rowsOf, type DocumentRow } from '../../state/document/rows.ts';
+import { isFieldId } from '../../state/document/node.ts';
+import { cursorIndex, rowsOf } from '../../state/document/rows.ts';
 import { scrollTo } from '../../state/scroll.ts';
-import type { PaneName, Size } from '../../state/state.ts';
-import type { TonedText } from '../../state/tone.ts';
+import type { PaneName } from '../../state/state.ts';
+import { markRanges, type TonedText } from '../../state/tone.ts';
 import { literalPattern, plural } from '../../util/words.ts';
 import { useDispatch, useExplorer } from '../hooks/use-explorer.ts';
 import { useMouse } from '../hooks/use-mouse.ts';
 import { PaneContext } from './pane.tsx';
-import { markMatches, markRanges, StyledLine } from './styled-line.tsx';
+import { fitPieces, markMatches, StyledLine } from './styled-line.tsx';
 
 /** A document: JSON and text, with nodes that fold. `pane` is the one that it is in, if it is not in a view. */
 export function Tree({ document, pane }: { document: Document; pane?: PaneName }): ReactNode {
   const { wraps } = useExplorer();
   const dispatch = useDispatch();
   const { width, height, isFocused } = use(PaneContext);
-  const rows = rowsOf(document, { width, wraps });
+  const rows = rowsOf(document, { width, height, wraps });
+  // `[` and `]` follow a field from the other panes too.
+  const isCursorShown = isFocused || isFieldId(document.cursor.id);
   const cursor = cursorIndex(document, rows);
   const top = scrollTo(cursor, document.top, rows.length, height);
   const pattern = document.query === null ? null : literalPattern(document.query);
@@ -25,19 +29,31 @@ export function Tree({ document, pane }: { document: Document; pane?: PaneName }
   );
   return (
     <Box ref={boxRef} flexDirection="column" flexShrink={0} height={height}>
-      {rows.slice(top, top + height).map((row, offset) => (
-        <StyledLine key={offset} width={width} pieces={piecesOf(row, isFocused && top + offset === cursor, pattern)} />
-      ))}
+      {rows.slice(top, top + height).map((row, offset) => {
+        const hasCursor = isCursorShown && top + offset === cursor;
+        return (
+          <StyledLine
+            key={offset}
+            width={width}
+            pieces={piecesOf(row, width, hasCursor, pattern)}
+            isHighlighted={hasCursor && isFocused}
+          />
+        );
+      })}
     </Box>
   );
 }
 
-function piecesOf(row: DocumentRow, hasCursor: boolean, pattern: RegExp | null): TonedText[] {
-  return [
+function piecesOf(row: DocumentRow, width: number, hasCursor: boolean, pattern: RegExp | null): TonedText[] {
+  const pieces: TonedText[] = [
     hasCursor ? { text: '›', tone: 'accent' } : { text: ' ', tone: 'plain' },
     ...row.lead.flatMap((piece) => markMatches(piece, pattern)),
     ...textOf(row, pattern),
+    ...(row.trail ?? []),
   ];
+  if (!row.hiddenRows) return pieces;
+  const more = ` … ${plural(row.hiddenRows, 'more line')}`;
+  return [...fitPieces(pieces, width - more.length - 1), { text: more, tone: 'dim' }];
 }
 
 /** While the user searches, the matches are marked in place of a diff's changed words. */
@@ -50,15 +66,16 @@ function textOf({ line, start, end, tone, changed }: DocumentRow, pattern: RegEx
 /** The start of a document, with no cursor. `more` takes the last line if it does not all fit. */
 export function TreeStart({ document, more }: { document: Document; more: string }): ReactNode {
   const { width, height } = use(PaneContext);
-  const rows = rowsOf(document, { width, wraps: true });
-  const lines = rows.slice(0, height).map((row) => piecesOf(row, false, null));
+  const rows = rowsOf(document, { width, height, wraps: true });
+  const lines = rows.slice(0, height).map((row) => piecesOf(row, width, false, null));
   if (rows.length > height) lines[height - 1] = [{ text: ` … ${more}`, tone: 'dim' }];
   return lines.map((pieces, index) => <StyledLine key={index} width={width} pieces={pieces} />);
 }
 
 /** " · 68 more lines" for a title, where there is more than fits. "3/11" always means a row of a list. */
-export function describePosition(document: Document, { width, height }: Size, wraps: boolean): string {
-  const rows = rowsOf(document, { width, wraps });
+export function describePosition(document: Document, format: DocumentFormat): string {
+  const { height } = format;
+  const rows = rowsOf(document, format);
   if (height === 0 || rows.length <= height) return '';
   const below = rows.length - height - scrollTo(cursorIndex(document, rows), document.top, rows.length, height);
   return below > 0 ? ` · ${plural(below, 'more line')}` : ' · end';

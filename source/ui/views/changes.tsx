@@ -9,7 +9,7 @@ import {
   whyNoChanges,
 } from '../../analysis/changes/words.ts';
 import { shortHost, someHosts } from '../../analysis/host-names.ts';
-import { withFilter } from '../../analysis/outcome-words.ts';
+import { nameOf, withFilter } from '../../analysis/outcome-words.ts';
 import { changesQuery } from '../../analysis/queries.ts';
 import type { Target } from '../../state/actions.ts';
 import { variantNodes } from '../../state/content/diffs.ts';
@@ -74,6 +74,7 @@ export function Changes({ view }: { view: QueryView }): ReactNode {
       view={view}
       title={titleOf(changes, run.isCheckMode)}
       rows={rows}
+      textOf={textOf}
       renderRow={renderRow}
       empty={status ?? withFilter(whyNoChanges(run), filter)}
       onOpen={({ location }) => [{ type: 'goTo', location }]}
@@ -155,4 +156,9 @@ function targetOf({ kind, variant, location }: Row): Target {
     return { location, copy: { text: location.task.run.hostName(location.entry), what: "the host's name" } };
   if (kind === 'file' && variant.diff !== null) return { location, copy: { text: variant.diff, what: 'the diff' } };
   return { location, copy: { text: variant.hosts.join(','), what: plural(variant.hosts.length, 'host name') } };
+}
+
+function textOf({ kind, change, variant, location }: Row): string {
+  if (kind === 'host') return location.task.run.hostName(location.entry);
+  return kind === 'file' ? `${change.file ?? ''} ${nameOf(change.task)}` : variant.hosts.join(' ');
 }

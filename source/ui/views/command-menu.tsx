@@ -1,5 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
-import { FuzzyIndex } from '../../analysis/fuzzy.ts';
+import { matching } from '../../analysis/fuzzy.ts';
 import { COMMAND_GROUPS, type Binding } from '../../state/keys.ts';
 import type { TableView } from '../../state/state.ts';
 import { Span } from '../parts/span.tsx';
@@ -13,12 +13,8 @@ const KEYS_WIDTH = 12;
 
 /** The command whose key was typed, then those whose words match, the best first. */
 function commandsFor(query: string): Binding[] {
-  const matches = new FuzzyIndex(COMMANDS.map(({ help }) => help)).search(query);
-  const costs = new Map(matches.map(({ name, cost }) => [name, cost]));
-  const costOf = ({ keys, help }: Binding) => (keys.includes(query) ? -1 : costs.get(help));
-  return COMMANDS.filter((binding) => costOf(binding) !== undefined).sort(
-    (a, b) => (costOf(a) ?? 0) - (costOf(b) ?? 0),
-  );
+  const byKey = COMMANDS.filter(({ keys }) => keys.includes(query));
+  return [...new Set([...byKey, ...matching(COMMANDS, ({ help }) => help, query)])];
 }
 
 /** Every view and command by name, with its key. */
@@ -31,6 +27,7 @@ export function CommandMenu({ view }: { view: TableView }): ReactNode {
       title="Views and commands"
       promptLabel=":"
       rows={commands}
+      textOf={({ help }) => help}
       renderRow={({ keys, help }, width) => (
         <>
           <Span tone="strong" width={KEYS_WIDTH}>

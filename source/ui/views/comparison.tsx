@@ -49,6 +49,7 @@ export function Comparison({ view, query }: { view: QueryView; query: Comparison
       view={view}
       title={value ? `Comparing ${describe(value.before)} with ${describe(value.after)}` : 'Comparing runs'}
       rows={value?.changes ?? []}
+      textOf={(change) => [KINDS[change.kind].text, nameOfChange(change), ...change.hosts].join(' ')}
       renderRow={(change, width) => <ChangeRow change={change} width={Math.min(width, WIDEST_ROW)} />}
       empty={status ?? whyEmpty(scopeOf(state), 'No task differs between the two runs.')}
       onOpen={(change) => {

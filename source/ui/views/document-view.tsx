@@ -15,7 +15,7 @@ interface Props {
 /** A document that fills the screen: the help, a run's details, or two results compared. */
 export function DocumentView({ title, document, hints }: Props): ReactNode {
   const state = useExplorer();
-  const position = describePosition(document, viewSize(state), state.wraps);
+  const position = describePosition(document, { ...viewSize(state), wraps: state.wraps });
   return (
     <>
       <Pane slot={{ ...bodySize(state), border: 'rule' }} isFocused title={title} detail={position}>

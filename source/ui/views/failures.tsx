@@ -65,6 +65,7 @@ export function Failures({ view }: { view: TableView }): ReactNode {
       view={view}
       title={groups ? `Failures: ${plural(errors.length + groups.length, 'cause')}` : 'Failures'}
       rows={rows}
+      textOf={(row) => textOf(run, row)}
       renderRow={(row, width) =>
         row.kind === 'failure' ? (
           <FailureRow location={row.location} width={width} />
@@ -207,4 +208,11 @@ function detailsOf(run: Run, row: Row, arrange = leadFirst): TonedText[] {
       tone: isFailure(group.outcome) ? 'error' : 'warning',
     }),
   ];
+}
+
+function textOf(run: Run, row: Row): string {
+  if (row.kind === 'error') return headline(row.error.text);
+  const { task, entry } = locationOf(row);
+  if (row.kind === 'failure') return `${run.hostName(entry)} ${nameOf(task)}`;
+  return [row.group.outcome, nameOf(task), headline(row.group.cause), ...row.group.hosts].join(' ');
 }

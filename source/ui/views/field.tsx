@@ -66,6 +66,7 @@ export function Field({ view, query }: { view: QueryView; query: FieldQuery }): 
         )
       }
       rows={rows}
+      textOf={textOf}
       renderRow={renderRow}
       empty={status ?? withFilter(whyNoField(scopeOf(state), path), state.filter)}
       onOpen={(row) => [{ type: 'goTo', location: locationOf(row) }]}
@@ -82,8 +83,9 @@ const describeTask = ({ task, item }: FieldTable) => nameOf(task) + (item === nu
 
 const locationOf = ({ table, member }: Row): Location => table.task.locationOf(member.entry);
 
-function textOf(group: FieldGroup, indent?: number): TonedText {
-  if (group.lack) return { text: `No value: ${LACK_WORDS[group.lack]}`, tone: 'warning' };
+function shownValue(group: FieldGroup, indent?: number): TonedText {
+  if (group.lack)
+    return { text: group.why ? `No value. ${group.why}` : `No value: ${LACK_WORDS[group.lack]}`, tone: 'warning' };
   return { text: valueText(group.value, indent), tone: 'plain' };
 }
 
@@ -110,17 +112,23 @@ function renderRow(row: Row, width: number): ReactNode {
       <Span tone="strong" width={COUNT_WIDTH}>
         {`${plural(group.members.length, 'host')} `.padStart(COUNT_WIDTH - 1)}
       </Span>
-      <WithAside {...textOf(group)} aside={`  ${namesOf(row)}`} width={width - 2 - COUNT_WIDTH} />
+      <WithAside {...shownValue(group)} aside={`  ${namesOf(row)}`} width={width - 2 - COUNT_WIDTH} />
     </>
   );
 }
 
 function detailsOf(row: Row): TonedText[] {
-  return [{ text: row.kind === 'host' ? row.member.host : namesOf(row), tone: 'strong' }, textOf(row.group, 2)];
+  return [{ text: row.kind === 'host' ? row.member.host : namesOf(row), tone: 'strong' }, shownValue(row.group, 2)];
 }
 
 function targetOf(row: Row): Target {
   const hosts = row.kind === 'host' ? [row.member] : row.group.members;
   const copy = { text: hosts.map(({ host }) => host).join(','), what: plural(hosts.length, 'host name') };
   return { location: row.member.entry ? locationOf(row) : null, copy };
+}
+
+function textOf({ kind, table, group, member }: Row): string {
+  if (kind === 'task') return describeTask(table);
+  if (kind === 'host') return member.host;
+  return [shownValue(group).text.slice(0, 200), ...group.members.map(({ host }) => host)].join(' ');
 }

@@ -1,5 +1,6 @@
 import { useMemo, type ReactNode } from 'react';
 import { hostMatcher, hostPattern, oneHost, type HostFilter } from '../../analysis/filter.ts';
+import { FuzzyIndex } from '../../analysis/fuzzy.ts';
 import { hostNamesQuery } from '../../analysis/queries.ts';
 import type { TableView } from '../../state/state.ts';
 import type { HostGroups } from '../../store/plan.ts';
@@ -16,57 +17,50 @@ import { Table } from '../parts/table.tsx';
 interface Choice {
   /** Null is all hosts. */
   filter: HostFilter | null;
+  /** The host's or the group's; empty for a row that stands for several hosts. */
+  name: string;
   label: string;
   hasFailed: boolean;
 }
 
-/** The host that is typed in full, then all that match, then the groups, then each host with the failed ones first. */
-function choicesOf(
-  typed: string,
-  inventory: HostGroups | null,
-  names: string[] = [],
-  failed = new Set<string>(),
-): { choices: Choice[]; problem?: string } {
-  const pattern = typed ? hostPattern(typed, inventory) : null;
-  let matching;
-  try {
-    matching = names.filter(hostMatcher(pattern, names));
-  } catch (error) {
-    if (error instanceof UserError) return { choices: [], problem: error.message };
-    throw error;
-  }
-  const hosts = matching.map((host) => ({
-    filter: oneHost(host),
-    label: hostLabel(host),
-    hasFailed: failed.has(host),
+/** With one of these, what was typed is a pattern as `--host` takes it, and is not matched loosely. */
+const PATTERN_MARKS = /[*?[,:!&~]/;
+
+/** The groups that have a host of this run, and then the hosts, with the failed ones first. */
+function allChoices(inventory: HostGroups | null, names: string[] = [], failed = new Set<string>()): Choice[] {
+  const inRun = new Set(names);
+  const groups = sortedNames(inventory?.members.keys() ?? []).flatMap((name): Choice[] => {
+    const count = name === 'all' ? 0 : inventory?.members.get(name)?.filter((host) => inRun.has(host)).length;
+    if (!count) return [];
+    const label = `group ${name}, ${plural(count, 'host')}`;
+    return [{ filter: hostPattern(name, inventory), name, label, hasFailed: false }];
+  });
+  const hosts = names.map((name) => ({
+    filter: oneHost(name),
+    name,
+    label: hostLabel(name),
+    hasFailed: failed.has(name),
   }));
-  const exact = hosts.filter(({ filter }) => typed !== '' && filter.text === typed);
-  const others = hosts
-    .filter((host) => !exact.includes(host))
-    .sort((a, b) => Number(b.hasFailed) - Number(a.hasFailed));
-  const all = {
-    filter: pattern,
-    label: pattern ? `all ${plural(hosts.length, 'host')} that match` : 'all hosts',
-    hasFailed: false,
-  };
-  const groups = groupChoices(typed, inventory, new Set(names));
-  const isGroup = groups[0]?.filter?.text === typed;
-  return { choices: [...exact, ...((hosts.length > 1 && !isGroup) || !pattern ? [all] : []), ...groups, ...others] };
+  return [...groups, ...hosts.sort((a, b) => Number(b.hasFailed) - Number(a.hasFailed))];
 }
 
-/** The groups that have a host of this run and a name with the typed text in it. */
-function groupChoices(typed: string, inventory: HostGroups | null, hosts: Set<string>): Choice[] {
-  const names = [...(inventory?.members.keys() ?? [])].filter(
-    (name) => name !== 'all' && name.toLowerCase().includes(typed.toLowerCase()),
+/** The host or group that is typed in full, then one row for all hosts that `--host` would take, then the other matches. */
+function choicesOf(typed: string, inventory: HostGroups | null, all: Choice[], index: FuzzyIndex): Choice[] {
+  if (typed === '') return [{ filter: null, name: '', label: 'all hosts', hasFailed: false }, ...all];
+  const pattern = hostPattern(typed, inventory);
+  const hosts = all.filter(({ filter }) => filter?.isExact);
+  const isTaken = hostMatcher(
+    pattern,
+    hosts.map(({ name }) => name),
   );
-  return sortedNames(names)
-    .sort((a, b) => Number(b === typed) - Number(a === typed))
-    .flatMap((name) => {
-      const count = inventory?.members.get(name)?.filter((host) => hosts.has(host)).length;
-      return count
-        ? { filter: hostPattern(name, inventory), label: `group ${name}, ${plural(count, 'host')}`, hasFailed: false }
-        : [];
-    });
+  const taken = hosts.filter(({ name }) => isTaken(name));
+  const isPattern = PATTERN_MARKS.test(typed);
+  const similar = isPattern ? [] : index.ranked(typed).flatMap((place) => all[place] ?? []);
+  const exact = all.filter(({ name }) => name === typed);
+  const isGroup = exact.some(({ filter }) => !filter?.isExact);
+  const label = `all ${plural(taken.length, 'host')} that ${isPattern ? 'match' : `contain "${typed}"`}`;
+  const together = taken.length > 1 && !isGroup ? [{ filter: pattern, name: '', label, hasFailed: false }] : [];
+  return [...new Set([...exact, ...together, ...similar, ...taken])];
 }
 
 /** Narrows the hosts as the user types. Enter takes one host, or all that the pattern matches. */
@@ -74,16 +68,23 @@ export function HostPicker({ view }: { view: TableView }): ReactNode {
   const { value } = useQuery(hostNamesQuery);
   const { inventory } = useExplorer().run;
   const typed = view.typed?.trim() ?? '';
-  const { choices, problem } = useMemo(
-    () => choicesOf(typed, inventory, value?.hosts, value?.failed),
-    [typed, inventory, value],
-  );
+  const all = useMemo(() => allChoices(inventory, value?.hosts, value?.failed), [inventory, value]);
+  const index = useMemo(() => new FuzzyIndex(all.map(({ name }) => name)), [all]);
+  const { choices, problem } = useMemo(() => {
+    try {
+      return { choices: choicesOf(typed, inventory, all, index) };
+    } catch (error) {
+      if (error instanceof UserError) return { choices: [], problem: error.message };
+      throw error;
+    }
+  }, [typed, inventory, all, index]);
   return (
     <Table
       view={view}
       title="Filter by host: a part of a name, web*,!web3 or ~regex"
       promptLabel="@"
       rows={choices}
+      textOf={({ name }) => name}
       renderRow={({ filter, label, hasFailed }, width) => (
         <>
           <Span tone="failed" width={STATUS_WIDTH}>

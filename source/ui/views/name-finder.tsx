@@ -1,5 +1,4 @@
 import { memo, type ReactNode } from 'react';
-import { matchedRanges } from '../../analysis/fuzzy.ts';
 import type { NameMatch } from '../../analysis/name-search.ts';
 import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import { worstOf, type Scope } from '../../analysis/scope.ts';
@@ -9,9 +8,9 @@ import { splitRole } from '../../store/task.ts';
 import { cut, cutStart, widthOf } from '../../util/width.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { Status, STATUS_WIDTH } from '../parts/labels.tsx';
-import { shownText, Span } from '../parts/span.tsx';
-import { markRanges } from '../parts/styled-line.tsx';
+import { MatchedLettersContext, shownText, Span } from '../parts/span.tsx';
 import { Table } from '../parts/table.tsx';
+import { TreeStart } from '../parts/tree.tsx';
 
 /** The fuzzy finder over the names of tasks, plays and hosts. The search itself is a job, in state/jobs/searches.ts. */
 export function NameFinder({ view }: { view: NameFinderView }): ReactNode {
@@ -23,18 +22,22 @@ export function NameFinder({ view }: { view: NameFinderView }): ReactNode {
       view={view}
       title="Find a task, play or host"
       rows={view.matches}
+      textOf={({ name }) => name}
       renderRow={(match, width) => (
         <MatchRow
           match={match}
           scope={scopeOf({ run: match.run, filter })}
           otherRun={match.run === state.run ? null : store.numberOf(match.run)}
-          query={view.typed ?? ''}
           width={width}
         />
       )}
       empty={`${whyEmpty(scopeOf(state), view.typed?.trim() ? 'No name matches.' : noNames)} Tab searches all output.`}
       onOpen={() => [{ type: 'open' }]}
-      hints={[['nextPane', 'search all output']]}
+      renderDetails={(match) =>
+        view.preview?.match === match && <TreeStart document={view.preview.document} more="Enter shows it all" />
+      }
+      detailShare={0.3}
+      hints={[Boolean(view.typed) && ['filterByQuery', 'filter the tasks'], ['nextPane', 'search all output']]}
     />
   );
 }
@@ -44,11 +47,10 @@ interface RowProps {
   scope: Scope;
   /** The number of its run, if that is not the one on the screen. */
   otherRun: number | null;
-  query: string;
   width: number;
 }
 
-const MatchRow = memo(function MatchRow({ match, scope, otherRun, query, width }: RowProps) {
+const MatchRow = memo(function MatchRow({ match, scope, otherRun, width }: RowProps) {
   const runLabel = otherRun === null ? '' : ` run ${otherRun}`;
   const room = width - STATUS_WIDTH - runLabel.length;
   const whole = shownText(match.name);
@@ -58,7 +60,6 @@ const MatchRow = memo(function MatchRow({ match, scope, otherRun, query, width }
   const spare = room - widthOf(name);
   const play =
     match.kind === 'task' && spare > 13 ? cut(shownText(nameOf(match.task.first.play)), Math.min(30, spare - 3)) : '';
-  const ranges = matchedRanges(name, query).sort(([a], [b]) => a - b);
   return (
     <>
       {match.kind === 'task' ? (
@@ -68,14 +69,12 @@ const MatchRow = memo(function MatchRow({ match, scope, otherRun, query, width }
           {match.kind}
         </Span>
       )}
-      {markRanges(name, 'plain', ranges).map(({ text, tone }, index) => (
-        <Span key={index} tone={tone}>
-          {text}
-        </Span>
-      ))}
+      <Span>{name}</Span>
       {' '.repeat(Math.max(0, spare - widthOf(play)))}
-      <Span tone="dim">{play}</Span>
-      <Span tone="key">{runLabel}</Span>
+      <MatchedLettersContext value={null}>
+        <Span tone="dim">{play}</Span>
+        <Span tone="key">{runLabel}</Span>
+      </MatchedLettersContext>
     </>
   );
 });

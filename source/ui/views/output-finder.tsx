@@ -22,6 +22,7 @@ export function OutputFinder({ view }: { view: OutputFinderView }): ReactNode {
       view={view}
       title={titleOf(view)}
       rows={view.hits}
+      textOf={() => ''}
       renderRow={(hit, width) => <HitRow hit={hit} numberWidth={numberWidth} width={width} />}
       empty={whyNoHits(state, view)}
       onOpen={() => [{ type: 'open' }]}

@@ -25,6 +25,7 @@ export function Places({ view }: { view: PlacesView }): ReactNode {
       view={view}
       title={titleOf(view.places)}
       rows={view.places}
+      textOf={describePlace}
       renderRow={(place, width) => (
         <WithAside text={describePlace(place)} aside={asideOf(place, view.places)} width={width} />
       )}

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Deviation, DeviationKind } from '../../analysis/changes/promises.ts';
 import { describeKept, DEVIATION_TITLES, remarksOnDeviation } from '../../analysis/changes/words.ts';
 import { someHosts } from '../../analysis/host-names.ts';
-import { withFilter } from '../../analysis/outcome-words.ts';
+import { nameOf, withFilter } from '../../analysis/outcome-words.ts';
 import type { PromisesQuery } from '../../analysis/queries.ts';
 import { documentOf } from '../../state/document/document.ts';
 import { paragraph, type Node } from '../../state/document/node.ts';
@@ -37,6 +37,7 @@ export function Promises({ view, query }: { view: QueryView; query: PromisesQuer
           : 'Comparing changes'
       }
       rows={value?.deviations ?? []}
+      textOf={({ kind, location, file, hosts }) => [KINDS[kind].text, nameOf(location.task), file, ...hosts].join(' ')}
       renderRow={(deviation, width) => <DeviationRow deviation={deviation} width={width} />}
       empty={value ? withFilter(`No change is known to differ. ${describeKept(value)}`, filter) : (status ?? '')}
       onOpen={({ location }) => [{ type: 'goTo', location }]}

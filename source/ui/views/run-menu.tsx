@@ -3,7 +3,7 @@ import { nameOfRun } from '../../analysis/outcome-words.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
 import type { Action } from '../../state/actions.ts';
 import { outcomeSoFar } from '../../state/content/outcome.ts';
-import { matchingRuns } from '../../state/run-choices.ts';
+import { matchingRuns, textOfRun } from '../../state/menu-choices.ts';
 import { isSettled } from '../../state/selectors.ts';
 import type { MenuView } from '../../state/state.ts';
 import type { Run } from '../../store/run.ts';
@@ -54,6 +54,7 @@ export function RunMenu({ view }: { view: MenuView }): ReactNode {
       title="Choose a run; type a number, a date, a name or an outcome"
       count={runs.length}
       renderRow={renderRow}
+      textOf={(index) => (runs[index] ? textOfRun(store, runs[index]) : '')}
       onSelect={onSelect}
       hints={[runs.length > 0 && ['open', 'open']]}
     />

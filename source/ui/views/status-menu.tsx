@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { noCounts, totalOf } from '../../analysis/scope.ts';
 import { statusCountsQuery } from '../../analysis/queries.ts';
 import type { Action } from '../../state/actions.ts';
-import { STATUS_CHOICES } from '../../state/reduce-view.ts';
+import { matchingStatuses, nameOfStatus } from '../../state/menu-choices.ts';
 import type { MenuView } from '../../state/state.ts';
 import { SEVERITY } from '../../store/outcome.ts';
 import { grouped } from '../../util/words.ts';
@@ -15,11 +15,12 @@ export function StatusMenu({ view }: { view: MenuView }): ReactNode {
   const { filter } = useExplorer();
   const { value: counts = noCounts() } = useQuery(statusCountsQuery);
   const ticked = view.ticked ?? filter.outcomes;
+  const choices = matchingStatuses(view.typed);
   const choiceAt = (index: number) => {
-    const outcome = STATUS_CHOICES[index];
+    const outcome = choices[index] ?? null;
     return {
       outcome,
-      name: outcome ?? 'all',
+      name: nameOfStatus(outcome),
       count: grouped(outcome ? (counts[SEVERITY[outcome]] ?? 0) : totalOf(counts)),
     };
   };
@@ -32,7 +33,7 @@ export function StatusMenu({ view }: { view: MenuView }): ReactNode {
     <Menu
       view={view}
       title="Filter by status"
-      count={STATUS_CHOICES.length}
+      count={choices.length}
       renderRow={(index, width) => {
         const { outcome, name, count } = choiceAt(index);
         const box = outcome && ticked?.has(outcome) ? '[x] ' : '[ ] ';
@@ -48,6 +49,7 @@ export function StatusMenu({ view }: { view: MenuView }): ReactNode {
           </>
         );
       }}
+      textOf={(index) => choiceAt(index).name}
       onSelect={onSelect}
       targetOf={(index) => ({
         location: null,

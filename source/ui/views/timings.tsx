@@ -61,6 +61,7 @@ export function Timings({ view }: { view: TableView }): ReactNode {
       title={sum > 0 ? `Timings: ${duration(sum)} in tasks` : 'Timings'}
       orders={ORDERS.map(({ label }) => label)}
       rows={totals}
+      textOf={({ name }) => name}
       renderRow={(total) => <TotalRow total={total} isOneTask={!nameOfTotal} sum={sum} width={textWidth} />}
       renderChart={({ seconds }) => (
         <StyledLine

@@ -5,6 +5,7 @@ import { CommandMenu } from './command-menu.tsx';
 import { Comparison } from './comparison.tsx';
 import { DocumentView } from './document-view.tsx';
 import { Failures } from './failures.tsx';
+import { FieldFinder } from './field-finder.tsx';
 import { Field } from './field.tsx';
 import { History } from './history/history.tsx';
 import { HostPicker } from './host-picker.tsx';
@@ -35,6 +36,8 @@ export function View({ view }: { view: ViewState }): ReactNode {
       return <NameFinder view={view} />;
     case 'outputFinder':
       return <OutputFinder view={view} />;
+    case 'fieldFinder':
+      return <FieldFinder view={view} />;
     case 'commands':
       return <CommandMenu view={view} />;
     case 'statusMenu':

@@ -35,6 +35,7 @@ export function Warnings({ view }: { view: TableView }): ReactNode {
         status === null ? `Warnings: ${groups.length}${unfetched ? ` so far, with ${unfetched}` : ''}` : 'Warnings'
       }
       rows={groups}
+      textOf={({ first }) => `${first.kind} ${first.text}`}
       renderRow={(group, width) => <WarningRow group={group} width={width} />}
       empty={status ?? (unfetched ? NONE_SO_FAR : whyEmpty(scopeOf(state), NO_WARNINGS))}
       onOpen={(group) => {

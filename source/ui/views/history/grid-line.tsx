@@ -159,6 +159,12 @@ export function GridChart({
   return <StyledLine pieces={pieces} width={cells * cellWidth + trendWidth} />;
 }
 
+/** What `/` finds a row by. */
+export function textOfRow({ playbook, task, finding }: GridRow): string {
+  if (finding) return [labelOf(finding).text, subjectOf(finding), ...finding.hosts].join(' ');
+  return task ? (task.latest.name ?? '') : playbook.name;
+}
+
 export function RowName({
   row: { playbook, task, finding },
   layout: { nameWidth, kindWidth },

@@ -11,10 +11,11 @@ import type { Run } from '../../../store/run.ts';
 import { plural } from '../../../util/words.ts';
 import { useExplorer } from '../../hooks/use-explorer.ts';
 import { useQuery } from '../../hooks/use-query.ts';
+import { selectedRow } from '../../parts/found-rows.ts';
 import { ROW_MARGINS } from '../../parts/list.tsx';
 import { Table } from '../../parts/table.tsx';
 import { CellDetails } from './cell-details.tsx';
-import { GridChart, GridHeading, layoutOf, RowName } from './grid-line.tsx';
+import { GridChart, GridHeading, layoutOf, RowName, textOfRow } from './grid-line.tsx';
 
 /** How many steps of Tab cross all runs. */
 const TAB_STOPS = 12;
@@ -40,7 +41,7 @@ export function History({ view, query }: { view: QueryView; query: HistoryQuery 
   const { size, filter } = useExplorer();
   const { value: history, status } = useQuery(query);
   const rows = useMemo(() => rowsOf(history), [history]);
-  const selected = rows[clamp(view.cursor, 0, rows.length - 1)];
+  const selected = selectedRow(view, rows, textOfRow);
   const layout = useMemo(() => layoutOf(history, size.width - ROW_MARGINS), [history, size.width]);
   const at = (row: GridRow) => indexIn(row, view.picked);
   const span = history && describeSpan(history.playbooks.flatMap(({ runs }) => runs));
@@ -50,6 +51,7 @@ export function History({ view, query }: { view: QueryView; query: HistoryQuery 
       title={history ? `History: ${span}; ${plural(history.findings.length, 'finding')}` : 'History'}
       heading={selected && <GridHeading playbook={selected.playbook} layout={layout} />}
       rows={rows}
+      textOf={textOfRow}
       renderRow={(row) => (
         <>
           <RowName row={row} layout={layout} />{' '}

@@ -59,6 +59,7 @@ export function Hosts({ view }: { view: TableView }): ReactNode {
       orders={orders}
       heading={<Heading columns={columns} width={size.width - ROW_MARGINS} />}
       rows={rows}
+      textOf={textOf}
       renderRow={renderRow}
       empty={status ?? whyEmpty(scope, 'No host has a result in this log.')}
       openLabel={rows[view.cursor]?.kind === 'result' ? 'go there' : `only this ${rows[view.cursor]?.kind ?? 'host'}`}
@@ -144,4 +145,9 @@ function detailsOfHost(run: Run, host: HostSummary, isRunOver: boolean): TonedTe
     groups.length > 0 && { text: `Groups: ${someOf(groups, 10)}`, tone: 'plain' },
   ];
   return details.flatMap((each) => (each && each.text !== '' ? each : []));
+}
+
+function textOf(row: Row): string {
+  if (row.kind === 'result') return nameOf(row.location.task);
+  return row.kind === 'host' ? `${row.host.host} ${stateWord(row.host.state)}` : row.name;
 }

@@ -24,6 +24,7 @@ import { pad, widthOf } from '../../../util/width.ts';
 import { plural } from '../../../util/words.ts';
 import { useExplorer } from '../../hooks/use-explorer.ts';
 import { useQuery } from '../../hooks/use-query.ts';
+import { selectedRow } from '../../parts/found-rows.ts';
 import { ROW_MARGINS } from '../../parts/list.tsx';
 import { shownText, Span } from '../../parts/span.tsx';
 import { StyledLine } from '../../parts/styled-line.tsx';
@@ -64,6 +65,8 @@ function layoutOf(run: Run, { evidence, lanes }: Model, width: number) {
   return { hasHosts, labelOf, nameWidth, columns, cells, legend: legendOf(run, hasHosts) };
 }
 
+const nameOfLane = ({ name }: Lane) => name;
+
 /** When did each host do what, and who held the run up? */
 export function Timeline({ view }: { view: QueryView }): ReactNode {
   const state = useExplorer();
@@ -79,7 +82,7 @@ export function Timeline({ view }: { view: QueryView }): ReactNode {
     [run, timeline, size.width],
   );
 
-  const selected = lanes[clamp(view.cursor, 0, lanes.length - 1)];
+  const selected = selectedRow(view, lanes, nameOfLane);
   const barIn = (lane: Lane) => barUnder(lane, view.moment);
   const bar = selected && barIn(selected);
   const zoom = Math.min(view.zoom, mostZoom(timeline.length, cells));
@@ -100,6 +103,7 @@ export function Timeline({ view }: { view: QueryView }): ReactNode {
       }
       headingChart={bar && <StyledLine pieces={rulerMarks(viewport, bar)} width={cells} />}
       rows={lanes}
+      textOf={nameOfLane}
       renderRow={(lane) => (
         <>
           <Span width={nameWidth}>{labelOf(lane)}</Span>

@@ -1,0 +1,120 @@
+import { isContainer, memberOf, membersOf, sizeOf, type Member } from '../../util/json-as-written.ts';
+import { isObject, jqPath, type JsonObject, type JsonPath } from '../../util/json-value.ts';
+import { looksLikeJson, tryParseJson } from '../../util/json.ts';
+import { sortedByFewKeys } from '../../util/group-by.ts';
+import { UserError } from '../../util/limits.ts';
+import type { Steps } from '../../util/steps.ts';
+import { FuzzyIndex } from '../fuzzy.ts';
+import { INTO_JSON, parsePath, type Step } from './path.ts';
+
+/** A value somewhere in a result, with its jq path. */
+export interface Field extends Omit<Member, 'key'> {
+  path: string;
+}
+
+/** Fields beyond these are found only by their exact paths. docs/explorer.md states both. */
+const MOST_FIELDS = 100_000;
+const MOST_MEMBERS = 5000;
+const MOST_JSON_CHARACTERS = 1_000_000;
+
+const FIELDS_PER_STEP = 1000;
+
+const childField = (parent: Field, { key, value, written }: Member): Field => ({
+  path: parent.path.endsWith('.')
+    ? parent.path.slice(0, -1) + jqPath([key])
+    : parent.path + jqPath([key]).replace(/^\.\[/, '['),
+  value,
+  written,
+});
+
+/** The JSON that a string holds, if it holds any. */
+function parsedField({ path, value }: Field): Field[] {
+  const json = typeof value === 'string' ? tryParseJson(value) : undefined;
+  return json === undefined ? [] : [{ path: `${path}${INTO_JSON}.`, value: json, written: undefined }];
+}
+
+/** What one step of a path selects in a field. `[]` can select many. */
+function fieldsAt(parent: Field, step: Step): Field[] {
+  const { value } = parent;
+  if (step === 'fromjson') return parsedField(parent);
+  if (!isContainer(value)) return [];
+  if (step === 'each') return Array.from(membersOf(value, 0, MOST_MEMBERS), (member) => childField(parent, member));
+  if ('key' in step)
+    return isObject(value) && Object.hasOwn(value, step.key) ? [childField(parent, memberOf(value, step.key))] : [];
+  const index = step.index < 0 ? sizeOf(value) + step.index : step.index;
+  return Array.isArray(value) && index in value ? [childField(parent, memberOf(value, index))] : [];
+}
+
+/** Finds the fields of one result by a jq path, or by a fuzzy part of one. */
+export class FieldSearch {
+  private readonly index: FuzzyIndex;
+
+  private constructor(
+    private readonly root: Field,
+    /** The shallowest first. */
+    private readonly fields: readonly Field[],
+    /** False if the result is too large for all of its fields to be listed. */
+    readonly isWhole: boolean,
+    /** The path of the loop item that the result pane shows, whose fields come first among equal matches. */
+    private readonly shownItem: string | null,
+  ) {
+    this.index = new FuzzyIndex(fields.map(({ path }) => path.replaceAll(INTO_JSON, '')));
+  }
+
+  static *of(result: JsonObject, shownItem: JsonPath): Steps<FieldSearch> {
+    const root: Field = { path: '.', value: result, written: undefined };
+    const fields = [root];
+    let isWhole = true;
+    // The list grows while it is walked, which visits the fields level by level.
+    for (const field of fields) {
+      const text = typeof field.value === 'string' ? field.value : '';
+      const [parent = field] = text.length <= MOST_JSON_CHARACTERS && looksLikeJson(text) ? parsedField(field) : [];
+      if (!isContainer(parent.value)) continue;
+      const room = Math.min(MOST_MEMBERS, MOST_FIELDS - fields.length);
+      isWhole &&= sizeOf(parent.value) <= room;
+      for (const member of membersOf(parent.value, 0, room))
+        if (fields.push(childField(parent, member)) % FIELDS_PER_STEP === 0) yield 0;
+    }
+    return new FieldSearch(root, fields.slice(1), isWhole, shownItem.length > 0 ? jqPath(shownItem) : null);
+  }
+
+  prepare(): Steps<void> {
+    return this.index.prepare();
+  }
+
+  /** What the text selects as a path, and then the fields that are like it, the best and shortest first. */
+  *find(typed: string): Steps<Field[]> {
+    const exact = this.atPath(typed);
+    const isElsewhere = ({ path }: Field) => this.shownItem !== null && !path.startsWith(this.shownItem);
+    if (/^\s*\.?\s*$/.test(typed)) return sortedByFewKeys(this.fields, (field) => Number(isElsewhere(field)));
+    const known = new Set(exact.map(({ path }) => path));
+    const matches = yield* this.index.suggest(typed.replace(/\|\s*fromjson/g, ''));
+    const ranked = sortedByFewKeys(matches, ({ index, cost }) => {
+      const field = this.fields[index] ?? this.root;
+      return (cost * 2 + Number(isElsewhere(field))) * 1000 + Math.min(field.path.length, 999);
+    });
+    const similar = ranked.map(({ index }) => this.fields[index] ?? this.root).filter(({ path }) => !known.has(path));
+    return [...sortedByFewKeys(exact, (field) => Number(isElsewhere(field))), ...similar];
+  }
+
+  /** As with `--field`, a path in a loop's result is also tried on each item. */
+  private atPath(typed: string): Field[] {
+    try {
+      const { steps } = parsePath(typed);
+      return [...this.follow(steps), ...this.follow([{ key: 'results' }, 'each', ...steps])];
+    } catch (error) {
+      if (error instanceof UserError) return [];
+      throw error;
+    }
+  }
+
+  private follow(steps: readonly Step[]): Field[] {
+    let fields = [this.root];
+    for (const step of steps) {
+      const next: Field[] = [];
+      for (const field of fields) if (next.length < MOST_MEMBERS) next.push(...fieldsAt(field, step));
+      fields = next;
+    }
+    return fields;
+  }
+}

@@ -1,0 +1,29 @@
+import { resultJson } from '../analysis/result-json.ts';
+import { hostLabel } from '../store/run.ts';
+import type { Location } from '../store/task.ts';
+import { jsonText } from '../util/json-text.ts';
+import type { Json } from '../util/json-value.ts';
+import type { Pace } from '../util/pace.ts';
+import { inSlices } from '../util/steps.ts';
+
+/** What to copy. `what` names it in the message. JSON is written only once it is copied, since it can be huge. */
+export type Copy = { what: string; success?: string } & ({ text: string } | { json: Json });
+
+/** Sends text to the clipboard, and returns what to tell the user: `success` if it is given and the text was sent. */
+export type Clipboard = (text: string, what: string, success?: string) => Promise<string>;
+
+export async function copy(wanted: Copy, clipboard: Clipboard, pace: Pace): Promise<string> {
+  const text = 'text' in wanted ? wanted.text : await inSlices(jsonText(wanted.json), pace);
+  return clipboard(text, wanted.what, wanted.success);
+}
+
+/** `y j`. */
+export async function copyResult(location: Location, clipboard: Clipboard, pace: Pace): Promise<string> {
+  const { value, remark } = await resultJson(location, pace);
+  if (!value) return `Nothing was copied. ${remark}`;
+  const { task, entry } = location;
+  const isItem = task.run.entries.resultOf(entry) !== entry;
+  const item = isItem ? ` for item ${task.run.entries.label(entry)?.slice(0, 40)}` : '';
+  const what = `${hostLabel(task.run.hostName(entry))}'s result${item} as JSON`;
+  return [await copy({ json: value, what }, clipboard, pace), remark].filter(Boolean).join(' ');
+}

@@ -1,0 +1,102 @@
+import type { Entry, ReadonlyEntries } from '../../store/entries.ts';
+import type { Location } from '../../store/task.ts';
+import type { JobAction } from '../actions.ts';
+import type { DocumentFormat } from '../document/branch-rows.ts';
+import { documentOf, withFold, type Document } from '../document/document.ts';
+import { isFieldId, type Node } from '../document/node.ts';
+import { revealed, withParsed } from '../document/reveal.ts';
+import { cursorIndex, rowsOf } from '../document/rows.ts';
+import { scrollTo } from '../scroll.ts';
+import { scopeOf } from '../selectors.ts';
+import type { ResultPane, RunState } from '../state.ts';
+import { paneSize } from './layout.ts';
+
+// The result pane's document, and how the user's place in it carries over to the next result of the same task.
+
+export const withResult = (state: RunState, change: Partial<ResultPane>): RunState => ({
+  ...state,
+  result: { ...state.result, ...change },
+});
+
+export const resultFormat = (state: RunState): DocumentFormat => ({ ...paneSize(state, 'result'), wraps: state.wraps });
+
+const ITEM_PATH = /^\.results\[(\d+)\]/;
+
+/** JSON text has a row for the whole result, its items and each item. Among the sections, Fields stands for them. */
+const WHOLE_RESULT = /^\.(?:results(?:\[\d+\])?)?$/;
+
+/** The loop item that a field's path leads into, if it does. */
+export function itemOfPath(entries: ReadonlyEntries, entry: Entry, path: string): Entry | undefined {
+  return entries.items(entries.resultOf(entry))[Number(ITEM_PATH.exec(path)?.[1])];
+}
+
+/** The item of another result that has the same label. Hosts may loop in different orders. */
+export function sameItemIn(entries: ReadonlyEntries, result: Entry, item: Entry): Entry | undefined {
+  const isSame = (other: Entry) => entries.label(other) === entries.label(item);
+  const turn = entries.items(entries.resultOf(item)).filter(isSame).indexOf(item);
+  const same = entries.items(result).filter(isSame);
+  return same[turn] ?? same[0];
+}
+
+export function resultLoaded(
+  state: RunState,
+  { location, nodes, outcome }: Extract<JobAction, { type: 'resultLoaded' }>,
+): RunState {
+  const { result } = state;
+  const joinedOf = (each: Location | null) => each?.task.run === state.run && scopeOf(state).joined(each.task);
+  const earlier = result.earlier ?? (result.location && { location: result.location, document: result.document });
+  const kept = location && earlier && joinedOf(location) === joinedOf(earlier.location) ? earlier : null;
+  const hasFailed = outcome === 'failed';
+  if (outcome !== 'loaded')
+    return withResult(state, { location, document: documentOf(nodes), hasFailed, earlier: kept });
+
+  const { wanted } = result;
+  const document =
+    wanted === null && location && kept
+      ? carriedOver(kept, location, nodes, resultFormat(state))
+      : { ...documentOf(nodes), seeking: wanted === null ? null : { query: wanted, prefersData: true } };
+  return withResult(state, { location, document, hasFailed, earlier: null, wanted: null });
+}
+
+/** The new document, with the earlier one's folds, and its cursor at the same field and on the same row of the pane. */
+function carriedOver(
+  earlier: NonNullable<ResultPane['earlier']>,
+  location: Location,
+  nodes: Node[],
+  format: DocumentFormat,
+): Document {
+  const before = earlier.document;
+  const renamed = renamerFor(earlier.location, location, before.cursor.id);
+  let document = documentOf(nodes, new Map([...before.chosen].map(([id, isOpen]) => [renamed(id), isOpen])));
+  for (const id of before.parsed.keys()) document = withParsed(document, renamed(id));
+  if (!isFieldId(before.cursor.id)) return { ...document, cursor: before.cursor };
+
+  const cursor = { ...before.cursor, id: renamed(before.cursor.id) };
+  const found = revealed(document, cursor);
+  document = found.document;
+  if (!found.branch && WHOLE_RESULT.test(cursor.id)) return { ...document, cursor: { id: 'fields', row: 0 } };
+  // The value that the user is following must show, even where it repeats the cause.
+  if (typeof found.branch?.value === 'string' && found.branch.sameAs && !document.chosen.has(cursor.id))
+    document = withFold(document, found.branch, true);
+  const rows = rowsOf(before, format);
+  const index = cursorIndex(before, rows);
+  const offset = index - scrollTo(index, before.top, rows.length, format.height);
+  return { ...document, top: Math.max(0, cursorIndex(document, rowsOf(document, format)) - offset) };
+}
+
+/** Moves ids from the cursor's loop item to the item that takes its place: the one selected, else the one with its label. */
+function renamerFor(from: Location, to: Location, cursorId: string): (id: string) => string {
+  const { entries } = to.task.run;
+  const item = itemOfPath(entries, from.entry, cursorId);
+  if (!item) return (id) => id;
+  const result = entries.resultOf(to.entry);
+  const items = entries.items(result);
+  const next = to.entry === result ? sameItemIn(entries, result, item) : to.entry;
+  // Another item's value must not pass for this one's, so a missing item gets a place that no item has.
+  const [before, after] = [
+    ITEM_PATH.exec(cursorId)?.[0] ?? '',
+    `.results[${next ? items.indexOf(next) : items.length}]`,
+  ];
+  if (items.length === 0) return (id) => id;
+  return (id) => (id.startsWith(before) ? after + id.slice(before.length) : id);
+}

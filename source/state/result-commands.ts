@@ -1,0 +1,70 @@
+import { hostLabel } from '../store/run.ts';
+import type { Location } from '../store/task.ts';
+import { atOnce } from '../util/steps.ts';
+import type { FocusAction, ResultCommand } from './actions.ts';
+import { withFold } from './document/document.ts';
+import { revealed } from './document/reveal.ts';
+import { revealSelection } from './navigation.ts';
+import { sortedResults } from './panes/host-rows.ts';
+import { enterPane } from './panes/reduce.ts';
+import { itemOfPath, sameItemIn, withResult } from './panes/result.ts';
+import { withLocation } from './panes/selection.ts';
+import { clamp } from './scroll.ts';
+import { scopeOf, selectedJoined, selectedLocation } from './selectors.ts';
+import { say, type FieldFinderView, type RunState } from './state.ts';
+import { closeView, NEW_TABLE, openView, withTopView } from './views.ts';
+
+// `J`, `.`, `[` and `]`.
+
+export function actOnResult(state: RunState, action: ResultCommand): RunState {
+  if (state.views.length > 0)
+    return say(state, 'This key acts on the result pane. Press Enter to go to a result first.');
+  const location = selectedLocation(state);
+  if (action.type === 'toggleJson' && (location || state.result.isJson))
+    return enterPane(withResult(state, { isJson: !state.result.isJson }), 'result');
+  if (!location) return say(state, 'No result is selected.');
+  if (action.type === 'nextHost') return nextHost(state, location, action.direction);
+  const view = { ...NEW_TABLE, name: 'fieldFinder', typed: '', location } as const;
+  return openView(state, { ...view, search: null, remark: null, fields: [], answered: null });
+}
+
+const select = (state: RunState, location: Location): RunState =>
+  revealSelection({ ...state, selection: withLocation(scopeOf(state), state.selection, location) });
+
+/** In the order of the hosts pane. From a loop's item it goes to the next host's item of the same label. */
+function nextHost(state: RunState, { entry }: Location, direction: 1 | -1): RunState {
+  const { entries } = state.run;
+  const task = selectedJoined(state);
+  const results = task ? sortedResults(scopeOf(state), task) : [];
+  const own = entries.resultOf(entry);
+  const next = results[results.indexOf(own) + direction];
+  if (!task || !next) {
+    const place = results.length === 1 ? 'only' : direction > 0 ? 'last' : 'first';
+    return say(state, `${hostLabel(state.run.hostName(entry))} is the ${place} host in the hosts pane.`);
+  }
+  const item = entry === own ? undefined : sameItemIn(entries, next, entry);
+  const selection = withLocation(scopeOf(state), state.selection, task.locationOf(item ?? next));
+  return item ? revealSelection({ ...state, selection }) : { ...state, selection };
+}
+
+export function reduceFieldFinder(state: RunState, view: FieldFinderView, { type }: FocusAction): RunState | null {
+  if (type !== 'open' && type !== 'nextPane') return null;
+  const typed = view.typed ?? '';
+  // The key can arrive while the last letter is still being searched for.
+  const fields = view.answered === typed || !view.search ? view.fields : atOnce(view.search.find(typed));
+  const path = fields[clamp(view.cursor, 0, fields.length - 1)]?.path.replace(/ \| fromjson \| \.$/, '');
+  if (path === undefined) return state;
+  if (type === 'nextPane') return withTopView(state, { ...view, typed: path.slice(1), cursor: 0, top: 0 });
+  return goToField(enterPane(closeView(state), 'result'), view.location, path);
+}
+
+function goToField(state: RunState, { task, entry }: Location, path: string): RunState {
+  const { entries } = task.run;
+  const { document, branch } = revealed(state.result.document, { id: path, row: 0 });
+  if (branch) return withResult(state, { document: withFold(document, branch, true) });
+  // The field is another item's, or the loop's own. The cursor carries over once that has loaded.
+  const owner = itemOfPath(entries, entry, path) ?? entries.resultOf(entry);
+  if (owner !== entry) return select(withResult(state, { document }), { task, entry: owner });
+  // The tree has a loop's items in place of its `results`, and JSON text has every field.
+  return withResult(state, { document, isJson: true });
+}

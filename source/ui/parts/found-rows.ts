@@ -1,0 +1,23 @@
+import { FuzzyIndex } from '../../analysis/fuzzy.ts';
+import { clamp } from '../../state/scroll.ts';
+import type { TableView } from '../../state/state.ts';
+import { memoLast } from '../../util/memo.ts';
+
+// `/` in a view narrows its rows to those that match, until Enter selects one or Esc cancels.
+
+const indexes = new WeakMap<readonly unknown[], FuzzyIndex>();
+const rankedIn = memoLast((index: FuzzyIndex, query: string) => index.ranked(query));
+
+/** The rows that the view shows now: all of them, or while the user is finding one, the matches with the best first. */
+export function foundRows<Row>(view: TableView, rows: readonly Row[], textOf: (row: Row) => string): readonly Row[] {
+  if (!view.isFindingRow || !view.typed) return rows;
+  const index = indexes.get(rows) ?? new FuzzyIndex(rows.map(textOf));
+  indexes.set(rows, index);
+  return rankedIn(index, view.typed).map((place) => rows[place] as Row);
+}
+
+/** For a view whose heading depends on the row under the cursor. */
+export function selectedRow<Row>(view: TableView, rows: readonly Row[], textOf: (row: Row) => string): Row | undefined {
+  const shown = foundRows(view, rows, textOf);
+  return shown[clamp(view.cursor, 0, shown.length - 1)];
+}

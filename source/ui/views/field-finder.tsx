@@ -1,0 +1,66 @@
+import type { ReactNode } from 'react';
+import type { Field } from '../../analysis/field/field-search.ts';
+import { shortHost } from '../../analysis/host-names.ts';
+import { documentOf } from '../../state/document/document.ts';
+import { glimpseOf } from '../../state/document/glimpse.ts';
+import { paragraph } from '../../state/document/node.ts';
+import type { FieldFinderView } from '../../state/state.ts';
+import { isContainer } from '../../util/json-as-written.ts';
+import { memoLast } from '../../util/memo.ts';
+import { cutStart, widthOf } from '../../util/width.ts';
+import { MatchedLettersContext, shownText, Span } from '../parts/span.tsx';
+import { Table } from '../parts/table.tsx';
+import { TreeStart } from '../parts/tree.tsx';
+
+const TOO_LARGE = 'This result is too large to list whole. An exact path, such as .list[9999], reaches any field.';
+
+/** The paths of the first matches decide how wide their column is. */
+const MEASURED_PATHS = 40;
+
+const previewOf = memoLast(({ path, value, written }: Field) =>
+  documentOf([paragraph(path, 'strong'), { key: 'value', keyTone: 'dim', value, written, path: [] }]),
+);
+
+/** What `.` opens: the fields of the selected result, with their values. The search is a job, in state/jobs/searches.ts. */
+export function FieldFinder({ view }: { view: FieldFinderView }): ReactNode {
+  const { location, search, remark, fields, typed } = view;
+  const { run } = location.task;
+  const widest = Math.max(0, ...fields.slice(0, MEASURED_PATHS).map(({ path }) => widthOf(shownText(path))));
+  const notice = search && (search.isWhole ? remark : TOO_LARGE);
+  const nothing = search ? `No field matches. ${notice ?? ''}` : (remark ?? 'Reading the result…');
+  return (
+    <Table
+      view={view}
+      title={`Go to a field of ${shortHost(run, run.hostName(location.entry))}'s result`}
+      promptLabel="."
+      summary={notice ? { text: notice, tone: 'dim' } : undefined}
+      rows={fields}
+      textOf={({ path }) => path}
+      renderRow={(field, width) => (
+        <FieldRow field={field} pathWidth={Math.min(Math.max(widest, 20), Math.floor(width * 0.62))} width={width} />
+      )}
+      empty={nothing}
+      onOpen={() => [{ type: 'open' }]}
+      renderDetails={(field) => <TreeStart document={previewOf(field)} more="Enter shows it all" />}
+      detailShare={0.25}
+      hints={[fields.length > 0 && typed !== '' && ['nextPane', 'complete the path']]}
+    />
+  );
+}
+
+function FieldRow({ field, pathWidth, width }: { field: Field; pathWidth: number; width: number }): ReactNode {
+  const { path, value } = field;
+  const tone = isContainer(value) ? 'dim' : typeof value === 'string' ? 'plain' : 'constant';
+  return (
+    <>
+      <Span tone="key" width={pathWidth + 2}>
+        {cutStart(shownText(path), pathWidth)}
+      </Span>
+      <MatchedLettersContext value={null}>
+        <Span tone={tone} width={width - pathWidth - 2}>
+          {glimpseOf(field)}
+        </Span>
+      </MatchedLettersContext>
+    </>
+  );
+}

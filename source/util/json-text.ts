@@ -1,0 +1,51 @@
+import { isContainer, membersOf, sizeOf, type Container, type Member } from './json-as-written.ts';
+import type { Json } from './json-value.ts';
+import { printableJson } from './printable.ts';
+import type { Steps } from './steps.ts';
+
+const PIECES_PER_STEP = 4000;
+const CHARACTERS_PER_STEP = 1_000_000;
+
+/** A value that holds no others, as JSON. */
+export function scalarJson({ value, written }: Partial<Member>): string {
+  if (typeof value === 'string') return printableJson(JSON.stringify(value));
+  if (isContainer(value)) return Array.isArray(value) ? '[]' : '{}';
+  return written ?? String(value);
+}
+
+export const bracketsOf = (container: Container): [string, string] =>
+  Array.isArray(container) ? ['[', ']'] : ['{', '}'];
+
+/** Indented JSON with the numbers and the order of keys that the log has. It holds no control character but newlines. */
+export function* jsonText(root: Json): Steps<string> {
+  const done: string[] = [];
+  let pieces: string[] = [];
+  const open: { members: Iterator<Member>; closing: string; isEmpty: boolean }[] = [];
+  const write = (member: Omit<Member, 'key'>) => {
+    const { value } = member;
+    if (!isContainer(value) || sizeOf(value) === 0) return pieces.push(scalarJson(member));
+    const [opening, closing] = bracketsOf(value);
+    open.push({ members: membersOf(value), closing, isEmpty: true });
+    return pieces.push(opening);
+  };
+
+  write({ value: root, written: undefined });
+  for (let last; (last = open.at(-1));) {
+    const next = last.members.next();
+    if (next.done) {
+      open.pop();
+      pieces.push(`\n${'  '.repeat(open.length)}${last.closing}`);
+      continue;
+    }
+    const { key } = next.value;
+    const name = typeof key === 'string' ? `${scalarJson({ value: key })}: ` : '';
+    pieces.push(`${last.isEmpty ? '' : ','}\n${'  '.repeat(open.length)}${name}`);
+    last.isEmpty = false;
+    write(next.value);
+    if (pieces.length < PIECES_PER_STEP && (pieces.at(-1)?.length ?? 0) < CHARACTERS_PER_STEP) continue;
+    done.push(pieces.join(''));
+    pieces = [];
+    yield 0;
+  }
+  return [...done, ...pieces].join('');
+}
