@@ -54,7 +54,7 @@ function queriesFor(names: readonly string[], seed: number): Query[] {
     Array.from({ length: QUERIES_PER_KIND }, () => {
       const all = random.pick(candidates);
       const at = random.below(all.length - 1);
-      const [first = '', second = ''] = [all[at], random.pick(all.slice(at + 1))];
+      const [first = '', second] = [all[at], random.pick(all.slice(at + 1))];
       return { kind, query: typed(first, second, random), words: [first, second] };
     }),
   );

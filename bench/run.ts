@@ -5,8 +5,10 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { BUNDLE, PLAYBILL, quote } from '../scripts/pty.ts';
+import { finderAgainstFzf } from './finder.ts';
 import { auditLog, reviewLog, yearOfLogs } from './fleet-inputs.ts';
 import { growth } from './growth/growth.ts';
+import { hugeResults } from './huge-result.ts';
 import { fleetLog, namesLog, repeatedLog } from './inputs.ts';
 import { judge } from './margins.ts';
 import * as measure from './measure.ts';
@@ -160,7 +162,14 @@ async function manyNames() {
   for (let round = 0; round < 5; round++) {
     const pty = await measure.explore(path);
     const keys = [];
-    for (const query of ['wait contrl pods', 'dokcer', 'restart the firewal 123', 'certificate for gatewya']) {
+    for (const query of [
+      'wait contrl pods',
+      'dokcer',
+      'restart the firewal 123',
+      'certificate for gatewya',
+      'instdock',
+      'wrt ngx',
+    ]) {
       await measure.press(pty, '/');
       keys.push(...(await measure.timeKeys(pty, query.split(''))));
       await measure.press(pty, '\x1b');
@@ -269,6 +278,8 @@ const SECTIONS = {
   }),
   'fleet log': () => largeLog(fleetLog, 1.5, 300),
   '20,000 task names': manyNames,
+  'the finder against fzf': () => finderAgainstFzf(report),
+  'a result of 50 MB': () => hugeResults(folder, report),
   'a task among 2,000 YAML files': project,
   'hosts of a rollout: 10,000 in 500 groups, with 2,000 files': recovery,
   'changes of 20 files on 1,000 hosts': () => slowView(reviewLog(join(folder, 'review.log')), 'D', 'between hosts', 2),

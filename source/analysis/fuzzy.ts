@@ -17,6 +17,12 @@ export interface FuzzyMatch {
   isWeak: boolean;
 }
 
+export interface MatchedWord {
+  word: string;
+  start: number;
+  letters: number[];
+}
+
 /** A guess that costs this much more than the best match would only be noise below it. */
 const MOST_EXTRA_COST = 8;
 
@@ -140,21 +146,19 @@ export function matching<Item>(items: readonly Item[], textOf: (item: Item) => s
   return new FuzzyIndex(items.map(textOf)).ranked(query).map((index) => items[index] as Item);
 }
 
-/** The words of `name` that the query matched, each with the places of the matched letters in it. */
-export function matchedLetters(name: string, query: string): Map<string, Set<number>> {
+/** The words of `name` in which the query matched, each with its place in the name and the places of the letters in it. */
+export function matchedWords(name: string, query: string): MatchedWord[] {
   const text = spacedWords(name);
-  const places = new Set<number>();
+  const places: number[] = [];
   const terms = termsOf(query).map((term) => spellingsOf(term, wordsIn(text), true));
   matchOf(text, 0, terms, (last) => {
-    for (let letter: Placement | null = last; letter; letter = letter.previous) places.add(letter.at);
+    for (let letter: Placement | null = last; letter; letter = letter.previous) places.push(letter.at);
   });
 
-  const letters = new Map<string, Set<number>>();
-  let start = 0;
-  for (const word of name.slice(0, MOST_CHARACTERS).match(WORD) ?? []) {
-    const own = [...places].map((at) => at - start).filter((at) => at >= 0 && at < word.length);
-    if (own.length > 0) letters.set(word, new Set([...(letters.get(word) ?? []), ...own]));
-    start += word.length + 1;
-  }
-  return letters;
+  let spacedStart = 0;
+  return [...name.slice(0, MOST_CHARACTERS).matchAll(WORD)].flatMap(({ 0: word, index: start }) => {
+    const letters = places.map((at) => at - spacedStart).filter((at) => at >= 0 && at < word.length);
+    spacedStart += word.length + 1;
+    return letters.length > 0 ? [{ word, start, letters }] : [];
+  });
 }

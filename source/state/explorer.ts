@@ -189,6 +189,8 @@ export class Explorer {
     if (!waiting) return false;
     const takesOwnKeys = (state: State) => ['table', 'menu'].includes(topView(state)?.kind ?? '');
     if (!takesOwnKeys(this.state) && !takesOwnKeys(this.shown)) return this.state.queuedAction === null;
+    // In the status menu, a letter can be a move.
+    if (topView(this.state)?.name === 'statusMenu') return false;
     if (typedText(this.state) !== null && /^[^\p{Cc}]$|^\x7f$/u.test(waiting.sequence))
       return topView(this.shown)?.kind !== 'menu';
     return waiting.isRepeat && this.lastAction === 'moveInTable';

@@ -78,8 +78,11 @@ export interface ResultPane {
   /** What the document is of. */
   location: Location | null;
   document: Document;
-  /** While the next result of a task loads: the one before it, whose cursor and folds it will take over. */
-  earlier: { location: Location; document: Document } | null;
+  /**
+   * The result before this one, while this one is loading or lacks the field that the cursor was on. The next result
+   * takes over its cursor and folds, unless the user has moved the cursor from `shownInstead` meanwhile.
+   */
+  earlier: { location: Location; document: Document; shownInstead: Document['cursor'] } | null;
   /** Results are shown as JSON text, and not as sections. */
   isJson: boolean;
   hasFailed: boolean;

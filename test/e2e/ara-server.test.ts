@@ -54,7 +54,7 @@ test("the first screen costs the failure's body, and others are fetched when sho
 
 test("a result's address opens at that result", async (t) => {
   const { address } = await serve(t, ara());
-  assert.match((await openApp(t, `${address}/results/17.html`)).pane('Result'), /Step 17 web1 ok msg: body 17/);
+  assert.match((await openApp(t, `${address}/results/17.html`)).pane('Result'), /Fields msg: body 17$/);
 });
 
 test('a body that fails to load can be tried again', async (t) => {

@@ -51,10 +51,7 @@ test('a file unfolds to variants and hosts, which copy and lead to their results
   await app.press('Space', 'j', 'j', 'y', 'y');
   assert.equal(app.asked.copied[0].split(',').length, 19);
   await app.press('Space', 'j', 'j', 'Enter');
-  assert.match(
-    app.pane('Result'),
-    /Write the settings web02 changed ▾ diff of \/tmp\/fleet\/hosts\/web02\/app.conf @@/,
-  );
+  assert.match(app.pane('Result'), /^▾ Diff \/tmp\/fleet\/hosts\/web02\/app.conf @@/);
   await app.press('D');
   assert.match(app.cursors[0], /^web02 batch 1, log line \d+$/);
   await app.press('z');

@@ -65,7 +65,7 @@ test('a hint stands apart from the log in the result pane, in ! and W, and in th
     ],
   ]);
   const app = await openApp(t, inputOf(text));
-  assert.match(app.pane('Result'), /Missing sudo password Hint: sudo wants .* -K/);
+  assert.match(app.pane('Result'), /Missing sudo password ▾ Hint sudo wants .* -K/);
   await app.press('!');
   assert.match(app.screen, /\n Missing sudo password\n Hint: sudo wants/);
   await app.press('W');

@@ -79,7 +79,7 @@ test('a number and its text are two values and look it, and the order of keys ma
   );
   assert.match(
     run(text, '--field', 'nothing').stdout,
-    /No result has the field \.nothing\. Ansible prints most results only with -v/,
+    /No result has the field \.nothing\. Ansible prints gathered facts only/,
   );
 });
 
@@ -95,7 +95,7 @@ test('f shows the field under the cursor; a value unfolds, copies all its hosts 
   await app.press('j', 'y', 'y');
   assert.equal(app.asked.copied[0].split(',').length, 18);
   await app.press('Space', 'j', 'j', 'Enter');
-  assert.match(app.pane('Result'), /^Read the OpenSSL version web02 /);
+  assert.match(app.screen, /› ok +Read the OpenSSL version[^]*› +ok +web02 /);
   await app.press('f');
   assert.match(app.cursors[0], /^web02 batch 1/);
 });

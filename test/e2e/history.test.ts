@@ -233,7 +233,7 @@ test('T shows the findings on top; h and l pick a run, C compares it with the la
   assert.match(app.screen, /Comparing run 4 \(failed\) with run 5/);
   await app.press('Esc', 'j', 'E', 'Enter');
   assert.match(app.lines[0], /run 4\/7/);
-  assert.match(app.pane('Result'), /Sync the mirror web2 FAILED .*timeout after 120s/);
+  assert.match(`${app.title} ${app.pane('Result')}`, /^web2 .*Cause FAILED .*timeout after 120s/);
   await app.press('T');
   assert.match(app.cursors[0], /^flaky .*\. F \. \[F\] \. F \./);
 });

@@ -40,7 +40,7 @@ test("H tells a host's whole run, a skipped result tells why, and v goes to the 
   await app.press('j', 'j', 'j', 'j', 'Enter');
   assert.match(
     app.pane('Result'),
-    /skipped when: sends_traces .*first wins: production\/host_vars\/shop3.yml:2 roles\/shop\/defaults\/main.yml:4/,
+    /Why when: sends_traces .*first wins: production\/host_vars\/shop3.yml:2 roles\/shop\/defaults\/main.yml:4/,
   );
   await app.press('v', 'j', 'Enter');
   assert.deepEqual(app.asked.edited, [join(HOSTS, 'host_vars/shop3.yml:2')]);

@@ -107,6 +107,10 @@ export async function openApp(
     get cursors() {
       return [...this.screen.matchAll(/›([^│\n]*)/g)].map((match) => match[1].replace(/\s+/g, ' ').trim());
     },
+    /** What the result pane's title says after the pane's name. */
+    get title() {
+      return /4 Result(?: as JSON)? · (.*?) ─/.exec(this.screen)?.[1];
+    },
     /** One pane's rows as one line, so that wrapping does not matter. */
     pane(title) {
       const { lines } = this;

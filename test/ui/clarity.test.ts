@@ -13,9 +13,9 @@ test('a fraction is always a place in a list', async (t) => {
   const app = await openApp(t, inputOf(log([['T', 'ok: [a]', 'ok: [b]', `fatal: [c]: FAILED! => ${lines}`]])), SMALL);
   assert.match(app.pane('Tasks'), /FAILED T 1 of 3 hosts/);
   await app.press('4', '=');
-  assert.match(app.screen, /4 Result · log line \d+ · \d+ more lines/);
+  assert.match(app.screen, /4 Result · c · \d+ more lines · log line \d+/);
   await app.press('G');
-  assert.match(app.screen, /4 Result · log line \d+ · end/);
+  assert.match(app.screen, /4 Result · c · \.lines\[39\] · end/);
 });
 
 test('a time zone does not read as a span of time', () => {
@@ -35,11 +35,11 @@ test('the finder leaves a host that skipped the task, and keeps one that ran it'
   await app.press('3', 'j', '/');
   await app.type('elect');
   await app.press('Enter');
-  assert.match(app.pane('Result'), /^Elect a ok msg: elected/);
+  assert.deepEqual([app.cursors[2], app.pane('Result')], ['ok a', '▾ Fields msg: elected']);
   await app.press('/');
   await app.type('report');
   await app.press('Enter');
-  assert.match(app.pane('Result'), /^Report b ok/);
+  assert.deepEqual(app.cursors.slice(1), ['ok Report', 'ok b']);
 });
 
 const diff = (host, at, ...lines) =>

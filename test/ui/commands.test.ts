@@ -47,11 +47,12 @@ test('hosts sort naturally within a status, and e follows that order', async (t)
   assert.equal(app.cursors[2], 'FAILED db11');
 });
 
-test('the cause is not printed again below itself, and its field can still be opened and copied', async (t) => {
-  const app = await openApp(t, inputOf(log([['T', failure('a', { msg: 'the disk is full' })]])));
+test('a long cause is not printed again below itself, and its field can still be opened and copied', async (t) => {
+  const msg = 'the disk is full\nand so is the other one';
+  const app = await openApp(t, inputOf(log([['T', failure('a', { msg })]])));
   assert.equal(app.screen.match(/the disk is full/g).length, 1);
-  await app.press('4', 'G', 'k', 'k', 'Space', 'y', 'y');
-  assert.deepEqual([app.screen.match(/the disk is full/g).length, app.asked.copied], [2, ['the disk is full']]);
+  await app.press('4', '.', 'Enter', 'y', 'y');
+  assert.deepEqual([app.screen.match(/the disk is full/g).length, app.asked.copied], [2, [msg]]);
 });
 
 test('filtering to a failed host lands on its failure', async (t) => {
@@ -59,7 +60,7 @@ test('filtering to a failed host lands on its failure', async (t) => {
   await app.press('1', 'g', '@');
   await app.type('web4');
   await app.press('Enter');
-  assert.match(app.pane('Result'), /become healthy web4\.shop\.example FAILED/);
+  assert.match(app.pane('Result'), /become healthy ▾ Cause FAILED.*connect to web4/);
 });
 
 /** The keys that put the cursor on a row, then a piece of the log's line, of the copied text and of the marked result. */

@@ -14,7 +14,7 @@ test('batches are one row, a task holds the hosts of all, and a host tells its b
   assert.match(app.screen, /3 Hosts 20\/20/);
   assert.equal(app.cursors[2], 'changed web20 batch 3');
   await app.press('4', 'z');
-  assert.match(app.pane('Result'), /batch: 3 of 3/);
+  assert.match(app.screen, /web20 +batch 3/);
 });
 
 test('timings, grouping and failures cover all batches', async (t) => {
@@ -57,7 +57,7 @@ test('the demo opens on a hint and its task, at 80x24', async (t) => {
   });
   assert.match(
     app.pane('Result'),
-    /curl: \(7\).* Hint: .* roles\/shop\/tasks\/main\.yml:17 · found by name 17 - name: Wait for/,
+    /curl: \(7\).* ▾ Hint .* ▸ Source roles\/shop\/tasks\/main\.yml:17 · found by name ▾ Fields msg: .* rc: 7/,
   );
   assert.match(app.lines.at(-1), /v edit.*c group +! failures/);
 });

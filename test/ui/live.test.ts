@@ -54,12 +54,12 @@ test('a loop is running, not ok, until it closes or the next task starts', OPTIO
   assert.match(app.pane('Hosts'), /ok a 1 item/);
 });
 
-test('the result of an open loop says running too, and changes when the loop closes', OPTIONS, async (t) => {
+test('the result of an open loop takes in each new item, and keeps the cursor', OPTIONS, async (t) => {
   const { app, write } = await follow(t, 'loop-result.log');
-  await write(`${banner('TASK [Loop]')}changed: [a] => (item=1)\nok: [b]\nok: [c]\n`, /running · 1 item/);
-  await app.press('F');
-  await write(banner('TASK [Next]'), /changed · 1 item/);
-  assert.doesNotMatch(app.pane('Result'), /running/);
+  await write(`${banner('TASK [Loop]')}changed: [a] => (item=1) => {"rc": 1}\n`, /rc: 1/);
+  await app.press('4', 'G');
+  await write('changed: [a] => (item=2) => {"rc": 2}\n', /rc: 2/);
+  assert.ok(app.cursors.includes('rc: 1'));
 });
 
 test('between two plays the cursor stays at the latest task, not at an old failure', OPTIONS, async (t) => {

@@ -15,7 +15,7 @@ for (const [width, height] of [
     const app = await openApp(t, DEMO, { width, height });
     assert.match(app.lines[0], /demo\.log +FAILED on 3 of 7 hosts/);
     assert.match(app.screen, new RegExp(`${HEALTH}[^]*web[24]\\.shop\\.example[^]*curl: \\(7\\) Failed to connect`));
-    assert.match(app.pane('Result'), /FAILED after 4 attempts · stderr · 1 of 3 items failed/);
+    assert.match(app.pane('Result'), /FAILED after 4 attempts · stderr/);
     assert.match(app.pane('Hosts'), /FAILED web2\S* 1 of 3 items failed ▸ FAILED web4/);
     assert.equal(app.lines.length, height);
   });
@@ -77,7 +77,7 @@ test('e and E walk the real failures, and go round', async (t) => {
   const app = await openApp(t, DEMO);
   await app.press('e', 'e');
   assert.match(app.screen, /3 of 3 failures/);
-  assert.match(app.pane('Result'), /cache1.shop.example UNREACHABLE/);
+  assert.match(app.pane('Result'), /Cause UNREACHABLE.*cache1.shop.example/);
   await app.press('e', 'E');
   assert.match(app.screen, /3 of 3 failures/);
 });
@@ -169,7 +169,7 @@ test('a role and a shared domain are what is cut from a name', async (t) => {
   const hosts = ['one', 'two'].map((name) => `ok: [${name}.${'long.'.repeat(12)}example.com]`);
   const app = await openApp(t, inputOf(log([[`${'role_'.repeat(9)} : Do the thing`, ...hosts]])));
   assert.deepEqual(app.cursors.slice(1), ['ok Do the thing', 'ok one']);
-  assert.match(app.pane('Result'), /role_role_.*example\.com/);
+  assert.match(app.title, /^one /);
 });
 
 test('with --ascii every mark is ASCII', async (t) => {

@@ -18,7 +18,7 @@ test('what broke: causes in order of weight, and Enter leads to the result', asy
     /4 causes[^]*FAILED +2 hosts +Wait for the services.* curl.*\n.*UNREACH +cache1 +Load the catalogue .*\n.*rescued +db1 .*\n.*ignored +4 hosts/,
   );
   await app.press('j', 'j', 'Enter');
-  assert.match(app.pane('Result'), /Take a snapshot db1.shop.example failed, rescued/);
+  assert.match(app.pane('Result'), /Cause failed, rescued · msg the volume group/);
 });
 
 test('what broke: 400 hosts with one problem are one row, and another status code is another', async (t) => {
@@ -89,7 +89,7 @@ test('where the time went: by task, role and play, as profile_tasks has it', asy
   await app.press('o');
   assert.match(app.screen, /by play[^]*Deploy the shop/);
   await app.press('o', 'Enter');
-  assert.ok(app.pane('Result').startsWith(name));
+  assert.ok(app.cursors[1].includes(name.replace(/^\S+ : /, '').slice(0, 20)));
 });
 
 test('where the time went: a log with no timings says how to get them', async (t) => {
@@ -109,7 +109,7 @@ test('where is this string: it is found as it reads, and Enter opens the result 
   assert.match(app.cursors[0], new RegExp(`^${line} Read the replica's state db1 `));
   await app.press('Enter');
   assert.match(app.cursors.join('|'), /\[1\]: .*"role"|lag_bytes/);
-  assert.match(app.screen, new RegExp(`Result · log line ${line}`));
+  assert.match(app.screen, new RegExp(`Result · db1 · \\.stdout · log line ${line}`));
 });
 
 test('where is this string: smart case, regular expressions, and the filters', async (t) => {

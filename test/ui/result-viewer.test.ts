@@ -21,7 +21,7 @@ async function find(app, text) {
 
 test('strings keep their line breaks, and their *_lines twins are folded away', async (t) => {
   const app = await view(t, { stdout: 'first\nsecond', stdout_lines: ['first', 'second'] });
-  assert.match(app.screen, /▾ stdout 2 lines\n +first\n +second\n ▸ stdout_lines same as stdout\n/);
+  assert.match(app.screen, /▾ stdout 2 lines\n +first\n +second\n +▸ stdout_lines same as stdout\n/);
 });
 
 test('a long string is wrapped with nothing lost, unless wrapping is off', async (t) => {
@@ -41,11 +41,11 @@ test('nodes fold one by one and all at once', async (t) => {
   const app = await view(t, { outer: { inner: { leaf: 1 } } });
   await find(app, 'leaf');
   await app.press('h', 'Space');
-  assert.equal(app.cursors[0], '▸ inner {leaf: 1}');
+  assert.equal(app.cursors[0], '▸ inner 1 key {leaf: 1}');
   await app.press('-');
-  assert.equal(app.cursors[0], '▸ outer {inner: {…}}');
+  assert.equal(app.cursors[0], '▸ outer 1 key {inner: {…}}');
   await app.press('=');
-  assert.match(app.screen, /▾ inner\n +leaf: 1/);
+  assert.match(app.screen, /▾ inner 1 key\n +leaf: 1/);
 });
 
 test('JSON inside a string opens as a tree, with a jq path that reaches into it', async (t) => {
@@ -81,7 +81,7 @@ test('a diff is coloured, and lines that were not understood stay with their tas
   const marksOf = (colour) => app.styled(colour).flatMap((text) => /^[-+]/.exec(text) ?? []);
   assert.deepEqual([marksOf(31), marksOf(32)], [['-'], ['+', '+']]);
   const noisy = await openApp(t, inputOf(log([['T', 'a stray line', 'ok: [a]']])));
-  assert.match(noisy.pane('Result'), /other output of this task 1 line: a stray line/);
+  assert.match(noisy.pane('Result'), /other output of this task a stray line/);
 });
 
 test("a file that is overwritten gives an error, not another run's body", async (t) => {
@@ -100,7 +100,7 @@ test('wide characters and emoji keep the borders in line', async (t) => {
 
 test('a million items open in parts, and any of them can be found', async (t) => {
   const app = await view(t, { list: Array.from({ length: 1_000_000 }, (_, index) => index * 3) });
-  assert.match(app.screen, /▾ list \[1000000\]/);
+  assert.match(app.screen, /▾ list 1,000,000 items/);
   await find(app, '2999997');
   await app.press('y', 'p');
   assert.deepEqual(app.asked.copied, ['.list[999999]']);

@@ -39,7 +39,7 @@ test("a role's row shows its most telling task, and walking past roles leaves th
   const before = app.pane('Tasks');
   await app.press('2', 'k', 'k', 'k', 'k');
   assert.equal(app.cursors[1], 'changed ▸ nginx 10 tasks');
-  assert.match(app.pane('Result'), /^nginx : Write the site/);
+  assert.match(app.cursors[2], /^changed/);
   assert.equal(app.pane('Tasks'), before);
   await app.press('y', 'y');
   assert.deepEqual(app.asked.copied, ['nginx']);

@@ -45,7 +45,7 @@ test('the cursor walks the tasks, keeps its task from host to host, and Enter go
   await app.press('l');
   assert.match(app.screen, /Unpack\n 32s into the run: changed on c, took 10s\n.*waited 10s for b/);
   await app.press('j', 'j', 'Enter');
-  assert.match(app.pane('Result'), /^Unpack a changed/);
+  assert.match(app.cursors.join('\n'), /Unpack.*\nchanged a/);
   await app.press('L', 'k', 'e');
   assert.match(app.screen, /Check\n.*failed on a[^]*no room/);
   await app.press('h', 'h', 'h');

@@ -12,6 +12,8 @@ const NAMES = [
   'Wait for the load balancer',
   'Open port 8080',
   'Open port 8081',
+  'nginx : Write the nginx configuration',
+  'Déployer le site',
 ];
 
 const QUERIES = {
@@ -21,6 +23,10 @@ const QUERIES = {
   prefetch: 'Pre-fetch the base image',
   installnginx: 'Install nginx',
   'ld balancer': 'Wait for the load balancer',
+  instngx: 'Install nginx',
+  'wrt ngx': 'nginx : Write the nginx configuration',
+  deployer: 'Déployer le site',
+  'load-balancer': 'Wait for the load balancer',
   'port 8081': 'Open port 8081',
 };
 
@@ -35,6 +41,30 @@ for (const [query, name] of Object.entries(QUERIES)) {
 
 test('words that are like no name find nothing', () => {
   assert.deepEqual(new FuzzyIndex(NAMES).search('kubernetes'), []);
+});
+
+test('a filter takes no guess beside the word as typed, and no weak match at all', () => {
+  const index = new FuzzyIndex([
+    'Start cron',
+    'Create one',
+    'Read the config',
+    'Register host',
+    'No default',
+    'Add node',
+  ]);
+  const found = (query) => index.search(query).map(({ name }) => name);
+  assert.deepEqual(['cron', 'node', 'redis', 'rtc'].map(found), [['Start cron'], ['Add node'], [], []]);
+  assert.deepEqual(index.ranked('rtc').at(0), 2, 'a list to choose from has the initials');
+});
+
+test('whole words come before starts of words, and those before letters within a word', () => {
+  const names = ['Reimport the keys', 'Open the portal', 'Open a port'];
+  assert.deepEqual(new FuzzyIndex(names).ranked('port'), [2, 1, 0]);
+});
+
+test('a slip that spells another word is still corrected, and a number never is', () => {
+  const index = new FuzzyIndex(['Copy from backup', 'Format the disk', 'web102']);
+  assert.deepEqual([index.ranked('form backup'), index.ranked('web12'), index.ranked('wb102')], [[0], [], [2]]);
 });
 
 test("host patterns take Ansible's colons and regular expressions, unless a host has that very text", () => {

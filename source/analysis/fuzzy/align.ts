@@ -13,7 +13,7 @@ export const COST = {
   toNextWord: 3,
   toLaterWord: 4,
   /** On top of the last two, where only a word's first letter was typed. Some initials fit almost any long name. */
-  afterInitial: 3,
+  afterInitial: 1,
   toInsideOfOtherWord: 16,
   /** These three are about where a term starts, compared with the term before it. */
   notAdjacent: 1,

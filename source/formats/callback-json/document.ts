@@ -1,5 +1,5 @@
-import { setColumn } from '../../ingest/columns.ts';
 import type { Entry } from '../../store/entries.ts';
+import { setOffsetInLine } from '../../store/line-offsets.ts';
 import type { Location } from '../../store/task.ts';
 import { asObject, asObjects, asString, type Json, type JsonObject } from '../../util/json-value.ts';
 import type { Status } from '../../store/outcome.ts';
@@ -39,7 +39,7 @@ function placeResult({ task, entry }: Location, data: JsonObject, placeOf: Place
     if (line === undefined) return;
     task.setLine(each, line);
     task.setLastLine(each, lastLine);
-    if (lastLine === line) setColumn(task.run, each, column);
+    if (lastLine === line) setOffsetInLine(task.run, each, column);
   };
   place(entry, data);
   const [items, values] = [task.run.entries.items(entry), itemsOf(data)];

@@ -4,7 +4,7 @@ import { nameOf, OUTCOME_WORDS } from '../../analysis/outcome-words.ts';
 import { oneHost } from '../../analysis/filter.ts';
 import { Scope, sumOf, worstOf, type Counts } from '../../analysis/scope.ts';
 import type { JoinedTask } from '../../store/joined.ts';
-import { outcomeAt, SEVERITY } from '../../store/outcome.ts';
+import { isFailure, outcomeAt, SEVERITY } from '../../store/outcome.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { grouped, plural } from '../../util/words.ts';
 import { paragraph, type Node } from '../document/node.ts';
@@ -14,6 +14,8 @@ import type { RunState } from '../state.ts';
 import { resultNodes } from './result.ts';
 
 const NAMED_HOSTS = { ofStatus: 6, ofGroup: 100 };
+
+const STATUS_WIDTH = 8;
 
 /** More than any window has room for. */
 const MOST_TASKS = 100;
@@ -55,7 +57,11 @@ function describeCounts(counts: Counts): string {
 function listed(scope: Scope, tasks: readonly JoinedTask[]): Node[] {
   return tasks.slice(0, MOST_TASKS).map((task) => {
     const outcome = worstOf(scope.counts(task));
-    return { key: outcome ? OUTCOME_WORDS[outcome] : '-', keyTone: outcome ?? 'dim', value: nameOf(task) };
+    const word = outcome ? OUTCOME_WORDS[outcome] : '-';
+    return {
+      ...paragraph(word.padEnd(STATUS_WIDTH) + nameOf(task), isFailure(outcome ?? 'ok') ? 'error' : 'plain'),
+      hang: STATUS_WIDTH,
+    };
   });
 }
 

@@ -13,7 +13,7 @@ import type { Location, Task } from '../../store/task.ts';
 import { UserError } from '../../util/limits.ts';
 import { UNPACED } from '../../util/pace.ts';
 import { duration, plural } from '../../util/words.ts';
-import { paragraph, section, type Node } from '../document/node.ts';
+import { paragraph, section, sectionLedBy, type Node } from '../document/node.ts';
 import type { TonedText } from '../tone.ts';
 import { diffSection } from './diffs.ts';
 import { fieldSections, MOST_ITEMS } from './fields.ts';
@@ -33,7 +33,7 @@ function causeSections(label: string, remark: TonedText, cause: string, hint: st
   const whole: Node[] = lead === null ? [] : [{ key: 'the whole error', keyTone: 'dim', value: cause, form: 'text' }];
   return [
     section('cause', label, [paragraph(lead ?? cause, tone), ...whole], { remark, value: cause }),
-    ...(hint === null ? [] : [section('hint', 'Hint', [], { remark: { text: hint, tone: 'plain' } })]),
+    ...sectionLedBy('hint', 'Hint', hint === null ? [] : [paragraph(hint)]),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { describePlace, type Place } from '../../project/places.ts';
 import { plural } from '../../util/words.ts';
-import { paragraph, section, type Node } from '../document/node.ts';
+import { paragraph, sectionLedBy, type Node } from '../document/node.ts';
 
 /** A longer task is cut, so that the result is not pushed far down. The editor has all of it. */
 const MOST_LINES = 16;
@@ -27,11 +27,9 @@ export function excerptText({ excerpt, line }: Place): string {
   return [...numbered, ...(rest > 0 ? [`[${plural(rest, 'more line')}]`] : [])].join('\n');
 }
 
-/** Where a failure is written. The first line stands beside the label. With nothing found there is nothing to say. */
-export function sourceSection(places: readonly Place[]): Node[] {
-  const [first, ...rest] = sourceNodes(places);
-  return first ? [section('source', 'Source', rest, { remark: { text: first.value as string, tone: 'key' } })] : [];
-}
+/** Where a failure is written. With nothing found there is nothing to say. */
+export const sourceSection = (places: readonly Place[]): Node[] =>
+  sectionLedBy('source', 'Source', sourceNodes(places));
 
 function sourceNodes(places: readonly Place[]): Node[] {
   if (!isUncertain(places)) return places.flatMap(placeNodes);

@@ -6,7 +6,7 @@ import {
   leadOfOrigins,
   type Why,
 } from '../../project/variables/why.ts';
-import { paragraph, section, type Node } from '../document/node.ts';
+import { paragraph, sectionLedBy, type Node } from '../document/node.ts';
 import { plain } from '../../util/sentence.ts';
 
 const MOST_PLACES = 6;
@@ -28,5 +28,5 @@ export function whySection(project: Project, why: Why, host: string): Node[] {
   });
   const unseen = describeUnseen(why);
   const nodes = [...conditions, ...variables, ...(unseen === null ? [] : [paragraph(plain(unseen), 'dim')])];
-  return nodes.length > 0 ? [section('why', 'Why', nodes)] : [];
+  return sectionLedBy('why', 'Why', nodes);
 }

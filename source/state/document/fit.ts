@@ -10,17 +10,18 @@ export interface Claim {
 const TURNS: [SectionName, number][] = [
   ['cause', 2],
   ['fields', 2],
+  ['cause', 3],
+  ['why', 3],
   ['cause', 4],
   ['hint', 3],
-  ['why', 4],
   ['diff', 7],
   ['fields', 4],
   ['cause', 8],
   ['hint', Infinity],
   ['why', Infinity],
+  ['source', Infinity],
   ['cause', Infinity],
   ['diff', Infinity],
-  ['source', Infinity],
 ];
 
 /** Fewer rows of a source or a diff than this tell nothing, so the section is folded instead. */

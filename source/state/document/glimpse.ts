@@ -1,5 +1,6 @@
 import { isContainer, membersOf, sizeOf, type Container, type Member } from '../../util/json-as-written.ts';
 import { bracketsOf, scalarJson } from '../../util/json-text.ts';
+import { asString } from '../../util/json-value.ts';
 import { countLines, plural } from '../../util/words.ts';
 
 // Values in a few words, for a folded row and for the list of fields.
@@ -26,10 +27,11 @@ export const sizeOfText = (text: string): string =>
     ? plural(text.length, 'character')
     : plural(countLines(text), 'line');
 
-function briefly({ value, written }: Valued): string {
-  if (isContainer(value) && sizeOf(value) > 0) return bracketsOf(value).join('…');
-  if (typeof value !== 'string') return scalarJson({ value, written });
-  return value.length > 60 ? `${value.slice(0, 60)}…` : scalarText({ value });
+function briefly(member: Valued): string {
+  const { value } = member;
+  const text = asString(value) ?? '';
+  if (text.length > 60) return `${text.slice(0, 60)}…`;
+  return isContainer(value) && sizeOf(value) > 0 ? bracketsOf(value).join('…') : scalarText(member);
 }
 
 /** `a: 1, b: {…}`. Members that have no name stand alone. */
@@ -41,10 +43,11 @@ export function listBriefly(members: readonly Valued[]): string {
 }
 
 /** Any value on one line: `3 keys {a: 1, b: {…}, c: x}`, or `20 lines: the first of them…`. */
-export function glimpseOf({ value, written }: Valued): string {
-  if (isContainer(value) && sizeOf(value) > 0)
-    return `${countOf(value)} ${bracketsOf(value).join(listBriefly([...membersOf(value, 0, MOST_MEMBERS + 1)]))}`;
-  if (typeof value !== 'string' || (value.length <= MOST_CHARACTERS && !value.trimEnd().includes('\n')))
-    return scalarText({ value, written });
-  return `${sizeOfText(value)}: ${(value as string).slice(0, MOST_CHARACTERS).trim()}`;
+export function glimpseOf(member: Valued): string {
+  const { value } = member;
+  const text = asString(value) ?? '';
+  if (text.length > MOST_CHARACTERS || text.trimEnd().includes('\n'))
+    return `${sizeOfText(text)}: ${text.slice(0, MOST_CHARACTERS).trim()}`;
+  if (!isContainer(value) || sizeOf(value) === 0) return scalarText(member);
+  return `${countOf(value)} ${bracketsOf(value).join(listBriefly([...membersOf(value, 0, MOST_MEMBERS + 1)]))}`;
 }

@@ -1,7 +1,7 @@
 import { INTO_JSON } from '../../analysis/field/path.ts';
 import type { Locatable } from '../../project/places.ts';
 import { childAt, isContainer, keysOf, membersOf, sizeOf, type Container } from '../../util/json-as-written.ts';
-import { jqPath, type Json, type JsonPath } from '../../util/json-value.ts';
+import { asString, jqPath, type Json, type JsonPath } from '../../util/json-value.ts';
 import { looksLikeJson } from '../../util/json.ts';
 import { countLines, grouped } from '../../util/words.ts';
 import type { Tone, TonedText } from '../tone.ts';
@@ -80,6 +80,12 @@ export const paragraph = (value: string, tone: Tone = 'plain', indent = 0): Node
 export function section(name: SectionName, key: string, children: Node[], more?: Partial<Node>): Node {
   const texts = [more?.remark?.text, ...children.map(({ value }) => value)].filter((text) => typeof text === 'string');
   return { section: name, key, keyTone: 'strong', value: texts.join('\n'), children, ...more };
+}
+
+/** A section whose first paragraph stands beside its label, and so still shows when it is folded. None if it is empty. */
+export function sectionLedBy(name: SectionName, key: string, [first, ...rest]: Node[]): Node[] {
+  const text = asString(first?.value);
+  return text === null ? [] : [section(name, key, rest, { remark: { text, tone: first?.tone ?? 'plain' } })];
 }
 
 /** `place` is the id of a node that is not a field. */

@@ -20,6 +20,8 @@ export const withResult = (state: RunState, change: Partial<ResultPane>): RunSta
 
 export const resultFormat = (state: RunState): DocumentFormat => ({ ...paneSize(state, 'result'), wraps: state.wraps });
 
+type Place = Pick<NonNullable<ResultPane['earlier']>, 'location' | 'document'>;
+
 const ITEM_PATH = /^\.results\[(\d+)\]/;
 
 /** JSON text has a row for the whole result, its items and each item. Among the sections, Fields stands for them. */
@@ -44,44 +46,48 @@ export function resultLoaded(
 ): RunState {
   const { result } = state;
   const joinedOf = (each: Location | null) => each?.task.run === state.run && scopeOf(state).joined(each.task);
-  const earlier = result.earlier ?? (result.location && { location: result.location, document: result.document });
+  const earlier = result.earlier?.shownInstead === result.document.cursor ? result.earlier : placeIn(result);
   const kept = location && earlier && joinedOf(location) === joinedOf(earlier.location) ? earlier : null;
-  const hasFailed = outcome === 'failed';
-  if (outcome !== 'loaded')
-    return withResult(state, { location, document: documentOf(nodes), hasFailed, earlier: kept });
-
-  const { wanted } = result;
-  const document =
-    wanted === null && location && kept
+  const wanted = outcome === 'loaded' ? result.wanted : null;
+  const { document, isFound } =
+    outcome === 'loaded' && wanted === null && location && kept
       ? carriedOver(kept, location, nodes, resultFormat(state))
-      : { ...documentOf(nodes), seeking: wanted === null ? null : { query: wanted, prefersData: true } };
-  return withResult(state, { location, document, hasFailed, earlier: null, wanted: null });
+      : { document: documentOf(nodes), isFound: wanted !== null };
+  return withResult(state, {
+    location,
+    document: wanted === null ? document : { ...document, seeking: { query: wanted, prefersData: true } },
+    earlier: kept && !isFound ? { ...kept, shownInstead: document.cursor } : null,
+    hasFailed: outcome === 'failed',
+    wanted: outcome === 'loading' ? result.wanted : null,
+  });
 }
+
+const placeIn = ({ location, document }: ResultPane): Place | null => location && { location, document };
 
 /** The new document, with the earlier one's folds, and its cursor at the same field and on the same row of the pane. */
 function carriedOver(
-  earlier: NonNullable<ResultPane['earlier']>,
+  { location: from, document: before }: Place,
   location: Location,
   nodes: Node[],
   format: DocumentFormat,
-): Document {
-  const before = earlier.document;
-  const renamed = renamerFor(earlier.location, location, before.cursor.id);
+): { document: Document; isFound: boolean } {
+  const renamed = renamerFor(from, location, before.cursor.id);
   let document = documentOf(nodes, new Map([...before.chosen].map(([id, isOpen]) => [renamed(id), isOpen])));
   for (const id of before.parsed.keys()) document = withParsed(document, renamed(id));
-  if (!isFieldId(before.cursor.id)) return { ...document, cursor: before.cursor };
-
   const cursor = { ...before.cursor, id: renamed(before.cursor.id) };
-  const found = revealed(document, cursor);
-  document = found.document;
-  if (!found.branch && WHOLE_RESULT.test(cursor.id)) return { ...document, cursor: { id: 'fields', row: 0 } };
+  if (!isFieldId(cursor.id)) return { document: { ...document, cursor }, isFound: true };
+
+  const { document: opened, branch } = revealed(document, cursor);
+  if (!branch && WHOLE_RESULT.test(cursor.id))
+    return { document: { ...document, cursor: { id: 'fields', row: 0 } }, isFound: false };
   // The value that the user is following must show, even where it repeats the cause.
-  if (typeof found.branch?.value === 'string' && found.branch.sameAs && !document.chosen.has(cursor.id))
-    document = withFold(document, found.branch, true);
+  const isHidden = typeof branch?.value === 'string' && branch.sameAs && !opened.chosen.has(cursor.id);
+  document = isHidden ? withFold(opened, branch, true) : opened;
   const rows = rowsOf(before, format);
   const index = cursorIndex(before, rows);
   const offset = index - scrollTo(index, before.top, rows.length, format.height);
-  return { ...document, top: Math.max(0, cursorIndex(document, rowsOf(document, format)) - offset) };
+  const top = Math.max(0, cursorIndex(document, rowsOf(document, format)) - offset);
+  return { document: { ...document, top }, isFound: branch !== null };
 }
 
 /** Moves ids from the cursor's loop item to the item that takes its place: the one selected, else the one with its label. */

@@ -1,5 +1,5 @@
 import { lineOf } from '../../analysis/bodies.ts';
-import { columnOf } from '../../ingest/columns.ts';
+import { offsetInLine } from '../../store/line-offsets.ts';
 import type { Run } from '../../store/run.ts';
 import type { Location } from '../../store/task.ts';
 import { lastAtMost } from '../../util/bisect.ts';
@@ -36,7 +36,7 @@ export function openRawLog(state: RunState, run: Run, line: number | null, query
 export function openRawLogAt(state: RunState, { task, entry }: Location): RunState {
   const { run } = task;
   const opened = openRawLog(state, run, (entry ? lineOf(run, entry) : null) ?? task.line);
-  const [view, column] = [topView(opened), columnOf(run, run.entries.culprit(entry))];
+  const [view, column] = [topView(opened), offsetInLine(run, run.entries.culprit(entry))];
   if (view?.kind !== 'rawLog' || column === 0) return opened;
   const { line } = view.cursor;
   const { text, starts } = logLinesOf(view, viewSize(state)).line(line);

@@ -1,19 +1,16 @@
 import { Text } from 'ink';
 import { createContext, use, type ReactNode } from 'react';
-import { WORD } from '../../analysis/fuzzy/words.ts';
-import { joinedByTone, markRanges, type Stretch, type Tone, type TonedText } from '../../state/tone.ts';
+import type { Tone } from '../../state/tone.ts';
 import { printable } from '../../util/printable.ts';
 import { cut, pad } from '../../util/width.ts';
 import { styleOf, ThemeContext, withMarksOf } from '../theme.ts';
+import { MatchContext, withLettersMarked } from './matched.tsx';
 
 /** Wider than any terminal. */
 const MOST_CHARACTERS = 4000;
 
 /** True within the bar of the cursor. */
 export const HighlightContext = createContext(false);
-
-/** Within a row that a query has found: by word, the places of the letters that matched. `<Matched>` provides it. */
-export const MatchedLettersContext = createContext<ReadonlyMap<string, ReadonlySet<number>> | null>(null);
 
 /** A log's text as it will stand on the screen, for measuring it. */
 export const shownText = (text: string): string => printable(text.slice(0, MOST_CHARACTERS));
@@ -34,7 +31,7 @@ interface Props {
 export function Span({ tone = 'plain', width, maxWidth = Infinity, children }: Props): ReactNode {
   const theme = use(ThemeContext);
   const isHighlighted = use(HighlightContext);
-  const matched = use(MatchedLettersContext);
+  const matched = use(MatchContext);
   const whole = shownText(children);
   const text = width === undefined ? cut(whole, maxWidth) : pad(whole, width);
   if (text === '') return null;
@@ -47,14 +44,4 @@ export function Span({ tone = 'plain', width, maxWidth = Infinity, children }: P
       </Text>
     );
   });
-}
-
-function withLettersMarked({ text, tone }: TonedText, matched: ReadonlyMap<string, ReadonlySet<number>>): TonedText[] {
-  const ranges = [...text.matchAll(WORD)].flatMap(({ 0: word, index }) => {
-    const isCut = text[index + word.length] === '…';
-    const whole = isCut ? [...matched.keys()].find((each) => each.startsWith(word)) : word;
-    const places = [...(matched.get(whole ?? '') ?? [])].filter((at) => at < word.length).sort((a, b) => a - b);
-    return places.map((at): Stretch => [index + at, index + at + 1]);
-  });
-  return joinedByTone(markRanges(text, tone, ranges).filter((piece) => piece.text !== ''));
 }

@@ -8,7 +8,8 @@ import type { FieldFinderView } from '../../state/state.ts';
 import { isContainer } from '../../util/json-as-written.ts';
 import { memoLast } from '../../util/memo.ts';
 import { cutStart, widthOf } from '../../util/width.ts';
-import { MatchedLettersContext, shownText, Span } from '../parts/span.tsx';
+import { MatchContext } from '../parts/matched.tsx';
+import { shownText, Span } from '../parts/span.tsx';
 import { Table } from '../parts/table.tsx';
 import { TreeStart } from '../parts/tree.tsx';
 
@@ -56,11 +57,11 @@ function FieldRow({ field, pathWidth, width }: { field: Field; pathWidth: number
       <Span tone="key" width={pathWidth + 2}>
         {cutStart(shownText(path), pathWidth)}
       </Span>
-      <MatchedLettersContext value={null}>
+      <MatchContext value={null}>
         <Span tone={tone} width={width - pathWidth - 2}>
           {glimpseOf(field)}
         </Span>
-      </MatchedLettersContext>
+      </MatchContext>
     </>
   );
 }

@@ -8,7 +8,8 @@ import { splitRole } from '../../store/task.ts';
 import { cut, cutStart, widthOf } from '../../util/width.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { Status, STATUS_WIDTH } from '../parts/labels.tsx';
-import { MatchedLettersContext, shownText, Span } from '../parts/span.tsx';
+import { MatchContext } from '../parts/matched.tsx';
+import { shownText, Span } from '../parts/span.tsx';
 import { Table } from '../parts/table.tsx';
 import { TreeStart } from '../parts/tree.tsx';
 
@@ -71,10 +72,10 @@ const MatchRow = memo(function MatchRow({ match, scope, otherRun, width }: RowPr
       )}
       <Span>{name}</Span>
       {' '.repeat(Math.max(0, spare - widthOf(play)))}
-      <MatchedLettersContext value={null}>
+      <MatchContext value={null}>
         <Span tone="dim">{play}</Span>
         <Span tone="key">{runLabel}</Span>
-      </MatchedLettersContext>
+      </MatchContext>
     </>
   );
 });

@@ -1,0 +1,14 @@
+import type { Entry } from './entries.ts';
+import type { Run } from './run.ts';
+
+// A JSON document can be all on one line, and a line number then does not tell where a result is. Few runs need this,
+// so it is kept beside the entries and not among their columns.
+
+const offsets = new WeakMap<Run, Map<Entry, number>>();
+
+export function setOffsetInLine(run: Run, entry: Entry, offset: number): void {
+  offsets.set(run, (offsets.get(run) ?? new Map<Entry, number>()).set(entry, offset));
+}
+
+/** How many characters into its line a result or an item starts; 0 where that is not known. */
+export const offsetInLine = (run: Run, entry: Entry): number => offsets.get(run)?.get(entry) ?? 0;
