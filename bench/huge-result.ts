@@ -1,5 +1,5 @@
 // The wait for each key in the result pane, when two hosts each have a result of 50 MB.
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Pty } from '../scripts/pty.ts';
@@ -55,15 +55,16 @@ async function slowestKey(pty: Pty, keys: string): Promise<number> {
   return slowest;
 }
 
-/** Keeps pressing keys until the screen shows `wanted`, or has shown it. */
-async function slowestUntil(pty: Pty, keys: string, wanted: RegExp): Promise<number> {
-  let isDone = false;
-  const done = pty.waitFor(wanted).then(() => (isDone = true));
+/** Presses `keys`, and then a key that changes the screen and nothing else, until the work that they started is done. */
+async function slowestUntil(pty: Pty, keys: string, isDone: () => boolean): Promise<number> {
   let slowest = await slowestKey(pty, keys);
-  while (!isDone) slowest = Math.max(slowest, await slowestKey(pty, 'z'));
-  await done;
+  do slowest = Math.max(slowest, await slowestKey(pty, 'z z'));
+  while (!isDone());
   return slowest;
 }
+
+/** What is too large for the clipboard is saved in a new folder below TMPDIR. */
+const savedCopies = (folder: string) => readdirSync(folder).filter((name) => name.startsWith('playbill-copy')).length;
 
 const typed = (text: string) => text.split('').join(' ');
 
@@ -76,15 +77,17 @@ export async function hugeResults(folder: string, report: ReportFigure): Promise
     writeFileSync(path, banner('PLAY [Site]') + banner('TASK [Read]') + results + banner('PLAY RECAP') + recap);
     console.log(`  ${shape}, ${(body.length / 1e6).toFixed(0)} MB`);
 
-    const pty = await measure.explore(path);
+    const pty = await measure.explore(path, '', { TMPDIR: folder });
     await pty.waitFor('Fields');
+    const copies = savedCopies(folder);
+    const shows = (pattern: RegExp) => () => pattern.test(pty.screen);
     const time = (name: string, slowest: number) => report(`${name}, slowest key`, slowest, 'ms', 200);
     time('moving and folding', await slowestKey(pty, '4 j j j Space j G g = G -'));
-    time('J', await slowestKey(pty, 'J j j Space G g J'));
-    time('/', await slowestUntil(pty, `/ ${typed('needle')} \r`, /\d of \d match/));
+    time('J', await slowestKey(pty, 'J = G g j j Space G J'));
+    time('/', await slowestUntil(pty, `/ ${typed('needle')} \r`, shows(/›.*needle/)));
     time('.', await slowestKey(pty, `. ${typed(field)} \r`));
-    time('y j', await slowestUntil(pty, 'y j', /Saved/));
-    time(']', await slowestUntil(pty, ']', /Result · b · \./));
+    time('y j', await slowestUntil(pty, 'y j', () => savedCopies(folder) > copies));
+    time(']', await slowestUntil(pty, ']', shows(/Result · b · \./)));
     await pty.close();
   }
 }

@@ -98,8 +98,9 @@ export async function longestKeyUntil(pty: Pty, wanted: RegExp) {
 }
 
 /** The explorer at 120x40, with the whole log read. */
-export async function explore(path: string, nodeOptions = '') {
-  const pty = await Pty.run(`exec ${quote(process.execPath)} ${nodeOptions} ${quote(BUNDLE)} ${quote(path)}`);
+export async function explore(path: string, nodeOptions = '', extraEnv: NodeJS.ProcessEnv = {}) {
+  const command = `exec ${quote(process.execPath)} ${nodeOptions} ${quote(BUNDLE)} ${quote(path)}`;
+  const pty = await Pty.run(command, { env: extraEnv });
   await pty.waitFor(() => /^.*(?:FAILED|OK on)/.test(pty.screen) && !/^.*%/.test(pty.screen));
   await delay(300);
   return pty;

@@ -3,11 +3,19 @@ import type { Entry } from '../store/entries.ts';
 import { jqPath } from '../util/json-value.ts';
 import type { Pace } from '../util/pace.ts';
 import type { Run } from '../store/run.ts';
-import type { Body } from '../store/source.ts';
+import type { Body, Handle, RunSource } from '../store/source.ts';
 
-export async function bodyOf(run: Run, entry: Entry): Promise<Body> {
-  const handle = run.entries.body(entry);
-  return handle ? run.source.load(handle) : { data: null };
+/** The result pane, `J`, `.` and `y j` each ask for the selected body, and a huge event takes long to parse again. */
+let latest: { source: RunSource; handle: Handle; body: Body } | undefined;
+
+export async function bodyOf({ entries, source }: Run, entry: Entry): Promise<Body> {
+  const handle = entries.body(entry);
+  if (!handle) return { data: null };
+  if (latest?.source === source && latest.handle === handle) return latest.body;
+  const body = await source.load(handle);
+  // A body in a text log can still grow, so its source keeps the latest itself.
+  if (!source.isText && body.data) latest = { source, handle, body };
+  return body;
 }
 
 /** Only ARA has bodies to fetch, and only they tell a loop's items. */

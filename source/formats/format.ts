@@ -50,7 +50,7 @@ export interface Found {
   isOneLine: boolean;
   /** The text that `value` was parsed from. */
   text: string;
-  reload: () => Json;
+  reload: () => Promise<Json>;
 }
 
 /** A format made of JSON documents or lines. One reader serves all inputs, since a run may span several. */

@@ -1,3 +1,4 @@
+import { parseJsonInSlices } from '../util/json-slices.ts';
 import { messageOf, UserError } from '../util/limits.ts';
 import type { RunSource } from '../store/source.ts';
 import type { Store } from '../store/store.ts';
@@ -31,7 +32,7 @@ export class JsonReaders {
       if (FAILURE.test(json)) this.store.runs.at(-1)?.addUnread({ line, look: 'failure' });
       return true;
     }
-    const found = { value, source, line, isOneLine, text: json, reload: () => parseJson(text()) };
+    const found = { value, source, line, isOneLine, text: json, reload: () => parseJsonInSlices(text()) };
     for (const reader of readers) {
       const place = reader.accept(found);
       if (place) return place;

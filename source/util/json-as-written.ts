@@ -37,6 +37,12 @@ export function noteKeys(object: Noted, keys: readonly string[]): void {
 const knownKeys = new WeakMap<JsonObject, readonly string[]>();
 const MANY_KEYS = 100;
 
+/** For a parser that has all of an object's keys at hand, each once. */
+export function noteAllKeys(object: JsonObject, keys: readonly string[]): void {
+  noteKeys(object, keys);
+  knownKeys.set(object, keys);
+}
+
 /** In the order of the log. */
 export function keysOf(object: JsonObject & Noted): readonly string[] {
   const known = knownKeys.get(object);

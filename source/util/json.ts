@@ -74,8 +74,8 @@ function countValues(text: string): number {
 }
 
 /** The nesting limit lets all later code walk values by recursion. */
-export function refuseDeepNesting(value: Json): void {
-  hasRoundedInteger(value, 0);
+export function refuseDeepNesting(value: Json, depth = 0): void {
+  hasRoundedInteger(value, depth);
 }
 
 /** Enforces the nesting limit on its way. */

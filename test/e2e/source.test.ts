@@ -172,7 +172,7 @@ test('after the editor the pane has the edited text, and keeps its cursor', asyn
   const app = await openApp(t, inputOf(failing('Try')), { projectFolder: project, onEdit });
   await app.press('4', 'G', 'v');
   assert.match(app.pane('Result'), /a\.yml:3 · found by name 3 - name: Try 4 command: mended/);
-  assert.ok(app.cursors.includes('play: Site'));
+  assert.ok(app.cursors.includes('msg: full'));
 });
 
 test('v opens a task that passed, and says what is missing where there is no project', async (t) => {

@@ -62,7 +62,7 @@ export function addResults(
   writer: StructuredRun,
   entry: JsonObject,
   line: number | null,
-  reload?: () => Json,
+  reload?: () => Promise<Json>,
 ): [Location, JsonObject][] {
   const { id, facts } = describeTask(entry, line);
   const hosts = Object.entries(asObject(entry.hosts));
@@ -75,7 +75,7 @@ export function addResults(
     const data = asObject(result);
     task.update({ action: task.action ?? asString(data.action) });
     const status = EVENT_STATUS[asString(entry._event) ?? ''] ?? statusOfData(data);
-    const again = reload && (() => asObject(asObject(asObject(reload()).hosts)[host]));
+    const again = reload && (async () => asObject(asObject(asObject(await reload()).hosts)[host]));
     return [{ task, entry: writer.addResult(task, { host, status, data, line, reload: again }) }, data];
   });
 }

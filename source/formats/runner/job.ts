@@ -37,7 +37,7 @@ export class EventRun {
     return this.writer.run.plays.length > 0;
   }
 
-  apply(event: JsonObject, line: number | null, reload?: () => JsonObject): void {
+  apply(event: JsonObject, line: number | null, reload?: () => Promise<JsonObject>): void {
     const { writer } = this;
     const kind = asString(event.event) ?? '';
     const data = TEXT_EVENTS.has(kind) ? asObject(event.event_data) : dataOf(event);
@@ -98,7 +98,7 @@ export class EventRun {
     isItem: boolean,
     status: Status,
     line: number | null,
-    reload?: () => JsonObject,
+    reload?: () => Promise<JsonObject>,
   ): void {
     // An event with neither data nor text names no host. The recap check shows the gap.
     if (data.host === null) return;
@@ -109,7 +109,7 @@ export class EventRun {
     // An include's items are counted from its result; a role's include, only if Ansible goes on to print it.
     if (status === 'ok' && (includesRole(task) || (isItem && includesTasks(task)))) return;
     const facts = resultFactsOf(data, status, line);
-    if (reload && facts.data) facts.reload = () => asObject(dataOf(reload()).res);
+    if (reload && facts.data) facts.reload = async () => asObject(dataOf(await reload()).res);
     const lines = linesOf(event);
     const messages = lines.map(classify);
     const resultAt = messages.findIndex((message) => message?.kind === 'result');

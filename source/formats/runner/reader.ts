@@ -23,7 +23,7 @@ export class RunnerReader implements JsonReader {
       job?.conclude();
       this.streams.set(key, (job = new EventRun(new StructuredRun(this.store, source.name, source.log, line))));
     }
-    job.apply(event, line, () => asObject(reload()));
+    job.apply(event, line, async () => asObject(await reload()));
     return job.place;
   }
 

@@ -22,7 +22,7 @@ export interface Document {
 /** Past about this many rows nodes start out folded, so that any result opens at once. */
 export const ROWS_AT_FIRST = 1500;
 /** The same for unfolding everything, or every match. */
-export const ROWS_ON_REQUEST = 10_000;
+export const ROWS_ON_REQUEST = 5000;
 
 const USUAL_WIDTH = 70;
 

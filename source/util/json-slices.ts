@@ -1,0 +1,127 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { membersOf, noteAllKeys, noteNumber, type Container, type Key, type Member } from './json-as-written.ts';
+import { endOfString } from './json-scan.ts';
+import type { Json } from './json-value.ts';
+import { parseJson, refuseDeepNesting } from './json.ts';
+import { LIMITS, UserError } from './limits.ts';
+import { matchAt } from './matches.ts';
+import { inSlices, type Steps } from './steps.ts';
+
+// Parsing 50 MB at once holds up the keys for a second. Here a large object or list is cut between its members, and
+// each stretch of members is parsed by itself. A member that is large too is entered and cut in the same way.
+
+const SLICE_CHARACTERS = 500_000;
+
+const KEY = /\s*("(?:[^"\\]|\\.){0,1000}")\s*:/y;
+const OPENING = /\s*[[{"]/y;
+const SEPARATOR = /\s*[,\]}]/y;
+
+/** The text is not valid, is past a limit, or has a form that is not worth cutting. `parseJson` can tell which. */
+class NotSliced extends Error {}
+
+function expect(pattern: RegExp, text: string, at: number): { found: string; end: number } {
+  const match = matchAt(pattern, text, at);
+  if (!match) throw new NotSliced();
+  return { found: match[1] ?? match[0].trim(), end: pattern.lastIndex };
+}
+
+class SlicedParser {
+  private at = 0;
+  private values = 0;
+
+  constructor(
+    private readonly text: string,
+    private readonly sliceSize: number,
+  ) {}
+
+  *parse(): Steps<Json> {
+    const value = yield* this.largeValue(0);
+    if (this.text.slice(this.at).trim() !== '') throw new NotSliced();
+    return value;
+  }
+
+  private *largeValue(depth: number): Steps<Json> {
+    const { found: opening, end } = expect(OPENING, this.text, this.at);
+    this.at = end;
+    if (depth >= LIMITS.nesting) throw new NotSliced();
+    if (opening !== '"') return yield* this.members(opening === '[' ? [] : {}, depth);
+    this.at = endOfString(this.text, end - 1) + 1;
+    yield this.at / this.text.length;
+    return JSON.parse(this.text.slice(end - 1, this.at)) as string;
+  }
+
+  private *members(container: Container, depth: number): Steps<Container> {
+    const [opening, closing] = Array.isArray(container) ? ['[', ']'] : ['{', '}'];
+    const keys: string[] = [];
+    for (let isFirst = true; ; isFirst = false) {
+      const cut = this.endOfSlice();
+      if (cut < 0) {
+        const key = Array.isArray(container) ? 0 : this.key();
+        add(container, keys, { key, value: yield* this.largeValue(depth + 1), written: undefined });
+      } else {
+        const slice = this.text.slice(this.at, cut);
+        if (slice.trim() === '' && (!isFirst || this.text[cut] === ',')) throw new NotSliced();
+        const part = parseJson(opening + slice + closing) as Container;
+        refuseDeepNesting(part, depth);
+        for (const member of membersOf(part)) add(container, keys, member);
+        this.at = cut;
+      }
+      const { found, end } = expect(SEPARATOR, this.text, this.at);
+      this.at = end;
+      if (found === closing) break;
+      if (found !== ',' || this.values > LIMITS.jsonValues) throw new NotSliced();
+      yield this.at / this.text.length;
+    }
+    if (!Array.isArray(container)) noteAllKeys(container, keys);
+    return container;
+  }
+
+  private key(): string {
+    const { found, end } = expect(KEY, this.text, this.at);
+    this.at = end;
+    return JSON.parse(found) as string;
+  }
+
+  /** The container's closing bracket, or its last comma within a slice's length; -1 if the next member is longer. */
+  private endOfSlice(): number {
+    const { text } = this;
+    const limit = Math.min(text.length, this.at + this.sliceSize);
+    let [cut, depth, values] = [-1, 0, this.values];
+    for (let at = this.at; at < limit && depth >= 0; at++) {
+      const char = text[at];
+      if (char === '"') at = endOfString(text, at);
+      else if (char === '[' || char === '{') depth++;
+      else if (char === ']' || char === '}') depth--;
+      if (char === ',' || char === '[') values++;
+      if (depth < 0 || (depth === 0 && char === ',')) [cut, this.values] = [at, values];
+    }
+    return cut;
+  }
+}
+
+function add(container: Container, keys: string[], { key, value, written }: Member): void {
+  let place: Key = key;
+  if (Array.isArray(container)) place = container.push(value) - 1;
+  else {
+    if (!Object.hasOwn(container, key)) keys.push(String(key));
+    // To assign `__proto__` would set the prototype.
+    Object.defineProperty(container, key, { value, enumerable: true, writable: true, configurable: true });
+  }
+  if (written !== undefined) noteNumber(container, place, written);
+}
+
+/** What `parseJson` gives, in steps. Undefined for a text that is left to `parseJson`, such as one that is not valid. */
+export function* tryParseInSteps(text: string, sliceSize = SLICE_CHARACTERS): Steps<Json | undefined> {
+  if (text.length <= sliceSize) return undefined;
+  try {
+    return yield* new SlicedParser(text, sliceSize).parse();
+  } catch (error) {
+    if (error instanceof NotSliced || error instanceof SyntaxError || error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
+/** Keys are answered between the slices of a large text. */
+export async function parseJsonInSlices(text: string): Promise<Json> {
+  return (await inSlices(tryParseInSteps(text), () => nextTurn())) ?? parseJson(text);
+}
