@@ -36,7 +36,7 @@ export const COMMAND_GROUPS = {
     mark: { keys: ['d'], help: 'mark a result; press again on another to compare the two', action: { type: 'mark' } },
   },
   Result: {
-    json: { keys: ['J'], help: 'show the result as JSON text, or as sections again', action: { type: 'toggleJson' } },
+    json: { keys: ['J'], help: 'show the result as JSON text, or as a tree again', action: { type: 'toggleJson' } },
     findField: { keys: ['.'], help: 'go to a field, by its path or a fuzzy part of it', action: { type: 'findField' } },
     previousHost: { keys: ['['], help: "show the previous host's result, at the same field", action: { type: 'nextHost', direction: -1 } },
     nextHost: { keys: [']'], help: "show the next host's result, at the same field", action: { type: 'nextHost', direction: 1 } },

@@ -60,7 +60,11 @@ function paneTarget(state: RunState): Target {
     return { location, place: at(node.tasks[0].first.line), copy };
   }
   if (panes.focus === 'tasks')
-    return { location, place: at(task?.line), copy: task && { text: nameOf(task), what: "the task's name" } };
+    return {
+      location,
+      place: location && !task?.line ? undefined : at(task?.line),
+      copy: task && { text: nameOf(task), what: "the task's name" },
+    };
   const place = location ? undefined : at(fatalErrors(run)[0]?.line ?? task?.line);
   if (panes.focus === 'hosts') return { location, place, copy: hostRowText(state) };
   return { location, place, ...fieldAtCursor(state, state.result.document, paneSize(state, 'result')) };

@@ -1,9 +1,10 @@
 import { Lines } from '../../input/lines.ts';
+import { groupBy } from '../../util/group-by.ts';
 import { asArray, asObjects, asString, isObject, type JsonObject } from '../../util/json-value.ts';
 import type { Status } from '../../store/outcome.ts';
 import type { Run } from '../../store/run.ts';
 import type { Store } from '../../store/store.ts';
-import type { Task } from '../../store/task.ts';
+import type { Location, Task } from '../../store/task.ts';
 import { isoTime } from '../../util/time.ts';
 import type { Found, JsonReader } from '../format.ts';
 import { resultFactsOf, taskFactsOf, taskIdOf } from '../runner/event-data.ts';
@@ -82,15 +83,23 @@ function takeFromText(run: Run, printed: Run): void {
   for (const unread of printed.unread) run.addUnread(unread);
   for (const [label, value] of printed.details) run.setDetail(label, value);
   for (const warning of printed.warnings) run.addWarning({ ...warning, task: null });
-  const lines = new Map<string, number[]>();
-  const keyOf = (of: Run, name: string | null, result: number) => `${of.hostName(result)} ${name}`;
-  for (const task of printed.tasks()) {
-    for (const result of task.results()) {
-      const key = keyOf(printed, task.name, result);
-      lines.set(key, [...(lines.get(key) ?? []), printed.entries.line(result) ?? 0]);
-    }
-  }
-  for (const task of run.tasks()) {
-    for (const result of task.results()) task.setLine(result, lines.get(keyOf(run, task.name, result))?.shift() ?? 0);
+  const keyOf = ({ task, entry }: Location) =>
+    [
+      task.run.hostName(entry),
+      task.name,
+      task.run.entries.resultOf(entry) !== entry && task.run.entries.label(entry),
+    ].join(' ');
+  const printedByKey = groupBy(locationsOf(printed), keyOf);
+  for (const location of locationsOf(run)) {
+    const twin = printedByKey.get(keyOf(location))?.shift();
+    location.task.setLine(location.entry, (twin && printed.entries.line(twin.entry)) ?? 0);
   }
 }
+
+/** Every result, each followed by its items. */
+const locationsOf = (run: Run): Location[] =>
+  run
+    .tasks()
+    .flatMap((task) =>
+      task.results().flatMap((result) => [result, ...run.entries.items(result)].map((entry) => ({ task, entry }))),
+    );

@@ -236,7 +236,7 @@ class BranchRows {
     if (branch.sameAs) return `same as ${branch.sameAs}`;
     if (branch.children) return isOpen ? '' : listBriefly(branch.children);
     if (branch.excerpt) return (value as string).slice(0, this.width);
-    if (!isOpen) return glimpseOf({ value });
+    if (!isOpen) return glimpseOf({ value: branch.form ? (value as string).trim() : value });
     return isContainer(value) ? countOf(value) : sizeOfText(String(value));
   }
 }

@@ -39,7 +39,10 @@ function act(state: RunState, document: Document, { width, height }: Size, actio
   const format = { width, height, wraps: state.wraps };
   const rows = rowsOf(document, format);
   const cursor = cursorIndex(document, rows);
-  const searched = (outcome: SearchOutcome) => ({ state: say(state, outcome.message), document: outcome.document });
+  const searched = (outcome: SearchOutcome) => ({
+    state: say(state, outcome.message ?? state.message),
+    document: outcome.document,
+  });
 
   if (state.findPrompt !== null && (action.type === 'open' || action.type === 'back')) {
     const isWanted = action.type === 'open' && state.findPrompt !== '';

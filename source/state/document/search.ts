@@ -9,7 +9,7 @@ import { cursorIndex, rowsOf, withCursorAt } from './rows.ts';
 
 export interface SearchOutcome {
   document: Document;
-  message: string;
+  message?: string;
 }
 
 /** The nodes that must be open for the matches to show. `isWhole` is false if there are too many to show at once. */
@@ -85,7 +85,7 @@ export function showMatches(before: Document, format: DocumentFormat, { ids, isW
   if (prefersData) {
     const matching = matchingRows(rows, query).flatMap((index) => rows[index] ?? []);
     const row = matching.find(({ branch }) => jqOf(branch)) ?? matching[0];
-    return { document: row ? withCursorAt(document, row) : { ...before, seeking: null }, message: '' };
+    return { document: row ? withCursorAt(document, row) : { ...before, seeking: null } };
   }
   const found = goToMatch(document, format, 1, cursorIndex(document, rows) - 1);
   return isWhole ? found : { ...found, message: `${found.message}, and more in the folded parts` };

@@ -35,9 +35,12 @@ export function openRawLog(state: RunState, run: Run, line: number | null, query
 /** The same at a result, which in a JSON document can be far into its line. */
 export function openRawLogAt(state: RunState, { task, entry }: Location): RunState {
   const { run } = task;
-  const opened = openRawLog(state, run, (entry ? lineOf(run, entry) : null) ?? task.line);
+  const own = entry ? lineOf(run, entry) : null;
+  const opened = openRawLog(state, run, own ?? task.line);
   const [view, column] = [topView(opened), offsetInLine(run, run.entries.culprit(entry))];
-  if (view?.kind !== 'rawLog' || column === 0) return opened;
+  if (view?.kind !== 'rawLog') return opened;
+  if (entry && own === null) return say(opened, 'Ansible printed no line for this result.');
+  if (column === 0) return opened;
   const { line } = view.cursor;
   const { text, starts } = logLinesOf(view, viewSize(state)).line(line);
   if (column > MOST_LINE_BYTES / 2 && text.length > MOST_LINE_BYTES)
