@@ -28,6 +28,8 @@ export interface Visit {
 /** Each visit starts from the panes, with the selection where the one before it has left it. */
 export const VISITS: Visit[] = [
   { name: 'the result', keys: '4 = G -', shows: /4 Result/ },
+  { name: 'JSON text', keys: 'J G J', shows: /Result as JSON|No result is selected/ },
+  { name: 'going to a field', keys: '. m', shows: /Go to a field|No result is selected/ },
   { name: 'the field', keys: 'Field Space', shows: /─ \.msg/ },
   { name: 'groups', keys: 'c c', shows: /3 Hosts.*(?:group|no bodies)/ },
   { name: 'failures', keys: '! Space G', shows: /Failures: \d/ },

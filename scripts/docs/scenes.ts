@@ -26,6 +26,16 @@ const DEMO_SOURCE = 'tasks/main.yml:17';
 export const SCENES: Record<string, Scene> = {
   failure: { steps: [{ until: DEMO_SOURCE }] },
   causes: { steps: [{ until: DEMO_SOURCE }, { keys: '!', until: 'same command' }] },
+  finder: { steps: [{ until: '4 Result' }, { keys: '/instdock', until: 'Docker version' }] },
+  result: {
+    steps: [
+      { until: '4 Result' },
+      { keys: '/instdock', until: 'Docker version' },
+      { keys: '\r.', until: 'Go to a field' },
+      { keys: 'stdout\r', until: '· .stdout' },
+      { keys: '[J', until: 'as JSON' },
+    ],
+  },
   rollout: { steps: [{ until: 'Other hosts get it' }] },
   states: { steps: [{ until: 'Other hosts get it' }, { keys: 'Hj ', until: 'Send traces' }] },
   pending: { steps: [{ until: 'HANDLER LOST' }] },

@@ -3,11 +3,9 @@ import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
 import { groupSimilar } from '../../analysis/similar-results.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { caveatsOf } from '../../diagnosis/verdict.ts';
-import { splitRole, type Location } from '../../store/task.ts';
+import type { Location } from '../../store/task.ts';
 import { messageOf } from '../../util/limits.ts';
 import { paced, type Pace } from '../../util/pace.ts';
-import { printable } from '../../util/printable.ts';
-import { widthOf } from '../../util/width.ts';
 import { percent } from '../../util/words.ts';
 import { detailNodes, skippedNodes } from '../content/details.ts';
 import { jsonNodes } from '../content/fields.ts';
@@ -17,7 +15,7 @@ import { diffNodes } from '../content/result-diff.ts';
 import { causeNodes, errorNodes, resultNodes } from '../content/result.ts';
 import { paragraph, type Node } from '../document/node.ts';
 import { sortedResults } from '../panes/host-rows.ts';
-import { paneSize } from '../panes/layout.ts';
+import { isNameCut } from '../panes/result.ts';
 import { scopeOf, selectedJoined, selectedLocation, selectedTask } from '../selectors.ts';
 import type { DocumentView, RunState } from '../state.ts';
 import type { Job } from './job.ts';
@@ -43,7 +41,7 @@ export const loadResult: Job = (state) => {
     ? [entries.outcome(entry), entries.lastLine(entry), entries.cause(entry), entries.lastItem(entry)]
     : [task.lastLine];
   const isJson = result.isJson && entry !== 0;
-  const isNamed = !isJson && mayBeCut(state, nameOf(task));
+  const isNamed = !isJson && isNameCut(state);
   return {
     key: [task, entry, result.attempt, isJson, isNamed, ...errors, ...facts],
     async run(report, signal) {
@@ -64,14 +62,6 @@ export const loadResult: Job = (state) => {
     },
   };
 };
-
-/** What a row of the tasks pane usually gives to its marks, its status and its time. */
-const BESIDE_TASK_NAME = 20;
-
-/** The result does not repeat its task's name, unless the tasks pane has too little room to show it whole. */
-function mayBeCut(state: RunState, name: string): boolean {
-  return widthOf(printable(splitRole(name).rest)) > paneSize(state, 'tasks').width - BESIDE_TASK_NAME;
-}
 
 function nodesWithoutTask(state: RunState): Node[] {
   const errors = errorNodes(state.run);

@@ -1,5 +1,7 @@
 import type { Entry, ReadonlyEntries } from '../../store/entries.ts';
-import type { Location } from '../../store/task.ts';
+import { splitRole, type Location } from '../../store/task.ts';
+import { printable } from '../../util/printable.ts';
+import { widthOf } from '../../util/width.ts';
 import type { JobAction } from '../actions.ts';
 import type { DocumentFormat } from '../document/branch-rows.ts';
 import { documentOf, withFold, type Document } from '../document/document.ts';
@@ -7,7 +9,7 @@ import { isFieldId, type Node } from '../document/node.ts';
 import { revealed, withParsed } from '../document/reveal.ts';
 import { cursorIndex, rowsOf } from '../document/rows.ts';
 import { scrollTo } from '../scroll.ts';
-import { scopeOf } from '../selectors.ts';
+import { scopeOf, selectedJoined } from '../selectors.ts';
 import type { ResultPane, RunState } from '../state.ts';
 import { paneSize } from './layout.ts';
 
@@ -19,6 +21,19 @@ export const withResult = (state: RunState, change: Partial<ResultPane>): RunSta
 });
 
 export const resultFormat = (state: RunState): DocumentFormat => ({ ...paneSize(state, 'result'), wraps: state.wraps });
+
+/** About what a row of the tasks pane gives to its marks, status and time, and in a wide pane to "2 of 4 hosts". */
+const BESIDE_TASK_NAME = { always: 20, countOfHosts: 13, widePane: 67 };
+
+/** The result does not repeat its task's name, unless the tasks pane has too little room to show it whole. */
+export function isNameCut(state: RunState): boolean {
+  const task = selectedJoined(state);
+  if (!task) return false;
+  const { always, countOfHosts, widePane } = BESIDE_TASK_NAME;
+  const { width } = paneSize(state, 'tasks');
+  const hasCount = width >= widePane && scopeOf(state).counts(task).filter(Boolean).length > 1;
+  return widthOf(printable(splitRole(task.name ?? '').rest)) > width - always - (hasCount ? countOfHosts : 0);
+}
 
 type Place = Pick<NonNullable<ResultPane['earlier']>, 'location' | 'document'>;
 
