@@ -36,10 +36,13 @@ const hasWord = (text: string, word: string) => text.includes(word) && ` ${text}
 /** `prepull` counts as typed in "pre pull", but `node` does not in "no default". */
 function isAsTyped(text: string, term: string, { at: last }: Placement): boolean {
   if (text.includes(term)) return true;
-  const words = text.slice(0, last + 1).split(' ');
-  let joined = '';
-  while (joined.length < term.length && words.length > 0) joined = words.pop() + joined;
-  return joined === term && (text[last + 1] ?? ' ') === ' ';
+  if ((text[last + 1] ?? ' ') !== ' ') return false;
+  let at = last;
+  for (let index = term.length - 1; index >= 0; index--, at--) {
+    if (text[at] === ' ' && term[index] !== ' ') at--;
+    if (text[at] !== term[index]) return false;
+  }
+  return (text[at] ?? ' ') === ' ';
 }
 
 /** Places each term in turn, in its cheapest spelling. `onPlaced` hears of the last letter of each. */

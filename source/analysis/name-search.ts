@@ -61,8 +61,9 @@ export class NameSearch {
 
   /** Does ahead what the first letter would have to wait for. That letter matches most names, so all are ranked. */
   *prepare(): Steps<void> {
-    yield* this.index.prepare();
     yield* eachInSteps(this.all, ({ run }, at) => run === this.current && this.rankAt(at));
+    // A first search also has V8 compile the matcher, so the user's first letters do not wait for that.
+    yield* this.find('re');
   }
 
   /** The matches by cost, then rank, then the name's length. With no query, all that the current run has, in order. */

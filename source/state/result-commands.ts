@@ -3,6 +3,7 @@ import type { Location } from '../store/task.ts';
 import { atOnce } from '../util/steps.ts';
 import type { FocusAction, ResultCommand } from './actions.ts';
 import { withFold } from './document/document.ts';
+import { pathOfId } from './document/node.ts';
 import { revealed } from './document/reveal.ts';
 import { revealSelection } from './navigation.ts';
 import { sortedResults } from './panes/host-rows.ts';
@@ -52,8 +53,9 @@ export function reduceFieldFinder(state: RunState, view: FieldFinderView, { type
   const typed = view.typed ?? '';
   // The key can arrive while the last letter is still being searched for.
   const fields = view.answered === typed || !view.search ? view.fields : atOnce(view.search.find(typed));
-  const path = fields[clamp(view.cursor, 0, fields.length - 1)]?.path.replace(/ \| fromjson \| \.$/, '');
-  if (path === undefined) return state;
+  const field = fields[clamp(view.cursor, 0, fields.length - 1)];
+  if (!field) return state;
+  const path = pathOfId(field.path);
   if (type === 'nextPane') return withTopView(state, { ...view, typed: path.slice(1), cursor: 0, top: 0 });
   return goToField(enterPane(closeView(state), 'result'), view.location, path);
 }

@@ -87,7 +87,7 @@ function fieldAtCursor({ wraps }: RunState, document: Document, size: Size): Pic
   if (!branch) return { copy: null };
   const { value, written, section, key } = wholeOf(branch);
   const path = jqOf(branch);
-  const what = path ?? (section ? `the ${key?.toLowerCase()}` : 'the text');
+  const what = path ?? (section ? `the section "${key}"` : 'the text');
   if (section && value === null) return { path, copy: null };
   const text = typeof value === 'string' ? value : written;
   return { path, copy: text === undefined ? { json: value, what } : { text, what } };

@@ -10,7 +10,11 @@ const SLICE_MILLISECONDS = 15;
 const PROGRESS_MILLISECONDS = 200;
 
 /** Lets keys be answered between slices of the work, and tells of its progress a few times a second. */
-export function paced(signal: AbortSignal, onProgress: (fraction: number) => void = () => {}): Pace {
+export function paced(
+  signal: AbortSignal,
+  onProgress: (fraction: number) => void = () => {},
+  slice = SLICE_MILLISECONDS,
+): Pace {
   let slicedAt = performance.now();
   let toldAt = slicedAt;
   const pause = async (fraction: number) => {
@@ -21,7 +25,7 @@ export function paced(signal: AbortSignal, onProgress: (fraction: number) => voi
     await nextTurn(undefined, { signal });
     slicedAt = performance.now();
   };
-  return (fraction) => (performance.now() - slicedAt < SLICE_MILLISECONDS ? undefined : pause(fraction));
+  return (fraction) => (performance.now() - slicedAt < slice ? undefined : pause(fraction));
 }
 
 /** For one of `count` equal parts of some work, counted from 0. */

@@ -14,7 +14,7 @@ test('batches are one row, a task holds the hosts of all, and a host tells its b
   assert.match(app.screen, /3 Hosts 20\/20/);
   assert.equal(app.cursors[2], 'changed web20 batch 3');
   await app.press('4', 'z');
-  assert.match(app.screen, /web20 +batch 3/);
+  assert.match(app.title, /^web20 · changed · Close the spool/);
 });
 
 test('timings, grouping and failures cover all batches', async (t) => {

@@ -76,7 +76,7 @@ test('hosts, statuses, runs and commands are found by the same abbreviations, wh
     await app.press(key);
     await app.type(query);
     assert.match(app.cursors[0], chosen);
-    if (key !== 'R') assert.equal(app.styled(4).join(''), query);
+    if (key !== 'R') assert.ok(app.styled(4).join('').startsWith(query));
     await app.press('Esc');
   }
 });

@@ -59,14 +59,18 @@ test('folds carry over, and a host that lacks the field says so without losing i
 test("a loop's item is followed by its label, whatever its place, and never gives way to another", async (t) => {
   const app = await open(
     t,
-    ...[item('a', 'x', { v: 'ax' }), item('a', 'y', { v: 'ay' })],
-    ...[item('b', 'y', { v: 'by' }), item('b', 'x', { v: 'bx' })],
-    ...[item('c', 'z', { v: 'cz' }), item('c', 'x', { v: 'cx' })],
-    ...[item('d', 'w', { v: 'dw' }), item('d', 'y', { v: 'dy' })],
+    item('a', 'x', { v: 'ax' }),
+    item('a', 'y', { v: 'ay' }),
+    item('b', 'y', { v: 'by' }),
+    item('b', 'x', { v: 'bx' }),
+    item('c', 'z', { v: 'cz' }),
+    item('c', 'x', { v: 'cx' }),
+    item('d', 'w', { v: 'dw' }),
+    item('d', 'y', { v: 'dy' }),
   );
   await goToField(app, 'results[1].v');
   await app.press(']');
-  assert.deepEqual([app.cursors.at(-1), /^b · item y · \.results\[0\]\.v/.test(app.title)], ['v: by', true]);
+  assert.deepEqual([app.cursors.at(-1), app.title.startsWith('b · item y · .results[0].v')], ['v: by', true]);
   await app.press(']');
   assert.match(app.title, /^c · .*\(not here\)/);
   await app.press(']');
@@ -225,4 +229,17 @@ test('what a recording left out is told in the pane, as JSON, on copying, in the
   await app.press('d');
   assert.ok(app.pane('Two results').includes(leftOut));
   assert.doesNotMatch(app.screen, /-v\b/);
+});
+
+test('each field that . lists can be reached, in the tree and as JSON, whatever its key', async (t) => {
+  const odd = { '': 1, 'a/b': { 'c d': [2] }, 'q"]': 3, '0': 4, é: 5, 'x | fromjson | .': 6 };
+  const list = [...Array(600).fill(0), JSON.stringify({ inner: odd })];
+  const app = await open(t, ok('a', { ...odd, list }));
+  const paths = ['.[""]', '.["a/b"]["c d"][0]', String.raw`.["q\"]"]`, '.["0"]', '.["é"]', '.["x | fromjson | ."]'];
+  const inString = paths.map((path) => `.list[600] | fromjson | .inner${path.slice(1)}`);
+  for (const path of [...paths, ...inString]) {
+    await goToField(app, path);
+    await app.press('y', 'p', 'J', 'y', 'p', 'J');
+    assert.deepEqual(app.asked.copied.splice(0), [path, path]);
+  }
 });

@@ -97,6 +97,9 @@ export function asBranch(node: Node, place: string, parent: Branch | null, jqPre
 
 export const isFieldId = (id: string): boolean => id.startsWith('.');
 
+/** The path of the field that a node is, or is a part of. */
+export const pathOfId = (id: string): string => id.replace(/(?:\/\w+)+$| \| fromjson \| \.$/, '');
+
 /** Whether the node with the first id lies somewhere below the one with the second. */
 export function isWithin(id: string, outer: string): boolean {
   return id.startsWith(outer) && id !== outer && (outer === '.' || '.[ /'.includes(id.charAt(outer.length)));

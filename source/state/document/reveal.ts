@@ -3,14 +3,13 @@ import { isContainer, keysOf } from '../../util/json-as-written.ts';
 import { tryParseJson } from '../../util/json.ts';
 import type { Json } from '../../util/json-value.ts';
 import { openedUpTo, ROWS_AT_FIRST, withChosen, type Document } from './document.ts';
-import { childrenOf, isFieldId, isWithin, mayHoldJson, type Branch } from './node.ts';
+import { childrenOf, isFieldId, isWithin, mayHoldJson, pathOfId, type Branch } from './node.ts';
 
 // Finding a node by its id, however deep it is folded.
 
 function partHolds({ range, value, path = [], jqPrefix }: Branch, id: string): boolean {
   if (!range || !isContainer(value) || !isFieldId(id) || !id.startsWith(jqPrefix)) return false;
-  // What follows a slash that is outside quotes names a part, and is no step of a path.
-  const step = parsePath(id.slice(jqPrefix.length).replace(/(?:\/\w+)+$/, '')).steps[path.length];
+  const step = parsePath(pathOfId(id.slice(jqPrefix.length))).steps[path.length];
   if (typeof step !== 'object') return false;
   if ('index' in step) return step.index >= range.from && step.index < range.to;
   return !Array.isArray(value) && keysOf(value).slice(range.from, range.to).includes(step.key);

@@ -17,6 +17,9 @@ import type { Job } from './job.ts';
 /** A search that takes long starts once typing has paused. */
 const PAUSE_MILLISECONDS = 60;
 
+/** A search of names that takes less than this is not paused, since a pause costs a second frame for the key. */
+const ONE_FRAME_MILLISECONDS = 35;
+
 /** How often a search of all output shows what it has so far. */
 const PROGRESS_MILLISECONDS = 200;
 
@@ -27,10 +30,10 @@ export const findNames: Job = (state) => {
   return {
     key: [query, state.run, state.filter, state.store.revision],
     async run(report, signal) {
-      const [search, pace] = [nameSearchOf(state), paced(signal)];
+      const [search, pace] = [nameSearchOf(state), paced(signal, undefined, ONE_FRAME_MILLISECONDS)];
       report({ type: 'namesFound', query, matches: await inSlices(search.find(query), pace) });
       // The user is still reaching for the first letter.
-      if (query === '') await inSlices(search.prepare(), pace);
+      if (query === '') await inSlices(search.prepare(), paced(signal));
     },
   };
 };

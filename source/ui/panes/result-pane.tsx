@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { lineOf } from '../../analysis/bodies.ts';
 import { shortHost } from '../../analysis/host-names.ts';
 import { nameOf, OUTCOME_WORDS } from '../../analysis/outcome-words.ts';
-import { isFieldId, isWithin, jqOf } from '../../state/document/node.ts';
+import { isFieldId, jqOf, pathOfId } from '../../state/document/node.ts';
 import { rowAtCursor } from '../../state/document/rows.ts';
 import { inside, type Slot } from '../../state/panes/layout.ts';
 import { itemOfPath, resultFormat } from '../../state/panes/result.ts';
@@ -53,8 +53,8 @@ function pathOfCursor(state: RunState): string {
   const { cursor } = state.result.document;
   const branch = rowAtCursor(state.result.document, resultFormat(state))?.branch;
   const path = branch && jqOf(branch);
-  const isThere = branch?.id === cursor.id || (path && isWithin(cursor.id, path) && cursor.id[path.length] === '/');
-  return isFieldId(cursor.id) && !isThere ? `${cursor.id.replace(/(?:\/\w+)+$/, '')} (not here)` : (path ?? '');
+  const isMissing = isFieldId(cursor.id) && pathOfId(cursor.id) !== path;
+  return isMissing ? `${pathOfId(cursor.id)} (not here)` : (path ?? '');
 }
 
 /** The host, the loop item and the cursor's path. Where they do not fit, the longest is cut first. */
