@@ -86,6 +86,7 @@ export async function hugeResults(folder: string, report: ReportFigure): Promise
     time('J', await slowestKey(pty, 'J = G g j j Space G J'));
     time('/', await slowestUntil(pty, `/ ${typed('needle')} \r`, shows(/›.*needle/)));
     time('.', await slowestKey(pty, `. ${typed(field)} \r`));
+    await pty.waitFor('4 Result');
     time('y j', await slowestUntil(pty, 'y j', () => savedCopies(folder) > copies));
     time(']', await slowestUntil(pty, ']', shows(/Result · b · \./)));
     await pty.close();

@@ -11,7 +11,7 @@ import { reducePanes, settlePanes, withHostList } from './panes/reduce.ts';
 import { resultLoaded, withResult } from './panes/result.ts';
 import { lineFound } from './raw-log/reduce.ts';
 import { reduceView } from './reduce-view.ts';
-import { actOnResult } from './result-commands.ts';
+import { actOnResult, fieldsFound } from './result-commands.ts';
 import { isCommandRunning } from './selectors.ts';
 import { hasRun, request, say, type RunState, type State } from './state.ts';
 import { copyResultAt, copyTarget, markTarget, rawLogAtTarget, targetAtCursor } from './targets.ts';
@@ -125,8 +125,7 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
       if (view?.name !== 'fieldFinder') return state;
       return withTopView(state, { ...view, search: action.search, remark: action.remark });
     case 'fieldsFound':
-      if (view?.name !== 'fieldFinder') return state;
-      return withTopView(state, { ...view, fields: action.fields, answered: action.query });
+      return view?.name === 'fieldFinder' ? fieldsFound(state, view, action.query, action.fields) : state;
     case 'outputSearched':
       return view?.name === 'outputFinder' ? withTopView(state, { ...view, ...action.search }) : state;
     case 'lineFound':

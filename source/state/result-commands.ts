@@ -1,6 +1,6 @@
+import type { Field } from '../analysis/field/field-search.ts';
 import { hostLabel } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
-import { atOnce } from '../util/steps.ts';
 import type { FocusAction, ResultCommand } from './actions.ts';
 import { withFold } from './document/document.ts';
 import { pathOfId } from './document/node.ts';
@@ -26,7 +26,7 @@ export function actOnResult(state: RunState, action: ResultCommand): RunState {
   if (!location) return say(state, 'No result is selected.');
   if (action.type === 'nextHost') return nextHost(state, location, action.direction);
   const view = { ...NEW_TABLE, name: 'fieldFinder', typed: '', location } as const;
-  return openView(state, { ...view, search: null, remark: null, fields: [], answered: null });
+  return openView(state, { ...view, search: null, remark: null, fields: [], answered: null, isEntered: false });
 }
 
 const select = (state: RunState, location: Location): RunState =>
@@ -50,14 +50,23 @@ function nextHost(state: RunState, { entry }: Location, direction: 1 | -1): RunS
 
 export function reduceFieldFinder(state: RunState, view: FieldFinderView, { type }: FocusAction): RunState | null {
   if (type !== 'open' && type !== 'nextPane') return null;
-  const typed = view.typed ?? '';
-  // The key can arrive while the last letter is still being searched for.
-  const fields = view.answered === typed || !view.search ? view.fields : atOnce(view.search.find(typed));
-  const field = fields[clamp(view.cursor, 0, fields.length - 1)];
+  if (view.answered !== view.typed) return withTopView(state, { ...view, isEntered: type === 'open' });
+  const field = view.fields[clamp(view.cursor, 0, view.fields.length - 1)];
   if (!field) return state;
   const path = pathOfId(field.path);
   if (type === 'nextPane') return withTopView(state, { ...view, typed: path.slice(1), cursor: 0, top: 0 });
   return goToField(enterPane(closeView(state), 'result'), view.location, path);
+}
+
+export function fieldsFound(
+  state: RunState,
+  asking: FieldFinderView,
+  answered: string,
+  fields: readonly Field[],
+): RunState {
+  const view = { ...asking, fields, answered, isEntered: false };
+  const found = withTopView(state, view);
+  return (asking.isEntered && reduceFieldFinder(found, view, { type: 'open' })) || found;
 }
 
 function goToField(state: RunState, { task, entry }: Location, path: string): RunState {

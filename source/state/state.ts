@@ -152,6 +152,8 @@ export type FieldFinderView = TableState & {
   fields: readonly Field[];
   /** The query that `fields` are for. */
   answered: string | null;
+  /** Enter was pressed before the matches of what is typed had come, and acts when they do. */
+  isEntered: boolean;
 };
 export type PlacesView = TableState & { kind: 'table'; name: 'places'; places: readonly Place[] };
 export type TableView = QueryView | CommandsView | NameFinderView | OutputFinderView | FieldFinderView | PlacesView;

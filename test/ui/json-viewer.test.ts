@@ -243,3 +243,9 @@ test('each field that . lists can be reached, in the tree and as JSON, whatever 
     assert.deepEqual(app.asked.copied.splice(0), [path, path]);
   }
 });
+
+test('Enter that comes before the fields are listed still goes to the field', async (t) => {
+  const app = await open(t, ok('a', factsOf('10.0.0.1')));
+  await app.type('.ipv4addr\r');
+  assert.equal(app.cursors.at(-1), 'address: 10.0.0.1');
+});
