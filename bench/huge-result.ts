@@ -7,6 +7,8 @@ import { banner } from './fleet-inputs.ts';
 import type { ReportFigure } from './margins.ts';
 import * as measure from './measure.ts';
 
+const ROUNDS = 3;
+
 const times = <T>(count: number, make: (index: number) => T) =>
   Array.from({ length: count }, (_, index) => make(index));
 
@@ -68,6 +70,25 @@ const savedCopies = (folder: string) => readdirSync(folder).filter((name) => nam
 
 const typed = (text: string) => text.split('').join(' ');
 
+/** The slowest key of each thing that can be done with a result. */
+async function visit(path: string, field: string, folder: string): Promise<Record<string, number>> {
+  const pty = await measure.explore(path, '', { TMPDIR: folder });
+  await pty.waitFor('Fields');
+  const copies = savedCopies(folder);
+  const shows = (pattern: RegExp) => () => pattern.test(pty.screen);
+  const waits: Record<string, number> = {
+    'moving and folding': await slowestKey(pty, '4 j j j Space j G g = G -'),
+    J: await slowestKey(pty, 'J = G g j j Space G J'),
+    '/': await slowestUntil(pty, `/ ${typed('needle')} \r`, shows(/›.*needle/)),
+    '.': await slowestKey(pty, `. ${typed(field)} \r`),
+  };
+  await pty.waitFor('4 Result');
+  waits['y j'] = await slowestUntil(pty, 'y j', () => savedCopies(folder) > copies);
+  waits[']'] = await slowestUntil(pty, ']', shows(/Result · b · \./));
+  await pty.close();
+  return waits;
+}
+
 export async function hugeResults(folder: string, report: ReportFigure): Promise<void> {
   for (const [shape, make] of Object.entries(SHAPES)) {
     const { result, field } = make();
@@ -77,18 +98,12 @@ export async function hugeResults(folder: string, report: ReportFigure): Promise
     writeFileSync(path, banner('PLAY [Site]') + banner('TASK [Read]') + results + banner('PLAY RECAP') + recap);
     console.log(`  ${shape}, ${(body.length / 1e6).toFixed(0)} MB`);
 
-    const pty = await measure.explore(path, '', { TMPDIR: folder });
-    await pty.waitFor('Fields');
-    const copies = savedCopies(folder);
-    const shows = (pattern: RegExp) => () => pattern.test(pty.screen);
-    const time = (name: string, slowest: number) => report(`${name}, slowest key`, slowest, 'ms', 200);
-    time('moving and folding', await slowestKey(pty, '4 j j j Space j G g = G -'));
-    time('J', await slowestKey(pty, 'J = G g j j Space G J'));
-    time('/', await slowestUntil(pty, `/ ${typed('needle')} \r`, shows(/›.*needle/)));
-    time('.', await slowestKey(pty, `. ${typed(field)} \r`));
-    await pty.waitFor('4 Result');
-    time('y j', await slowestUntil(pty, 'y j', () => savedCopies(folder) > copies));
-    time(']', await slowestUntil(pty, ']', shows(/Result · b · \./)));
-    await pty.close();
+    const rounds = [];
+    for (let round = 0; round < ROUNDS; round++) rounds.push(await visit(path, field, folder));
+    for (const name of Object.keys(rounds[0] ?? {})) {
+      const waits = rounds.map((round) => round[name] ?? NaN);
+      const worst = `${Math.max(...waits).toFixed(0)} ms in the worst round`;
+      report(`${name}, slowest key`, measure.median(waits), 'ms', 200, worst);
+    }
   }
 }

@@ -249,3 +249,11 @@ test('Enter that comes before the fields are listed still goes to the field', as
   await app.type('.ipv4addr\r');
   assert.equal(app.cursors.at(-1), 'address: 10.0.0.1');
 });
+
+test('an item that is followed is listed, however far into its loop it is', async (t) => {
+  const others = Array.from({ length: 60 }, (_, index) => item('b', `n${index}`, { v: index }));
+  const app = await open(t, item('a', 'x', { v: 'ax' }), ...others, item('b', 'x', { v: 'bx' }));
+  await goToField(app, 'v');
+  await app.press(']');
+  assert.deepEqual([app.cursors.at(-1), app.title.startsWith('b · item x · .results[60].v')], ['v: bx', true]);
+});

@@ -24,11 +24,13 @@ const BOOKKEEPING =
 /** A longer text that repeats the cause is folded. */
 const MOST_REPEATED_CHARACTERS = 60;
 
-/** What stands above the fields, and so is not shown again among them. */
-export interface ShownAbove {
+/** What decides how a result's fields are shown. What stands above them is not shown again among them. */
+export interface Surroundings {
   cause: string | null;
   /** The results and items whose diffs are in the diff section. */
   diffOwners: ReadonlySet<Entry>;
+  /** The item that the cursor will be in, which is listed however many come before it. */
+  followedItem: Entry | undefined;
 }
 
 /** An answer of one line comes before one of many, which would push it out of sight. */
@@ -58,7 +60,7 @@ function orderedFields(data: JsonObject, path: JsonPath, cause: string | null, h
 }
 
 /** The fields of one body, and then what it lacks. */
-function bodyNodes(location: Location, body: Body, path: JsonPath, { cause, diffOwners }: ShownAbove): Node[] {
+function bodyNodes(location: Location, body: Body, path: JsonPath, { cause, diffOwners }: Surroundings): Node[] {
   if (body.text !== undefined)
     return [paragraph(`This body is shown as text: ${body.problem}.`, 'warning'), paragraph(body.text)];
   if (!hasFields(body)) return [paragraph(whyNoFields(location, body), body.leftOut ? 'plain' : 'dim')];
@@ -71,20 +73,21 @@ async function loopNodes(
   { task, entry: loop }: Location,
   shown: Entry,
   closing: Body,
-  above: ShownAbove,
+  around: Surroundings,
 ): Promise<Node[]> {
   const { run } = task;
   const { entries } = run;
   const items = [...entries.items(loop).entries()].filter(([, item]) => item !== shown);
   const nodes: Node[] = [];
   const reasons = new Set(closing.leftOut ? [closing.leftOut] : []);
-  for (const [index, entry] of items.slice(0, MOST_ITEMS)) {
+  const listed = items.filter(([, item], place) => place < MOST_ITEMS || item === around.followedItem);
+  for (const [index, entry] of listed) {
     const body = await bodyOf(run, entry);
     const outcome = entries.outcome(entry);
     const key = `${OUTCOME_WORDS[outcome]} ${entries.label(entry)?.slice(0, 300) ?? ''}`;
     if (hasFields(body) || body.text !== undefined) {
       const path = ['results', index];
-      const children = bodyNodes({ task, entry }, body, path, { ...above, cause: null });
+      const children = bodyNodes({ task, entry }, body, path, { ...around, cause: null });
       nodes.push({
         key,
         keyTone: outcome,
@@ -98,12 +101,12 @@ async function loopNodes(
       reasons.add(whyNoFields({ task, entry }, body));
     }
   }
-  if (items.length > MOST_ITEMS)
-    nodes.push(paragraph(`${plural(items.length - MOST_ITEMS, 'more item')}: unfold the host to see them.`, 'dim'));
+  if (items.length > listed.length)
+    nodes.push(paragraph(`${plural(items.length - listed.length, 'more item')}: unfold the host to see them.`, 'dim'));
   const own = withoutFields(closing.data ?? {}, (key) => key === 'results');
   return [
     ...nodes,
-    ...orderedFields(own, [], null, above.diffOwners.has(loop)),
+    ...orderedFields(own, [], null, around.diffOwners.has(loop)),
     ...[...reasons].map((reason) => paragraph(reason, 'dim')),
   ];
 }
@@ -113,12 +116,12 @@ export async function fieldSections(
   location: Location,
   own: Body,
   culpritBody: Body,
-  above: ShownAbove,
+  around: Surroundings,
 ): Promise<Node[]> {
   const { task, entry } = location;
   const { entries } = task.run;
   const culprit = entries.culprit(entry);
-  const rest = entries.isLoop(entry) ? await loopNodes(location, culprit, own, above) : [];
+  const rest = entries.isLoop(entry) ? await loopNodes(location, culprit, own, around) : [];
   if (entries.isLoop(entry) && culprit === entry) return [section('fields', 'Fields', rest, { value: null })];
 
   const { data } = culpritBody;
@@ -126,7 +129,7 @@ export async function fieldSections(
   const labelKey = entries.has(culprit, Flag.include) ? 'included' : 'label';
   const labelled: Node[] =
     label === null || (data && 'item' in data) ? [] : [{ key: labelKey, keyTone: 'dim', value: label }];
-  const fields = bodyNodes({ task, entry: culprit }, culpritBody, pathOfEntry(entries, culprit), above);
+  const fields = bodyNodes({ task, entry: culprit }, culpritBody, pathOfEntry(entries, culprit), around);
   return [
     section('fields', 'Fields', [...fields, ...labelled], { value: data }),
     ...(rest.length > 0 ? [section('items', 'Other items', rest, { value: null })] : []),

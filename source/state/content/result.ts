@@ -69,7 +69,7 @@ export function errorNodes(run: Run): Node[] {
 }
 
 /** All that is known of a result, or of a task that has none. */
-export async function resultNodes(location: Location): Promise<Node[]> {
+export async function resultNodes(location: Location, followedItem?: Entry): Promise<Node[]> {
   const { task, entry } = location;
   const { run } = task;
   const { entries } = run;
@@ -86,7 +86,11 @@ export async function resultNodes(location: Location): Promise<Node[]> {
     ...causeNodes(location, body),
     ...(cause !== null || entries.outcome(entry) === 'skipped' ? [sourcePlace(location)] : []),
     ...diffs.nodes,
-    ...(await fieldSections(location, own, body, { cause: entries.cause(culprit), diffOwners: diffs.owners })),
+    ...(await fieldSections(location, own, body, {
+      cause: entries.cause(culprit),
+      diffOwners: diffs.owners,
+      followedItem,
+    })),
     ...(await reportSection(run, culprit)),
     ...(await taskSection(location)),
   ];

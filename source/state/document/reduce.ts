@@ -130,7 +130,8 @@ function toggleParsed({ state, document }: DocumentChange, branch: Branch): Docu
 /** The list of a result's fields stays open, each on one row, so that there is something left to choose from. */
 function foldAll(document: Document, atCursor: Branch | undefined): Document {
   const staysOpen = ({ section, isJson, parent }: Branch) => section === 'fields' || (isJson === true && !parent);
-  const open = new Set(document.roots.filter(staysOpen).map(({ id }) => id));
+  // The folds carry over between the tree and JSON text, so the other form's outermost row must not be folded either.
+  const open = new Set(['fields', '.', ...document.roots.filter(staysOpen).map(({ id }) => id)]);
   const isOpen = new Map([...document.isOpen.keys()].map((id) => [id, open.has(id)]));
   let outermost = atCursor;
   while (outermost?.parent && !staysOpen(outermost.parent)) outermost = outermost.parent;

@@ -15,7 +15,7 @@ import { diffNodes } from '../content/result-diff.ts';
 import { causeNodes, errorNodes, resultNodes } from '../content/result.ts';
 import { paragraph, type Node } from '../document/node.ts';
 import { sortedResults } from '../panes/host-rows.ts';
-import { isNameCut } from '../panes/result.ts';
+import { followedItem, isNameCut } from '../panes/result.ts';
 import { scopeOf, selectedJoined, selectedLocation, selectedTask } from '../selectors.ts';
 import type { DocumentView, RunState } from '../state.ts';
 import type { Job } from './job.ts';
@@ -54,7 +54,10 @@ export const loadResult: Job = (state) => {
       const isNew = result.location?.task !== task || result.location.entry !== entry;
       if (isNew) show('loading', [...causeNodes(location), paragraph('Loading…', 'dim')]);
       try {
-        show('loaded', await (isJson ? jsonNodes(location, paced(signal)) : resultNodes(location)));
+        show(
+          'loaded',
+          await (isJson ? jsonNodes(location, paced(signal)) : resultNodes(location, followedItem(result, location))),
+        );
       } catch (error) {
         const problem = paragraph(`Could not load the result: ${messageOf(error)}`, 'warning');
         show('failed', [...causeNodes(location), problem, paragraph('Enter in this pane tries again.', 'dim')]);

@@ -61,7 +61,7 @@ export function resultLoaded(
 ): RunState {
   const { result } = state;
   const joinedOf = (each: Location | null) => each?.task.run === state.run && scopeOf(state).joined(each.task);
-  const earlier = result.earlier?.shownInstead === result.document.cursor ? result.earlier : placeIn(result);
+  const earlier = placeIn(result);
   const kept = location && earlier && joinedOf(location) === joinedOf(earlier.location) ? earlier : null;
   const wanted = outcome === 'loaded' ? result.wanted : null;
   const { document, isFound } =
@@ -77,7 +77,18 @@ export function resultLoaded(
   });
 }
 
-const placeIn = ({ location, document }: ResultPane): Place | null => location && { location, document };
+/** Where the user last put the cursor. */
+function placeIn({ location, document, earlier }: ResultPane): Place | null {
+  return earlier?.shownInstead === document.cursor ? earlier : location && { location, document };
+}
+
+/** The item of the next result that the cursor will be carried into, if it is in an item now. */
+export function followedItem(pane: ResultPane, { task, entry }: Location): Entry | undefined {
+  const { entries } = task.run;
+  const place = placeIn(pane);
+  const item = place && itemOfPath(entries, place.location.entry, place.document.cursor.id);
+  return item ? sameItemIn(entries, entry, item) : undefined;
+}
 
 /** The new document, with the earlier one's folds, and its cursor at the same field and on the same row of the pane. */
 function carriedOver(
@@ -109,15 +120,12 @@ function carriedOver(
 function renamerFor(from: Location, to: Location, cursorId: string): (id: string) => string {
   const { entries } = to.task.run;
   const item = itemOfPath(entries, from.entry, cursorId);
-  if (!item) return (id) => id;
   const result = entries.resultOf(to.entry);
   const items = entries.items(result);
+  if (!item || items.length === 0) return (id) => id;
   const next = to.entry === result ? sameItemIn(entries, result, item) : to.entry;
+  const before = ITEM_PATH.exec(cursorId)?.[0] ?? '';
   // Another item's value must not pass for this one's, so a missing item gets a place that no item has.
-  const [before, after] = [
-    ITEM_PATH.exec(cursorId)?.[0] ?? '',
-    `.results[${next ? items.indexOf(next) : items.length}]`,
-  ];
-  if (items.length === 0) return (id) => id;
+  const after = `.results[${next ? items.indexOf(next) : items.length}]`;
   return (id) => (id.startsWith(before) ? after + id.slice(before.length) : id);
 }
