@@ -9,8 +9,8 @@ import { inSlices } from '../util/steps.ts';
 /** What to copy. `what` names it in the message. JSON is written only once it is copied, since it can be huge. */
 export type Copy = { what: string; success?: string } & ({ text: string } | { json: Json });
 
-/** Sends text to the clipboard, and returns what to tell the user: `success` if it is given and the text was sent. */
-export type Clipboard = (text: string, what: string, success?: string) => Promise<string>;
+/** Sends a text, which may be in pieces, to the clipboard, and returns what to tell the user: `success` if it is given and the text was sent. */
+export type Clipboard = (text: string | readonly string[], what: string, success?: string) => Promise<string>;
 
 export async function copy(wanted: Copy, clipboard: Clipboard, pace: Pace): Promise<string> {
   const text = 'text' in wanted ? wanted.text : await inSlices(jsonText(wanted.json), pace);

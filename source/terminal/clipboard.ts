@@ -9,15 +9,16 @@ import { grouped, plural } from '../util/words.ts';
 const MOST_BYTES = { terminal: 74_000, tmux: 1_000_000 };
 
 /** Sends text to the clipboard of the machine that the user sits at, and returns what to tell them. */
-export async function copy(raw: string, what: string, success?: string): Promise<string> {
+export async function copy(raw: string | readonly string[], what: string, success?: string): Promise<string> {
   const way = process.env.TMUX ? 'tmux' : 'terminal';
-  const rawSize = Buffer.byteLength(raw);
+  const pieces = [raw].flat();
+  const rawSize = pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
   if (rawSize > MOST_BYTES[way]) {
     const excess = `${plural(rawSize, 'byte')} is more than the ${way} takes (${grouped(MOST_BYTES[way])})`;
-    return `Not copied: ${excess}. Saved ${what} in ${await saveInFile(raw)}`;
+    return `Not copied: ${excess}. Saved ${what} in ${await saveInFile(pieces)}`;
   }
   // Pasted into a shell, a control character would act as a key.
-  const text = withoutColour(raw).replace(/[^\P{Cc}\n\t]/gu, '');
+  const text = withoutColour(pieces.join('')).replace(/[^\P{Cc}\n\t]/gu, '');
   const size = Buffer.byteLength(text);
   const sent = `Sent ${what} (${plural(size, 'byte')})`;
   // tmux ignores an application's OSC 52 by default. Before 3.2 it has no -w, and only its own buffer.
@@ -28,9 +29,9 @@ export async function copy(raw: string, what: string, success?: string): Promise
 }
 
 /** Only the user can read the new folder. */
-async function saveInFile(text: string): Promise<string> {
+async function saveInFile(pieces: readonly string[]): Promise<string> {
   const path = join(await mkdtemp(join(tmpdir(), 'playbill-copy-')), 'copied.txt');
-  await writeFile(path, text);
+  await writeFile(path, pieces);
   return path;
 }
 

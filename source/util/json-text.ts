@@ -16,8 +16,11 @@ export function scalarJson({ value, written }: Partial<Member>): string {
 export const bracketsOf = (container: Container): [string, string] =>
   Array.isArray(container) ? ['[', ']'] : ['{', '}'];
 
-/** Indented JSON with the numbers and the order of keys that the log has. It holds no control character but newlines. */
-export function* jsonText(root: Json): Steps<string> {
+/**
+ * Indented JSON with the numbers and the order of keys that the log has, and no control character but newlines. It comes
+ * in pieces, since making one string of 100 MB would stop everything for a full garbage collection.
+ */
+export function* jsonText(root: Json): Steps<string[]> {
   const done: string[] = [];
   let pieces: string[] = [];
   const open: { members: Iterator<Member>; closing: string; isEmpty: boolean }[] = [];
@@ -47,5 +50,5 @@ export function* jsonText(root: Json): Steps<string> {
     pieces = [];
     yield 0;
   }
-  return [...done, ...pieces].join('');
+  return [...done, pieces.join('')];
 }

@@ -29,7 +29,7 @@ function randomJson(random, depth) {
   return `{${keys.map((key) => `"${key}":${randomJson(random, depth + 1)}`).join(',')}}`;
 }
 
-const written = (value) => atOnce(jsonText(value)).replace(/\s/g, '');
+const written = (value) => atOnce(jsonText(value)).join('').replace(/\s/g, '');
 
 test('JSON is written again with its own numbers and order of keys, whether it was parsed whole or in slices', () => {
   const random = seeded(1);

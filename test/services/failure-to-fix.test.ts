@@ -21,7 +21,7 @@ test('a real failure is opened, edited and run again to success', async (t) => {
   const pty = await Pty.run(`${session}; echo "status $?"; read never`, { cwd, env: { ...env, VISUAL: 'sh editor' } });
   t.after(() => pty.close());
 
-  await pty.waitFor(/'pool' is undefined[^]*Hint: [^]*roles\/web\/tasks\/main\.yml:4/);
+  await pty.waitFor(/'pool' is undefined[^]*Hint [^]*roles\/web\/tasks\/main\.yml:4/);
   pty.send('v');
   await pty.waitFor('pool | default(4)');
   assert.equal(readFileSync(join(cwd, 'arguments'), 'utf8'), `+4 ${join(cwd, 'roles/web/tasks/main.yml')}\n`);
