@@ -1,7 +1,7 @@
 // The built program in a real pseudo-terminal.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readlinkSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -203,6 +203,21 @@ describe('in a terminal', { skip: !hasPty && "needs util-linux's script" }, () =
     pty.send('yy');
     await pty.waitFor(/Sent the cause \(\d+ bytes\)/);
     assert.match(atob(/\x1b\]52;c;(.*?)\x07/.exec(pty.output)[1]), /^curl: \(7\)/m);
+  });
+
+  test('a result that is too large for the clipboard is saved whole, for the user alone', async (t) => {
+    const data = { stdout: 'x'.repeat(100_000) };
+    const path = saved('large-result.log', log([['T', `ok: [a] => ${JSON.stringify(data)}`]]));
+    const pty = await run(t, `env TMPDIR=${quote(scratch)} ${PLAYBILL} ${quote(path)}`);
+    await pty.waitFor('Fields');
+    pty.send('yj');
+    await pty.waitFor(/Not copied: .* more than the terminal takes[^]*copied\.txt/);
+    const folder = join(
+      scratch,
+      readdirSync(scratch).find((name) => name.startsWith('playbill-copy-')),
+    );
+    assert.deepEqual(JSON.parse(readFileSync(join(folder, 'copied.txt'), 'utf8')), data);
+    assert.equal(statSync(folder).mode & 0o777, 0o700);
   });
 
   test('a wrong file gets its one line with no flash of the screen', async (t) => {

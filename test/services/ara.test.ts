@@ -86,7 +86,7 @@ test("so does the server, and a page's address opens the explorer there", async 
     ['results/270.html', 'Count 11'],
   ]) {
     const pty = await Pty.run(`${PLAYBILL} ${address}/${page}`);
-    await pty.waitFor(new RegExp(`││ +.*${shown}`));
+    await pty.waitFor(new RegExp(`[│╮╯]│ +.*${shown}`));
     if (page.startsWith('playbooks')) await pty.waitFor(/stored it[^]*\d+ - name: Reach the host/);
     await pty.close();
   }

@@ -61,7 +61,9 @@ test('Enter takes the match of all that was typed, even if the search has not ca
   const names = [...Array.from({ length: 3000 }, (_, number) => `Open port ${number}`), 'Pre-fetch the image'];
   const app = await openApp(t, inputOf(log(names.map((name) => [name, 'ok: [a]']))));
   await app.press('/');
-  await app.type('prefetch\r');
+  await app.type('zzz');
+  assert.match(app.screen, /No name matches/);
+  await app.type('\x15prefetch\r');
   assert.equal(app.cursors[1], 'ok Pre-fetch the image');
 });
 

@@ -105,7 +105,8 @@ export function Table<Row>(props: Props<Row>): ReactNode {
       case 'move':
         return [{ type: 'moveInTable', movement: action.movement, count: rows.length, height }];
       case 'open':
-        return row === undefined ? [] : open(row);
+        // A finder's rows can lag behind what was typed, so it must hear of Enter even while it has none.
+        return row === undefined ? undefined : open(row);
       case 'toggle':
         return fold(cursor);
       case 'fold':
