@@ -8,6 +8,7 @@ const MARGINS: [RegExp, number][] = [
   [/ x lnav$/, 22],
   [/ x alone$/, 16],
   [/95th percentile ms$/, 25],
+  [/^a result of 50 MB: (?:y j|\]),/, 110],
   [/slowest key.* ms$/, 29],
   [/longest wait.* ms$/, 19],
   [/from H to every state s$/, 29],
@@ -28,6 +29,9 @@ const KNOWN_MISSES: [RegExp, number][] = [
   [/secrets with one prefix: the report/, 14.5],
   [/pairs on one line: the report/, 16.3],
 ];
+
+/** Prints one figure. `most` is its target, if it has one. */
+export type ReportFigure = (name: string, value: number, unit: string, most?: number, remark?: string) => void;
 
 /** `figure` is "section: name unit". One above its target fails the run only if noise cannot explain it. */
 export function judge(figure: string, value: number, most: number): { verdict: string; fails: boolean } {

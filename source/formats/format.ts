@@ -48,7 +48,9 @@ export interface Found {
   source: RunSource;
   line: number;
   isOneLine: boolean;
-  reload: () => Json;
+  /** The text that `value` was parsed from. */
+  text: string;
+  reload: () => Promise<Json>;
 }
 
 /** A format made of JSON documents or lines. One reader serves all inputs, since a run may span several. */

@@ -106,7 +106,7 @@ test('several candidates are all named, and v offers them', async (t) => {
   const file = 'playbooks/roles/web/tasks/deep/more.yml';
   assert.deepEqual(sources(failing('web : Twice'), PROJECT), [`Source, one of 2 found by name: ${file}:3, ${file}:5`]);
   const app = await openApp(t, inputOf(failing('web : Twice')), { projectFolder: PROJECT });
-  assert.match(app.pane('Result'), /full 2 tasks have this name; v offers them \S+:3 \S+:5/);
+  assert.match(app.pane('Result'), /full ▾ Source 2 tasks have this name; v offers them \S+:3 \S+:5/);
   await app.press('v');
   assert.deepEqual(app.asked.edited, []);
   assert.match(app.screen, /Several tasks have this name[^]*3 - name: Twice/);
@@ -172,7 +172,7 @@ test('after the editor the pane has the edited text, and keeps its cursor', asyn
   const app = await openApp(t, inputOf(failing('Try')), { projectFolder: project, onEdit });
   await app.press('4', 'G', 'v');
   assert.match(app.pane('Result'), /a\.yml:3 · found by name 3 - name: Try 4 command: mended/);
-  assert.ok(app.cursors.includes('play: Site'));
+  assert.ok(app.cursors.includes('msg: full'));
 });
 
 test('v opens a task that passed, and says what is missing where there is no project', async (t) => {

@@ -59,7 +59,7 @@ export async function openApp(
     writer: () => null,
     waitingKey: () => null,
     edit: async (path, line) => (asked.edited.push(`${path}:${line}`), onEdit(path), ''),
-    copy: async (text, what, success) => (asked.copied.push(text), success ?? `Sent ${what}`),
+    copy: async (text, what, success) => (asked.copied.push([text].flat().join('')), success ?? `Sent ${what}`),
   };
   const explorer = new Explorer(
     loader,
@@ -106,6 +106,10 @@ export async function openApp(
     /** The text of each row that has a cursor, from the top. */
     get cursors() {
       return [...this.screen.matchAll(/›([^│\n]*)/g)].map((match) => match[1].replace(/\s+/g, ' ').trim());
+    },
+    /** What the result pane's title says after the pane's name. */
+    get title() {
+      return /4 Result(?: as JSON)? · (.*?) ─/.exec(this.screen)?.[1];
     },
     /** One pane's rows as one line, so that wrapping does not matter. */
     pane(title) {

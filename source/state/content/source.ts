@@ -1,6 +1,6 @@
 import { describePlace, type Place } from '../../project/places.ts';
 import { plural } from '../../util/words.ts';
-import { paragraph, type Node } from '../document/node.ts';
+import { paragraph, sectionLedBy, type Node } from '../document/node.ts';
 
 /** A longer task is cut, so that the result is not pushed far down. The editor has all of it. */
 const MOST_LINES = 16;
@@ -28,7 +28,10 @@ export function excerptText({ excerpt, line }: Place): string {
 }
 
 /** Where a failure is written. With nothing found there is nothing to say. */
-export function sourceNodes(places: readonly Place[]): Node[] {
+export const sourceSection = (places: readonly Place[]): Node[] =>
+  sectionLedBy('source', 'Source', sourceNodes(places));
+
+function sourceNodes(places: readonly Place[]): Node[] {
   if (!isUncertain(places)) return places.flatMap(placeNodes);
   const candidates = places.filter(({ foundBy }) => foundBy === 'name');
   const rest = candidates.length - MOST_CANDIDATES;
@@ -45,5 +48,5 @@ function placeNodes(place: Place): Node[] {
   if (!place.excerpt) return [paragraph(heading, 'key')];
   // What wraps must not stand under the line numbers.
   const hang = `${place.excerpt.firstLine + MOST_LINES}   `.length;
-  return [paragraph(heading, 'key'), { ...paragraph(excerptText(place), 'plain', 1), hang }];
+  return [paragraph(heading, 'key'), { ...paragraph(excerptText(place)), hang }];
 }

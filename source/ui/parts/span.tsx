@@ -4,12 +4,10 @@ import type { Tone } from '../../state/tone.ts';
 import { printable } from '../../util/printable.ts';
 import { cut, pad } from '../../util/width.ts';
 import { styleOf, ThemeContext, withMarksOf } from '../theme.ts';
+import { MatchContext, withLettersMarked } from './matched.tsx';
 
 /** Wider than any terminal. */
 const MOST_CHARACTERS = 4000;
-
-/** In the cursor's bar a colour becomes a patch of background, which only these are worth. */
-const KEPT_IN_BAR = new Set<Tone>(['failed', 'unreachable', 'match']);
 
 /** True within the bar of the cursor. */
 export const HighlightContext = createContext(false);
@@ -33,10 +31,17 @@ interface Props {
 export function Span({ tone = 'plain', width, maxWidth = Infinity, children }: Props): ReactNode {
   const theme = use(ThemeContext);
   const isHighlighted = use(HighlightContext);
+  const matched = use(MatchContext);
   const whole = shownText(children);
   const text = width === undefined ? cut(whole, maxWidth) : pad(whole, width);
   if (text === '') return null;
-  const style = styleOf(tone, theme);
-  const isPlain = isHighlighted && !(KEPT_IN_BAR.has(tone) && text.trim() !== '');
-  return <Text {...(isPlain ? { bold: style.bold } : style)}>{withMarksOf(theme, text)}</Text>;
+  const pieces = matched ? withLettersMarked({ text, tone }, matched) : [{ text, tone }];
+  return pieces.map((piece, index) => {
+    const style = styleOf(isHighlighted && piece.text.trim() === '' ? 'plain' : piece.tone, theme, isHighlighted);
+    return (
+      <Text key={index} {...style}>
+        {withMarksOf(theme, piece.text)}
+      </Text>
+    );
+  });
 }
