@@ -1,3 +1,4 @@
+import { withoutFields } from '../util/json-as-written.ts';
 import type { JsonObject } from '../util/json-value.ts';
 import { UserError } from '../util/limits.ts';
 import type { Body, Handle, RawLog, RunSource } from '../store/source.ts';
@@ -41,5 +42,5 @@ export class ValueSource implements RunSource {
 
 /** Ansible's callbacks leave out its own bookkeeping. */
 function withoutInternals(data: JsonObject): JsonObject {
-  return Object.fromEntries(Object.entries(data).filter(([key]) => !key.startsWith('_ansible_')));
+  return withoutFields(data, (key) => key.startsWith('_ansible_'));
 }

@@ -39,7 +39,10 @@ function tableOutline(table: FieldTable, path: FieldPath, room: Room): Outline {
   const outlineOf = (group: FieldGroup): Outline => {
     const hosts = group.members.map(({ host }) => host);
     const who: Words = [`${plural(hosts.length, 'host')}: `, hostWords(hosts, room.hosts)];
-    if (group.lack) return [{ kind: 'item', words: [`No value (${LACK_WORDS[group.lack]}) on `, ...who] }];
+    if (group.lack) {
+      const why = group.why ? `. ${group.why}` : '';
+      return [{ kind: 'item', words: [`No value (${LACK_WORDS[group.lack]}) on `, ...who, why] }];
+    }
     return [
       { kind: 'item', words: ['On ', ...who] },
       { kind: 'value', value: group.value, keys: keysOf(path), mostLines: room.lines },

@@ -1,10 +1,9 @@
-import { parse as parseYaml } from 'yaml';
 import { isObject, type Json, type JsonObject } from '../../util/json-value.ts';
 import { LIMITS, megabytes, messageOf, UserError, tooDeep } from '../../util/limits.ts';
 import type { Body } from '../../store/source.ts';
 import { parseJson, refuseDeepNesting, tryParseJson } from '../../util/json.ts';
 import { withoutPadding } from '../../util/printable.ts';
-import { isDeepYaml } from '../../util/yaml.ts';
+import { isDeepYaml, parseYamlAsWritten } from '../../util/yaml.ts';
 import { withPythonNumbers } from './python-yaml.ts';
 import { unwrapJson } from './pastes/unwrap.ts';
 
@@ -93,7 +92,7 @@ function parseYamlForm(text: string): Json {
   } as const;
   // Ansible prints no trailing blanks here, so any are a terminal's padding.
   const lines = withoutMargins(`${text}\n`).map((line) => line.trimEnd());
-  const data = parseYaml(indentedAgain(lines).join('\n'), options) as Json;
+  const data = parseYamlAsWritten(indentedAgain(lines).join('\n'), options);
   refuseDeepNesting(data);
   return data;
 }
