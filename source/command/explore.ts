@@ -80,7 +80,7 @@ export async function exploreCommand(
   await keeper.request('hide');
   const terminal = new Terminal(() => false, endings.hangUp);
   signals.isEditing = () => terminal.isEditing;
-  const running = () => (keeper.question === null ? 'command' : 'asking command');
+  const running = () => (keeper.question === null ? 'command' : { question: keeper.question });
   for (const message of ['asking', 'answered'] as const) keeper.on(message, () => loader.changed());
   await runSession(loader, look, endings, {
     terminal,

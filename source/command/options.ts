@@ -54,7 +54,7 @@ const HELP = `
                       separated by commas; ! excludes and & intersects
     --status <list>   only these results, separated by commas: ok, changed,
                       skipped, failed, unreachable, ignored, rescued
-    --search <text>   only tasks whose names match; typing errors are allowed
+    --search <text>   only tasks whose names match; abbreviations and typos work
     --run <n>         only this run, where the input has several (from 1)
 
   Views (choose one; each also prints with --summary, --markdown or --json)

@@ -19,7 +19,8 @@ export type Notice =
   | { kind: 'newFailure'; location: Location }
   | { kind: 'running'; task: Task }
   | { kind: 'progress'; parts: string[] }
-  | { kind: 'command'; isAsking: boolean }
+  | { kind: 'question'; text: string }
+  | { kind: 'command' }
   | { kind: 'unfinished'; groups: [UnfinishedGroup, ...UnfinishedGroup[]] }
   | { kind: 'states'; text: string }
   | { kind: 'handlers'; handlers: [LostHandler, ...LostHandler[]] }
@@ -53,6 +54,8 @@ function progressOf({ start, input }: RunState, task: Task): string[] {
 export function noticesOf(state: RunState): Notice[] {
   const { run, input } = state;
   const notices: Notice[] = [];
+  const question = typeof input.writer === 'object' ? input.writer : null;
+  if (question) notices.push({ kind: 'question', text: question.question });
   const parts = describeFilter(state.filter);
   if (parts.length > 0) notices.push({ kind: 'filters', parts });
   const location = newFailure(state);
@@ -61,9 +64,7 @@ export function noticesOf(state: RunState): Notice[] {
   if (task) notices.push({ kind: 'running', task });
   const progress = task ? progressOf(state, task) : [];
   if (progress.length > 0) notices.push({ kind: 'progress', parts: progress });
-  const isAsking = input.writer === 'asking command';
-  if (isAsking || (isCommandRunning(state) && state.store.runs.every(hasEnded)))
-    notices.push({ kind: 'command', isAsking });
+  if (!question && isCommandRunning(state) && state.store.runs.every(hasEnded)) notices.push({ kind: 'command' });
 
   const isKnown = isSettled(state) && input.phase !== 'reading';
   const states = isKnown ? statesOf(run) : null;

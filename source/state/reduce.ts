@@ -1,3 +1,4 @@
+import { lastStarted } from '../analysis/choice.ts';
 import { comparisonQuery, promisesQuery, type TableQuery } from '../analysis/queries.ts';
 import { UserError } from '../util/limits.ts';
 import type { Action, Command, FocusAction, JobAction } from './actions.ts';
@@ -228,7 +229,7 @@ function toggleChangesOfComparison(state: RunState, asked: TableQuery): RunState
 
 function compareWithPrevious(state: RunState): RunState {
   const { store, run } = state;
-  const before = store.runs[store.numberOf(run) - 2];
+  const before = lastStarted(store.runs.slice(0, store.numberOf(run) - 1));
   if (topView(state)?.name === 'comparison') return closeView(state);
   if (!before) return say(state, 'There is no earlier run to compare this one with.');
   return toggleTable(

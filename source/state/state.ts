@@ -223,7 +223,7 @@ export type View = TableView | MenuView | DocumentView | RawLogView;
 export type Matches = { query: string; index: number } & ({ names: readonly NameMatch[] } | { hits: readonly Hit[] });
 
 /** What is writing the input and may want the terminal: a piped playbook, or the command of `playbill run`. */
-export type Writer = 'pipe' | 'command' | 'asking command';
+export type Writer = 'pipe' | 'command' | { question: string };
 
 export interface InputStatus {
   /** `reading`: the rest of the input is there and is being read. `live`: it is still being written. */

@@ -146,9 +146,9 @@ test('an Enter that is pressed before a pause is seen does not answer it', async
     pty.send('\r');
     await delay(1000);
     open(project, 'go');
-    await pty.waitFor(/Enter rolls out|waiting for an/);
+    await pty.waitFor('Enter rolls out');
     if (wrapper) {
-      await exploring(pty, /Enter rolls out.*P to answer|waiting for an/);
+      await exploring(pty, /Press P to answer: Enter rolls out/);
       for (let count = 0; count < 3; count++) await delay(1000).then(() => pty.send('\r'));
     }
     await delay(1500);

@@ -160,7 +160,7 @@ test('Ctrl-] looks at the explorer during a prompt, whose keys do not answer it,
   await pty.waitFor('Type a word');
   assert.equal(pty.output.split('the command has the terminal').length, 2);
   pty.send('\x1d');
-  await exploring(pty, /waiting for an answer/);
+  await exploring(pty, /Press P to answer: Type a word/);
   pty.send('\r');
   await delay(1500);
   assert.deepEqual([isExploring(pty), project.has('done')], [true, false]);

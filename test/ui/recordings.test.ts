@@ -88,9 +88,13 @@ test('only the limit changes, however it was written', () => {
   );
 });
 
-test('of many recordings only the latest is read, until R, C or T asks for another', async (t) => {
+test('of many recordings only those of the last job are read, until R, C or T asks for another', async (t) => {
   const folder = folderWith({});
   for (const name of ['a', 'b', 'c']) cpSync(ROLLOUT, join(folder, name), { recursive: true });
+  // Runs that failed within the hour are part of the last job, and are read with it.
+  assert.ok((await storeOf(folder)).runs.every((run) => run.plays.length > 0));
+  for (const list of ['a', 'b'].map((name) => join(folder, name, 'list.json')))
+    writeFileSync(list, readFileSync(list, 'utf8').replace(/"started":"\d{4}/, '"started":"2020'));
   assert.deepEqual(
     (await storeOf(folder)).runs.map((run) => run.plays.length > 0),
     [false, false, true],

@@ -47,10 +47,14 @@ export function NoticeLine({ notice, width }: { notice: Notice; width: number })
       return <Running task={notice.task} width={width} />;
     case 'progress':
       return <Labelled width={width} text={notice.parts.join(' · ')} tone="plain" />;
-    case 'command': {
-      const text = notice.isAsking ? 'The command is waiting for an answer.' : 'The command is still running.';
-      return <Labelled width={width} text={text} hint={`${keyOf('lend')} gives it the terminal`} />;
-    }
+    case 'question':
+      return (
+        <Labelled width={width} label={`Press ${keyOf('lend')} to answer:`} labelTone="failed" text={notice.text} />
+      );
+    case 'command':
+      return (
+        <Labelled width={width} text="The command is still running." hint={`${keyOf('lend')} gives it the terminal`} />
+      );
     case 'unfinished':
       return <Unfinished notice={notice} width={width} />;
     case 'states':
