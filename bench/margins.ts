@@ -8,7 +8,6 @@ const MARGINS: [RegExp, number][] = [
   [/ x lnav$/, 22],
   [/ x alone$/, 16],
   [/95th percentile ms$/, 25],
-  [/^a result of 50 MB: (?:y j|\]),/, 110],
   [/slowest key.* ms$/, 29],
   [/longest wait.* ms$/, 19],
   [/from H to every state s$/, 29],
