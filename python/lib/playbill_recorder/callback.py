@@ -69,7 +69,7 @@ class Recorder(CallbackBase):
             shows_ok=options.get('display_ok_hosts', True),
             shows_skipped=options.get('display_skipped_hosts', True),
             notes={field for field, setting in settings.items() if vars(constants).get(setting, True)},
-            # It changes what it is given.
+            # Ansible's own formatter changes the diff that it is given.
             format_diff=lambda diff: self._get_diff(copy.deepcopy(diff)),
         )
 
