@@ -83,7 +83,7 @@ test("so does the server, and a page's address opens the explorer there", async 
   await assertSameAsText(await read(address));
   for (const [page, shown] of [
     ['playbooks/1.html', 'No route to host'],
-    ['results/270.html', 'Count 11'],
+    ['results/270.html', 'msg: "11"'],
   ]) {
     const pty = await Pty.run(`${PLAYBILL} ${address}/${page}`);
     await pty.waitFor(new RegExp(`[│╮╯]│ +.*${shown}`));
