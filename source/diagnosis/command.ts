@@ -1,13 +1,13 @@
 import { perRevision } from '../store/run.ts';
 import { AnsibleOptions, isAnsibleProgram } from '../util/ansible-options.ts';
 import { shellCommands } from '../util/shell.ts';
-import { afterCommand, isAssignment, withVariables, type ShellState } from '../util/shell-state.ts';
+import { afterCommand, changesShell, isAssignment, withVariables, type ShellState } from '../util/shell-state.ts';
 
 /** How a run was started, whether a recording, an echo or the listing of -vvvv tells it. */
 export interface Command extends ShellState {
-  /** Null where the input shows no command of Ansible's. */
+  /** Null where the input does not show the words of ansible-playbook. */
   readonly options: AnsibleOptions | null;
-  /** The words that ran Ansible somewhere else or as someone else, such as `ssh bastion`, or a script's whole command. */
+  /** The words that ran Ansible somewhere else or as someone else, such as `ssh bastion`, or else the whole command. */
   readonly launcher: readonly string[];
 }
 
@@ -34,11 +34,16 @@ export const commandOf = perRevision(({ record, command, shell }): Command => {
   return inLine(command ?? '', shell) ?? { ...shell, options: null, launcher: command === null ? [] : [command] };
 });
 
-/** The first command of Ansible's on a line such as `cd prod && ANSIBLE_INVENTORY=hosts ansible-playbook site.yml`. */
+/**
+ * The first ansible-playbook on a line such as `cd prod && ANSIBLE_INVENTORY=hosts ansible-playbook site.yml`. The word
+ * "ansible" alone is not looked for, since it is more often a folder or a user than the ad-hoc program.
+ */
 function inLine(line: string, before: ShellState): Command | null {
   let state = before;
   for (const words of shellCommands(line)) {
-    const start = words.findIndex((word) => isAnsibleProgram(word) || /(?:^|\s)\S*ansible-playbook\s/.test(word));
+    const start = changesShell(words)
+      ? -1
+      : words.findIndex((word) => /ansible-playbook(?:[\d.-]*$|\s)/.test(word) && !isAssignment(word));
     if (start < 0) {
       state = afterCommand(state, words.every(isAssignment) ? ['export', ...words] : words);
       continue;

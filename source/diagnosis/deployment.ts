@@ -69,7 +69,7 @@ export const areSameDeployment = (a: Run, b: Run): boolean =>
   haveSameTarget(a, b) && targetOf(a).playbooks === targetOf(b).playbooks && !areOtherPlaybooks(a, b);
 
 /** Whether the log shows that two runs are of different playbooks: by their files, or else by their first plays. */
-export function areOtherPlaybooks(a: Run, b: Run): boolean {
+function areOtherPlaybooks(a: Run, b: Run): boolean {
   if (a.playbook === null || b.playbook === null) {
     const [first, second] = [a.plays[0]?.name, b.plays[0]?.name];
     return Boolean(first && second && first !== second);

@@ -1,4 +1,3 @@
-import { HIDDEN } from '../store/record.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import { inTimeOrder } from '../store/time-order.ts';
 import { dayOf, hasClock, millisecondsOf } from '../util/time.ts';
@@ -62,8 +61,7 @@ function isRetryOf(later: Run, earlier: Run): boolean {
   if (later.workflow === earlier.workflow && later.workflow?.name) return false;
   if ((later.isCheckMode && !earlier.isCheckMode) || !isAfter(later, earlier)) return false;
   if (!areSameDeployment(later, earlier)) return false;
-  if (later.isAdHoc || earlier.isAdHoc)
-    return later.command !== null && later.command === earlier.command && !later.command.includes(HIDDEN);
+  if (later.isAdHoc || earlier.isAdHoc) return later.command !== null && later.command === earlier.command;
   if (later.playbook !== null && earlier.playbook !== null && !choosesTasks(later)) return true;
   // Many playbooks start with a play named "all", and tags can leave out the task that failed.
   return tasksAtFault(earlier).some((name) => taskNames(later).has(name));

@@ -11,6 +11,10 @@ export const UNTOUCHED_SHELL: ShellState = { folder: '.', variables: {} };
 
 export const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);
 
+/** Whether `afterCommand` knows this command. Its arguments name folders, files and variables, and no program. */
+export const changesShell = ([program = '']: readonly string[]): boolean =>
+  /^(?:cd|pushd|popd|source|\.|unset|export)$/.test(program);
+
 /** The state after one command. A file that is sourced may set anything, so its name counts as a variable. */
 export function afterCommand(state: ShellState, [program = '', ...words]: readonly string[]): ShellState {
   if (program === 'cd' || program === 'pushd') return { ...state, folder: entered(state.folder, words.at(-1) ?? '~') };

@@ -110,6 +110,23 @@ for (const [first, second, expected] of [
     '##[group]Run ansible-playbook site.yml\nenv:\n  STAGE: test\n##[endgroup]',
     'failed a',
   ],
+  // A folder or a user that is named "ansible" is not the program.
+  [
+    '+ cd /srv/ansible && ansible-playbook -i prod site.yml',
+    '+ cd /srv/ansible && ansible-playbook -i test site.yml',
+    'failed a',
+  ],
+  [
+    '+ cd ansible-playbook; ansible-playbook -e a=1 site.yml',
+    '+ cd ansible-playbook; ansible-playbook -e a=2 site.yml',
+    'failed a',
+  ],
+  [
+    '+ sudo -u ansible ansible-playbook site.yml',
+    '+ sudo -u ansible ansible-playbook site.yml --start-at-task X -l a',
+    'ok',
+  ],
+  ['+ cd ansible && ansible-playbook -i prod site.yml', '+ cd ansible && ansible-playbook site.yml -vi prod', 'ok'],
   // The texts are equal, and the values may not have been.
   ['$ ansible-playbook -i "$STAGE" site.yml', '$ ansible-playbook -i "$STAGE" site.yml', 'failed a'],
   ['+ ansible-playbook site.yml -e stage=***', '+ ansible-playbook site.yml -e stage=***', 'failed a'],
