@@ -188,7 +188,7 @@ export class StructuredRun {
     const target = delegate ?? (data && delegateOf(data)) ?? null;
     if (target !== null && target !== this.run.hostName(entry)) task.setDelegate(entry, target);
     const body = reload ?? (data && (() => data));
-    // What is left of such a result may only repeat its status.
+    // Where a recording left fields out, the rest may only repeat the status, and then the result counts as having none.
     const hasFields = !leftOut || Object.keys(data ?? {}).some((key) => !STATUS_FIELD.test(key));
     if (body) task.setBody(entry, this.source.keep(hasFields ? body : undefined, leftOut));
     // A result's own cause is found by `fill`.

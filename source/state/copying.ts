@@ -9,7 +9,10 @@ import { inSlices } from '../util/steps.ts';
 /** What to copy. `what` names it in the message. JSON is written only once it is copied, since it can be huge. */
 export type Copy = { what: string; success?: string } & ({ text: string } | { json: Json });
 
-/** Sends a text, which may be in pieces, to the clipboard, and returns what to tell the user: `success` if it is given and the text was sent. */
+/**
+ * Sends a text, which may be in pieces, to the clipboard, and returns what to tell the user. If the text was sent,
+ * `success` replaces the usual message.
+ */
 export type Clipboard = (text: string | readonly string[], what: string, success?: string) => Promise<string>;
 
 export async function copy(wanted: Copy, clipboard: Clipboard, pace: Pace): Promise<string> {

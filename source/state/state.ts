@@ -222,7 +222,10 @@ export type View = TableView | MenuView | DocumentView | RawLogView;
 /** What `n` and `N` walk. */
 export type Matches = { query: string; index: number } & ({ names: readonly NameMatch[] } | { hits: readonly Hit[] });
 
-/** What is writing the input and may want the terminal: a piped playbook, or the command of `playbill run`. */
+/**
+ * What is writing the input and may want the terminal: a piped playbook, or the command of `playbill run`,
+ * which is given by its question while it waits for an answer.
+ */
 export type Writer = 'pipe' | 'command' | { question: string };
 
 export interface InputStatus {

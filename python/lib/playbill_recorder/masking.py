@@ -114,13 +114,17 @@ class Masker:
 
 
 def output_in(value: Any, shortest: int) -> Iterator[str]:
+    """The secrets in a no_log result. Outside the fields of OUTPUT, a short value is more often a plain word."""
     if isinstance(value, Mapping):
         if value.get('encoding') == 'base64':
             yield from values_in(attempt(lambda: base64.b64decode(value['content'])) or b'')
-        # Within the output itself, any name may be a secret's.
+        # Within the output itself, a key such as `name` or `path` may hold a secret too.
         is_output = shortest == SHORTEST_PART
         for key, each in value.items():
-            if is_output and not str(key).startswith('discovered_interpreter_') or not NOT_OUTPUT.fullmatch(str(key)):
+            is_description = (
+                str(key).startswith('discovered_interpreter_') if is_output else NOT_OUTPUT.fullmatch(str(key))
+            )
+            if not is_description:
                 yield from output_in(each, SHORTEST_PART if OUTPUT.fullmatch(str(key)) else shortest)
     elif isinstance(value, (list, tuple)):
         for each in value:

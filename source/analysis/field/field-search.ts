@@ -12,7 +12,7 @@ export interface Field extends Omit<Member, 'key'> {
   path: string;
 }
 
-/** Fields beyond these are found only by their exact paths. docs/explorer.md states both. */
+/** Fields beyond these limits are found only by their exact paths. docs/results.md states the limits. */
 const MOST_FIELDS = 100_000;
 const MOST_MEMBERS = 5000;
 const MOST_JSON_CHARACTERS = 1_000_000;

@@ -228,7 +228,10 @@ export class TextReader {
     return stream;
   }
 
-  /** The runs of a log_path file can be days apart, and are not one job. A console log that only goes on to print such a file stays one. */
+  /**
+   * The runs of a log_path file can be days apart, so they are not one job. A console log that prints such a file after
+   * runs of its own is still one job.
+   */
   private noteLogPathFile(): void {
     const { store, source } = this.destination;
     if (store.runs.at(-1)?.source.log !== source.log)
