@@ -55,7 +55,9 @@ test('on a terminal, a daemon that a task or a script starts outlives the run', 
   const files = {
     daemon: `#!/bin/sh\nfor i in $(seq 600); do [ -e asked ] && exec touch "$1"; sleep 0.1; done\n`,
     deploy: '#!/bin/sh\n./daemon of-script >/dev/null 2>&1 &\nansible-playbook site.yml\n',
-    'site.yml': yamlOf(playOf([{ shell: './daemon of-task >/dev/null 2>&1 &' }])),
+    // When a play ends, Ansible 2.20 kills any worker that is still exiting, along with the processes that it started.
+    // A second task makes Ansible wait for the worker that started the daemon.
+    'site.yml': yamlOf(playOf([{ shell: './daemon of-task >/dev/null 2>&1 &' }, say('Go on')])),
   };
   for (const wrapper of WRAPPERS) {
     const project = projectWith(files);
@@ -64,7 +66,8 @@ test('on a terminal, a daemon that a task or a script starts outlives the run', 
     assert.equal(await statusIn(pty), 0);
     await delay(500);
     open(project, 'asked');
-    await until(() => project.has('of-task') && project.has('of-script'));
+    for (const daemon of ['of-task', 'of-script'])
+      await until(() => project.has(daemon), `the daemon ${daemon} lives on after ${wrapper || 'the bare command'}`);
   }
 });
 

@@ -26,9 +26,9 @@ export async function inTerminal(t, command, options?) {
   return pty;
 }
 
-export async function until(isTrue) {
+export async function until(isTrue, what = String(isTrue)) {
   for (let tries = 0; !isTrue(); tries++) {
-    if (tries > 900) throw new Error(`never true: ${isTrue}`);
+    if (tries > 900) throw new Error(`never true: ${what}`);
     await delay(100);
   }
 }
