@@ -35,6 +35,8 @@ class Keeper:
         self.pid: Optional[int] = None
         self.status: Optional[int] = None
         self.was_hung_up = self.is_in_front = False
+        # Signals that came before the leader had told the command's process id.
+        self.early_signals: List[int] = []
         # By each pipe of the command's, the descriptor that it goes on to. Its terminal has none.
         self.outlets: Dict[int, Optional[int]] = {}
 
@@ -53,15 +55,15 @@ class Keeper:
             elif fd not in streams:
                 source, streams[fd] = os.pipe()
                 self.outlets[source] = fd
+        # The command is outside the user's job, so a signal to that job has to be passed on.
+        for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGTSTP):
+            signal.signal(number, self.take_signal)
         inner = terminal.inner if terminal else None
         self.leader = start_leader(job, streams, inner, self.is_in_front, [*self.outlets, *self.link.fds])
         for fd in {*streams.values(), *job['descriptors'], inner} - {None}:
             os.close(fd)
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)
-        # The command is outside the user's job, so a signal to that job has to be passed on.
-        for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGTSTP):
-            signal.signal(number, self.take_signal)
 
     def take_signal(self, number: int, _frame: Any) -> None:
         if number == signal.SIGHUP:
@@ -71,7 +73,9 @@ class Keeper:
             self.signal_command(number)
 
     def signal_command(self, number: int) -> None:
-        if self.pid and self.status is None:
+        if self.pid is None:
+            self.early_signals.append(number)
+        elif self.status is None:
             with suppress(OSError):
                 os.killpg(self.pid, number)
 
@@ -90,8 +94,7 @@ class Keeper:
         if terminal and not self.is_in_front and terminal.is_in_front():
             self.is_in_front = True
             self.tell_leader('front')
-        # A request may be a signal, which has to wait until there is a command to send it to.
-        requests = self.link.fds if self.pid or not (leader and leader.fds) else []
+        requests = self.link.fds
         reports = leader.fds if leader else []
         ready = select.select([*requests, *self.outlets, *keys, *reports], [], [], TICK_SECONDS)[0]
         outputs = [fd for fd in ready if fd in self.outlets]
@@ -127,6 +130,8 @@ class Keeper:
     def hear(self, report: Message) -> None:
         if report['message'] == 'started':
             self.pid = report['pid']
+            for number in self.early_signals:
+                self.signal_command(number)
         elif report['message'] == 'ended':
             self.status = report['status']
         elif report['message'] == 'refused':
