@@ -120,6 +120,20 @@ for (const [setting, flags, variables] of [
   });
 }
 
+test('--out keeps the groups of the inventory, and not those that tasks name after a value', () => {
+  const tasks = [{ group_by: { key: 'hushkey' } }, { add_host: { name: 'new1', groups: ['hushgroup', 'web'] } }];
+  const project = projectWith({ 'site.yml': yamlOf(playOf(tasks)), 'next.yml': yamlOf(playOf([say('Next')])) });
+  for (const [out, flags, expected] of [
+    ['printed', [], []],
+    ['whole', ['--full'], ['hushgroup', 'hushkey']],
+  ]) {
+    assert.equal(project.run('--out', out, ...flags, 'ansible-playbook', 'site.yml', 'next.yml').status, 0);
+    const text = textOf(onlyIn(project.pathOf(out)));
+    assert.deepEqual([...new Set(text.match(/hush[a-z]+/g))].sort(), expected);
+    assert.match(text, /"web":\["web1","web2","web3","new1"\]/);
+  }
+});
+
 test("a script's arguments stay out of --out", () => {
   const deploy = '#!/bin/sh\nTOKEN=$1 ansible-playbook site.yml -ve "token=$1" >/dev/null\n';
   const project = projectWith({ deploy, 'site.yml': yamlOf(playOf([{ fail: {} }])) });

@@ -47,6 +47,7 @@ class Recorder(CallbackBase):
         self.keeps_only_printed = process.keeps_only_printed
         self.queue = held_by_caller('TaskQueueManager')
         self.inventory = attempt(lambda: self.queue.get_inventory())
+        self.first_groups = attempt(lambda: hosts.groups_of(self.inventory)) or {}
         self.plays: list[Any] = []
         self.play_number = 0
         self.batch: list[str] | None = None
@@ -87,7 +88,12 @@ class Recorder(CallbackBase):
             before = self.plays[max(0, self.play_number - 1) : number]
             planned = attempt(functools.partial(hosts.planned_hosts, self.inventory, play, before))
             plays.append({'name': self.masker.as_name(hosts.name_of_play(play)), 'hosts': planned})
-        self.events.write('plan', plays=plays, groups=attempt(lambda: hosts.groups_of(self.inventory)))
+        self.events.write('plan', plays=plays, groups=attempt(self.kept_groups))
+
+    def kept_groups(self) -> dict[str, list[str]]:
+        """`group_by` and `add_host` name a group after a value, which Ansible does not print."""
+        groups = hosts.groups_of(self.inventory)
+        return {name: groups[name] for name in groups if not self.keeps_only_printed or name in self.first_groups}
 
     @harmless
     def v2_playbook_on_vars_prompt(self, varname: str, private: bool = True, *args: Any, **options: Any) -> None:
