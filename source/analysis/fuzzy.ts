@@ -1,5 +1,5 @@
 import { atOnce, eachInSteps, type Steps } from '../util/steps.ts';
-import { align, COST, type Placement } from './fuzzy/align.ts';
+import { align, COST, isDigit, type Placement } from './fuzzy/align.ts';
 import { spellingsOf, type Spelling } from './fuzzy/spelling.ts';
 import { MOST_CHARACTERS, spacedWords, WORD } from './fuzzy/words.ts';
 
@@ -33,13 +33,13 @@ const termsOf = (query: string) => query.split(/\s+/).map(spacedWords).filter(Bo
 
 const hasWord = (text: string, word: string) => text.includes(word) && ` ${text} `.includes(` ${word} `);
 
-/** `prepull` counts as typed in "pre pull", but `node` does not in "no default". */
+/** `prepull` counts as typed in "pre pull", but `node` does not in "no default", nor `12` in "1.2". */
 function isAsTyped(text: string, term: string, { at: last }: Placement): boolean {
   if (text.includes(term)) return true;
   if ((text[last + 1] ?? ' ') !== ' ') return false;
   let at = last;
   for (let index = term.length - 1; index >= 0; index--, at--) {
-    if (text[at] === ' ' && term[index] !== ' ') at--;
+    if (text[at] === ' ' && term[index] !== ' ' && !isDigit(term[index])) at--;
     if (text[at] !== term[index]) return false;
   }
   return (text[at] ?? ' ') === ' ';

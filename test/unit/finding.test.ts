@@ -67,6 +67,34 @@ test('a slip that spells another word is still corrected, and a number never is'
   assert.deepEqual([index.ranked('form backup'), index.ranked('web12'), index.ranked('wb102')], [[0], [], [2]]);
 });
 
+const rankedIn = (names, query) => new FuzzyIndex(names).ranked(query).map((index) => names[index]);
+const keptOf = (names, query) => new FuzzyIndex(names).search(query).map(({ name }) => name);
+
+test("a number's leading zeros can be left out, and no other zero", () => {
+  const hosts = ['web20', 'web102', 'web-002.eu', 'web2', 'db07', 'db107', 'db70'];
+  assert.deepEqual(rankedIn(hosts, 'web2'), ['web2', 'web-002.eu', 'web20']);
+  assert.deepEqual(rankedIn(hosts, 'db7'), ['db07', 'db70']);
+  assert.deepEqual(rankedIn(hosts, 'db17'), []);
+});
+
+test('a version is found without its dots, but a filter does not take 1.2 for 12', () => {
+  const names = ['Install python3.11', 'Install python3.1', 'Prepare Ubuntu 22.04', 'Step 1.2', 'Step 1.3'];
+  assert.deepEqual(rankedIn(names, 'py311'), ['Install python3.11']);
+  assert.deepEqual(rankedIn(names, 'ubuntu2204'), ['Prepare Ubuntu 22.04']);
+  assert.deepEqual([keptOf(names, 'step 1.2'), keptOf(names, 'step 12')], [['Step 1.2'], []]);
+  assert.equal(rankedIn([...names, 'Step 12'], 'step 12')[0], 'Step 12');
+});
+
+test('a name such as g++ is one word, and not just its letter', () => {
+  const names = ['Install g++', 'Install git', 'Build the C# client', 'Copy libstdc++6', 'Configure nginx'];
+  const found = ['g++', 'c#', 'c++'].map((query) => keptOf(names, query));
+  assert.deepEqual(found, [['Install g++'], ['Build the C# client'], ['Copy libstdc++6']]);
+});
+
+test('a letter with two accents is found by its plain form', () => {
+  assert.deepEqual(keptOf(['Tạo thư mục', 'Cấu hình máy chủ'], 'cau chu'), ['Cấu hình máy chủ']);
+});
+
 test("host patterns take Ansible's colons and regular expressions, unless a host has that very text", () => {
   const plain = ['web1', 'web2', 'web10', 'db1', 'myweb'];
   const cases = [

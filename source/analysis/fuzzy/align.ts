@@ -15,6 +15,10 @@ export const COST = {
   /** On top of the last two, where only a word's first letter was typed. Some initials fit almost any long name. */
   afterInitial: 1,
   toInsideOfOtherWord: 16,
+  /** `web2` for web02. */
+  skipsLeadingZeros: 1,
+  /** `py311` for python3.11. It is dear, because `step 12` seldom means "Step 1.2". */
+  joinsNumbers: 8,
   /** These three are about where a term starts, compared with the term before it. */
   notAdjacent: 1,
   outOfOrder: 2,
@@ -32,7 +36,7 @@ const SPACE = 32;
 const VOWELS = 'aeiou';
 
 const startsWord = (text: string, at: number) => at === 0 || text.charCodeAt(at - 1) === SPACE;
-const isDigit = (char: string | undefined) => char !== undefined && char >= '0' && char <= '9';
+export const isDigit = (char: string | undefined) => char !== undefined && char >= '0' && char <= '9';
 
 function endOfWord(text: string, at: number): number {
   const space = text.indexOf(' ', at);
@@ -61,9 +65,16 @@ function costOfStart(text: string, at: number, earlier: number): number {
 
 /** The cost of going from one found letter to the next. `typedBefore` is what stands before that letter in the term. */
 function costOfStep(text: string, from: number, to: number, typedBefore: string | undefined): number {
-  if (to === from + 1) return typedBefore === ' ' && isDigit(text[to]) ? Infinity : 0;
-  // Another number is another host or task, so no digit of a number may be skipped.
-  if (isDigit(text[to]) && (isDigit(typedBefore) || !startsWord(text, to))) return Infinity;
+  // Another number is another host or task, so no digit of a number may be skipped, except for its leading zeros.
+  if (isDigit(typedBefore) && to > from + 1)
+    return to === from + 2 && startsWord(text, to) ? COST.joinsNumbers : Infinity;
+  if (typedBefore === ' ' && isDigit(text[to]) && !startsWord(text, to)) {
+    let start = to;
+    while (text[to] !== '0' && text[start - 1] === '0') start--;
+    const hasOnlyZerosBefore = start > from && startsWord(text, start);
+    return hasOnlyZerosBefore ? COST.skipsLeadingZeros + costOfStep(text, from, start, typedBefore) : Infinity;
+  }
+  if (to === from + 1) return 0;
   const end = endOfWord(text, from);
   if (to < end) return hasOnlyVowels(text, from + 1, to) ? COST.skipsVowels : COST.skipsLetters;
   if (!startsWord(text, to)) return COST.toInsideOfOtherWord;
