@@ -94,8 +94,7 @@ class Keeper:
         if terminal and not self.is_in_front and terminal.is_in_front():
             self.is_in_front = True
             self.tell_leader('front')
-        requests = self.link.fds
-        reports = leader.fds if leader else []
+        requests, reports = self.link.fds, leader.fds if leader else []
         ready = select.select([*requests, *self.outlets, *keys, *reports], [], [], TICK_SECONDS)[0]
         outputs = [fd for fd in ready if fd in self.outlets]
         for fd in ready:

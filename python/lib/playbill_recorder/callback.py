@@ -91,7 +91,7 @@ class Recorder(CallbackBase):
         self.events.write('plan', plays=plays, groups=attempt(self.kept_groups))
 
     def kept_groups(self) -> dict[str, list[str]]:
-        """`group_by` and `add_host` name a group after a value, which Ansible does not print."""
+        """The groups that tasks make are named after values, so they are left out wherever unprinted values are."""
         groups = hosts.groups_of(self.inventory)
         return {name: groups[name] for name in groups if not self.keeps_only_printed or name in self.first_groups}
 
