@@ -33,10 +33,10 @@ const targetOf = perRevision((run): Target => {
   const given = options?.valuesOf('inventory') ?? [];
   const inventories = given.length > 0 ? given : (variables.ANSIBLE_INVENTORY?.split(',') ?? []);
   const [extra, operands] = [options?.valuesOf('extra-vars') ?? [], options?.operands ?? []];
-  const isUnknown = [folder, ...launcher, ...inventories, ...extra, ...operands].some(
+  const environment = Object.entries(variables).filter(([name]) => !HARMLESS_VARIABLE.test(name));
+  const isUnknown = [folder, ...launcher, ...inventories, ...extra, ...operands, ...environment.flat()].some(
     (text) => isWithheld(text) || (!run.record && isUnfilled(text)),
   );
-  const environment = Object.entries(variables).filter(([name]) => !HARMLESS_VARIABLE.test(name));
   const written = [options !== null, folder, launcher, inventories.map(pathOf), sorted(environment), merged(extra)];
   const target = run.record?.invocation.target;
   return {

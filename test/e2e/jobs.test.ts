@@ -130,6 +130,15 @@ for (const [first, second, expected] of [
   // The texts are equal, and the values may not have been.
   ['$ ansible-playbook -i "$STAGE" site.yml', '$ ansible-playbook -i "$STAGE" site.yml', 'failed a'],
   ['+ ansible-playbook site.yml -e stage=***', '+ ansible-playbook site.yml -e stage=***', 'failed a'],
+  ['$ AWS_PROFILE=$stage ansible-playbook site.yml', '$ AWS_PROFILE=$stage ansible-playbook site.yml', 'failed a'],
+  ['$ . $stage.env\n$ ansible-playbook site.yml', '$ . $stage.env\n$ ansible-playbook site.yml', 'failed a'],
+  [
+    '##[group]Run ansible-playbook site.yml\nenv:\n  AWS_ACCESS_KEY_ID: ***\n##[endgroup]',
+    '##[group]Run ansible-playbook site.yml\nenv:\n  AWS_ACCESS_KEY_ID: ***\n##[endgroup]',
+    'failed a',
+  ],
+  // This variable cannot choose other machines, whatever its value.
+  ['$ PATH=$PATH:bin ansible-playbook site.yml', '$ PATH=$PATH:bin ansible-playbook site.yml', 'ok'],
   [`+ ansible-playbook site.yml -e '{`, `+ ansible-playbook site.yml -e '{`, 'failed a'],
   ['+ ansible-playbook -i prod/ site.yml', '+ /opt/bin/ansible-playbook ./site.yml -vvi./prod -l a -f 5', 'ok'],
   ['+ ansible-playbook site.yml -e a=1 -e b=2', "+ ansible-playbook --extra 'b=2 a=1' site.yml", 'ok'],
