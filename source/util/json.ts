@@ -4,8 +4,6 @@ import { endOfString, scanJson } from './json-scan.ts';
 import type { Json } from './json-value.ts';
 import { LIMITS, refuseBeyond, tooDeep } from './limits.ts';
 
-export { endOfString };
-
 /** Throws a SyntaxError for what is not JSON, and a UserError for what is past a limit. */
 export function parseJson(text: string): Json {
   if (text.length > LIMITS.jsonValues)

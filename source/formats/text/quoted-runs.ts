@@ -1,4 +1,5 @@
-import { endOfString, tryParseJson } from '../../util/json.ts';
+import { endOfString } from '../../util/json-scan.ts';
+import { tryParseJson } from '../../util/json.ts';
 
 /** The end of a banner, with its line break escaped. */
 const ESCAPED_BANNER = /\] \*{3,} ?(?:\\u001b\[0m|\\x1b\[0m)?(?:\\r)*\\n/;
