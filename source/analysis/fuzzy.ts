@@ -85,9 +85,10 @@ export class FuzzyIndex {
 
   constructor(private readonly names: readonly string[]) {}
 
-  /** The first search does this itself. A caller that has time before it can get it out of the way. */
+  /** Splits the names into words. A search calls this itself, but calling it earlier makes the first search quicker. */
   *prepare(): Steps<void> {
     yield* eachInSteps(this.names.slice(this.texts.length), () => {
+      // A search can start while an earlier call is paused, so each step takes the next name that is not yet done.
       const name = this.names[this.texts.length];
       if (name === undefined) return;
       const text = spacedWords(name);

@@ -59,7 +59,7 @@ export class NameSearch {
     this.index = new FuzzyIndex(this.names.all);
   }
 
-  /** Does ahead what the first letter would have to wait for. That letter matches most names, so all are ranked. */
+  /** Ranks every name before the user types, since the first letter matches most of them and would have to wait. */
   *prepare(): Steps<void> {
     yield* eachInSteps(this.all, ({ run }, at) => run === this.current && this.rankAt(at));
     // A first search also has V8 compile the matcher, so the user's first letters do not wait for that.

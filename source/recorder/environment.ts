@@ -12,7 +12,7 @@ const DEFAULT_BECOME_PATH = `${process.env.ANSIBLE_HOME ?? '~/.ansible'}/plugins
 
 /** What the plugin is told. python/lib/playbill_recorder/process.py reads it. */
 export interface PluginSettings {
-  /** The recording's. */
+  /** The recording's folder, into which the plugin writes its events. */
   folder: string;
   /** Results are kept only as far as Ansible prints them. */
   keepsOnlyPrinted: boolean;

@@ -223,8 +223,8 @@ export type View = TableView | MenuView | DocumentView | RawLogView;
 export type Matches = { query: string; index: number } & ({ names: readonly NameMatch[] } | { hits: readonly Hit[] });
 
 /**
- * What is writing the input and may want the terminal: a piped playbook, or the command of `playbill run`,
- * which is given by its question while it waits for an answer.
+ * What is writing the input and may want the terminal: a piped playbook, or the command of `playbill run`.
+ * While that command waits for an answer, this holds its question.
  */
 export type Writer = 'pipe' | 'command' | { question: string };
 

@@ -14,7 +14,7 @@ export async function copy(raw: string | readonly string[], what: string, succes
   const pieces = [raw].flat();
   const rawSize = pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
   if (rawSize > MOST_BYTES[way]) {
-    const excess = `${plural(rawSize, 'byte')} is more than the ${way} takes (${grouped(MOST_BYTES[way])})`;
+    const excess = `${plural(rawSize, 'byte')} is more than ${way === 'tmux' ? 'tmux' : 'the terminal'} takes (${grouped(MOST_BYTES[way])})`;
     return `Not copied: ${excess}. Saved ${what} in ${await saveInFile(pieces)}`;
   }
   // Pasted into a shell, a control character would act as a key.

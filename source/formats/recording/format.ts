@@ -61,7 +61,7 @@ export class RecordingFormat implements Format<Folder, Folder> {
     }
   }
 
-  /** The verdict goes by the last job, so its latest run is always read, and so is each from its first failure on. */
+  /** Reads the runs that the verdict needs: the last job's, from its first failure on, or only its last if all passed. */
   async readLastJob({ store }: Loading): Promise<void> {
     const runs = runsOfLastJobs(store.runs).filter((run) => this.listedRuns.has(run));
     for (const run of runs.slice(runs.findIndex(({ reported }) => reported !== 'ok'))) await run.fetch?.();

@@ -11,7 +11,7 @@ import type { Pace } from '../../util/pace.ts';
 import { plural } from '../../util/words.ts';
 import { fieldsOf, paragraph, section, type Node } from '../document/node.ts';
 
-/** The hosts pane lists all items. */
+/** The result pane shows this many of a loop's items. The hosts pane lists them all. */
 export const MOST_ITEMS = 50;
 
 /** What a task is usually run for, or fails with. */
