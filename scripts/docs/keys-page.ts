@@ -1,18 +1,23 @@
-import { KEY_GROUPS, type Binding } from '../../source/state/keys.ts';
+import { COMMAND_GROUPS, TYPING_KEYS, VIEW_KEYS, type KeyHelp } from '../../source/state/keys.ts';
 
 const OPENING = `# Keys
 
 <!-- npm run docs makes this page from source/state/keys.ts. -->
 
-Press \`?\` in the explorer to see this list. \`y y\` means \`y\` followed by \`y\`. While you type into a search or a filter,
+Press \`?\` in the explorer to see the essential keys, and then those of the view that you are in. \`y y\` means \`y\` followed by \`y\`. While you type into a search or a filter,
 letters are text, so move with the arrow keys.`;
 
-const rowOf = ({ keys, help }: Binding) => `| ${keys.map((key) => `\`${key}\``).join(', ')} | ${help} |`;
+const rowOf = ({ keys, help }: KeyHelp) => `| ${keys.map((key) => `\`${key}\``).join(', ')} | ${help} |`;
 
 /** The text of docs/keys.md. */
 export function keysPage(): string {
-  const sections = Object.entries(KEY_GROUPS).map(([title, bindings]) =>
-    [`## ${title}`, '', '| Keys | Action |', '|---|---|', ...Object.values<Binding>(bindings).map(rowOf)].join('\n'),
+  const groups = [
+    ...Object.entries(COMMAND_GROUPS).map(([title, keys]) => ({ title, keys: Object.values<KeyHelp>(keys) })),
+    ...VIEW_KEYS,
+    { title: 'While typing', keys: TYPING_KEYS },
+  ];
+  const sections = groups.map(({ title, keys }) =>
+    [`## ${title}`, '', '| Keys | Action |', '|---|---|', ...keys.map(rowOf)].join('\n'),
   );
   return `${[OPENING, ...sections].join('\n\n')}\n`;
 }

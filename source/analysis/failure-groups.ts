@@ -4,6 +4,7 @@ import { batchNumberOf } from '../store/joined.ts';
 import { SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Location, Task } from '../store/task.ts';
 import { OwnNames } from './changes/own-names.ts';
+import { byHost } from './host-names.ts';
 import { withoutIncidentals } from './normalise.ts';
 import type { Scope } from './scope.ts';
 
@@ -57,7 +58,7 @@ export function* groupFailures(scope: Scope): Steps<FailureGroup[]> {
     cause: causeOf(locations[0]),
     first: locations[0],
     locations,
-    hosts: [...new Set(locations.map(({ entry }) => run.hostName(entry)))],
+    hosts: [...new Set(byHost(run, locations).map(({ entry }) => run.hostName(entry)))],
     tasks: [...new Set(locations.map(({ task }) => inFirstBatch(task)))],
   });
   const byCause = yield* between(0.1, 0.7, groupInSteps(failures, keyOf));

@@ -1,3 +1,4 @@
+import type { Entry } from '../store/entries.ts';
 import type { Names } from '../store/names.ts';
 import { hostLabel, type Run } from '../store/run.ts';
 import { sortNaturally } from '../util/natural-order.ts';
@@ -22,6 +23,13 @@ export const hostRanks = perHosts((hosts) => {
   return ranks;
 });
 
+/** Results in the natural order of their hosts. */
+export function byHost<T extends { entry: Entry }>(run: Run, results: readonly T[]): T[] {
+  const ranks = hostRanks(run);
+  const rankOf = ({ entry }: T) => ranks[run.entries.host(entry)] ?? 0;
+  return results.toSorted((a, b) => rankOf(a) - rankOf(b));
+}
+
 /** The end that all of a run's dotted names share, such as `.compute-1.amazonaws.com`. */
 const sharedDomain = perHosts((hosts) => {
   const dotted = hosts.filter((host) => /\.[a-z][^.]*$/i.test(host));
@@ -36,10 +44,16 @@ export function shortHost(run: Run, host: string): string {
   return hostLabel(domain && host.endsWith(domain) ? host.slice(0, -domain.length) : host);
 }
 
-/** "web1, web2 and 3 more", with short names. */
+/** "web1, web2 and 3 more", with short names, in their natural order. */
 export function someHosts(run: Run, hosts: readonly string[], most: number): string {
+  const ranks = hostRanks(run);
+  const rankOf = (host: string) => ranks[run.hosts.find(host) ?? -1];
+  // The ranks are at hand, and sorting thousands of names for each frame would be felt.
+  const sorted = hosts.every((host) => rankOf(host) !== undefined)
+    ? hosts.toSorted((a, b) => (rankOf(a) ?? 0) - (rankOf(b) ?? 0))
+    : sortNaturally(hosts, (host) => host);
   return someOf(
-    hosts.map((host) => shortHost(run, host)),
+    sorted.map((host) => shortHost(run, host)),
     most,
   );
 }

@@ -1,15 +1,16 @@
 import { Flag, type Entry } from '../store/entries.ts';
-import type { Outcome } from '../store/outcome.ts';
-import type { Location, Task } from '../store/task.ts';
+import { SEVERITY, type Outcome } from '../store/outcome.ts';
+import { splitRole, type Location, type Task } from '../store/task.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
+import { hostStandings } from '../diagnosis/host-states.ts';
 import { namedHosts } from '../diagnosis/recap-check.ts';
 import { isAborted } from '../diagnosis/unfinished.ts';
 import { didNothing, failedByExitAlone, failedHosts, matchedNoHost, statusOf } from '../diagnosis/verdict.ts';
 import { grouped, plural } from '../util/words.ts';
 import { groupBy } from '../util/group-by.ts';
 import { describeFilter, type Filter } from './filter.ts';
-import type { Scope } from './scope.ts';
+import type { Counts, Scope } from './scope.ts';
 
 /** Words, so that no status depends on colour. */
 export const OUTCOME_WORDS: Record<Outcome, string> = {
@@ -33,7 +34,11 @@ export const OUTCOME_MARKS: Record<Outcome, string> = {
   failed: 'F',
 };
 
-export const hostCount = (run: Run): number => namedHosts(run).length;
+export const MARKS_LEGEND = '. ok  c changed  - skipped  i ignored  r rescued  U unreachable  F failed';
+
+/** With an inventory, this includes the hosts that a failed run never got to, as the hosts view does. */
+export const hostCount = (run: Run): number =>
+  run.inventory && statusOf(run) !== 'ok' ? hostStandings(run).length : namedHosts(run).length;
 
 /** "FAILED on 3 of 11 hosts": what became of a run, in a few words. */
 export const describeOutcome = perRevision((run): string => {
@@ -70,6 +75,12 @@ export const describeTolerated = perRevision((run): string[] => {
   });
 });
 
+/** "2 ignored, 1 rescued", of a play or a role. */
+export const countTolerated = (counts: Counts): string =>
+  (['ignored', 'rescued'] as const)
+    .flatMap((outcome) => (counts[SEVERITY[outcome]] ? `${grouped(counts[SEVERITY[outcome]] ?? 0)} ${outcome}` : []))
+    .join(', ');
+
 /** Its playbook's file, else its first play. */
 export const nameOfRun = (run: Run): string =>
   playbookName(run) ?? (run.isAdHoc ? 'ad-hoc command' : (run.plays[0]?.name ?? ''));
@@ -81,6 +92,12 @@ export function playbookName({ playbook }: Run): string | null {
 
 /** Stands for a name that the input does not have. */
 export const nameOf = ({ name }: { name: string | null }): string => name ?? '(unnamed)';
+
+/** "Install Docker (base)": how the screen names a task of a role. Reports keep Ansible's "base : Install Docker". */
+export function taskLabel(task: { name: string | null }): string {
+  const { role, rest } = splitRole(nameOf(task));
+  return role ? `${rest} (${role})` : rest;
+}
 
 /** "1 of 3 items failed" where the loop's status is not every item's; nothing for a result that is no loop. */
 export function describeItems({ run: { entries } }: Task, result: Entry): string {
@@ -94,13 +111,13 @@ export function describeItems({ run: { entries } }: Task, result: Entry): string
 /** Why a list is empty: because of the filters, if there are any. */
 export function whyEmpty(scope: Scope, otherwise: string): string {
   if (!scope.isNarrowed) return otherwise;
-  return `Nothing here matches ${describeFilter(scope.filter).join(' and ')}. Esc clears a filter.`;
+  return `The filter for ${describeFilter(scope.filter).join(' and ')} leaves nothing here. Press Esc to undo it.`;
 }
 
-/** The same where the words for nothing say more than that. */
+/** Adds the filters to a sentence which says that nothing was found. */
 export function withFilter(nothing: string, filter: Filter): string {
   const parts = describeFilter(filter);
-  return parts.length > 0 ? `${nothing} It is narrowed to ${parts.join(' and ')}.` : nothing;
+  return parts.length > 0 ? `${nothing} The filter for ${parts.join(' and ')} may hide something.` : nothing;
 }
 
 /** Only a recording vouches for its command. */

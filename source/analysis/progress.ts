@@ -20,6 +20,18 @@ export function describePosition(task: Task): string[] {
   ].filter((part) => typeof part === 'string');
 }
 
+/**
+ * In seconds, how long a live run has been going. The tasks that a file already had were all seen at once, so unless
+ * `sawStart`, only the log's own times can tell.
+ */
+export function elapsed(run: Run, now: number, sawStart: boolean): number | null {
+  const tasks = run.tasks();
+  const [first, last] = [tasks[0], tasks.at(-1)];
+  if (!first || !last || (run.duration === null && !sawStart)) return null;
+  const beforeLast = Math.max((last.seenAt - first.seenAt) / 1000, (run.duration ?? 0) - (last.duration ?? 0));
+  return beforeLast + Math.max(0, now - last.seenAt) / 1000;
+}
+
 /** What a task has in common with itself in another run: its batch, its place, and how often that has come up. */
 const keysOf = perRevision((run): Map<Task, string> => {
   const keys = new Map<Task, string>();

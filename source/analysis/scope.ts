@@ -18,6 +18,13 @@ export function worstOf(counts: Counts): Outcome | null {
   return severity < 0 ? null : outcomeAt(severity);
 }
 
+/** The status of a play or a role. An error that was ignored or rescued does not say how the whole of it went. */
+export function overallOutcome(counts: Counts): Outcome | null {
+  const worst = worstOf(counts);
+  if (worst !== 'ignored' && worst !== 'rescued') return worst;
+  return counts[SEVERITY.changed] ? 'changed' : 'ok';
+}
+
 interface PlayView {
   /** Each has only the batches that the filter leaves. */
   tasks: readonly JoinedTask[];

@@ -16,7 +16,7 @@ import { Signals } from '../recorder/signals.ts';
 import { Masker } from '../report/masking/masker.ts';
 import { render } from '../report/render.ts';
 import { withSources } from '../report/sources.ts';
-import { summary } from '../report/summary.ts';
+import { closingSummary } from '../report/summary.ts';
 import { ownStore, recordingsOf } from '../sources/disk/own-store.ts';
 import { messageOf } from '../util/limits.ts';
 import { shellCommand, shellWord } from '../util/shell.ts';
@@ -101,7 +101,7 @@ async function summarise(recording: string, { out, command }: RunOptions): Promi
     if (each.command === shellCommand(words)) each.update({ command: shellCommand(withValuesHidden(words)) });
   }
   const scopes = store.runs.map((each) => new Scope(each, NO_FILTER));
-  const outline = await withSources(summary(store, scopes, false), new Project(), false);
+  const outline = await withSources(await closingSummary(store, scopes), new Project(), false);
   process.stderr.write(`\n${render(outline, false, masker)}\n`);
   note([
     out === null

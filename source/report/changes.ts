@@ -48,7 +48,7 @@ export function changesOutline(store: Store, scope: Scope, changes: FileChange[]
   ];
 }
 
-const fileWords = ({ file, isSource }: FileChange): Words =>
+export const fileWords = ({ file, isSource }: FileChange): Words =>
   file === null ? [] : [isSource ? 'a new file from ' : '', { name: file }];
 
 function rowOf(change: FileChange, room: Room): Words[] {

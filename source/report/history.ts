@@ -72,7 +72,7 @@ export function historyOutline(store: Store, { playbooks, findings }: History, s
 }
 
 function runsOutline(store: Store, playbook: PlaybookHistory, room: Room): Outline {
-  const { name, runs } = playbook;
+  const { title, runs } = playbook;
   const last = runs.at(-1);
   if (!last) return [];
   const listed = (label: string, some: typeof runs): Outline => {
@@ -80,7 +80,7 @@ function runsOutline(store: Store, playbook: PlaybookHistory, room: Room): Outli
     return some.length > 0 ? [item(`${label} ${plural(some.length, 'run')}: ${someOf(newest, room.runs)}`)] : [];
   };
   return [
-    { kind: 'title', words: ['History of ', { name }, `: ${describeSpan(runs)}`] },
+    { kind: 'title', words: ['History of ', { name: title }, `: ${describeSpan(runs)}`] },
     item('Last: ', ...runTitle(store, last)),
     ...caveatsOutline(last),
     // An error that stops Ansible belongs to no task, and so to no finding.

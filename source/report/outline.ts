@@ -2,6 +2,7 @@ import type { Locatable } from '../project/places.ts';
 import { hostLabel } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
 import type { Json } from '../util/json-value.ts';
+import { sortNaturally } from '../util/natural-order.ts';
 import { grouped, someOf } from '../util/words.ts';
 
 /** Words from a log, which must stay text. Secrets are masked in a `log`, with care in a `name`, and never in `hosts`. */
@@ -11,7 +12,7 @@ export type LogWords = { log: string } | { name: string } | { hosts: string };
 export type Words = (string | LogWords)[];
 
 export const hostWords = (hosts: readonly string[], most: number): LogWords => ({
-  hosts: someOf(hosts.map(hostLabel), most),
+  hosts: someOf(sortNaturally(hosts, String).map(hostLabel), most),
 });
 
 /** A report, before it is given the form of plain text or of Markdown. */

@@ -1,4 +1,5 @@
 import { countChanges } from '../analysis/changes/changed-entries.ts';
+import { findChanges } from '../analysis/changes/changes.ts';
 import { describeAmount } from '../analysis/changes/words.ts';
 import { groupFailures, type FailureGroup } from '../analysis/failure-groups.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
@@ -11,9 +12,11 @@ import { statusOf } from '../diagnosis/verdict.ts';
 import { isFailure } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
+import { UNPACED } from '../util/pace.ts';
 import { atOnce } from '../util/steps.ts';
 import { plural, someOf } from '../util/words.ts';
 import { atLine, errorsOutline, failureOutline } from './failures.ts';
+import { toFixOutline, wouldChangeOutline } from './next-steps.ts';
 import { roomFor, type Draft, type Outline, type Words } from './outline.ts';
 import { handlersOutline, rerunOutline, statesOutline, unfinishedOutline } from './recovery.ts';
 import { caveatsOutline, jobsOutline, runTitle } from './run-title.ts';
@@ -44,7 +47,21 @@ interface Section {
   tolerated: FailureGroup[];
 }
 
-export function summary(store: Store, scopes: Scope[], showsAll: boolean): Draft {
+export const summary = (store: Store, scopes: Scope[], showsAll: boolean): Draft =>
+  draftOf(store, scopes, showsAll, null);
+
+/** What `playbill run` prints at its end. It leads with what the user must do, or with what a dry run would change. */
+export async function closingSummary(store: Store, scopes: Scope[]): Promise<Draft> {
+  const leads = new Map<Scope, Outline>();
+  for (const scope of scopes) {
+    const isDry = scope.run.isCheckMode && (statusOf(scope.run) === 'ok' || countChanges(scope).tasks > 0);
+    const changes = isDry ? wouldChangeOutline(scope, await findChanges(scope, UNPACED)) : [];
+    leads.set(scope, [...toFixOutline(store, scope), ...changes]);
+  }
+  return draftOf(store, scopes, false, leads);
+}
+
+function draftOf(store: Store, scopes: Scope[], showsAll: boolean, leads: Map<Scope, Outline> | null): Draft {
   const room = roomFor(USUAL_ROOM, showsAll);
   const lastFailed = scopes.findLast(({ run }) => statusOf(run) === 'failed');
   const runs = scopes.map(({ run }) => run);
@@ -64,7 +81,7 @@ export function summary(store: Store, scopes: Scope[], showsAll: boolean): Draft
   );
   const fullRoom = dropsRealCause ? { ...room, toleratedCauses: 0 } : room;
   const parts = sections.flatMap((section): Draft =>
-    section.isFull ? inFull(store, section, fullRoom) : inBrief(store, section),
+    section.isFull ? inFull(store, section, fullRoom, leads?.get(section.scope)) : inBrief(store, section),
   );
   return [...jobsOutline(store, runs), ...parts];
 }
@@ -90,22 +107,24 @@ function inBrief(store: Store, section: Section): Outline {
   ];
 }
 
-function inFull(store: Store, { scope, real, tolerated }: Section, room: SummaryRoom): Draft {
+/** With a `lead`, that and the rest of what is left to do come before the causes. */
+function inFull(store: Store, { scope, real, tolerated }: Section, room: SummaryRoom, lead?: Outline): Draft {
   const { run } = scope;
   const shown = [...real.slice(0, room.causes), ...tolerated.slice(0, room.toleratedCauses)];
+  const toDo = [...handlersOutline(store, scope, room.stoppedHosts), ...rerunOutline(store, scope)];
   return [
     { kind: 'title', words: runTitle(store, run) },
     ...caveatsOutline(run),
+    ...(lead ? [...lead, ...toDo] : []),
     ...errorsOutline(run, room.errorLines),
     ...shown.flatMap((group) => failureOutline(group, room)),
     ...leftOut(real.length + tolerated.length - shown.length),
     ...unfinishedOutline(scope, room.stoppedHosts),
     ...statesOutline(scope),
-    ...handlersOutline(store, scope, room.stoppedHosts),
-    ...rerunOutline(store, scope),
+    ...(lead ? [] : toDo),
     ...matching(scope, room),
     ...slowest(scope),
-    ...changed(scope),
+    ...(lead && run.isCheckMode ? [] : changed(scope)),
     ...recap(run, room),
   ];
 }

@@ -1,6 +1,6 @@
 import type { FileChange } from '../analysis/changes/changes.ts';
 import type { Field, FieldSearch } from '../analysis/field/field-search.ts';
-import type { Filter } from '../analysis/filter.ts';
+import type { Filter, HostFilter } from '../analysis/filter.ts';
 import type { NameMatch } from '../analysis/name-search.ts';
 import type { TableQuery } from '../analysis/queries.ts';
 import type { Locatable, Place } from '../project/places.ts';
@@ -10,7 +10,17 @@ import type { Copy } from './copying.ts';
 import type { Node } from './document/node.ts';
 import type { Holders } from './document/search.ts';
 import type { Movement } from './scroll.ts';
-import type { Answer, HostList, InputStatus, ListPaneName, Moment, OutputMatches, PaneName, Size } from './state.ts';
+import type {
+  Answer,
+  HostList,
+  InputStatus,
+  ListPaneName,
+  Moment,
+  OutputMatches,
+  PaneName,
+  ResultPane,
+  Size,
+} from './state.ts';
 
 /** What a row stands for, as far as `r`, `y`, `d`, `f` and `v` care. */
 export interface Target {
@@ -77,12 +87,14 @@ export type Command =
   | { type: 'nextFailure'; direction: 1 | -1 }
   | { type: 'goTo'; location: Location }
   | { type: 'showRun'; run: Run }
+  /** Leaves a list of hosts for the panes, with a filter that Esc undoes by going back to the list. */
+  | { type: 'showHosts'; hosts: HostFilter }
   | { type: 'setFilter'; change: Partial<Filter> }
   | { type: 'queue'; action: Action };
 
 /** What a job has found out. */
 export type JobAction =
-  | { type: 'resultLoaded'; location: Location | null; nodes: Node[]; outcome: 'loading' | 'loaded' | 'failed' }
+  | { type: 'resultLoaded'; location: Location | null; nodes: Node[]; outcome: ResultPane['outcome'] }
   | { type: 'documentLoaded'; name: string; nodes: Node[] }
   | { type: 'sourceFound'; below: string; nodes: Node[] }
   | { type: 'placesFound'; places: readonly Place[] }

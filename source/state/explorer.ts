@@ -19,7 +19,7 @@ import {
   loadPreview,
 } from './jobs/searches.ts';
 import { reduce } from './reduce.ts';
-import { runningTask } from './selectors.ts';
+import { isUnderWay } from './selectors.ts';
 import { hasRun, type Request, type Size, type Start, type State, type Writer } from './state.ts';
 import { typedText } from './typing.ts';
 import { topView } from './views.ts';
@@ -175,8 +175,7 @@ export class Explorer {
     if (this.canSkipFrame()) return this.catchUpSoon();
     this.shown = this.state;
     clearTimeout(this.clock);
-    if (hasRun(this.state) && runningTask(this.state))
-      this.clock = setTimeout(() => this.catchUp(), CLOCK_MILLISECONDS);
+    if (hasRun(this.state) && isUnderWay(this.state)) this.clock = setTimeout(() => this.catchUp(), CLOCK_MILLISECONDS);
     for (const listener of this.listeners) listener();
   }
 

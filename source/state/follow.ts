@@ -2,8 +2,8 @@ import { statusCountsQuery } from '../analysis/queries.ts';
 import { jobOf } from '../diagnosis/jobs.ts';
 import { realFailures, statusOf } from '../diagnosis/verdict.ts';
 import type { Run } from '../store/run.ts';
-import { goTo, land, withRun } from './navigation.ts';
-import { withTask } from './panes/selection.ts';
+import { goTo, land, withChangesOfDryRun, withRun } from './navigation.ts';
+import { withBatch } from './panes/selection.ts';
 import { isUnderWay, scopeOf } from './selectors.ts';
 import { hasRun, say, type InputStatus, type MenuView, type RunState, type State } from './state.ts';
 import { openView } from './views.ts';
@@ -21,7 +21,7 @@ export function inputChanged(before: State, input: InputStatus): State {
   const isRunGone = state.run !== null && !state.store.runs.includes(state.run);
   if (state.isFollowing || isRunGone) state = follow(state);
   const hasJustEnded = input.phase === 'done' && before.input.phase !== 'done';
-  return hasJustEnded && hasRun(state) ? openAsAsked({ ...state, isFollowing: false }) : state;
+  return hasJustEnded && hasRun(state) ? { ...openFirstView(state), isFollowing: false } : state;
 }
 
 /** The failures that a followed file already held are no news. All that come through a pipe are. */
@@ -48,17 +48,17 @@ function follow(before: State): State {
   const state = withRun(before, run);
   const scope = scopeOf(state);
   const newest = isUnderWay(state) && run.tasks().findLast((task) => scope.hasTask(task));
-  if (newest) return { ...state, selection: withTask(scope, state.selection, newest) };
+  if (newest) return { ...state, selection: withBatch(scope, state.selection, newest) };
   const { requested } = state.store;
   return requested ? { ...goTo(state, requested), views: state.views } : land(state);
 }
 
-/** Once all input is there: runs that are only listed are for the user to choose from. */
-function openAsAsked(state: RunState): RunState {
+/** Once all input is there: runs that are only listed are for the user to choose from, and a dry run is for its changes. */
+function openFirstView(state: RunState): RunState {
   const { start, store } = state;
-  return store.runs.at(-1)?.fetch && start.run === null && !start.query?.runs
-    ? openView(state, newMenu(state, 'runMenu'))
-    : state;
+  if (store.runs.at(-1)?.fetch && start.run === null && !start.query?.runs)
+    return openView(state, newMenu(state, 'runMenu'));
+  return state.isFollowing ? withChangesOfDryRun(state) : state;
 }
 
 export function toggleFollowing(state: RunState): State {

@@ -1,5 +1,6 @@
 import { FuzzyIndex, matching } from '../analysis/fuzzy.ts';
 import { describeOutcome, nameOfRun } from '../analysis/outcome-words.ts';
+import { describeSettings } from '../analysis/run-settings.ts';
 import { OUTCOMES, type Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
@@ -9,21 +10,38 @@ import type { MenuView } from './state.ts';
 
 // The rows of the status menu and of the menu of runs, as what has been typed leaves them.
 
-/** Null is every status. */
-const STATUS_CHOICES = [null, ...OUTCOMES.toReversed()];
+export interface StatusChoice {
+  name: string;
+  /** Empty for the row that clears the filter. */
+  outcomes: readonly Outcome[];
+}
 
-export const nameOfStatus = (choice: Outcome | null): string => choice ?? 'all';
+/** A host that could not be reached has failed too, and a list of failures that lacked it would mislead. */
+const STATUS_CHOICES: StatusChoice[] = [
+  { name: 'all', outcomes: [] },
+  { name: 'failed or unreachable', outcomes: ['failed', 'unreachable'] },
+  ...OUTCOMES.filter((outcome) => outcome !== 'failed')
+    .map((outcome) => ({ name: outcome, outcomes: [outcome] }))
+    .reverse(),
+];
 
-export const matchingStatuses = (typed: string): (Outcome | null)[] => matching(STATUS_CHOICES, nameOfStatus, typed);
+export const matchingStatuses = (typed: string): StatusChoice[] => matching(STATUS_CHOICES, ({ name }) => name, typed);
 
 /** Until one of these is typed, the other letters are still commands in the status menu, such as `j` and `q`. */
-export const startsStatus = (key: string): boolean =>
-  STATUS_CHOICES.some((choice) => nameOfStatus(choice).startsWith(key));
+export const startsStatus = (key: string): boolean => STATUS_CHOICES.some(({ name }) => name.startsWith(key));
 
 /** All that a run can be found by. */
 export function textOfRun(store: Store, run: Run): string {
   const started = run.started && minuteOf(run.started);
-  return [store.numberOf(run), started, describeOutcome(run), nameOfRun(run), run.source.name, run.labels].join(' ');
+  return [
+    store.numberOf(run),
+    started,
+    describeOutcome(run),
+    nameOfRun(run),
+    describeSettings(run),
+    run.source.name,
+    run.labels,
+  ].join(' ');
 }
 
 const indexOfRuns = memoLast(

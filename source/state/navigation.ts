@@ -1,9 +1,12 @@
+import { countChanges } from '../analysis/changes/changed-entries.ts';
 import { hostPattern, NO_FILTER, oneHost, type Filter } from '../analysis/filter.ts';
 import type { NameMatch } from '../analysis/name-search.ts';
 import type { Hit } from '../analysis/output-search.ts';
+import { changesQuery } from '../analysis/queries.ts';
+import type { Scope } from '../analysis/scope.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { unfinishedHosts } from '../diagnosis/unfinished.ts';
-import { realFailures } from '../diagnosis/verdict.ts';
+import { realFailures, statusOf } from '../diagnosis/verdict.ts';
 import { isFailure } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
@@ -12,8 +15,9 @@ import { sortedResults } from './panes/host-rows.ts';
 import { enterPane, withHostList } from './panes/reduce.ts';
 import { firstRealFailure, landing, withLocation } from './panes/selection.ts';
 import { NO_SEARCH, openRawLog } from './raw-log/reduce.ts';
-import { newFailure, scopeOf, selectedJoined, selectedLocation } from './selectors.ts';
+import { hasOneResult, newFailure, scopeOf, selectedJoined, selectedLocation } from './selectors.ts';
 import { NO_FOLDS, say, type Matches, type RunState, type State } from './state.ts';
+import { asJump, undoOneStep } from './undo.ts';
 import { closeAllViews, closeView, openView, queryView, topView } from './views.ts';
 
 // Ways to get from one place in the input to another.
@@ -33,7 +37,8 @@ export function land(state: RunState): RunState {
   const location = selectedLocation(landed);
   const hasFailed = location !== null && isFailure(state.run.entries.outcome(location.entry));
   const otherwise = fatalErrors(state.run).length > 0 ? 'result' : 'tasks';
-  return { ...landed, panes: { ...state.panes, focus: hasFailed ? 'hosts' : otherwise } };
+  const focus = hasFailed ? 'hosts' : otherwise;
+  return { ...landed, panes: { ...state.panes, focus: hasOneResult(state.run) ? 'result' : focus } };
 }
 
 function hasSeveralFailures(state: RunState): boolean {
@@ -52,20 +57,31 @@ export function revealSelection(state: RunState): RunState {
   return withHostList(state, { folds: new Map(state.hostList.folds).set(result, true) });
 }
 
+/** A dry run that passed was made to see what would change, so that is what opens, unless another view is open. */
+export function withChangesOfDryRun(state: RunState): RunState {
+  const { run, views, store } = state;
+  const isWanted = run.isCheckMode && views.length === 0 && !store.requested && statusOf(run) === 'ok';
+  return isWanted && countChanges(scopeOf(state)).tasks > 0 ? openView(state, queryView(changesQuery)) : state;
+}
+
 /** A question that can be asked of any run stays open, and is asked of this one. */
 export function showRun(state: State, run: Run): RunState {
   const query = state.views.find((view) => view.kind === 'table' && 'query' in view)?.query;
   const shown = land(withRun(closeAllViews(state), run));
   const isGeneral =
     query?.name === 'changes' || query?.name === 'hosts' || (query?.name === 'field' && !query.choice.tasks);
-  return isGeneral ? openView(shown, queryView(query)) : shown;
+  return isGeneral ? openView(shown, queryView(query)) : withChangesOfDryRun(shown);
 }
 
 /** Closes all views and selects the location, in whichever run it is. `find` is text to show in its result. */
 export function goTo(before: RunState, location: Location, find?: string): RunState {
   let state = withRun(closeAllViews(before), location.task.run);
   const isShown = location.entry ? scopeOf(state).hasLocation(location) : scopeOf(state).joined(location.task);
-  if (!isShown) state = say({ ...state, filter: NO_FILTER }, 'The filters are cleared, since they hid this.');
+  if (!isShown)
+    state = say(
+      { ...state, filter: NO_FILTER },
+      'The filters hid this result, so they were cleared. Esc brings them back.',
+    );
   state = revealSelection({ ...state, selection: withLocation(scopeOf(state), state.selection, location) });
   if (find === undefined) {
     const pane = location.entry ? 'hosts' : 'tasks';
@@ -77,19 +93,21 @@ export function goTo(before: RunState, location: Location, find?: string): RunSt
   );
 }
 
-/** Narrowing to hosts that failed, or were stopped, goes to where that happened. */
+/** A new filter gives the keys to the tasks that it leaves. Narrowing to hosts that failed, or were stopped, goes to where that happened. */
 export function setFilter(before: RunState, change: Partial<Filter>): RunState {
   const state = { ...before, filter: { ...before.filter, ...change } };
-  if (!change.hosts) return state;
+  if (Object.values(change).every((part) => part === null)) return state;
   const scope = scopeOf(state);
   const selected = selectedLocation(state);
   if (selected && scope.hasLocation(selected) && isFailure(state.run.entries.outcome(selected.entry))) return state;
-  const stopped = unfinishedHosts(state.run).find(
-    ({ host, isCertain }) => isCertain && scope.hasHostNamed(host),
-  )?.lastTask;
-  const location = firstRealFailure(scope) ?? (stopped && { task: stopped, entry: 0 });
-  if (!location) return state;
+  const location = change.hosts && placeOfTrouble(scope);
+  if (!location) return state.panes.isZoomed ? state : enterPane(state, 'tasks');
   return enterPane(revealSelection({ ...state, selection: withLocation(scope, state.selection, location) }), 'hosts');
+}
+
+function placeOfTrouble(scope: Scope): Location | undefined {
+  const stop = unfinishedHosts(scope.run).find(({ host, isCertain }) => isCertain && scope.hasHostNamed(host));
+  return firstRealFailure(scope) ?? (stop?.lastTask ? { task: stop.lastTask, entry: 0 } : undefined);
 }
 
 function markFailuresSeen(state: RunState, run: Run): RunState {
@@ -107,12 +125,15 @@ export function nextFailure(state: RunState, direction: 1 | -1): RunState {
   const target = announced ?? neighbourOfSelection(state, failures, direction);
   if (!target) return say(state, scope.isNarrowed ? 'No failure matches the filters.' : 'No task failed in this run.');
 
-  const arrived = goTo(announced ? markFailuresSeen(state, announced.task.run) : state, target);
+  const arrived = asJump(state, goTo(announced ? markFailuresSeen(state, announced.task.run) : state, target));
   const place = failures.findIndex(({ entry }) => entry === target.entry) + 1;
   if (place === 0) return arrived;
   const counted = plural(failures.length, real.length > 0 ? 'failure' : 'ignored or rescued failure');
   const others = all.length - failures.length;
-  return say(arrived, `${place} of ${counted}${others > 0 ? ` (! also lists ${others} ignored or rescued)` : ''}`);
+  return say(
+    arrived,
+    `${place} of ${counted}${others > 0 ? `. Press ! to also see ${others} ignored or rescued.` : ''}`,
+  );
 }
 
 /** By task, and within a task as the hosts pane has them. */
@@ -140,21 +161,20 @@ function neighbourOfSelection(state: RunState, locations: Location[], direction:
   return locations.findLast(({ task }) => earlier.has(task)) ?? locations.at(-1);
 }
 
-/** Goes to the match that `matches.index` names, and keeps the rest for `n` and `N`. */
+/** Closes any finder, goes to the match that `matches.index` names, and keeps the rest for `n` and `N`. */
 export function visitMatch(before: RunState, matches: Matches): RunState {
-  const state = { ...before, matches };
+  const isInFinder = ['nameFinder', 'outputFinder'].includes(topView(before)?.name ?? '');
+  const state = { ...(isInFinder ? closeView(before) : before), matches };
   const name = 'names' in matches ? matches.names[matches.index] : undefined;
   const hit = 'hits' in matches ? matches.hits[matches.index] : undefined;
-  if (name) return visitName(state, name);
-  return hit ? visitHit(state, hit) : state;
+  if (name?.kind === 'task' || name?.kind === 'play') return asJump(before, visitName(state, name));
+  if (!name) return hit ? asJump(before, visitHit(state, hit)) : state;
+  const hosts = name.kind === 'host' ? oneHost(name.name) : hostPattern(name.name, name.run.inventory);
+  return setFilter(withRun(state, name.run), { hosts });
 }
 
-function visitName(state: RunState, match: NameMatch): RunState {
+function visitName(state: RunState, match: Extract<NameMatch, { kind: 'task' | 'play' }>): RunState {
   if (match.kind === 'task') return goTo(state, { task: match.task.first, entry: 0 });
-  if (match.kind !== 'play') {
-    const hosts = match.kind === 'host' ? oneHost(match.name) : hostPattern(match.name, match.run.inventory);
-    return setFilter(withRun(state, match.run), { hosts });
-  }
   const [task] = scopeOf({ run: match.run, filter: state.filter }).play(match.play).tasks;
   return task ? goTo(state, { task: task.first, entry: 0 }) : say(state, 'No task ran in that play.');
 }
@@ -177,13 +197,8 @@ export function nextMatch(state: RunState, direction: 1 | -1): RunState {
   });
 }
 
-export function undoOneLayer(state: RunState): RunState {
-  const { search, outcomes, hosts } = state.filter;
-  const announced = newFailure(state);
-  if (state.views.length > 0) return closeView(state);
-  if (announced) return markFailuresSeen(state, announced.task.run);
-  if (search !== null) return setFilter(state, { search: null });
-  if (outcomes) return setFilter(state, { outcomes: null });
-  if (hosts) return setFilter(state, { hosts: null });
-  return { ...state, matches: null, marked: null };
+/** The notice of a new failure is dismissed before anything below the views is undone. */
+export function goBack(state: RunState): RunState {
+  const announced = state.views.length === 0 && newFailure(state);
+  return announced ? markFailuresSeen(state, announced.task.run) : undoOneStep(state);
 }

@@ -17,7 +17,8 @@ import { clamp, scrollTo, stepOf } from './scroll.ts';
 import { nameSearchOf, scopeOf } from './selectors.ts';
 import { say, type MenuView, type RunState, type TableView, type View } from './state.ts';
 import { targetAtCursor } from './targets.ts';
-import { closeAllViews, closeView, nameFinder, openView, outputFinder, withTopView } from './views.ts';
+import { asJump } from './undo.ts';
+import { closeAllViews, nameFinder, openView, outputFinder, withTopView } from './views.ts';
 
 /** What an action does to the view on top; null if it means nothing to it. */
 export function reduceView(state: RunState, view: View, action: FocusAction): RunState | null {
@@ -36,7 +37,7 @@ export function reduceView(state: RunState, view: View, action: FocusAction): Ru
       const next = reduceRawLog(state, view, action);
       if (next || action.type !== 'open') return next;
       const { location } = targetAtCursor(state);
-      return location ? goTo(state, location) : say(state, 'This line is outside any task.');
+      return location ? asJump(state, goTo(state, location)) : say(state, 'This line is outside any task.');
     }
   }
 }
@@ -83,21 +84,20 @@ function reduceFinder(state: RunState, view: TableView, action: FocusAction): Ru
     // Enter can arrive while the last letter is still being searched for, and must not take a match of the text before it.
     const names = view.answered === query ? view.matches : atOnce(nameSearchOf(state).find(query));
     const index = clamp(view.cursor, 0, names.length - 1);
-    return names.length > 0 ? visitMatch(closeView(state), { query, index, names }) : null;
+    return names.length > 0 ? visitMatch(state, { query, index, names }) : null;
   }
   if (view.name === 'outputFinder') {
     if (type === 'nextPane') return withTopView(state, nameFinder(query));
     if (type === 'toggleRegex') return withTopView(state, { ...view, isRegex: !view.isRegex, cursor: 0 });
     if (type !== 'open' || view.hits.length === 0) return null;
-    return visitMatch(closeView(state), { query, index: clamp(view.cursor, 0, view.hits.length - 1), hits: view.hits });
+    return visitMatch(state, { query, index: clamp(view.cursor, 0, view.hits.length - 1), hits: view.hits });
   }
   return null;
 }
 
-/** Keeps only the tasks that `--search` would, and goes to the selected match if it is one of them. */
+/** Keeps only the tasks that `--search` would, and goes to the selected match if it is one of them. No text keeps all. */
 function filterByQuery(state: RunState, search: string, selected: NameMatch | undefined): RunState {
-  if (search === '')
-    return say(state, 'Type a part of a name first. This key then keeps only the tasks that match it.');
+  if (search === '') return setFilter(closeAllViews(state), { search: null });
   const filtered = setFilter(closeAllViews(state), { search });
   const scope = scopeOf(filtered);
   const kept = selected?.kind === 'task' && selected.run === state.run && scope.joined(selected.task.first);
@@ -121,11 +121,13 @@ function reduceMenu(state: RunState, view: MenuView, action: FocusAction): RunSt
       return jumpTo(view.cursor + (action.movement.startsWith('wheel') ? Math.sign(step) : step));
     }
     case 'toggle': {
-      const outcome = view.name === 'statusMenu' ? matchingStatuses(view.typed)[view.cursor] : null;
-      if (!outcome) return state;
-      const ticked = toggled(view.ticked ?? state.filter.outcomes ?? new Set<Outcome>(), outcome);
+      const choice = view.name === 'statusMenu' ? matchingStatuses(view.typed)[view.cursor] : null;
+      if (!choice?.outcomes.length) return state;
+      const before = view.ticked ?? state.filter.outcomes ?? new Set<Outcome>();
+      const isTicked = choice.outcomes.every((outcome) => before.has(outcome));
+      const ticked = choice.outcomes.reduce((set, outcome) => toggled(set, outcome, !isTicked), before);
       // The whole list comes back, so that the next status can be typed.
-      const cursor = matchingStatuses('').indexOf(outcome);
+      const cursor = matchingStatuses('').indexOf(choice);
       return withTopView(state, { ...view, ticked, typed: '', cursor, jumps: view.jumps + 1 });
     }
     default:

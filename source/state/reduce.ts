@@ -7,7 +7,7 @@ import { documentOf, withInserted } from './document/document.ts';
 import { openField } from './field.ts';
 import { copyLimit, editPlace, placesFound, startEdit } from './fix.ts';
 import { inputChanged, newMenu, toggleFollowing } from './follow.ts';
-import { goTo, land, nextFailure, nextMatch, setFilter, showRun, undoOneLayer, withRun } from './navigation.ts';
+import { goBack, goTo, land, nextFailure, nextMatch, setFilter, showRun, withRun } from './navigation.ts';
 import { reducePanes, settlePanes, withHostList } from './panes/reduce.ts';
 import { resultLoaded, withResult } from './panes/result.ts';
 import { lineFound } from './raw-log/reduce.ts';
@@ -17,6 +17,7 @@ import { isCommandRunning } from './selectors.ts';
 import { hasRun, request, say, type RunState, type State } from './state.ts';
 import { copyResultAt, copyTarget, markTarget, rawLogAtTarget, targetAtCursor } from './targets.ts';
 import { editText, INTERRUPT_CHORD } from './typing.ts';
+import { asJump } from './undo.ts';
 import {
   closeView,
   nameFinder,
@@ -147,9 +148,10 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
     case 'toggleTable':
       return toggleChangesOfComparison(state, action.query) ?? toggleTable(state, action.query);
     case 'openTable': {
-      // A table about several runs shows the last of them, and Esc goes back to the view below it.
+      // A table about several runs shows the last of them.
       const last = action.query.runs?.(state.store).at(-1);
-      return openView(last ? land(withRun(state, last)) : state, queryView(action.query));
+      const view = queryView(action.query);
+      return last ? asJump(state, openView(land(withRun(state, last)), view)) : openView(state, view);
     }
     case 'showVariants':
       return openView(state, {
@@ -193,9 +195,11 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
     case 'nextFailure':
       return nextFailure(state, action.direction);
     case 'goTo':
-      return goTo(state, action.location);
+      return asJump(state, goTo(state, action.location));
     case 'showRun':
-      return showRun(state, action.run);
+      return asJump(state, showRun(state, action.run));
+    case 'showHosts':
+      return asJump(state, setFilter(closeView(state), { hosts: action.hosts }));
     case 'setFilter':
       return setFilter(state, action.change);
     case 'queue':
@@ -215,7 +219,7 @@ function reduceFocused(state: RunState, action: FocusAction): RunState {
     return say(state, 'Press / and type a name. This key then makes a filter of it.');
   if (action.type === 'nextMatch') return nextMatch(state, action.direction);
   if (action.type === 'copyPath') return say(state, 'Only a field of a result has a path.');
-  return action.type === 'back' ? undoOneLayer(state) : state;
+  return action.type === 'back' ? goBack(state) : state;
 }
 
 /** In a comparison, `D` is about both runs. */

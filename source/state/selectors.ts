@@ -3,7 +3,7 @@ import { NameSearch } from '../analysis/name-search.ts';
 import type { Query, QueryContext } from '../analysis/query.ts';
 import { Scope } from '../analysis/scope.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
-import { realFailures } from '../diagnosis/verdict.ts';
+import { realFailures, statusOf } from '../diagnosis/verdict.ts';
 import { Flag } from '../store/entries.ts';
 import type { JoinedTask } from '../store/joined.ts';
 import type { Run } from '../store/run.ts';
@@ -41,6 +41,18 @@ export function selectedLocation(state: RunState): Location | null {
   const task = selectedTask(state);
   return task && state.selection.entry ? { task, entry: state.selection.entry } : null;
 }
+
+/** Such as a page that was copied from ARA, or an ad-hoc command on one host. */
+export function hasOneResult({ plays, entries }: Run): boolean {
+  const [task, other] = plays.length === 1 ? (plays[0]?.tasks ?? []) : [];
+  return task !== undefined && !other && task.firstResult !== 0 && entries.next(task.firstResult) === 0;
+}
+
+/** A run that passed has no failure to open at, so its tasks start with a row that shows the run as a whole. */
+export const hasOverview = ({ run, isNarrowed }: Scope): boolean =>
+  !isNarrowed && Boolean(run.recap?.size) && !run.isAdHoc && !hasOneResult(run) && statusOf(run) === 'ok';
+
+export const isOnOverview = (state: RunState): boolean => state.selection.play === null && hasOverview(scopeOf(state));
 
 export const contextOf = (state: RunState): QueryContext => ({ runs: [state.run], width: state.size.width });
 

@@ -16,6 +16,7 @@ import type { Location, Task } from '../store/task.ts';
 import type { Action } from './actions.ts';
 import type { Copy } from './copying.ts';
 import type { Document } from './document/document.ts';
+import type { Jump } from './undo.ts';
 
 // Everything that the screen shows is worked out from these and the store. They are plain data, and are never changed
 // in place: `reduce` makes a new state from the old one and an action.
@@ -31,6 +32,7 @@ export type ListPaneName = Exclude<PaneName, 'result'>;
 
 /** By identity and not by position, so that it survives filters and a growing run. */
 export interface Selection {
+  /** Null on the overview, and in a run with no play. */
   play: Play | null;
   task: Task | null;
   entry: Entry;
@@ -42,12 +44,19 @@ export interface Selection {
   section: string | null;
 }
 
+/** The most rows that each pane has had to show, and the things that were the same all that time. */
+export interface Needs {
+  rows: Record<PaneName, number>;
+  since: readonly unknown[];
+}
+
 export interface Panes {
   focus: PaneName;
   isZoomed: boolean;
   collapsed: ReadonlySet<PaneName>;
   /** The first visible row of each list. */
   tops: Record<ListPaneName, number>;
+  needs: Needs;
 }
 
 /** Which sections of the tasks pane are unfolded, by id. */
@@ -85,7 +94,7 @@ export interface ResultPane {
   earlier: { location: Location; document: Document; shownInstead: Document['cursor'] } | null;
   /** Results are shown as JSON text, and not as sections. */
   isJson: boolean;
-  hasFailed: boolean;
+  outcome: 'loading' | 'loaded' | 'failed';
   /** Raised to load the same result again. */
   attempt: number;
   /** Text to find in it once it has loaded. */
@@ -283,6 +292,8 @@ export interface State {
   wraps: boolean;
   /** The last is on the screen, and closing it shows the one before. */
   views: readonly View[];
+  /** What Esc undoes, the last first. */
+  jumps: readonly Jump[];
   /** The run's tables as they were left. */
   closedTables: Partial<Record<TableQuery['name'], QueryView>>;
   /** The latest of each query, which is kept while the user visits one of its results. */

@@ -10,7 +10,6 @@ export type Tone =
   | 'match'
   | 'warning'
   | 'error'
-  | 'hint'
   | 'key'
   | 'constant'
   | 'string'
@@ -24,6 +23,17 @@ export interface TonedText {
   text: string;
   tone: Tone;
 }
+
+/** Colour is for a paragraph's label, such as "Hint:". A whole paragraph in colour is hard to read. */
+export interface Paragraph extends TonedText {
+  label?: TonedText;
+}
+
+export const labelledText = (label: string, tone: Tone, text: string): Paragraph => ({
+  label: { text: `${label}: `, tone },
+  text,
+  tone: 'plain',
+});
 
 /** Neighbours of one tone share a piece, since each piece costs Ink time. */
 export function joinedByTone(marks: readonly TonedText[]): TonedText[] {

@@ -30,7 +30,6 @@ const STYLES: Record<Tone, Style> = {
   match: { bold: true, underline: true, color: 'magenta' },
   warning: { color: 'yellow' },
   error: { color: 'red' },
-  hint: { color: 'green' },
   key: { color: 'cyan' },
   constant: { color: 'magenta' },
   string: { color: 'green' },
@@ -44,7 +43,7 @@ const STYLES: Record<Tone, Style> = {
   skipped: { dimColor: true },
   ignored: { color: 'blue' },
   rescued: { color: 'magenta' },
-  unreachable: { bold: true, color: 'magenta' },
+  unreachable: { bold: true, color: 'red' },
   failed: { bold: true, color: 'red' },
 };
 
@@ -66,7 +65,7 @@ const ASCII: Record<string, string> = {
   '█': '#',
   '░': '.',
   '▒': 'c',
-  '▼': 'v',
+  '◆': '*',
   '─': '-',
   '┬': '+',
   '▁': '_',

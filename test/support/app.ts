@@ -40,6 +40,7 @@ export async function openApp(
     filter = {},
     follows = false,
     isAscii = false,
+    hasColour = true,
     onEdit = () => {},
     projectFolder = noProject,
     inventory = [],
@@ -77,7 +78,7 @@ export async function openApp(
   const ink = render(null);
   // The library's terminal is always 100 wide.
   Object.defineProperty(ink.stdout, 'columns', { get: () => explorer.shown.size.width });
-  ink.rerender(createElement(App, { explorer, theme: { hasColour: true, isAscii } }));
+  ink.rerender(createElement(App, { explorer, theme: { hasColour, isAscii } }));
   test.after(() => {
     loader.stop();
     explorer.stop();
@@ -114,7 +115,7 @@ export async function openApp(
     /** One pane's rows as one line, so that wrapping does not matter. */
     pane(title) {
       const { lines } = this;
-      const heading = new RegExp(`╭?─ (?:\\d )?${title}`);
+      const heading = new RegExp(`╭?─ (?:\\d | ?\\w+ \\[|\\[)?${title}`);
       const top = lines.findIndex((line) => heading.test(line));
       assert.ok(top >= 0, `no pane "${title}" on this screen:\n${this.screen}`);
       const left = lines[top].search(heading);

@@ -84,7 +84,7 @@ test('a long message is shown whole, and moves no pane', async (t) => {
 test('a problem that does not fit the header is whole in the details', async (t) => {
   const inventory = [saved(`${'a-long-name-'.repeat(5)}.yml`, 'all:\n  hosts: [a\n')];
   const app = await openApp(t, fixturePath('recorded/rollout.log'), { ...SMALL, inventory });
-  assert.match(app.screen, /\n inventory .*… +press i for more/);
+  assert.match(app.screen, /\n Note: inventory .*… +press i for more/);
   await app.press('i');
   assert.match(app.pane('This run'), /line 3 is not valid YAML/);
 });
@@ -97,7 +97,7 @@ test('at 80x24 a limit of many hosts leaves room for what it leaves out', async 
   await app.press('!');
   assert.match(
     app.screen.replace(/\s+/g, ' '),
-    /y r copies the --limit for 200 hosts\..*It leaves out 1 other host that failed or stopped\./,
+    /y r to copy the --limit for 200 hosts\..*This limit leaves out 1 other host that failed or stopped\./,
   );
 });
 

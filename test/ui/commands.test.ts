@@ -1,20 +1,21 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { COMMAND_GROUPS } from '../../source/state/keys.ts';
 import { openApp } from '../support/app.ts';
 import { banner, failure, fixture, fixturePath, inputOf, log, play, recap, row } from '../support/read.ts';
 
 const DEMO = fixturePath('demo.log');
 const SMALL = { width: 80, height: 24 };
 
-test(': lists every command with its key, narrows as one types, and does the one chosen', async (t) => {
+test(': lists the views and actions that apply, narrows as one types, and does the one chosen', async (t) => {
+  const two = await openApp(t, [fixturePath('demo-earlier.log'), DEMO], { height: 70 });
+  await two.press(':');
+  assert.match(two.pane('Views and actions'), /R choose another run T history.* C compare this run/);
   const app = await openApp(t, DEMO, { height: 70 });
   await app.press(':');
-  const bindings = Object.values(COMMAND_GROUPS).flatMap((group) => Object.values(group));
-  for (const { keys, help } of bindings.filter((each) => each.keys[0] !== ':'))
-    assert.ok(app.pane('Views and commands').includes(`${keys.join(' ')} ${help}`), help);
+  assert.match(app.pane('Views and actions'), /^: ! failures, grouped by cause D changes.* @ filter by host.* J show/);
+  assert.doesNotMatch(app.pane('Views and actions'), /history|another run|following|Enter|Tab|move down/);
   await app.type('wranings');
-  assert.equal(app.pane('Views and commands'), ': wranings W warnings and deprecations');
+  assert.equal(app.pane('Views and actions'), ': wranings W warnings and deprecations');
   await app.press('Enter');
   assert.match(app.screen, /Warnings: \d/);
 });
@@ -27,15 +28,21 @@ test('a command from the menu acts on the row of the view below it', async (t) =
   assert.match(app.cursors[0], /fatal: \[cache1/);
 });
 
-test('at 80 columns the footer offers what the selection can do, and always !', async (t) => {
-  const app = await openApp(t, DEMO, SMALL);
-  assert.match(app.lines.at(-1), /L timeline +c group +! failures +: menu/);
-  for (const key of ['1', '2', '4']) {
-    await app.press(key);
-    assert.match(app.lines.at(-1), /! failures/);
+test('the footer starts with the same keys in every pane, and adds what fits of the keys of the row', async (t) => {
+  const core = ' Tab pane  / find  @ host  s status  x collapse  ! failures  ? help';
+  const [small, wide] = [await openApp(t, DEMO, SMALL), await openApp(t, DEMO, { width: 160 })];
+  for (const key of ['1', '2', '4', '3']) {
+    await small.press(key);
+    await wide.press(key);
+    assert.equal(small.lines.at(-1), `${core}  q quit`);
+    assert.ok(wide.lines.at(-1).startsWith(core));
   }
-  const lone = await openApp(t, inputOf(log([['T', failure('a', {})]])), SMALL);
-  assert.doesNotMatch(lone.lines.at(-1), /group/);
+  assert.match(wide.lines.at(-1), /J JSON +c group same results +d mark to compare/);
+  const lone = await openApp(t, inputOf(log([['T', failure('a', {})]])), { width: 160 });
+  assert.match(lone.lines.at(-1), /J JSON/);
+  assert.doesNotMatch(lone.lines.at(-1), /group|other host/);
+  await small.resize({ width: 40, height: 24 });
+  assert.match(small.lines.at(-1), /^ Tab pane .* \? help$/);
 });
 
 test('hosts sort naturally within a status, and e follows that order', async (t) => {
@@ -60,14 +67,14 @@ test('filtering to a failed host lands on its failure', async (t) => {
   await app.press('1', 'g', '@');
   await app.type('web4');
   await app.press('Enter');
-  assert.match(app.pane('Result'), /become healthy ▾ Cause FAILED.*connect to web4/);
+  assert.match(app.pane('Result'), /become healthy \(shop\) ▾ Cause FAILED.*connect to web4/);
 });
 
 /** The keys that put the cursor on a row, then a piece of the log's line, of the copied text and of the marked result. */
 const ROWS = {
   failures: [['!', 'j'], /fatal: \[cache1/, /No route to host/, /cache1.*Load the catalogue/],
   timings: [['t'], /TASK \[postgres : Dump/, /^postgres : Dump the database instead: 7/, /db1.*Dump the database/],
-  hosts: [['H', 'j'], /failed: \[web4/, /^web4\.shop\.example: failed; 4 ok/, /web4.*become healthy/],
+  hosts: [['H', 'j'], /failed: \[web4/, /^web4\.shop\.example +ok=11 changed=7 failed=1/, /web4.*become healthy/],
   comparison: [['C', 'j'], /fatal: \[cache1/, /New failures: Load the catalogue/, /cache1.*Load the catalogue/],
   warnings: [['W'], /WARNING/, /line \d+/, /shop\.example/],
 };
@@ -129,7 +136,7 @@ test('the mouse is off until M; then clicks focus, select and fold, and the whee
   await app.mouse('Warm', 'wheelUp');
   assert.match(app.cursors[0], /Deploy the shop/);
   await app.mouse('1 Plays');
-  assert.doesNotMatch(app.screen, /Warm/);
+  assert.equal(app.pane('Plays'), '');
   await app.press('M');
   assert.deepEqual(app.asked.mouse, [true, false]);
 });
@@ -152,12 +159,10 @@ test('the header and H name the hosts that an abort stopped, and where', async (
     banner('NO MORE HOSTS LEFT') +
     recap({ a: { ok: 1, failed: 1 }, b: { ok: 2 } });
   const app = await openApp(t, inputOf(text), SMALL);
-  assert.match(
-    app.screen,
-    /FAILED on 1 of 2 hosts, aborted\n Hosts: 1 failed, 1 stopped .*\n b did not finish: stopped after Deploy/,
-  );
+  assert.match(app.screen, /FAILED on 1 of 2 hosts, aborted\n Hosts: 1 failed, 1 stopped +press H for more\n─/);
   await app.press('H', 'j');
   assert.match(app.cursors[0], /^▸ b stopped 2 .* Deploy/);
+  assert.match(app.screen, /Stopped: .*stopped after "Deploy"/s);
   const silent = await openApp(t, inputOf(text.replace(banner('NO MORE HOSTS LEFT'), '')), SMALL);
   assert.match(silent.lines[1], /b may not have finished/);
 });

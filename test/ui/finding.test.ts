@@ -28,7 +28,7 @@ test('an abbreviation finds a task, underlines its letters, and previews what En
   const app = await openApp(t, DEMO, SMALL);
   await app.press('/');
   await app.type('instdock');
-  assert.match(app.cursors[0], /^changed base : Install Docker/);
+  assert.match(app.cursors[0], /^changed Install Docker \(base\)/);
   assert.deepEqual(app.styled(4), ['Inst', 'Dock']);
   assert.match(app.screen, /changed on web1, web2, web3, web4; skipped on db1, lb1\n.*\n +stdout: Docker version/);
   await app.press('Enter');
@@ -39,7 +39,7 @@ test('a host and a play have previews too', async (t) => {
   const app = await openApp(t, DEMO, SMALL);
   await app.press('/');
   await app.type('web2');
-  assert.match(app.screen, /1 failed, .*\n +FAILED +shop : Wait for the services/);
+  assert.match(app.screen, /results in 12 tasks.*\n +FAILED +Wait for the services/);
   await app.press('Ctrl-u');
   await app.type('deploy the shop');
   assert.match(app.screen, /10 tasks: 2 failed/);
@@ -86,7 +86,7 @@ test('hosts, statuses, runs and commands are found by the same abbreviations, wh
 test('in the status menu, Space ticks what was typed and j still moves', async (t) => {
   const app = await openApp(t, DEMO, SMALL);
   await app.press('s', 'j', 'Space', 'c', 'h', 'g', 'Space', 'Enter');
-  assert.match(app.screen, /Filter: status failed,changed/);
+  assert.match(app.screen, /Filter: status failed,unreachable,changed/);
 });
 
 test('/ in a view narrows its rows, Enter selects one among all, and Esc leaves the cursor where it was', async (t) => {

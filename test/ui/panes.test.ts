@@ -49,9 +49,14 @@ test('each pane drives the next, by arrows and Enter alone', async (t) => {
   assert.match(app.pane('Result'), /stdout: Setting up curl/);
 });
 
-test('failed, unreachable, ignored and rescued have words of their own', async (t) => {
-  const app = await openApp(t, DEMO);
-  assert.match(app.pane('Plays'), /ignored Prepare.*rescued Set up.*FAILED Deploy.*UNREACH Warm/);
+test('failed, unreachable, ignored and rescued have words of their own, and the last two label no play', async (t) => {
+  const app = await openApp(t, DEMO, { width: 160, height: 45 });
+  assert.match(app.pane('Plays'), /^changed Prepare every host 4 ignored.* changed Set up the database 1 rescued/);
+  await app.press('1');
+  assert.match(app.pane('Plays'), /FAILED Deploy.*UNREACH Warm/);
+  await app.press('!');
+  assert.match(app.screen, /FAILED[^]*UNREACH[^]*rescued[^]*ignored/);
+  assert.deepEqual(app.styled(35), ['rescued ']);
 });
 
 test('a pane collapses to its title, and zooms with no side borders', async (t) => {
@@ -108,14 +113,15 @@ test('the status menu takes one status or several', async (t) => {
   const app = await openApp(t, DEMO);
   await app.press('s', 'j', 'j', 'j', 'Enter');
   assert.match(app.lines[1], /Filter: status rescued/);
-  assert.match(app.pane('Tasks'), /^rescued ▾ postgres 1 task \S+ rescued Take a snapshot \S+$/);
+  assert.match(app.pane('Tasks'), /^PLAY Set up the database ok ▾ postgres 1 task \S+ rescued Take a snapshot \S+$/);
   await app.press('s', 'j', 'Space', 'Enter');
-  assert.match(app.lines[1], /Filter: status rescued,failed/);
+  assert.match(app.lines[1], /Filter: status rescued,failed,unreachable/);
 });
 
 test('an empty pane says why', async (t) => {
   const app = await openApp(t, DEMO, { filter: { hosts: hostPattern('mail*') } });
-  assert.match(app.pane('Tasks'), /Nothing here matches host mail\*/);
+  assert.match(app.pane('Result'), /The filter for host mail\* leaves nothing/);
+  assert.match(app.pane('Tasks'), /The filter for host mail\* leaves nothing/);
   await app.press('Esc');
   assert.match(app.pane('Result'), /curl/);
 });

@@ -125,7 +125,7 @@ test('where is this string: smart case, regular expressions, and the filters', a
 });
 
 test('where is this string: a pattern that never finishes holds up no key', async (t) => {
-  const app = await openApp(t, inputOf(log([['T', `ok: [h] => {"msg": "${'a'.repeat(80)}"}`]])));
+  const app = await openApp(t, inputOf(log([['T', `ok: [h] => {"msg": "${'a'.repeat(80)}"}`, 'ok: [i]']])));
   await app.press('/', 'Tab', 'Ctrl-r');
   app.ink.stdin.write('(a+)+b');
   await app.waitFor(/searching/);

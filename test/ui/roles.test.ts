@@ -136,19 +136,17 @@ const MIXED =
   );
 
 for (const size of [SMALL, { width: 150, height: 42 }]) {
-  test(`at ${size.width}x${size.height} no pane moves as the cursor does`, async (t) => {
+  test(`at ${size.width}x${size.height} a pane grows once at most, and then none moves as the cursor does`, async (t) => {
     const app = await openApp(t, inputOf(MIXED), size);
-    for (const [pane, keys] of [
-      ['1', 'gG'],
-      ['2', 'gjG'],
-    ]) {
-      await app.press(pane);
-      const before = titleRows(app);
-      assert.ok(before.length >= 3);
-      for (const key of keys) {
+    for (const pane of ['1', '2']) {
+      await app.press('1', 'g', pane);
+      const layouts = [];
+      for (const key of 'gjjjGkkkgjGg') {
         await app.press(key);
-        assert.deepEqual(titleRows(app), before);
+        if (layouts.at(-1) !== titleRows(app).join()) layouts.push(titleRows(app).join());
       }
+      assert.ok(titleRows(app).length >= 3);
+      assert.ok(layouts.length <= 3 && new Set(layouts).size === layouts.length, layouts.join(' / '));
     }
   });
 }

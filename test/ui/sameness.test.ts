@@ -39,7 +39,7 @@ for (const [name, lines] of Object.entries(UNSEEN)) {
     await app.press('3', 'd', 'j', 'd');
     assert.match(app.screen, /cannot tell whether they differ/);
     await app.press('Esc', 'c');
-    assert.match(app.screen, /no bodies to compare[^]*2 hosts +\(bodies not shown\)/);
+    assert.match(app.screen, /no fields to compare[^]*2 hosts +\(fields not in the log\)/);
   });
 }
 

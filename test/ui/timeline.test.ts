@@ -15,9 +15,9 @@ const THREE = [
 ];
 
 async function timeline(t, text, options = {}) {
-  const app = await openApp(t, inputOf(text), { ...SMALL, ...options });
+  const app = await openApp(t, inputOf(text), { ...SMALL, hasColour: false, ...options });
   await app.press('L');
-  assert.match(app.screen, /[─-] Timeline/);
+  assert.match(app.screen, /Timings \[Timeline\]/);
   return app;
 }
 
@@ -26,17 +26,39 @@ const laneOf = (app, host) => app.lines.find((line) => new RegExp(`^[›> ] ${ho
 test('it says which hosts cost the run most, and opens on the task that the first held up', async (t) => {
   const app = await timeline(t, timedEvents(THREE));
   assert.match(app.screen, /Held the run up most: c 30s \(50%\), b 10s \(16%\)\n/);
-  assert.match(app.cursors[0], /^c 30s ░+█+▒+ ░+$/);
+  assert.match(app.cursors[0], /^c 30s ◆+▒+ ░+$/);
+  assert.match(laneOf(app, 'b'), /░+· +▒+█+░+$/);
   assert.match(app.screen, /Fetch\n.*ok on c, took 32s\n The median host took 2\.0s\. The task waited 30s for c\./);
-  assert.ok(app.styled(33).some((piece) => piece.includes('▒')));
   assert.match(laneOf(app, 'a'), /F$/, 'a failure shows however short it was');
+});
+
+test('with colour it draws bars, the selected one has no colour, and the ruler stays whole', async (t) => {
+  const tasks = [THREE[0], ['Unpack', { a: [32, 60, 'failed'], b: [32, 60, 'changed'], c: [32, 60] }]];
+  const app = await timeline(t, timedEvents(tasks), { hasColour: true });
+  assert.match(laneOf(app, 'a'), /▄{25,}F$/);
+  assert.ok(app.styled(31).some((piece) => /^▄{25,}F$/.test(piece)));
+  assert.ok(app.styled(33).some((piece) => /^▄{25,}$/.test(piece)));
+  assert.match(app.cursors[0], /^c 30s ▄+█+▄+$/);
+  assert.ok(!app.styled(32).some((piece) => piece.includes('█')));
+  assert.match(app.screen, /┬0─+┬10s─+┬20s─+┬30s─+┬40s─+┬50s/);
+});
+
+test('the timings and the timeline are tabs of one view', async (t) => {
+  const app = await openApp(t, fixturePath('demo.log'), SMALL);
+  await app.press('t');
+  assert.match(app.screen, /\[Timings\] Timeline/);
+  await app.press('Tab');
+  assert.match(app.screen, /Timings \[Timeline\]/);
+  await app.press('Tab', 'L', 'Esc');
+  assert.match(app.screen, /1 Plays/);
 });
 
 for (const [form, write] of Object.entries({ events: timedEvents, 'a log_path file': timedLog })) {
   test(`in ${form}, the time that a task took to fail is not drawn as a change`, async (t) => {
     const app = await timeline(t, write([['Fetch', { a: [0, 10, 'failed'], b: [0, 10, 'changed'] }]]));
-    assert.match(laneOf(app, 'a'), /a +F{30,}$/);
     assert.match(laneOf(app, 'b'), /b +▒{30,}$/);
+    await app.press('j');
+    assert.match(laneOf(app, 'a'), /a +F{30,}$/);
   });
 }
 
@@ -50,7 +72,7 @@ test('the cursor walks the tasks, keeps its task from host to host, and Enter go
   assert.match(app.screen, /Check\n.*failed on a[^]*no room/);
   await app.press('h', 'h', 'h');
   assert.match(app.screen, /Fetch\n.*ok on a/);
-  await app.press('Tab');
+  await app.press(']');
   assert.match(app.screen, /Unpack\n.*changed on a/);
 });
 
@@ -58,8 +80,8 @@ test('zooming halves the time that is shown, around the cursor', async (t) => {
   const app = await timeline(t, timedEvents(THREE));
   const whole = laneOf(app, 'b');
   await app.press('l', '+', '=');
-  assert.match(app.screen, /zoomed 4x[^]*┬30s.*▼/);
-  assert.ok(laneOf(app, 'c').match(/▒/g).length > 35);
+  assert.match(app.screen, /zoomed 4x[^]*┬30s/);
+  assert.ok(laneOf(app, 'c').match(/◆/g).length > 35);
   await app.press('-', '-', '-');
   assert.equal(laneOf(app, 'b'), whole);
 });
@@ -67,15 +89,15 @@ test('zooming halves the time that is shown, around the cursor', async (t) => {
 test('it reads in ASCII', async (t) => {
   const app = await timeline(t, timedEvents(THREE), { isAscii: true });
   assert.match(app.screen, /^[\n -~]+$/);
-  assert.match(laneOf(app, 'c'), /\.+#+c+ +\.+$/);
-  assert.match(app.screen, /\. ok {2}c changed {2}# held up {2}- brief {2}F failed/);
+  assert.match(laneOf(app, 'c'), /\*+c+ +\.+$/);
+  assert.match(app.screen, /\. ok {2}c changed {2}# held up {2}F failed/);
 });
 
 test('hosts that are slow together share the delay, and a filter changes no share', async (t) => {
   const text = timedEvents([['Fetch', { a: [0, 1], b: [0, 1], c: [0, 1], d: [0, 11], e: [0, 11] }]]);
   assert.match((await timeline(t, text)).screen, /most: d 5\.0s \(45%\), e 5\.0s/);
   const narrowed = await timeline(t, text, { filter: { hosts: hostPattern('e', null) } });
-  assert.match(narrowed.screen, /Timeline: 1 host, 11s[^]*most: e 5\.0s \(45%\)\n/);
+  assert.match(narrowed.screen, /Timeline\] · 1 host, 11s[^]*most: e 5\.0s \(45%\)\n/);
 });
 
 test('a host holds up a task that the others skip, but not if no other is left to wait', async (t) => {
@@ -100,16 +122,16 @@ for (const [form, write] of Object.entries({ events: timedEvents, 'a log_path fi
     assert.match(even.screen, /1,000 hosts[^]*No host here held the run up/);
     const slow = await timeline(t, write([['Fetch', { ...queued(1000, 50), n617: [12, 60] }]]));
     assert.match(slow.screen, /most: n617 (40|39)s \(6\d%\)\n/);
-    assert.match(slow.cursors[0], /^n617 .*█$/);
+    assert.match(slow.cursors[0], /^n617 .*◆$/);
   });
 }
 
 test("a log_path file gives each host's answer, unless it hides some of them", async (t) => {
   const counts = { a: { ok: 2, changed: 1, failed: 1 }, b: { ok: 3, changed: 1 }, c: { ok: 3, changed: 1 } };
   const whole = await timeline(t, timedLog(THREE, counts));
-  assert.match(whole.screen, /most: c 28s[^]*answered after 32s[^]*includes any wait for a free fork/);
+  assert.match(whole.screen, /most: c 28s[^]*answered after 32s[^]*includes its wait for a fork/);
   const hidden = await timeline(t, timedLog(THREE, counts).replace(/^.*ok: \[c\]\n/m, ''));
-  assert.match(hidden.screen, /Timeline: 1 play[^]*cannot tell which hosts were slow/);
+  assert.match(hidden.screen, /Timeline\] · 1 play[^]*cannot tell which hosts were slow/);
 });
 
 for (const [form, bubble] of Object.entries({
@@ -121,7 +143,7 @@ for (const [form, bubble] of Object.entries({
     const drawn = plain.replace(/(TASK) (\[.*\]) \*+/g, ` ____________\n${bubble}\n ------------\n  \\  ^__^\n`);
     assert.notEqual(drawn, plain);
     const { screen } = await timeline(t, drawn);
-    assert.match(screen, /Timeline: 3 hosts[^]*most: c 28s/);
+    assert.match(screen, /Timeline\] · 3 hosts[^]*most: c 28s/);
     assert.equal(screen, (await timeline(t, plain)).screen);
   });
 }
@@ -134,16 +156,19 @@ test('a host that has not answered is named before those that were slow', async 
 test('a recording has a lane for each host', async (t) => {
   const app = await openApp(t, ROLLOUT, SMALL);
   await app.press('L', 'e');
-  assert.match(app.screen, /Timeline: \d hosts/);
+  assert.match(app.screen, /Timeline\] · \d hosts/);
   assert.match(app.cursors[0], /^shop4 .*F/);
 });
 
 test('with only task times it has a lane for each play, and names the last host to answer', async (t) => {
   const app = await openApp(t, fixturePath('demo.log'), SMALL);
   await app.press('L');
-  assert.match(app.screen, /Timeline: 4 plays[^]*Prepare[^]*Set up[^]*Deploy the shop .*F/);
+  assert.match(app.screen, /Timeline\] · 4 plays[^]*Prepare[^]*Set up[^]*Deploy the shop .*F/);
   await app.press('e');
-  assert.match(app.screen, /become healthy\n.*failed, took .*4 attempts\n The last of its 4 hosts to answer was web\d/);
+  assert.match(
+    app.screen,
+    /become healthy \(shop\)\n.*failed, took .*4 attempts\n The last of its 4 hosts to answer was web\d/,
+  );
   await app.press('Enter');
   assert.match(app.pane('Result'), /curl: \(7\)/);
 });

@@ -20,6 +20,8 @@ export interface RunColumn {
   quiet: number[];
   /** Those of which it hides only the skipped results, so that such a task was probably skipped. */
   skipsQuietly: number[];
+  /** The hosts on which the run changed little: leaving one task aside, at most half of those that ran. */
+  settled: Set<number>;
 }
 
 export function* columnsOf(
@@ -37,8 +39,10 @@ export function* columnsOf(
       hasFailed(row) || stopped.has(host) ? [] : [host],
     );
     const hidden = finished.length > 0 ? hiddenResults(run) : null;
+    const settled = [...(ownRecap(run) ?? [])].filter(([, { ok = 0, changed = 0 }]) => changed - 1 <= (ok - 1) / 2);
     return {
       run,
+      settled: new Set(idsOf(settled.map(([host]) => host))),
       hostIds: Int32Array.from(run.hosts.all, (name) => hosts.find(name) ?? -1),
       finished: idsOf(finished),
       quiet: idsOf(finished.filter((host) => hidden?.ok(host))),

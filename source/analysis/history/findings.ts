@@ -13,7 +13,8 @@ import { NOT_REACHED, type HostTrail, type Trail } from './trail.ts';
 // docs/history.md states each of these rules.
 
 const FLAKY_BREAKS = 2;
-const FEWEST_CHANGING_RUNS = 3;
+/** A first install and an upgrade or two also change something every time. */
+const FEWEST_REPEATS = 3;
 const RUNS_PER_MEDIAN = 3;
 
 type Hosts = [name: string, trail: HostTrail][];
@@ -28,7 +29,7 @@ export function* findingsOf(task: TaskHistory, trail: Trail, names: Names): Step
     ...(yield* failureFindings(task, hosts)),
     ...nowSkipped(task, hosts),
     ...slower(task),
-    ...alwaysChanged(task, trail, hosts),
+    ...alwaysChanged(task, hosts),
   ];
 }
 
@@ -139,12 +140,11 @@ function slower(task: TaskHistory): Finding[] {
   ];
 }
 
-function alwaysChanged(task: TaskHistory, { changingRuns }: Trail, hosts: Hosts): Finding[] {
-  if (changingRuns === null || changingRuns < FEWEST_CHANGING_RUNS) return [];
-  const everyTime = hosts.filter(([, { changes, results }]) => changes === results);
-  const own = everyTime.length > 0 ? everyTime : hosts.filter(([, { changes }]) => changes > 0);
-  const isReached = (severity: number) => severity !== NOT_REACHED;
-  const [since, lastSeen] = [task.severities.findIndex(isReached), task.severities.findLastIndex(isReached)];
+function alwaysChanged(task: TaskHistory, hosts: Hosts): Finding[] {
+  const own = hosts.filter(([, { repeats }]) => (repeats ?? 0) >= FEWEST_REPEATS);
+  if (own.length === 0) return [];
+  const since = least(own.map(([, { firstChange }]) => firstChange ?? 0));
+  const lastSeen = task.severities.findLastIndex((severity) => severity !== NOT_REACHED);
   return [
     {
       kind: 'always-changed',

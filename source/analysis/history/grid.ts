@@ -6,7 +6,7 @@ import type { Run } from '../../store/run.ts';
 import type { Location } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { median } from '../../util/median.ts';
-import { OUTCOME_MARKS } from '../outcome-words.ts';
+import { MARKS_LEGEND, OUTCOME_MARKS } from '../outcome-words.ts';
 import { resultsIn } from './columns.ts';
 import type { Finding, PlaybookHistory, TaskHistory } from './model.ts';
 import { NOT_REACHED } from './trail.ts';
@@ -26,7 +26,7 @@ export interface Mark {
 
 /** Two lines. `isShared` is whether there are more runs than marks. */
 export const legendOf = (isShared: boolean): string[] => [
-  '. ok  c changed  - skipped  i ignored  r rescued  U unreachable  F failed',
+  MARKS_LEGEND,
   `${isShared ? 'f failed in some of its runs  ' : ''}? incomplete or no host  blank: not reached`,
 ];
 

@@ -19,7 +19,7 @@ import { NOT_REACHED, trailOf } from './trail.ts';
 export async function findHistory(runs: readonly Run[], filter: Filter, pace: Pace): Promise<History> {
   const history: History = { playbooks: [], findings: [] };
   let done = 0;
-  for (const { name, runs: own } of groupByPlaybook(inTimeOrder(runs))) {
+  for (const { name, title, runs: own } of groupByPlaybook(inTimeOrder(runs))) {
     // The first half of the work is to join each run's batches, and the second to follow each task.
     const paceWithin = (fraction: number) => pace((done + fraction * own.length) / runs.length);
     const sequences = [];
@@ -28,7 +28,7 @@ export async function findHistory(runs: readonly Run[], filter: Filter, pace: Pa
       await paceWithin(index / own.length / 2);
     }
     const { columns, hosts } = await inSlices(columnsOf(own, filter.hosts), () => paceWithin(1 / 2));
-    const playbook: PlaybookHistory = { name, runs: own, columns, tasks: [] };
+    const playbook: PlaybookHistory = { name, title, runs: own, columns, tasks: [] };
     const rows = matching(align(sequences, keyOf), filter.search);
     const indexOf = new Map(own.map((run, index) => [run, index]));
     for (const [index, row] of rows.entries()) {

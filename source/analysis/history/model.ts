@@ -12,7 +12,10 @@ export interface History {
 }
 
 export interface PlaybookHistory {
+  /** The playbook's file, or where that is not known its first play. */
   name: string;
+  /** For people: says which of the two the name is, and what sets these runs apart from others of the playbook. */
+  title: string;
   runs: Run[];
   columns: RunColumn[];
   tasks: TaskHistory[];

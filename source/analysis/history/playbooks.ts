@@ -1,16 +1,19 @@
 import type { Run } from '../../store/run.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { playbookName } from '../outcome-words.ts';
+import { splitByDeployment } from './deployments.ts';
 
 export interface PlaybookRuns {
   name: string;
+  title: string;
   runs: Run[];
 }
 
 const firstPlayOf = (run: Run) => run.plays[0]?.name ?? null;
 
 /**
- * Sorts runs into playbooks, each known by its file and else by its first play. Runs in check mode stand apart, since
+ * Sorts runs into playbooks, each known by its file and else by its first play, and then into deployments.
+ * Runs in check mode stand apart, since
  * one that passes says nothing of whether the real one would.
  */
 export function groupByPlaybook(runs: readonly Run[]): PlaybookRuns[] {
@@ -20,12 +23,18 @@ export function groupByPlaybook(runs: readonly Run[]): PlaybookRuns[] {
   );
   const all = [...groups.values()].map((own) => ({ file: fileOf.get(own[0]), runs: own }));
   const byFileName = groupBy(new Set(fileOf.values()), baseName);
-  return all.map(({ file, runs: own }) => {
+  return all.flatMap(({ file, runs: own }) => {
     const [first] = own;
     const isAmbiguous = file !== undefined && byFileName.get(baseName(file))?.length !== 1;
     const fileName = isAmbiguous ? file : file && baseName(file);
     const name = fileName ?? firstPlayOf(first) ?? (first.isAdHoc ? '(ad-hoc commands)' : '(unknown playbook)');
-    return { name: first.isCheckMode ? `${name} (check mode)` : name, runs: own };
+    const hasOtherPlays = own.some((run) => run.plays.some((play) => play.name !== name));
+    const isPlay = fileName === undefined && name === firstPlayOf(first) && hasOtherPlays;
+    return splitByDeployment(own).map(({ label, runs: same }) => {
+      const facts = [label, first.isCheckMode && 'check mode'].filter(Boolean).join(', ');
+      const aside = facts && ` (${facts})`;
+      return { name: name + aside, title: (isPlay ? `"${name}" and later plays` : name) + aside, runs: same };
+    });
   });
 }
 

@@ -17,17 +17,21 @@ export class HostTrail {
   /** The runs in which it went from passing to failing. */
   readonly breaks: number[] = [];
   lastFailure = -1;
-  changes = 0;
-  results = 0;
+  /** The first run in which it changed something. */
+  firstChange: number | null = null;
+  /** How often it changed something again on a host that was otherwise settled. Null once it has left the host as it was. */
+  repeats: number | null = 0;
   /** Whether it is carried out, and not skipped. */
   readonly running = new Streak();
 
   /** A result that was skipped, ignored or rescued is neither a pass nor a failure. */
-  add(index: number, severity: number): void {
+  add(index: number, severity: number, isSettled = false): void {
     this.latest = severity;
-    this.results++;
     if (severity !== SEVERITY.unreachable) this.running.add(index, severity !== SEVERITY.skipped);
-    if (severity === SEVERITY.changed) this.changes++;
+    if (severity === SEVERITY.changed) {
+      if (this.firstChange !== null && this.repeats !== null && isSettled) this.repeats++;
+      this.firstChange ??= index;
+    } else if (severity !== SEVERITY.unreachable) this.repeats = null;
     const fails = severity >= SEVERITY.unreachable;
     if (!fails && severity !== SEVERITY.ok && severity !== SEVERITY.changed) return;
     if (fails && this.isFailing === false) this.breaks.push(index);
@@ -43,8 +47,6 @@ export interface Trail {
   severities: Int8Array;
   /** By host id. */
   hosts: Map<number, HostTrail>;
-  /** How many runs changed something; null once a run has shown that the task can leave all hosts as they are. */
-  changingRuns: number | null;
 }
 
 export function trailOf(
@@ -52,32 +54,29 @@ export function trailOf(
   columns: readonly RunColumn[],
   hostCount: number,
 ): Trail {
-  const trail: Trail = { severities: new Int8Array(columns.length), hosts: new Map(), changingRuns: 0 };
+  const trail: Trail = { severities: new Int8Array(columns.length), hosts: new Map() };
   const isHandler = tasks.some((task) => task?.first.isHandler);
   const worst = new Int8Array(hostCount).fill(NOT_REACHED);
   for (const [index, column] of columns.entries()) {
     const present = findWorst(tasks[index], column, worst);
     let severity = NOT_REACHED;
-    let [hasChanged, hasRun] = [false, false];
     for (const host of present) {
       const own = worst[host] ?? NOT_REACHED;
       let hostTrail = trail.hosts.get(host);
       if (!hostTrail) trail.hosts.set(host, (hostTrail = new HostTrail()));
-      hostTrail.add(index, own);
+      hostTrail.add(index, own, column.settled.has(host));
       severity = Math.max(severity, own);
-      hasChanged ||= own === SEVERITY.changed;
-      hasRun ||= own !== SEVERITY.unreachable;
     }
     for (const host of column.quiet) if (worst[host] === NOT_REACHED) trail.hosts.get(host)?.add(index, SEVERITY.ok);
     for (const host of isHandler ? [] : column.skipsQuietly)
       if (worst[host] === NOT_REACHED) trail.hosts.get(host)?.running.add(index, false);
+    // A handler that was not notified has no line.
+    for (const host of isHandler ? column.finished : []) {
+      const own = trail.hosts.get(host);
+      if (own && worst[host] === NOT_REACHED) own.repeats = null;
+    }
     for (const host of present) worst[host] = NOT_REACHED;
     trail.severities[index] = severity;
-
-    // A handler that was not notified has no line, and neither has an ok result that is hidden.
-    const wasIdle = hasRun || (isHandler ? column.finished : column.quiet).length > 0;
-    if (trail.changingRuns !== null && (hasChanged || wasIdle))
-      trail.changingRuns = hasChanged ? trail.changingRuns + 1 : null;
   }
   return trail;
 }

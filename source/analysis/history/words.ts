@@ -52,7 +52,7 @@ export function describeFinding(store: Store, finding: Finding): string {
     case 'slower':
       return `It took ${duration(seconds?.before ?? null)} at first and takes ${duration(seconds?.after ?? null)} now; slow since ${at(since)}.`;
     case 'always-changed':
-      return `It changed something in every run that ran it, since ${at(since)}.`;
+      return `It has changed something every time since ${at(since)}, even when little else changed.`;
   }
 }
 

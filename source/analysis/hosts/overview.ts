@@ -1,6 +1,8 @@
 import { pendingHandlers } from '../../diagnosis/handlers.ts';
 import { hostStandings, type Standing } from '../../diagnosis/host-states.ts';
-import { SEVERITY } from '../../store/outcome.ts';
+import { ownRecap } from '../../diagnosis/recap-check.ts';
+import { SEVERITY, type Outcome } from '../../store/outcome.ts';
+import { COUNTERS, type RecapRow } from '../../store/run.ts';
 import type { Location, Task } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
@@ -79,6 +81,17 @@ export function* summariseHosts(scope: Scope, mostCells: number): Steps<HostSumm
   const choosesTasks = filter.outcomes !== null || filter.search !== null;
   const wanted = summaries.filter(({ host, last }) => last !== null || (!choosesTasks && scope.hasHostNamed(host)));
   return sortNaturally(wanted, ({ host }) => host);
+}
+
+/**
+ * A host's counts as Ansible's recap has them, in which ok includes the changed and the ignored. They are counted from
+ * the results where there is no recap, and under a filter by status or by name.
+ */
+export function recapRowOf({ run, filter }: Scope, { host, counts, changes }: HostSummary): RecapRow {
+  const count = (outcome: Outcome) => counts[SEVERITY[outcome]] ?? 0;
+  const counted = Object.fromEntries(COUNTERS.map((counter) => [counter, count(counter)]));
+  const printed = filter.outcomes || filter.search !== null ? undefined : ownRecap(run)?.get(host);
+  return { ...counted, ok: count('ok') + count('changed') + count('ignored'), changed: changes.length, ...printed };
 }
 
 export const stripWidthFor = (screenWidth: number): number =>

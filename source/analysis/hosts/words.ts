@@ -43,14 +43,21 @@ const describeMissed = ({ name, batches, mayHaveOtherHosts }: MissedPlay): Sente
   ...quoted(name),
 ];
 
+/** The screen and the reports write a task's role in different forms. */
+type NameOfTask = typeof nameOf;
+
 /** Why a host that did not fail stands where it does. It fits one host or many, and is null for those that finished. */
-export function explainState(run: Run, { state, stop, missed, isNamed }: Standing): Sentence | null {
+export function explainState(
+  run: Run,
+  { state, stop, missed, isNamed }: Standing,
+  nameOfTask: NameOfTask = nameOf,
+): Sentence | null {
   if (state === 'finished' || state === 'failed' || state === 'unreachable') return null;
   const unnamed = isNamed ? '' : " Never named in the log, and so maybe outside the run's --limit.";
   if (stop) {
     const [words, task] = placeOfStop(stop) ?? [];
     const lead = `${stop.isCertain ? 'Did not finish' : 'May not have finished'}: ${describeReason(stop.reason)}`;
-    return [lead, ...(task ? [`; ${words} `, ...quoted(nameOf(task))] : []), '.'];
+    return [lead, ...(task ? [`; ${words} `, ...quoted(nameOfTask(task))] : []), '.'];
   }
   if (missed && state === 'not-reached') return ['In ', ...describeMissed(missed), `, which never started.${unnamed}`];
   if (missed) return ['Maybe in ', ...describeMissed(missed), `, which the log does not show.${unnamed}`];
@@ -84,9 +91,9 @@ export function remarksOnStates(run: Run): Sentence[] {
 export const IN_COMMON = 'True of all these hosts, and of none that passed';
 
 /** For a field, its value goes on from this. */
-export function describeTrait(trait: Trait): Sentence {
+export function describeTrait(trait: Trait, nameOfTask: NameOfTask = nameOf): Sentence {
   if (trait.kind === 'group') return ['they are in the group ', { name: trait.group }];
-  const task = quoted(nameOf(trait.task));
+  const task = quoted(nameOfTask(trait.task));
   return trait.kind === 'status'
     ? [...task, ` was ${trait.outcome}`]
     : ['in ', ...task, ', ', { name: jqPath(trait.path) }, ' is'];

@@ -1,7 +1,7 @@
 import { totalDuration, type JoinedTask } from '../../store/joined.ts';
 import type { Play } from '../../store/play.ts';
 import type { Task } from '../../store/task.ts';
-import { sumOf, worstOf, type Counts, type Scope } from '../scope.ts';
+import { overallOutcome, sumOf, worstOf, type Counts, type Scope } from '../scope.ts';
 import { enclosuresIn, isSameEnclosure, type Enclosure } from './enclosures.ts';
 
 /** A task, or a section of consecutive tasks: a role, an included file, or a stretch that was skipped. */
@@ -113,8 +113,8 @@ export const totalsOf = (scope: Scope, { tasks }: OutlineNode): { counts: Counts
   duration: totalDuration(tasks),
 });
 
-/** The first of its tasks that has its worst status. */
+/** The first of its tasks that has the status that its row shows. */
 export function mostTellingTask(scope: Scope, node: OutlineNode): JoinedTask {
-  const worst = worstOf(totalsOf(scope, node).counts);
-  return node.tasks.find((task) => worstOf(scope.counts(task)) === worst) ?? node.tasks[0];
+  const status = overallOutcome(totalsOf(scope, node).counts);
+  return node.tasks.find((task) => overallOutcome(scope.counts(task)) === status) ?? node.tasks[0];
 }

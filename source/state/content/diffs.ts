@@ -5,12 +5,12 @@ import { describeVariant, MAY_BE_SWAPPED, NOT_HERE, ONLY_HERE, remarksOn } from 
 import { diffOf } from '../../analysis/diffs/of-result.ts';
 import { fileOfData, sectionsOf } from '../../analysis/diffs/sections.ts';
 import { someHosts } from '../../analysis/host-names.ts';
-import { nameOf } from '../../analysis/outcome-words.ts';
+import { taskLabel } from '../../analysis/outcome-words.ts';
 import { Flag, type Entry } from '../../store/entries.ts';
 import type { Run } from '../../store/run.ts';
 import { printableLines } from '../../util/printable.ts';
 import { plural } from '../../util/words.ts';
-import { paragraph, section, type Node } from '../document/node.ts';
+import { note, paragraph, section, type Node } from '../document/node.ts';
 
 const MOST_VARIANTS = 500;
 
@@ -32,7 +32,7 @@ export async function diffSection(run: Run, all: readonly Entry[]): Promise<{ no
   if (!only) return { nodes: [], owners: new Set() };
   const isUnsure = [...owners].some((entry) => run.entries.has(entry, Flag.unsureDiff));
   const children = [
-    ...(isUnsure ? [paragraph(`This host ${MAY_BE_SWAPPED}.`, 'warning')] : []),
+    ...(isUnsure ? [note(`This host ${MAY_BE_SWAPPED}.`)] : []),
     ...diffs.map((diff) => ({ ...diff, key: second ? (diff.key ?? 'diff') : undefined })),
   ];
   const text = second ? plural(diffs.length, 'diff') : only.key;
@@ -57,10 +57,11 @@ export function variantNodes(variant: Variant, change: FileChange, mostHosts: nu
   const diff = (key: string, lines: string[], more?: Partial<Node>): Node[] =>
     lines.length > 0 ? [{ key, keyTone: 'odd', value: lines.join('\n'), form: 'diff', ...more }] : [];
   const unsure = change.unsureHosts.length > 0 ? [`${named(change.unsureHosts)} ${MAY_BE_SWAPPED}.`] : [];
-  const file = describeFile(change) ?? nameOf(change.task);
+  const file = describeFile(change) ?? taskLabel(change.task);
   return [
     paragraph(`${describeVariant(variant, change)}: ${named(hosts)}`, 'strong'),
-    ...[...unsure, ...remarksOn(variant, change)].map((remark) => paragraph(remark, 'warning')),
+    ...unsure.map(note),
+    ...remarksOn(variant, change).map((remark) => paragraph(remark, 'dim')),
     ...diff(ONLY_HERE, extra),
     ...diff(NOT_HERE, missing),
     ...(items.length > 0 ? [{ key: 'items', keyTone: 'dim', value: items.join('\n'), form: 'text' } as const] : []),
@@ -75,15 +76,12 @@ export function variantNodes(variant: Variant, change: FileChange, mostHosts: nu
 export function fileChangeNodes(change: FileChange): Node[] {
   const nodesOf = (variant: Variant) => [paragraph(''), ...variantNodes(variant, change, Infinity)];
   const { variants } = change;
-  const title = paragraph(nameOf(change.task), 'accent');
+  const title = paragraph(taskLabel(change.task), 'strong');
   if (variants.length <= MOST_VARIANTS + 1) return [title, ...variants.flatMap(nodesOf)];
   const others = plural(variants.length - MOST_VARIANTS - 1, 'more variant');
   return [
     title,
-    paragraph(
-      `These are the ${MOST_VARIANTS} rarest variants and the commonest. The list of changes has ${others}.`,
-      'warning',
-    ),
+    note(`These are the ${MOST_VARIANTS} rarest variants and the commonest. The list of changes has ${others}.`),
     ...[...variants.slice(0, MOST_VARIANTS), ...variants.slice(-1)].flatMap(nodesOf),
   ];
 }

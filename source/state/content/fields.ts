@@ -9,7 +9,7 @@ import { withoutFields } from '../../util/json-as-written.ts';
 import type { JsonObject, JsonPath } from '../../util/json-value.ts';
 import type { Pace } from '../../util/pace.ts';
 import { plural } from '../../util/words.ts';
-import { fieldsOf, paragraph, section, type Node } from '../document/node.ts';
+import { fieldsOf, note, paragraph, section, type Node } from '../document/node.ts';
 
 /** The result pane shows this many of a loop's items. The hosts pane lists them all. */
 export const MOST_ITEMS = 50;
@@ -61,8 +61,7 @@ function orderedFields(data: JsonObject, path: JsonPath, cause: string | null, h
 
 /** The fields of one body, and then what it lacks. */
 function bodyNodes(location: Location, body: Body, path: JsonPath, { cause, diffOwners }: Surroundings): Node[] {
-  if (body.text !== undefined)
-    return [paragraph(`This body is shown as text: ${body.problem}.`, 'warning'), paragraph(body.text)];
+  if (body.text !== undefined) return [note(`This result is shown as text: ${body.problem}.`), paragraph(body.text)];
   if (!hasFields(body)) return [paragraph(whyNoFields(location, body), body.leftOut ? 'plain' : 'dim')];
   const fields = orderedFields(body.data, path, cause, diffOwners.has(location.entry));
   return body.leftOut ? [...fields, paragraph(body.leftOut)] : fields;

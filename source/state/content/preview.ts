@@ -1,10 +1,10 @@
 import { shortHost, someHosts } from '../../analysis/host-names.ts';
 import type { NameMatch } from '../../analysis/name-search.ts';
-import { nameOf, OUTCOME_WORDS } from '../../analysis/outcome-words.ts';
+import { OUTCOME_WORDS, taskLabel } from '../../analysis/outcome-words.ts';
 import { oneHost } from '../../analysis/filter.ts';
-import { Scope, sumOf, worstOf, type Counts } from '../../analysis/scope.ts';
+import { Scope, worstOf, type Counts } from '../../analysis/scope.ts';
 import type { JoinedTask } from '../../store/joined.ts';
-import { isFailure, outcomeAt, SEVERITY } from '../../store/outcome.ts';
+import { outcomeAt, SEVERITY } from '../../store/outcome.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { grouped, plural } from '../../util/words.ts';
 import { paragraph, type Node } from '../document/node.ts';
@@ -36,11 +36,14 @@ export async function previewNodes(state: RunState, match: NameMatch): Promise<N
     }
     case 'host': {
       const own = new Scope(run, { ...state.filter, hosts: oneHost(match.name) });
-      const counts = sumOf(own.tasks().map((task) => own.counts(task)));
       const severityOf = (task: JoinedTask) => own.counts(task).findLastIndex(Boolean);
       const notable = own.tasks().filter((task) => severityOf(task) >= SEVERITY.changed);
       const worstFirst = notable.sort((a, b) => severityOf(b) - severityOf(a));
-      return [paragraph(describeCounts(counts), 'strong'), ...listed(own, worstFirst)];
+      const rest = notable.length > 0 ? 'These failed or changed something:' : 'None failed or changed anything.';
+      return [
+        paragraph(`This host has results in ${plural(own.tasks().length, 'task')}. ${rest}`, 'strong'),
+        ...listed(own, worstFirst),
+      ];
     }
     case 'group': {
       const hosts = run.inventory?.members.get(match.name) ?? [];
@@ -59,7 +62,7 @@ function listed(scope: Scope, tasks: readonly JoinedTask[]): Node[] {
     const outcome = worstOf(scope.counts(task));
     const word = outcome ? OUTCOME_WORDS[outcome] : '-';
     return {
-      ...paragraph(word.padEnd(STATUS_WIDTH) + nameOf(task), isFailure(outcome ?? 'ok') ? 'error' : 'plain'),
+      ...paragraph(word.padEnd(STATUS_WIDTH) + taskLabel(task)),
       hang: STATUS_WIDTH,
     };
   });

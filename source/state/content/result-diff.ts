@@ -1,16 +1,16 @@
 import { whyNoFields } from '../../analysis/missing-fields.ts';
 import { hostLabel } from '../../store/run.ts';
-import { nameOf } from '../../analysis/outcome-words.ts';
+import { taskLabel } from '../../analysis/outcome-words.ts';
 import { diffFields, type FieldDiff } from '../../analysis/result-diff.ts';
 import { contentOf, describePath, type Content } from '../../analysis/result-content.ts';
 import type { Location } from '../../store/task.ts';
 import { paceOfPart, UNPACED } from '../../util/pace.ts';
 import { inSlices } from '../../util/steps.ts';
-import { paragraph, type Node } from '../document/node.ts';
+import { note, paragraph, type Node } from '../document/node.ts';
 
 export function describeLocation({ task, entry }: Location): string {
   const label = task.run.entries.label(entry);
-  return `${hostLabel(task.run.hostName(entry))}, ${nameOf(task)}${label === null ? '' : `, ${label.slice(0, 200)}`}`;
+  return `${hostLabel(task.run.hostName(entry))}, ${taskLabel(task)}${label === null ? '' : `, ${label.slice(0, 200)}`}`;
 }
 
 /** Two results, field by field. Fields that always differ come last, folded. */
@@ -31,7 +31,7 @@ export async function diffNodes(first: Location, second: Location, pace = UNPACE
     paragraph(`+ ${describeLocation(second)}`, 'added'),
     paragraph(conclusion(fields, whyNotWhole(first, before) ?? whyNotWhole(second, after)), 'strong'),
     ...nodes,
-    ...(isCut ? [paragraph(`More than ${fields.length} fields differ; these are the first.`, 'warning')] : []),
+    ...(isCut ? [note(`More than ${fields.length} fields differ, and only the first of them are shown.`)] : []),
   ];
 }
 

@@ -13,7 +13,7 @@ import type { Location, Task } from '../../store/task.ts';
 import { UserError } from '../../util/limits.ts';
 import { UNPACED } from '../../util/pace.ts';
 import { duration, plural } from '../../util/words.ts';
-import { paragraph, section, sectionLedBy, type Node } from '../document/node.ts';
+import { labelled, paragraph, section, sectionLedBy, type Node } from '../document/node.ts';
 import type { TonedText } from '../tone.ts';
 import { diffSection } from './diffs.ts';
 import { fieldSections, MOST_ITEMS } from './fields.ts';
@@ -28,11 +28,10 @@ const sourcePlace = (sourceOf: Locatable): Node => ({ value: null, sourceOf });
 
 /** Of a long cause, the lines that matter are put first, and the whole follows. */
 function causeSections(label: string, remark: TonedText, cause: string, hint: string | null): Node[] {
-  const tone = remark.tone === 'failed' || remark.tone === 'unreachable' ? 'error' : 'warning';
   const lead = leadOf(cause);
   const whole: Node[] = lead === null ? [] : [{ key: 'the whole error', keyTone: 'dim', value: cause, form: 'text' }];
   return [
-    section('cause', label, [paragraph(lead ?? cause, tone), ...whole], { remark, value: cause }),
+    section('cause', label, [paragraph(lead ?? cause), ...whole], { remark, value: cause }),
     ...sectionLedBy('hint', 'Hint', hint === null ? [] : [paragraph(hint)]),
   ];
 }
@@ -62,10 +61,7 @@ export function errorNodes(run: Run): Node[] {
     return [...causeSections('Error', remark, error.text, hintForMessage(error.text)), sourcePlace(error)];
   });
   if (errors.length <= MOST_ERRORS) return shown;
-  return [
-    ...shown,
-    paragraph(`${plural(errors.length - MOST_ERRORS, 'more error')}: press ! to see them all.`, 'failed'),
-  ];
+  return [...shown, labelled(plural(errors.length - MOST_ERRORS, 'more error'), 'failed', 'press ! to see them all.')];
 }
 
 /** All that is known of a result, or of a task that has none. */
@@ -115,7 +111,7 @@ async function textOf(run: Run, handles: readonly Handle[]): Promise<string> {
 const describeParent = ({ kind, name, path }: Parent) =>
   [kind, name && `"${name}"`, path && `at ${path}`].filter(Boolean).join(' ');
 
-async function taskSection({ task, entry }: Location): Promise<Node[]> {
+export async function taskSection({ task, entry }: Location): Promise<Node[]> {
   const { run } = task;
   const timing = run.entries.timing(run.entries.resultOf(entry));
   const recorded = run.record?.tasks.get(task);
@@ -130,7 +126,7 @@ async function taskSection({ task, entry }: Location): Promise<Node[]> {
   };
   const warnings = run.warnings.filter((warning) => warning.task === task).slice(0, MOST_ITEMS);
   const nodes = [
-    ...warnings.map(({ kind, text }): Node => ({ key: kind, keyTone: 'dim', value: text, tone: 'warning' })),
+    ...warnings.map(({ kind, text }) => labelled(kind, 'warning', text)),
     ...Object.entries(facts).flatMap(([key, value]): Node[] =>
       value ? [{ key, keyTone: 'dim', value, tone: 'dim' }] : [],
     ),

@@ -77,6 +77,11 @@ export const paragraph = (value: string, tone: Tone = 'plain', indent = 0): Node
   indent,
 });
 
+/** A paragraph in plain text, after a label in the tone that says what kind of thing it is. */
+export const labelled = (key: string, keyTone: Tone, value: string): Node => ({ key, keyTone, value, tone: 'plain' });
+
+export const note = (text: string): Node => labelled('Note', 'warning', text);
+
 export function section(name: SectionName, key: string, children: Node[], more?: Partial<Node>): Node {
   const texts = [more?.remark?.text, ...children.map(({ value }) => value)].filter((text) => typeof text === 'string');
   return { section: name, key, keyTone: 'strong', value: texts.join('\n'), children, ...more };

@@ -1,5 +1,5 @@
 import { fetchBodies } from '../../analysis/bodies.ts';
-import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
+import { taskLabel, whyEmpty } from '../../analysis/outcome-words.ts';
 import { groupSimilar } from '../../analysis/similar-results.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { caveatsOf } from '../../diagnosis/verdict.ts';
@@ -11,12 +11,13 @@ import { detailNodes, skippedNodes } from '../content/details.ts';
 import { jsonNodes } from '../content/fields.ts';
 import { helpNodes } from '../content/help.ts';
 import { outcomeSoFar } from '../content/outcome.ts';
+import { overviewNodes } from '../content/overview.ts';
 import { diffNodes } from '../content/result-diff.ts';
-import { causeNodes, errorNodes, resultNodes } from '../content/result.ts';
-import { paragraph, type Node } from '../document/node.ts';
+import { causeNodes, errorNodes, resultNodes, taskSection } from '../content/result.ts';
+import { labelled, paragraph, type Node } from '../document/node.ts';
 import { sortedResults } from '../panes/host-rows.ts';
 import { followedItem, isNameCut } from '../panes/result.ts';
-import { scopeOf, selectedJoined, selectedLocation, selectedTask } from '../selectors.ts';
+import { isOnOverview, runningTask, scopeOf, selectedJoined, selectedLocation, selectedTask } from '../selectors.ts';
 import type { DocumentView, RunState } from '../state.ts';
 import type { Job } from './job.ts';
 
@@ -28,7 +29,7 @@ export const loadResult: Job = (state) => {
   const errors = fatalErrors(run).map(({ text }) => text);
   if (!task) {
     return {
-      key: [run, state.filter, ...errors],
+      key: [run, state.filter, result.attempt, state.selection.play, isOnOverview(state) && run.revision, ...errors],
       run: (report) =>
         report({ type: 'resultLoaded', location: null, nodes: nodesWithoutTask(state), outcome: 'loaded' }),
     };
@@ -40,17 +41,20 @@ export const loadResult: Job = (state) => {
   const facts = entry
     ? [entries.outcome(entry), entries.lastLine(entry), entries.cause(entry), entries.lastItem(entry)]
     : [task.lastLine];
+  const isAwaited = !entry && task === runningTask(state);
   const isJson = result.isJson && entry !== 0;
   const isNamed = !isJson && isNameCut(state);
   return {
-    key: [task, entry, result.attempt, isJson, isNamed, ...errors, ...facts],
+    key: [task, entry, result.attempt, isJson, isNamed, isAwaited, ...errors, ...facts],
     async run(report, signal) {
       const lead = [
         ...(!isJson && isWhereErrorShows(state, location) ? errorNodes(run) : []),
-        ...(isNamed ? [paragraph(nameOf(task), 'strong')] : []),
+        ...(isNamed ? [paragraph(taskLabel(task), 'strong')] : []),
       ];
       const show = (outcome: 'loading' | 'loaded' | 'failed', nodes: Node[]) =>
         report({ type: 'resultLoaded', location, nodes: [...lead, ...nodes], outcome });
+      if (isAwaited)
+        return show('loaded', [paragraph('No host has answered yet.', 'dim'), ...(await taskSection(location))]);
       const isNew = result.location?.task !== task || result.location.entry !== entry;
       if (isNew) show('loading', [...causeNodes(location), paragraph('Loading…', 'dim')]);
       try {
@@ -59,18 +63,21 @@ export const loadResult: Job = (state) => {
           await (isJson ? jsonNodes(location, paced(signal)) : resultNodes(location, followedItem(result, location))),
         );
       } catch (error) {
-        const problem = paragraph(`Could not load the result: ${messageOf(error)}`, 'warning');
-        show('failed', [...causeNodes(location), problem, paragraph('Enter in this pane tries again.', 'dim')]);
+        const problem = labelled('Could not load the result', 'warning', messageOf(error));
+        show('failed', [...causeNodes(location), problem, paragraph('Press Enter in this pane to try again.', 'dim')]);
       }
     },
   };
 };
 
 function nodesWithoutTask(state: RunState): Node[] {
+  if (isOnOverview(state)) return overviewNodes(state);
   const errors = errorNodes(state.run);
   const remarks = [
     ...caveatsOf(state.run),
-    ...(errors.length > 0 ? [] : [whyEmpty(scopeOf(state), 'There is no task to show.')]),
+    ...(errors.length > 0
+      ? []
+      : [whyEmpty(scopeOf(state), state.selection.play ? 'No task ran in this play.' : 'There is no task to show.')]),
   ];
   return [...errors, ...remarks.map((text) => paragraph(text, 'dim'))];
 }
@@ -121,7 +128,7 @@ export const fetchWarnings: Job = ({ run, views }) => {
 
 async function contentOf(state: RunState, view: DocumentView, pace: Pace): Promise<Node[]> {
   if (view.name === 'resultDiff') return diffNodes(view.first, view.second, pace);
-  if (view.name === 'help') return helpNodes(state.size.width);
+  if (view.name === 'help') return helpNodes(state);
   const location = selectedLocation(state);
   const details = await detailNodes(state, location && state.run.hostName(location.entry));
   return [...details, ...skippedNodes(state.store)];
@@ -146,7 +153,7 @@ export const loadDocuments: Job[] = (['help', 'details', 'resultDiff'] as const)
       try {
         show(await contentOf(state, view, pace));
       } catch (error) {
-        show([paragraph(`Could not load this: ${messageOf(error)}`, 'warning')]);
+        show([labelled('Could not load this', 'warning', messageOf(error))]);
       }
     },
   };

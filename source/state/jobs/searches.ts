@@ -7,7 +7,7 @@ import { paced } from '../../util/pace.ts';
 import { inSlices } from '../../util/steps.ts';
 import { literalPattern } from '../../util/words.ts';
 import { previewNodes } from '../content/preview.ts';
-import { paragraph } from '../document/node.ts';
+import { labelled } from '../document/node.ts';
 import { findHolders } from '../document/search.ts';
 import { findLine } from '../raw-log/log-lines.ts';
 import { nameSearchOf } from '../selectors.ts';
@@ -46,7 +46,7 @@ export const loadPreview: Job = (state) => {
     key: [match],
     async run(report) {
       const nodes = await previewNodes(state, match).catch((error: unknown) => [
-        paragraph(`Could not load the result: ${messageOf(error)}`, 'warning'),
+        labelled('Could not load the result', 'warning', messageOf(error)),
       ]);
       report({ type: 'previewLoaded', match, nodes });
     },

@@ -1,8 +1,8 @@
 import { joinedPlayOf, type JoinedPlay } from '../../store/joined.ts';
-import { scopeOf } from '../selectors.ts';
+import { isOnOverview, scopeOf } from '../selectors.ts';
 import type { ListPaneName, RunState } from '../state.ts';
 import { hostRows, selectedHostRow, type HostRow } from './host-rows.ts';
-import { selectedNode, taskRows, type TaskRow } from './task-rows.ts';
+import { selectedEmptyPlay, selectedNode, taskRows, type TaskRow } from './task-rows.ts';
 
 /** What one of the three list panes holds. `cursor` is -1 where nothing is selected. */
 export interface PaneList<Item> {
@@ -17,8 +17,10 @@ export function playList(state: RunState): PaneList<JoinedPlay> {
 }
 
 export function taskList(state: RunState): PaneList<TaskRow> {
-  const [items, selected] = [taskRows(state), selectedNode(state)];
-  return { items, cursor: items.findIndex(({ node }) => node === selected) };
+  const items = taskRows(state);
+  if (isOnOverview(state)) return { items, cursor: 0 };
+  const selected = selectedNode(state) ?? selectedEmptyPlay(state);
+  return { items, cursor: items.findIndex((row) => (row.kind === 'play' ? row.play : row.node) === selected) };
 }
 
 export const hostList = (state: RunState): PaneList<HostRow> => ({

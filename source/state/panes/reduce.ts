@@ -1,24 +1,17 @@
 import { mostTellingTask, sectionsAround } from '../../analysis/outline/outline.ts';
+import type { JoinedPlay } from '../../store/joined.ts';
 import { toggled } from '../../util/sets.ts';
 import type { FocusAction } from '../actions.ts';
 import { actOnDocument } from '../document/reduce.ts';
 import { clamp, scrollTo, stepOf } from '../scroll.ts';
-import { scopeOf, selectedJoined } from '../selectors.ts';
-import {
-  NO_FOLDS,
-  PANES,
-  say,
-  type HostList,
-  type ListPaneName,
-  type PaneName,
-  type Panes,
-  type RunState,
-} from '../state.ts';
+import { isOnOverview, scopeOf, selectedJoined } from '../selectors.ts';
+import { NO_FOLDS, say, type HostList, type ListPaneName, type PaneName, type Panes, type RunState } from '../state.ts';
 import { foldIdOf } from './host-rows.ts';
-import { layoutOf, paneSize } from './layout.ts';
+import { layoutOf, paneSize, panesOf } from './layout.ts';
 import { hostList, listOf, playList, taskList, type PaneList } from './lists.ts';
+import { needsOf } from './needs.ts';
 import { fitted, withPlay, withLocation, withTask } from './selection.ts';
-import { selectedNode, withCursorShown } from './task-rows.ts';
+import { selectedNode, taskRows, withCursorShown } from './task-rows.ts';
 
 const withPanes = (state: RunState, change: Partial<Panes>): RunState => ({
   ...state,
@@ -47,7 +40,7 @@ export function reducePanes(state: RunState, action: FocusAction): RunState | nu
 
 function inResult(state: RunState, action: FocusAction): RunState | null {
   const { result } = state;
-  if (action.type === 'open' && result.hasFailed)
+  if (action.type === 'open' && result.outcome === 'failed')
     return { ...state, result: { ...result, attempt: result.attempt + 1 } };
   // A search of all output goes on to the next result, not through this one.
   if (action.type === 'nextMatch' && state.matches) return null;
@@ -58,17 +51,30 @@ function inResult(state: RunState, action: FocusAction): RunState | null {
 function inList(state: RunState, pane: ListPaneName, action: FocusAction): RunState | null {
   if (action.type !== 'move') return fold(state, pane, action);
   const { items, cursor } = listOf(state, pane);
-  const index = clamp(cursor + stepOf(action.movement, paneSize(state, pane).height), 0, items.length - 1);
+  const step = stepOf(action.movement, paneSize(state, pane).height);
+  let index = clamp(cursor + step, 0, items.length - 1);
+  // The name of a play stands between two tasks, or above the first.
+  if (pane === 'tasks' && index !== cursor && taskRows(state)[index]?.kind === 'play')
+    index += step < 0 && index > 0 ? -1 : 1;
   return index === cursor ? state : selectRow(state, pane, index);
+}
+
+/** The tasks pane scrolls to the start of a play that is chosen. */
+function selectPlay(state: RunState, play: JoinedPlay): RunState {
+  const selected = { ...state, selection: withPlay(scopeOf(state), state.selection, play) };
+  const heading = taskRows(selected).findIndex((row) => row.kind === 'play' && row.play === play);
+  return withPanes(selected, { tops: { ...state.panes.tops, tasks: Math.max(0, heading) } });
 }
 
 function selectRow(state: RunState, pane: ListPaneName, index: number): RunState {
   const scope = scopeOf(state);
   let { selection } = state;
   const play = pane === 'plays' ? playList(state).items[index] : undefined;
-  const node = pane === 'tasks' ? taskList(state).items[index]?.node : undefined;
+  const taskRow = pane === 'tasks' ? taskRows(state)[index] : undefined;
+  const node = taskRow?.node;
   const row = pane === 'hosts' ? hostList(state).items[index] : undefined;
-  if (play) selection = withPlay(scope, selection, play);
+  if (play) return selectPlay(state, play);
+  if (taskRow && !node) selection = withPlay(scope, selection, taskRow.kind === 'play' ? taskRow.play : null);
   if (node) {
     const section = node.kind === 'task' ? null : node.id;
     selection = { ...withTask(scope, selection, mostTellingTask(scope, node).first), section };
@@ -125,17 +131,18 @@ function foldAllTasks(state: RunState, opensAll: boolean): RunState {
 
 function onPanes(state: RunState, action: FocusAction): RunState | null {
   const { focus, collapsed, isZoomed } = state.panes;
-  const at = PANES.indexOf(focus);
+  const panes = panesOf(state.run);
+  const at = panes.indexOf(focus);
   switch (action.type) {
     case 'focus':
       return withPanes(state, { focus: action.pane });
     case 'nextPane':
-      return withPanes(state, { focus: PANES.at((at + action.direction) % PANES.length) ?? focus });
+      return withPanes(state, { focus: panes.at((at + action.direction) % panes.length) ?? focus });
     case 'open':
     case 'unfold':
-      return enterPane(state, PANES[at + 1] ?? focus);
+      return enterPane(state, isOnOverview(state) && focus === 'tasks' ? 'result' : (panes[at + 1] ?? focus));
     case 'fold':
-      return enterPane(state, PANES[at - 1] ?? focus);
+      return enterPane(state, panes[at - 1] ?? focus);
     case 'collapse':
       return withPanes(state, { collapsed: toggled(collapsed, focus), isZoomed: false });
     case 'zoom':
@@ -161,13 +168,22 @@ function onPanes(state: RunState, action: FocusAction): RunState | null {
   }
 }
 
-/** After any action: keeps the selection on something that is shown, and each list scrolled to it. */
+/** After any action: keeps the selection on something that is shown, sizes the panes, and scrolls each list to it. */
 export function settlePanes(before: RunState): RunState {
-  const state = withCursorShown({ ...before, selection: fitted(scopeOf(before), before.selection) });
+  const selected = withCursorShown({
+    ...before,
+    selection: fitted(scopeOf(before), before.selection, before.isFollowing),
+  });
+  const { focus, tops } = before.panes;
+  const focused = panesOf(before.run).includes(focus) ? selected : withPanes(selected, { focus: 'hosts' });
+  const state = withPanes(focused, { needs: needsOf(focused) });
   const layout = layoutOf(state);
   const topOf = (pane: ListPaneName) => {
     const { items, cursor } = listOf(state, pane);
-    return scrollTo(Math.max(0, cursor), state.panes.tops[pane], items.length, paneSize(state, pane, layout).height);
+    const { height } = paneSize(state, pane, layout);
+    const top = scrollTo(Math.max(0, cursor), tops[pane], items.length, height);
+    const hidesPlay = pane === 'tasks' && top === cursor && height > 2 && taskRows(state)[top - 1]?.kind === 'play';
+    return hidesPlay ? top - 1 : top;
   };
   return withPanes(state, { tops: { plays: topOf('plays'), tasks: topOf('tasks'), hosts: topOf('hosts') } });
 }

@@ -72,7 +72,7 @@ export function resultLoaded(
     location,
     document: wanted === null ? document : { ...document, seeking: { query: wanted, prefersData: true } },
     earlier: kept && !isFound ? { ...kept, shownInstead: document.cursor } : null,
-    hasFailed: outcome === 'failed',
+    outcome,
     wanted: outcome === 'loading' ? result.wanted : null,
   });
 }

@@ -1,9 +1,12 @@
 import { worstOf, type Scope } from '../../analysis/scope.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
+import type { Entry } from '../../store/entries.ts';
 import { joinedPlayOf, type JoinedPlay, type JoinedTask } from '../../store/joined.ts';
 import { isFailure, SEVERITY } from '../../store/outcome.ts';
+import type { Run } from '../../store/run.ts';
 import type { Location, Task } from '../../store/task.ts';
+import { hasOverview } from '../selectors.ts';
 import type { Selection } from '../state.ts';
 import { sortedResults } from './host-rows.ts';
 
@@ -22,9 +25,10 @@ export function firstRealFailure(scope: Scope): Location | undefined {
   return task && mostTelling(scope, task, null);
 }
 
-/** The first real failure, else where a run that did not pass stopped, else the start. */
+/** The first real failure, else where a run that did not pass stopped, else the overview or the first task. */
 export function landing(scope: Scope, selection: Selection): Selection {
   const { run } = scope;
+  if (hasOverview(scope)) return withPlay(scope, selection, null);
   const failure = firstRealFailure(scope);
   if (failure) return withLocation(scope, selection, failure);
   const tasks = scope.tasks();
@@ -50,17 +54,34 @@ export function withTask(scope: Scope, selection: Selection, task: Task): Select
   return { ...selection, play: location.task.play, ...location, section: null };
 }
 
+/** For a run that is followed: the batch that is running, even if none of its hosts has answered yet. */
+export function withBatch(scope: Scope, selection: Selection, task: Task): Selection {
+  const own = new Set(scope.resultsOfPart(task));
+  const joined = scope.joined(task);
+  const results = joined ? sortedResults(scope, joined).filter((result) => own.has(result)) : [];
+  return {
+    ...selection,
+    play: task.play,
+    task,
+    entry: mostTellingOf(task.run, results, selection.host),
+    section: null,
+  };
+}
+
 /** A failure if the task has one, else the result of the host that was selected before, else the top row's. */
 export function mostTelling(scope: Scope, task: Task, host: string | null): Location {
-  const { entries, hosts } = task.run;
   const joined = scope.joined(task);
-  const results = joined ? sortedResults(scope, joined) : [];
+  const entry = joined ? mostTellingOf(task.run, sortedResults(scope, joined), host) : 0;
+  return joined && entry ? joined.locationOf(entry) : { task, entry: 0 };
+}
+
+function mostTellingOf({ entries, hosts }: Run, results: readonly Entry[], host: string | null): Entry {
   const [worst] = results;
-  if (!joined || !worst) return { task, entry: 0 };
+  if (!worst) return 0;
   const hostId = host === null ? undefined : hosts.find(host);
   const own = results.find((result) => entries.host(result) === hostId) ?? worst;
   const isOutranked = entries.severity(worst) >= SEVERITY.ignored && entries.severity(worst) > entries.severity(own);
-  return joined.locationOf(isOutranked ? worst : own);
+  return isOutranked ? worst : own;
 }
 
 /** With entry 0, the task's most telling result. */
@@ -76,7 +97,7 @@ export function withLocation(scope: Scope, selection: Selection, { task, entry }
 }
 
 /** Moves as little as it takes to be on something that the scope shows. */
-export function fitted(scope: Scope, selection: Selection): Selection {
+export function fitted(scope: Scope, selection: Selection, isFollowing: boolean): Selection {
   const { play, task, entry } = selection;
   if (play?.run !== scope.run) return landing(scope, selection);
   if (!task) {
@@ -85,7 +106,8 @@ export function fitted(scope: Scope, selection: Selection): Selection {
     return isShown ? withPlay(scope, selection, joined) : landing(scope, selection);
   }
   if (scope.joined(task)) {
-    const isShown = entry && scope.hasLocation({ task, entry });
+    // A batch that has just started has no result to select, and an earlier batch's must not stand in for it.
+    const isShown = entry ? scope.hasLocation({ task, entry }) : isFollowing && !task.firstResult;
     return isShown ? selection : { ...withTask(scope, selection, task), section: selection.section };
   }
 

@@ -1,56 +1,72 @@
 import { outlineOf, sectionsAround, type Outline, type OutlineNode } from '../../analysis/outline/outline.ts';
 import type { Scope } from '../../analysis/scope.ts';
-import { joinedPlayOf, type JoinedTask } from '../../store/joined.ts';
-import type { Plan } from '../../store/plan.ts';
+import { joinedPlayOf, joinedPlays, type JoinedPlay, type JoinedTask } from '../../store/joined.ts';
 import { memoLast } from '../../util/memo.ts';
-import { scopeOf, selectedJoined } from '../selectors.ts';
+import { hasOverview, scopeOf, selectedJoined } from '../selectors.ts';
 import type { RunState, TaskList } from '../state.ts';
 
-/** `isOpen` is undefined for a task, which does not fold. */
-export interface TaskRow {
-  node: OutlineNode;
-  depth: number;
-  isOpen: boolean | undefined;
-}
+/** `isOpen` is undefined for a row that does not fold. */
+export type TaskRow =
+  | { kind: 'node'; node: OutlineNode; depth: number; isOpen: boolean | undefined }
+  /** The name of a play, above its tasks. The cursor passes over it. */
+  | { kind: 'play'; play: JoinedPlay; node?: undefined; depth: 0; isOpen?: undefined }
+  | { kind: 'overview'; node?: undefined; depth: 0; isOpen?: undefined };
 
 /** A play of more tasks than this opens with its sections folded. */
 const MOST_UNFOLDED = 20;
 
-const NO_TASKS: readonly JoinedTask[] = [];
+/** A play's list of tasks is made anew whenever the play or the filter changes. */
+const outlines = new WeakMap<readonly JoinedTask[], { plan: unknown; outline: Outline }>();
 
-/** The plan comes after the first frame, and tells of more includes. */
-const outlineFor = memoLast((scope: Scope, tasks: readonly JoinedTask[], _plan: Plan | null) =>
-  outlineOf(scope, tasks),
-);
-
-/** Of the selected play. */
-export function currentOutline(state: RunState): Outline {
-  const { play } = state.selection;
-  const scope = scopeOf(state);
-  return outlineFor(scope, play ? scope.play(joinedPlayOf(play)).tasks : NO_TASKS, state.run.plan);
+export function outlineOfPlay(scope: Scope, play: JoinedPlay): Outline {
+  const { tasks } = scope.play(play);
+  // The plan comes after the first frame, and tells of more includes.
+  const { plan } = scope.run;
+  let known = outlines.get(tasks);
+  if (!known || known.plan !== plan) outlines.set(tasks, (known = { plan, outline: outlineOf(scope, tasks) }));
+  return known.outline;
 }
 
-function isOpen({ leaves }: Outline, { folds, opensAll, revealed }: TaskList, { id, kind }: OutlineNode): boolean {
-  return folds.get(id) ?? (revealed.has(id) || (opensAll ?? (kind !== 'skipped' && leaves.length <= MOST_UNFOLDED)));
+/** Tasks that were chosen by their status or name are what the user is looking for, so no section hides them at first. */
+function startsOpen({ filter }: Scope, { leaves }: Outline, { kind }: OutlineNode): boolean {
+  return filter.outcomes !== null || filter.search !== null || (kind !== 'skipped' && leaves.length <= MOST_UNFOLDED);
 }
 
-const makeRows = memoLast((outline: Outline, list: TaskList) => {
-  const rows: TaskRow[] = [];
-  const add = (node: OutlineNode, depth: number) => {
-    const row = { node, depth, isOpen: node.kind === 'task' ? undefined : isOpen(outline, list, node) };
-    rows.push(row);
-    if (row.isOpen) for (const child of node.children) add(child, depth + 1);
-  };
-  for (const root of outline.roots) add(root, 0);
+function isOpen(scope: Scope, outline: Outline, { folds, opensAll, revealed }: TaskList, node: OutlineNode): boolean {
+  return folds.get(node.id) ?? (revealed.has(node.id) || (opensAll ?? startsOpen(scope, outline, node)));
+}
+
+const makeRows = memoLast((scope: Scope, _revision: number, list: TaskList, emptyPlay: JoinedPlay | null) => {
+  const rows: TaskRow[] = hasOverview(scope) ? [{ kind: 'overview', depth: 0 }] : [];
+  const hasHeadings = joinedPlays(scope.run).length > 1;
+  for (const play of scope.plays()) {
+    const outline = outlineOfPlay(scope, play);
+    const add = (node: OutlineNode, depth: number) => {
+      const isUnfolded = node.kind === 'task' ? undefined : isOpen(scope, outline, list, node);
+      rows.push({ kind: 'node', node, depth, isOpen: isUnfolded });
+      if (isUnfolded) for (const child of node.children) add(child, depth + 1);
+    };
+    if (hasHeadings && (outline.roots.length > 0 || play === emptyPlay)) rows.push({ kind: 'play', play, depth: 0 });
+    for (const root of outline.roots) add(root, 0);
+  }
   return rows;
 });
 
-/** The rows of the tasks pane: the selected play's tasks, in their roles and includes. */
-export const taskRows = (state: RunState): readonly TaskRow[] => makeRows(currentOutline(state), state.taskList);
+/** The selected play, if no task ran in it. Such a play has a row among the tasks only while it is selected. */
+export function selectedEmptyPlay({ selection: { play, task } }: RunState): JoinedPlay | null {
+  return play && !task ? joinedPlayOf(play) : null;
+}
+
+/** The rows of the tasks pane: the tasks of the whole run below their plays, in their roles and includes. */
+export const taskRows = (state: RunState): readonly TaskRow[] =>
+  makeRows(scopeOf(state), state.run.revision, state.taskList, selectedEmptyPlay(state));
+
+export const outlineAround = (scope: Scope, task: JoinedTask): Outline =>
+  outlineOfPlay(scope, joinedPlayOf(task.first.play));
 
 export function selectedLeaf(state: RunState): OutlineNode | undefined {
   const task = selectedJoined(state);
-  return task ? currentOutline(state).leafOf.get(task) : undefined;
+  return task ? outlineAround(scopeOf(state), task).leafOf.get(task) : undefined;
 }
 
 /** What the cursor is on: the selected task, or a section around it. */
@@ -63,8 +79,10 @@ export function selectedNode(state: RunState): OutlineNode | undefined {
 export function withCursorShown(state: RunState): RunState {
   const { taskList } = state;
   const node = selectedNode(state);
-  const around = node ? sectionsAround(node) : [];
-  if (around.every((section) => isOpen(currentOutline(state), taskList, section))) return state;
+  if (!node) return state;
+  const scope = scopeOf(state);
+  const around = sectionsAround(node);
+  if (around.every((section) => isOpen(scope, outlineAround(scope, node.tasks[0]), taskList, section))) return state;
   const revealed = new Set(around.map(({ id }) => id));
   const folds = new Map([...taskList.folds].filter(([id, wasOpened]) => wasOpened || !revealed.has(id)));
   return { ...state, taskList: { ...taskList, folds, revealed } };

@@ -16,7 +16,7 @@ import { useExplorer } from '../hooks/use-explorer.ts';
 import { shareRow } from '../parts/fit.ts';
 import { foldMark, hostNameWithin, Status, STATUS_WIDTH, WithAside } from '../parts/labels.tsx';
 import { shownText, Span } from '../parts/span.tsx';
-import { ListPane } from './list-pane.tsx';
+import { describePlace, ListPane } from './list-pane.tsx';
 
 export function HostsPane({ slot }: { slot: Slot }): ReactNode {
   const state = useExplorer();
@@ -38,7 +38,7 @@ export function HostsPane({ slot }: { slot: Slot }): ReactNode {
 /** Counts hosts or groups, and not what is unfolded under them. */
 function describePosition({ items, cursor }: PaneList<HostRow>): string {
   const countIn = (rows: readonly HostRow[]) => rows.reduce((count, { depth }) => count + Number(depth === 0), 0);
-  return `${countIn(items.slice(0, cursor + 1))}/${countIn(items)}`;
+  return describePlace(countIn(items.slice(0, cursor + 1)), countIn(items));
 }
 
 function describeGrouping(state: RunState): string {
@@ -48,14 +48,14 @@ function describeGrouping(state: RunState): string {
   if (!groups) return progress === null ? ' · grouping…' : ` · grouping… ${percent(progress)}`;
   return groups.some(({ isSame, distinction }) => isSame || distinction)
     ? ` · ${plural(groups.length, 'group')}`
-    : ' · no bodies to compare';
+    : ' · the log has no fields to compare';
 }
 
 function whyNoHosts(state: RunState, task: JoinedTask | null): string {
-  if (!task) return 'No task, so no hosts.';
+  if (!task) return 'Select a task to see its hosts.';
   return task.parts.at(-1) === runningTask(state)
     ? 'No host has answered yet.'
-    : 'No results: a meta task or an include, or the log ends here.';
+    : 'The log has no result for this task.';
 }
 
 const leadOf = (row: HostRow) => '  '.repeat(row.depth) + foldMark(row.isOpen);
@@ -118,7 +118,7 @@ function Group({ task: { run }, group, width }: { task: Task; group: ResultGroup
   const isAlone = members.length === 1;
   const who = `${isAlone ? names.join() : plural(members.length, 'host')} `;
   const whoWidth = Math.min(Math.max(9, widthOf(shownText(who))), Math.floor(width / 2));
-  const what = [distinction, !isSame && !isAlone && '(bodies not shown)'].filter(Boolean).join(' ');
+  const what = [distinction, !isSame && !isAlone && '(fields not in the log)'].filter(Boolean).join(' ');
   return (
     <>
       <Span tone={isAlone ? 'plain' : 'strong'} width={whoWidth}>

@@ -22,6 +22,9 @@ interface Props<Item> {
   foldWidthOf?: (item: Item) => number;
 }
 
+/** "3/11", or only the count while the cursor is on none of the rows that are counted. */
+export const describePlace = (place: number, count: number): string => (place > 0 ? `${place}/${count}` : `(${count})`);
+
 /** What the plays, the tasks and the hosts have in common. */
 export function ListPane<Item>({
   name,
@@ -45,7 +48,7 @@ export function ListPane<Item>({
     <Pane
       {...pane}
       slot={slot}
-      detail={items.length > 0 ? ` ${position ?? `${cursor + 1}/${items.length}`}` : ''}
+      detail={items.length > 0 ? ` ${position ?? describePlace(cursor + 1, items.length)}` : ''}
       renderSummary={(width) => selected !== undefined && renderRow(selected, width)}
     >
       <List

@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react';
-import { nameOf } from '../../analysis/outcome-words.ts';
-import { worstOf, type Scope } from '../../analysis/scope.ts';
+import { countTolerated, nameOf } from '../../analysis/outcome-words.ts';
+import { overallOutcome, type Scope } from '../../analysis/scope.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import type { Slot } from '../../state/panes/layout.ts';
 import { playList } from '../../state/panes/lists.ts';
@@ -38,11 +38,15 @@ interface RowProps {
 
 const PlayRow = memo(function PlayRow({ play, scope, hasError, width }: RowProps) {
   const { counts, duration: seconds } = scope.play(play);
-  const facts = [play.batches.length > 1 && plural(play.batches.length, 'batch'), duration(seconds)];
+  const facts = [
+    width >= 60 && countTolerated(counts),
+    play.batches.length > 1 && plural(play.batches.length, 'batch'),
+    duration(seconds),
+  ];
   const { mainWidth, remark } = shareRow(width - STATUS_WIDTH, facts.filter(Boolean).join(', '));
   return (
     <>
-      <Status status={hasError ? 'error' : worstOf(counts)} />
+      <Status status={hasError ? 'error' : overallOutcome(counts)} />
       <Span width={mainWidth}>{nameOf(play)}</Span>
       <Span tone="dim">{remark}</Span>
     </>

@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import { lineOf } from '../../analysis/bodies.ts';
 import { shortHost } from '../../analysis/host-names.ts';
-import { nameOf, OUTCOME_WORDS } from '../../analysis/outcome-words.ts';
+import { OUTCOME_WORDS, taskLabel } from '../../analysis/outcome-words.ts';
 import { isFieldId, jqOf, pathOfId } from '../../state/document/node.ts';
 import { rowAtCursor } from '../../state/document/rows.ts';
 import { inside, type Slot } from '../../state/panes/layout.ts';
 import { itemOfPath, resultFormat } from '../../state/panes/result.ts';
+import { isOnOverview } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
 import type { Location } from '../../store/task.ts';
 import { cut, cutStart, widthOf } from '../../util/width.ts';
@@ -28,11 +29,11 @@ export function ResultPane({ slot }: { slot: Slot }): ReactNode {
   const { document } = state.result;
   const location = state.result.location?.entry ? state.result.location : null;
   const room = inside(slot).width - TITLE_MARGINS;
-  const title = location ? titleOf(state, location, pane.title, room) : pane.title;
+  const title = location ? titleOf(state, location, pane.title, room) : isOnOverview(state) ? '4 Overview' : pane.title;
 
   // These follow the title as far as each fits whole. In a zoomed pane nothing else names the task.
   const line = location && lineOf(state.run, location.entry);
-  const task = location && state.panes.isZoomed && cut(shownText(nameOf(location.task)), 50);
+  const task = location && state.panes.isZoomed && cut(shownText(taskLabel(location.task)), 50);
   const facts = [
     task && SEPARATOR + OUTCOME_WORDS[state.run.entries.outcome(location.entry)],
     describePosition(document, resultFormat(state)),

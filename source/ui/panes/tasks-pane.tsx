@@ -1,14 +1,14 @@
 import { memo, type ReactNode } from 'react';
-import { nameOf } from '../../analysis/outcome-words.ts';
+import { countTolerated, nameOf } from '../../analysis/outcome-words.ts';
 import { sectionsAround, totalsOf, type OutlineNode } from '../../analysis/outline/outline.ts';
-import { totalOf, worstOf, type Counts, type Scope } from '../../analysis/scope.ts';
+import { overallOutcome, totalOf, worstOf, type Counts, type Scope } from '../../analysis/scope.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { inside, type Slot } from '../../state/panes/layout.ts';
 import { taskList } from '../../state/panes/lists.ts';
-import { currentOutline, selectedLeaf, type TaskRow } from '../../state/panes/task-rows.ts';
+import { outlineAround, outlineOfPlay, selectedLeaf, type TaskRow } from '../../state/panes/task-rows.ts';
 import { runningTasks, scopeOf } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
-import type { JoinedTask } from '../../store/joined.ts';
+import { joinedPlayOf, type JoinedPlay, type JoinedTask } from '../../store/joined.ts';
 import { isFailure } from '../../store/outcome.ts';
 import { splitRole, type Task } from '../../store/task.ts';
 import { duration, grouped, plural } from '../../util/words.ts';
@@ -16,7 +16,7 @@ import { useExplorer } from '../hooks/use-explorer.ts';
 import { shareRow } from '../parts/fit.ts';
 import { foldMark, Status, STATUS_WIDTH, WithAside } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
-import { ListPane } from './list-pane.tsx';
+import { describePlace, ListPane } from './list-pane.tsx';
 
 /** Deeper rows are indented no further, so that their names still have room. */
 const MOST_INDENTS = 5;
@@ -26,7 +26,6 @@ type OtherStatus = 'running' | 'error';
 export function TasksPane({ slot }: { slot: Slot }): ReactNode {
   const state = useExplorer();
   const scope = scopeOf(state);
-  const { leaves } = currentOutline(state);
   const leaf = selectedLeaf(state);
   const otherStatuses = otherStatusesOf(state);
   // The role's own row may have scrolled out of sight.
@@ -36,13 +35,50 @@ export function TasksPane({ slot }: { slot: Slot }): ReactNode {
       name="tasks"
       slot={slot}
       list={taskList(state)}
-      position={`${leaf ? leaves.indexOf(leaf) + 1 : 0}/${leaves.length}${role ? ` · ${role.name}` : ''}`}
-      empty="No task ran here."
+      position={describePosition(scope, leaf) + (role ? ` · ${role.name}` : '')}
+      empty="No task ran."
       foldWidthOf={(row) => STATUS_WIDTH + leadOf(row).length}
-      renderRow={(row, width) => (
-        <Row node={row.node} lead={leadOf(row)} scope={scope} otherStatus={otherStatuses.get(row.node)} width={width} />
-      )}
+      renderRow={(row, width) => {
+        if (row.kind === 'overview') return <Heading label="RUN" name="Overview" width={width} />;
+        if (row.kind === 'play') return <PlayHeading play={row.play} width={width} />;
+        const otherStatus = otherStatuses.get(row.node);
+        return <Row node={row.node} lead={leadOf(row)} scope={scope} otherStatus={otherStatus} width={width} />;
+      }}
     />
+  );
+}
+
+/** The task's place in its play, or under a filter among the matches of the whole run. */
+function describePosition(scope: Scope, leaf: OutlineNode | undefined): string {
+  const own = leaf && joinedPlayOf(leaf.tasks[0].first.play);
+  let [place, count] = [0, 0];
+  for (const play of own && !scope.isNarrowed ? [own] : scope.plays()) {
+    const { leaves } = outlineOfPlay(scope, play);
+    if (leaf && play === own) place = count + leaves.indexOf(leaf) + 1;
+    count += leaves.length;
+  }
+  return describePlace(place, count);
+}
+
+function Heading({
+  label,
+  name,
+  aside = '',
+  width,
+}: Record<'label' | 'name', string> & { aside?: string; width: number }): ReactNode {
+  return (
+    <>
+      <Span tone="key" width={STATUS_WIDTH}>
+        {label}
+      </Span>
+      <WithAside tone="key" text={name} aside={aside} width={width - STATUS_WIDTH} />
+    </>
+  );
+}
+
+function PlayHeading({ play, width }: { play: JoinedPlay; width: number }): ReactNode {
+  return (
+    <Heading label="PLAY" name={nameOf(play)} aside={play.tasks.length > 0 ? '' : '  no task ran'} width={width} />
   );
 }
 
@@ -54,7 +90,7 @@ function otherStatusesOf(state: RunState): Map<OutlineNode, OtherStatus> {
   const statuses = new Map<OutlineNode, OtherStatus>();
   const mark = (task: Task | null, status: OtherStatus) => {
     const joined = task && scopeOf(state).joined(task);
-    const leaf = joined && currentOutline(state).leafOf.get(joined);
+    const leaf = joined && outlineAround(scopeOf(state), joined).leafOf.get(joined);
     if (leaf) for (const node of [...sectionsAround(leaf), leaf]) statuses.set(node, status);
   };
   for (const task of runningTasks(state)) mark(task, 'running');
@@ -73,9 +109,10 @@ interface RowProps {
 /** Each change to the play makes new nodes, so `memo` sees it. */
 const Row = memo(function Row({ node, lead, scope, otherStatus, width }: RowProps) {
   const { counts, duration: seconds } = totalsOf(scope, node);
-  const worst = worstOf(counts);
-  const count =
-    node.kind === 'task' ? width >= 64 && shareOfWorst(counts) : node.name && plural(node.tasks.length, 'task');
+  const isTask = node.kind === 'task';
+  const worst = isTask ? worstOf(counts) : overallOutcome(counts);
+  const ofSection = [width >= 64 && countTolerated(counts), node.name && plural(node.tasks.length, 'task')];
+  const count = isTask ? width >= 64 && shareOfWorst(counts) : ofSection.filter(Boolean).join(', ');
   const facts = [count, seconds !== null && duration(seconds).padStart(6)].filter(Boolean);
   const { mainWidth, remark } = shareRow(width - lead.length - STATUS_WIDTH, facts.join(' '));
   return (
@@ -95,7 +132,7 @@ function Name({ node: { kind, name, tasks }, width }: { node: OutlineNode; width
   if (kind === 'task')
     return <WithAside text={withoutRole(task)} aside={task.first.isHandler ? ' (handler)' : ''} width={width} />;
   if (kind !== 'skipped')
-    return <WithAside tone={kind === 'role' ? 'strong' : 'key'} text={name} aside="" width={width} />;
+    return <WithAside tone={kind === 'role' ? 'strong' : 'plain'} text={name} aside="" width={width} />;
   const names = tasks.slice(0, 12).map(withoutRole);
   return <WithAside text={plural(tasks.length, 'task')} aside={`: ${names.join(', ')}`} width={width} />;
 }

@@ -1,6 +1,7 @@
 import { Box } from 'ink';
 import { Fragment, type ReactNode } from 'react';
 import { keyOf, type BindingName } from '../../state/keys.ts';
+import type { State } from '../../state/state.ts';
 import { INTERRUPT_CHORD, typedText } from '../../state/typing.ts';
 import { topView } from '../../state/views.ts';
 import { wrap } from '../../util/width.ts';
@@ -14,9 +15,11 @@ import { shownText, Span } from './span.tsx';
 export type Hint = readonly [BindingName | readonly BindingName[], string] | false;
 
 interface Props {
-  /** These give way from the right where the window is narrow. */
+  /** What the selected row can do. These give way from the right where the window is narrow. */
   hints: Hint[];
-  /** These stay longest. */
+  /** These stand first, always in the same places. */
+  core?: Hint[];
+  /** These stand last, and stay longer than `hints`. */
   lasting?: Hint[];
 }
 
@@ -24,6 +27,8 @@ const IN_A_VIEW: Hint[] = [
   ['back', 'back'],
   ['help', 'help'],
 ];
+
+export const markHint = ({ marked }: State): Hint => ['mark', marked ? 'compare with the marked' : 'mark to compare'];
 
 const AFTER_Y: Hint[] = [
   ['copyValue', 'the value'],
@@ -33,14 +38,14 @@ const AFTER_Y: Hint[] = [
 ];
 
 /** The last line: what is being typed, else a message, else what the selection can do. */
-export function Footer({ hints, lasting = IN_A_VIEW }: Props): ReactNode {
+export function Footer({ hints, core, lasting = IN_A_VIEW }: Props): ReactNode {
   const state = useExplorer();
   const { width } = state.size;
   if (state.chord === INTERRUPT_CHORD) {
     return (
       <Line>
         <Span tone="failed" maxWidth={width}>
-          {' Interrupt the command? Ctrl-c or y interrupts it; other keys let it run.'}
+          {' Interrupt the command? Press y or Ctrl-c for yes, or any other key for no.'}
         </Span>
       </Line>
     );
@@ -51,7 +56,14 @@ export function Footer({ hints, lasting = IN_A_VIEW }: Props): ReactNode {
   }
   if (state.message) return <Message text={state.message} width={width} />;
   if (state.chord) return <Hints hints={AFTER_Y} lasting={[]} width={width} />;
-  return <Hints hints={hints} lasting={typedText(state) === null ? lasting : [['back', 'cancel']]} width={width} />;
+  return (
+    <Hints
+      core={core}
+      hints={hints}
+      lasting={typedText(state) === null ? lasting : [['back', 'cancel']]}
+      width={width}
+    />
+  );
 }
 
 const MOST_MESSAGE_LINES = 5;
@@ -65,7 +77,7 @@ function Message({ text, width }: { text: string; width: number }): ReactNode {
       <Box position="absolute" marginTop={1 - lines.length} flexDirection="column">
         {lines.map((line, index) => (
           <Line key={index}>
-            <Span tone="accent" width={width}>{` ${line}`}</Span>
+            <Span tone="strong" width={width}>{` ${line}`}</Span>
           </Line>
         ))}
       </Box>
@@ -73,21 +85,23 @@ function Message({ text, width }: { text: string; width: number }): ReactNode {
   );
 }
 
-export function Hints({ hints, lasting, width }: Required<Props> & { width: number }): ReactNode {
+export function Hints({ core = [], hints, lasting = [], width }: Props & { width: number }): ReactNode {
   const partsOf = (all: Hint[], rank: number) =>
     all
       .filter((hint) => hint !== false)
-      .map(([names, label]) => ({ key: [names].flat().map(keyOf).join(' '), label, rank }))
+      .map(([names, label]) => ({ key: [names].flat().map(keyOf).join(' '), label, rank: names === 'help' ? 0 : rank }))
       .map((part) => ({ ...part, text: `${part.key} ${part.label}` }));
   return (
     <Line>
-      {fittingParts([...partsOf(hints, 1), ...partsOf(lasting, 0)], width).map(({ key, label }, index) => (
-        <Fragment key={key}>
-          {index === 0 ? ' ' : '  '}
-          <Span tone="strong">{key}</Span>
-          <Span tone="dim">{` ${label}`}</Span>
-        </Fragment>
-      ))}
+      {fittingParts([...partsOf(core, 1), ...partsOf(hints, 3), ...partsOf(lasting, 2)], width).map(
+        ({ key, label }, index) => (
+          <Fragment key={key}>
+            {index === 0 ? ' ' : '  '}
+            <Span tone="strong">{key}</Span>
+            <Span tone="dim">{` ${label}`}</Span>
+          </Fragment>
+        ),
+      )}
     </Line>
   );
 }

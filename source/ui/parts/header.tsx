@@ -1,17 +1,18 @@
 import { Fragment, type ReactNode } from 'react';
 import { describeTolerated, playbookName } from '../../analysis/outcome-words.ts';
+import { describePosition, elapsed, timeLeft } from '../../analysis/progress.ts';
 import { jobOf } from '../../diagnosis/jobs.ts';
 import { checkRecap } from '../../diagnosis/recap-check.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
 import { outcomeSoFar } from '../../state/content/outcome.ts';
 import { keyOf } from '../../state/keys.ts';
 import { noticesOf } from '../../state/notices.ts';
-import { isSettled } from '../../state/selectors.ts';
+import { isSettled, isUnderWay, runningTask } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import { minuteOf } from '../../util/time.ts';
 import { cutStart } from '../../util/width.ts';
-import { duration, plural } from '../../util/words.ts';
+import { duration, plural, wholeDuration } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { fittingParts } from './fit.ts';
 import { describeProgress } from './labels.tsx';
@@ -19,10 +20,11 @@ import { Line } from './line.tsx';
 import { NoticeLine } from './notice-line.tsx';
 import { shownText, Span } from './span.tsx';
 
-/** The run's outcome, then a line for each thing that must not be missed. */
+/** The run's outcome, then the most urgent notices. */
 export function Header(): ReactNode {
   const state = useExplorer();
   const { width } = state.size;
+  const { shown, more } = noticesOf(state);
   return (
     <>
       <Line>
@@ -35,15 +37,17 @@ export function Header(): ReactNode {
           </Fragment>
         ))}
       </Line>
-      {noticesOf(state).map((notice) => (
-        <NoticeLine key={notice.kind} notice={notice} width={width} />
+      {shown.map((notice) => (
+        <NoticeLine key={notice.kind} notice={notice} more={notice === shown.at(-1) ? more : 0} width={width} />
       ))}
     </>
   );
 }
 
 /** Where the window is narrow, parts of a higher rank give way first. */
-function headlineOf(state: RunState): (TonedText & { rank: number })[] {
+type Part = TonedText & { rank: number };
+
+function headlineOf(state: RunState): Part[] {
   const { run, store, input, size } = state;
   const fileName = shownText(run.source.name.replace(/\/+$/, '').replace(/.*\//, ''));
   const check = isSettled(state) && input.phase !== 'reading' ? checkRecap(run) : null;
@@ -60,14 +64,34 @@ function headlineOf(state: RunState): (TonedText & { rank: number })[] {
     { rank: 1, tone: 'key', text: input.phase === 'reading' ? describeProgress(input.progress) : '' },
     { rank: 2, tone: 'warning', text: run.isCheckMode ? 'check mode' : '' },
     { rank: store.runs.length > 1 ? 4 : 6, tone: 'plain', text: run.started === null ? '' : minuteOf(run.started) },
-    { rank: 6, tone: 'plain', text: duration(run.duration) },
+    isUnderWay(state)
+      ? { rank: 1, tone: 'plain', text: describeClock(state) }
+      : { rank: 6, tone: 'plain', text: duration(run.duration) },
+    ...progressOf(state),
     { rank: 5, tone: 'dim', text: describeTolerated(run).join(', ') },
     { rank: 1, tone: 'warning', text: describeLaterRuns(state) },
     {
       rank: 3,
       tone: 'warning',
-      text: check?.mismatches.length && !check.isHidden ? `recap differs: ${check.brief} (${keyOf('details')})` : '',
+      text:
+        check?.mismatches.length && !check.isHidden ? `recap differs: ${check.brief} (press ${keyOf('details')})` : '',
     },
+  ];
+}
+
+function describeClock({ run, input }: RunState): string {
+  const seconds = elapsed(run, input.time, input.writer !== null || run.record !== null);
+  return seconds === null ? '' : wholeDuration(Math.floor(seconds));
+}
+
+/** How far a recorded run has come, and how long earlier runs took from here. */
+function progressOf(state: RunState): Part[] {
+  const task = runningTask(state);
+  if (!task) return [];
+  const left = timeLeft(task, state.start.earlier?.runs ?? [], state.input.time);
+  return [
+    { rank: 2, tone: 'plain', text: describePosition(task).join(' · ') },
+    { rank: 3, tone: 'plain', text: left === null ? '' : `about ${wholeDuration(Math.ceil(left))} left` },
   ];
 }
 
@@ -75,12 +99,12 @@ function headlineOf(state: RunState): (TonedText & { rank: number })[] {
 function describeLaterRuns({ store, run }: RunState): string {
   const job = jobOf(store, run);
   const stands = job.standing.includes(run);
-  if (!stands && job.status !== 'ok') return `its job did not pass: see run ${store.numberOf(job.deciding)}`;
+  if (!stands && job.status !== 'ok') return `the job did not pass: see run ${store.numberOf(job.deciding)}`;
   if (!stands && statusOf(run) !== 'ok') return 'passed when run again';
   const later = store.runs.slice(store.numberOf(run));
   const failed = later.filter((other) => statusOf(other) === 'failed').length;
   if (failed > 0) return `${plural(failed, 'later run')} failed`;
-  if (!stands) return job.runs.some((other) => statusOf(other) !== 'ok') ? 'after an earlier try failed' : '';
+  if (!stands) return job.runs.some((other) => statusOf(other) !== 'ok') ? 'an earlier try failed' : '';
   // The rest of its own job passing is no sign that the failure was mended.
   const own = new Set(job.runs);
   const passed = later.filter((other) => statusOf(other) === 'ok' && !own.has(other)).length;

@@ -41,7 +41,7 @@ export function Status({ status }: { status: Outcome | OtherStatus | null }): Re
 /** Exactly `width` cells. The role stands after the name, where it is the first to be cut. */
 export function TaskName({ task, width }: { task: Task; width: number }): ReactNode {
   const { role, rest } = splitRole(nameOf(task));
-  const aside = [role, task.isHandler && 'handler'].filter(Boolean).join(' ');
+  const aside = [role, task.isHandler && 'handler'].filter(Boolean).join(', ');
   const hasRoom = aside !== '' && width - widthOf(shownText(rest)) >= LEAST_ASIDE_WIDTH;
   return <WithAside text={rest} aside={hasRoom ? ` (${aside})` : ''} width={width} />;
 }

@@ -63,9 +63,7 @@ export function Menu({ view, title, count, renderRow, textOf, onSelect, targetOf
               // It moves on j and k even where they are typed as text.
               onHighlight={({ value }) => !wasTyped() && dispatch({ type: 'highlight', index: value })}
               // It also takes a digit as a choice of whichever row is in that place on the screen.
-              onSelect={({ value }) =>
-                explorer?.state.lastKey === 'Enter' && dispatch({ type: 'closeView' }, ...onSelect(value))
-              }
+              onSelect={({ value }) => explorer?.state.lastKey === 'Enter' && dispatch(...onSelect(value))}
             />
           </RowsContext>
         </Box>
@@ -80,9 +78,7 @@ function Item({ value = 0, isSelected = false }: ItemProps & { value?: number })
   const rows = use(RowsContext);
   const { width } = use(PaneContext);
   const dispatch = useDispatch();
-  const boxRef = useMouse(
-    ({ kind }) => kind === 'click' && rows && dispatch({ type: 'closeView' }, ...rows.onSelect(value)),
-  );
+  const boxRef = useMouse(({ kind }) => kind === 'click' && rows && dispatch(...rows.onSelect(value)));
   return (
     <Box ref={boxRef} flexDirection="column" width={width}>
       <ListRow isSelected={isSelected} isFocused>

@@ -1,5 +1,6 @@
 import { Box, Text } from 'ink';
 import { createContext, use, useMemo, type ReactNode } from 'react';
+import type { Action } from '../../state/actions.ts';
 import { inside, type Slot } from '../../state/panes/layout.ts';
 import type { Size } from '../../state/state.ts';
 import { widthOf } from '../../util/width.ts';
@@ -10,10 +11,19 @@ import { shownText, Span } from './span.tsx';
 /** The room inside the pane that a component is in, and whether that pane has the keys. */
 export const PaneContext = createContext<Size & { isFocused: boolean }>({ width: 0, height: 0, isFocused: false });
 
+export interface Tabs {
+  names: readonly string[];
+  current: string;
+  /** What shows the next tab. */
+  next: Action;
+}
+
 interface Props {
   slot: Slot;
   isFocused: boolean;
   title?: string;
+  /** In place of a title. */
+  tabs?: Tabs;
   /** Follows the title, dimmed: " 2/11". */
   detail?: string;
   /** What is selected, for a pane that has room for its title alone. */
@@ -27,6 +37,7 @@ export function Pane({
   slot,
   isFocused,
   title = '',
+  tabs,
   detail = '',
   renderSummary,
   onTitleClick,
@@ -38,7 +49,8 @@ export function Pane({
   const boxRef = useMouse(({ kind, y }) => kind === 'click' && y === 0 && onTitleClick?.());
   const hasSides = slot.border === 'box';
   const border = styleOf(isFocused ? 'key' : 'dim', theme);
-  const afterTitle = width - 4 - widthOf(shownText(title));
+  const labels = tabs?.names.map((name) => (name === tabs.current ? `[${name}]` : ` ${name} `)) ?? [];
+  const afterTitle = width - 4 - widthOf(shownText(title + labels.join('')));
   const afterDetail = afterTitle - widthOf(shownText(detail)) - 3;
   const summary = height === 0 && afterDetail > 10 ? renderSummary?.(afterDetail) : null;
   return (
@@ -57,13 +69,18 @@ export function Pane({
       borderRight={hasSides}
       borderBottom={hasSides}
     >
-      {title && (
+      {(title || tabs) && (
         <Box position="absolute" marginTop={-1} marginLeft={1} height={1}>
           <Text wrap="truncate">
             {' '}
             <Span tone={isFocused ? 'accent' : 'strong'} maxWidth={width - 4}>
               {title}
             </Span>
+            {labels.map((label) => (
+              <Span key={label} tone={label.startsWith('[') ? 'accent' : 'plain'}>
+                {label}
+              </Span>
+            ))}
             <Span tone="dim" maxWidth={afterTitle}>
               {detail}
             </Span>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Size } from '../../state/state.ts';
-import type { TonedText } from '../../state/tone.ts';
+import type { Paragraph, TonedText } from '../../state/tone.ts';
 import { printableLines } from '../../util/printable.ts';
 import { wrap } from '../../util/width.ts';
 import { StyledLine } from './styled-line.tsx';
@@ -9,11 +9,11 @@ const MOST_CHARACTERS = 4000;
 const FEWEST_TEXT_LINES = 4;
 
 interface Props {
-  texts: TonedText[];
+  texts: Paragraph[];
   /** These follow the texts, and have the first claim to most of the height. */
-  notes?: TonedText[];
+  notes?: Paragraph[];
   /** These come last, and only if there is room for all of them. */
-  extras?: TonedText[];
+  extras?: Paragraph[];
   size: Size;
   /** Takes the last line if they do not all fit. */
   more?: string;
@@ -26,16 +26,27 @@ export function Paragraphs({ texts, notes = [], extras = [], size: { width, heig
   const extraLines = fitted(extras, { width, height: Infinity });
   const hasRoom = textLines.length + extraLines.length + noteLines.length <= height;
   const lines = [...textLines, ...noteLines, ...(hasRoom ? extraLines : [])];
-  return lines.map((line, index) => <StyledLine key={index} pieces={[line]} width={width} />);
+  return lines.map((pieces, index) => <StyledLine key={index} pieces={pieces} width={width} />);
 }
 
-function fitted(texts: TonedText[], { width, height }: Size, more?: string): TonedText[] {
-  const lines = texts.flatMap(({ text, tone }) =>
-    printableLines(text.slice(0, MOST_CHARACTERS))
-      .flatMap((line) => wrap(line, Math.max(2, width - 2)))
-      .map((line): TonedText => ({ text: ` ${line}`, tone })),
-  );
+function linesOf({ label, text, tone }: Paragraph, width: number): TonedText[][] {
+  const lead = label?.text ?? '';
+  return printableLines(lead + text.slice(0, MOST_CHARACTERS))
+    .flatMap((line) => wrap(line, Math.max(2, width - 2)))
+    .map((line, index) =>
+      label && index === 0
+        ? [
+            { ...label, text: ` ${line.slice(0, lead.length)}` },
+            { text: line.slice(lead.length), tone },
+          ]
+        : [{ text: ` ${line}`, tone }],
+    );
+}
+
+function fitted(texts: Paragraph[], { width, height }: Size, more?: string): TonedText[][] {
+  const lines = texts.flatMap((paragraph) => linesOf(paragraph, width));
   const shown = lines.slice(0, height);
-  if (lines.length > height && height > 0) shown[height - 1] = { text: ` … ${more ?? ''}`, tone: 'dim' };
+  // In a single row, the start of the text says more than an ellipsis would.
+  if (lines.length > height && height > 1) shown[height - 1] = [{ text: ` … ${more ?? ''}`, tone: 'dim' }];
   return shown;
 }

@@ -3,15 +3,15 @@ import { isRowCommand, type Action, type Target } from '../../state/actions.ts';
 import { bodySize } from '../../state/notices.ts';
 import { clamp, scrollTo } from '../../state/scroll.ts';
 import type { Size, TableView } from '../../state/state.ts';
-import type { TonedText } from '../../state/tone.ts';
+import type { Paragraph, TonedText } from '../../state/tone.ts';
 import { useDispatch, useExplorer } from '../hooks/use-explorer.ts';
 import { useKeyActions } from '../hooks/use-key-actions.ts';
-import { Footer, type Hint } from './footer.tsx';
+import { Footer, markHint, type Hint } from './footer.tsx';
 import { foundRows } from './found-rows.ts';
 import { Line } from './line.tsx';
 import { List } from './list.tsx';
 import { Matched } from './matched.tsx';
-import { Pane } from './pane.tsx';
+import { Pane, type Tabs } from './pane.tsx';
 import { Paragraphs } from './paragraphs.tsx';
 import { Prompt } from './prompt.tsx';
 import { StyledLine } from './styled-line.tsx';
@@ -28,6 +28,8 @@ export interface Fold {
 interface Props<Row> {
   view: TableView;
   title: string;
+  /** Stand before the title, in a view that has several tabs. */
+  tabs?: Tabs;
   rows: readonly Row[];
   renderRow: (row: Row, width: number) => ReactNode;
   /** What `/` finds a row by, and where the matched letters are looked for in a table that has a query of its own. */
@@ -43,16 +45,16 @@ interface Props<Row> {
   /** For rows that fold. */
   foldOf?: (row: Row) => Fold | null;
   /** The selected row in full, shown below the list in at least `detailShare` of the height. */
-  detailsOf?: (row: Row) => TonedText[];
+  detailsOf?: (row: Row) => Paragraph[];
   /** For details that need more than paragraphs. */
   renderDetails?: (row: Row, size: Size) => ReactNode;
   detailShare?: number;
   /** Where to see the details that do not fit, if Enter does not show them. */
   more?: string;
   /** Below the details, which give way to them. */
-  notesOf?: (row: Row) => TonedText[];
+  notesOf?: (row: Row) => Paragraph[];
   /** Below the details, if there is room. */
-  extras?: TonedText[];
+  extras?: Paragraph[];
   /** The names of the orders that `o` steps through. */
   orders?: readonly string[];
   /** One line above the heading. */
@@ -107,6 +109,8 @@ export function Table<Row>(props: Props<Row>): ReactNode {
       case 'open':
         // A finder's rows can lag behind what was typed, so it must hear of Enter even while it has none.
         return row === undefined ? undefined : open(row);
+      case 'nextPane':
+        return props.tabs && !view.isFindingRow ? [props.tabs.next] : undefined;
       case 'toggle':
         return fold(cursor);
       case 'fold':
@@ -125,15 +129,19 @@ export function Table<Row>(props: Props<Row>): ReactNode {
     else dispatch({ type: 'selectInTable', cursor: index, top }, ...folding);
   };
 
-  const facts = [orders[view.order % orders.length], rows.length > 1 && `${cursor + 1}/${rows.length}`].filter(Boolean);
+  const facts = [
+    props.tabs && props.title,
+    orders[view.order % orders.length],
+    rows.length > 1 && `${cursor + 1}/${rows.length}`,
+  ].filter(Boolean);
   const nextOrder = orders[(view.order + 1) % orders.length];
   const hints: Hint[] = [
     row !== undefined && ['open', props.openLabel ?? 'go there'],
     ...(props.hints ?? []),
-    nextOrder !== undefined && ['order', nextOrder],
+    nextOrder !== undefined && ['order', `sort ${nextOrder}`],
     view.typed === null && rows.length > height && ['find', 'find'],
     target !== undefined && ['rawLog', 'raw log'],
-    Boolean(target?.location) && ['mark', state.marked ? 'compare' : 'diff'],
+    Boolean(target?.location) && markHint(state),
     Boolean(target?.copy) && ['copyValue', 'copy'],
     view.typed === null && ['hostFilter', 'host'],
   ];
@@ -142,7 +150,9 @@ export function Table<Row>(props: Props<Row>): ReactNode {
       <Pane
         slot={{ width, height: total - detailHeight, border: 'rule' }}
         isFocused
-        title={props.title}
+        title={props.tabs ? '' : props.title}
+        tabs={props.tabs}
+        onTitleClick={() => props.tabs && dispatch(props.tabs.next)}
         detail={facts.map((fact) => ` · ${fact}`).join('')}
       >
         {view.typed !== null && <Prompt label={props.promptLabel ?? '/'} text={view.typed} width={width} />}
@@ -178,7 +188,7 @@ export function Table<Row>(props: Props<Row>): ReactNode {
               notes={props.notesOf?.(row)}
               extras={props.extras}
               size={{ width, height: detailHeight - 1 }}
-              more={props.more ?? 'Enter shows it all'}
+              more={props.more ?? 'press Enter to see the rest'}
             />
           )}
         </Pane>
@@ -189,9 +199,9 @@ export function Table<Row>(props: Props<Row>): ReactNode {
 }
 
 /** A target whose text to copy is the row's details. */
-export const copyOf = (details: TonedText[]): Target['copy'] => ({
+export const copyOf = (details: Paragraph[]): Target['copy'] => ({
   text: details
-    .map(({ text }) => text)
+    .map(({ label, text }) => (label?.text ?? '') + text)
     .join('\n')
     .trim(),
   what: 'this row',

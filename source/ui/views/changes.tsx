@@ -8,20 +8,22 @@ import {
   oddHosts,
   whyNoChanges,
 } from '../../analysis/changes/words.ts';
-import { shortHost, someHosts } from '../../analysis/host-names.ts';
-import { nameOf, withFilter } from '../../analysis/outcome-words.ts';
+import { byHost, someHosts } from '../../analysis/host-names.ts';
+import { taskLabel, withFilter } from '../../analysis/outcome-words.ts';
 import { changesQuery } from '../../analysis/queries.ts';
 import type { Target } from '../../state/actions.ts';
 import { variantNodes } from '../../state/content/diffs.ts';
 import { documentOf } from '../../state/document/document.ts';
-import { paragraph } from '../../state/document/node.ts';
+import { labelled } from '../../state/document/node.ts';
 import type { QueryView } from '../../state/state.ts';
 import type { Location } from '../../store/task.ts';
+import { cut, cutStart, widthOf } from '../../util/width.ts';
 import { plural } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { useQuery } from '../hooks/use-query.ts';
-import { foldMark, HostOfGroup, TaskName, WithAside } from '../parts/labels.tsx';
-import { Span } from '../parts/span.tsx';
+import { WIDEST_ROW } from '../parts/fit.ts';
+import { foldMark, HostOfGroup, TaskName } from '../parts/labels.tsx';
+import { shownText, Span } from '../parts/span.tsx';
 import { Table, type Fold } from '../parts/table.tsx';
 import { TreeStart } from '../parts/tree.tsx';
 
@@ -35,7 +37,7 @@ interface Row {
   fold: Fold & { isOpen: boolean };
 }
 
-const ORDERS = ['odd ones first', 'in run order'];
+const ORDERS = ['rarest first', 'in run order'];
 const COUNT_WIDTH = 12;
 const NAMED_HOSTS = 8;
 
@@ -55,7 +57,7 @@ function rowsOf(changes: readonly FileChange[], isOddFirst: boolean, unfolded: R
     for (const variant of fileFold.isOpen ? change.variants : []) {
       const fold = foldOf(variant);
       rows.push({ kind: 'variant', change, variant, location: variant.locations[0], fold });
-      for (const location of fold.isOpen ? variant.locations : [])
+      for (const location of fold.isOpen ? byHost(change.task.run, variant.locations) : [])
         rows.push({ kind: 'host', change, variant, location, fold });
     }
   }
@@ -68,7 +70,7 @@ export function Changes({ view }: { view: QueryView }): ReactNode {
   const { value: changes, status } = useQuery(changesQuery);
   const isOddFirst = view.order % ORDERS.length === 0;
   const rows = useMemo(() => rowsOf(changes ?? [], isOddFirst, view.unfolded), [changes, isOddFirst, view.unfolded]);
-  const advice = changes && lacksDiffs(changes) ? [paragraph(HOW_TO_GET_DIFFS, 'hint')] : [];
+  const advice = changes && lacksDiffs(changes) ? [labelled('Hint', 'key', HOW_TO_GET_DIFFS)] : [];
   return (
     <Table
       view={view}
@@ -84,12 +86,12 @@ export function Changes({ view }: { view: QueryView }): ReactNode {
       renderDetails={({ variant, change }) => (
         <TreeStart
           document={documentOf([...advice, ...variantNodes(variant, change, NAMED_HOSTS)])}
-          more="z shows it all"
+          more="press z to see all diffs"
         />
       )}
       detailShare={0.55}
       orders={ORDERS}
-      hints={[rows.length > 0 && ['toggle', 'variants'], rows.length > 0 && ['zoom', 'all diffs']]}
+      hints={[rows.length > 0 && ['toggle', 'list variants'], rows.length > 0 && ['zoom', 'all diffs']]}
     />
   );
 }
@@ -107,33 +109,29 @@ function renderRow(row: Row, width: number): ReactNode {
   return row.kind === 'file' ? <FileRow row={row} width={width} /> : <VariantRow row={row} width={width} />;
 }
 
+/** Leads with the file if the change has one, and else with the task. */
 function FileRow({ row: { change, fold }, width }: { row: Row; width: number }): ReactNode {
   const { task, file, hostCount, variants } = change;
-  const rest = width - 2 - COUNT_WIDTH;
-  const [fileWidth, variantsWidth] = [Math.floor(rest * 0.28), Math.floor(rest * 0.36)];
-  const [, folder = '', name = ''] = /^(.*\/)?(.+)$/s.exec(file ?? '') ?? [];
+  const rest = Math.min(width, WIDEST_ROW) - 2 - COUNT_WIDTH;
   const odd = oddHosts(change);
+  const rarest = odd.length > 0 ? `: ${someHosts(task.run, odd, 2)}` : '';
+  const differs =
+    variants.length > 1 ? cut(shownText(` ${describeVariants(change)}${rarest}`), Math.floor(rest * 0.4)) : '';
+  const room = rest - widthOf(differs);
+  const path = file === null ? '' : `${cutStart(shownText(file), Math.floor(room * 0.55))}  `;
   return (
     <>
       <Span tone="dim">{foldMark(fold.isOpen)}</Span>
-      <WithAside
-        tone={file ? 'strong' : 'dim'}
-        text={name || '(no file)'}
-        aside={fileWidth >= `${name}  ${folder}`.length ? `  ${folder}` : ''}
-        width={fileWidth}
-      />
-      <Span width={COUNT_WIDTH}>{`${plural(hostCount, 'host')} `.padStart(COUNT_WIDTH - 1)}</Span>
-      <Span tone={variants.length > 1 ? 'odd' : 'dim'} width={variantsWidth - 1}>
-        {describeVariants(change) + (odd.length > 0 ? `: ${someHosts(task.run, odd, 2)}` : '')}
-      </Span>{' '}
-      <TaskName task={task.first} width={rest - fileWidth - variantsWidth} />
+      <Span tone="strong">{path}</Span>
+      <TaskName task={task.first} width={room - widthOf(path)} />
+      <Span tone="odd">{differs}</Span>
+      <Span tone="dim">{plural(hostCount, 'host').padEnd(7).padStart(COUNT_WIDTH)}</Span>
     </>
   );
 }
 
 function VariantRow({ row: { change, variant, fold }, width }: { row: Row; width: number }): ReactNode {
   const { hosts, extra, missing } = variant;
-  const names = hosts.slice(0, NAMED_HOSTS).map((host) => shortHost(change.task.run, host));
   const [oddLine] = extra.length > 0 ? extra : missing.map((line) => `lacks ${line}`);
   const rest = width - 4 - COUNT_WIDTH;
   const hostsWidth = oddLine === undefined ? rest : Math.floor(rest * 0.4);
@@ -141,9 +139,7 @@ function VariantRow({ row: { change, variant, fold }, width }: { row: Row; width
     <>
       <Span tone="dim">{`  ${foldMark(fold.isOpen)}`}</Span>
       <Span width={COUNT_WIDTH}>{plural(hosts.length, 'host')}</Span>
-      <Span tone="key" width={hostsWidth - 1}>
-        {names.join(', ') + (hosts.length > names.length ? ', …' : '')}
-      </Span>{' '}
+      <Span width={hostsWidth - 1}>{someHosts(change.task.run, hosts, NAMED_HOSTS)}</Span>{' '}
       <Span tone="odd" width={rest - hostsWidth}>
         {oddLine ?? ''}
       </Span>
@@ -160,5 +156,5 @@ function targetOf({ kind, variant, location }: Row): Target {
 
 function textOf({ kind, change, variant, location }: Row): string {
   if (kind === 'host') return location.task.run.hostName(location.entry);
-  return kind === 'file' ? `${change.file ?? ''} ${nameOf(change.task)}` : variant.hosts.join(' ');
+  return kind === 'file' ? `${change.file ?? ''} ${taskLabel(change.task)}` : variant.hosts.join(' ');
 }

@@ -1,30 +1,31 @@
-import { useMemo, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { matching } from '../../analysis/fuzzy.ts';
-import { COMMAND_GROUPS, type Binding } from '../../state/keys.ts';
+import { availableCommands } from '../../state/command-menu.ts';
+import type { Binding } from '../../state/keys.ts';
 import type { TableView } from '../../state/state.ts';
+import { useExplorer } from '../hooks/use-explorer.ts';
 import { Span } from '../parts/span.tsx';
 import { Table } from '../parts/table.tsx';
 
-const COMMANDS = Object.values(COMMAND_GROUPS)
-  .flatMap((group) => Object.values<Binding>(group))
-  .filter((binding) => binding !== COMMAND_GROUPS.Find.commands);
-
-const KEYS_WIDTH = 12;
+const KEYS_WIDTH = 5;
 
 /** The command whose key was typed, then those whose words match, the best first. */
-function commandsFor(query: string): Binding[] {
-  const byKey = COMMANDS.filter(({ keys }) => keys.includes(query));
-  return [...new Set([...byKey, ...matching(COMMANDS, ({ help }) => help, query)])];
+function commandsFor(all: Binding[], query: string): Binding[] {
+  const byKey = all.filter(({ keys }) => keys.includes(query));
+  return [...new Set([...byKey, ...matching(all, ({ help }) => help, query)])];
 }
 
-/** Every view and command by name, with its key. */
+/** The views and actions by name, with its key. */
 export function CommandMenu({ view }: { view: TableView }): ReactNode {
   const query = view.typed?.trim() ?? '';
-  const commands = useMemo(() => commandsFor(query), [query]);
+  const state = useExplorer();
+  // The rows must not move under the cursor while a live run grows.
+  const [all] = useState(() => availableCommands(state));
+  const commands = useMemo(() => commandsFor(all, query), [all, query]);
   return (
     <Table
       view={view}
-      title="Views and commands"
+      title="Views and actions"
       promptLabel=":"
       rows={commands}
       textOf={({ help }) => help}
@@ -36,8 +37,8 @@ export function CommandMenu({ view }: { view: TableView }): ReactNode {
           <Span width={width - KEYS_WIDTH}>{help}</Span>
         </>
       )}
-      empty="No command matches."
-      openLabel="do it"
+      empty="No view or action that applies here matches. Press Esc, then ? to see all keys."
+      openLabel="choose"
       onOpen={({ action }) => [{ type: 'closeView' }, { type: 'queue', action }]}
     />
   );

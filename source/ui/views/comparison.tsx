@@ -10,12 +10,12 @@ import {
 } from '../../analysis/comparison.ts';
 import { someHosts } from '../../analysis/host-names.ts';
 import { NOT_AGAIN } from '../../analysis/hosts/words.ts';
-import { whyEmpty } from '../../analysis/outcome-words.ts';
+import { taskLabel, whyEmpty } from '../../analysis/outcome-words.ts';
 import type { ComparisonQuery } from '../../analysis/queries.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { QueryView } from '../../state/state.ts';
-import type { TonedText } from '../../state/tone.ts';
+import { labelledText, type Paragraph, type TonedText } from '../../state/tone.ts';
 import type { Run } from '../../store/run.ts';
 import type { Location } from '../../store/task.ts';
 import { plural } from '../../util/words.ts';
@@ -38,6 +38,8 @@ const KINDS: Record<ChangeKind, TonedText> = {
   'not-run': { text: 'not run', tone: 'skipped' },
 };
 const KIND_WIDTH = 15;
+
+const labelOf = (change: Change) => taskLabel({ name: nameOfChange(change) });
 
 /** It worked yesterday: what is different? */
 export function Comparison({ view, query }: { view: QueryView; query: ComparisonQuery }): ReactNode {
@@ -79,7 +81,7 @@ function ChangeRow({ change, width }: { change: Change; width: number }): ReactN
       {task && !change.handler ? (
         <TaskName task={task} width={mainWidth} />
       ) : (
-        <Span width={mainWidth}>{nameOfChange(change)}</Span>
+        <Span width={mainWidth}>{labelOf(change)}</Span>
       )}
       <Span tone="dim">{remark}</Span>
     </>
@@ -91,14 +93,14 @@ function locationOf(change: Change): Location | null {
   return task && { task, entry: change.entry };
 }
 
-function detailsOf(change: Change, comparison: Model | undefined): TonedText[] {
+function detailsOf(change: Change, comparison: Model | undefined): Paragraph[] {
   const task = taskOfChange(change);
   if (!task || !comparison) return [];
+  const cause = task.run.entries.cause(change.entry);
   return [
-    { text: `${titleOfKind(change.kind, comparison)}: ${nameOfChange(change)}`, tone: 'strong' },
-    { text: someHosts(task.run, change.hosts, 8), tone: 'plain' },
-    change.handler
-      ? { text: NOT_AGAIN, tone: 'warning' }
-      : { text: task.run.entries.cause(change.entry) ?? '', tone: 'error' },
+    { text: `${titleOfKind(change.kind, comparison)}: ${labelOf(change)}`, tone: 'strong' },
+    labelledText('Hosts', 'key', someHosts(task.run, change.hosts, 8)),
+    ...(change.handler ? [labelledText('Note', 'warning', NOT_AGAIN)] : []),
+    ...(change.handler || cause === null ? [] : [labelledText('Cause', 'failed', cause)]),
   ];
 }

@@ -21,7 +21,7 @@ export function DocumentView({ title, document, hints }: Props): ReactNode {
       <Pane slot={{ ...bodySize(state), border: 'rule' }} isFocused title={title} detail={position}>
         <Tree document={document} />
       </Pane>
-      <Footer hints={hints ?? [position !== '' && ['pageDown', 'more'], ['find', 'search'], ['copyValue', 'copy']]} />
+      <Footer hints={hints ?? [position !== '' && ['pageDown', 'more'], ['find', 'find'], ['copyValue', 'copy']]} />
     </>
   );
 }

@@ -1,31 +1,31 @@
 import { useMemo, type ReactNode } from 'react';
 import { lineOf } from '../../analysis/bodies.ts';
 import type { FailureGroup } from '../../analysis/failure-groups.ts';
-import { shortHost } from '../../analysis/host-names.ts';
+import { byHost, shortHost, someHosts } from '../../analysis/host-names.ts';
 import type { Common } from '../../analysis/hosts/in-common.ts';
 import { describeTrait, IN_COMMON, NOT_AGAIN } from '../../analysis/hosts/words.ts';
-import { leadOfCommand, nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
+import { leadOfCommand, taskLabel, whyEmpty } from '../../analysis/outcome-words.ts';
 import { ADD_TO_COMMAND, hostsOfCause, hostsToRerun, rerunOf } from '../../analysis/rerun.ts';
 import { failuresQuery, inCommonQuery } from '../../analysis/queries.ts';
 import { headline, leadOf } from '../../diagnosis/cause/excerpt.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
-import { hintForMessage, hintText } from '../../diagnosis/hints.ts';
+import { hintForMessage } from '../../diagnosis/hints.ts';
 import { jobOf } from '../../diagnosis/jobs.ts';
 import type { Action, Target } from '../../state/actions.ts';
 import { keyOf } from '../../state/keys.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { RunState, TableView } from '../../state/state.ts';
-import type { TonedText } from '../../state/tone.ts';
+import { labelledText, type Paragraph } from '../../state/tone.ts';
 import { isFailure } from '../../store/outcome.ts';
 import { hostLabel, type PrintedError, type Run } from '../../store/run.ts';
-import { splitRole, type Location, type Task } from '../../store/task.ts';
+import type { Location, Task } from '../../store/task.ts';
 import { stringifyJson } from '../../util/json.ts';
 import { plain } from '../../util/sentence.ts';
 import { plural, someOf } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { useQuery } from '../hooks/use-query.ts';
 import { shareRow } from '../parts/fit.ts';
-import { foldMark, Status, STATUS_WIDTH, WithAside } from '../parts/labels.tsx';
+import { foldMark, Status, STATUS_WIDTH, TaskName, WithAside } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
 import { copyOf, Table } from '../parts/table.tsx';
 
@@ -45,7 +45,9 @@ function rowsOf(
   for (const group of groups) {
     const isOpen = unfolded.has(group.first.entry);
     rows.push({ kind: 'cause', group, isOpen });
-    if (isOpen) for (const location of group.locations) rows.push({ kind: 'failure', group, location });
+    if (isOpen)
+      for (const location of byHost(group.first.task.run, group.locations))
+        rows.push({ kind: 'failure', group, location });
   }
   return rows;
 }
@@ -82,7 +84,7 @@ export function Failures({ view }: { view: TableView }): ReactNode {
       extras={command === null ? [] : [{ text: `${leadOfCommand(run)}: ${command}`, tone: 'dim' }]}
       detailShare={0.5}
       hints={[
-        Boolean(groups?.length) && ['toggle', 'hosts'],
+        Boolean(groups?.length) && ['toggle', 'list hosts'],
         rows.length > 0 && ['edit', 'edit'],
         Boolean(groups?.length) && ['copyLimit', 'copy --limit'],
       ]}
@@ -107,9 +109,8 @@ function CauseRow({ run, row, width }: { run: Run; row: Exclude<Row, { kind: 'fa
           <Span tone="strong" width={whoWidth - 1}>
             {row.kind === 'cause' ? who : ''}
           </Span>{' '}
-          <Span tone="key" width={taskWidth - 1}>
-            {splitRole(nameOf(task)).rest}
-          </Span>{' '}
+          <TaskName task={task} width={taskWidth - 2} />
+          {'  '}
         </>
       )}
       <Span width={task ? rest - whoWidth - taskWidth : rest}>
@@ -127,7 +128,7 @@ function FailureRow({ location: { task, entry }, width }: { location: Location; 
   return (
     <>
       {' '.repeat(indent)}
-      <WithAside text={shortHost(run, run.hostName(entry))} aside={`  ${nameOf(task)}`} width={mainWidth} />
+      <WithAside text={shortHost(run, run.hostName(entry))} aside={`  ${taskLabel(task)}`} width={mainWidth} />
       <Span tone="dim">{remark}</Span>
     </>
   );
@@ -149,24 +150,25 @@ function targetOf({ store, run }: RunState, row: Row): Target {
     : { copy, location: locationOf(row), hosts: hostsOfCause(store, row.group) };
 }
 
-function traitsOf(row: Row, all: readonly Common[] = []): TonedText[] {
+function traitsOf(row: Row, all: readonly Common[] = []): Paragraph[] {
   const common = all.find(({ group }) => row.kind !== 'error' && group.first.entry === row.group.first.entry);
   const texts = common?.traits.map(
-    (trait) => plain(describeTrait(trait)) + (trait.kind === 'field' ? ` ${stringifyJson(trait.value)}` : ''),
+    (trait) =>
+      plain(describeTrait(trait, taskLabel)) + (trait.kind === 'field' ? ` ${stringifyJson(trait.value)}` : ''),
   );
-  return texts ? [{ text: `${IN_COMMON}: ${texts.join('; ')}.`, tone: 'accent' }] : [];
+  return texts ? [labelledText(IN_COMMON, 'key', `${texts.join('; ')}.`)] : [];
 }
 
 /** Our own words under the log's: the hint, and the limit that `y r` copies. */
-function notesOf({ store, run, size }: RunState, row: Row): TonedText[] {
+function notesOf({ store, run, size }: RunState, row: Row): Paragraph[] {
   const hint = row.kind === 'error' ? hintForMessage(row.error.text) : run.entries.hint(locationOf(row).entry);
-  const notes: TonedText[] = hint === null ? [] : [{ text: hintText(hint), tone: 'hint' }];
+  const notes: Paragraph[] = hint === null ? [] : [labelledText('Hint', 'key', hint)];
   if (row.kind !== 'error' && isFailure(row.group.outcome) && locationOf(row).task.isHandler)
-    notes.push({ text: NOT_AGAIN, tone: 'warning' });
+    notes.push(labelledText('Note', 'warning', NOT_AGAIN));
   const all = hostsToRerun(store, run);
   const hosts = row.kind === 'error' ? all : hostsOfCause(store, row.group);
   const { limit, gaps } = rerunOf(run, hosts);
-  notes.push(...gaps.map((text): TonedText => ({ text, tone: 'warning' })));
+  notes.push(...gaps.map((text) => labelledText('Note', 'warning', text)));
   if (limit === null) return notes;
   const others = all.length - hosts.length;
   const unreached = jobOf(store, run).hostsNotReached(run).length;
@@ -174,45 +176,44 @@ function notesOf({ store, run, size }: RunState, row: Row): TonedText[] {
     others > 0 && `${plural(others, 'other host')} that failed or stopped`,
     unreached > 0 && `${plural(unreached, 'host')} not reached`,
   ].filter(Boolean);
-  const leftOut = omitted.length > 0 ? ` It leaves out ${omitted.join(', and ')}.` : '';
+  const leftOut = omitted.length > 0 ? ` This limit leaves out ${omitted.join(', and ')}.` : '';
   // A long limit would push the advice off the screen.
   const isShort = limit.length <= size.width * 1.5;
-  const shown = isShort ? limit : `${keyOf('copyLimit')} copies the --limit for ${plural(hosts.length, 'host')}.`;
-  return [...notes, { text: `To run again: ${shown}`, tone: 'key' }, { text: ADD_TO_COMMAND + leftOut, tone: 'dim' }];
+  const shown = isShort
+    ? limit
+    : `Press ${keyOf('copyLimit')} to copy the --limit for ${plural(hosts.length, 'host')}.`;
+  return [...notes, labelledText('To run again', 'key', shown), { text: ADD_TO_COMMAND + leftOut, tone: 'dim' }];
 }
 
 /** The lines that matter come first, since there may be room for no more. */
-function leadFirst(cause: TonedText): TonedText[] {
+function leadFirst(cause: Paragraph): Paragraph[] {
   const lead = leadOf(cause.text);
   if (lead === null || cause.text.startsWith(lead)) return [cause];
-  return [{ ...cause, text: lead }, { text: 'The whole error:', tone: 'dim' }, cause];
+  return [{ ...cause, text: lead }, labelledText('The whole error', 'dim', cause.text)];
 }
 
-function detailsOf(run: Run, row: Row, arrange = leadFirst): TonedText[] {
+function detailsOf(run: Run, row: Row, arrange = leadFirst): Paragraph[] {
   if (row.kind === 'error') {
     return [
       { text: 'Ansible stopped with an error', tone: 'strong' },
-      ...arrange({ text: row.error.text, tone: 'error' }),
+      ...arrange(labelledText('Error', 'failed', row.error.text)),
     ];
   }
   const { group } = row;
   const location = locationOf(row);
   const isOne = row.kind === 'failure';
   const tasks = isOne ? [location.task] : group.tasks;
-  const hosts = isOne ? [hostLabel(run.hostName(location.entry))] : group.hosts.map((host) => shortHost(run, host));
+  const hosts = isOne ? hostLabel(run.hostName(location.entry)) : someHosts(run, group.hosts, 8);
   return [
-    { text: someOf([...new Set(tasks.map(nameOf))], 3), tone: 'strong' },
-    { text: someOf(hosts, 8), tone: 'plain' },
-    ...arrange({
-      text: run.entries.cause(location.entry) ?? group.cause,
-      tone: isFailure(group.outcome) ? 'error' : 'warning',
-    }),
+    { text: someOf([...new Set(tasks.map(taskLabel))], 3), tone: 'strong' },
+    labelledText('Hosts', 'key', hosts),
+    ...arrange(labelledText('Cause', group.outcome, run.entries.cause(location.entry) ?? group.cause)),
   ];
 }
 
 function textOf(run: Run, row: Row): string {
   if (row.kind === 'error') return headline(row.error.text);
   const { task, entry } = locationOf(row);
-  if (row.kind === 'failure') return `${run.hostName(entry)} ${nameOf(task)}`;
-  return [row.group.outcome, nameOf(task), headline(row.group.cause), ...row.group.hosts].join(' ');
+  if (row.kind === 'failure') return `${run.hostName(entry)} ${taskLabel(task)}`;
+  return [row.group.outcome, taskLabel(task), headline(row.group.cause), ...row.group.hosts].join(' ');
 }

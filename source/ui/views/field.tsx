@@ -2,7 +2,7 @@ import { useMemo, type ReactNode } from 'react';
 import type { FieldGroup, FieldTable, Member } from '../../analysis/field/tables.ts';
 import { describeValues, LACK_WORDS, valueText, whyNoField } from '../../analysis/field/words.ts';
 import { shortHost, someHosts } from '../../analysis/host-names.ts';
-import { nameOf, withFilter } from '../../analysis/outcome-words.ts';
+import { taskLabel, withFilter } from '../../analysis/outcome-words.ts';
 import type { FieldQuery } from '../../analysis/queries.ts';
 import type { Target } from '../../state/actions.ts';
 import { scopeOf } from '../../state/selectors.ts';
@@ -74,18 +74,18 @@ export function Field({ view, query }: { view: QueryView; query: FieldQuery }): 
       foldOf={({ kind, fold }) => (kind === 'task' ? null : fold)}
       detailsOf={detailsOf}
       detailShare={0.3}
-      hints={[rows.length > 0 && ['toggle', 'hosts']]}
+      hints={[rows.length > 0 && ['toggle', 'list hosts']]}
     />
   );
 }
 
-const describeTask = ({ task, item }: FieldTable) => nameOf(task) + (item === null ? '' : `, item ${item}`);
+const describeTask = ({ task, item }: FieldTable) => taskLabel(task) + (item === null ? '' : `, item ${item}`);
 
 const locationOf = ({ table, member }: Row): Location => table.task.locationOf(member.entry);
 
 function shownValue(group: FieldGroup, indent?: number): TonedText {
   if (group.lack)
-    return { text: group.why ? `No value. ${group.why}` : `No value: ${LACK_WORDS[group.lack]}`, tone: 'warning' };
+    return { text: group.why ? `No value. ${group.why}` : `No value: ${LACK_WORDS[group.lack]}`, tone: 'dim' };
   return { text: valueText(group.value, indent), tone: 'plain' };
 }
 

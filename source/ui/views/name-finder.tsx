@@ -5,7 +5,7 @@ import { worstOf, type Scope } from '../../analysis/scope.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { NameFinderView } from '../../state/state.ts';
 import { splitRole } from '../../store/task.ts';
-import { cut, cutStart, widthOf } from '../../util/width.ts';
+import { cut, widthOf } from '../../util/width.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { Status, STATUS_WIDTH } from '../parts/labels.tsx';
 import { MatchContext } from '../parts/matched.tsx';
@@ -32,10 +32,12 @@ export function NameFinder({ view }: { view: NameFinderView }): ReactNode {
           width={width}
         />
       )}
-      empty={`${whyEmpty(scopeOf(state), view.typed?.trim() ? 'No name matches.' : noNames)} Tab searches all output.`}
+      empty={`${whyEmpty(scopeOf(state), view.typed?.trim() ? 'No name matches.' : noNames)} Press Tab to search all output.`}
       onOpen={() => [{ type: 'open' }]}
       renderDetails={(match) =>
-        view.preview?.match === match && <TreeStart document={view.preview.document} more="Enter shows it all" />
+        view.preview?.match === match && (
+          <TreeStart document={view.preview.document} more="press Enter to see the rest" />
+        )
       }
       detailShare={0.3}
       hints={[Boolean(view.typed) && ['filterByQuery', 'filter the tasks'], ['nextPane', 'search all output']]}
@@ -55,10 +57,11 @@ const MatchRow = memo(function MatchRow({ match, scope, otherRun, width }: RowPr
   const runLabel = otherRun === null ? '' : ` run ${otherRun}`;
   const room = width - STATUS_WIDTH - runLabel.length;
   const whole = shownText(match.name);
-  // The role may be what was matched, so it is cut rather than dropped.
-  const { role, rest } = splitRole(whole);
-  const name = role && widthOf(rest) < room - 4 ? cutStart(whole, room) : cut(whole, room);
-  const spare = room - widthOf(name);
+  const { role, rest } = match.kind === 'task' ? splitRole(whole) : { role: null, rest: whole };
+  // The role may be what was matched, so a long name gives it some room.
+  const aside = role ? cut(` (${role})`, Math.max(Math.floor(room / 3), room - widthOf(rest))) : '';
+  const name = cut(rest, room - widthOf(aside));
+  const spare = room - widthOf(name + aside);
   const play =
     match.kind === 'task' && spare > 13 ? cut(shownText(nameOf(match.task.first.play)), Math.min(30, spare - 3)) : '';
   return (
@@ -71,6 +74,7 @@ const MatchRow = memo(function MatchRow({ match, scope, otherRun, width }: RowPr
         </Span>
       )}
       <Span>{name}</Span>
+      <Span tone="dim">{aside}</Span>
       {' '.repeat(Math.max(0, spare - widthOf(play)))}
       <MatchContext value={null}>
         <Span tone="dim">{play}</Span>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { shortHost } from '../../analysis/host-names.ts';
-import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
+import { taskLabel, whyEmpty } from '../../analysis/outcome-words.ts';
 import { MOST_HITS, type Hit } from '../../analysis/output-search.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { OutputFinderView, RunState } from '../../state/state.ts';
@@ -29,8 +29,8 @@ export function OutputFinder({ view }: { view: OutputFinderView }): ReactNode {
       detailsOf={(hit) => detailsOf(state, hit)}
       detailShare={0.24}
       hints={[
-        ['nextPane', 'names'],
-        ['regex', view.isRegex ? 'literal' : 'regex'],
+        ['nextPane', 'search names'],
+        ['regex', view.isRegex ? 'use plain text' : 'use a regex'],
       ]}
     />
   );
@@ -81,7 +81,7 @@ function detailsOf({ store }: RunState, { task, entry, before, match, after }: H
   const place = task
     ? [
         store.runs.length > 1 && `run ${store.numberOf(task.run)}`,
-        nameOf(task),
+        taskLabel(task),
         entry && hostLabel(task.run.hostName(entry)),
       ]
     : ['Outside any task'];

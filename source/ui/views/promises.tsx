@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import type { Deviation, DeviationKind } from '../../analysis/changes/promises.ts';
 import { describeKept, DEVIATION_TITLES, remarksOnDeviation } from '../../analysis/changes/words.ts';
 import { someHosts } from '../../analysis/host-names.ts';
-import { nameOf, withFilter } from '../../analysis/outcome-words.ts';
+import { taskLabel, withFilter } from '../../analysis/outcome-words.ts';
 import type { PromisesQuery } from '../../analysis/queries.ts';
 import { documentOf } from '../../state/document/document.ts';
-import { paragraph, type Node } from '../../state/document/node.ts';
+import { note, paragraph, type Node } from '../../state/document/node.ts';
 import type { QueryView } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import { plural } from '../../util/words.ts';
@@ -37,7 +37,9 @@ export function Promises({ view, query }: { view: QueryView; query: PromisesQuer
           : 'Comparing changes'
       }
       rows={value?.deviations ?? []}
-      textOf={({ kind, location, file, hosts }) => [KINDS[kind].text, nameOf(location.task), file, ...hosts].join(' ')}
+      textOf={({ kind, location, file, hosts }) =>
+        [KINDS[kind].text, taskLabel(location.task), file, ...hosts].join(' ')
+      }
       renderRow={(deviation, width) => <DeviationRow deviation={deviation} width={width} />}
       empty={value ? withFilter(`No change is known to differ. ${describeKept(value)}`, filter) : (status ?? '')}
       onOpen={({ location }) => [{ type: 'goTo', location }]}
@@ -48,7 +50,7 @@ export function Promises({ view, query }: { view: QueryView; query: PromisesQuer
       renderDetails={(deviation) => (
         <TreeStart
           document={documentOf([...nodesOf(deviation), paragraph(value ? describeKept(value) : '', 'dim')])}
-          more="Enter shows the whole diff"
+          more="press Enter to see the whole diff"
         />
       )}
       detailShare={0.55}
@@ -83,7 +85,7 @@ function nodesOf(deviation: Deviation): Node[] {
     value === null ? [] : [{ key, keyTone: 'key', value, form: 'diff' }];
   return [
     paragraph(`${DEVIATION_TITLES[kind]}, on ${what}`, 'strong'),
-    ...remarksOnDeviation(deviation).map((remark) => paragraph(remark, 'warning')),
+    ...remarksOnDeviation(deviation).map(note),
     ...diff('promised', promised),
     ...diff('made', made),
   ];

@@ -9,7 +9,7 @@ import { skip } from '../../util/width.ts';
 import { literalPattern } from '../../util/words.ts';
 import { useDispatch, useExplorer } from '../hooks/use-explorer.ts';
 import { useMouse } from '../hooks/use-mouse.ts';
-import { Footer } from '../parts/footer.tsx';
+import { Footer, markHint } from '../parts/footer.tsx';
 import { Pane } from '../parts/pane.tsx';
 import { markMatches, StyledLine } from '../parts/styled-line.tsx';
 
@@ -44,11 +44,11 @@ export function RawLog({ view }: { view: RawLogView }): ReactNode {
       </Pane>
       <Footer
         hints={[
-          ['open', 'its result'],
-          ['find', 'search'],
-          ['wrap', view.wraps ? 'no wrap' : 'wrap'],
+          ['open', 'go to its result'],
+          ['find', 'find'],
+          ['wrap', view.wraps ? 'stop wrapping' : 'wrap'],
           ['copyValue', 'copy'],
-          ['mark', state.marked ? 'compare' : 'diff'],
+          markHint(state),
         ]}
       />
     </>

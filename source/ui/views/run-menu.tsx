@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
 import { nameOfRun } from '../../analysis/outcome-words.ts';
-import { statusOf } from '../../diagnosis/verdict.ts';
+import { describeSettings } from '../../analysis/run-settings.ts';
 import type { Action } from '../../state/actions.ts';
 import { outcomeSoFar } from '../../state/content/outcome.ts';
 import { matchingRuns, textOfRun } from '../../state/menu-choices.ts';
-import { isSettled } from '../../state/selectors.ts';
 import type { MenuView } from '../../state/state.ts';
 import type { Run } from '../../store/run.ts';
 import { minuteOf } from '../../util/time.ts';
@@ -27,23 +26,24 @@ export function RunMenu({ view }: { view: MenuView }): ReactNode {
   const dateWidth = runs.reduce((widest, run) => Math.max(widest, dateOf(run).length), 0);
   const factsOf = (run: Run) => {
     const place = run.started === null && run.line && `line ${run.line}`;
-    return [hasSeveralInputs && run.source.name.slice(sharedLength), place, duration(run.duration), run.labels]
-      .filter(Boolean)
-      .join('  ');
+    const file = hasSeveralInputs && !run.record && run.source.name.slice(sharedLength);
+    return [duration(run.duration), file, place, run.labels].filter(Boolean).join('  ');
   };
+  // The row is for telling runs apart, so the outcome is cut down to its first words where there is more to tell.
+  const isBrief = isList || (state.size.width < 120 && all.some((run) => describeSettings(run) !== ''));
   const renderRow = (index: number, width: number) => {
     const run = runs[index];
     if (!run) return null;
     const lead = `${store.numberOf(run)} `.padStart(String(all.length).length + 1) + dateOf(run).padEnd(dateWidth);
-    // A run that is only listed has a short outcome, and many facts.
     const { text, tone } = outcomeSoFar({ ...state, run });
-    const words = isList && run.record && isSettled({ ...state, run }) ? statusOf(run).toUpperCase() : text;
-    const outcome = `${words.padEnd(isList ? 10 : 24)} `.slice(0, width - lead.length);
+    const words = isBrief ? text.replace(/(?:,| on | once ).*/, '') : text;
+    const outcome = `${words.padEnd(isBrief ? 7 : 24)} `.slice(0, width - lead.length);
+    const name = [nameOfRun(run), describeSettings(run)].filter(Boolean).join(' ');
     return (
       <>
         <Span tone="dim">{lead}</Span>
         <Span tone={tone}>{outcome}</Span>
-        <WithAside text={nameOfRun(run)} aside={`  ${factsOf(run)}`} width={width - lead.length - outcome.length} />
+        <WithAside text={name} aside={`  ${factsOf(run)}`} width={width - lead.length - outcome.length} />
       </>
     );
   };
@@ -51,7 +51,7 @@ export function RunMenu({ view }: { view: MenuView }): ReactNode {
   return (
     <Menu
       view={view}
-      title="Choose a run; type a number, a date, a name or an outcome"
+      title="Choose a run, or type any part of its row"
       count={runs.length}
       renderRow={renderRow}
       textOf={(index) => (runs[index] ? textOfRun(store, runs[index]) : '')}

@@ -16,6 +16,7 @@ import { ROW_MARGINS } from '../parts/list.tsx';
 import { shownText, Span } from '../parts/span.tsx';
 import { StyledLine } from '../parts/styled-line.tsx';
 import { Table } from '../parts/table.tsx';
+import { timeTabs } from './time-tabs.ts';
 
 /** Of the time and the share. */
 const FIGURES_WIDTH = 13;
@@ -58,7 +59,8 @@ export function Timings({ view }: { view: TableView }): ReactNode {
   return (
     <Table
       view={view}
-      title={sum > 0 ? `Timings: ${duration(sum)} in tasks` : 'Timings'}
+      tabs={timeTabs('Timings')}
+      title={sum > 0 ? `${duration(sum)} in tasks` : ''}
       orders={ORDERS.map(({ label }) => label)}
       rows={totals}
       textOf={({ name }) => name}
@@ -69,7 +71,7 @@ export function Timings({ view }: { view: TableView }): ReactNode {
           width={barWidth}
         />
       )}
-      hints={[['timeline', 'timeline']]}
+      hints={[['nextPane', 'timeline']]}
       empty={totals.length > 0 ? '' : (status ?? whyNoTimes(scopeOf(state)))}
       onOpen={({ tasks: [task] }) => (task ? [{ type: 'goTo', location: { task: task.first, entry: 0 } }] : [])}
       targetOf={(total) => ({

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import { nameOf, whyEmpty } from '../../analysis/outcome-words.ts';
+import { taskLabel, whyEmpty } from '../../analysis/outcome-words.ts';
 import type { WarningGroup } from '../../analysis/warnings.ts';
 import { warningsQuery } from '../../analysis/queries.ts';
-import { hintForMessage, hintText } from '../../diagnosis/hints.ts';
+import { hintForMessage } from '../../diagnosis/hints.ts';
 import type { Target } from '../../state/actions.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { TableView } from '../../state/state.ts';
-import type { TonedText } from '../../state/tone.ts';
+import { labelledText, type Paragraph } from '../../state/tone.ts';
 import { plural, someOf } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { useQuery } from '../hooks/use-query.ts';
@@ -14,9 +14,9 @@ import { Span } from '../parts/span.tsx';
 import { copyOf, Table } from '../parts/table.tsx';
 
 const NO_WARNINGS =
-  'This run has no warnings. Ansible prints them to standard error, so a log has them only with 2>&1.';
+  'This log has no warnings. Ansible prints them to standard error, so a log that was saved without 2>&1 lacks them.';
 
-const NONE_SO_FAR = 'The results that are fetched have no warnings. The others may have some.';
+const NONE_SO_FAR = 'The results fetched so far have no warnings. The rest may have some.';
 
 /** What did it warn about? */
 export function Warnings({ view }: { view: TableView }): ReactNode {
@@ -63,15 +63,15 @@ function WarningRow({ group: { first, count }, width }: { group: WarningGroup; w
   );
 }
 
-function notesOf({ first }: WarningGroup): TonedText[] {
+function notesOf({ first }: WarningGroup): Paragraph[] {
   const hint = hintForMessage(first.text);
-  return hint === null ? [] : [{ text: hintText(hint), tone: 'hint' }];
+  return hint === null ? [] : [labelledText('Hint', 'key', hint)];
 }
 
-function detailsOf({ first, tasks }: WarningGroup): TonedText[] {
-  const where = tasks.length > 0 ? someOf([...new Set(tasks.map(nameOf))], 4) : 'Outside any task';
+function detailsOf({ first, tasks }: WarningGroup): Paragraph[] {
+  const where = tasks.length > 0 ? someOf([...new Set(tasks.map(taskLabel))], 4) : 'Outside any task';
   return [
-    { text: where + (first.line === null ? '' : ` (line ${first.line})`), tone: 'strong' },
+    { text: where + (first.line === null ? '' : ` (log line ${first.line})`), tone: 'strong' },
     { text: first.text, tone: 'plain' },
   ];
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { legendOf, marksOf, secondsOf, spotsAt, type GridRow } from '../../../analysis/history/grid.ts';
+import type { TaskHistory } from '../../../analysis/history/model.ts';
 import {
   describeFinding,
   describeFrequency,
@@ -8,13 +9,14 @@ import {
   subjectOf,
 } from '../../../analysis/history/words.ts';
 import { someHosts } from '../../../analysis/host-names.ts';
-import { describeOutcome, nameOf } from '../../../analysis/outcome-words.ts';
+import { describeOutcome, nameOf, taskLabel } from '../../../analysis/outcome-words.ts';
+import { describeSettings } from '../../../analysis/run-settings.ts';
 import { headline } from '../../../diagnosis/cause/excerpt.ts';
 import { fatalErrors } from '../../../diagnosis/errors.ts';
 import { toneOfRun } from '../../../state/content/outcome.ts';
 import { clamp } from '../../../state/scroll.ts';
 import type { Size } from '../../../state/state.ts';
-import type { TonedText } from '../../../state/tone.ts';
+import { labelledText, type Paragraph, type TonedText } from '../../../state/tone.ts';
 import type { Run } from '../../../store/run.ts';
 import type { Store } from '../../../store/store.ts';
 import { duration } from '../../../util/words.ts';
@@ -43,11 +45,11 @@ export function CellDetails({ row, index, size: { width, height }, showsStrip }:
   const run = row.playbook.runs[index];
   if (!run) return null;
   const legend: TonedText = { text: legendOf(showsStrip).join('\n'), tone: 'dim' };
-  const texts: TonedText[] = [
+  const texts: Paragraph[] = [
     ...(row.finding
       ? findingTexts(store, row)
-      : [{ text: row.task ? nameOf(row.task.latest) : row.playbook.name, tone: 'strong' } as const]),
-    ...remarksOnHistory(row.playbook).map((text): TonedText => ({ text, tone: 'warning' })),
+      : [{ text: row.task ? placeOfTask(row.task) : row.playbook.title, tone: 'strong' } as const]),
+    ...remarksOnHistory(row.playbook).map((text) => labelledText('Note', 'warning', text)),
     ...(row.finding ? [] : [legend]),
   ];
   const lines = [...(showsStrip ? [stripAround(row, index, width - 2)] : []), cellLine(store, row, index, run)];
@@ -60,7 +62,7 @@ export function CellDetails({ row, index, size: { width, height }, showsStrip }:
         texts={texts}
         extras={row.finding ? [legend] : []}
         size={{ width, height: height - lines.length }}
-        more="--history --summary prints it all"
+        more="playbill --history --summary prints the rest"
       />
     </>
   );
@@ -78,12 +80,16 @@ function stripAround(row: GridRow, index: number, width: number): TonedText[] {
   ];
 }
 
+const placeOfTask = ({ latest }: TaskHistory) => `${taskLabel(latest)}, in the play "${nameOf(latest.first.play)}"`;
+
 const hostList = (run: Run, hosts: string[]) => someHosts(run, hosts, NAMED_HOSTS);
 
 /** "run 5 (2026-03-06), 1.0s: failed on web1: the certificate has expired". */
 function cellLine(store: Store, row: GridRow, index: number, run: Run): TonedText[] {
-  const when = [describeRun(store, run), duration(secondsOf(row)[index] ?? null)].filter(Boolean).join(', ');
-  const lead: TonedText = { text: `${when}: `, tone: 'accent' };
+  const when = [describeRun(store, run), describeSettings(run), duration(secondsOf(row)[index] ?? null)]
+    .filter(Boolean)
+    .join(', ');
+  const lead: TonedText = { text: `${when}: `, tone: 'strong' };
   const because = (cause: string | null | undefined): TonedText => ({
     text: cause ? `: ${headline(cause)}` : '',
     tone: 'plain',
@@ -93,7 +99,7 @@ function cellLine(store: Store, row: GridRow, index: number, run: Run): TonedTex
 
   const locations = spotsAt(row, index);
   const [worst] = locations;
-  if (!worst) return [lead, { text: `no result for this task; the run: ${describeOutcome(run)}`, tone: 'dim' }];
+  if (!worst) return [lead, { text: `this task has no result, and the run is ${describeOutcome(run)}`, tone: 'dim' }];
   const outcome = run.entries.outcome(worst.entry);
   const hosts = locations.flatMap(({ entry }) => (run.entries.outcome(entry) === outcome ? [run.hostName(entry)] : []));
   return [
@@ -103,17 +109,19 @@ function cellLine(store: Store, row: GridRow, index: number, run: Run): TonedTex
   ];
 }
 
-function findingTexts(store: Store, { finding }: GridRow): TonedText[] {
+function findingTexts(store: Store, { finding }: GridRow): Paragraph[] {
   if (!finding) return [];
   const { playbook, task, hosts } = finding;
   const run = task?.latest.run ?? playbook.runs[0];
   if (!run) return [];
   return [
-    { text: `${subjectOf(finding)}, in ${playbook.name}${task ? `, on ${hostList(run, hosts)}` : ''}`, tone: 'strong' },
+    { text: task ? `${placeOfTask(task)}, on ${hostList(run, hosts)}` : subjectOf(finding), tone: 'strong' },
     { text: describeFinding(store, finding), tone: 'plain' },
-    ...finding.causes.slice(0, MOST_CAUSES).map((group): TonedText => ({
-      text: `${describeFrequency(group)}, on ${hostList(run, group.hosts)}: ${headline(group.cause)}`,
-      tone: 'error',
-    })),
+    ...finding.causes
+      .slice(0, MOST_CAUSES)
+      .map((group) =>
+        labelledText(`${describeFrequency(group)}, on ${hostList(run, group.hosts)}`, 'error', headline(group.cause)),
+      ),
+    ...(playbook.title === task?.latest.first.play.name ? [] : [labelledText('Playbook', 'key', playbook.title)]),
   ];
 }

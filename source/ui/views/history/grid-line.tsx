@@ -16,11 +16,10 @@ import {
   type PlaybookHistory,
 } from '../../../analysis/history/model.ts';
 import { shortHost } from '../../../analysis/host-names.ts';
-import { nameOf } from '../../../analysis/outcome-words.ts';
+import { nameOf, taskLabel } from '../../../analysis/outcome-words.ts';
 import { subjectOf } from '../../../analysis/history/words.ts';
 import { joinedByTone, type Tone, type TonedText } from '../../../state/tone.ts';
 import type { Run } from '../../../store/run.ts';
-import { splitRole } from '../../../store/task.ts';
 import { dayOf } from '../../../util/time.ts';
 import { widthOf } from '../../../util/width.ts';
 import { duration, plural } from '../../../util/words.ts';
@@ -45,9 +44,9 @@ const KINDS: Record<FindingKind, TonedText> = {
   'now-skipped': { text: 'now skipped', tone: 'warning' },
   'host-missing': { text: 'host missing', tone: 'warning' },
   'run-missing': { text: 'run missing', tone: 'warning' },
-  flaky: { text: 'flaky', tone: 'unreachable' },
+  flaky: { text: 'flaky', tone: 'odd' },
   slower: { text: 'slower', tone: 'warning' },
-  'always-changed': { text: 'always-changed', tone: 'changed' },
+  'always-changed': { text: 'always changed', tone: 'changed' },
   fixed: { text: 'fixed', tone: 'ok' },
 };
 
@@ -71,8 +70,8 @@ export function layoutOf(history: History | undefined, width: number): GridLayou
   const trendWidth = isTimed && width >= 60 ? 1 + TREND_CELLS + TIME_WIDTH : 0;
   const kindWidth = findings.reduce((most, finding) => Math.max(most, labelOf(finding).text.length + 1), 0);
   const needs = [
-    ...playbooks.flatMap(({ name, tasks }) => [name, ...tasks.map(({ latest }) => nameOf(latest))].map(widthOfName)),
-    ...findings.map((finding) => kindWidth + widthOfName(splitRole(subjectOf(finding)).rest)),
+    ...playbooks.flatMap(({ title, tasks }) => [title, ...tasks.map(({ latest }) => nameOf(latest))].map(widthOfName)),
+    ...findings.map((finding) => kindWidth + widthOfName(subjectOf(finding))),
   ];
   const needed = needs.reduce((most, need) => Math.max(most, need), LEAST_NAME_WIDTH);
   const room = Math.max(Math.floor((width - trendWidth) * 0.36), width - trendWidth - needed - 1);
@@ -162,7 +161,7 @@ export function GridChart({
 /** What `/` finds a row by. */
 export function textOfRow({ playbook, task, finding }: GridRow): string {
   if (finding) return [labelOf(finding).text, subjectOf(finding), ...finding.hosts].join(' ');
-  return task ? (task.latest.name ?? '') : playbook.name;
+  return task ? (task.latest.name ?? '') : playbook.title;
 }
 
 export function RowName({
@@ -176,7 +175,7 @@ export function RowName({
     return (
       <WithAside
         tone="accent"
-        text={playbook.name}
+        text={playbook.title}
         aside={`  ${plural(playbook.runs.length, 'run')}`}
         width={nameWidth}
       />
@@ -194,7 +193,7 @@ export function RowName({
   const who = task
     ? `  ${others.length > 0 ? plural(others.length + 1, 'host') : shortHost(task.latest.run, host)}`
     : '';
-  const name = splitRole(subjectOf(finding)).rest;
+  const name = task ? taskLabel(task.latest) : subjectOf(finding);
   return (
     <>
       <Span tone={tone} width={kindWidth - 1}>

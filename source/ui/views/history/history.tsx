@@ -17,8 +17,8 @@ import { Table } from '../../parts/table.tsx';
 import { CellDetails } from './cell-details.tsx';
 import { GridChart, GridHeading, layoutOf, RowName, textOfRow } from './grid-line.tsx';
 
-/** How many steps of Tab cross all runs. */
-const TAB_STOPS = 12;
+/** How many jumps cross all runs. */
+const JUMPS = 12;
 
 function rowsOf(history: Model | undefined): GridRow[] {
   if (!history) return [];
@@ -69,9 +69,8 @@ export function History({ view, query }: { view: QueryView; query: HistoryQuery 
       hints={
         selected
           ? [
-              ['fold', 'earlier'],
-              ['unfold', 'later'],
-              ['comparison', 'vs last good'],
+              [['fold', 'unfold'], 'other run'],
+              ['comparison', 'compare with last good run'],
               ['previousFailure', 'earlier failure'],
             ]
           : []
@@ -111,8 +110,8 @@ function actAt(action: Action, row: GridRow, index: number): Action[] | undefine
       return pick(index - 1);
     case 'unfold':
       return pick(index + 1);
-    case 'nextPane':
-      return pick(index + action.direction * Math.ceil(runs.length / TAB_STOPS));
+    case 'nextHost':
+      return pick(index + action.direction * Math.ceil(runs.length / JUMPS));
     case 'nextFailure': {
       const failed = marksOf(row).flatMap((mark, at) => (isFailed(mark) ? [at] : []));
       const next = action.direction > 0 ? failed.find((at) => at > index) : failed.findLast((at) => at < index);
@@ -127,7 +126,7 @@ function actAt(action: Action, row: GridRow, index: number): Action[] | undefine
         : say('This row has no good run before this one.');
     }
     case 'copyLimit':
-      return say('Enter goes to this run, and y r there copies its command.');
+      return say('Press Enter to open this run first. Then y r copies its command.');
     default:
       return undefined;
   }

@@ -6,22 +6,16 @@ import { OUTCOME_MARKS } from '../../../analysis/outcome-words.ts';
 import type { HostState } from '../../../diagnosis/host-states.ts';
 import { clamp } from '../../../state/scroll.ts';
 import { joinedByTone, type Tone, type TonedText } from '../../../state/tone.ts';
-import { outcomeAt, SEVERITY, type Outcome } from '../../../store/outcome.ts';
-import type { Run } from '../../../store/run.ts';
+import { outcomeAt } from '../../../store/outcome.ts';
+import type { Counter, RecapRow, Run } from '../../../store/run.ts';
 import { pad } from '../../../util/width.ts';
 import { plural } from '../../../util/words.ts';
 import { TaskName } from '../../parts/labels.tsx';
 import { Span } from '../../parts/span.tsx';
 
 /** The later counts are left out where the window is narrow. */
-const COUNTS: { heading: string; outcome: Outcome }[] = [
-  { heading: 'ok', outcome: 'ok' },
-  { heading: 'chg', outcome: 'changed' },
-  { heading: 'skip', outcome: 'skipped' },
-  { heading: 'ign', outcome: 'ignored' },
-  { heading: 'resc', outcome: 'rescued' },
-];
-const COUNT_WIDTH = 5;
+const COUNTS: Counter[] = ['ok', 'changed', 'skipped', 'rescued', 'ignored'];
+const widthOfCount = (counter: Counter) => Math.max(5, counter.length + 1);
 const STATE_WIDTH = 12;
 
 export const STATE_TONES: Record<HostState, Tone> = {
@@ -48,12 +42,10 @@ export function columnsOf(run: Run, hosts: readonly HostSummary[], width: number
   };
 }
 
-export const countOf = (host: HostSummary, outcome: Outcome): number => host.counts[SEVERITY[outcome]] ?? 0;
-
 export function Heading({ columns, width }: { columns: Columns; width: number }): ReactNode {
   const { nameWidth, counts, stripWidth } = columns;
-  const headings = counts.map(({ heading }) => heading.padStart(COUNT_WIDTH)).join('');
-  const text = `  ${pad('host', nameWidth)}${pad('state', STATE_WIDTH - 1)}${headings}  ${pad('run', stripWidth)}  last task`;
+  const headings = counts.map((counter) => counter.padStart(widthOfCount(counter))).join('');
+  const text = `  ${pad('host', nameWidth)}${pad('state', STATE_WIDTH - 1)}${headings}  ${pad('results', stripWidth)}  last task`;
   return (
     <Span tone="dim" maxWidth={width}>
       {text}
@@ -64,16 +56,18 @@ export function Heading({ columns, width }: { columns: Columns; width: number })
 interface Props {
   run: Run;
   host: HostSummary;
+  recap: RecapRow;
   columns: Columns;
   width: number;
   isRunOver: boolean;
 }
 
-export function HostLine({ run, host, columns, width, isRunOver }: Props): ReactNode {
+export function HostLine({ run, host, recap, columns, width, isRunOver }: Props): ReactNode {
   const { nameWidth, counts, stripWidth } = columns;
   const { state, handlers } = host;
-  const room = Math.max(0, width - nameWidth - STATE_WIDTH - counts.length * COUNT_WIDTH - stripWidth - 3);
-  const lost = handlers.length > 0 && room > 24 ? ` ${plural(handlers.length, 'handler')} lost` : '';
+  const countsWidth = counts.reduce((sum, counter) => sum + widthOfCount(counter), 0);
+  const room = Math.max(0, width - nameWidth - STATE_WIDTH - countsWidth - stripWidth - 3);
+  const lost = handlers.length > 0 && room > 16 ? ` ${plural(handlers.length, 'handler')} lost` : '';
   const task = host.failure?.task ?? host.stop?.hangingIn ?? host.lastTask;
   const hasFailed = state === 'failed' || state === 'unreachable';
   return (
@@ -82,9 +76,9 @@ export function HostLine({ run, host, columns, width, isRunOver }: Props): React
       <Span tone={STATE_TONES[state]} width={STATE_WIDTH - 1}>
         {hasFailed ? state.toUpperCase() : isRunOver ? stateWord(state) : ''}
       </Span>
-      {counts.map(({ outcome }) => (
-        <Span key={outcome} tone={countOf(host, outcome) ? outcome : 'dim'}>
-          {String(countOf(host, outcome)).padStart(COUNT_WIDTH)}
+      {counts.map((counter) => (
+        <Span key={counter} tone={recap[counter] ? 'plain' : 'dim'}>
+          {String(recap[counter]).padStart(widthOfCount(counter))}
         </Span>
       ))}
       {'  '}

@@ -1,20 +1,20 @@
 import { useMemo, type ReactNode } from 'react';
 import { hostPattern, oneHost } from '../../../analysis/filter.ts';
-import type { HostSummary } from '../../../analysis/hosts/overview.ts';
+import { recapRowOf, type HostSummary } from '../../../analysis/hosts/overview.ts';
 import { describeStates, explainState, NOT_AGAIN, remarksOnStates, stateWord } from '../../../analysis/hosts/words.ts';
-import { nameOf, OUTCOME_MARKS, whyEmpty } from '../../../analysis/outcome-words.ts';
+import { MARKS_LEGEND, nameOf, taskLabel, whyEmpty } from '../../../analysis/outcome-words.ts';
 import { hostsQuery } from '../../../analysis/queries.ts';
+import type { Scope } from '../../../analysis/scope.ts';
 import { headline } from '../../../diagnosis/cause/excerpt.ts';
 import type { Action } from '../../../state/actions.ts';
 import { isSettled, scopeOf } from '../../../state/selectors.ts';
 import type { TableView } from '../../../state/state.ts';
-import type { TonedText } from '../../../state/tone.ts';
-import { OUTCOMES } from '../../../store/outcome.ts';
-import { hostLabel, type Run } from '../../../store/run.ts';
+import { labelledText, type Paragraph } from '../../../state/tone.ts';
+import { COUNTERS, hostLabel, type Run } from '../../../store/run.ts';
 import type { Location } from '../../../store/task.ts';
 import { plain } from '../../../util/sentence.ts';
 import { cut } from '../../../util/width.ts';
-import { grouped, plural, someOf } from '../../../util/words.ts';
+import { grouped, someOf } from '../../../util/words.ts';
 import { useExplorer } from '../../hooks/use-explorer.ts';
 import { useQuery } from '../../hooks/use-query.ts';
 import { shareRow } from '../../parts/fit.ts';
@@ -22,7 +22,7 @@ import { foldMark, Status, STATUS_WIDTH, TaskName, WithAside } from '../../parts
 import { ROW_MARGINS } from '../../parts/list.tsx';
 import { shownText, Span } from '../../parts/span.tsx';
 import { copyOf, Table } from '../../parts/table.tsx';
-import { columnsOf, countOf, Heading, HostLine, STATE_TONES } from './host-line.tsx';
+import { columnsOf, Heading, HostLine, STATE_TONES } from './host-line.tsx';
 import { ordersOf, rowsOf, type Row } from './rows.ts';
 
 const NO_HOSTS: HostSummary[] = [];
@@ -37,7 +37,7 @@ export function Hosts({ view }: { view: TableView }): ReactNode {
   const order = orders[view.order % orders.length] ?? 'worst first';
   const rows = useMemo(() => rowsOf(scope, hosts, order, view.unfolded), [scope, hosts, order, view.unfolded]);
   const columns = useMemo(() => columnsOf(run, hosts, size.width), [run, hosts, size.width]);
-  const detailsOf = (row: Row) => detailsOfRow(run, row, isRunOver);
+  const detailsOf = (row: Row) => detailsOfRow(scope, row, isRunOver);
 
   const renderRow = (row: Row, width: number) => {
     if (row.kind === 'result') return <ResultLine row={row} width={width} />;
@@ -45,7 +45,14 @@ export function Hosts({ view }: { view: TableView }): ReactNode {
       <>
         <Span tone="dim">{foldMark(row.kind === 'host' && order === 'by group' ? undefined : row.isOpen)}</Span>
         {row.kind === 'host' ? (
-          <HostLine run={run} host={row.host} columns={columns} width={width - 2} isRunOver={isRunOver} />
+          <HostLine
+            run={run}
+            host={row.host}
+            recap={recapRowOf(scope, row.host)}
+            columns={columns}
+            width={width - 2}
+            isRunOver={isRunOver}
+          />
         ) : (
           <WithAside tone="strong" text={row.name} aside={`  ${describeStates(row.hosts)}`} width={width - 2} />
         )}
@@ -62,14 +69,15 @@ export function Hosts({ view }: { view: TableView }): ReactNode {
       textOf={textOf}
       renderRow={renderRow}
       empty={status ?? whyEmpty(scope, 'No host has a result in this log.')}
-      openLabel={rows[view.cursor]?.kind === 'result' ? 'go there' : `only this ${rows[view.cursor]?.kind ?? 'host'}`}
+      openLabel={rows[view.cursor]?.kind === 'result' ? 'go there' : `show this ${rows[view.cursor]?.kind ?? 'host'}`}
       onOpen={(row) => openRow(run, row)}
       targetOf={(row) => ({ location: locationOf(row), copy: copyOf(detailsOf(row)) })}
       foldOf={({ fold }) => fold}
       detailsOf={detailsOf}
       detailShare={0.35}
-      more="--by-host --summary prints it all"
-      hints={[rows.length > 0 && ['toggle', order === 'by group' ? 'hosts' : 'its run']]}
+      extras={[{ text: MARKS_LEGEND, tone: 'dim' }]}
+      more="playbill --by-host --summary prints the rest"
+      hints={[rows.length > 0 && ['toggle', order === 'by group' ? 'list hosts' : 'list tasks']]}
     />
   );
 }
@@ -97,22 +105,25 @@ function locationOf(row: Row): Location | null {
 
 function openRow(run: Run, row: Row): Action[] {
   if (row.kind === 'result') return [{ type: 'goTo', location: row.location }];
-  if (row.kind === 'host' && !row.host.isNamed) return [{ type: 'say', message: 'The log has nothing of this host.' }];
+  if (row.kind === 'host' && !row.host.isNamed)
+    return [{ type: 'say', message: 'This host has no result in the log.' }];
   const hosts = row.kind === 'group' ? hostPattern(row.name, run.inventory) : oneHost(row.host.host);
-  return [{ type: 'closeView' }, { type: 'setFilter', change: { hosts } }];
+  return [{ type: 'showHosts', hosts }];
 }
 
-function detailsOfRow(run: Run, row: Row, isRunOver: boolean): TonedText[] {
+function detailsOfRow(scope: Scope, row: Row, isRunOver: boolean): Paragraph[] {
+  const { run } = scope;
   if (row.kind === 'result') {
     const { task, entry } = row.location;
+    const cause = run.entries.cause(entry);
     return [
-      { text: `${nameOf(task)}, in ${nameOf(task.play)}`, tone: 'strong' },
-      { text: headline(run.entries.cause(entry) ?? ''), tone: 'error' },
+      { text: `${taskLabel(task)}, in the play "${nameOf(task.play)}"`, tone: 'strong' },
+      ...(cause === null ? [] : [labelledText('Cause', run.entries.outcome(entry), headline(cause))]),
     ];
   }
-  const own: TonedText[] =
+  const own: Paragraph[] =
     row.kind === 'host'
-      ? detailsOfHost(run, row.host, isRunOver)
+      ? detailsOfHost(scope, row.host, isRunOver)
       : [
           { text: `${row.name}: ${describeStates(row.hosts)}`, tone: 'strong' },
           {
@@ -125,29 +136,34 @@ function detailsOfRow(run: Run, row: Row, isRunOver: boolean): TonedText[] {
         ];
   return [
     ...own,
-    ...(isRunOver ? remarksOnStates(run).map(plain) : []).map((text): TonedText => ({ text, tone: 'dim' })),
+    ...(isRunOver ? remarksOnStates(run).map(plain) : []).map((text): Paragraph => ({ text, tone: 'dim' })),
   ];
 }
 
-function detailsOfHost(run: Run, host: HostSummary, isRunOver: boolean): TonedText[] {
+function detailsOfHost(scope: Scope, host: HostSummary, isRunOver: boolean): Paragraph[] {
+  const { run } = scope;
   const { failure, handlers, changes, groups, state } = host;
-  const counts = OUTCOMES.filter((outcome) => countOf(host, outcome)).map(
-    (outcome) => `${countOf(host, outcome)} ${outcome} (${OUTCOME_MARKS[outcome]})`,
-  );
-  const facts = [...(isRunOver ? [stateWord(state)] : []), counts.join(', ') || 'no result is shown'].join('; ');
-  const changed = someOf([...new Set(changes.map(nameOf))], 5);
-  const details: (TonedText | false | null)[] = [
-    { text: `${hostLabel(host.host)}: ${facts}`, tone: 'strong' },
-    handlers.length > 0 && { text: `Never ran: ${handlers.join(', ')}. ${NOT_AGAIN}`, tone: 'warning' },
-    failure && { text: `${nameOf(failure.task)}: ${headline(run.entries.cause(failure.entry) ?? '')}`, tone: 'error' },
-    isRunOver && { text: plain(explainState(run, host) ?? []), tone: STATE_TONES[state] },
-    changes.length > 0 && { text: `${plural(changes.length, 'change')} so far: ${changed}`, tone: 'changed' },
-    groups.length > 0 && { text: `Groups: ${someOf(groups, 10)}`, tone: 'plain' },
+  const recap = recapRowOf(scope, host);
+  const counts = COUNTERS.flatMap((counter) => (recap[counter] ? `${counter}=${recap[counter]}` : []));
+  const cause = failure && `${taskLabel(failure.task)}: ${headline(run.entries.cause(failure.entry) ?? '')}`;
+  const lost = handlers.map((name) => taskLabel({ name })).join(', ');
+  const details: (Paragraph | false | null)[] = [
+    { text: `${hostLabel(host.host)}  ${counts.join(' ') || 'has no result in the log'}`, tone: 'strong' },
+    cause !== null && labelledText('Failed in', 'failed', cause),
+    isRunOver &&
+      labelledText(
+        stateWord(state).replace(/^./, (letter) => letter.toUpperCase()),
+        STATE_TONES[state],
+        plain(explainState(run, host, taskLabel) ?? []),
+      ),
+    lost !== '' && labelledText('Handlers that never ran', 'failed', `${lost}. ${NOT_AGAIN}`),
+    labelledText('Changed by', 'changed', someOf([...new Set(changes.map(taskLabel))], 5)),
+    labelledText('Groups', 'key', someOf(groups, 10)),
   ];
   return details.flatMap((each) => (each && each.text !== '' ? each : []));
 }
 
 function textOf(row: Row): string {
-  if (row.kind === 'result') return nameOf(row.location.task);
+  if (row.kind === 'result') return taskLabel(row.location.task);
   return row.kind === 'host' ? `${row.host.host} ${stateWord(row.host.state)}` : row.name;
 }

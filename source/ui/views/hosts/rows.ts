@@ -23,12 +23,12 @@ const RANKS = {
   'worst first': trouble,
   'by group': trouble,
   'by name': () => 0,
-  'most changed': ({ changes }: HostSummary) => changes.length,
+  'by changes': ({ changes }: HostSummary) => changes.length,
 };
 export type Order = keyof typeof RANKS;
 
 export const ordersOf = (hasGroups: boolean): Order[] =>
-  hasGroups ? ['worst first', 'by group', 'by name', 'most changed'] : ['worst first', 'by name', 'most changed'];
+  hasGroups ? ['worst first', 'by group', 'by name', 'by changes'] : ['worst first', 'by name', 'by changes'];
 
 /** A host unfolds into its results, and a group into its hosts. The one host that a filter chooses starts unfolded. */
 export function rowsOf(scope: Scope, hosts: HostSummary[], order: Order, unfolded: ReadonlySet<number>): Row[] {

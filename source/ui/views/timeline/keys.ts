@@ -6,8 +6,8 @@ import { SEVERITY } from '../../../store/outcome.ts';
 import { barAt, momentOf, neighbourOf } from './cursor.ts';
 import { mostZoom, type Viewport } from './viewport.ts';
 
-/** How many steps of Tab cross the screen. */
-const TAB_STOPS = 12;
+/** How many jumps cross the screen. */
+const JUMPS = 12;
 
 /** What is on the screen, and where the cursor is in it. */
 interface Shown {
@@ -30,8 +30,8 @@ export function actInTimeline(action: Action, shown: Shown): Action[] | undefine
       return go(neighbourOf(lane, bar, -1));
     case 'unfold':
       return go(neighbourOf(lane, bar, 1));
-    case 'nextPane': {
-      const step = (action.direction * viewport.cellLength * viewport.cells) / TAB_STOPS;
+    case 'nextHost': {
+      const step = (action.direction * viewport.cellLength * viewport.cells) / JUMPS;
       const time = clamp(at + step, 0, timeline.length);
       const there = barAt(lane, time);
       // Where the lane has nothing, the jump goes on to its next task.

@@ -1,24 +1,33 @@
 import { OUTCOME_MARKS } from '../../../analysis/outcome-words.ts';
-import type { Bar, Interval, Lane } from '../../../analysis/timeline/model.ts';
-import { joinedByTone, type TonedText } from '../../../state/tone.ts';
+import type { Bar, Lane } from '../../../analysis/timeline/model.ts';
+import { joinedByTone, type Tone, type TonedText } from '../../../state/tone.ts';
 import { outcomeAt, OUTCOMES, SEVERITY } from '../../../store/outcome.ts';
 import type { Run } from '../../../store/run.ts';
 import { cellsOf, isInView, type Viewport } from './viewport.ts';
 
-const MARKS = { ok: '░', changed: '▒', late: '█', brief: '·' };
+/** With colour, a bar's colour is its status and its height says if it held the run up. Without, each has a shade. */
+const MARKS = {
+  colour: { ok: '▄', changed: '▄', late: '█', brief: '·' },
+  plain: { ok: '░', changed: '▒', late: '█', brief: '·' },
+};
+type Marks = typeof MARKS.colour;
+
+const SELECTED = '◆';
 
 /** Of the kinds of failure, only those that the run has. */
-export function legendOf(run: Run, hasHosts: boolean): string {
+export function legendOf(run: Run, hasHosts: boolean, hasColour: boolean): TonedText[] {
+  const marks = hasColour ? MARKS.colour : MARKS.plain;
   const failures = new Set(run.failures().map(({ entry }) => run.entries.outcome(entry)));
-  const usual = [
-    `${MARKS.ok} ok`,
-    `${MARKS.changed} changed`,
-    hasHosts && `${MARKS.late} held up`,
-    `${MARKS.brief} brief`,
+  const entry = (mark: string, tone: Tone, name: string): TonedText[] => [
+    { text: ` ${mark}`, tone },
+    { text: ` ${name} `, tone: 'dim' },
   ];
-  return [...usual.filter(Boolean), ...Array.from(failures, (outcome) => `${OUTCOME_MARKS[outcome]} ${outcome}`)].join(
-    '  ',
-  );
+  return [
+    ...entry(marks.ok, 'ok', 'ok'),
+    ...entry(marks.changed, 'changed', 'changed'),
+    ...(hasHosts ? entry(marks.late, 'dim', 'held up') : []),
+    ...[...failures].flatMap((outcome) => entry(OUTCOME_MARKS[outcome], outcome, outcome)),
+  ];
 }
 
 /** How much of a cell must be taken for it to show so. */
@@ -33,7 +42,8 @@ interface Cell {
   ending: number;
 }
 
-export function laneMarks({ bars }: Lane, viewport: Viewport): TonedText[] {
+/** `selected` is the bar under the cursor, if the cursor is in this lane. */
+export function laneMarks({ bars }: Lane, viewport: Viewport, selected: Bar | null, hasColour: boolean): TonedText[] {
   const { from, cellLength } = viewport;
   const cells = Array.from<Cell | undefined>({ length: viewport.cells });
   const shareOf = (start: number, end: number, index: number) =>
@@ -48,41 +58,49 @@ export function laneMarks({ bars }: Lane, viewport: Viewport): TonedText[] {
     }
   };
   for (const bar of bars) if (isInView(bar, viewport)) add(bar);
-  return joinedByTone(cells.map(markOf));
+  const marks = hasColour ? MARKS.colour : MARKS.plain;
+  const [first, last] = selected ? cellsOf(selected, viewport) : [0, -1];
+  return joinedByTone(
+    cells.map((cell, index) => {
+      const mark = markOf(cell, marks);
+      if (index < first || index > last) return mark;
+      // The selected bar is the one without colour, as the cursor is elsewhere. Without colour, it needs a mark.
+      if (hasColour) return { text: mark.text === marks.brief || !cell ? marks.ok : mark.text, tone: 'strong' };
+      const isLetter = (cell?.ending ?? 0) > SEVERITY.changed && first < last;
+      return isLetter ? mark : { text: SELECTED, tone: 'plain' };
+    }),
+  );
 }
 
-/** A failure always shows, however short it was. */
-function markOf(cell: Cell | undefined): TonedText {
+/** A failure ends in its letter, so that it shows however short it was, and to those who cannot tell red from green. */
+function markOf(cell: Cell | undefined, marks: Marks): TonedText {
   if (!cell) return { text: ' ', tone: 'plain' };
   const { shares, late, ending } = cell;
   if (ending > SEVERITY.changed) return { text: OUTCOME_MARKS[outcomeAt(ending)], tone: outcomeAt(ending) };
   const tone = outcomeAt(shares.indexOf(Math.max(...shares)));
-  if (late >= LEAST_SHARE.late) return { text: MARKS.late, tone };
+  if (late >= LEAST_SHARE.late) return { text: marks.late, tone };
   const busy = shares.reduce((sum, share) => sum + share);
-  if (busy < LEAST_SHARE.busy || tone === 'skipped') return { text: MARKS.brief, tone };
-  return { text: tone === 'ok' || tone === 'changed' ? MARKS[tone] : OUTCOME_MARKS[tone], tone };
+  if (busy < LEAST_SHARE.busy || tone === 'skipped') return { text: marks.brief, tone };
+  if (tone === 'ok' || tone === 'changed') return { text: marks[tone], tone };
+  return { text: marks === MARKS.colour ? marks.ok : OUTCOME_MARKS[tone], tone };
 }
 
 /** In seconds. */
 const TICKS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200, 86_400];
 const LEAST_TICK_CELLS = 7;
 
-/** The axis: the times since the run began, and the cursor above its bar. */
-export function rulerMarks(viewport: Viewport, cursor: Interval): TonedText[] {
-  const { from, cellLength, cells } = viewport;
-  const marks = Array.from({ length: cells }, (): TonedText => ({ text: '─', tone: 'dim' }));
-  const [first, last] = cellsOf(cursor, viewport);
+/** The axis: the times since the run began. */
+export function ruler({ from, cellLength, cells }: Viewport): string {
+  let text = '';
   const fits = (step: number) =>
     step >= cellLength * Math.max(LEAST_TICK_CELLS, tickLabel(Math.ceil(from / step + 1) * step).length + 3);
   const tick = TICKS.map((seconds) => seconds * 1000).find(fits) ?? Infinity;
   for (let time = Math.ceil(from / tick) * tick; time < from + cellLength * cells; time += tick) {
     const label = `┬${tickLabel(time)}`;
     const at = Math.floor((time - from) / cellLength);
-    const isCovered = at <= last && at + label.length > first;
-    if (!isCovered && at + label.length <= cells)
-      marks.splice(at, label.length, ...Array.from(label, (text): TonedText => ({ text, tone: 'dim' })));
+    if (at + label.length <= cells) text = text.padEnd(at, '─') + label;
   }
-  return joinedByTone(marks.fill({ text: '▼', tone: 'accent' }, first, last + 1));
+  return text.padEnd(cells, '─');
 }
 
 /** Unlike a duration it is never rounded, or two ticks could read alike: 2h, 5m30s, 1m02.5s. */

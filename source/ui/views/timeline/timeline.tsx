@@ -1,6 +1,6 @@
-import { memo, useMemo, type ReactNode } from 'react';
+import { memo, use, useMemo, type ReactNode } from 'react';
 import { shortHost } from '../../../analysis/host-names.ts';
-import { nameOf, outcomeWord, whyEmpty } from '../../../analysis/outcome-words.ts';
+import { outcomeWord, taskLabel, whyEmpty } from '../../../analysis/outcome-words.ts';
 import { timelineQuery } from '../../../analysis/queries.ts';
 import { lengthOf, type Bar, type Lane, type Timeline as Model } from '../../../analysis/timeline/model.ts';
 import {
@@ -17,7 +17,7 @@ import { bodySize } from '../../../state/notices.ts';
 import { clamp } from '../../../state/scroll.ts';
 import { scopeOf } from '../../../state/selectors.ts';
 import type { QueryView } from '../../../state/state.ts';
-import type { TonedText } from '../../../state/tone.ts';
+import { labelledText, type Paragraph } from '../../../state/tone.ts';
 import { outcomeAt } from '../../../store/outcome.ts';
 import type { Run } from '../../../store/run.ts';
 import { pad, widthOf } from '../../../util/width.ts';
@@ -26,12 +26,15 @@ import { useExplorer } from '../../hooks/use-explorer.ts';
 import { useQuery } from '../../hooks/use-query.ts';
 import { selectedRow } from '../../parts/found-rows.ts';
 import { ROW_MARGINS } from '../../parts/list.tsx';
+import { Paragraphs } from '../../parts/paragraphs.tsx';
 import { shownText, Span } from '../../parts/span.tsx';
 import { StyledLine } from '../../parts/styled-line.tsx';
 import { copyOf, Table } from '../../parts/table.tsx';
+import { ThemeContext } from '../../theme.ts';
+import { timeTabs } from '../time-tabs.ts';
 import { barUnder } from './cursor.ts';
 import { actInTimeline } from './keys.ts';
-import { laneMarks, legendOf, rulerMarks } from './marks.ts';
+import { laneMarks, legendOf, ruler } from './marks.ts';
 import { mostZoom, viewportAround, type Viewport } from './viewport.ts';
 
 const TIME_WIDTH = 8;
@@ -43,7 +46,7 @@ const NO_TIMELINE: Model = { evidence: 'tasks', length: 0, lanes: [], waits: new
 
 function ordersOf({ evidence, lanes }: Model): string[] {
   if (evidence !== 'tasks') return ['slowest first', 'by name'];
-  return lanes.length > MOST_PLAYS_IN_ORDER ? ['slowest first', 'in order'] : ['in order', 'slowest first'];
+  return lanes.length > MOST_PLAYS_IN_ORDER ? ['slowest first', 'in run order'] : ['in run order', 'slowest first'];
 }
 
 interface Column {
@@ -55,14 +58,14 @@ const BUSY: Column = { heading: 'busy', of: ({ busy }) => timeWords(busy) };
 const DELAY: Column = { heading: 'held up', of: ({ delay }) => (isNotable(delay) ? timeWords(delay) : '') };
 
 /** How a row's width is shared between the name, the times and the lane. */
-function layoutOf(run: Run, { evidence, lanes }: Model, width: number) {
+function layoutOf(run: Run, { evidence, lanes }: Model, width: number, hasColour: boolean) {
   const hasHosts = evidence !== 'tasks';
   const labelOf = ({ name }: Lane) => (hasHosts ? shortHost(run, name) : name);
   const longest = lanes.reduce((most, lane) => Math.max(most, widthOf(shownText(labelOf(lane)))), 4);
   const nameWidth = Math.min(longest, Math.floor(width * 0.3));
   const columns = hasHosts ? [...(width >= 100 ? [BUSY] : []), DELAY] : [{ ...BUSY, heading: 'time' }];
   const cells = width - nameWidth - columns.length * TIME_WIDTH - 1;
-  return { hasHosts, labelOf, nameWidth, columns, cells, legend: legendOf(run, hasHosts) };
+  return { hasHosts, labelOf, nameWidth, columns, cells, legend: legendOf(run, hasHosts, hasColour) };
 }
 
 const nameOfLane = ({ name }: Lane) => name;
@@ -71,6 +74,7 @@ const nameOfLane = ({ name }: Lane) => name;
 export function Timeline({ view }: { view: QueryView }): ReactNode {
   const state = useExplorer();
   const { run, size } = state;
+  const { hasColour } = use(ThemeContext);
   const { value, status } = useQuery(timelineQuery);
   const timeline = value ?? NO_TIMELINE;
   const orders = ordersOf(timeline);
@@ -78,8 +82,8 @@ export function Timeline({ view }: { view: QueryView }): ReactNode {
   const lanes = useMemo(() => (isSorted ? slowestLanesFirst(timeline.lanes) : timeline.lanes), [timeline, isSorted]);
   const summary = useMemo(() => describeDelays(run, timeline), [run, timeline]);
   const { hasHosts, labelOf, nameWidth, columns, cells, legend } = useMemo(
-    () => layoutOf(run, timeline, size.width - ROW_MARGINS),
-    [run, timeline, size.width],
+    () => layoutOf(run, timeline, size.width - ROW_MARGINS, hasColour),
+    [run, timeline, size.width, hasColour],
   );
 
   const selected = selectedRow(view, lanes, nameOfLane);
@@ -95,13 +99,14 @@ export function Timeline({ view }: { view: QueryView }): ReactNode {
   return (
     <Table
       view={view}
-      title={bar ? `Timeline: ${names.join(', ')}${zoom > 0 ? `, zoomed ${2 ** zoom}x` : ''}` : 'Timeline'}
+      tabs={timeTabs('Timeline')}
+      title={bar ? `${names.join(', ')}${zoom > 0 ? `, zoomed ${2 ** zoom}x` : ''}` : ''}
       orders={bar ? orders : []}
       summary={{ text: summary, tone: hasHosts ? 'strong' : 'dim' }}
       heading={
         <Span tone="dim">{`${pad(hasHosts ? 'host' : 'play', nameWidth)}${timesOf(({ heading }) => heading)} `}</Span>
       }
-      headingChart={bar && <StyledLine pieces={rulerMarks(viewport, bar)} width={cells} />}
+      headingChart={bar && <StyledLine pieces={[{ text: ruler(viewport), tone: 'dim' }]} width={cells} />}
       rows={lanes}
       textOf={nameOfLane}
       renderRow={(lane) => (
@@ -110,40 +115,47 @@ export function Timeline({ view }: { view: QueryView }): ReactNode {
           <Span tone="dim">{`${timesOf(({ of }) => of(lane))} `}</Span>
         </>
       )}
-      renderChart={(lane) => <LaneChart lane={lane} {...viewport} />}
+      renderChart={(lane) => <LaneChart lane={lane} selected={lane === selected ? barIn(lane) : null} {...viewport} />}
       empty={status ?? (value ? whyEmpty(scopeOf(state), '') : whyNoTimes(scopeOf(state)))}
       onOpen={(lane): Action[] => [{ type: 'goTo', location: locationIn(lane) }]}
       onKey={(action, lane) =>
         actInTimeline(action, { view, timeline, lanes, lane, bar: barIn(lane), at, zoom, viewport })
       }
       targetOf={(lane) => ({ location: locationIn(lane), copy: copyOf(detailsOf(lane)) })}
-      detailsOf={detailsOf}
-      extras={[
-        { text: legend, tone: 'dim' },
-        ...(timeline.evidence === 'answers' ? [{ text: ONLY_ANSWERS, tone: 'dim' } as const] : []),
-      ]}
+      renderDetails={(lane, room) => (
+        <>
+          <StyledLine pieces={legend} width={room.width} />
+          <Paragraphs
+            texts={detailsOf(lane)}
+            extras={timeline.evidence === 'answers' ? [{ text: ONLY_ANSWERS, tone: 'dim' }] : []}
+            size={{ ...room, height: room.height - 1 }}
+          />
+        </>
+      )}
       detailShare={Math.min(0.4, (timeline.evidence === 'answers' ? 7.5 : 6.5) / bodySize(state).height)}
-      hints={
-        bar
-          ? [
-              [['fold', 'unfold'], 'task'],
-              [['unfoldAll', 'foldAll'], 'zoom'],
-              ['nextFailure', 'failure'],
-              ['nextPane', 'jump'],
-            ]
-          : []
-      }
+      hints={[
+        ['nextPane', 'timings'],
+        bar !== undefined && [['fold', 'unfold'], 'other task'],
+        bar !== undefined && [['unfoldAll', 'foldAll'], 'zoom'],
+        bar !== undefined && ['nextFailure', 'next failure'],
+        bar !== undefined && [['previousHost', 'nextHost'], 'jump'],
+      ]}
     />
   );
 }
 
-const ONLY_ANSWERS = 'The log times only the answers, so a bar includes any wait for a free fork.';
+const ONLY_ANSWERS = 'The log only says when a host answered, so a bar includes its wait for a fork.';
 
-const LaneChart = memo(function LaneChart({ lane, ...viewport }: Viewport & { lane: Lane }) {
-  return <StyledLine pieces={laneMarks(lane, viewport)} width={viewport.cells} />;
+const LaneChart = memo(function LaneChart({
+  lane,
+  selected,
+  ...viewport
+}: Viewport & { lane: Lane; selected: Bar | null }) {
+  const { hasColour } = use(ThemeContext);
+  return <StyledLine pieces={laneMarks(lane, viewport, selected, hasColour)} width={viewport.cells} />;
 });
 
-function detailsOfBar(timeline: Model, bar: Bar): TonedText[] {
+function detailsOfBar(timeline: Model, bar: Bar): Paragraph[] {
   const { task, entry } = bar;
   const { run } = task;
   const outcome = outcomeAt(bar.severity);
@@ -152,11 +164,11 @@ function detailsOfBar(timeline: Model, bar: Bar): TonedText[] {
   const time = entry || task.duration !== null ? `${verb} ${timeWords(lengthOf(bar))}` : 'not timed';
   const cause = entry ? run.entries.cause(entry) : null;
   const facts = [what, time, task.attempts > 1 && !entry && `${task.attempts} attempts`];
-  const details: TonedText[] = [
-    { text: nameOf(task), tone: 'strong' },
-    { text: `${timeWords(bar.start)} into the run: ${facts.filter(Boolean).join(', ')}`, tone: outcome },
+  const details: Paragraph[] = [
+    { text: taskLabel(task), tone: 'strong' },
+    { text: `${timeWords(bar.start)} into the run: ${facts.filter(Boolean).join(', ')}`, tone: 'plain' },
     { text: describeWait(timeline, bar), tone: 'plain' },
-    { text: headline(cause ?? ''), tone: 'error' },
+    labelledText('Cause', outcome, headline(cause ?? '')),
   ];
   return details.filter(({ text }) => text !== '');
 }

@@ -1,0 +1,50 @@
+import { posix } from 'node:path';
+import { commandOf } from '../diagnosis/command.ts';
+import { perRevision, type Run } from '../store/run.ts';
+
+/** What tells two runs of a playbook apart. */
+export interface Settings {
+  /** Null where the input does not tell. Empty if the command names none, so that Ansible took its default. */
+  inventories: readonly string[] | null;
+  limit: string | null;
+  tags: readonly string[];
+  skippedTags: readonly string[];
+}
+
+export const settingsOf = perRevision((run): Settings => {
+  const { folder, variables, options } = commandOf(run);
+  const named = options?.valuesOf('inventory') ?? [];
+  const given = named.length > 0 ? named : (variables.ANSIBLE_INVENTORY?.split(',') ?? []);
+  const inventories = run.record?.invocation.target?.inventories ?? given.map((path) => resolved(folder, path));
+  return {
+    inventories: options || inventories.length > 0 ? inventories : null,
+    limit: options?.valuesOf('limit').at(-1) ?? null,
+    tags: options?.valuesOf('tags') ?? [],
+    skippedTags: options?.valuesOf('skip-tags') ?? [],
+  };
+});
+
+/** An inventory with a comma in it is a list of hosts, and not a path. */
+const resolved = (folder: string, path: string) =>
+  /^[/~]|,/.test(path) ? path.replace(/(?<=.)\/$/, '') : posix.join(folder, path, '.');
+
+/** The end of a path that says which inventory it is: `production` or `staging/hosts.ini`. */
+export function shortInventory(path: string): string {
+  const parts = path.split('/');
+  const isGeneric = /^(?:hosts|inventory)(?:\.\w+)?$/.test(parts.at(-1) ?? '');
+  return parts.slice(isGeneric ? -2 : -1).join('/');
+}
+
+/** "-i production --check --limit web --tags config", as far as these are known. */
+export function describeSettings(run: Run): string {
+  const { inventories, limit, tags, skippedTags } = settingsOf(run);
+  return [
+    ...(inventories ?? []).map((path) => `-i ${shortInventory(path)}`),
+    run.isCheckMode && '--check',
+    limit !== null && `--limit ${limit}`,
+    tags.length > 0 && `--tags ${tags.join(',')}`,
+    skippedTags.length > 0 && `--skip-tags ${skippedTags.join(',')}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
