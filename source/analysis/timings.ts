@@ -11,14 +11,16 @@ export interface Total {
 }
 
 export const HOW_TO_TIME =
-  "This log has no timings. To get each host's, start Ansible through playbill run, or set log_path. " +
-  "ANSIBLE_CALLBACKS_ENABLED=profile_tasks gives each task's.";
+  'This log has no timings. To time each host, start Ansible through playbill run, or set log_path. ' +
+  'To time each task, set ANSIBLE_CALLBACKS_ENABLED=profile_tasks.';
 
 export function whyNoTimes(scope: Scope): string {
   const { run } = scope;
   if (run.tasks().some((task) => task.duration !== null)) return whyEmpty(scope, 'No task took any time.');
   const isFree = run.duration !== null && run.plays.some((play) => play.isFree);
-  return isFree ? "Under the free strategy hosts overlap, and the log does not tell a task's time." : HOW_TO_TIME;
+  return isFree
+    ? 'Under the free strategy, hosts run different tasks at once, so the log cannot tell how long a task took.'
+    : HOW_TO_TIME;
 }
 
 export function slowestFirst(scope: Scope): JoinedTask[] {

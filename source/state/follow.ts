@@ -63,7 +63,10 @@ function openFirstView(state: RunState): RunState {
 
 export function toggleFollowing(state: RunState): State {
   if (state.input.phase !== 'live') {
-    return say(state, 'The input has ended, so there is nothing to follow; playbill -f follows a growing file.');
+    return say(
+      state,
+      'The input has ended, so there is nothing to follow. To follow a growing file, start playbill with -f.',
+    );
   }
   return state.isFollowing ? { ...state, isFollowing: false } : follow({ ...state, isFollowing: true });
 }

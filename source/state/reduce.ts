@@ -65,15 +65,15 @@ function reduceBasic(state: State, action: Action): State {
       return request(state, { type: action.type });
     case 'suspend':
       if (writer === 'pipe')
-        return say(state, 'Ctrl-Z is off while a pipe is being read: it would stop the playbook too.');
-      if (writer) return say(state, 'Ctrl-Z is off while the command runs. It works after q.');
+        return say(state, 'Ctrl-z is off while playbill reads a pipe, because it would stop the playbook too.');
+      if (writer) return say(state, 'Ctrl-z is off on this screen while the command runs. Press q first.');
       return request(state, { type: 'suspend' });
     case 'lendTerminal':
-      if (!writer) return say(state, 'No playbook is piped in or running, so nothing can be asking.');
+      if (!writer) return say(state, 'No playbook is running, so there is no prompt to answer.');
       return request(state, { type: 'lendTerminal' });
     case 'toggleMouse': {
       const isOn = !state.hasMouse;
-      const message = isOn ? 'The mouse is on. Most terminals still select text with Shift.' : 'The mouse is off.';
+      const message = isOn ? 'The mouse is on. In most terminals, hold Shift to select text.' : 'The mouse is off.';
       return request({ ...state, hasMouse: isOn, message }, { type: 'setMouse', isOn });
     }
     case 'onScreen':
@@ -216,7 +216,7 @@ function reduceFocused(state: RunState, action: FocusAction): RunState {
   if (next) return next;
   if (action.type === 'find') return openView(state, nameFinder(''));
   if (action.type === 'filterByQuery')
-    return say(state, 'Press / and type a name. This key then makes a filter of it.');
+    return say(state, 'Press / and type a name first. Ctrl-f then keeps only the tasks that match.');
   if (action.type === 'nextMatch') return nextMatch(state, action.direction);
   if (action.type === 'copyPath') return say(state, 'Only a field of a result has a path.');
   return action.type === 'back' ? goBack(state) : state;

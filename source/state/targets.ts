@@ -130,7 +130,7 @@ export function markTarget(state: RunState, target: Target): RunState {
   if (!marked)
     return say(
       { ...state, marked: location },
-      `Marked; d on another result compares it with ${describeLocation(location)}`,
+      `Marked ${describeLocation(location)}. Press d on another result to compare.`,
     );
   const unmarked = { ...state, marked: null };
   if (marked.entry === location.entry) return say(unmarked, 'The mark is cleared.');

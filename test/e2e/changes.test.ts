@@ -38,9 +38,10 @@ const changed = (host, file, ...lines) => `${diff(file, ...lines)}\nchanged: [${
 
 test('one key finds the odd host of twenty, at 80x24', async (t) => {
   const app = await openApp(t, REVIEW, { width: 80, height: 24 });
-  assert.match(app.lines.at(-1), /D changes/);
+  assert.match(app.pane('Overview'), /^Changes: 6 tasks reported a change on 20 hosts \(press D\)/);
   await app.press('D');
-  assert.equal(app.cursors[0], '▸ app.conf 20 hosts 2 variants: web13 Write the settings');
+  assert.match(app.cursors[0], /^▸ \S+<host>\/app\.conf Write the settings 2 variants: web13 20 hosts$/);
+  assert.match(app.screen, /\n {2}▸ Install the tools +2 hosts/);
   assert.match(app.screen, /Only here.*\n +-require_auth = yes/);
   assert.match(app.screen, /! -require_auth = yes/);
   assert.deepEqual(app.styled(4), ['4', '8']);
@@ -69,9 +70,9 @@ test('the changes obey a filter, and follow a choice of run', async (t) => {
     query: changesQuery,
     filter: { hosts: { text: 'a,web0', isExact: false } },
   });
-  assert.match(app.screen, /app\.conf +9 hosts +1 variant/);
+  assert.match(app.screen, /app\.conf +Write the settings +9 hosts/);
   await app.press('R', 'Up', 'Enter');
-  assert.match(app.cursors[0], /motd .*1 host 1 variant Other/);
+  assert.match(app.cursors[0], /motd Other 1 host$/);
 });
 
 test('the changes keep up with a growing file', async (t) => {

@@ -79,13 +79,13 @@ test('a number and its text are two values and look it, and the order of keys ma
   );
   assert.match(
     run(text, '--field', 'nothing').stdout,
-    /No result has the field \.nothing\. Ansible prints gathered facts only/,
+    /No result has the field \.nothing\. Ansible never prints gathered facts/,
   );
 });
 
 test('f shows the field under the cursor; a value unfolds, copies all its hosts and leads to a result', async (t) => {
   const app = await openApp(t, AUDIT);
-  await app.press('j', '4');
+  await app.press('j', 'j', '4');
   await moveTo(app, /^stdout: /);
   await app.press('f');
   assert.match(
@@ -110,7 +110,7 @@ test("f on an item's field asks for that item on every host", async (t) => {
 
 test("f works on gathered facts, in a result and in the run's details", async (t) => {
   const app = await openApp(t, EVENTS);
-  await app.press('4');
+  await app.press('j', '4');
   await moveTo(app, /^ansible_user_shell/);
   await app.press('f');
   assert.match(app.screen, /\.ansible_facts\.ansible_user_shell: 1 value on 6 hosts/);
@@ -131,7 +131,7 @@ test('with no field under the cursor, f takes the output or says what to do', as
     ),
   );
   await app.press('g', 'f');
-  assert.match(app.lines.at(-1), /Put the cursor on a field/);
+  assert.match(app.lines.at(-1), /Press 4 and select a field/);
   await app.press('j', 'f');
   assert.match(app.screen, /\.stdout: 1 value on 1 host/);
 });

@@ -233,7 +233,7 @@ test('the header, the details and the menu of runs show the date, and the menu n
   assert.match(app.pane('This run'), /README: holds no Ansible output/);
   await app.press('R');
   await app.type('ok');
-  assert.match(app.pane('Choose a run'), /^\/ ok 1 2026-03-02 02:00 OK on 3 hosts Nightly nightly.log.6.gz \S+$/);
+  assert.match(app.pane('Choose a run'), /^\/ ok 1 2026-03-02 02:00 OK on 3 hosts Nightly \S+ nightly.log.6.gz$/);
   await app.press('Ctrl-u');
   await app.type('failed 03-05');
   await app.press('Enter');

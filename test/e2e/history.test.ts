@@ -108,9 +108,10 @@ const RULES = [
   ['it is not fixed while another host fails', { a: 'F..', b: '..F' }, 'failing b 3'],
   ['a flaky host does not hide one that is failing', { a: '.F.F.', b: '...FF' }, 'failing b 4; flaky a 2'],
   ['hidden ok results are passes', { a: 'FhFhFh' }, 'flaky a 3'],
-  ['three changes in three runs', { a: 'ccc', b: 'c..' }, 'always-changed a 1'],
-  ['two are too few', { a: ' cc' }, ''],
-  ['a run that did not reach it leaves it always changed', { a: 'cc Uc' }, 'always-changed a 1; fixed a 5'],
+  ['four changes in four runs', { a: 'cccc', b: 'c...' }, 'always-changed a 1'],
+  ['an install and two upgrades are too few', { a: 'ccc' }, ''],
+  ['so are first changes on one host after another', { a: 'c...', b: ' c..', c: '  c.', d: '   c' }, ''],
+  ['a run that did not reach it leaves it always changed', { a: 'cc Ucc' }, 'always-changed a 1; fixed a 5'],
   ['one quiet run ends that', { a: 'cc.cc' }, ''],
   ['and so does a hidden ok', { a: 'hccc' }, ''],
 ];
@@ -133,8 +134,8 @@ test('a failure that no later run reached is listed last, and is not called fail
 });
 
 test('a handler that ran on some nights is not always changed', async () => {
-  assert.equal(await findingsOf(runsFrom({ a: 'c cc' }, 'RUNNING HANDLER [Restart]')), '');
-  assert.equal(await findingsOf(runsFrom({ a: 'ccc' }, 'RUNNING HANDLER [Restart]')), 'always-changed a 1');
+  assert.equal(await findingsOf(runsFrom({ a: 'chccc' }, 'RUNNING HANDLER [Restart]')), '');
+  assert.equal(await findingsOf(runsFrom({ a: 'cccc' }, 'RUNNING HANDLER [Restart]')), 'always-changed a 1');
 });
 
 test('slower takes 1.5 times and 5 s, between medians', async () => {
@@ -226,7 +227,7 @@ test('T shows the findings on top; h and l pick a run, C compares it with the la
   const app = await openApp(t, WEEK, SMALL);
   await app.press('T');
   assert.match(app.cursors[0], /^FAILING Verify the certificate .*\. \. \. \. F F \[F\]/);
-  assert.match(app.screen, /flaky .*\n +slower .*▂.*█.*\n +always-changed .*\n +fixed .*\n +Nightly/);
+  assert.match(app.screen, /flaky .*\n +slower .*▂.*█.*\n +always changed .*\n +fixed .*\n +Nightly/);
   await app.press('h', 'h', 'h', 'l');
   assert.match(app.screen, /run 5 \(2026-03-06\), .*failed on web1: the certificate has expired/);
   await app.press('C');
@@ -256,7 +257,7 @@ test('365 runs fit 80 columns: no failure is lost in a shared mark, and each run
   const logs = runsFrom({ a: `${'.'.repeat(100)}F${'.'.repeat(224)}${'F'.repeat(40)}` });
   const app = await openApp(t, inputOf(logs.join('')), { ...SMALL, query: historyQuery() });
   assert.match(app.cursors[0], /^flaky T a \.+f\.+[fF]F+$/);
-  await app.press('Shift-Tab', 'Shift-Tab', 'E');
+  await app.press('[', '[', 'E');
   assert.match(app.screen, /\.{30}\[F\]\.{30,}\n run 101: failed on a/);
 });
 

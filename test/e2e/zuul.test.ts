@@ -15,7 +15,7 @@ test('the job fails though its last playbook passed, plain or gzipped', async (t
   assert.match(app.lines[0], /run 2\/3 .*FAILED/);
   assert.doesNotMatch(app.lines[0], /later run passed/);
   await app.press('R', 'Down', 'Enter');
-  assert.match(app.lines[0], /OK on 2 hosts .*its job did not pass: see run 2/);
+  assert.match(app.lines[0], /OK on 2 hosts .*the job did not pass: see run 2/);
 });
 
 test("the executor's word on a playbook's end counts, with the task that it was in", async () => {

@@ -1,15 +1,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { KEY_GROUPS } from '../../source/state/keys.ts';
+import { COMMAND_GROUPS } from '../../source/state/keys.ts';
 import { widthOf } from '../../source/util/width.ts';
 import { openApp } from '../support/app.ts';
 import { seeded } from '../../scripts/random.ts';
 import { fixturePath } from '../support/read.ts';
 
-const BOUND = Object.values(KEY_GROUPS).flatMap((group) =>
+const BOUND = Object.values(COMMAND_GROUPS).flatMap((group) =>
   Object.values(group).flatMap(({ keys }) => keys.flatMap((chord) => chord.split(' '))),
 );
-const KEYS = [...BOUND, 'Esc', 'Esc', 'Esc', 'Enter', 'Enter', 'Down', 'Down', 'Backspace', 'a', '*', '配'];
+const KEYS = [...BOUND, 'Esc', 'Esc', 'Esc', 'Enter', 'Enter', 'Down', 'Down', 'Backspace', 'Ctrl-w', 'a', '*', '配'];
 const INPUTS = [
   ['demo-earlier.log', 'demo.log'],
   ['recorded/kinds.vvvv.log', 'recorded/broken.log', 'recorded/ad-hoc.log', 'written/bug-report.md'],

@@ -8,9 +8,9 @@ import type { Variant } from './variants.ts';
 // What the changes view and the reports both say.
 
 export const HOW_TO_GET_DIFFS =
-  'This log has no diffs. To get them, run Ansible with --diff; with --check too, it changes nothing.';
+  'This log has no diffs. To get them, run Ansible with --diff. Add --check to see them without changing anything.';
 
-export const MAY_BE_SWAPPED = 'printed at the same moment as another host, so the diffs may be swapped';
+export const MAY_BE_SWAPPED = 'printed a diff at the same moment as another host, so the two may be swapped';
 
 export const lacksDiffs = (changes: readonly FileChange[]): boolean =>
   changes.length > 0 && changes.every(({ variants }) => variants.every(({ diff, isGuess }) => !diff || isGuess));
@@ -42,10 +42,10 @@ export function remarksOn(variant: Variant, { variants }: FileChange): string[] 
   const { diff, hosts, isGuess, isSame, extra, missing } = variant;
   const isReordered = variant !== variants.at(-1) && extra.length === 0 && missing.length === 0;
   return [
-    diff === null && 'No diff: the module gives none, or the run was made without --diff.',
-    isGuess && "This text stands above the result. It may be the module's own diff, or other output.",
+    diff === null && 'There is no diff. Either the module gives none, or Ansible ran without --diff.',
+    isGuess && "The log has this text above the result. It may be the module's diff, or other output.",
     !isSame && hosts.length > 1 && 'The log cannot tell whether these hosts changed in the same way.',
-    isReordered && 'It has what the commonest variant has, in another order.',
+    isReordered && 'This variant has the same lines as the commonest one, in another order.',
   ].filter((remark) => remark !== false);
 }
 

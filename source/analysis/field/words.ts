@@ -14,7 +14,7 @@ export const LACK_WORDS: Record<Lack, string> = {
   skipped: 'skipped',
   'no-item': 'the loop has no such item',
   hidden: 'hidden by no_log',
-  unprinted: 'the log has no body to look in',
+  unprinted: 'the log does not show the fields of this result',
   'no-result': 'no result for this task',
 };
 
@@ -37,7 +37,7 @@ export function describeValues({ groups }: FieldTable): string {
 export function whyNoField({ run }: Scope, { text }: FieldPath): string {
   const nothing = `No result has the field ${text}.`;
   if (needsVerbosity(run))
-    return `${nothing} Ansible prints most results only with -v, and gathered facts only to a structured log.`;
-  if (run.source.isText) return `${nothing} Ansible prints gathered facts only to a structured log.`;
+    return `${nothing} Ansible prints most results only with -v. It never prints gathered facts, but ARA and AWX keep them.`;
+  if (run.source.isText) return `${nothing} Ansible never prints gathered facts, but ARA and AWX keep them.`;
   return run.record ? `${nothing} A recording can leave fields out, and the result pane says where it did.` : nothing;
 }

@@ -38,19 +38,19 @@ export function describeFinding(store: Store, finding: Finding): string {
       if (isCurrent && reached === 1) return `It failed in ${at(lastSeen)}, the only run that reached it.`;
       return isCurrent
         ? `It has failed since ${at(since)}.`
-        : `It failed the last time that it ran there, in ${at(lastSeen)}${since < lastSeen ? `, and had since ${at(since)}` : ''}. No later run tells whether it still would.`;
+        : `It failed the last time that it ran on these hosts, in ${at(lastSeen)}.${since < lastSeen ? ` It had been failing since ${at(since)}.` : ''} No later run tells whether it still fails.`;
     case 'now-skipped':
       return `It used to run, and has ${task?.tasks[since] ? 'been skipped' : 'had no line, in logs that hide skipped tasks,'} since ${at(since)}.`;
     case 'host-missing':
-      return `No run has had ${hosts.length > 1 ? 'them' : 'it'} since ${at(since)}. Check the inventory and the --limit.`;
+      return `${hosts.length > 1 ? 'These hosts have' : 'This host has'} been missing since ${at(since)}. Check the inventory and the --limit.`;
     case 'run-missing':
-      return `The schedule is regular, but has nothing between ${at(since - 1)} and ${at(since)}${due && due.count > 1 ? `: ${plural(due.count, 'run')} are missing` : ''}.`;
+      return `The runs follow a schedule, but there is none between ${at(since - 1)} and ${at(since)}${due && due.count > 1 ? `: ${plural(due.count, 'run')} are missing` : ''}.`;
     case 'flaky':
-      return `It failed in ${failed} of ${plural(reached, 'run')}, ${isCurrent ? 'the last run among them' : `last in ${at(lastSeen)}`}.`;
+      return `It failed in ${failed} of ${plural(reached, 'run')}, ${isCurrent ? 'including the latest' : `most recently in ${at(lastSeen)}`}.`;
     case 'fixed':
       return `It has passed since ${at(since)}, after failing in ${plural(failed, 'run')}.`;
     case 'slower':
-      return `It took ${duration(seconds?.before ?? null)} at first and takes ${duration(seconds?.after ?? null)} now; slow since ${at(since)}.`;
+      return `It took ${duration(seconds?.before ?? null)} at first and takes ${duration(seconds?.after ?? null)} now. It has been slow since ${at(since)}.`;
     case 'always-changed':
       return `It has changed something every time since ${at(since)}, even when little else changed.`;
   }
@@ -63,9 +63,10 @@ export function remarksOnHistory({ runs, columns }: PlaybookHistory): string[] {
   const quiet = columns.filter((column) => column.quiet.length > 0).length;
   const undated = runs.filter(({ started }) => started === null).length;
   return [
-    quiet > 0 && `Ok results are hidden in ${plural(quiet, 'run')}; a task with no line there is taken to have passed.`,
+    quiet > 0 &&
+      `Ok results are hidden in ${plural(quiet, 'run')}. A task that has no line there is counted as passed.`,
     undated > 0 &&
       runs.length > 1 &&
-      `The start of ${plural(undated, 'run')} is not known, so the order is that of the input.`,
+      `The start of ${plural(undated, 'run')} is not known, so the runs are in the order of the input.`,
   ].filter((remark) => remark !== false);
 }

@@ -32,7 +32,7 @@ export function describeStates(hosts: readonly Standing[]): string {
 }
 
 export const NOT_AGAIN =
-  'A second run will not notify a handler again, since the change has been made: run it yourself.';
+  'A second run will not notify a handler again, because the change is already made. Run it yourself.';
 
 export const GAVE_UP = 'Ansible gave up here, so any later batch or play never started.';
 
@@ -53,7 +53,7 @@ export function explainState(
   nameOfTask: NameOfTask = nameOf,
 ): Sentence | null {
   if (state === 'finished' || state === 'failed' || state === 'unreachable') return null;
-  const unnamed = isNamed ? '' : " Never named in the log, and so maybe outside the run's --limit.";
+  const unnamed = isNamed ? '' : ' The log never names the host, so a --limit may have left it out.';
   if (stop) {
     const [words, task] = placeOfStop(stop) ?? [];
     const lead = `${stop.isCertain ? 'Did not finish' : 'May not have finished'}: ${describeReason(stop.reason)}`;
@@ -61,9 +61,9 @@ export function explainState(
   }
   if (missed && state === 'not-reached') return ['In ', ...describeMissed(missed), `, which never started.${unnamed}`];
   if (missed) return ['Maybe in ', ...describeMissed(missed), `, which the log does not show.${unnamed}`];
-  if (run.plan && !isNamed) return [`In a play that started, with no result there.${unnamed}`];
+  if (run.plan && !isNamed) return [`A play for this host started, but the host has no result in it.${unnamed}`];
   const reason = wasCutShort(run) ? GAVE_UP : 'The log does not show that the run came to its end.';
-  return [`${reason} Whether more was to run here is not known.${unnamed}`];
+  return [`${reason} It is not known whether more tasks were to run here.${unnamed}`];
 }
 
 const MOST_PLAYS = 5;
@@ -88,7 +88,7 @@ export function remarksOnStates(run: Run): Sentence[] {
   return doubt ? [...remarks, ['Which handlers never ran is not known for certain: ', { name: doubt }, '.']] : remarks;
 }
 
-export const IN_COMMON = 'True of all these hosts, and of none that passed';
+export const IN_COMMON = 'What these hosts share, unlike those that passed';
 
 /** For a field, its value goes on from this. */
 export function describeTrait(trait: Trait, nameOfTask: NameOfTask = nameOf): Sentence {

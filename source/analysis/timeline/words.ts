@@ -22,7 +22,7 @@ export const slowestLanesFirst = (lanes: readonly Lane[]): Lane[] =>
 
 /** Which hosts cost the run most, or why that is not known. */
 export function describeDelays(run: Run, { evidence, lanes, length }: Timeline): string {
-  if (evidence === 'tasks') return 'This log cannot tell which hosts were slow. playbill run records that.';
+  if (evidence === 'tasks') return 'This log cannot tell which hosts were slow. To see that, use playbill run.';
   const costly = slowestLanesFirst(lanes)
     .slice(0, NAMED_HOSTS)
     .filter(({ delay }) => isNotable(delay) && delay >= length * NOTABLE.shareOfRun)
@@ -32,7 +32,7 @@ export function describeDelays(run: Run, { evidence, lanes, length }: Timeline):
   const silent = last ? unansweredHosts(last).map((host) => run.hosts.at(host)) : [];
   const lead = silent.length > 0 ? `No answer yet from ${someHosts(run, silent, 2)}. ` : '';
   if (costly.length > 0) return `${lead}Held the run up most: ${costly.join(', ')}`;
-  return lead || 'No host here held the run up by as much as 1%.';
+  return lead || 'No host here held the run up by 1% of its time or more.';
 }
 
 /** Who the task of a bar waited for. */

@@ -45,5 +45,7 @@ function conclusion(fields: FieldDiff[], gap: string | null): string {
   if (gap && differ) return `Some fields are missing, so they may differ in more than this. ${gap}`;
   if (gap) return `Some fields are missing, so the log cannot tell whether they differ. ${gap}`;
   if (differ) return '';
-  return fields.length === 0 ? 'The two results are the same.' : 'They differ only in fields that always vary.';
+  return fields.length === 0
+    ? 'The two results are the same.'
+    : 'They differ only in fields that differ in every result, such as times.';
 }

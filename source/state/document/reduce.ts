@@ -147,6 +147,8 @@ function unfoldAll(state: RunState, folded: Document, format: DocumentFormat): D
   const isCut = rowsOf(document, format).some(({ branch }) => isLeftFolded(branch));
   return {
     document,
-    state: isCut ? say(state, 'This is too large to unfold at once; the rest unfolds part by part.') : state,
+    state: isCut
+      ? say(state, 'This is too large to unfold at once. You can unfold the rest one part at a time.')
+      : state,
   };
 }

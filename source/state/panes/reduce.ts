@@ -162,7 +162,7 @@ function onPanes(state: RunState, action: FocusAction): RunState | null {
     case 'wrap':
       return { ...state, wraps: !state.wraps };
     case 'copyPath':
-      return say(state, 'A path is copied from a field of the result: press 4, and move to one.');
+      return say(state, 'Press 4 and select a field of the result. Then y p copies its path.');
     default:
       return null;
   }

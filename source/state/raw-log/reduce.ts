@@ -12,11 +12,11 @@ import { openView, topView, withTopView } from '../views.ts';
 import { MOST_LINE_BYTES } from './log-lines.ts';
 import { logLinesOf, visiblePlaces } from './rows.ts';
 
-export const NO_SEARCH = 'There is no search to go on with; / starts one.';
+export const NO_SEARCH = 'There is no search yet. Press / to start one.';
 
 export function openRawLog(state: RunState, run: Run, line: number | null, query: string | null = null): RunState {
   const { log } = run.source;
-  if (!log?.lineCount) return say(state, 'This run has no raw log: its source keeps results, not text.');
+  if (!log?.lineCount) return say(state, 'This run has no raw log, because its source stores only the results.');
   const cursor = { line: 1, row: 0 };
   const view: RawLogView = {
     kind: 'rawLog',
@@ -120,5 +120,5 @@ export function lineFound(state: RunState, searching: RawLogView, line: number |
   if (line === null) return say(withTopView(state, view), 'Not found in the log.');
   const found = withTopView(state, atLine(view, viewSize(state), line));
   const wentRound = (line - from) * direction <= 0;
-  return wentRound ? say(found, `The search went round the ${direction > 0 ? 'end' : 'start'}.`) : found;
+  return wentRound ? say(found, `The search started again from the ${direction > 0 ? 'top' : 'bottom'}.`) : found;
 }

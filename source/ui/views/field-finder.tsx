@@ -13,7 +13,7 @@ import { shownText, Span } from '../parts/span.tsx';
 import { Table } from '../parts/table.tsx';
 import { TreeStart } from '../parts/tree.tsx';
 
-const TOO_LARGE = 'This result is too large to list whole. An exact path, such as .list[9999], reaches any field.';
+const TOO_LARGE = 'This result is too large to list fully. You can still type any exact path, such as .list[9999].';
 
 /** The paths of the first matches decide how wide their column is. */
 const MEASURED_PATHS = 40;
@@ -42,7 +42,7 @@ export function FieldFinder({ view }: { view: FieldFinderView }): ReactNode {
       )}
       empty={nothing}
       onOpen={() => [{ type: 'open' }]}
-      renderDetails={(field) => <TreeStart document={previewOf(field)} more="Enter shows it all" />}
+      renderDetails={(field) => <TreeStart document={previewOf(field)} more="press Enter to see the rest" />}
       detailShare={0.25}
       hints={[fields.length > 0 && typed !== '' && ['nextPane', 'complete the path']]}
     />

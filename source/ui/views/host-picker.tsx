@@ -81,7 +81,7 @@ export function HostPicker({ view }: { view: TableView }): ReactNode {
   return (
     <Table
       view={view}
-      title="Filter by host: a part of a name, web*,!web3 or ~regex"
+      title="Filter by host: type part of a name, or a pattern such as web*,!web3"
       promptLabel="@"
       rows={choices}
       textOf={({ name }) => name}

@@ -8,8 +8,10 @@ import { Table } from '../parts/table.tsx';
 const hasReasons = (places: readonly Place[]) => places.some(({ foundBy }) => foundBy === 'why');
 
 function titleOf(places: readonly Place[]): string {
-  if (hasReasons(places)) return 'The task, and what decides it';
-  return isUncertain(places) ? 'Several tasks have this name' : 'The failure is in several files';
+  if (hasReasons(places)) return 'Edit the task, or a variable that it uses';
+  return isUncertain(places)
+    ? 'Several tasks have this name; choose the one to edit'
+    : 'The failure is in several files';
 }
 
 function asideOf({ foundBy, remark }: Place, places: readonly Place[]): string {

@@ -33,7 +33,7 @@ export function Promises({ view, query }: { view: QueryView; query: PromisesQuer
       view={view}
       title={
         value
-          ? `The changes of run ${store.numberOf(value.after)} against run ${store.numberOf(value.before)}`
+          ? `The changes of run ${store.numberOf(value.after)} compared with run ${store.numberOf(value.before)}`
           : 'Comparing changes'
       }
       rows={value?.deviations ?? []}
