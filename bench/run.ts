@@ -77,8 +77,10 @@ async function realLog() {
     .filter((line) => /^│.{2,8}[a-zA-Z]/.test(line));
   const walk = repeat('j'.repeat(rows.length - 1) + 'k'.repeat(rows.length - 1), 10);
   const hosts = await measure.timeKeys(pty, walk);
-  await measure.press(pty, '2=g');
-  const count = Number(/2 Tasks \d+\/(\d+)/.exec(pty.screen)?.[1]);
+  await measure.press(pty, '2=');
+  // The walk is from about the start of the failed play down to its failure.
+  const count = Number(/2 Tasks (\d+)/.exec(pty.screen)?.[1]);
+  await measure.press(pty, 'k'.repeat(count - 1));
   const tasks = await measure.timeKeys(pty, repeat('j', count - 1));
   report('key to frame, 95th percentile', p95([...hosts, ...tasks]), 'ms', 40);
   report(

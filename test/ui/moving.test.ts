@@ -43,6 +43,20 @@ test('a play with no task says so, and Down goes on from it', async (t) => {
   assert.doesNotMatch(app.pane('Tasks'), /Nobody/);
 });
 
+test('in a run of 12,000 tasks, the cursor reaches both ends and crosses between any two plays', async (t) => {
+  const steps = (number) => Array.from({ length: 1000 }, (_, at) => [`Step ${number}.${at}`, 'ok: [a]']);
+  const plays = Array.from({ length: 12 }, (_, number) => play(`Play ${number}`, ...steps(number)));
+  const app = await openApp(t, inputOf(plays.join('') + recap({ a: { ok: 12_000 } })), SMALL);
+  await app.press('G');
+  assert.equal(app.cursors[1], 'ok Step 11.999');
+  for (let number = 11; number > 0; number--) {
+    await app.press('1', 'k', 'j', '2', 'k');
+    assert.equal(app.cursors[1], `ok Step ${number - 1}.999`);
+  }
+  await app.press('G', 'g');
+  assert.match(app.screen, /› RUN +Overview/);
+});
+
 test('what changed on one host is one list, below the plays', async (t) => {
   const app = await openApp(t, inputOf(PASSING), SMALL);
   await app.press('@', 'a', 'Enter', 's', 'c', 'Enter');

@@ -48,10 +48,11 @@ function inResult(state: RunState, action: FocusAction): RunState | null {
   return changed && { ...changed.state, result: { ...result, document: changed.document } };
 }
 
-function inList(state: RunState, pane: ListPaneName, action: FocusAction): RunState | null {
-  if (action.type !== 'move') return fold(state, pane, action);
+function inList(before: RunState, pane: ListPaneName, action: FocusAction): RunState | null {
+  if (action.type !== 'move') return fold(before, pane, action);
+  const step = stepOf(action.movement, paneSize(before, pane).height);
+  const state = pane === 'tasks' && !Number.isFinite(step) ? atEndOfRun(before, step) : before;
   const { items, cursor } = listOf(state, pane);
-  const step = stepOf(action.movement, paneSize(state, pane).height);
   let index = clamp(cursor + step, 0, items.length - 1);
   // The name of a play stands between two tasks, or above the first.
   if (pane === 'tasks' && index !== cursor && taskRows(state)[index]?.kind === 'play')
@@ -59,11 +60,23 @@ function inList(state: RunState, pane: ListPaneName, action: FocusAction): RunSt
   return index === cursor ? state : selectRow(state, pane, index);
 }
 
-/** The tasks pane scrolls to the start of a play that is chosen. */
+/** In a huge run, the first or the last task has a row only once its play is selected. */
+function atEndOfRun(state: RunState, direction: number): RunState {
+  const scope = scopeOf(state);
+  const task = scope.tasks().at(direction < 0 ? 0 : -1);
+  return task ? { ...state, selection: withTask(scope, state.selection, task.first) } : state;
+}
+
+/** The tasks pane scrolls to the start of a play that is chosen, unless it shows all of that play already. */
 function selectPlay(state: RunState, play: JoinedPlay): RunState {
   const selected = { ...state, selection: withPlay(scopeOf(state), state.selection, play) };
-  const heading = taskRows(selected).findIndex((row) => row.kind === 'play' && row.play === play);
-  return withPanes(selected, { tops: { ...state.panes.tops, tasks: Math.max(0, heading) } });
+  const { tops } = state.panes;
+  const rows = taskRows(selected);
+  const start = rows.findIndex((row) => row.kind === 'play' && row.play === play);
+  const next = rows.findIndex(({ kind }, index) => kind === 'play' && index > start);
+  const isShown =
+    start >= tops.tasks && (next < 0 ? rows.length : next) <= tops.tasks + paneSize(state, 'tasks').height;
+  return isShown ? selected : withPanes(selected, { tops: { ...tops, tasks: Math.max(0, start) } });
 }
 
 function selectRow(state: RunState, pane: ListPaneName, index: number): RunState {

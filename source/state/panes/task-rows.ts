@@ -18,7 +18,7 @@ const MOST_UNFOLDED = 20;
 /** A play's list of tasks is made anew whenever the play or the filter changes. */
 const outlines = new WeakMap<readonly JoinedTask[], { plan: unknown; outline: Outline }>();
 
-export function outlineOfPlay(scope: Scope, play: JoinedPlay): Outline {
+function outlineOfPlay(scope: Scope, play: JoinedPlay): Outline {
   const { tasks } = scope.play(play);
   // The plan comes after the first frame, and tells of more includes.
   const { plan } = scope.run;
@@ -36,21 +36,41 @@ function isOpen(scope: Scope, outline: Outline, { folds, opensAll, revealed }: T
   return folds.get(node.id) ?? (revealed.has(node.id) || (opensAll ?? startsOpen(scope, outline, node)));
 }
 
-const makeRows = memoLast((scope: Scope, _revision: number, list: TaskList, emptyPlay: JoinedPlay | null) => {
-  const rows: TaskRow[] = hasOverview(scope) ? [{ kind: 'overview', depth: 0 }] : [];
-  const hasHeadings = joinedPlays(scope.run).length > 1;
+/**
+ * The plays in stretches of about this many tasks. Only the cursor's stretch and its two neighbours have rows, because
+ * arranging 100,000 tasks would keep a key waiting.
+ */
+const TASKS_PER_STRETCH = 3000;
+
+const stretchesOf = memoLast((scope: Scope, _revision: number): ReadonlyMap<JoinedPlay, number> => {
+  const stretches = new Map<JoinedPlay, number>();
+  let [stretch, tasks] = [0, 0];
   for (const play of scope.plays()) {
-    const outline = outlineOfPlay(scope, play);
-    const add = (node: OutlineNode, depth: number) => {
-      const isUnfolded = node.kind === 'task' ? undefined : isOpen(scope, outline, list, node);
-      rows.push({ kind: 'node', node, depth, isOpen: isUnfolded });
-      if (isUnfolded) for (const child of node.children) add(child, depth + 1);
-    };
-    if (hasHeadings && (outline.roots.length > 0 || play === emptyPlay)) rows.push({ kind: 'play', play, depth: 0 });
-    for (const root of outline.roots) add(root, 0);
+    stretches.set(play, stretch);
+    tasks += (scope.isNarrowed ? scope.play(play) : play.batches[0]).tasks.length;
+    if (tasks >= TASKS_PER_STRETCH) [stretch, tasks] = [stretch + 1, 0];
   }
-  return rows;
+  return stretches;
 });
+
+const makeRows = memoLast(
+  (scope: Scope, revision: number, list: TaskList, middle: number, emptyPlay: JoinedPlay | null) => {
+    const rows: TaskRow[] = middle <= 1 && hasOverview(scope) ? [{ kind: 'overview', depth: 0 }] : [];
+    const hasHeadings = joinedPlays(scope.run).length > 1;
+    for (const [play, stretch] of stretchesOf(scope, revision)) {
+      if (Math.abs(stretch - middle) > 1) continue;
+      const outline = outlineOfPlay(scope, play);
+      const add = (node: OutlineNode, depth: number) => {
+        const isUnfolded = node.kind === 'task' ? undefined : isOpen(scope, outline, list, node);
+        rows.push({ kind: 'node', node, depth, isOpen: isUnfolded });
+        if (isUnfolded) for (const child of node.children) add(child, depth + 1);
+      };
+      if (hasHeadings && (outline.roots.length > 0 || play === emptyPlay)) rows.push({ kind: 'play', play, depth: 0 });
+      for (const root of outline.roots) add(root, 0);
+    }
+    return rows;
+  },
+);
 
 /** The selected play, if no task ran in it. Such a play has a row among the tasks only while it is selected. */
 export function selectedEmptyPlay({ selection: { play, task } }: RunState): JoinedPlay | null {
@@ -58,8 +78,12 @@ export function selectedEmptyPlay({ selection: { play, task } }: RunState): Join
 }
 
 /** The rows of the tasks pane: the tasks of the whole run below their plays, in their roles and includes. */
-export const taskRows = (state: RunState): readonly TaskRow[] =>
-  makeRows(scopeOf(state), state.run.revision, state.taskList, selectedEmptyPlay(state));
+export function taskRows(state: RunState): readonly TaskRow[] {
+  const { run, selection, taskList } = state;
+  const scope = scopeOf(state);
+  const middle = selection.play && stretchesOf(scope, run.revision).get(joinedPlayOf(selection.play));
+  return makeRows(scope, run.revision, taskList, middle ?? 0, selectedEmptyPlay(state));
+}
 
 export const outlineAround = (scope: Scope, task: JoinedTask): Outline =>
   outlineOfPlay(scope, joinedPlayOf(task.first.play));

@@ -5,10 +5,10 @@ import { overallOutcome, totalOf, worstOf, type Counts, type Scope } from '../..
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { inside, type Slot } from '../../state/panes/layout.ts';
 import { taskList } from '../../state/panes/lists.ts';
-import { outlineAround, outlineOfPlay, selectedLeaf, type TaskRow } from '../../state/panes/task-rows.ts';
+import { outlineAround, selectedLeaf, type TaskRow } from '../../state/panes/task-rows.ts';
 import { runningTasks, scopeOf } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
-import { joinedPlayOf, type JoinedPlay, type JoinedTask } from '../../store/joined.ts';
+import type { JoinedPlay, JoinedTask } from '../../store/joined.ts';
 import { isFailure } from '../../store/outcome.ts';
 import { splitRole, type Task } from '../../store/task.ts';
 import { duration, grouped, plural } from '../../util/words.ts';
@@ -50,14 +50,13 @@ export function TasksPane({ slot }: { slot: Slot }): ReactNode {
 
 /** The task's place in its play, or under a filter among the matches of the whole run. */
 function describePosition(scope: Scope, leaf: OutlineNode | undefined): string {
-  const own = leaf && joinedPlayOf(leaf.tasks[0].first.play);
-  let [place, count] = [0, 0];
-  for (const play of own && !scope.isNarrowed ? [own] : scope.plays()) {
-    const { leaves } = outlineOfPlay(scope, play);
-    if (leaf && play === own) place = count + leaves.indexOf(leaf) + 1;
-    count += leaves.length;
+  const [task] = leaf?.tasks ?? [];
+  if (leaf && task && !scope.isNarrowed) {
+    const { leaves } = outlineAround(scope, task);
+    return describePlace(leaves.indexOf(leaf) + 1, leaves.length);
   }
-  return describePlace(place, count);
+  const tasks = scope.tasks();
+  return describePlace(task ? tasks.indexOf(task) + 1 : 0, tasks.length);
 }
 
 function Heading({
