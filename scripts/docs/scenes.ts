@@ -26,6 +26,15 @@ const DEMO_SOURCE = 'tasks/main.yml:17';
 export const SCENES: Record<string, Scene> = {
   failure: { steps: [{ until: DEMO_SOURCE }] },
   causes: { steps: [{ until: DEMO_SOURCE }, { keys: '!', until: 'same command' }] },
+  overview: { steps: [{ until: '4 Overview' }] },
+  filtered: {
+    steps: [
+      { until: '4 Overview' },
+      { keys: '@web3', until: 'Filter by host' },
+      { keys: '\rsc', until: 'Filter by status' },
+      { keys: '\r', until: 'status changed' },
+    ],
+  },
   finder: { steps: [{ until: '4 Result' }, { keys: '/instdock', until: 'Docker version' }] },
   result: {
     steps: [

@@ -1,5 +1,5 @@
 import type { FileChange } from '../analysis/changes/changes.ts';
-import { describeAmount } from '../analysis/changes/words.ts';
+import { describeAmount, lacksDiffs } from '../analysis/changes/words.ts';
 import { countChanges } from '../analysis/changes/changed-entries.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
 import { hostsToRerun } from '../analysis/rerun.ts';
@@ -46,5 +46,6 @@ export function wouldChangeOutline(scope: Scope, changes: readonly FileChange[])
     { kind: 'heading', words: [`This was a dry run: ${describeAmount(scope.run, countChanges(scope))}`] },
     ...items,
     ...(rest > 0 ? [item(`and ${rest} more; --changes lists them all`)] : []),
+    ...(lacksDiffs(changes) ? [item('Add --diff to see which files would change, and how.')] : []),
   ];
 }

@@ -38,7 +38,7 @@ const changed = (host, file, ...lines) => `${diff(file, ...lines)}\nchanged: [${
 
 test('one key finds the odd host of twenty, at 80x24', async (t) => {
   const app = await openApp(t, REVIEW, { width: 80, height: 24 });
-  assert.match(app.pane('Overview'), /^Changes: 6 tasks reported a change on 20 hosts \(press D\)/);
+  assert.match(app.pane('Overview'), /^Changes \(press D\): 6 tasks reported a change on 20 hosts/);
   await app.press('D');
   assert.match(app.cursors[0], /^▸ \S+<host>\/app\.conf Write the settings 2 variants: web13 20 hosts$/);
   assert.match(app.screen, /\n {2}▸ Install the tools +2 hosts/);

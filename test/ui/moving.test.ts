@@ -28,10 +28,8 @@ test('Down and Up cross from one play to the next, and the plays pane follows', 
         .join(' '),
     );
   }
-  assert.deepEqual(walked, [
-    ...['First One', 'First Two', 'Second Three', 'Second Four', 'Second Four'],
-    ...['Second Three', 'First Two', 'First One', 'Overview', 'Overview'],
-  ]);
+  assert.deepEqual(walked.slice(0, 5), ['First One', 'First Two', 'Second Three', 'Second Four', 'Second Four']);
+  assert.deepEqual(walked.slice(5), ['Second Three', 'First Two', 'First One', 'Overview', 'Overview']);
 });
 
 test('a play with no task says so, and Down goes on from it', async (t) => {

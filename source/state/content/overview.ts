@@ -7,7 +7,7 @@ import { checkRecap, describeGaps, describeHidden } from '../../diagnosis/recap-
 import { COUNTERS, hostLabel, type Counter, type Recap, type Run } from '../../store/run.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
 import { pad, widthOf } from '../../util/width.ts';
-import { duration, plural } from '../../util/words.ts';
+import { duration, grouped, plural } from '../../util/words.ts';
 import { labelled, note, paragraph, type Node } from '../document/node.ts';
 import { keyOf, type BindingName } from '../keys.ts';
 import { scopeOf } from '../selectors.ts';
@@ -26,13 +26,15 @@ export function overviewNodes(state: RunState): Node[] {
   const [slowest] = slowestFirst(scope);
   const tolerated = describeTolerated(run).join(', ');
   const fact = (label: string, text: string, key: BindingName) =>
-    labelled(label, 'key', `${text} (press ${keyOf(key)})`);
+    labelled(`${label} (press ${keyOf(key)})`, 'key', text);
   return [
     changes.tasks > 0
       ? fact('Changes', describeAmount(run, changes), 'changes')
       : labelled('Changes', 'key', whyNoChanges(run)),
     ...(tolerated ? [fact('Errors', tolerated, 'failures')] : []),
-    ...(run.warnings.length > 0 ? [fact('Warnings', `${run.warnings.length}`, 'warnings')] : []),
+    ...(run.warnings.length > 0
+      ? [fact('Warnings', `Ansible printed ${grouped(run.warnings.length)}`, 'warnings')]
+      : []),
     ...(slowest ? [fact('Slowest', `${taskLabel(slowest)}, ${duration(slowest.duration)}`, 'timings')] : []),
     ...recapNodes(run),
   ];

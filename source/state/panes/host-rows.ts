@@ -56,10 +56,13 @@ const makeRows = memoLast(
       const members = isOpen ? group.members.flatMap((member) => resultRows(member, 1)) : [];
       return [{ kind: 'group', entry, depth: 0, group, isOpen }, ...members];
     };
+    const ranks = hostRanks(task.run);
     const pending =
       running && !scope.filter.outcomes ? unansweredHosts(running).filter((host) => scope.hasHost(host)) : [];
     return [
-      ...pending.map((host): HostRow => ({ kind: 'pending', entry: 0, depth: 0, host })),
+      ...pending
+        .sort((a, b) => (ranks[a] ?? 0) - (ranks[b] ?? 0))
+        .map((host): HostRow => ({ kind: 'pending', entry: 0, depth: 0, host })),
       ...(groups ? groups.flatMap(groupRows) : results.flatMap((result) => resultRows(result, 0))),
     ];
   },

@@ -24,6 +24,7 @@ const WEIGHTS: Record<ListPaneName, number> = { plays: 0.6, tasks: 1, hosts: 0.8
 
 /** Of a narrow window, by the pane that has the keys. */
 const RESULT_SHARES: Record<PaneName, number> = { plays: 0.34, tasks: 0.38, hosts: 0.6, result: 0.65 };
+const OVERVIEW_SHARE = 0.55;
 
 /** More rows than a window has. */
 const LONG_LIST = 80;
@@ -88,7 +89,7 @@ function sideBySide({ run, panes: { collapsed, needs } }: RunState, { width, hei
 function stacked(state: RunState, { width, height }: Size): Layout {
   const { focus, collapsed, needs } = state.panes;
   const panes = panesOf(state.run);
-  const resultShare = RESULT_SHARES[isOnOverview(state) ? 'hosts' : focus];
+  const resultShare = isOnOverview(state) ? OVERVIEW_SHARE : RESULT_SHARES[focus];
   const heights = new Heights(height, panes, collapsed);
   const growToNeed = (name: PaneName, most = Infinity) =>
     heights.grow(name, Math.min(needs.rows[name] + 1, Math.floor(most)));
@@ -98,9 +99,10 @@ function stacked(state: RunState, { width, height }: Size): Layout {
   heights.grow('result', 3);
   for (const name of LISTS) growToNeed(name, 2);
   growToNeed('tasks', height / 6);
-  growToNeed(focus, height / 3);
   // What a filter leaves is meant to be read as one list, which has the names of the plays in it.
   if (scopeOf(state).isNarrowed) growToNeed(focus);
+  if (focus === 'tasks') growToNeed('plays', height / 5);
+  growToNeed(focus, height / 3);
   for (const name of LISTS) growToNeed(name, height / 5);
   for (const name of [focus, 'tasks', 'result', ...LISTS] as const) growToNeed(name);
   for (const name of ['result', focus, ...LISTS] as const) heights.grow(name, height);

@@ -12,8 +12,8 @@ import { listOf } from './lists.ts';
  * that is outgrown it takes its full size in one step, and keeps it until the user changes the screen as a whole.
  */
 export function needsOf(state: RunState): Needs {
-  const { run, filter, size, panes } = state;
-  const since = [run, filter, size, isWide(state) || panes.focus, isOnOverview(state)];
+  const { run, filter, size, panes, input } = state;
+  const since = [run, filter, size, input.phase, isWide(state) || panes.focus, isOnOverview(state)];
   const before = isSameList(since, panes.needs.since) ? panes.needs.rows : null;
   const rowsIn = (pane: PaneName, full: number) => {
     const had = before?.[pane] ?? 0;

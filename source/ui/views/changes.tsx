@@ -14,7 +14,7 @@ import { changesQuery } from '../../analysis/queries.ts';
 import type { Target } from '../../state/actions.ts';
 import { variantNodes } from '../../state/content/diffs.ts';
 import { documentOf } from '../../state/document/document.ts';
-import { labelled } from '../../state/document/node.ts';
+import { paragraph } from '../../state/document/node.ts';
 import type { QueryView } from '../../state/state.ts';
 import type { Location } from '../../store/task.ts';
 import { cut, cutStart, widthOf } from '../../util/width.ts';
@@ -70,7 +70,7 @@ export function Changes({ view }: { view: QueryView }): ReactNode {
   const { value: changes, status } = useQuery(changesQuery);
   const isOddFirst = view.order % ORDERS.length === 0;
   const rows = useMemo(() => rowsOf(changes ?? [], isOddFirst, view.unfolded), [changes, isOddFirst, view.unfolded]);
-  const advice = changes && lacksDiffs(changes) ? [labelled('Hint', 'key', HOW_TO_GET_DIFFS)] : [];
+  const advice = changes && lacksDiffs(changes) ? [paragraph(HOW_TO_GET_DIFFS, 'dim')] : [];
   return (
     <Table
       view={view}
@@ -85,7 +85,7 @@ export function Changes({ view }: { view: QueryView }): ReactNode {
       foldOf={({ fold }) => fold}
       renderDetails={({ variant, change }) => (
         <TreeStart
-          document={documentOf([...advice, ...variantNodes(variant, change, NAMED_HOSTS)])}
+          document={documentOf([...variantNodes(variant, change, NAMED_HOSTS), ...advice])}
           more="press z to see all diffs"
         />
       )}

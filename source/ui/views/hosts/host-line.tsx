@@ -18,7 +18,7 @@ const COUNTS: Counter[] = ['ok', 'changed', 'skipped', 'rescued', 'ignored'];
 const widthOfCount = (counter: Counter) => Math.max(5, counter.length + 1);
 const STATE_WIDTH = 12;
 
-export const STATE_TONES: Record<HostState, Tone> = {
+const STATE_TONES: Record<HostState, Tone> = {
   failed: 'failed',
   unreachable: 'unreachable',
   stopped: 'warning',

@@ -22,7 +22,7 @@ import { foldMark, Status, STATUS_WIDTH, TaskName, WithAside } from '../../parts
 import { ROW_MARGINS } from '../../parts/list.tsx';
 import { shownText, Span } from '../../parts/span.tsx';
 import { copyOf, Table } from '../../parts/table.tsx';
-import { columnsOf, Heading, HostLine, STATE_TONES } from './host-line.tsx';
+import { columnsOf, Heading, HostLine } from './host-line.tsx';
 import { ordersOf, rowsOf, type Row } from './rows.ts';
 
 const NO_HOSTS: HostSummary[] = [];
@@ -142,7 +142,7 @@ function detailsOfRow(scope: Scope, row: Row, isRunOver: boolean): Paragraph[] {
 
 function detailsOfHost(scope: Scope, host: HostSummary, isRunOver: boolean): Paragraph[] {
   const { run } = scope;
-  const { failure, handlers, changes, groups, state } = host;
+  const { failure, handlers, changes, groups } = host;
   const recap = recapRowOf(scope, host);
   const counts = COUNTERS.flatMap((counter) => (recap[counter] ? `${counter}=${recap[counter]}` : []));
   const cause = failure && `${taskLabel(failure.task)}: ${headline(run.entries.cause(failure.entry) ?? '')}`;
@@ -150,12 +150,7 @@ function detailsOfHost(scope: Scope, host: HostSummary, isRunOver: boolean): Par
   const details: (Paragraph | false | null)[] = [
     { text: `${hostLabel(host.host)}  ${counts.join(' ') || 'has no result in the log'}`, tone: 'strong' },
     cause !== null && labelledText('Failed in', 'failed', cause),
-    isRunOver &&
-      labelledText(
-        stateWord(state).replace(/^./, (letter) => letter.toUpperCase()),
-        STATE_TONES[state],
-        plain(explainState(run, host, taskLabel) ?? []),
-      ),
+    isRunOver && { text: plain(explainState(run, host, taskLabel) ?? []), tone: 'plain' },
     lost !== '' && labelledText('Handlers that never ran', 'failed', `${lost}. ${NOT_AGAIN}`),
     labelledText('Changed by', 'changed', someOf([...new Set(changes.map(taskLabel))], 5)),
     labelledText('Groups', 'key', someOf(groups, 10)),
