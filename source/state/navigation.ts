@@ -93,13 +93,17 @@ export function goTo(before: RunState, location: Location, find?: string): RunSt
   );
 }
 
-/** A new filter gives the keys to the tasks that it leaves. Narrowing to hosts that failed, or were stopped, goes to where that happened. */
+/**
+ * A new filter gives the keys to the list of tasks that it leaves. But a filter for hosts that failed, or were stopped,
+ * goes to where that happened.
+ */
 export function setFilter(before: RunState, change: Partial<Filter>): RunState {
   const state = { ...before, filter: { ...before.filter, ...change } };
   if (Object.values(change).every((part) => part === null)) return state;
   const scope = scopeOf(state);
   const selected = selectedLocation(state);
-  if (selected && scope.hasLocation(selected) && isFailure(state.run.entries.outcome(selected.entry))) return state;
+  const isOnFailure = selected && scope.hasLocation(selected) && isFailure(state.run.entries.outcome(selected.entry));
+  if (change.hosts && isOnFailure) return state;
   const location = change.hosts && placeOfTrouble(scope);
   if (!location) return state.panes.isZoomed ? state : enterPane(state, 'tasks');
   return enterPane(revealSelection({ ...state, selection: withLocation(scope, state.selection, location) }), 'hosts');

@@ -3,7 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { playbill, resultOf, taskNamed } from '../support/read.ts';
-import { playOf, projectWith, say, yamlOf } from './run-support.ts';
+import { playOf, projectWith, say, touch, yamlOf } from './run-support.ts';
 
 const NO_PLUGIN = /plugin did not load/;
 const statesOf = ({ hosts }) => Object.fromEntries(hosts.map(({ host, state }) => [host, state]));
@@ -43,7 +43,10 @@ test('the output and the status are as without playbill, and the recording has w
   assert.deepEqual([status, stdout], [2, bare.stdout]);
   assert.ok(stderr.startsWith(`${bare.stderr}\n`));
   assert.doesNotMatch(stderr, /WARNING/);
-  assert.match(stderr, /FAILED on 1 host: Break[^]*--limit web1,web2,web3[^]*playbill: recorded/);
+  assert.match(
+    stderr,
+    /Fix this first.*\n {2}Break, on web1\n[^]*--limit web1,web2,web3[^]*FAILED on 1 host: Break[^]*playbill: recorded/,
+  );
 
   const report = project.report('--by-host');
   const [run] = report.runs;
@@ -249,4 +252,17 @@ test('errors before and within a run are kept, with the hosts that they stop', (
     if (name === 'site.yml')
       assert.deepEqual(statesOf({ hosts }), { web1: 'stopped', web2: 'stopped', web3: 'not-reached' });
   }
+});
+
+test('the summary of a dry run leads with the files that would change', () => {
+  const project = projectWith({
+    motd: 'old',
+    'site.yml': yamlOf(playOf([say('Greet'), touch('motd')], { hosts: 'web' })),
+  });
+  const { status, stderr } = project.run('ansible-playbook', 'site.yml', '--check', '--diff');
+  assert.equal(status, 0);
+  assert.match(
+    stderr,
+    /OK on 3 hosts.*\n\nThis was a dry run: 1 task would change .*\n {2}\S+\/motd, on web1, web2, web3\n/,
+  );
 });

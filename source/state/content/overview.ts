@@ -6,14 +6,18 @@ import { slowestFirst } from '../../analysis/timings.ts';
 import { checkRecap, describeGaps, describeHidden } from '../../diagnosis/recap-check.ts';
 import { COUNTERS, hostLabel, type Counter, type Recap, type Run } from '../../store/run.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
-import { pad, widthOf } from '../../util/width.ts';
-import { duration, grouped, plural } from '../../util/words.ts';
+import { printable } from '../../util/printable.ts';
+import { cut, pad, widthOf } from '../../util/width.ts';
+import { duration, plural } from '../../util/words.ts';
 import { labelled, note, paragraph, type Node } from '../document/node.ts';
 import { keyOf, type BindingName } from '../keys.ts';
 import { scopeOf } from '../selectors.ts';
 import type { RunState } from '../state.ts';
 
 const WIDEST_HOST = 44;
+
+/** The start of the first warning, as much as fits on its row at 80 columns. */
+const WARNING_WIDTH = 55;
 
 /** The other counters get a column only if some host has a count in it. */
 const ALWAYS_SHOWN: readonly Counter[] = ['ok', 'changed', 'failed'];
@@ -24,6 +28,7 @@ export function overviewNodes(state: RunState): Node[] {
   const scope = scopeOf(state);
   const changes = countChanges(scope);
   const [slowest] = slowestFirst(scope);
+  const [warning] = run.warnings;
   const tolerated = describeTolerated(run).join(', ');
   const fact = (label: string, text: string, key: BindingName) =>
     labelled(`${label} (press ${keyOf(key)})`, 'key', text);
@@ -32,9 +37,7 @@ export function overviewNodes(state: RunState): Node[] {
       ? fact('Changes', describeAmount(run, changes), 'changes')
       : labelled('Changes', 'key', whyNoChanges(run)),
     ...(tolerated ? [fact('Errors', tolerated, 'failures')] : []),
-    ...(run.warnings.length > 0
-      ? [fact('Warnings', `Ansible printed ${grouped(run.warnings.length)}`, 'warnings')]
-      : []),
+    ...(warning ? [fact('Warnings', cut(printable(warning.text.slice(0, 200)), WARNING_WIDTH), 'warnings')] : []),
     ...(slowest ? [fact('Slowest', `${taskLabel(slowest)}, ${duration(slowest.duration)}`, 'timings')] : []),
     ...recapNodes(run),
   ];

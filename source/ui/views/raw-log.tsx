@@ -2,6 +2,7 @@ import { Box } from 'ink';
 import type { ReactNode } from 'react';
 import { bodySize, viewSize } from '../../state/notices.ts';
 import { gutterWidth, logLinesOf, visiblePlaces } from '../../state/raw-log/rows.ts';
+import { clamp } from '../../state/scroll.ts';
 import type { RawLogView, Size } from '../../state/state.ts';
 import type { Tone, TonedText } from '../../state/tone.ts';
 import { UserError } from '../../util/limits.ts';
@@ -13,12 +14,21 @@ import { Footer, markHint } from '../parts/footer.tsx';
 import { Pane } from '../parts/pane.tsx';
 import { markMatches, StyledLine } from '../parts/styled-line.tsx';
 
+/** Only the words that give a line's status get its colour. The rest can be a screenful of JSON. */
 const TONES: [RegExp, Tone][] = [
-  [/(?:fatal|failed): \[|ERROR(?:!|\]:)/, 'error'],
-  [/(?:PLAY|TASK|HANDLER) (?:\[|RECAP)/, 'strong'],
-  [/changed: \[/, 'changed'],
+  [/(?:fatal|failed): \[[^\]]*\]?(?:: [A-Z]+!)?|ERROR(?:!|\]:)/, 'error'],
+  [/(?:PLAY|TASK|HANDLER) (?:\[|RECAP).*/, 'strong'],
+  [/changed: \[[^\]]*\]?/, 'changed'],
   [/WARNING\]:/, 'warning'],
 ];
+
+function labelOf(line: string): { tone: Tone; end: number } {
+  for (const [sign, tone] of TONES) {
+    const match = sign.exec(line.slice(0, 150));
+    if (match) return { tone, end: match.index + match[0].length };
+  }
+  return { tone: 'plain', end: 0 };
+}
 
 /** What does the log really say? Every line of the input, Ansible's or not. */
 export function RawLog({ view }: { view: RawLogView }): ReactNode {
@@ -72,12 +82,15 @@ function rowsOf(view: RawLogView, size: Size): TonedText[][] {
   return places.map(({ line, row }, index) => {
     const { text, starts } = lines.line(line);
     const start = view.wraps ? (starts[row] ?? 0) : text.length - skip(text, view.column).length;
-    const tone = TONES.find(([sign]) => sign.test(text.slice(0, 150)))?.[1] ?? 'plain';
+    const label = labelOf(text);
+    const end = starts[row + 1] ?? text.length;
+    const middle = clamp(label.end, start, end);
     const number = row === 0 || index === 0 ? `${line} ` : '';
     return [
       { text: index === cursor ? '›' : ' ', tone: 'accent' },
       { text: number.padStart(gutterWidth(view.log) - 1), tone: line === view.cursor.line ? 'accent' : 'dim' },
-      ...markMatches({ text, tone }, pattern, start, starts[row + 1]),
+      ...markMatches({ text, tone: label.tone }, pattern, start, middle),
+      ...markMatches({ text, tone: 'plain' }, pattern, middle, end),
     ];
   });
 }

@@ -13,6 +13,8 @@ import { WithAside } from '../parts/labels.tsx';
 import { Menu } from '../parts/menu.tsx';
 import { Span } from '../parts/span.tsx';
 
+const OUTCOME_WIDTH = 24;
+
 export function RunMenu({ view }: { view: MenuView }): ReactNode {
   const state = useExplorer();
   const { store } = state;
@@ -36,8 +38,9 @@ export function RunMenu({ view }: { view: MenuView }): ReactNode {
     if (!run) return null;
     const lead = `${store.numberOf(run)} `.padStart(String(all.length).length + 1) + dateOf(run).padEnd(dateWidth);
     const { text, tone } = outcomeSoFar({ ...state, run });
-    const words = isBrief ? text.replace(/(?:,| on | once ).*/, '') : text;
-    const outcome = `${words.padEnd(isBrief ? 7 : 24)} `.slice(0, width - lead.length);
+    const words =
+      isBrief || text.length > OUTCOME_WIDTH ? text.replace(isBrief ? /(?:,| on | once ).*/ : /,.*/, '') : text;
+    const outcome = `${words.padEnd(isBrief ? 'FAILED '.length : OUTCOME_WIDTH)} `.slice(0, width - lead.length);
     const name = [nameOfRun(run), describeSettings(run)].filter(Boolean).join(' ');
     return (
       <>

@@ -71,7 +71,7 @@ function notesOf({ first }: WarningGroup): Paragraph[] {
 function detailsOf({ first, tasks }: WarningGroup): Paragraph[] {
   const where = tasks.length > 0 ? someOf([...new Set(tasks.map(taskLabel))], 4) : 'Outside any task';
   return [
-    { text: where + (first.line === null ? '' : ` (log line ${first.line})`), tone: 'strong' },
+    { text: where + (first.line === null ? '' : `, log line ${first.line}`), tone: 'strong' },
     { text: first.text, tone: 'plain' },
   ];
 }
