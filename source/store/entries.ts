@@ -78,6 +78,7 @@ export class Entries {
   private readonly delegates = new Column();
   private readonly causes = new Column();
   private readonly hints = new Column();
+  private readonly answerTimes = new Column();
   private readonly strings = new Names();
   private readonly attachments = new Map<Entry, Attachment[]>();
   private readonly origins = new Map<Entry, Lead>();
@@ -291,6 +292,19 @@ export class Entries {
 
   setTiming(entry: Entry, timing: Timing): void {
     this.timings.set(entry, timing);
+  }
+
+  /**
+   * How many milliseconds after `origin` a result's last line was printed, on the clock of `Task.startTime`. The column
+   * keeps only the lower 32 bits of a time, which give the right difference for up to 24 days.
+   */
+  answerTime(result: Entry, origin: number): number | null {
+    const stored = this.answerTimes.get(result);
+    return stored === 0 ? null : (stored - 1 - origin) | 0;
+  }
+
+  setAnswerTime(result: Entry, time: number): void {
+    this.answerTimes.set(result, (time + 1) >>> 0);
   }
 
   /** The one copy of a name that comes back run after run. */

@@ -16,11 +16,13 @@ export function splitRole(name: string): { role: string | null; rest: string } {
   return { role: role ?? null, rest: name.slice(prefix?.length) };
 }
 
-type TaskFacts = Pick<Task, 'name' | 'line' | 'duration' | 'seenAt' | 'action' | 'path' | 'tags'>;
+type TaskFacts = Pick<Task, 'name' | 'line' | 'duration' | 'startTime' | 'seenAt' | 'action' | 'path' | 'tags'>;
 
 /** One execution of a task. It and its results change only through these methods, so `revision` tells when to look again. */
 export class Task {
   readonly duration: number | null = null;
+  /** When it began, in milliseconds on the clock of a text log's prefixes. Only differences have a meaning. */
+  readonly startTime: number | null = null;
   /** When its banner reached playbill, in epoch milliseconds. */
   readonly seenAt: number = 0;
   readonly action: string | null = null;
@@ -134,9 +136,11 @@ export class Task {
     return item;
   }
 
-  /** Moves the items of `part` to the end of `loop`. */
+  /** Moves the items of `part` to the end of `loop`, which then ends when `part` did. */
   takeItems(loop: Entry, part: Entry): void {
     for (const item of this.entries.items(part)) this.entries.appendItem(loop, item);
+    const time = this.entries.answerTime(part, 0);
+    if (time !== null) this.entries.setAnswerTime(loop, time);
     this.touch();
   }
 
@@ -201,6 +205,11 @@ export class Task {
 
   setTiming(entry: Entry, timing: Timing): void {
     this.entries.setTiming(entry, timing);
+    this.touch();
+  }
+
+  setAnswerTime(result: Entry, time: number): void {
+    this.entries.setAnswerTime(result, time);
     this.touch();
   }
 

@@ -86,6 +86,7 @@ const PREFIXES = [
   (_line, job) => `web_${job} | `,
   (_line, job) => ['', 'nœud: '][job],
   (line, job) => logPath(line, 41 + job),
+  (line) => `11:30:00.${100 + line} ${logPath(line, 7)}`,
   (line, job) => `ci ${line % 10} | ${job ? '' : logPath(line, 7)}`,
 ];
 
@@ -111,6 +112,7 @@ function internalsOf(task) {
   const all = task.results().flatMap((result) => [result, ...entries.items(result)]);
   return {
     lastLine: task.lastLine,
+    times: [task.startTime, ...task.results().map((result) => entries.answerTime(result, 0))],
     other: task.otherOutput.map((handle) => task.run.source.textOf?.(handle)),
     retries: task.retryingHosts().map((host) => [host, task.retriesOf(host)]),
     entries: all.map((entry) => [entry, entries.flags.get(entry), entries.lastLine(entry), entries.attached(entry)]),

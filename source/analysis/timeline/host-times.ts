@@ -2,10 +2,8 @@ import { checkRecap } from '../../diagnosis/recap-check.ts';
 import type { Entry } from '../../store/entries.ts';
 import type { Play } from '../../store/play.ts';
 import type { Run } from '../../store/run.ts';
-import type { RawLog } from '../../store/source.ts';
 import type { Task } from '../../store/task.ts';
 import { memoLast } from '../../util/memo.ts';
-import { elapsed, timeOf } from '../../util/prefix-time.ts';
 import { millisecondsOf } from '../../util/time.ts';
 import { milliseconds, type Interval } from './model.ts';
 
@@ -47,41 +45,34 @@ export const lineOfAnswer = ({ entries }: Run, result: Entry): number =>
 
 /** log_path and most CI systems put a time before each line. */
 function answerTimes(run: Run): HostTimes | null {
-  const { entries, source } = run;
-  if (!source.log || !showsEachAnswer(run)) return null;
-  const timeOfLine = lineClock(source.log);
-  const timeOfBanner = (line: number | null) => timeOfLine(line, PREFIX) ?? timeOfLine(line && line - 1, BUBBLE_PREFIX);
-  const origin = timeOfBanner(run.tasks()[0]?.line ?? null);
-  if (origin === null) return null;
-  const bannerOf = memoLast((task: Task) => elapsed(origin, timeOfBanner(task.line)));
+  const { entries } = run;
+  const tasks = run.tasks();
+  const origin = tasks[0]?.startTime ?? null;
+  // An ad-hoc command prints nothing when it starts.
+  if (origin === null || run.isAdHoc || !showsEachAnswer(run) || wasPrintedLater(run, origin)) return null;
   const answersIn = memoLast((_play: Play) => new Map<number, number>());
   return {
     evidence: 'answers',
-    of(task, result) {
-      const [host, answers] = [entries.host(result), answersIn(task.play)];
+    of({ play, startTime }, result) {
+      const [host, answers] = [entries.host(result), answersIn(play)];
       // Under the free strategy a host goes on as soon as it has answered, whatever the banners say.
-      const start = (task.play.isFree ? answers.get(host) : undefined) ?? bannerOf(task);
-      const end = elapsed(origin, timeOfLine(lineOfAnswer(run, result), PREFIX));
-      if (start === null || end === null) return null;
+      const start = (play.isFree ? answers.get(host) : undefined) ?? (startTime === null ? null : startTime - origin);
+      const end = entries.answerTime(result, origin);
+      if (start === null || end === null || Math.min(start, end) < 0) return null;
       answers.set(host, end);
-      return { start: milliseconds(Math.min(start, end)), end: milliseconds(end) };
+      return { start: Math.min(start, end), end };
     },
   };
 }
 
-/** What stands before a banner or a result. A time further on would be a task's output. */
-const PREFIX = /^(.{0,200}?)(?:TASK \[|RUNNING HANDLER \[|(?:ok|changed|skipping|failed|fatal|included): )/;
-/** With cowsay, log_path times only the top of the speech bubble, which is the line above the banner. */
-const BUBBLE_PREFIX = /^(.{0,200}?) _{6}/;
-
-function lineClock(log: RawLog): (line: number | null, prefix: RegExp) => number | null {
-  const blockAt = memoLast((index: number) => {
-    const { firstLine, bytes } = log.block(index);
-    return { firstLine, lines: bytes.toString('latin1').split('\n') };
-  });
-  return (line, prefix) => {
-    if (!line) return null;
-    const { firstLine, lines } = blockAt(log.blockOf(line));
-    return timeOf(prefix.exec(lines[line - firstLine] ?? '')?.[1] ?? '');
-  };
+/**
+ * A job that prints a saved log puts the time of printing before each line. If profile_tasks has measured the tasks, they
+ * then add up to far more than the prefixes allow. The extra second is for prefixes that have no fractions.
+ */
+function wasPrintedLater(run: Run, origin: number): boolean {
+  const tasks = run.tasks();
+  const measured = tasks.reduce((sum, { duration }) => sum + milliseconds(duration ?? 0), 0);
+  const last = tasks.findLast(({ firstResult }) => firstResult !== 0)?.results() ?? [];
+  const shown = last.reduce((most, result) => Math.max(most, run.entries.answerTime(result, origin) ?? 0), 0);
+  return measured > 2 * (shown + 1000);
 }

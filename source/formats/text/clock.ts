@@ -1,34 +1,29 @@
+import type { Entry } from '../../store/entries.ts';
 import type { Run } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
-import { elapsed, timeOf } from '../../util/prefix-time.ts';
-import { isoTime } from '../../util/time.ts';
-import { LOG_PATH_START } from './log-path.ts';
+import { dateOf, PrefixTimes } from './prefix-time.ts';
 
-const LOGGED = new RegExp(LOG_PATH_START);
+/** A banner and a result that are fewer milliseconds apart than this were printed together. */
+const AT_ONCE = 5;
 
-/** A banner and a result this close were printed together. */
-const AT_ONCE = 0.005;
+const secondsBetween = (start: number | null, end: number | null) =>
+  start === null || end === null || end < start ? null : (end - start) / 1000;
 
-/** The date and time in a prefix or a stamp. Packer's prefix, among others, starts with the seconds since 1970. */
-export function dateOf(text: string): string | null {
-  const [, seconds] = /^\[?([12]\d{9})\b/.exec(text) ?? [];
-  // A CI job that prints a log_path file puts the time of printing in front of the run's own.
-  return (
-    isoTime(LOGGED.exec(text)?.[0] ?? text) ??
-    (seconds === undefined ? null : isoTime(new Date(Number(seconds) * 1000).toISOString()))
-  );
-}
-
-/** Gives one run's tasks their durations: from profile_tasks where it is on, else from the times in the prefixes. */
+/**
+ * Keeps all the times of one run. The prefixes tell when each task began and when each host answered. A task's duration
+ * comes from profile_tasks where that is on, and otherwise from the prefixes too.
+ */
 export class Clock {
+  private readonly times = new PrefixTimes();
   private hasStamps = false;
   /** The task whose start the latest stamp marks; the next stamp tells how long it took. */
   private stamped: Task | 'unclaimed' | null = null;
   private runStart: number | null = null;
-  private timed: { task: Task; start: number | null } | null = null;
-  private before: { task: Task; start: number | null } | null = null;
-  private latestPrefix = '';
-  private prefixBeforeBanner = '';
+  private current: Task | null = null;
+  private previous: Task | null = null;
+  /** The time of the latest banner or result. */
+  private latest: number | null = null;
+  private beforeBanner: number | null = null;
 
   constructor(private readonly run: Run) {}
 
@@ -42,7 +37,7 @@ export class Clock {
   }
 
   stamp(previous: number, total: number, current: Task | null): void {
-    if (this.stamped && this.stamped !== 'unclaimed') this.set(this.stamped, previous);
+    if (this.stamped && this.stamped !== 'unclaimed') this.setDuration(this.stamped, previous);
     const followsBanner = current !== null && current !== this.stamped && current.firstResult === 0;
     this.stamped = followsBanner ? current : 'unclaimed';
     this.hasStamps = true;
@@ -55,35 +50,41 @@ export class Clock {
 
   /** Any banner ends the task before it; `task` is the one that it starts. */
   banner(task: Task | null, prefix: string): void {
-    const time = timeOf(prefix);
-    const isFirst = this.runStart === null;
-    this.runStart ??= time;
-    if (!this.hasStamps && time !== null) {
-      if (this.timed) this.set(this.timed.task, elapsed(this.timed.start, time));
+    const time = this.times.of(prefix);
+    if (time !== null) {
+      task?.update({ startTime: time });
+      this.end(this.current, time);
       // One time alone is no duration.
-      if (!isFirst) this.run.update({ duration: elapsed(this.runStart, time) });
+      if (!this.hasStamps && this.runStart !== null) this.run.update({ duration: secondsBetween(this.runStart, time) });
     }
-    this.before = this.timed;
-    this.timed = task && { task, start: time };
-    this.prefixBeforeBanner = this.latestPrefix;
-    this.latestPrefix = prefix;
+    this.runStart ??= time;
+    this.previous = this.current;
+    this.current = task;
+    this.beforeBanner = this.latest;
+    this.latest = time;
   }
 
   /** With ok or skipped results hidden, a banner waits for its first result: the task began before it. */
   firstResult(task: Task, isSkipped: boolean, prefix: string): void {
     if (this.stamped === 'unclaimed') this.stamped = task;
-    if (this.hasStamps || isSkipped || !this.timed) return;
-    if ((elapsed(this.timed.start, timeOf(prefix)) ?? Infinity) >= AT_ONCE) return;
-    this.timed.start = timeOf(this.prefixBeforeBanner) ?? this.timed.start;
-    if (this.before) this.set(this.before.task, elapsed(this.before.start, this.timed.start));
+    const { current, beforeBanner } = this;
+    if (isSkipped || !current || beforeBanner === null) return;
+    if ((secondsBetween(current.startTime, this.times.of(prefix)) ?? Infinity) * 1000 >= AT_ONCE) return;
+    current.update({ startTime: beforeBanner });
+    this.end(this.previous, beforeBanner);
   }
 
-  result(prefix: string): void {
-    this.latestPrefix = prefix;
+  /** A loop's result has the time of its latest line. */
+  answer(task: Task, entry: Entry, prefix: string): void {
+    this.latest = this.times.of(prefix);
+    if (this.latest !== null) task.setAnswerTime(this.run.entries.resultOf(entry), this.latest);
   }
 
-  private set(task: Task, seconds: number | null): void {
-    if (task.play.isFree) return;
-    task.update({ duration: seconds });
+  private end(task: Task | null, time: number): void {
+    if (task && !this.hasStamps) this.setDuration(task, secondsBetween(task.startTime, time));
+  }
+
+  private setDuration(task: Task, seconds: number | null): void {
+    if (!task.play.isFree) task.update({ duration: seconds });
   }
 }

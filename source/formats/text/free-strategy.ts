@@ -71,7 +71,11 @@ export class FreeStrategy {
   }
 
   private keep(segment: Task): Task {
-    if (this.play.tasks.at(-1) === segment) return this.play.addTask(segment.name, segment.isHandler, segment.line);
+    if (this.play.tasks.at(-1) === segment) {
+      const copy = this.play.addTask(segment.name, segment.isHandler, segment.line);
+      copy.update({ startTime: segment.startTime });
+      return copy;
+    }
     this.play.appendTask(segment);
     return segment;
   }

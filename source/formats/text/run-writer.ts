@@ -92,7 +92,6 @@ export class RunWriter {
     const { results } = this;
     const task = this.task ?? this.startTaskWithoutBanner(line);
     if (task.firstResult === 0) this.clock.firstResult(task, status === 'skipped', line.prefix);
-    this.clock.result(line.prefix);
     this.hasRealResults ||= status === 'ok' || status === 'changed';
 
     const isClosing = label === null && results.findUnfinished(task, host, Flag.open) !== 0;
@@ -100,6 +99,8 @@ export class RunWriter {
       label === null
         ? results.addResult(task, host, status, line.number)
         : results.addItem(task, host, status, label, line.number);
+    // A failure that is printed after the recap does not tell when its host answered.
+    if (this.play) this.clock.answer(task, entry, line.prefix);
     if (isFailure(status)) this.unmarked.push({ task, entry: this.run.entries.resultOf(entry) });
     const location = { task, entry };
     this.held.giveTo(location, isClosing ? 'closing' : label === null ? 'result' : 'item');
@@ -116,7 +117,11 @@ export class RunWriter {
     const hosts = hostNames.map((name) => this.run.hosts.idOf(name));
     const task = this.taskOfInclude(hosts, line);
     if (task.firstResult === 0 && task === this.task) this.clock.firstResult(task, true, line.prefix);
-    for (const host of hosts) task.setLabel(this.results.addInclude(task, host, line.number), file);
+    for (const host of hosts) {
+      const result = this.results.addInclude(task, host, line.number);
+      task.setLabel(result, file);
+      this.clock.answer(task, result, line.prefix);
+    }
     task.reachLine(line.number);
   }
 

@@ -1,6 +1,6 @@
 import { detached } from '../../../store/names.ts';
 import type { Run } from '../../../store/run.ts';
-import { dateOf } from '../clock.ts';
+import { dateOf } from '../prefix-time.ts';
 import type { Line } from '../line.ts';
 import { continuedEcho, type Echo } from './echo.ts';
 import { isAbout, namesIn } from './job-names.ts';
