@@ -97,3 +97,16 @@ test("a run in a string is only a task's output inside another run, and is never
   const cut = JSON.stringify({ msg: recorded('strategies.log') }).slice(0, 600);
   assert.deepEqual(await statuses(cut), ['incomplete']);
 });
+
+test("a terminal's Copy as HTML reads as the text that it shows", async () => {
+  const coloured = recorded('kinds.colour.log');
+  const expected = await runOf(coloured);
+  const escaped = coloured.replace(/&/g, '&amp;').replace(/</g, '&lt;').replace(/>/g, '&gt;').replace(/"/g, '&quot;');
+  for (const [before, open, close] of [
+    ['', '<font color="#CC0000">', '</font>'],
+    ['<pre>', '<span style="color:#C01C28"><b>', '</b></span>'],
+  ]) {
+    const run = await runOf(before + escaped.replaceAll('\x1b[0m', close).replace(/\x1b\[[\d;]+m/g, open));
+    assert.deepEqual([outline(run), run.recap, causes(run)], [outline(expected), expected.recap, causes(expected)]);
+  }
+});

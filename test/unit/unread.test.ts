@@ -43,3 +43,19 @@ test("other programs' failures and totals are no reason for doubt", async () => 
     assert.deepEqual([run.status, run.caveats], ['ok', []], line);
   }
 });
+
+test('a second callback may repeat a failure, but no other failure passes for a repeat', async () => {
+  const fatal = 'fatal: [b]: FAILED! => {"msg": "jammed"}';
+  const repeat = (host, task, msg) => `[${host}]: Ansible FAILED! => playbook: s.yml; TASK: ${task}; {"msg": "${msg}"}`;
+  const agrees = async (lines, after = '', counts: object = { failed: 1 }) => {
+    const text = play('Web', ['Load', 'ok: [a]', ...lines]) + recap({ a: { ok: 1 }, b: counts }) + after;
+    return (await runOf(text)).recap_check.agrees;
+  };
+  assert.equal(await agrees([fatal, repeat('b', 'Load', 'All items completed')]), true);
+  assert.equal(await agrees([fatal, 'alert: b FAILED! => with {"msg": "jammed"}']), true);
+  assert.equal(await agrees([fatal], `\nERROR MESSAGE SUMMARY ****\n${repeat('b', 'Load', 'jammed')}\n`), true);
+  assert.equal(await agrees([fatal, repeat('a', 'Load', 'jammed')]), false);
+  assert.equal(await agrees([fatal, repeat('b', 'Start', 'torn')]), false);
+  assert.equal(await agrees([fatal, repeat('b', 'Load', 'jammed') + repeat('a', 'Load', 'jammed')]), false);
+  assert.equal(await agrees([fatal, '...ignoring', repeat('b', 'Load', 'jammed')], '', { ok: 1, ignored: 1 }), false);
+});

@@ -1,5 +1,6 @@
 import { asObject, asString, isObject, type JsonObject } from '../../util/json-value.ts';
 import { withoutColour } from '../../util/printable.ts';
+import { parseBanner } from '../text/banner.ts';
 import { classify } from '../text/grammar.ts';
 import type { AdHocLine, Message, ResultLine } from '../text/messages.ts';
 import { parseBody } from '../text/parse-body.ts';
@@ -60,7 +61,7 @@ function labelAndBody(message: ResultLine | AdHocLine, rest: string[]): { label:
 /** The counters of each host, or null if the event printed no recap. */
 export function printedRecap(event: JsonObject): JsonObject | null {
   const lines = linesOf(event).map((line) => line.trimEnd());
-  if (!lines.some((line) => line.startsWith('PLAY RECAP'))) return null;
+  if (!lines.some((line) => parseBanner(line)?.title === 'recap')) return null;
   const rows = lines.flatMap((line) => parseAnyRow(line) ?? []);
   return Object.fromEntries(rows.map(({ host, counters }) => [host, parseCounters(counters)]));
 }

@@ -5,7 +5,7 @@ import { isoTime } from '../../util/time.ts';
 //
 //   2026-03-02T11:30:00.048Z 2026-03-02 09:00:03,000 p=11 u=ops n=ansible | TASK [Slow] ****
 
-const TIME = String.raw`(?:(\d{4}[-/]\d\d[-/]\d\d)[T ])?(\d\d):(\d\d):(\d\d)(?:[.,](\d+))?`;
+const TIME = String.raw`(?:(\d{4}[-/]\d\d[-/]\d\d)[T ])?(\d\d):(\d\d):\d\d`;
 const FIRST_TIME = new RegExp(TIME, 'g');
 
 /** A later time counts only as a word of its own. In `deploy-2026-03-02T09:00:00` it is part of a job's name. */
@@ -34,31 +34,48 @@ export function dateOf(text: string): string | null {
 
 const DAY = 86_400_000;
 
+/** NaN for any other character. */
+function digitAt(text: string, at: number): number {
+  const digit = text.charCodeAt(at) - 48;
+  return digit >= 0 && digit <= 9 ? digit : NaN;
+}
+
+/** Seconds such as `03` or `03,250`, in milliseconds. */
+function millisecondsAt(text: string, at: number): number {
+  let total = digitAt(text, at) * 10_000 + digitAt(text, at + 1) * 1000;
+  if (text[at + 2] !== '.' && text[at + 2] !== ',') return total;
+  for (let next = at + 3, unit = 100, digit; (digit = digitAt(text, next)) >= 0; next++, unit /= 10)
+    total += digit * unit;
+  return Math.round(total);
+}
+
 /** Reads the times in one run's prefixes, in milliseconds. Only differences are used, so the zone does not matter. */
 export class PrefixTimes {
-  private prefix = '';
-  private time: number | null = null;
-  private date: string | undefined;
-  private midnight = 0;
-  private latest = 0;
+  /** The latest time up to its seconds. Millions of lines can have a time, and most are in the minute of the last. */
+  private minute = { text: '', at: 0, prefixLength: 0, time: 0 };
+  /** What a time with no date has to add for the midnights that have passed. */
+  private days = 0;
 
   of(prefix: string): number | null {
-    if (prefix !== this.prefix) this.time = this.read((this.prefix = prefix));
-    return this.time;
+    if (prefix.length < 8) return null;
+    const { text, at, prefixLength } = this.minute;
+    const isSameMinute = prefix.length === prefixLength && prefix.startsWith(text, at);
+    if (!isSameMinute && !this.findMinute(prefix)) return Math.round(Number(EPOCH.exec(prefix)?.[0]) * 1000) || null;
+    const time = this.minute.time + millisecondsAt(prefix, this.minute.at + this.minute.text.length);
+    return Number.isNaN(time) ? null : time;
   }
 
-  private read(prefix: string): number | null {
+  private findMinute(prefix: string): boolean {
     const match = lastTimeIn(prefix);
-    if (!match) return Math.round(Number(EPOCH.exec(prefix)?.[0]) * 1000) || null;
-    const [, date, hours, minutes, seconds, fraction = ''] = match;
-    const sinceMidnight =
-      ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000 +
-      Math.round((Number(fraction) * 1000) / 10 ** fraction.length);
-    if (date !== this.date) this.midnight = Date.parse(date?.replaceAll('/', '-') ?? '') || 0;
-    // A time with no date starts again at midnight.
-    else if (date === undefined && sinceMidnight < this.latest - DAY / 2) this.midnight += DAY;
-    this.date = date;
-    this.latest = sinceMidnight;
-    return this.midnight + sinceMidnight;
+    if (!match) return false;
+    const [whole, date, hours, minutes] = match;
+    let time = (Number(hours) * 60 + Number(minutes)) * 60_000;
+    if (date) time += Date.parse(date.replaceAll('/', '-')) || 0;
+    else {
+      if (time + this.days < this.minute.time - DAY / 2) this.days += DAY;
+      time += this.days;
+    }
+    this.minute = { text: whole.slice(0, -2), at: match.index, prefixLength: prefix.length, time };
+    return true;
   }
 }

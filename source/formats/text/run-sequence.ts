@@ -208,7 +208,7 @@ export class RunSequence {
 
   startRecap(line: Line): RecapReader {
     const writer = this.forWork(line);
-    writer.clock.banner(null, line.prefix);
+    writer.startRecap(line);
     this.recap = new RecapReader(writer.run, line);
     this.close();
     return this.recap;

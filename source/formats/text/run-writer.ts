@@ -3,7 +3,7 @@ import { Flag } from '../../store/entries.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
 import type { Play } from '../../store/play.ts';
 import type { Run } from '../../store/run.ts';
-import type { Location, Task } from '../../store/task.ts';
+import { splitRole, type Location, type Task } from '../../store/task.ts';
 import { Clock } from './clock.ts';
 import { FreeStrategy } from './free-strategy.ts';
 import type { HeldOutput } from './held-output.ts';
@@ -19,10 +19,22 @@ function namesInRetries(name: string): string[] {
 
 const isNameOf = (task: Task, name: string) => task.name !== null && namesInRetries(task.name).includes(name);
 
+/** A name with a template in it differs from host to host, as "Wait for web1" and "Wait for web2" do. */
+function mayBeNameOf({ name: own }: Task, name: string): boolean {
+  if (own === null || name.includes('{{')) return true;
+  const [words, ownWords] = [splitRole(name).rest.split(' '), splitRole(own).rest.split(' ')];
+  return words[0] === ownWords[0] || words.at(-1) === ownWords.at(-1);
+}
+
+/** The countdown gives the attempts even where lines name no host. One follows each line, unless it is the last. */
+const attemptsAt = (left: number, mostLeft: number) => mostLeft - left + (left > 1 ? 2 : 1);
+
 /** Decides which play, task and result each of one run's messages belongs to. */
 export class RunWriter {
   readonly clock: Clock;
   task: Task | null = null;
+  /** By the host's name. */
+  readonly latestFailures = new Map<string, Location>();
   private play: Play | null = null;
   private strategy: FreeStrategy | null = null;
   private banners = 0;
@@ -33,6 +45,8 @@ export class RunWriter {
   private readonly earlyRetries = new Map<string, { host: number | null; left: number }[]>();
   /** The task's name in its RETRYING lines, and the retries that its first one had left. */
   private retried: { name: string; mostLeft: number } | null = null;
+  /** The task that the latest RETRYING lines name. It stands last in the play until a banner or a result comes. */
+  private awaited: Task | null = null;
   private hasRealResults = false;
 
   constructor(
@@ -45,6 +59,7 @@ export class RunWriter {
   }
 
   startPlay(name: string | null, line: LinePosition): Play {
+    this.dropAwaited();
     this.endPlay();
     this.play = this.run.addPlay(name, line.number);
     this.strategy = new FreeStrategy(this.play);
@@ -56,9 +71,14 @@ export class RunWriter {
   endPlay(): void {
     this.endTask();
     this.strategy?.merge();
-    this.play = this.strategy = null;
+    this.play = this.strategy = this.awaited = null;
     this.unmarked = [];
     this.earlyRetries.clear();
+  }
+
+  startRecap(line: LinePosition): void {
+    this.dropAwaited();
+    this.clock.banner(null, line.prefix);
   }
 
   /** NO MORE HOSTS LEFT. */
@@ -68,6 +88,7 @@ export class RunWriter {
 
   startTask(name: string | null, isHandler: boolean, line: LinePosition): Task {
     const play = this.play ?? this.startPlay(null, line);
+    this.dropAwaited();
     this.endTask();
     if (++this.banners % BANNERS_BETWEEN_MERGES === 0) this.strategy?.mergeSoFar();
     const task = (this.task = play.addTask(name, isHandler, line.number));
@@ -90,6 +111,7 @@ export class RunWriter {
   /** The same for a host whose id is known. */
   addResultOf(host: number, status: Status, label: string | null, line: LinePosition): Location {
     const { results } = this;
+    this.dropAwaited();
     const task = this.task ?? this.startTaskWithoutBanner(line);
     if (task.firstResult === 0) this.clock.firstResult(task, status === 'skipped', line.prefix);
     this.hasRealResults ||= status === 'ok' || status === 'changed';
@@ -101,7 +123,11 @@ export class RunWriter {
         : results.addItem(task, host, status, label, line.number);
     // A failure that is printed after the recap does not tell when its host answered.
     if (this.play) this.clock.answer(task, entry, line.prefix);
-    if (isFailure(status)) this.unmarked.push({ task, entry: this.run.entries.resultOf(entry) });
+    if (isFailure(status)) {
+      const failure = { task, entry: this.run.entries.resultOf(entry) };
+      this.unmarked.push(failure);
+      this.latestFailures.set(this.run.hosts.at(host), failure);
+    }
     const location = { task, entry };
     this.held.giveTo(location, isClosing ? 'closing' : label === null ? 'result' : 'item');
     task.reachLine(line.number);
@@ -115,6 +141,7 @@ export class RunWriter {
 
   addIncluded(file: string, hostNames: string[], line: LinePosition): void {
     const hosts = hostNames.map((name) => this.run.hosts.idOf(name));
+    this.dropAwaited();
     const task = this.taskOfInclude(hosts, line);
     if (task.firstResult === 0 && task === this.task) this.clock.firstResult(task, true, line.prefix);
     for (const host of hosts) {
@@ -133,19 +160,38 @@ export class RunWriter {
     }
   }
 
-  /** A RETRYING line does not bring out a banner that is waiting, so it can stand under the task before its own. */
-  addRetry(hostName: string | null, name: string, left: number): void {
+  /**
+   * With ok or skipped results hidden, a banner waits for its first result, and a RETRYING line does not bring it out.
+   * The line then stands under the task before its own, and a log that ends there ends in the task that it names:
+   *
+   *   TASK [Start the service] ***
+   *   changed: [web1]
+   *   FAILED - RETRYING: [web1]: Wait for the service (9 retries left).
+   */
+  addRetry(hostName: string | null, name: string, left: number, line: LinePosition): void {
     const { task } = this;
     const host = hostName === null ? null : this.run.hosts.idOf(hostName);
     const result = task && host !== null ? this.results.find(task, host) : 0;
     const isDone = result !== 0 && !this.run.entries.has(result, Flag.open);
-    if (task && !isDone && (task.firstResult === 0 || name === this.retried?.name || isNameOf(task, name))) {
+    const isOwn = task && (task.firstResult === 0 ? mayBeNameOf(task, name) : isNameOf(task, name));
+    if (task && !isDone && (isOwn || name === this.retried?.name)) {
       this.countRetry(task, host, name, left);
       return;
     }
     const early = this.earlyRetries.get(name) ?? [];
     early.push({ host, left });
     this.earlyRetries.set(name, early);
+    if (task && !isDone && mayBeNameOf(task, name)) return;
+    if (this.awaited && !mayBeNameOf(this.awaited, name)) this.dropAwaited();
+    this.awaited ??= this.play?.addTask(name, false, line.number) ?? null;
+    this.awaited?.noteAttempts(attemptsAt(left, early[0]?.left ?? left));
+    this.awaited?.reachLine(line.number);
+    if (host !== null) this.awaited?.addRetries(host);
+  }
+
+  private dropAwaited(): void {
+    if (this.awaited) this.play?.removeTasks(this.play.tasks.length - 1);
+    this.awaited = null;
   }
 
   private claimEarlyRetries(task: Task): void {
@@ -155,10 +201,9 @@ export class RunWriter {
     }
   }
 
-  /** The countdown gives the attempts even where lines name no host. One follows each line, unless it is the last. */
   private countRetry(task: Task, host: number | null, name: string, left: number): void {
     this.retried = { name, mostLeft: Math.max(left, this.retried?.mostLeft ?? 0) };
-    task.noteAttempts(this.retried.mostLeft - left + (left > 1 ? 2 : 1));
+    task.noteAttempts(attemptsAt(left, this.retried.mostLeft));
     if (host !== null) task.addRetries(host);
   }
 

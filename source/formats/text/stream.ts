@@ -26,7 +26,7 @@ import { isWholeRow } from './recap-row.ts';
 import { splitItem } from './result-line.ts';
 import { ResultReader } from './result-reader.ts';
 import { RunSequence, type Destination } from './run-sequence.ts';
-import { looksLikeAdHocFailure, lookOf } from './unread.ts';
+import { looksLikeAdHocFailure, lookOf, repeatsFailure } from './unread.ts';
 import { BARE } from './prefix-shape.ts';
 
 /** JSON that stands in a log by itself, and may be a run in another format. */
@@ -145,6 +145,8 @@ export class Stream {
   checkUnread(line: Line, text = line.text): void {
     // A whole run in a string is some task's output.
     const look = lookOf(findQuotedRuns(text).length > 0 ? text.slice(0, text.indexOf('"')) : text);
+    const latestOf = (host: string) => this.runs.writer?.latestFailures.get(host);
+    if (look === 'failure' && repeatsFailure(text, latestOf, this.destination.source)) return;
     if (look) this.destination.commands.addUnread(look, line);
   }
 
@@ -191,7 +193,9 @@ export class Stream {
       case 'no-hosts':
         return runs.openWriter?.run.plays.at(-1)?.update({ hasNoHosts: true });
       case 'retry':
-        return runs.forWork(line, runs.openWriter?.run.isAdHoc).addRetry(message.host, message.task, message.left);
+        return runs
+          .forWork(line, runs.openWriter?.run.isAdHoc)
+          .addRetry(message.host, message.task, message.left, line);
       case 'stamp':
         runs.writer?.clock.date(line.text);
         return runs.writer?.clock.stamp(message.previous, message.total, runs.writer.task);

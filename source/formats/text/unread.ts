@@ -1,6 +1,9 @@
 import { LOST_LINE } from '../../input/lines.ts';
+import { Flag } from '../../store/entries.ts';
 import type { UnreadLine } from '../../store/run.ts';
+import type { Location } from '../../store/task.ts';
 import { escapeRegExp } from '../../util/words.ts';
+import type { TextSource } from './text-source.ts';
 
 // What a line that was not understood looks like. A run cannot be called ok while such a line may hide a failure.
 
@@ -62,6 +65,28 @@ export function lookOf(line: string): UnreadLine['look'] | undefined {
   const head = line.slice(0, MOST_CHARACTERS);
   if (looksLikeRecapRow(head)) return 'recap row';
   return MAY_BE_FAILURE.test(head) && FAILURE.test(head) ? 'failure' : undefined;
+}
+
+/**
+ * Whether a line only tells again of the failure that its host last had, as a second callback does:
+ *
+ *   fatal: [web1]: FAILED! => {"msg": "no"}
+ *   [web1]: Ansible FAILED! => playbook: site.yml; TASK: Deploy; message: {"msg": "no"}
+ *
+ * The line must name the host, and either the task or the same body. A host whose failure was ignored can fail again
+ * in the same words, so that failure excuses nothing.
+ */
+export function repeatsFailure(line: string, latestOf: (host: string) => Location | undefined, source: TextSource) {
+  const mark = /(?:FAILED|UNREACHABLE)!/.exec(line.slice(0, MOST_CHARACTERS));
+  const [before, after] = [line.slice(0, mark?.index), line.slice((mark?.index ?? 0) + 1)];
+  if (!mark || /fatal|failed/.test(before) || lookOf(after)) return false;
+  return (before.match(/[\w.-]+/g) ?? []).some((word) => {
+    const failure = latestOf(word);
+    if (!failure || failure.task.run.entries.has(failure.entry, Flag.saidIgnored)) return false;
+    const handle = failure.task.run.entries.body(failure.entry);
+    const body = handle && source.sizeOf(handle) < MOST_CHARACTERS && /\{.+\}/.exec(source.textOf(handle))?.[0];
+    return [failure.task.name, body].some((text) => text && line.includes(text));
+  });
 }
 
 const AD_HOC_LINE = new RegExp(AD_HOC_FAILURE);

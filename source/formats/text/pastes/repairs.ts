@@ -1,5 +1,6 @@
 import { withoutColour } from '../../../util/printable.ts';
 import { opensSpan, withoutBackticks } from './backticks.ts';
+import { COPIED_AS_HTML, withoutMarkup } from './markup.ts';
 import { hasVisibleColour, withoutVisibleColour } from './visible-colour.ts';
 
 const NO_BREAK_SPACES = { sign: /\u00a0/, mend: (text: string) => text.replaceAll('\u00a0', ' ') };
@@ -12,6 +13,8 @@ const REPAIRS: readonly { sign: Pick<RegExp, 'test'>; mend: (text: string) => st
   { sign: { test: hasVisibleColour }, mend: withoutVisibleColour },
   // Copied from a web page or a word processor
   NO_BREAK_SPACES,
+  // Copied from a terminal as HTML
+  { sign: COPIED_AS_HTML, mend: withoutMarkup },
   // Exported as Markdown
   { sign: /\\\[.*\\\]/, mend: (text) => text.replace(/\\([[\]*_>!])/g, '$1') },
   // Pasted into Markdown as inline code

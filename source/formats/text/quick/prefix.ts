@@ -8,6 +8,7 @@ import { isDigit } from './bytes.ts';
 export class Prefix {
   text = '';
   shape: PrefixShape = BARE;
+  private processId: string | undefined;
   private own = Chunk.of('');
 
   get byteLength(): number {
@@ -15,8 +16,9 @@ export class Prefix {
   }
 
   takeFrom(line: Line): void {
+    if (line.prefix === this.text && line.shape === this.shape) return;
     this.shape = line.shape;
-    if (line.prefix === this.text) return;
+    this.processId = parseLogPathPrefix(line.prefix, this.shape.measure(`${line.prefix}x`))?.processId;
     this.text = line.prefix;
     this.own = Chunk.of(line.prefix);
   }
@@ -47,6 +49,6 @@ export class Prefix {
     if (length < 0) return false;
     const logged = parseLogPathPrefix(line, length);
     if (length + (logged?.length ?? 0) !== other.length) return false;
-    return logged?.processId === parseLogPathPrefix(this.text, length)?.processId;
+    return logged?.processId === this.processId;
   }
 }

@@ -163,7 +163,7 @@ export class QuickPath {
   private retry(writer: RunWriter, text: string): boolean {
     const retry = parseRetry(text);
     if (retry?.kind !== 'retry') return false;
-    writer.addRetry(retry.host, retry.task, retry.left);
+    writer.addRetry(retry.host, retry.task, retry.left, this.line);
     return true;
   }
 
