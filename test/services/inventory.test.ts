@@ -59,6 +59,8 @@ db-a:
   'folder/1-first': '[web]\nweb[1:3]\n',
   'folder/2-second.yml': 'parent:\n  children:\n    web:\n    late: {hosts: {moved: , db-b: }}\n',
   'folder/deeper/third': '[late]\nsolo\n',
+  'folder/README': 'These are the hosts of the shop.\n',
+  'folder/TODO': "- don't forget db-c\n",
   'folder/notes.md': 'not hosts\n',
   'folder/group_vars/web.yml': 'port: 80\n',
 });

@@ -1,15 +1,17 @@
 // Why a task was skipped or a variable undefined, and what the failed hosts have in common.
 import assert from 'node:assert/strict';
+import { basename } from 'node:path';
 import { test } from 'node:test';
 import { NO_FILTER, hostPattern } from '../../source/analysis/filter.ts';
 import { findInCommon } from '../../source/analysis/hosts/in-common.ts';
 import { describeTrait } from '../../source/analysis/hosts/words.ts';
 import { Scope } from '../../source/analysis/scope.ts';
-import { variablesIn } from '../../source/project/variables/names.ts';
-import { describeUnseen, findWhy } from '../../source/project/variables/why.ts';
+import { readInventory } from '../../source/project/inventory/read.ts';
+import { isNear, variablesIn } from '../../source/project/variables/names.ts';
+import { describeUnseen, findWhy, leadOfOrigins } from '../../source/project/variables/why.ts';
 import { UNPACED } from '../../source/util/pace.ts';
 import { plain } from '../../source/util/sentence.ts';
-import { consulted, logOf, say } from '../support/project.ts';
+import { consulted, logOf, projectWith, say } from '../support/project.ts';
 
 /** About the first result of the last task. */
 async function whyOf(files, log) {
@@ -63,6 +65,46 @@ test('a set_fact that the host skipped is where the others got it', async () => 
   const files = { 'site.yml': site({}, { name: 'Choose', set_fact: { port: 1 }, when: 'new' }) };
   const { places, elsewhere } = await whyOf(files, ['PLAY Site', 'Choose | a:- b:.', UNDEFINED[1]]);
   assert.deepEqual([places, elsewhere], [[], ['site.yml:6']]);
+});
+
+test('of register and set_fact, the one that ran later wins', async () => {
+  const [fact, registered] = [{ name: 'Fact', set_fact: { port: 1 } }, say('Register', { register: 'port' })];
+  for (const tasks of [
+    [fact, registered],
+    [registered, fact],
+  ]) {
+    const log = ['PLAY Site', ...tasks.map(({ name }) => `${name} | a:. b:.`), UNDEFINED[1]];
+    const { why } = await whyOf({ 'site.yml': site({}, ...tasks) }, log);
+    const levels = tasks.map((task) => (task === fact ? 'set_fact' : 'register'));
+    assert.deepEqual(
+      why.variables[0].places.map(({ level }) => level),
+      levels.reverse(),
+    );
+  }
+});
+
+test('a near name is suggested only if it is set for this host, and without its value', async () => {
+  const leadWith = async (files) => {
+    const { why } = await whyOf({ hosts: 'a\nb\n', 'site.yml': site(), ...files }, UNDEFINED);
+    return plain(leadOfOrigins(why.variables[0], 'a'));
+  };
+  const none = 'No file sets port for a.';
+  const suggestion = `${none} Did you mean ports, which is set for it?`;
+  assert.equal(await leadWith({ 'group_vars/all.yml': 'sport_club: 1\nports: s3cret\n' }), suggestion);
+  assert.equal(await leadWith({ hosts: 'a ports=s3cret\nb\n' }), suggestion);
+  assert.equal(await leadWith({ 'site.yml': site({ vars: { ports: 1 } }) }), suggestion);
+  assert.equal(await leadWith({ 'host_vars/b.yml': 'ports: 1\n' }), none);
+  assert.equal(await leadWith({ hosts: 'a ports=1\nb port=1\n' }), `${none} Other hosts get it from:`);
+});
+
+test('a slip is near, and another word is not', () => {
+  const near = ['http_prot', 'http_ports', 'htp_port', 'HTTP_PORT', 'httpport', 'http_po', 'http_pirt'];
+  const far = ['http_port', 'http_host', 'port', 'grpc_port', 'http_port_range'];
+  assert.deepEqual(
+    [...near, ...far].filter((typed) => isNear(typed, 'http_port')),
+    near,
+  );
+  assert.deepEqual([isNear('min_size', 'max_size'), isNear('uid', 'gid')], [false, false]);
 });
 
 test('vaults, templated files and a missing inventory are named as unseen', async () => {
@@ -131,4 +173,19 @@ for (const [what, log, filter] of [
 test('a cause that names its own hosts, word for word, is one cause', async () => {
   const log = ['PLAY Site', 'Patch | a:- b:- c:.', 'Use | a=not~in~a,~b b=not~in~a,~b c:.'];
   assert.deepEqual(await traitsOf({}, log), ['"Patch" was skipped']);
+});
+
+test('a file that is no inventory does not spoil its folder, and a damaged one leaves the hosts open', async () => {
+  const read = async (files) => {
+    const root = projectWith(files);
+    const { hosts, unread } = await readInventory([root]);
+    return [hosts, unread.map((path) => basename(path))];
+  };
+  const notes = { README: 'These are the hosts.\n', NOTES: "Don't add one.\n" };
+  assert.deepEqual(await read({ ...notes, hosts: 'a\n' }), [['a'], []]);
+  assert.deepEqual(await read({ hosts: 'a\n', more: 'b\nc port\n', 'x.yml': 'all: [\n' }), [
+    ['a', 'b'],
+    ['more', 'x.yml'],
+  ]);
+  await assert.rejects(read(notes), /NOTES: line 1: a quote is not closed/);
 });

@@ -17,25 +17,29 @@ const IGNORED = /^\.|^(?:host_vars|group_vars|vars_plugins)$|(?:~|\.(?:py[co]|sw
 /** The first line that is no comment starts a document, or a mapping. */
 const YAML_START = /^(?:[ \t]*(?:#.*)?\n)*(?:---|\{|[^\s=[]+:(?:\s|$))/;
 
+/** The faults that prose gives when it is read as an inventory. */
+const NOT_AN_INVENTORY = /(?:expected name=value|a quote is not closed|not a mapping of groups)$/;
+
 const SAVE_IT = 'save the output of ansible-inventory --list, and give that file';
 
 /** Reads what `-i` names. It runs nothing, and decrypts nothing. */
 export async function readInventory(sources: readonly string[]): Promise<Inventory> {
   const inventory = new Inventory();
+  const faults: string[] = [];
   for (const source of sources) {
     const path = resolve(source);
     const isFolder = await naming(source, async () => (await stat(path)).isDirectory());
     inventory.folders.push(isFolder ? path : dirname(path));
     await naming(source, async () => {
-      const obstacle = isFolder ? await readFolder(inventory, path) : await readOne(inventory, path);
+      const obstacle = isFolder ? await readFolder(inventory, path, faults) : await readOne(inventory, path);
       if (obstacle) throw new UserError(`it is ${obstacle}; ${SAVE_IT}`);
     });
   }
   await naming(sources.join(', '), async () => {
     await nextTurn();
     inventory.finish();
-    if (inventory.hosts.length === 0)
-      throw new UserError(inventory.unread.length > 0 ? `it has no file of hosts; ${SAVE_IT}` : 'it has no hosts');
+    const lack = inventory.unread.length > 0 ? `it has no file of hosts; ${SAVE_IT}` : 'it has no hosts';
+    if (inventory.hosts.length === 0) throw new UserError(faults[0] ?? lack);
   });
   return inventory;
 }
@@ -49,16 +53,23 @@ async function naming<Value>(name: string, work: () => Promise<Value>, label = '
   }
 }
 
-async function readFolder(inventory: Inventory, folder: string): Promise<null> {
+async function readFolder(inventory: Inventory, folder: string, faults: string[]): Promise<null> {
   for (const name of (await readdir(folder)).sort()) {
     if (IGNORED.test(name)) continue;
     const path = join(folder, name);
-    const read = async () => {
-      const status = await stat(path);
-      if (status.isDirectory()) await readFolder(inventory, path);
-      else if (!status.isFile() || (await readOne(inventory, path))) inventory.unread.push(path);
-    };
-    await naming(name, read, '');
+    const status = await naming(name, () => stat(path), '');
+    const sizeBefore = inventory.hostVariables.size + inventory.groups.size;
+    try {
+      if (status.isDirectory()) await readFolder(inventory, path, faults);
+      else if (!status.isFile() || (await naming(name, () => readOne(inventory, path), '')))
+        inventory.unread.push(path);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      faults.push(error.message);
+      // Ansible warns of a file that is no inventory, such as a README, and goes on. A damaged inventory may have more hosts.
+      const hasBegun = inventory.hostVariables.size + inventory.groups.size > sizeBefore;
+      if (hasBegun || !NOT_AN_INVENTORY.test(error.message)) inventory.unread.push(path);
+    }
   }
   return null;
 }

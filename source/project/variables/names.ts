@@ -21,3 +21,18 @@ export function variablesIn(expression: string): string[] {
 /** Another host's variable shows as a missing attribute, which is not looked for. */
 export const undefinedIn = (cause: string): string | null =>
   /'([A-Za-z_]\w{0,200})' is undefined/.exec(cause)?.[1] ?? null;
+
+/**
+ * Whether one name is likely to be a slip for the other: they differ in capitals and underscores, in one letter or a
+ * swapped pair, or in that one has a word cut short, as `db_pass` has.
+ */
+export function isNear(typed: string, name: string): boolean {
+  const [a = '', b = ''] = [typed, name].map((each) => each.toLowerCase()).sort((x, y) => x.length - y.length);
+  if (a.replaceAll('_', '') === b.replace(/[_-]/g, '')) return typed !== name;
+  let [start, end] = [0, 0];
+  while (start < a.length && a[start] === b[start]) start++;
+  while (start + end < a.length && a.at(-1 - end) === b.at(-1 - end)) end++;
+  const [own, other] = [a.slice(start, a.length - end), b.slice(start, b.length - end)];
+  const isSlip = other.length === 1 || (own.length === 2 && other === `${own[1]}${own[0]}`);
+  return isSlip ? a.length >= 4 : own === '' && a.length >= 6 && /^[a-z]{2,5}$/.test(other);
+}

@@ -6,6 +6,7 @@ import { sortNaturally } from '../../util/natural-order.ts';
 import type { Sentence } from '../../util/sentence.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { Project } from '../project.ts';
+import { isNear } from './names.ts';
 import { VariableSearch } from './search.ts';
 
 /** A place that sets a variable for a group or a host, or with no owner for all that get there. */
@@ -20,31 +21,26 @@ export interface Origins {
   places: Setting[];
   /** If there are none, the places that set it for other hosts. */
   elsewhere: Setting[];
+  /** If nothing sets it at all, a variable of this host's with nearly the same name. */
+  near: Setting | null;
   /** What may set it too, and cannot be read, such as "the vault group_vars/all/vault.yml". */
   unseen: Sentence[];
 }
 
 export const INVENTORY: Sentence = ['the inventory'];
 
+/** `set_fact` and `register` write to the same place, so the one that ran later wins. */
+const rankOf = ({ level }: Definition) => LEVELS.indexOf(level === 'register' ? 'set_fact' : level);
+
 export async function findOrigins(project: Project, location: Location, name: string): Promise<Origins> {
-  const finder = new Finder(project, await project.inventory().catch(() => null), location, name);
-  const all = [
-    ...(await finder.inRoles()),
-    ...(await finder.inInventory()),
-    ...(await finder.inPlay()),
-    ...(await finder.inEarlierTasks()),
-  ];
-  const places = all.sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level)).reverse();
-  // A role that is reached twice has its files found twice.
-  const distinct = places.filter(
-    (each, at) => places.findIndex(({ path, line }) => path === each.path && line === each.line) === at,
-  );
-  return {
-    name,
-    places: distinct,
-    unseen: finder.unseen(),
-    elsewhere: places.length > 0 ? [] : await finder.forOthers(),
-  };
+  const inventory = await project.inventory().catch(() => null);
+  const finder = new Finder(project, inventory, location, (each) => each === name);
+  const places = await finder.forHost();
+  const unseen = finder.unseen();
+  const elsewhere = places.length > 0 ? [] : await finder.forOthers();
+  const similar = new Finder(project, inventory, location, (each) => isNear(name, each));
+  const [near = null] = places.length + elsewhere.length > 0 ? [] : await similar.forHost();
+  return { name, places, unseen, elsewhere, near };
 }
 
 /** Within a level, each method gives the weakest place first. */
@@ -62,10 +58,10 @@ class Finder {
     private readonly project: Project,
     private readonly inventory: Inventory | null,
     private readonly location: Location,
-    private readonly name: string,
+    private readonly isWanted: (name: string) => boolean,
   ) {
     const { task, entry } = location;
-    this.search = new VariableSearch(project, name);
+    this.search = new VariableSearch(project, isWanted);
     this.host = task.run.hostName(entry);
     this.step = stepOf(task);
     this.script = plannedPlayOf(task.play)?.script;
@@ -73,7 +69,19 @@ class Finder {
   }
 
   private own(definitions: readonly Definition[] = [], owner?: string): Setting[] {
-    return definitions.filter(({ name }) => name === this.name).map((each) => ({ ...each, owner }));
+    return definitions.filter(({ name }) => this.isWanted(name)).map((each) => ({ ...each, owner }));
+  }
+
+  /** The one that wins comes first. A role that is reached twice has its files found twice. */
+  async forHost(): Promise<Setting[]> {
+    const all = [await this.inRoles(), await this.inInventory(), await this.inPlay(), await this.inEarlierTasks()];
+    const places = all
+      .flat()
+      .sort((a, b) => rankOf(a) - rankOf(b))
+      .reverse();
+    return places.filter(
+      (each, at) => places.findIndex(({ path, line }) => path === each.path && line === each.line) === at,
+    );
   }
 
   /** A play sees the variables of all its roles, and a task's own role wins. */
@@ -105,8 +113,8 @@ class Finder {
     const { script, step } = this;
     if (!script) return [];
     const found = [...this.own(script.variables), ...this.own(step?.variables)];
-    for (const file of script.variableFiles)
-      found.push(...(await this.inNamedFile(file, [script.folder], 'vars_files')));
+    for (const choices of script.variableFiles)
+      found.push(...(await this.inFirstFile([choices].flat(), [script.folder], 'vars_files')));
     return found;
   }
 
@@ -122,7 +130,7 @@ class Finder {
         dirname(step.path),
         plannedPlayOf(task.play)?.script?.folder ?? '',
       ];
-      const loaded = step.loads === null ? [] : await this.inNamedFile(step.loads, folders, 'include_vars');
+      const loaded = step.loads === null ? [] : await this.inFirstFile([step.loads], folders, 'include_vars');
       const results = task.results().filter((result) => run.entries.status(result) !== 'skipped');
       const isOwn = (result: number) => run.hostName(result) === this.host;
       const hasRun = results.some(isOwn) || (step.isRunOnce && results.length > 0);
@@ -133,13 +141,14 @@ class Finder {
     return found;
   }
 
-  private async inNamedFile(written: string, folders: string[], level: Level): Promise<Definition[]> {
-    const file = written.replace(/^\{\{\s*(?:playbook_dir|role_path)\s*\}\}/, '.');
-    for (const path of isTemplate(file)
-      ? []
-      : folders.flatMap((folder) => [resolve(folder, 'vars', file), resolve(folder, file)]))
-      if ((await this.search.listing(dirname(path))).has(basename(path)))
-        return this.search.forOwner(dirname(path), basename(path), level);
+  /** Of a list inside `vars_files`, Ansible loads only the first file that exists. */
+  private async inFirstFile(choices: readonly string[], folders: string[], level: Level): Promise<Definition[]> {
+    for (const file of choices.map((each) => each.replace(/^\{\{\s*(?:playbook_dir|role_path)\s*\}\}/, '.'))) {
+      if (isTemplate(file)) this.templated.add(level);
+      for (const path of folders.flatMap((folder) => [resolve(folder, 'vars', file), resolve(folder, file)]))
+        if ((await this.search.listing(dirname(path))).has(basename(path)))
+          return this.search.forOwner(dirname(path), basename(path), level);
+    }
     this.templated.add(level);
     return [];
   }

@@ -3,13 +3,14 @@ import pLimit from 'p-limit';
 import type { Definition, Level } from '../../store/plan.ts';
 import { LIMITS } from '../../util/limits.ts';
 import { isEncrypted, isFolder, pathsIn, readSmallFile } from '../files.ts';
+import { definitionsIn } from '../inventory/structured.ts';
 import type { Project } from '../project.ts';
-import { asMapping, parseYaml } from '../yaml.ts';
+import { parseYaml } from '../yaml.ts';
 
 const ENDINGS = ['', '.yml', '.yaml', '.json'];
 const DEEPEST = 5;
 
-/** Looks for one variable in files of variables. A name from a log is only ever looked up in a folder's listing. */
+/** Looks for a variable in files of variables. A name from a log is only ever looked up in a folder's listing. */
 export class VariableSearch {
   /** The files that may set it, and could not be read. */
   readonly encrypted = new Set<string>();
@@ -18,20 +19,20 @@ export class VariableSearch {
 
   constructor(
     private readonly project: Project,
-    readonly name: string,
+    private readonly isWanted: (name: string) => boolean,
   ) {}
 
   async inFile(path: string, level: Level): Promise<Definition[]> {
-    const { project, name } = this;
+    const { project, isWanted } = this;
     const read = () => readSmallFile(path).catch(() => null);
     const text = this.size > LIMITS.projectBytes ? null : await project.once(`variables ${path}`, read);
     this.size += text?.length ?? 0;
     if (text === null) this.unreadable.add(path);
     else if (isEncrypted(text)) this.encrypted.add(path);
-    else if (text.includes(name)) {
+    else if (text.match(/[\w-]+/g)?.some(isWanted)) {
       const { root, errorLine } = await project.once(`parsed variables ${path}`, () => parseYaml(text));
-      const line = asMapping(root).fields.get(name)?.line;
-      if (line !== undefined) return [{ name, path, line, level }];
+      const found = definitionsIn(root, path, level).filter(({ name }) => isWanted(name));
+      if (found.length > 0) return found;
       if (errorLine !== null) this.unreadable.add(path);
     }
     return [];

@@ -49,14 +49,15 @@ export function describeSetting(project: Project, setting: Setting): string {
 }
 
 /** What a variable's places are to the host. They follow these words, and so do those of `elsewhere`. */
-export function leadOfOrigins({ name, places, elsewhere, unseen }: Origins, hostName: string): Sentence {
+export function leadOfOrigins({ name, places, elsewhere, near, unseen }: Origins, hostName: string): Sentence {
   const [variable, host] = [{ name }, { hosts: hostName }];
   if (places.length > 0)
     return [variable, ' is set for ', host, places.length > 1 ? ' in these, of which the first wins:' : ' in:'];
-  if (elsewhere.length === 0 && name.startsWith('ansible_')) return [variable, ' is probably a fact.'];
+  if (elsewhere.length === 0 && !near && name.startsWith('ansible_')) return [variable, ' is probably a fact.'];
   if (elsewhere.length > 0 && unseen.includes(INVENTORY))
     return [variable, ' is set for some groups or hosts, and it is not known which groups ', host, ' is in:'];
   const lead = unseen.length > 0 ? 'No file that can be seen sets ' : 'No file sets ';
+  if (near) return [lead, variable, ' for ', host, '. Did you mean ', { name: near.name }, ', which is set for it?'];
   return [lead, variable, ' for ', host, elsewhere.length > 0 ? '. Other hosts get it from:' : '.'];
 }
 
@@ -80,8 +81,9 @@ export function placesOfWhy(project: Project, { conditions, variables }: Why): P
     remark,
   });
   return [
-    ...variables.flatMap(({ name, places, elsewhere }) => [
+    ...variables.flatMap(({ name, places, elsewhere, near }) => [
       ...places.map((each, at) => place(each, `sets ${name}${at > 0 ? ', and is overridden' : ''}`)),
+      ...(near ? [place(near, `sets ${near.name}, which is a similar name`)] : []),
       ...elsewhere.slice(0, MOST_PLACES).map((each) => place(each, `sets ${name} for ${each.owner ?? 'other hosts'}`)),
     ]),
     ...conditions.filter(({ on }) => on !== 'task').map((each) => place(each, `a condition of its ${each.on}`)),

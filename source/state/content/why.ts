@@ -18,7 +18,7 @@ export function whySection(project: Project, why: Why, host: string): Node[] {
     paragraph(describeWritten(project, each) + (each.on === 'task' ? '' : `, from its ${each.on}`), 'key', 1),
   ]);
   const variables = why.variables.flatMap((origins) => {
-    const places = [...origins.places, ...origins.elsewhere];
+    const places = [...origins.places, ...origins.elsewhere, ...(origins.near ? [origins.near] : [])];
     const rest = places.length - MOST_PLACES;
     return [
       paragraph(plain(leadOfOrigins(origins, host)), 'plain'),
