@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../util/json-value.ts';
 import { stringifyJson } from '../util/json.ts';
 import type { Cause, Evidence } from './cause/cause.ts';
-import { endsOf, isBoilerplate } from './cause/wording.ts';
+import { endsOf, isBoilerplate, isOwnError, isWarning } from './cause/wording.ts';
 import type { Circumstances } from './circumstances.ts';
 import type { Failure, HintRule } from './hints/rule.ts';
 import { HINT_RULES } from './hints/rules.ts';
@@ -9,8 +9,7 @@ import { HINT_RULES } from './hints/rules.ts';
 /** Well-known errors are short, or stand at one end of an output. */
 const ENDS = 4000;
 
-const LAST_LINES = 5;
-const LAST_CHARACTERS = 1500;
+const LAST_LINES = 10;
 
 /** A task tends to fail in the same words on all its hosts, so the table is tried once for them. */
 const recentMatches = new Map<string, HintRule[]>();
@@ -23,7 +22,8 @@ function rulesMatching(subjects: Failure['subjects']): HintRule[] {
   let rules = recentMatches.get(key);
   if (!rules) {
     rules = HINT_RULES.filter(
-      ({ on, pattern, also }) => pattern.test(subjects[on]) && (also?.test(subjects[on]) ?? true),
+      ({ on, pattern, also, unless }) =>
+        pattern.test(subjects[on]) && (also?.test(subjects.cause) ?? true) && !unless?.test(subjects.cause),
     );
     if (recentMatches.size === MOST_RECENT) recentMatches.clear();
     recentMatches.set(key, rules);
@@ -48,15 +48,29 @@ function isAuthorsOwn({ msg, changed, evaluated_to: evaluatedTo }: JsonObject, m
 /** A command that searches for an error has not met it. */
 const quotesCommand = ({ text, path }: Evidence) => path.length === 0 && /^rc -?\d+: /.test(text);
 
-/** Nor has a task whose source, which Ansible quotes up to 2.18, mentions one. */
+/** Nor has a task whose source, which Ansible quotes below its error, mentions one. */
 function withoutSource(text: string): string {
-  const at = text.indexOf('The offending line appears to be');
+  const at = text.search(/The offending line appears to be|^Origin: /m);
   return at < 0 ? text : text.slice(0, at);
 }
 
 const textOf = (parts: Evidence[]) => endsOf(parts.map(({ text }) => withoutSource(text)).join('\n'), ENDS);
 
-const lastLines = ({ text }: Evidence) => text.slice(-LAST_CHARACTERS).split('\n').slice(-LAST_LINES).join('\n');
+const isWellKnown = (line: string) => HINT_RULES.some(({ on, pattern }) => on === 'error' && pattern.test(line));
+
+/**
+ * A text from its last real error on. Warnings do not count, and nor do lines that only wind up. Here it is the second:
+ *
+ *   cat: probe.out: No such file or directory
+ *   configure: error: the header core.h is unusable
+ *   make: *** [all] Error 1
+ */
+function lastError({ text }: Evidence): string {
+  const all = withoutSource(text).slice(-ENDS).split(/\r*\n/);
+  const lines = all.filter((line) => line !== '' && !isWarning(line)).slice(-LAST_LINES);
+  const last = lines.length > 1 ? lines.findLastIndex((line) => isOwnError(line) || isWellKnown(line)) : 0;
+  return lines.slice(Math.max(0, last)).join('\n');
+}
 
 /** Some modules, such as yum, put numbers of their own in `rc`. */
 function statusOf({ rc, cmd, msg, module_stderr: moduleStderr }: JsonObject): string {
@@ -71,19 +85,19 @@ export function hintForFailure({ parts, data }: Cause, circumstances: Circumstan
   const said = parts.filter((part) => !quotesCommand(part));
   const message = textOf(said.filter(({ isOutput }) => !isOutput));
   const cause = textOf(said);
-  const ending = endsOf([message, ...said.filter(({ isOutput }) => isOutput).map(lastLines)].join('\n'), ENDS);
+  const error = said.map(lastError).join('\n');
   const { cmd, item } = data;
   // An item that is a mapping may hold what is only passed on as a module's argument.
   const isMapping = isObject(item) || label?.startsWith('{');
   const asked = stringifyJson([cmd, ...(isMapping ? [] : [label, item])]);
-  const subjects = { message, ending, cause, anywhere: cause + endsOf(asked, ENDS), status: statusOf(data) };
+  const subjects = { message, error, cause, anywhere: cause + endsOf(asked, ENDS), status: statusOf(data) };
   return hintOf({ ...circumstances, subjects, data });
 }
 
-/** The same for an error or a warning that Ansible printed by itself. Up to 2.18 it wraps those. */
+/** The same for Ansible's own errors and warnings, which it wraps up to 2.18. No host has a part in them. */
 export function hintForMessage(text: string): string | null {
-  const message = withoutSource(endsOf(text, ENDS).replace(/\s+/g, ' '));
-  const subjects = { message, ending: message, cause: message, anywhere: message, status: '' };
+  const message = withoutSource(endsOf(text, ENDS)).replace(/\s+/g, ' ');
+  const subjects = { message, error: '', cause: message, anywhere: message, status: '' };
   return hintOf({ subjects, data: {}, label: null, module: null, hasFacts: () => null });
 }
 

@@ -7,28 +7,34 @@ import { command, GATHERED, type Case } from '../support/hint-cases/case.ts';
 import { MODULES } from '../support/hint-cases/modules.ts';
 import { PLATFORMS } from '../support/hint-cases/platforms.ts';
 import { PLAYBOOKS } from '../support/hint-cases/playbooks.ts';
-import { failure, log, recorded, resultsOf, runOf, runsOf, tasksOf } from '../support/read.ts';
+import { failure, fixture, log, recorded, resultsOf, runOf, runsOf, tasksOf } from '../support/read.ts';
 
 const ruleOf = (hint) => HINT_RULES.find((rule) => rule.hint === hint)?.name ?? null;
 const ruleFor = async (data) => ruleOf(resultsOf(await runOf(log([['Try', failure('a', data)]])))[0].hint);
 
 /** What real Ansible printed for each fault, as `[the rule that it was made for, the rule that it got]`. */
-async function recordedFaults(name) {
-  const [tasks, ...errors] = await runsOf(recorded(name));
+async function recordedFaults(text, ...exceptions: string[]) {
+  const [tasks, ...errors] = await runsOf(text);
   const failures = tasksOf(tasks).flatMap((task) =>
     task.results
       .filter(({ status }) => ['failed', 'unreachable'].includes(status))
       .map(({ hint }) => [task.name, ruleOf(hint)]),
   );
-  const stops = errors.map(({ playbook, error, warnings }) => [
-    /([\w-]+)\.yml/.exec(playbook)[1].replace('-', ' '),
-    ruleOf(error ? error.hint : hintForMessage(warnings[0].text)),
+  const stops = errors.map((run) => [
+    /([\w-]+)\.yml/.exec(run.playbook)[1].replaceAll('-', ' '),
+    ruleOf(run.error ? run.error.hint : (resultsOf(run).at(-1)?.hint ?? hintForMessage(run.warnings[0].text))),
   ]);
-  // 2.14 still has `include`, and only misses its file.
-  return [...failures, ...stops.filter(([fault]) => fault !== 'removed include' || name.includes('new'))];
+  return [...failures, ...stops].filter(([fault]) => !exceptions.includes(fault));
 }
 
-const RECORDED = [...(await recordedFaults('faults.log')), ...(await recordedFaults('faults.new.log'))];
+const RECORDED = [
+  // 2.14 still has `include`, and only misses its file.
+  ...(await recordedFaults(recorded('faults.log'), 'removed include')),
+  ...(await recordedFaults(recorded('faults.new.log'))),
+  ...(await recordedFaults(fixture('faults/more/logs/old.log'))),
+  // From 2.19 a failure does not quote its condition, so these get the hint for any mapping.
+  ...(await recordedFaults(fixture('faults/more/logs/new.log'), 'fact prefix', 'unknown group of hosts')),
+];
 
 /** Most of these need what a local connection cannot give, such as Windows, another Python, or systemd. */
 const WRITTEN = [...PLAYBOOKS, ...PLATFORMS, ...MODULES];
@@ -45,9 +51,9 @@ for (const { name, hint } of HINT_RULES) {
     const got = RECORDED.filter(([fault]) => fault === name).map(([, rule]) => rule);
     got.push(...WRITTEN.filter(([rule]) => rule === name).map(ruleOfCase));
     assert.deepEqual(new Set(got), new Set([name]));
-    // It is put into Markdown as it is, and must fit two lines of 80 columns.
-    assert.doesNotMatch(hint, /[*`<>[\]]|\b_|_\b/);
-    assert.ok(hint.length <= 154);
+    // A hint is put into Markdown as it is, and must fit three lines of a narrow pane.
+    assert.doesNotMatch(hint.replace(/`[^`]+`/g, ''), /[*`<>[\]]|\b_|_\b/);
+    assert.ok(hint.length <= 180);
   });
 }
 
@@ -80,7 +86,7 @@ test("a loop's hint is that of the cause that it shows, not of the error that th
 test('each rule has its own name, and each case has a rule', () => {
   const names = new Set<string | null>(HINT_RULES.map(({ name }) => name));
   assert.equal(names.size, HINT_RULES.length);
-  for (const [name] of WRITTEN) assert.ok(names.has(name), String(name));
+  for (const [name] of [...WRITTEN, ...RECORDED]) assert.ok(name === 'no hint' || names.has(name), String(name));
 });
 
 test('an error that is only quoted, or that a command got over, gets no hint', () => {
@@ -101,6 +107,48 @@ test('an error that is only quoted, or that a command got over, gets no hint', (
   ]);
 });
 
+test('the last real error decides, and lines that warn or wind up do not', () => {
+  const dns = 'curl: (6) Could not resolve host: a';
+  const dpkg =
+    "dpkg: error processing archive a.deb (--unpack):\n trying to overwrite '/bin/a', which is also in package b 1";
+  assertCases([
+    ['dns', command(`cat: a: No such file or directory\n${dns}\nmake: *** [all] Error 6\nBuild failed.`)],
+    ['disk full', command(`${dns}\ncp: error writing 'a': No space left on device`)],
+    ['file conflict', command(`${dpkg}\nE: Sub-process /usr/bin/dpkg returned an error code (1)`)],
+    [
+      'postgres password',
+      command('FATAL:  password authentication failed for user "a"\nFATAL:  no pg_hba.conf entry for host "b"'),
+    ],
+    [null, command(`${dns}\nerror: the licence is not valid`)],
+    [null, command(`${dpkg}\nerror: the licence is not valid`)],
+    [null, command('sudo: unable to resolve host a: Name or service not known\nthe pool is too small')],
+  ]);
+});
+
+test('the words beside a phrase can give it another meaning', () => {
+  const curl = (reason) => command(`curl: (7) Failed to connect to db port 80: ${reason}`);
+  assertCases([
+    ['no route', curl('No route to host')],
+    [
+      'no route',
+      { msg: 'Failed to connect to the host via ssh: ssh: connect to host a port 22: Network is unreachable' },
+    ],
+    ['shell syntax', { ...command('curl: (6) Could not resolve host: &&'), cmd: ['curl', 'a', '&&', 'b'] }],
+    [null, { ...command('error: bad row\n1 | 2'), cmd: ['ssh', 'db', 'ls', '|', 'wc'] }],
+    [null, { msg: "Failed to download metadata for repo 'a': repomd.xml GPG signature verification error" }],
+    [
+      null,
+      {
+        msg: 'The module failed to execute correctly, you probably need to set the interpreter.',
+        module_stderr: 'sh: 1: su: not found',
+      },
+    ],
+  ]);
+  const script = "Problem running vault password script /keys ([Errno 13] Permission denied: '/keys').";
+  assert.equal(hintForMessage(script), null);
+  assert.equal(hintForMessage("Odd.\nOrigin: /site.yml:3:7\n\n3 - name: Mend 'port' is undefined"), null);
+});
+
 test("an author's own message gets no hint, but an error in writing it does", () => {
   const msg = "No package matching 'web' suits this host";
   assertCases([
@@ -119,7 +167,7 @@ test("an author's own message gets no hint, but an error in writing it does", ()
 
 test('a specific error wins over a general one', () => {
   assertCases([
-    ['curl connection', { ...command('curl: (7) Failed to connect to db port 80'), attempts: 5 }],
+    ['refused', { ...command('curl: (7) Failed to connect to db port 80: Connection refused'), attempts: 5 }],
     ['disk full', { msg: 'Failed to update apt cache: E:Write error - write (28: No space left on device)' }],
     ['dns', { msg: "Failed to update apt cache: W:Temporary failure resolving 'apt.example'" }],
     ['program not found', { cmd: 'git clone a', msg: 'Error executing command.', rc: 2 }, { module: 'git' }],

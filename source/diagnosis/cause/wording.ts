@@ -23,7 +23,7 @@ const PROGRESS_METER = new RegExp(
 
 /** With the line of source that Python quotes under its own warnings. */
 const WARNING =
-  /^(?:\S+ |\S+: )?(?:\[?(?:deprecation )?warn(?:ing)?\]?!?[: ]|\w+Warning: )|^(?:W|N|DEPRECATION|debconf): |^\[notice\] |^warnings\.warn\(|\blevel=warn/i;
+  /^(?:\S+ |\S+: )?(?:\[?(?:deprecation )?warn(?:ing)?\]?!?[: ]|\w+Warning: )|^(?:W|N|DEPRECATION|debconf): |^\[notice\] |^warnings\.warn\(|^sudo: unable to resolve host |\blevel=warn/i;
 
 /** How programs label their errors: `error:`, `FATAL`, apt's `E:`, an exception's name. */
 const ERROR_LABEL =
@@ -70,6 +70,14 @@ export function tellingOf(line: string): number {
   if (REASON.test(text)) return Telling.reason;
   return FAILURE.test(text) ? Telling.failure : Telling.nothing;
 }
+
+/** What tools print below their reason as they give up. */
+const WINDING_UP =
+  /^\s|\bexit(?:ed|ing)?\b.{0,30}\b(?:status|code|now)|returned status|^Errors were encountered|^E: (?:Unable to (?:acquire|lock|fetch some)|Some index files|The list of sources)|Could not read from remote repository|^curl failed to verify|\bsee .{0,80}(?:details|information|trace|--help)|^(?:\S+ ){0,3}(?:failed|abort\w+)[.!]?$/i;
+
+/** Whether a line gives an error of its own, and does not only go on from the one above it. */
+export const isOwnError = (line: string): boolean =>
+  tellingOf(line) > Telling.nothing && !RELAY.test(line) && !WINDING_UP.test(line);
 
 export const speaksOfFailure = (text: string): boolean =>
   endsOf(text)

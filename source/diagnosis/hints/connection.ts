@@ -16,6 +16,11 @@ export const CONNECTION: readonly HintRule[] = [
     hint: 'ssh cannot read the private key. It may be the public half, have Windows line ends, or have lost its last newline in a CI secret.',
   },
   {
+    name: 'missing key', on: 'message', pattern: /no such identity: [^]{1,600}Permission denied \(/,
+    also: BY_SSH,
+    hint: 'The private key that ssh was told to use is not on the controller. Check ansible_ssh_private_key_file and --private-key.',
+  },
+  {
     name: 'too many keys', on: 'message', pattern: /Too many authentication failures/,
     also: BY_SSH,
     hint: 'The host gave up before ssh reached the right key or password. Name the key, and add -o IdentitiesOnly=yes to ansible_ssh_common_args.',
@@ -27,7 +32,7 @@ export const CONNECTION: readonly HintRule[] = [
   },
   {
     name: 'ssh password', on: 'message', pattern: /Invalid\/incorrect (?:username\/)?password|Failed to authenticate: Authentication failed|^Authentication failed\.$/,
-    hint: 'The host refused the login. Check ansible_user and its password or key, and that sshd lets this user in that way; root is often barred.',
+    hint: 'The host refused the login. Check ansible_user and its password or key, and that sshd lets this user log in that way. Root is often not allowed to use a password.',
   },
   {
     name: 'sshpass', on: 'message', pattern: /you must install the sshpass program/,
@@ -39,17 +44,13 @@ export const CONNECTION: readonly HintRule[] = [
     hint: "The host's key is not in known_hosts, or has changed. Verify it, then add it, or remove the old one with ssh-keygen -R.",
   },
   {
-    name: 'ssh algorithms', on: 'message', pattern: /no matching (?:key exchange method|host key type|cipher) found|kex error : no match for method|Incompatible ssh (?:peer|server)/,
+    name: 'ssh algorithms', on: 'message', pattern: /no matching (?:key exchange method|host key type|cipher) found|Incompatible ssh (?:peer|server)/,
     hint: 'The two sides share no ssh algorithm, usually because the host or device is old. Update it, or allow one of its algorithms for that host alone.',
   },
   {
-    name: 'ssh connection', on: 'message', pattern: /ssh: connect to host \S{1,260} port \d+: (?:No route|Network is unreachable|Host is down|Connection refused|\w+ timed out)/,
-    also: BY_SSH,
+    name: 'ssh connection', on: 'message', pattern: /ssh: connect to host \S{1,260} port \d+: (?:No route|Connection refused|\w+ timed out)|Unable to connect to port \d+ on |ssh connect failed: (?:Connection timed out|Connection refused|No route)/,
+    also: /(?:via|over) ssh|ssh connect failed|Unable to connect to port/i,
     hint: 'Nothing answered on the ssh port. The host is down or still starting, or its address, port or firewall is wrong.',
-  },
-  {
-    name: 'library connection', on: 'message', pattern: /Unable to connect to port \d+ on |ssh connect failed: (?:Timeout connecting|Connection refused|No route)/,
-    hint: 'Nothing accepted the ssh connection. Check ansible_host and ansible_port, and that the host is up and has ssh turned on.',
   },
   {
     name: 'host name', on: 'message', pattern: /Could not resolve hostname/,
@@ -63,7 +64,7 @@ export const CONNECTION: readonly HintRule[] = [
   },
   {
     name: 'ssh greeting', on: 'message', pattern: /(?:kex|ssh)_exchange_identification: |timed out during banner exchange|Error reading SSH protocol banner/,
-    hint: 'The port is open, but no ssh server greeted. It may be starting, be limiting connections (MaxStartups, fail2ban), or be another service.',
+    hint: 'The port is open, but no ssh server introduced itself. The server may still be starting or be limiting new connections, or another service may have that port.',
   },
   {
     name: 'ssh dropped', on: 'message', pattern: /Connection (?:reset|closed) by |closed by remote host|Broken pipe|ssh: Shared connection to \S{1,260} closed/,
@@ -76,6 +77,19 @@ export const CONNECTION: readonly HintRule[] = [
   },
   {
     name: 'temporary directory', on: 'message', pattern: /Failed to create temporary directory/,
-    hint: 'With a container, it is often not running. Otherwise the disk is full or remote_tmp is not writable. Run with -vvv to see which.',
+    hint: 'Ansible could not make its working folder on the host. A container may not be running, the disk may be full, or remote_tmp may not be writable. Run with -vvv to see which.',
+  },
+  {
+    name: 'winrm login', on: 'message', pattern: /the specified credentials were rejected by the server/,
+    hint: 'Check the user and password, and that the host allows this ansible_winrm_transport. Basic takes only local accounts, and normally needs HTTPS.',
+  },
+  {
+    name: 'kerberos', on: 'message', pattern: /Server not found in Kerberos database|Cannot find KDC for realm/,
+    hint: "Kerberos needs the host's full DNS name rather than its address, and must be able to find the realm's server. Check ansible_host, ansible_user and krb5.conf.",
+  },
+  {
+    name: 'winrm', on: 'message', pattern: /Max retries exceeded with url: \/wsman/,
+    unless: /SSLError/,
+    hint: 'WinRM could not be reached, and the end of the message says why. Check the address, the port (5985 or 5986), the listener and the firewall.',
   },
 ];

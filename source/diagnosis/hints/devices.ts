@@ -7,10 +7,6 @@ export const DEVICES: readonly HintRule[] = [
     hint: "The device's prompt did not return in time. Raise ansible_command_timeout, unless the command asks a question or cuts off the session's own link.",
   },
   {
-    name: 'device shell', on: 'message', pattern: /[Uu]nable to open shell/,
-    hint: 'The login to the device failed. Check the credentials, the host key and ansible_network_os; with ANSIBLE_LOG_PATH and -vvvv the log says why.',
-  },
-  {
     name: 'network os', on: 'message', pattern: /Unable to automatically determine host network os|network os \S{1,100} is not supported|ansible_network_os must be specified/,
     hint: "Set ansible_network_os to the platform's full name, such as cisco.ios.ios, and check that its collection is installed.",
   },
@@ -23,11 +19,11 @@ export const DEVICES: readonly HintRule[] = [
     hint: 'The device must be in enable mode. Set become: true and become_method: enable, and give the enable secret as ansible_become_password.',
   },
   {
-    name: 'incomplete command', on: 'message', pattern: /% (?:Incomplete|Ambiguous) command/,
+    name: 'incomplete command', on: 'message', pattern: /% Incomplete command/,
     hint: 'The device got only part of a command. Look for a variable that was empty, or a line that was split, in what the task sends.',
   },
   {
     name: 'invalid command', on: 'message', pattern: /% Invalid (?:input|command)(?: detected)? at '\^' marker/,
-    hint: "The device does not know this command in this mode or version, or for this user. Try it by hand, and check parents and the interface's name.",
+    hint: 'The device did not accept the command that the message quotes. Check the values in it, and try it by hand in the same mode and as the same user.',
   },
 ];

@@ -1,5 +1,8 @@
 import type { HintRule } from './rule.ts';
 
+/** become has no effect on what Ansible itself reads. */
+const ON_THE_CONTROLLER = /trying to read the file|lookup plugin|Ansible Controller|via ssh|[Vv]ault password/;
+
 // prettier-ignore
 export const FILES: readonly HintRule[] = [
   {
@@ -8,7 +11,7 @@ export const FILES: readonly HintRule[] = [
   },
   {
     name: 'missing file', on: 'message', pattern: /Could not find or access '/,
-    hint: 'The file is looked for on the controller, relative to the role or the playbook. For a file that is on the host, copy and unarchive take remote_src.',
+    hint: 'Ansible looks for this file on the controller, relative to the role or the playbook. If a copy or unarchive task means a file on the host, add remote_src: true.',
   },
   {
     name: 'missing directory', on: 'message', pattern: /Destination directory [^\n]{1,400} does not exist|dest '[^\n]{1,400}' must be an existing dir/,
@@ -24,7 +27,7 @@ export const FILES: readonly HintRule[] = [
   },
   {
     name: 'file to edit', on: 'message', pattern: /(?:Destination|Path) [^\n]{1,400} does not exist !/,
-    hint: 'The file to edit is not on the host. Check its path on this system and that its package is installed; lineinfile and blockinfile take create.',
+    hint: 'The file to edit is not on the host. Check its path on this system, and that its package is installed. With create: true, lineinfile and blockinfile make the file.',
   },
   {
     name: 'absent path', on: 'message', pattern: /\) is absent, cannot continue/,
@@ -43,7 +46,7 @@ export const FILES: readonly HintRule[] = [
     hint: 'A real file or directory stands where the link should go. Check that src and dest are not swapped, or move it aside first.',
   },
   {
-    name: 'unknown owner', on: 'ending', pattern: /ch(?:own|grp) failed: failed to look up (?:user|group)|ch(?:own|grp): invalid (?:user|group)/,
+    name: 'unknown owner', on: 'error', pattern: /ch(?:own|grp) failed: failed to look up (?:user|group)|ch(?:own|grp): invalid (?:user|group)/,
     hint: 'That user or group does not exist on the host yet. Create it, or install the package that brings it, in an earlier task.',
   },
   {
@@ -51,16 +54,16 @@ export const FILES: readonly HintRule[] = [
     hint: 'Create the group first with the group module, or install its package. Names differ between systems, as sudo and wheel do.',
   },
   {
-    name: 'user in use', on: 'ending', pattern: /user(?:mod|del): user \S{1,100} is currently (?:used by process|logged in)/,
+    name: 'user in use', on: 'error', pattern: /user(?:mod|del): user \S{1,100} is currently used by process/,
     hint: "A user's id or home cannot change while it has processes, and Ansible's own login counts. Stop them, or connect as another user.",
   },
   {
     name: 'archive', on: 'message', pattern: /Failed to find handler for "/,
-    hint: 'Either the host lacks unzip, GNU tar or the decompressor, or the file is no archive, such as a downloaded error page. Check it with file.',
+    hint: 'Either the host lacks unzip, GNU tar or the decompressor, or the file is not an archive. A download may have saved an error page, which the `file` command shows.',
   },
   {
-    name: 'not an archive', on: 'ending', pattern: /gzip: stdin: not in gzip format|This does not look like a tar archive|End-of-central-directory signature not found/,
-    hint: 'The file is not the archive that it should be. A download may have been cut short or have saved an error page: check it with file.',
+    name: 'not an archive', on: 'error', pattern: /gzip: stdin: not in gzip format|This does not look like a tar archive|cannot find zipfile directory/,
+    hint: 'The file is not the kind of archive that was expected. A download may have been cut short or have saved an error page, which the `file` command shows.',
   },
   {
     name: 'checksum', on: 'message', pattern: /The checksum for [^\n]{1,400} did not match/,
@@ -76,7 +79,7 @@ export const FILES: readonly HintRule[] = [
   },
   {
     name: 'required program', on: 'message', pattern: /Failed to find required executable/,
-    hint: 'The module needs this program on the host. Install it first; if it is in an sbin folder or only for root, try become: true.',
+    hint: 'The module needs this program on the host, and did not find it in the folders that the message lists. Install it in an earlier task.',
   },
   {
     name: 'not executable', on: 'message', pattern: /\[Errno 13\] |Error executing command/,
@@ -84,9 +87,9 @@ export const FILES: readonly HintRule[] = [
     hint: 'The program could not be started. Check its execute permission, and that its file system is not mounted noexec.',
   },
   {
-    name: 'permission', on: 'ending', pattern: /\[Errno 13\] Permission denied|(?:['’]|\/[\w.-]{1,100}|useradd|groupadd): [Pp]ermission denied(?! \(|, please)/,
-    when: ({ data }) => data.rc !== 126,
-    hint: 'The user that the task runs as lacks the right. Check become and become_user, and the permissions of the path and of the folders above it.',
+    name: 'permission', on: 'error', pattern: /\[Errno 13\] Permission denied|(?:['’]|\/[\w.-]{1,100}|useradd|groupadd): [Pp]ermission denied(?! \(|, please)/,
+    unless: ON_THE_CONTROLLER, when: ({ data }) => data.rc !== 126,
+    hint: 'The user that the task runs as may not use that path. Check become and become_user, and the permissions of the path and of the folders above it.',
   },
   {
     name: 'not permitted', on: 'message', pattern: /\[Errno 1\] Operation not permitted/,

@@ -3,6 +3,10 @@ import type { HintRule } from './rule.ts';
 // prettier-ignore
 export const PLAYBOOK: readonly HintRule[] = [
   {
+    name: 'play in tasks', on: 'message', pattern: /conflicting action statements: (?:hosts, |[\w.]{1,100}, hosts\b)|couldn't resolve module\/action 'hosts'/,
+    hint: 'A play stands where Ansible expects a task. A file of tasks has no hosts or tasks key, so keep only the list of tasks, or bring the file in with import_playbook.',
+  },
+  {
     name: 'unknown module', on: 'message', pattern: /couldn't resolve module\/action|no (?:module\/)?action detected in task/,
     hint: 'The name is misspelt, its collection is not installed, or this Ansible is too old for it. Check with ansible-galaxy collection list.',
   },
@@ -23,24 +27,32 @@ export const PLAYBOOK: readonly HintRule[] = [
     hint: 'Check the indentation and quotes at that line and just above it. A value that starts with {{ or holds a colon and a space needs quotes.',
   },
   {
+    name: 'removed keyword', on: 'message', pattern: /'(?:sudo|su)(?:_user)?' is not a valid attribute for a |conflicting action statements: [\w.]{1,100}, sudo(?:_user)?\b/,
+    hint: 'Ansible no longer has the keywords sudo and su. Write become, with become_user and become_method where they are needed.',
+  },
+  {
     name: 'play attribute', on: 'message', pattern: /' is not a valid attribute for a Play\b/,
-    hint: 'The key is misspelt or indented too little, or a file of tasks was run as a playbook. Tasks belong under the tasks key of a play with hosts.',
+    hint: 'A play has no such keyword. The key is misspelt or wrongly indented, or a file of tasks was run as a playbook. Tasks belong under the tasks key of a play.',
+  },
+  {
+    name: 'include attribute', on: 'message', pattern: /' is not a valid attribute for a (?:TaskInclude|IncludeRole|HandlerTaskInclude)\b/,
+    hint: "An include takes only a few keywords. Unless this one is misspelt, put it under the include's apply option, or use an import instead.",
   },
   {
     name: 'task attribute', on: 'message', pattern: /' is not a valid attribute for a /,
-    hint: 'The keyword is misspelt, wrongly indented, or not allowed here. An include takes few keywords: give it the others under apply, or use an import.',
+    hint: 'The keyword is misspelt, wrongly indented, or not allowed in this place. A block, for example, cannot have a loop.',
   },
   {
     name: 'two actions', on: 'message', pattern: /conflicting action statements: /,
-    hint: 'Two keys of the task look like modules. One is an option indented too little, a misspelt keyword, or the next task without its dash.',
+    hint: 'Two keys of the task look like modules. One of them may be an option that is indented too little, a misspelt keyword, or the next task without its dash.',
   },
   {
-    name: 'free-form argument', on: 'message', pattern: /' has extra params, which is only allowed|' does not support raw params/,
-    hint: 'The module got text that is not key=value, often from a space in an unquoted value. Write its options as a YAML mapping.',
+    name: 'free text', on: 'message', pattern: /' has extra params, which is only allowed|' does not support raw params/,
+    hint: "Only a few modules take free text, so first check the spelling of the module's name. If it is right, write its options as a YAML mapping.",
   },
   {
     name: 'unbalanced quotes', on: 'message', pattern: /failed at splitting arguments, either an unbalanced/,
-    hint: "A quote or a brace is not closed, even if only an apostrophe in a script's comment. Putting the script under cmd keeps Ansible from splitting it.",
+    hint: "A quote or a brace is not closed. Even an apostrophe in a script's comment counts. Put the script under the cmd option, which Ansible does not split.",
   },
   {
     name: 'not a list of tasks', on: 'message', pattern: /must contain a list of tasks/,
@@ -59,7 +71,7 @@ export const PLAYBOOK: readonly HintRule[] = [
     hint: 'Give --ask-vault-pass or --vault-password-file. An encrypted file in group_vars is read even if no task uses it.',
   },
   {
-    name: 'vault password', on: 'message', pattern: /Decryption failed \(no vault secrets|Decryption failed on /,
+    name: 'vault password', on: 'message', pattern: /Decryption failed \(no vault secrets/,
     hint: 'The vault password does not fit this file or value. Check the password file and the vault id; the project may use several passwords.',
   },
   {
@@ -83,20 +95,16 @@ export const PLAYBOOK: readonly HintRule[] = [
     hint: "One of Ansible's own processes died on the controller. It may have run out of memory, so try fewer forks; on macOS, forking itself can crash.",
   },
   {
-    name: 'module support', on: 'message', pattern: /Could not find imported module support code for/,
-    hint: 'The module needs a collection that is missing, or a version of it or of ansible-core that does not match. Upgrade the collections together.',
-  },
-  {
     name: 'removed warn', on: 'message', pattern: /Unsupported parameters for \((?:ansible\.legacy\.)?command\) module: warn\b/,
     hint: 'ansible-core 2.14 removed the warn option of command and shell. Delete it from the task, or update the role.',
   },
   {
-    name: 'module option', on: 'message', pattern: /Unsupported parameters for \(|unsupported parameter for module: /,
+    name: 'module option', on: 'message', pattern: /Unsupported parameters for \(/,
     hint: "The option is misspelt, is newer than the installed module, or is a task's keyword that is indented too far.",
   },
   {
     name: 'missing option', on: 'message', pattern: /missing required arguments: |one of the following is required: |of the following are missing: |missing parameter\(s\) required by |parameters are required together: /,
-    hint: 'An option is absent, is indented at the wrong level, or came from a variable that was omitted. ansible-doc lists what the module needs.',
+    hint: 'A required option is absent, is indented at the wrong level, or was left out by `omit`. ansible-doc lists what the module needs.',
   },
   {
     name: 'clashing options', on: 'message', pattern: /parameters are mutually exclusive: /,

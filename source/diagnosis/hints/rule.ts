@@ -5,9 +5,9 @@ import type { Circumstances } from '../circumstances.ts';
 export type HintInput =
   /** The words of Ansible or of a module. A command's output can quote the same words and mean something else. */
   | 'message'
-  /** The message and the last lines of any output. Further up, a common error may be one that the command got over. */
-  | 'ending'
-  /** The whole cause, with any output. */
+  /** The last real error of the message, and that of any output. An error further up is one that a script got over. */
+  | 'error'
+  /** The whole cause, with any output. It is for a tool that gives its reason far above its last error. */
   | 'cause'
   /** The cause, the loop's item and the command. */
   | 'anywhere'
@@ -23,12 +23,16 @@ export interface Failure extends Circumstances {
 export interface HintRule {
   name: string;
   on: HintInput;
-  /** It runs on untrusted text, so a gap between its words needs a bound. */
+  /** The text is untrusted, so a gap between the pattern's words needs a bound. */
   pattern: RegExp;
-  /** It must match too, anywhere in the same text. Unlike a gap in one pattern, that cannot backtrack. */
+  /** Words that must stand somewhere in the cause too, and words that give the pattern another meaning. */
   also?: RegExp;
+  unless?: RegExp;
   /** Asked only once the patterns have matched. */
   when?: (failure: Failure) => boolean;
   /** What the error usually means, and what to try. It is plain text that is also valid as Markdown. */
   hint: string;
 }
+
+/** For a rule on the whole cause: the last real error must come from the same tool. */
+export const endsIn = (lastWords: RegExp) => (failure: Failure) => lastWords.test(failure.subjects.error);

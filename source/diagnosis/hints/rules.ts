@@ -1,6 +1,6 @@
 import { BECOME } from './become.ts';
 import { CLOUD } from './cloud.ts';
-import { COMMANDS } from './commands.ts';
+import { COMMANDS, MISSING_SHELL } from './commands.ts';
 import { CONNECTION } from './connection.ts';
 import { CONTAINERS } from './containers.ts';
 import { DATABASES } from './databases.ts';
@@ -8,7 +8,6 @@ import { DEVICES } from './devices.ts';
 import { FILES } from './files.ts';
 import { GIT } from './git.ts';
 import { HTTP } from './http.ts';
-import { KUBERNETES } from './kubernetes.ts';
 import { NETWORK } from './network.ts';
 import { PACKAGES } from './packages.ts';
 import { PLAYBOOK } from './playbook.ts';
@@ -19,7 +18,6 @@ import { SERVICES } from './services.ts';
 import { TEMPLATES } from './templates.ts';
 import { VARIABLES } from './variables.ts';
 import { WAITS } from './waits.ts';
-import { WINDOWS } from './windows.ts';
 
 /** The first rule that matches gives the hint, so a root cause stands before its symptoms. */
 export const HINT_RULES: readonly HintRule[] = [
@@ -27,15 +25,14 @@ export const HINT_RULES: readonly HintRule[] = [
   ...VARIABLES,
   ...TEMPLATES,
   ...PLAYBOOK,
+  MISSING_SHELL,
   ...BECOME,
   ...CONNECTION,
   ...PYTHON,
   // What is wrong with a machine or a platform shows in any module's errors.
   ...RESOURCES,
   ...DEVICES,
-  ...WINDOWS,
   ...CLOUD,
-  ...KUBERNETES,
   ...CONTAINERS,
   ...DATABASES,
   ...NETWORK,

@@ -1,22 +1,10 @@
 import type { HintRule } from './rule.ts';
 
-const NOT_BOOLEAN = /Conditionals must have a boolean result/;
-
 // prettier-ignore
 export const TEMPLATES: readonly HintRule[] = [
   {
-    name: 'number as conditional', on: 'message', pattern: NOT_BOOLEAN,
-    also: /value of type '(?:int|float)'/,
-    hint: 'From ansible-core 2.19 a number is not true or false. Compare it with another, as in count != 0.',
-  },
-  {
-    name: 'null as conditional', on: 'message', pattern: NOT_BOOLEAN,
-    also: /value of type 'NoneType'/,
-    hint: 'From ansible-core 2.19 null is not false. Test the value with is none or is truthy.',
-  },
-  {
-    name: 'conditional', on: 'message', pattern: NOT_BOOLEAN,
-    hint: 'From ansible-core 2.19 a string, a list or a mapping is not true or false. Compare it, test its length, or use the bool filter on a yes or no.',
+    name: 'conditional', on: 'message', pattern: /Conditionals must have a boolean result/,
+    hint: 'From ansible-core 2.19, a condition must give true or false. Compare or test the value, as in `count != 0`, `users | length > 0` or `answer | bool`.',
   },
   {
     name: 'recursive template', on: 'message', pattern: /[Rr]ecursive loop detected in (?:template|expression)/,
@@ -24,7 +12,7 @@ export const TEMPLATES: readonly HintRule[] = [
   },
   {
     name: 'test as filter', on: 'message', pattern: /(?:[Nn]o filter named '|Could not load ")(?:failed|changed|succeeded|success|skipped|search|match|version_compare)['"]/,
-    hint: 'From Ansible 2.9 a test cannot be used as a filter. Write it with is, as in result is failed; version_compare is now called version.',
+    hint: 'From Ansible 2.9, a test cannot be used as a filter. Write it with `is`, as in `result is failed`. The test version_compare is now called version.',
   },
   {
     name: 'unknown filter', on: 'message', pattern: /[Nn]o (?:filter|test) named '|Could not load "[\w.]{1,100}"/,
@@ -40,7 +28,7 @@ export const TEMPLATES: readonly HintRule[] = [
   },
   {
     name: 'loop data', on: 'message', pattern: /Invalid data passed to 'loop'|`loop` value must resolve to a 'list'/,
-    hint: 'A variable after loop needs its {{ }}. For a mapping add the dict2items filter, and for a lookup use query, which always gives a list.',
+    hint: '`loop` needs a list. A variable after it needs its {{ }}, a mapping needs the dict2items filter, and a lookup should be written as query, which always gives a list.',
   },
   {
     name: 'not a mapping', on: 'message', pattern: /with_dict expects a dict|lookup plugin expects a dictionary|dict2items requires a dictionary/,
@@ -61,8 +49,8 @@ export const TEMPLATES: readonly HintRule[] = [
     hint: 'from_json got text that is empty or is not JSON, such as a warning or an error page. Print the value with debug.',
   },
   {
-    name: 'lookup file', on: 'message', pattern: /could not locate file in lookup|Unable to access the file '[^\n]{1,300}File not found|could not be found for the lookup/,
-    hint: 'A lookup reads on the controller, relative to the role or the playbook. For a file that is on the host, use the slurp module.',
+    name: 'lookup file', on: 'message', pattern: /could not locate file in lookup|Unable to access the file '|could not be found for the lookup/,
+    hint: 'A lookup reads on the controller, relative to the role or the playbook. Check that the file is there and can be read. For a file on the host, use the slurp module.',
   },
   {
     name: 'first found', on: 'message', pattern: /No file was found when using (?:the )?(?:with_)?first_found/,

@@ -16,11 +16,11 @@ const asksForFacts = ({ subjects }: Failure) => TELLING_KEY.test(subjects.messag
 export const VARIABLES: readonly HintRule[] = [
   {
     name: 'omit', on: 'anywhere', pattern: /__omit_place_holder__/,
-    hint: 'An omit became text, because it was in a list, a loop or a string. It works only as a whole module argument: leave the item out with a filter or a when.',
+    hint: "`omit` only works as the whole value of a module's argument. Here it was inside a list or a string, so Ansible passed its placeholder on as text.",
   },
   {
     name: 'loop variable', on: 'message', pattern: /'item' is undefined/,
-    hint: "The task has no loop, or its loop is indented under the module. The loop's own list cannot use item, and loop_var gives it another name.",
+    hint: "`item` exists only inside a loop. The task has no loop, its loop is indented under the module, the loop's own list uses `item`, or loop_var has renamed it.",
   },
   {
     name: 'loop details', on: 'message', pattern: /'ansible_loop' is undefined/,
@@ -28,29 +28,36 @@ export const VARIABLES: readonly HintRule[] = [
   },
   {
     name: 'rescue variable', on: 'message', pattern: /'ansible_failed_(?:task|result)' is undefined/,
-    hint: 'This is set only once a task of a block has failed and its rescue has begun. Use it in the rescue, or give it a default.',
+    hint: 'Ansible sets this variable only after a task of a block has failed and its `rescue` has begun. Use it in the `rescue` section, or give it a default.',
   },
   {
     name: 'limit variable', on: 'message', pattern: /'ansible_limit' is undefined/,
-    hint: 'ansible_limit is set only when the run has --limit. Test it with is defined, or give it a default.',
+    hint: 'ansible_limit is set only when the run has --limit. Test it with `is defined`, or give it a default.',
   },
   {
     name: 'role variable', on: 'message', pattern: /'(?:role_(?:name|path)|ansible_(?:role_name|collection_name|parent_role_(?:names|paths)))' is undefined/,
-    hint: 'Ansible sets this only inside a role, and the parent names only in a role that another one brought in. Give it a default elsewhere.',
+    hint: "Ansible sets this variable only inside a role, and sets a parent's name only in a role that another role brought in. Elsewhere, give it a default.",
   },
   {
     name: 'connection variable', on: 'message', pattern: /'ansible_(?:host|user|port|pass(?:word)?|connection|network_os|private_key_file|python_interpreter|(?:become|sudo)\w{0,12}|(?:ssh|winrm)_(?!host_key_\w{1,20}_public)\w{1,30})' is undefined/,
     hint: 'This is a connection setting, which may have no value as a variable until you set it. Set it in the inventory or with -e, or give it a default.',
   },
   {
-    name: 'facts of a module', on: 'message', pattern: /has no attribute '(?:services|packages|getent_\w{1,20})'/,
-    also: /ansible_facts(?:\.|\[['"])(?:services|packages|getent_)/,
+    name: 'facts of a module', on: 'message', pattern: /has no attribute 'getent_|ansible_facts(?:\.|\[['"])(services|packages)\b[^]{0,2000}has no attribute '\1'/,
     hint: 'These facts come from a module of their own. Run service_facts, package_facts or getent on the host first.',
   },
   {
     name: 'fact of another host', on: 'message', pattern: new RegExp(`HostVars(?:Vars)?(?: object)?' has no attribute '(?:ansible_${FACT}|${PLAIN_FACT})'`),
     when: hasFacts,
     hint: 'This host has its facts, so hostvars probably names one that --limit or the plays left out, or one that lacks this fact. Run setup on that host first.',
+  },
+  {
+    name: 'fact prefix', on: 'message', pattern: /ansible_facts(?:\.|\[['"])(ansible_(?!local)\w{1,60})\b[^]{0,2000}has no attribute '\1'/,
+    hint: "Inside ansible_facts, a fact's name has no prefix. Write `ansible_facts.hostname`, for example, and not `ansible_facts.ansible_hostname`.",
+  },
+  {
+    name: 'fact in a mapping', on: 'message', pattern: new RegExp(`'dict(?: object)?' has no attribute 'ansible_(?!local)${FACT}'`),
+    hint: 'If the mapping is ansible_facts, leave out the prefix, as in `ansible_facts.hostname`. If it comes from hostvars, that host lacks the fact or needs its facts gathered first.',
   },
   {
     name: 'absent fact', on: 'message', pattern: NAMED_FACT,
@@ -85,7 +92,7 @@ export const VARIABLES: readonly HintRule[] = [
   },
   {
     name: 'missing output', on: 'message', pattern: /'dict(?: object)?' has no attribute '(?:stdout|stderr|stdout_lines|rc|stat)'/,
-    hint: 'The registered result lacks that key. Its task was skipped, also by --check, or failed early, or had a loop, which puts each result under results.',
+    hint: 'The registered result lacks that key. Its task may have been skipped, as commands are under --check, or have had a loop, which puts each result under `results`.',
   },
   {
     name: 'key of a list', on: 'message', pattern: /(?:'list object'|object of type 'list') has no attribute '/,
@@ -100,11 +107,15 @@ export const VARIABLES: readonly HintRule[] = [
     hint: 'The value is null, so it has no keys. A YAML key with nothing under it is null, and so is a regex_search that found nothing.',
   },
   {
-    name: 'missing attribute', on: 'message', pattern: /(?: object'|object of type '\w{1,60}') has no attribute '/,
-    hint: 'The variable exists but lacks that key. The key is misspelt, or the task that registered the variable was skipped: print it with debug.',
+    name: 'unknown group of hosts', on: 'message', pattern: /\bgroups(?:\.|\[['"])([\w-]{1,100})\b[^]{0,2000}has no attribute '\1'/,
+    hint: 'The inventory has no group of that name. Check its spelling with ansible-inventory --graph, or give the group an empty list as its default.',
   },
   {
-    name: 'missing element', on: 'message', pattern: /[lL]ist object has no element -?\d|No (?:first|last) item, sequence was empty/,
+    name: 'missing attribute', on: 'message', pattern: /(?: object'|object of type '\w{1,60}') has no attribute '/,
+    hint: "A mapping lacks the key that the message names. Check the key's spelling, and print the mapping with debug. If the mapping is `groups`, the inventory has no such group.",
+  },
+  {
+    name: 'missing element', on: 'message', pattern: /[lL]ist object has no element -?\d|'list' has no attribute -?\d|No (?:first|last) item, sequence was empty/,
     hint: 'The list is empty or shorter than expected, often because a search or a group had no members. Print it with debug, and check its length first.',
   },
 ];

@@ -4,7 +4,7 @@ import type { HintRule } from './rule.ts';
 export const WAITS: readonly HintRule[] = [
   {
     name: 'port still open', on: 'message', pattern: /Timeout when waiting for \S{1,400} to (?:stop|drain|be absent)/,
-    hint: 'What should have gone away was still there. Check that the task before it really stopped or removed it, or raise timeout.',
+    hint: 'What the task waited to see gone was still there. Check that an earlier task really stopped or removed it, or raise the timeout.',
   },
   {
     name: 'wait for text', on: 'message', pattern: /Timeout when waiting for (?:search string|file) /,
@@ -32,10 +32,10 @@ export const WAITS: readonly HintRule[] = [
   },
   {
     name: 'no_log', on: 'message', pattern: /output has been hidden due to the fact that 'no_log: true'/,
-    hint: 'There is an error, but no_log hides it. Turn no_log off for one run, whose log then needs the care of a secret.',
+    hint: "The task failed, but no_log hides the reason. Turn no_log off for one run, and keep that run's log as safe as the secret that it may then hold.",
   },
   {
     name: 'until', on: 'message', pattern: /^the until condition was still false after \d+ attempt/m,
-    hint: 'Every retry fell short. Compare the last result with the until condition; raise retries or delay only if it was on its way there.',
+    hint: 'The task used up its retries. Compare the last result with its `until` condition, and raise retries or delay only if the result was on its way there.',
   },
 ];

@@ -34,16 +34,16 @@ export async function findTemplate(project: Project, location: Location, places:
   if (!task?.path || !task.excerpt || others.some(({ foundBy }) => foundBy === 'name')) return null;
   const written = task.excerpt.lines.join('\n');
   const source = IN_THE_TASK.test(cause) ? undefined : SOURCE.exec(written)?.[1];
-  const name = (source ?? LOOKUP.exec(written)?.[1])?.replace(
-    /\{\{\s*item\s*\}\}/,
-    () => entries.label(entries.culprit(location.entry)) ?? '',
-  );
+  const item = entries.label(entries.culprit(location.entry)) ?? '';
+  const name = (source ?? LOOKUP.exec(written)?.[1])?.split(/\{\{\s*item\s*\}\}/).join(item);
   const role = /^.*(?=\/(?:tasks|handlers)\/)/.exec(task.path)?.[0] ?? [];
   const folders = [role, dirname(task.path), plannedPlayOf(location.task.play)?.script?.folder ?? project.root].flat();
   // An item comes from the log, so it must not lead out of these folders.
   if (name === undefined || /^\/|\.\./.test(name)) return null;
   for (const file of folders.flatMap((folder) => [resolve(folder, 'templates', name), resolve(folder, name)])) {
     if ((await project.text(file).catch(() => null)) === null) continue;
+    // Ansible may have traced the error further, to a file of variables.
+    if (others.some(({ path }) => path !== file)) return null;
     const line = await lineIn(file);
     // A lookup's error reads like one in the task's own lines, so the name that it gives has to decide.
     return source !== undefined || (line !== null && lineThatUses(written, word) === null) ? { file, line } : null;
