@@ -21,7 +21,7 @@ function passesShellSyntax({ data: { cmd }, subjects }: Failure): boolean {
 
 /** A script goes on after most errors of cat, mv or mkdir. Even the last one may only follow from a failed build. */
 function isLastCommand({ data: { cmd, rc, stdout, stderr }, subjects }: Failure): boolean {
-  const last = (Array.isArray(cmd) ? cmd.join(' ') : asString(cmd))?.trim().split(/[;\n]/).at(-1);
+  const last = (Array.isArray(cmd) ? cmd.map(asString).join(' ') : asString(cmd))?.trim().split(/[;\n]/).at(-1);
   const program = /^(\w+): /m.exec(subjects.error)?.[1] ?? '';
   const isOwn = last === undefined ? !subjects.cause.includes('\n') : last.split(/\W+/).includes(program);
   return isOwn && rc !== 0 && !(stderr && speaksOfFailure(asString(stdout) ?? ''));
