@@ -56,7 +56,9 @@ function withoutSource(text: string): string {
 
 const textOf = (parts: Evidence[]) => endsOf(parts.map(({ text }) => withoutSource(text)).join('\n'), ENDS);
 
-const isWellKnown = (line: string) => HINT_RULES.some(({ on, pattern }) => on === 'error' && pattern.test(line));
+const WELL_KNOWN = new RegExp(
+  HINT_RULES.flatMap(({ on, pattern }) => (on === 'error' ? pattern.source : [])).join('|'),
+);
 
 /**
  * A text from its last real error on. Warnings do not count, and nor do lines that only wind up. Here it is the second:
@@ -68,7 +70,7 @@ const isWellKnown = (line: string) => HINT_RULES.some(({ on, pattern }) => on ==
 function lastError({ text }: Evidence): string {
   const all = withoutSource(text).slice(-ENDS).split(/\r*\n/);
   const lines = all.filter((line) => line !== '' && !isWarning(line)).slice(-LAST_LINES);
-  const last = lines.length > 1 ? lines.findLastIndex((line) => isOwnError(line) || isWellKnown(line)) : 0;
+  const last = lines.length > 1 ? lines.findLastIndex((line) => isOwnError(line) || WELL_KNOWN.test(line)) : 0;
   return lines.slice(Math.max(0, last)).join('\n');
 }
 

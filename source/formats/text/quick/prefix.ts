@@ -10,6 +10,8 @@ export class Prefix {
   shape: PrefixShape = BARE;
   private processId: string | undefined;
   private own = Chunk.of('');
+  /** By position, whether a digit has changed there before without making the line another process's. */
+  private mayVary = new Uint8Array(0);
 
   get byteLength(): number {
     return this.own.length;
@@ -21,6 +23,7 @@ export class Prefix {
     this.processId = parseLogPathPrefix(line.prefix, this.shape.measure(`${line.prefix}x`))?.processId;
     this.text = line.prefix;
     this.own = Chunk.of(line.prefix);
+    this.mayVary = new Uint8Array(this.own.length);
   }
 
   /** Whether a line starts with this prefix, or with this one at another time, which then takes its place. */
@@ -30,14 +33,22 @@ export class Prefix {
 
   private takeNewTime(chunk: Chunk, from: number): boolean {
     const { bytes, length } = this.own;
+    const { mayVary } = this;
+    let isKnownChange = true;
     for (let index = 0; index < length; index++) {
       const other = chunk.bytes[from + index];
-      if (bytes[index] !== other && !(isDigit(bytes[index]) && isDigit(other))) return false;
+      if (bytes[index] === other) continue;
+      if (!isDigit(bytes[index]) || !isDigit(other)) return false;
+      isKnownChange &&= mayVary[index] === 1;
     }
     const text = chunk.text(from, from + length);
-    if (!this.isSameProcess(text)) return false;
+    if (!isKnownChange && !this.isSameProcess(text)) return false;
     this.text = text;
-    for (let index = 0; index < length; index++) bytes[index] = chunk.bytes[from + index] ?? 0;
+    for (let index = 0; index < length; index++) {
+      const other = chunk.bytes[from + index] ?? 0;
+      if (bytes[index] !== other) mayVary[index] = 1;
+      bytes[index] = other;
+    }
     return true;
   }
 
