@@ -7,7 +7,6 @@ import type { Store } from '../../store/store.ts';
 import { concludeRun } from '../../ingest/run-boundaries.ts';
 import type { RunPosition } from '../format.ts';
 import { describeCheckout } from './checkout.ts';
-import { dateOf } from './clock.ts';
 import type { Commands } from './commands/commands.ts';
 import { isVaultCommandError, mayBeMisjudged, ownerOf, type ErrorContext, type SeenError } from './error-owner.ts';
 import { HeldOutput } from './held-output.ts';
@@ -15,6 +14,7 @@ import { LateFailures } from './late-failures.ts';
 import type { Line } from './line.ts';
 import { isFence } from './pastes/fence.ts';
 import { Preamble } from './preamble.ts';
+import { dateOf } from './prefix-time.ts';
 import { RecapReader } from './recap-reader.ts';
 import { parseCounters } from './recap-row.ts';
 import { RunWriter } from './run-writer.ts';
@@ -208,7 +208,7 @@ export class RunSequence {
 
   startRecap(line: Line): RecapReader {
     const writer = this.forWork(line);
-    writer.clock.banner(null, line.prefix);
+    writer.startRecap(line);
     this.recap = new RecapReader(writer.run, line);
     this.close();
     return this.recap;

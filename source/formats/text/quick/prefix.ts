@@ -8,17 +8,22 @@ import { isDigit } from './bytes.ts';
 export class Prefix {
   text = '';
   shape: PrefixShape = BARE;
+  private processId: string | undefined;
   private own = Chunk.of('');
+  /** By position, whether a digit has changed there before without making the line another process's. */
+  private mayVary = new Uint8Array(0);
 
   get byteLength(): number {
     return this.own.length;
   }
 
   takeFrom(line: Line): void {
+    if (line.prefix === this.text && line.shape === this.shape) return;
     this.shape = line.shape;
-    if (line.prefix === this.text) return;
+    this.processId = parseLogPathPrefix(line.prefix, this.shape.measure(`${line.prefix}x`))?.processId;
     this.text = line.prefix;
     this.own = Chunk.of(line.prefix);
+    this.mayVary = new Uint8Array(this.own.length);
   }
 
   /** Whether a line starts with this prefix, or with this one at another time, which then takes its place. */
@@ -28,14 +33,22 @@ export class Prefix {
 
   private takeNewTime(chunk: Chunk, from: number): boolean {
     const { bytes, length } = this.own;
+    const { mayVary } = this;
+    let isKnownChange = true;
     for (let index = 0; index < length; index++) {
       const other = chunk.bytes[from + index];
-      if (bytes[index] !== other && !(isDigit(bytes[index]) && isDigit(other))) return false;
+      if (bytes[index] === other) continue;
+      if (!isDigit(bytes[index]) || !isDigit(other)) return false;
+      isKnownChange &&= mayVary[index] === 1;
     }
     const text = chunk.text(from, from + length);
-    if (!this.isSameProcess(text)) return false;
+    if (!isKnownChange && !this.isSameProcess(text)) return false;
     this.text = text;
-    for (let index = 0; index < length; index++) bytes[index] = chunk.bytes[from + index] ?? 0;
+    for (let index = 0; index < length; index++) {
+      const other = chunk.bytes[from + index] ?? 0;
+      if (bytes[index] !== other) mayVary[index] = 1;
+      bytes[index] = other;
+    }
     return true;
   }
 
@@ -47,6 +60,6 @@ export class Prefix {
     if (length < 0) return false;
     const logged = parseLogPathPrefix(line, length);
     if (length + (logged?.length ?? 0) !== other.length) return false;
-    return logged?.processId === parseLogPathPrefix(this.text, length)?.processId;
+    return logged?.processId === this.processId;
   }
 }
