@@ -1,7 +1,8 @@
+import { hostsDoneIn } from '../diagnosis/aftermath.ts';
 import { haveSameTarget } from '../diagnosis/deployment.ts';
-import { hostsDoneIn, isRunOf, pendingHandlers, type PendingHandler } from '../diagnosis/handlers.ts';
+import { endingOf, type PendingHandler } from '../diagnosis/ending/ending.ts';
 import { jobOf } from '../diagnosis/jobs.ts';
-import { knowsItsPlaybook } from '../diagnosis/recorded.ts';
+import { isRunOf } from '../diagnosis/planned.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 
@@ -12,15 +13,21 @@ export interface LostHandler extends PendingHandler {
 
 /** What `run` left pending, less what these later runs ran. */
 export function stillPending(run: Run, later: readonly Run[]): LostHandler[] {
-  const handlers = pendingHandlers(run)?.handlers ?? [];
+  const handlers = endingOf(run).lostHandlers()?.handlers ?? [];
   if (handlers.length === 0) return [];
   const tasks = later.filter((each) => !each.isCheckMode && haveSameTarget(each, run)).flatMap((each) => each.tasks());
   return handlers.flatMap((handler) => {
     const runs = tasks.filter((task) => isRunOf(task, handler.step));
-    const done = new Set(runs.flatMap((task) => hostsDoneIn(task).map((host) => task.run.hosts.at(host))));
+    const done = new Set(runs.flatMap(hostsDoneIn));
     const hosts = handler.hosts.filter((host) => !done.has(host));
     return hosts.length > 0 ? [{ ...handler, hosts, run }] : [];
   });
+}
+
+/** Null unless the handlers that this run lost are known exactly. */
+export function exactlyPending(run: Run): PendingHandler[] | null {
+  const pending = endingOf(run).lostHandlers();
+  return pending?.doubt === null ? pending.handlers : null;
 }
 
 const known = new WeakMap<object, LostHandler[]>();
@@ -31,7 +38,7 @@ export function lostHandlers(store: Store, run: Run): LostHandler[] {
   const { runs } = job;
   const all =
     known.get(job) ??
-    runs.flatMap((each, at) => (knowsItsPlaybook(each) ? stillPending(each, runs.slice(at + 1)) : []));
+    runs.flatMap((each, at) => (endingOf(each).lostHandlers() ? stillPending(each, runs.slice(at + 1)) : []));
   known.set(job, all);
   return all
     .filter((lost) => store.numberOf(lost.run) <= store.numberOf(run))

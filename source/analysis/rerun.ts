@@ -1,10 +1,8 @@
 import { canLimitTo, limitOption } from '../diagnosis/limit.ts';
+import { endingOf } from '../diagnosis/ending/ending.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { jobOf } from '../diagnosis/jobs.ts';
-import { hostStandings, mayHaveUnseenHosts } from '../diagnosis/host-states.ts';
-import { knowsItsPlaybook } from '../diagnosis/recorded.ts';
-import { unfinishedHosts, wasCutShort } from '../diagnosis/unfinished.ts';
-import { failedHosts, forgottenHosts } from '../diagnosis/verdict.ts';
+import { failedHosts } from '../diagnosis/verdict.ts';
 import { hostLabel, UNKNOWN_HOST, type Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { sortedNames } from '../util/natural-order.ts';
@@ -24,7 +22,9 @@ export const hostsToRerun = (store: Store, run: Run): string[] => jobOf(store, r
 export function hostsOfCause(store: Store, { first, locations, hosts }: FailureGroup): string[] {
   const { run } = first.task;
   const plays = new Set(locations.map(({ task }) => task.play));
-  const stopped = unfinishedHosts(run).filter(({ lastTask }) => !lastTask || plays.has(lastTask.play));
+  const stopped = endingOf(run)
+    .unfinishedHosts()
+    .filter(({ lastTask }) => !lastTask || plays.has(lastTask.play));
   const failed = locations.some(({ entry }) => !['ignored', 'rescued'].includes(run.entries.outcome(entry)))
     ? hosts
     : [];
@@ -60,30 +60,33 @@ export function leftOutOfLimit(store: Store, run: Run, hasUnreached = false): Se
     const names = { hosts: someOf(sortedNames(hosts).map(hostLabel), 5) };
     return hosts.length > 0 ? [[`This leaves out ${plural(hosts.length, 'host')} that ${which}: `, names, '.']] : [];
   };
-  const standings = hostStandings(run);
+  const ending = endingOf(run);
+  const standings = ending.hosts();
   const unsure = isPlainAbort(run)
     ? []
     : standings.flatMap(({ host, state, isNamed }) => (state === 'unknown' && isNamed ? host : []));
   const unnamed = standings.flatMap(({ host, isNamed }) => (isNamed ? [] : host));
-  const ending = run.recap || wasCutShort(run) ? GAVE_UP : 'The log ends before the run does.';
+  const reason = run.recap || ending.wasCutShort() ? GAVE_UP : 'The log ends before the run does.';
   return [
     ...leftOut(hasUnreached ? [] : job.hostsNotReached(run), 'the run did not reach'),
-    ...leftOut(forgottenHosts(run), "failed, and that Ansible's retry file would lack"),
+    ...leftOut(ending.forgottenHosts(), "failed, and that Ansible's retry file would lack"),
     ...leftOut(unsure, 'may not have finished'),
     ...leftOut(unnamed, "the log never names, and that may have been outside the run's --limit"),
-    ...(mayHaveUnseenHosts(run) || isPlainAbort(run)
-      ? [[`${ending} Any hosts that were still to come are not in this list.`]]
+    ...(ending.mayHaveUnseenHosts() || isPlainAbort(run)
+      ? [[`${reason} Any hosts that were still to come are not in this list.`]]
       : []),
   ];
 }
 
 /** The log shows just whom Ansible stopped, so the list is that of its retry file. Only a playbook could add to it. */
 const isPlainAbort = (run: Run) =>
-  !knowsItsPlaybook(run) &&
+  endingOf(run).playsNotStarted() === null &&
   run.recap !== null &&
-  wasCutShort(run) &&
+  endingOf(run).wasCutShort() &&
   fatalErrors(run).length === 0 &&
-  unfinishedHosts(run).every(({ isCertain }) => isCertain) &&
+  endingOf(run)
+    .unfinishedHosts()
+    .every(({ isCertain }) => isCertain) &&
   !mayHaveRunOnce(run);
 
 /** A play that fails in its first task, on one host alone, does not show whether it had others. */

@@ -1,4 +1,4 @@
-import { unfinishedHosts, type StopReason, type UnfinishedHost } from '../diagnosis/unfinished.ts';
+import { endingOf, type StopReason, type UnfinishedHost } from '../diagnosis/ending/ending.ts';
 import { type Run } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
 import { groupBy } from '../util/group-by.ts';
@@ -33,7 +33,9 @@ export function placeOfStop({ isCertain, lastTask, hangingIn }: Omit<UnfinishedH
 }
 
 export function groupUnfinished(run: Run, isWanted = (_host: string) => true): UnfinishedGroup[] {
-  const wanted = unfinishedHosts(run).filter(({ host }) => isWanted(host));
+  const wanted = endingOf(run)
+    .unfinishedHosts()
+    .filter(({ host }) => isWanted(host));
   const byStop = groupBy(
     wanted,
     (each) => `${each.reason} ${each.isCertain} ${each.lastTask?.name} ${each.hangingIn?.name}`,

@@ -1,7 +1,38 @@
 import { Flag, type Entry } from '../store/entries.ts';
+import { isFailure } from '../store/outcome.ts';
 import type { Play } from '../store/play.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
+import { groupBy } from '../util/group-by.ts';
+import { hasFailed, ownRecap } from './recap-check.ts';
+
+// A run's failures, and what each host did afterwards.
+
+/** Failures that were neither ignored nor rescued. */
+export const realFailures = perRevision((run): Location[] =>
+  run.failures().filter(({ entry }) => isFailure(run.entries.outcome(entry))),
+);
+
+/** Hosts that failed or were unreachable, by the recap or by their results. */
+export const failedHosts = perRevision((run): string[] => {
+  const counted = [...(ownRecap(run) ?? [])].filter(([, row]) => hasFailed(row)).map(([host]) => host);
+  return [...new Set([...counted, ...realFailures(run).map(({ entry }) => run.hostName(entry))])];
+});
+
+/** Failures that can end a play. any_errors_fatal acts even on an unreachable host that is ignored. */
+export const failuresByBatch = perRevision((run) => {
+  const mayEndPlay = ({ entry }: Location) =>
+    !run.entries.has(entry, Flag.ignored) || run.entries.status(entry) === 'unreachable';
+  return groupBy(run.failures().filter(mayEndPlay), ({ task }) => task.play);
+});
+
+/** The hosts that a task was carried out on. */
+export const hostsDoneIn = (task: Task): string[] =>
+  task
+    .results()
+    .flatMap((result) =>
+      ['ok', 'changed'].includes(task.run.entries.status(result)) ? task.run.hostName(result) : [],
+    );
 
 /** What a host did after one of its failures. */
 export interface Aftermath {
@@ -29,6 +60,8 @@ export const lastTasks = perRevision((run): (Task | undefined)[] => {
   }
   return last;
 });
+
+export const lastTaskOf = (run: Run, host: string): Task | null => lastTasks(run)[run.hosts.find(host) ?? -1] ?? null;
 
 /** Looks once through the plays that hold failures, and returns a way to ask about each failure. */
 export function followFailures(run: Run): (failure: Location) => Aftermath {

@@ -3,9 +3,8 @@ import type { Run, RunStatus } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
 import { areSameDeployment } from './deployment.ts';
-import { unreachedHosts } from './host-states.ts';
-import { standingFailures } from './retries.ts';
-import { retryHosts } from './unfinished.ts';
+import { endingOf } from './ending/ending.ts';
+import { standingFailures, unreachedHosts } from './retries.ts';
 import { statusOf } from './verdict.ts';
 
 /** What became of runs that pass or fail together. */
@@ -28,7 +27,9 @@ export class JobVerdict {
 
   /** Those of a run's hosts that still need another run. */
   hostsToRetry(run: Run): string[] {
-    return retryHosts(run).filter((host) => this.openHosts.get(run)?.has(host));
+    return endingOf(run)
+      .retryHosts()
+      .filter((host) => this.openHosts.get(run)?.has(host));
   }
 
   /** Those that it names and did not reach, and that no later run has passed on. */

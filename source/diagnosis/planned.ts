@@ -1,9 +1,7 @@
-import { Flag } from '../store/entries.ts';
 import type { PlannedPlay, Step } from '../store/plan.ts';
 import type { Play } from '../store/play.ts';
 import { perRevision } from '../store/run.ts';
-import type { Location, Task } from '../store/task.ts';
-import { groupBy } from '../util/group-by.ts';
+import { splitRole, type Task } from '../store/task.ts';
 
 // Looking things up in a run's plan.
 
@@ -51,11 +49,9 @@ export function positionsIn(batch: Play): Map<number, number> {
   return positions;
 }
 
-/** Failures that can end a play. any_errors_fatal acts even on an unreachable host that is ignored. */
-export const fatefulFailures = perRevision((run): Location[] =>
-  run
-    .failures()
-    .filter(({ entry }) => !run.entries.has(entry, Flag.ignored) || run.entries.status(entry) === 'unreachable'),
-);
-
-export const failuresByBatch = perRevision((run) => groupBy(fatefulFailures(run), ({ task }) => task.play));
+/** Whether a task of any run does what this handler does. It is known by its name, whichever role it is in. */
+export function isRunOf(task: Task, { name }: Pick<Step, 'name'>): boolean {
+  // A playbook that makes up for a handler runs it as a task. One word may be just the name of a module.
+  const mayBe = task.isHandler || isHandlerStep(task) || name?.includes(' ');
+  return Boolean(mayBe) && [task.name, splitRole(task.name ?? '').rest, stepOf(task)?.name].includes(name);
+}

@@ -3,12 +3,9 @@ import { inTimeOrder } from '../store/time-order.ts';
 import { dayOf, hasClock, millisecondsOf } from '../util/time.ts';
 import { commandOf } from './command.ts';
 import { areSameDeployment } from './deployment.ts';
+import { endingOf, type Standing } from './ending/ending.ts';
 import { fatalErrors } from './errors.ts';
-import { hostStandings, unreachedHosts } from './host-states.ts';
 import { isKnownName } from './limit.ts';
-import { namedHosts } from './recap-check.ts';
-import { knowsItsPlaybook, ownHosts } from './recorded.ts';
-import { retryHosts } from './unfinished.ts';
 import { didNothing, failedHosts, statusOf } from './verdict.ts';
 
 // A failure stands until a later run of the same deployment, with the same extra variables, passes on that host.
@@ -26,7 +23,7 @@ export function standingFailures(runs: readonly Run[]): Map<Run, Set<string>> {
     if (statusOf(run) !== 'ok') {
       const isMadeGood = (later: Run[] = []) => later.some((each) => isRetryOf(each, run));
       const isOnHosts = failedOnlyOnHosts(run);
-      const hosts = isOnHosts ? [...retryHosts(run), ...unreachedHosts(run)] : ownHosts(run);
+      const hosts = isOnHosts ? [...endingOf(run).retryHosts(), ...unreachedHosts(run)] : hostsThatAre(run, () => true);
       const open = hosts.filter((host) => !isKnownName(host) || !isMadeGood(passedOn.get(host)));
       if (open.length > 0 || run.unread.length > 0 || !(isOnHosts || isMadeGood(passed)))
         standing.set(run, new Set(open));
@@ -39,21 +36,26 @@ export function standingFailures(runs: readonly Run[]): Map<Run, Set<string>> {
   return standing;
 }
 
+/** Only hosts that the log names, since no other may be put in a limit. */
+const hostsThatAre = (run: Run, test: (standing: Standing) => boolean) =>
+  endingOf(run)
+    .hosts()
+    .flatMap((each) => (each.isNamed && test(each) ? each.host : []));
+
+export const unreachedHosts = (run: Run): string[] => hostsThatAre(run, ({ state }) => state === 'not-reached');
+
 /** Its retry list is all that is wrong with it. Otherwise nothing tells which hosts are in order. */
 const failedOnlyOnHosts = (run: Run) =>
   statusOf(run) === 'failed' &&
   (run.recap !== null || run.isAdHoc) &&
   run.unread.length + fatalErrors(run).length === 0 &&
-  retryHosts(run).length > 0 &&
+  endingOf(run).retryHosts().length > 0 &&
   failedHosts(run).every(isKnownName);
 
 function passedHosts(run: Run): string[] {
-  if (statusOf(run) === 'ok' && !knowsItsPlaybook(run)) return namedHosts(run);
   if (statusOf(run) !== 'ok' && !failedOnlyOnHosts(run)) return [];
   // One that got as far as the run did counts, since any doubt about it stays with this run.
-  return hostStandings(run).flatMap(({ host, state, stop }) =>
-    state === 'finished' || (state === 'unknown' && stop) ? host : [],
-  );
+  return hostsThatAre(run, ({ state, stop }) => state === 'finished' || (state === 'unknown' && stop !== null));
 }
 
 function isRetryOf(later: Run, earlier: Run): boolean {

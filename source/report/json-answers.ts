@@ -8,7 +8,7 @@ import type { History } from '../analysis/history/model.ts';
 import { remarksOnHistory } from '../analysis/history/words.ts';
 import type { Common, Trait } from '../analysis/hosts/in-common.ts';
 import type { HostSummary } from '../analysis/hosts/overview.ts';
-import { exactlyPending } from '../diagnosis/handlers.ts';
+import { exactlyPending } from '../analysis/lost-handlers.ts';
 import type { JoinedTask } from '../store/joined.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';

@@ -1,6 +1,7 @@
 import { bodyOf, inputLine, lineOf } from '../analysis/bodies.ts';
 import { diffOf } from '../analysis/diffs/of-result.ts';
 import { remarksOnStates } from '../analysis/hosts/words.ts';
+import { exactlyPending } from '../analysis/lost-handlers.ts';
 import { describeDetails } from '../analysis/outcome-words.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { Flag, type Entry } from '../store/entries.ts';
@@ -8,10 +9,9 @@ import { checkRecap } from '../diagnosis/recap-check.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import type { Task } from '../store/task.ts';
+import { endingOf } from '../diagnosis/ending/ending.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
-import { exactlyPending } from '../diagnosis/handlers.ts';
 import { hintForMessage } from '../diagnosis/hints.ts';
-import { isAborted, retryHosts, unfinishedHosts } from '../diagnosis/unfinished.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
 import { JsonOutput } from './json-output.ts';
 import { maskedFields } from './masking/json-fields.ts';
@@ -79,6 +79,7 @@ async function* partsOf(store: Store, scopes: Scope[], answer: JsonAnswer): Asyn
 
 function runFields(store: Store, run: Run): object {
   const check = checkRecap(run);
+  const ending = endingOf(run);
   const errors = fatalErrors(run).map(({ text, line }) => ({
     text,
     line: inputLine(run, line),
@@ -93,9 +94,9 @@ function runFields(store: Store, run: Run): object {
     exit_status: run.exit?.status ?? null,
     error: errors[0] ?? null,
     errors,
-    aborted: isAborted(run),
-    retry_hosts: retryHosts(run),
-    unfinished: unfinishedHosts(run).map(({ host, isCertain, lastTask, hangingIn }) => ({
+    aborted: ending.unfinishedHosts().some(({ isCertain }) => isCertain),
+    retry_hosts: ending.retryHosts(),
+    unfinished: ending.unfinishedHosts().map(({ host, isCertain, lastTask, hangingIn }) => ({
       host,
       certain: isCertain,
       last_task: lastTask?.name ?? null,

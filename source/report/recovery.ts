@@ -4,10 +4,8 @@ import { leadOfCommand, nameOf } from '../analysis/outcome-words.ts';
 import { ADD_TO_COMMAND, hostsToRerun, leftOutOfLimit, rerunOf, widerLimit } from '../analysis/rerun.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { describeCertainty, describeReason, groupUnfinished, placeOfStop } from '../analysis/unfinished-groups.ts';
-import { hostStandings } from '../diagnosis/host-states.ts';
+import { endingOf } from '../diagnosis/ending/ending.ts';
 import { jobOf } from '../diagnosis/jobs.ts';
-import { knowsItsPlaybook, showsItsEnd } from '../diagnosis/recorded.ts';
-import { retryHosts } from '../diagnosis/unfinished.ts';
 import { statusOf } from '../diagnosis/verdict.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
@@ -34,8 +32,10 @@ export function unfinishedOutline(scope: Scope, mostHosts: number): Outline {
 /** The count of each state, where that says more than the outcome does. */
 export function statesOutline(scope: Scope): Outline {
   const { run } = scope;
-  if (statusOf(run) === 'ok' && !knowsItsPlaybook(run) && !run.inventory) return [];
-  const hosts = hostStandings(run).filter(({ host }) => scope.hasHostNamed(host));
+  if (statusOf(run) === 'ok' && !endingOf(run).playsNotStarted() && !run.inventory) return [];
+  const hosts = endingOf(run)
+    .hosts()
+    .filter(({ host }) => scope.hasHostNamed(host));
   const isNews = hosts.some(({ state }) => state === 'stopped' || state === 'not-reached');
   if (!isNews) return statusOf(run) === 'ok' && !run.inventory ? [] : remarksOutline(run);
   return [
@@ -49,7 +49,7 @@ export const remarksOutline = (run: Run): Outline => remarksOnStates(run).map((r
 /** Those that no later run of the job has made up for. */
 export function handlersOutline(store: Store, scope: Scope, mostHosts: number): Outline {
   const { run } = scope;
-  if (!knowsItsPlaybook(run)) return [];
+  if (!endingOf(run).lostHandlers()) return [];
   const { runs } = jobOf(store, run);
   const items = stillPending(run, runs.slice(runs.indexOf(run) + 1)).flatMap(({ name, hosts: all, notifiedBy }) => {
     const hosts = all.filter((host) => scope.hasHostNamed(host));
@@ -57,7 +57,7 @@ export function handlersOutline(store: Store, scope: Scope, mostHosts: number): 
     const cause = by ? ['; notified by ', { name: nameOf(by.task) }] : [];
     return hosts.length > 0 ? [item({ name }, ', on ', hostWords(hosts, mostHosts), ...cause)] : [];
   });
-  const title = `${plural(items.length, 'handler')} notified and ${showsItsEnd(run) ? 'never run' : 'not run when the log ends'}`;
+  const title = `${plural(items.length, 'handler')} notified and ${endingOf(run).isOver() ? 'never run' : 'not run when the log ends'}`;
   return items.length > 0 ? [{ kind: 'heading', words: [title] }, ...items, item(NOT_AGAIN)] : [];
 }
 
@@ -67,7 +67,7 @@ export function rerunOutline(store: Store, scope: Scope): Outline {
   const open = hostsToRerun(store, run);
   const { limit, command, gaps } = rerunOf(run, open.filter(isWanted));
   const wider = widerLimit(store, run, isWanted);
-  const madeGood = retryHosts(run).length - open.length;
+  const madeGood = endingOf(run).retryHosts().length - open.length;
   const outline: Outline =
     madeGood > 0 ? [{ kind: 'line', words: [`A later run passed on ${plural(madeGood, 'host')} of these.`] }] : [];
   const howToUse = item(ADD_TO_COMMAND, ...(command === null ? [] : [` ${leadOfCommand(run)}: `, { log: command }]));

@@ -2,8 +2,8 @@ import { NOT_AGAIN } from '../analysis/hosts/words.ts';
 import { lostHandlers } from '../analysis/lost-handlers.ts';
 import { commandWithLimit, whyNoCommand } from '../analysis/recorded-command.ts';
 import { hostsToRerun, leftOutOfLimit, rerunOf } from '../analysis/rerun.ts';
+import { endingOf } from '../diagnosis/ending/ending.ts';
 import { jobOf } from '../diagnosis/jobs.ts';
-import { isRecordedWhole } from '../diagnosis/recorded.ts';
 import type { Invocation } from '../store/record.ts';
 import { plain } from '../util/sentence.ts';
 import { shellCommand } from '../util/shell.ts';
@@ -22,7 +22,8 @@ import { closeView, openView, withTopView } from './views.ts';
 /** Null where only a limit may be copied. */
 export function openRerun(state: RunState, hosts: readonly string[]): RunState | null {
   const { record } = state.run;
-  if (!record || !isRecordedWhole(state.run) || whyNoCommand(record.invocation) !== null) return null;
+  const isWhole = endingOf(state.run).isOver() && state.run.reported === null;
+  if (!record || !isWhole || whyNoCommand(record.invocation) !== null) return null;
   const choices = choicesOf(state, record.invocation, hosts);
   return choices.length > 0 ? openView({ ...state, wraps: true }, viewOf(choices, 0)) : null;
 }

@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { compareRuns } from '../../source/analysis/comparison.ts';
 import { NO_FILTER } from '../../source/analysis/filter.ts';
-import { exactlyPending, pendingHandlers } from '../../source/diagnosis/handlers.ts';
+import { exactlyPending } from '../../source/analysis/lost-handlers.ts';
+import { endingOf } from '../../source/diagnosis/ending/ending.ts';
 import { UNPACED } from '../../source/util/pace.ts';
 import { consulted, logOf, say } from '../support/project.ts';
 
@@ -231,7 +232,7 @@ for (const [what, files, log, reason] of [
   test(`pending handlers are not known where ${what}`, async () => {
     const { run } = await consulted(files, log);
     assert.equal(pendingOf(run), null);
-    assert.match([...run.misfits, pendingHandlers(run)?.doubt].join(), reason);
+    assert.match([...run.misfits, endingOf(run).lostHandlers()?.doubt].join(), reason);
   });
 
 test("a project that is not the run's is passed over without a word", async () => {

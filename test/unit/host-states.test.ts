@@ -2,15 +2,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { mayMissHosts, widerLimit } from '../../source/analysis/rerun.ts';
-import { hostStandings } from '../../source/diagnosis/host-states.ts';
+import { endingOf } from '../../source/diagnosis/ending/ending.ts';
 import { jobOf } from '../../source/diagnosis/jobs.ts';
-import { retryHosts, unfinishedHosts } from '../../source/diagnosis/unfinished.ts';
 import { caveatsOf, statusOf } from '../../source/diagnosis/verdict.ts';
 import { consulted, logOf, say } from '../support/project.ts';
 import { resultsOf, runOf } from '../support/read.ts';
 
 const statesOf = (run) =>
-  hostStandings(run)
+  endingOf(run)
+    .hosts()
     .map(({ host, state, isNamed }) => `${host}${isNamed ? '' : '?'} ${state}`)
     .sort()
     .join(', ');
@@ -251,7 +251,10 @@ test('an abort that only a setting explains still leaves later batches unreached
 
 test('a host that the log never names is in no limit, and makes the list a partial one', async () => {
   const { store, run } = await consulted({ hosts, 'site.yml': [ROLL, TIDY] }, ABORTED);
-  assert.deepEqual([retryHosts(run), widerLimit(store, run), mayMissHosts(store, run)], [['a', 'b'], null, true]);
+  assert.deepEqual(
+    [endingOf(run).retryHosts(), widerLimit(store, run), mayMissHosts(store, run)],
+    [['a', 'b'], null, true],
+  );
 });
 
 test('hosts that were not reached keep the job failed until a later run passes on them', async () => {
@@ -280,7 +283,7 @@ test('the playbook shows that an ignored unreachable host stopped a run with a c
     .replace('ok: [a]', 'fatal: [a]: UNREACHABLE! => {"unreachable": true}\n...ignoring')
     .replace('ignored=0', 'ignored=1');
   const { run } = await consulted(one({ any_errors_fatal: true }, say('Ask'), say('More')), log);
-  assert.deepEqual([statusOf(run), retryHosts(run)], ['failed', ['a', 'b']]);
+  assert.deepEqual([statusOf(run), endingOf(run).retryHosts()], ['failed', ['a', 'b']]);
   assert.match((await runOf(log)).caveats[0], /unreachable and ignored/);
 });
 
@@ -320,7 +323,7 @@ test('the playbook tells a rescue from always', async () => {
 
 test('an interrupted run names the host that was hanging, and not the one that was rescued', async () => {
   const log = `${unfinished('Try | a:F b:. c:.', 'Mend | a:.', 'Wait | a:. c:.')} [ERROR]: User interrupted execution\n`;
-  const [first, ...others] = unfinishedHosts((await consulted({}, log)).run);
+  const [first, ...others] = endingOf((await consulted({}, log)).run).unfinishedHosts();
   assert.deepEqual(
     [first.host, first.hangingIn.name, others.map(({ hangingIn }) => hangingIn)],
     ['b', 'Wait', [null, null]],

@@ -1,6 +1,6 @@
+import { failuresByBatch } from '../../diagnosis/aftermath.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { hiddenResults } from '../../diagnosis/hidden.ts';
-import { fatefulFailures } from '../../diagnosis/planned.ts';
 import { isEnding, type Script, type Step } from '../../store/plan.ts';
 import type { Play } from '../../store/play.ts';
 import { perRevision, type Run } from '../../store/run.ts';
@@ -159,7 +159,7 @@ function findGaps(run: Run, fit: Fit): void {
 function mayHaveGivenUp(run: Run, { plays, steps }: Fit): boolean {
   const last = run.plays.at(-1);
   if (!run.recap || !last || last.wasAborted || fatalErrors(run).length > 0) return true;
-  const failures = fatefulFailures(run).filter(({ task }) => task.play === last);
+  const failures = failuresByBatch(run).get(last) ?? [];
   const failed = new Set(failures.map(({ entry }) => run.hostName(entry)));
   const script = plays.findLast(({ batches }) => batches.length > 0)?.script;
   const stopsOthers = (step?: Step) => step?.isFatal !== false || step.isRunOnce !== false;

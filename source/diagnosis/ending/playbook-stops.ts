@@ -1,38 +1,25 @@
-import { isFailure } from '../store/outcome.ts';
-import { isEnding, type Switch } from '../store/plan.ts';
-import type { Play } from '../store/play.ts';
-import { perRevision, type Run } from '../store/run.ts';
-import type { Location } from '../store/task.ts';
-import { lastTasks } from './aftermath.ts';
-import { hiddenResults } from './hidden.ts';
-import {
-  agreed,
-  failuresByBatch,
-  fatefulFailures,
-  plannedHostsOf,
-  plannedPlayOf,
-  positionsIn,
-  stepOf,
-} from './planned.ts';
+import { isFailure } from '../../store/outcome.ts';
+import { isEnding, type Switch } from '../../store/plan.ts';
+import type { Play } from '../../store/play.ts';
+import { perRevision, type Run } from '../../store/run.ts';
+import type { Location } from '../../store/task.ts';
+import { failuresByBatch, lastTasks } from '../aftermath.ts';
+import { hiddenResults } from '../hidden.ts';
+import { agreed, plannedHostsOf, plannedPlayOf, positionsIn, stepOf } from '../planned.ts';
+import type { FatalKeyword, Stop } from './ending.ts';
 
 // Ansible often stops a batch's other hosts without a word. The playbook tells whether a failure does that.
 
-export interface PlannedStop {
-  host: string;
-  reason: 'any_errors_fatal' | 'run_once' | 'max_fail_percentage';
-  isCertain: boolean;
-}
-
 interface Rule {
-  reason: PlannedStop['reason'];
+  reason: FatalKeyword;
   applies: Switch;
   failure: Location;
 }
 
 /** For each batch with a failure that the playbook can judge, the hosts that it stopped. They may have failed too. */
-export const plannedStops = perRevision((run): Map<Play, PlannedStop[]> => {
-  const stops = new Map<Play, PlannedStop[]>();
-  if (!run.plan || !run.recap) return stops;
+export const plannedStops = perRevision((run): Map<Play, Stop[]> => {
+  const stops = new Map<Play, Stop[]>();
+  if (!run.recap) return stops;
   for (const [batch, own] of failuresByBatch(run)) {
     const found = plannedPlayOf(batch)?.script ? stopsIn(batch, own) : null;
     if (found) stops.set(batch, found);
@@ -45,7 +32,8 @@ export const plannedStops = perRevision((run): Map<Play, PlannedStop[]> => {
  * those as failed, even if they run every task afterwards.
  */
 export const hostsWithFatalRescue = (run: Run): string[] =>
-  fatefulFailures(run)
+  [...failuresByBatch(run).values()]
+    .flat()
     .filter(({ task, entry }) => {
       const isShared = run.entries.status(entry) === 'unreachable' || task.play.hostIds().size > 1;
       const isFatal = agreed(task, (step) => step.isFatal || step.isRunOnce);
@@ -71,7 +59,7 @@ function rulesOf(batch: Play, failures: Location[], size: number): Rule[] {
 }
 
 /** Null if the playbook does not tell: a keyword is not known, or hosts left the play early for no reason that it has. */
-function stopsIn(batch: Play, failures: Location[]): PlannedStop[] | null {
+function stopsIn(batch: Play, failures: Location[]): Stop[] | null {
   const { run } = batch;
   const hosts = [...new Set([...batch.hostNames(), ...(plannedHostsOf(batch) ?? [])])];
   const rules = batch.isFree ? [] : rulesOf(batch, failures, hosts.length);
@@ -94,7 +82,7 @@ function stoppedBy(
   { reason, applies, failure }: Rule,
   hosts: string[],
   hasLeftEarly: (host: string) => boolean,
-): PlannedStop[] {
+): Stop[] {
   const { run, play: batch } = failure.task;
   const hidden = hiddenResults(run);
   const positions = positionsIn(batch);

@@ -1,0 +1,332 @@
+import { Flag } from '../../store/entries.ts';
+import type { Play } from '../../store/play.ts';
+import { hostLabel, UNKNOWN_HOST, type Run, type RunStatus } from '../../store/run.ts';
+import type { Location, Task } from '../../store/task.ts';
+import { memoLast } from '../../util/memo.ts';
+import { someOf } from '../../util/words.ts';
+import { failedHosts, lastTaskOf, realFailures } from '../aftermath.ts';
+import { fatalErrors } from '../errors.ts';
+import { checkRecap, namedHosts, ownRecap } from '../recap-check.ts';
+import { unansweredHosts } from '../unanswered.ts';
+import type {
+  Ending,
+  HostState,
+  MissedPlay,
+  PendingHandlers,
+  Standing,
+  Stop,
+  StopReason,
+  UnfinishedHost,
+} from './ending.ts';
+import { droppedHosts, endsAt, failedIncludes, stoppedAtInclude, stops } from './log-stops.ts';
+
+/** A play that never started, or a play's later batches. */
+export interface Gap {
+  play: MissedPlay;
+  /** The hosts that it is known to have been for. */
+  hosts: ReadonlySet<string>;
+  /** Hosts that certainly did not miss this play. Null if `hosts` is complete. */
+  notFor: ReadonlySet<string> | null;
+  isCertain(host: string): boolean;
+}
+
+/** A sentence about some hosts, or none if there are none. */
+export const about = (hosts: readonly string[], sentence: (names: string) => string): string[] =>
+  hosts.length > 0 ? [sentence(someOf([...new Set(hosts.map(hostLabel))], 3))] : [];
+
+/** An ad-hoc command, also where a playbook's callback prints it as a play. A host with a result has finished it. */
+const hasOneTask = ({ isAdHoc, plays }: Run) => isAdHoc || (plays.length === 1 && plays[0]?.name === 'Ansible Ad-Hoc');
+
+/** What the log alone tells. A playbook and a recording each extend this with what they know besides. */
+export class LogEnding implements Ending {
+  readonly evidence: Ending['evidence'] = 'log';
+  readonly status = memoLast(() => (this.run.fetch ? (this.run.reported ?? 'incomplete') : this.findStatus()));
+  readonly lostHandlers = memoLast(() => this.findLostHandlers());
+  protected readonly gaps = memoLast(() => this.findGaps());
+
+  constructor(protected readonly run: Run) {}
+
+  isOver(): boolean {
+    return this.run.recap !== null || fatalErrors(this.run).length > 0;
+  }
+
+  /** A run has to earn `ok`: it reached its end, and nothing in it speaks of a failure that is not accounted for. */
+  protected findStatus(): RunStatus {
+    const { run } = this;
+    if (run.exit?.hasFailed || this.hasSignOfFailure()) return 'failed';
+    if (run.isUnreadable || run.unread.length > 0 || run.reported === 'incomplete') return 'incomplete';
+    // Ad-hoc output has no end to reach.
+    return run.isAdHoc || (run.recap !== null && this.hostsWithoutRow().length === 0) ? 'ok' : 'incomplete';
+  }
+
+  protected hasSignOfFailure(): boolean {
+    const { run } = this;
+    return (
+      run.reported === 'failed' ||
+      run.hasRetryNotice ||
+      run.plays.some((play) => play.wasAborted) ||
+      fatalErrors(run).length + failedHosts(run).length > 0 ||
+      this.silentStops().some(({ isCertain }) => isCertain)
+    );
+  }
+
+  failedByExitAlone(): boolean {
+    return Boolean(this.run.exit?.hasFailed) && !this.hasSignOfFailure();
+  }
+
+  /** A recap vouches only for the hosts that it has a row for. */
+  private hostsWithoutRow(): string[] {
+    return (checkRecap(this.run)?.mismatches ?? []).flatMap(({ host }) => (this.run.recap?.has(host) ? [] : host));
+  }
+
+  /** Failed hosts that took part in a later play all the same, and did not fail again. */
+  protected clearedHosts(): string[] {
+    const { run } = this;
+    // With no recap to vouch for it, the later play may be another run's.
+    if (realFailures(run).length === 0 || !run.recap || checkRecap(run)?.hasExcess) return [];
+    const lastFailures = new Map(realFailures(run).map(({ task, entry }) => [run.hostName(entry), task]));
+    return [...lastFailures].flatMap(([host, task]) => (lastTaskOf(run, host)?.play === task.play ? [] : host));
+  }
+
+  forgottenHosts(): string[] {
+    return [];
+  }
+
+  doubts(): string[] {
+    const { run } = this;
+    const flagged = (failures: Location[], flag: number) =>
+      failures.flatMap(({ entry }) => (run.entries.has(entry, flag) ? run.hostName(entry) : []));
+    const isUnexplained = run.hasRetryNotice && failedHosts(run).length + fatalErrors(run).length === 0;
+    return [
+      ...about(this.hostsWithoutRow(), (names) => `The recap has no row for ${names}: it is cut, or is another run's.`),
+      ...about(
+        this.clearedHosts(),
+        (names) => `After failing, ${names} took part in a later play, so Ansible may have exited with 0.`,
+      ),
+      ...about(
+        flagged(realFailures(run), Flag.guessed),
+        (names) => `The log does not tell which failure of ${names} was the real one; the later is assumed.`,
+      ),
+      ...about(
+        flagged(run.recap ? [] : run.failures(), Flag.probable),
+        (names) =>
+          `After failing, ${names} went on: probably in a rescue section, though an always section looks the same.`,
+      ),
+      ...(this.status() === 'ok' ? this.doubtsAboutPass() : []),
+      ...(isUnexplained ? ['Ansible wrote a retry file, so it failed some hosts; the log does not tell why.'] : []),
+    ];
+  }
+
+  /** The ways in which Ansible fails a run and still prints a clean recap. */
+  protected doubtsAboutPass(): string[] {
+    const { run } = this;
+    const hostsWith = (test: (failure: Location) => boolean) =>
+      run.failures().flatMap((failure) => (test(failure) ? run.hostName(failure.entry) : []));
+    const isRescued = ({ entry }: Location) => run.entries.outcome(entry) === 'rescued';
+    const last = run.isAdHoc ? undefined : run.plays.at(-1)?.tasks.at(-1);
+    const isLastUnreachable = ({ task, entry }: Location) =>
+      task === last && run.entries.status(entry) === 'unreachable' && !this.isSettled(task.play);
+    const dropped = this.silentStops().flatMap(({ host, reason }) => (reason === 'run-once' ? host : []));
+    return [
+      ...about(
+        dropped,
+        (names) =>
+          `Nothing is seen of ${names} after a rescued failure. If that task was run_once, Ansible failed them.`,
+      ),
+      ...about(
+        hostsWith(isLastUnreachable),
+        (names) =>
+          `The run ends where ${names} was unreachable and ignored. With any_errors_fatal, Ansible stopped there.`,
+      ),
+      ...about(
+        hostsWith((each) => isRescued(each) && this.rescueMayEndPlay(each)),
+        (names) => `If the rescue of ${names} ended the play, as meta: end_play does, Ansible may have exited with 2.`,
+      ),
+      ...about(
+        hostsWith((each) => isRescued(each) && each.task.isHandler),
+        (names) =>
+          `A handler failed on ${names} and was counted as rescued. Ansible may have exited with 2 all the same.`,
+      ),
+    ];
+  }
+
+  /** A meta task prints a banner and no result. Some versions leave a host failed if its rescue ends the play. */
+  protected rescueMayEndPlay({ task, entry }: Location): boolean {
+    return task.play.tasks.at(-1)?.firstResult === 0 && lastTaskOf(this.run, this.run.hostName(entry)) === task;
+  }
+
+  readonly unfinishedHosts = memoLast((): UnfinishedHost[] => {
+    const { run } = this;
+    if (hasOneTask(run) || run.fetch || this.status() === 'ok') return [];
+    const known = new Set([UNKNOWN_HOST, ...this.stillFailed()]);
+    const hanging = this.hangingHosts();
+    const unfinished = [];
+    for (const stop of this.findStops().sort((a, b) => Number(b.isCertain) - Number(a.isCertain))) {
+      if (known.has(stop.host)) continue;
+      known.add(stop.host);
+      const hangingIn = hanging.get(run.hosts.find(stop.host) ?? -1) ?? null;
+      unfinished.push({ ...stop, lastTask: lastTaskOf(run, stop.host), hangingIn });
+    }
+    return unfinished.sort((a, b) => Number(b.hangingIn !== null) - Number(a.hangingIn !== null));
+  });
+
+  readonly retryHosts = memoLast(() =>
+    [...this.stillFailed().filter((host) => host !== UNKNOWN_HOST), ...this.stoppedHosts()].sort(),
+  );
+
+  private stillFailed(): string[] {
+    const cleared = new Set(this.clearedHosts());
+    return failedHosts(this.run).filter((host) => !cleared.has(host));
+  }
+
+  private stoppedHosts(): string[] {
+    return this.unfinishedHosts().flatMap(({ host, isCertain }) => (isCertain ? host : []));
+  }
+
+  /** Failed hosts may be among them, and a host may be there twice. */
+  protected findStops(): Stop[] {
+    const { run } = this;
+    const failure = realFailures(run).at(-1);
+    // An `always` section runs on every host, the failed one too, before the run ends.
+    const last = failure && lastTaskOf(run, run.hostName(failure.entry));
+    const atEnd =
+      failure && !this.isSettled(failure.task.play)
+        ? this.beside(last?.play === failure.task.play ? last : failure.task)
+        : [];
+    return [
+      ...run.plays.flatMap((play) => (play.wasAborted ? this.stoppedIn(play, 'abort') : [])),
+      ...this.stoppedByErrors(),
+      ...this.silentStops(),
+      ...(run.recap ? atEnd : stops(run.plays.at(-1)?.hostNames() ?? [], 'log-ends', false)),
+    ];
+  }
+
+  /** The hosts that Ansible failed without printing anything about them. */
+  protected silentStops(): Stop[] {
+    return droppedHosts(this.run, (batch) => this.isSettled(batch));
+  }
+
+  /** Whether better evidence tells whom the failures of this batch stopped, so that the log's signs are not needed. */
+  protected isSettled(_batch: Play): boolean {
+    return false;
+  }
+
+  /** Every host of a batch. Where the recap counts more for a host than the log shows, it may have been in any batch. */
+  protected stoppedIn(batch: Play, reason: StopReason): Stop[] {
+    const hidden = checkRecap(this.run)?.mismatches.flatMap(({ host, gaps }) =>
+      Object.values(gaps).some((gap) => gap > 0) ? host : [],
+    );
+    const isOnlyPlay = this.run.plays.length === 1 && batch.name !== null;
+    return [...stops(batch.hostNames(), reason, true), ...stops(hidden ?? [], reason, isOnlyPlay)];
+  }
+
+  private beside(task: Task): Stop[] {
+    return endsAt(task) ? this.stoppedIn(task.play, 'last-task').map((stop) => ({ ...stop, isCertain: false })) : [];
+  }
+
+  private stoppedByErrors(): Stop[] {
+    const { run } = this;
+    const last = run.plays.at(-1);
+    if (fatalErrors(run).length === 0) return [];
+    if (!run.recap) return last ? this.stoppedIn(last, run.ending ? 'platform' : 'error') : [];
+    return failedIncludes(run).flatMap((include) =>
+      include
+        ? [...stoppedAtInclude(include), ...this.beside(include)]
+        : stops(ownRecap(run)?.keys() ?? [], 'error', false),
+    );
+  }
+
+  /** By host id, the task in which an interrupted run was still waiting for it. */
+  protected hangingHosts(): Map<number, Task> {
+    const { run } = this;
+    const task = run.plays.at(-1)?.tasks.at(-1);
+    const wasInterrupted = run.ending !== null || fatalErrors(run).every(({ text }) => /interrupted/i.test(text));
+    // A handler is not for every host, so a host with no result may have had none to give.
+    if (!task || run.recap || !wasInterrupted || task.play.isFree || task.isHandler) return new Map();
+    return new Map(unansweredHosts(task).map((host) => [host, task]));
+  }
+
+  readonly wasCutShort = memoLast((): boolean => {
+    const { run } = this;
+    const last = run.plays.at(-1);
+    if (!last || hasOneTask(run)) return false;
+    if (last.wasAborted || !run.recap) return last.wasAborted || fatalErrors(run).length > 0;
+    // Ansible also gives up when no host of a batch is left. A log shows that only if the run has other hosts.
+    const stopped = this.stoppedHosts();
+    const lost = new Set([...failedHosts(run), ...stopped]);
+    const hosts = lost.size > 0 ? last.hostNames() : [];
+    const isNews = this.evidence !== 'log' || stopped.length > 0 || run.hosts.all.some((host) => !lost.has(host));
+    return hosts.length > 0 && isNews && hosts.every((host) => lost.has(host));
+  });
+
+  readonly hosts = memoLast((): Standing[] => {
+    const { run } = this;
+    if (run.fetch) return [];
+    const failed = new Map<string, HostState>();
+    for (const host of failedHosts(run))
+      failed.set(host, ownRecap(run)?.get(host)?.failed === 0 ? 'unreachable' : 'failed');
+    for (const { entry } of realFailures(run))
+      failed.set(run.hostName(entry), run.entries.status(entry) === 'failed' ? 'failed' : 'unreachable');
+    const stopped = new Map(this.unfinishedHosts().map((stop) => [stop.host, stop]));
+    const gaps = this.gaps() ?? [];
+    const isInDoubt = this.status() !== 'ok' && this.mayLackWork();
+    const standing = (host: string, isNamed: boolean): Standing => {
+      const stop = stopped.get(host) ?? null;
+      const own = gaps.filter(({ hosts }) => hosts.has(host));
+      const certain = own.find((gap) => gap.isCertain(host));
+      const missed = (certain ?? own[0] ?? gaps.find(({ notFor }) => notFor && !notFor.has(host)))?.play ?? null;
+      let state: HostState = stop || missed || isInDoubt || !isNamed ? 'unknown' : 'finished';
+      if (certain && !stop) state = 'not-reached';
+      if (stop?.isCertain) state = 'stopped';
+      return { host, state: failed.get(host) ?? state, lastTask: lastTaskOf(run, host), isNamed, stop, missed };
+    };
+    const named = new Set(this.ownHosts());
+    const waiting = new Set(this.waitingHosts().filter((host) => !named.has(host)));
+    return [...named, ...waiting].map((host) => standing(host, named.has(host)));
+  });
+
+  /** Every host that the run is known to have been for. */
+  protected ownHosts(): string[] {
+    return namedHosts(this.run);
+  }
+
+  /** The inventory's hosts on which the run may have left something undone. */
+  protected waitingHosts(): readonly string[] {
+    const { inventory, misfits } = this.run;
+    return inventory && misfits.length === 0 && this.status() !== 'ok' && this.mayLackWork() ? inventory.hosts : [];
+  }
+
+  /** Whether any host of a run that did not pass may have had more to do, which no stop and no gap accounts for. */
+  protected mayLackWork(): boolean {
+    const { run } = this;
+    if (run.unread.length > 0 || this.failedByExitAlone()) return true;
+    if (hasOneTask(run)) return false;
+    if (run.recap && this.status() === 'incomplete') return true;
+    return this.gaps() === null && (!run.recap || this.wasCutShort());
+  }
+
+  mayHaveUnseenHosts(): boolean {
+    const { run } = this;
+    const mayHaveStopped = !hasOneTask(run) && (!run.recap || this.wasCutShort() || fatalErrors(run).length > 0);
+    return (
+      this.gaps()?.some(({ notFor }) => notFor !== null) ??
+      ((!run.inventory || run.misfits.length > 0) && mayHaveStopped)
+    );
+  }
+
+  hostsOutsideLimit(): string[] {
+    return [];
+  }
+
+  playsNotStarted(): MissedPlay[] | null {
+    return this.gaps()?.flatMap(({ play, hosts, notFor }) => (hosts.size > 0 || notFor !== null ? play : [])) ?? null;
+  }
+
+  protected findGaps(): Gap[] | null {
+    return null;
+  }
+
+  protected findLostHandlers(): PendingHandlers | null {
+    return null;
+  }
+}

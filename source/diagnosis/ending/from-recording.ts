@@ -1,0 +1,157 @@
+import type { Play } from '../../store/play.ts';
+import type { RunRecord } from '../../store/record.ts';
+import type { Run, RunStatus } from '../../store/run.ts';
+import { splitRole, type Location, type Task } from '../../store/task.ts';
+import { groupBy } from '../../util/group-by.ts';
+import { sortedNames } from '../../util/natural-order.ts';
+import { failedHosts, failuresByBatch, hostsDoneIn, realFailures } from '../aftermath.ts';
+import { fatalErrors } from '../errors.ts';
+import type { PendingHandlers, Stop, StopReason } from './ending.ts';
+import { about, LogEnding, type Gap } from './from-log.ts';
+import { stops } from './log-stops.ts';
+
+/** What Ansible itself told the plugin. Where the plugin could not learn whom Ansible held as failed, the log's rules apply. */
+export class RecordedEnding extends LogEnding {
+  override readonly evidence = 'recording';
+  /** Null if Ansible never got as far as writing one. */
+  private readonly retryFile: readonly string[] | null;
+  /** The recording has all that happened, from the run's start to its end. */
+  private readonly isWhole: boolean;
+
+  constructor(
+    run: Run,
+    private readonly record: RunRecord,
+  ) {
+    super(run);
+    this.retryFile = run.recap && record.failed;
+    this.isWhole = record.isWhole && run.reported === null;
+  }
+
+  override isOver(): boolean {
+    return this.record.isWhole;
+  }
+
+  protected override findStatus(): RunStatus {
+    const { exit, reported } = this.run;
+    if (!this.retryFile || !exit) return super.findStatus();
+    // Ansible can leave a failure out of its exit status, out of its retry file, or out of both.
+    return exit.hasFailed || this.retryFile.length + this.forgottenHosts().length > 0 ? 'failed' : (reported ?? 'ok');
+  }
+
+  protected override hasSignOfFailure(): boolean {
+    return Boolean(this.retryFile?.length) || super.hasSignOfFailure();
+  }
+
+  protected override clearedHosts(): string[] {
+    const listed = new Set(this.retryFile);
+    return this.retryFile ? failedHosts(this.run).filter((host) => !listed.has(host)) : super.clearedHosts();
+  }
+
+  override forgottenHosts(): string[] {
+    const cleared = this.retryFile ? this.clearedHosts() : [];
+    if (cleared.length === 0) return [];
+    const tasks = this.run.tasks();
+    const clearing = tasks.findLastIndex((task) => this.record.tasks.get(task)?.clearsErrors && task.firstResult === 0);
+    const later = new Set(tasks.slice(clearing + 1));
+    const failedSince = new Set(
+      realFailures(this.run).map(({ task, entry }) => later.has(task) && this.run.hostName(entry)),
+    );
+    return cleared.filter((host) => failedSince.has(host));
+  }
+
+  override doubts(): string[] {
+    if (!this.retryFile) return super.doubts();
+    const forgotten = new Set(this.forgottenHosts());
+    const cleared = this.clearedHosts().filter((host) => !forgotten.has(host));
+    const givenUp = this.run.exit?.status === 0 ? this.retryFile : [];
+    return [
+      ...about(givenUp, (names) => `Ansible exited with 0, though it gave up on ${names}.`),
+      ...about(
+        [...forgotten],
+        (names) => `Ansible left ${names} out of its retry list, though it counted a failure there.`,
+      ),
+      ...about(cleared, (names) => `The playbook cleared the failure of ${names}, which may have missed tasks.`),
+    ];
+  }
+
+  protected override findStops(): Stop[] {
+    const { run, record } = this;
+    if (!record.failed) return super.findStops();
+    const reasons = [...record.batches].flatMap(([play, { hosts }]) => {
+      const reason = this.reasonIn(play);
+      return reason ? stops(hosts, reason, true) : [];
+    });
+    const byHost = groupBy(reasons, ({ host }) => host);
+    const givenUp = record.failed.flatMap((host) => byHost.get(host) ?? stops([host], 'given-up', true));
+    const last = run.plays.at(-1);
+    const batch = last && record.batches.get(last);
+    if (run.recap || !batch) {
+      const withTasksLeft = [...record.batches.values()].flatMap(({ unfinished }) => unfinished ?? []);
+      return [...givenUp, ...stops(withTasksLeft, 'abort', false)];
+    }
+    const reason = fatalErrors(run).length > 0 ? 'error' : 'platform';
+    const hosts = batch.unfinished ?? [...batch.hosts, ...last.hostNames()];
+    return [...givenUp, ...stops(hosts, this.isWhole ? reason : 'log-ends', this.isWhole)];
+  }
+
+  private reasonIn(play: Play): StopReason | null {
+    const { run, record } = this;
+    const keyword = failuresByBatch(run)
+      .get(play)
+      ?.map(({ task }) => record.tasks.get(task)?.stopsOthers)
+      .findLast(Boolean);
+    if (keyword) return keyword;
+    if (play.wasAborted) return record.batches.get(play)?.hasMaxFailPercentage ? 'max_fail_percentage' : 'abort';
+    return fatalErrors(run).some(({ task }) => task?.play === play) ? 'error' : null;
+  }
+
+  protected override hangingHosts(): Map<number, Task> {
+    return this.record.running;
+  }
+
+  protected override ownHosts(): string[] {
+    return [
+      ...super.ownHosts(),
+      ...[...this.record.plays, ...this.record.batches.values()].flatMap(({ hosts }) => hosts),
+    ];
+  }
+
+  protected override waitingHosts(): string[] {
+    return [];
+  }
+
+  protected override mayLackWork(): boolean {
+    return !this.record.failed || !this.isWhole;
+  }
+
+  protected override findGaps(): Gap[] {
+    return this.record.plays.map((play) => {
+      const hostsOf = (batch: Play) => [...(this.record.batches.get(batch)?.hosts ?? []), ...batch.hostNames()];
+      const started = new Set(play.batches.flatMap(hostsOf));
+      const hosts = new Set(play.hosts.filter((host) => !started.has(host)));
+      return { play, hosts, notFor: play.mayHaveOtherHosts ? started : null, isCertain: () => this.isWhole };
+    });
+  }
+
+  /** The handlers that Ansible still held as notified when their batches ended. */
+  protected override findLostHandlers(): PendingHandlers {
+    if (this.run.isCheckMode) return { handlers: [], doubt: null };
+    /** By handler, then by host. */
+    const pending = new Map<string, Map<string, Location | null>>();
+    for (const [play, { waiting }] of this.record.batches) {
+      // A host that a meta task took out of one play goes on to the next, which may run the handler.
+      for (const task of play.tasks.filter(({ isHandler }) => isHandler))
+        for (const host of hostsDoneIn(task)) pending.get(task.name ?? '')?.delete(host);
+      for (const [host, handlers] of waiting)
+        for (const [name, by] of handlers)
+          pending.set(name, (pending.get(name) ?? new Map<string, Location | null>()).set(host, by));
+    }
+    const handlers = [...pending].flatMap(([name, notifiedBy]) =>
+      notifiedBy.size > 0
+        ? { name, step: { name: splitRole(name).rest }, hosts: sortedNames(notifiedBy.keys()), notifiedBy }
+        : [],
+    );
+    const isFinal = this.isWhole && [...this.record.batches.values()].every(({ isWaitingFinal }) => isWaitingFinal);
+    return { handlers, doubt: isFinal ? null : 'part of the run is not in the recording' };
+  }
+}

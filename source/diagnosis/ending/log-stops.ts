@@ -1,0 +1,149 @@
+import { GATHERING_FACTS } from '../../store/batches.ts';
+import { Flag, type Entry } from '../../store/entries.ts';
+import type { Play } from '../../store/play.ts';
+import type { PrintedError, Run } from '../../store/run.ts';
+import type { Location, Task } from '../../store/task.ts';
+import { failedHosts, lastTaskOf, lastTasks } from '../aftermath.ts';
+import { fatalErrors } from '../errors.ts';
+import { checkRecap, ownRecap } from '../recap-check.ts';
+import type { Stop, StopReason } from './ending.ts';
+
+// The signs in a log that Ansible stopped hosts which have no failure of their own.
+
+export const stops = (hosts: Iterable<string>, reason: StopReason, isCertain: boolean): Stop[] =>
+  Array.from(hosts, (host) => ({ host, reason, isCertain }));
+
+/**
+ * When a run_once task fails, the play's other hosts fail with it, on some versions even if the failure is rescued.
+ * The sign is a failure that is alone in its task, and hosts that were in step with it and are never seen again:
+ *
+ *     TASK [Copy]       ok: [web1]   ok: [web2]
+ *     TASK [Migrate]    fatal: [web1]: FAILED!
+ *     PLAY RECAP        web1 : failed=1   web2 : failed=0
+ */
+export function droppedHosts(run: Run, isSettled: (batch: Play) => boolean): Stop[] {
+  const lone = run.recap ? run.failures().filter((each) => isLoneFailure(each) && !isSettled(each.task.play)) : [];
+  if (lone.length === 0) return [];
+  const withHiddenResults = new Set(checkRecap(run)?.mismatches.map(({ host }) => host));
+  return lone.flatMap(droppedAt).filter(({ host }) => !withHiddenResults.has(host));
+}
+
+function isLoneFailure({ task, entry }: Location): boolean {
+  const { entries } = task.run;
+  const isAlone = entries.next(task.firstResult) === 0;
+  const stopsHost = entries.status(entry) === 'failed' && !entries.has(entry, Flag.ignored);
+  return isAlone && stopsHost && !task.isHandler && !task.play.isFree;
+}
+
+function droppedAt({ task, entry }: Location): Stop[] {
+  const { run, play } = task;
+  const host = run.entries.host(entry);
+  const index = play.tasks.indexOf(task);
+  let isCertain = true;
+  // Back over the tasks that this host ran alone, to the last one that it shared.
+  for (let at = index - 1, earlier; (earlier = play.tasks[at]); at--) {
+    const results = earlier.results();
+    const own = results.find((result) => run.entries.host(result) === host);
+    if (earlier.isHandler) continue;
+    // Facts are gathered on every host of a play, so this one has no other.
+    if (own && results.length === 1 && earlier.name === GATHERING_FACTS) return [];
+    if (own && results.length > 1) {
+      const since = new Set<Task | undefined>(play.tasks.slice(at, index));
+      const inStep = results.filter((result) => result !== own && branchAfter(run, result) === branchAfter(run, own));
+      const vanished = inStep.filter((result) => since.has(lastTasks(run)[run.entries.host(result)]));
+      return stops(
+        vanished.map((result) => run.hostName(result)),
+        'run-once',
+        isCertain,
+      );
+    }
+    if (own ? branchAfter(run, own) !== 'next' : results.length > 0) return [];
+    isCertain &&= own !== undefined && run.entries.status(own) !== 'skipped';
+  }
+  return droppedAtStartOfPlay(task, host);
+}
+
+/** The play shows one host alone. It may be meant for that host, or have lost those of the play before. */
+function droppedAtStartOfPlay(failed: Task, host: number): Stop[] {
+  const { run, play } = failed;
+  const before = run.plays[run.plays.indexOf(play) - 1];
+  const hosts = before?.hostIds();
+  if (!hosts?.has(host) || play.hostIds().size > 1) return [];
+  const vanished = [...hosts].filter((other) => lastTasks(run)[other]?.play === before);
+  // Several tasks on one host is how a play for that host looks, all the more if other hosts go on to later plays.
+  const tasksBefore = play.tasks.filter((task) => task.firstResult !== 0).indexOf(failed);
+  if (tasksBefore > 1 || (tasksBefore > 0 && vanished.length < hosts.size - 1)) return [];
+  return stops(
+    vanished.map((other) => run.hosts.at(other)),
+    'run-once',
+    false,
+  );
+}
+
+/** Where a host goes after a result: a failure may lead to a rescue section, and an include to a file of its own. */
+function branchAfter({ entries }: Run, result: Entry): string {
+  if (entries.isFailure(result)) return entries.has(result, Flag.ignored) ? 'next' : 'rescue';
+  return entries.has(result, Flag.include) ? `include ${entries.label(result)}` : 'next';
+}
+
+/** Whether no healthy host ran anything after this task. Newer versions' any_errors_fatal leaves no other sign. */
+export function endsAt(task: Task): boolean {
+  const { run, play } = task;
+  const tasks = run.tasks();
+  const later = new Set<Task | undefined>(tasks.slice(tasks.indexOf(task) + 1));
+  const failed = new Set(failedHosts(run));
+  return !play.isFree && run.hosts.all.every((host, id) => failed.has(host) || !later.has(lastTasks(run)[id]));
+}
+
+/**
+ * The includes that the run's errors are about, with null for one that the log does not show. A recap follows an error
+ * only if that was in including a role. Ansible prints it once, though every serial batch meets it:
+ *
+ *     TASK [include_role : absent]
+ *     ERROR! the role 'absent' was not found
+ *     PLAY RECAP        web1 : failed=0
+ */
+export function failedIncludes(run: Run): (Task | null)[] {
+  const includes = run.tasks().filter((each) => each.action?.endsWith('include_role'));
+  // A callback that leaves things out may not show the include, or who was at it.
+  const failed = new Set(fatalErrors(run).map((error) => (run.omissions ? null : includeOf(includes, error))));
+  return [...failed].flatMap((task) =>
+    task ? run.tasks().filter(({ name, play }) => name === task.name && play.name === task.play.name) : [null],
+  );
+}
+
+function includeOf(includes: Task[], { task, text }: PrintedError): Task | null {
+  // The json callback has no order of events, but it has each task's place, and so has the error.
+  const [, file, line] = /^The error appears to be in '(.+)': line (\d+)/m.exec(text) ?? [];
+  const lineOf = ({ path }: Task) =>
+    file && path?.startsWith(`${file}:`) ? Number(path.slice(file.length + 1)) : Infinity;
+  const above = includes.filter((each) => lineOf(each) <= Number(line));
+  return above.sort((a, b) => lineOf(a) - lineOf(b)).at(-1) ?? task;
+}
+
+/** The error fails the hosts that were at the include and did not skip it. Text does not name them. */
+export function stoppedAtInclude(include: Task): Stop[] {
+  const { run, play } = include;
+  const hostsWith = (task: Task | undefined, isSkipped: boolean) =>
+    (task?.results() ?? [])
+      .filter((result) => (run.entries.status(result) === 'skipped') === isSkipped)
+      .map((result) => run.hostName(result));
+  const named = hostsWith(include, false);
+  if (named.length > 0) return stops(named, 'error', true);
+
+  const earlier = play.tasks.slice(0, play.tasks.indexOf(include));
+  const skipping = new Set(hostsWith(include, true));
+  const lastPlayOf = (host: string) => lastTaskOf(run, host)?.play;
+  const inPlay = play.hostNames().filter((host) => !skipping.has(host) && lastPlayOf(host) === play);
+  // A host that skipped the include just before this one was not led to it.
+  const before = earlier.at(-1);
+  const isInclude = before?.results().some((result) => run.entries.has(result, Flag.include));
+  const passedBy = new Set(isInclude ? hostsWith(before, true) : []);
+  // Where no task shows several hosts, the play may have others.
+  const showsItsHosts = earlier.some((task) => run.entries.next(task.firstResult) !== 0);
+  const others = [...(ownRecap(run)?.keys() ?? [])].filter(
+    (host) => !skipping.has(host) && (!showsItsHosts || !lastPlayOf(host)),
+  );
+  const atInclude = inPlay.filter((host) => !passedBy.has(host));
+  return [...stops(atInclude, 'error', true), ...stops(others, 'error', false)];
+}

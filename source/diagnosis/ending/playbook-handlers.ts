@@ -1,0 +1,193 @@
+import { isFailure } from '../../store/outcome.ts';
+import { isEnding, isTemplate, type Script, type Step } from '../../store/plan.ts';
+import type { Play } from '../../store/play.ts';
+import type { Run } from '../../store/run.ts';
+import type { Location, Task } from '../../store/task.ts';
+import { groupBy } from '../../util/group-by.ts';
+import { sortedNames } from '../../util/natural-order.ts';
+import { failedHosts, failuresByBatch, hostsDoneIn } from '../aftermath.ts';
+import { hiddenResults } from '../hidden.ts';
+import { agreed, isHandlerStep, isRunOf, plannedPlayOf, positionsIn, stepOf } from '../planned.ts';
+import type { Ending, PendingHandlers, UnfinishedHost } from './ending.ts';
+
+/** A handler that a change notified on a host, and of which the batch has no result since. */
+interface Waiting {
+  handler: Step;
+  host: number;
+  by: Location;
+  /** The position of the step that notified it. Null if another handler did. */
+  from: number | null;
+}
+
+/** The hosts that did not get to the end, each with what stopped it, or null if it failed. */
+type Stops = ReadonlyMap<string, UnfinishedHost | null>;
+
+/** Follows `notify`, `listen` and `flush_handlers` through each host's results. */
+export function plannedHandlers(run: Run, ending: Ending): PendingHandlers {
+  const stops = new Map<string, UnfinishedHost | null>(failedHosts(run).map((host) => [host, null]));
+  for (const stop of ending.unfinishedHosts()) stops.set(stop.host, stop);
+  const doubts: string[] = [];
+  const byHost = new Map<number, Waiting[]>();
+  for (const batch of run.plays) {
+    const script = plannedPlayOf(batch)?.script;
+    if (byHost.size > 0) dropThoseRunIn(batch, byHost);
+    if (script)
+      for (const each of lostIn(batch, script, stops, doubts))
+        byHost.set(each.host, [...(byHost.get(each.host) ?? []), each]);
+    else if (
+      batch.tasks.some(({ firstResult }) => firstResult === 0) ||
+      batch.hostNames().some((host) => stops.has(host))
+    )
+      doubts.push(`the tasks of "${batch.name}" are not those of the playbook`);
+  }
+  const handlers = [...groupBy([...byHost.values()].flat(), ({ handler }) => shownName(handler))].map(
+    ([written, own]) => {
+      // A templated name reads better as the log has it, if the handler ran elsewhere.
+      const name =
+        (isTemplate(written) && run.tasks().find((task) => stepOf(task) === own[0].handler)?.name) || written;
+      const notifiedBy = new Map(own.map(({ host, by }) => [run.hosts.at(host), by]));
+      return { name, step: own[0].handler, hosts: sortedNames(notifiedBy.keys()), notifiedBy };
+    },
+  );
+  if (!ending.isOver()) doubts.unshift('the log ends before the run does');
+  if (run.unread.length > 0) doubts.push('part of the log could not be read');
+  return { handlers, doubt: doubts[0] ?? null };
+}
+
+const shownName = ({ role, name }: Step) => (role === null ? '' : `${role} : `) + name;
+
+/** A host that a meta task took out of one play goes on to the next, which may run the handler. */
+function dropThoseRunIn(batch: Play, byHost: Map<number, Waiting[]>): void {
+  for (const task of batch.tasks)
+    for (const host of hostsDoneIn(task).map((name) => batch.run.hosts.find(name) ?? -1)) {
+      const rest = byHost.get(host)?.filter(({ handler }) => !isRunOf(task, handler));
+      if (rest) byHost.set(host, rest);
+    }
+}
+
+/** The handlers that one entry of `notify` wakes: the last of that name, and all that listen for it. */
+function handlersFor(topic: string, { handlers }: Script): Step[] {
+  const known = handlers.filter(({ kind }) => kind !== 'unknown');
+  const isNamed = (handler: Step) =>
+    topic === handler.name ||
+    (handler.role !== null && topic.endsWith(shownName(handler).replace(/^\S*[./](?=\S* : )/, '')));
+  const named = known.findLast(isNamed);
+  return [...(named ? [named] : []), ...known.filter(({ listen }) => listen.includes(topic))];
+}
+
+/** A handler can also bring in tasks, which nothing notifies. */
+const isNotifiable = ({ include, kind }: Step, { handlers }: Script) =>
+  kind === 'task' && (include === null || handlers.every((each) => each.kind !== 'include'));
+
+function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Waiting[] {
+  const { run } = batch;
+  const { entries } = run;
+  /** By the handler's name, then by host. */
+  const waiting = new Map<string | null, Map<number, Waiting>>();
+  const unclear = new Map<number, string>();
+  for (const task of batch.tasks) {
+    const step = stepOf(task);
+    if (!step) continue;
+    const isHandler = isHandlerStep(task);
+    const own = isHandler ? waiting.get(step.name) : undefined;
+    if (isHandler && !own && isNotifiable(step, script) && unclear.size === 0 && !hiddenResults(run).any)
+      doubts.push(`nothing in the playbook notifies "${task.name}", which ran`);
+    if (step.isRunOnce || step.kind === 'meta') own?.clear();
+    for (const result of own ? task.results() : [])
+      if (entries.status(result) !== 'unreachable') own?.delete(entries.host(result));
+
+    const topics = agreed(task, ({ notify }) => notify);
+    if (topics?.length === 0 || step.kind === 'include') continue;
+    const woken = topics?.map((topic) => handlersFor(topic, script));
+    for (const entry of task.results().filter((result) => entries.status(result) === 'changed')) {
+      const host = entries.host(entry);
+      if (!woken || woken.some((handlers) => handlers.length === 0)) unclear.set(host, whyUnclear(task, topics));
+      for (const handler of woken?.flat() ?? []) {
+        const hosts = waiting.get(handler.name) ?? new Map<number, Waiting>();
+        waiting.set(
+          handler.name,
+          hosts.set(host, { handler, host, by: { task, entry }, from: isHandler ? null : step.position }),
+        );
+      }
+    }
+  }
+  const left = [...waiting.values()].flatMap((hosts) => [...hosts.values()]);
+  if (left.length + unclear.size === 0) return [];
+
+  const fateOf = fatesIn(batch, script, stops);
+  const mayEndEarly = script.steps.some(isEnding);
+  for (const [host, why] of unclear) if (mayEndEarly || stops.has(run.hosts.at(host))) doubts.push(why);
+  return left.filter((each) => {
+    const fate = fateOf(each);
+    if (fate === 'hidden')
+      doubts.push(
+        `the log hides results, and does not show whether "${each.handler.name}" ran on ${run.hosts.at(each.host)}`,
+      );
+    if (fate === 'misfit') doubts.push(`"${each.by.task.name}" did not notify what the playbook says that it does`);
+    return fate === 'pending';
+  });
+}
+
+function whyUnclear(task: Task, topics: readonly string[] | undefined): string {
+  if (!topics) return `the project does not tell what "${task.name}" notifies`;
+  return topics.some(isTemplate)
+    ? `a template hides what "${task.name}" notifies`
+    : `the handler that "${task.name}" notifies was not found`;
+}
+
+/** `ran`: its result is one that the log hides. `hidden`: it may be. `misfit`: by the playbook, it must have run. */
+type Fate = 'pending' | 'ran' | 'hidden' | 'misfit';
+
+/** It goes by whether the host got past a point at which handlers are flushed. */
+function fatesIn(batch: Play, script: Script, stops: Stops): (waiting: Waiting) => Fate {
+  const { run } = batch;
+  const { entries } = run;
+  const hidden = hiddenResults(run);
+  const positions = positionsIn(batch);
+  const flushes = script.steps.filter(({ meta }) => meta === 'flush_handlers');
+  const endings = script.steps.filter(isEnding);
+  const failures = failuresByBatch(run).get(batch) ?? [];
+  const failed = new Set(
+    failures.flatMap(({ entry }) => (isFailure(entries.outcome(entry)) ? entries.host(entry) : [])),
+  );
+  const hasHandlerFailed = failures.some(({ task }) => isHandlerStep(task));
+  const guards = new Set(failures.map(({ task }) => stepOf(task)?.guard));
+  const lastFailure = failures.at(-1);
+  const abortedAt = (lastFailure && stepOf(lastFailure.task)?.position) ?? Infinity;
+  // --tags can leave out a flush_handlers task, so one counts only where the log shows it or has nothing to show.
+  const shown = new Set(batch.tasks.map(stepOf));
+  const tags = new Set(plannedPlayOf(batch)?.expected.map((step) => step.tags));
+  const isChosen = (flush: Step) => flush.name === null || shown.has(flush) || (hidden.any && tags.has(flush.tags));
+  const isSure = (flush: Step) =>
+    isChosen(flush) && flush.conditions.length === 0 && !flush.isOptional && !(flush.guard && failures.length > 0);
+  /** With these, a host that failed or was stopped can get to its handlers all the same. */
+  const mayFlushAnyway =
+    script.forcesHandlers ||
+    hasHandlerFailed ||
+    script.steps.some(({ meta }) => meta === 'clear_host_errors') ||
+    ((guards.has('rescue') || guards.has('always')) && flushes.some(({ name }) => name !== null));
+
+  return ({ handler, host, from }) => {
+    const name = run.hosts.at(host);
+    const stop = stops.get(name);
+    const isStopped = stop?.lastTask?.play === batch;
+    const seenAt = positions.get(host) ?? 0;
+    const isLost = failed.has(host) || isStopped;
+    const reached =
+      isLost || !run.recap ? seenAt : (endings.find(({ position }) => position > seenAt)?.position ?? Infinity);
+    const flushesBefore = (end: number) =>
+      flushes.filter(({ position }) => position > (from ?? seenAt) && position < end);
+    const hasFlushed = !hasHandlerFailed && flushesBefore(reached).some(isSure);
+
+    const mayBeHidden = hidden.ok(name) || (hidden.skipped(name) && handler.conditions.length > 0);
+    if (!mayBeHidden) return hasFlushed && from !== null ? 'misfit' : 'pending';
+    if (hasFlushed) return 'ran';
+    // A host's own failure shows where it ended. A stopped host got as far as the failure that stopped it, or past a rescue.
+    const end = failed.has(host)
+      ? seenAt
+      : stop?.isCertain && !guards.has('rescue')
+        ? Math.max(seenAt, abortedAt)
+        : Infinity;
+    return isLost && !mayFlushAnyway && flushesBefore(end).length === 0 ? 'pending' : 'hidden';
+  };
+}
