@@ -8,10 +8,8 @@ import { complain, outputFault } from './source/command/output.ts';
 import { parseRunOptions } from './source/command/run-options.ts';
 import { StandardInput } from './source/command/standard-input.ts';
 import { Loader } from './source/load.ts';
-import { consult } from './source/project/consult.ts';
 import { BINARY } from './source/input/faults.ts';
 import { UserError } from './source/util/limits.ts';
-import { UNPACED } from './source/util/pace.ts';
 
 const EXIT = { read: 0, runFailed: 1, nothingToRetry: 1, hostsMissing: 3, hungUp: 129 };
 
@@ -25,7 +23,7 @@ async function main(): Promise<number> {
   const flags = readFlags();
   const targets = flags.targets.map((target) => (target === '-' ? standardInput.open() : target));
   const options = await withInventory(flags);
-  loader = new Loader(targets, options.follows && options.targets[0] !== '-');
+  loader = new Loader(targets, options.follows && options.targets[0] !== '-', options.project);
   // Each is loaded only when it is needed: a report must not wait for Ink.
   if (options.report) {
     const { print, printRetryHosts } = await import('./source/command/print.ts');
@@ -44,7 +42,6 @@ async function main(): Promise<number> {
   await standardInput.passRest();
   if (!options.setsExitCode) return EXIT.read;
   await endings.unlessInterrupted(loader.finish());
-  await consult(options.project, loader.store.runs, UNPACED);
   const spansTime = options.query?.runs !== undefined;
   return loader.store.runs.length > 0 && chosenJob(loader.store, options.run, spansTime).status === 'ok'
     ? EXIT.read

@@ -1,14 +1,17 @@
 import { basename } from 'node:path';
+import { consult } from './consult.ts';
 import type { Loading } from './formats/format.ts';
 import { Formats } from './formats/formats.ts';
 import { asUserError } from './input/faults.ts';
 import type { Folder, Input } from './input/input.ts';
 import { Spooler } from './input/spool.ts';
+import type { Project } from './project/project.ts';
 import { withoutCredentials } from './sources/http/address.ts';
 import { createSources } from './sources/sources.ts';
 import { Store } from './store/store.ts';
 import { unpack } from './unpack/unpack.ts';
 import { UserError } from './util/limits.ts';
+import { UNPACED, type Pace } from './util/pace.ts';
 import { dateInName } from './util/time.ts';
 
 /** Takes each input from its source, through unpacking, to its format, and tells how far it has come. */
@@ -32,9 +35,10 @@ export class Loader implements Loading {
   constructor(
     private readonly inputs: (string | Input)[],
     readonly follows = false,
+    private readonly project: Project | null = null,
   ) {}
 
-  /** Rejects with a UserError that names the input at fault. */
+  /** Reads the inputs, but not the project. Rejects with a UserError that names the input at fault. */
   load(): Promise<void> {
     return (this.loading ??= this.readAll().finally(() => {
       this.state = 'done';
@@ -42,10 +46,11 @@ export class Loader implements Loading {
     }));
   }
 
-  /** Reads what there is, and does not wait for a followed input to grow. */
-  finish(): Promise<void> {
+  /** Reads what there is, without waiting for a followed input to grow, and then the project. Verdicts are final after this. */
+  async finish(pace: Pace = UNPACED): Promise<void> {
     this.waits.abort();
-    return this.load();
+    await this.load();
+    if (this.project) await consult(this.project, this.store.runs, pace);
   }
 
   stop(): void {

@@ -9,7 +9,6 @@ import { Scope } from '../analysis/scope.ts';
 import { describeEachSkipped } from '../analysis/skipped-files.ts';
 import type { JobVerdict } from '../diagnosis/jobs.ts';
 import { patternOf } from '../diagnosis/limit.ts';
-import { consult } from '../project/consult.ts';
 import { caveatsOf, didNothing, statusOf } from '../diagnosis/verdict.ts';
 import type { Loader } from '../load.ts';
 import { describeEmptyCells, fieldCsv, resultsCsv } from '../report/csv.ts';
@@ -29,17 +28,18 @@ import { note, withProgress, write } from './output.ts';
 
 /** Reads all input, and writes one report to standard output. */
 export async function print(loader: Loader, options: Options): Promise<void> {
-  const store = await readAll(loader, options);
+  const { store } = loader;
   const { query, showsAll } = options;
-  const chosen = options.run === null ? store.runs : [runAt(store, options.run)];
-  const runs = query?.runs?.(store) ?? chosen;
-  const scopes = runs.map((run) => new Scope(run, options.filter));
-  for (const scope of scopes)
-    await fetchWhatIsNeeded(scope, `run ${store.numberOf(scope.run)}`, options.report === 'json');
-  await consultProject(store, options);
+  const scopes = await readAll(loader, options, async () => {
+    const chosen = options.run === null ? store.runs : [runAt(store, options.run)];
+    const all = (query?.runs?.(store) ?? chosen).map((run) => new Scope(run, options.filter));
+    for (const scope of all)
+      await fetchWhatIsNeeded(scope, `run ${store.numberOf(scope.run)}`, options.report === 'json');
+    return all;
+  });
 
   const masker = options.masks ? new Masker() : null;
-  await masker?.learnFromRuns(runs);
+  await masker?.learnFromRuns(scopes.map(({ run }) => run));
   if (options.report === 'csv') return printCsv(store, scopes, options, masker);
   if (options.report === 'junit') {
     // It is loaded only here, with its XML library.
@@ -54,7 +54,8 @@ export async function print(loader: Loader, options: Options): Promise<void> {
   await write([render(outline, options.report === 'markdown', masker)]);
 }
 
-async function readAll(loader: Loader, { report }: Options): Promise<Store> {
+/** `fetch` gets what a server has only listed so far, so that the project is laid beside those runs too. */
+async function readAll<Value>(loader: Loader, { report }: Options, fetch: () => Promise<Value>): Promise<Value> {
   await withProgress('Reading', (pace) => {
     loader.subscribe(() => loader.state === 'reading' && loader.progress !== null && void pace(loader.progress));
     return loader.load();
@@ -62,11 +63,10 @@ async function readAll(loader: Loader, { report }: Options): Promise<Store> {
   // The reports that are for people name them in their own text.
   if (report !== 'summary' && report !== 'markdown')
     note(describeEachSkipped(loader.store).map((text) => `skipped ${text}`));
-  return loader.store;
+  const fetched = await fetch();
+  await withProgress('Reading the project', (pace) => loader.finish(pace));
+  return fetched;
 }
-
-const consultProject = (store: Store, { project }: Options) =>
-  withProgress('Reading the project', (pace) => consult(project, store.runs, pace));
 
 async function printCsv(store: Store, scopes: Scope[], { query }: Options, masker: Masker | null): Promise<void> {
   if (query?.name === 'field') {
@@ -88,9 +88,10 @@ async function printCsv(store: Store, scopes: Scope[], { query }: Options, maske
 
 /** Writes the hosts to run again, and returns what kind of list that is. What it may miss goes to standard error. */
 export async function printRetryHosts(loader: Loader, options: Options): Promise<'whole' | 'partial' | 'empty'> {
-  const store = await readAll(loader, options);
-  for (const run of chosenJob(store, options.run).runs) await run.fetch?.();
-  await consultProject(store, options);
+  const { store } = loader;
+  await readAll(loader, options, async () => {
+    for (const run of chosenJob(store, options.run).runs) await run.fetch?.();
+  });
   const job = chosenJob(store, options.run);
   const parts = job.standing.map((run) => {
     const scope = new Scope(run, options.filter);

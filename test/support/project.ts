@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { consult } from '../../source/project/consult.ts';
+import { consult } from '../../source/consult.ts';
 import { Project } from '../../source/project/project.ts';
 import { UNPACED } from '../../source/util/pace.ts';
 import { banner, failure, folderWith, inputOf, recap, storeOf } from './read.ts';

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { consult } from '../../project/consult.ts';
+import { consult } from '../../consult.ts';
 import { findPlaces, storedPlace, type Locatable, type Place } from '../../project/places.ts';
 import type { Project } from '../../project/project.ts';
 import { findWhy, placesOfWhy } from '../../project/variables/why.ts';
