@@ -15,7 +15,9 @@ export async function consult(project: Project, runs: readonly Run[], pace: Pace
     const { revision } = run;
     // An edit made since must not replace a plan that is truer to the run.
     if (run.fetch || project.consulted.get(run) === revision) continue;
-    const found = await findPlan(project, run, inventory, () => pace(index / runs.length));
+    const found = await findPlan(await project.of(run), run, run.record ? null : inventory, () =>
+      pace(index / runs.length),
+    );
     if (run.revision !== revision) continue;
     // A recording knows its own hosts and plays, and takes from the project only where things are written.
     if (run.record) run.update({ plan: found.plan });

@@ -28,6 +28,7 @@ export type Disagreement =
   | 'retry host too many'
   | 'failure marked wrongly'
   | 'state wrong'
+  | 'right from the log alone, wrong with the project'
   | 'pending handlers wrong';
 
 /** Where playbill's report differs from Ansible's exit status, retry file and counters. */

@@ -12,7 +12,7 @@ import { BUNDLE } from '../pty.ts';
 import { BLIND_SPOTS, type BlindSpot } from './blind-spots.ts';
 import { compare, hasUnclearedFailure, type Disagreement, type ReportedRun } from './compare.ts';
 import { DEBIAN_BIN, record, type Recording } from './record.ts';
-import { compareRecovery, type ReportedHost } from './recovery.ts';
+import { compareRecovery, marksOf, type ReportedHost } from './recovery.ts';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -78,13 +78,14 @@ async function judgePlaybillRun(bare: Recording, bin: string): Promise<void> {
   for (const disagreement of disagreements) noteFault(disagreement, recording, bin, given);
 }
 
-/** A log is judged twice: alone, and with its playbook and inventory. */
+/** A log is judged twice: alone, and with its playbook and inventory. No blind spot excuses an answer that those spoil. */
 async function judgeLog(recording: Recording, bin: string): Promise<void> {
   const { folder, log } = recording;
   const evidence = {
     'log alone': ['--project', noProject],
     'with project': ['--project', folder, '-i', join(folder, 'hosts.yml')],
   };
+  let alone: Map<string, boolean> | undefined;
   for (const [given, args] of Object.entries(evidence)) {
     const { runs, hosts } = await report(...args, log);
     const isWhole = () =>
@@ -97,6 +98,10 @@ async function judgeLog(recording: Recording, bin: string): Promise<void> {
       disagreements.push(
         ...compareRecovery(recording, runs[0], hosts, args.includes('-i'), (what) => count(`${given}: ${what}`)),
       );
+    const marks = runs[0] ? marksOf(recording, runs[0], hosts) : new Map<string, boolean>();
+    if ([...marks].some(([question, isRight]) => !isRight && alone?.get(question)))
+      disagreements.push('right from the log alone, wrong with the project');
+    alone ??= marks;
     if (disagreements.length === 0) count(`${given}: no disagreement`);
     for (const disagreement of disagreements) {
       const blindSpot = BLIND_SPOTS.find((each) => excuses(each, disagreement, given) && each.isIn(recording));

@@ -7,6 +7,8 @@ export interface Project {
   limit: string | null;
   /** The content of each YAML file, by its path. The playbook is site.yml and the inventory is hosts.yml. */
   files: Record<string, unknown>;
+  /** The lines of ansible.cfg's `[defaults]`. */
+  settings: string[];
 }
 
 const HOSTS = ['web1', 'web2', 'web10', 'db.example', 'Build Box'];
@@ -16,7 +18,7 @@ const UNREACHABLE_HOST = 'gone';
 
 const DEEPEST_NESTING = 2;
 
-/** A random playbook with its inventory, includes and roles. Every task has a name of its own. */
+/** A random playbook with its inventory, includes and roles. Only includes and handlers can share a name. */
 export function generateProject(random: Random): Project {
   return new Generator(random).project();
 }
@@ -27,10 +29,17 @@ class Generator {
   private names = 0;
   private notifiable: string[] = [];
   private isFree = false;
+  private readonly settings: string[] = [];
+  private readonly rolesFolder: string;
+  /** The play's variables, by which its includes name their files. */
+  private variables: Record<string, string> = {};
 
   constructor(private readonly random: Random) {
     this.hosts = HOSTS.slice(0, 2 + random.below(HOSTS.length - 1));
     if (random.chance(20)) this.hosts.splice(random.below(this.hosts.length), 0, UNREACHABLE_HOST);
+    this.rolesFolder = random.chance(20) ? '.vendor' : 'roles';
+    if (this.rolesFolder !== 'roles') this.settings.push(`roles_path = ${this.rolesFolder}`);
+    for (const key of ['any_errors_fatal', 'force_handlers']) if (random.chance(8)) this.settings.push(`${key} = yes`);
   }
 
   project(): Project {
@@ -40,7 +49,7 @@ class Generator {
     const children = { blue: group(), green: group(), both: { children: { blue: null, green: null } } };
     this.files['hosts.yml'] = { all: { hosts, children } };
     this.files['site.yml'] = this.several(3, () => this.play());
-    return { limit: this.random.chance(10) ? 'both,web1' : null, files: this.files };
+    return { limit: this.random.chance(10) ? 'both,web1' : null, files: this.files, settings: this.settings };
   }
 
   private play(): Fields {
@@ -54,16 +63,17 @@ class Generator {
     if (!this.isFree && chance(15)) play.max_fail_percentage = pick([0, 30, 50]);
     if (chance(8)) play.force_handlers = true;
     this.notifiable = [];
+    play.vars = this.variables = {};
     play.handlers = chance(65) ? this.handlers() : [];
     if (chance(15)) play.pre_tasks = this.several(2, () => this.step(1));
-    if (chance(25)) play.roles = [this.role()];
+    if (chance(25)) play.roles = this.several(2, () => this.role());
     play.tasks = this.several(5, () => this.step(0));
     if (chance(15)) play.post_tasks = this.several(2, () => this.step(1));
     return play;
   }
 
   /** Made from the last to the first, so that one notifies only those that run after it. */
-  private handlers(): Fields[] {
+  private handlers(role?: string): Fields[] {
     const { chance, pick } = this.random;
     const topic = this.name('topic');
     const own: string[] = [];
@@ -71,8 +81,11 @@ class Generator {
       const handler = chance(15) ? this.failure() : this.success();
       if (own.length > 0 && chance(20)) Object.assign(handler, { changed_when: true, notify: pick(own) });
       if (chance(25)) handler.listen = topic;
-      own.push(String(handler.name));
-      this.notifiable.push(String(handler.listen ?? handler.name));
+      // Roles often have handlers of one name, which only their full names tell apart.
+      const isCommon = role !== undefined && own.length === 0 && !handler.listen;
+      if (isCommon) handler.name = 'restart service';
+      own.push(isCommon ? `${role} : restart service` : String(handler.name));
+      this.notifiable.push(String(handler.listen ?? own.at(-1)));
       return handler;
     });
     return handlers.reverse();
@@ -80,8 +93,8 @@ class Generator {
 
   private role(): string {
     const role = this.name('role').replace(' ', '_');
-    if (this.random.chance(60)) this.files[`roles/${role}/handlers/main.yml`] = this.handlers();
-    this.files[`roles/${role}/tasks/main.yml`] = this.several(3, () => this.step(DEEPEST_NESTING));
+    if (this.random.chance(60)) this.files[`${this.rolesFolder}/${role}/handlers/main.yml`] = this.handlers(role);
+    this.files[`${this.rolesFolder}/${role}/tasks/main.yml`] = this.several(3, () => this.step(DEEPEST_NESTING));
     return role;
   }
 
@@ -117,10 +130,13 @@ class Generator {
     const target = name.replace(' ', '_');
     const isRole = chance(45);
     if (chance(80)) {
-      const path = isRole ? `roles/${target}/tasks/main.yml` : `${target}.yml`;
+      const path = isRole ? `${this.rolesFolder}/${target}/tasks/main.yml` : `${target}.yml`;
       this.files[path] = this.several(2, () => this.step(depth));
     }
-    const task: Fields = isRole ? { name, include_role: { name: target } } : { name, include_tasks: `${target}.yml` };
+    const written = chance(35) ? `{{ file_of_${target} }}` : target;
+    this.variables[`file_of_${target}`] = target;
+    const task: Fields = isRole ? { include_role: { name: written } } : { include_tasks: `${written}.yml` };
+    if (chance(60)) task.name = name;
     if (chance(35)) task.when = this.onSomeHosts();
     return task;
   }
@@ -169,7 +185,7 @@ class Generator {
     return hosts.length > 0 ? hosts : [this.random.pick(this.hosts)];
   }
 
-  private several(most: number, make: () => Fields): Fields[] {
+  private several<Item>(most: number, make: () => Item): Item[] {
     return Array.from({ length: 1 + this.random.below(most) }, make);
   }
 

@@ -84,11 +84,12 @@ export async function record(seed: number, bin: string, folder: string, wrapper:
   if (existsSync(saved)) return JSON.parse(readFileSync(saved, 'utf8')) as Recording;
 
   const random = seeded(seed);
-  const { files, limit } = generateProject(random);
+  const { files, limit, settings } = generateProject(random);
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), stringify(content, { aliasDuplicateObjects: false }));
   }
+  writeFileSync(join(folder, 'ansible.cfg'), ['[defaults]', ...settings, ''].join('\n'));
   const setting = random.pick(SETTINGS.filter(({ needsDebian }) => bin === DEBIAN_BIN || !needsDebian));
   const exitStatus = await runAnsible(setting, limit === null ? [] : ['--limit', limit], bin, folder, wrapper);
   const log = join(folder, setting.env?.ANSIBLE_LOG_PATH ?? 'output.log');

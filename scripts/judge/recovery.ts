@@ -61,3 +61,20 @@ export function compareRecovery(
   );
   return [...found];
 }
+
+/** By question, whether the report's answer is right. A question that it leaves open is not there. */
+export function marksOf(recording: Recording, run: ReportedRun, hosts: ReportedHost[]): Map<string, boolean> {
+  const truth = trueStates(recording);
+  const marks = new Map<string, boolean>();
+  if (run.status !== 'incomplete') marks.set('status', (run.status === 'ok') === (recording.exitStatus === 0));
+  for (const { host, state, named } of hosts) {
+    if (state !== 'unknown' && (named || truth.has(host))) marks.set(`state of ${host}`, state === truth.get(host));
+    const isListed = run.retry_hosts.includes(host);
+    if (isListed || state !== 'unknown')
+      marks.set(`retry of ${host}`, isListed === recording.retryHosts.includes(host));
+  }
+  // A healthy host is rightly left out of the list, even while its state is not known.
+  for (const host of truth.keys())
+    if (!run.retry_hosts.includes(host) && !recording.retryHosts.includes(host)) marks.set(`retry of ${host}`, true);
+  return marks;
+}

@@ -5,11 +5,14 @@ import { jobOf } from '../diagnosis/jobs.ts';
 import { isRunOf } from '../diagnosis/planned.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
+import { splitRole } from '../store/task.ts';
 
 /** A handler that `run` notified, with the hosts on which no later run has made up for it. */
 export interface LostHandler extends PendingHandler {
   run: Run;
 }
+
+const bareName = ({ written }: PendingHandler) => splitRole(written).rest;
 
 /** What `run` left pending, less what these later runs ran. */
 export function stillPending(run: Run, later: readonly Run[]): LostHandler[] {
@@ -17,7 +20,9 @@ export function stillPending(run: Run, later: readonly Run[]): LostHandler[] {
   if (handlers.length === 0) return [];
   const tasks = later.filter((each) => !each.isCheckMode && haveSameTarget(each, run)).flatMap((each) => each.tasks());
   return handlers.flatMap((handler) => {
-    const runs = tasks.filter((task) => isRunOf(task, handler.step));
+    // A task with no role cannot make up for one handler where two roles lost one of that name.
+    const isOnlyOne = handlers.every((other) => other === handler || bareName(other) !== bareName(handler));
+    const runs = tasks.filter((task) => isRunOf(task, handler.written, isOnlyOne));
     const done = new Set(runs.flatMap(hostsDoneIn));
     const hosts = handler.hosts.filter((host) => !done.has(host));
     return hosts.length > 0 ? [{ ...handler, hosts, run }] : [];

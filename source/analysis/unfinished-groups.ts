@@ -18,6 +18,7 @@ const REASONS: Record<StopReason, string> = {
   any_errors_fatal: 'another host failed, and the playbook has any_errors_fatal',
   run_once: 'a task that runs once for all hosts failed',
   max_fail_percentage: 'more hosts failed than max_fail_percentage allows',
+  'empty-include': 'an include_role brought in no task, and its role may be missing',
   'log-ends': 'the log ends before the recap',
 };
 

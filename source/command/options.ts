@@ -219,7 +219,7 @@ export function parseOptions(): Options {
     follows: Boolean(flags.follow),
     query: queryOf(flags, run),
     project: new Project(
-      flags.project === undefined ? '.' : folderOf(flags.project),
+      flags.project === undefined ? undefined : folderOf(flags.project),
       flags.inventory?.map(inventoryOf),
     ),
     report,

@@ -1,5 +1,6 @@
 import { SEVERITY } from '../store/outcome.ts';
 import { perRevision, type Run } from '../store/run.ts';
+import { hasFourCounters } from './ending/versions.ts';
 import { checkRecap } from './recap-check.ts';
 
 /** The hosts of which a log may leave out results, as it does with display_ok_hosts or display_skipped_hosts off. */
@@ -17,10 +18,11 @@ export const hiddenResults = perRevision((run): Hidden => {
     return { any: ok || skipped, ok: () => ok, skipped: () => skipped };
   }
   const gaps = new Map(check.mismatches.map((each) => [each.host, each.gaps]));
+  const mayHideSkips = [...(run.recap?.values() ?? [])].some(hasFourCounters) && !shows(run, SEVERITY.skipped);
   return {
     any: gaps.size > 0,
     ok: (host) => (gaps.get(host)?.ok ?? 0) > 0,
-    skipped: (host) => (gaps.get(host)?.skipped ?? 0) > 0,
+    skipped: (host) => mayHideSkips || (gaps.get(host)?.skipped ?? 0) > 0,
   };
 });
 

@@ -1,4 +1,4 @@
-import type { PlannedPlay, Step } from '../store/plan.ts';
+import type { PlannedPlay, Step, Switch } from '../store/plan.ts';
 import type { Play } from '../store/play.ts';
 import { perRevision } from '../store/run.ts';
 import { splitRole, type Task } from '../store/task.ts';
@@ -49,9 +49,21 @@ export function positionsIn(batch: Play): Map<number, number> {
   return positions;
 }
 
-/** Whether a task of any run does what this handler does. It is known by its name, whichever role it is in. */
-export function isRunOf(task: Task, { name }: Pick<Step, 'name'>): boolean {
-  // A playbook that makes up for a handler runs it as a task. One word may be just the name of a module.
-  const mayBe = task.isHandler || isHandlerStep(task) || name?.includes(' ');
-  return Boolean(mayBe) && [task.name, splitRole(task.name ?? '').rest, stepOf(task)?.name].includes(name);
+/** Results from several hosts show that the task was not run_once when it ran, whatever the playbook says now. */
+export const runsOnce = (task: Task): Switch =>
+  task.run.entries.next(task.firstResult) === 0 && (agreed(task, (step) => step.isRunOnce) ?? null);
+
+/** A handler's name with its role, as a log shows it. */
+export const fullName = ({ role, name }: Step): string => (role === null ? '' : `${role} : `) + name;
+
+/**
+ * Whether a task of any run does what the handler of this full name does. A playbook that makes up for a handler runs it
+ * as a task, outside its role. That counts unless the name is one word, which may be just a module's.
+ */
+export function isRunOf(task: Task, handler: string, mayLackRole: boolean): boolean {
+  const step = stepOf(task);
+  const { rest } = splitRole(handler);
+  const isHandler = task.isHandler || isHandlerStep(task);
+  if (task.name === handler || (step && fullName(step) === handler)) return isHandler || rest.includes(' ');
+  return mayLackRole && !isHandler && task.name === rest && rest.includes(' ');
 }

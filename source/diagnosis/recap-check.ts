@@ -2,6 +2,7 @@ import { Flag } from '../store/entries.ts';
 import { OUTCOMES, SEVERITY } from '../store/outcome.ts';
 import { COUNTERS, perRevision, type Counter, type Recap, type RecapRow, type Run } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
+import { countsIgnoredChanges, mostExtraCounts } from './ending/versions.ts';
 
 export interface Mismatch {
   host: string;
@@ -101,11 +102,9 @@ function gapsOf(row: RecapRow | undefined, sum: (slot: number) => number): Misma
     rescued: sum(SEVERITY.rescued),
     ignored: sum(SEVERITY.ignored),
   };
-  // Early versions, whose recap has four counters, do not count an ignored failure's change.
-  const uncountedChanges = row?.skipped === undefined ? sum(CHANGED_IGNORED) : 0;
+  const uncountedChanges = countsIgnoredChanges(row) ? 0 : sum(CHANGED_IGNORED);
   const mayLack: RecapRow = { ok: sum(MAYBE_UNCOUNTED), skipped: sum(MAYBE_META), changed: uncountedChanges };
-  // From 2.7 to 2.13 an ignored unreachable host also counts as skipped.
-  const mayAdd: RecapRow = { skipped: ours.unreachable };
+  const mayAdd = mostExtraCounts(ours);
   const gaps: Mismatch['gaps'] = {};
   for (const counter of COUNTERS) {
     const printed = row ? row[counter] : 0;

@@ -3,6 +3,7 @@ import type { RecapRow, Run } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
 import { groupBy } from '../util/group-by.ts';
 import { followFailures, lastTasks, type Aftermath } from '../diagnosis/aftermath.ts';
+import { hasFourCounters } from '../diagnosis/ending/versions.ts';
 import { followChains } from './failures.ts';
 import { markWithoutRecap } from './went-on.ts';
 import { hasFailed, ownRecap } from '../diagnosis/recap-check.ts';
@@ -16,9 +17,6 @@ interface Puzzle {
 }
 
 const FATES = ['ignored', 'rescued', 'real'] as const;
-
-/** Up to 2.7. Some later callbacks lack `skipped` alone, and ARA lacks `rescued` and `ignored`. */
-const hasFourCounters = (row: RecapRow) => row.skipped === undefined && row.rescued === undefined;
 
 /** Works out which failures were ignored or rescued where the input does not mark them. Safe to repeat. */
 export function markTolerated(run: Run): void {

@@ -2,6 +2,7 @@ import { mappingsIn, textsIn, type Mapping, type Yaml } from './yaml.ts';
 
 /** A task as a file has it. */
 export interface WrittenTask {
+  path: string;
   name: string | null;
   /** Its module is one of these. */
   keys: string[];
@@ -10,11 +11,6 @@ export interface WrittenTask {
   isInHandlers: boolean;
   /** The name of the play that it stands in. Null in a file of tasks. */
   play: string | null;
-}
-
-/** What one YAML file holds for Ansible to run. */
-export interface Contents {
-  tasks: WrittenTask[];
 }
 
 const PLAY_SECTIONS = ['pre_tasks', 'tasks', 'post_tasks', 'handlers'];
@@ -26,8 +22,8 @@ export const nameOfPlay = (play: Mapping): string => play.text('name') ?? textsI
 export const importedPlaybook = (entry: Mapping): string | null =>
   entry.text('import_playbook') ?? entry.text('ansible.builtin.import_playbook');
 
-export function contentsOf(root: Yaml): Contents {
-  const contents: Contents = { tasks: [] };
+export function tasksIn(root: Yaml, path: string): WrittenTask[] {
+  const tasks: WrittenTask[] = [];
   // An alias repeats a task that is written once.
   const seen = new Set<Mapping>();
   const addTask = (task: Mapping, play: string | null, isInHandlers: boolean): void => {
@@ -36,7 +32,7 @@ export function contentsOf(root: Yaml): Contents {
     const inner = BLOCK_SECTIONS.flatMap((section) => mappingsIn(task.get(section)));
     for (const each of inner) addTask(each, play, isInHandlers);
     const { keys, line, lastLine } = task;
-    if (inner.length === 0) contents.tasks.push({ name: task.text('name'), keys, line, lastLine, isInHandlers, play });
+    if (inner.length === 0) tasks.push({ path, name: task.text('name'), keys, line, lastLine, isInHandlers, play });
   };
 
   for (const entry of mappingsIn(root)) {
@@ -46,5 +42,5 @@ export function contentsOf(root: Yaml): Contents {
       for (const section of PLAY_SECTIONS)
         for (const task of mappingsIn(entry.get(section))) addTask(task, nameOfPlay(entry), section === 'handlers');
   }
-  return contents;
+  return tasks;
 }

@@ -63,6 +63,22 @@ export async function readSourceFile(path: string): Promise<string | null> {
   return readSmallFile(real);
 }
 
+/** Null unless it is a readable `.cfg` file. Its text is never shown, since it can hold tokens. */
+export async function readConfigFile(path: string): Promise<string | null> {
+  const real = await realpath(path).catch(() => '');
+  return real.endsWith('.cfg') ? readSmallFile(real).catch(() => null) : null;
+}
+
+/** Anyone can write a recording, so outside the project it may name only a file that is called as an inventory is. */
+export async function mayReadInventory(path: string, root: string, isTrusted: boolean): Promise<boolean> {
+  const [real, realRoot] = await Promise.all([realpath(path), realpath(root)]);
+  const status = await stat(real);
+  const isOwn = isTrusted || real.startsWith(`${realRoot}/`);
+  return status.isDirectory()
+    ? isOwn
+    : status.isFile() && (isOwn || /\.(?:ya?ml|ini|json)$|\/(?:hosts|inventory)$/.test(real));
+}
+
 /** For a path that the project itself gives, and no log. */
 export async function readSmallFile(real: string): Promise<string> {
   const status = await stat(real);

@@ -8,6 +8,8 @@ import { withoutPadding } from '../util/printable.ts';
 export interface LoggedPlace {
   file: string;
   line: number | null;
+  /** The start of that line, as the error quotes it. */
+  quote?: string;
 }
 
 const MOST_FILES = 3;
@@ -16,12 +18,19 @@ const MOST_FILES = 3;
 const PLACE =
   /^Origin: (\/.{1,1000}?)(?::(\d+)(?::\d+)?)?$|^The error appears to (?:be|have been) in '(.{1,1000}?)': line (\d+)/gm;
 
+/** The line above the arrow. From 2.19 it has its number in front, and a long one ends in dots. */
+const QUOTE = /^ *(?:(\d+) )?(.*?)(?:\.\.\.)?\n *\^ (?:here|column)/m;
+
 /** The first place in each file that an error of Ansible's names. The task's own comes first. */
 export function placesInError(text: string): LoggedPlace[] {
   const places = new Map<string, LoggedPlace>();
-  for (const [, origin, originLine, older, olderLine] of withoutPadding(text.slice(0, 100_000)).matchAll(PLACE)) {
+  const start = withoutPadding(text.slice(0, 100_000));
+  for (const { 1: origin, 2: originLine, 3: older, 4: olderLine, index } of start.matchAll(PLACE)) {
     const file = origin ?? older ?? '';
-    if (!places.has(file)) places.set(file, { file, line: Number(originLine ?? olderLine) || null });
+    if (places.has(file)) continue;
+    const line = Number(originLine ?? olderLine) || null;
+    const [, number, quote] = QUOTE.exec(start.slice(index + 1, index + 3000).split(PLACE, 1)[0] ?? '') ?? [];
+    places.set(file, { file, line, quote: origin && Number(number) !== line ? undefined : quote });
   }
   return [...places.values()].slice(0, MOST_FILES);
 }

@@ -1,11 +1,15 @@
 import { basename, join, resolve } from 'node:path';
+import { stepOf } from '../diagnosis/planned.ts';
+import { GATHERING_FACTS } from '../store/batches.ts';
 import type { PrintedError } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
 import { messageOf } from '../util/limits.ts';
-import { contentsOf, type Contents } from './contents.ts';
+import { tasksIn, type WrittenTask } from './contents.ts';
 import { refuseLargeSource } from './files.ts';
-import { findTask, mayBe, type Candidate } from './find-task.ts';
+import { findTask, mayBe } from './find-task.ts';
 import { parseTaskPath, placesInError, placesInFailure, type LoggedPlace } from './logged-places.ts';
+import { hasOwnWords, squeezed } from './names.ts';
+import { isFolderOfRole } from './playbook/targets.ts';
 import type { Project } from './project.ts';
 import { parseYaml } from './yaml.ts';
 
@@ -31,7 +35,8 @@ const CONTEXT_LINES = 3;
 export const describePlace = ({ file, line }: LoggedPlace): string => (line === null ? file : `${file}:${line}`);
 
 /** Where it is written. More than one place found by name means that it is only one of them. */
-export async function findPlaces(project: Project, subject: Locatable): Promise<Place[]> {
+export async function findPlaces(given: Project, subject: Locatable): Promise<Place[]> {
+  const project = subject.task ? await given.of(subject.task.run) : given;
   if (!('entry' in subject))
     return Promise.all(placesInError(subject.text).map((each) => placeAsLogged(project, each)));
   const { task } = subject;
@@ -44,35 +49,46 @@ export async function findPlaces(project: Project, subject: Locatable): Promise<
   const own = first ? await placesOfTask(project, task, first) : [];
   if (own.length > 0) return [...own, ...rest];
 
-  const logged = first ? [await placeAsLogged(project, first)] : [];
-  // Fact gathering has the place of its play. Any other task that is not at its place has been changed since.
-  if (taskPath)
-    return [...logged.map((place) => (task.name === 'Gathering Facts' ? place : asOutdated(place))), ...rest];
-  // The error may be in a file that the task uses. If that file is not here, it may as well be the task's own.
-  const byName = logged[0]?.path === null ? [] : narrowedByPlan(await findTask(project, task), task);
-  return [...logged, ...rest, ...(await Promise.all(byName.map((each) => placeOfCandidate(project, each))))];
+  // Fact gathering has the place of its play, and an error's place may be in a file that the task uses.
+  const isTask =
+    task.name !== GATHERING_FACTS &&
+    first !== null &&
+    (taskPath !== null || (await hasOtherTask(project, first, task)));
+  const logged = first ? [await placeAsLogged(project, first, isTask)] : [];
+  // If that file is not here, it may as well be the task's own.
+  const byName = taskPath || logged[0]?.path === null ? [] : await placesByName(project, task);
+  return [...logged, ...rest, ...byName];
+}
+
+/** With no quote to compare, another task at an error's place is taken to be a change, unless an include read that file. */
+async function hasOtherTask(project: Project, { file, line, quote }: LoggedPlace, task: Task): Promise<boolean> {
+  const { path } = await findFile(project, file);
+  const isInclude = stepOf(task)?.kind === 'include' || /include/i.test(task.action ?? task.name ?? '');
+  return !quote && !isInclude && path !== null && taskAt(await project.tasksOf(path), line)?.name !== undefined;
 }
 
 /** The order of the playbook can tell apart tasks that have one name. */
-function narrowedByPlan(candidates: Candidate[], task: Task): Candidate[] {
-  const steps = task.run.plan?.steps.get(task) ?? [];
-  const planned = candidates.filter(({ path, line }) => steps.some((step) => step.path === path && step.line === line));
-  return planned.length > 0 ? planned : candidates;
+async function placesByName(project: Project, task: Task): Promise<Place[]> {
+  const steps =
+    task.run.plan?.steps.get(task)?.filter(({ kind, name }) => kind !== 'unknown' && name !== GATHERING_FACTS) ?? [];
+  const planned = new Map(steps.map((step) => [describePlace({ file: step.path, line: step.line }), step]));
+  const isTelling = steps.some(({ name }) => hasOwnWords(name ?? ''));
+  const found = isTelling ? [...planned.values()] : await findTask(project, task);
+  return Promise.all(found.map((each) => placeOfCandidate(project, each)));
 }
-
-const asOutdated = (place: Place): Place =>
-  place.path === null ? place : { ...place, excerpt: null, remark: 'the file no longer has a task of this name' };
 
 /** The task at the place that the log gives, or wherever it has moved to in a file of that name. */
 async function placesOfTask(project: Project, task: Task, logged: LoggedPlace): Promise<Place[]> {
   const { path } = await findFile(project, logged.file);
-  const parsed = path === null ? null : await project.parsed(path);
-  const written = parsed && taskAt(parsed, logged.line);
-  if (parsed && written && mayBe(written, task))
-    return [{ ...(await placeOfCandidate(project, { ...written, path: parsed.path })), foundBy: 'log' }];
+  const written = path === null ? undefined : taskAt(await project.tasksOf(path), logged.line);
+  if (written && mayBe(written, task)) return [{ ...(await placeOfCandidate(project, written)), foundBy: 'log' }];
 
   const named = await findTask(project, task);
-  const inSameFile = named.filter((each) => each.path === path);
+  // The file may lie outside the project, or beyond the limits of a search.
+  const isListed = path === null || (await project.paths()).includes(path);
+  const inSameFile = isListed
+    ? named.filter((each) => each.path === path)
+    : (await project.tasksOf(path)).filter((each) => mayBe(each, task));
   const moved =
     inSameFile.length > 0 ? inSameFile : named.filter((each) => basename(each.path) === basename(logged.file));
   const places = await Promise.all(moved.map((each) => placeOfCandidate(project, each)));
@@ -80,19 +96,33 @@ async function placesOfTask(project: Project, task: Task, logged: LoggedPlace): 
   return places.map((place) => (differs(place) ? { ...place, remark: `the log has ${describePlace(logged)}` } : place));
 }
 
-const taskAt = ({ tasks }: Contents, line: number | null) =>
+const taskAt = (tasks: WrittenTask[], line: number | null) =>
   tasks.find((task) => line !== null && task.line <= line && line <= task.lastLine);
 
-async function placeOfCandidate(project: Project, { path, line, lastLine }: Candidate): Promise<Place> {
+async function placeOfCandidate(
+  project: Project,
+  { path, line, lastLine }: Pick<WrittenTask, 'path' | 'line' | 'lastLine'>,
+): Promise<Place> {
   const excerpt = excerptOf((await project.text(path)) ?? '', line, lastLine);
   return { file: project.nameOf(path), line, path, foundBy: 'name', excerpt, remark: null };
 }
 
-async function placeAsLogged(project: Project, { file, line }: LoggedPlace): Promise<Place> {
+/**
+ * A line that now holds something else is not the source, so only its file is given. An error quotes the line, which
+ * shows that. `isTask` says that the place is that of a task which is known not to be in the file.
+ */
+async function placeAsLogged(project: Project, { file, line, quote }: LoggedPlace, isTask = false): Promise<Place> {
   const { path, remark } = await findFile(project, file);
-  if (path === null) return { file, line, path, foundBy: 'log', excerpt: null, remark };
-  const excerpt = line === null ? null : around((await project.text(path)) ?? '', line);
-  return { file: project.nameOf(path), line, path, foundBy: 'log', excerpt, remark };
+  const place: Place = { file: path ? project.nameOf(path) : file, line, path, foundBy: 'log', excerpt: null, remark };
+  if (path === null || line === null) return place;
+  const text = (await project.text(path)) ?? '';
+  if (isTask && (await project.yaml(path))?.errorLine === null)
+    return { ...place, line: null, remark: `the file no longer has a task of this name, which was at line ${line}` };
+  // For an error at the end of a file, Ansible quotes the last line that is not blank.
+  const now = text.split('\n', line).findLast((each) => each.trim() !== '') ?? '';
+  if (quote && !squeezed(now).includes(squeezed(quote)))
+    return { ...place, line: null, remark: `the log gives line ${line}, which has changed since` };
+  return { ...place, excerpt: around(text, line) };
 }
 
 const around = (text: string, line: number) => excerptOf(text, Math.max(1, line - CONTEXT_LINES), line + CONTEXT_LINES);
@@ -114,7 +144,10 @@ export async function findFile(project: Project, file: string): Promise<Pick<Pla
   const shortest = parts.includes('roles') ? parts.lastIndexOf('roles') + 1 : parts.length - 1;
   const endings = parts.slice(0, shortest + 1).map((_, start) => join(project.root, ...parts.slice(start)));
   const isInProject = logged.startsWith(`${project.root}/`);
+  const [, namespace, collection, role] = /\/ansible_collections\/(\w+)\/(\w+)\/roles\/(\w+)\//.exec(logged) ?? [];
   for (const path of isInProject ? [logged] : [...endings, logged]) {
+    const folder = path.slice(0, path.lastIndexOf(`/${role}/`)) + `/${role}`;
+    if (role && !(await isFolderOfRole(project, folder, `${namespace}.${collection}.${role}`))) continue;
     try {
       if ((await project.text(path)) !== null) return { path, remark: null };
     } catch (error) {
@@ -131,7 +164,7 @@ export async function storedPlace(project: Project, { run, path }: Task): Promis
   if (!logged?.line || typeof text !== 'string') return null;
   refuseLargeSource(text.length);
   const { root } = await project.once(`stored ${text}`, () => parseYaml(text));
-  const written = taskAt(contentsOf(root), logged.line);
+  const written = taskAt(tasksIn(root, logged.file), logged.line);
   const excerpt = written ? excerptOf(text, written.line, written.lastLine) : around(text, logged.line);
   return { ...logged, path: null, foundBy: 'ara', excerpt, remark: null };
 }

@@ -2,17 +2,13 @@ import { isAbsolute, relative, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import type { Run } from '../store/run.ts';
 import { LIMITS } from '../util/limits.ts';
-import { contentsOf, type Contents } from './contents.ts';
-import { listYamlFiles, readSourceFile, type FileList } from './files.ts';
+import { tasksIn, type WrittenTask } from './contents.ts';
+import { listYamlFiles, mayReadInventory, readSourceFile, type FileList } from './files.ts';
 import type { Inventory } from './inventory/inventory.ts';
 import { readInventory } from './inventory/read.ts';
 import { parseYaml, type YamlFile } from './yaml.ts';
 
 const FILES_AT_ONCE = 16;
-
-export interface ParsedFile extends Contents {
-  path: string;
-}
 
 /** The folder with the user's playbooks and roles. Nothing is read until it is asked for, and then only once. */
 export class Project {
@@ -25,12 +21,32 @@ export class Project {
   private listing: Promise<FileList> | undefined;
   private readonly known = new Map<string, Promise<unknown>>();
 
-  /** `inventoryPaths` are those of `-i`. No other inventory is ever taken to be a run's. */
+  /** `folder` and `inventoryPaths` are those of `--project` and `-i`. A log's inventory is never guessed. */
   constructor(
-    folder = '.',
+    private readonly folder?: string,
     private readonly inventoryPaths: readonly string[] = [],
   ) {
-    this.root = resolve(folder);
+    this.root = resolve(folder ?? '.');
+  }
+
+  /** The project that a run was made in. A recording knows its folder and inventories, which count unless others are given. */
+  async of({ record, playbook }: Run): Promise<Project> {
+    const { folder, target, isTrusted = false } = record?.invocation ?? {};
+    if (!folder || !playbook) return this;
+    return this.once(JSON.stringify(['project', folder, playbook, target?.inventories, isTrusted]), async () => {
+      const isThere =
+        this.folder === undefined && (await this.text(resolve(folder, playbook)).catch(() => null)) !== null;
+      const root = isThere ? resolve(folder) : this.root;
+      // A list of hosts, such as `web1,web2`, sets no variables.
+      const recorded = (target?.inventories ?? []).filter((path) => !path.includes(','));
+      const paths = recorded.map((path) =>
+        resolve(root, path.startsWith(`${folder}/`) ? relative(folder, path) : path),
+      );
+      const mayRead = await Promise.all(
+        paths.map((path) => mayReadInventory(path, root, isTrusted).catch(() => false)),
+      );
+      return new Project(root, this.inventoryPaths.length > 0 || mayRead.includes(false) ? this.inventoryPaths : paths);
+    });
   }
 
   inventory(): Promise<Inventory | null> {
@@ -69,8 +85,8 @@ export class Project {
     });
   }
 
-  parsed(path: string): Promise<ParsedFile> {
-    return this.once(`contents ${path}`, async () => ({ path, ...contentsOf((await this.yaml(path))?.root ?? null) }));
+  tasksOf(path: string): Promise<WrittenTask[]> {
+    return this.once(`tasks ${path}`, async () => tasksIn((await this.yaml(path))?.root ?? null, path));
   }
 
   async paths(): Promise<string[]> {
@@ -81,8 +97,8 @@ export class Project {
     return paths;
   }
 
-  /** Parsing is slow, so `mayHold` first passes over the files whose text cannot have what is sought. */
-  async search(paths: string[], mayHold: (text: string) => boolean): Promise<ParsedFile[]> {
+  /** Parsing is slow, so this passes over the files whose text cannot have what is sought. */
+  async search(paths: string[], mayHold: (text: string) => boolean): Promise<string[]> {
     let size = 0;
     const files = await pLimit(FILES_AT_ONCE).map(paths, async (path) => {
       const text = size > LIMITS.projectBytes ? null : await this.text(path).catch(() => null);
@@ -90,8 +106,6 @@ export class Project {
       return text !== null && mayHold(text) ? [path] : [];
     });
     this.isPartlyRead ||= size > LIMITS.projectBytes;
-    const parsed = [];
-    for (const path of files.flat()) parsed.push(await this.parsed(path));
-    return parsed;
+    return files.flat();
   }
 }

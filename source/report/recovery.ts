@@ -37,11 +37,10 @@ export function statesOutline(scope: Scope): Outline {
     .hosts()
     .filter(({ host }) => scope.hasHostNamed(host));
   const isNews = hosts.some(({ state }) => state === 'stopped' || state === 'not-reached');
-  if (!isNews) return statusOf(run) === 'ok' && !run.inventory ? [] : remarksOutline(run);
-  return [
-    { kind: 'heading', words: [`Hosts: ${describeStates(hosts)}; --by-host lists them`] },
-    ...remarksOutline(run),
-  ];
+  const remarks = isNews || statusOf(run) !== 'ok' || run.inventory ? remarksOutline(run) : [];
+  // Without a heading, the remarks would seem to be about the cause above them.
+  const title = hosts.length > 0 ? `Hosts: ${describeStates(hosts)}; --by-host lists them` : 'Hosts and plays';
+  return isNews || remarks.length > 0 ? [{ kind: 'heading', words: [title] }, ...remarks] : [];
 }
 
 export const remarksOutline = (run: Run): Outline => remarksOnStates(run).map((remark) => item(...remark));

@@ -13,7 +13,7 @@ const MOST_SETTINGS = 6;
 export async function withSources(draft: Draft, project: Project, showsAll: boolean): Promise<Outline> {
   const parts: Outline = [];
   for (const part of draft) {
-    if (part.kind === 'why') parts.push(...(await whyOutline(project, part.of, showsAll)));
+    if (part.kind === 'why') parts.push(...(await whyOutline(await project.of(part.of.task.run), part.of, showsAll)));
     else if (part.kind !== 'source') parts.push(part);
     else
       for (const words of describe(await findPlaces(project, part.of), showsAll)) parts.push({ kind: 'item', words });
@@ -24,7 +24,11 @@ export async function withSources(draft: Draft, project: Project, showsAll: bool
 function describe(places: Place[], showsAll: boolean): Words[] {
   const lines = places
     .filter(({ foundBy }) => foundBy !== 'name')
-    .map((place): Words => ['Source: ', { name: describePlace(place) }]);
+    .map((place): Words => [
+      'Source: ',
+      { name: describePlace(place) },
+      ...(place.path && place.remark ? ['; ', { name: place.remark }] : []),
+    ]);
   const byName = places.filter(({ foundBy }) => foundBy === 'name');
   if (byName.length === 0) return lines;
   const label = byName.length > 1 ? `Source, one of ${byName.length} found by name: ` : 'Source, found by name: ';

@@ -57,6 +57,7 @@ export interface Step extends Written {
   /** Null for the flush at the end of a section, which no log shows. */
   readonly name: string | null;
   readonly role: string | null;
+  readonly includesRole: boolean;
   /** What a meta task does, such as `end_host`. */
   readonly meta: string | null;
   readonly conditions: readonly Condition[];
@@ -66,11 +67,12 @@ export interface Step extends Written {
   readonly tags: string;
   readonly isFatal: Switch;
   readonly isRunOnce: Switch;
-  /** A host can pass it by with no line in the log, as it does a rescue section or an include that it skips. */
+  /** A host can pass it by with no line in the log even if it is not included, as it does a rescue section. */
   readonly isOptional: boolean;
   /** `rescue`: a failure here is rescued. `always`: it is not, but more tasks follow it. */
   readonly guard: 'rescue' | 'always' | null;
   readonly isInRescue: boolean;
+  readonly isInAlways: boolean;
   /** The innermost include that leads to it. */
   readonly include: { readonly position: number; readonly target: string } | null;
   /** The position of the outermost include around it that has a loop. */
@@ -97,6 +99,8 @@ export interface Script {
   readonly handlers: readonly Step[];
   readonly variables: readonly Definition[];
   readonly variableFiles: readonly string[];
+  /** The playbooks that fit the log set different variables in this play, so none of theirs are listed. */
+  readonly hidesVariables?: boolean;
   /** Those whose variables the whole play sees. */
   readonly roleFolders: readonly string[];
   /** Its hosts do not wait for each other. */

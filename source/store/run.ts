@@ -187,7 +187,7 @@ export class Run {
     return this.rows;
   }
 
-  /** Facts for people, by label: the Ansible version, the controller, the arguments. No code depends on the labels. */
+  /** Facts for people, by label: the Ansible version, the controller, the arguments. Only ending/versions.ts reads one. */
   get details(): ReadonlyMap<string, string> {
     return this.detailsByLabel;
   }

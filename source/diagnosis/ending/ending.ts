@@ -63,7 +63,7 @@ export type FatalKeyword = 'any_errors_fatal' | 'run_once' | 'max_fail_percentag
 
 /** What stopped a host, or may have. analysis/unfinished-groups.ts has each in words. */
 export type StopReason =
-  FatalKeyword | 'given-up' | 'abort' | 'error' | 'platform' | 'run-once' | 'last-task' | 'log-ends';
+  FatalKeyword | 'given-up' | 'abort' | 'error' | 'platform' | 'run-once' | 'last-task' | 'empty-include' | 'log-ends';
 
 export interface Stop {
   host: string;
@@ -82,7 +82,8 @@ export interface UnfinishedHost extends Stop {
 export interface PendingHandler {
   /** As a log would show it, with its role. */
   name: string;
-  step: { name: string | null };
+  /** The same as the playbook has it, which differs if it holds a template. */
+  written: string;
   hosts: string[];
   /** By host, the change that notified the handler, where that is known. */
   notifiedBy: ReadonlyMap<string, Location | null>;

@@ -18,7 +18,7 @@ import type {
   StopReason,
   UnfinishedHost,
 } from './ending.ts';
-import { droppedHosts, endsAt, failedIncludes, stoppedAtInclude, stops } from './log-stops.ts';
+import { droppedHosts, emptyIncludes, endsAt, failedIncludes, stoppedAtInclude, stops } from './log-stops.ts';
 
 /** A play that never started, or a play's later batches. */
 export interface Gap {
@@ -29,6 +29,9 @@ export interface Gap {
   notFor: ReadonlySet<string> | null;
   isCertain(host: string): boolean;
 }
+
+const ROLE_MAY_BE_MISSING =
+  'If its role is missing, Ansible failed and said so only on standard error. Save logs with 2>&1 to be sure.';
 
 /** A sentence about some hosts, or none if there are none. */
 export const about = (hosts: readonly string[], sentence: (names: string) => string): string[] =>
@@ -42,6 +45,7 @@ export class LogEnding implements Ending {
   readonly evidence: Ending['evidence'] = 'log';
   readonly status = memoLast(() => (this.run.fetch ? (this.run.reported ?? 'incomplete') : this.findStatus()));
   readonly lostHandlers = memoLast(() => this.findLostHandlers());
+  private readonly emptyIncludes = memoLast(() => emptyIncludes(this.run, (task) => this.shouldBringTasks(task)));
   protected readonly gaps = memoLast(() => this.findGaps());
 
   constructor(protected readonly run: Run) {}
@@ -55,6 +59,7 @@ export class LogEnding implements Ending {
     const { run } = this;
     if (run.exit?.hasFailed || this.hasSignOfFailure()) return 'failed';
     if (run.isUnreadable || run.unread.length > 0 || run.reported === 'incomplete') return 'incomplete';
+    if (this.emptyIncludes().length > 0) return 'incomplete';
     // Ad-hoc output has no end to reach.
     return run.isAdHoc || (run.recap !== null && this.hostsWithoutRow().length === 0) ? 'ok' : 'incomplete';
   }
@@ -112,6 +117,9 @@ export class LogEnding implements Ending {
         (names) =>
           `After failing, ${names} went on: probably in a rescue section, though an always section looks the same.`,
       ),
+      ...this.emptyIncludes()
+        .slice(0, 1)
+        .map(({ task }) => `Nothing came of "${task.name}". ${ROLE_MAY_BE_MISSING}`),
       ...(this.status() === 'ok' ? this.doubtsAboutPass() : []),
       ...(isUnexplained ? ['Ansible wrote a retry file, so it failed some hosts; the log does not tell why.'] : []),
     ];
@@ -197,6 +205,7 @@ export class LogEnding implements Ending {
       ...run.plays.flatMap((play) => (play.wasAborted ? this.stoppedIn(play, 'abort') : [])),
       ...this.stoppedByErrors(),
       ...this.silentStops(),
+      ...this.emptyIncludes().flatMap(({ hosts }) => stops(hosts, 'empty-include', false)),
       ...(run.recap ? atEnd : stops(run.plays.at(-1)?.hostNames() ?? [], 'log-ends', false)),
     ];
   }
@@ -209,6 +218,11 @@ export class LogEnding implements Ending {
   /** Whether better evidence tells whom the failures of this batch stopped, so that the log's signs are not needed. */
   protected isSettled(_batch: Play): boolean {
     return false;
+  }
+
+  /** Whether a task includes a role, and so should be followed by that role's tasks. */
+  protected shouldBringTasks({ action, name }: Task): boolean {
+    return /^(?:\w+\.)*include_role(?: : |$)/.test(action ?? name ?? '');
   }
 
   /** Every host of a batch. Where the recap counts more for a host than the log shows, it may have been in any batch. */

@@ -5,13 +5,13 @@ import type { Location, Task } from '../../store/task.ts';
 import { failuresByBatch, lastTaskOf } from '../aftermath.ts';
 import { fatalErrors } from '../errors.ts';
 import { hiddenResults } from '../hidden.ts';
-import { plannedHostsOf, plannedPlayOf, positionsIn, stepOf } from '../planned.ts';
+import { agreed, isHandlerStep, plannedHostsOf, plannedPlayOf, positionsIn, runsOnce, stepOf } from '../planned.ts';
 import { namedHosts } from '../recap-check.ts';
-import type { PendingHandlers, Stop, StopReason } from './ending.ts';
+import type { MissedPlay, PendingHandlers, Stop, StopReason } from './ending.ts';
 import { about, LogEnding, type Gap } from './from-log.ts';
 import { stops } from './log-stops.ts';
 import { plannedHandlers } from './playbook-handlers.ts';
-import { hostsWithFatalRescue, plannedStops } from './playbook-stops.ts';
+import { plannedStops } from './playbook-stops.ts';
 
 /** What the playbook adds to the log. The files may have been edited since the run, so they never overrule the log. */
 export class PlaybookEnding extends LogEnding {
@@ -24,10 +24,25 @@ export class PlaybookEnding extends LogEnding {
     super(run);
   }
 
+  /** Where a fatal task's failure is rescued or ignored, some versions fail the others though they run every task. */
   protected override doubtsAboutPass(): string[] {
+    const { run } = this;
+    const hosts = [...failuresByBatch(run).values()].flat().flatMap(({ task, entry }) => {
+      const isShared = run.entries.status(entry) === 'unreachable' || task.play.hostIds().size > 1;
+      const isFatal = agreed(task, (step) => step.isFatal) || runsOnce(task);
+      return isFatal && isShared && !task.play.isFree ? run.hostName(entry) : [];
+    });
     const sentence = (names: string) =>
       `On ${names}, a task with any_errors_fatal or run_once failed and the run went on. Ansible may have exited with 2 all the same.`;
-    return [...super.doubtsAboutPass(), ...about(hostsWithFatalRescue(this.run), sentence)];
+    return [...super.doubtsAboutPass(), ...about(hosts, sentence)];
+  }
+
+  /** The playbook also knows an include by a name of its own, and a role that has nothing to show. */
+  protected override shouldBringTasks(task: Task): boolean {
+    const step = stepOf(task);
+    if (!step || step.kind === 'unknown') return super.shouldBringTasks(task);
+    const steps = step.includesRole && !isHandlerStep(task) ? plannedPlayOf(task.play)?.script?.steps : undefined;
+    return steps?.some(({ include, kind }) => include?.position === step.position && kind !== 'meta') ?? false;
   }
 
   protected override rescueMayEndPlay(failure: Location): boolean {
@@ -62,8 +77,7 @@ export class PlaybookEnding extends LogEnding {
         .flatMap((batch) => failuresByBatch(run).get(batch) ?? [])
         .map(({ entry }) => run.entries.host(entry)),
     );
-    const isFor = ([host, task]: [number, Task]) =>
-      !stepOf(task)?.isRunOnce && (!stepOf(task)?.isInRescue || failed.has(host));
+    const isFor = ([host, task]: [number, Task]) => !runsOnce(task) && (!stepOf(task)?.isInRescue || failed.has(host));
     return new Map([...super.hangingHosts()].filter(isFor));
   }
 
@@ -91,6 +105,12 @@ export class PlaybookEnding extends LogEnding {
         this.isOver() && play.isSure && !mayBeUnseen(host) && !mayHaveStarted.has(host);
       return [{ play, hosts, notFor: mayHaveOtherHosts ? started : null, isCertain }];
     });
+  }
+
+  /** Where several playbooks fit, a play that only some of them have may not be this run's at all. */
+  override playsNotStarted(): MissedPlay[] {
+    const unsure = new Set<MissedPlay>(this.plan.plays.filter(({ isSure }) => !isSure));
+    return super.playsNotStarted()?.filter((play) => !unsure.has(play)) ?? [];
   }
 
   /** The plays that started for all their batches. */

@@ -1,7 +1,7 @@
 import type { Play } from '../../store/play.ts';
 import type { RunRecord } from '../../store/record.ts';
 import type { Run, RunStatus } from '../../store/run.ts';
-import { splitRole, type Location, type Task } from '../../store/task.ts';
+import type { Location, Task } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { sortedNames } from '../../util/natural-order.ts';
 import { failedHosts, failuresByBatch, hostsDoneIn, realFailures } from '../aftermath.ts';
@@ -147,9 +147,7 @@ export class RecordedEnding extends LogEnding {
           pending.set(name, (pending.get(name) ?? new Map<string, Location | null>()).set(host, by));
     }
     const handlers = [...pending].flatMap(([name, notifiedBy]) =>
-      notifiedBy.size > 0
-        ? { name, step: { name: splitRole(name).rest }, hosts: sortedNames(notifiedBy.keys()), notifiedBy }
-        : [],
+      notifiedBy.size > 0 ? { name, written: name, hosts: sortedNames(notifiedBy.keys()), notifiedBy } : [],
     );
     const isFinal = this.isWhole && [...this.record.batches.values()].every(({ isWaitingFinal }) => isWaitingFinal);
     return { handlers, doubt: isFinal ? null : 'part of the run is not in the recording' };

@@ -5,8 +5,10 @@ import type { PrintedError, Run } from '../../store/run.ts';
 import type { Location, Task } from '../../store/task.ts';
 import { failedHosts, lastTaskOf, lastTasks } from '../aftermath.ts';
 import { fatalErrors } from '../errors.ts';
+import { hiddenResults } from '../hidden.ts';
 import { checkRecap, ownRecap } from '../recap-check.ts';
 import type { Stop, StopReason } from './ending.ts';
+import { reportsMissingRole } from './versions.ts';
 
 // The signs in a log that Ansible stopped hosts which have no failure of their own.
 
@@ -121,13 +123,16 @@ function includeOf(includes: Task[], { task, text }: PrintedError): Task | null 
   return above.sort((a, b) => lineOf(a) - lineOf(b)).at(-1) ?? task;
 }
 
+const hostsWith = (task: Task | undefined, isSkipped: boolean): string[] =>
+  task
+    ?.results()
+    .flatMap((result) =>
+      (task.run.entries.status(result) === 'skipped') === isSkipped ? task.run.hostName(result) : [],
+    ) ?? [];
+
 /** The error fails the hosts that were at the include and did not skip it. Text does not name them. */
 export function stoppedAtInclude(include: Task): Stop[] {
   const { run, play } = include;
-  const hostsWith = (task: Task | undefined, isSkipped: boolean) =>
-    (task?.results() ?? [])
-      .filter((result) => (run.entries.status(result) === 'skipped') === isSkipped)
-      .map((result) => run.hostName(result));
   const named = hostsWith(include, false);
   if (named.length > 0) return stops(named, 'error', true);
 
@@ -146,4 +151,36 @@ export function stoppedAtInclude(include: Task): Stop[] {
   );
   const atInclude = inPlay.filter((host) => !passedBy.has(host));
   return [...stops(atInclude, 'error', true), ...stops(others, 'error', false)];
+}
+
+/**
+ * The includes of a role after which the hosts that did not skip it are never seen again. A missing role leaves only
+ * this on standard output, but so does a role with no task to run:
+ *
+ *     TASK [Greet]      ok: [web1]
+ *     TASK [include_role : absent]
+ *     PLAY RECAP        web1 : ok=1 failed=0
+ */
+export function emptyIncludes(run: Run, shouldBringTasks: (task: Task) => boolean): { task: Task; hosts: string[] }[] {
+  // A warning shows that standard error was kept, and a wrapper's word on the command settles it too.
+  const wouldShow = run.warnings.length + run.errors.length > 0 || run.exit?.status === 0 || run.reported === 'ok';
+  if (!run.recap || wouldShow || run.omissions || reportsMissingRole(run)) return [];
+  const hidden = hiddenResults(run);
+  const failed = new Set(failedHosts(run));
+  const hostsIn = (task?: Task) => task?.results().map((result) => run.hostName(result)) ?? [];
+  return run.plays.flatMap(({ tasks, isFree }) =>
+    tasks.flatMap((task, at) => {
+      const [before, next] = [tasks[at - 1], tasks[at + 1]];
+      if (isFree || next?.firstResult === 0 || !shouldBringTasks(task)) return [];
+      // In text an `included:` line shows that the role was found. Data formats have a result either way.
+      const [own, skipping] = [hostsWith(task, false), new Set(hostsWith(task, true))];
+      if (hostsIn(next).some((host) => !skipping.has(host)) || (own.length > 0 && run.source.isText)) return [];
+      const inStep = new Set(hostsIn(before));
+      const candidates = own.length > 0 ? own : [...skipping].every((host) => inStep.has(host)) ? [...inStep] : [];
+      const isGone = (host: string) => lastTaskOf(run, host) === (own.length > 0 ? task : before) && !failed.has(host);
+      const hosts = candidates.filter((host) => isGone(host) && !hidden.ok(host) && !hidden.skipped(host));
+      const namesNone = task.firstResult === 0 && inStep.size === 0 && !hidden.any;
+      return hosts.length > 0 || namesNone ? { task, hosts } : [];
+    }),
+  );
 }

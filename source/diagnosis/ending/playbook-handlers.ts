@@ -7,16 +7,15 @@ import { groupBy } from '../../util/group-by.ts';
 import { sortedNames } from '../../util/natural-order.ts';
 import { failedHosts, failuresByBatch, hostsDoneIn } from '../aftermath.ts';
 import { hiddenResults } from '../hidden.ts';
-import { agreed, isHandlerStep, isRunOf, plannedPlayOf, positionsIn, stepOf } from '../planned.ts';
+import { agreed, fullName, isHandlerStep, isRunOf, plannedPlayOf, positionsIn, runsOnce, stepOf } from '../planned.ts';
 import type { Ending, PendingHandlers, UnfinishedHost } from './ending.ts';
+import { wakesOneListenerPerName } from './versions.ts';
 
 /** A handler that a change notified on a host, and of which the batch has no result since. */
 interface Waiting {
   handler: Step;
   host: number;
   by: Location;
-  /** The position of the step that notified it. Null if another handler did. */
-  from: number | null;
 }
 
 /** The hosts that did not get to the end, each with what stopped it, or null if it failed. */
@@ -40,13 +39,13 @@ export function plannedHandlers(run: Run, ending: Ending): PendingHandlers {
     )
       doubts.push(`the tasks of "${batch.name}" are not those of the playbook`);
   }
-  const handlers = [...groupBy([...byHost.values()].flat(), ({ handler }) => shownName(handler))].map(
+  const handlers = [...groupBy([...byHost.values()].flat(), ({ handler }) => fullName(handler))].map(
     ([written, own]) => {
       // A templated name reads better as the log has it, if the handler ran elsewhere.
       const name =
         (isTemplate(written) && run.tasks().find((task) => stepOf(task) === own[0].handler)?.name) || written;
       const notifiedBy = new Map(own.map(({ host, by }) => [run.hosts.at(host), by]));
-      return { name, step: own[0].handler, hosts: sortedNames(notifiedBy.keys()), notifiedBy };
+      return { name, written, hosts: sortedNames(notifiedBy.keys()), notifiedBy };
     },
   );
   if (!ending.isOver()) doubts.unshift('the log ends before the run does');
@@ -54,25 +53,32 @@ export function plannedHandlers(run: Run, ending: Ending): PendingHandlers {
   return { handlers, doubt: doubts[0] ?? null };
 }
 
-const shownName = ({ role, name }: Step) => (role === null ? '' : `${role} : `) + name;
-
 /** A host that a meta task took out of one play goes on to the next, which may run the handler. */
 function dropThoseRunIn(batch: Play, byHost: Map<number, Waiting[]>): void {
   for (const task of batch.tasks)
     for (const host of hostsDoneIn(task).map((name) => batch.run.hosts.find(name) ?? -1)) {
-      const rest = byHost.get(host)?.filter(({ handler }) => !isRunOf(task, handler));
+      const rest = byHost.get(host)?.filter(({ handler }) => !isRunOf(task, fullName(handler), true));
       if (rest) byHost.set(host, rest);
     }
 }
 
-/** The handlers that one entry of `notify` wakes: the last of that name, and all that listen for it. */
-function handlersFor(topic: string, { handlers }: Script): Step[] {
+/**
+ * The handlers that one entry of `notify` wakes: the last of that name, and those that listen for it. A role that
+ * `include_role` brings in puts its handlers last, but only once it has been included.
+ */
+function handlersFor(topic: string, { handlers }: Script, included: ReadonlySet<number>, run: Run): Step[] {
   const known = handlers.filter(({ kind }) => kind !== 'unknown');
-  const isNamed = (handler: Step) =>
-    topic === handler.name ||
-    (handler.role !== null && topic.endsWith(shownName(handler).replace(/^\S*[./](?=\S* : )/, '')));
-  const named = known.findLast(isNamed);
-  return [...(named ? [named] : []), ...known.filter(({ listen }) => listen.includes(topic))];
+  // A collection's handler also answers to its role's short name.
+  const named = known.filter((each) =>
+    [each.name, fullName(each), fullName(each).replace(/^\w+\.\w+\.(?=\S+ : )/, '')].includes(topic),
+  );
+  const last =
+    named.findLast(({ include }) => include && included.has(include.position)) ??
+    named.findLast(({ include }) => !include) ??
+    named.at(-1);
+  const listeners = known.filter(({ listen }) => listen.includes(topic));
+  const woken = wakesOneListenerPerName(run) ? new Map(listeners.map((each) => [each.name, each])).values() : listeners;
+  return [...(last ? [last] : []), ...woken];
 }
 
 /** A handler can also bring in tasks, which nothing notifies. */
@@ -82,32 +88,41 @@ const isNotifiable = ({ include, kind }: Step, { handlers }: Script) =>
 function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Waiting[] {
   const { run } = batch;
   const { entries } = run;
-  /** By the handler's name, then by host. */
-  const waiting = new Map<string | null, Map<number, Waiting>>();
+  /** By the handler's full name, then by host. */
+  const waiting = new Map<string, Map<number, Waiting>>();
   const unclear = new Map<number, string>();
+  const included = new Set<number>();
+  const failed = new Set<number>();
   for (const task of batch.tasks) {
     const step = stepOf(task);
     if (!step) continue;
+    const results = task.results();
     const isHandler = isHandlerStep(task);
-    const own = isHandler ? waiting.get(step.name) : undefined;
+    const own = isHandler ? waiting.get(fullName(step)) : undefined;
     if (isHandler && !own && isNotifiable(step, script) && unclear.size === 0 && !hiddenResults(run).any)
       doubts.push(`nothing in the playbook notifies "${task.name}", which ran`);
-    if (step.isRunOnce || step.kind === 'meta') own?.clear();
-    for (const result of own ? task.results() : [])
+    if (own && (runsOnce(task) || step.kind === 'meta')) own.clear();
+    // Where skips are not printed, `RUNNING HANDLER [Reload]` can have nothing under it. The hosts still going reached it.
+    const wasPassed = own && results.length === 0 && (run.recap !== null || task !== run.plays.at(-1)?.tasks.at(-1));
+    for (const host of wasPassed ? own.keys() : []) if (!failed.has(host)) own?.delete(host);
+    for (const result of results) {
       if (entries.status(result) !== 'unreachable') own?.delete(entries.host(result));
+      if (task.mayHoldFailure && isFailure(entries.outcome(result))) failed.add(entries.host(result));
+    }
 
+    if (step.kind === 'include') {
+      if (!isHandler && (results.length === 0 || hostsDoneIn(task).length > 0)) included.add(step.position);
+      continue;
+    }
     const topics = agreed(task, ({ notify }) => notify);
-    if (topics?.length === 0 || step.kind === 'include') continue;
-    const woken = topics?.map((topic) => handlersFor(topic, script));
-    for (const entry of task.results().filter((result) => entries.status(result) === 'changed')) {
+    const changes = topics?.length === 0 ? [] : results.filter((result) => entries.status(result) === 'changed');
+    const woken = changes.length > 0 ? topics?.map((topic) => handlersFor(topic, script, included, run)) : [];
+    for (const entry of changes) {
       const host = entries.host(entry);
       if (!woken || woken.some((handlers) => handlers.length === 0)) unclear.set(host, whyUnclear(task, topics));
       for (const handler of woken?.flat() ?? []) {
-        const hosts = waiting.get(handler.name) ?? new Map<number, Waiting>();
-        waiting.set(
-          handler.name,
-          hosts.set(host, { handler, host, by: { task, entry }, from: isHandler ? null : step.position }),
-        );
+        const hosts = waiting.get(fullName(handler)) ?? new Map<number, Waiting>();
+        waiting.set(fullName(handler), hosts.set(host, { handler, host, by: { task, entry } }));
       }
     }
   }
@@ -138,7 +153,7 @@ function whyUnclear(task: Task, topics: readonly string[] | undefined): string {
 /** `ran`: its result is one that the log hides. `hidden`: it may be. `misfit`: by the playbook, it must have run. */
 type Fate = 'pending' | 'ran' | 'hidden' | 'misfit';
 
-/** It goes by whether the host got past a point at which handlers are flushed. */
+/** A waiting handler's fate depends on whether its host got past a point at which handlers are flushed. */
 function fatesIn(batch: Play, script: Script, stops: Stops): (waiting: Waiting) => Fate {
   const { run } = batch;
   const { entries } = run;
@@ -159,7 +174,11 @@ function fatesIn(batch: Play, script: Script, stops: Stops): (waiting: Waiting) 
   const tags = new Set(plannedPlayOf(batch)?.expected.map((step) => step.tags));
   const isChosen = (flush: Step) => flush.name === null || shown.has(flush) || (hidden.any && tags.has(flush.tags));
   const isSure = (flush: Step) =>
-    isChosen(flush) && flush.conditions.length === 0 && !flush.isOptional && !(flush.guard && failures.length > 0);
+    isChosen(flush) &&
+    flush.conditions.length === 0 &&
+    !flush.isOptional &&
+    !flush.include &&
+    !(flush.guard && failures.length > 0);
   /** With these, a host that failed or was stopped can get to its handlers all the same. */
   const mayFlushAnyway =
     script.forcesHandlers ||
@@ -167,7 +186,9 @@ function fatesIn(batch: Play, script: Script, stops: Stops): (waiting: Waiting) 
     script.steps.some(({ meta }) => meta === 'clear_host_errors') ||
     ((guards.has('rescue') || guards.has('always')) && flushes.some(({ name }) => name !== null));
 
-  return ({ handler, host, from }) => {
+  return ({ handler, host, by }) => {
+    const isChained = isHandlerStep(by.task);
+    const from = stepOf(by.task)?.position ?? 0;
     const name = run.hosts.at(host);
     const stop = stops.get(name);
     const isStopped = stop?.lastTask?.play === batch;
@@ -176,11 +197,16 @@ function fatesIn(batch: Play, script: Script, stops: Stops): (waiting: Waiting) 
     const reached =
       isLost || !run.recap ? seenAt : (endings.find(({ position }) => position > seenAt)?.position ?? Infinity);
     const flushesBefore = (end: number) =>
-      flushes.filter(({ position }) => position > (from ?? seenAt) && position < end);
+      flushes.filter(({ position }) => position > (isChained ? seenAt : from) && position < end);
     const hasFlushed = !hasHandlerFailed && flushesBefore(reached).some(isSure);
 
     const mayBeHidden = hidden.ok(name) || (hidden.skipped(name) && handler.conditions.length > 0);
-    if (!mayBeHidden) return hasFlushed && from !== null ? 'misfit' : 'pending';
+    // A handler that notifies an earlier one leaves it for the next flush, and the play may have none.
+    if (!mayBeHidden && (!hasFlushed || (isChained && handler.position <= from))) return 'pending';
+    // Ansible may have woken only the last listener of this name, and the log shows that it got past this one.
+    const isShadowed =
+      handler.listen.length > 0 && script.handlers.findLast((each) => each.name === handler.name) !== handler;
+    if (!mayBeHidden && !isShadowed) return 'misfit';
     if (hasFlushed) return 'ran';
     // A host's own failure shows where it ended. A stopped host got as far as the failure that stopped it, or past a rescue.
     const end = failed.has(host)

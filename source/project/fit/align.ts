@@ -1,3 +1,5 @@
+import { OLD_GATHERING_FACTS } from '../../diagnosis/ending/versions.ts';
+import { GATHERING_FACTS } from '../../store/batches.ts';
 import { Flag } from '../../store/entries.ts';
 import { isTemplate, type Script, type Step } from '../../store/plan.ts';
 import type { Play } from '../../store/play.ts';
@@ -5,7 +7,6 @@ import { splitRole, type Task } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { includedBy, parseTaskPath } from '../logged-places.ts';
 import { hasOwnWords, nameMatcher, squeezed } from '../names.ts';
-import { shortRole } from '../playbook/targets.ts';
 
 // Which step of a play each task of a log is.
 
@@ -27,6 +28,8 @@ class StepIndex {
   constructor(steps: readonly Step[]) {
     const named = steps.filter(({ kind, name }) => kind !== 'unknown' && name !== null);
     this.literal = groupBy(named, ({ name }) => squeezed(name ?? ''));
+    const facts = this.literal.get(GATHERING_FACTS);
+    if (facts) this.literal.set(OLD_GATHERING_FACTS, [...facts, ...(this.literal.get(OLD_GATHERING_FACTS) ?? [])]);
     this.templated = named.flatMap((step) =>
       isTemplate(step.name ?? '') ? { step, fits: nameMatcher(step.name ?? '') } : [],
     );
@@ -41,15 +44,15 @@ class StepIndex {
       ...(this.literal.get(name) ?? []),
       ...this.templated.filter(({ fits }) => fits(name)).map(({ step }) => step),
     ];
-    const inRole = named(squeezed(rest)).filter(
-      (step) => role && step.role && shortRole(step.role) === shortRole(role),
-    );
+    const inRole = named(squeezed(rest)).filter((step) => role !== null && step.role === role);
     // An include_role has no role before its name, and in older versions neither has a name that holds its role's.
     const bare = named(squeezed(shown)).filter(
-      (step) =>
-        step.role === null || step.kind === 'include' || (role === null && shown.includes(shortRole(step.role))),
+      (step) => step.role === null || step.includesRole || (role === null && shown.includes(baseName(step.role))),
     );
     steps = [...new Set([...inRole, ...bare])].sort((a, b) => a.position - b.position);
+    // display_args_to_stdout makes it `TASK [Copy src=a, dest=b]`.
+    const withoutArguments = shown.replace(/ \w+=.*/s, '');
+    if (steps.length === 0 && withoutArguments !== shown) steps = this.find(withoutArguments);
     this.known.set(shown, steps);
     return steps;
   }
@@ -102,7 +105,7 @@ export class Aligner {
       aligned.set(task, [step, ...others]);
       if (isHandler) continue;
       this.tasksAt.set(step.position, task);
-      if (host >= 0) latest = step;
+      if (host >= 0 || (step.kind === 'task' && step.position > (latest?.position ?? 0))) latest = step;
       for (let result = task.firstResult; result; result = entries.next(result)) {
         this.places.set(entries.host(result), step);
         if (entries.isFailure(result) && !entries.has(result, Flag.ignored)) this.failed.add(entries.host(result));
@@ -128,43 +131,53 @@ export class Aligner {
   private chooseAmong(named: Step[], task: Task, host: number, from: Step | undefined): Step[] {
     const mayRepeat = (step: Step) => step === from && step.kind !== 'task';
     const ahead = named.filter((step) => step.position > (from?.position ?? -1) || mayRepeat(step));
-    const inLoop = from?.loop === null ? [] : named.filter((step) => step.loop === from?.loop);
+    const isInLoop = (step: Step) => step.loop !== null && step.loop === from?.loop;
     // A banner with no result names no host to follow, and under `free` the tasks are in no one host's order.
     const anywhere = host < 0 || this.isFree(task) ? named : [];
-    let steps = [...new Set([...ahead.filter((step) => inLoop.includes(step)), ...inLoop, ...ahead, ...anywhere])];
+    let steps = [...new Set([...ahead.filter(isInLoop), ...named.filter(isInLoop), ...ahead, ...anywhere])];
     steps = prefer(steps, (step) => !fitsAnything(step));
     steps = prefer(steps, (step) => !step.isInRescue || this.failed.has(host));
+    // Every host has passed a step whose banner had nothing under it, so the same name again is the next such step.
+    steps = prefer(
+      steps,
+      (step) => step.kind !== 'task' || isInLoop(step) || this.tasksAt.get(step.position)?.firstResult !== 0,
+    );
     steps = prefer(steps, (step) => this.isLedTo(step, host));
     if (this.mayHide || this.isFree(task)) return steps;
-    // Where all is printed, no host gets past a step that it must run.
-    const end = steps.findIndex(
-      ({ isOptional, guard, tags }) => !isOptional && !tags && !(guard && this.failed.has(host)),
-    );
-    return end < 0 ? steps : steps.slice(0, end + 1);
+    // Where all is printed, no host gets past a step that it must run, unless --tags leaves out all with those tags.
+    const blocked = new Set<string>();
+    return steps.filter((step) => {
+      if (blocked.has('') || blocked.has(step.tags)) return false;
+      const isEntered =
+        step.include === null || step.include === from?.include || (step.loop === null && this.isLedTo(step, host));
+      const isAhead = step.position > (from?.position ?? -1);
+      if (isAhead && isEntered && !step.isOptional && !(step.guard && this.failed.has(host))) blocked.add(step.tags);
+      return true;
+    });
   }
 
   private isFree({ play }: Task): boolean {
     return play.isFree || this.script.isFree;
   }
 
-  /** Whether the include above a step brought its file in for this host. */
+  /** Whether the includes above a step brought their files in for this host. */
   private isLedTo({ include }: Step, host: number): boolean {
     if (!include) return true;
     const task = this.tasksAt.get(include.position);
     if (!task) return false;
     const { entries } = task.run;
     const own = task.results().filter((result) => entries.host(result) === host);
-    const isThis = (target: string | null) => target === null || baseName(target) === baseName(include.target);
-    return (
-      own.length === 0 ||
-      own.some((result) => entries.status(result) !== 'skipped' && isThis(includedBy(task.run, result)))
-    );
+    const isThis = (target: string | null) =>
+      target === null || isTemplate(include.target) || baseName(target).endsWith(baseName(include.target));
+    const above = this.script.steps[include.position];
+    if (own.length === 0) return above !== undefined && this.isLedTo(above, host);
+    return own.some((result) => entries.status(result) !== 'skipped' && isThis(includedBy(task.run, result)));
   }
 }
 
 /** Where the log gives a task's place, the step must be there. */
-function standsAt(step: Step, { path, name }: Task): boolean {
+function standsAt(step: Step, { path }: Task): boolean {
   const logged = parseTaskPath(path);
-  if (!logged?.line || name === 'Gathering Facts') return true;
+  if (!logged?.line || step.name === GATHERING_FACTS) return true;
   return baseName(logged.file) === baseName(step.path) && step.line <= logged.line && logged.line <= step.lastLine;
 }

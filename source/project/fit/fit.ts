@@ -1,18 +1,21 @@
+import { dirname } from 'node:path';
 import { failuresByBatch } from '../../diagnosis/aftermath.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { hiddenResults } from '../../diagnosis/hidden.ts';
-import { isEnding, type Script, type Step } from '../../store/plan.ts';
+import { isEnding, isLocalhost, type Script, type Step } from '../../store/plan.ts';
 import type { Play } from '../../store/play.ts';
-import { perRevision, type Run } from '../../store/run.ts';
-import { splitRole, type Task } from '../../store/task.ts';
+import type { Run } from '../../store/run.ts';
+import type { Task } from '../../store/task.ts';
 import { UserError } from '../../util/limits.ts';
 import type { Pace } from '../../util/pace.ts';
 import { inSlices } from '../../util/steps.ts';
-import { includedBy } from '../logged-places.ts';
 import { fitsName, hasOwnWords } from '../names.ts';
 import { playsOf, type WrittenPlay } from '../playbook/plays.ts';
-import { scriptOf, type Traces } from '../playbook/script.ts';
+import { ScriptWriter } from '../playbook/script.ts';
+import { tracesOf } from '../playbook/traces.ts';
 import type { Project } from '../project.ts';
+import { settingsOf, type Settings } from '../settings.ts';
+import type { Mapping } from '../yaml.ts';
 import { Aligner, fitsAnything, type Choices } from './align.ts';
 import { type Matched } from './members.ts';
 
@@ -31,40 +34,57 @@ export interface Fit {
   misfits: string[];
 }
 
-/** Null if nothing but templates, or names such as `all`, ties the playbook to the run. */
-export async function fitPlaybook(project: Project, playbook: string, run: Run, pace: Pace): Promise<Fit | null> {
+/** Null if nothing but templates, or names such as `all`, ties the playbook to the run. `layouts` is shared by a run's fits. */
+export async function fitPlaybook(
+  project: Project,
+  playbook: string,
+  run: Run,
+  layouts: Layouts,
+  pace: Pace,
+): Promise<Fit | null> {
   const written = await playsOf(project, playbook);
   const plays = written.map((play): FittedPlay => ({ play, batches: [], script: null, expected: [] }));
   const fit: Fit = { playbook, plays, steps: new Map(), misfits: [] };
   const stray = matchBatches(run, plays);
   if (stray === run.plays[0]) return null;
 
-  for (const [index, fitted] of plays.entries()) {
+  const settings = await settingsOf(project, playbook, run);
+  for (const fitted of plays) {
     const { play, batches } = fitted;
-    const { fields } = play;
-    if (!fields || batches.length === 0) continue;
-    const traces = tracesOf(run);
-    const key = JSON.stringify(['script', playbook, index, traces]);
-    try {
-      const script = await project.once(key, () => scriptOf(project, play, fields, traces));
-      await alignBatches(fit, batches, script, pace);
-      fitted.script = script;
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      fit.misfits.push(error.message.replace(/^(?=more than)/, 'has '));
-    }
+    if (!play.fields || batches.length === 0) continue;
+    const key = keyOf(
+      play,
+      settings,
+      run.plays.findIndex((batch) => batch === batches[0]),
+      batches.length,
+    );
+    const layout = layouts.get(key) ?? (await layOut(project, play, play.fields, batches, settings, pace));
+    layouts.set(key, layout);
+    if (typeof layout === 'string') fit.misfits.push(layout);
+    else fitted.script = layout.script;
+    for (const [task, steps] of typeof layout === 'string' ? [] : layout.steps) fit.steps.set(task, steps);
   }
+  // If the log has nothing but the gathering of facts, a group's name is all that there is to go by.
+  const hasOnlyFacts =
+    !stray && fit.misfits.length === 0 && [...fit.steps.values()].every(([step]) => step.position === 0);
   const isNamed = ({ play: { fields, name }, batches }: FittedPlay) =>
-    batches.length > 0 && fields?.text('name') && hasOwnWords(name);
+    batches.length > 0 &&
+    hasOwnWords(name) &&
+    (fields?.text('name') || (hasOnlyFacts && name !== 'all' && !isLocalhost(name)));
   const isTelling = ([step]: Choices) => step.position > 0 && !fitsAnything(step);
   if (!plays.some(isNamed) && ![...fit.steps.values()].some(isTelling)) return null;
 
-  if (stray) return { ...fit, plays: [], misfits: [`has no play "${stray.name}" where the log has it`] };
-  findGaps(run, fit);
-  const unstarted = plays.find(({ batches }) => batches.length === 0);
-  if (unstarted && !mayHaveGivenUp(run, fit))
-    return { ...fit, plays: [], misfits: [`has a play that the run did not: "${unstarted.play.name}"`] };
-  return fit;
+  if (!stray) findGaps(project, run, fit);
+  const unstarted = plays.find(({ batches }) => batches.length === 0)?.play;
+  if (!stray && (!unstarted || mayHaveGivenUp(run, fit))) return fit;
+  const difference = stray
+    ? `has no play "${stray.name}" where the log has it`
+    : `has a play that the run did not: "${unstarted?.name}"`;
+  const misfit =
+    unstarted?.fields === null
+      ? `imports ${unstarted.name}, which playbill cannot follow.`
+      : changed(project, difference);
+  return { ...fit, plays: [], misfits: [misfit] };
 }
 
 /** Every play prints a banner for each batch, even with no host. Returns the first banner that is out of place. */
@@ -86,40 +106,55 @@ function matchBatches(run: Run, plays: FittedPlay[]): Play | undefined {
   });
 }
 
-const tracesOf = perRevision((run): Traces => {
-  const roles = new Set(run.tasks().flatMap(({ name }) => splitRole(name ?? '').role ?? []));
-  const included = new Map<string, string[]>();
-  for (const task of run.tasks()) {
-    const labels = new Set(included.get(task.name ?? ''));
-    for (let result = task.firstResult; result; result = run.entries.next(result))
-      labels.add(includedBy(run, result) ?? '');
-    labels.delete('');
-    if (labels.size > 0) included.set(task.name ?? '', [...labels]);
-  }
-  return { included: [...included], roles: [...roles] };
-});
+/** How one play lies over its batches, or why it does not. */
+type Layout = { script: Script; steps: [Task, Choices][] } | string;
+export type Layouts = Map<string, Layout>;
 
-async function alignBatches(fit: Fit, batches: Play[], script: Script, pace: Pace): Promise<void> {
+async function layOut(
+  project: Project,
+  play: WrittenPlay,
+  fields: Mapping,
+  batches: Play[],
+  settings: Settings,
+  pace: Pace,
+): Promise<Layout> {
+  const traces = tracesOf(batches);
+  const search = {
+    folder: dirname(play.path),
+    rolePaths: settings.rolePaths,
+    collectionPaths: settings.collectionPaths,
+  };
+  const write = () => new ScriptWriter(project, search, traces).write(play, fields, settings);
+  const script = await project.once(`script ${keyOf(play, settings, traces)}`, write).catch((error: unknown) => {
+    if (error instanceof UserError) return `has ${error.message}, so playbill does not use "${play.name}".`;
+    throw error;
+  });
+  if (typeof script === 'string') return script;
   const aligner = new Aligner(
     script,
     batches.some(({ run }) => hiddenResults(run).any),
   );
-  const all = [];
+  const steps = [];
   for (const batch of batches) {
     const aligned = await inSlices(aligner.align(batch), pace);
-    if (!(aligned instanceof Map))
-      throw new UserError(
-        aligned.name === null
-          ? 'cannot be matched to a task that has no name in the log'
-          : `has no task "${aligned.name}" where the log has it`,
-      );
-    all.push(aligned);
+    if (aligned instanceof Map) steps.push([...aligned]);
+    else if (aligned.name === null) return 'cannot be matched to a task that has no name in the log.';
+    else return changed(project, `has no task "${aligned.name}" where the log has it`);
   }
-  for (const aligned of all) for (const [task, steps] of aligned) fit.steps.set(task, steps);
+  return { script, steps: steps.flat() };
 }
 
+/** Equal for a play that several playbooks import in the same way. */
+const keyOf = (play: WrittenPlay, ...more: unknown[]) =>
+  JSON.stringify([{ ...play, fields: play.fields?.line }, ...more]);
+
+const changed = ({ isPartlyRead }: Project, difference: string) =>
+  isPartlyRead
+    ? `${difference}. The project is too large to search whole, so the run's playbook may be another.`
+    : `${difference}. It has changed since, or is not this run's.`;
+
 /** A step that no host ran, though hosts got past it, was added since. Tags, a failure or hidden results may excuse it. */
-function findGaps(run: Run, fit: Fit): void {
+function findGaps(project: Project, run: Run, fit: Fit): void {
   const shownTags = new Set([...fit.steps].flatMap(([task, [step]]) => (task.isHandler ? [] : step.tags)));
   // --start-at-task passes over all that comes before the first task of the log.
   let hasBegun = false;
@@ -127,27 +162,27 @@ function findGaps(run: Run, fit: Fit): void {
     const { script } = play;
     if (!script) continue;
     play.expected = script.steps.filter(
-      ({ kind, isOptional, tags }) => kind === 'task' && !isOptional && shownTags.has(tags),
+      ({ kind, isOptional, include, tags }) => kind === 'task' && !isOptional && !include && shownTags.has(tags),
     );
+    const ended = new Set(script.steps.flatMap(({ meta, role }) => (meta === 'end_role' ? [role] : [])));
     for (const batch of hiddenResults(run).any ? [] : play.batches) {
       const choices = batch.tasks.flatMap((task) => fit.steps.get(task) ?? []);
       const shown = new Set(choices.filter((step) => step.position > 0 && script.steps[step.position] === step));
       const positions = [...shown].filter((step) => !fitsAnything(step)).map(({ position }) => position);
       if (positions.length === 0) continue;
       const hasFailure = batch.tasks.some((task) => task.mayHoldFailure) || run.errors.length > 0;
-      const mayEndEarly = hasFailure || !run.recap || script.steps.some(isEnding);
+      const mayEndEarly = hasFailure || !run.recap || endsAtRole(batch, fit) || script.steps.some(isEnding);
       const firsts = batch.tasks.flatMap((task) => fit.steps.get(task)?.[0] ?? []).filter((step) => shown.has(step));
       const from = hasBegun ? 0 : positions.reduce((a, b) => Math.min(a, b));
       const to = mayEndEarly ? firsts.reduce((most, { position }) => Math.max(most, position), 0) : Infinity;
       hasBegun = true;
       const isExcused = ({ guard, role }: Step) =>
-        (hasFailure && (guard !== null || script.forcesHandlers)) ||
-        script.steps.some((each) => each.meta === 'end_role' && each.role === role);
+        (hasFailure && (guard !== null || script.forcesHandlers)) || ended.has(role);
       const gap = play.expected.find(
         (step) => step.position > from && step.position < to && !shown.has(step) && !isExcused(step),
       );
       if (!gap) continue;
-      fit.misfits.push(`has a task that the run did not: "${gap.name}"`);
+      fit.misfits.push(changed(project, `has a task that the run did not: "${gap.name}"`));
       for (const task of play.batches.flatMap(({ tasks }) => tasks)) fit.steps.delete(task);
       [play.script, play.expected] = [null, []];
       break;
@@ -155,10 +190,15 @@ function findGaps(run: Run, fit: Fit): void {
   }
 }
 
+/** A role that is missing fails its hosts, and older versions say so only on standard error. */
+const endsAtRole = ({ tasks }: Play, { steps }: Fit) =>
+  tasks.slice(-1).some((task) => steps.get(task)?.[0].includesRole);
+
 /** Whether anything explains that the playbook's later plays are not in the log. */
-function mayHaveGivenUp(run: Run, { plays, steps }: Fit): boolean {
+function mayHaveGivenUp(run: Run, fit: Fit): boolean {
+  const { plays, steps } = fit;
   const last = run.plays.at(-1);
-  if (!run.recap || !last || last.wasAborted || fatalErrors(run).length > 0) return true;
+  if (!run.recap || !last || last.wasAborted || fatalErrors(run).length > 0 || endsAtRole(last, fit)) return true;
   const failures = failuresByBatch(run).get(last) ?? [];
   const failed = new Set(failures.map(({ entry }) => run.hostName(entry)));
   const script = plays.findLast(({ batches }) => batches.length > 0)?.script;

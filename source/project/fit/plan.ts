@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { namedHosts } from '../../diagnosis/recap-check.ts';
 import { isLocalhost, type Plan, type PlannedPlay, type Script } from '../../store/plan.ts';
 import { UNKNOWN_HOST, type Run } from '../../store/run.ts';
@@ -8,7 +8,7 @@ import type { Inventory } from '../inventory/inventory.ts';
 import { hostsOfPattern, termsOf } from '../inventory/patterns.ts';
 import { mayHoldName } from '../names.ts';
 import type { Project } from '../project.ts';
-import { fitPlaybook, type Fit, type FittedPlay } from './fit.ts';
+import { fitPlaybook, type Fit, type FittedPlay, type Layouts } from './fit.ts';
 import { mayHaveGrown, membersOf, type Evidence } from './members.ts';
 
 // Finds the playbook that a run was made with. Several may fit, and then only what they agree on is known.
@@ -19,8 +19,9 @@ const LIST_START = /^(?:[ \t]*(?:#.*|---.*|%.*)?\n)*[ \t]*[-[]/;
 /** With no playbook that even starts like the run, there is no plan and nothing to say. */
 export async function findPlan(project: Project, run: Run, given: Inventory | null, pace: Pace) {
   const fits: Fit[] = [];
+  const layouts: Layouts = new Map();
   for (const path of await candidatesFor(project, run)) {
-    const fit = await fitPlaybook(project, path, run, pace);
+    const fit = await fitPlaybook(project, path, run, layouts, pace);
     if (fit) fits.push(fit);
   }
   const filled = [...new Set(fits.flatMap(({ steps }) => [...steps.values()].flatMap(([step]) => step.fills)))];
@@ -46,32 +47,32 @@ export async function findPlan(project: Project, run: Run, given: Inventory | nu
   const [first] = best;
   if (!first) return { plan: null, misfits };
   const playbooks = best.map(({ playbook }) => project.nameOf(playbook));
-  const changed = first.misfits.map(
-    (misfit) => `${playbooks[0]} ${misfit}. It has changed since, or is not this run's.`,
-  );
+  const changed = first.misfits.map((misfit) => `${playbooks[0]} ${misfit}`);
   if (first.plays.length === 0) return { plan: null, misfits: [...misfits, ...changed] };
   const several = `${someOf(playbooks, 3)} all fit the log, and it does not say which was run.`;
-  if (best.some((fit) => signatureOf(fit) !== signatureOf(first)))
-    return { plan: null, misfits: [...misfits, several] };
+  if (best.length > 1 && new Set(best.map(signatureOf)).size > 1) return { plan: null, misfits: [...misfits, several] };
 
   await pace(1);
   const plays = mergePlays(best, { run, named, inventory, filled });
-  const plan: Plan = { playbooks, plays, steps: first.steps };
+  const plan: Plan = { playbooks, plays, steps: mergeSteps(first, best) };
   return { plan, misfits: [...misfits, ...changed, ...(plays.every(({ isSure }) => isSure) ? [] : [several])] };
 }
 
 /** A log seldom names its playbook, so they are found by their first play. */
-async function candidatesFor(project: Project, { plays: [play], playbook, isAdHoc }: Run): Promise<string[]> {
+async function candidatesFor(project: Project, { plays: [play], playbook, isAdHoc, record }: Run): Promise<string[]> {
   const name = play?.name;
   if (!name || isAdHoc) return [];
+  // A recording gives its playbook's path, from the folder that is the project's root.
+  const recorded = record && playbook && resolve(project.root, playbook);
+  if (recorded && (await project.yaml(recorded))) return [recorded];
   const file = playbook && /\.ya?ml$/.test(playbook) ? basename(playbook) : null;
   return project.once(JSON.stringify(['playbooks', name, file]), async () => {
     const paths = (await project.paths()).filter((path) => !IN_ROLE.test(path) && (!file || basename(path) === file));
     const mayHold = mayHoldName(name);
     const mayStartSo = (text: string) =>
-      text.includes('import_playbook') || (text.includes('hosts') && (mayHold(text) || /hosts:\s.*\{\{/.test(text)));
-    const files = await project.search(paths, (text) => LIST_START.test(text) && mayStartSo(text));
-    return files.map(({ path }) => path);
+      /import_playbook|^- +include:/m.test(text) ||
+      (text.includes('hosts') && (mayHold(text) || /hosts:\s.*\{\{/.test(text)));
+    return project.search(paths, (text) => LIST_START.test(text) && mayStartSo(text));
   });
 }
 
@@ -112,16 +113,29 @@ function signatureOf({ plays }: Fit): string {
   return JSON.stringify(started.map(({ play, script }) => [play.pattern, play.serial, script && ofScript(script)]));
 }
 
+/** A task may be any step that one of the playbooks has for it. */
+function mergeSteps({ steps }: Fit, fits: Fit[]): Plan['steps'] {
+  for (const [task, own] of fits.length > 1 ? steps : []) {
+    const others = new Set(fits.flatMap((fit) => fit.steps.get(task) ?? []).filter((step) => !own.includes(step)));
+    steps.set(task, [...own, ...others]);
+  }
+  return steps;
+}
+
 function mergePlays(fits: Fit[], facts: Omit<Evidence, 'matched'>): PlannedPlay[] {
   const matched = fits[0]?.plays ?? [];
   const keyOf = ({ play }: FittedPlay) => JSON.stringify([play.name, play.pattern]);
   const laterPlays = fits.map(({ plays }) => plays.filter(({ batches }) => batches.length === 0));
   const keys = laterPlays.map((plays) => new Set(plays.map(keyOf)));
   const later = new Map(laterPlays.flat().map((play) => [keyOf(play), play]));
-  return [...matched.filter(({ batches }) => batches.length > 0), ...later.values()].map((fitted) => {
+  return [...matched.filter(({ batches }) => batches.length > 0), ...later.values()].map((fitted, index) => {
     const { play, batches, script, expected } = fitted;
+    const variablesOf = (each?: Script | null) => JSON.stringify([each?.variables, each?.variableFiles, each?.folder]);
+    const hasOwnVariables = fits.every(({ plays }) => variablesOf(plays[index]?.script) === variablesOf(script));
     const isSure = batches.length > 0 || keys.every((own) => own.has(keyOf(fitted)));
     const members = membersOf(fitted, { ...facts, matched });
-    return { name: play.name, batches, isSerial: play.serial.length > 0, script, expected, isSure, ...members };
+    const shared =
+      script && (hasOwnVariables ? script : { ...script, variables: [], variableFiles: [], hidesVariables: true });
+    return { name: play.name, batches, isSerial: play.serial.length > 0, script: shared, expected, isSure, ...members };
   });
 }

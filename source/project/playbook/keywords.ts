@@ -51,7 +51,7 @@ export function actionOf(task: Mapping): Action {
 export function switchOf(value: Yaml, otherwise: Switch): Switch {
   const [text] = textsIn(value);
   if (text === undefined) return otherwise;
-  return isTemplate(text) ? null : /^(?:y|yes|true|on|1)$/i.test(text);
+  return isTemplate(text) ? null : /^(?:y|yes|t|true|on|1)$/i.test(text);
 }
 
 export function conditionsOf(fields: Mapping, path: string, on: Condition['on']): Condition[] {
@@ -62,7 +62,18 @@ export function conditionsOf(fields: Mapping, path: string, on: Condition['on'])
 /** What a step has from all that is around it. */
 export type Inherited = Omit<
   Step,
-  'path' | 'line' | 'lastLine' | 'position' | 'kind' | 'name' | 'meta' | 'listen' | 'sets' | 'loads' | 'fills'
+  | 'path'
+  | 'line'
+  | 'lastLine'
+  | 'position'
+  | 'kind'
+  | 'name'
+  | 'meta'
+  | 'includesRole'
+  | 'listen'
+  | 'sets'
+  | 'loads'
+  | 'fills'
 >;
 
 export const joinTags = (tags: string[]): string =>

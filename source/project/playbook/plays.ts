@@ -34,7 +34,8 @@ export function playsOf(project: Project, playbook: string): Promise<WrittenPlay
       if (!file || file.errorLine !== null)
         return void plays.push({ ...outer, name, path, fields: null, pattern: null, serial: [] });
       for (const fields of mappingsIn(file.root)) {
-        const imported = importedPlaybook(fields);
+        // Before 2.4, `include` did what import_playbook does.
+        const imported = importedPlaybook(fields) ?? fields.text('include')?.replace(/\s+\w+=.*/s, '') ?? null;
         const pattern = textsIn(fields.get('hosts'));
         if (imported !== null) {
           const inner = {

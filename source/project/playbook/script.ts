@@ -1,24 +1,20 @@
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { isTemplate, type Definition, type Script, type Step } from '../../store/plan.ts';
+import { splitRole } from '../../store/task.ts';
 import { LIMITS, refuseBeyond } from '../../util/limits.ts';
+import { memoShort } from '../../util/memo.ts';
 import { definitionsIn } from '../inventory/structured.ts';
-import { fitsName } from '../names.ts';
+import { nameMatcher, squeezed } from '../names.ts';
 import { findFile } from '../places.ts';
 import type { Project } from '../project.ts';
+import { isFreeStrategy, type Settings } from '../settings.ts';
 import { asMapping, Mapping, mappingsIn, textsIn, type Yaml } from '../yaml.ts';
 import { groupsFilledBy, variablesSetBy } from './effects.ts';
 import { actionOf, hasLoop, inherit, isKeyword, joinTags, switchOf, type Action, type Inherited } from './keywords.ts';
 import type { WrittenPlay } from './plays.ts';
-import { findRole, firstFile, roleFile, shortRole, type Content } from './targets.ts';
-
-/** What the log says of the way that a run took. */
-export interface Traces {
-  /** By the name of an include task, the files or roles that it brought in. That settles a templated one. */
-  included: [task: string, targets: string[]][];
-  /** The roles that have a task in the log. */
-  roles: string[];
-}
+import { findRole, firstFile, roleFile, type Content, type RoleSearch } from './targets.ts';
+import { Inclusions, type Traces } from './traces.ts';
 
 /** Where the walk through a play is. */
 interface Walk {
@@ -28,6 +24,10 @@ interface Walk {
   /** The files and roles that lead here, by which one that includes itself is known. */
   through: readonly string[];
   outer: Inherited;
+  /** For each batch of the log, how often it got here. */
+  times: readonly number[];
+  /** The roles that a templated include around this place was taken to have brought in. */
+  guessed: readonly string[];
 }
 
 /** Enough to tell that a run stopped short of its roles. To read on would only take time. */
@@ -38,40 +38,47 @@ const ROLES_AT_ONCE = 8;
 const PARAMETER = 'role or include parameter';
 
 /** Follows a play through its roles, blocks, imports and includes, and lists its tasks in the order in which they run. */
-export function scriptOf(project: Project, play: WrittenPlay, fields: Mapping, traces: Traces): Promise<Script> {
-  return new ScriptWriter(project, dirname(play.path), traces).write(play, fields);
-}
-
-class ScriptWriter {
+export class ScriptWriter {
   private readonly steps: Step[] = [];
   private readonly handlers: Step[] = [];
   private readonly roleFolders = new Set<string>();
   private readonly filesOfHandlers = new Set<string>();
+  private readonly inclusions: Inclusions;
   private stepsNeverRun = 0;
 
   constructor(
     private readonly project: Project,
-    private readonly folder: string,
+    private readonly search: RoleSearch,
     private readonly traces: Traces,
-  ) {}
+  ) {
+    this.inclusions = new Inclusions(traces.batches);
+  }
 
-  async write({ path, conditions, variables, tags }: WrittenPlay, play: Mapping): Promise<Script> {
+  async write({ path, conditions, variables, tags }: WrittenPlay, play: Mapping, settings: Settings): Promise<Script> {
     const outer: Inherited = {
       role: null,
       conditions,
       notify: [],
       tags: joinTags([...tags, ...textsIn(play.get('tags'))]),
-      isFatal: switchOf(play.get('any_errors_fatal'), false),
+      isFatal: switchOf(play.get('any_errors_fatal'), settings.isFatal),
       isRunOnce: switchOf(play.get('run_once'), false),
       isOptional: false,
       guard: null,
       isInRescue: false,
+      isInAlways: false,
       include: null,
       loop: null,
       roleFolders: [],
       variables: [],
     };
-    const walk: Walk = { list: this.steps, path, through: [], outer };
+    const walk: Walk = {
+      list: this.steps,
+      path,
+      through: [],
+      outer,
+      times: this.traces.batches.map(() => 1),
+      guessed: [],
+    };
     const flush = () => this.add(walk, play, { kind: 'meta', meta: 'flush_handlers', conditions: [] });
     this.add(walk, play, { name: 'Gathering Facts', isOptional: true, isRunOnce: false, tags: 'always' });
     await this.addTasks(walk, play.get('pre_tasks'));
@@ -81,7 +88,7 @@ class ScriptWriter {
     flush();
     await this.addTasks(walk, play.get('post_tasks'));
     flush();
-    await this.addTasks({ ...walk, list: this.handlers }, play.get('handlers'));
+    await this.addTasks(this.amongHandlers(walk), play.get('handlers'));
 
     const prompted = mappingsIn(play.get('vars_prompt')).map((prompt): Definition => {
       return { name: prompt.text('name') ?? '', path, line: prompt.line, level: 'vars_prompt' };
@@ -89,14 +96,14 @@ class ScriptWriter {
     const percentage = play.text('max_fail_percentage') ?? 'Infinity';
     const files = play.get('vars_files');
     return {
-      folder: this.folder,
+      folder: this.search.folder,
       steps: this.steps,
       handlers: this.handlers,
       variables: [...definitionsIn(play.get('vars'), path, 'play vars'), ...variables, ...prompted],
       variableFiles: (Array.isArray(files) ? files : [files]).flatMap(textsIn),
-      roleFolders: [...this.roleFolders],
-      isFree: /free|host_pinned/.test(play.text('strategy') ?? ''),
-      forcesHandlers: switchOf(play.get('force_handlers'), false) !== false,
+      roleFolders: settings.hasPrivateRoleVars ? [] : [...this.roleFolders],
+      isFree: play.fields.has('strategy') ? isFreeStrategy(play.text('strategy') ?? '') : settings.isFree,
+      forcesHandlers: switchOf(play.get('force_handlers'), settings.forcesHandlers) !== false,
       maxFailPercentage: isTemplate(percentage) ? null : Number(percentage.replace('%', '')),
     };
   }
@@ -107,6 +114,7 @@ class ScriptWriter {
       kind: 'task',
       name: null,
       meta: null,
+      includesRole: false,
       listen: [],
       sets: [],
       loads: null,
@@ -141,7 +149,7 @@ class ScriptWriter {
     await this.addTasks({ ...walk, outer: { ...outer, guard: has('rescue') ? 'rescue' : guard } }, block.get('block'));
     const inRescue = { ...outer, guard, isOptional: true, isInRescue: true };
     await this.addTasks({ ...walk, outer: inRescue }, block.get('rescue'));
-    await this.addTasks({ ...walk, outer }, block.get('always'));
+    await this.addTasks({ ...walk, outer: { ...outer, isInAlways: true } }, block.get('always'));
   }
 
   private async addTask(walk: Walk, task: Mapping, action: Action): Promise<void> {
@@ -149,16 +157,17 @@ class ScriptWriter {
     const { path } = walk;
     const isRole = module.endsWith('_role');
     const target = (isRole ? (options.text('name') ?? options.text('role')) : options.text('file')) ?? argument ?? '';
-    const follow = (outer: Inherited, name: string) =>
-      isRole ? this.addRole({ ...walk, outer }, task, name, options) : this.addFile({ ...walk, outer }, task, name);
+    const follow = (inner: Walk, name: string) =>
+      isRole ? this.addRole(inner, task, name, options) : this.addFile(inner, task, name);
     if (module === 'import_tasks' || module === 'import_role')
-      return follow(inherit(walk.outer, task, path, 'import'), target);
+      return follow({ ...walk, outer: inherit(walk.outer, task, path, 'import') }, target);
 
     const isInclude = ['include', 'include_tasks', 'include_role'].includes(module);
     const step = this.add({ ...walk, outer: inherit(walk.outer, task, path, 'task') }, task, {
       kind: isInclude ? 'include' : module === 'meta' ? 'meta' : 'task',
       name: task.text('name') ?? (module === 'include_role' ? `${action.written} : {{ role }}` : action.written),
       meta: module === 'meta' ? (argument ?? options.text('free_form')) : null,
+      includesRole: module === 'include_role',
       listen: textsIn(task.get('listen')),
       sets: variablesSetBy(task, action, path),
       loads: module === 'include_vars' ? target || (options.text('dir') ?? '{{ }}') : null,
@@ -171,32 +180,59 @@ class ScriptWriter {
     // An include hands down its variables and what it has under `apply`, and keeps its other keywords to itself.
     const applied = inherit(walk.outer, asMapping(options.get('apply')), path, 'block');
     const variables = [...applied.variables, ...definitionsIn(task.get('vars'), path, PARAMETER)];
-    const loop = applied.loop ?? (hasLoop(task) ? step.position : null);
-    for (const each of await this.targetsOf(step, this.withFolders(walk, target), isRole))
-      await follow(
-        { ...applied, variables, loop, isOptional: true, include: { position: step.position, target: each } },
-        each,
-      );
+    const written = this.withFolders(walk, target);
+    const { brought, guessed, mayBeOther } = this.targetsOf(step, written, walk, hasLoop(task));
+    // The order of guessed roles is not known, so their tasks may come in any order, as those of a loop do.
+    const loop = applied.loop ?? (hasLoop(task) || guessed.length > 1 ? step.position : null);
+    const inside = (each: string, times: readonly number[]): Walk => {
+      const outer = { ...applied, variables, loop, include: { position: step.position, target: each } };
+      return { ...walk, outer, times, guessed: [...walk.guessed, ...guessed] };
+    };
+    for (const [each, times] of brought) {
+      const own = isRole || each === written ? each : await this.fileOf(each, walk);
+      await follow(inside(own, times), own);
+    }
+    if (mayBeOther) this.addUnknown(inside(written, []), task, written);
   }
 
   /** A templated include is followed to what the log says that it brought in. */
-  private async targetsOf({ name }: Step, target: string, isRole: boolean): Promise<string[]> {
-    if (!isTemplate(target)) return [target];
-    const isThis = (shown: string) => [shown, shown.replace(/^\S+ : /, '')].some((each) => fitsName(name ?? '', each));
-    const logged = new Set(this.traces.included.flatMap(([shown, targets]) => (isThis(shown) ? targets : [])));
-    // Up to 2.16 a role's include is not printed, and only its tasks show which role it was.
-    const fitting = (isRole && logged.size === 0 ? this.traces.roles : [...logged]).filter((each) =>
-      fitsName(`{{ }}${target.replace(/^.*\/(?=[^}]*(?:\{\{|$))/s, '')}`, each),
-    );
-    if (fitting.length === 0) return [target];
-    return Promise.all(
-      fitting.map(async (each) => (isRole ? each : ((await findFile(this.project, each)).path ?? target))),
-    );
+  private targetsOf({ name, role, includesRole }: Step, written: string, walk: Walk, isLoop: boolean) {
+    const fitsName = nameMatcher(name ?? '');
+    const isNamed = memoShort((shown) => {
+      const split = splitRole(squeezed(shown));
+      return (
+        (split.role === role && fitsName(split.rest)) || ((role === null || includesRole) && fitsName(squeezed(shown)))
+      );
+    });
+    const isTarget = nameMatcher(`{{ }}${written.replace(/^.*\/(?=[^}]*(?:\{\{|$))/s, '')}`);
+    const { brought, all } = this.inclusions.take(isNamed, isTarget, walk.times);
+    // Up to 2.16 the include of a role prints no line, and neither does a static `include`.
+    const isSilent = includesRole || name === 'include';
+    const unseen = walk.times.map((times) => (isSilent && times > 0 ? (isLoop ? Infinity : times) : 0));
+    if (!isTemplate(written)) return { brought: new Map([[written, [...brought.values()][0] ?? unseen]]), guessed: [] };
+    // Only its tasks then show which role it was.
+    const guessed =
+      includesRole && all.size === 0
+        ? this.traces.roles.filter((each) => isTarget(each) && !walk.guessed.includes(each))
+        : [];
+    // Another include may have taken this one's line, if the log hides that it was skipped.
+    for (const each of brought.size === 0 && all.size === 1 ? all : guessed) brought.set(each, unseen);
+    if (brought.size === 0) brought.set(written, unseen);
+    return { brought, guessed, mayBeOther: !brought.has(written) && all.size > brought.size };
+  }
+
+  /** The project's copy of an included file, as `addFile` takes it. */
+  private async fileOf(logged: string, { outer }: Walk): Promise<string> {
+    const role = outer.roleFolders.at(-1);
+    const [, inRole] = role ? logged.split(`/${basename(role)}/tasks/`) : [];
+    return inRole
+      ? resolve(`${role}/tasks`, inRole)
+      : ((await findFile(this.project, logged)).path ?? `{{ }}/${basename(logged)}`);
   }
 
   private withFolders({ outer }: Walk, target: string): string {
     const folders: Record<string, string | undefined> = {
-      playbook_dir: this.folder,
+      playbook_dir: this.search.folder,
       role_path: outer.roleFolders.at(-1),
     };
     return target.replace(/^\{\{\s*(playbook_dir|role_path)\s*\}\}/, (whole, name: string) => folders[name] ?? whole);
@@ -205,7 +241,12 @@ class ScriptWriter {
   private async addFile(walk: Walk, task: Mapping, written: string): Promise<void> {
     const target = this.withFolders(walk, written);
     const role = walk.outer.roleFolders.at(-1);
-    const folders = [dirname(walk.path), ...(role ? [`${role}/tasks`, role] : []), this.folder, `${this.folder}/tasks`];
+    const folders = [
+      dirname(walk.path),
+      ...(role ? [`${role}/tasks`, role] : []),
+      this.search.folder,
+      `${this.search.folder}/tasks`,
+    ];
     const paths = isTemplate(target) ? [] : folders.map((folder) => resolve(folder, target));
     const file = await firstFile(this.project, paths);
     if (!file || file === 'broken' || walk.through.includes(file.path)) this.addUnknown(walk, task, written);
@@ -225,7 +266,7 @@ class ScriptWriter {
     // The roles are added one after the other, which is quick once their folders have been looked into.
     const neighbour = walk.outer.roleFolders.at(-1);
     await pLimit(ROLES_AT_ONCE).map(roles, async ({ name }) => {
-      const folder = await findRole(this.project, name, this.folder, neighbour);
+      const folder = await findRole(this.project, name, this.search, neighbour);
       if (folder) await Promise.all(['meta', 'handlers'].map((part) => roleFile(this.project, folder, part)));
     });
     for (const { fields, name } of roles) {
@@ -236,11 +277,30 @@ class ScriptWriter {
     }
   }
 
+  /** A handler can run at every flush, and inherits no `notify` and no block. */
+  private amongHandlers(walk: Walk): Walk {
+    const outer = { ...walk.outer, notify: [], guard: null };
+    return { ...walk, list: this.handlers, outer, times: walk.times.map(() => Infinity) };
+  }
+
+  /** The log shows a collection's role by its full name, even where `collections` lets the playbook use the short one. */
+  private shownRole(written: string, around: string | null): string {
+    const { roles } = this.traces;
+    const sibling = around?.replace(/(?<=^\w+\.\w+\.).+/, () => written);
+    const exact = [sibling === around ? written : (sibling ?? written), written].find((each) => roles.includes(each));
+    const isAlias = (each: string) =>
+      basename(each) === basename(written) || each.replace(/^\w+\.\w+\./, '') === written;
+    return exact ?? roles.find(isAlias) ?? written;
+  }
+
   private async addRole(before: Walk, entry: Mapping, written: string, options: Mapping): Promise<void> {
     const { project } = this;
-    const role = this.withFolders(before, written);
+    const target = this.withFolders(before, written);
+    const role = this.shownRole(target, before.outer.role);
     const neighbour = before.outer.roleFolders.at(-1);
-    const folder = isTemplate(role) ? null : await findRole(project, role, this.folder, neighbour);
+    const folder = isTemplate(role)
+      ? null
+      : await findRole(project, target.includes('/') ? target : role, this.search, neighbour);
     const from = options.text('tasks_from') ?? 'main';
     const tasks = folder === null || isTemplate(from) ? 'broken' : await roleFile(project, folder, 'tasks', from);
     const key = `${folder} ${from}`;
@@ -256,13 +316,13 @@ class ScriptWriter {
     if (meta === 'broken') this.addUnknown(walk, entry, written);
     else if (meta) await this.addListedRoles({ ...walk, path: meta.path }, asMapping(meta.root).get('dependencies'));
     if (!outer.include) this.roleFolders.add(folder);
-    const [isShown, count] = [this.traces.roles.some((each) => shortRole(each) === shortRole(role)), this.steps.length];
+    const [isShown, count] = [this.traces.roles.includes(role), this.steps.length];
     if (!isShown && this.stepsNeverRun > MOST_STEPS_NEVER_RUN) this.addUnknown(walk, entry, written);
     else if (tasks) await this.addContent(walk, tasks);
     if (!isShown) this.stepsNeverRun += this.steps.length - count;
 
     const handlers = await roleFile(project, folder, 'handlers', options.text('handlers_from') ?? 'main');
-    const amongHandlers = { ...walk, list: this.handlers, outer: { ...outer, notify: [], guard: null } };
+    const amongHandlers = this.amongHandlers({ ...walk, outer });
     if (handlers === 'broken') this.addUnknown(amongHandlers, entry, written);
     else if (handlers && !this.filesOfHandlers.has(handlers.path)) {
       this.filesOfHandlers.add(handlers.path);

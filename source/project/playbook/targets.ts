@@ -1,8 +1,8 @@
 import { basename, dirname, resolve } from 'node:path';
-import { groupBy } from '../../util/group-by.ts';
 import { isFolder } from '../files.ts';
 import type { Project } from '../project.ts';
-import type { Yaml } from '../yaml.ts';
+import type { Settings } from '../settings.ts';
+import { asMapping, type Yaml } from '../yaml.ts';
 
 // Finding the roles and the files that a playbook names.
 
@@ -11,30 +11,51 @@ export interface Content {
   root: Yaml;
 }
 
-/** A log names a role as the playbook did, or by its collection's full name. The last part is the same either way. */
-export const shortRole = (role: string): string => role.replace(/\/+$/, '').replace(/^.*[./]/s, '');
+/** Where Ansible looks for roles. */
+export interface RoleSearch extends Pick<Settings, 'rolePaths' | 'collectionPaths'> {
+  /** The playbook's. */
+  folder: string;
+}
 
-/** `roles_path` and the collections may lie anywhere, so a role elsewhere in the project counts if it alone has the name. */
-export function findRole(project: Project, name: string, playbookFolder: string, neighbour?: string) {
-  return project.once(JSON.stringify(['role', name, playbookFolder, neighbour && dirname(neighbour)]), async () => {
-    const beside = [`${playbookFolder}/roles`, ...(neighbour ? [dirname(neighbour)] : [])];
-    for (const folder of beside) if (await isFolder(resolve(folder, name))) return resolve(folder, name);
-    if (await isFolder(resolve(playbookFolder, name, 'tasks'))) return resolve(playbookFolder, name);
+/** `acme.base.proxy` as `acme/base` and `proxy`. Galaxy's `acme.proxy` is a plain role. */
+function splitCollection(role: string): { collection: string; rest: string } | null {
+  const [, namespace, name, rest] = /^(\w+)\.(\w+)\.([\w.]+)$/.exec(role) ?? [];
+  return rest ? { collection: `${namespace}/${name}`, rest: `roles/${rest.replaceAll('.', '/')}` } : null;
+}
 
-    const folders = await roleFolders(project);
-    const [namespace, collection, ...rest] = name.split('.');
-    const isInCollection = (folder: string) =>
-      !folder.includes('/ansible_collections/') || folder.includes(`/${namespace}/${collection}/`);
-    const inCollection = folders.get(rest.join('.'))?.filter(isInCollection);
-    const [only, other] = folders.get(basename(name)) ?? inCollection ?? [];
-    return other === undefined ? (only ?? null) : null;
+/** A role is known by its full name: `roles/proxy` is `acme.base.proxy` only in that collection, or its repository. */
+export async function isFolderOfRole(project: Project, folder: string, role: string): Promise<boolean> {
+  if (basename(folder) === basename(role)) return !folder.includes('/ansible_collections/');
+  const { collection, rest } = splitCollection(role) ?? {};
+  if (!rest || !folder.endsWith(`/${rest}`)) return false;
+  const top = folder.slice(0, -rest.length);
+  const galaxy = asMapping((await project.yaml(`${top}galaxy.yml`))?.root);
+  return top.endsWith(`/${collection}/`) || `${galaxy.text('namespace')}/${galaxy.text('name')}` === collection;
+}
+
+/** The run may have had other search paths, so a role elsewhere in the project counts if it alone has the name. */
+export function findRole(project: Project, name: string, search: RoleSearch, neighbour?: string) {
+  return project.once(JSON.stringify(['role', name, search, neighbour && dirname(neighbour)]), async () => {
+    const split = splitCollection(name);
+    const inCollections = (split ? [`${search.folder}/collections`, ...search.collectionPaths] : []).map((path) =>
+      resolve(path.replace(/\/ansible_collections$/, ''), `ansible_collections/${split?.collection}/${split?.rest}`),
+    );
+    const beside = [`${search.folder}/roles`, ...search.rolePaths, ...(neighbour ? [dirname(neighbour)] : [])];
+    for (const folder of [...inCollections, ...beside.map((path) => resolve(path, name))])
+      if (await isFolder(folder)) return folder;
+    if (await isFolder(resolve(search.folder, name, 'tasks'))) return resolve(search.folder, name);
+
+    const found = [];
+    for (const folder of await roleFolders(project))
+      if (await isFolderOfRole(project, folder, name)) found.push(folder);
+    return found.length === 1 ? (found[0] ?? null) : null;
   });
 }
 
-function roleFolders(project: Project): Promise<Map<string, string[]>> {
+function roleFolders(project: Project): Promise<Set<string>> {
   return project.once('role folders', async () => {
     const folderOf = (path: string) => /^(.*)\/(?:tasks|handlers|meta)\/main\.ya?ml$/.exec(path)?.[1] ?? [];
-    return groupBy(new Set((await project.paths()).flatMap(folderOf)), (folder) => basename(folder));
+    return new Set((await project.paths()).flatMap(folderOf));
   });
 }
 

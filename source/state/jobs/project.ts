@@ -60,8 +60,9 @@ export const loadSources: Job = ({ project, run, result: { document }, edits }) 
 async function nodesFor(project: Project, subject: Locatable): Promise<Node[]> {
   if (!('entry' in subject)) return sourceSection(await findPlaces(project, subject));
   const { task, entry } = subject;
-  const why = await findWhy(project, subject);
-  const reasons = why ? whySection(project, why, hostLabel(task.run.hostName(entry))) : [];
+  const own = await project.of(task.run);
+  const why = await findWhy(own, subject);
+  const reasons = why ? whySection(own, why, hostLabel(task.run.hostName(entry))) : [];
   if (task.run.entries.status(entry) === 'skipped') return reasons;
   const stored = await storedPlace(project, task).catch(() => null);
   return [...reasons, ...sourceSection(stored ? [stored] : await findPlaces(project, subject))];
@@ -78,8 +79,9 @@ export const findPlacesToEdit: Job = ({ project, toEdit }) => {
       let places: Place[] = [];
       for (const subject of toEdit) {
         if (places.length > 0) break;
-        const why = 'entry' in subject ? await findWhy(project, subject) : null;
-        places = [...(await findPlaces(project, subject)), ...(why ? placesOfWhy(project, why) : [])];
+        const own = subject.task ? await project.of(subject.task.run) : project;
+        const why = 'entry' in subject ? await findWhy(own, subject) : null;
+        places = [...(await findPlaces(project, subject)), ...(why ? placesOfWhy(own, why) : [])];
       }
       report({ type: 'placesFound', places });
     },
