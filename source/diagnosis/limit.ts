@@ -6,7 +6,7 @@ import { escapeRegExp } from '../util/words.ts';
 // Hosts as Ansible's --limit takes them. Their names come from a log, and must stay names.
 
 /** What Ansible, a CI system or a person puts in place of a secret, and what stands for a byte that is not UTF-8. */
-const REDACTION =
+export const REDACTION =
   /redacted|\*{3}|[[<](?:masked|secure|secret|sensitive|hidden|removed|filtered|censored)\b|VALUE_SPECIFIED_IN_NO_LOG|\ufffd/i;
 
 /** Whether the log has the host's true name. */

@@ -12,7 +12,7 @@ export const stepOf = (task: Task): Step | undefined => task.run.plan?.steps.get
 export function agreed<Value>(task: Task, read: (step: Step) => Value): Value | undefined {
   const steps = task.run.plan?.steps.get(task) ?? [];
   const [first, ...others] = steps.map(read);
-  const isSame = others.every((other) => JSON.stringify(other) === JSON.stringify(first));
+  const isSame = others.every((other) => other === first || JSON.stringify(other) === JSON.stringify(first));
   return isSame && steps.every(({ kind }) => kind !== 'unknown') ? first : undefined;
 }
 

@@ -1,4 +1,5 @@
 import { basename, join, resolve } from 'node:path';
+import { REDACTION } from '../diagnosis/limit.ts';
 import { stepOf } from '../diagnosis/planned.ts';
 import { GATHERING_FACTS } from '../store/batches.ts';
 import type { PrintedError } from '../store/run.ts';
@@ -6,9 +7,10 @@ import type { Location, Task } from '../store/task.ts';
 import { messageOf } from '../util/limits.ts';
 import { tasksIn, type WrittenTask } from './contents.ts';
 import { refuseLargeSource } from './files.ts';
+import { fitsAnything } from './fit/align.ts';
 import { findTask, mayBe } from './find-task.ts';
 import { parseTaskPath, placesInError, placesInFailure, type LoggedPlace } from './logged-places.ts';
-import { hasOwnWords, squeezed } from './names.ts';
+import { squeezed } from './names.ts';
 import { isFolderOfRole } from './playbook/targets.ts';
 import type { Project } from './project.ts';
 import { parseYaml } from './yaml.ts';
@@ -42,37 +44,26 @@ export async function findPlaces(given: Project, subject: Locatable): Promise<Pl
   const { task } = subject;
   const taskPath = parseTaskPath(task.path);
   const inError = await placesInFailure(subject);
-  const [first = null, ...others] = taskPath
-    ? [taskPath, ...inError.filter(({ file }) => file !== taskPath.file)]
+  const quoted = inError.find(({ file, line }) => file === taskPath?.file && line === taskPath.line);
+  const [first, ...others] = taskPath
+    ? [quoted ?? taskPath, ...inError.filter(({ file }) => file !== taskPath.file)]
     : inError;
   const rest = await Promise.all(others.map((each) => placeAsLogged(project, each)));
   const own = first ? await placesOfTask(project, task, first) : [];
   if (own.length > 0) return [...own, ...rest];
 
-  // Fact gathering has the place of its play, and an error's place may be in a file that the task uses.
-  const isTask =
-    task.name !== GATHERING_FACTS &&
-    first !== null &&
-    (taskPath !== null || (await hasOtherTask(project, first, task)));
-  const logged = first ? [await placeAsLogged(project, first, isTask)] : [];
+  // Fact gathering has the place of its play.
+  const logged = first ? [await placeAsLogged(project, first, task.name === GATHERING_FACTS ? null : task)] : [];
   // If that file is not here, it may as well be the task's own.
   const byName = taskPath || logged[0]?.path === null ? [] : await placesByName(project, task);
   return [...logged, ...rest, ...byName];
 }
 
-/** With no quote to compare, another task at an error's place is taken to be a change, unless an include read that file. */
-async function hasOtherTask(project: Project, { file, line, quote }: LoggedPlace, task: Task): Promise<boolean> {
-  const { path } = await findFile(project, file);
-  const isInclude = stepOf(task)?.kind === 'include' || /include/i.test(task.action ?? task.name ?? '');
-  return !quote && !isInclude && path !== null && taskAt(await project.tasksOf(path), line)?.name !== undefined;
-}
-
 /** The order of the playbook can tell apart tasks that have one name. */
 async function placesByName(project: Project, task: Task): Promise<Place[]> {
-  const steps =
-    task.run.plan?.steps.get(task)?.filter(({ kind, name }) => kind !== 'unknown' && name !== GATHERING_FACTS) ?? [];
+  const steps = task.run.plan?.steps.get(task)?.filter(({ name }) => name !== GATHERING_FACTS) ?? [];
   const planned = new Map(steps.map((step) => [describePlace({ file: step.path, line: step.line }), step]));
-  const isTelling = steps.some(({ name }) => hasOwnWords(name ?? ''));
+  const isTelling = steps.length > 0 && !steps.some(fitsAnything);
   const found = isTelling ? [...planned.values()] : await findTask(project, task);
   return Promise.all(found.map((each) => placeOfCandidate(project, each)));
 }
@@ -107,20 +98,24 @@ async function placeOfCandidate(
   return { file: project.nameOf(path), line, path, foundBy: 'name', excerpt, remark: null };
 }
 
-/**
- * A line that now holds something else is not the source, so only its file is given. An error quotes the line, which
- * shows that. `isTask` says that the place is that of a task which is known not to be in the file.
- */
-async function placeAsLogged(project: Project, { file, line, quote }: LoggedPlace, isTask = false): Promise<Place> {
+/** A line that now holds something else is not the source, so only its file is given. `gone` was not found in that file. */
+async function placeAsLogged(
+  project: Project,
+  { file, line, quote }: LoggedPlace,
+  gone: Task | null = null,
+): Promise<Place> {
   const { path, remark } = await findFile(project, file);
   const place: Place = { file: path ? project.nameOf(path) : file, line, path, foundBy: 'log', excerpt: null, remark };
   if (path === null || line === null) return place;
   const text = (await project.text(path)) ?? '';
-  if (isTask && (await project.yaml(path))?.errorLine === null)
+  // An error's place may be in a file that the task uses, such as one of variables, or one that it includes.
+  const isInclude = gone && (stepOf(gone)?.kind === 'include' || /include/i.test(gone.action ?? gone.name ?? ''));
+  const isOwnPlace = gone && (gone.path !== null || (!isInclude && taskAt(await project.tasksOf(path), line)));
+  if (!quote && isOwnPlace && (await project.yaml(path))?.errorLine === null)
     return { ...place, line: null, remark: `the file no longer has a task of this name, which was at line ${line}` };
   // For an error at the end of a file, Ansible quotes the last line that is not blank.
   const now = text.split('\n', line).findLast((each) => each.trim() !== '') ?? '';
-  if (quote && !squeezed(now).includes(squeezed(quote)))
+  if (quote && !REDACTION.test(quote) && !squeezed(now).includes(squeezed(quote)))
     return { ...place, line: null, remark: `the log gives line ${line}, which has changed since` };
   return { ...place, excerpt: around(text, line) };
 }

@@ -56,6 +56,35 @@ export function logOf(lines, { hasRecap = true } = {}) {
   return parts.join('') + (hasRecap ? recap(counts) : '');
 }
 
+export const withVersion = (version, lines) => `ansible-playbook [core ${version}]\n${logOf(lines)}`;
+
+/** By mark, a result of the json callback and its counter. `i` is an include_role before 2.17, and `I` one after. */
+const DATA = {
+  '.': [{ changed: false }, 'ok'],
+  F: [{ failed: true, msg: 'no space left' }, 'failures'],
+  U: [{ unreachable: true, msg: 'no route' }, 'unreachable'],
+  i: [{ action: 'include_role', changed: false, include_args: {} }],
+  I: [{ action: 'include_role', changed: false, include_args: {} }, 'ok'],
+};
+
+/** The same lines as `logOf` takes, as the json callback prints them. */
+export function jsonLogOf(lines) {
+  const [plays, stats] = [[], {}];
+  const resultOf = (word) => {
+    const [host, mark] = word.split(':');
+    const [data, counter] = DATA[mark];
+    stats[host] ??= { ok: 0, changed: 0, failures: 0, unreachable: 0, skipped: 0, rescued: 0, ignored: 0 };
+    if (counter) stats[host][counter]++;
+    return [host, data];
+  };
+  for (const [id, line] of lines.entries()) {
+    const [name, words] = line.split(' | ');
+    if (line.startsWith('PLAY ')) plays.push({ play: { name: line.slice(5), id }, tasks: [] });
+    else plays.at(-1).tasks.push({ hosts: Object.fromEntries(words.split(' ').map(resultOf)), task: { name, id } });
+  }
+  return JSON.stringify({ custom_stats: {}, global_custom_stats: {}, plays, stats }, null, 4);
+}
+
 /** Logs laid beside a project. A file named `hosts` is given as the inventory. */
 export async function consulted(files, ...logs) {
   const root = projectWith(files);

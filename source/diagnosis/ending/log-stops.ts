@@ -168,13 +168,21 @@ export function emptyIncludes(run: Run, shouldBringTasks: (task: Task) => boolea
   const hidden = hiddenResults(run);
   const failed = new Set(failedHosts(run));
   const hostsIn = (task?: Task) => task?.results().map((result) => run.hostName(result)) ?? [];
+  // Data formats give the include a result either way, and only versions that report a missing role count that as ok.
+  const isCounted = (host: string) => {
+    const isOk = (result: Entry) =>
+      run.hostName(result) === host && ['ok', 'changed', 'ignored'].includes(run.entries.outcome(result));
+    return (
+      run.source.isText ||
+      run.tasks().flatMap((task) => task.results().filter(isOk)).length <= (run.recap?.get(host)?.ok ?? 0)
+    );
+  };
   return run.plays.flatMap(({ tasks, isFree }) =>
     tasks.flatMap((task, at) => {
       const [before, next] = [tasks[at - 1], tasks[at + 1]];
       if (isFree || next?.firstResult === 0 || !shouldBringTasks(task)) return [];
-      // In text an `included:` line shows that the role was found. Data formats have a result either way.
       const [own, skipping] = [hostsWith(task, false), new Set(hostsWith(task, true))];
-      if (hostsIn(next).some((host) => !skipping.has(host)) || (own.length > 0 && run.source.isText)) return [];
+      if (hostsIn(next).some((host) => !skipping.has(host)) || own.slice(0, 1).some(isCounted)) return [];
       const inStep = new Set(hostsIn(before));
       const candidates = own.length > 0 ? own : [...skipping].every((host) => inStep.has(host)) ? [...inStep] : [];
       const isGone = (host: string) => lastTaskOf(run, host) === (own.length > 0 ? task : before) && !failed.has(host);

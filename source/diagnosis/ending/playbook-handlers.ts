@@ -93,6 +93,7 @@ function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Wa
   const unclear = new Map<number, string>();
   const included = new Set<number>();
   const failed = new Set<number>();
+  let previous: Step | undefined;
   for (const task of batch.tasks) {
     const step = stepOf(task);
     if (!step) continue;
@@ -101,6 +102,13 @@ function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Wa
     const own = isHandler ? waiting.get(fullName(step)) : undefined;
     if (isHandler && !own && isNotifiable(step, script) && unclear.size === 0 && !hiddenResults(run).any)
       doubts.push(`nothing in the playbook notifies "${task.name}", which ran`);
+    // After a flush, 2.14 can print a result under the name of the task or handler before it, as in `TASK [Restart it]`.
+    const isMisnamed = isHandler
+      ? !task.isHandler && isNotifiable(step, script)
+      : step === previous && step.kind === 'task' && !step.include;
+    if (isMisnamed && run.source.isText && !run.omissions && !batch.isFree && !script.isFree)
+      doubts.push(`Ansible seems to have printed other results under "${task.name}"`);
+    previous = step;
     if (own && (runsOnce(task) || step.kind === 'meta')) own.clear();
     // Where skips are not printed, `RUNNING HANDLER [Reload]` can have nothing under it. The hosts still going reached it.
     const wasPassed = own && results.length === 0 && (run.recap !== null || task !== run.plays.at(-1)?.tasks.at(-1));

@@ -4,7 +4,9 @@ import { Flag } from '../../store/entries.ts';
 import { isTemplate, type Script, type Step } from '../../store/plan.ts';
 import type { Play } from '../../store/play.ts';
 import { splitRole, type Task } from '../../store/task.ts';
+import { lastAtMost } from '../../util/bisect.ts';
 import { groupBy } from '../../util/group-by.ts';
+import { memoShort } from '../../util/memo.ts';
 import { includedBy, parseTaskPath } from '../logged-places.ts';
 import { hasOwnWords, nameMatcher, squeezed } from '../names.ts';
 
@@ -17,56 +19,52 @@ const IMPLICIT = /^(?:\S+ : )?Validating arguments against arg spec /;
 
 const baseName = (path: string) => path.replace(/^.*\//s, '');
 
-/** Finds steps by the name that a log shows. */
+/** A task that could be more steps than this is not known any better for listing them all. */
+const MOST_CHOICES = 100;
+
+/** Finds steps by the name that a log shows. Each list is in the play's order. */
 class StepIndex {
-  private readonly literal: Map<string, Step[]>;
-  private readonly templated: { step: Step; fits: (shown: string) => boolean }[];
   /** Any task may be one of these. */
   readonly unknown: Step[];
-  private readonly known = new Map<string, Step[]>();
+  private readonly byRole = new Map<string | null, (name: string) => Step[]>();
 
   constructor(steps: readonly Step[]) {
-    const named = steps.filter(({ kind, name }) => kind !== 'unknown' && name !== null);
-    this.literal = groupBy(named, ({ name }) => squeezed(name ?? ''));
-    const facts = this.literal.get(GATHERING_FACTS);
-    if (facts) this.literal.set(OLD_GATHERING_FACTS, [...facts, ...(this.literal.get(OLD_GATHERING_FACTS) ?? [])]);
-    this.templated = named.flatMap((step) =>
-      isTemplate(step.name ?? '') ? { step, fits: nameMatcher(step.name ?? '') } : [],
-    );
     this.unknown = steps.filter(({ kind }) => kind === 'unknown');
+    const named = steps.filter(({ kind, name }) => kind !== 'unknown' && name !== null);
+    const bare = named.filter(({ role, kind }) => role === null || kind === 'include');
+    for (const [role, own] of [...groupBy(named, (step) => step.role), [null, bare] as const]) {
+      const byName = groupBy(own, ({ name }) => squeezed(name ?? ''));
+      const templated = [...byName].flatMap(([name, alike]) =>
+        isTemplate(name) ? { alike, fits: nameMatcher(name) } : [],
+      );
+      const literal = (name: string) => byName.get(name) ?? [];
+      this.byRole.set(role, (name) => [
+        ...literal(name),
+        ...(name === OLD_GATHERING_FACTS ? literal(GATHERING_FACTS) : []),
+        ...templated.filter(({ fits }) => fits(name)).flatMap(({ alike }) => alike),
+      ]);
+    }
   }
 
-  find(shown: string): Step[] {
-    let steps = this.known.get(shown);
-    if (steps) return steps;
+  readonly find: (shown: string) => Step[] = memoShort((shown): Step[] => {
     const { role, rest } = splitRole(shown);
-    const named = (name: string) => [
-      ...(this.literal.get(name) ?? []),
-      ...this.templated.filter(({ fits }) => fits(name)).map(({ step }) => step),
-    ];
-    const inRole = named(squeezed(rest)).filter((step) => role !== null && step.role === role);
+    const inRole = (role !== null && this.byRole.get(role)?.(squeezed(rest))) || [];
     // An include_role has no role before its name, and in older versions neither has a name that holds its role's.
-    const bare = named(squeezed(shown)).filter(
-      (step) => step.role === null || step.includesRole || (role === null && shown.includes(baseName(step.role))),
+    const bare = [...this.byRole].flatMap(([own, named]) =>
+      own === null || (role === null && shown.includes(baseName(own))) ? named(squeezed(shown)) : [],
     );
-    steps = [...new Set([...inRole, ...bare])].sort((a, b) => a.position - b.position);
+    const steps = [...new Set([...inRole, ...bare])];
     // display_args_to_stdout makes it `TASK [Copy src=a, dest=b]`.
     const withoutArguments = shown.replace(/ \w+=.*/s, '');
-    if (steps.length === 0 && withoutArguments !== shown) steps = this.find(withoutArguments);
-    this.known.set(shown, steps);
-    return steps;
-  }
+    if (steps.length === 0 && withoutArguments !== shown) return this.find(withoutArguments);
+    return steps.sort((a, b) => a.position - b.position);
+  });
 }
 
-/** It would fit any name, so it is no sign that the playbook is the log's. */
-export const fitsAnything = ({ kind, name }: Step): boolean =>
-  kind === 'unknown' || (isTemplate(name ?? '') && !hasOwnWords(name ?? ''));
+const isAllTemplate = memoShort((name) => isTemplate(name) && !hasOwnWords(name));
 
-/** Keeps those that pass, unless none does. */
-function prefer(steps: Step[], test: (step: Step) => boolean): Step[] {
-  const kept = steps.length > 1 ? steps.filter(test) : steps;
-  return kept.length > 0 ? kept : steps;
-}
+/** Such a step would fit any name, so it is no sign that the playbook is the log's. */
+export const fitsAnything = ({ kind, name }: Step): boolean => kind === 'unknown' || isAllTemplate(name ?? '');
 
 /** Follows each host of a batch through the play. Hosts part at includes and rescues, so each has its own place. */
 export class Aligner {
@@ -116,44 +114,62 @@ export class Aligner {
 
   /** Of two handlers with one name, the later runs. Some formats do not mark a handler, so any task may be one. */
   private chooseHandler(task: Task, isNoStep: boolean): Step[] {
-    const all = this.handlers.find(task.name ?? '').filter((step) => standsAt(step, task));
+    const all = this.handlers.find(task.name ?? '').filter(standsAt(task));
     const named = all.filter((step) => !fitsAnything(step));
     const mayBeAny = task.isHandler || (isNoStep && !task.run.source.isText);
     return (named.length === 0 && mayBeAny ? [...this.handlers.unknown, ...all] : named).reverse();
   }
 
   private choose(task: Task, host: number, from: Step | undefined): Step[] {
-    const named = this.steps.find(task.name ?? '').filter((step) => standsAt(step, task));
-    const steps = this.chooseAmong(named, task, host, from);
+    const steps = this.chooseAmong(this.steps.find(task.name ?? ''), task, host, from);
     return steps.length > 0 ? steps : this.chooseAmong(this.steps.unknown, task, host, from);
   }
 
+  /** The steps that a host can get to from its place, the nearest first. */
+  private *reachable(steps: Step[], from: Step | undefined, isAnywhere: boolean): Generator<Step> {
+    // An include or a meta task can have a banner for each host.
+    const first = from ? from.position + Number(from.kind === 'task') : 0;
+    const before = lastAtMost(steps, first - 1, ({ position }) => position);
+    const start = before + Number((steps[before]?.position ?? first) < first);
+    let [ahead, back] = [start, start];
+    while (isSameLoop(steps[back - 1], from)) back--;
+    for (let step; (step = steps[ahead]) && isSameLoop(step, from); ahead++) yield step;
+    yield* steps.slice(back, start);
+    for (let step; (step = steps[ahead]); ahead++) yield step;
+    if (isAnywhere) yield* steps.slice(0, back);
+  }
+
+  /** The likeliest of the steps that a task may be. */
   private chooseAmong(named: Step[], task: Task, host: number, from: Step | undefined): Step[] {
-    const mayRepeat = (step: Step) => step === from && step.kind !== 'task';
-    const ahead = named.filter((step) => step.position > (from?.position ?? -1) || mayRepeat(step));
-    const isInLoop = (step: Step) => step.loop !== null && step.loop === from?.loop;
-    // A banner with no result names no host to follow, and under `free` the tasks are in no one host's order.
-    const anywhere = host < 0 || this.isFree(task) ? named : [];
-    let steps = [...new Set([...ahead.filter(isInLoop), ...named.filter(isInLoop), ...ahead, ...anywhere])];
-    steps = prefer(steps, (step) => !fitsAnything(step));
-    steps = prefer(steps, (step) => !step.isInRescue || this.failed.has(host));
-    // Every host has passed a step whose banner had nothing under it, so the same name again is the next such step.
-    steps = prefer(
-      steps,
-      (step) => step.kind !== 'task' || isInLoop(step) || this.tasksAt.get(step.position)?.firstResult !== 0,
-    );
-    steps = prefer(steps, (step) => this.isLedTo(step, host));
-    if (this.mayHide || this.isFree(task)) return steps;
-    // Where all is printed, no host gets past a step that it must run, unless --tags leaves out all with those tags.
+    const isThere = standsAt(task);
+    let [steps, least] = [[] as Step[], Infinity];
+    /** Where all is printed, no host gets past a step that it must run, unless --tags leaves out all with those tags. */
     const blocked = new Set<string>();
-    return steps.filter((step) => {
-      if (blocked.has('') || blocked.has(step.tags)) return false;
-      const isEntered =
-        step.include === null || step.include === from?.include || (step.loop === null && this.isLedTo(step, host));
-      const isAhead = step.position > (from?.position ?? -1);
-      if (isAhead && isEntered && !step.isOptional && !(step.guard && this.failed.has(host))) blocked.add(step.tags);
-      return true;
-    });
+    // A banner with no result names no host to follow, and under `free` the tasks are in no one host's order.
+    for (const step of this.reachable(named, from, host < 0 || this.isFree(task))) {
+      if (!isThere(step)) continue;
+      const isLedTo = this.isLedTo(step, host);
+      // Every host has passed a step whose banner had nothing under it, so the same name again is the next such step.
+      const isPassed =
+        step.kind === 'task' && !isSameLoop(step, from) && this.tasksAt.get(step.position)?.firstResult === 0;
+      const signs = [fitsAnything(step), step.isInRescue && !this.failed.has(host), isPassed, !isLedTo];
+      const doubt = signs.reduce((sum, sign) => 2 * sum + Number(sign), 0);
+      if (doubt < least) {
+        [steps, least] = [[], doubt];
+        blocked.clear();
+      }
+      if (doubt > least || blocked.has('') || blocked.has(step.tags)) continue;
+      if (steps.length <= MOST_CHOICES) steps.push(steps.length < MOST_CHOICES ? step : { ...step, kind: 'unknown' });
+      const isEntered = step.include === null || step.include === from?.include || (step.loop === null && isLedTo);
+      const mustRun =
+        isEntered &&
+        step.position > (from?.position ?? -1) &&
+        !step.isOptional &&
+        !(step.guard && this.failed.has(host));
+      if (mustRun && !this.mayHide && !this.isFree(task)) blocked.add(step.tags);
+      if (least === 0 && (blocked.has('') || steps.length > MOST_CHOICES)) break;
+    }
+    return steps;
   }
 
   private isFree({ play }: Task): boolean {
@@ -175,9 +191,14 @@ export class Aligner {
   }
 }
 
+const isSameLoop = (step: Step | undefined, from: Step | undefined) =>
+  step?.loop !== null && step !== undefined && step.loop === from?.loop;
+
 /** Where the log gives a task's place, the step must be there. */
-function standsAt(step: Step, { path }: Task): boolean {
-  const logged = parseTaskPath(path);
-  if (!logged?.line || step.name === GATHERING_FACTS) return true;
-  return baseName(logged.file) === baseName(step.path) && step.line <= logged.line && logged.line <= step.lastLine;
+function standsAt({ path }: Task): (step: Step) => boolean {
+  const { file = '', line = null } = parseTaskPath(path) ?? {};
+  return (step) =>
+    line === null ||
+    step.name === GATHERING_FACTS ||
+    (step.line <= line && line <= step.lastLine && baseName(file) === baseName(step.path));
 }
