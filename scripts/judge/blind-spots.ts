@@ -129,7 +129,8 @@ export const BLIND_SPOTS: BlindSpot[] = [
     isIn: ({ events, setting }) => {
       const hostsWith = (counter: string) =>
         events.flatMap((event) => (event.kind === 'failure' && event.counted === counter ? event.host : []));
-      return setting.startsWith('no-') && hostsWith('rescued').some((host) => hostsWith('failures').includes(host));
+      const isMixedWith = (counter: string) => hostsWith('rescued').some((host) => hostsWith(counter).includes(host));
+      return setting.startsWith('no-') ? isMixedWith('failures') : setting.startsWith('json') && isMixedWith('ignored');
     },
   },
   {

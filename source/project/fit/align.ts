@@ -70,6 +70,8 @@ export const fitsAnything = ({ kind, name }: Step): boolean => kind === 'unknown
 export class Aligner {
   private readonly steps: StepIndex;
   private readonly handlers: StepIndex;
+  /** Each include's position, with the name of a file or role that it leads to. */
+  private readonly targets: Set<string>;
   private readonly places = new Map<number, Step>();
   private readonly failed = new Set<number>();
   private readonly tasksAt = new Map<number, Task>();
@@ -81,6 +83,9 @@ export class Aligner {
   ) {
     this.steps = new StepIndex(script.steps);
     this.handlers = new StepIndex(script.handlers);
+    this.targets = new Set(
+      script.steps.map(({ include }) => `${include?.position} ${baseName(include?.target ?? '')}`),
+    );
   }
 
   /** Each task's steps, or else the first task that is not where the play has it. */
@@ -142,6 +147,7 @@ export class Aligner {
   /** The likeliest of the steps that a task may be. */
   private chooseAmong(named: Step[], task: Task, host: number, from: Step | undefined): Step[] {
     const isThere = standsAt(task);
+    const brought = task.firstResult ? includedBy(task.run, task.firstResult) : null;
     let [steps, least] = [[] as Step[], Infinity];
     /** Where all is printed, no host gets past a step that it must run, unless --tags leaves out all with those tags. */
     const blocked = new Set<string>();
@@ -152,7 +158,8 @@ export class Aligner {
       // Every host has passed a step whose banner had nothing under it, so the same name again is the next such step.
       const isPassed =
         step.kind === 'task' && !isSameLoop(step, from) && this.tasksAt.get(step.position)?.firstResult === 0;
-      const signs = [fitsAnything(step), step.isInRescue && !this.failed.has(host), isPassed, !isLedTo];
+      const leadsElsewhere = brought !== null && !this.targets.has(`${step.position} ${baseName(brought)}`);
+      const signs = [fitsAnything(step), step.isInRescue && !this.failed.has(host), isPassed, !isLedTo, leadsElsewhere];
       const doubt = signs.reduce((sum, sign) => 2 * sum + Number(sign), 0);
       if (doubt < least) {
         [steps, least] = [[], doubt];
