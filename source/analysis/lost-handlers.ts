@@ -1,8 +1,7 @@
-import { hostsDoneIn } from '../diagnosis/aftermath.ts';
 import { haveSameTarget } from '../diagnosis/deployment.ts';
 import { endingOf, type PendingHandler } from '../diagnosis/ending/ending.ts';
+import { hostsMadeUpFor } from '../diagnosis/ending/lost-handlers.ts';
 import { jobOf } from '../diagnosis/jobs.ts';
-import { isRunOf } from '../diagnosis/planned.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { splitRole } from '../store/task.ts';
@@ -22,8 +21,7 @@ export function stillPending(run: Run, later: readonly Run[]): LostHandler[] {
   return handlers.flatMap((handler) => {
     // A task with no role cannot make up for one handler where two roles lost one of that name.
     const isOnlyOne = handlers.every((other) => other === handler || bareName(other) !== bareName(handler));
-    const runs = tasks.filter((task) => isRunOf(task, handler.written, isOnlyOne));
-    const done = new Set(runs.flatMap(hostsDoneIn));
+    const done = new Set(tasks.flatMap((task) => hostsMadeUpFor(task, handler.written, isOnlyOne)));
     const hosts = handler.hosts.filter((host) => !done.has(host));
     return hosts.length > 0 ? [{ ...handler, hosts, run }] : [];
   });

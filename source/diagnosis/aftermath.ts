@@ -26,14 +26,6 @@ export const failuresByBatch = perRevision((run) => {
   return groupBy(run.failures().filter(mayEndPlay), ({ task }) => task.play);
 });
 
-/** The hosts that a task was carried out on. */
-export const hostsDoneIn = (task: Task): string[] =>
-  task
-    .results()
-    .flatMap((result) =>
-      ['ok', 'changed'].includes(task.run.entries.status(result)) ? task.run.hostName(result) : [],
-    );
-
 /** What a host did after one of its failures. */
 export interface Aftermath {
   /**

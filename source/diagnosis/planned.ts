@@ -1,7 +1,7 @@
 import type { PlannedPlay, Step, Switch } from '../store/plan.ts';
 import type { Play } from '../store/play.ts';
 import { perRevision } from '../store/run.ts';
-import { splitRole, type Task } from '../store/task.ts';
+import type { Task } from '../store/task.ts';
 
 // Looking things up in a run's plan.
 
@@ -55,15 +55,3 @@ export const runsOnce = (task: Task): Switch =>
 
 /** A handler's name with its role, as a log shows it. */
 export const fullName = ({ role, name }: Step): string => (role === null ? '' : `${role} : `) + name;
-
-/**
- * Whether a task of any run does what the handler of this full name does. A playbook that makes up for a handler runs it
- * as a task, outside its role. That counts unless the name is one word, which may be just a module's.
- */
-export function isRunOf(task: Task, handler: string, mayLackRole: boolean): boolean {
-  const step = stepOf(task);
-  const { rest } = splitRole(handler);
-  const isHandler = task.isHandler || isHandlerStep(task);
-  if (task.name === handler || (step && fullName(step) === handler)) return isHandler || rest.includes(' ');
-  return mayLackRole && !isHandler && task.name === rest && rest.includes(' ');
-}

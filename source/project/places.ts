@@ -36,7 +36,7 @@ const CONTEXT_LINES = 3;
 
 export const describePlace = ({ file, line }: LoggedPlace): string => (line === null ? file : `${file}:${line}`);
 
-/** Where it is written. More than one place found by name means that it is only one of them. */
+/** Where a failure is written. If several places are found by name, it is only one of them. */
 export async function findPlaces(given: Project, subject: Locatable): Promise<Place[]> {
   const project = subject.task ? await given.of(subject.task.run) : given;
   if (!('entry' in subject))

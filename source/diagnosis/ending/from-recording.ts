@@ -1,14 +1,14 @@
 import type { Play } from '../../store/play.ts';
 import type { RunRecord } from '../../store/record.ts';
 import type { Run, RunStatus } from '../../store/run.ts';
-import type { Location, Task } from '../../store/task.ts';
+import type { Task } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
-import { sortedNames } from '../../util/natural-order.ts';
-import { failedHosts, failuresByBatch, hostsDoneIn, realFailures } from '../aftermath.ts';
+import { failedHosts, failuresByBatch, realFailures } from '../aftermath.ts';
 import { fatalErrors } from '../errors.ts';
 import type { PendingHandlers, Stop, StopReason } from './ending.ts';
 import { about, LogEnding, type Gap } from './from-log.ts';
 import { stops } from './log-stops.ts';
+import { collectLost } from './lost-handlers.ts';
 
 /** What Ansible itself told the plugin. Where the plugin could not learn whom Ansible held as failed, the log's rules apply. */
 export class RecordedEnding extends LogEnding {
@@ -136,18 +136,10 @@ export class RecordedEnding extends LogEnding {
   /** The handlers that Ansible still held as notified when their batches ended. */
   protected override findLostHandlers(): PendingHandlers {
     if (this.run.isCheckMode) return { handlers: [], doubt: null };
-    /** By handler, then by host. */
-    const pending = new Map<string, Map<string, Location | null>>();
-    for (const [play, { waiting }] of this.record.batches) {
-      // A host that a meta task took out of one play goes on to the next, which may run the handler.
-      for (const task of play.tasks.filter(({ isHandler }) => isHandler))
-        for (const host of hostsDoneIn(task)) pending.get(task.name ?? '')?.delete(host);
-      for (const [host, handlers] of waiting)
-        for (const [name, by] of handlers)
-          pending.set(name, (pending.get(name) ?? new Map<string, Location | null>()).set(host, by));
-    }
-    const handlers = [...pending].flatMap(([name, notifiedBy]) =>
-      notifiedBy.size > 0 ? { name, written: name, hosts: sortedNames(notifiedBy.keys()), notifiedBy } : [],
+    const handlers = collectLost(this.run, (batch) =>
+      [...(this.record.batches.get(batch)?.waiting ?? [])].flatMap(([host, own]) =>
+        [...own].map(([written, by]) => ({ written, host, by })),
+      ),
     );
     const isFinal = this.isWhole && [...this.record.batches.values()].every(({ isWaitingFinal }) => isWaitingFinal);
     return { handlers, doubt: isFinal ? null : 'part of the run is not in the recording' };

@@ -3,18 +3,15 @@ import { isEnding, isTemplate, type Script, type Step } from '../../store/plan.t
 import type { Play } from '../../store/play.ts';
 import type { Run } from '../../store/run.ts';
 import type { Location, Task } from '../../store/task.ts';
-import { groupBy } from '../../util/group-by.ts';
-import { sortedNames } from '../../util/natural-order.ts';
-import { failedHosts, failuresByBatch, hostsDoneIn } from '../aftermath.ts';
+import { failedHosts, failuresByBatch } from '../aftermath.ts';
 import { hiddenResults } from '../hidden.ts';
-import { agreed, fullName, isHandlerStep, isRunOf, plannedPlayOf, positionsIn, runsOnce, stepOf } from '../planned.ts';
+import { agreed, fullName, isHandlerStep, plannedPlayOf, positionsIn, runsOnce, stepOf } from '../planned.ts';
 import type { Ending, PendingHandlers, UnfinishedHost } from './ending.ts';
+import { collectLost, type Notice } from './lost-handlers.ts';
 import { wakesOneListenerPerName } from './versions.ts';
 
-/** A handler that a change notified on a host, and of which the batch has no result since. */
-interface Waiting {
+interface Waiting extends Notice {
   handler: Step;
-  host: number;
   by: Location;
 }
 
@@ -26,40 +23,16 @@ export function plannedHandlers(run: Run, ending: Ending): PendingHandlers {
   const stops = new Map<string, UnfinishedHost | null>(failedHosts(run).map((host) => [host, null]));
   for (const stop of ending.unfinishedHosts()) stops.set(stop.host, stop);
   const doubts: string[] = [];
-  const byHost = new Map<number, Waiting[]>();
-  for (const batch of run.plays) {
+  const handlers = collectLost(run, (batch) => {
     const script = plannedPlayOf(batch)?.script;
-    if (byHost.size > 0) dropThoseRunIn(batch, byHost);
-    if (script)
-      for (const each of lostIn(batch, script, stops, doubts))
-        byHost.set(each.host, [...(byHost.get(each.host) ?? []), each]);
-    else if (
-      batch.tasks.some(({ firstResult }) => firstResult === 0) ||
-      batch.hostNames().some((host) => stops.has(host))
-    )
+    if (script) return lostIn(batch, script, stops, doubts);
+    if (batch.tasks.some(({ firstResult }) => firstResult === 0) || batch.hostNames().some((host) => stops.has(host)))
       doubts.push(`the tasks of "${batch.name}" are not those of the playbook`);
-  }
-  const handlers = [...groupBy([...byHost.values()].flat(), ({ handler }) => fullName(handler))].map(
-    ([written, own]) => {
-      // A templated name reads better as the log has it, if the handler ran elsewhere.
-      const name =
-        (isTemplate(written) && run.tasks().find((task) => stepOf(task) === own[0].handler)?.name) || written;
-      const notifiedBy = new Map(own.map(({ host, by }) => [run.hosts.at(host), by]));
-      return { name, written, hosts: sortedNames(notifiedBy.keys()), notifiedBy };
-    },
-  );
+    return [];
+  });
   if (!ending.isOver()) doubts.unshift('the log ends before the run does');
   if (run.unread.length > 0) doubts.push('part of the log could not be read');
   return { handlers, doubt: doubts[0] ?? null };
-}
-
-/** A host that a meta task took out of one play goes on to the next, which may run the handler. */
-function dropThoseRunIn(batch: Play, byHost: Map<number, Waiting[]>): void {
-  for (const task of batch.tasks)
-    for (const host of hostsDoneIn(task).map((name) => batch.run.hosts.find(name) ?? -1)) {
-      const rest = byHost.get(host)?.filter(({ handler }) => !isRunOf(task, fullName(handler), true));
-      if (rest) byHost.set(host, rest);
-    }
 }
 
 /**
@@ -89,10 +62,10 @@ function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Wa
   const { run } = batch;
   const { entries } = run;
   /** By the handler's full name, then by host. */
-  const waiting = new Map<string, Map<number, Waiting>>();
-  const unclear = new Map<number, string>();
+  const waiting = new Map<string, Map<string, Waiting>>();
+  const unclear = new Map<string, string>();
   const included = new Set<number>();
-  const failed = new Set<number>();
+  const failed = new Set<string>();
   let previous: Step | undefined;
   for (const task of batch.tasks) {
     const step = stepOf(task);
@@ -114,23 +87,25 @@ function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Wa
     const wasPassed = own && results.length === 0 && (run.recap !== null || task !== run.plays.at(-1)?.tasks.at(-1));
     for (const host of wasPassed ? own.keys() : []) if (!failed.has(host)) own?.delete(host);
     for (const result of results) {
-      if (entries.status(result) !== 'unreachable') own?.delete(entries.host(result));
-      if (task.mayHoldFailure && isFailure(entries.outcome(result))) failed.add(entries.host(result));
+      if (entries.status(result) !== 'unreachable') own?.delete(run.hostName(result));
+      if (task.mayHoldFailure && isFailure(entries.outcome(result))) failed.add(run.hostName(result));
     }
 
     if (step.kind === 'include') {
-      if (!isHandler && (results.length === 0 || hostsDoneIn(task).length > 0)) included.add(step.position);
+      if (!isHandler && (results.length === 0 || results.some((result) => entries.status(result) === 'ok')))
+        included.add(step.position);
       continue;
     }
     const topics = agreed(task, ({ notify }) => notify);
     const changes = topics?.length === 0 ? [] : results.filter((result) => entries.status(result) === 'changed');
     const woken = changes.length > 0 ? topics?.map((topic) => handlersFor(topic, script, included, run)) : [];
     for (const entry of changes) {
-      const host = entries.host(entry);
+      const host = run.hostName(entry);
       if (!woken || woken.some((handlers) => handlers.length === 0)) unclear.set(host, whyUnclear(task, topics));
       for (const handler of woken?.flat() ?? []) {
-        const hosts = waiting.get(fullName(handler)) ?? new Map<number, Waiting>();
-        waiting.set(fullName(handler), hosts.set(host, { handler, host, by: { task, entry } }));
+        const written = fullName(handler);
+        const hosts = waiting.get(written) ?? new Map<string, Waiting>();
+        waiting.set(written, hosts.set(host, { handler, written, host, by: { task, entry } }));
       }
     }
   }
@@ -139,13 +114,11 @@ function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Wa
 
   const fateOf = fatesIn(batch, script, stops);
   const mayEndEarly = script.steps.some(isEnding);
-  for (const [host, why] of unclear) if (mayEndEarly || stops.has(run.hosts.at(host))) doubts.push(why);
+  for (const [host, why] of unclear) if (mayEndEarly || stops.has(host)) doubts.push(why);
   return left.filter((each) => {
     const fate = fateOf(each);
     if (fate === 'hidden')
-      doubts.push(
-        `the log hides results, and does not show whether "${each.handler.name}" ran on ${run.hosts.at(each.host)}`,
-      );
+      doubts.push(`the log hides results, and does not show whether "${each.handler.name}" ran on ${each.host}`);
     if (fate === 'misfit') doubts.push(`"${each.by.task.name}" did not notify what the playbook says that it does`);
     return fate === 'pending';
   });
@@ -171,7 +144,7 @@ function fatesIn(batch: Play, script: Script, stops: Stops): (waiting: Waiting) 
   const endings = script.steps.filter(isEnding);
   const failures = failuresByBatch(run).get(batch) ?? [];
   const failed = new Set(
-    failures.flatMap(({ entry }) => (isFailure(entries.outcome(entry)) ? entries.host(entry) : [])),
+    failures.flatMap(({ entry }) => (isFailure(entries.outcome(entry)) ? run.hostName(entry) : [])),
   );
   const hasHandlerFailed = failures.some(({ task }) => isHandlerStep(task));
   const guards = new Set(failures.map(({ task }) => stepOf(task)?.guard));
@@ -197,10 +170,9 @@ function fatesIn(batch: Play, script: Script, stops: Stops): (waiting: Waiting) 
   return ({ handler, host, by }) => {
     const isChained = isHandlerStep(by.task);
     const from = stepOf(by.task)?.position ?? 0;
-    const name = run.hosts.at(host);
-    const stop = stops.get(name);
+    const stop = stops.get(host);
     const isStopped = stop?.lastTask?.play === batch;
-    const seenAt = positions.get(host) ?? 0;
+    const seenAt = positions.get(run.hosts.find(host) ?? -1) ?? 0;
     const isLost = failed.has(host) || isStopped;
     const reached =
       isLost || !run.recap ? seenAt : (endings.find(({ position }) => position > seenAt)?.position ?? Infinity);
@@ -208,7 +180,7 @@ function fatesIn(batch: Play, script: Script, stops: Stops): (waiting: Waiting) 
       flushes.filter(({ position }) => position > (isChained ? seenAt : from) && position < end);
     const hasFlushed = !hasHandlerFailed && flushesBefore(reached).some(isSure);
 
-    const mayBeHidden = hidden.ok(name) || (hidden.skipped(name) && handler.conditions.length > 0);
+    const mayBeHidden = hidden.ok(host) || (hidden.skipped(host) && handler.conditions.length > 0);
     // A handler that notifies an earlier one leaves it for the next flush, and the play may have none.
     if (!mayBeHidden && (!hasFlushed || (isChained && handler.position <= from))) return 'pending';
     // Ansible may have woken only the last listener of this name, and the log shows that it got past this one.

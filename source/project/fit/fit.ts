@@ -15,7 +15,7 @@ import { ScriptWriter } from '../playbook/script.ts';
 import { tracesOf } from '../playbook/traces.ts';
 import type { Project } from '../project.ts';
 import { settingsOf, type Settings } from '../settings.ts';
-import type { Mapping } from '../yaml.ts';
+import { asMapping } from '../yaml.ts';
 import { Aligner, fitsAnything, type Choices } from './align.ts';
 import { type Matched } from './members.ts';
 
@@ -34,14 +34,17 @@ export interface Fit {
   misfits: string[];
 }
 
-/** Null if nothing but templates, or names such as `all`, ties the playbook to the run. `layouts` is shared by a run's fits. */
-export async function fitPlaybook(
-  project: Project,
-  playbook: string,
-  run: Run,
-  layouts: Layouts,
-  pace: Pace,
-): Promise<Fit | null> {
+/** What the fits of one run share. Playbooks often import the same plays, and each is laid over the log only once. */
+export interface Fitting {
+  project: Project;
+  run: Run;
+  pace: Pace;
+  layouts: Map<string, Layout>;
+}
+
+/** Null if nothing but templates, or names such as `all`, ties the playbook to the run. */
+export async function fitPlaybook(playbook: string, fitting: Fitting): Promise<Fit | null> {
+  const { project, run, layouts } = fitting;
   const written = await playsOf(project, playbook);
   const plays = written.map((play): FittedPlay => ({ play, batches: [], script: null, expected: [] }));
   const fit: Fit = { playbook, plays, steps: new Map(), misfits: [] };
@@ -49,16 +52,10 @@ export async function fitPlaybook(
   if (stray === run.plays[0]) return null;
 
   const settings = await settingsOf(project, playbook, run);
-  for (const fitted of plays) {
-    const { play, batches } = fitted;
-    if (!play.fields || batches.length === 0) continue;
-    const key = keyOf(
-      play,
-      settings,
-      run.plays.findIndex((batch) => batch === batches[0]),
-      batches.length,
-    );
-    const layout = layouts.get(key) ?? (await layOut(project, play, play.fields, batches, settings, pace));
+  let start = 0;
+  for (const fitted of plays.filter(({ batches }) => batches.length > 0)) {
+    const key = keyOf(fitted.play, settings, start, (start += fitted.batches.length));
+    const layout = layouts.get(key) ?? (await layOut(fitted, settings, fitting));
     layouts.set(key, layout);
     if (typeof layout === 'string') fit.misfits.push(layout);
     else fitted.script = layout.script;
@@ -108,32 +105,18 @@ function matchBatches(run: Run, plays: FittedPlay[]): Play | undefined {
 
 /** How one play lies over its batches, or why it does not. */
 type Layout = { script: Script; steps: [Task, Choices][] } | string;
-export type Layouts = Map<string, Layout>;
 
-async function layOut(
-  project: Project,
-  play: WrittenPlay,
-  fields: Mapping,
-  batches: Play[],
-  settings: Settings,
-  pace: Pace,
-): Promise<Layout> {
+async function layOut({ play, batches }: Matched, settings: Settings, fitting: Fitting): Promise<Layout> {
+  const { project, run, pace } = fitting;
   const traces = tracesOf(batches);
-  const search = {
-    folder: dirname(play.path),
-    rolePaths: settings.rolePaths,
-    collectionPaths: settings.collectionPaths,
-  };
-  const write = () => new ScriptWriter(project, search, traces).write(play, fields, settings);
+  const write = () =>
+    new ScriptWriter(project, dirname(play.path), settings, traces).write(play, asMapping(play.fields));
   const script = await project.once(`script ${keyOf(play, settings, traces)}`, write).catch((error: unknown) => {
     if (error instanceof UserError) return `has ${error.message}, so playbill does not use "${play.name}".`;
     throw error;
   });
   if (typeof script === 'string') return script;
-  const aligner = new Aligner(
-    script,
-    batches.some(({ run }) => hiddenResults(run).any),
-  );
+  const aligner = new Aligner(script, hiddenResults(run).any);
   const steps = [];
   for (const batch of batches) {
     const aligned = await inSlices(aligner.align(batch), pace);

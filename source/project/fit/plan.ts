@@ -8,7 +8,7 @@ import type { Inventory } from '../inventory/inventory.ts';
 import { hostsOfPattern, termsOf } from '../inventory/patterns.ts';
 import { mayHoldName } from '../names.ts';
 import type { Project } from '../project.ts';
-import { fitPlaybook, type Fit, type FittedPlay, type Layouts } from './fit.ts';
+import { fitPlaybook, type Fit, type FittedPlay, type Fitting } from './fit.ts';
 import { mayHaveGrown, membersOf, type Evidence } from './members.ts';
 
 // Finds the playbook that a run was made with. Several may fit, and then only what they agree on is known.
@@ -19,9 +19,9 @@ const LIST_START = /^(?:[ \t]*(?:#.*|---.*|%.*)?\n)*[ \t]*[-[]/;
 /** With no playbook that even starts like the run, there is no plan and nothing to say. */
 export async function findPlan(project: Project, run: Run, given: Inventory | null, pace: Pace) {
   const fits: Fit[] = [];
-  const layouts: Layouts = new Map();
+  const fitting: Fitting = { project, run, pace, layouts: new Map() };
   for (const path of await candidatesFor(project, run)) {
-    const fit = await fitPlaybook(project, path, run, layouts, pace);
+    const fit = await fitPlaybook(path, fitting);
     if (fit) fits.push(fit);
   }
   const filled = [...new Set(fits.flatMap(({ steps }) => [...steps.values()].flatMap(([step]) => step.fills)))];

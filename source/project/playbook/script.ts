@@ -1,5 +1,6 @@
 import { basename, dirname, resolve } from 'node:path';
 import pLimit from 'p-limit';
+import { GATHERING_FACTS } from '../../store/batches.ts';
 import { isTemplate, type Definition, type Script, type Step } from '../../store/plan.ts';
 import { splitRole } from '../../store/task.ts';
 import { LIMITS, refuseBeyond } from '../../util/limits.ts';
@@ -13,7 +14,7 @@ import { asMapping, Mapping, mappingsIn, textsIn, type Yaml } from '../yaml.ts';
 import { groupsFilledBy, variablesSetBy } from './effects.ts';
 import { actionOf, hasLoop, inherit, isKeyword, joinTags, switchOf, type Action, type Inherited } from './keywords.ts';
 import type { WrittenPlay } from './plays.ts';
-import { findRole, firstFile, roleFile, type Content, type RoleSearch } from './targets.ts';
+import { findRole, firstFile, roleFile, type Content } from './targets.ts';
 import { Inclusions, type Traces } from './traces.ts';
 
 /** Where the walk through a play is. */
@@ -24,7 +25,7 @@ interface Walk {
   /** The files and roles that lead here, by which one that includes itself is known. */
   through: readonly string[];
   outer: Inherited;
-  /** For each batch of the log, how often it got here. */
+  /** For each batch of the log, how often that batch got here. */
   times: readonly number[];
   /** The roles that a templated include around this place was taken to have brought in. */
   guessed: readonly string[];
@@ -48,13 +49,15 @@ export class ScriptWriter {
 
   constructor(
     private readonly project: Project,
-    private readonly search: RoleSearch,
+    private readonly folder: string,
+    private readonly settings: Settings,
     private readonly traces: Traces,
   ) {
     this.inclusions = new Inclusions(traces.batches);
   }
 
-  async write({ path, conditions, variables, tags }: WrittenPlay, play: Mapping, settings: Settings): Promise<Script> {
+  async write({ path, conditions, variables, tags }: WrittenPlay, play: Mapping): Promise<Script> {
+    const { settings } = this;
     const outer: Inherited = {
       role: null,
       conditions,
@@ -80,7 +83,7 @@ export class ScriptWriter {
       guessed: [],
     };
     const flush = () => this.add(walk, play, { kind: 'meta', meta: 'flush_handlers', conditions: [] });
-    this.add(walk, play, { name: 'Gathering Facts', isOptional: true, isRunOnce: false, tags: 'always' });
+    this.add(walk, play, { name: GATHERING_FACTS, isOptional: true, isRunOnce: false, tags: 'always' });
     await this.addTasks(walk, play.get('pre_tasks'));
     flush();
     await this.addListedRoles(walk, play.get('roles'));
@@ -96,7 +99,7 @@ export class ScriptWriter {
     const percentage = play.text('max_fail_percentage') ?? 'Infinity';
     const files = play.get('vars_files');
     return {
-      folder: this.search.folder,
+      folder: this.folder,
       steps: this.steps,
       handlers: this.handlers,
       variables: [...definitionsIn(play.get('vars'), path, 'play vars'), ...variables, ...prompted],
@@ -181,7 +184,7 @@ export class ScriptWriter {
     const applied = inherit(walk.outer, asMapping(options.get('apply')), path, 'block');
     const variables = [...applied.variables, ...definitionsIn(task.get('vars'), path, PARAMETER)];
     const written = this.withFolders(walk, target);
-    const { brought, guessed, mayBeOther } = this.targetsOf(step, written, walk, hasLoop(task));
+    const { brought, guessed, mayBeOther } = this.targetsOf(step, written, walk, task);
     // The order of guessed roles is not known, so their tasks may come in any order, as those of a loop do.
     const loop = applied.loop ?? (hasLoop(task) || guessed.length > 1 ? step.position : null);
     const inside = (each: string, times: readonly number[]): Walk => {
@@ -196,7 +199,7 @@ export class ScriptWriter {
   }
 
   /** A templated include is followed to what the log says that it brought in. */
-  private targetsOf({ name, role, includesRole }: Step, written: string, walk: Walk, isLoop: boolean) {
+  private targetsOf({ name, role, includesRole }: Step, written: string, walk: Walk, task: Mapping) {
     const fitsName = nameMatcher(name ?? '');
     const isNamed = memoShort((shown) => {
       const split = splitRole(squeezed(shown));
@@ -207,8 +210,8 @@ export class ScriptWriter {
     const isTarget = nameMatcher(`{{ }}${written.replace(/^.*\/(?=[^}]*(?:\{\{|$))/s, '')}`);
     const { brought, all } = this.inclusions.take(isNamed, isTarget, walk.times);
     // Up to 2.16 the include of a role prints no line, and neither does a static `include`.
-    const isSilent = includesRole || name === 'include';
-    const unseen = walk.times.map((times) => (isSilent && times > 0 ? (isLoop ? Infinity : times) : 0));
+    const isSilent = includesRole || actionOf(task).module === 'include';
+    const unseen = walk.times.map((times) => (isSilent && times > 0 ? (hasLoop(task) ? Infinity : times) : 0));
     if (!isTemplate(written)) return { brought: new Map([[written, [...brought.values()][0] ?? unseen]]), guessed: [] };
     // Only its tasks then show which role it was.
     const guessed =
@@ -232,7 +235,7 @@ export class ScriptWriter {
 
   private withFolders({ outer }: Walk, target: string): string {
     const folders: Record<string, string | undefined> = {
-      playbook_dir: this.search.folder,
+      playbook_dir: this.folder,
       role_path: outer.roleFolders.at(-1),
     };
     return target.replace(/^\{\{\s*(playbook_dir|role_path)\s*\}\}/, (whole, name: string) => folders[name] ?? whole);
@@ -241,12 +244,7 @@ export class ScriptWriter {
   private async addFile(walk: Walk, task: Mapping, written: string): Promise<void> {
     const target = this.withFolders(walk, written);
     const role = walk.outer.roleFolders.at(-1);
-    const folders = [
-      dirname(walk.path),
-      ...(role ? [`${role}/tasks`, role] : []),
-      this.search.folder,
-      `${this.search.folder}/tasks`,
-    ];
+    const folders = [dirname(walk.path), ...(role ? [`${role}/tasks`, role] : []), this.folder, `${this.folder}/tasks`];
     const paths = isTemplate(target) ? [] : folders.map((folder) => resolve(folder, target));
     const file = await firstFile(this.project, paths);
     if (!file || file === 'broken' || walk.through.includes(file.path)) this.addUnknown(walk, task, written);
@@ -266,7 +264,7 @@ export class ScriptWriter {
     // The roles are added one after the other, which is quick once their folders have been looked into.
     const neighbour = walk.outer.roleFolders.at(-1);
     await pLimit(ROLES_AT_ONCE).map(roles, async ({ name }) => {
-      const folder = await findRole(this.project, name, this.search, neighbour);
+      const folder = await findRole(this.project, name, this.folder, this.settings, neighbour);
       if (folder) await Promise.all(['meta', 'handlers'].map((part) => roleFile(this.project, folder, part)));
     });
     for (const { fields, name } of roles) {
@@ -286,8 +284,8 @@ export class ScriptWriter {
   /** The log shows a collection's role by its full name, even where `collections` lets the playbook use the short one. */
   private shownRole(written: string, around: string | null): string {
     const { roles } = this.traces;
-    const sibling = around?.replace(/(?<=^\w+\.\w+\.).+/, () => written);
-    const exact = [sibling === around ? written : (sibling ?? written), written].find((each) => roles.includes(each));
+    const sibling = (/^\w+\.\w+\./.exec(around ?? '')?.[0] ?? '') + written;
+    const exact = [sibling, written].find((each) => roles.includes(each));
     const isAlias = (each: string) =>
       basename(each) === basename(written) || each.replace(/^\w+\.\w+\./, '') === written;
     return exact ?? roles.find(isAlias) ?? written;
@@ -300,7 +298,7 @@ export class ScriptWriter {
     const neighbour = before.outer.roleFolders.at(-1);
     const folder = isTemplate(role)
       ? null
-      : await findRole(project, target.includes('/') ? target : role, this.search, neighbour);
+      : await findRole(project, target.includes('/') ? target : role, this.folder, this.settings, neighbour);
     const from = options.text('tasks_from') ?? 'main';
     const tasks = folder === null || isTemplate(from) ? 'broken' : await roleFile(project, folder, 'tasks', from);
     const key = `${folder} ${from}`;

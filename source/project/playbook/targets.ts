@@ -11,12 +11,6 @@ export interface Content {
   root: Yaml;
 }
 
-/** Where Ansible looks for roles. */
-export interface RoleSearch extends Pick<Settings, 'rolePaths' | 'collectionPaths'> {
-  /** The playbook's. */
-  folder: string;
-}
-
 /** `acme.base.proxy` as `acme/base` and `proxy`. Galaxy's `acme.proxy` is a plain role. */
 function splitCollection(role: string): { collection: string; rest: string } | null {
   const [, namespace, name, rest] = /^(\w+)\.(\w+)\.([\w.]+)$/.exec(role) ?? [];
@@ -33,17 +27,17 @@ export async function isFolderOfRole(project: Project, folder: string, role: str
   return top.endsWith(`/${collection}/`) || `${galaxy.text('namespace')}/${galaxy.text('name')}` === collection;
 }
 
-/** The run may have had other search paths, so a role elsewhere in the project counts if it alone has the name. */
-export function findRole(project: Project, name: string, search: RoleSearch, neighbour?: string) {
-  return project.once(JSON.stringify(['role', name, search, neighbour && dirname(neighbour)]), async () => {
+/** `home` is the playbook's folder. The run may have had other search paths, so a role elsewhere in the project counts if it alone has the name. */
+export function findRole(project: Project, name: string, home: string, search: Settings, neighbour?: string) {
+  return project.once(JSON.stringify(['role', name, home, search, neighbour && dirname(neighbour)]), async () => {
     const split = splitCollection(name);
-    const inCollections = (split ? [`${search.folder}/collections`, ...search.collectionPaths] : []).map((path) =>
+    const inCollections = (split ? [`${home}/collections`, ...search.collectionPaths] : []).map((path) =>
       resolve(path.replace(/\/ansible_collections$/, ''), `ansible_collections/${split?.collection}/${split?.rest}`),
     );
-    const beside = [`${search.folder}/roles`, ...search.rolePaths, ...(neighbour ? [dirname(neighbour)] : [])];
+    const beside = [`${home}/roles`, ...search.rolePaths, ...(neighbour ? [dirname(neighbour)] : [])];
     for (const folder of [...inCollections, ...beside.map((path) => resolve(path, name))])
       if (await isFolder(folder)) return folder;
-    if (await isFolder(resolve(search.folder, name, 'tasks'))) return resolve(search.folder, name);
+    if (await isFolder(resolve(home, name, 'tasks'))) return resolve(home, name);
 
     const found = [];
     for (const folder of await roleFolders(project))

@@ -1,0 +1,50 @@
+import { isTemplate } from '../../store/plan.ts';
+import type { Play } from '../../store/play.ts';
+import type { Run } from '../../store/run.ts';
+import { splitRole, type Location, type Task } from '../../store/task.ts';
+import { sortedNames } from '../../util/natural-order.ts';
+import { fullName, isHandlerStep, stepOf } from '../planned.ts';
+import type { PendingHandler } from './ending.ts';
+
+/** A handler that a change notified on a host, and that had not run there when the batch ended. */
+export interface Notice {
+  /** The handler's full name. */
+  written: string;
+  host: string;
+  by: Location | null;
+}
+
+/**
+ * The hosts on which a task of any run did what the handler of this full name does. A playbook that makes up for a handler
+ * runs it as a task, outside its role. That counts unless the name is one word, which may be just a module's.
+ */
+export function hostsMadeUpFor(task: Task, handler: string, mayLackRole: boolean): string[] {
+  const { run, name } = task;
+  const [step, { rest }] = [stepOf(task), splitRole(handler)];
+  const isHandler = task.isHandler || isHandlerStep(task);
+  const isNamed =
+    name === handler || (step && fullName(step) === handler) || (mayLackRole && !isHandler && name === rest);
+  const results = isNamed && (isHandler || rest.includes(' ')) ? task.results() : [];
+  return results.flatMap((result) =>
+    ['ok', 'changed'].includes(run.entries.status(result)) ? run.hostName(result) : [],
+  );
+}
+
+/** A host that a meta task took out of one play goes on to the next, which may run the handler that it lost. */
+export function collectLost(run: Run, lostIn: (batch: Play) => Notice[]): PendingHandler[] {
+  const pending = new Map<string, Map<string, Location | null>>();
+  for (const batch of run.plays) {
+    for (const [written, hosts] of pending)
+      for (const task of batch.tasks) for (const host of hostsMadeUpFor(task, written, false)) hosts.delete(host);
+    for (const { written, host, by } of lostIn(batch))
+      pending.set(written, (pending.get(written) ?? new Map<string, Location | null>()).set(host, by));
+  }
+  return [...pending].flatMap(([written, notifiedBy]) => {
+    // A templated name reads better as the log has it, if the handler ran elsewhere.
+    const shown =
+      isTemplate(written) && run.tasks().find((task) => hostsMadeUpFor(task, written, false).length > 0)?.name;
+    return notifiedBy.size > 0
+      ? { name: shown || written, written, hosts: sortedNames(notifiedBy.keys()), notifiedBy }
+      : [];
+  });
+}
