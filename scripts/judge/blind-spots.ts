@@ -98,6 +98,11 @@ export const BLIND_SPOTS: BlindSpot[] = [
       }),
   },
   {
+    name: 'A failure before end_play',
+    excuses: ['passed run not called ok'],
+    isIn: ({ events, retryHosts }) => retryHosts.length > 0 && ranMetaAfterFailure(events, ['end_play'], 'anywhere'),
+  },
+  {
     name: 'A missing include inside a rescued block',
     excuses: ['passed run not called ok', 'retry host too many', 'state wrong', 'pending handlers wrong'],
     isIn: ({ events }) =>

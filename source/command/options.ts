@@ -44,7 +44,8 @@ const HELP = `
 
   Input
     --follow, -f      keep reading a growing file, or a running job on AWX
-    --project <dir>   where the playbooks and roles are (default: here)
+    --project <dir>   where the playbooks and roles are (default: here, or
+                      the folder that a recording was made in)
     --inventory, -i <path>
                       the run's inventory: INI, YAML, a folder of them, or the
                       saved output of ansible-inventory --list

@@ -244,9 +244,7 @@ export class LogEnding implements Ending {
     if (fatalErrors(run).length === 0) return [];
     if (!run.recap) return last ? this.stoppedIn(last, run.ending ? 'platform' : 'error') : [];
     return failedIncludes(run).flatMap((include) =>
-      include
-        ? [...stoppedAtInclude(include), ...this.beside(include)]
-        : stops(ownRecap(run)?.keys() ?? [], 'error', false),
+      include ? [...stoppedAtInclude(include), ...this.beside(include)] : stops(namedHosts(run), 'error', false),
     );
   }
 

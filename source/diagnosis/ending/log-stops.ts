@@ -6,7 +6,7 @@ import type { Location, Task } from '../../store/task.ts';
 import { failedHosts, lastTaskOf, lastTasks } from '../aftermath.ts';
 import { fatalErrors } from '../errors.ts';
 import { hiddenResults } from '../hidden.ts';
-import { checkRecap, ownRecap } from '../recap-check.ts';
+import { checkRecap, namedHosts } from '../recap-check.ts';
 import type { Stop, StopReason } from './ending.ts';
 import { reportsMissingRole } from './versions.ts';
 
@@ -146,9 +146,7 @@ export function stoppedAtInclude(include: Task): Stop[] {
   const passedBy = new Set(isInclude ? hostsWith(before, true) : []);
   // Where no task shows several hosts, the play may have others.
   const showsItsHosts = earlier.some((task) => run.entries.next(task.firstResult) !== 0);
-  const others = [...(ownRecap(run)?.keys() ?? [])].filter(
-    (host) => !skipping.has(host) && (!showsItsHosts || !lastPlayOf(host)),
-  );
+  const others = namedHosts(run).filter((host) => !skipping.has(host) && (!showsItsHosts || !lastPlayOf(host)));
   const atInclude = inPlay.filter((host) => !passedBy.has(host));
   return [...stops(atInclude, 'error', true), ...stops(others, 'error', false)];
 }
