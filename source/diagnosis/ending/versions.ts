@@ -10,13 +10,13 @@ const leastMinor = perRevision((run): number => {
   return stated ? Number(stated[1]) : run.failures().some(({ entry }) => hasBlock(entry)) ? 19 : 0;
 });
 
-/** Up to 2.16, any_errors_fatal does not act on a failure that an `always` section follows. */
+/** In 2.14 and 2.16, any_errors_fatal does not act on a failure that an `always` section follows. */
 export const abortsDespiteAlways = (run: Run): boolean => leastMinor(run) >= 17;
 
 /** Up to 2.16, a role that `include_role` cannot find gives no failed result, only an error on standard error. */
 export const reportsMissingRole = (run: Run): boolean => leastMinor(run) >= 17;
 
-/** In 2.14, a topic wakes every handler that listens for it. By 2.16 it wakes only the last of each name. */
+/** Up to 2.15, a topic wakes every handler that listens for it. From 2.16 it wakes only the last of each name. */
 export const wakesOneListenerPerName = (run: Run): boolean => leastMinor(run) >= 16;
 
 /** 2.0 to 2.2 print `TASK [setup]` where later versions print `TASK [Gathering Facts]`. */

@@ -50,9 +50,8 @@ class StepIndex {
     const { role, rest } = splitRole(shown);
     const inRole = (role !== null && this.byRole.get(role)?.(squeezed(rest))) || [];
     // An include_role has no role before its name, and in older versions neither has a name that holds its role's.
-    const bare = [...this.byRole].flatMap(([own, named]) =>
-      own === null || (role === null && shown.includes(baseName(own))) ? named(squeezed(shown)) : [],
-    );
+    const held = role === null ? [...this.byRole.keys()].filter((own) => own && shown.includes(baseName(own))) : [];
+    const bare = [null, ...held].flatMap((own) => this.byRole.get(own)?.(squeezed(shown)) ?? []);
     const steps = [...new Set([...inRole, ...bare])];
     // display_args_to_stdout makes it `TASK [Copy src=a, dest=b]`.
     const withoutArguments = shown.replace(/ \w+=.*/s, '');
