@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Disagreement } from './compare.ts';
-import type { Event, Recording } from './record.ts';
+import type { Event, FailureEvent, Recording } from './record.ts';
 
 /** Something that a log cannot tell. docs/verdict.md lists each by this name. */
 export interface BlindSpot {
@@ -99,8 +99,8 @@ export const BLIND_SPOTS: BlindSpot[] = [
   },
   {
     name: 'A failure before end_play',
-    excuses: ['passed run not called ok'],
-    isIn: ({ events, retryHosts }) => retryHosts.length > 0 && ranMetaAfterFailure(events, ['end_play'], 'anywhere'),
+    excuses: ['passed run not called ok', 'failure marked wrongly'],
+    isIn: ({ events, exitStatus }) => exitStatus === 0 && ranMetaAfterFailure(events, ['end_play'], 'anywhere'),
   },
   {
     name: 'A missing include inside a rescued block',
@@ -135,6 +135,11 @@ export const BLIND_SPOTS: BlindSpot[] = [
       const hostsWith = (counter: string) =>
         events.flatMap((event) => (event.kind === 'failure' && event.counted === counter ? event.host : []));
       const isMixedWith = (counter: string) => hostsWith('rescued').some((host) => hostsWith(counter).includes(host));
+      const failures = events.filter((event) => event.kind === 'failure');
+      const isRescuedLater = ({ host, counted }: FailureEvent, at: number) =>
+        counted === 'failures' &&
+        failures.slice(at).some((later) => later.host === host && later.counted === 'rescued');
+      if (failures.some(isRescuedLater)) return true;
       return setting.startsWith('no-') ? isMixedWith('failures') : setting.startsWith('json') && isMixedWith('ignored');
     },
   },

@@ -58,9 +58,10 @@ export function logOf(lines, { hasRecap = true } = {}) {
 
 export const withVersion = (version, lines) => `ansible-playbook [core ${version}]\n${logOf(lines)}`;
 
-/** By mark, a result of the json callback and its counter. `i` is an include_role before 2.17, and `I` one after. */
+/** By mark, a result of the json callback and its counters. `i` is an include_role before 2.17, and `I` one after. */
 const DATA = {
   '.': [{ changed: false }, 'ok'],
+  c: [{ changed: true }, 'ok', 'changed'],
   F: [{ failed: true, msg: 'no space left' }, 'failures'],
   U: [{ unreachable: true, msg: 'no route' }, 'unreachable'],
   i: [{ action: 'include_role', changed: false, include_args: {} }],
@@ -72,9 +73,9 @@ export function jsonLogOf(lines) {
   const [plays, stats] = [[], {}];
   const resultOf = (word) => {
     const [host, mark] = word.split(':');
-    const [data, counter] = DATA[mark];
+    const [data, ...counters] = DATA[mark];
     stats[host] ??= { ok: 0, changed: 0, failures: 0, unreachable: 0, skipped: 0, rescued: 0, ignored: 0 };
-    if (counter) stats[host][counter]++;
+    for (const counter of counters) stats[host][counter]++;
     return [host, data];
   };
   for (const [id, line] of lines.entries()) {

@@ -315,6 +315,21 @@ test('the playbook knows an include that has a name, and a role that has no task
   assert.equal(statusOf((await consulted(empty, STOPS_AT_INCLUDE)).run), 'ok');
 });
 
+test('an error under the task before a hidden include does not stop the hosts of an earlier batch', async () => {
+  const [start, end] = logOf(['PLAY One', 'Copy | a:c', 'Add | a:s', 'PLAY One', 'Copy | b:c', 'Add']).split(
+    /(?=\nTASK \[Add)/,
+  );
+  assert.deepEqual((await runOf(`${start}ERROR! the role 'extras' was not found in /srv/roles\n${end}`)).retry_hosts, [
+    'b',
+  ]);
+});
+
+test('a lone failure in the json callback may be a handler, if only its host had a change', async () => {
+  const retried = async (mark) =>
+    (await runOf(jsonLogOf(['PLAY One', `Copy | a:${mark} b:.`, 'Reload | a:F']))).retry_hosts;
+  assert.deepEqual([await retried('c'), await retried('.')], [['a'], ['a', 'b']]);
+});
+
 const withRow = (result, row) => play('One', ['Ask', ...result]) + `${banner('PLAY RECAP')}a : ${row}\n`;
 
 test('only a recap with no count of skips leaves out the change of an ignored failure', async () => {

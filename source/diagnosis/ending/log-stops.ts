@@ -41,7 +41,10 @@ function droppedAt({ task, entry }: Location): Stop[] {
   const { run, play } = task;
   const host = run.entries.host(entry);
   const index = play.tasks.indexOf(task);
-  let isCertain = true;
+  // Data formats may not mark a handler, which also runs alone if only its host had a change.
+  const changesIn = (earlier: Task) => earlier.results().filter((result) => run.entries.status(result) === 'changed');
+  const isOwnChange = ([first, other]: Entry[]) => first !== undefined && !other && run.entries.host(first) === host;
+  let isCertain = run.source.isText || !play.tasks.slice(0, index).map(changesIn).some(isOwnChange);
   // Back over the tasks that this host ran alone, to the last one that it shared.
   for (let at = index - 1, earlier; (earlier = play.tasks[at]); at--) {
     const results = earlier.results();
@@ -109,8 +112,13 @@ export function failedIncludes(run: Run): (Task | null)[] {
   const includes = run.tasks().filter((each) => each.action?.endsWith('include_role'));
   // A callback that leaves things out may not show the include, or who was at it.
   const failed = new Set(fatalErrors(run).map((error) => (run.omissions ? null : includeOf(includes, error))));
+  // With results hidden, the error can stand under the task before the include, which other batches may have got past.
+  const isSame = (task: Task, other: Task) =>
+    other.name === task.name &&
+    other.play.name === task.play.name &&
+    (!run.source.isText || hostsWith(other, false).length === 0);
   return [...failed].flatMap((task) =>
-    task ? run.tasks().filter(({ name, play }) => name === task.name && play.name === task.play.name) : [null],
+    task ? run.tasks().filter((other) => other === task || isSame(task, other)) : [null],
   );
 }
 
