@@ -7,7 +7,7 @@ import { RecordedEnding } from './from-recording.ts';
 
 /** How a run ended. docs/verdict.md and docs/recovery.md state the rules. Each answer is worked out when first asked for. */
 export interface Ending {
-  /** Only for telling the user. */
+  /** Callers need this only to tell the user. */
   readonly evidence: 'recording' | 'playbook' | 'log';
   /** Whether the input shows the run's end. If not, the run may be going on still, or the log may be an excerpt. */
   isOver(): boolean;
