@@ -1,4 +1,4 @@
-import { unfinishedHosts, type StopReason, type UnfinishedHost } from '../diagnosis/unfinished.ts';
+import { endingOf, type StopReason, type UnfinishedHost } from '../diagnosis/ending/ending.ts';
 import { type Run } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
 import { groupBy } from '../util/group-by.ts';
@@ -18,6 +18,7 @@ const REASONS: Record<StopReason, string> = {
   any_errors_fatal: 'another host failed, and the playbook has any_errors_fatal',
   run_once: 'a task that runs once for all hosts failed',
   max_fail_percentage: 'more hosts failed than max_fail_percentage allows',
+  'empty-include': 'an include_role brought in no task, and its role may be missing',
   'log-ends': 'the log ends before the recap',
 };
 
@@ -33,7 +34,9 @@ export function placeOfStop({ isCertain, lastTask, hangingIn }: Omit<UnfinishedH
 }
 
 export function groupUnfinished(run: Run, isWanted = (_host: string) => true): UnfinishedGroup[] {
-  const wanted = unfinishedHosts(run).filter(({ host }) => isWanted(host));
+  const wanted = endingOf(run)
+    .unfinishedHosts()
+    .filter(({ host }) => isWanted(host));
   const byStop = groupBy(
     wanted,
     (each) => `${each.reason} ${each.isCertain} ${each.lastTask?.name} ${each.hangingIn?.name}`,

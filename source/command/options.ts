@@ -44,7 +44,8 @@ const HELP = `
 
   Input
     --follow, -f      keep reading a growing file, or a running job on AWX
-    --project <dir>   where the playbooks and roles are (default: here)
+    --project <dir>   where the playbooks and roles are (default: here, or
+                      the folder that a recording was made in)
     --inventory, -i <path>
                       the run's inventory: INI, YAML, a folder of them, or the
                       saved output of ansible-inventory --list
@@ -219,7 +220,7 @@ export function parseOptions(): Options {
     follows: Boolean(flags.follow),
     query: queryOf(flags, run),
     project: new Project(
-      flags.project === undefined ? '.' : folderOf(flags.project),
+      flags.project === undefined ? undefined : folderOf(flags.project),
       flags.inventory?.map(inventoryOf),
     ),
     report,

@@ -1,9 +1,7 @@
-import { Flag } from '../store/entries.ts';
-import type { PlannedPlay, Step } from '../store/plan.ts';
+import type { PlannedPlay, Step, Switch } from '../store/plan.ts';
 import type { Play } from '../store/play.ts';
 import { perRevision } from '../store/run.ts';
-import type { Location, Task } from '../store/task.ts';
-import { groupBy } from '../util/group-by.ts';
+import type { Task } from '../store/task.ts';
 
 // Looking things up in a run's plan.
 
@@ -14,7 +12,7 @@ export const stepOf = (task: Task): Step | undefined => task.run.plan?.steps.get
 export function agreed<Value>(task: Task, read: (step: Step) => Value): Value | undefined {
   const steps = task.run.plan?.steps.get(task) ?? [];
   const [first, ...others] = steps.map(read);
-  const isSame = others.every((other) => JSON.stringify(other) === JSON.stringify(first));
+  const isSame = others.every((other) => other === first || JSON.stringify(other) === JSON.stringify(first));
   return isSame && steps.every(({ kind }) => kind !== 'unknown') ? first : undefined;
 }
 
@@ -51,11 +49,9 @@ export function positionsIn(batch: Play): Map<number, number> {
   return positions;
 }
 
-/** Failures that can end a play. any_errors_fatal acts even on an unreachable host that is ignored. */
-export const fatefulFailures = perRevision((run): Location[] =>
-  run
-    .failures()
-    .filter(({ entry }) => !run.entries.has(entry, Flag.ignored) || run.entries.status(entry) === 'unreachable'),
-);
+/** Results from several hosts show that the task was not run_once when it ran, whatever the playbook says now. */
+export const runsOnce = (task: Task): Switch =>
+  task.run.entries.next(task.firstResult) === 0 && (agreed(task, (step) => step.isRunOnce) ?? null);
 
-export const failuresByBatch = perRevision((run) => groupBy(fatefulFailures(run), ({ task }) => task.play));
+/** A handler's name with its role, as a log shows it. */
+export const fullName = ({ role, name }: Step): string => (role === null ? '' : `${role} : `) + name;

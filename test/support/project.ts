@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { consult } from '../../source/project/consult.ts';
+import { consult } from '../../source/consult.ts';
 import { Project } from '../../source/project/project.ts';
 import { UNPACED } from '../../source/util/pace.ts';
 import { banner, failure, folderWith, inputOf, recap, storeOf } from './read.ts';
@@ -54,6 +54,36 @@ export function logOf(lines, { hasRecap = true } = {}) {
     return words && !results ? '' : banner(text) + results;
   });
   return parts.join('') + (hasRecap ? recap(counts) : '');
+}
+
+export const withVersion = (version, lines) => `ansible-playbook [core ${version}]\n${logOf(lines)}`;
+
+/** By mark, a result of the json callback and its counters. `i` is an include_role before 2.17, and `I` one after. */
+const DATA = {
+  '.': [{ changed: false }, 'ok'],
+  c: [{ changed: true }, 'ok', 'changed'],
+  F: [{ failed: true, msg: 'no space left' }, 'failures'],
+  U: [{ unreachable: true, msg: 'no route' }, 'unreachable'],
+  i: [{ action: 'include_role', changed: false, include_args: {} }],
+  I: [{ action: 'include_role', changed: false, include_args: {} }, 'ok'],
+};
+
+/** The same lines as `logOf` takes, as the json callback prints them. */
+export function jsonLogOf(lines) {
+  const [plays, stats] = [[], {}];
+  const resultOf = (word) => {
+    const [host, mark] = word.split(':');
+    const [data, ...counters] = DATA[mark];
+    stats[host] ??= { ok: 0, changed: 0, failures: 0, unreachable: 0, skipped: 0, rescued: 0, ignored: 0 };
+    for (const counter of counters) stats[host][counter]++;
+    return [host, data];
+  };
+  for (const [id, line] of lines.entries()) {
+    const [name, words] = line.split(' | ');
+    if (line.startsWith('PLAY ')) plays.push({ play: { name: line.slice(5), id }, tasks: [] });
+    else plays.at(-1).tasks.push({ hosts: Object.fromEntries(words.split(' ').map(resultOf)), task: { name, id } });
+  }
+  return JSON.stringify({ custom_stats: {}, global_custom_stats: {}, plays, stats }, null, 4);
 }
 
 /** Logs laid beside a project. A file named `hosts` is given as the inventory. */
