@@ -3,10 +3,9 @@ import { SEVERITY, type Outcome } from '../store/outcome.ts';
 import { splitRole, type Location, type Task } from '../store/task.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
-import { hostStandings } from '../diagnosis/host-states.ts';
+import { endingOf } from '../diagnosis/ending/ending.ts';
 import { namedHosts } from '../diagnosis/recap-check.ts';
-import { isAborted } from '../diagnosis/unfinished.ts';
-import { didNothing, failedByExitAlone, failedHosts, matchedNoHost, statusOf } from '../diagnosis/verdict.ts';
+import { didNothing, failedHosts, matchedNoHost, statusOf } from '../diagnosis/verdict.ts';
 import { grouped, plural } from '../util/words.ts';
 import { groupBy } from '../util/group-by.ts';
 import { describeFilter, type Filter } from './filter.ts';
@@ -38,7 +37,7 @@ export const MARKS_LEGEND = '. ok  c changed  - skipped  i ignored  r rescued  U
 
 /** With an inventory, this includes the hosts that a failed run never got to, as the hosts view does. */
 export const hostCount = (run: Run): number =>
-  run.inventory && statusOf(run) !== 'ok' ? hostStandings(run).length : namedHosts(run).length;
+  run.inventory && statusOf(run) !== 'ok' ? endingOf(run).hosts().length : namedHosts(run).length;
 
 /** "FAILED on 3 of 11 hosts": what became of a run, in a few words. */
 export const describeOutcome = perRevision((run): string => {
@@ -47,7 +46,7 @@ export const describeOutcome = perRevision((run): string => {
   const where = failed > 0 ? ` on ${grouped(failed)} of ${plural(hosts, 'host')}` : '';
   if (run.ending) return `${status.toUpperCase()}${where}, ${run.ending}`;
   if (status === 'incomplete' && run.unread.length > 0) return 'INCOMPLETE, partly unread';
-  if (failedByExitAlone(run))
+  if (endingOf(run).failedByExitAlone())
     return `FAILED, ${run.exit?.status ? `exit status ${run.exit.status}` : 'says its wrapper'}`;
   if (status === 'incomplete') return run.recap || run.fetch ? 'INCOMPLETE' : 'INCOMPLETE, no recap';
   if (run.fetch) return status === 'ok' ? 'OK' : 'FAILED';
@@ -55,7 +54,11 @@ export const describeOutcome = perRevision((run): string => {
   if (status === 'ok' && failed > 0) return `OK once the failure${where} was cleared`;
   if (status === 'ok') return `OK on ${plural(hosts, 'host')}`;
   if (fatalErrors(run).length > 0) return `FAILED${where}, stopped by an error`;
-  return isAborted(run) || run.plays.at(-1)?.wasAborted ? `FAILED${where}, aborted` : `FAILED${where}`;
+  return endingOf(run)
+    .unfinishedHosts()
+    .some(({ isCertain }) => isCertain) || run.plays.at(-1)?.wasAborted
+    ? `FAILED${where}, aborted`
+    : `FAILED${where}`;
 });
 
 /** An outcome as a word, which says so if a rescue is only inferred. */

@@ -104,9 +104,7 @@ export const mayMissHosts = (store: Store, run: Run): boolean =>
 /** The failed and stopped hosts together with those not reached. Null if there are none of the last. */
 export function widerLimit(store: Store, run: Run, isWanted = (_host: string) => true): string | null {
   const unreached = jobOf(store, run).hostsNotReached(run).filter(isWanted);
-  return unreached.length > 0
-    ? limitIn(run, [...hostsToRerun(store, run).filter(isWanted), ...unreached].sort())
-    : null;
+  return unreached.length > 0 ? limitIn(run, [...hostsToRerun(store, run).filter(isWanted), ...unreached]) : null;
 }
 
 /** The limit, and all that must be read with it. */

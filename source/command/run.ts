@@ -90,8 +90,9 @@ async function conclude(recording: string, keeper: Keeper, options: RunOptions):
 
 /** Prints the summary, and where the recording is. */
 async function summarise(recording: string, { out, command }: RunOptions): Promise<void> {
-  const loader = new Loader([recording]);
-  await loader.load();
+  const project = new Project();
+  const loader = new Loader([recording], false, project);
+  await loader.finish();
   const { store } = loader;
   const masker = new Masker();
   await masker.learnFromRuns(store.runs);
@@ -101,7 +102,7 @@ async function summarise(recording: string, { out, command }: RunOptions): Promi
     if (each.command === shellCommand(words)) each.update({ command: shellCommand(withValuesHidden(words)) });
   }
   const scopes = store.runs.map((each) => new Scope(each, NO_FILTER));
-  const outline = await withSources(await closingSummary(store, scopes), new Project(), false);
+  const outline = await withSources(await closingSummary(store, scopes), project, false);
   process.stderr.write(`\n${render(outline, false, masker)}\n`);
   note([
     out === null

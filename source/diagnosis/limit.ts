@@ -1,4 +1,5 @@
 import { UNKNOWN_HOST } from '../store/run.ts';
+import { sortedNames } from '../util/natural-order.ts';
 import { printable } from '../util/printable.ts';
 import { shellWord } from '../util/shell.ts';
 import { escapeRegExp } from '../util/words.ts';
@@ -28,7 +29,7 @@ export function patternOf(host: string): string {
 
 /** Null if no host can be named, since Ansible takes an empty limit as every host. */
 export function limitOption(hosts: readonly string[]): string | null {
-  const patterns = hosts.filter(canLimitTo).map(patternOf);
+  const patterns = sortedNames(hosts.filter(canLimitTo)).map(patternOf);
   if (patterns.length === 0) return null;
   const list = patterns.join(',');
   // Where there is no comma, Ansible splits at spaces, colons and brackets.

@@ -18,9 +18,6 @@ export const didNothing = (run: Run): boolean =>
 /** Only text and runner events say so. In other formats, tags that chose no task look the same. */
 export const matchedNoHost = (run: Run): boolean => didNothing(run) && run.plays.some((play) => play.hasNoHosts);
 
-// MOVE-CALLERS
-export const failedByExitAlone = (run: Run): boolean => endingOf(run).failedByExitAlone();
-
 function describeExits(run: Run): string[] {
   const quote = ({ text, line }: Exit) => (line === null ? text : `line ${line}: ${text}`);
   if (run.exit && endingOf(run).failedByExitAlone()) {

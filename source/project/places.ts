@@ -13,6 +13,7 @@ import { parseTaskPath, placesInError, placesInFailure, type LoggedPlace } from 
 import { squeezed } from './names.ts';
 import { isFolderOfRole } from './playbook/targets.ts';
 import type { Project } from './project.ts';
+import { findTemplate } from './variables/template.ts';
 import { parseYaml } from './yaml.ts';
 
 /** What can have a place in a playbook: a result, a task (with entry 0), or an error that stopped Ansible. */
@@ -41,6 +42,15 @@ export async function findPlaces(given: Project, subject: Locatable): Promise<Pl
   const project = subject.task ? await given.of(subject.task.run) : given;
   if (!('entry' in subject))
     return Promise.all(placesInError(subject.text).map((each) => placeAsLogged(project, each)));
+  const places = await placesOfResult(project, subject);
+  const template = await findTemplate(project, subject, places);
+  if (!template) return places;
+  // The fix is made in the template, so it leads.
+  const first: Place = { ...(await placeAsLogged(project, template)), foundBy: 'why', remark: 'the template' };
+  return [first, ...places.filter(({ path }) => path !== first.path)];
+}
+
+async function placesOfResult(project: Project, subject: Location): Promise<Place[]> {
   const { task } = subject;
   const taskPath = parseTaskPath(task.path);
   const inError = await placesInFailure(subject);

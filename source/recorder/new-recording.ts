@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { argumentsOf } from '../analysis/run-arguments.ts';
 import { statusOf } from '../diagnosis/verdict.ts';
 import type { ListedRun } from '../formats/recording/format.ts';
 import { FILES, FORMAT, timeIn, type Manifest } from '../formats/recording/manifest.ts';
@@ -37,7 +38,18 @@ export function writeList(path: string, runs: readonly Run[]): void {
   if (!runs.every(({ record }) => record)) return;
   const rows = runs.map((run): ListedRun => {
     const { playbook, started, duration, isCheckMode: check } = run;
-    return { playbook, started, duration, check, status: statusOf(run) };
+    const { inventories, limit, tags, skippedTags } = argumentsOf(run);
+    return {
+      playbook,
+      started,
+      duration,
+      check,
+      status: statusOf(run),
+      inventories,
+      limit,
+      tags,
+      skip_tags: skippedTags,
+    };
   });
   writeFileSync(join(path, FILES.list), `${JSON.stringify({ version: FORMAT.version, runs: rows })}\n`, PRIVATE.file);
 }

@@ -5,9 +5,8 @@ import { chosenHost, storyOf, type HostSummary } from '../analysis/hosts/overvie
 import { describeStates, describeTrait, explainState, IN_COMMON, stateWord } from '../analysis/hosts/words.ts';
 import { describeItems, nameOf, outcomeWord } from '../analysis/outcome-words.ts';
 import type { Scope } from '../analysis/scope.ts';
-import { HOST_STATES } from '../diagnosis/host-states.ts';
+import { endingOf, HOST_STATES } from '../diagnosis/ending/ending.ts';
 import { isFailure } from '../store/outcome.ts';
-import { knowsItsPlaybook } from '../diagnosis/recorded.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
 import { plain } from '../util/sentence.ts';
@@ -95,7 +94,7 @@ function tableOutline({ run }: Scope, hosts: HostSummary[], room: Room): Outline
   );
   const columns = ['Hosts', 'State', 'Last task', 'Changes so far', 'Lost handlers'];
   // With no playbook, an empty column would say that none was lost.
-  const width = knowsItsPlaybook(run) ? columns.length : columns.length - 1;
+  const width = endingOf(run).lostHandlers() !== null ? columns.length : columns.length - 1;
   const table: Outline = [
     { kind: 'table', columns: columns.slice(0, width), rows: rows.map((row) => row.slice(0, width)) },
     { kind: 'line', words: [] },

@@ -3,8 +3,7 @@ import { describeOutcome, describeTolerated, playbookName } from '../analysis/ou
 import { describeEachSkipped } from '../analysis/skipped-files.ts';
 import { lostHandlers } from '../analysis/lost-handlers.ts';
 import { jobOf, type JobVerdict } from '../diagnosis/jobs.ts';
-import { hostStandings, mayHaveUnseenHosts } from '../diagnosis/host-states.ts';
-import { wasCutShort } from '../diagnosis/unfinished.ts';
+import { endingOf } from '../diagnosis/ending/ending.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
@@ -67,8 +66,11 @@ function jobOutline(store: Store, job: JobVerdict): Outline {
   if (retried.length === 0) return title(`OK in all of its ${runs.length} runs`);
   const cutShort = retried.filter(
     (run) =>
-      wasCutShort(run) &&
-      (mayHaveUnseenHosts(run) || hostStandings(run).some(({ state, isNamed }) => state === 'unknown' || !isNamed)),
+      endingOf(run).wasCutShort() &&
+      (endingOf(run).mayHaveUnseenHosts() ||
+        endingOf(run)
+          .hosts()
+          .some(({ state, isNamed }) => state === 'unknown' || !isNamed)),
   );
   const lost = lostHandlers(store, runs.at(-1) ?? deciding).length;
   const doubt = `Ansible gave up in ${numbered(cutShort)}. Check that a later run reached the hosts that had not started.`;

@@ -26,9 +26,11 @@ export function placesFound(before: RunState, found: readonly Place[]): RunState
 
 function whyNotFound({ project }: RunState, logged: Place | undefined): string {
   if (logged?.remark) return `The file is ${logged.remark}.`;
-  if (logged) return `Not here; --project names the folder that has ${describePlace(logged)}`;
-  if (project.isPartlyRead) return 'Not found, but this folder is too large to search whole; try --project.';
-  return `Not found; --project names the playbooks' folder, now ${project.root}`;
+  if (logged)
+    return `The file is not in this folder. Use --project to name the folder that has ${describePlace(logged)}`;
+  if (project.isPartlyRead)
+    return 'The task was not found, but this folder is too large to search fully. Use --project to name the folder of the playbooks.';
+  return `The task was not found. Use --project to name the folder of the playbooks. playbill looked in ${project.root}`;
 }
 
 export function editPlace(state: RunState, { path, line }: Place): RunState {
@@ -42,12 +44,15 @@ export function copyLimit(state: RunState, { hosts = hostsToRerun(state.store, s
   const isShort = gaps.length > 0 || mayMissHosts(state.store, state.run);
   if (limit !== null)
     return request(state, { type: 'copy', text: limit, what: 'the limit', success: copied(state, limit, isShort) });
-  const reason = hosts.length > 0 ? 'No limit can name these hosts' : 'No host is known to need another run';
+  const reason =
+    hosts.length > 0
+      ? 'The names of these hosts cannot be written in a --limit'
+      : 'No host is known to need another run';
   return say(state, `${reason}, so nothing was copied.`);
 }
 
 /** The advice must fit on the line, however long the limit is. */
 function copied({ size }: RunState, limit: string, isShort: boolean): string {
-  const advice = isShort ? `It may miss hosts: see ${keyOf('details')}.` : 'Add it to the same command.';
+  const advice = isShort ? `It may miss hosts: press ${keyOf('details')}.` : 'Add it to the same command.';
   return `Copied ${cut(limit, Math.max(12, size.width - advice.length - 11))}  ${advice}`;
 }

@@ -1,6 +1,6 @@
 import { FuzzyIndex, matching } from '../analysis/fuzzy.ts';
 import { describeOutcome, nameOfRun } from '../analysis/outcome-words.ts';
-import { describeSettings } from '../analysis/run-settings.ts';
+import { describeArguments } from '../analysis/run-arguments.ts';
 import { OUTCOMES, type Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
@@ -38,7 +38,7 @@ export function textOfRun(store: Store, run: Run): string {
     started,
     describeOutcome(run),
     nameOfRun(run),
-    describeSettings(run),
+    describeArguments(run),
     run.source.name,
     run.labels,
   ].join(' ');

@@ -5,7 +5,7 @@ import type { Hit } from '../analysis/output-search.ts';
 import { changesQuery } from '../analysis/queries.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
-import { unfinishedHosts } from '../diagnosis/unfinished.ts';
+import { endingOf } from '../diagnosis/ending/ending.ts';
 import { realFailures, statusOf } from '../diagnosis/verdict.ts';
 import { isFailure } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
@@ -110,7 +110,9 @@ export function setFilter(before: RunState, change: Partial<Filter>): RunState {
 }
 
 function placeOfTrouble(scope: Scope): Location | undefined {
-  const stop = unfinishedHosts(scope.run).find(({ host, isCertain }) => isCertain && scope.hasHostNamed(host));
+  const stop = endingOf(scope.run)
+    .unfinishedHosts()
+    .find(({ host, isCertain }) => isCertain && scope.hasHostNamed(host));
   return firstRealFailure(scope) ?? (stop?.lastTask ? { task: stop.lastTask, entry: 0 } : undefined);
 }
 

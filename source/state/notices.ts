@@ -3,12 +3,11 @@ import { describeStates } from '../analysis/hosts/words.ts';
 import { lostHandlers, type LostHandler } from '../analysis/lost-handlers.ts';
 import { describeSkipped } from '../analysis/skipped-files.ts';
 import { groupUnfinished, type UnfinishedGroup } from '../analysis/unfinished-groups.ts';
-import { hostStandings } from '../diagnosis/host-states.ts';
-import { knowsItsPlaybook } from '../diagnosis/recorded.ts';
+import { endingOf } from '../diagnosis/ending/ending.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
 import { perRevision } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
-import { hasEnded, isCommandRunning, isSettled, newFailure, runningTask } from './selectors.ts';
+import { isCommandRunning, isSettled, newFailure, runningTask } from './selectors.ts';
 import type { RunState, Size } from './state.ts';
 
 /** Something that must not be missed. Each takes a row below the run's outcome, if it is among the first. */
@@ -37,8 +36,8 @@ const unfinishedGroups = perRevision((run) => groupUnfinished(run));
 
 /** Null unless some host is known to have been stopped or never reached. A count of unknown hosts says nothing. */
 const statesOf = perRevision((run): string | null => {
-  if (statusOf(run) === 'ok' && !knowsItsPlaybook(run)) return null;
-  const hosts = hostStandings(run);
+  if (statusOf(run) === 'ok' && endingOf(run).playsNotStarted() === null) return null;
+  const hosts = endingOf(run).hosts();
   return hosts.some(({ state }) => state === 'stopped' || state === 'not-reached') ? describeStates(hosts) : null;
 });
 
@@ -70,7 +69,7 @@ function allNotices(state: RunState): Notice[] {
     location && { kind: 'newFailure', location },
     input.notice !== null && { kind: 'input', text: input.notice },
     task && { kind: 'running', task },
-    !question && isCommandRunning(state) && store.runs.every(hasEnded) && { kind: 'command' },
+    !question && isCommandRunning(state) && store.runs.every((each) => endingOf(each).isOver()) && { kind: 'command' },
     handler && { kind: 'handlers', handlers: [handler, ...moreHandlers] },
     texts.length > 0 && { kind: 'caveats', texts },
     projectProblem !== null && { kind: 'project', text: projectProblem },

@@ -1,5 +1,6 @@
 import { NOT_AGAIN } from '../analysis/hosts/words.ts';
 import { lostHandlers } from '../analysis/lost-handlers.ts';
+import { taskLabel } from '../analysis/outcome-words.ts';
 import { commandWithLimit, whyNoCommand } from '../analysis/recorded-command.ts';
 import { hostsToRerun, leftOutOfLimit, rerunOf } from '../analysis/rerun.ts';
 import { endingOf } from '../diagnosis/ending/ending.ts';
@@ -32,13 +33,13 @@ function choicesOf({ store, run }: RunState, invocation: Invocation, hosts: read
   const all = hostsToRerun(store, run);
   const unreached = jobOf(store, run).hostsNotReached(run);
   const failed = `${plural(all.length, 'host')} that failed or stopped`;
-  const lost = lostHandlers(store, run).map(({ name }) => name);
+  const lost = lostHandlers(store, run).map(taskLabel);
   const choice = (title: string, chosen: readonly string[], withUnreached: boolean): RerunChoice[] => {
     const { limit, gaps } = rerunOf(run, chosen);
     const cautions = [
       ...gaps,
       ...leftOutOfLimit(store, run, withUnreached).map(plain),
-      ...(lost.length > 0 ? [`Never ran: ${someOf(lost, 3)}. ${NOT_AGAIN}`] : []),
+      ...(lost.length > 0 ? [`Handlers that never ran: ${someOf(lost, 3)}. ${NOT_AGAIN}`] : []),
       ...cautionsOn(invocation),
     ];
     return limit === null ? [] : [{ title, command: commandWithLimit(invocation, limit), cautions }];
@@ -47,13 +48,15 @@ function choicesOf({ store, run }: RunState, invocation: Invocation, hosts: read
   return [
     ...choice(hosts.length < all.length ? `${hosts.length} of the ${failed}` : `The ${failed}`, hosts, false),
     ...(unreached.length > 0
-      ? choice(all.length > 0 ? `The ${failed}, and the ${wider}` : `The ${wider}`, [...all, ...unreached].sort(), true)
+      ? choice(all.length > 0 ? `The ${failed}, and the ${wider}` : `The ${wider}`, [...all, ...unreached], true)
       : []),
   ];
 }
 
 const cautionsOn = ({ wrapper, withheld }: Invocation): string[] => [
-  ...(wrapper ? [`It was started by: ${shellCommand(wrapper)}. Whatever else that does is left out.`] : []),
+  ...(wrapper
+    ? [`The run was started by: ${shellCommand(wrapper)}. The command above leaves out whatever else that does.`]
+    : []),
   ...(withheld.length > 0 ? [`The run also had ${withheld.join(', ')} set, which the recording does not keep.`] : []),
 ];
 
@@ -67,7 +70,7 @@ function viewOf(choices: readonly RerunChoice[], chosen: number): RerunView {
     paragraph(''),
     paragraph(command, 'key'),
     paragraph(''),
-    ...cautions.map((caution) => paragraph(caution, 'warning')),
+    ...cautions.map((caution) => paragraph(caution)),
     paragraph(
       "playbill does not run it. Variables other than Ansible's own come from the shell that you paste it into.",
       'dim',

@@ -2,7 +2,7 @@ import type { Filter } from '../analysis/filter.ts';
 import { NameSearch } from '../analysis/name-search.ts';
 import type { Query, QueryContext } from '../analysis/query.ts';
 import { Scope } from '../analysis/scope.ts';
-import { fatalErrors } from '../diagnosis/errors.ts';
+import { endingOf } from '../diagnosis/ending/ending.ts';
 import { realFailures, statusOf } from '../diagnosis/verdict.ts';
 import { Flag } from '../store/entries.ts';
 import type { JoinedTask } from '../store/joined.ts';
@@ -69,16 +69,13 @@ export function answerOf<Value>(state: RunState, query: Query<Value>): Answer<Va
 /** Whether the result pane has the place of a failure in it. */
 export const showsSource = ({ result }: State): boolean => hasInserted(result.document);
 
-export const hasEnded = (run: Run): boolean =>
-  run.record ? run.record.isWhole : run.recap !== null || fatalErrors(run).length > 0;
-
 /** Until a run's end has been read, it is neither passed nor incomplete. */
 export function isSettled({ run, store, input }: RunState): boolean {
-  return input.phase === 'done' || hasEnded(run) || run !== store.runs.at(-1);
+  return input.phase === 'done' || endingOf(run).isOver() || run !== store.runs.at(-1);
 }
 
 export const isUnderWay = ({ run, input }: RunState): boolean =>
-  input.phase === 'live' && !hasEnded(run) && !run.isAdHoc;
+  input.phase === 'live' && !endingOf(run).isOver() && !run.isAdHoc;
 
 /** The task that a live run is at. Null between two plays too. */
 export function runningTask(state: RunState): Task | null {

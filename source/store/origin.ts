@@ -39,3 +39,12 @@ export function runsOfLastJobs(runs: readonly Run[]): Run[] {
   }
   return runs.filter((run) => keys.has(keyOf(run)));
 }
+
+/** What tells two runs of a playbook apart. */
+export interface RunArguments {
+  /** Null where the input does not tell. Empty if the command names none, so that Ansible took its default. */
+  readonly inventories: readonly string[] | null;
+  readonly limit: string | null;
+  readonly tags: readonly string[];
+  readonly skippedTags: readonly string[];
+}

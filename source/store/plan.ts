@@ -98,7 +98,8 @@ export interface Script {
   readonly steps: readonly Step[];
   readonly handlers: readonly Step[];
   readonly variables: readonly Definition[];
-  readonly variableFiles: readonly string[];
+  /** Of each inner list, Ansible loads the first file that exists. */
+  readonly variableFiles: readonly (readonly string[])[];
   /** The playbooks that fit the log set different variables in this play, so none of theirs are listed. */
   readonly hidesVariables?: boolean;
   /** Those whose variables the whole play sees. */

@@ -1,7 +1,7 @@
 import { UNTOUCHED_SHELL, type ShellState } from '../util/shell-state.ts';
 import type { Entries, Entry, ReadonlyEntries } from './entries.ts';
 import { Names } from './names.ts';
-import type { Origin, Workflow } from './origin.ts';
+import type { Origin, RunArguments, Workflow } from './origin.ts';
 import type { HostGroups, Plan } from './plan.ts';
 import { Play } from './play.ts';
 import type { RunRecord } from './record.ts';
@@ -63,6 +63,7 @@ type RunFacts = Pick<
   | 'playbook'
   | 'command'
   | 'shell'
+  | 'arguments'
   | 'exit'
   | 'laterExit'
   | 'duration'
@@ -92,6 +93,8 @@ export class Run {
   /** The command or its options, in the input's own words. It is never run. */
   readonly command: string | null = null;
   readonly shell: ShellState = UNTOUCHED_SHELL;
+  /** As a platform, or the list of a recording, gives them. Otherwise they are in `command`. */
+  readonly arguments: RunArguments | null = null;
   readonly exit: Exit | null = null;
   /** The failure of another command, after this run. */
   readonly laterExit: Exit | null = null;

@@ -10,6 +10,8 @@ export const asObject = (value: Json | undefined): JsonObject => (isObject(value
 export const asArray = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
 export const asObjects = (value: Json | undefined): JsonObject[] => asArray(value).filter(isObject);
 export const asString = (value: Json | undefined): string | null => (typeof value === 'string' ? value : null);
+export const asStrings = (value: Json | undefined): string[] =>
+  asArray(value).filter((each) => typeof each === 'string');
 export const asNumber = (value: Json | undefined): number | null => (typeof value === 'number' ? value : null);
 
 export type JsonPath = readonly (string | number)[];

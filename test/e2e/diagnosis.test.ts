@@ -43,7 +43,7 @@ test('a long output is cut around its error, in a report and on the screen', asy
   const app = await openApp(t, inputOf(log([['Try', result]])), { width: 80, height: 24 });
   assert.match(app.pane('Result'), /FAILED · stdout main\.c:3: error: no type/);
   await app.press('!');
-  assert.match(app.screen, /\n a\n main\.c:3: error: no type/);
+  assert.match(app.screen, /\n Hosts: a\n Cause: main\.c:3: error: no type/);
 });
 
 test('a traceback leads with its exception, also from inside a string', async (t) => {
@@ -67,7 +67,7 @@ test('a hint stands apart from the log in the result pane, in ! and W, and in th
   const app = await openApp(t, inputOf(text));
   assert.match(app.pane('Result'), /Missing sudo password ▾ Hint sudo wants .* -K/);
   await app.press('!');
-  assert.match(app.screen, /\n Missing sudo password\n Hint: sudo wants/);
+  assert.match(app.screen, /\n Cause: Missing sudo password\n Hint: sudo wants/);
   await app.press('W');
   assert.match(app.screen, /Hint: The inventory was not given/);
   assert.match(playbill([], { input: text }).stdout, /\n {4}Missing sudo password\n {2}Hint: sudo wants/);

@@ -237,7 +237,7 @@ test('the explorer opens on the failure that stands, and tells of the job on its
   const app = await openApp(t, inputOf(FAILED + run('Destroy', '!localhost') + run('Db', 'd')), { width: 140 });
   assert.match(app.lines[0], /run 1\/3 +FAILED/);
   await app.press('R', 'End', 'Enter');
-  assert.match(app.lines[0], /run 3\/3 +OK.*its job did not pass: see run 1/);
+  assert.match(app.lines[0], /run 3\/3 +OK.*the job did not pass: see run 1/);
   const mended = await openApp(t, inputOf(FAILED + run('Web', 'a')), { width: 140 });
   assert.match(mended.lines[0], /run 2\/2 +OK.*after an earlier try failed/);
   await mended.press('R', 'Up', 'Enter', 'y', 'r');

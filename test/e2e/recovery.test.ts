@@ -26,7 +26,7 @@ test('with no project, nothing nags', async (t) => {
   const app = await openApp(t, LOG);
   assert.match(app.lines[1], /Hosts: 1 failed, 1 stopped, 5 unknown/);
   for (const text of [app.screen, playbill([LOG]).stdout])
-    assert.doesNotMatch(text, /inventory|--project|Cannot be seen|not known/);
+    assert.doesNotMatch(text, /inventory|--project|cannot see|not known/);
   assert.equal(JSON.parse(playbill(['--json', LOG]).stdout).runs[0].pending_handlers, null);
 });
 

@@ -148,15 +148,15 @@ test("a place in a command's output is not the task's", () => {
   assert.deepEqual(sources(play('Site', ['Nested', failure('a', { rc: 4, stdout })]), PROJECT), []);
 });
 
-test('an error in a template offers the template too, and a syntax error opens at its line', async (t) => {
+test('an error in a template leads with the template, and a syntax error opens at its line', async (t) => {
   const options = { projectFolder: fixturePath('faults'), width: 120, height: 40 };
   const inTask = await openApp(t, fixturePath('recorded/faults.new.log'), { ...options, run: 1 });
   await inTask.press('/');
   await inTask.type('undefined variable');
   await inTask.press('Enter', '3', 'j');
-  assert.match(inTask.pane('Result'), /tasks\.yml:13 13 - name: undefined variable .* templates\/app\.conf\.j2/);
-  await inTask.press('v', 'j', 'Enter');
-  assert.deepEqual(inTask.asked.edited, [`${fixturePath('faults/templates/app.conf.j2')}:1`]);
+  assert.match(inTask.pane('Result'), /templates\/app\.conf\.j2:2 .* tasks\.yml:13 13 - name: undefined variable/);
+  await inTask.press('v', 'Enter');
+  assert.deepEqual(inTask.asked.edited, [`${fixturePath('faults/templates/app.conf.j2')}:2`]);
   for (const name of ['faults.log', 'faults.new.log']) {
     const app = await openApp(t, fixturePath(`recorded/${name}`), { ...options, run: 9 });
     assert.match(app.pane('Result'), /errors\/yaml-syntax\.yml:5 .* 5> msg: a: b/);

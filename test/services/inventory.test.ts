@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { consult } from '../../source/project/consult.ts';
+import { consult } from '../../source/consult.ts';
 import { hostsOfPattern } from '../../source/project/inventory/patterns.ts';
 import { readInventory } from '../../source/project/inventory/read.ts';
 import { Project } from '../../source/project/project.ts';

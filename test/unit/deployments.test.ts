@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { NO_FILTER } from '../../source/analysis/filter.ts';
 import { findHistory } from '../../source/analysis/history/history.ts';
-import { describeSettings } from '../../source/analysis/run-settings.ts';
+import { describeArguments } from '../../source/analysis/run-arguments.ts';
 import { UNPACED } from '../../source/util/pace.ts';
 import { failure, inputOf, play, recap, storeOf } from '../support/read.ts';
 
@@ -66,8 +66,8 @@ test('upgrades that change most tasks are no evidence that a task always changes
   assert.deepEqual((await historyOf(...[3, 0, 3, 0, 0].map(night)))[1], ['always-changed']);
 });
 
-test("a run's settings are its inventory, check mode, limit and tags", async () => {
+test("a run's arguments are its inventory, check mode, limit and tags", async () => {
   const command = 'ansible-playbook -i inventories/staging -C -l web1 -t config --skip-tags slow site.yml -e key=x';
   const { runs } = await storeOf(inputOf(runOn(['web1'], command)), inputOf(runOn(['web1'])));
-  assert.deepEqual(runs.map(describeSettings), ['-i staging --check --limit web1 --tags config --skip-tags slow', '']);
+  assert.deepEqual(runs.map(describeArguments), ['-i staging --check --limit web1 --tags config --skip-tags slow', '']);
 });

@@ -310,7 +310,7 @@ test('the playbook knows an include that has a name, and a role that has no task
   const files = one({}, say('Ask'), { name: 'Add the extras', include_role: { name: 'extras' } }, say('More'));
   const { run } = await consulted(files, ['PLAY One', 'Ask | a:.', 'Add the extras']);
   assert.deepEqual([statusOf(run), run.misfits], ['incomplete', []]);
-  assert.match(caveatsOf(run)[0], /Nothing came of "Add the extras"/);
+  assert.match(caveatsOf(run)[0], /no task from the include "Add the extras"/);
   const empty = { ...one({}, say('Ask'), { include_role: { name: 'extras' } }), 'roles/extras/tasks/main.yml': '[]' };
   assert.equal(statusOf((await consulted(empty, STOPS_AT_INCLUDE)).run), 'ok');
 });

@@ -97,6 +97,14 @@ test('a near name is suggested only if it is set for this host, and without its 
   assert.equal(await leadWith({ hosts: 'a ports=1\nb port=1\n' }), `${none} Other hosts get it from:`);
 });
 
+test('of a list inside vars_files, only the first file that exists is loaded', async () => {
+  const files = { 'site.yml': site({ vars_files: ['base.yml', ['absent.yml', 'one.yml', 'two.yml']] }) };
+  for (const name of ['base.yml', 'one.yml', 'two.yml']) files[name] = 'port: 1\n';
+  const { places, unseen } = await whyOf(files, UNDEFINED);
+  assert.deepEqual(places, ['one.yml:1', 'base.yml:1']);
+  assert.doesNotMatch(unseen, /vars_files/);
+});
+
 test('a slip is near, and another word is not', () => {
   const near = ['http_prot', 'http_ports', 'htp_port', 'HTTP_PORT', 'httpport', 'http_po', 'http_pirt'];
   const far = ['http_port', 'http_host', 'port', 'grpc_port', 'http_port_range'];
@@ -114,7 +122,7 @@ test('vaults, templated files and a missing inventory are named as unseen', asyn
   };
   assert.equal(
     (await whyOf(files, UNDEFINED)).unseen,
-    'Cannot be seen: -e (which always wins), facts, the vault group_vars/all/vault.yml, a file of vars_files that was not found, the inventory.',
+    'playbill cannot see: -e (which always wins), facts, the vault group_vars/all/vault.yml, a file of vars_files that was not found, the inventory.',
   );
 });
 

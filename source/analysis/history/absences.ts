@@ -1,6 +1,6 @@
 import { commandOf } from '../../diagnosis/command.ts';
 import { namedHosts } from '../../diagnosis/recap-check.ts';
-import { retryHosts, wasCutShort } from '../../diagnosis/unfinished.ts';
+import { endingOf } from '../../diagnosis/ending/ending.ts';
 import { didNothing } from '../../diagnosis/verdict.ts';
 import type { Names } from '../../store/names.ts';
 import type { Run } from '../../store/run.ts';
@@ -20,10 +20,10 @@ const REGULAR = { within: 0.2, share: 0.6 };
 
 /** Only a run that got to its end, and was not limited, tells that a host is gone. */
 const isWhole = (run: Run) =>
-  run.recap !== null && !didNothing(run) && !wasCutShort(run) && !commandOf(run).options?.has('limit');
+  run.recap !== null && !didNothing(run) && !endingOf(run).wasCutShort() && !commandOf(run).options?.has('limit');
 
 function isRetry(run: Run, before: Run | undefined): boolean {
-  const failed = new Set(before ? retryHosts(before) : []);
+  const failed = new Set(before ? endingOf(before).retryHosts() : []);
   return namedHosts(run).every((host) => failed.has(host));
 }
 

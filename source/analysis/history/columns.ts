@@ -1,6 +1,6 @@
 import { hiddenResults } from '../../diagnosis/hidden.ts';
 import { hasFailed, namedHosts, ownRecap } from '../../diagnosis/recap-check.ts';
-import { retryHosts } from '../../diagnosis/unfinished.ts';
+import { endingOf } from '../../diagnosis/ending/ending.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
 import type { Entry } from '../../store/entries.ts';
 import type { JoinedTask } from '../../store/joined.ts';
@@ -34,7 +34,7 @@ export function* columnsOf(
   const idsOf = (some: string[]) => some.flatMap((name) => hosts.find(name) ?? []);
 
   const columns = yield* mapInSteps(runs, (run) => {
-    const stopped = new Set(statusOf(run) === 'ok' ? [] : retryHosts(run));
+    const stopped = new Set(statusOf(run) === 'ok' ? [] : endingOf(run).retryHosts());
     const finished = [...(ownRecap(run) ?? [])].flatMap(([host, row]) =>
       hasFailed(row) || stopped.has(host) ? [] : [host],
     );

@@ -4,7 +4,7 @@ import type { Run } from '../../store/run.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { sortedNames } from '../../util/natural-order.ts';
 import { someOf } from '../../util/words.ts';
-import { settingsOf, shortInventory } from '../run-settings.ts';
+import { argumentsOf, shortInventory } from '../run-arguments.ts';
 
 /** Runs of one playbook that are for the same machines. `label` says how they differ from the others, if there are any. */
 interface Deployment {
@@ -35,7 +35,7 @@ const withoutJobFolders = (path: string) => path.replace(/(?<=\/)(?:\d+|[^/]*\d{
 
 /** The inventories, or for a command that names none its folder. Null where the input shows no command. */
 function placeOf(run: Run): string | null {
-  const { inventories } = settingsOf(run);
+  const { inventories } = argumentsOf(run);
   if (inventories === null) return null;
   return (inventories.length > 0 ? inventories : [`${commandOf(run).folder}/`]).map(withoutJobFolders).join('\n');
 }

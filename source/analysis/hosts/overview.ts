@@ -1,5 +1,4 @@
-import { pendingHandlers } from '../../diagnosis/handlers.ts';
-import { hostStandings, type Standing } from '../../diagnosis/host-states.ts';
+import { endingOf, type Standing } from '../../diagnosis/ending/ending.ts';
 import { ownRecap } from '../../diagnosis/recap-check.ts';
 import { SEVERITY, type Outcome } from '../../store/outcome.ts';
 import { COUNTERS, type RecapRow } from '../../store/run.ts';
@@ -32,12 +31,14 @@ export function* summariseHosts(scope: Scope, mostCells: number): Steps<HostSumm
   const { entries } = run;
   const tasks = scope.tasks().filter((task) => task.hasResults);
   const cells = Math.min(mostCells, tasks.length);
-  const pending = pendingHandlers(run)?.handlers.flatMap(({ name, hosts }) => hosts.map((host) => ({ name, host })));
+  const pending = endingOf(run)
+    .lostHandlers()
+    ?.handlers.flatMap(({ name, hosts }) => hosts.map((host) => ({ name, host })));
   const handlers = groupBy(pending ?? [], ({ host }) => host);
   yield 0;
   // A host's id is its index, since those that have one come first.
   const summaries = yield* mapInSteps(
-    hostStandings(run),
+    endingOf(run).hosts(),
     ({ host, state, lastTask, isNamed, stop, missed }): HostSummary => ({
       // Spreading would make each of many thousand objects ten times slower to build.
       host,

@@ -1,14 +1,10 @@
-import { pendingHandlers } from '../../diagnosis/handlers.ts';
 import {
+  endingOf,
   HOST_STATES,
-  unnamedHosts,
-  unstartedPlays,
   type HostState,
   type MissedPlay,
   type Standing,
-} from '../../diagnosis/host-states.ts';
-import { showsItsEnd } from '../../diagnosis/recorded.ts';
-import { wasCutShort } from '../../diagnosis/unfinished.ts';
+} from '../../diagnosis/ending/ending.ts';
 import type { Run } from '../../store/run.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { jqPath } from '../../util/json-value.ts';
@@ -61,8 +57,9 @@ export function explainState(
   }
   if (missed && state === 'not-reached') return ['In ', ...describeMissed(missed), `, which never started.${unnamed}`];
   if (missed) return ['Maybe in ', ...describeMissed(missed), `, which the log does not show.${unnamed}`];
-  if (run.plan && !isNamed) return [`A play for this host started, but the host has no result in it.${unnamed}`];
-  const reason = wasCutShort(run) ? GAVE_UP : 'The log does not show that the run came to its end.';
+  if (endingOf(run).evidence === 'playbook' && !isNamed)
+    return [`A play for this host started, but the host has no result in it.${unnamed}`];
+  const reason = endingOf(run).wasCutShort() ? GAVE_UP : 'The log does not show that the run came to its end.';
   return [`${reason} It is not known whether more tasks were to run here.${unnamed}`];
 }
 
@@ -70,16 +67,16 @@ const MOST_PLAYS = 5;
 
 /** What qualifies the states and the pending handlers of a run. */
 export function remarksOnStates(run: Run): Sentence[] {
-  const { outsideLimit } = unnamedHosts(run);
-  const unstarted = unstartedPlays(run);
-  const doubt = pendingHandlers(run)?.doubt;
+  const outsideLimit = endingOf(run).hostsOutsideLimit();
+  const unstarted = endingOf(run).playsNotStarted() ?? [];
+  const doubt = endingOf(run).lostHandlers()?.doubt;
   const remarks: Sentence[] = run.misfits.map((name) => [{ name }]);
   if (unstarted.length > 0) {
     const rest = unstarted.length > MOST_PLAYS ? ` and ${unstarted.length - MOST_PLAYS} more` : '';
     const isOpen = unstarted.some(({ mayHaveOtherHosts }) => mayHaveOtherHosts);
     const open = isOpen ? ` Not all of their hosts are known${run.inventory ? '' : ' without the inventory'}.` : '';
     const plays = listed(unstarted.slice(0, MOST_PLAYS).map(describeMissed));
-    remarks.push([showsItsEnd(run) ? 'Never started: ' : 'Not in the log: ', ...plays, `${rest}.${open}`]);
+    remarks.push([endingOf(run).isOver() ? 'Never started: ' : 'Not in the log: ', ...plays, `${rest}.${open}`]);
   }
   if (outsideLimit.length > 0) {
     const lead = `The log never names ${plural(outsideLimit.length, 'host')} of its plays, probably because of a --limit or another inventory: `;

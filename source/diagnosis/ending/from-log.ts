@@ -119,7 +119,7 @@ export class LogEnding implements Ending {
       ),
       ...this.emptyIncludes()
         .slice(0, 1)
-        .map(({ task }) => `Nothing came of "${task.name}". ${ROLE_MAY_BE_MISSING}`),
+        .map(({ task }) => `The log shows no task from the include "${task.name}". ${ROLE_MAY_BE_MISSING}`),
       ...(this.status() === 'ok' ? this.doubtsAboutPass() : []),
       ...(isUnexplained ? ['Ansible wrote a retry file, so it failed some hosts; the log does not tell why.'] : []),
     ];

@@ -1,5 +1,15 @@
 import { Flag, type Entry } from '../../store/entries.ts';
-import { asArray, asNumber, asObject, asObjects, asString, type Json, type JsonObject } from '../../util/json-value.ts';
+import {
+  asArray,
+  asNumber,
+  asObject,
+  asObjects,
+  asString,
+  asStrings,
+  type Json,
+  type JsonObject,
+} from '../../util/json-value.ts';
+import type { RunArguments } from '../../store/origin.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
 import { differsFromRecap } from '../../ingest/run-so-far.ts';
 import type { Run, RunStatus } from '../../store/run.ts';
@@ -59,7 +69,8 @@ class Playbook {
     const run = (this.run = this.writer.run);
     run.update({
       playbook: asString(row.path),
-      command: argumentsOf(row),
+      command: describeOptions(row),
+      arguments: argumentsOf(asObject(row.arguments)),
       started: isoTime(asString(row.started)),
       labels:
         asObjects(row.labels)
@@ -154,7 +165,16 @@ class Playbook {
   }
 }
 
-function argumentsOf(row: JsonObject): string | null {
+function argumentsOf({ inventory, subset, tags, skip_tags: skipped }: JsonObject): RunArguments {
+  return {
+    inventories: Array.isArray(inventory) ? asStrings(inventory) : null,
+    limit: asString(subset),
+    tags: asStrings(tags).filter((tag) => tag !== 'all'),
+    skippedTags: asStrings(skipped),
+  };
+}
+
+function describeOptions(row: JsonObject): string | null {
   const isSet = (value: Json) => Boolean(value) && stringifyJson(value) !== '[]';
   const options = Object.entries(asObject(row.arguments)).filter(([, value]) => isSet(value));
   return options.map(([key, value]) => `${key}: ${asString(value) ?? stringifyJson(value)}`).join('; ') || null;

@@ -4,7 +4,7 @@ import type { Folder } from '../../input/input.ts';
 import type { Spooler } from '../../input/spool.ts';
 import { runsOfLastJobs } from '../../store/origin.ts';
 import type { Run, RunStatus } from '../../store/run.ts';
-import { asNumber, asObjects, asString, type Json } from '../../util/json-value.ts';
+import { asNumber, asObjects, asString, asStrings, type Json } from '../../util/json-value.ts';
 import type { Format, Loading } from '../format.ts';
 import { FILES, FORMAT, readObject } from './manifest.ts';
 import { Part } from './part.ts';
@@ -17,6 +17,10 @@ export interface ListedRun {
   duration: number | null;
   check: boolean;
   status: RunStatus;
+  inventories: readonly string[] | null;
+  limit: string | null;
+  tags: readonly string[];
+  skip_tags: readonly string[];
 }
 
 const statusIn = (value: Json | undefined): RunStatus => (value === 'ok' || value === 'failed' ? value : 'incomplete');
@@ -47,13 +51,31 @@ export class RecordingFormat implements Format<Folder, Folder> {
         (error: unknown) => Promise.reject(asUserError(error, folder.name)),
       ));
     for (const [index, { run }] of listed.entries()) {
-      const { playbook, started, duration, check, status } = rows[index] ?? {};
+      const {
+        playbook,
+        started,
+        duration,
+        check,
+        status,
+        inventories,
+        limit,
+        tags,
+        skip_tags: skipped,
+      } = rows[index] ?? {};
       run.update({
         workflow,
         playbook: asString(playbook),
         started: asString(started),
         duration: asNumber(duration),
         isCheckMode: check === true,
+        arguments: Array.isArray(inventories)
+          ? {
+              inventories: asStrings(inventories),
+              limit: asString(limit),
+              tags: asStrings(tags),
+              skippedTags: asStrings(skipped),
+            }
+          : null,
         reported: statusIn(status),
         fetch,
       });

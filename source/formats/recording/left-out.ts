@@ -1,5 +1,4 @@
-import type { Json } from '../../util/json-value.ts';
-import { asStrings } from './manifest.ts';
+import { asStrings, type Json } from '../../util/json-value.ts';
 
 export const UNCHECKED =
   'Some results lack fields, because the plugin could not be sure of keeping secrets out of them.';

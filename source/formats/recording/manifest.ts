@@ -26,9 +26,6 @@ export interface End {
   problem: string | null;
 }
 
-export const asStrings = (value: Json | undefined): string[] =>
-  asArray(value).filter((each) => typeof each === 'string');
-
 export const stringsOrNull = (value: Json | undefined): string[] | null =>
   Array.isArray(value) ? asStrings(value) : null;
 

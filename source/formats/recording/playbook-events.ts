@@ -13,6 +13,7 @@ import type { Invocation, RecordedBatch, RecordedPlay, RecordedTask, RunRecord }
 import type { Run } from '../../store/run.ts';
 import type { Location, Task } from '../../store/task.ts';
 import {
+  asStrings,
   asArray,
   asNumber,
   asObject,
@@ -23,7 +24,7 @@ import {
   type JsonObject,
 } from '../../util/json-value.ts';
 import { UNCHECKED, whyLeftOut } from './left-out.ts';
-import { asStrings, secondsFrom, stringsOrNull, timeIn, type Manifest } from './manifest.ts';
+import { secondsFrom, stringsOrNull, timeIn, type Manifest } from './manifest.ts';
 
 const STATUSES: readonly Json[] = ['ok', 'changed', 'skipped', 'failed', 'unreachable'] satisfies Status[];
 const FREE_STRATEGY = /(?:free|host_pinned)$/;

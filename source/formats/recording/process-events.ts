@@ -4,11 +4,11 @@ import { markTolerated } from '../../ingest/tolerated.ts';
 import { Lines } from '../../input/lines.ts';
 import type { Invocation } from '../../store/record.ts';
 import type { Exit, Run } from '../../store/run.ts';
-import { asNumber, asObject, asString, isObject, type JsonObject } from '../../util/json-value.ts';
+import { asStrings, asNumber, asObject, asString, isObject, type JsonObject } from '../../util/json-value.ts';
 import { tryParseJson } from '../../util/json.ts';
 import { printableLines } from '../../util/printable.ts';
 import { PrintedText } from '../runner/printed-text.ts';
-import { asStrings, stringsOrNull, type End, type Manifest } from './manifest.ts';
+import { stringsOrNull, type End, type Manifest } from './manifest.ts';
 import type { Part } from './part.ts';
 import { PlaybookEvents } from './playbook-events.ts';
 

@@ -103,7 +103,7 @@ export class ScriptWriter {
       steps: this.steps,
       handlers: this.handlers,
       variables: [...definitionsIn(play.get('vars'), path, 'play vars'), ...variables, ...prompted],
-      variableFiles: (Array.isArray(files) ? files : [files]).flatMap(textsIn),
+      variableFiles: (Array.isArray(files) ? files : [files]).map(textsIn),
       roleFolders: settings.hasPrivateRoleVars ? [] : [...this.roleFolders],
       isFree: play.fields.has('strategy') ? isFreeStrategy(play.text('strategy') ?? '') : settings.isFree,
       forcesHandlers: switchOf(play.get('force_handlers'), settings.forcesHandlers) !== false,

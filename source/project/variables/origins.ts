@@ -1,5 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
-import { plannedPlayOf, stepOf } from '../../diagnosis/planned.ts';
+import { agreed, plannedPlayOf, stepOf } from '../../diagnosis/planned.ts';
 import { isTemplate, LEVELS, type Definition, type Level, type Script, type Step } from '../../store/plan.ts';
 import type { Location } from '../../store/task.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
@@ -110,11 +110,12 @@ class Finder {
   }
 
   async inPlay(): Promise<Setting[]> {
-    const { script, step } = this;
+    const { script } = this;
     if (!script) return [];
-    const found = [...this.own(script.variables), ...this.own(step?.variables)];
+    const ofTask = agreed(this.location.task, ({ variables }) => variables);
+    const found = [...this.own(script.variables), ...this.own(ofTask ?? [])];
     for (const choices of script.variableFiles)
-      found.push(...(await this.inFirstFile([choices].flat(), [script.folder], 'vars_files')));
+      found.push(...(await this.inFirstFile(choices, [script.folder], 'vars_files')));
     return found;
   }
 
@@ -149,7 +150,7 @@ class Finder {
         if ((await this.search.listing(dirname(path))).has(basename(path)))
           return this.search.forOwner(dirname(path), basename(path), level);
     }
-    this.templated.add(level);
+    if (choices.length > 0) this.templated.add(level);
     return [];
   }
 
@@ -160,7 +161,7 @@ class Finder {
       ...[...search.unreadable].map((path) => ['the unreadable ', { name: project.nameOf(path) }]),
       ...[...this.templated].map((level) => [`a file of ${level} that was not found`]),
       ...(this.inventory?.hostVariables.has(this.host) ? [] : [INVENTORY]),
-      ...(this.script ? [] : [['the playbook']]),
+      ...(this.script && !this.script.hidesVariables ? [] : [['the playbook']]),
     ];
   }
 

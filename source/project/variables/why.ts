@@ -56,7 +56,7 @@ export function leadOfOrigins({ name, places, elsewhere, near, unseen }: Origins
   if (elsewhere.length === 0 && !near && name.startsWith('ansible_')) return [variable, ' is probably a fact.'];
   if (elsewhere.length > 0 && unseen.includes(INVENTORY))
     return [variable, ' is set for some groups or hosts, and it is not known which groups ', host, ' is in:'];
-  const lead = unseen.length > 0 ? 'No file that can be seen sets ' : 'No file sets ';
+  const lead = unseen.length > 0 ? 'No file that playbill can read sets ' : 'No file sets ';
   if (near) return [lead, variable, ' for ', host, '. Did you mean ', { name: near.name }, ', which is set for it?'];
   return [lead, variable, ' for ', host, elsewhere.length > 0 ? '. Other hosts get it from:' : '.'];
 }
@@ -64,7 +64,7 @@ export function leadOfOrigins({ name, places, elsewhere, near, unseen }: Origins
 export function describeUnseen({ variables }: Why): Sentence | null {
   const unseen = new Map(variables.flatMap((each) => each.unseen).map((what) => [plain(what), what]));
   return variables.length > 0
-    ? ['Cannot be seen: ', ...listed([['-e (which always wins), facts'], ...unseen.values()]), '.']
+    ? ['playbill cannot see: ', ...listed([['-e (which always wins), facts'], ...unseen.values()]), '.']
     : null;
 }
 

@@ -1,5 +1,5 @@
 import type { Run } from '../../store/run.ts';
-import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../util/json-value.ts';
+import { asNumber, asObject, asObjects, asString, type Json, type JsonObject } from '../../util/json-value.ts';
 import { tryParseJson } from '../../util/json.ts';
 import { LIMITS, refuseBeyond, type UserError } from '../../util/limits.ts';
 import { isoTime } from '../../util/time.ts';
@@ -110,12 +110,20 @@ export class JobReader implements Polled {
     const summary = asObject(job.summary_fields);
     const nameOf = (field: string) => asString(asObject(summary[field]).name);
     const labels = asObjects(asObject(summary.labels).results).map((label) => asString(label.name));
+    const inventory = nameOf('inventory');
+    const tagsIn = (list: Json | undefined) => asString(list)?.match(/[^,\s][^,]*/g) ?? [];
     run.update({
       playbook: asString(job.playbook) || run.playbook,
       command: commandIn(tryParseJson(asString(job.job_args) ?? '')),
       started: isoTime(asString(job.started)) ?? run.started,
       duration: (isUnderWay(job) ? null : asNumber(job.elapsed)) || run.duration,
       isCheckMode: job.job_type === 'check' && ref.kind.type !== 'project_update',
+      arguments: {
+        inventories: inventory === null ? null : [inventory],
+        limit: asString(job.limit) || null,
+        tags: tagsIn(job.job_tags),
+        skippedTags: tagsIn(job.skip_tags),
+      },
       labels: labels.join(', ') || null,
     });
     const slices = asNumber(job.job_slice_count) ?? 0;
@@ -123,7 +131,7 @@ export class JobReader implements Polled {
     const details = {
       'AWX job': `${ref.id} ${asString(job.name) ?? ''} (${asString(job.status)})`,
       Slice: slices > 1 ? `${asNumber(job.job_slice_number)} of ${slices}` : null,
-      Inventory: nameOf('inventory'),
+      Inventory: inventory,
       Project: nameOf('project'),
       Revision: asString(job.scm_revision),
       Limit: asString(job.limit),

@@ -6,8 +6,7 @@ import { describeDetails, hostCount, taskLabel } from '../../analysis/outcome-wo
 import { whyNoCommand } from '../../analysis/recorded-command.ts';
 import { ADD_TO_COMMAND, hostsToRerun, leftOutOfLimit, rerunOf, widerLimit } from '../../analysis/rerun.ts';
 import { describeEachSkipped } from '../../analysis/skipped-files.ts';
-import { hostStandings } from '../../diagnosis/host-states.ts';
-import { unfinishedHosts } from '../../diagnosis/unfinished.ts';
+import { endingOf } from '../../diagnosis/ending/ending.ts';
 import { caveatsOf, statusOf } from '../../diagnosis/verdict.ts';
 import { isObject } from '../../util/json-value.ts';
 import { joinedPlays } from '../../store/joined.ts';
@@ -62,11 +61,15 @@ export async function detailNodes(state: RunState, host: string | null): Promise
 /** Of a run that is still going, these would count every host as stopped. */
 function recoveryFacts(store: Store, run: Run) {
   const unfinished = (wanted: boolean) =>
-    sortedNames(unfinishedHosts(run).flatMap((each) => (each.isCertain === wanted ? [each.host] : []))).join(', ');
+    sortedNames(
+      endingOf(run)
+        .unfinishedHosts()
+        .flatMap((each) => (each.isCertain === wanted ? [each.host] : [])),
+    ).join(', ');
   const handlers = lostHandlers(store, run);
   const { limit, gaps } = rerunOf(run, hostsToRerun(store, run));
   return {
-    Hosts: statusOf(run) !== 'ok' && describeStates(hostStandings(run)),
+    Hosts: statusOf(run) !== 'ok' && describeStates(endingOf(run).hosts()),
     'Handlers that never ran': handlers
       .map((each) => `${taskLabel(each)}, on ${sortedNames(each.hosts).join(', ')}`)
       .join('\n'),

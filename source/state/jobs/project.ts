@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { consult } from '../../consult.ts';
+import { endingOf } from '../../diagnosis/ending/ending.ts';
 import { findPlaces, storedPlace, type Locatable, type Place } from '../../project/places.ts';
 import type { Project } from '../../project/project.ts';
 import { findWhy, placesOfWhy } from '../../project/variables/why.ts';
@@ -9,7 +10,6 @@ import { paced } from '../../util/pace.ts';
 import { sourceSection } from '../content/source.ts';
 import { whySection } from '../content/why.ts';
 import type { Node } from '../document/node.ts';
-import { hasEnded } from '../selectors.ts';
 import type { Job } from './job.ts';
 
 // The work that reads the user's project. None of it starts before the first screen is up.
@@ -18,7 +18,7 @@ import type { Job } from './job.ts';
 export const consultProject: Job = ({ project, store, run, input, isOnScreen }) => {
   if (!isOnScreen || input.phase === 'reading') return null;
   const last = store.runs.at(-1);
-  const growing = input.phase === 'live' && last && !hasEnded(last) ? last : null;
+  const growing = input.phase === 'live' && last && !endingOf(last).isOver() ? last : null;
   return {
     key: [run, run.fetch, store.runs.length, growing, input.phase, last?.recap?.size],
     async run(report, signal) {
@@ -65,7 +65,9 @@ async function nodesFor(project: Project, subject: Locatable): Promise<Node[]> {
   const reasons = why ? whySection(own, why, hostLabel(task.run.hostName(entry))) : [];
   if (task.run.entries.status(entry) === 'skipped') return reasons;
   const stored = await storedPlace(project, task).catch(() => null);
-  return [...reasons, ...sourceSection(stored ? [stored] : await findPlaces(project, subject))];
+  const places = stored ? [stored] : await findPlaces(project, subject);
+  const isInTemplate = places[0]?.foundBy === 'why';
+  return isInTemplate ? [...sourceSection(places), ...reasons] : [...reasons, ...sourceSection(places)];
 }
 
 /** For `v`. */

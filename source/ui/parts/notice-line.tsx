@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { shortHost, someHosts } from '../../analysis/host-names.ts';
 import { taskLabel } from '../../analysis/outcome-words.ts';
-import { showsItsEnd } from '../../diagnosis/recorded.ts';
+import { endingOf } from '../../diagnosis/ending/ending.ts';
 import { unansweredHosts } from '../../diagnosis/unanswered.ts';
 import { describeCertainty, placeOfStop, type UnfinishedGroup } from '../../analysis/unfinished-groups.ts';
 import { keyOf, type BindingName } from '../../state/keys.ts';
@@ -78,7 +78,7 @@ function wordsOf(state: RunState, notice: Exclude<Notice, { kind: 'running' }>):
         origin !== run && `since run ${store.numberOf(origin)}`,
         others.length > 0 && `and ${plural(others.length, 'other handler')}`,
       ];
-      const label = showsItsEnd(origin) ? 'Handler never ran' : 'Handler not yet run';
+      const label = endingOf(origin).isOver() ? 'Handler never ran' : 'Handler not yet run';
       return { label, tone: 'failed', text: text.filter(Boolean).join(', '), hint: forMore('details') };
     }
     case 'project':

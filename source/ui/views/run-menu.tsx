@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { nameOfRun } from '../../analysis/outcome-words.ts';
-import { describeSettings } from '../../analysis/run-settings.ts';
+import { describeArguments } from '../../analysis/run-arguments.ts';
 import type { Action } from '../../state/actions.ts';
 import { outcomeSoFar } from '../../state/content/outcome.ts';
 import { matchingRuns, textOfRun } from '../../state/menu-choices.ts';
@@ -32,7 +32,7 @@ export function RunMenu({ view }: { view: MenuView }): ReactNode {
     return [duration(run.duration), file, place, run.labels].filter(Boolean).join('  ');
   };
   // The row is for telling runs apart, so the outcome is cut down to its first words where there is more to tell.
-  const isBrief = isList || (state.size.width < 120 && all.some((run) => describeSettings(run) !== ''));
+  const isBrief = isList || (state.size.width < 120 && all.some((run) => describeArguments(run) !== ''));
   const renderRow = (index: number, width: number) => {
     const run = runs[index];
     if (!run) return null;
@@ -41,7 +41,7 @@ export function RunMenu({ view }: { view: MenuView }): ReactNode {
     const words =
       isBrief || text.length > OUTCOME_WIDTH ? text.replace(isBrief ? /(?:,| on | once ).*/ : /,.*/, '') : text;
     const outcome = `${words.padEnd(isBrief ? 'FAILED '.length : OUTCOME_WIDTH)} `.slice(0, width - lead.length);
-    const name = [nameOfRun(run), describeSettings(run)].filter(Boolean).join(' ');
+    const name = [nameOfRun(run), describeArguments(run)].filter(Boolean).join(' ');
     return (
       <>
         <Span tone="dim">{lead}</Span>

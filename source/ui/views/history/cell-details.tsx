@@ -10,7 +10,7 @@ import {
 } from '../../../analysis/history/words.ts';
 import { someHosts } from '../../../analysis/host-names.ts';
 import { describeOutcome, nameOf, taskLabel } from '../../../analysis/outcome-words.ts';
-import { describeSettings } from '../../../analysis/run-settings.ts';
+import { describeArguments } from '../../../analysis/run-arguments.ts';
 import { headline } from '../../../diagnosis/cause/excerpt.ts';
 import { fatalErrors } from '../../../diagnosis/errors.ts';
 import { toneOfRun } from '../../../state/content/outcome.ts';
@@ -86,7 +86,7 @@ const hostList = (run: Run, hosts: string[]) => someHosts(run, hosts, NAMED_HOST
 
 /** "run 5 (2026-03-06), 1.0s: failed on web1: the certificate has expired". */
 function cellLine(store: Store, row: GridRow, index: number, run: Run): TonedText[] {
-  const when = [describeRun(store, run), describeSettings(run), duration(secondsOf(row)[index] ?? null)]
+  const when = [describeRun(store, run), describeArguments(run), duration(secondsOf(row)[index] ?? null)]
     .filter(Boolean)
     .join(', ');
   const lead: TonedText = { text: `${when}: `, tone: 'strong' };

@@ -3,7 +3,7 @@ import { shortHost } from '../../../analysis/host-names.ts';
 import { stripWidthFor, type HostSummary } from '../../../analysis/hosts/overview.ts';
 import { stateWord } from '../../../analysis/hosts/words.ts';
 import { OUTCOME_MARKS } from '../../../analysis/outcome-words.ts';
-import type { HostState } from '../../../diagnosis/host-states.ts';
+import type { HostState } from '../../../diagnosis/ending/ending.ts';
 import { clamp } from '../../../state/scroll.ts';
 import { joinedByTone, type Tone, type TonedText } from '../../../state/tone.ts';
 import { outcomeAt } from '../../../store/outcome.ts';

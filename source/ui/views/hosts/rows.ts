@@ -1,6 +1,6 @@
 import { chosenHost, storyOf, type HostSummary } from '../../../analysis/hosts/overview.ts';
 import type { Scope } from '../../../analysis/scope.ts';
-import { HOST_STATES } from '../../../diagnosis/host-states.ts';
+import { HOST_STATES } from '../../../diagnosis/ending/ending.ts';
 import { SEVERITY } from '../../../store/outcome.ts';
 import type { Location } from '../../../store/task.ts';
 import { groupBy } from '../../../util/group-by.ts';

@@ -1,17 +1,11 @@
 import { posix } from 'node:path';
 import { commandOf } from '../diagnosis/command.ts';
+import type { RunArguments } from '../store/origin.ts';
 import { perRevision, type Run } from '../store/run.ts';
 
-/** What tells two runs of a playbook apart. */
-export interface Settings {
-  /** Null where the input does not tell. Empty if the command names none, so that Ansible took its default. */
-  inventories: readonly string[] | null;
-  limit: string | null;
-  tags: readonly string[];
-  skippedTags: readonly string[];
-}
-
-export const settingsOf = perRevision((run): Settings => {
+/** From the platform's own record of the run if it has one, and else from the command. */
+export const argumentsOf = perRevision((run): RunArguments => {
+  if (run.arguments) return run.arguments;
   const { folder, variables, options } = commandOf(run);
   const named = options?.valuesOf('inventory') ?? [];
   const given = named.length > 0 ? named : (variables.ANSIBLE_INVENTORY?.split(',') ?? []);
@@ -36,8 +30,8 @@ export function shortInventory(path: string): string {
 }
 
 /** "-i production --check --limit web --tags config", as far as these are known. */
-export function describeSettings(run: Run): string {
-  const { inventories, limit, tags, skippedTags } = settingsOf(run);
+export function describeArguments(run: Run): string {
+  const { inventories, limit, tags, skippedTags } = argumentsOf(run);
   return [
     ...(inventories ?? []).map((path) => `-i ${shortInventory(path)}`),
     run.isCheckMode && '--check',

@@ -1,2 +1,0 @@
-// MOVE-CALLERS
-export { consult } from '../consult.ts';
