@@ -14,8 +14,8 @@ const open = (t, logs = LOG, more = {}) => openApp(t, logs, { projectFolder: ROO
 
 test('the first screen counts the hosts, names the lost handler, and says where others get the variable', async (t) => {
   const app = await open(t, LOG, { width: 80, height: 24 });
-  assert.match(app.lines[1], /Hosts: 1 failed, 1 stopped, 3 not reached, 2 finished/);
-  assert.match(app.screen, /Handler never ran: Restart the shop, on shop3, shop4\n A second run will not notify/);
+  assert.match(app.lines[2], /Hosts: 1 failed, 1 stopped, 3 not reached, 2 finished/);
+  assert.match(app.lines[1], /Handler never ran: Restart the shop \(shop\), on shop3, shop4 +press i/);
   assert.match(
     app.pane('Result'),
     /No file sets queue_url for shop4. Other hosts get it from: production\/group_vars\/south.yml:1/,
@@ -52,7 +52,7 @@ test('H, @ and the finder know the groups', async (t) => {
   assert.match(app.screen, /by group[^]*north +1 failed, 1 stopped, 2 finished[^]*south +2 not reached/);
   await app.press('G', 'Enter');
   assert.match(app.lines[1], /Filter: host south/);
-  await app.press('Esc', '@');
+  await app.press('Esc', 'Esc', '@');
   await app.type('search');
   assert.equal(app.cursors[0], 'group search, 1 host');
   await app.press('Enter');
@@ -84,7 +84,7 @@ test('the second try leaves the handler pending, in the comparison and on its ow
     /still not run: 1\n +shop : Restart the shop.* on shop3, shop4[^]*Fixed: 1/,
   );
   const app = await open(t, [LOG, AGAIN], { run: 2 });
-  assert.match(app.screen, /Handler never ran: Restart the shop, on shop3, shop4 +since run 1/);
+  assert.match(app.screen, /Handler never ran: Restart the shop \(shop\), on shop3, shop4, since run 1/);
   await app.press('C');
   assert.match(app.cursors[0], /^HANDLER LOST shop : Restart the shop/);
   await app.press('D');
@@ -136,10 +136,10 @@ test('what failed hosts have in common is in !, and masked in a report', async (
   );
   const app = await openApp(t, inputOf(text));
   await app.press('!');
-  assert.match(app.screen, /none that passed: in "Read", .vault.password is "stale-one"/);
+  assert.match(app.screen, /those that passed: in "Read", .vault.password is "stale-one"/);
   for (const form of ['--summary', '--json']) {
     const { stdout } = playbill(['--by-host', form], { input: text });
-    assert.match(stdout, /none that passed|"traits":\[\{"kind":"field"/);
+    assert.match(stdout, /those that passed|"traits":\[\{"kind":"field"/);
     assert.doesNotMatch(stdout, /stale-one/);
   }
 });

@@ -34,6 +34,6 @@ test("a redacted name, or that of one of Ansible's own groups, gets no limit", a
     assert.match(playbill([], { input: failedOn(host) }).stdout, /^(?![^]*--limit)[^]*No limit can name/);
     const app = await openApp(t, inputOf(failedOn(host)));
     await app.press('y', 'r');
-    assert.deepEqual([app.asked.copied, /No limit can name/.test(app.lines.at(-1))], [[], true]);
+    assert.deepEqual([app.asked.copied, /cannot be written in a --limit/.test(app.lines.at(-1))], [[], true]);
   }
 });

@@ -183,7 +183,7 @@ test('v opens a task that passed, and says what is missing where there is no pro
   const app = await openApp(t, inputOf(failing('Try')));
   assert.doesNotMatch(app.screen, /project|v edit|found/i);
   await app.press('v');
-  assert.match(app.lines.at(-1), /Not found; --project names/);
+  assert.match(app.screen, /The task was not found\. Use --project/);
 });
 
 test("no report has a file's text", () => {

@@ -158,7 +158,7 @@ describe('in a terminal', { skip: !hasPty && "needs util-linux's script" }, () =
     const pty = await run(t, `${writer} | ${PLAYBILL}; echo "status $?"; read never`);
     await pty.waitFor('RUNNING');
     pty.send('\x1a');
-    await pty.waitFor('Ctrl-Z is off');
+    await pty.waitFor('Ctrl-z is off');
     pty.send('\x03');
     await pty.waitFor('the pipe is still open');
     saved('gate', '');

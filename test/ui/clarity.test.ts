@@ -75,10 +75,10 @@ for (const [name, [one, other], wanted] of [
 
 test('a long message is shown whole, and moves no pane', async (t) => {
   const app = await openApp(t, fixturePath('demo.log'), { width: 50, height: 24 });
-  const before = app.lines.slice(0, -2);
+  const before = app.lines.slice(0, -3);
   await app.press('F');
-  assert.match(app.lines.slice(-2).join('').replace(/ +/g, ' '), /The input has ended.*follows a growing file\. $/);
-  assert.deepEqual(app.lines.slice(0, -2), before);
+  assert.match(app.lines.slice(-3).join('').replace(/ +/g, ' '), /The input has ended.*start playbill with -f\. $/);
+  assert.deepEqual(app.lines.slice(0, -3), before);
 });
 
 test('a problem that does not fit the header is whole in the details', async (t) => {

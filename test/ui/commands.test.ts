@@ -162,7 +162,7 @@ test('the header and H name the hosts that an abort stopped, and where', async (
   assert.match(app.screen, /FAILED on 1 of 2 hosts, aborted\n Hosts: 1 failed, 1 stopped +press H for more\n─/);
   await app.press('H', 'j');
   assert.match(app.cursors[0], /^▸ b stopped 2 .* Deploy/);
-  assert.match(app.screen, /Stopped: .*stopped after "Deploy"/s);
+  assert.match(app.screen, /Did not finish: .*stopped after "Deploy"/);
   const silent = await openApp(t, inputOf(text.replace(banner('NO MORE HOSTS LEFT'), '')), SMALL);
   assert.match(silent.lines[1], /b may not have finished/);
 });

@@ -94,7 +94,7 @@ test('. finds a key in a part of a large object, and says why a result has nothi
   const packages = Object.fromEntries(Array.from({ length: 7000 }, (_, index) => [`lib-${index}`, [{ v: index }]]));
   const app = await open(t, ok('a', { packages }), 'ok: [b]');
   await app.press('.');
-  assert.match(app.screen, /too large to list whole/);
+  assert.match(app.screen, /too large to list fully/);
   await app.type('packages["lib-6999"][0].v');
   await app.press('Enter');
   assert.equal(app.cursors.at(-1), 'v: 6999');

@@ -210,6 +210,20 @@ test("the hosts view has the counts of Ansible's recap", async (t) => {
   assert.match(other.cursors[0], /^▾ a FAILED 5 0 /);
 });
 
+test('the run menu shows the inventory, check mode, limit and tags, also of runs that are only listed', async (t) => {
+  const runWith = (options) => `$ ansible-playbook ${options} site.yml\n${PASSING}`;
+  const app = await openApp(t, inputOf(runWith('-i staging -C') + runWith('-i production -l a -t web')), SMALL);
+  await app.press('R');
+  assert.match(
+    app.pane('Choose a run'),
+    /1 OK site.yml -i staging --check .* 2 OK site.yml -i production --limit a --tags web/,
+  );
+  await app.type('staging');
+  assert.doesNotMatch(app.pane('Choose a run'), /production/);
+  const ara = await openApp(t, fixturePath('recorded/week.sqlite.gz'), SMALL);
+  assert.match(ara.cursors[0], /FAILED nightly.yml -i \S*inventory.ini/);
+});
+
 test('the help opens on the essentials, and goes on with the keys of the view below it', async (t) => {
   const app = await openApp(t, DEMO, SMALL);
   await app.press('?');

@@ -24,7 +24,10 @@ test('y r shows the whole command before it copies it, with a second choice', as
   const command = 'cd /tmp/rollout && ansible-playbook -i production site.yml --diff --limit';
   await app.press('y', 'r');
   assert.ok(app.screen.includes(`${command} shop3,shop4`));
-  assert.match(app.screen, /leaves out 3 hosts that the run did not reach[^]*Never ran: shop : Restart the shop/);
+  assert.match(
+    app.screen,
+    /leaves out 3 hosts that the run did not reach[^]*Handlers that never ran: Restart the shop \(shop\)/,
+  );
   assert.deepEqual(app.asked.copied, []);
   await app.press('Enter', 'y', 'r', 'Tab');
   assert.doesNotMatch(app.screen, /leaves out/);

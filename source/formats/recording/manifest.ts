@@ -1,6 +1,6 @@
 import { CHUNK_BYTES } from '../../input/bytes.ts';
 import { readWhole, type Folder } from '../../input/input.ts';
-import { asArray, asNumber, asObject, asString, type Json, type JsonObject } from '../../util/json-value.ts';
+import { asNumber, asObject, asString, asStrings, type Json, type JsonObject } from '../../util/json-value.ts';
 import { tryParseJson } from '../../util/json.ts';
 import { LIMITS, UserError } from '../../util/limits.ts';
 

@@ -13,7 +13,7 @@ import { shownText, Span } from '../parts/span.tsx';
 import { Table } from '../parts/table.tsx';
 import { TreeStart } from '../parts/tree.tsx';
 
-const TOO_LARGE = 'This result is too large to list fully. You can still type any exact path, such as .list[9999].';
+const TOO_LARGE = 'This result is too large to list fully, but you can type any exact path.';
 
 /** The paths of the first matches decide how wide their column is. */
 const MEASURED_PATHS = 40;

@@ -4,6 +4,7 @@ import { describeArguments } from '../../analysis/run-arguments.ts';
 import type { Action } from '../../state/actions.ts';
 import { outcomeSoFar } from '../../state/content/outcome.ts';
 import { matchingRuns, textOfRun } from '../../state/menu-choices.ts';
+import { isSettled } from '../../state/selectors.ts';
 import type { MenuView } from '../../state/state.ts';
 import type { Run } from '../../store/run.ts';
 import { minuteOf } from '../../util/time.ts';
@@ -14,6 +15,12 @@ import { Menu } from '../parts/menu.tsx';
 import { Span } from '../parts/span.tsx';
 
 const OUTCOME_WIDTH = 24;
+
+/** From "FAILED on 1 of 4 hosts, aborted", leaves "FAILED", or else as much as fits its column. */
+function shortened(outcome: string, isBrief: boolean): string {
+  if (isBrief) return outcome.replace(/(?:,| on | once ).*/, '');
+  return outcome.length > OUTCOME_WIDTH ? outcome.replace(/,.*/, '') : outcome;
+}
 
 export function RunMenu({ view }: { view: MenuView }): ReactNode {
   const state = useExplorer();
@@ -38,8 +45,8 @@ export function RunMenu({ view }: { view: MenuView }): ReactNode {
     if (!run) return null;
     const lead = `${store.numberOf(run)} `.padStart(String(all.length).length + 1) + dateOf(run).padEnd(dateWidth);
     const { text, tone } = outcomeSoFar({ ...state, run });
-    const words =
-      isBrief || text.length > OUTCOME_WIDTH ? text.replace(isBrief ? /(?:,| on | once ).*/ : /,.*/, '') : text;
+    // A run that is not over keeps all its words, since they may tell of a failure.
+    const words = isSettled({ ...state, run }) ? shortened(text, isBrief) : text;
     const outcome = `${words.padEnd(isBrief ? 'FAILED '.length : OUTCOME_WIDTH)} `.slice(0, width - lead.length);
     const name = [nameOfRun(run), describeArguments(run)].filter(Boolean).join(' ');
     return (
