@@ -86,7 +86,7 @@ test('the second try leaves the handler pending, in the comparison and on its ow
   const app = await open(t, [LOG, AGAIN], { run: 2 });
   assert.match(app.screen, /Handler never ran: Restart the shop \(shop\), on shop3, shop4, since run 1/);
   await app.press('C');
-  assert.match(app.cursors[0], /^HANDLER LOST shop : Restart the shop/);
+  assert.match(app.cursors[0], /^HANDLER LOST Restart the shop \(shop\)/);
   await app.press('D');
   assert.match(app.screen, /The changes of run 2 against run 1[^]*not promised +Join the balancer/);
   await app.press('Esc');
