@@ -197,7 +197,7 @@ test('a count of unknown hosts gets no row', async (t) => {
   const app = await openApp(t, inputOf(text), { ...SMALL, inventory: [saved('hosts.ini', 'a\nb\nc\n')] });
   assert.match(app.lines.slice(0, 2).join('\n'), /FAILED on 1 of 3 hosts.*\n─ 1 Plays/);
   await app.press('H');
-  assert.match(app.screen, /─ Hosts: 3 /);
+  assert.match(app.screen, /─ Hosts: 3 .*\n +1 failed, 2 unknown/);
 });
 
 test("the hosts view has the counts of Ansible's recap", async (t) => {

@@ -72,7 +72,7 @@ function sideBySide({ run, panes: { collapsed, needs } }: RunState, { width, hei
   const weightOf = (name: ListPaneName) => WEIGHTS[name] * Math.sqrt(Math.min(needs.rows[name], LONG_LIST));
   const total = lists.reduce((sum, name) => sum + (collapsed.has(name) ? 0 : weightOf(name)), 0);
   for (const name of lists) heights.grow(name, 3);
-  for (const name of lists) growToNeed(name, Math.floor(height / 5));
+  for (const name of lists) growToNeed(name, Math.floor(height / 4));
   for (const name of lists) growToNeed(name, Math.round((height * weightOf(name)) / total));
   for (const name of lists) growToNeed(name);
   // The hosts pane changes most from task to task, so it gets the rows that no list needs yet.

@@ -37,6 +37,7 @@ export function Hosts({ view }: { view: TableView }): ReactNode {
   const order = orders[view.order % orders.length] ?? 'worst first';
   const rows = useMemo(() => rowsOf(scope, hosts, order, view.unfolded), [scope, hosts, order, view.unfolded]);
   const columns = useMemo(() => columnsOf(run, hosts, size.width), [run, hosts, size.width]);
+  const states = useMemo(() => describeStates(hosts), [hosts]);
   const detailsOf = (row: Row) => detailsOfRow(scope, row, isRunOver);
 
   const renderRow = (row: Row, width: number) => {
@@ -64,6 +65,7 @@ export function Hosts({ view }: { view: TableView }): ReactNode {
       view={view}
       title={`Hosts: ${grouped(hosts.length)}`}
       orders={orders}
+      summary={isRunOver ? { text: states, tone: 'plain' } : undefined}
       heading={<Heading columns={columns} width={size.width - ROW_MARGINS} />}
       rows={rows}
       textOf={textOf}
