@@ -58,8 +58,11 @@ export async function tour(loader: Loader, start: Start): Promise<Record<string,
   });
   for (const { name, keys, shows } of VISITS) {
     ink.frames.length = 0;
-    for (const [index, key] of keys.split(' ').entries())
+    for (const [index, key] of keys.split(' ').entries()) {
+      // A run that passed opens on its overview, and the visits need a result.
+      if (explorer.state.views.length === 0 && explorer.state.selection.play === null) await press('Down');
       costs[`${name}, key ${index + 1} (${key})`] = await costOf(() => press(key));
+    }
     const screens = ink.frames.map((frame) => stripVTControlCharacters(frame));
     if (!screens.some((screen) => shows.test(screen))) throw new Error(`${name} did not show:\n${screens.at(-1)}`);
     costs[`${name}, leaving`] = await costOf(() => {

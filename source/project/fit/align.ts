@@ -200,11 +200,12 @@ export class Aligner {
 const isSameLoop = (step: Step | undefined, from: Step | undefined) =>
   step?.loop !== null && step !== undefined && step.loop === from?.loop;
 
-/** Where the log gives a task's place, the step must be there. */
+/** Where the log gives a task's place, the step must be there. An unknown step stands for tasks that may be anywhere. */
 function standsAt({ path }: Task): (step: Step) => boolean {
   const { file = '', line = null } = parseTaskPath(path) ?? {};
   return (step) =>
     line === null ||
+    step.kind === 'unknown' ||
     step.name === GATHERING_FACTS ||
     (step.line <= line && line <= step.lastLine && baseName(file) === baseName(step.path));
 }
