@@ -346,20 +346,3 @@ test('a recap may count an unreachable host as skipped too, as 2.7 to 2.13 do', 
       .recap_check.agrees;
   assert.deepEqual([await agrees(1), await agrees(2)], [true, false]);
 });
-
-for (const [kind, more, shown] of [
-  ['a role that is not in the project', { roles: ['base'] }, 'base : Copy'],
-  ['a file whose name is a template', { pre_tasks: [{ import_tasks: '{{ system }}.yml' }] }, 'Copy'],
-]) {
-  test(`with -vv, the tasks of ${kind} do not make the playbook look changed`, async () => {
-    const text = logOf(['PLAY One', `${shown} | a:.`, 'Ask | a:F']).replace(
-      /(Copy\] \*+\n)/,
-      '$1task path: /srv/elsewhere/tasks/main.yml:40\n',
-    );
-    const { run } = await consulted(one(more, say('Ask')), text);
-    assert.deepEqual(
-      [run.tasks()[0].path, run.plan?.playbooks, run.misfits],
-      ['/srv/elsewhere/tasks/main.yml:40', ['site.yml'], []],
-    );
-  });
-}

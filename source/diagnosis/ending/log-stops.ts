@@ -156,7 +156,25 @@ export function stoppedAtInclude(include: Task): Stop[] {
   const showsItsHosts = earlier.some((task) => run.entries.next(task.firstResult) !== 0);
   const others = namedHosts(run).filter((host) => !skipping.has(host) && (!showsItsHosts || !lastPlayOf(host)));
   const atInclude = inPlay.filter((host) => !passedBy.has(host));
-  return [...stops(atInclude, 'error', true), ...stops(others, 'error', false)];
+  const mayHaveEnded = endedByMeta(earlier);
+  return [
+    ...atInclude.flatMap((host) => stops([host], 'error', !mayHaveEnded(host))),
+    ...stops(others, 'error', false),
+  ];
+}
+
+/**
+ * A meta task prints a banner for each host, and a result only where it is skipped. A host that did not skip one and is
+ * never seen again may have left by `end_host`, as the first host did here:
+ *
+ *     TASK [Leave if up to date]
+ *     TASK [Leave if up to date]    skipping: [web2]
+ */
+function endedByMeta(tasks: readonly Task[]): (host: string) => boolean {
+  const skipped = new Set(tasks.flatMap((task) => (hostsWith(task, true).length > 0 ? [task.name] : [])));
+  const at = tasks.findLastIndex(({ name, firstResult }) => firstResult === 0 && skipped.has(name));
+  const before = tasks.slice(0, Math.max(0, at)).filter(({ name }) => name !== tasks[at]?.name);
+  return (host) => before.some((task) => task === lastTaskOf(task.run, host));
 }
 
 /**
