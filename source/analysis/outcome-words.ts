@@ -114,7 +114,7 @@ export function describeItems({ run: { entries } }: Task, result: Entry): string
 /** Why a list is empty: because of the filters, if there are any. */
 export function whyEmpty(scope: Scope, otherwise: string): string {
   if (!scope.isNarrowed) return otherwise;
-  return `The filter for ${describeFilter(scope.filter).join(' and ')} leaves nothing here. Press Esc to undo it.`;
+  return `The filter for ${describeFilter(scope.filter).join(' and ')} leaves nothing here. Press Esc to go back.`;
 }
 
 /** Adds the filters to a sentence which says that nothing was found. */

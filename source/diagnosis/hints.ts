@@ -96,7 +96,7 @@ export function hintForFailure({ parts, data }: Cause, circumstances: Circumstan
   return hintOf({ ...circumstances, subjects, data });
 }
 
-/** The same for Ansible's own errors and warnings, which it wraps up to 2.18. No host has a part in them. */
+/** The hint for one of Ansible's own errors or warnings. These concern no host, and are wrapped up to 2.18. */
 export function hintForMessage(text: string): string | null {
   const message = withoutSource(endsOf(text, ENDS)).replace(/\s+/g, ' ');
   const subjects = { message, error: '', cause: message, anywhere: message, status: '' };

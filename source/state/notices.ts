@@ -41,15 +41,14 @@ const statesOf = perRevision((run): string | null => {
   return hosts.some(({ state }) => state === 'stopped' || state === 'not-reached') ? describeStates(hosts) : null;
 });
 
-/** One row on the hosts that did not get to the end. The hosts view tells all of this itself. */
-function hostsNotice({ run, views }: RunState): Notice | null {
-  if (views.at(-1)?.name === 'hosts') return null;
+/** The counts of the states take the place of the hosts' names, unless a host hangs. The hosts view tells all this itself. */
+function hostNotices({ run, views }: RunState): Notice[] {
+  if (views.at(-1)?.name === 'hosts') return [];
   const [group, ...others] = statusOf(run) === 'ok' ? [] : unfinishedGroups(run);
-  const text = group?.hangingIn ? null : statesOf(run);
-  if (text !== null) return { kind: 'states', text };
-  return group && (group.hangingIn || statusOf(run) === 'failed')
-    ? { kind: 'unfinished', groups: [group, ...others] }
-    : null;
+  const text = statesOf(run);
+  const isNamed = group && (group.hangingIn || (text === null && statusOf(run) === 'failed'));
+  const notices: Notice[] = isNamed ? [{ kind: 'unfinished', groups: [group, ...others] }] : [];
+  return text === null ? notices : [...notices, { kind: 'states', text }];
 }
 
 /** The most urgent first. */
@@ -73,7 +72,7 @@ function allNotices(state: RunState): Notice[] {
     handler && { kind: 'handlers', handlers: [handler, ...moreHandlers] },
     texts.length > 0 && { kind: 'caveats', texts },
     projectProblem !== null && { kind: 'project', text: projectProblem },
-    isKnown && hostsNotice(state),
+    ...(isKnown ? hostNotices(state) : []),
     skipped !== null && { kind: 'skipped', text: skipped },
   ];
   return notices.flatMap((notice) => notice || []);

@@ -1,5 +1,6 @@
 import type { Filter } from '../analysis/filter.ts';
-import type { RunState } from './state.ts';
+import { documentOf } from './document/document.ts';
+import type { ResultPane, RunState } from './state.ts';
 import { closeView } from './views.ts';
 
 // What Esc undoes: views, filters and jumps, in the reverse of the order in which the user came by them.
@@ -19,12 +20,18 @@ const MOST_JUMPS = 100;
 
 const namesOfViews = ({ views }: Place) => views.map(({ name }) => name).join();
 
+/** A hundred large results would fill the memory, so a jump keeps only the cursor and the folds, and the result is loaded again. */
+function withoutContent(result: ResultPane): ResultPane {
+  const { chosen, cursor } = result.document;
+  return { ...result, document: { ...documentOf([], chosen), cursor }, earlier: null, outcome: 'loading' };
+}
+
 /** Lets Esc lead back from `after` to `before`, if the step between them went anywhere. */
 export function asJump(before: RunState, after: RunState): RunState {
   const { run, filter, selection, panes, taskList, hostList, result, views } = before;
   const isSameRow = selection.task === after.selection.task && selection.entry === after.selection.entry;
   if (isSameRow && run === after.run && namesOfViews(before) === namesOfViews(after)) return after;
-  const from = { run, filter, selection, panes, taskList, hostList, result, views };
+  const from = { run, filter, selection, panes, taskList, hostList, result: withoutContent(result), views };
   const jump = { from, filter: after.filter, views: namesOfViews(after) };
   return { ...after, jumps: [...before.jumps.slice(1 - MOST_JUMPS), jump] };
 }
@@ -50,7 +57,6 @@ export function undoOneStep(state: RunState): RunState {
     case 'jump': {
       const { from } = undo.jump;
       const closedTables = from.run === state.run ? state.closedTables : {};
-      // The result is loaded again, since the one that was left may not have finished loading.
       const result = { ...from.result, attempt: state.result.attempt + 1 };
       return { ...state, ...from, result, closedTables, jumps: state.jumps.slice(0, state.jumps.indexOf(undo.jump)) };
     }

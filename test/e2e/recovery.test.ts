@@ -88,7 +88,7 @@ test('the second try leaves the handler pending, in the comparison and on its ow
   await app.press('C');
   assert.match(app.cursors[0], /^HANDLER LOST Restart the shop \(shop\)/);
   await app.press('D');
-  assert.match(app.screen, /The changes of run 2 against run 1[^]*not promised +Join the balancer/);
+  assert.match(app.screen, /The changes of run 2 compared with run 1[^]*not promised +Join the balancer/);
   await app.press('Esc');
   assert.match(app.screen, /Comparing run 1/);
 });

@@ -84,7 +84,7 @@ test('a killed Ansible gives its status, the task that it was in, and the handle
   });
   const { status, stderr } = project.run('sh', '-c', 'echo $$ > pid; exec ansible-playbook site.yml >/dev/null 2>&1');
   assert.equal(status, 137);
-  assert.match(stderr, /killed by signal 9[^]*web1, had not answered in Die[^]*Restart, on web1; notified by Change/);
+  assert.match(stderr, /killed by signal 9[^]*Restart, on web1; notified by Change[^]*web1, had not answered in Die/);
 });
 
 test('input, descriptors and odd words reach the command as typed', () => {

@@ -58,7 +58,7 @@ for (const mode of ['', '--plain']) {
     await answer(pty, 'Vault password', 'open-vault');
     await answer(pty, 'Which colour', 'green');
     if (!mode) {
-      await exploring(pty, /Following Wait for first.*waiting for web1\n play 1\/2 · task 1\/5/);
+      await exploring(pty, /play 1\/2 · task 1\/5\n Following Wait for first.*waiting for web1\n/);
     }
     open(project, 'first');
     await pty.waitFor('Type a word');
@@ -173,7 +173,7 @@ test('Ctrl-c asks first, and then interrupts the command', async (t) => {
   const project = projectWith({ 'site.yml': yamlOf(playOf([gate('go'), touch('done')], { hosts: 'web', serial: 2 })) });
   t.after(() => open(project, 'go'));
   const pty = await start(t, project, 'ansible-playbook site.yml');
-  await exploring(pty, /waiting for web1, web2\n batch 1 · task 1\/2/);
+  await exploring(pty, /batch 1 · task 1\/2\n.*waiting for web1, web2/);
   pty.send('\x03');
   await pty.waitFor('Interrupt the command?');
   pty.send('n');
@@ -181,7 +181,7 @@ test('Ctrl-c asks first, and then interrupts the command', async (t) => {
   pty.send('\x03');
   await pty.waitFor('Interrupt the command?');
   pty.send('y');
-  await exploring(pty, /FAILED[^]*2 stopped, 1 not reached[^]*had not answered in Wait for go/);
+  await exploring(pty, /FAILED[^]*had not answered in Wait for go[^]*2 stopped, 1 not reached/);
   pty.send('q');
   await pty.waitFor(/ended with (?:99|130)/);
   assert.equal(project.has('done'), false);
@@ -203,7 +203,7 @@ test('after q the output passes through, and the next run knows the time left', 
   project.exec('rm', 'go');
   open(project, 'bad');
   const second = await start(t, project, 'ansible-playbook site.yml');
-  await exploring(second, /task 1\/3 · about \d+s left/);
+  await exploring(second, /task 1\/3 +about \d+s left/);
   open(project, 'go');
   await exploring(second, /FAILED on 1 of 1 host[^]*q quit/);
   second.send('q');
@@ -228,7 +228,7 @@ test('an include leaves the count of tasks out, and a rescue shows at once', asy
     ),
   });
   const pty = await start(t, project, 'ansible-playbook site.yml');
-  await exploring(pty, /RUNNING .* 1 rescued\n Following Wait for go.*\n play 1\/2\n/);
+  await exploring(pty, /RUNNING .* play 1\/2 +1 rescued\n Following Wait for go/);
   open(project, 'go');
   await exploring(pty, /OK on 1 host/);
 });

@@ -24,10 +24,11 @@ const project = projectWith(
 const { stdout, status } = project.run('--out', 'out', 'ansible-playbook', '-vv', 'site.yml');
 const TALL = { width: 120, height: 50 };
 
+/** The rows below the overview's. */
 const treeOf = (app) =>
   app.lines
     .slice(
-      app.lines.findIndex((line) => line.includes('2 Tasks')),
+      app.lines.findIndex((line) => line.includes('2 Tasks')) + 2,
       app.lines.findIndex((line) => line.includes('3 Hosts')),
     )
     .flatMap((line) => /^│[› ] .{8}( *(?:▾ )?[\w.]+)/.exec(line)?.[1] ?? []);
@@ -49,6 +50,6 @@ test('the timeline names the host that slept, from the recording and from the lo
   for (const input of [project.pathOf('out'), inputOf(readFileSync(project.pathOf('ansible.log')))]) {
     const app = await openApp(t, input, TALL);
     await app.press('L');
-    assert.match(app.screen, /Held the run up most: web2 [^]*app : Fetch\n[^]*The task waited \S+ for web2/);
+    assert.match(app.screen, /Held the run up most: web2 [^]*Fetch \(app\)\n[^]*The task waited \S+ for web2/);
   }
 });

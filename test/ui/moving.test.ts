@@ -101,6 +101,15 @@ for (const [name, [before, jump]] of Object.entries(JUMPS)) {
   });
 }
 
+test('Esc returns to the field of the result that the user left', async (t) => {
+  const app = await openApp(t, DEMO, SMALL);
+  await app.press('.', 'r', 'c', 'Enter', 'e', 'e');
+  assert.match(app.title, /^cache1/);
+  await app.press('Esc', 'Esc');
+  assert.match(app.title, /^web2 .*\.rc\b/);
+  assert.equal(app.cursors.at(-1), 'rc: 7');
+});
+
 test('Esc undoes jumps and filters one at a time, the last first', async (t) => {
   const app = await openApp(t, DEMO, SMALL);
   const where = () => `${/Filter: (.*?)(?: {2}|$)/.exec(app.lines[1])?.[1] ?? 'all'}: ${app.title}`.split(' · ')[0];

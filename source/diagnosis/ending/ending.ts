@@ -82,7 +82,7 @@ export interface UnfinishedHost extends Stop {
 export interface PendingHandler {
   /** As a log would show it, with its role. */
   name: string;
-  /** The same as the playbook has it, which differs if it holds a template. */
+  /** The name as the playbook has it, which differs from `name` if it holds a template. */
   written: string;
   hosts: string[];
   /** By host, the change that notified the handler, where that is known. */

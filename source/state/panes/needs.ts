@@ -17,7 +17,8 @@ export function needsOf(state: RunState): Needs {
   const before = isSameList(since, panes.needs.since) ? panes.needs.rows : null;
   const rowsIn = (pane: PaneName, full: number) => {
     const had = before?.[pane] ?? 0;
-    if (had === Infinity) return had;
+    // No pane can get more rows than the window has, and counting those of a huge result takes time.
+    if (pane === 'result' && had >= size.height) return had;
     const now = pane === 'result' ? rowsOfResult(state) : rowsOfList(state, pane);
     return had > 0 && now > had ? Math.max(now, full) : Math.max(now, had);
   };
