@@ -54,11 +54,9 @@ export const describeOutcome = perRevision((run): string => {
   if (status === 'ok' && failed > 0) return `OK once the failure${where} was cleared`;
   if (status === 'ok') return `OK on ${plural(hosts, 'host')}`;
   if (fatalErrors(run).length > 0) return `FAILED${where}, stopped by an error`;
-  return endingOf(run)
-    .unfinishedHosts()
-    .some(({ isCertain }) => isCertain) || run.plays.at(-1)?.wasAborted
-    ? `FAILED${where}, aborted`
-    : `FAILED${where}`;
+  const unfinished = endingOf(run).unfinishedHosts();
+  const wasAborted = unfinished.some(({ isCertain }) => isCertain) || run.plays.at(-1)?.wasAborted;
+  return wasAborted ? `FAILED${where}, aborted` : `FAILED${where}`;
 });
 
 /** An outcome as a word, which says so if a rescue is only inferred. */

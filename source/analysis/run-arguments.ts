@@ -1,14 +1,13 @@
 import { posix } from 'node:path';
-import { commandOf } from '../diagnosis/command.ts';
+import { commandOf, inventoriesOf } from '../diagnosis/command.ts';
 import type { RunArguments } from '../store/origin.ts';
 import { perRevision, type Run } from '../store/run.ts';
 
 /** From the platform's own record of the run if it has one, and else from the command. */
 export const argumentsOf = perRevision((run): RunArguments => {
   if (run.arguments) return run.arguments;
-  const { folder, variables, options } = commandOf(run);
-  const named = options?.valuesOf('inventory') ?? [];
-  const given = named.length > 0 ? named : (variables.ANSIBLE_INVENTORY?.split(',') ?? []);
+  const { folder, options } = commandOf(run);
+  const given = inventoriesOf(commandOf(run));
   const inventories = run.record?.invocation.target?.inventories ?? given.map((path) => resolved(folder, path));
   return {
     inventories: options || inventories.length > 0 ? inventories : null,

@@ -34,6 +34,12 @@ export const commandOf = perRevision(({ record, command, shell }): Command => {
   return inLine(command ?? '', shell) ?? { ...shell, options: null, launcher: command === null ? [] : [command] };
 });
 
+/** The inventories as the command writes them. Ansible reads ANSIBLE_INVENTORY only where there is no `-i`. */
+export function inventoriesOf({ options, variables }: Command): string[] {
+  const given = options?.valuesOf('inventory') ?? [];
+  return given.length > 0 ? given : (variables.ANSIBLE_INVENTORY?.split(',') ?? []);
+}
+
 /**
  * The first ansible-playbook on a line such as `cd prod && ANSIBLE_INVENTORY=hosts ansible-playbook site.yml`. The word
  * "ansible" alone is not looked for, since it is more often a folder or a user than the ad-hoc program.

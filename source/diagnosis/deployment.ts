@@ -3,7 +3,7 @@ import { HIDDEN, SECRET } from '../store/record.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import { CUT, shellCommands } from '../util/shell.ts';
 import { isAssignment, withVariables, UNTOUCHED_SHELL } from '../util/shell-state.ts';
-import { commandOf } from './command.ts';
+import { commandOf, inventoriesOf } from './command.ts';
 
 // Whether two runs are for the same machines. Staging and production often have the same playbook and even the same
 // host names, so the answer is yes only if all that the input shows of the two commands agrees.
@@ -30,8 +30,7 @@ interface Target {
 const targetOf = perRevision((run): Target => {
   const { folder, variables, options, launcher } = commandOf(run);
   const pathOf = (path: string) => (/^[/~]/.test(path) ? posix.join(path, '.') : posix.join(folder, path, '.'));
-  const given = options?.valuesOf('inventory') ?? [];
-  const inventories = given.length > 0 ? given : (variables.ANSIBLE_INVENTORY?.split(',') ?? []);
+  const inventories = inventoriesOf(commandOf(run));
   const [extra, operands] = [options?.valuesOf('extra-vars') ?? [], options?.operands ?? []];
   const environment = Object.entries(variables).filter(([name]) => !HARMLESS_VARIABLE.test(name));
   const isUnknown = [folder, ...launcher, ...inventories, ...extra, ...operands, ...environment.flat()].some(

@@ -1,5 +1,6 @@
 import { commandOf } from '../../diagnosis/command.ts';
 import { namedHosts } from '../../diagnosis/recap-check.ts';
+import { isLocalhost } from '../../store/plan.ts';
 import type { Run } from '../../store/run.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { sortedNames } from '../../util/natural-order.ts';
@@ -73,4 +74,4 @@ function splitByHosts(group: Deployment): Deployment[] {
 }
 
 /** Every fleet has the controller. */
-const hostsOf = (run: Run) => namedHosts(run).filter((host) => !['localhost', '127.0.0.1', '::1'].includes(host));
+const hostsOf = (run: Run) => namedHosts(run).filter((host) => !isLocalhost(host));
