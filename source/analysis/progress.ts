@@ -21,8 +21,8 @@ export function describePosition(task: Task): string[] {
 }
 
 /**
- * In seconds, how long a live run has been going. The tasks that a file already had were all seen at once, so unless
- * `sawStart`, only the log's own times can tell.
+ * In seconds, how long a live run has been going. `sawStart` says that playbill has watched it from its start. If not,
+ * only the times in the log can tell, and the result is null if it has none.
  */
 export function elapsed(run: Run, now: number, sawStart: boolean): number | null {
   const tasks = run.tasks();

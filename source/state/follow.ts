@@ -53,7 +53,7 @@ function follow(before: State): State {
   return requested ? { ...goTo(state, requested), views: state.views } : land(state);
 }
 
-/** Once all input is there: runs that are only listed are for the user to choose from, and a dry run is for its changes. */
+/** Once all input is there, opens the run menu if the runs are only listed so far, or the changes of a dry run. */
 function openFirstView(state: RunState): RunState {
   const { start, store } = state;
   if (store.runs.at(-1)?.fetch && start.run === null && !start.query?.runs)

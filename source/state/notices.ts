@@ -41,7 +41,7 @@ const statesOf = perRevision((run): string | null => {
   return hosts.some(({ state }) => state === 'stopped' || state === 'not-reached') ? describeStates(hosts) : null;
 });
 
-/** The counts of the states take the place of the hosts' names, unless a host hangs. The hosts view tells all this itself. */
+/** Counts the hosts by state, and names hosts only if they hang or if there are no counts. The hosts view needs neither. */
 function hostNotices({ run, views }: RunState): Notice[] {
   if (views.at(-1)?.name === 'hosts') return [];
   const [group, ...others] = statusOf(run) === 'ok' ? [] : unfinishedGroups(run);

@@ -95,7 +95,7 @@ function reduceFinder(state: RunState, view: TableView, action: FocusAction): Ru
   return null;
 }
 
-/** Keeps only the tasks that `--search` would, and goes to the selected match if it is one of them. No text keeps all. */
+/** Keeps only the tasks that `--search` would, and goes to the selected match if it is one of them. An empty query clears the filter. */
 function filterByQuery(state: RunState, search: string, selected: NameMatch | undefined): RunState {
   if (search === '') return setFilter(closeAllViews(state), { search: null });
   const filtered = setFilter(closeAllViews(state), { search });

@@ -20,7 +20,7 @@ export interface RunColumn {
   quiet: number[];
   /** Those of which it hides only the skipped results, so that such a task was probably skipped. */
   skipsQuietly: number[];
-  /** The hosts on which the run changed little: leaving one task aside, at most half of those that ran. */
+  /** The hosts on which the run changed little. Not counting the task in question, at most half of their tasks changed. */
   settled: Set<number>;
 }
 

@@ -14,9 +14,9 @@ interface Deployment {
 }
 
 /**
- * Keeps staging apart from production, or a failure in one would make the other's task look flaky. The verdict needs
- * proof that two runs are for the same machines. A history would then never have two runs of a CI job, so here runs
- * stay together unless their inventories or their hosts show that they differ.
+ * Keeps staging apart from production, so that a failure in one does not make the other's task look flaky. Runs stay
+ * together unless their inventories or their hosts differ. `areSameDeployment` is too strict for this: it wants proof
+ * that two runs are the same, and a CI job that works in a new folder each time never gives that.
  */
 export function splitByDeployment(runs: readonly Run[]): Deployment[] {
   const byPlace = groupBy(runs, placeOf);
@@ -73,5 +73,5 @@ function splitByHosts(group: Deployment): Deployment[] {
   }));
 }
 
-/** Every fleet has the controller. */
+/** Any fleet's playbook can have a play on localhost, so that host does not tie two fleets together. */
 const hostsOf = (run: Run) => namedHosts(run).filter((host) => !isLocalhost(host));

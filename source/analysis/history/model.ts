@@ -14,7 +14,7 @@ export interface History {
 export interface PlaybookHistory {
   /** The playbook's file, or where that is not known its first play. */
   name: string;
-  /** For people: says which of the two the name is, and what sets these runs apart from others of the playbook. */
+  /** The name for people, such as `site.yml (staging)` or `"Prepare" and later plays`. */
   title: string;
   runs: Run[];
   columns: RunColumn[];

@@ -13,8 +13,7 @@ const firstPlayOf = (run: Run) => run.plays[0]?.name ?? null;
 
 /**
  * Sorts runs into playbooks, each known by its file and else by its first play, and then into deployments.
- * Runs in check mode stand apart, since
- * one that passes says nothing of whether the real one would.
+ * Runs in check mode stand apart, since one that passes says nothing of whether the real one would.
  */
 export function groupByPlaybook(runs: readonly Run[]): PlaybookRuns[] {
   const fileOf = filesOf(runs);

@@ -47,5 +47,5 @@ function conclusion(fields: FieldDiff[], gap: string | null): string {
   if (differ) return '';
   return fields.length === 0
     ? 'The two results are the same.'
-    : 'They differ only in fields that differ in every result, such as times.';
+    : 'They differ only in fields that always vary, such as times.';
 }
