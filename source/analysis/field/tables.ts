@@ -7,7 +7,7 @@ import { stringifyJson } from '../../util/json.ts';
 import { paceOfPart, type Pace } from '../../util/pace.ts';
 import { groupInSteps, inSlices, type Steps } from '../../util/steps.ts';
 import { fetchBodies } from '../bodies.ts';
-import { hostRanks } from '../host-names.ts';
+import { byHost, hostRanks } from '../host-names.ts';
 import type { Scope } from '../scope.ts';
 import type { FieldPath } from './path.ts';
 import { readingsOf, type Lack, type Reading } from './readings.ts';
@@ -97,12 +97,7 @@ function withOtherHosts({ run: { entries } }: JoinedTask, own: Reading[], all: M
 
 function groupsOf(scope: Scope, task: JoinedTask, readings: Reading[]): FieldGroup[] {
   const { run } = scope;
-  const ranks = hostRanks(run);
-  const rankOf = ({ entry }: Reading) => ranks[run.entries.host(entry)] ?? 0;
-  const byValue = groupBy(
-    readings.sort((a, b) => rankOf(a) - rankOf(b)),
-    ({ value, lack }) => lack ?? stringifyJson(withSortedKeys(value)),
-  );
+  const byValue = groupBy(byHost(run, readings), ({ value, lack }) => lack ?? stringifyJson(withSortedKeys(value)));
   const groups = [...byValue.values()].map((same): FieldGroup => {
     const { entry: _entry, ...content } = same[0];
     return { ...content, members: same.map(({ entry }) => ({ host: run.hostName(entry), entry })) };
