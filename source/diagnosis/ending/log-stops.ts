@@ -142,7 +142,10 @@ const hostsWith = (task: Task | undefined, isSkipped: boolean): string[] =>
 export function stoppedAtInclude(include: Task): Stop[] {
   const { run, play } = include;
   const named = hostsWith(include, false);
-  if (named.length > 0) return stops(named, 'error', true);
+  // In text, results mean that the error stands under some other task: the free strategy can print it before the
+  // include's banner. Any host of the play may then have reached the include.
+  const mayHaveReached = run.source.isText ? play.hostNames() : [];
+  if (named.length > 0) return [...stops(named, 'error', true), ...stops(mayHaveReached, 'error', false)];
 
   const earlier = play.tasks.slice(0, play.tasks.indexOf(include));
   const skipping = new Set(hostsWith(include, true));
