@@ -6,7 +6,7 @@ import { consulted, logOf } from '../support/project.ts';
 
 for (const [where, tasks] of [
   ['is still at other tasks', ['Ask | a:. b:.', 'Copy | a:c', 'Add', 'Look | b:c', 'Add']],
-  ['has printed nothing yet', ['Ask | a:.', 'Copy | a:c', 'Add', 'Look | b:s', 'Add']],
+  ['has printed nothing yet', ['Ask | a:.', 'Copy | a:c', 'Add', 'Look | b:.', 'Add']],
 ])
   test(`a missing role printed before its banner may have stopped a host that ${where}`, async () => {
     const log = logOf(['PLAY One', ...tasks]).replace(/(?=\nTASK \[Add)/, "ERROR! the role 'extras' was not found\n");
