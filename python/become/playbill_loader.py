@@ -37,8 +37,10 @@ if settings is not None:
             sys.path.append(os.path.join(ROOT, 'lib'))
             from playbill_recorder.process import start
 
-            start(settings)
+            process = start(settings)
             callback_loader.add_directory(os.path.join(ROOT, 'callback'))
+            if process.resume_file:
+                callback_loader.add_directory(os.path.join(ROOT, 'resume'))
     except Exception:
         # With no events, playbill reads the console's text and says so.
         pass

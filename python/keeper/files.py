@@ -34,7 +34,8 @@ class Files:
         self.folder = folder
         self.console = create(os.path.join(folder, 'console.log'))
         self.end = create(os.path.join(folder, 'end.json'))
-        write_all(self.end, b' ' * END_BYTES)
+        # Until the end, the keeper's id tells a run that is going on from one that was killed.
+        write_all(self.end, json.dumps({'pid': os.getpid()}).ljust(END_BYTES).encode())
         self.is_closed = False
         # Why the rest of the text was not saved.
         self.problem: Optional[str] = None

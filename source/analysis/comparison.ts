@@ -7,7 +7,7 @@ import { inSlices, mapInSteps } from '../util/steps.ts';
 import type { Pace } from '../util/pace.ts';
 import { duration } from '../util/words.ts';
 import { startAlike } from './changes/promises.ts';
-import { stillPending } from './lost-handlers.ts';
+import { stillPending } from './owed.ts';
 import type { Filter } from './filter.ts';
 import { nameOf } from './outcome-words.ts';
 import { Scope } from './scope.ts';

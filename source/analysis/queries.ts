@@ -9,8 +9,10 @@ import { compareRuns } from './comparison.ts';
 import { groupFailures } from './failure-groups.ts';
 import { findField, type FieldChoice } from './field/tables.ts';
 import { findHistory } from './history/history.ts';
+import { findFleet } from './hosts/fleet.ts';
 import { findInCommon } from './hosts/in-common.ts';
 import { stripWidthFor, summariseHosts } from './hosts/overview.ts';
+import { owedAt } from './owed.ts';
 import type { Query } from './query.ts';
 import { noCounts, Scope } from './scope.ts';
 import { timelineOf } from './timeline/timeline.ts';
@@ -36,8 +38,11 @@ export const changesQuery = query('changes', { waitsForInput: true, run: findCha
 
 export const hostsQuery = query('hosts', {
   key: ({ width }) => [width],
-  run: (scope, pace, { width }) => inSlices(summariseHosts(scope, stripWidthFor(width)), pace),
+  run: (scope, pace, { store, width }) =>
+    inSlices(summariseHosts(scope, stripWidthFor(width), owedAt(store, scope.run)), pace),
 });
+
+export const fleetQuery = query('fleet', { run: (scope, pace, { store }) => findFleet(store, scope, pace) });
 
 export const hostNamesQuery = query('hostPicker', {
   run: ({ run }) => ({ hosts: sortNaturally(run.hosts.all, (host) => host), failed: new Set(failedHosts(run)) }),
@@ -91,6 +96,7 @@ export type ReportQuery =
 export type TableQuery =
   | ReportQuery
   | typeof failuresQuery
+  | typeof fleetQuery
   | typeof warningsQuery
   | typeof timingsQuery
   | typeof timelineQuery

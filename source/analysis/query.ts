@@ -5,6 +5,7 @@ import type { Scope } from './scope.ts';
 
 /** What a query may need besides its scope. */
 export interface QueryContext {
+  store: Store;
   runs: readonly Run[];
   /** Of the screen. */
   width: number;

@@ -1,5 +1,7 @@
 import { basename } from 'node:path';
+import { endingOf } from '../diagnosis/ending/ending.ts';
 import { HIDDEN, SECRET, type Invocation } from '../store/record.ts';
+import type { Run } from '../store/run.ts';
 import { AnsibleOptions } from '../util/ansible-options.ts';
 import { printable } from '../util/printable.ts';
 import { shellCommand, shellWord } from '../util/shell.ts';
@@ -22,15 +24,23 @@ export function whyNoCommand({ words, folder, environment, withheld, wrapper, is
   return texts.every(isShown) ? null : 'it has characters that cannot be shown';
 }
 
-/** The whole command with `limit`, which is already quoted, in place of its own. */
-export function commandWithLimit({ words, folder, environment }: Invocation, limit: string): string {
+/** Whether `y r` can hand over the run's whole command. */
+export const mayResume = (run: Run): boolean =>
+  run.record !== null &&
+  endingOf(run).isOver() &&
+  run.reported === null &&
+  whyNoCommand(run.record.invocation) === null;
+
+/** The whole command behind `playbill run --resume`. A `limit`, which is already quoted, takes the place of its own. */
+export function commandToResume({ words, folder, environment }: Invocation, limit: string | null): string {
   const endOfOptions = words.includes('--') ? words.indexOf('--') : words.length;
+  const options = words.slice(0, endOfOptions);
   const variables = Object.entries(environment).filter(([name]) => /^\w+$/.test(name));
   return [
     `cd ${shellWord(folder ?? '.')} &&`,
     ...variables.map(([name, value]) => `${name}=${shellWord(value)}`),
-    shellCommand(withoutLimit(words.slice(0, endOfOptions))),
-    limit,
+    'playbill run --resume',
+    ...(limit === null ? [shellCommand(options)] : [shellCommand(withoutLimit(options)), limit]),
     ...words.slice(endOfOptions).map(shellWord),
   ].join(' ');
 }

@@ -10,6 +10,7 @@ import type { Sentence } from '../util/sentence.ts';
 import { plural, someOf } from '../util/words.ts';
 import type { FailureGroup } from './failure-groups.ts';
 import { GAVE_UP } from './hosts/words.ts';
+import { addedHosts, hostsThatPlaysNeed, repeatedTasks } from './limit-effects.ts';
 
 // What to run again. A log cannot vouch for a run's inventory, variables, tags or check mode, so it is only ever a limit.
 
@@ -37,7 +38,19 @@ export function hostsOfCause(store: Store, { first, locations, hosts }: FailureG
 export const canName = ({ inventory }: Run, host: string): boolean =>
   canLimitTo(host) && !inventory?.members.get(host)?.some((member) => member !== host);
 
-const limitIn = (run: Run, hosts: readonly string[]) => limitOption(hosts.filter((host) => canName(run, host)));
+/** The limit for these hosts, with those that the run's other plays need. Null if no limit is safe. */
+function limitIn(run: Run, hosts: readonly string[]): string | null {
+  const named = hosts.filter((host) => canName(run, host));
+  const needed = hostsThatPlaysNeed(run, named);
+  const isSafe = needed.every((host) => canName(run, host)) && addedHosts(run, [...named, ...needed]).length === 0;
+  return isSafe ? limitOption([...named, ...needed]) : null;
+}
+
+/** Null stands for the run's own limit. */
+export function describeRepeated(run: Run, hosts: readonly string[] | null): string[] {
+  const names = repeatedTasks(run, hosts);
+  return names.length > 0 ? [`These run_once tasks have already run, and will run again: ${someOf(names, 10)}.`] : [];
+}
 
 /** Why a limit to these hosts of a run misses some that failed. */
 export function gapsInLimit(run: Run, hosts: readonly string[]): string[] {
@@ -112,11 +125,27 @@ export interface Rerun {
   limit: string | null;
   /** In the input's own words, which may lack options, and are never to be run. */
   command: string | null;
+  /** Why the limit misses some hosts, or why there is none. */
   gaps: string[];
+  /** What else a run with this limit does. */
+  effects: string[];
 }
 
-export const rerunOf = (run: Run, hosts: readonly string[]): Rerun => ({
-  limit: limitIn(run, hosts),
-  command: run.command,
-  gaps: gapsInLimit(run, hosts),
-});
+export function rerunOf(run: Run, hosts: readonly string[]): Rerun {
+  const [limit, needed] = [limitIn(run, hosts), hostsThatPlaysNeed(run, hosts)];
+  const added = addedHosts(run, [...hosts, ...needed]);
+  const gaps = gapsInLimit(run, hosts);
+  if (added.length > 0)
+    gaps.push(
+      `add_host made ${someOf(sortedNames(added), 3)}, so no narrower limit is safe. Run the same command again.`,
+    );
+  const effects = [
+    ...(needed.length > 0
+      ? [
+          `The limit also has ${someOf(sortedNames(needed), 5)}, so that it skips no play that the other hosts may depend on.`,
+        ]
+      : []),
+    ...describeRepeated(run, [...hosts, ...needed]),
+  ];
+  return { limit, command: run.command, gaps, effects: limit === null ? [] : effects };
+}

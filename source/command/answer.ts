@@ -1,9 +1,12 @@
-import { inCommonQuery, type ReportQuery } from '../analysis/queries.ts';
+import type { Fleet } from '../analysis/hosts/fleet.ts';
+import { fleetQuery, inCommonQuery, type ReportQuery } from '../analysis/queries.ts';
 import type { Query } from '../analysis/query.ts';
 import type { Scope } from '../analysis/scope.ts';
+import { deploymentOf } from '../diagnosis/deployment.ts';
 import { changesOutline } from '../report/changes.ts';
 import { comparisonOutline, promisesOutline } from '../report/comparison.ts';
 import { fieldOutline, keysOf } from '../report/field.ts';
+import { fleetOutline } from '../report/fleet.ts';
 import { historyOutline } from '../report/history.ts';
 import { hostsOutline } from '../report/hosts.ts';
 import {
@@ -11,18 +14,25 @@ import {
   commonFields,
   comparisonFields,
   fieldFields,
+  fleetFields,
   historyFields,
   hostFields,
   promisesFields,
 } from '../report/json-answers.ts';
 import type { JsonAnswer } from '../report/json.ts';
 import type { Draft } from '../report/outline.ts';
+import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
+import { groupBy } from '../util/group-by.ts';
 import { withProgress } from './output.ts';
 
 /** A query's value for each run, or its one value for all of them. */
-export function ask<Value>(query: Query<Value>, scopes: Scope[]): Promise<{ scope: Scope; value: Value }[]> {
-  const context = { runs: scopes.map(({ run }) => run), width: Infinity };
+export function ask<Value>(
+  query: Query<Value>,
+  store: Store,
+  scopes: Scope[],
+): Promise<{ scope: Scope; value: Value }[]> {
+  const context = { store, runs: scopes.map(({ run }) => run), width: Infinity };
   return withProgress('Reading the results', async (pace) => {
     const all = [];
     for (const scope of query.runs ? scopes.slice(-1) : scopes)
@@ -30,6 +40,15 @@ export function ask<Value>(query: Query<Value>, scopes: Scope[]): Promise<{ scop
     return all;
   });
 }
+
+/** The recordings of each deployment that has several real runs among these. */
+function severalRunsEach(scopes: readonly Scope[]): Scope[][] {
+  const groups = groupBy(scopes, ({ run }) => deploymentOf(run));
+  groups.delete(null);
+  return [...groups.values()].filter((own) => own.filter(({ run }) => !run.isCheckMode).length > 1);
+}
+
+const isOnlyHostIn = ({ hosts }: Fleet, run: Run) => hosts.length === 1 && hosts[0]?.latest?.run === run;
 
 /** The answer to what the command line asks, in the two forms that a report can want. */
 export async function answer(
@@ -43,7 +62,7 @@ export async function answer(
     outline: (value: Value, scope: Scope) => Draft,
     json: (values: Value[]) => unknown,
   ) {
-    const all = await ask(asked, scopes);
+    const all = await ask(asked, store, scopes);
     const keys = query.name === 'field' ? keysOf(query.choice.path) : [];
     return {
       draft: () => all.flatMap(({ scope, value }) => outline(value, scope)),
@@ -70,13 +89,28 @@ export async function answer(
         ([history]) => history && historyFields(store, history),
       );
     case 'hosts': {
-      const [all, common] = [await ask(query, scopes), await ask(inCommonQuery, scopes)];
+      const [all, common] = [await ask(query, store, scopes), await ask(inCommonQuery, store, scopes)];
+      const deployments = severalRunsEach(scopes);
+      const fleets = await ask(
+        fleetQuery,
+        store,
+        deployments.flatMap((own) => own.slice(-1)),
+      );
+      const summed = new Set(deployments.flat());
       return {
-        draft: () =>
-          all.flatMap(({ scope, value }, at) => hostsOutline(store, scope, value, common[at]?.value ?? [], showsAll)),
+        draft: () => [
+          ...fleets.flatMap(({ value }, at) => fleetOutline(store, deployments[at] ?? [], value, showsAll)),
+          // With one host chosen, a report lists that host's whole run.
+          ...all.flatMap(({ scope, value }, at) =>
+            summed.has(scope) && !fleets.some((fleet) => isOnlyHostIn(fleet.value, scope.run))
+              ? []
+              : hostsOutline(store, scope, value, common[at]?.value ?? [], showsAll),
+          ),
+        ],
         json: () => ({
           fields: {
             hosts: all.flatMap(({ scope, value }) => value.map((host) => hostFields(store, scope.run, host))),
+            fleet: fleets.flatMap(({ value }) => value.hosts.map((host) => fleetFields(store, host))),
             in_common: common.flatMap(({ value }) => value.map((each) => commonFields(store, each))),
           },
         }),

@@ -14,6 +14,7 @@ import {
   type ReportQuery,
 } from '../analysis/queries.ts';
 import { Project } from '../project/project.ts';
+import { Ledger } from '../recorder/ledger.ts';
 import { isFolder } from '../sources/disk/folder.ts';
 import { recordingsOf } from '../sources/disk/own-store.ts';
 import { parsePage } from '../sources/awx/address.ts';
@@ -24,13 +25,14 @@ const HELP = `
   Usage
     playbill [options] <file | folder | AWX or ARA address | ->...
     ansible-playbook site.yml 2>&1 | playbill
-    playbill run [--out <dir> [--full]] [--plain] [--] <command>...
+    playbill run [--resume] [--out <dir> [--full]] [--plain] [--] <command>...
     playbill [options]                        open this folder's recordings
 
   Examples
     playbill install.log                      see what broke; ? lists the keys
     playbill -f run.log                       watch a run that writes the file
     playbill run ansible-playbook site.yml    run it, watch it and record it
+    playbill run --resume make deploy         finish a rollout that failed
     ssh bastion cat run.log | playbill        read a log on another machine
     playbill --host 'web*,!web3' run.log      show only some hosts
     playbill -i hosts --by-host run.log       see where each host stands
@@ -75,6 +77,8 @@ const HELP = `
     --retry           the hosts to run again, one per line
 
   Options of playbill run, which exits with the command's status
+    --resume          also run the handlers that earlier runs of this
+                      deployment lost, at their usual place in the play
     --out <dir>       put the recording in this folder, not in your own store;
                       it then holds only the values that Ansible printed
     --full            with --out, keep whole results, as your own store does
@@ -156,6 +160,7 @@ export interface Options {
   follows: boolean;
   query: ReportQuery | null;
   project: Project;
+  ledger: Ledger;
   /** Null for the explorer. */
   report: (typeof REPORTS)[number] | null;
   showsAll: boolean;
@@ -223,6 +228,7 @@ export function parseOptions(): Options {
       flags.project === undefined ? undefined : folderOf(flags.project),
       flags.inventory?.map(inventoryOf),
     ),
+    ledger: new Ledger(),
     report,
     showsAll: Boolean(flags.all),
     masks: flags.mask,

@@ -1,10 +1,17 @@
 import { fetchBodies } from '../analysis/bodies.ts';
 import { chosenJob, runAt } from '../analysis/choice.ts';
 import { whyNoField } from '../analysis/field/words.ts';
-import { NOT_AGAIN } from '../analysis/hosts/words.ts';
-import { lostHandlers } from '../analysis/lost-handlers.ts';
 import { describeOutcome } from '../analysis/outcome-words.ts';
-import { canName, gapsInLimit, leftOutOfLimit, mayMissHosts, widerLimit } from '../analysis/rerun.ts';
+import { adviceOn, owedAt } from '../analysis/owed.ts';
+import {
+  canName,
+  gapsInLimit,
+  leftOutOfLimit,
+  mayMissHosts,
+  rerunOf,
+  widerLimit,
+  type Rerun,
+} from '../analysis/rerun.ts';
 import { Scope } from '../analysis/scope.ts';
 import { describeEachSkipped } from '../analysis/skipped-files.ts';
 import type { JobVerdict } from '../diagnosis/jobs.ts';
@@ -55,7 +62,11 @@ export async function print(loader: Loader, options: Options): Promise<void> {
 }
 
 /** `fetch` gets what a server has only listed so far, so that the project is laid beside those runs too. */
-async function readAll<Value>(loader: Loader, { report }: Options, fetch: () => Promise<Value>): Promise<Value> {
+async function readAll<Value>(
+  loader: Loader,
+  { report, ledger }: Options,
+  fetch: () => Promise<Value>,
+): Promise<Value> {
   await withProgress('Reading', (pace) => {
     loader.subscribe(() => loader.state === 'reading' && loader.progress !== null && void pace(loader.progress));
     return loader.load();
@@ -65,13 +76,14 @@ async function readAll<Value>(loader: Loader, { report }: Options, fetch: () => 
     note(describeEachSkipped(loader.store).map((text) => `skipped ${text}`));
   const fetched = await fetch();
   await withProgress('Reading the project', (pace) => loader.finish(pace));
+  await withProgress('Reading earlier recordings', (pace) => ledger.consult(loader.store.runs, pace));
   return fetched;
 }
 
 async function printCsv(store: Store, scopes: Scope[], { query }: Options, masker: Masker | null): Promise<void> {
   if (query?.name === 'field') {
     const { path } = query.choice;
-    const tables = (await ask(query, scopes)).flatMap(({ value }) => value);
+    const tables = (await ask(query, store, scopes)).flatMap(({ value }) => value);
     if (masker) Array.from(fieldCsv(path, tables, masker.learner));
     await write(fieldCsv(path, tables, masker));
     note(tables.length === 0 && scopes[0] ? [whyNoField(scopes[0], path)] : describeEmptyCells(tables));
@@ -118,15 +130,20 @@ export async function printRetryHosts(loader: Loader, options: Options): Promise
 }
 
 /** What a run that is limited to the list would leave undone. */
-function cautionsOnRetry(store: Store, { runs, standing, deciding }: JobVerdict): string[] {
-  const lost = lostHandlers(store, runs.at(-1) ?? deciding);
+function cautionsOnRetry(store: Store, job: JobVerdict): string[] {
+  const { runs, standing, deciding } = job;
+  const owed = owedAt(store, runs.at(-1) ?? deciding);
   return [
     ...standing.flatMap((run) => leftOutOfLimit(store, run).map(plain)),
     ...standing.flatMap((run) => widerLimit(store, run) ?? []).map((limit) => `With the hosts not reached: ${limit}`),
-    ...lost.map(({ name, hosts }) => `The handler ${name} never ran on ${someOf(hosts, 5)}.`),
-    ...(lost.length > 0 ? [NOT_AGAIN] : []),
+    ...standing.flatMap((run) => describeEffects(rerunOf(run, job.hostsToRetry(run)))),
+    ...owed.map(({ kind, name, hosts }) => `The ${kind} ${name} never ran on ${someOf(hosts, 5)}.`),
+    ...owed.map(adviceOn),
   ];
 }
+
+const describeEffects = ({ limit, effects }: Rerun) =>
+  effects.length > 0 ? [`To run again, use ${limit}`, ...effects] : [];
 
 /** Only a server leaves anything to fetch. */
 async function fetchWhatIsNeeded(scope: Scope, label: string, needsBodies: boolean): Promise<void> {

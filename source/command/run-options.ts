@@ -1,6 +1,7 @@
 import { parseCommandLine, usage, usesAscii } from './options.ts';
 
 export const RUN_FLAGS = {
+  resume: { type: 'boolean' },
   out: { type: 'string' },
   full: { type: 'boolean' },
   plain: { type: 'boolean' },
@@ -15,6 +16,7 @@ export interface RunOptions {
   out: string | null;
   /** The recording may leave the machine, so it holds only the values that Ansible printed. */
   keepsOnlyPrinted: boolean;
+  resumes: boolean;
   isPlain: boolean;
   hasMouse: boolean;
   isAscii: boolean;
@@ -29,7 +31,8 @@ export function parseRunOptions(words: string[]): RunOptions {
   const { flags } = cli;
   if (flags.help) cli.showHelp(0);
   const unknown = own.find(
-    (word, index) => own[index - 1] !== '--out' && !/^(?:-h|--(?:out(?:=.*)?|full|plain|mouse|ascii))$/s.test(word),
+    (word, index) =>
+      own[index - 1] !== '--out' && !/^(?:-h|--(?:out(?:=.*)?|resume|full|plain|mouse|ascii))$/s.test(word),
   );
   if (unknown) throw usage(`playbill run has no flag ${unknown}`);
   if (flags.out === '') throw usage('--out needs a value');
@@ -39,6 +42,7 @@ export function parseRunOptions(words: string[]): RunOptions {
     command,
     out: flags.out ?? null,
     keepsOnlyPrinted: flags.out !== undefined && !flags.full,
+    resumes: Boolean(flags.resume),
     isPlain: Boolean(flags.plain),
     hasMouse: Boolean(flags.mouse),
     isAscii: usesAscii(flags.ascii),

@@ -11,7 +11,9 @@ import { earlierRecordings } from '../recorder/earlier.ts';
 import { withValuesHidden } from '../recorder/hidden-values.ts';
 import type { Inheritance } from '../recorder/inheritance.ts';
 import { Keeper, stdioWith } from '../recorder/keeper.ts';
+import { Ledger } from '../recorder/ledger.ts';
 import { bytesIn, createRecording, writeList } from '../recorder/new-recording.ts';
+import { handlersToResume, NOT_RESUMED, whyNothingResumed } from '../recorder/resume.ts';
 import { Signals } from '../recorder/signals.ts';
 import { Masker } from '../report/masking/masker.ts';
 import { render } from '../report/render.ts';
@@ -22,7 +24,7 @@ import { messageOf } from '../util/limits.ts';
 import { shellCommand, shellWord } from '../util/shell.ts';
 import { dieBy, HangUp, type Endings } from './ending.ts';
 import { saveCode } from './engine.ts';
-import { complain, note } from './output.ts';
+import { complain, note, withProgress } from './output.ts';
 import type { RunOptions } from './run-options.ts';
 
 const LARGE_STORE_BYTES = 1e9;
@@ -31,36 +33,38 @@ const STATUS = { unknown: 70, notExecutable: 126, notFound: 127, killed: 128 };
 /** `playbill run`. Whatever goes wrong here, the command runs to its end, and its status is ours. */
 export async function run(options: RunOptions, inherited: Inheritance, endings: Endings): Promise<number> {
   const { command, keepsOnlyPrinted } = options;
-  const signals = new Signals();
   let recording: string | undefined;
   let keeper: Keeper;
+  const ledger = new Ledger();
+  if (options.resumes) await withProgress('Reading earlier recordings', (pace) => ledger.catchUp(pace));
+  const signals = new Signals();
   try {
     recording = createRecording(
       options.out ?? recordingsOf(process.cwd()),
       keepsOnlyPrinted ? withValuesHidden(command) : command,
     );
-    keeper = await Keeper.start(inherited.words.slice(-command.length), inherited, {
-      folder: recording,
-      keepsOnlyPrinted,
-    });
+    const [words, settings] = [inherited.words.slice(-command.length), { folder: recording, keepsOnlyPrinted }];
+    keeper = await Keeper.start(words, inherited, settings, options.resumes ? handlersToResume(ledger) : null);
   } catch (error) {
     // Nothing has been recorded in it.
     if (recording) rmSync(recording, { recursive: true, force: true });
-    const warning = `this run is not recorded: ${faultOf(error, '') ?? messageOf(error)}`;
-    note([warning]);
-    return endAs(await runUnrecorded(command, inherited, signals).finally(() => note([warning])));
+    const reason = faultOf(error, '') ?? messageOf(error);
+    const warnings = [`this run is not recorded: ${reason}`, ...(options.resumes ? [NOT_RESUMED] : [])];
+    note(warnings);
+    return endAs(await runUnrecorded(command, inherited, signals).finally(() => note(warnings)));
   }
 
+  ledger.current = recording;
   signals.passTo((signal) => keeper.signal(signal));
   if (keeper.hasTerminal && process.stdout.isTTY && !options.isPlain) {
-    await watch(recording, keeper, options, signals, endings).catch(
+    await watch(recording, keeper, ledger, options, signals, endings).catch(
       (error: unknown) => error instanceof HangUp || complain(error),
     );
     await keeper.request('show');
   }
   const status = await keeper.ended;
   if (status === null) note(['the process that held the command was killed, so its exit status is not known.']);
-  await conclude(recording, keeper, options).catch(complain);
+  await conclude(recording, keeper, ledger, options).catch(complain);
   saveCode('report');
   return endAs(status ?? STATUS.unknown);
 }
@@ -68,6 +72,7 @@ export async function run(options: RunOptions, inherited: Inheritance, endings: 
 async function watch(
   recording: string,
   keeper: Keeper,
+  ledger: Ledger,
   { hasMouse, isAscii }: RunOptions,
   signals: Signals,
   endings: Endings,
@@ -75,25 +80,30 @@ async function watch(
   const earlier = new Loader(earlierRecordings(recording));
   // They only give the time left.
   earlier.load().catch(() => {});
-  const start = { filter: NO_FILTER, run: null, query: null, project: new Project(), earlier: earlier.store };
+  const start = { filter: NO_FILTER, run: null, query: null, project: new Project(), ledger, earlier: earlier.store };
   const loader = new Loader([recording], true);
   const { exploreCommand } = await import('./explore.ts');
   await exploreCommand(loader, { ...start, hasMouse, isAscii }, keeper, signals, endings).finally(() => loader.stop());
 }
 
-async function conclude(recording: string, keeper: Keeper, options: RunOptions): Promise<void> {
-  await summarise(recording, options).finally(() => keeper.request('compress'));
+async function conclude(recording: string, keeper: Keeper, ledger: Ledger, options: RunOptions): Promise<void> {
+  await summarise(recording, ledger, options).finally(() => keeper.request('compress'));
   const size = options.out === null ? bytesIn(ownStore()) : 0;
   if (size > LARGE_STORE_BYTES)
     note([`the recordings in ${ownStore()} take ${(size / 1e9).toFixed(1)} GB. playbill never deletes one; you can.`]);
 }
 
 /** Prints the summary, and where the recording is. */
-async function summarise(recording: string, { out, command }: RunOptions): Promise<void> {
+async function summarise(recording: string, ledger: Ledger, { out, command, resumes }: RunOptions): Promise<void> {
   const project = new Project();
   const loader = new Loader([recording], false, project);
-  await loader.finish();
   const { store } = loader;
+  await loader.finish().catch((error: unknown) => {
+    if (resumes) note(whyNothingResumed(ledger, []));
+    throw error;
+  });
+  await withProgress('Reading earlier recordings', (pace) => ledger.consult(store.runs, pace));
+  ledger.enter(recording, store.runs);
   const masker = new Masker();
   await masker.learnFromRuns(store.runs);
   // This summary often goes to a CI job's log, where the console has not shown these values.
@@ -105,6 +115,7 @@ async function summarise(recording: string, { out, command }: RunOptions): Promi
   const outline = await withSources(await closingSummary(store, scopes), project, false);
   process.stderr.write(`\n${render(outline, false, masker)}\n`);
   note([
+    ...(resumes ? whyNothingResumed(ledger, store.runs) : []),
     out === null
       ? 'recorded. To open it, run playbill in this folder.'
       : `recorded. To open it: playbill ${shellWord(recording)}`,

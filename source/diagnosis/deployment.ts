@@ -67,6 +67,13 @@ export function haveSameTarget(a: Run, b: Run): boolean {
 export const areSameDeployment = (a: Run, b: Run): boolean =>
   haveSameTarget(a, b) && targetOf(a).playbooks === targetOf(b).playbooks && !areOtherPlaybooks(a, b);
 
+/** A text that is equal for the recorded runs of one deployment. Null for any other run. */
+export function deploymentOf({ record }: Run): string | null {
+  const { folder, playbooks = [], realInventories } = record?.invocation ?? {};
+  if (!folder || !realInventories) return null;
+  return JSON.stringify([folder, playbooks.map((path) => posix.resolve(folder, path)), realInventories]);
+}
+
 /** Whether the log shows that two runs are of different playbooks: by their files, or else by their first plays. */
 function areOtherPlaybooks(a: Run, b: Run): boolean {
   if (a.playbook === null || b.playbook === null) {

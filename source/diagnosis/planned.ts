@@ -1,6 +1,6 @@
 import type { PlannedPlay, Step, Switch } from '../store/plan.ts';
 import type { Play } from '../store/play.ts';
-import { perRevision } from '../store/run.ts';
+import { perRevision, type Run } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
 
 // Looking things up in a run's plan.
@@ -55,3 +55,11 @@ export const runsOnce = (task: Task): Switch =>
 
 /** A handler's name with its role, as a log shows it. */
 export const fullName = ({ role, name }: Step): string => (role === null ? '' : `${role} : `) + name;
+
+export const handlerStepOf = (batch: Play, name: string): Step | undefined =>
+  plannedPlayOf(batch)?.script?.handlers.findLast((step) => fullName(step) === name);
+
+/** FILE:LINE, from the project's folder where the file is below that. */
+export function sourceOf({ plan }: Run, { path, line }: Step): string {
+  return `${plan && path.startsWith(`${plan.root}/`) ? path.slice(plan.root.length + 1) : path}:${line}`;
+}

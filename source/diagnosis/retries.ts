@@ -78,7 +78,8 @@ function isAfter(later: Run, earlier: Run): boolean {
   return millisecondsOf(later.started) >= millisecondsOf(earlier.started) + Math.floor(earlier.duration ?? 0) * 1000;
 }
 
-const choosesTasks = (run: Run) => commandOf(run).options?.has('tags', 'skip-tags', 'start-at-task', 'step');
+export const choosesTasks = (run: Run): boolean =>
+  commandOf(run).options?.has('tags', 'skip-tags', 'start-at-task', 'step') ?? false;
 
 const taskNames = perRevision((run) => new Set(run.tasks().map(({ name }) => name)));
 

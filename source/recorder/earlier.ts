@@ -14,17 +14,18 @@ export function earlierRecordings(recording: string): string[] {
     .sort()
     .slice(-MOST.searched)
     .map((name) => join(dirname(recording), name))
-    .filter((path) => path !== recording && read(path, FILES.end).status === 0 && keyOf(path) === key)
+    .filter((path) => path !== recording && readSmallFile(path, FILES.end).status === 0 && keyOf(path) === key)
     .slice(-MOST.wanted)
     .filter((path) => bytesIn(path) < MOST.bytes);
 }
 
 function keyOf(recording: string): string {
-  const { command, folder } = read(recording, FILES.manifest);
+  const { command, folder } = readSmallFile(recording, FILES.manifest);
   return JSON.stringify([command, folder]);
 }
 
-function read(recording: string, name: string): JsonObject {
+/** One of a recording's JSON files. It is empty if the file is missing or damaged. */
+export function readSmallFile(recording: string, name: string): JsonObject {
   try {
     return asObject(tryParseJson(readFileSync(join(recording, name), 'utf8')));
   } catch {

@@ -16,6 +16,8 @@ export interface PluginSettings {
   folder: string;
   /** Results are kept only as far as Ansible prints them. */
   keepsOnlyPrinted: boolean;
+  /** With `--resume`, the file that lists the handlers to notify. */
+  resumeFile?: string;
 }
 
 /** The user's environment, with what loads the plugin from `home`. python/become/playbill_loader.py takes that out again. */

@@ -59,17 +59,20 @@ export class Keeper extends EventEmitter<Record<Message['message'], [Message]>> 
     void this.closed.then(() => this.isRunning && this.emit('ended', { message: 'ended' }));
   }
 
-  /** If this throws, the command has not been started. */
+  /** If this throws, the command has not been started. `toResume` is null without `--resume`. */
   static async start(
     command: readonly ByteString[],
     inherited: Inheritance,
     settings: PluginSettings,
+    toResume: readonly object[] | null,
   ): Promise<Keeper> {
     const home = mkdtempSync(join(tmpdir(), 'playbill-'));
     try {
       unpackPython(home);
       const { descriptors, mostOpenFiles } = inherited;
-      const environment = withPlugin(inherited.environment, home, settings);
+      const resumeFile = toResume ? join(home, 'resume.json') : undefined;
+      if (resumeFile) writeFileSync(resumeFile, JSON.stringify(toResume), PRIVATE.file);
+      const environment = withPlugin(inherited.environment, home, { ...settings, resumeFile });
       const job = { command, environment, descriptors, mostOpenFiles, recording: settings.folder, leave: LEAVE_ALL };
       const stdio = stdioWith(descriptors);
       // The system's own Python comes first, since that of a version manager can be missing or slow to start.

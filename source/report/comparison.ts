@@ -8,8 +8,8 @@ import {
   type Change,
   type Comparison,
 } from '../analysis/comparison.ts';
-import { NOT_AGAIN } from '../analysis/hosts/words.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
+import { adviceOnHandlers } from '../analysis/owed.ts';
 import { DEVIATION_KINDS, type Deviation, type Promises } from '../analysis/changes/promises.ts';
 import { describeKept, DEVIATION_TITLES, remarksOnDeviation } from '../analysis/changes/words.ts';
 import type { Run } from '../store/run.ts';
@@ -48,7 +48,7 @@ export function comparisonOutline(store: Store, comparison: Comparison, showsAll
       ...all.slice(0, room.changes).flatMap((change) => changeOutline(change, room)),
       ...moreOutline(all.length, room.changes),
     );
-    if (kind === 'handler-pending') outline.push({ kind: 'item', words: [NOT_AGAIN] });
+    if (kind === 'handler-pending') outline.push({ kind: 'item', words: [adviceOnHandlers(comparison.after)] });
   }
   if (changes.length === 0) outline.push({ kind: 'heading', words: ['No task differs'] });
   return outline;

@@ -1,7 +1,7 @@
 import { inputLine, lineOf } from '../analysis/bodies.ts';
 import { otherItemCauses, type FailureGroup } from '../analysis/failure-groups.ts';
-import { NOT_AGAIN } from '../analysis/hosts/words.ts';
 import { nameOf, outcomeWord } from '../analysis/outcome-words.ts';
+import { adviceOnHandlers } from '../analysis/owed.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { hintForMessage, hintText } from '../diagnosis/hints.ts';
 import type { Locatable } from '../project/places.ts';
@@ -51,7 +51,7 @@ export function failureOutline(group: FailureGroup, room: FailureRoom): Draft {
     { kind: 'quote', text: cause, mostLines },
     // What was ignored or rescued needs no fix, so it gets these only where there is room for everything.
     ...(isReal || mostLines === Infinity ? helpOutline(first) : []),
-    ...(isReal && first.task.isHandler ? [item(NOT_AGAIN)] : []),
+    ...(isReal && first.task.isHandler ? [item(adviceOnHandlers(first.task.run))] : []),
     ...itemsOutline(group, isReal ? room.itemCauses : room.toleratedLines - 1, mostLines),
   ];
 }

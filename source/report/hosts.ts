@@ -14,7 +14,8 @@ import { atOnce } from '../util/steps.ts';
 import { someOf } from '../util/words.ts';
 import { atLine, errorsOutline, failureOutline } from './failures.ts';
 import { hostWords, item, moreOutline, roomFor, type Draft, type Outline, type Words } from './outline.ts';
-import { handlersOutline, remarksOutline, rerunOutline } from './recovery.ts';
+import { owedOutline } from './owed.ts';
+import { remarksOutline, rerunOutline } from './recovery.ts';
 import { caveatsOutline, runTitle } from './run-title.ts';
 
 const USUAL_ROOM = {
@@ -58,7 +59,7 @@ export function hostsOutline(
         ...commonOutline(common.find((each) => each.group.first.entry === group.first.entry)),
       ]),
     ...moreOutline(causes.length, room.causes),
-    ...handlersOutline(store, scope, room.hosts),
+    ...owedOutline(store, scope, room.hosts, true),
     ...rerunOutline(store, scope),
   ];
 }

@@ -7,8 +7,9 @@ import type { FieldTable } from '../analysis/field/tables.ts';
 import type { History } from '../analysis/history/model.ts';
 import { remarksOnHistory } from '../analysis/history/words.ts';
 import type { Common, Trait } from '../analysis/hosts/in-common.ts';
+import type { FleetHost } from '../analysis/hosts/fleet.ts';
 import type { HostSummary } from '../analysis/hosts/overview.ts';
-import { exactlyPending } from '../analysis/lost-handlers.ts';
+import { exactlyPending } from '../analysis/owed.ts';
 import type { JoinedTask } from '../store/joined.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
@@ -66,6 +67,16 @@ export function hostFields(store: Store, run: Run, summary: HostSummary): object
     missed_play: missed?.name ?? null,
     changed_tasks: changes.map(({ name }) => name),
     pending_handlers: handlers.length > 0 || exactlyPending(run) ? handlers : null,
+  };
+}
+
+export function fleetFields(store: Store, { host, state, latest, time, owed }: FleetHost): object {
+  return {
+    host,
+    state,
+    run: latest && store.numberOf(latest.run),
+    time,
+    owed: owed.map(({ kind, name }) => ({ kind, name })),
   };
 }
 

@@ -1,7 +1,7 @@
 import { bodyOf, inputLine, lineOf } from '../analysis/bodies.ts';
 import { diffOf } from '../analysis/diffs/of-result.ts';
 import { remarksOnStates } from '../analysis/hosts/words.ts';
-import { exactlyPending } from '../analysis/lost-handlers.ts';
+import { exactlyPending, owedAt, type Owed } from '../analysis/owed.ts';
 import { describeDetails } from '../analysis/outcome-words.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { Flag, type Entry } from '../store/entries.ts';
@@ -103,6 +103,7 @@ function runFields(store: Store, run: Run): object {
       unanswered_task: hangingIn?.name ?? null,
     })),
     pending_handlers: exactlyPending(run)?.map(({ name, hosts }) => ({ handler: name, hosts })) ?? null,
+    owed: owedAt(store, run).map(owedFields),
     duration: run.duration,
     recap: run.recap && Object.fromEntries(run.recap),
     recap_check: check && {
@@ -121,6 +122,16 @@ function runFields(store: Store, run: Run): object {
     details: Object.fromEntries(describeDetails(run)),
   };
 }
+
+const owedFields = ({ kind, name, hosts, source, notifies, since, why }: Owed) => ({
+  kind,
+  name,
+  hosts,
+  source,
+  notifies,
+  since,
+  why: why && plain(why),
+});
 
 function taskFields(task: Task): object {
   const { run, name, isHandler, line, duration, action, path, tags } = task;

@@ -1,7 +1,13 @@
-import { NOT_AGAIN, describeStates, remarksOnStates } from '../analysis/hosts/words.ts';
-import { stillPending } from '../analysis/lost-handlers.ts';
+import { describeStates, remarksOnStates } from '../analysis/hosts/words.ts';
 import { leadOfCommand, nameOf } from '../analysis/outcome-words.ts';
-import { ADD_TO_COMMAND, hostsToRerun, leftOutOfLimit, rerunOf, widerLimit } from '../analysis/rerun.ts';
+import {
+  ADD_TO_COMMAND,
+  describeRepeated,
+  hostsToRerun,
+  leftOutOfLimit,
+  rerunOf,
+  widerLimit,
+} from '../analysis/rerun.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { describeCertainty, describeReason, groupUnfinished, placeOfStop } from '../analysis/unfinished-groups.ts';
 import { endingOf } from '../diagnosis/ending/ending.ts';
@@ -45,32 +51,30 @@ export function statesOutline(scope: Scope): Outline {
 
 export const remarksOutline = (run: Run): Outline => remarksOnStates(run).map((remark) => item(...remark));
 
-/** Those that no later run of the job has made up for. */
-export function handlersOutline(store: Store, scope: Scope, mostHosts: number): Outline {
-  const { run } = scope;
-  if (!endingOf(run).lostHandlers()) return [];
-  const { runs } = jobOf(store, run);
-  const items = stillPending(run, runs.slice(runs.indexOf(run) + 1)).flatMap(({ name, hosts: all, notifiedBy }) => {
-    const hosts = all.filter((host) => scope.hasHostNamed(host));
-    const by = notifiedBy.get(hosts[0] ?? '');
-    const cause = by ? ['; notified by ', { name: nameOf(by.task) }] : [];
-    return hosts.length > 0 ? [item({ name }, ', on ', hostWords(hosts, mostHosts), ...cause)] : [];
-  });
-  const title = `${plural(items.length, 'handler')} notified and ${endingOf(run).isOver() ? 'never run' : 'not run when the log ends'}`;
-  return items.length > 0 ? [{ kind: 'heading', words: [title] }, ...items, item(NOT_AGAIN)] : [];
+/** For the user's own recording, the safe way to go on is the same command. A narrower limit is for `y r` to explain. */
+function resumeOutline(store: Store, run: Run): Outline {
+  if (run.isCheckMode || !jobOf(store, run).standing.includes(run)) return [];
+  return [
+    { kind: 'heading', words: ['To finish: fix the cause, and start the same command with playbill run --resume'] },
+    ...describeRepeated(run, null).map((log) => item({ log })),
+  ];
 }
 
 export function rerunOutline(store: Store, scope: Scope): Outline {
   const { run } = scope;
+  if (run.record?.invocation.isTrusted && run.plays.length > 0) return resumeOutline(store, run);
   const isWanted = (host: string) => scope.hasHostNamed(host);
   const open = hostsToRerun(store, run);
-  const { limit, command, gaps } = rerunOf(run, open.filter(isWanted));
+  const { limit, command, gaps, effects } = rerunOf(run, open.filter(isWanted));
   const wider = widerLimit(store, run, isWanted);
   const madeGood = endingOf(run).retryHosts().length - open.length;
   const outline: Outline =
     madeGood > 0 ? [{ kind: 'line', words: [`A later run passed on ${plural(madeGood, 'host')} of these.`] }] : [];
   const howToUse = item(ADD_TO_COMMAND, ...(command === null ? [] : [` ${leadOfCommand(run)}: `, { log: command }]));
-  const sentences = [...gaps.map((log) => [{ log }]), ...(limit === null ? [] : leftOutOfLimit(store, run))];
+  const sentences = [
+    ...[...gaps, ...effects].map((log) => [{ log }]),
+    ...(limit === null ? [] : leftOutOfLimit(store, run)),
+  ];
   if (limit !== null)
     outline.push({ kind: 'heading', words: ['To run these hosts again: ', { hosts: limit }] }, howToUse);
   outline.push(...sentences.map((sentence) => item(...sentence)));

@@ -1,7 +1,7 @@
 import { describeFilter, type Filter } from '../analysis/filter.ts';
 import { describeOutcome, describeTolerated, playbookName } from '../analysis/outcome-words.ts';
 import { describeEachSkipped } from '../analysis/skipped-files.ts';
-import { lostHandlers } from '../analysis/lost-handlers.ts';
+import { describeOwed, owedAt } from '../analysis/owed.ts';
 import { jobOf, type JobVerdict } from '../diagnosis/jobs.ts';
 import { endingOf } from '../diagnosis/ending/ending.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
@@ -34,7 +34,13 @@ export function skippedOutline(store: Store, showsAll: boolean): Outline {
 export function runTitle(store: Store, run: Run): Words {
   const playbook = playbookName(run);
   const start = run.started && `started ${minuteOf(run.started)}`;
-  const facts = [describeOutcome(run), duration(run.duration), ...describeTolerated(run), start].filter(Boolean);
+  const facts = [
+    describeOutcome(run),
+    run.record?.debts && describeOwed(owedAt(store, run)),
+    duration(run.duration),
+    ...describeTolerated(run),
+    start,
+  ].filter(Boolean);
   return [
     { name: run.source.name },
     store.runs.length > 1 ? `, run ${store.numberOf(run)} of ${store.runs.length}` : '',
@@ -72,12 +78,12 @@ function jobOutline(store: Store, job: JobVerdict): Outline {
           .hosts()
           .some(({ state, isNamed }) => state === 'unknown' || !isNamed)),
   );
-  const lost = lostHandlers(store, runs.at(-1) ?? deciding).length;
+  const owed = describeOwed(owedAt(store, runs.at(-1) ?? deciding));
   const doubt = `Ansible gave up in ${numbered(cutShort)}. Check that a later run reached the hosts that had not started.`;
   return [
     ...title(`OK in the end; what did not pass in ${numbered(retried)} passed when it was run again`),
     ...(cutShort.length > 0 ? [item(doubt)] : []),
-    ...(lost > 0 ? [item(`But ${plural(lost, 'handler')} never ran; see below.`)] : []),
+    ...(owed ? [item(`But ${owed}; see below.`)] : []),
   ];
 }
 

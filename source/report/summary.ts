@@ -18,7 +18,8 @@ import { plural, someOf } from '../util/words.ts';
 import { atLine, errorsOutline, failureOutline } from './failures.ts';
 import { toFixOutline, wouldChangeOutline } from './next-steps.ts';
 import { roomFor, type Draft, type Outline, type Words } from './outline.ts';
-import { handlersOutline, rerunOutline, statesOutline, unfinishedOutline } from './recovery.ts';
+import { lastOfDeployments, owedOutline, resumedOutline } from './owed.ts';
+import { rerunOutline, statesOutline, unfinishedOutline } from './recovery.ts';
 import { caveatsOutline, jobsOutline, runTitle } from './run-title.ts';
 
 const USUAL_ROOM = {
@@ -43,6 +44,7 @@ const SLOWEST_TASKS = 3;
 interface Section {
   scope: Scope;
   isFull: boolean;
+  isLastOfDeployment: boolean;
   real: FailureGroup[];
   tolerated: FailureGroup[];
 }
@@ -66,11 +68,13 @@ function draftOf(store: Store, scopes: Scope[], showsAll: boolean, leads: Map<Sc
   const lastFailed = scopes.findLast(({ run }) => statusOf(run) === 'failed');
   const runs = scopes.map(({ run }) => run);
   const leading = [lastFailed, scopes.at(-1)].flatMap((scope) => (scope ? jobOf(store, scope.run).deciding : []));
+  const last = lastOfDeployments(scopes);
   const sections = scopes.map((scope): Section => {
     const groups = atOnce(groupFailures(scope));
     return {
       scope,
       isFull: scopes.length <= room.runs || scope === lastFailed || leading.includes(scope.run),
+      isLastOfDeployment: last.has(scope.run),
       real: groups.filter(({ outcome }) => isFailure(outcome)),
       tolerated: groups.filter(({ outcome }) => !isFailure(outcome)),
     };
@@ -103,15 +107,20 @@ function inBrief(store: Store, section: Section): Outline {
     ...caveatsOutline(run),
     ...causes.slice(0, 1).map((text) => ({ kind: 'quote', text, mostLines: 1 }) as const),
     ...leftOut(causes.length - 1),
-    ...handlersOutline(store, section.scope, USUAL_ROOM.stoppedHosts),
+    ...owedOutline(store, section.scope, USUAL_ROOM.stoppedHosts, section.isLastOfDeployment),
   ];
 }
 
 /** With a `lead`, that and the rest of what is left to do come before the causes. */
-function inFull(store: Store, { scope, real, tolerated }: Section, room: SummaryRoom, lead?: Outline): Draft {
+function inFull(store: Store, section: Section, room: SummaryRoom, lead?: Outline): Draft {
+  const { scope, real, tolerated, isLastOfDeployment } = section;
   const { run } = scope;
   const shown = [...real.slice(0, room.causes), ...tolerated.slice(0, room.toleratedCauses)];
-  const toDo = [...handlersOutline(store, scope, room.stoppedHosts), ...rerunOutline(store, scope)];
+  const toDo = [
+    ...resumedOutline(scope, room.stoppedHosts),
+    ...owedOutline(store, scope, room.stoppedHosts, isLastOfDeployment),
+    ...rerunOutline(store, scope),
+  ];
   return [
     { kind: 'title', words: runTitle(store, run) },
     ...caveatsOutline(run),

@@ -19,6 +19,7 @@ import type {
   OutputMatches,
   PaneName,
   ResultPane,
+  Settling,
   Size,
 } from './state.ts';
 
@@ -34,11 +35,22 @@ export interface Target {
   sources?: readonly Locatable[];
   /** For `y r`, where those are not all that the run has to run again. */
   hosts?: readonly string[];
+  /** For `X`: a host, and what it is still owed. */
+  owed?: Settling;
   /** For `f`: the jq path of a field. */
   path?: string | null;
 }
 
-const ROW_COMMANDS = ['openRawLog', 'copyValue', 'copyResult', 'mark', 'edit', 'copyLimit', 'openField'] as const;
+const ROW_COMMANDS = [
+  'openRawLog',
+  'copyValue',
+  'copyResult',
+  'mark',
+  'edit',
+  'copyLimit',
+  'openField',
+  'settle',
+] as const;
 
 /** These act on the row under the cursor. With no `target`, one is taken from the panes or the raw log. */
 export interface RowCommand {
@@ -90,6 +102,8 @@ export type Command =
   /** Leaves a list of hosts for the panes, with a filter that Esc undoes by going back to the list. */
   | { type: 'showHosts'; hosts: HostFilter }
   | { type: 'setFilter'; change: Partial<Filter> }
+  /** The key that answers the question of `X`. */
+  | { type: 'answerSettling'; key: string }
   | { type: 'queue'; action: Action };
 
 /** What a job has found out. */
@@ -99,6 +113,7 @@ export type JobAction =
   | { type: 'sourceFound'; below: string; nodes: Node[] }
   | { type: 'placesFound'; places: readonly Place[] }
   | { type: 'consulted'; problem: string | null }
+  | { type: 'ledgerRead' }
   | { type: 'edited'; message: string }
   | { type: 'grouped'; grouping: HostList['grouping'] }
   | { type: 'groupingProgressed'; progress: number }

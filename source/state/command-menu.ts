@@ -1,3 +1,5 @@
+import { owedAt } from '../analysis/owed.ts';
+import { mayResume } from '../analysis/recorded-command.ts';
 import { hostsToRerun } from '../analysis/rerun.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { bindingOf, type Binding, type BindingName } from './keys.ts';
@@ -39,7 +41,9 @@ export function availableCommands(state: RunState): Binding[] {
     copyPath: isOnResult && state.panes.focus === 'result',
     copyResult: hasResult,
     edit: below !== undefined || selectedTask(state) !== null || hasFailures,
-    copyLimit: hostsToRerun(store, run).length > 0 || (run.record !== null && hasFailures),
+    copyLimit:
+      hostsToRerun(store, run).length > 0 || (mayResume(run) && (hasFailures || owedAt(store, run).length > 0)),
+    settle: below?.name === 'hosts' || below?.name === 'fleet',
     collapse: !below,
     zoom: !below,
     wrap: true,

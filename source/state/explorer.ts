@@ -1,13 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../util/limits.ts';
 import { paced, type Pace } from '../util/pace.ts';
+import { someOf } from '../util/words.ts';
 import type { Action } from './actions.ts';
 import { copy, copyResult, type Clipboard } from './copying.ts';
 import { initialState } from './initial-state.ts';
 import { statusOfFeed, type Feed } from './input-status.ts';
 import { JobRunner } from './jobs/job.ts';
 import { fetchRun, fetchWarnings, groupHosts, loadDocuments, loadResult } from './jobs/loads.ts';
-import { consultProject, findPlacesToEdit, loadSources } from './jobs/project.ts';
+import { consultLedger, consultProject, findPlacesToEdit, loadSources } from './jobs/project.ts';
 import { answerAside, answerQuery } from './jobs/query.ts';
 import {
   findFields,
@@ -49,6 +50,7 @@ const JOBS = [
   answerQuery,
   answerAside,
   consultProject,
+  consultLedger,
   ...loadDocuments,
   loadSources,
   findPlacesToEdit,
@@ -153,6 +155,7 @@ export class Explorer {
     else if (request.type === 'copyResult')
       this.tellOutcome((pace) => copyResult(request.location, terminal.copy, pace));
     else if (request.type === 'edit') this.jobs.track(this.edit(request.path, request.line));
+    else if (request.type === 'settle') this.jobs.track(this.settle(request.key, request.hosts));
     else terminal[request.type]();
   }
 
@@ -166,6 +169,17 @@ export class Explorer {
     const message = await this.terminal.edit(path, line);
     this.state.project.forget();
     this.dispatch({ type: 'edited', message });
+  }
+
+  private async settle(key: string, hosts: readonly string[]): Promise<void> {
+    const { start, store, run } = this.state;
+    try {
+      if (run) start.ledger?.settle(run, key, hosts);
+      await start.ledger?.consult(store.runs);
+      this.dispatch({ type: 'say', message: `Marked as dealt with on ${someOf(hosts, 3)}.` });
+    } catch (error) {
+      this.dispatch({ type: 'say', message: `Nothing was marked: ${messageOf(error)}` });
+    }
   }
 
   private draw(): void {

@@ -1,3 +1,4 @@
+import { addedHosts } from '../analysis/limit-effects.ts';
 import { hostsToRerun, mayMissHosts, rerunOf } from '../analysis/rerun.ts';
 import { describePlace, type Place } from '../project/places.ts';
 import { cut } from '../util/width.ts';
@@ -44,6 +45,8 @@ export function copyLimit(state: RunState, { hosts = hostsToRerun(state.store, s
   const isShort = gaps.length > 0 || mayMissHosts(state.store, state.run);
   if (limit !== null)
     return request(state, { type: 'copy', text: limit, what: 'the limit', success: copied(state, limit, isShort) });
+  if (hosts.length > 0 && addedHosts(state.run, hosts).length > 0)
+    return say(state, `Nothing was copied. ${gaps.join(' ')}`);
   const reason =
     hosts.length > 0
       ? 'The names of these hosts cannot be written in a --limit'

@@ -50,6 +50,7 @@ export function initialState(store: Store, start: Start, size: Size): State {
     matches: null,
     marked: null,
     toEdit: null,
+    settling: null,
     edits: 0,
     message: '',
     chord: '',

@@ -90,7 +90,8 @@ export const COMMAND_GROUPS = {
   },
   'Fixing and following': {
     edit: { keys: ['v'], help: 'edit the task, or where its variable is set, in your editor', action: { type: 'edit' } },
-    copyLimit: { keys: ['y r'], help: 'copy a --limit or a command to run the failed hosts again', action: { type: 'copyLimit' } },
+    copyLimit: { keys: ['y r'], help: 'copy a command or a --limit to run the playbook again', action: { type: 'copyLimit' } },
+    settle: { keys: ['X'], help: 'in the hosts view, mark a lost handler as dealt with', action: { type: 'settle' } },
     follow: { keys: ['F'], help: 'start or stop following the newest task', action: { type: 'toggleFollowing' } },
     lend: { keys: ['P'], help: 'give the terminal to a running playbook, to answer its prompt', action: { type: 'lendTerminal' } },
   },
@@ -144,10 +145,12 @@ export const VIEW_KEYS: readonly ViewKeys[] = [
   },
   {
     title: 'In the hosts',
-    views: ['hosts'],
+    views: ['hosts', 'fleet'],
     keys: [
       line('Enter', 'show only this host in the panes'),
       line('Space', "list the host's tasks, or the group's hosts"),
+      line('Tab', "switch between this run and all of the deployment's recordings"),
+      line('X', 'mark what the host is still owed as dealt with'),
     ],
   },
   {
@@ -181,6 +184,7 @@ export const VIEW_KEYS: readonly ViewKeys[] = [
       'failures',
       'changes',
       'hosts',
+      'fleet',
       'timings',
       'timeline',
       'history',

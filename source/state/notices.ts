@@ -1,12 +1,13 @@
 import { describeFilter } from '../analysis/filter.ts';
 import { describeStates } from '../analysis/hosts/words.ts';
-import { lostHandlers, type LostHandler } from '../analysis/lost-handlers.ts';
+import { owedAt, type Owed } from '../analysis/owed.ts';
 import { describeSkipped } from '../analysis/skipped-files.ts';
 import { groupUnfinished, type UnfinishedGroup } from '../analysis/unfinished-groups.ts';
 import { endingOf } from '../diagnosis/ending/ending.ts';
 import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
 import { perRevision } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
+import { groupBy } from '../util/group-by.ts';
 import { isCommandRunning, isSettled, newFailure, runningTask } from './selectors.ts';
 import type { RunState, Size } from './state.ts';
 
@@ -19,7 +20,7 @@ export type Notice =
   | { kind: 'command' }
   | { kind: 'unfinished'; groups: [UnfinishedGroup, ...UnfinishedGroup[]] }
   | { kind: 'states'; text: string }
-  | { kind: 'handlers'; handlers: [LostHandler, ...LostHandler[]] }
+  | { kind: 'handlers' | 'checks'; owed: [Owed, ...Owed[]] }
   | { kind: 'project'; text: string }
   | { kind: 'input'; text: string }
   | { kind: 'skipped'; text: string }
@@ -43,7 +44,7 @@ const statesOf = perRevision((run): string | null => {
 
 /** Counts the hosts by state, and names hosts only if they hang or if there are no counts. The hosts view needs neither. */
 function hostNotices({ run, views }: RunState): Notice[] {
-  if (views.at(-1)?.name === 'hosts') return [];
+  if (['hosts', 'fleet'].includes(views.at(-1)?.name ?? '')) return [];
   const [group, ...others] = statusOf(run) === 'ok' ? [] : unfinishedGroups(run);
   const text = statesOf(run);
   const isNamed = group && (group.hangingIn || (text === null && statusOf(run) === 'failed'));
@@ -59,7 +60,9 @@ function allNotices(state: RunState): Notice[] {
   const location = newFailure(state);
   const task = runningTask(state);
   const isKnown = isSettled(state) && input.phase !== 'reading';
-  const [handler, ...moreHandlers] = isKnown ? lostHandlers(store, run) : [];
+  // The ledger tells what earlier runs left even while this one is going on.
+  const owed = groupBy(isKnown || run.record?.debts ? owedAt(store, run) : [], ({ kind }) => kind);
+  const [handlers, checks] = [owed.get('handler'), owed.get('task')];
   const texts = isKnown ? caveatsOf(run) : [...run.caveats];
   const skipped = describeSkipped(store);
   const notices: (Notice | false | null | undefined)[] = [
@@ -69,10 +72,11 @@ function allNotices(state: RunState): Notice[] {
     input.notice !== null && { kind: 'input', text: input.notice },
     task && { kind: 'running', task },
     !question && isCommandRunning(state) && store.runs.every((each) => endingOf(each).isOver()) && { kind: 'command' },
-    handler && { kind: 'handlers', handlers: [handler, ...moreHandlers] },
+    handlers && { kind: 'handlers', owed: handlers },
     texts.length > 0 && { kind: 'caveats', texts },
     projectProblem !== null && { kind: 'project', text: projectProblem },
     ...(isKnown ? hostNotices(state) : []),
+    checks && { kind: 'checks', owed: checks },
     skipped !== null && { kind: 'skipped', text: skipped },
   ];
   return notices.flatMap((notice) => notice || []);

@@ -14,6 +14,7 @@ import { lineFound } from './raw-log/reduce.ts';
 import { reduceView } from './reduce-view.ts';
 import { actOnResult, fieldsFound } from './result-commands.ts';
 import { isCommandRunning } from './selectors.ts';
+import { answerSettling, askToSettle } from './settle.ts';
 import { hasRun, request, say, type RunState, type State } from './state.ts';
 import { copyResultAt, copyTarget, markTarget, rawLogAtTarget, targetAtCursor } from './targets.ts';
 import { editText, INTERRUPT_CHORD } from './typing.ts';
@@ -107,6 +108,8 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
       return placesFound(state, action.places);
     case 'consulted':
       return { ...state, projectProblem: action.problem };
+    case 'ledgerRead':
+      return { ...state };
     case 'edited':
       return say({ ...state, edits: state.edits + 1 }, action.message);
     case 'grouped':
@@ -192,6 +195,10 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
       return editPlace(state, action.place);
     case 'copyLimit':
       return copyLimit(state, action.target ?? targetAtCursor(state));
+    case 'settle':
+      return askToSettle(state, action.target ?? targetAtCursor(state));
+    case 'answerSettling':
+      return answerSettling(state, action.key);
     case 'nextFailure':
       return nextFailure(state, action.direction);
     case 'goTo':

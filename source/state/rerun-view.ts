@@ -1,9 +1,8 @@
-import { NOT_AGAIN } from '../analysis/hosts/words.ts';
-import { lostHandlers } from '../analysis/lost-handlers.ts';
+import { repeatedTasks } from '../analysis/limit-effects.ts';
 import { taskLabel } from '../analysis/outcome-words.ts';
-import { commandWithLimit, whyNoCommand } from '../analysis/recorded-command.ts';
-import { hostsToRerun, leftOutOfLimit, rerunOf } from '../analysis/rerun.ts';
-import { endingOf } from '../diagnosis/ending/ending.ts';
+import { adviceOn, owedAt } from '../analysis/owed.ts';
+import { commandToResume, mayResume } from '../analysis/recorded-command.ts';
+import { ADD_TO_COMMAND, describeRepeated, hostsToRerun, leftOutOfLimit, rerunOf } from '../analysis/rerun.ts';
 import { jobOf } from '../diagnosis/jobs.ts';
 import type { Invocation } from '../store/record.ts';
 import { plain } from '../util/sentence.ts';
@@ -18,31 +17,54 @@ import { viewSize } from './notices.ts';
 import { request, type RerunChoice, type RerunView, type RunState } from './state.ts';
 import { closeView, openView, withTopView } from './views.ts';
 
-// What `y r` opens for a recording: the whole command, to be read before it is copied.
+// What `y r` opens: the ways to run again, to be read before one is copied.
 
-/** Null where only a limit may be copied. */
+/** Null where there is nothing to choose or to read, so that the one limit can be copied at once. */
 export function openRerun(state: RunState, hosts: readonly string[]): RunState | null {
-  const { record } = state.run;
-  const isWhole = endingOf(state.run).isOver() && state.run.reported === null;
-  if (!record || !isWhole || whyNoCommand(record.invocation) !== null) return null;
-  const choices = choicesOf(state, record.invocation, hosts);
-  return choices.length > 0 ? openView({ ...state, wraps: true }, viewOf(choices, 0)) : null;
+  const { store, run } = state;
+  const invocation = mayResume(run) ? (run.record?.invocation ?? null) : null;
+  const limited = limitedChoices(state, invocation, hosts);
+  const hasWork = jobOf(store, run).standing.includes(run) || owedAt(store, run).length > 0;
+  const choices = invocation && hasWork ? [sameCommand(state, invocation), ...limited] : limited;
+  const isPlain = !invocation && choices.length === 1 && hosts.length > 0 && repeatedTasks(run, hosts).length === 0;
+  return choices.length === 0 || isPlain ? null : openView({ ...state, wraps: true }, viewOf(choices, 0));
 }
 
-function choicesOf({ store, run }: RunState, invocation: Invocation, hosts: readonly string[]): RerunChoice[] {
+function sameCommand(state: RunState, invocation: Invocation): RerunChoice {
+  const { run } = state;
+  const narrower = rerunOf(run, hostsToRerun(state.store, run));
+  return {
+    title: 'The same hosts as before (safest)',
+    what: 'the command',
+    text: commandToResume(invocation, null),
+    cautions: [
+      ...describeRepeated(run, null),
+      ...(narrower.limit === null ? narrower.gaps : []),
+      ...owedCautions(state),
+      ...cautionsOn(invocation),
+    ],
+  };
+}
+
+/** With no `invocation`, only the limits can be handed over. */
+function limitedChoices(state: RunState, invocation: Invocation | null, hosts: readonly string[]): RerunChoice[] {
+  const { store, run } = state;
   const all = hostsToRerun(store, run);
   const unreached = jobOf(store, run).hostsNotReached(run);
   const failed = `${plural(all.length, 'host')} that failed or stopped`;
-  const lost = lostHandlers(store, run).map(taskLabel);
   const choice = (title: string, chosen: readonly string[], withUnreached: boolean): RerunChoice[] => {
-    const { limit, gaps } = rerunOf(run, chosen);
+    const { limit, gaps, effects } = rerunOf(run, chosen);
+    if (limit === null) return [];
     const cautions = [
       ...gaps,
+      ...effects,
       ...leftOutOfLimit(store, run, withUnreached).map(plain),
-      ...(lost.length > 0 ? [`Handlers that never ran: ${someOf(lost, 3)}. ${NOT_AGAIN}`] : []),
-      ...cautionsOn(invocation),
+      ...owedCautions(state),
+      ...(invocation ? cautionsOn(invocation) : [ADD_TO_COMMAND]),
     ];
-    return limit === null ? [] : [{ title, command: commandWithLimit(invocation, limit), cautions }];
+    return invocation
+      ? [{ title, what: 'the command', text: commandToResume(invocation, limit), cautions }]
+      : [{ title, what: 'the limit', text: limit, cautions }];
   };
   const wider = `${plural(unreached.length, 'host')} not reached`;
   return [
@@ -53,28 +75,41 @@ function choicesOf({ store, run }: RunState, invocation: Invocation, hosts: read
   ];
 }
 
+function owedCautions({ store, run }: RunState): string[] {
+  return (['handler', 'task'] as const).flatMap((kind) => {
+    const own = owedAt(store, run).filter((owed) => owed.kind === kind);
+    const [first] = own;
+    if (!first) return [];
+    const names = someOf([...new Set(own.map(taskLabel))], 3);
+    if (kind === 'task') return `To check by hand: ${names}. ${adviceOn(first)}`;
+    return mayResume(run)
+      ? `--resume also runs the handlers that were lost, on the hosts that the run reaches: ${names}.`
+      : `Handlers that never ran: ${names}. ${adviceOn(first)}`;
+  });
+}
+
 const cautionsOn = ({ wrapper, withheld }: Invocation): string[] => [
   ...(wrapper
-    ? [`The run was started by: ${shellCommand(wrapper)}. The command above leaves out whatever else that does.`]
+    ? [
+        `The command above leaves out whatever else ${shellCommand(wrapper)} does. To repeat all of it, start that with playbill run --resume.`,
+      ]
     : []),
   ...(withheld.length > 0 ? [`The run also had ${withheld.join(', ')} set, which the recording does not keep.`] : []),
+  "Variables other than Ansible's own come from the shell that you paste the command into.",
 ];
 
 function viewOf(choices: readonly RerunChoice[], chosen: number): RerunView {
-  const { command = '', cautions = [] } = choices[chosen] ?? {};
+  const { text = '', cautions = [] } = choices[chosen] ?? {};
   const titles = choices.map(({ title }, index) =>
     index === chosen ? paragraph(`(*) ${title}`, 'strong') : paragraph(`( ) ${title}`, 'dim'),
   );
   const nodes: Node[] = [
     ...titles,
     paragraph(''),
-    paragraph(command, 'key'),
+    paragraph(text, 'key'),
     paragraph(''),
     ...cautions.map((caution) => paragraph(caution)),
-    paragraph(
-      "playbill does not run it. Variables other than Ansible's own come from the shell that you paste it into.",
-      'dim',
-    ),
+    paragraph('playbill only copies this, and does not run it.', 'dim'),
   ];
   return { kind: 'document', name: 'rerun', choices, chosen, document: documentOf(nodes) };
 }
@@ -97,6 +132,6 @@ export function reduceRerun(state: RunState, view: RerunView, action: FocusActio
     const paged = actOnDocument(state, view.document, viewSize(state), { type: 'move', movement: 'pageDown' });
     return withTopView(state, { ...view, document: paged?.document ?? view.document });
   }
-  const text = view.choices[view.chosen]?.command ?? '';
-  return request(closeView(state), { type: 'copy', text, what: 'the command' });
+  const { text = '', what = '' } = view.choices[view.chosen] ?? {};
+  return request(closeView(state), { type: 'copy', text, what });
 }

@@ -54,7 +54,11 @@ export const hasOverview = ({ run, isNarrowed }: Scope): boolean =>
 
 export const isOnOverview = (state: RunState): boolean => state.selection.play === null && hasOverview(scopeOf(state));
 
-export const contextOf = (state: RunState): QueryContext => ({ runs: [state.run], width: state.size.width });
+export const contextOf = (state: RunState): QueryContext => ({
+  store: state.store,
+  runs: [state.run],
+  width: state.size.width,
+});
 
 export function answerKey(state: RunState, query: Query<unknown>): unknown[] {
   return [query, state.filter, query.runs ? null : state.run, ...(query.key?.(contextOf(state)) ?? [])];

@@ -1,11 +1,13 @@
 import type { Field, FieldSearch } from '../analysis/field/field-search.ts';
 import type { Filter } from '../analysis/filter.ts';
 import type { NameMatch } from '../analysis/name-search.ts';
+import type { Owed } from '../analysis/owed.ts';
 import type { Hit } from '../analysis/output-search.ts';
 import type { ReportQuery, statusCountsQuery, TableQuery } from '../analysis/queries.ts';
 import type { ResultGroup } from '../analysis/similar-results.ts';
 import type { Locatable, Place } from '../project/places.ts';
 import type { Project } from '../project/project.ts';
+import type { Bookkeeper } from '../store/debt.ts';
 import type { Entry } from '../store/entries.ts';
 import type { Outcome } from '../store/outcome.ts';
 import type { Play } from '../store/play.ts';
@@ -192,8 +194,15 @@ export interface MenuView {
 
 export interface RerunChoice {
   title: string;
-  command: string;
+  what: 'the command' | 'the limit';
+  text: string;
   cautions: readonly string[];
+}
+
+/** What `X` is asking about, the next question first. */
+export interface Settling {
+  host: string;
+  owed: readonly Owed[];
 }
 
 export type RerunView = Extract<DocumentView, { name: 'rerun' }>;
@@ -255,6 +264,7 @@ export type Request =
   | { type: 'setMouse'; isOn: boolean }
   | ({ type: 'copy' } & Copy)
   | { type: 'copyResult'; location: Location }
+  | { type: 'settle'; key: string; hosts: readonly string[] }
   | { type: 'edit'; path: string; line: number };
 
 /** What the command line asked for. */
@@ -266,6 +276,8 @@ export interface Start {
   hasMouse: boolean;
   /** It opens at the latest job, even if an earlier one failed. */
   isAtLatest?: boolean;
+  /** Remembers what the user's own recordings still owe. */
+  ledger?: Bookkeeper;
   /** Earlier recordings of the command that is running, which tell the time left. */
   earlier?: Store;
 }
@@ -305,6 +317,7 @@ export interface State {
   marked: Location | null;
   /** What `v` is looking for in the project. The first of these that has a place is opened. */
   toEdit: readonly Locatable[] | null;
+  settling: Settling | null;
   /** How often the editor has been run, after which sources are read again. */
   edits: number;
   /** One line in the footer, until the next key. */

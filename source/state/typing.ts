@@ -37,6 +37,7 @@ export function meaningOfKey(state: State, key: string): { action: Action | unde
   const only = (action: Action | undefined) => ({ action, chord: '' });
   if (state.chord === INTERRUPT_CHORD)
     return only(key === 'y' || key === INTERRUPT_CHORD ? { type: 'interrupt' } : undefined);
+  if (state.settling) return only({ type: 'answerSettling', key });
   if (isTyping(state, key)) {
     const isCharacter = /^.$/u.test(key);
     return only(isCharacter ? { type: 'editText', edit: 'insert', text: key } : (EDITS.get(key) ?? actionOfKeys(key)));

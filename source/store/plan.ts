@@ -82,6 +82,8 @@ export interface Step extends Written {
   /** The variables that are set on it and around it, and those that it sets for later tasks. */
   readonly variables: readonly Definition[];
   readonly sets: readonly Definition[];
+  /** The registered results of which it asks whether they changed, in a condition or in the value of a fact. */
+  readonly changesRead: readonly string[];
   /** What it gives to include_vars. */
   readonly loads: string | null;
   /** The groups that it adds hosts to, as add_host and group_by do. Their names may be templates. */
@@ -118,6 +120,8 @@ export interface PlannedPlay {
   readonly isSerial: boolean;
   /** Null if it never started, or if its tasks are not those of the log. */
   readonly script: Script | null;
+  /** For a play that never started, its steps as far as they were read. */
+  readonly laterSteps: readonly Step[];
   /** The steps at which every host that is still going must have a result. */
   readonly expected: readonly Step[];
   /** Hosts that its pattern is known to choose, before any --limit. */
@@ -131,6 +135,8 @@ export interface PlannedPlay {
 }
 
 export interface Plan {
+  /** The project's folder. */
+  readonly root: string;
   /** The playbooks that fit the log, as the user would name them. */
   readonly playbooks: readonly string[];
   readonly plays: readonly PlannedPlay[];

@@ -1,3 +1,5 @@
+import type { Debt } from './debt.ts';
+import type { Entry } from './entries.ts';
 import type { Play } from './play.ts';
 import type { Location, Task } from './task.ts';
 
@@ -17,13 +19,21 @@ export interface RecordedTask {
   readonly parents: readonly Parent[];
   /** The keyword by which its failure stops other hosts. */
   readonly stopsOthers: 'run_once' | 'any_errors_fatal' | null;
+  /** Ansible runs it on one host, for all the hosts of the batch. */
+  readonly runsOnce: boolean;
   /** It is `meta: clear_host_errors`. */
   readonly clearsErrors: boolean;
   /** Its number among the tasks of its play, and their count. Null where an include leaves that open. */
   readonly position: readonly [number, number] | null;
 }
 
+/** Why `--resume` did not notify a handler, though the host reached the task that had notified it. */
+export const RESUME_PROBLEMS = ['no-handler', 'not-notified', 'dry-run'] as const;
+export type ResumeProblem = (typeof RESUME_PROBLEMS)[number];
+
 export interface RecordedBatch {
+  /** The name of its play, before Ansible filled in any template. */
+  readonly writtenName: string;
   /** Even those with no result in it. */
   readonly hosts: readonly string[];
   readonly hasMaxFailPercentage: boolean;
@@ -31,6 +41,11 @@ export interface RecordedBatch {
   unfinished: readonly string[] | null;
   /** By host, the handlers that are notified and have not run, each with the change that notified it. */
   readonly waiting: Map<string, Map<string, Location | null>>;
+  /**
+   * By host, every handler that was notified, with the change that called for it. Where one handler notified another,
+   * that is the change of the ordinary task at the start of the chain.
+   */
+  readonly triggers: Map<string, Map<string, Location | null>>;
   /** Whether `waiting` is what the batch ended with. */
   isWaitingFinal: boolean;
 }
@@ -49,12 +64,15 @@ export interface RecordedPlay {
 export interface Invocation {
   readonly words: readonly string[];
   readonly folder: string | null;
+  readonly playbooks: readonly string[];
   /** Ansible's own variables. */
   readonly environment: Readonly<Record<string, string>>;
   /** Other variables that it was given, and whose values were not kept. */
   readonly withheld: readonly string[];
   /** The inventories as Ansible found them, and a digest of the extra variables and of those that a script added. */
   readonly target: { readonly inventories: readonly string[]; readonly variablesDigest: string } | null;
+  /** The inventories with their links followed. An older recording has them only as they were given. */
+  readonly realInventories: readonly string[] | null;
   /** What the user typed, if that was a script, make or the like. */
   readonly wrapper: readonly string[] | null;
   /** Nobody but the user can have written the recording. */
@@ -70,6 +88,14 @@ export interface RunRecord {
   readonly running: Map<number, Task>;
   /** The hosts that Ansible held as failed when the latest batch ended. With a recap, they are its retry file. */
   failed: readonly string[] | null;
+  /** The inventory's hosts before any task could add one. Null if the plugin could not learn them. */
+  firstHosts: readonly string[] | null;
+  /** The results of tasks that ran in check mode. */
+  readonly dryResults: Set<Entry>;
+  /** Null unless the run had `--resume`. By host, the handlers that it tried to notify, each with what prevented that. */
+  resumed: Map<string, Map<string, ResumeProblem | null>> | null;
+  /** What its deployment owes now. Null until the ledger has been asked, which is done only for the user's own recordings. */
+  debts: readonly Debt[] | null;
   /** Each failure says whether it was rescued. */
   marksRescues: boolean;
   /** A task was redone in Ansible's debugger. Only its last attempt is kept. */

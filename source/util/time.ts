@@ -45,9 +45,13 @@ export const millisecondsOf = (time: string): number =>
 export const dayOf = (iso: string): string => iso.slice(0, 10);
 
 /** "2026-03-02 02:00 UTC-4". A bare offset after the minutes would read as a span of time. */
-export function minuteOf(iso: string): string {
+export const minuteOf = (iso: string): string => shownTo(iso, 16);
+
+export const secondOf = (iso: string): string => shownTo(iso, 19);
+
+function shownTo(iso: string, length: number): string {
   if (!hasClock(iso)) return iso;
   const zone = /(?:Z|[+-]\d\d:\d\d)$/.exec(iso)?.[0];
   const offset = zone?.replace(/Z|[+-]00:00|:00$/, '').replace(/^([+-])0/, '$1');
-  return `${dayOf(iso)} ${iso.slice(11, 16)}${offset === undefined ? '' : ` UTC${offset}`}`;
+  return `${dayOf(iso)} ${iso.slice(11, length)}${offset === undefined ? '' : ` UTC${offset}`}`;
 }

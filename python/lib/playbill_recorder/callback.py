@@ -154,16 +154,16 @@ class Recorder(CallbackBase):
 
     @harmless
     def v2_playbook_on_task_start(self, task: Any, is_conditional: bool) -> None:
-        self.start_task(task, is_handler=False)
+        self.start_task(task)
 
     @harmless
     def v2_playbook_on_handler_task_start(self, task: Any) -> None:
-        self.start_task(task, is_handler=True)
+        self.start_task(task)
         # A meta task has no result.
         if tasks.is_action(task, 'meta'):
             attempt(lambda: self.handlers.note_run(task))
 
-    def start_task(self, task: Any, is_handler: bool) -> None:
+    def start_task(self, task: Any) -> None:
         if self.iterator is None:
             self.iterator = held_by_caller('PlayIterator', 'iterator')
             self.handlers = Handlers(self.iterator)
@@ -173,7 +173,7 @@ class Recorder(CallbackBase):
             'task',
             task=self.task_numbers.setdefault(id_of(task), len(self.task_numbers) + 1),
             name=self.masker.as_name(task.get_name().strip()),
-            handler=is_handler or None,
+            handler=tasks.is_handler(task) or None,
             action=attempt(lambda: str(task.action)),
             clears_errors=attempt(lambda: tasks.clears_errors(task)) or None,
             path=attempt(lambda: str(task.get_path())) or None,
@@ -191,7 +191,7 @@ class Recorder(CallbackBase):
 
     def number_of(self, task: Any) -> int:
         if id_of(task) not in self.task_numbers:
-            self.start_task(task, is_handler=False)
+            self.start_task(task)
         return self.task_numbers[id_of(task)]
 
     @harmless
@@ -251,6 +251,7 @@ class Recorder(CallbackBase):
             host=host,
             status=status,
             **marks,
+            check=attempt(lambda: task.check_mode is True) or None,
             delegate=attempt(lambda: self.masker.as_name(task.delegate_to)) if is_open else None,
             waiting=attempt(lambda: self.waiting_after(task, host, status)) if event == 'result' else None,
             error=attempt(lambda: self.masker.as_printed(tasks.error_of(result))) if is_open else None,
@@ -265,7 +266,7 @@ class Recorder(CallbackBase):
 
     def waiting_after(self, task: Any, host: str, status: str) -> list[str] | None:
         """The host's notified handlers, or None if this result cannot have changed them."""
-        is_handler, notifies = hasattr(task, 'listen'), status == 'changed' and task.notify
+        is_handler, notifies = tasks.is_handler(task), status == 'changed' and task.notify
         if is_handler:
             self.handlers.note_run(task)
         if notifies:

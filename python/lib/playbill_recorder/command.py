@@ -12,6 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ansible import context
+
 from .masking import VAULT_TYPES
 
 HIDDEN = '[hidden]'
@@ -34,6 +36,16 @@ def added_variables(environment: Mapping[str, str], digests: list[str]) -> dict[
         and not INCIDENTAL.fullmatch(name)
         and hashlib.sha256(os.fsencode(f'{name}={value}')).hexdigest()[:8] not in digests
     }
+
+
+def real_inventories() -> list[str]:
+    """A link may be turned from staging to production, so it counts as the file that it leads to."""
+    return [path if ',' in path else os.path.realpath(path) for path in context.CLIARGS['inventory']]
+
+
+def deployment() -> list[Any]:
+    """What `deploymentOf` in source/diagnosis/deployment.ts makes of this process's recording."""
+    return [os.getcwd(), [os.path.abspath(path) for path in context.CLIARGS['args']], real_inventories()]
 
 
 def is_secret_setting(name: str) -> bool:

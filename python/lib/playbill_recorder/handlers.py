@@ -27,7 +27,7 @@ class Handlers:
         handlers, notified = self.all(), []
         for topic in topics:
             named = [each for each in handlers if topic in (each.name, each.get_name(), each.get_name(False))]
-            notified += named[-1:] + [each for each in handlers if topic in each.listen]
+            notified += named[-1:] + [each for each in handlers if topic in topics_in(each.listen)]
         return notified
 
     def note_run(self, task: Any) -> None:
@@ -38,14 +38,18 @@ class Handlers:
 
     def note_change(self, task: Any, host: str) -> None:
         if self.served:
-            topics = [task.notify] if isinstance(task.notify, str) else task.notify
-            self.served -= {(handler._uuid, host) for handler in self.notified_by(topics)}
+            self.served -= {(handler._uuid, host) for handler in self.notified_by(topics_in(task.notify))}
 
     def waiting_on(self, host: str) -> list[str]:
         listed = [each for each in self.all() if any(notified.name == host for notified in each.notified_hosts)]
         waiting = [each for each in listed if (each._uuid, host) not in self.served]
         waiting += self.notified_by(getattr(self.iterator.get_state_for_host(host), 'handler_notifications', ()))
         return list(dict.fromkeys(each.get_name() for each in waiting))
+
+
+def topics_in(value: Any) -> list[str]:
+    """`notify` and `listen` take one text in place of a list."""
+    return [value] if isinstance(value, str) else list(value or ())
 
 
 def runs_once(task: Any) -> bool:

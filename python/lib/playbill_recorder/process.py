@@ -26,6 +26,7 @@ class Process:
     def __init__(self, settings: dict[str, Any]) -> None:
         self.events = Events(settings['folder'])
         self.keeps_only_printed: bool = settings['keepsOnlyPrinted']
+        self.resume_file: str | None = settings.get('resumeFile')
         self.masker = Masker(attempt(lambda: Decrypted().take_new))
         self.status: int | None = None
         self.before_end: Callable[[], None] = lambda: None
@@ -42,6 +43,7 @@ class Process:
             folder=attempt(os.getcwd),
             playbooks=attempt(lambda: list(context.CLIARGS['args'])),
             inventories=attempt(lambda: list(context.CLIARGS['inventory'])),
+            real_inventories=attempt(command.real_inventories),
             variables_digest=attempt(lambda: command.digest_of([extra_variables(), added], settings['keyFile'])),
             check=attempt(lambda: bool(context.CLIARGS['check'])),
             **self.environment(list(added)),
@@ -109,5 +111,6 @@ def extra_variables() -> Any:
 started: list[Process] = []
 
 
-def start(settings: str) -> None:
+def start(settings: str) -> Process:
     started.append(Process(json.loads(settings)))
+    return started[-1]

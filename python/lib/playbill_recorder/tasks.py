@@ -13,6 +13,10 @@ def is_action(task: Any, *names: str) -> bool:
     return task.action.rpartition('.')[2] in names
 
 
+def is_handler(task: Any) -> bool:
+    return hasattr(task, 'listen')
+
+
 def clears_errors(task: Any) -> bool:
     return is_action(task, 'meta') and task.args.get('_raw_params') == 'clear_host_errors'
 

@@ -7,6 +7,7 @@ import { groupBy } from '../../util/group-by.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
 import { mapInSteps, type Steps } from '../../util/steps.ts';
 import { holdsChange } from '../changes/changed-entries.ts';
+import { byHostOwed, type Owed } from '../owed.ts';
 import { noCounts, type Counts, type Scope } from '../scope.ts';
 
 /** Where a host stands, and what it did as far as the filters leave that. */
@@ -19,14 +20,16 @@ export interface HostSummary extends Standing {
   last: Location | null;
   /** The tasks that changed something on it. */
   changes: Task[];
-  /** Those that it was to run, and did not. */
+  /** The handlers that it was to run in this run, and did not. */
   handlers: string[];
+  /** What it still needs, from this run or an earlier one. */
+  owed: readonly Owed[];
   /** For each stretch of the run, one more than the worst severity in it; 0 where the host did nothing. */
   strip: Uint8Array;
 }
 
 /** One row per host in the order of their names, with the run's tasks spread over at most `mostCells`. */
-export function* summariseHosts(scope: Scope, mostCells: number): Steps<HostSummary[]> {
+export function* summariseHosts(scope: Scope, mostCells: number, owed: readonly Owed[]): Steps<HostSummary[]> {
   const { run, filter } = scope;
   const { entries } = run;
   const tasks = scope.tasks().filter((task) => task.hasResults);
@@ -35,6 +38,7 @@ export function* summariseHosts(scope: Scope, mostCells: number): Steps<HostSumm
     .lostHandlers()
     ?.handlers.flatMap(({ name, hosts }) => hosts.map((host) => ({ name, host })));
   const handlers = groupBy(pending ?? [], ({ host }) => host);
+  const owedOn = byHostOwed(owed);
   yield 0;
   // A host's id is its index, since those that have one come first.
   const summaries = yield* mapInSteps(
@@ -53,6 +57,7 @@ export function* summariseHosts(scope: Scope, mostCells: number): Steps<HostSumm
       last: null,
       changes: [],
       handlers: handlers.get(host)?.map(({ name }) => name) ?? [],
+      owed: owedOn.get(host) ?? [],
       strip: new Uint8Array(cells),
     }),
   );

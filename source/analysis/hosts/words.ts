@@ -19,16 +19,13 @@ import type { Trait } from './in-common.ts';
 export const stateWord = (state: HostState): string => state.replace('-', ' ');
 
 /** "1 failed, 1 stopped, 5 not reached, 2 finished". */
-export function describeStates(hosts: readonly Standing[]): string {
+export function describeStates(hosts: readonly Pick<Standing, 'state'>[]): string {
   const byState = groupBy(hosts, ({ state }) => state);
   return HOST_STATES.flatMap((state) => {
     const count = byState.get(state)?.length;
     return count ? `${grouped(count)} ${stateWord(state)}` : [];
   }).join(', ');
 }
-
-export const NOT_AGAIN =
-  'A second run will not notify a handler again, because the change is already made. Run it yourself.';
 
 export const GAVE_UP = 'Ansible gave up here, so any later batch or play never started.';
 

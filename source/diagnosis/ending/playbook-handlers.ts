@@ -54,6 +54,16 @@ function handlersFor(topic: string, { handlers }: Script, included: ReadonlySet<
   return [...(last ? [last] : []), ...woken];
 }
 
+/** The names of the handlers that this one notifies, directly or through others. */
+export function handlersNotifiedBy(handler: Step, batch: Play): string[] {
+  const script = plannedPlayOf(batch)?.script;
+  const chain = new Set([handler]);
+  for (const { notify } of chain)
+    for (const topic of notify)
+      for (const each of script ? handlersFor(topic, script, new Set(), batch.run) : []) chain.add(each);
+  return [...chain].slice(1).map(fullName);
+}
+
 /** A handler can also bring in tasks, which nothing notifies. */
 const isNotifiable = ({ include, kind }: Step, { handlers }: Script) =>
   kind === 'task' && (include === null || handlers.every((each) => each.kind !== 'include'));

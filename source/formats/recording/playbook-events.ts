@@ -9,9 +9,16 @@ import {
 import { Flag } from '../../store/entries.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
 import { groupsFrom } from '../../store/plan.ts';
-import type { Invocation, RecordedBatch, RecordedPlay, RecordedTask, RunRecord } from '../../store/record.ts';
+import {
+  RESUME_PROBLEMS,
+  type Invocation,
+  type RecordedBatch,
+  type RecordedPlay,
+  type RecordedTask,
+  type RunRecord,
+} from '../../store/record.ts';
 import type { Run } from '../../store/run.ts';
-import type { Location, Task } from '../../store/task.ts';
+import type { Task } from '../../store/task.ts';
 import {
   asStrings,
   asArray,
@@ -24,6 +31,7 @@ import {
   type JsonObject,
 } from '../../util/json-value.ts';
 import { UNCHECKED, whyLeftOut } from './left-out.ts';
+import { Notifications } from './notifications.ts';
 import { secondsFrom, stringsOrNull, timeIn, type Manifest } from './manifest.ts';
 
 const STATUSES: readonly Json[] = ['ok', 'changed', 'skipped', 'failed', 'unreachable'] satisfies Status[];
@@ -36,6 +44,7 @@ export class PlaybookEvents {
   /** The task that started last. */
   task: Task | null = null;
   private batch: RecordedBatch | undefined;
+  private notifications: Notifications | undefined;
   /** How many of the plays have started. */
   private startedPlays = 0;
   private readonly taskEvents = new Map<string, JsonObject>();
@@ -58,6 +67,10 @@ export class PlaybookEvents {
       tasks: new Map(),
       running: new Map(),
       failed: [],
+      firstHosts: null,
+      dryResults: new Set(),
+      resumed: null,
+      debts: null,
       marksRescues: true,
       hasRedo: false,
       isWhole: false,
@@ -99,6 +112,12 @@ export class PlaybookEvents {
       case 'result':
         this.addResult(event, time, reload);
         break;
+      case 'resume':
+        record.resumed ??= new Map();
+        break;
+      case 'resumed':
+        this.resumed(event);
+        break;
       case 'recap':
         Object.assign(record, { failed: stringsOrNull(event.retry), isWhole: true });
         this.writer.setRecap(asObject(event.hosts));
@@ -115,7 +134,9 @@ export class PlaybookEvents {
     for (const { name, hosts } of asObjects(event.plays)) this.addPlay(asString(name) ?? '', stringsOrNull(hosts));
     if (!isObject(event.groups)) return;
     const members = Object.entries(event.groups).map(([group, hosts]) => [group, asStrings(hosts)] as const);
-    this.run.update({ inventory: groupsFrom(new Map(members)) });
+    const inventory = groupsFrom(new Map(members));
+    if (this.startedPlays === 0) this.record.firstHosts = inventory.hosts;
+    this.run.update({ inventory });
   }
 
   addPlay(name: string, hosts: string[] | null): void {
@@ -128,16 +149,21 @@ export class PlaybookEvents {
     const play = this.writer.startPlay(name, this.line());
     play.update({ isFree: FREE_STRATEGY.test(asString(event.strategy) ?? ''), started: timeIn(this.manifest, time) });
     const isLaterBatch = event.play ? event.play === this.startedPlays : name === plays[this.startedPlays - 1]?.name;
+    // The plan has a play's name as it is written, and the batch has it with its templates filled in.
+    const writtenName = (isLaterBatch ? this.batch?.writtenName : plays[this.startedPlays]?.name) ?? name;
     if (!isLaterBatch) plays.splice(this.startedPlays++, 1, recordedPlay(name, stringsOrNull(event.play_hosts)));
     plays[this.startedPlays - 1]?.batches.push(play);
     this.batch = {
+      writtenName,
       hosts: asStrings(event.hosts),
       hasMaxFailPercentage: asNumber(event.max_fail_percentage) !== null,
       unfinished: null,
       waiting: new Map(),
+      triggers: new Map(),
       isWaitingFinal: false,
     };
     batches.set(play, this.batch);
+    this.notifications = new Notifications(this.batch);
     this.taskEvents.clear();
     this.record.running.clear();
     this.task = null;
@@ -148,15 +174,15 @@ export class PlaybookEvents {
     this.record.failed = stringsOrNull(event.failed);
     if (!batch) return;
     batch.unfinished = stringsOrNull(event.unfinished);
-    if (!isObject(event.waiting)) return;
-    for (const host of new Set([...batch.waiting.keys(), ...Object.keys(event.waiting)]))
-      this.setWaiting(host, asStrings(event.waiting[host]), null);
-    batch.isWaitingFinal = true;
+    if (isObject(event.waiting)) this.notifications?.end(event.waiting);
   }
 
-  private setWaiting(host: string, names: string[], by: Location | null): void {
-    const before = this.batch?.waiting.get(host);
-    this.batch?.waiting.set(host, new Map(names.map((name) => [name, before?.get(name) ?? by])));
+  private resumed(event: JsonObject): void {
+    const [host, handler] = [asString(event.host) ?? '', asString(event.handler) ?? ''];
+    const problem = event.problem ? (RESUME_PROBLEMS.find((each) => each === event.problem) ?? 'no-handler') : null;
+    const resumed = (this.record.resumed ??= new Map());
+    resumed.set(host, new Map(resumed.get(host)).set(handler, problem));
+    if (problem === null) this.notifications?.add(host, handler);
   }
 
   private startTask(event: JsonObject, time: number): void {
@@ -231,7 +257,9 @@ export class PlaybookEvents {
     });
     if (isFailure(facts.status) && event.rescued === undefined) record.marksRescues = false;
     if (event.rescued === true) task.setFlag(entry, Flag.rescued);
-    if (event.waiting) this.setWaiting(facts.host, asStrings(event.waiting), { task, entry });
+    if (event.check === true) record.dryResults.add(entry);
+    const servesAll = task.isHandler && !task.play.isFree && record.tasks.get(task)?.runsOnce === true;
+    this.notifications?.see({ task, entry }, stringsOrNull(event.waiting), servesAll);
   }
 }
 
@@ -267,6 +295,7 @@ function recordedTask(event: JsonObject): RecordedTask {
       path: asString(path) || null,
     })),
     stopsOthers: (['run_once', 'any_errors_fatal'] as const).find((keyword) => event[keyword] === true) ?? null,
+    runsOnce: event.run_once === true || /(?:^|\.)(?:pause|add_host)$/.test(asString(event.action) ?? ''),
     clearsErrors: event.clears_errors === true,
     position: number && count ? [number, count] : null,
   };

@@ -130,9 +130,11 @@ export class ProcessEvents {
     return {
       words: isDirect ? typed : asStrings(opening.command),
       folder: asString(opening.folder),
+      playbooks: asStrings(opening.playbooks),
       environment: Object.fromEntries(variables.map(([name, value]) => [name, asString(value) ?? ''])),
       withheld: asStrings(opening.withheld),
       target: inventories && variablesDigest !== null ? { inventories, variablesDigest } : null,
+      realInventories: stringsOrNull(opening.real_inventories) ?? inventories,
       wrapper: isDirect ? null : typed,
       isTrusted: surroundings.isTrusted(),
     };

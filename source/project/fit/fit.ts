@@ -21,6 +21,7 @@ import { type Matched } from './members.ts';
 
 export interface FittedPlay extends Matched {
   script: Script | null;
+  laterSteps: readonly Step[];
   expected: Step[];
 }
 
@@ -46,7 +47,7 @@ export interface Fitting {
 export async function fitPlaybook(playbook: string, fitting: Fitting): Promise<Fit | null> {
   const { project, run, layouts } = fitting;
   const written = await playsOf(project, playbook);
-  const plays = written.map((play): FittedPlay => ({ play, batches: [], script: null, expected: [] }));
+  const plays = written.map((play): FittedPlay => ({ play, batches: [], script: null, laterSteps: [], expected: [] }));
   const fit: Fit = { playbook, plays, steps: new Map(), misfits: [] };
   const stray = matchBatches(run, plays);
   if (stray === run.plays[0]) return null;
@@ -84,6 +85,25 @@ export async function fitPlaybook(playbook: string, fitting: Fitting): Promise<F
   return { ...fit, plays: [], misfits: [misfit] };
 }
 
+/** To read all the plays that a large playbook never started would hold up every answer. */
+const MOST_LATER_STEPS = 500;
+
+/** A play that never started may have a task that waits for one of this run's changes, as a reboot after an upgrade does. */
+export async function readLaterPlays({ playbook, plays, steps }: Fit, { project, run }: Fitting): Promise<void> {
+  const registersChange = ([task, [step]]: [Task, Choices]) =>
+    step.sets.length > 0 && task.results().some((entry) => run.entries.status(entry) === 'changed');
+  const later = plays.filter(({ batches, play }) => batches.length === 0 && play.fields);
+  if (later.length === 0 || ![...steps].some(registersChange)) return;
+  const settings = await settingsOf(project, playbook, run);
+  let count = 0;
+  for (const fitted of later) {
+    const script = count < MOST_LATER_STEPS ? await scriptOf(fitted, settings, project) : '';
+    if (typeof script === 'string') return;
+    fitted.laterSteps = script.steps;
+    count += script.steps.length;
+  }
+}
+
 /** Every play prints a banner for each batch, even with no host. Returns the first banner that is out of place. */
 function matchBatches(run: Run, plays: FittedPlay[]): Play | undefined {
   const fits = (play: WrittenPlay | undefined, { name }: Play) =>
@@ -106,19 +126,23 @@ function matchBatches(run: Run, plays: FittedPlay[]): Play | undefined {
 /** How one play lies over its batches, or why it does not. */
 type Layout = { script: Script; steps: [Task, Choices][] } | string;
 
-async function layOut({ play, batches }: Matched, settings: Settings, fitting: Fitting): Promise<Layout> {
-  const { project, run, pace } = fitting;
+/** A play's tasks in order, or why they cannot be listed. */
+function scriptOf({ play, batches }: Matched, settings: Settings, project: Project): Promise<Script | string> {
   const traces = tracesOf(batches);
   const write = () =>
     new ScriptWriter(project, dirname(play.path), settings, traces).write(play, asMapping(play.fields));
-  const script = await project.once(`script ${keyOf(play, settings, traces)}`, write).catch((error: unknown) => {
+  return project.once(`script ${keyOf(play, settings, traces)}`, write).catch((error: unknown) => {
     if (error instanceof UserError) return `has ${error.message}, so playbill does not use "${play.name}".`;
     throw error;
   });
+}
+
+async function layOut(matched: Matched, settings: Settings, { project, run, pace }: Fitting): Promise<Layout> {
+  const script = await scriptOf(matched, settings, project);
   if (typeof script === 'string') return script;
   const aligner = new Aligner(script, hiddenResults(run).any);
   const steps = [];
-  for (const batch of batches) {
+  for (const batch of matched.batches) {
     const aligned = await inSlices(aligner.align(batch), pace);
     if (aligned instanceof Map) steps.push([...aligned]);
     else if (aligned.name === null) return 'cannot be matched to a task that has no name in the log.';

@@ -8,7 +8,7 @@ import type { Inventory } from '../inventory/inventory.ts';
 import { hostsOfPattern, termsOf } from '../inventory/patterns.ts';
 import { mayHoldName } from '../names.ts';
 import type { Project } from '../project.ts';
-import { fitPlaybook, type Fit, type FittedPlay, type Fitting } from './fit.ts';
+import { fitPlaybook, readLaterPlays, type Fit, type FittedPlay, type Fitting } from './fit.ts';
 import { mayHaveGrown, membersOf, type Evidence } from './members.ts';
 
 // Finds the playbook that a run was made with. Several may fit, and then only what they agree on is known.
@@ -53,8 +53,9 @@ export async function findPlan(project: Project, run: Run, given: Inventory | nu
   if (best.length > 1 && new Set(best.map(signatureOf)).size > 1) return { plan: null, misfits: [...misfits, several] };
 
   await pace(1);
+  await readLaterPlays(first, fitting);
   const plays = mergePlays(best, { run, named, inventory, filled });
-  const plan: Plan = { playbooks, plays, steps: mergeSteps(first, best) };
+  const plan: Plan = { root: project.root, playbooks, plays, steps: mergeSteps(first, best) };
   return { plan, misfits: [...misfits, ...changed, ...(plays.every(({ isSure }) => isSure) ? [] : [several])] };
 }
 
@@ -129,13 +130,22 @@ function mergePlays(fits: Fit[], facts: Omit<Evidence, 'matched'>): PlannedPlay[
   const keys = laterPlays.map((plays) => new Set(plays.map(keyOf)));
   const later = new Map(laterPlays.flat().map((play) => [keyOf(play), play]));
   return [...matched.filter(({ batches }) => batches.length > 0), ...later.values()].map((fitted, index) => {
-    const { play, batches, script, expected } = fitted;
+    const { play, batches, script, laterSteps, expected } = fitted;
     const variablesOf = (each?: Script | null) => JSON.stringify([each?.variables, each?.variableFiles, each?.folder]);
     const hasOwnVariables = fits.every(({ plays }) => variablesOf(plays[index]?.script) === variablesOf(script));
     const isSure = batches.length > 0 || keys.every((own) => own.has(keyOf(fitted)));
     const members = membersOf(fitted, { ...facts, matched });
     const shared =
       script && (hasOwnVariables ? script : { ...script, variables: [], variableFiles: [], hidesVariables: true });
-    return { name: play.name, batches, isSerial: play.serial.length > 0, script: shared, expected, isSure, ...members };
+    return {
+      name: play.name,
+      batches,
+      isSerial: play.serial.length > 0,
+      script: shared,
+      laterSteps,
+      expected,
+      isSure,
+      ...members,
+    };
   });
 }

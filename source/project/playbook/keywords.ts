@@ -13,7 +13,9 @@ const KEYWORDS = new Set(
 
 export const isKeyword = (key: string): boolean => KEYWORDS.has(key) || /^(?:with|become)_/.test(key);
 
-export const hasLoop = (task: Mapping): boolean => task.keys.some((key) => key === 'loop' || key.startsWith('with_'));
+export const isLoopKeyword = (key: string): boolean => key === 'loop' || key.startsWith('with_');
+
+export const hasLoop = (task: Mapping): boolean => task.keys.some(isLoopKeyword);
 
 export interface Action {
   /** As the task has it, which is how a log names a task that has no name. */
@@ -74,6 +76,7 @@ export type Inherited = Omit<
   | 'sets'
   | 'loads'
   | 'fills'
+  | 'changesRead'
 >;
 
 export const joinTags = (tags: string[]): string =>

@@ -11,7 +11,7 @@ import { findFile } from '../places.ts';
 import type { Project } from '../project.ts';
 import { isFreeStrategy, type Settings } from '../settings.ts';
 import { asMapping, Mapping, mappingsIn, textsIn, type Yaml } from '../yaml.ts';
-import { groupsFilledBy, variablesSetBy } from './effects.ts';
+import { changesReadBy, groupsFilledBy, variablesSetBy } from './effects.ts';
 import { actionOf, hasLoop, inherit, isKeyword, joinTags, switchOf, type Action, type Inherited } from './keywords.ts';
 import type { WrittenPlay } from './plays.ts';
 import { findRole, firstFile, roleFile, type Content } from './targets.ts';
@@ -120,6 +120,7 @@ export class ScriptWriter {
       includesRole: false,
       listen: [],
       sets: [],
+      changesRead: [],
       loads: null,
       fills: [],
     } as const;
@@ -166,13 +167,15 @@ export class ScriptWriter {
       return follow({ ...walk, outer: inherit(walk.outer, task, path, 'import') }, target);
 
     const isInclude = ['include', 'include_tasks', 'include_role'].includes(module);
-    const step = this.add({ ...walk, outer: inherit(walk.outer, task, path, 'task') }, task, {
+    const keywords = inherit(walk.outer, task, path, 'task');
+    const step = this.add({ ...walk, outer: keywords }, task, {
       kind: isInclude ? 'include' : module === 'meta' ? 'meta' : 'task',
       name: task.text('name') ?? (module === 'include_role' ? `${action.written} : {{ role }}` : action.written),
       meta: module === 'meta' ? (argument ?? options.text('free_form')) : null,
       includesRole: module === 'include_role',
       listen: textsIn(task.get('listen')),
       sets: variablesSetBy(task, action, path),
+      changesRead: changesReadBy(task, action, keywords.conditions),
       loads: module === 'include_vars' ? target || (options.text('dir') ?? '{{ }}') : null,
       fills: groupsFilledBy(action),
       // These act once for all the hosts of a batch.

@@ -22,12 +22,17 @@ export function recordingsOf(folder: string, store = ownStore()): string {
   );
 }
 
+/** Whether a file or a folder exists, and only the user can write to it. */
+export function isPrivate(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats !== undefined && stats.uid === process.getuid?.() && !(stats.mode & 0o022);
+}
+
 /** Whether a recording is there, and nobody else can have written it. */
-export function isInOwnStore(path: string): boolean {
+export function isInOwnStore(path: string, own = ownStore()): boolean {
   try {
-    const [recording, store] = [realpathSync(path), realpathSync(ownStore())];
-    const isOwn = (each: string) => statSync(each).uid === process.getuid?.() && !(statSync(each).mode & 0o022);
-    return dirname(dirname(recording)) === store && [recording, dirname(recording), store].every(isOwn);
+    const [recording, store] = [realpathSync.native(path), realpathSync.native(own)];
+    return dirname(dirname(recording)) === store && [recording, dirname(recording), store].every(isPrivate);
   } catch {
     return false;
   }

@@ -1,12 +1,13 @@
 import { bodyOf } from '../../analysis/bodies.ts';
-import { describeStates, NOT_AGAIN } from '../../analysis/hosts/words.ts';
-import { lostHandlers } from '../../analysis/lost-handlers.ts';
+import { describeStates } from '../../analysis/hosts/words.ts';
 import { gathersFacts } from '../../analysis/missing-fields.ts';
 import { describeDetails, hostCount, taskLabel } from '../../analysis/outcome-words.ts';
-import { whyNoCommand } from '../../analysis/recorded-command.ts';
+import { adviceOn, describeOne, owedAt, type Owed } from '../../analysis/owed.ts';
+import { mayResume, whyNoCommand } from '../../analysis/recorded-command.ts';
 import { ADD_TO_COMMAND, hostsToRerun, leftOutOfLimit, rerunOf, widerLimit } from '../../analysis/rerun.ts';
 import { describeEachSkipped } from '../../analysis/skipped-files.ts';
 import { endingOf } from '../../diagnosis/ending/ending.ts';
+import { jobOf } from '../../diagnosis/jobs.ts';
 import { caveatsOf, statusOf } from '../../diagnosis/verdict.ts';
 import { isObject } from '../../util/json-value.ts';
 import { joinedPlays } from '../../store/joined.ts';
@@ -66,22 +67,35 @@ function recoveryFacts(store: Store, run: Run) {
         .unfinishedHosts()
         .flatMap((each) => (each.isCertain === wanted ? [each.host] : [])),
     ).join(', ');
-  const handlers = lostHandlers(store, run);
-  const { limit, gaps } = rerunOf(run, hostsToRerun(store, run));
+  const owed = owedAt(store, run);
+  const listed = (wanted: Owed['kind']) =>
+    owed.flatMap((each) => (each.kind === wanted ? describe(each) : [])).join('\n');
   return {
     Hosts: statusOf(run) !== 'ok' && describeStates(endingOf(run).hosts()),
-    'Handlers that never ran': handlers
-      .map((each) => `${taskLabel(each)}, on ${sortedNames(each.hosts).join(', ')}`)
-      .join('\n'),
-    'What to do about them': handlers.length > 0 && NOT_AGAIN,
+    'Handlers that never ran': listed('handler'),
+    'Tasks to check by hand': listed('task'),
+    'What to do about them': [...new Set(owed.map(adviceOn))].join('\n'),
     'Did not finish': unfinished(true),
     'May not have finished': unfinished(false),
+    ...rerunFacts(store, run),
+  };
+}
+
+const describe = (owed: Owed) =>
+  plain([...describeOne({ ...owed, name: taskLabel(owed) }, Infinity), ...(owed.why ? ['. ', ...owed.why] : [])]);
+
+function rerunFacts(store: Store, run: Run) {
+  const { limit, gaps, effects } = rerunOf(run, hostsToRerun(store, run));
+  if (mayResume(run))
+    return { 'To run again (y r)': jobOf(store, run).standing.includes(run) && 'the same command, with --resume' };
+  return {
     'To run again (y r)': limit,
     'Why y r copies only the limit': limit && run.record && whyNoCommand(run.record.invocation),
     'To include the hosts not reached': widerLimit(store, run),
     'Before you run it': [
       ...(limit === null ? [] : [ADD_TO_COMMAND]),
       ...gaps,
+      ...effects,
       ...leftOutOfLimit(store, run).map(plain),
     ].join(' '),
   };

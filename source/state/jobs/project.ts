@@ -42,6 +42,19 @@ export const consultProject: Job = ({ project, store, run, input, isOnScreen }) 
   };
 };
 
+/** Asks what the deployments of the user's own recordings still owe. */
+export const consultLedger: Job = ({ start: { ledger }, store, run, input, isOnScreen }) => {
+  if (!ledger || !run.record || !isOnScreen) return null;
+  const read = store.runs.filter(({ record }) => record).length;
+  return {
+    key: [run, read, run.plan, endingOf(run).isOver(), input.phase],
+    async run(report) {
+      await ledger.consult(store.runs);
+      report({ type: 'ledgerRead' });
+    },
+  };
+};
+
 /** What the project says of each cause or skip in the result pane. It comes after the result, which does not wait for it. */
 export const loadSources: Job = ({ project, run, result: { document }, edits }) => {
   const causes = document.roots.flatMap(({ id, sourceOf }) => (sourceOf ? [{ id, sourceOf }] : []));

@@ -1,6 +1,7 @@
 import { Box } from 'ink';
 import { Fragment, type ReactNode } from 'react';
 import { keyOf, type BindingName } from '../../state/keys.ts';
+import { questionOf } from '../../state/settle.ts';
 import type { State } from '../../state/state.ts';
 import { INTERRUPT_CHORD, typedText } from '../../state/typing.ts';
 import { topView } from '../../state/views.ts';
@@ -50,6 +51,7 @@ export function Footer({ hints, core, lasting = IN_A_VIEW }: Props): ReactNode {
       </Line>
     );
   }
+  if (state.settling) return <Message text={questionOf(state.settling)} width={width} />;
   if (state.findPrompt !== null) {
     const label = topView(state)?.kind === 'rawLog' ? 'find in the log:' : 'find in this text:';
     return <Prompt label={label} text={state.findPrompt} width={width} />;

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { shortHost, someHosts } from '../../analysis/host-names.ts';
 import { taskLabel } from '../../analysis/outcome-words.ts';
+import type { Owed } from '../../analysis/owed.ts';
 import { endingOf } from '../../diagnosis/ending/ending.ts';
 import { unansweredHosts } from '../../diagnosis/unanswered.ts';
 import { describeCertainty, placeOfStop, type UnfinishedGroup } from '../../analysis/unfinished-groups.ts';
@@ -46,7 +47,7 @@ export function NoticeLine({ notice, more, width }: { notice: Notice; more: numb
 const forMore = (key: BindingName) => `press ${keyOf(key)} for more`;
 
 function wordsOf(state: RunState, notice: Exclude<Notice, { kind: 'running' }>): Words {
-  const { run, store, size } = state;
+  const { run, size } = state;
   const mostHosts = size.width > 100 ? 4 : 2;
   const warning = (label: string, text: string, hint: string): Words => ({ label, tone: 'warning', text, hint });
   const noteOf = ([text = '', ...others]: string[]) =>
@@ -70,16 +71,18 @@ function wordsOf(state: RunState, notice: Exclude<Notice, { kind: 'running' }>):
       return warning('Hosts', describeUnfinished(run, notice.groups, mostHosts), forMore('overview'));
     case 'states':
       return warning('Hosts', notice.text, forMore('overview'));
-    case 'handlers': {
-      const [handler, ...others] = notice.handlers;
-      const { hosts, run: origin } = handler;
+    case 'handlers':
+    case 'checks': {
+      const [first] = notice.owed;
+      const hosts = notice.owed.flatMap((owed) => (owed.name === first.name ? owed.hosts : []));
+      const others = new Set(notice.owed.map(({ name }) => name)).size - 1;
       const text = [
-        `${taskLabel(handler)}, on ${someHosts(origin, hosts, mostHosts)}`,
-        origin !== run && `since run ${store.numberOf(origin)}`,
-        others.length > 0 && `and ${plural(others.length, 'other handler')}`,
+        `${taskLabel(first)}, on ${someHosts(run, hosts, mostHosts)}`,
+        first.since !== null && first.key === null && `since ${first.since}`,
+        others > 0 && `and ${plural(others, `other ${first.kind}`)}`,
       ];
-      const label = endingOf(origin).isOver() ? 'Handler never ran' : 'Handler not yet run';
-      return { label, tone: 'failed', text: text.filter(Boolean).join(', '), hint: forMore('details') };
+      const tone = notice.kind === 'checks' ? 'warning' : 'failed';
+      return { label: labelOf(run, first), tone, text: text.filter(Boolean).join(', '), hint: forMore('details') };
     }
     case 'project':
     case 'input':
@@ -89,6 +92,14 @@ function wordsOf(state: RunState, notice: Exclude<Notice, { kind: 'running' }>):
     case 'skipped':
       return { label: 'Note', tone: 'dim', text: notice.text, hint: forMore('details') };
   }
+}
+
+function labelOf(run: Run, { kind, key, since }: Owed): string {
+  const isOver = endingOf(run).isOver();
+  if (kind === 'task') return 'Check by hand';
+  if (since === null || key === null) return isOver || since !== null ? 'Handler never ran' : 'Handler not yet run';
+  if (!run.record?.resumed || run.isCheckMode) return 'Handler owed, use --resume';
+  return isOver ? 'Handler owed after --resume' : '--resume will run';
 }
 
 function describeUnfinished(run: Run, groups: [UnfinishedGroup, ...UnfinishedGroup[]], mostHosts: number): string {

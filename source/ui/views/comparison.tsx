@@ -9,7 +9,7 @@ import {
   type ChangeKind,
 } from '../../analysis/comparison.ts';
 import { someHosts } from '../../analysis/host-names.ts';
-import { NOT_AGAIN } from '../../analysis/hosts/words.ts';
+import { adviceOnHandlers } from '../../analysis/owed.ts';
 import { taskLabel, whyEmpty } from '../../analysis/outcome-words.ts';
 import type { ComparisonQuery } from '../../analysis/queries.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
@@ -100,7 +100,7 @@ function detailsOf(change: Change, comparison: Model | undefined): Paragraph[] {
   return [
     { text: `${titleOfKind(change.kind, comparison)}: ${labelOf(change)}`, tone: 'strong' },
     labelledText('Hosts', 'key', someHosts(task.run, change.hosts, 8)),
-    ...(change.handler ? [labelledText('Note', 'warning', NOT_AGAIN)] : []),
+    ...(change.handler ? [labelledText('Note', 'warning', adviceOnHandlers(task.run))] : []),
     ...(change.handler || cause === null ? [] : [labelledText('Cause', 'failed', cause)]),
   ];
 }

@@ -3,8 +3,10 @@ import { lineOf } from '../../analysis/bodies.ts';
 import type { FailureGroup } from '../../analysis/failure-groups.ts';
 import { byHost, shortHost, someHosts } from '../../analysis/host-names.ts';
 import type { Common } from '../../analysis/hosts/in-common.ts';
-import { describeTrait, IN_COMMON, NOT_AGAIN } from '../../analysis/hosts/words.ts';
+import { describeTrait, IN_COMMON } from '../../analysis/hosts/words.ts';
 import { leadOfCommand, taskLabel, whyEmpty } from '../../analysis/outcome-words.ts';
+import { adviceOnHandlers } from '../../analysis/owed.ts';
+import { mayResume } from '../../analysis/recorded-command.ts';
 import { ADD_TO_COMMAND, hostsOfCause, hostsToRerun, rerunOf } from '../../analysis/rerun.ts';
 import { failuresQuery, inCommonQuery } from '../../analysis/queries.ts';
 import { headline, leadOf } from '../../diagnosis/cause/excerpt.ts';
@@ -164,9 +166,14 @@ function notesOf({ store, run, size }: RunState, row: Row): Paragraph[] {
   const hint = row.kind === 'error' ? hintForMessage(row.error.text) : run.entries.hint(locationOf(row).entry);
   const notes: Paragraph[] = hint === null ? [] : [labelledText('Hint', 'key', hint)];
   if (row.kind !== 'error' && isFailure(row.group.outcome) && locationOf(row).task.isHandler)
-    notes.push(labelledText('Note', 'warning', NOT_AGAIN));
+    notes.push(labelledText('Note', 'warning', adviceOnHandlers(run)));
   const all = hostsToRerun(store, run);
   const hosts = row.kind === 'error' ? all : hostsOfCause(store, row.group);
+  if (mayResume(run) && hosts.length > 0)
+    return [
+      ...notes,
+      labelledText('To run again', 'key', `Press ${keyOf('copyLimit')} for the command, with --resume.`),
+    ];
   const { limit, gaps } = rerunOf(run, hosts);
   notes.push(...gaps.map((text) => labelledText('Note', 'warning', text)));
   if (limit === null) return notes;

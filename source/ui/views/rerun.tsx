@@ -5,11 +5,11 @@ import { useExplorer } from '../hooks/use-explorer.ts';
 import type { Hint } from '../parts/footer.tsx';
 import { DocumentView } from './document-view.tsx';
 
-/** The recorded command with a new limit. */
+/** The commands, or the limits, that run the playbook again. */
 export function Rerun({ view }: { view: RerunView }): ReactNode {
   const hints: Hint[] = [
-    ['open', isShownWhole(useExplorer(), view) ? 'copy the command' : 'read on'],
-    view.choices.length > 1 && ['nextPane', 'the other hosts'],
+    ['open', isShownWhole(useExplorer(), view) ? `copy ${view.choices[view.chosen]?.what}` : 'read on'],
+    view.choices.length > 1 && ['nextPane', 'other hosts'],
   ];
   return <DocumentView title="Run again" document={view.document} hints={hints} />;
 }

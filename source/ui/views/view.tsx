@@ -9,6 +9,7 @@ import { FieldFinder } from './field-finder.tsx';
 import { Field } from './field.tsx';
 import { History } from './history/history.tsx';
 import { HostPicker } from './host-picker.tsx';
+import { Fleet } from './hosts/fleet.tsx';
 import { Hosts } from './hosts/hosts.tsx';
 import { NameFinder } from './name-finder.tsx';
 import { OutputFinder } from './output-finder.tsx';
@@ -76,6 +77,8 @@ function QueryTable({ view }: { view: QueryView }): ReactNode {
       return <Timeline view={view} />;
     case 'hosts':
       return <Hosts view={view} />;
+    case 'fleet':
+      return <Fleet view={view} />;
     case 'warnings':
       return <Warnings view={view} />;
     case 'hostPicker':

@@ -16,7 +16,7 @@ import { Span } from '../../parts/span.tsx';
 /** The later counts are left out where the window is narrow. */
 const COUNTS: Counter[] = ['ok', 'changed', 'skipped', 'rescued', 'ignored'];
 const widthOfCount = (counter: Counter) => Math.max(5, counter.length + 1);
-const STATE_WIDTH = 12;
+export const STATE_WIDTH = 12;
 
 const STATE_TONES: Record<HostState, Tone> = {
   failed: 'failed',
@@ -33,10 +33,24 @@ export interface Columns {
   stripWidth: number;
 }
 
-export function columnsOf(run: Run, hosts: readonly HostSummary[], width: number): Columns {
+export function nameWidthOf(run: Run, hosts: readonly { host: string }[], width: number): number {
   const longest = hosts.reduce((most, { host }) => Math.max(most, shortHost(run, host).length), 0);
+  return clamp(longest, 4, Math.floor(width / 4)) + 1;
+}
+
+/** While a run is going on, only a failure is final. */
+export function State({ state, isRunOver = true }: { state: HostState; isRunOver?: boolean }): ReactNode {
+  const hasFailed = state === 'failed' || state === 'unreachable';
+  return (
+    <Span tone={STATE_TONES[state]} width={STATE_WIDTH - 1}>
+      {hasFailed ? state.toUpperCase() : isRunOver ? stateWord(state) : ''}
+    </Span>
+  );
+}
+
+export function columnsOf(run: Run, hosts: readonly HostSummary[], width: number): Columns {
   return {
-    nameWidth: clamp(longest, 4, Math.floor(width / 4)) + 1,
+    nameWidth: nameWidthOf(run, hosts, width),
     counts: COUNTS.slice(0, width >= 110 ? 5 : width >= 60 ? 2 : 0),
     stripWidth: stripWidthFor(width),
   };
@@ -64,18 +78,16 @@ interface Props {
 
 export function HostLine({ run, host, recap, columns, width, isRunOver }: Props): ReactNode {
   const { nameWidth, counts, stripWidth } = columns;
-  const { state, handlers } = host;
+  const { state, owed } = host;
+  const handlers = owed.filter(({ kind }) => kind === 'handler').length;
   const countsWidth = counts.reduce((sum, counter) => sum + widthOfCount(counter), 0);
   const room = Math.max(0, width - nameWidth - STATE_WIDTH - countsWidth - stripWidth - 3);
-  const lost = handlers.length > 0 && room > 16 ? ` ${plural(handlers.length, 'handler')} lost` : '';
+  const count = handlers > 0 ? ` ${plural(handlers, 'handler')} lost` : ` ${owed.length} to check`;
+  const lost = owed.length > 0 && room > 16 ? count : '';
   const task = host.failure?.task ?? host.stop?.hangingIn ?? host.lastTask;
-  const hasFailed = state === 'failed' || state === 'unreachable';
   return (
     <>
-      <Span width={nameWidth - 1}>{shortHost(run, host.host)}</Span>{' '}
-      <Span tone={STATE_TONES[state]} width={STATE_WIDTH - 1}>
-        {hasFailed ? state.toUpperCase() : isRunOver ? stateWord(state) : ''}
-      </Span>
+      <Span width={nameWidth - 1}>{shortHost(run, host.host)}</Span> <State state={state} isRunOver={isRunOver} />
       {counts.map((counter) => (
         <Span key={counter} tone={recap[counter] ? 'plain' : 'dim'}>
           {String(recap[counter]).padStart(widthOfCount(counter))}

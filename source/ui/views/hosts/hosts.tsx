@@ -1,7 +1,7 @@
 import { useMemo, type ReactNode } from 'react';
 import { hostPattern, oneHost } from '../../../analysis/filter.ts';
 import { recapRowOf, type HostSummary } from '../../../analysis/hosts/overview.ts';
-import { describeStates, explainState, NOT_AGAIN, remarksOnStates, stateWord } from '../../../analysis/hosts/words.ts';
+import { describeStates, explainState, remarksOnStates, stateWord } from '../../../analysis/hosts/words.ts';
 import { MARKS_LEGEND, nameOf, taskLabel, whyEmpty } from '../../../analysis/outcome-words.ts';
 import { hostsQuery } from '../../../analysis/queries.ts';
 import type { Scope } from '../../../analysis/scope.ts';
@@ -23,6 +23,7 @@ import { ROW_MARGINS } from '../../parts/list.tsx';
 import { shownText, Span } from '../../parts/span.tsx';
 import { copyOf, Table } from '../../parts/table.tsx';
 import { columnsOf, Heading, HostLine } from './host-line.tsx';
+import { hostTabs, owedDetails, settleHint } from './owed.ts';
 import { ordersOf, rowsOf, type Row } from './rows.ts';
 
 const NO_HOSTS: HostSummary[] = [];
@@ -38,6 +39,7 @@ export function Hosts({ view }: { view: TableView }): ReactNode {
   const rows = useMemo(() => rowsOf(scope, hosts, order, view.unfolded), [scope, hosts, order, view.unfolded]);
   const columns = useMemo(() => columnsOf(run, hosts, size.width), [run, hosts, size.width]);
   const states = useMemo(() => describeStates(hosts), [hosts]);
+  const [tabs, selected] = [hostTabs(state, 'This run'), rows[view.cursor]];
   const detailsOf = (row: Row) => detailsOfRow(scope, row, isRunOver);
 
   const renderRow = (row: Row, width: number) => {
@@ -64,6 +66,7 @@ export function Hosts({ view }: { view: TableView }): ReactNode {
     <Table
       view={view}
       title={`Hosts: ${grouped(hosts.length)}`}
+      tabs={tabs}
       orders={orders}
       summary={isRunOver ? { text: states, tone: 'plain' } : undefined}
       heading={<Heading columns={columns} width={size.width - ROW_MARGINS} />}
@@ -73,13 +76,21 @@ export function Hosts({ view }: { view: TableView }): ReactNode {
       empty={status ?? whyEmpty(scope, 'No host has a result in this log.')}
       openLabel={rows[view.cursor]?.kind === 'result' ? 'go there' : `show this ${rows[view.cursor]?.kind ?? 'host'}`}
       onOpen={(row) => openRow(run, row)}
-      targetOf={(row) => ({ location: locationOf(row), copy: copyOf(detailsOf(row)) })}
+      targetOf={(row) => ({
+        location: locationOf(row),
+        copy: copyOf(detailsOf(row)),
+        owed: row.kind === 'group' ? undefined : row.host,
+      })}
       foldOf={({ fold }) => fold}
       detailsOf={detailsOf}
       detailShare={0.35}
       extras={[{ text: MARKS_LEGEND, tone: 'dim' }]}
       more="playbill --by-host --summary prints the rest"
-      hints={[rows.length > 0 && ['toggle', order === 'by group' ? 'list hosts' : 'list tasks']]}
+      hints={[
+        selected?.kind === 'host' && settleHint(selected.host.owed),
+        tabs !== undefined && ['nextPane', 'all runs'],
+        rows.length > 0 && ['toggle', order === 'by group' ? 'list hosts' : 'list tasks'],
+      ]}
     />
   );
 }
@@ -144,16 +155,15 @@ function detailsOfRow(scope: Scope, row: Row, isRunOver: boolean): Paragraph[] {
 
 function detailsOfHost(scope: Scope, host: HostSummary, isRunOver: boolean): Paragraph[] {
   const { run } = scope;
-  const { failure, handlers, changes, groups } = host;
+  const { failure, owed, changes, groups } = host;
   const recap = recapRowOf(scope, host);
   const counts = COUNTERS.flatMap((counter) => (recap[counter] ? `${counter}=${recap[counter]}` : []));
   const cause = failure && `${taskLabel(failure.task)}: ${headline(run.entries.cause(failure.entry) ?? '')}`;
-  const lost = handlers.map((name) => taskLabel({ name })).join(', ');
   const details: (Paragraph | false | null)[] = [
     { text: `${hostLabel(host.host)}  ${counts.join(' ') || 'has no result in the log'}`, tone: 'strong' },
     cause !== null && labelledText('Failed in', 'failed', cause),
     isRunOver && { text: plain(explainState(run, host, taskLabel) ?? []), tone: 'plain' },
-    lost !== '' && labelledText('Handlers that never ran', 'failed', `${lost}. ${NOT_AGAIN}`),
+    ...owedDetails(owed),
     labelledText('Changed by', 'changed', someOf([...new Set(changes.map(taskLabel))], 5)),
     labelledText('Groups', 'key', someOf(groups, 10)),
   ];

@@ -14,9 +14,9 @@ export type Row = { fold: Fold } & (
 );
 
 /** Among hosts in one state, one that hung comes first, then a lost handler, then a tolerated failure. */
-function trouble({ state, stop, handlers, counts }: HostSummary): number {
+function trouble({ state, stop, owed, counts }: HostSummary): number {
   const tolerated = Math.max(SEVERITY.changed, counts.findLastIndex(Boolean));
-  return -100 * HOST_STATES.indexOf(state) + (stop?.hangingIn ? 20 : 0) + (handlers.length > 0 ? 10 : 0) + tolerated;
+  return -100 * HOST_STATES.indexOf(state) + (stop?.hangingIn ? 20 : 0) + (owed.length > 0 ? 10 : 0) + tolerated;
 }
 
 const RANKS = {

@@ -1,0 +1,87 @@
+import { posix } from 'node:path';
+import { deploymentOf } from '../../diagnosis/deployment.ts';
+import { HOST_STATES, type HostState } from '../../diagnosis/ending/ending.ts';
+import { choosesTasks, standingFailures } from '../../diagnosis/retries.ts';
+import { statusOf } from '../../diagnosis/verdict.ts';
+import type { Run } from '../../store/run.ts';
+import type { Store } from '../../store/store.ts';
+import { sortNaturally } from '../../util/natural-order.ts';
+import type { Pace } from '../../util/pace.ts';
+import { inSlices } from '../../util/steps.ts';
+import { NO_FILTER } from '../filter.ts';
+import { byHostOwed, owedAt, type Owed } from '../owed.ts';
+import { argumentsOf } from '../run-arguments.ts';
+import { Scope } from '../scope.ts';
+import { summariseHosts, type HostSummary } from './overview.ts';
+
+/** Where one host stands after all the runs of a deployment. */
+export interface FleetHost {
+  host: string;
+  state: HostState;
+  /** The last real run that was for the host. Null if that run is not among the inputs, and only the ledger knows the host. */
+  latest: { run: Run; summary: HostSummary } | null;
+  /** When it failed or had its last result, or else when that run started. In ISO 8601. */
+  time: string | null;
+  owed: Owed[];
+}
+
+export interface Fleet {
+  /** The real runs that matter now, oldest first: the latest, and those before it back to one that passed on every host. */
+  runs: { run: Run; hosts: HostSummary[] }[];
+  /** The worst first. */
+  hosts: FleetHost[];
+}
+
+/** Each host's latest outcome in the recordings of this run's deployment. */
+export async function findFleet(store: Store, scope: Scope, pace: Pace): Promise<Fleet> {
+  const all = await recentRuns(store, scope.run, pace);
+  const runs = [];
+  for (const run of all.filter(({ isCheckMode }) => !isCheckMode)) {
+    const own = new Scope(run, { ...NO_FILTER, hosts: scope.filter.hosts });
+    runs.push({ run, hosts: await inSlices(summariseHosts(own, 0, []), pace) });
+  }
+  const failures = standingFailures(runs.map(({ run }) => run));
+  const latest = new Map<string, FleetHost['latest']>();
+  for (const { run, hosts } of runs)
+    for (const summary of hosts) {
+      const before = latest.get(summary.host);
+      // A run with --tags may pass only because it leaves out the task that failed.
+      const hidesFailure =
+        summary.state === 'finished' && choosesTasks(run) && before && failures.get(before.run)?.has(summary.host);
+      if (!hidesFailure) latest.set(summary.host, { run, summary });
+    }
+  const owed = byHostOwed(owedAt(store, all.at(-1) ?? scope.run));
+  for (const host of owed.keys()) if (!latest.has(host) && scope.hasHostNamed(host)) latest.set(host, null);
+  const hosts = sortNaturally([...latest], ([host]) => host).map(([host, own]): FleetHost => {
+    const last = own?.summary.failure ?? own?.summary.last;
+    const time = (last && own?.run.entries.timing(last.entry)?.started) ?? own?.run.started ?? null;
+    const state = own?.summary.state ?? 'unknown';
+    return { host, state, latest: own, time, owed: owed.get(host) ?? [] };
+  });
+  const rankOf = (each: FleetHost) => 2 * HOST_STATES.indexOf(each.state) - Number(each.owed.length > 0);
+  return { runs, hosts: hosts.sort((a, b) => rankOf(a) - rankOf(b)) };
+}
+
+/** A folder can hold years of recordings, so they are read from the newest, and only as far back as is needed. */
+async function recentRuns(store: Store, sample: Run, pace: Pace): Promise<Run[]> {
+  const deployment = deploymentOf(sample);
+  const candidates = store.runs.filter((run) => mayBeSameDeployment(run, sample)).reverse();
+  const found: Run[] = [];
+  for (const [index, run] of candidates.entries()) {
+    await run.fetch?.();
+    await pace(index / candidates.length);
+    if (deploymentOf(run) !== deployment) continue;
+    const hasLaterRun = found.some(({ isCheckMode }) => !isCheckMode);
+    found.unshift(run);
+    const isWhole = !run.isCheckMode && argumentsOf(run).limit === null && !choosesTasks(run);
+    if (hasLaterRun && isWhole && statusOf(run) === 'ok') break;
+  }
+  return found;
+}
+
+/** A recording that is only listed so far shows no more than its playbook's path. */
+export function mayBeSameDeployment(run: Run, sample: Run): boolean {
+  if (!run.fetch) return deploymentOf(run) !== null && deploymentOf(run) === deploymentOf(sample);
+  const names = sample.record?.invocation.playbooks.map((path) => posix.basename(path));
+  return names?.includes(posix.basename(run.playbook ?? '')) ?? false;
+}

@@ -1,0 +1,48 @@
+import { runsOnce } from '../diagnosis/planned.ts';
+import { joinedPlays } from '../store/joined.ts';
+import { isLocalhost } from '../store/plan.ts';
+import type { Play } from '../store/play.ts';
+import { perRevision, type Run } from '../store/run.ts';
+import { nameOf } from './outcome-words.ts';
+
+// What a narrower --limit does to a playbook, apart from leaving hosts out. Ansible skips a play that the limit leaves
+// with no host, so the facts that the play sets for other hosts are missing. And it runs every run_once task anew.
+
+const playsOf = perRevision((run) =>
+  joinedPlays(run).map(({ batches }) => {
+    const hostsOf = (batch: Play) => run.record?.batches.get(batch)?.hosts ?? batch.hostNames();
+    return { batches, hosts: [...new Set(batches.flatMap(hostsOf))] };
+  }),
+);
+
+/**
+ * The hosts to add to a limit, so that it skips no play that others may depend on. For a recording playbill hands over a
+ * whole command, so it keeps every play. A log's limit gains only localhost, where playbooks work out what to deploy.
+ */
+export function hostsThatPlaysNeed(run: Run, limited: readonly string[]): string[] {
+  const chosen = new Set(limited);
+  const skipped = limited.length > 0 ? playsOf(run).filter(({ hosts }) => !hosts.some((host) => chosen.has(host))) : [];
+  return [...new Set(skipped.flatMap(({ hosts }) => (run.record || hosts.every(isLocalhost) ? hosts : [])))];
+}
+
+/** The hosts that `add_host` made. They do not exist when Ansible reads the limit. */
+export function addedHosts({ record, plan, inventory }: Run, hosts: readonly string[]): string[] {
+  const addsHosts = () => [...(plan?.steps.values() ?? [])].some(([step]) => step.fills.includes('all'));
+  const first = record ? record.firstHosts : inventory && addsHosts() ? inventory.hosts : null;
+  const known = new Set(first);
+  return first ? hosts.filter((host) => !known.has(host) && !isLocalhost(host)) : [];
+}
+
+/** The names of the run_once tasks that have run, and would run again for these hosts. Null stands for all hosts. */
+export function repeatedTasks(run: Run, limited: readonly string[] | null): string[] {
+  const chosen = new Set(limited);
+  const plays = playsOf(run).filter(({ hosts }) => limited === null || hosts.some((host) => chosen.has(host)));
+  const tasks = plays.flatMap(({ batches }) => batches.flatMap((batch) => batch.tasks));
+  const repeated = tasks.filter(
+    (task) =>
+      !task.isHandler &&
+      (run.record ? run.record.tasks.get(task)?.stopsOthers === 'run_once' : run.plan && runsOnce(task)) &&
+      task.results().some((entry) => ['ok', 'changed'].includes(run.entries.outcome(entry))),
+  );
+  return [...new Set(repeated.map(nameOf))];
+}

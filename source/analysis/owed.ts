@@ -1,0 +1,173 @@
+import { endOf, paymentsBy, startOf, unpaid } from '../diagnosis/debts.ts';
+import { haveSameTarget } from '../diagnosis/deployment.ts';
+import { endingOf, type PendingHandler } from '../diagnosis/ending/ending.ts';
+import { hostsMadeUpFor } from '../diagnosis/ending/lost-handlers.ts';
+import { handlersNotifiedBy } from '../diagnosis/ending/playbook-handlers.ts';
+import { followUpsOf } from '../diagnosis/follow-ups.ts';
+import { jobOf } from '../diagnosis/jobs.ts';
+import { fullName, handlerStepOf, sourceOf } from '../diagnosis/planned.ts';
+import { keyOf, type Debt } from '../store/debt.ts';
+import { hostLabel, perRevision, type Run } from '../store/run.ts';
+import type { Store } from '../store/store.ts';
+import { splitRole, type Task } from '../store/task.ts';
+import { addTo, groupBy } from '../util/group-by.ts';
+import { sortedNames } from '../util/natural-order.ts';
+import type { Sentence } from '../util/sentence.ts';
+import { minuteOf } from '../util/time.ts';
+import { plural, someOf } from '../util/words.ts';
+import { whyUnpaid } from './why-unpaid.ts';
+
+/** A handler or a task that some hosts still need, and that running the playbook again will not give them. */
+export interface Owed extends Pick<Debt, 'kind' | 'name' | 'hosts' | 'source'> {
+  /** The task whose change notified the handler. */
+  notifiedBy: string | null;
+  /** The handlers that this one would notify in its turn, where the playbook tells. */
+  notifies: readonly string[];
+  /** Which earlier run left it, as "run 2" or as a time. Null if the run at hand did. */
+  since: string | null;
+  /** Why the run at hand did not make up for it. */
+  why: Sentence | null;
+  /** Its key in the ledger. Null if it is not remembered, so that neither `--resume` nor `X` can settle it. */
+  key: string | null;
+}
+
+/** What is still owed after this run, by it or by the runs before it. Its own come first. */
+export function owedAt(store: Store, run: Run): readonly Owed[] {
+  return run.record?.debts ? fromLedger(run) : fromJob(store, run);
+}
+
+const fromLedger = perRevision((run): Owed[] => {
+  const untilNow = run.record?.debts?.filter(({ time }) => time <= endOf(run)) ?? [];
+  // The ledger does not yet know what a run has paid while it is going on.
+  const debts = unpaid(untilNow, paymentsBy(run, untilNow));
+  // A handler that several runs lost is owed once, since the first of them.
+  const byHost = groupBy(
+    debts.flatMap((debt) => debt.hosts.map((host) => ({ debt, host }))),
+    ({ debt, host }) => keyOf(debt) + host,
+  );
+  const rows = [...byHost.values()].map(([{ debt, host }]) => {
+    const isEarlier = debt.time <= startOf(run);
+    return { debt, host, isEarlier, why: isEarlier && endingOf(run).isOver() ? whyUnpaid(run, debt, host) : null };
+  });
+  const alike = groupBy(rows, ({ debt, why }) => JSON.stringify([keyOf(debt), debt.since, why]));
+  const all = [...alike.values()].map((same): Owed => {
+    const { debt, isEarlier, why } = same[0];
+    return {
+      kind: debt.kind,
+      name: debt.name,
+      hosts: sortedNames(same.map(({ host }) => host)),
+      source: debt.source,
+      notifiedBy: debt.trigger?.name ?? null,
+      notifies: [],
+      since: isEarlier ? minuteOf(debt.since) : null,
+      why,
+      key: isEarlier || run.record?.invocation.isTrusted ? keyOf(debt) : null,
+    };
+  });
+  return all.sort((a, b) => Number(a.since !== null) - Number(b.since !== null));
+});
+
+const known = new WeakMap<object, { run: Run; owed: Owed[] }[]>();
+
+/** With no ledger, what the runs of the job up to this one left undone, less what any later run of the job made up for. */
+function fromJob(store: Store, run: Run): Owed[] {
+  const job = jobOf(store, run);
+  const all = known.get(job) ?? job.runs.map((each, at) => ({ run: each, owed: leftBy(each, job.runs, at) }));
+  known.set(job, all);
+  return all
+    .filter((each) => each.owed.length > 0 && store.numberOf(each.run) <= store.numberOf(run))
+    .reverse()
+    .flatMap(({ run: origin, owed }) =>
+      origin === run ? owed : owed.map((each) => ({ ...each, since: `run ${store.numberOf(origin)}` })),
+    );
+}
+
+function leftBy(run: Run, runs: readonly Run[], index: number): Owed[] {
+  if (!endingOf(run).lostHandlers()) return [];
+  const later = runs.slice(index + 1);
+  const blank = { notifiedBy: null, notifies: [], since: null, why: null, key: null };
+  const handlers = stillPending(run, later).map(({ name, written, hosts, notifiedBy }): Owed => {
+    const by = notifiedBy.get(hosts[0] ?? '')?.task;
+    const step = by && handlerStepOf(by.play, written);
+    const [source, notifies] = step ? [sourceOf(run, step), handlersNotifiedBy(step, by.play)] : [null, []];
+    return { ...blank, kind: 'handler', name, hosts, source, notifies, notifiedBy: by?.name ?? null };
+  });
+  const tasks = followUpsOf(run).flatMap(({ step, hosts: all }): Owed[] => {
+    const done = new Set(laterTasks(run, later).flatMap((task) => hostsMadeUpFor(task, fullName(step), false)));
+    const hosts = all.filter((host) => !done.has(host));
+    return hosts.length > 0
+      ? [{ ...blank, kind: 'task', name: fullName(step), hosts, source: sourceOf(run, step) }]
+      : [];
+  });
+  return [...handlers, ...tasks];
+}
+
+const laterTasks = (run: Run, later: readonly Run[]): Task[] =>
+  later.filter((each) => !each.isCheckMode && haveSameTarget(each, run)).flatMap((each) => each.tasks());
+
+const bareName = ({ written }: PendingHandler) => splitRole(written).rest;
+
+/** The handlers that `run` notified and did not run, each with the hosts on which none of these later runs ran it. */
+export function stillPending(run: Run, later: readonly Run[]): (PendingHandler & { run: Run })[] {
+  const handlers = endingOf(run).lostHandlers()?.handlers ?? [];
+  if (handlers.length === 0) return [];
+  const tasks = laterTasks(run, later);
+  return handlers.flatMap((handler) => {
+    // A task with no role cannot make up for one handler where two roles lost one of that name.
+    const isOnlyOne = handlers.every((other) => other === handler || bareName(other) !== bareName(handler));
+    const done = new Set(tasks.flatMap((task) => hostsMadeUpFor(task, handler.written, isOnlyOne)));
+    const hosts = handler.hosts.filter((host) => !done.has(host));
+    return hosts.length > 0 ? [{ ...handler, hosts, run }] : [];
+  });
+}
+
+/** Null unless the handlers that this run lost are known exactly. */
+export function exactlyPending(run: Run): PendingHandler[] | null {
+  const pending = endingOf(run).lostHandlers();
+  return pending?.doubt === null ? pending.handlers : null;
+}
+
+export const RUN_BY_HAND =
+  'A second run will not notify a handler again, because the change is already made. Run the handler yourself, before the hosts go back into service.';
+
+const RESUME =
+  'A second run notifies a lost handler again only with --resume: start the same command with playbill run --resume.';
+
+const CHECK_BY_HAND =
+  'Such a task runs only after an earlier task has changed something. That change is already made, so no second run will do the task, even with --resume.';
+
+/** What to do about a handler that this run lost. */
+export const adviceOnHandlers = ({ record }: Run): string => (record?.invocation.isTrusted ? RESUME : RUN_BY_HAND);
+
+export const adviceOn = ({ kind, key }: Owed): string =>
+  kind === 'task' ? CHECK_BY_HAND : key === null ? RUN_BY_HAND : RESUME;
+
+/** "1 handler never ran and 2 tasks need a check". Empty if nothing is owed. */
+export function describeOwed(all: readonly Owed[]): string {
+  const [handlers = 0, tasks = 0] = ['handler', 'task'].map(
+    (kind) => new Set(all.flatMap((owed) => (owed.kind === kind ? owed.name : []))).size,
+  );
+  const parts = [
+    handlers > 0 && `${plural(handlers, 'handler')} never ran`,
+    tasks > 0 && `${plural(tasks, 'task')} must be checked by hand`,
+  ];
+  return parts.filter(Boolean).join(' and ');
+}
+
+export function describeOne({ name, hosts, source, notifiedBy, notifies, since }: Owed, mostHosts: number): Sentence {
+  return [
+    { name },
+    ', on ',
+    { hosts: someOf(hosts.map(hostLabel), mostHosts) },
+    ...(notifiedBy === null ? [] : ['; notified by ', { name: notifiedBy }]),
+    ...(source === null ? [] : ['; source: ', { name: source }]),
+    ...(notifies.length > 0 ? ['; it would notify ', { name: notifies.join(', ') }] : []),
+    since === null ? '' : `; since ${since}`,
+  ];
+}
+
+export function byHostOwed(all: readonly Owed[]): Map<string, Owed[]> {
+  const byHost = new Map<string, [Owed, ...Owed[]]>();
+  for (const owed of all) for (const host of owed.hosts) addTo(byHost, host, owed);
+  return byHost;
+}

@@ -1,0 +1,66 @@
+import { keyOfTask } from '../diagnosis/debts.ts';
+import { endingOf } from '../diagnosis/ending/ending.ts';
+import { handlerRunsOf, type HandlerRun } from '../diagnosis/handler-runs.ts';
+import { keyOf, type Debt } from '../store/debt.ts';
+import type { ResumeProblem } from '../store/record.ts';
+import { perRevision, type Run } from '../store/run.ts';
+import type { Sentence } from '../util/sentence.ts';
+
+const AFTER_ITS_TURN: Record<HandlerRun['outcome'], string | null> = {
+  passed: null,
+  failed: 'The handler failed in this run.',
+  ignored: 'The handler failed in this run, and the failure was ignored.',
+  skipped: 'The handler was skipped in this run, because its condition was false.',
+  unfinished: "The run stopped among the handler's own tasks.",
+};
+
+const PROBLEMS: Record<ResumeProblem, string> = {
+  'no-handler': 'The play no longer has a handler of this name. It has been renamed or removed.',
+  'not-notified': 'The task that notified this handler no longer does.',
+  'dry-run': 'The play ran in check mode, so nothing was notified.',
+};
+
+const outcomesOf = perRevision(
+  (run) => new Map(handlerRunsOf(run).map(({ task, host, outcome }) => [keyOfTask(task) + host, outcome])),
+);
+
+const statesOf = perRevision(
+  (run) =>
+    new Map(
+      endingOf(run)
+        .hosts()
+        .map(({ host, state }) => [host, state]),
+    ),
+);
+
+/** Why a finished run left an earlier run's handler owed on a host. Null if it had no `--resume` and did not try it. */
+export function whyUnpaid(run: Run, debt: Debt, host: string): Sentence | null {
+  const resumed = run.record?.resumed;
+  if (debt.kind === 'task') return null;
+  if (run.isCheckMode) return resumed ? ['This was a dry run, so nothing was notified.'] : null;
+  const afterTurn = AFTER_ITS_TURN[outcomesOf(run).get(keyOf(debt) + host) ?? 'passed'];
+  if (afterTurn !== null) return [afterTurn];
+  if (!resumed) return null;
+  const [problem, state] = [resumed.get(host)?.get(debt.name), statesOf(run).get(host)];
+  if (problem === null) return ['The handler was notified again, but the play ended for the host before it ran.'];
+  if (problem) return [PROBLEMS[problem]];
+  if (state === undefined) return ['The host was not in this run.'];
+  if (!debt.trigger) return ['The recording does not tell which task notified the handler, so it cannot be resumed.'];
+  const task = ['"', { name: debt.trigger.name }, '"'];
+  return state === 'finished'
+    ? ['The run never came to ', ...task, ' on the host. That task or its play has been renamed, removed or left out.']
+    : ['The host did not get past ', ...task, ' in this run.'];
+}
+
+/** By handler, the hosts on which `--resume` notified it and it then passed. */
+export function resumedHandlers(run: Run): Map<string, string[]> {
+  const passed = new Map<string, string[]>();
+  const done = new Set(
+    handlerRunsOf(run).flatMap(({ task, host, outcome }) => (outcome === 'passed' ? `${task.name}\n${host}` : [])),
+  );
+  for (const [host, handlers] of run.record?.resumed ?? [])
+    for (const [name, problem] of handlers)
+      if (problem === null && done.has(`${name}\n${host}`))
+        (passed.get(name) ?? passed.set(name, []).get(name))?.push(host);
+  return passed;
+}

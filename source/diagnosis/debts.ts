@@ -1,0 +1,128 @@
+import { keyOf, type Debt, type Payment, type Trigger } from '../store/debt.ts';
+import type { Entry } from '../store/entries.ts';
+import type { Play } from '../store/play.ts';
+import type { RunRecord } from '../store/record.ts';
+import { perRevision, type Run } from '../store/run.ts';
+import type { Location, Task } from '../store/task.ts';
+import { groupBy } from '../util/group-by.ts';
+import { sortedNames } from '../util/natural-order.ts';
+import { millisecondsOf } from '../util/time.ts';
+import { followUpsOf } from './follow-ups.ts';
+import { handlerRunsOf } from './handler-runs.ts';
+import { fullName, handlerStepOf, sourceOf } from './planned.ts';
+
+// Which debts a recorded run leaves, and which earlier ones it pays. A dry run does neither.
+
+export const startOf = ({ started }: Run): number => millisecondsOf(started ?? '');
+
+export const endOf = (run: Run): number => startOf(run) + Math.round((run.duration ?? 0) * 1000);
+
+/** The name by which a play is known from one run to the next. */
+export const writtenNameOf = (batch: Play): string =>
+  batch.run.record?.batches.get(batch)?.writtenName ?? batch.name ?? '';
+
+export const keyOfTask = ({ isHandler, name, play }: Task): string =>
+  keyOf({ kind: isHandler ? 'handler' : 'task', name: name ?? '', play: writtenNameOf(play) });
+
+export const debtsLeftBy = perRevision((run): Debt[] => {
+  const { record, started: since } = run;
+  if (!record || since === null || run.isCheckMode) return [];
+  const [time, triggerAt] = [endOf(run), triggerFinder(run)];
+  const lost = unpassedHandlers(run, record).flatMap(({ batch, name, host }) => {
+    const by = record.batches.get(batch)?.triggers.get(host)?.get(name) ?? null;
+    // A task in check mode has changed nothing, so it will notify the handler again by itself.
+    return by && record.dryResults.has(by.entry) ? [] : { batch, name, host, trigger: by && triggerAt(by) };
+  });
+  const alike = groupBy(lost, ({ batch, name, trigger }) => JSON.stringify([writtenNameOf(batch), name, trigger]));
+  const handlers = [...alike.values()].map((same): Debt => {
+    const { batch, name, trigger } = same[0];
+    const [hosts, step] = [sortedNames(same.map(({ host }) => host)), handlerStepOf(batch, name)];
+    const source = step ? sourceOf(run, step) : null;
+    return { kind: 'handler', name, play: writtenNameOf(batch), hosts, trigger, source, since, time };
+  });
+  const tasks = followUpsOf(run).map(({ step, play, hosts }): Debt => {
+    const source = sourceOf(run, step);
+    return { kind: 'task', name: fullName(step), play, hosts, trigger: null, source, since, time };
+  });
+  return [...handlers, ...tasks];
+});
+
+/** The handlers that failed or never ran on a host, and that did not pass there later in the run. */
+function unpassedHandlers(run: Run, record: RunRecord) {
+  const open = new Map<string, { batch: Play; name: string; host: string }>();
+  const runsByBatch = groupBy(handlerRunsOf(run), ({ task }) => task.play);
+  for (const [batch, { waiting }] of record.batches) {
+    const idOf = (name: string, host: string) => keyOf({ kind: 'handler', name, play: writtenNameOf(batch) }) + host;
+    for (const { task, host, outcome } of runsByBatch.get(batch) ?? []) {
+      const name = task.name ?? '';
+      if (outcome === 'passed') open.delete(idOf(name, host));
+      else if (outcome === 'failed' || outcome === 'unfinished') open.set(idOf(name, host), { batch, name, host });
+    }
+    for (const [host, names] of waiting)
+      for (const name of names.keys()) open.set(idOf(name, host), { batch, name, host });
+  }
+  return [...open.values()];
+}
+
+const fileOf = ({ path }: Task) => path?.replace(/:\d+$/, '') ?? '';
+
+/** A task's results are counted as python/resume/playbill_resume.py will count them in the next run. */
+function triggerFinder(run: Run): (by: Location) => Trigger {
+  const known = new Map<string, Map<number, Entry[]>>();
+  return ({ task, entry }) => {
+    const [name, file, play] = [task.name ?? '', fileOf(task), writtenNameOf(task.play)];
+    const isAlike = (other: Task) =>
+      !other.isHandler &&
+      (other.path === task.path || (other.name === name && fileOf(other) === file)) &&
+      writtenNameOf(other.play) === play;
+    const key = JSON.stringify([play, name, task.path]);
+    const byHost =
+      known.get(key) ??
+      groupBy(
+        run.tasks().flatMap((other) => (isAlike(other) ? other.results() : [])),
+        (result) => run.entries.host(result),
+      );
+    known.set(key, byHost);
+    return { name, file, occurrence: byHost.get(run.entries.host(entry))?.filter((each) => each <= entry).length ?? 1 };
+  };
+}
+
+/** By key, the hosts on which a handler or a task passed in the end. */
+const passesOf = perRevision((run): Map<string, Set<string>> => {
+  const passes = new Map<string, Set<string>>();
+  const hostsOf = (task: Task) => {
+    const key = keyOfTask(task);
+    return passes.get(key) ?? passes.set(key, new Set()).get(key);
+  };
+  for (const { task, host, outcome } of handlerRunsOf(run)) if (outcome === 'passed') hostsOf(task)?.add(host);
+  for (const task of run.tasks()) {
+    const hosts = task.isHandler ? undefined : hostsOf(task);
+    const served = run.record?.tasks.get(task)?.runsOnce ? run.record.batches.get(task.play)?.hosts : undefined;
+    for (const entry of hosts ? task.results() : [])
+      if (['ok', 'changed'].includes(run.entries.outcome(entry)) && !run.record?.dryResults.has(entry))
+        for (const host of served ?? [run.hostName(entry)]) hosts?.add(host);
+  }
+  return passes;
+});
+
+/** What this run pays of these debts of its deployment. */
+export function paymentsBy(run: Run, debts: readonly Debt[]): Payment[] {
+  const time = startOf(run);
+  return debts.flatMap((debt) => {
+    const passed = run.isCheckMode || debt.time > time ? undefined : passesOf(run).get(keyOf(debt));
+    const hosts = debt.hosts.filter((host) => passed?.has(host));
+    return hosts.length > 0 ? { key: keyOf(debt), hosts, time } : [];
+  });
+}
+
+/** The debts, each with only the hosts on which no later payment has settled it. */
+export function unpaid<Each extends Debt>(debts: readonly Each[], payments: readonly Payment[]): Each[] {
+  const paidAt = new Map<string, number>();
+  for (const { key, hosts, time } of payments)
+    for (const host of hosts) paidAt.set(key + host, Math.max(time, paidAt.get(key + host) ?? 0));
+  return debts.flatMap((debt) => {
+    const key = keyOf(debt);
+    const hosts = debt.hosts.filter((host) => (paidAt.get(key + host) ?? 0) < debt.time);
+    return hosts.length > 0 ? { ...debt, hosts } : [];
+  });
+}

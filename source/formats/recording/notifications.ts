@@ -1,0 +1,56 @@
+import type { RecordedBatch } from '../../store/record.ts';
+import type { Location } from '../../store/task.ts';
+import { asStrings, type JsonObject } from '../../util/json-value.ts';
+
+/** Keeps a batch's `waiting` and `triggers` up to date as its results come. */
+export class Notifications {
+  /** By host, its latest result. */
+  private readonly latest = new Map<string, Location>();
+  /** By host, the trigger of the handler that it ran last. */
+  private readonly chains = new Map<string, Location | null>();
+  /** The run_once handlers that have had their turn. */
+  private readonly served = new Set<string>();
+
+  constructor(private readonly batch: RecordedBatch) {}
+
+  /** `waiting` is the host's handlers after this result, if it can have changed them. */
+  see(result: Location, waiting: readonly string[] | null, servesAll: boolean): void {
+    const { task, entry } = result;
+    const [host, name] = [task.run.hostName(entry), task.name ?? ''];
+    this.latest.set(host, result);
+    // A task that a handler includes was not notified itself, so it stays in that handler's chain.
+    const trigger = task.isHandler ? this.batch.triggers.get(host)?.get(name) : undefined;
+    if (trigger !== undefined) this.chains.set(host, trigger);
+    if (servesAll) {
+      this.served.add(name);
+      for (const names of this.batch.waiting.values()) names.delete(name);
+    }
+    if (waiting) this.set(host, waiting, result);
+  }
+
+  /** `--resume` has notified a handler at the host's latest result. */
+  add(host: string, name: string): void {
+    this.set(host, [...(this.batch.waiting.get(host)?.keys() ?? []), name], this.latest.get(host) ?? null);
+  }
+
+  /** Takes the handlers that each host was left with. */
+  end(byHost: JsonObject): void {
+    const { waiting } = this.batch;
+    for (const host of new Set([...waiting.keys(), ...Object.keys(byHost)])) {
+      // A host that failed keeps its notification of a run_once handler, though another host has run that for all.
+      const names = asStrings(byHost[host]).filter((name) => !this.served.has(name) || waiting.get(host)?.has(name));
+      this.set(host, names, null);
+    }
+    this.batch.isWaitingFinal = true;
+  }
+
+  private set(host: string, names: readonly string[], by: Location | null): void {
+    const { waiting, triggers } = this.batch;
+    const before = waiting.get(host);
+    waiting.set(host, new Map(names.map((name) => [name, before?.get(name) ?? by])));
+    const trigger = by?.task.isHandler ? (this.chains.get(host) ?? null) : by;
+    for (const name of names)
+      if (!before?.has(name))
+        triggers.set(host, (triggers.get(host) ?? new Map<string, Location | null>()).set(name, trigger));
+  }
+}
