@@ -30,6 +30,8 @@ class Keeper:
     def __init__(self, link: Link, job: Dict[str, Any]) -> None:
         self.link, self.job = link, job
         self.files = Files(job['recording'])
+        if job['isInStore']:
+            self.files.show_running()
         self.terminal = open_terminal(link, self.files, job['leave'])
         self.leader: Optional[Link] = None
         self.pid: Optional[int] = None

@@ -34,12 +34,18 @@ class Files:
         self.folder = folder
         self.console = create(os.path.join(folder, 'console.log'))
         self.end = create(os.path.join(folder, 'end.json'))
-        # Until the end, the keeper's id tells a run that is going on from one that was killed.
-        write_all(self.end, json.dumps({'pid': os.getpid()}).ljust(END_BYTES).encode())
+        write_all(self.end, b' ' * END_BYTES)
+        self.running = os.path.join(folder, 'running')
         self.is_closed = False
         # Why the rest of the text was not saved.
         self.problem: Optional[str] = None
         self.has_closed_output = False
+
+    def show_running(self) -> None:
+        """Holds a named pipe open, by which playbill tells a run that is going on from one that was killed."""
+        with suppress(OSError):
+            os.mkfifo(self.running, 0o600)
+            os.open(self.running, os.O_RDONLY | os.O_NONBLOCK)
 
     def save(self, data: bytes) -> bool:
         """Returns False when it first fails."""
@@ -57,6 +63,8 @@ class Files:
             end.update(status=128 - status, signal=-status)
         with suppress(OSError):
             os.pwrite(self.end, json.dumps(end).ljust(END_BYTES - 1).encode() + b'\n', 0)
+        with suppress(OSError):
+            os.unlink(self.running)
 
     def compress(self) -> None:
         with suppress(OSError):

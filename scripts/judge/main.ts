@@ -1,7 +1,8 @@
 // Runs random playbooks with real Ansible, and holds playbill to what Ansible itself says of each.
-//   npm run judge -- [--seeds 300] [--first 1] [--keep DIR] [--only-run] [BIN]...
+//   npm run judge -- [--seeds 300] [--rollouts 100] [--first 1] [--keep DIR] [--only-run] [BIN]...
 // Each BIN is a folder with ansible-playbook; Debian's is the default. With --keep the recordings stay in DIR, and are
-// used again. --only-run leaves out the judging of logs.
+// used again. --only-run leaves out the judging of logs. --rollouts is the number of failing playbooks, for each
+// Ansible, that are repaired and finished with --resume.
 import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
@@ -13,11 +14,13 @@ import { BLIND_SPOTS, type BlindSpot } from './blind-spots.ts';
 import { compare, hasUnclearedFailure, type Disagreement, type ReportedRun } from './compare.ts';
 import { DEBIAN_BIN, record, type Recording } from './record.ts';
 import { compareRecovery, marksOf, type ReportedHost } from './recovery.ts';
+import { judgeResume } from './resume.ts';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     seeds: { type: 'string', default: '300' },
+    rollouts: { type: 'string', default: '100' },
     first: { type: 'string', default: '1' },
     keep: { type: 'string' },
     'only-run': { type: 'boolean' },
@@ -114,10 +117,25 @@ async function judgeLog(recording: Recording, bin: string): Promise<void> {
 const excuses = (blindSpot: BlindSpot, disagreement: Disagreement, given: string) =>
   blindSpot.excuses.includes(disagreement) && (given === 'log alone' || !blindSpot.isSettledByProject);
 
+/** By folder of Ansible, the next seed to try. A playbook that passes has nothing to resume, and does not count. */
+const nextSeeds = new Map(bins.map((bin) => [bin, Number(flags.first)]));
+
+async function judgeRollout(bin: string, number: number): Promise<void> {
+  const seed = nextSeeds.get(bin) ?? 0;
+  nextSeeds.set(bin, seed + 1);
+  const folder = join(root, `${number}-${seed}-rollout`);
+  const found = await judgeResume(seed, bin, folder, count);
+  if (!found) return judgeRollout(bin, number);
+  faults += found.length;
+  for (const fault of found) console.log(`FAULT ${fault}: seed ${seed}, ${bin}, --resume, in ${folder}`);
+}
+
 const limit = pLimit(availableParallelism());
+const rollouts = Array.from({ length: Number(flags.rollouts) }, () => bins.entries()).flatMap((each) => [...each]);
+await limit.map(rollouts, ([index, bin]) => judgeRollout(bin, index + 1));
 await Promise.all(seeds.flatMap((seed) => bins.map((bin, index) => limit(judge, seed, bin, index + 1))));
 for (const [what, total] of [...counts].sort(([a], [b]) => a.localeCompare(b)))
   console.log(`${String(total).padStart(5)}  ${what}`);
-console.log(`${seeds.length * bins.length} runs, ${faults} faults`);
-if (faults > 0 || seeds.length === 0) process.exitCode = 1;
+console.log(`${seeds.length * bins.length} runs, ${rollouts.length} rollouts, ${faults} faults`);
+if (faults > 0 || seeds.length + rollouts.length === 0) process.exitCode = 1;
 else if (flags.keep === undefined) rmSync(root, { recursive: true });

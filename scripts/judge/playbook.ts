@@ -11,6 +11,12 @@ export interface Project {
   settings: string[];
 }
 
+/** How often a play has handlers, and how often a task reports a change. */
+interface Percentages {
+  handlers: number;
+  changes: number;
+}
+
 const HOSTS = ['web1', 'web2', 'web10', 'db.example', 'Build Box'];
 
 /** Its connection is ssh, and the stand-in for ssh always fails. */
@@ -19,8 +25,8 @@ const UNREACHABLE_HOST = 'gone';
 const DEEPEST_NESTING = 2;
 
 /** A random playbook with its inventory, includes and roles. Only includes and handlers can share a name. */
-export function generateProject(random: Random): Project {
-  return new Generator(random).project();
+export function generateProject(random: Random, percentages: Percentages = { handlers: 65, changes: 55 }): Project {
+  return new Generator(random, percentages).project();
 }
 
 class Generator {
@@ -34,7 +40,10 @@ class Generator {
   /** The play's variables, by which its includes name their files. */
   private variables: Record<string, string> = {};
 
-  constructor(private readonly random: Random) {
+  constructor(
+    private readonly random: Random,
+    private readonly percentages: Percentages,
+  ) {
     this.hosts = HOSTS.slice(0, 2 + random.below(HOSTS.length - 1));
     if (random.chance(20)) this.hosts.splice(random.below(this.hosts.length), 0, UNREACHABLE_HOST);
     this.rolesFolder = random.chance(20) ? '.vendor' : 'roles';
@@ -64,7 +73,7 @@ class Generator {
     if (chance(8)) play.force_handlers = true;
     this.notifiable = [];
     play.vars = this.variables = {};
-    play.handlers = chance(65) ? this.handlers() : [];
+    play.handlers = chance(this.percentages.handlers) ? this.handlers() : [];
     if (chance(15)) play.pre_tasks = this.several(2, () => this.step(1));
     if (chance(25)) play.roles = this.several(2, () => this.role());
     play.tasks = this.several(5, () => this.step(0));
@@ -171,7 +180,7 @@ class Generator {
     if (chance(15)) task.loop = ['a', 'b'];
     if (!this.isFree && chance(10)) task.run_once = true;
     if (!task.when && chance(20)) task.when = this.onSomeHosts();
-    if (chance(55)) task.changed_when = true;
+    if (chance(this.percentages.changes)) task.changed_when = true;
     if (task.changed_when && this.notifiable.length > 0) task.notify = pick(this.notifiable);
     return task;
   }

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stringify } from 'yaml';
 import { seeded } from '../random.ts';
-import { generateProject } from './playbook.ts';
+import { generateProject, type Project } from './playbook.ts';
 
 interface TaskEvent {
   task: string;
@@ -31,6 +31,7 @@ export type Event =
   /** All the hosts of a play, and those of one batch that started. */
   | { kind: 'planned' | 'batch'; play: string; hosts: string[] }
   | { kind: 'pending'; host: string; handler: string }
+  | { kind: 'passed'; host: string; task: string; isHandler: boolean }
   | ({ kind: 'meta'; action: string } & TaskEvent)
   | ({ kind: 'missing-role' } & TaskEvent)
   | FailureEvent;
@@ -84,14 +85,10 @@ export async function record(seed: number, bin: string, folder: string, wrapper:
   if (existsSync(saved)) return JSON.parse(readFileSync(saved, 'utf8')) as Recording;
 
   const random = seeded(seed);
-  const { files, limit, settings } = generateProject(random);
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), stringify(content, { aliasDuplicateObjects: false }));
-  }
-  writeFileSync(join(folder, 'ansible.cfg'), ['[defaults]', ...settings, ''].join('\n'));
+  const project = generateProject(random);
+  writeProject(project, folder);
   const setting = random.pick(SETTINGS.filter(({ needsDebian }) => bin === DEBIAN_BIN || !needsDebian));
-  const exitStatus = await runAnsible(setting, limit === null ? [] : ['--limit', limit], bin, folder, wrapper);
+  const exitStatus = await runAnsible(setting, project.limit, bin, folder, wrapper);
   const log = join(folder, setting.env?.ANSIBLE_LOG_PATH ?? 'output.log');
   // Few people turn retry files on, and this line would tell playbill that the run failed.
   if (random.chance(85)) writeFileSync(log, readFileSync(log, 'utf8').replace(/^.*to retry, use: .*\n/m, ''));
@@ -103,15 +100,26 @@ export async function record(seed: number, bin: string, folder: string, wrapper:
     log,
     exitStatus,
     retryHosts: linesOf(join(folder, 'site.retry')),
-    events: linesOf(join(folder, 'witness.jsonl')).map((line) => JSON.parse(line) as Event),
+    events: eventsIn(folder),
   };
   writeFileSync(saved, JSON.stringify(recording));
   return recording;
 }
 
-async function runAnsible(
+export const eventsIn = (folder: string): Event[] =>
+  linesOf(join(folder, 'witness.jsonl')).map((line) => JSON.parse(line) as Event);
+
+export function writeProject({ files, settings }: Project, folder: string): void {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), stringify(content, { aliasDuplicateObjects: false }));
+  }
+  writeFileSync(join(folder, 'ansible.cfg'), ['[defaults]', ...settings, ''].join('\n'));
+}
+
+export async function runAnsible(
   setting: Setting,
-  limit: string[],
+  limit: string | null,
   bin: string,
   folder: string,
   wrapper: string[],
@@ -128,12 +136,18 @@ async function runAnsible(
     ANSIBLE_NOCOWS: '1',
     ANSIBLE_SSH_EXECUTABLE: fixture('playbooks/no-route'),
     ANSIBLE_CALLBACK_PLUGINS: fixture('judge/callback_plugins'),
+    ANSIBLE_ACTION_PLUGINS: fixture('judge/action_plugins'),
     WITNESS_FILE: join(folder, 'witness.jsonl'),
     ...setting.env,
   };
   const output = openSync(join(folder, 'output.log'), 'w');
   const errors = setting.name === 'stdout-only' ? 'ignore' : output;
-  const [first = '', ...words] = [...wrapper, join(bin, program), ...args, ...limit];
+  const [first = '', ...words] = [
+    ...wrapper,
+    join(bin, program),
+    ...args,
+    ...(limit === null ? [] : ['--limit', limit]),
+  ];
   const child = spawn(first, words, { cwd: folder, env, stdio: ['ignore', output, errors] });
   const [status] = (await once(child, 'exit').finally(() => closeSync(output))) as [number | null];
   if (status === null) throw new Error(`${program} was killed in ${folder}`);

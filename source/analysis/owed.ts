@@ -1,5 +1,5 @@
 import { endOf, paymentsBy, startOf, unpaid } from '../diagnosis/debts.ts';
-import { haveSameTarget } from '../diagnosis/deployment.ts';
+import { deploymentOf, haveSameTarget } from '../diagnosis/deployment.ts';
 import { endingOf, type PendingHandler } from '../diagnosis/ending/ending.ts';
 import { hostsMadeUpFor } from '../diagnosis/ending/lost-handlers.ts';
 import { handlersNotifiedBy } from '../diagnosis/ending/playbook-handlers.ts';
@@ -18,11 +18,9 @@ import { plural, someOf } from '../util/words.ts';
 import { whyUnpaid } from './why-unpaid.ts';
 
 /** A handler or a task that some hosts still need, and that running the playbook again will not give them. */
-export interface Owed extends Pick<Debt, 'kind' | 'name' | 'hosts' | 'source'> {
+export interface Owed extends Pick<Debt, 'kind' | 'name' | 'hosts' | 'source' | 'notifies'> {
   /** The task whose change notified the handler. */
   notifiedBy: string | null;
-  /** The handlers that this one would notify in its turn, where the playbook tells. */
-  notifies: readonly string[];
   /** Which earlier run left it, as "run 2" or as a time. Null if the run at hand did. */
   since: string | null;
   /** Why the run at hand did not make up for it. */
@@ -37,7 +35,8 @@ export function owedAt(store: Store, run: Run): readonly Owed[] {
 }
 
 const fromLedger = perRevision((run): Owed[] => {
-  const untilNow = run.record?.debts?.filter(({ time }) => time <= endOf(run)) ?? [];
+  const own = deploymentOf(run);
+  const untilNow = run.record?.debts?.filter(({ deployment, time }) => deployment === own && time <= endOf(run)) ?? [];
   // The ledger does not yet know what a run has paid while it is going on.
   const debts = unpaid(untilNow, paymentsBy(run, untilNow));
   // A handler that several runs lost is owed once, since the first of them.
@@ -46,22 +45,22 @@ const fromLedger = perRevision((run): Owed[] => {
     ({ debt, host }) => keyOf(debt) + host,
   );
   const rows = [...byHost.values()].map(([{ debt, host }]) => {
-    const isEarlier = debt.time <= startOf(run);
-    return { debt, host, isEarlier, why: isEarlier && endingOf(run).isOver() ? whyUnpaid(run, debt, host) : null };
+    const couldPay = debt.time <= startOf(run) && endingOf(run).isOver() && !debt.isForgotten;
+    return { debt, host, why: couldPay ? whyUnpaid(run, debt, host) : null };
   });
   const alike = groupBy(rows, ({ debt, why }) => JSON.stringify([keyOf(debt), debt.since, why]));
   const all = [...alike.values()].map((same): Owed => {
-    const { debt, isEarlier, why } = same[0];
+    const { debt, why } = same[0];
     return {
       kind: debt.kind,
       name: debt.name,
       hosts: sortedNames(same.map(({ host }) => host)),
       source: debt.source,
       notifiedBy: debt.trigger?.name ?? null,
-      notifies: [],
-      since: isEarlier ? minuteOf(debt.since) : null,
+      notifies: debt.notifies,
+      since: debt.since === run.started ? null : minuteOf(debt.since),
       why,
-      key: isEarlier || run.record?.invocation.isTrusted ? keyOf(debt) : null,
+      key: debt.isForgotten ? null : keyOf(debt),
     };
   });
   return all.sort((a, b) => Number(a.since !== null) - Number(b.since !== null));
@@ -131,7 +130,7 @@ export const RUN_BY_HAND =
   'A second run will not notify a handler again, because the change is already made. Run the handler yourself, before the hosts go back into service.';
 
 const RESUME =
-  'A second run notifies a lost handler again only with --resume: start the same command with playbill run --resume.';
+  'Ansible will not notify a lost handler again by itself. To run it at its usual place, start the same command with playbill run --resume.';
 
 const CHECK_BY_HAND =
   'Such a task runs only after an earlier task has changed something. That change is already made, so no second run will do the task, even with --resume.';

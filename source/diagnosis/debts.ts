@@ -3,10 +3,13 @@ import type { Entry } from '../store/entries.ts';
 import type { Play } from '../store/play.ts';
 import type { RunRecord } from '../store/record.ts';
 import { perRevision, type Run } from '../store/run.ts';
-import type { Location, Task } from '../store/task.ts';
+import type { Task } from '../store/task.ts';
 import { groupBy } from '../util/group-by.ts';
 import { sortedNames } from '../util/natural-order.ts';
 import { millisecondsOf } from '../util/time.ts';
+import { deploymentOf } from './deployment.ts';
+import { handlersNotifiedBy } from './ending/playbook-handlers.ts';
+import { fatalErrors } from './errors.ts';
 import { followUpsOf } from './follow-ups.ts';
 import { handlerRunsOf } from './handler-runs.ts';
 import { fullName, handlerStepOf, sourceOf } from './planned.ts';
@@ -26,23 +29,28 @@ export const keyOfTask = ({ isHandler, name, play }: Task): string =>
 
 export const debtsLeftBy = perRevision((run): Debt[] => {
   const { record, started: since } = run;
-  if (!record || since === null || run.isCheckMode) return [];
-  const [time, triggerAt] = [endOf(run), triggerFinder(run)];
+  const deployment = deploymentOf(run);
+  if (!record || deployment === null || since === null || run.isCheckMode) return [];
+  const [origin, triggerAt] = [{ deployment, since, time: endOf(run) }, triggerFinder(run)];
   const lost = unpassedHandlers(run, record).flatMap(({ batch, name, host }) => {
     const by = record.batches.get(batch)?.triggers.get(host)?.get(name) ?? null;
     // A task in check mode has changed nothing, so it will notify the handler again by itself.
-    return by && record.dryResults.has(by.entry) ? [] : { batch, name, host, trigger: by && triggerAt(by) };
+    return by && record.dryResults.has(by.entry)
+      ? []
+      : { batch, name, host, trigger: by && triggerAt(by.task, run.entries.host(by.entry), by.entry) };
   });
-  const alike = groupBy(lost, ({ batch, name, trigger }) => JSON.stringify([writtenNameOf(batch), name, trigger]));
+  const alike = groupBy([...lost, ...undefinedHandlers(run, record, triggerAt)], ({ batch, name, trigger }) =>
+    JSON.stringify([writtenNameOf(batch), name, trigger]),
+  );
   const handlers = [...alike.values()].map((same): Debt => {
     const { batch, name, trigger } = same[0];
     const [hosts, step] = [sortedNames(same.map(({ host }) => host)), handlerStepOf(batch, name)];
-    const source = step ? sourceOf(run, step) : null;
-    return { kind: 'handler', name, play: writtenNameOf(batch), hosts, trigger, source, since, time };
+    const [source, notifies] = step ? [sourceOf(run, step), handlersNotifiedBy(step, batch)] : [null, []];
+    return { kind: 'handler', name, play: writtenNameOf(batch), hosts, trigger, source, notifies, ...origin };
   });
   const tasks = followUpsOf(run).map(({ step, play, hosts }): Debt => {
     const source = sourceOf(run, step);
-    return { kind: 'task', name: fullName(step), play, hosts, trigger: null, source, since, time };
+    return { kind: 'task', name: fullName(step), play, hosts, trigger: null, source, notifies: [], ...origin };
   });
   return [...handlers, ...tasks];
 });
@@ -64,12 +72,31 @@ function unpassedHandlers(run: Run, record: RunRecord) {
   return [...open.values()];
 }
 
+/**
+ * Ansible stops when a task notifies a handler that does not exist, and reports no result for that task. The change has
+ * been made all the same, on at least one of the hosts that had started the task.
+ */
+function undefinedHandlers(run: Run, { running }: RunRecord, triggerAt: TriggerFinder) {
+  const names = fatalErrors(run).flatMap(
+    ({ text }) => /The requested handler '(.+)' was not found/.exec(text)?.[1] ?? [],
+  );
+  return names.flatMap((name) =>
+    [...running].map(([id, task]) => {
+      const trigger = triggerAt(task, id, Infinity);
+      return { batch: task.play, name, host: run.hosts.at(id), trigger };
+    }),
+  );
+}
+
 const fileOf = ({ path }: Task) => path?.replace(/:\d+$/, '') ?? '';
 
+/** `entry` is the host's result in the task, or Infinity if it has none. */
+type TriggerFinder = (task: Task, host: number, entry: Entry) => Trigger;
+
 /** A task's results are counted as python/resume/playbill_resume.py will count them in the next run. */
-function triggerFinder(run: Run): (by: Location) => Trigger {
+function triggerFinder(run: Run): TriggerFinder {
   const known = new Map<string, Map<number, Entry[]>>();
-  return ({ task, entry }) => {
+  return (task, host, entry) => {
     const [name, file, play] = [task.name ?? '', fileOf(task), writtenNameOf(task.play)];
     const isAlike = (other: Task) =>
       !other.isHandler &&
@@ -83,7 +110,7 @@ function triggerFinder(run: Run): (by: Location) => Trigger {
         (result) => run.entries.host(result),
       );
     known.set(key, byHost);
-    return { name, file, occurrence: byHost.get(run.entries.host(entry))?.filter((each) => each <= entry).length ?? 1 };
+    return { name, file, occurrence: 1 + (byHost.get(host)?.filter((each) => each < entry).length ?? 0) };
   };
 }
 
@@ -105,24 +132,30 @@ const passesOf = perRevision((run): Map<string, Set<string>> => {
   return passes;
 });
 
-/** What this run pays of these debts of its deployment. */
+/** What this run pays of these debts. */
 export function paymentsBy(run: Run, debts: readonly Debt[]): Payment[] {
-  const time = startOf(run);
-  return debts.flatMap((debt) => {
-    const passed = run.isCheckMode || debt.time > time ? undefined : passesOf(run).get(keyOf(debt));
-    const hosts = debt.hosts.filter((host) => passed?.has(host));
-    return hosts.length > 0 ? { key: keyOf(debt), hosts, time } : [];
+  const [deployment, time] = [deploymentOf(run), startOf(run)];
+  if (deployment === null || run.isCheckMode) return [];
+  const own = debts.filter((debt) => debt.deployment === deployment && debt.time <= time);
+  return [...groupBy(own, keyOf)].flatMap(([key, same]) => {
+    const passed = passesOf(run).get(key);
+    const hosts = [...new Set(same.flatMap((debt) => debt.hosts))].filter((host) => passed?.has(host));
+    return hosts.length > 0 ? { deployment, key, hosts, time } : [];
   });
 }
 
 /** The debts, each with only the hosts on which no later payment has settled it. */
-export function unpaid<Each extends Debt>(debts: readonly Each[], payments: readonly Payment[]): Each[] {
-  const paidAt = new Map<string, number>();
-  for (const { key, hosts, time } of payments)
-    for (const host of hosts) paidAt.set(key + host, Math.max(time, paidAt.get(key + host) ?? 0));
+export function unpaid<Each extends Debt>(debts: readonly Each[], payments: readonly Payment[]): readonly Each[] {
+  if (payments.length === 0) return debts;
+  const paidAt = new Map<string, Map<string, number>>();
+  for (const { deployment, key, hosts, time } of payments) {
+    const byHost = paidAt.get(deployment + key) ?? new Map<string, number>();
+    for (const host of hosts) byHost.set(host, Math.max(time, byHost.get(host) ?? 0));
+    paidAt.set(deployment + key, byHost);
+  }
   return debts.flatMap((debt) => {
-    const key = keyOf(debt);
-    const hosts = debt.hosts.filter((host) => (paidAt.get(key + host) ?? 0) < debt.time);
+    const byHost = paidAt.get(debt.deployment + keyOf(debt));
+    const hosts = debt.hosts.filter((host) => (byHost?.get(host) ?? 0) < debt.time);
     return hosts.length > 0 ? { ...debt, hosts } : [];
   });
 }

@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
 import { inflateSync } from 'node:zlib';
+import { isInOwnStore } from '../sources/disk/own-store.ts';
 import { LEAVE_ALL } from '../terminal/terminal.ts';
 import { UserError } from '../util/limits.ts';
 import { withPlugin, type PluginSettings } from './environment.ts';
@@ -73,7 +74,8 @@ export class Keeper extends EventEmitter<Record<Message['message'], [Message]>> 
       const resumeFile = toResume ? join(home, 'resume.json') : undefined;
       if (resumeFile) writeFileSync(resumeFile, JSON.stringify(toResume), PRIVATE.file);
       const environment = withPlugin(inherited.environment, home, { ...settings, resumeFile });
-      const job = { command, environment, descriptors, mostOpenFiles, recording: settings.folder, leave: LEAVE_ALL };
+      const [recording, isInStore] = [settings.folder, isInOwnStore(settings.folder)];
+      const job = { command, environment, descriptors, mostOpenFiles, recording, isInStore, leave: LEAVE_ALL };
       const stdio = stdioWith(descriptors);
       // The system's own Python comes first, since that of a version manager can be missing or slow to start.
       const child = spawn('python3', ['-I', '-S', '-B', join(home, 'keeper'), String(stdio.length)], {

@@ -13,7 +13,7 @@ import type { Ledger } from './ledger.ts';
  * can tell which one a command such as `make deploy` is for.
  */
 export function handlersToResume(ledger: Ledger): object[] {
-  const debts = ledger.open().filter(({ kind, trigger }) => kind === 'handler' && trigger);
+  const debts = ledger.open.filter(({ kind, trigger }) => kind === 'handler' && trigger);
   // Where several runs lost a handler, the latest knows the playbook as it is now.
   const seen = new Set<string>();
   return debts.reverse().map((debt) => {
@@ -28,7 +28,7 @@ export const NOT_RESUMED = "nothing was resumed, because playbill's plugin did n
 
 /** What to say after a command with `--resume` that resumed nothing, where the summary itself does not explain it. */
 export function whyNothingResumed(ledger: Ledger, runs: readonly Run[]): string[] {
-  const handlers = ledger.open().filter(({ kind }) => kind === 'handler');
+  const handlers = ledger.open.filter(({ kind }) => kind === 'handler');
   const loaded = runs.filter(({ record }) => record?.resumed);
   const own = new Set(loaded.map(deploymentOf));
   const folders = [process.cwd(), ...runs.flatMap(({ record }) => record?.invocation.folder ?? [])];

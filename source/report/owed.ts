@@ -23,7 +23,10 @@ export function owedOutline(store: Store, scope: Scope, mostHosts: number, isLas
     const hosts = owed.hosts.filter((host) => scope.hasHostNamed(host));
     return hosts.length > 0 && (run.record?.debts || owed.since === null) ? { ...owed, hosts } : [];
   });
-  const sections = groupBy(shown, (owed) => `${owed.kind} ${owed.kind === 'handler' && owed.since !== null}`);
+  const sections = groupBy(
+    shown,
+    (owed) => `${owed.kind} ${owed.key === null} ${owed.kind === 'handler' && owed.since !== null}`,
+  );
   return [...sections.values()].flatMap((own): Outline => [
     { kind: 'heading', words: [titleOf(run, own)] },
     ...own.flatMap((owed) => [item(...describeOne(owed, mostHosts)), ...(owed.why ? [item(...owed.why)] : [])]),

@@ -14,6 +14,8 @@ export interface Trigger {
 }
 
 export interface Debt {
+  /** As `deploymentOf` writes it. */
+  readonly deployment: string;
   /** A `task` is one whose condition asks whether an earlier task changed something. */
   readonly kind: 'handler' | 'task';
   /** With its role, as a log shows it. */
@@ -25,14 +27,19 @@ export interface Debt {
   readonly trigger: Trigger | null;
   /** Where it is written, as FILE:LINE. */
   readonly source: string | null;
+  /** The handlers that it would notify in its turn, where the playbook tells. */
+  readonly notifies: readonly string[];
   /** When the run that left it started, in ISO 8601. */
   readonly since: string;
   /** When that run ended, in epoch milliseconds. Only a later run can pay the debt. */
   readonly time: number;
+  /** Its run was recorded outside the store, so no later run will know of it. */
+  readonly isForgotten?: boolean;
 }
 
 /** Says that a debt was paid on some hosts, by a run or by the user's word. */
 export interface Payment {
+  readonly deployment: string;
   readonly key: string;
   readonly hosts: readonly string[];
   /** In epoch milliseconds. */
@@ -45,7 +52,7 @@ export const keyOf = ({ kind, name, play }: Pick<Debt, 'kind' | 'name' | 'play'>
 
 /** The ledger, as the explorer and the reports use it. */
 export interface Bookkeeper {
-  /** Tells each of these runs that is the user's own recording what its deployment owes. */
+  /** Tells each of these runs that is the user's own recording what is owed. */
   consult(runs: readonly Run[], pace?: Pace): Promise<void>;
   /** Notes the user's word that a debt of this run's deployment has been dealt with on these hosts. */
   settle(run: Run, key: string, hosts: readonly string[]): void;

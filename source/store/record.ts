@@ -94,7 +94,7 @@ export interface RunRecord {
   readonly dryResults: Set<Entry>;
   /** Null unless the run had `--resume`. By host, the handlers that it tried to notify, each with what prevented that. */
   resumed: Map<string, Map<string, ResumeProblem | null>> | null;
-  /** What its deployment owes now. Null until the ledger has been asked, which is done only for the user's own recordings. */
+  /** The debts that are open now, of any deployment. Null until the ledger has been asked, which is done only for the user's own recordings. */
   debts: readonly Debt[] | null;
   /** Each failure says whether it was rescued. */
   marksRescues: boolean;

@@ -7,7 +7,15 @@ import { LIMITS, UserError } from '../../util/limits.ts';
 // The small files of a recording. docs/recording-format.md describes them.
 
 export const FORMAT = { name: 'playbill-recording', version: 1 };
-export const FILES = { manifest: 'recording.json', end: 'end.json', list: 'list.json', console: 'console.log' };
+export const FILES = {
+  manifest: 'recording.json',
+  end: 'end.json',
+  list: 'list.json',
+  console: 'console.log',
+  running: 'running',
+};
+
+export const NO_RUN = "has the command's output, but no Ansible run";
 
 export interface Manifest {
   command: string[];

@@ -11,7 +11,7 @@ import { UserError } from '../../util/limits.ts';
 import { shellCommand } from '../../util/shell.ts';
 import type { Loading } from '../format.ts';
 import { joinConsole } from './console-text.ts';
-import { FILES, readEnd, readManifest, secondsFrom, timeIn, type End, type Manifest } from './manifest.ts';
+import { FILES, NO_RUN, readEnd, readManifest, secondsFrom, timeIn, type End, type Manifest } from './manifest.ts';
 import { Part } from './part.ts';
 import { exitOf, ProcessEvents } from './process-events.ts';
 
@@ -46,8 +46,7 @@ export class RecordingReader {
       runs = await this.readEvents(manifest);
     }
     if (loading.isStopped) return;
-    if (runs.length === 0 && this.end?.status === 0 && !this.end.problem)
-      throw new UserError("has the command's output, but no Ansible run");
+    if (runs.length === 0 && this.end?.status === 0 && !this.end.problem) throw new UserError(NO_RUN);
     if (runs.length === 0) runs = [await this.emptyRun()];
     for (const run of runs) run.update({ fetch: null });
     this.describe(runs, manifest);

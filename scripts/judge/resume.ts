@@ -1,0 +1,117 @@
+// Takes a random rollout through failure, repair and `playbill run --resume`, and compares what each host ran with a run
+// that never failed.
+import { execFile } from 'node:child_process';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { BUNDLE } from '../pty.ts';
+import { seeded } from '../random.ts';
+import type { Project } from './playbook.ts';
+import { eventsIn, runAnsible, writeProject, type Event } from './record.ts';
+import { generateRollout } from './rollout.ts';
+
+interface Owed {
+  name: string;
+  hosts: string[];
+  notifies: string[];
+}
+
+const SETTING = { name: 'default', env: { WITNESS_PASSES: '1' } };
+
+const idOf = (name: string, host: string) => `${name} on ${host}`;
+
+/** The handlers and the follow-up tasks that passed. A handler's place is the ordinary task that its host ran before it. */
+function passesIn(events: Event[]) {
+  const before = new Map<string, string>();
+  return events.flatMap((event) => {
+    if (event.kind === 'play') before.clear();
+    if (event.kind !== 'passed') return [];
+    const isFollowUp = /follow up \d+$/.test(event.task);
+    if (!event.isHandler && !isFollowUp) before.set(event.host, event.task);
+    const place = before.get(event.host);
+    return event.isHandler || isFollowUp ? { id: idOf(event.task, event.host), isHandler: event.isHandler, place } : [];
+  });
+}
+
+async function play(project: Project, bin: string, folder: string, flags: string[] | null) {
+  writeProject(project, folder);
+  rmSync(join(folder, 'witness.jsonl'), { force: true });
+  const wrapper = flags ? [process.execPath, BUNDLE, 'run', ...flags] : [];
+  const status = await runAnsible(SETTING, project.limit, bin, folder, wrapper);
+  const events = eventsIn(folder);
+  return { status, events, passes: passesIn(events), output: readFileSync(join(folder, 'output.log'), 'utf8') };
+}
+
+/** What playbill says is owed after the latest run in a folder, which is also that run's home. */
+async function owedIn(folder: string): Promise<Owed[]> {
+  const store = join(folder, '.local/state/playbill/recordings');
+  const own = join(store, readdirSync(store)[0] ?? '');
+  const options = { cwd: folder, env: { HOME: folder }, maxBuffer: Infinity };
+  const { stdout } = await promisify(execFile)(process.execPath, [BUNDLE, '--json', own], options);
+  return (JSON.parse(stdout) as { runs: { owed: Owed[] }[] }).runs.at(-1)?.owed ?? [];
+}
+
+const idsOf = (all: Owed[]) =>
+  new Set(
+    all.flatMap(({ name, notifies, hosts }) =>
+      [name, ...notifies].flatMap((each) => hosts.map((host) => idOf(each, host))),
+    ),
+  );
+
+/** Returns the faults, or null if this seed's playbook does not fail. `count` is told what became of it. */
+export async function judgeResume(
+  seed: number,
+  bin: string,
+  folder: string,
+  count: (what: string) => void,
+): Promise<string[] | null> {
+  const { broken, repaired } = generateRollout(seeded(seed));
+  rmSync(folder, { recursive: true, force: true });
+  const failed = await play(broken, bin, folder, []);
+  if (failed.status === 0) return null;
+  const lost = idsOf(await owedIn(folder));
+  const resumed = await play(repaired, bin, folder, ['--resume']);
+  const owed = await owedIn(folder);
+  const named = idsOf(owed);
+  const again = lost.size > 0 ? await play(repaired, bin, folder, ['--resume']) : null;
+  rmSync(`${folder}-clean`, { recursive: true, force: true });
+  const clean = await play(repaired, bin, `${folder}-clean`, null);
+
+  const done = new Set([...failed.passes, ...resumed.passes].map(({ id }) => id));
+  const missing = clean.passes.filter(({ id }) => !done.has(id));
+  const handlersOf = (run: typeof clean | null) => run?.passes.filter(({ isHandler }) => isHandler) ?? [];
+  const summary = resumed.output.slice(resumed.output.lastIndexOf('PLAY RECAP'));
+  const announced = resumed.output.slice(0, resumed.output.indexOf('PLAY ['));
+  const ranByResume = /^--resume ran .*\n((?: {2}.*\n)+)/m.exec(summary)?.[1]?.trimEnd().split('\n') ?? [];
+  const trulyLost = failed.events.flatMap((event) => (event.kind === 'pending' ? idOf(event.handler, event.host) : []));
+  const failedHandlers = failed.events.flatMap((event) =>
+    event.kind === 'failure' && event.isHandler ? idOf(event.task, event.host) : [],
+  );
+  const isInPlace = ({ id, place }: (typeof missing)[number]) =>
+    clean.passes.some((pass) => pass.id === id && pass.place === place);
+  const faults = {
+    'never ran, and is not named': missing.flatMap(({ id }) => (named.has(id) ? [] : id)),
+    'is owed, and not in the summary': owed.flatMap(({ name }) => (summary.includes(name) ? [] : name)),
+    'was lost, and not remembered': trulyLost.filter((id) => !lost.has(id) && !done.has(id)),
+    'ran by --resume, though it was not lost': ranByResume.flatMap((line) => {
+      const [name = '', hosts = ''] = line.trim().split(', on ');
+      const ids = hosts.split(', ').map((host) => idOf(name, host));
+      return ids.filter((id) => !trulyLost.includes(id) && !failedHandlers.some((each) => id.endsWith(each)));
+    }),
+    'ran unannounced': ranByResume.filter((line) => !announced.includes(line.split(', on ')[0] ?? '')),
+    'ran at another place than in a run that never failed': handlersOf(resumed).flatMap((pass) =>
+      isInPlace(pass) ? [] : pass.id,
+    ),
+    'ran in a second --resume, though nothing was owed': handlersOf(again).flatMap(({ id }) =>
+      named.has(id) ? [] : id,
+    ),
+  };
+  if (lost.size > 0) count('--resume: rollouts that lost a handler or a task');
+  for (const _ of ranByResume) count('--resume: handlers that it ran');
+  if (!missing.some(({ isHandler }) => isHandler))
+    count('--resume: every host ran the handlers of a run that never failed');
+  else count('--resume: a handler is missing, and the summary names it');
+  if (missing.some(({ isHandler }) => !isHandler))
+    count('--resume: a task that depends on a change is missing, and named');
+  return Object.entries(faults).flatMap(([fault, ids]) => ids.map((id) => `${id} ${fault}`));
+}

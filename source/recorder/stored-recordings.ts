@@ -1,0 +1,72 @@
+import { closeSync, constants, openSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { FILES, NO_RUN } from '../formats/recording/manifest.ts';
+import { Loader } from '../load.ts';
+import type { Project } from '../project/project.ts';
+import { isInOwnStore } from '../sources/disk/own-store.ts';
+import type { Debt } from '../store/debt.ts';
+import type { Run } from '../store/run.ts';
+import { asNumber, asObjects, asString } from '../util/json-value.ts';
+import { UserError } from '../util/limits.ts';
+import { readSmallFile } from './earlier.ts';
+
+// How the ledger finds and reads the recordings that it does not know yet.
+
+/** A recording that is younger than this may simply have no keeper yet. */
+const STARTING_SECONDS = 10;
+
+/** The paths of the recordings whose commands have ended or were killed, the oldest first. `known` are left out. */
+export function finishedRecordings(store: string, known: ReadonlySet<string | undefined>): string[] {
+  return namesIn(store)
+    .flatMap((folder) => namesIn(join(store, folder)).map((name) => `${folder}/${name}`))
+    .flatMap((recording) => (known.has(recording) ? [] : join(store, recording)))
+    .filter((path) => isInOwnStore(path, store))
+    .map((path) => ({ path, time: asNumber(readSmallFile(path, FILES.manifest).time) ?? 0 }))
+    .filter(({ path, time }) => !isRunning(path, time))
+    .sort((a, b) => a.time - b.time)
+    .map(({ path }) => path);
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    // There is no store yet, or this is a stray file in it.
+    return [];
+  }
+}
+
+/** A run that is going on may yet run its handlers. `time` is when it started, in epoch seconds. */
+function isRunning(recording: string, time: number): boolean {
+  if (readSmallFile(recording, FILES.end).status !== undefined) return false;
+  try {
+    // A named pipe opens for writing only while some process, here the keeper, has it open for reading.
+    closeSync(openSync(join(recording, FILES.running), constants.O_WRONLY | constants.O_NONBLOCK));
+    return true;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ENOENT' && Date.now() / 1000 - time < STARTING_SECONDS;
+  }
+}
+
+/** To read every recording of an older release would take minutes, so runs that passed are read only to see what they paid. */
+export function mayAffectDebts(recording: string, open: readonly Debt[]): boolean {
+  const runs = asObjects(readSmallFile(recording, FILES.list).runs);
+  const real = runs.filter(({ check }) => check !== true);
+  if (runs.length === 0 || real.some(({ status }) => status !== 'ok')) return true;
+  const names = real.map(({ playbook }) => basename(asString(playbook) ?? ''));
+  return open.some(({ deployment }) => names.some((name) => deployment.includes(name)));
+}
+
+/** Null if the recording cannot be read now, as when a newer playbill made it. */
+export async function runsIn(recording: string, project: Project): Promise<readonly Run[] | null> {
+  const loader = new Loader([recording], false, project);
+  try {
+    await loader.load();
+    for (const run of loader.store.runs.slice()) await run.fetch?.();
+    await loader.finish();
+    return loader.store.runs;
+  } catch (error) {
+    if (error instanceof UserError) return error.message.endsWith(NO_RUN) ? [] : null;
+    throw error;
+  }
+}
