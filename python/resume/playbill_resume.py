@@ -1,8 +1,8 @@
 """`playbill run --resume`: notifies the handlers that earlier runs lost.
 
-This is the only code of playbill's that changes a run, and Ansible loads it only when the user gives that flag. A handler
-is notified when its host reaches the task that notified it before. Ansible then runs it at the usual point, with the
-play's variables, and before any later task puts the host back into service.
+This is the only code of playbill's that changes a run, and Ansible loads it only when the user gives that flag. A
+handler is notified when its host reaches the task that notified it before. Ansible then runs it at the usual point,
+with the play's variables, and before any later task puts the host back into service.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from ansible import context
 from ansible.plugins.callback import CallbackBase
 from ansible.template import Templar
 from ansible.utils.display import Display
+
 from playbill_recorder import command, hosts, tasks
 from playbill_recorder.handlers import Handlers, runs_once, topics_in
 from playbill_recorder.internals import Silence, attempt, held_by_caller, part_of
@@ -73,7 +74,9 @@ class CallbackModule(CallbackBase):
                 hosts_by_handler.setdefault(name, []).append(host)
         lines = [f'  {name}, on {some_of(own)}' for name, own in sorted(hosts_by_handler.items())]
         if lines:
-            lead = 'playbill: --resume will also run these handlers, which an earlier run lost:'
+            lead = (
+                'playbill: --resume will also run these lost handlers, when a host reaches the task that notified one:'
+            )
             Display().display('\n'.join([lead, *lines]), stderr=True, screen_only=True)
 
     def unpaid_on(self, host: str) -> list[Owed]:
@@ -151,7 +154,7 @@ def includes_around(task: Any) -> list[Any]:
 
 
 def is_trigger(task: Any, trigger: dict[str, Any]) -> bool:
-    """A task is known by its file and its name. The repair may have moved it, and a template may now give another name."""
+    """A task is known by its file and its name, since the repair may have moved it. A template matches any text."""
     if task.get_path().rpartition(':')[0] != trigger['file']:
         return False
     written = attempt(lambda: str(task._ds['name']).strip()) or ''

@@ -47,7 +47,6 @@ export const SCENES: Record<string, Scene> = {
   },
   rollout: { steps: [{ until: 'Other hosts get it' }] },
   states: { steps: [{ until: 'Other hosts get it' }, { keys: 'Hj ', until: 'Send traces' }] },
-  pending: { steps: [{ until: 'HANDLER LOST' }] },
   timeline: { steps: [{ until: '4 Result' }, { keys: 'L', until: 'into the run' }] },
   changes: { steps: [{ until: 'require_auth' }] },
   field: { steps: [{ until: '1.1.1w' }] },

@@ -135,8 +135,12 @@ const RESUME =
 const CHECK_BY_HAND =
   'Such a task runs only after an earlier task has changed something. That change is already made, so no second run will do the task, even with --resume.';
 
+/** Whether the ledger keeps what this run leaves owed, so that `--resume` can make up for it. */
+export const isRemembered = (run: Run): boolean =>
+  run.record?.invocation.isTrusted === true && deploymentOf(run) !== null;
+
 /** What to do about a handler that this run lost. */
-export const adviceOnHandlers = ({ record }: Run): string => (record?.invocation.isTrusted ? RESUME : RUN_BY_HAND);
+export const adviceOnHandlers = (run: Run): string => (isRemembered(run) ? RESUME : RUN_BY_HAND);
 
 export const adviceOn = ({ kind, key }: Owed): string =>
   kind === 'task' ? CHECK_BY_HAND : key === null ? RUN_BY_HAND : RESUME;

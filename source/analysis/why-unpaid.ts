@@ -8,9 +8,9 @@ import type { Sentence } from '../util/sentence.ts';
 
 const AFTER_ITS_TURN: Record<HandlerRun['outcome'], string | null> = {
   passed: null,
-  failed: 'The handler failed in this run.',
-  ignored: 'The handler failed in this run, and the failure was ignored.',
-  skipped: 'The handler was skipped in this run, because its condition was false.',
+  failed: 'The handler failed when it was run again.',
+  ignored: 'The handler failed when it was run again, and the failure was ignored.',
+  skipped: 'The handler was skipped, because its condition was false.',
   unfinished: "The run stopped among the handler's own tasks.",
 };
 
@@ -44,12 +44,16 @@ export function whyUnpaid(run: Run, debt: Debt, host: string): Sentence | null {
   const [problem, state] = [resumed.get(host)?.get(debt.name), statesOf(run).get(host)];
   if (problem === null) return ['The handler was notified again, but the play ended for the host before it ran.'];
   if (problem) return [PROBLEMS[problem]];
-  if (state === undefined) return ['The host was not in this run.'];
+  if (state === undefined) return ['The run with --resume was not for this host.'];
   if (!debt.trigger) return ['The recording does not tell which task notified the handler, so it cannot be resumed.'];
   const task = ['"', { name: debt.trigger.name }, '"'];
   return state === 'finished'
-    ? ['The run never came to ', ...task, ' on the host. That task or its play has been renamed, removed or left out.']
-    : ['The host did not get past ', ...task, ' in this run.'];
+    ? [
+        'The run with --resume never came to ',
+        ...task,
+        ' on the host. That task or its play has been renamed, removed or left out.',
+      ]
+    : ['In the run with --resume, the host did not get past ', ...task, '.'];
 }
 
 /** By handler, the hosts on which `--resume` notified it and it then passed. */

@@ -67,12 +67,17 @@ export function haveSameTarget(a: Run, b: Run): boolean {
 export const areSameDeployment = (a: Run, b: Run): boolean =>
   haveSameTarget(a, b) && targetOf(a).playbooks === targetOf(b).playbooks && !areOtherPlaybooks(a, b);
 
-/** A text that is equal for the recorded runs of one deployment. Null for any other run. */
-export function deploymentOf({ record }: Run): string | null {
-  const { folder, playbooks = [], realInventories } = record?.invocation ?? {};
-  if (!folder || !realInventories) return null;
-  return JSON.stringify([folder, playbooks.map((path) => posix.resolve(folder, path)), realInventories]);
-}
+/** A text that is equal for the recorded runs of one deployment. Null for a log, and where the inventory is not known. */
+export const deploymentOf = perRevision((run): string | null => {
+  const { folder, playbooks = [], realInventories } = run.record?.invocation ?? {};
+  if (!folder) return null;
+  // An inventory with a comma in it is a list of hosts.
+  const pathOf = (path: string) => (path.includes(',') ? path : posix.resolve(folder, path));
+  // The oldest recordings have the inventories only in their commands.
+  const inventories = realInventories ?? inventoriesOf(commandOf(run)).map(pathOf);
+  if (!realInventories && inventories.length === 0) return null;
+  return JSON.stringify([folder, playbooks.map((path) => posix.resolve(folder, path)), inventories]);
+});
 
 /** Whether the log shows that two runs are of different playbooks: by their files, or else by their first plays. */
 function areOtherPlaybooks(a: Run, b: Run): boolean {

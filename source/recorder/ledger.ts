@@ -1,25 +1,15 @@
-import { appendFileSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { debtsLeftBy, paymentsBy, unpaid } from '../diagnosis/debts.ts';
 import { deploymentOf } from '../diagnosis/deployment.ts';
 import { endingOf } from '../diagnosis/ending/ending.ts';
-import { FORMAT } from '../formats/recording/manifest.ts';
 import { Project } from '../project/project.ts';
-import { isInOwnStore, isPrivate, ownStore } from '../sources/disk/own-store.ts';
+import { isInOwnStore, ownStore } from '../sources/disk/own-store.ts';
 import type { Bookkeeper, Debt, Payment } from '../store/debt.ts';
 import type { Run } from '../store/run.ts';
-import { tryParseJson } from '../util/json.ts';
 import { UNPACED, type Pace } from '../util/pace.ts';
+import { appendEntry, readEntries, type Entry } from './ledger-file.ts';
 import { finishedRecordings, mayAffectDebts, runsIn } from './stored-recordings.ts';
-
-/** One line of the ledger's file. */
-interface Entry {
-  /** The recording that it sums up, as a path within the store. A payment by the user's word has none. */
-  recording?: string;
-  debts: Debt[];
-  payments: Payment[];
-}
 
 /**
  * Remembers what the recordings in the user's store still owe, so that a start need not read them all. The ledger is one
@@ -68,7 +58,7 @@ export class Ledger implements Bookkeeper {
     this.payments.push(...payments);
     this.debts = [...unpaid(this.debts, payments), ...(entry.debts.length > 0 ? unpaid(debts, this.payments) : [])];
     try {
-      if (isKept || payments.length > 0) this.write(entry);
+      if (isKept || payments.length > 0) appendEntry(this.file, entry);
     } catch {
       // The disk may be full. The next playbill then reads the recording itself.
     }
@@ -97,7 +87,10 @@ export class Ledger implements Bookkeeper {
   }
 
   settle(run: Run, key: string, hosts: readonly string[]): void {
-    this.write({ debts: [], payments: [{ deployment: deploymentOf(run) ?? '', key, hosts, time: Date.now() }] });
+    appendEntry(this.file, {
+      debts: [],
+      payments: [{ deployment: deploymentOf(run) ?? '', key, hosts, time: Date.now() }],
+    });
   }
 
   /** A script's later run can pay what its earlier run left. */
@@ -112,20 +105,12 @@ export class Ledger implements Bookkeeper {
 
   /** Returns the recordings that the file has. One that is deleted or moved away takes its debts along. */
   private read(): Set<string | undefined> {
-    const lines = isPrivate(this.file) ? readFileSync(this.file, 'utf8').split('\n') : [];
-    // A line that a full disk cut short is passed over, and its recording is entered again.
-    const entries = lines
-      .map((line) => tryParseJson(line) as (Entry & { version?: number }) | undefined)
-      .flatMap((entry) => (entry?.version === FORMAT.version ? entry : []));
+    const entries = readEntries(this.file);
     this.payments = entries.flatMap(({ payments }) => payments);
     const all = entries.flatMap(({ recording = '', debts }) => debts.map((debt) => ({ ...debt, recording })));
     this.debts = unpaid(all, this.payments).filter(({ recording }) =>
       isInOwnStore(join(this.store, recording), this.store),
     );
     return new Set(entries.map(({ recording }) => recording));
-  }
-
-  private write(entry: Entry): void {
-    appendFileSync(this.file, `\n${JSON.stringify({ version: FORMAT.version, ...entry })}`, { mode: 0o600 });
   }
 }

@@ -8,6 +8,7 @@ import {
   rerunOf,
   widerLimit,
 } from '../analysis/rerun.ts';
+import { isRemembered } from '../analysis/owed.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { describeCertainty, describeReason, groupUnfinished, placeOfStop } from '../analysis/unfinished-groups.ts';
 import { endingOf } from '../diagnosis/ending/ending.ts';
@@ -62,7 +63,7 @@ function resumeOutline(store: Store, run: Run): Outline {
 
 export function rerunOutline(store: Store, scope: Scope): Outline {
   const { run } = scope;
-  if (run.record?.invocation.isTrusted && run.plays.length > 0) return resumeOutline(store, run);
+  if (isRemembered(run) && run.plays.length > 0) return resumeOutline(store, run);
   const isWanted = (host: string) => scope.hasHostNamed(host);
   const open = hostsToRerun(store, run);
   const { limit, command, gaps, effects } = rerunOf(run, open.filter(isWanted));

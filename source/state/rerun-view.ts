@@ -1,6 +1,7 @@
+import { mayBeSameDeployment } from '../analysis/hosts/fleet.ts';
 import { repeatedTasks } from '../analysis/limit-effects.ts';
 import { taskLabel } from '../analysis/outcome-words.ts';
-import { adviceOn, owedAt } from '../analysis/owed.ts';
+import { adviceOn, isRemembered, owedAt } from '../analysis/owed.ts';
 import { commandToResume, mayResume } from '../analysis/recorded-command.ts';
 import { ADD_TO_COMMAND, describeRepeated, hostsToRerun, leftOutOfLimit, rerunOf } from '../analysis/rerun.ts';
 import { jobOf } from '../diagnosis/jobs.ts';
@@ -41,7 +42,7 @@ function sameCommand(state: RunState, invocation: Invocation): RerunChoice {
       ...describeRepeated(run, null),
       ...(narrower.limit === null ? narrower.gaps : []),
       ...owedCautions(state),
-      ...cautionsOn(invocation),
+      ...cautionsOn(state, invocation),
     ],
   };
 }
@@ -60,7 +61,7 @@ function limitedChoices(state: RunState, invocation: Invocation | null, hosts: r
       ...effects,
       ...leftOutOfLimit(store, run, withUnreached).map(plain),
       ...owedCautions(state),
-      ...(invocation ? cautionsOn(invocation) : [ADD_TO_COMMAND]),
+      ...(invocation ? cautionsOn(state, invocation) : [ADD_TO_COMMAND]),
     ];
     return invocation
       ? [{ title, what: 'the command', text: commandToResume(invocation, limit), cautions }]
@@ -82,13 +83,19 @@ function owedCautions({ store, run }: RunState): string[] {
     if (!first) return [];
     const names = someOf([...new Set(own.map(taskLabel))], 3);
     if (kind === 'task') return `To check by hand: ${names}. ${adviceOn(first)}`;
-    return mayResume(run)
+    return mayResume(run) && isRemembered(run)
       ? `--resume also runs the handlers that were lost, on the hosts that the run reaches: ${names}.`
       : `Handlers that never ran: ${names}. ${adviceOn(first)}`;
   });
 }
 
-const cautionsOn = ({ wrapper, withheld }: Invocation): string[] => [
+const hasLaterRun = ({ store, run }: RunState) =>
+  store.runs.slice(store.numberOf(run)).some((other) => !other.isCheckMode && mayBeSameDeployment(other, run));
+
+const cautionsOn = (state: RunState, { wrapper, withheld }: Invocation): string[] => [
+  ...(hasLaterRun(state)
+    ? ["This is not the deployment's latest run. If a later run had other variables, this command may undo its work."]
+    : []),
   ...(wrapper
     ? [
         `The command above leaves out whatever else ${shellCommand(wrapper)} does. To repeat all of it, start that with playbill run --resume.`,

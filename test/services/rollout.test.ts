@@ -5,6 +5,7 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { fixturePath, playbill, scratch } from '../support/read.ts';
+import { projectWith } from './run-support.ts';
 import { env } from './support.ts';
 
 const cwd = join(scratch, 'rollout');
@@ -22,10 +23,22 @@ function ansible(log, ...args) {
 }
 
 const ask = (...args) => playbill(['-i', 'production', ...args], { cwd });
-const running = () =>
-  SHOPS.map((shop) => /\d+/.exec(readFileSync(join(cwd, 'state', shop, 'running.conf'), 'utf8'))[0]).join(' ');
+const running = (folder = cwd) =>
+  SHOPS.map((shop) => /\d+/.exec(readFileSync(join(folder, 'state', shop, 'running.conf'), 'utf8'))[0]).join(' ');
 
-test('following playbill leaves every host on the new release and in the balancer', () => {
+test('--resume finishes the rollout, with every host on the new release and in the balancer', () => {
+  const project = projectWith({});
+  cpSync(fixturePath('rollout'), project.folder, { recursive: true });
+  const command = ['ansible-playbook', '-i', 'production', 'site.yml'];
+  assert.match(project.run(...command).stderr, /never run\n +shop : Restart the shop, on shop3, shop4/);
+  writeFileSync(project.pathOf('production/host_vars/shop4.yml'), 'queue_url: amqp://queue4\n');
+  const { status, stderr } = project.run('--resume', ...command);
+  assert.deepEqual([status, /OK on 7 hosts/.test(stderr), /owed|by hand/.test(stderr)], [0, true, false], stderr);
+  assert.equal(running(project.folder), '8 8 8 8 8 8');
+  assert.ok(SHOPS.every((shop) => project.has(`state/${shop}/in-balancer`)));
+});
+
+test('with only logs, following playbill leaves every host on the new release and in the balancer', () => {
   cpSync(fixturePath('rollout'), cwd, { recursive: true });
   assert.equal(ansible('old.log', 'site.yml', '-e', 'release=7', '-e', 'queue_url=any'), 0);
   assert.equal(ansible('run.log', 'site.yml'), 2);

@@ -105,7 +105,7 @@ test('a handler that cannot be resumed stays owed, and the summary says why', ()
     [siteOf([write({ notify: [] })]), /no longer does/],
     [siteOf([write({ name: 'Write it' })]), /never came to "Write"/],
     [siteOf([write()], [restart({ when: false })]), /its condition was false/],
-    [siteOf([write()], [restart()], { hosts: 'web2' }), /host was not in this run/],
+    [siteOf([write()], [restart()], { hosts: 'web2' }), /was not for this host/],
   ]) {
     project.edit('site.yml', site);
     assert.match(project.resume(), new RegExp(`still owed.*\n +Restart, on web1.*\n.*${why.source}`));
@@ -183,6 +183,22 @@ test('a run_once handler is owed only if it ran for no host, and then runs on on
   assert.equal(lost.did(), 'restart join');
 });
 
+test('of handlers with one name, --resume runs those that a real change would', () => {
+  const handlers = (word) => [logs('Listener', word, { listen: 'Restart' })];
+  const files = {
+    'site.yml': siteOf([write(), check], [logs('Restart', 'first'), logs('Restart', 'second')], { roles: ['a', 'b'] }),
+    'roles/a/handlers/main.yml': stringify(handlers('a')),
+    'roles/b/handlers/main.yml': stringify(handlers('b')),
+  };
+  const project = afterFailure(files);
+  assert.doesNotMatch(project.resume(), /still owed/);
+  const resumed = project.did();
+  for (const name of ['web1.conf', 'web1.did']) rmSync(project.pathOf(name));
+  project.run(...SITE);
+  assert.match(resumed, /b (first|second) join$/);
+  assert.equal(resumed, project.did());
+});
+
 test('a change that notified a missing handler is made good once the handler exists', () => {
   const project = afterFailure({ 'site.yml': siteOf([write()], []) });
   project.edit('site.yml', siteOf([write()]));
@@ -197,7 +213,7 @@ test('a run that is going on owes nothing yet, and one that was killed owes its 
   while (!project.has('open.reached')) await delay(50);
   const resume = () => project.run('--resume', ...SITE, '--skip-tags', 'slow').stderr;
   assert.match(resume(), /no handler is owed/);
-  process.kill(-child.pid, 'SIGKILL');
+  process.kill(-Number(child.pid), 'SIGKILL');
   await delay(1000);
   writeFileSync(project.pathOf('open'), '');
   assert.match(resume(), /--resume ran 1 handler/);
@@ -231,4 +247,22 @@ test('tasks that wait for a change are listed with their hosts and source, in la
   rmSync(project.pathOf('web1.conf'));
   assert.doesNotMatch(project.resume(), /by hand/);
   assert.equal(project.did(), 'early idle early warm reboot');
+});
+
+test('the narrower limit keeps the play on localhost, and names the run_once task that runs again', () => {
+  const choose = playOf([{ set_fact: { release: 2 } }], { name: 'Choose', hosts: 'localhost' });
+  const tasks = [
+    { ...check, when: `inventory_hostname == 'web2' and ${BROKEN}` },
+    logs('Migrate', 'migrate', { run_once: true }),
+    logs('Install', "' ~ hostvars.localhost.release | default(1) ~ '"),
+  ];
+  const project = afterFailure({ 'site.yml': yamlOf(choose, playOf(tasks, { hosts: 'web' })) }, [
+    '--out',
+    'out',
+    ...SITE,
+  ]);
+  const [, limit] = /To run these hosts again: --limit (\S+)/.exec(project.first.stderr);
+  assert.match(project.first.stderr, /will run again: Migrate/);
+  project.resume(...SITE, '--limit', limit);
+  assert.deepEqual([limit, project.did('web2')], ['localhost,web2', 'migrate 2']);
 });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { chmodSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { commandWithLimit } from '../../source/analysis/recorded-command.ts';
+import { commandToResume } from '../../source/analysis/recorded-command.ts';
 import { recordingsOf } from '../../source/sources/disk/own-store.ts';
 import { openApp } from '../support/app.ts';
 import { folderWith, storeOf } from '../support/read.ts';
@@ -19,20 +19,36 @@ function own(opening = {}, typed = opening.command, change = (event) => event) {
   return path;
 }
 
-test('y r shows the whole command before it copies it, with a second choice', async (t) => {
-  const app = await openApp(t, own());
-  const command = 'cd /tmp/rollout && ansible-playbook -i production site.yml --diff --limit';
+test('y r shows the whole command before it copies it, first with its own limit and then with narrower ones', async (t) => {
+  const app = await openApp(t, own(), { width: 160 });
+  const command = 'cd /tmp/rollout && playbill run --resume ansible-playbook -i production site.yml --diff';
   await app.press('y', 'r');
-  assert.ok(app.screen.includes(`${command} shop3,shop4`));
-  assert.match(
-    app.screen,
-    /leaves out 3 hosts that the run did not reach[^]*Handlers that never ran: Restart the shop \(shop\)/,
-  );
+  assert.ok(app.screen.includes(`${command}\n`));
+  assert.match(app.screen, /--resume also runs the handlers that were lost.*: Restart the shop \(shop\)/);
   assert.deepEqual(app.asked.copied, []);
   await app.press('Enter', 'y', 'r', 'Tab');
+  assert.match(app.screen, /leaves out 3 hosts that the run did not reach/);
+  await app.press('Enter', 'y', 'r', 'Tab', 'Tab');
   assert.doesNotMatch(app.screen, /leaves out/);
   await app.press('Enter');
-  assert.deepEqual(app.asked.copied, [`${command} shop3,shop4`, `${command} index1,shop3,shop4,shop5,shop6`]);
+  assert.deepEqual(app.asked.copied, [
+    command,
+    `${command} --limit shop3,shop4`,
+    `${command} --limit index1,shop3,shop4,shop5,shop6`,
+  ]);
+});
+
+test('no narrower limit is offered for a host that add_host made', async (t) => {
+  const withoutHost = (event) =>
+    event.groups
+      ? { ...event, groups: { ...event.groups, all: event.groups.all.filter((host) => host !== 'shop4') } }
+      : event;
+  const app = await openApp(t, own({}, undefined, withoutHost));
+  await app.press('y', 'r');
+  assert.match(
+    app.screen,
+    /\(\*\) The same hosts as before.*\n\n[^]*add_host made shop4, so no narrower limit is safe/,
+  );
 });
 
 test('a command that is longer than the screen is copied only after its end has been shown', async (t) => {
@@ -57,8 +73,8 @@ test('y r copies only the limit where the command cannot be vouched for, and the
   ];
   for (const [path, reason] of cases) {
     const app = await openApp(t, path, { height: 50 });
-    await app.press('y', 'r', 'i');
-    assert.deepEqual(app.asked.copied, ['--limit shop3,shop4']);
+    await app.press('y', 'r', 'Enter', 'y', 'r', 'Tab', 'Enter', 'i');
+    assert.deepEqual(app.asked.copied, ['--limit shop3,shop4', '--limit index1,shop3,shop4,shop5,shop6']);
     assert.match(app.screen, reason);
   }
 });
@@ -73,21 +89,21 @@ test("a result leads to its line in the console's text, and shows its conditions
 
 test('a host that has the name of a group is in no limit', async (t) => {
   const withGroup = (event) => (event.groups ? { ...event, groups: { ...event.groups, shop3: ['shop1'] } } : event);
-  const app = await openApp(t, own({}, undefined, withGroup));
-  await app.press('y', 'r');
+  const app = await openApp(t, own({}, undefined, withGroup), { width: 160 });
+  await app.press('y', 'r', 'Tab');
   assert.match(app.screen, /--limit shop4\n[^]*No limit can name 1 host that must run again: shop3/);
 });
 
 test('only the limit changes, however it was written', () => {
   const again = (line, environment = {}) =>
-    commandWithLimit({ words: line.split(' '), folder: "/it's", environment }, '--limit a');
-  const lead = `cd '/it'\\''s' && ansible-playbook`;
+    commandToResume({ words: line.split(' '), folder: "/it's", environment }, '--limit a');
+  const lead = `cd '/it'\\''s' && playbill run --resume ansible-playbook`;
   for (const limit of ['-l web', '-lweb', '--limit web', '--limit=web', '-l x --limit @y'])
     assert.equal(again(`ansible-playbook ${limit} -t x s.yml`), `${lead} -t x s.yml --limit a`);
   assert.equal(again('ansible-playbook -vl web -- -l.yml'), `${lead} -vl web --limit a -- -l.yml`);
   assert.match(
     again('ansible-playbook $(x)', { ANSIBLE_INVENTORY: 'a b' }),
-    / ANSIBLE_INVENTORY='a b' ansible-playbook '\$\(x\)' --limit a$/,
+    / ANSIBLE_INVENTORY='a b' playbill run --resume ansible-playbook '\$\(x\)' --limit a$/,
   );
 });
 

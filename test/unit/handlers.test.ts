@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { compareRuns } from '../../source/analysis/comparison.ts';
 import { NO_FILTER } from '../../source/analysis/filter.ts';
-import { exactlyPending } from '../../source/analysis/lost-handlers.ts';
+import { exactlyPending } from '../../source/analysis/owed.ts';
 import { endingOf } from '../../source/diagnosis/ending/ending.ts';
 import { UNPACED } from '../../source/util/pace.ts';
 import { consulted, logOf, say } from '../support/project.ts';

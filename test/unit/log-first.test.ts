@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { remarksOnStates } from '../../source/analysis/hosts/words.ts';
-import { exactlyPending, stillPending } from '../../source/analysis/lost-handlers.ts';
+import { exactlyPending, stillPending } from '../../source/analysis/owed.ts';
 import { endingOf } from '../../source/diagnosis/ending/ending.ts';
 import { caveatsOf, statusOf } from '../../source/diagnosis/verdict.ts';
 import { describePlace, findPlaces } from '../../source/project/places.ts';

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from ansible.release import __version__
+
 from .tasks import is_action
+
+WAKES_ONE_LISTENER_PER_NAME = tuple(map(int, __version__.split('.')[:2])) >= (2, 16)
 
 # The linear strategy runs any other meta task for its first host alone.
 META_FOR_EACH_HOST = ('noop', 'reset_connection', 'end_host', 'end_role', 'role_complete', 'flush_handlers')
@@ -19,15 +23,21 @@ class Handlers:
         self.served: set[tuple[str, str]] = set()
 
     def all(self) -> list[Any]:
-        return [
-            each for block in self.iterator._play.handlers for each in block.block if hasattr(each, 'notified_hosts')
-        ]
+        return self.in_blocks(self.iterator._play.handlers)
+
+    @staticmethod
+    def in_blocks(blocks: list[Any]) -> list[Any]:
+        return [each for block in blocks for each in block.block if hasattr(each, 'notified_hosts')]
 
     def notified_by(self, topics: Any) -> list[Any]:
-        handlers, notified = self.all(), []
+        """Ansible searches from the last block of handlers to the first, and takes the first handler of a name."""
+        handlers, notified = self.in_blocks(self.iterator._play.handlers[::-1]), []
         for topic in topics:
             named = [each for each in handlers if topic in (each.name, each.get_name(), each.get_name(False))]
-            notified += named[-1:] + [each for each in handlers if topic in topics_in(each.listen)]
+            listeners = [each for each in reversed(handlers) if topic in topics_in(each.listen)]
+            if WAKES_ONE_LISTENER_PER_NAME:
+                listeners = list({each.name or id(each): each for each in listeners}.values())
+            notified += named[:1] + listeners
         return notified
 
     def note_run(self, task: Any) -> None:

@@ -45,10 +45,10 @@ export async function findFleet(store: Store, scope: Scope, pace: Pace): Promise
   for (const { run, hosts } of runs)
     for (const summary of hosts) {
       const before = latest.get(summary.host);
-      // A run with --tags may pass only because it leaves out the task that failed.
-      const hidesFailure =
-        summary.state === 'finished' && choosesTasks(run) && before && failures.get(before.run)?.has(summary.host);
-      if (!hidesFailure) latest.set(summary.host, { run, summary });
+      const isBroken = before && before.summary.state !== 'not-reached' && failures.get(before.run)?.has(summary.host);
+      // A run that never reached the host, or whose --tags left out the task that failed, has not mended the host.
+      const isUntried = summary.state === 'not-reached' || (summary.state === 'finished' && choosesTasks(run));
+      if (!(isBroken && isUntried)) latest.set(summary.host, { run, summary });
     }
   const owed = byHostOwed(owedAt(store, all.at(-1) ?? scope.run));
   for (const host of owed.keys()) if (!latest.has(host) && scope.hasHostNamed(host)) latest.set(host, null);

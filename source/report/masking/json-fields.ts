@@ -3,12 +3,12 @@ import type { Redactor } from './redactor.ts';
 
 /** Our own words, times, and the names of hosts. */
 const KEPT = new Set(
-  'status kind hint started reason source recap recap_check host hosts delegate retry_hosts unsure_hosts state'.split(
+  'status kind hint started since time reason source recap recap_check host hosts delegate retry_hosts unsure_hosts state'.split(
     ' ',
   ),
 );
 const NAMES = new Set(
-  'name play task last_task unanswered_task playbook action path file tags handler playbooks groups group changed_tasks pending_handlers missed_play'.split(
+  'name play task last_task unanswered_task playbook action path file tags handler playbooks groups group changed_tasks pending_handlers notifies missed_play'.split(
     ' ',
   ),
 );

@@ -24,8 +24,12 @@ export function recordingsOf(folder: string, store = ownStore()): string {
 
 /** Whether a file or a folder exists, and only the user can write to it. */
 export function isPrivate(path: string): boolean {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats !== undefined && stats.uid === process.getuid?.() && !(stats.mode & 0o022);
+  try {
+    const { uid, mode } = statSync(path);
+    return uid === process.getuid?.() && !(mode & 0o022);
+  } catch {
+    return false;
+  }
 }
 
 /** Whether a recording is there, and nobody else can have written it. */

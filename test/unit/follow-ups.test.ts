@@ -1,0 +1,62 @@
+// Tasks whose condition asks for an earlier change, which no second run will do.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { rerunOf } from '../../source/analysis/rerun.ts';
+import { handlersNotifiedBy } from '../../source/diagnosis/ending/playbook-handlers.ts';
+import { followUpsOf } from '../../source/diagnosis/follow-ups.ts';
+import { handlerStepOf } from '../../source/diagnosis/planned.ts';
+import { consulted, say } from '../support/project.ts';
+
+const WRITE = say('Write', { register: 'written' });
+const siteOf = (...later) => ({ 'site.yml': [{ name: 'Site', hosts: 'all', tasks: [WRITE, say('Check'), ...later] }] });
+const FAILED = ['PLAY Site', 'Write | a:c b:.', 'Check | a:F b:F'];
+
+async function listed(files, lines = FAILED) {
+  const { run } = await consulted(files, lines);
+  assert.ok(run.plan);
+  return followUpsOf(run).map(({ step, hosts }) => `${step.name}: ${hosts}`);
+}
+
+test('each way of asking for a change is known, and only the hosts that changed are listed', async () => {
+  for (const more of [
+    { when: 'written is changed' },
+    { when: ['enabled', 'written.changed | bool'] },
+    { when: "written['changed'] or forced" },
+    { when: 'written | changed' },
+    { when: 'item is changed', loop: '{{ written.results }}' },
+    { loop: "{{ written.results | selectattr('changed') }}" },
+  ])
+    assert.deepEqual(await listed(siteOf(say('Warm', more))), ['Warm: a'], JSON.stringify(more));
+  assert.deepEqual(await listed(siteOf({ block: [say('Warm')], when: 'written is changed' })), ['Warm: a']);
+});
+
+test('a task that waits for no change, or for another result, is not listed', async () => {
+  for (const when of ['written is not changed', 'not written.changed', 'written.changed == false', 'other is changed'])
+    assert.deepEqual(await listed(siteOf(say('Warm', { when }))), [], when);
+});
+
+test('a task that waits for such a task is listed too, and one that failed itself', async () => {
+  const chain = [
+    say('Warm', { when: 'written is changed', register: 'warmed' }),
+    say('Tell', { when: 'warmed.changed' }),
+  ];
+  assert.deepEqual(await listed(siteOf(...chain)), ['Warm: a', 'Tell: a']);
+  const lines = ['PLAY Site', 'Write | a:c', 'Check | a:.', 'Warm | a:F'];
+  assert.deepEqual(await listed(siteOf(chain[0]), lines), ['Warm: a']);
+});
+
+test('a lost handler names the handlers that it would notify', async () => {
+  const handlers = [
+    say('Restart', { notify: 'up' }),
+    say('Wait', { listen: 'up', notify: 'Tell' }),
+    say('Tell'),
+    say('Other'),
+  ];
+  const { run } = await consulted({ 'site.yml': [{ ...siteOf()['site.yml'][0], handlers }] }, FAILED);
+  assert.deepEqual(handlersNotifiedBy(handlerStepOf(run.plays[0], 'Restart'), run.plays[0]), ['Wait', 'Tell']);
+});
+
+test("a log's limit keeps a play on localhost", async () => {
+  const lines = ['PLAY Choose', 'Pick | localhost:.', 'PLAY Db', 'Dump | d:.', 'PLAY Site', 'Check | a:F b:.'];
+  assert.equal(rerunOf((await consulted({}, lines)).run, ['a']).limit, '--limit a,localhost');
+});
