@@ -74,9 +74,7 @@ class CallbackModule(CallbackBase):
                 hosts_by_handler.setdefault(name, []).append(host)
         lines = [f'  {name}, on {some_of(own)}' for name, own in sorted(hosts_by_handler.items())]
         if lines:
-            lead = (
-                'playbill: --resume will also run these lost handlers, when a host reaches the task that notified one:'
-            )
+            lead = 'playbill: --resume will also run these handlers, which an earlier run lost:'
             Display().display('\n'.join([lead, *lines]), stderr=True, screen_only=True)
 
     def unpaid_on(self, host: str) -> list[Owed]:

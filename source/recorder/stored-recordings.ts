@@ -8,6 +8,7 @@ import type { Debt } from '../store/debt.ts';
 import type { Run } from '../store/run.ts';
 import { asNumber, asObjects, asString } from '../util/json-value.ts';
 import { UserError } from '../util/limits.ts';
+import { millisecondsOf } from '../util/time.ts';
 import { readSmallFile } from './earlier.ts';
 
 // How the ledger finds and reads the recordings that it does not know yet.
@@ -53,8 +54,10 @@ export function mayAffectDebts(recording: string, open: readonly Debt[]): boolea
   const runs = asObjects(readSmallFile(recording, FILES.list).runs);
   const real = runs.filter(({ check }) => check !== true);
   if (runs.length === 0 || real.some(({ status }) => status !== 'ok')) return true;
-  const names = real.map(({ playbook }) => basename(asString(playbook) ?? ''));
-  return open.some(({ deployment }) => names.some((name) => deployment.includes(name)));
+  return real.some(({ playbook, started }) => {
+    const [name, start] = [basename(asString(playbook) ?? ''), millisecondsOf(asString(started) ?? '')];
+    return open.some(({ deployment, time }) => time <= start && deployment.includes(name));
+  });
 }
 
 /** Null if the recording cannot be read now, as when a newer playbill made it. */
