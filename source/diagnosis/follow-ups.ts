@@ -1,3 +1,4 @@
+import { isFailure } from '../store/outcome.ts';
 import type { PlannedPlay, Step } from '../store/plan.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import { groupBy } from '../util/group-by.ts';
@@ -40,7 +41,12 @@ export const followUpsOf = perRevision((run): FollowUp[] => {
   const unfinished = endingOf(run)
     .hosts()
     .filter(({ state, stop }) => state !== 'finished' && (state !== 'unknown' || stop !== null));
-  const missed = [...progressOf(run, new Set(unfinished.map(({ host }) => host)))].flatMap(([host, progress]) => {
+  const missed = [
+    ...progressOf(
+      run,
+      unfinished.map(({ host }) => host),
+    ),
+  ].flatMap(([host, progress]) => {
     const found: { step: Step; play: string; host: string }[] = [];
     /** The registered results that say `changed`, and the facts that were set from those. */
     const [results, facts] = [new Set<string>(), new Set<string>()];
@@ -80,27 +86,25 @@ function hostTest({ record, plan }: Run, play: PlannedPlay): (host: string) => b
   return (host) => mayHaveOtherHosts || known.has(host);
 }
 
-function progressOf(run: Run, hosts: ReadonlySet<string>): Map<string, Progress> {
-  const all = new Map<string, Progress>();
+function progressOf(run: Run, hosts: readonly string[]): Map<string, Progress> {
+  const all = new Map<string, Progress>(
+    hosts.map((host) => [host, { done: new Set(), changed: new Set(), play: undefined, position: 0 }]),
+  );
   for (const task of run.tasks()) {
     const [step, play] = [stepOf(task), plannedPlayOf(task.play)];
     if (!step || isHandlerStep(task)) continue;
     for (const entry of task.results()) {
-      const outcome = run.entries.outcome(entry);
+      const [host, outcome] = [run.hostName(entry), run.entries.outcome(entry)];
       // Ansible gives a run_once task's registered result to every host of the batch.
-      for (const host of runsOnce(task) ? task.play.hostNames() : [run.hostName(entry)]) {
-        if (!hosts.has(host)) continue;
-        const own = all.get(host) ?? { done: new Set(), changed: new Set(), play, position: 0 };
-        all.set(host, own);
-        if (outcome === 'changed') own.changed.add(step);
-        if (outcome !== 'failed' && outcome !== 'unreachable') own.done.add(step);
-        // An `always` section runs after the failure, and so does not show how far the host came.
-        if (own.play !== play || !(step.isInAlways || step.isInRescue))
-          Object.assign(own, {
-            play,
-            position: own.play === play ? Math.max(own.position, step.position) : step.position,
-          });
+      for (const each of runsOnce(task) ? task.play.hostNames() : [host]) {
+        if (outcome === 'changed') all.get(each)?.changed.add(step);
+        if (!isFailure(outcome)) all.get(each)?.done.add(step);
       }
+      const own = all.get(host);
+      // An `always` section runs after the failure, and so does not show how far the host came.
+      if (!own || (own.play === play && (step.isInAlways || step.isInRescue))) continue;
+      own.position = own.play === play ? Math.max(own.position, step.position) : step.position;
+      own.play = play;
     }
   }
   return all;

@@ -45,6 +45,12 @@ test('a task that waits for such a task is listed too, and one that failed itsel
   assert.deepEqual(await listed(siteOf(chain[0]), lines), ['Warm: a']);
 });
 
+test('a run_once task that another host ran later does not move a failed host past the task', async () => {
+  const site = siteOf(say('Warm', { when: 'written is changed' }), say('Once', { run_once: true }));
+  const lines = ['PLAY Site', 'Write | a:c b:c', 'Check | a:F b:.', 'Warm | b:.', 'Once | b:.'];
+  assert.deepEqual(await listed(site, lines), ['Warm: a']);
+});
+
 test('a lost handler names the handlers that it would notify', async () => {
   const handlers = [
     say('Restart', { notify: 'up' }),
