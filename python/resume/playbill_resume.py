@@ -14,7 +14,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ansible import context
+from ansible.playbook.handler import Handler
 from ansible.plugins.callback import CallbackBase
+from ansible.release import __version__
 from ansible.template import Templar
 from ansible.utils.display import Display
 
@@ -175,7 +177,22 @@ def notify(name: str, task: Any, host: Any) -> str | None:
     chosen = [handler for handler in reachable_from(task, handlers, name) if handler.get_name() == name]
     for handler in chosen:
         handler.notify_host(host)
+    if chosen and __version__.startswith('2.14.'):
+        keep_in_step(iterator)
     return None if chosen else 'not-notified'
+
+
+def keep_in_step(iterator: Any) -> None:
+    """Adds a handler that nothing notifies to the end of the play's list.
+
+    While some hosts run the last handler of that list, 2.14 lets the others go on to their next task. If that task is
+    `run_once`, the handler is put off until after it, when its host may be back in service. Resuming often runs a
+    handler on only some hosts, so it would bring this fault out in playbooks that otherwise never meet it.
+    """
+    if iterator.handlers[-1].action is not None:
+        spare = Handler()
+        iterator.handlers.append(spare)
+        iterator._play.handlers[-1].block.append(spare)
 
 
 def fill_in_name(handler: Any, play: Any) -> None:

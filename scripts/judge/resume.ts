@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { BUNDLE } from '../pty.ts';
 import { seeded } from '../random.ts';
 import type { Project } from './playbook.ts';
-import { DEBIAN_BIN, eventsIn, runAnsible, writeProject, type Event } from './record.ts';
+import { eventsIn, runAnsible, writeProject, type Event } from './record.ts';
 import { generateRollout } from './rollout.ts';
 
 interface Owed {
@@ -89,11 +89,6 @@ export async function judgeResume(
   );
   const isInPlace = ({ id, place }: (typeof missing)[number]) =>
     clean.passes.some((pass) => pass.id === id && pass.place === place);
-  // On 2.14, a flush in which only some hosts have a handler can break the lockstep, with or without playbill. Its sign
-  // is that a run_once task starts twice, and the last handler then waits for the next flush.
-  const isOutOfStep = bin === DEBIAN_BIN && /^(TASK \[(?!meta).*\]) .*\n(?:.+\n)+\n\1/m.test(resumed.output);
-  if (isOutOfStep && !handlersOf(resumed).every(isInPlace))
-    count('--resume: Ansible 2.14 ran a handler at a later flush');
   const faults = {
     'never ran, and is not named': missing.flatMap(({ id }) => (named.has(id) ? [] : id)),
     'is owed, and not in the summary': owed.flatMap(({ name }) => (summary.includes(name) ? [] : name)),
@@ -105,7 +100,7 @@ export async function judgeResume(
     }),
     'ran unannounced': ranByResume.filter((line) => !announced.includes(line.split(', on ')[0] ?? '')),
     'ran at another place than in a run that never failed': handlersOf(resumed).flatMap((pass) =>
-      isInPlace(pass) || isOutOfStep ? [] : pass.id,
+      isInPlace(pass) ? [] : pass.id,
     ),
     'ran in a second --resume, though nothing was owed': handlersOf(again).flatMap(({ id }) =>
       named.has(id) ? [] : id,

@@ -199,6 +199,15 @@ test('of handlers with one name, --resume runs those that a real change would', 
   assert.equal(resumed, project.did());
 });
 
+test('a handler that is resumed on one host of several runs before a run_once task that follows it', () => {
+  const onWeb2 = { ...check, when: `inventory_hostname == 'web2' and ${BROKEN}` };
+  const post = [{ name: 'Once', debug: { msg: 'once' }, run_once: true }, logs('Join', 'join')];
+  const handlers = [restart({ changed_when: true, notify: 'Reload' }), logs('Reload', 'reload')];
+  const project = afterFailure({ 'site.yml': siteOf([write(), onWeb2], handlers, { hosts: 'web', post_tasks: post }) });
+  project.resume();
+  assert.deepEqual([project.did('web2'), project.did()], ['restart reload join', 'restart reload join join']);
+});
+
 test('a change that notified a missing handler is made good once the handler exists', () => {
   const project = afterFailure({ 'site.yml': siteOf([write()], []) });
   project.edit('site.yml', siteOf([write()]));
