@@ -17,9 +17,9 @@ export interface FollowUp {
 
 /** What one host did of the playbook. */
 interface Progress {
-  /** The steps at which it has a result that is no failure. */
+  /** The steps that wait for a change or have a condition, and at which it has a result that is no failure. */
   done: Set<Step>;
-  /** The steps at which it changed something. */
+  /** The steps at which it changed something, and whose results are registered. */
   changed: Set<Step>;
   /** Its last play and its furthest step there. */
   play: PlannedPlay | undefined;
@@ -29,50 +29,59 @@ interface Progress {
 /** The tasks of that kind that this run's unfinished hosts never got through. Empty without the playbook. */
 export const followUpsOf = perRevision((run): FollowUp[] => {
   const plays = run.isCheckMode ? [] : (run.plan?.plays ?? []);
-  const stepsOf = (play: PlannedPlay) => play.script?.steps ?? play.laterSteps;
-  const mayMatter = ({ conditions, sets, changesRead }: Step) =>
-    conditions.length + sets.length + changesRead.length > 0;
   if (!plays.some((play) => stepsOf(play).some(({ changesRead }) => changesRead.length > 0))) return [];
-  const candidates = plays.map((play) => ({
-    play,
-    steps: stepsOf(play).filter(mayMatter),
-    isFor: hostTest(run, play),
-  }));
   const unfinished = endingOf(run)
     .hosts()
-    .filter(({ state, stop }) => state !== 'finished' && (state !== 'unknown' || stop !== null));
-  const missed = [
-    ...progressOf(
-      run,
-      unfinished.map(({ host }) => host),
-    ),
-  ].flatMap(([host, progress]) => {
-    const found: { step: Step; play: string; host: string }[] = [];
-    /** The registered results that say `changed`, and the facts that were set from those. */
-    const [results, facts] = [new Set<string>(), new Set<string>()];
+    .flatMap(({ host, state, stop }) => (state === 'finished' || (state === 'unknown' && !stop) ? [] : host));
+  const tests = plays.map((play) => hostTest(run, play));
+  const hosts = [...progressOf(run, unfinished)].flatMap(([host, progress]) => {
     const last = plays.findIndex((play) => play === progress.play);
-    for (const [index, { play, steps, isFor }] of candidates.entries())
-      for (const step of index <= last || isFor(host) ? steps : []) {
-        const isAhead = index > last || (index === last && step.position >= progress.position);
-        const dependsOnChange =
-          step.changesRead.some((name) => results.has(name)) ||
-          step.conditions.some(({ text }) => [...facts].some((name) => asksFor(text, name)));
-        const isMissed = dependsOnChange && isAhead && !progress.done.has(step) && !step.isInRescue;
-        const setsFacts = step.sets.some(({ level }) => level === 'set_fact');
-        if (isMissed && !setsFacts) found.push({ step, play: play.name, host });
-        for (const { name, level } of step.sets) {
-          if (level === 'set_fact') facts[dependsOnChange ? 'add' : 'delete'](name);
-          else results[progress.changed.has(step) || isMissed ? 'add' : 'delete'](name);
-        }
-      }
-    return found;
+    return progress.changed.size > 0
+      ? { host, progress, own: plays.filter((_, at) => at <= last || tests[at]?.(host)) }
+      : [];
   });
-  return [...groupBy(missed, ({ step }) => step)].map(([step, own]) => ({
-    step,
-    play: own[0].play,
-    hosts: sortedNames(own.map(({ host }) => host)),
+  // Thousands of hosts can stop at one place, so those that did the same are followed through the playbook together.
+  const alike = groupBy(hosts, ({ progress: { done, changed, position }, own }) =>
+    JSON.stringify([position, own.map(({ name }) => name), ...[done, changed].map((steps) => [...steps].map(placeOf))]),
+  );
+  const missed = [...alike.values()].flatMap((same) =>
+    missedBy(same[0].progress, same[0].own).map((each) => ({ ...each, hosts: same.map(({ host }) => host) })),
+  );
+  return [...groupBy(missed, ({ step }) => step).values()].map((own) => ({
+    ...own[0],
+    hosts: sortedNames(own.flatMap((each) => each.hosts)),
   }));
 });
+
+const stepsOf = ({ script, laterSteps }: PlannedPlay) => script?.steps ?? laterSteps;
+
+const placeOf = ({ position, line }: Step) => `${position}:${line}`;
+
+/** Follows one host through its plays, and notes which variables would have told a task that something changed. */
+function missedBy(progress: Progress, plays: readonly PlannedPlay[]): Omit<FollowUp, 'hosts'>[] {
+  const missed = [];
+  const [changedResults, factsFromChanges] = [new Set<string>(), new Set<string>()];
+  const last = plays.findIndex((play) => play === progress.play);
+  for (const [index, play] of plays.entries())
+    for (const step of stepsOf(play)) {
+      const isAhead = index > last || (index === last && step.position >= progress.position);
+      const waitsForChange =
+        step.changesRead.some((name) => changedResults.has(name)) ||
+        step.conditions.some(({ text }) => [...factsFromChanges].some((name) => asksFor(text, name)));
+      const isMissed = waitsForChange && isAhead && !progress.done.has(step) && !step.isInRescue;
+      // Setting a fact does nothing to a host, so only the tasks that read the fact are listed.
+      if (isMissed && step.sets.every(({ level }) => level !== 'set_fact')) missed.push({ step, play: play.name });
+      for (const { name, level } of step.sets) {
+        const [names, holds] =
+          level === 'set_fact'
+            ? [factsFromChanges, waitsForChange]
+            : [changedResults, isMissed || progress.changed.has(step)];
+        if (holds) names.add(name);
+        else names.delete(name);
+      }
+    }
+  return missed;
+}
 
 /** Whether a condition needs this fact to be true. */
 const asksFor = (condition: string, name: string) =>
@@ -97,8 +106,8 @@ function progressOf(run: Run, hosts: readonly string[]): Map<string, Progress> {
       const [host, outcome] = [run.hostName(entry), run.entries.outcome(entry)];
       // Ansible gives a run_once task's registered result to every host of the batch.
       for (const each of runsOnce(task) ? task.play.hostNames() : [host]) {
-        if (outcome === 'changed') all.get(each)?.changed.add(step);
-        if (!isFailure(outcome)) all.get(each)?.done.add(step);
+        if (outcome === 'changed' && step.sets.length > 0) all.get(each)?.changed.add(step);
+        if (!isFailure(outcome) && step.changesRead.length + step.conditions.length > 0) all.get(each)?.done.add(step);
       }
       const own = all.get(host);
       // An `always` section runs after the failure, and so does not show how far the host came.

@@ -13,6 +13,7 @@ import type { Scope } from '../analysis/scope.ts';
 import { describeCertainty, describeReason, groupUnfinished, placeOfStop } from '../analysis/unfinished-groups.ts';
 import { endingOf } from '../diagnosis/ending/ending.ts';
 import { jobOf } from '../diagnosis/jobs.ts';
+import { plannedPlayOf } from '../diagnosis/planned.ts';
 import { statusOf } from '../diagnosis/verdict.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
@@ -52,12 +53,18 @@ export function statesOutline(scope: Scope): Outline {
 
 export const remarksOutline = (run: Run): Outline => remarksOnStates(run).map((remark) => item(...remark));
 
+const NO_PLAYBOOK =
+  'playbill could not match the playbook to this run, so check yourself for missed tasks with a condition such as `result is changed`.';
+
 /** For the user's own recording, the safe way to go on is the same command. A narrower limit is for `y r` to explain. */
 function resumeOutline(store: Store, run: Run): Outline {
   if (run.isCheckMode || !jobOf(store, run).standing.includes(run)) return [];
   return [
     { kind: 'heading', words: ['To finish: fix the cause, and start the same command with playbill run --resume'] },
     ...describeRepeated(run, null).map((log) => item({ log })),
+    ...(run.plays.every((batch) => batch.tasks.length === 0 || plannedPlayOf(batch)?.script)
+      ? []
+      : [item(NO_PLAYBOOK)]),
   ];
 }
 

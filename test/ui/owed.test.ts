@@ -78,6 +78,12 @@ test('a dry run and a run of another inventory pay nothing', () => {
   assert.deepEqual(owedIn(join(storeWith(), 'a')), ['shop : Restart the shop: shop4']);
 });
 
+test('without its playbook, a recording says that tasks which wait for a change are not known', () => {
+  const failed = join(storeWith(), 'a');
+  assert.match(ask('--project', folderWith({}), failed), /run --resume\n.*could not match the playbook/);
+  assert.match(ask('--project', fixturePath('rollout'), failed), /To finish: .*run --resume\n(?!.*could not match)/);
+});
+
 test('a damaged line of the ledger costs nothing', () => {
   const folder = storeWith();
   const [owed, file] = [owedIn(folder), join(dirname(ownStore()), 'owed.jsonl')];
