@@ -10,6 +10,8 @@ export interface Input {
   readonly chunks: Chunks;
   /** The same bytes, if they can be read again where they are. */
   readonly bytes?: Bytes;
+  /** The file on disk that it comes from, before any unpacking. */
+  readonly file?: Bytes & { readonly size: number };
   /** Its lines are not those of the user's file, so their numbers would mislead. */
   readonly hasDerivedLines?: boolean;
   /** Its chunks do not end. */

@@ -71,6 +71,12 @@ export class Lines implements RawLog {
     return lastAtMost(this.blocks, line, ({ firstLine }) => firstLine);
   }
 
+  lineAt(offset: number): number {
+    const index = lastAtMost(this.blocks, offset, ({ start }) => start);
+    const { firstLine, start } = this.blocks[index] ?? { firstLine: 1, start: 0 };
+    return firstLine + this.bytes.read(start, offset).filter((byte) => byte === NEWLINE).length;
+  }
+
   block(index: number, scratch?: Buffer): LogBlock {
     const { firstLine, start } = this.blocks[index] ?? { firstLine: this.lineCount + 1, start: this.size };
     return { firstLine, bytes: this.bytes.read(start, this.blocks[index + 1]?.start ?? this.size, scratch) };

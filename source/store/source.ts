@@ -25,6 +25,8 @@ export interface RawLog {
   readonly lineCount: number;
   readonly blockCount: number;
   blockOf(line: number): number;
+  /** The number of the line that has the byte at `offset`. */
+  lineAt(offset: number): number;
   /** The bytes may be put in `scratch`, which spares the collector a long scan's garbage. */
   block(index: number, scratch?: Buffer): LogBlock;
 }
@@ -37,9 +39,15 @@ export interface RunSource {
   readonly isText: boolean;
   /** Line numbers count the lines of a log that was put together from the input, not those of the user's file. */
   readonly hasDerivedLines?: boolean;
+  /** Set if only the end of a file was read, to the number of bytes above it. Line numbers then count from there. */
+  skippedBytes?: number;
   load(handle: Handle): Promise<Body>;
   /** For a source that has kept the playbook's files: the text of one, or null. */
   storedFile?(path: string): Promise<string | null>;
   /** For a source whose bodies are slow to come by, and alone tell a loop's items: gets those of `results` that it can. */
   loadAll?(results: readonly number[], onProgress?: Pace): Promise<void>;
 }
+
+/** A line's number as the user may be shown it. Null while the lines above its run have not been counted. */
+export const countedLine = (source: RunSource, line: number | null): number | null =>
+  source.skippedBytes === undefined ? line : null;

@@ -27,6 +27,7 @@ export function fileInput(name: string, opened: OpenFile, watcher?: FileWatcher)
     chunks: limited(read()),
     // A followed file may be truncated under us, and what was read of it must stay readable.
     bytes: watcher ? undefined : file,
+    file,
     isFollowed: watcher !== undefined,
     progress: () => Math.min(1, file.position / (file.size || 1)),
     writtenAt: () => file.writtenAt,
