@@ -5,10 +5,12 @@ import { Formats } from './formats/formats.ts';
 import { asUserError } from './input/faults.ts';
 import type { Folder, Input } from './input/input.ts';
 import { Spooler } from './input/spool.ts';
+import { readLastRun } from './last-run.ts';
 import type { Project } from './project/project.ts';
 import { withoutCredentials } from './sources/http/address.ts';
 import { createSources } from './sources/sources.ts';
 import { Store } from './store/store.ts';
+import type { SniffedInput } from './unpack/sniff.ts';
 import { unpack } from './unpack/unpack.ts';
 import { UserError } from './util/limits.ts';
 import { UNPACED, type Pace } from './util/pace.ts';
@@ -21,6 +23,10 @@ export class Loader implements Loading {
   progress: number | null = null;
   notice: string | null = null;
   isStopped = false;
+  /** A file of this size or more has its end read first, for `lastRun`. */
+  hugeBytes = Infinity;
+  /** The last run of a huge log by itself, while `store` has not reached the log's end. */
+  lastRun: Store | null = null;
   private readonly waits = new AbortController();
   readonly enough = this.waits.signal;
   private readonly sources = createSources();
@@ -42,6 +48,7 @@ export class Loader implements Loading {
   load(): Promise<void> {
     return (this.loading ??= this.readAll().finally(() => {
       this.state = 'done';
+      this.lastRun = null;
       this.changed();
     }));
   }
@@ -65,6 +72,7 @@ export class Loader implements Loading {
   async readInput(input: Input): Promise<void> {
     const content = await unpack(input, this.spooler);
     if (!('head' in content)) return this.spooler.asOneInput(() => this.readFolder(content));
+    if ((content.file?.size ?? 0) >= this.hugeBytes) await this.readEndFirst(content);
     const before = this.store.runs.length;
     await this.formats.readFile(content);
     // A date in the file's name dates the runs that have no time of their own.
@@ -98,8 +106,21 @@ export class Loader implements Loading {
   caughtUp(): void {
     const isNews = this.state !== 'waiting';
     this.state = 'waiting';
+    this.lastRun = null;
     this.settle();
     if (isNews) this.changed();
+  }
+
+  private async readEndFirst(content: SniffedInput): Promise<void> {
+    const names = this.inputs.map((input) => (typeof input === 'string' ? input : input.name));
+    // A file in a folder, or one that follows a rotation, is not the whole input.
+    if (names.length > 1 || names[0] !== content.name || this.state !== 'reading') return;
+    this.lastRun = await readLastRun(content, async (stretch) => {
+      const loader = new Loader([stretch]);
+      await loader.load();
+      return loader.store;
+    });
+    this.changed(0);
   }
 
   private async readAll(): Promise<void> {

@@ -21,6 +21,9 @@ const PATIENCE_MILLISECONDS = { small: 180, pipe: 30, withoutRun: 400, beforePas
 /** A log is small if this share of it had been read when its first run showed. */
 const SHARE_OF_SMALL = 0.04;
 
+/** A smaller log is read whole in about the time that the first screen takes, so its end is not read first. */
+const HUGE_BYTES = 16_000_000;
+
 /** By then the start is over. Much later, V8 would have dropped the code that only the start runs. */
 const SAVE_CODE_AFTER_MILLISECONDS = 1000;
 
@@ -42,6 +45,7 @@ interface Session {
 export async function explore(loader: Loader, options: Options, relay: Relay | null, endings: Endings): Promise<void> {
   const isPipeOpen = () => relay?.isOpen ?? false;
   const terminal = new Terminal(isPipeOpen, endings.hangUp);
+  if (options.run === null && !options.query?.runs) loader.hugeBytes = HUGE_BYTES;
   const loading = loader.load().then(() => checkChoice(loader, options));
   await endings.unlessInterrupted(Promise.race([loading, worthShowing(loader, relay)]));
   relay?.passTo(null);
@@ -163,7 +167,7 @@ function checkChoice({ store, follows }: Loader, { run, query }: Options): void 
 
 /** A piped playbook keeps the terminal, for its passwords and prompts, until its first play starts. */
 async function worthShowing(loader: Loader, relay: Relay | null): Promise<void> {
-  const hasStarted = () => loader.store.runs.some((run) => !relay || run.plays.length > 0);
+  const hasStarted = () => (loader.lastRun ?? loader.store).runs.some((run) => !relay || run.plays.length > 0);
   const started = new Promise<void>((resolve) =>
     loader.subscribe(() => (hasStarted() || loader.state === 'waiting') && resolve()),
   );

@@ -2,6 +2,7 @@ import { statusCountsQuery } from '../analysis/queries.ts';
 import { jobOf } from '../diagnosis/jobs.ts';
 import { realFailures, statusOf } from '../diagnosis/verdict.ts';
 import type { Run } from '../store/run.ts';
+import { withStore } from './last-run.ts';
 import { goTo, land, withChangesOfDryRun, withRun } from './navigation.ts';
 import { withBatch } from './panes/selection.ts';
 import { isUnderWay, scopeOf } from './selectors.ts';
@@ -17,7 +18,8 @@ export function newMenu(state: RunState, name: MenuView['name']): MenuView {
 }
 
 export function inputChanged(before: State, input: InputStatus): State {
-  let state: State = { ...before, input, seenUpTo: before.seenUpTo ?? backlogOf(before, input) };
+  let state = input.store === before.store ? before : withStore(before, input.store);
+  state = { ...state, input, seenUpTo: state.seenUpTo ?? backlogOf(state, input) };
   const isRunGone = state.run !== null && !state.store.runs.includes(state.run);
   if (state.isFollowing || isRunGone) state = follow(state);
   const hasJustEnded = input.phase === 'done' && before.input.phase !== 'done';

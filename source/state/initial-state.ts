@@ -13,6 +13,7 @@ export function initialState(store: Store, start: Start, size: Size): State {
     start,
     size,
     input: {
+      store,
       phase: 'reading',
       progress: null,
       notice: null,

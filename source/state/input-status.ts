@@ -4,6 +4,8 @@ import type { InputStatus, Writer } from './state.ts';
 /** The reading of the input, as the explorer sees it. */
 export interface Feed {
   readonly store: Store;
+  /** The last run of a huge log by itself, while `store` has not reached the log's end. */
+  readonly lastRun: Store | null;
   readonly state: 'reading' | 'waiting' | 'done';
   readonly progress: number | null;
   readonly notice: string | null;
@@ -11,9 +13,13 @@ export interface Feed {
   subscribe(listener: () => void): void;
 }
 
-export function statusOfFeed({ state, progress, notice, follows }: Feed, writer: Writer | null): InputStatus {
+const LAST_RUN_ONLY = 'Still reading the earlier runs, so there is no verdict on the whole job yet.';
+
+export function statusOfFeed(feed: Feed, writer: Writer | null): InputStatus {
+  const { lastRun, state, progress, follows } = feed;
+  const [store, notice] = lastRun ? [lastRun, LAST_RUN_ONLY] : [feed.store, feed.notice];
   const isLive = (follows && state === 'waiting') || writer !== null;
   const unfinished = isLive ? 'live' : 'reading';
   const phase = state === 'done' ? 'done' : unfinished;
-  return { phase, progress, notice, isFollowedFile: follows, writer, time: Date.now() };
+  return { store, phase, progress, notice, isFollowedFile: follows, writer, time: Date.now() };
 }

@@ -7,6 +7,7 @@ import { documentOf, withInserted } from './document/document.ts';
 import { openField } from './field.ts';
 import { copyLimit, editPlace, placesFound, startEdit } from './fix.ts';
 import { inputChanged, newMenu, toggleFollowing } from './follow.ts';
+import { isLastRunOnly, NEEDS_WHOLE_LOG, needsWholeLog } from './last-run.ts';
 import { goBack, goTo, land, nextFailure, nextMatch, setFilter, showRun, withRun } from './navigation.ts';
 import { reducePanes, settlePanes, withHostList } from './panes/reduce.ts';
 import { resultLoaded, withResult } from './panes/result.ts';
@@ -144,6 +145,7 @@ function keepsFollowing(action: Command | FocusAction): boolean {
 }
 
 function reduceCommand(state: RunState, action: Command | FocusAction): State {
+  if (isLastRunOnly(state) && needsWholeLog(action)) return say(state, NEEDS_WHOLE_LOG);
   switch (action.type) {
     case 'toggleTable':
       return toggleChangesOfComparison(state, action.query) ?? toggleTable(state, action.query);

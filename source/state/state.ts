@@ -238,6 +238,8 @@ export type Matches = { query: string; index: number } & ({ names: readonly Name
 export type Writer = 'pipe' | 'command' | { question: string };
 
 export interface InputStatus {
+  /** What there is to show. For a huge log, that is at first a store with only its last run. */
+  store: Store;
   /** `reading`: the rest of the input is there and is being read. `live`: it is still being written. */
   phase: 'reading' | 'live' | 'done';
   progress: number | null;

@@ -5,7 +5,10 @@ import { closeView } from './views.ts';
 
 // What Esc undoes: views, filters and jumps, in the reverse of the order in which the user came by them.
 
-type Place = Pick<RunState, 'run' | 'filter' | 'selection' | 'panes' | 'taskList' | 'hostList' | 'result' | 'views'>;
+export type Place = Pick<
+  RunState,
+  'run' | 'filter' | 'selection' | 'panes' | 'taskList' | 'hostList' | 'result' | 'views'
+>;
 
 export interface Jump {
   from: Place;

@@ -39,6 +39,7 @@ export async function openApp(
     height = 30,
     filter = {},
     follows = false,
+    hugeBytes = Infinity,
     isAscii = false,
     hasColour = true,
     onEdit = () => {},
@@ -48,8 +49,9 @@ export async function openApp(
   } = {},
 ) {
   const loader = new Loader([targets].flat(), follows);
+  loader.hugeBytes = hugeBytes;
   const loading = loader.load();
-  if (!follows) await loading;
+  if (!follows && hugeBytes === Infinity) await loading;
   const asked = { quit: 0, copied: [], mouse: [], edited: [] };
   const terminal = {
     quit: () => asked.quit++,

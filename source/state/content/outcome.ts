@@ -2,6 +2,7 @@ import { describeOutcome } from '../../analysis/outcome-words.ts';
 import { didNothing, failedHosts, statusOf } from '../../diagnosis/verdict.ts';
 import type { Run, RunStatus } from '../../store/run.ts';
 import { plural } from '../../util/words.ts';
+import { isLastRunOnly } from '../last-run.ts';
 import { isSettled } from '../selectors.ts';
 import type { RunState } from '../state.ts';
 import type { Tone, TonedText } from '../tone.ts';
@@ -13,7 +14,8 @@ export const toneOfRun = (run: Run): Tone => (didNothing(run) ? 'warning' : RUN_
 /** A run has no verdict until its end has been read. */
 export function outcomeSoFar(state: RunState): TonedText {
   const { run, input } = state;
-  if (isSettled(state)) return { text: describeOutcome(run), tone: toneOfRun(run) };
+  const lead = isLastRunOnly(state) ? 'last run ' : '';
+  if (isSettled(state)) return { text: lead + describeOutcome(run), tone: toneOfRun(run) };
   const failed = failedHosts(run).length;
   const word = input.phase === 'live' ? (run.ending?.toUpperCase() ?? 'RUNNING') : 'READING';
   return failed > 0

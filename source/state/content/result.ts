@@ -8,7 +8,7 @@ import type { Entry, ReadonlyEntries } from '../../store/entries.ts';
 import { isFailure } from '../../store/outcome.ts';
 import type { Parent } from '../../store/record.ts';
 import type { Run } from '../../store/run.ts';
-import type { Body, Handle } from '../../store/source.ts';
+import { countedLine, type Body, type Handle } from '../../store/source.ts';
 import type { Location, Task } from '../../store/task.ts';
 import { UserError } from '../../util/limits.ts';
 import { UNPACED } from '../../util/pace.ts';
@@ -55,7 +55,8 @@ export function causeNodes(location: Location, body?: Body): Node[] {
 export function errorNodes(run: Run): Node[] {
   const errors = fatalErrors(run);
   const shown = errors.slice(0, MOST_ERRORS).flatMap((error) => {
-    const where = error.line === null ? '' : ` at log line ${error.line}`;
+    const line = countedLine(run.source, error.line);
+    const where = line === null ? '' : ` at log line ${line}`;
     const who = run.ending && error.line === null ? 'The job' : 'Ansible';
     const remark = { text: `${who} stopped with an error${where}`, tone: 'failed' } as const;
     return [...causeSections('Error', remark, error.text, hintForMessage(error.text)), sourcePlace(error)];

@@ -9,6 +9,7 @@ import { literalPattern } from '../../util/words.ts';
 import { previewNodes } from '../content/preview.ts';
 import { labelled } from '../document/node.ts';
 import { findHolders } from '../document/search.ts';
+import { isLastRunOnly } from '../last-run.ts';
 import { findLine } from '../raw-log/log-lines.ts';
 import { nameSearchOf } from '../selectors.ts';
 import { topView } from '../views.ts';
@@ -66,6 +67,8 @@ export const findOutput: Job = (state) => {
       const show = (progress: number | null, problem: string | null = null) =>
         report({ type: 'outputSearched', search: { hits: hits.slice(0, MOST_HITS), progress, problem } });
       if (query === '') return show(null);
+      // The search starts again when the whole log's run replaces this one.
+      if (isLastRunOnly(state)) return show(0, 'The search starts once the whole log has been read.');
       try {
         const pattern = outputPattern(query, view.isRegex);
         show(0);

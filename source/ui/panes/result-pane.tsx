@@ -8,6 +8,7 @@ import { inside, type Slot } from '../../state/panes/layout.ts';
 import { itemOfPath, resultFormat } from '../../state/panes/result.ts';
 import { isOnOverview } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
+import { countedLine } from '../../store/source.ts';
 import type { Location } from '../../store/task.ts';
 import { cut, cutStart, widthOf } from '../../util/width.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
@@ -32,7 +33,7 @@ export function ResultPane({ slot }: { slot: Slot }): ReactNode {
   const title = location ? titleOf(state, location, pane.title, room) : isOnOverview(state) ? '4 Overview' : pane.title;
 
   // These follow the title as far as each fits whole. In a zoomed pane nothing else names the task.
-  const line = location && lineOf(state.run, location.entry);
+  const line = location && countedLine(state.run.source, lineOf(state.run, location.entry));
   const task = location && state.panes.isZoomed && cut(shownText(taskLabel(location.task)), 50);
   const facts = [
     task && SEPARATOR + OUTCOME_WORDS[state.run.entries.outcome(location.entry)],

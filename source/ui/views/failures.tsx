@@ -13,11 +13,13 @@ import { hintForMessage } from '../../diagnosis/hints.ts';
 import { jobOf } from '../../diagnosis/jobs.ts';
 import type { Action, Target } from '../../state/actions.ts';
 import { keyOf } from '../../state/keys.ts';
+import { isLastRunOnly } from '../../state/last-run.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { RunState, TableView } from '../../state/state.ts';
 import { labelledText, type Paragraph } from '../../state/tone.ts';
 import { isFailure } from '../../store/outcome.ts';
 import { hostLabel, type PrintedError, type Run } from '../../store/run.ts';
+import { countedLine } from '../../store/source.ts';
 import type { Location, Task } from '../../store/task.ts';
 import { stringifyJson } from '../../util/json.ts';
 import { plain } from '../../util/sentence.ts';
@@ -123,7 +125,7 @@ function CauseRow({ run, row, width }: { run: Run; row: Exclude<Row, { kind: 'fa
 function FailureRow({ location: { task, entry }, width }: { location: Location; width: number }): ReactNode {
   const { run } = task;
   const indent = MARK_WIDTH + STATUS_WIDTH;
-  const line = lineOf(run, entry);
+  const line = countedLine(run.source, lineOf(run, entry));
   const { mainWidth, remark } = shareRow(width - indent, line === null ? '' : `log line ${line}`);
   return (
     <>
@@ -160,11 +162,13 @@ function traitsOf(row: Row, all: readonly Common[] = []): Paragraph[] {
 }
 
 /** Our own words under the log's: the hint, and the limit that `y r` copies. */
-function notesOf({ store, run, size }: RunState, row: Row): Paragraph[] {
+function notesOf(state: RunState, row: Row): Paragraph[] {
+  const { store, run, size } = state;
   const hint = row.kind === 'error' ? hintForMessage(row.error.text) : run.entries.hint(locationOf(row).entry);
   const notes: Paragraph[] = hint === null ? [] : [labelledText('Hint', 'key', hint)];
   if (row.kind !== 'error' && isFailure(row.group.outcome) && locationOf(row).task.isHandler)
     notes.push(labelledText('Note', 'warning', NOT_AGAIN));
+  if (isLastRunOnly(state)) return notes;
   const all = hostsToRerun(store, run);
   const hosts = row.kind === 'error' ? all : hostsOfCause(store, row.group);
   const { limit, gaps } = rerunOf(run, hosts);

@@ -7,6 +7,8 @@ import type { Target } from '../../state/actions.ts';
 import { scopeOf } from '../../state/selectors.ts';
 import type { TableView } from '../../state/state.ts';
 import { labelledText, type Paragraph } from '../../state/tone.ts';
+import type { Run } from '../../store/run.ts';
+import { countedLine } from '../../store/source.ts';
 import { plural, someOf } from '../../util/words.ts';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import { useQuery } from '../hooks/use-query.ts';
@@ -24,7 +26,7 @@ export function Warnings({ view }: { view: TableView }): ReactNode {
   const { value: groups = [], status } = useQuery(warningsQuery);
   const unfetched = state.run.unfetchedBodies > 0 && `${plural(state.run.unfetchedBodies, 'result')} not fetched`;
   const targetOf = (group: WarningGroup): Target => ({
-    copy: copyOf(detailsOf(group)),
+    copy: copyOf(detailsOf(state.run, group)),
     location: group.tasks[0] ? { task: group.tasks[0], entry: 0 } : null,
     place: { run: state.run, line: group.first.line ?? group.tasks[0]?.line ?? null },
   });
@@ -43,7 +45,7 @@ export function Warnings({ view }: { view: TableView }): ReactNode {
         return [target.location ? { type: 'goTo', location: target.location } : { type: 'openRawLog', target }];
       }}
       targetOf={targetOf}
-      detailsOf={detailsOf}
+      detailsOf={(group) => detailsOf(state.run, group)}
       notesOf={notesOf}
       detailShare={0.35}
     />
@@ -68,10 +70,11 @@ function notesOf({ first }: WarningGroup): Paragraph[] {
   return hint === null ? [] : [labelledText('Hint', 'key', hint)];
 }
 
-function detailsOf({ first, tasks }: WarningGroup): Paragraph[] {
+function detailsOf({ source }: Run, { first, tasks }: WarningGroup): Paragraph[] {
+  const line = countedLine(source, first.line);
   const where = tasks.length > 0 ? someOf([...new Set(tasks.map(taskLabel))], 4) : 'Outside any task';
   return [
-    { text: where + (first.line === null ? '' : `, log line ${first.line}`), tone: 'strong' },
+    { text: where + (line === null ? '' : `, log line ${line}`), tone: 'strong' },
     { text: first.text, tone: 'plain' },
   ];
 }

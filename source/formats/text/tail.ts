@@ -1,0 +1,87 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { CHUNK_BYTES, chunksOf, sliceOf, type Bytes } from '../../input/bytes.ts';
+import { streamInput, type Input } from '../../input/input.ts';
+import type { Run } from '../../store/run.ts';
+import type { RawLog } from '../../store/source.ts';
+import type { Store } from '../../store/store.ts';
+import { LOG_PATH_START } from './log-path.ts';
+
+// Finds the stretch at the end of a huge log that holds all of its last run. The ordinary readers then read it.
+
+const RECAP = 'PLAY RECAP';
+
+/** Read ahead of a recap, so that the reader has met the log's prefixes and the processes that were at work. */
+const LEAD_BYTES = 1 << 16;
+
+/** A process that has been silent for this much of a log_path file is taken to have ended. */
+const SILENT_BYTES = 8_000_000;
+
+/** A longer stretch would save too little to be worth reading twice. */
+const MOST_SHARE = 1 / 4;
+
+/** The end of a file, as it was read. Its last run starts after a recap. */
+export interface Tail {
+  store: Store;
+  run: Run;
+}
+
+/**
+ * Reads ever longer stretches, each from just above a recap, until the last run is seen to start within one. Null if
+ * none does. `read` gives the store of a stretch.
+ */
+export async function readTail(
+  name: string,
+  file: Bytes,
+  size: number,
+  read: (stretch: Input) => Promise<Store>,
+): Promise<Tail | null> {
+  const floor = Math.floor(size * (1 - MOST_SHARE));
+  for (let before = size; before > floor;) {
+    const recap = await lastIndexIn(file, RECAP, floor, before);
+    const lineEnd = recap < 0 ? -1 : await lastIndexIn(file, '\n', floor, recap - LEAD_BYTES);
+    if (lineEnd < 0) return null;
+    const start = lineEnd + 1;
+    const bytes = sliceOf(file, start, size);
+    const store = await read({ ...streamInput(name, chunksOf(bytes, size - start)), bytes, progress: () => 0 });
+    const run = store.runs.at(-1);
+    const log = run?.source.isText && !run.source.hasDerivedLines ? run.source.log : null;
+    if (!run || !log) return null;
+    const isAfterRecap = (run.line ?? 0) > log.lineAt(recap - start);
+    if (isAfterRecap && opensLikeRun(run) && !(await wasSilent(processOf(run, log), file, start, recap))) {
+      run.source.skippedBytes = start;
+      return { store, run };
+    }
+    // Each try is at least twice as long as the one before, so all of them cost at most twice the last.
+    before = recap - (size - recap);
+  }
+  return null;
+}
+
+/** What is left of a run that was cut starts with tasks that have no play's banner above them. */
+const opensLikeRun = ({ isAdHoc, plays }: Run) => isAdHoc || plays[0]?.name !== null;
+
+/** In a log_path file, the text that marks the messages of the run's process. */
+function processOf({ line }: Run, log: RawLog): string | null {
+  const { firstLine, bytes } = log.block(log.blockOf(line ?? 1));
+  const text = bytes.toString('latin1').split('\n')[(line ?? 1) - firstLine] ?? '';
+  const id = new RegExp(LOG_PATH_START).exec(text)?.[1];
+  return id === undefined ? null : ` p=${id} u=`;
+}
+
+/** Whether the process wrote before the stretch, and nothing in its lead. The run may then go on from there. */
+async function wasSilent(mark: string | null, file: Bytes, start: number, recap: number): Promise<boolean> {
+  const latest = mark === null ? -1 : await lastIndexIn(file, mark, Math.max(0, start - SILENT_BYTES), recap);
+  return latest >= 0 && latest < start;
+}
+
+/** Where `text` last starts between `from` and `to`, or -1. */
+async function lastIndexIn(file: Bytes, text: string, from: number, to: number): Promise<number> {
+  const scratch = Buffer.allocUnsafe(CHUNK_BYTES + text.length);
+  for (let end = to; end > from; end -= CHUNK_BYTES) {
+    const start = Math.max(from, end - CHUNK_BYTES);
+    const index = file.read(start, end + text.length - 1, scratch).lastIndexOf(text);
+    if (index >= 0) return start + index;
+    await nextTurn();
+  }
+  return -1;
+}
