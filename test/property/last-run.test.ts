@@ -73,7 +73,9 @@ test('a process that was silent for long is not taken for a new run', async () =
   }
 });
 
-test('a process id that every run has, as in a container, is no obstacle', async () => {
+test('a process id that is given out again, as in a container, is no obstacle', async () => {
+  const turn = asProcess(8, passing(20_000).repeat(5)) + asProcess(7, failing);
+  assert.ok(await check(turn.repeat(20)));
   assert.ok(await check(asProcess(7, earlier + failing)));
 });
 

@@ -46,8 +46,8 @@ export async function readTail(
     const run = store.runs.at(-1);
     const log = run?.source.isText && !run.source.hasDerivedLines ? run.source.log : null;
     if (!run || !log) return null;
-    const isAfterRecap = (run.line ?? 0) > log.lineAt(recap - start);
-    if (isAfterRecap && opensLikeRun(run) && !(await wasSilent(processOf(run, log), file, start, recap))) {
+    const line = run.line ?? 0;
+    if (line > log.lineAt(recap - start) && opensLikeRun(run) && !(await breaksSilence(line, log, file, start))) {
       run.source.skippedBytes = start;
       return { store, run };
     }
@@ -60,18 +60,19 @@ export async function readTail(
 /** What is left of a run that was cut starts with tasks that have no play's banner above them. */
 const opensLikeRun = ({ isAdHoc, plays }: Run) => isAdHoc || plays[0]?.name !== null;
 
-/** In a log_path file, the text that marks the messages of the run's process. */
-function processOf({ line }: Run, log: RawLog): string | null {
-  const { firstLine, bytes } = log.block(log.blockOf(line ?? 1));
-  const text = bytes.toString('latin1').split('\n')[(line ?? 1) - firstLine] ?? '';
-  const id = new RegExp(LOG_PATH_START).exec(text)?.[1];
-  return id === undefined ? null : ` p=${id} u=`;
-}
-
-/** Whether the process wrote before the stretch, and nothing in its lead. The run may then go on from there. */
-async function wasSilent(mark: string | null, file: Bytes, start: number, recap: number): Promise<boolean> {
-  const latest = mark === null ? -1 : await lastIndexIn(file, mark, Math.max(0, start - SILENT_BYTES), recap);
-  return latest >= 0 && latest < start;
+/**
+ * In a log_path file: whether the process that wrote `line` also wrote above the stretch, and nothing in between. What
+ * looks like the start of its run may then be the middle.
+ */
+async function breaksSilence(line: number, log: RawLog, file: Bytes, start: number): Promise<boolean> {
+  const own = log.blockOf(line);
+  const { firstLine, bytes } = log.block(own);
+  const above = bytes.toString('latin1').split('\n', line - firstLine + 1);
+  const id = new RegExp(LOG_PATH_START).exec(above.pop() ?? '')?.[1];
+  const mark = ` p=${id} u=`;
+  if (id === undefined || above.some((text) => text.includes(mark))) return false;
+  for (let index = own - 1; index >= 0; index--) if (log.block(index).bytes.includes(mark)) return false;
+  return (await lastIndexIn(file, mark, Math.max(0, start - SILENT_BYTES), start)) >= 0;
 }
 
 /** Where `text` last starts between `from` and `to`, or -1. */
