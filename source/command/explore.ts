@@ -45,6 +45,7 @@ interface Session {
 export async function explore(loader: Loader, options: Options, relay: Relay | null, endings: Endings): Promise<void> {
   const isPipeOpen = () => relay?.isOpen ?? false;
   const terminal = new Terminal(isPipeOpen, endings.hangUp);
+  await loadInk();
   if (options.run === null && !options.query?.runs) loader.hugeBytes = HUGE_BYTES;
   const loading = loader.load().then(() => checkChoice(loader, options));
   await endings.unlessInterrupted(Promise.race([loading, worthShowing(loader, relay)]));
@@ -141,10 +142,7 @@ async function show(
     terminal.resized();
     explorer.dispatch({ type: 'resized', size: terminal.size });
   });
-  // Where CI is set, Ink draws nothing.
-  delete process.env.CI;
-  delete process.env.CONTINUOUS_INTEGRATION;
-  const { mount } = await import('../ui/mount.tsx');
+  const { mount } = await loadInk();
   // Not sooner, since Node's own modules load more slowly once a flag has changed.
   limitGarbage();
   // By then the first result has loaded.
@@ -157,6 +155,13 @@ async function show(
     paste: (text) => explorer.dispatch({ type: 'editText', edit: 'insert', text }),
   });
   setTimeout(saveCode, SAVE_CODE_AFTER_MILLISECONDS, 'explorer').unref();
+}
+
+function loadInk() {
+  // Where CI is set, Ink draws nothing.
+  delete process.env.CI;
+  delete process.env.CONTINUOUS_INTEGRATION;
+  return import('../ui/mount.tsx');
 }
 
 function checkChoice({ store, follows }: Loader, { run, query }: Options): void {
