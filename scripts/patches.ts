@@ -1,4 +1,4 @@
-// Changes to packages that make playbill quicker. None of them changes a package's results.
+// Changes to packages that bring the first frame sooner. None of them changes a package's results.
 import { readFileSync } from 'node:fs';
 import type { Plugin } from 'esbuild';
 
@@ -7,30 +7,18 @@ type Edit = [from: string | RegExp, to: string];
 /** By the end of a file's path. */
 const PATCHES: Record<string, Edit> = {
   // Left to itself Yoga fetches its WebAssembly from a data: URL, which starts Node's HTTP client and delays the first
-  // frame by a fifth. Emscripten's wasmBinary option hands it the bytes.
+  // frame by a tenth. Emscripten's wasmBinary option hands it the bytes.
   'yoga-layout/dist/binaries/yoga-wasm-base64-esm.js': [
     /(\w+)\.wasmBinary&&([^]*;base64,)([^"]{1000,})"/,
     '$1.wasmBinary=Buffer.from("$3","base64");$1.wasmBinary&&$2"',
   ],
-  // The pattern of all emoji takes as long to compile as a frame to draw, and a box's corner is enough to need it.
+  // Compiling the pattern of all emoji delays the frame by nearly as much, and a box's corner is enough to need it.
   'string-width/index.js': [
     String.raw`const rgiEmojiRegex = /^\p{RGI_Emoji}$/v;`,
     String.raw`let allEmoji;
       const rgiEmojiRegex = {
         test: (text) => (text.length > 1 || /\p{Emoji_Presentation}/u.test(text)) && (allEmoji ??= /^\p{RGI_Emoji}$/v).test(text),
       };`,
-  ],
-  // Ink takes each line apart again in every frame, though a key changes few of them. This keeps a few screens' worth.
-  'ink/build/output.js': [
-    'caches = new OutputCaches();',
-    'caches = (OutputCaches.last = OutputCaches.last?.styledChars.size < 300 ? OutputCaches.last : new OutputCaches());',
-  ],
-  // The parser looks in the environment for a debugging switch at every token, and each look is a call into Node.
-  'yaml/dist/parse/parser.js': ['node_process.env.LOG_TOKENS', 'false'],
-  // meow sorts tables of licences as it loads, for a property that playbill never reads.
-  'meow/build/dependencies.js': [
-    'var normalizeExports = requireNormalize();',
-    'var normalizeExports = (...given) => requireNormalize()(...given);',
   ],
 };
 
