@@ -73,6 +73,22 @@ test('a process that was silent for long is not taken for a new run', async () =
   }
 });
 
+test('a later play is not taken for the start of a run because a task quotes a recap', async () => {
+  const first = play('First', ['Check', failure('b', { msg: 'broke early' })], ['Quote']);
+  const noise = 'noise\n'.repeat(12_000);
+  const inner = noise + passing(1);
+  const second = play('Second', ['Go on', 'ok: [a]']);
+  const rests = {
+    'below the play': noise + play('Second', ['Quote', 'ok: [a]', 'PLAY RECAP, says a wrapper']),
+    'on one line': `ok: [a] => ${JSON.stringify({ stdout: inner })}${second}`,
+    'in YAML': `ok: [a] => \n  stdout: |-\n${inner.replace(/^/gm, '    ')}${second}`,
+    'in a list': `ok: [a] => \n  stdout_lines:\n${inner.replace(/^/gm, '  - ')}${second}`,
+  };
+  for (const [name, rest] of Object.entries(rests))
+    for (const prefix of ['', '08:00:00 '])
+      assert.ok(await check((earlier + first + rest).replace(/^/gm, prefix), name), name);
+});
+
 test('a process id that is given out again, as in a container, is no obstacle', async () => {
   const turn = asProcess(8, passing(20_000).repeat(5)) + asProcess(7, failing);
   assert.ok(await check(turn.repeat(20)));
@@ -95,7 +111,7 @@ test('nothing is shown early where the end alone cannot tell', async () => {
   const cases = {
     'a run longer than a quarter of the log': earlier + longRun + recap({ a: { ok: 1 }, b: { failed: 1 } }),
     'no recap': longRun + banner('PLAY [More]'),
-    'a caveat that cites a line': `${earlier + failing}fatal: [a: FAILED! => {"msg": "damaged"}\n`,
+    'a caveat that cites a line': earlier + failing.replace('\nfatal', '\n\0\0\0\0\nfatal'),
     gzip: gzipSync(earlier + failing, { level: 0 }),
   };
   for (const [name, text] of Object.entries(cases)) assert.equal(await check(text, name), false, name);

@@ -87,7 +87,10 @@ const VISITS = {
   'a jump that Esc undoes': [['2', 'g', '3', 'j', 'e'], ['Esc']],
   'an unfolded cause': [['!', 'l', 'j', 'j'], ['Enter']],
   'a table that was closed': [['!', 'l', 'j', 'q'], ['!']],
-  'a marked result': [['d', 'j'], ['d']],
+  'a marked result': [
+    ['d', 'j'],
+    ['k', 'd'],
+  ],
   'two results side by side': [['d', 'j', 'd'], ['j']],
   'a name that is being typed': [['/', 'I', 'n'], ['Enter']],
   'the matches of a name': [['/', 'P', 'r', 'e', 'p', 'Enter', 'G'], ['n']],

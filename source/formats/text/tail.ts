@@ -46,8 +46,9 @@ export async function readTail(
     const run = store.runs.at(-1);
     const log = run?.source.isText && !run.source.hasDerivedLines ? run.source.log : null;
     if (!run || !log) return null;
-    const line = run.line ?? 0;
-    if (line > log.lineAt(recap - start) && opensLikeRun(run) && !(await breaksSilence(line, log, file, start))) {
+    const line = run.line ?? 1;
+    const isAfterRecap = followsRecap(line, log, log.lineAt(recap - start));
+    if (isAfterRecap && opensLikeRun(run) && !(await breaksSilence(line, log, file, start))) {
       run.source.skippedBytes = start;
       return { store, run };
     }
@@ -55,6 +56,19 @@ export async function readTail(
     before = recap - (size - recap);
   }
   return null;
+}
+
+/** The lines of a block of the log, as far as `line`. */
+function linesUpTo(line: number, log: RawLog): string[] {
+  const { firstLine, bytes } = log.block(log.blockOf(line));
+  return bytes.toString('latin1').split('\n', line - firstLine + 1);
+}
+
+/** A recap that a task only quotes has more in front of it than the prefix that Ansible's own lines have. */
+function followsRecap(line: number, log: RawLog, recapLine: number): boolean {
+  const [recap = '', first = ''] = [recapLine, line].map((each) => linesUpTo(each, log).at(-1));
+  const formOf = (text: string) => text.replace(/\w+/g, 'w');
+  return line > recapLine && formOf(first).startsWith(formOf(recap.slice(0, recap.lastIndexOf(RECAP))));
 }
 
 /** What is left of a run that was cut starts with tasks that have no play's banner above them. */
@@ -65,13 +79,11 @@ const opensLikeRun = ({ isAdHoc, plays }: Run) => isAdHoc || plays[0]?.name !== 
  * looks like the start of its run may then be the middle.
  */
 async function breaksSilence(line: number, log: RawLog, file: Bytes, start: number): Promise<boolean> {
-  const own = log.blockOf(line);
-  const { firstLine, bytes } = log.block(own);
-  const above = bytes.toString('latin1').split('\n', line - firstLine + 1);
+  const above = linesUpTo(line, log);
   const id = new RegExp(LOG_PATH_START).exec(above.pop() ?? '')?.[1];
   const mark = ` p=${id} u=`;
   if (id === undefined || above.some((text) => text.includes(mark))) return false;
-  for (let index = own - 1; index >= 0; index--) if (log.block(index).bytes.includes(mark)) return false;
+  for (let index = log.blockOf(line) - 1; index >= 0; index--) if (log.block(index).bytes.includes(mark)) return false;
   return (await lastIndexIn(file, mark, Math.max(0, start - SILENT_BYTES), start)) >= 0;
 }
 
