@@ -13,7 +13,7 @@ export interface Feed {
   subscribe(listener: () => void): void;
 }
 
-const LAST_RUN_ONLY = 'Still reading the earlier runs, so there is no verdict on the whole job yet.';
+const LAST_RUN_ONLY = 'Still reading the earlier runs: no verdict on the whole job yet.';
 
 export function statusOfFeed(feed: Feed, writer: Writer | null): InputStatus {
   const { lastRun, state, progress, follows } = feed;
