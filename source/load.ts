@@ -25,6 +25,8 @@ export class Loader implements Loading {
   isStopped = false;
   /** A file of this size or more has its end read first, for `lastRun`. */
   hugeBytes = Infinity;
+  /** Work that comes between reading that end and reading the whole file. */
+  beforeRest?: () => Promise<unknown>;
   /** The last run of a huge log by itself, while `store` has not reached the log's end. */
   lastRun: Store | null = null;
   private readonly waits = new AbortController();
@@ -120,6 +122,7 @@ export class Loader implements Loading {
       await loader.load();
       return loader.store;
     });
+    await this.beforeRest?.();
     this.changed(0);
   }
 

@@ -45,7 +45,8 @@ interface Session {
 export async function explore(loader: Loader, options: Options, relay: Relay | null, endings: Endings): Promise<void> {
   const isPipeOpen = () => relay?.isOpen ?? false;
   const terminal = new Terminal(isPipeOpen, endings.hangUp);
-  await loadInk();
+  // Reading the rest of a huge log would take a turn between each of Ink's steps, and hold up the first screen.
+  loader.beforeRest = loadInk;
   if (options.run === null && !options.query?.runs) loader.hugeBytes = HUGE_BYTES;
   const loading = loader.load().then(() => checkChoice(loader, options));
   await endings.unlessInterrupted(Promise.race([loading, worthShowing(loader, relay)]));
