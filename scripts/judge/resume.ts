@@ -20,6 +20,9 @@ const SETTING = { name: 'default', env: { WITNESS_PASSES: '1' } };
 
 const idOf = (name: string, host: string) => `${name} on ${host}`;
 
+const pendingIn = (events: Event[]) =>
+  events.flatMap((event) => (event.kind === 'pending' ? idOf(event.handler, event.host) : []));
+
 /** The handlers and the follow-up tasks that passed. A handler's place is the ordinary task that its host ran before it. */
 function passesIn(events: Event[]) {
   const before = new Map<string, string>();
@@ -83,12 +86,13 @@ export async function judgeResume(
   const summary = resumed.output.slice(resumed.output.lastIndexOf('PLAY RECAP'));
   const announced = resumed.output.slice(0, resumed.output.indexOf('PLAY ['));
   const ranByResume = /^--resume ran .*\n((?: {2}.*\n)+)/m.exec(summary)?.[1]?.trimEnd().split('\n') ?? [];
-  const trulyLost = failed.events.flatMap((event) => (event.kind === 'pending' ? idOf(event.handler, event.host) : []));
+  const trulyLost = pendingIn(failed.events);
   const failedHandlers = failed.events.flatMap((event) =>
     event.kind === 'failure' && event.isHandler ? idOf(event.task, event.host) : [],
   );
+  // 2.14 can drop a handler even in a run that never fails, and that run then does not show the handler's place.
   const isInPlace = ({ id, place }: (typeof missing)[number]) =>
-    clean.passes.some((pass) => pass.id === id && pass.place === place);
+    pendingIn(clean.events).includes(id) || clean.passes.some((pass) => pass.id === id && pass.place === place);
   const faults = {
     'never ran, and is not named': missing.flatMap(({ id }) => (named.has(id) ? [] : id)),
     'is owed, and not in the summary': owed.flatMap(({ name }) => (summary.includes(name) ? [] : name)),
