@@ -57,5 +57,6 @@ export function mayHoldName(shown: string): (text: string) => boolean {
     const own = wordsOf(name);
     return own.length > 0 && own.every((word) => shown.includes(word));
   };
-  return (text) => wordsInOrder.test(text) || [...text.matchAll(NAME_LINE)].some(isTemplateOfName);
+  return (text) =>
+    wordsInOrder.test(text) || (isTemplate(text) && [...text.matchAll(NAME_LINE)].some(isTemplateOfName));
 }

@@ -1,24 +1,19 @@
 import { isAbsolute, relative, resolve } from 'node:path';
-import pLimit from 'p-limit';
 import type { Run } from '../store/run.ts';
-import { LIMITS } from '../util/limits.ts';
 import { tasksIn, type WrittenTask } from './contents.ts';
-import { listYamlFiles, mayReadInventory, readSourceFile, type FileList } from './files.ts';
+import { mayReadInventory, readSourceFile } from './files.ts';
 import type { Inventory } from './inventory/inventory.ts';
 import { readInventory } from './inventory/read.ts';
+import { YamlFiles } from './yaml-files.ts';
 import { parseYaml, type YamlFile } from './yaml.ts';
-
-const FILES_AT_ONCE = 16;
 
 /** The folder with the user's playbooks and roles. Nothing is read until it is asked for, and then only once. */
 export class Project {
   readonly root: string;
-  /** Whether a limit has kept some of its files out of a search. */
-  isPartlyRead = false;
   /** By run, its revision when it was last laid beside the project. */
   readonly consulted = new WeakMap<Run, number>();
   private ownInventory: Promise<Inventory | null> | undefined;
-  private listing: Promise<FileList> | undefined;
+  private files: YamlFiles;
   private readonly known = new Map<string, Promise<unknown>>();
 
   /** `folder` and `inventoryPaths` are those of `--project` and `-i`. A log's inventory is never guessed. */
@@ -27,6 +22,12 @@ export class Project {
     private readonly inventoryPaths: readonly string[] = [],
   ) {
     this.root = resolve(folder ?? '.');
+    this.files = new YamlFiles(this.root);
+  }
+
+  /** Whether a limit has kept some of its files out of a search. */
+  get isPartlyRead(): boolean {
+    return this.files.isPartlyRead;
   }
 
   /** The project that a run was made in. A recording knows its folder and inventories, which count unless others are given. */
@@ -56,7 +57,7 @@ export class Project {
 
   /** For when the user may have edited its files. */
   forget(): void {
-    this.listing = undefined;
+    this.files = new YamlFiles(this.root);
     this.known.clear();
   }
 
@@ -89,23 +90,13 @@ export class Project {
     return this.once(`tasks ${path}`, async () => tasksIn((await this.yaml(path))?.root ?? null, path));
   }
 
-  async paths(): Promise<string[]> {
-    // Whoever works in the root folder is not in a project.
-    if (this.root === '/') return [];
-    const { paths, isWhole } = await (this.listing ??= listYamlFiles(this.root));
-    this.isPartlyRead ||= !isWhole;
-    return paths;
+  /** Its YAML files, the nearest first. */
+  paths(): Promise<string[]> {
+    return this.files.paths();
   }
 
-  /** Parsing is slow, so this passes over the files whose text cannot have what is sought. */
-  async search(paths: string[], mayHold: (text: string) => boolean): Promise<string[]> {
-    let size = 0;
-    const files = await pLimit(FILES_AT_ONCE).map(paths, async (path) => {
-      const text = size > LIMITS.projectBytes ? null : await this.text(path).catch(() => null);
-      size += text?.length ?? 0;
-      return text !== null && mayHold(text) ? [path] : [];
-    });
-    this.isPartlyRead ||= size > LIMITS.projectBytes;
-    return files.flat();
+  /** Parsing is slow, so this passes over the files whose text cannot have the play or the task that is sought. */
+  search(paths: string[], mayHold: (text: string) => boolean): Promise<string[]> {
+    return this.files.search(paths, mayHold);
   }
 }

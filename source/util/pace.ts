@@ -28,6 +28,9 @@ export function paced(
   return (fraction) => (performance.now() - slicedAt < slice ? undefined : pause(fraction));
 }
 
+/** For work that is always wanted, and only has to let keys be answered. */
+export const sliced = (): Pace => paced(new AbortController().signal);
+
 /** For one of `count` equal parts of some work, counted from 0. */
 export function paceOfPart(pace: Pace, index: number, count: number): Pace {
   return (fraction) => pace((index + fraction) / count);
