@@ -23,7 +23,8 @@ export class Spooler {
 
   /** An input that can be read again: the same one, or one that is copied as its chunks are taken. */
   rereadable(input: Input): Input & { bytes: Bytes } {
-    return input.bytes ? { ...input, bytes: input.bytes } : { ...input, ...this.copy(input.chunks) };
+    const { bytes, chunks } = input.bytes ? { bytes: input.bytes, chunks: input.chunks } : this.copy(input.chunks);
+    return { ...input, ...withChunkInHand(bytes, chunks) };
   }
 
   /** Holds all that `work` copies to the limit of one input, however many files and layers an archive has. */
@@ -64,6 +65,31 @@ export class Spooler {
       this.idle.push(fd);
     }
   }
+}
+
+/**
+ * A reader often goes back for a line that it has just passed, such as any that holds JSON. Asking the
+ * system for it again takes several times as long as reading it did, so it is taken from the chunk that is being read.
+ */
+function withChunkInHand(bytes: Bytes, chunks: Chunks): { bytes: Bytes; chunks: Chunks } {
+  let inHand: Buffer | undefined;
+  let offset = 0;
+  async function* noted(): Chunks {
+    for await (const chunk of chunks) {
+      try {
+        yield (inHand = chunk);
+      } finally {
+        // Its memory is used again for the next chunk.
+        inHand = undefined;
+        offset += chunk.length;
+      }
+    }
+  }
+  const read: Bytes['read'] = (start, end, scratch) =>
+    inHand && start >= offset && end <= offset + inHand.length
+      ? Buffer.from(inHand.subarray(start - offset, end - offset))
+      : bytes.read(start, end, scratch);
+  return { bytes: { read }, chunks: noted() };
 }
 
 function temporaryFile(): number {
