@@ -37,7 +37,9 @@ export async function readFolderOfLogs(
   let done = 0;
   for (const entry of entries) {
     if (loading.isStopped) return;
-    const reason = entry.problem ?? (await loading.inPart(done / total, entry.size / total, () => tryToRead(entry)));
+    // On disk, a size of 0 can also mean that it is not known.
+    const problem = entry.problem ?? (folder.isInArchive && !entry.folder && entry.size === 0 ? 'is empty' : null);
+    const reason = problem ?? (await loading.inPart(done / total, entry.size / total, () => tryToRead(entry)));
     if (reason !== null) store.skipped.push({ path: entry.path, reason });
     done += entry.size;
   }

@@ -4,6 +4,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 /** Small enough that reading one never holds up a key. */
 export const CHUNK_BYTES = 1 << 17;
 
+const AHEAD_BYTES = 1 << 14;
+
 export interface OpenFile {
   readonly fd: number;
 }
@@ -25,6 +27,18 @@ export function fileBytes(file: OpenFile): Bytes {
 
 export function sliceOf(bytes: Bytes, from: number, to: number): Bytes {
   return { read: (start, end, scratch) => bytes.read(Math.min(from + start, to), Math.min(from + end, to), scratch) };
+}
+
+/** For many small reads, each near the one before. Most of them are served from memory. */
+export function readingAhead(bytes: Bytes): Bytes {
+  let [offset, held]: [number, Buffer] = [0, Buffer.alloc(0)];
+  return {
+    read(start, end) {
+      if (start < offset || end > offset + held.length)
+        [offset, held] = [start, bytes.read(start, Math.max(end, start + AHEAD_BYTES))];
+      return held.subarray(start - offset, end - offset);
+    },
+  };
 }
 
 export async function* chunksOf(bytes: Bytes, size: number): AsyncIterable<Buffer> {

@@ -46,6 +46,9 @@ export interface FolderEntry {
   open(): Input;
 }
 
+/** A Mac keeps each file's attributes in a `._` file beside it, and in a zip puts those in a folder of their own. */
+export const isMacMetadata = (path: string): boolean => /(?:^|\/)(?:\._[^/]*$|__MACOSX(?:\/|$))/.test(path);
+
 export const streamInput = (name: string, chunks: Chunks): Input => ({
   name,
   chunks,

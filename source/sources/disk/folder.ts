@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Folder, FolderEntry, Input } from '../../input/input.ts';
+import { isMacMetadata, type Folder, type FolderEntry, type Input } from '../../input/input.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
 import { isMangled, NOT_UTF8 } from './file-name.ts';
 import { isInOwnStore } from './own-store.ts';
@@ -36,6 +36,7 @@ export function diskFolder(folder: string, open: (path: string) => Input): Folde
     const seen = new Map<string, string>();
     // Links come last, so that `latest.log` is the one that is passed over.
     return sortNaturally(readdirSync(folder, { withFileTypes: true }), ({ name }) => name)
+      .filter(({ name }) => !isMacMetadata(name))
       .sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()))
       .map(({ name }) => describe(join(folder, name), seen));
   }

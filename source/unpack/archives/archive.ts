@@ -1,4 +1,4 @@
-import type { Chunks, Folder, FolderEntry, Input } from '../../input/input.ts';
+import { isMacMetadata, type Chunks, type Folder, type FolderEntry, type Input } from '../../input/input.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { LIMITS, messageOf, refuseBeyond, UserError } from '../../util/limits.ts';
 import { systemReason } from '../../input/system-error.ts';
@@ -16,16 +16,14 @@ export async function readArchive(
   list: (add: (member: ArchiveMember) => void) => Promise<void>,
 ): Promise<Folder> {
   if (input.isFollowed) throw new UserError(`is a ${kind} archive, and --follow takes one log`);
-  const members: ArchiveMember[] = [];
-  await list((member) => refuseBeyond(members.push(member), LIMITS.members, 'files in an archive')).catch(
-    (error: unknown) => {
-      throw damaged(error, kind);
-    },
-  );
-  const placed = members.map((member) => ({
-    member,
-    names: member.path.split('/').filter((name) => !/^\.?$/.test(name)),
-  }));
+  const placed: PlacedMember[] = [];
+  await list((member) => {
+    if (isMacMetadata(member.path)) return;
+    const names = member.path.split('/').filter((name) => name !== '' && name !== '.');
+    refuseBeyond(placed.push({ member, names }), LIMITS.members, 'files in an archive');
+  }).catch((error: unknown) => {
+    throw damaged(error, kind);
+  });
   const isGitHubs = placed.length > 0 && placed.every(({ names }) => GITHUB_LOG.test(names.at(-1) ?? ''));
   return { ...folderOf(input.name, isGitHubs ? withoutRepeatedSteps(placed) : placed, 0), isOneJob: isGitHubs };
 }
@@ -54,7 +52,9 @@ function folderOf(path: string, all: PlacedMember[], depth: number): Folder {
   refuseBeyond(depth, LIMITS.nesting, 'folders inside each other');
   const entries = [...groupBy(all, ({ names }) => names[depth] ?? '')].flatMap(([name, own]): FolderEntry[] => {
     const entryOf = ({ member }: PlacedMember): FolderEntry => ({
-      ...member,
+      size: member.size,
+      modified: member.modified,
+      problem: member.problem,
       name,
       path: `${path}/${name}`,
       open: () => ({ ...member.open(), name: `${path}/${name}`, progress: () => 0, writtenAt: () => member.modified }),

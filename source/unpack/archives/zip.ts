@@ -1,13 +1,23 @@
 import { Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
 import type { Entry, ZipFile } from 'yauzl';
-import { chunksOf, sliceOf } from '../../input/bytes.ts';
+import { chunksOf, readingAhead, sliceOf } from '../../input/bytes.ts';
 import { checkSize, drain, type Chunks } from '../../input/input.ts';
 import { UserError } from '../../util/limits.ts';
+import { sliced } from '../../util/pace.ts';
 import { startsWith, type Unpacker } from '../unpacker.ts';
 import { damaged, readArchive } from './archive.ts';
 
 const SYMBOLIC_LINK = 0o12;
+const STORED = 0;
+
+type ReadDone = (error: Error | null, bytesRead?: number) => void;
+
+/** All that is kept of a file, since the library's entry takes about a kilobyte. */
+type Place = Pick<
+  Entry,
+  'relativeOffsetOfLocalHeader' | 'compressedSize' | 'uncompressedSize' | 'compressionMethod' | 'crc32'
+>;
 
 export const zip: Unpacker = {
   recognises: (head) => startsWith(head, 'PK\x03\x04') || startsWith(head, 'PK\x05\x06'),
@@ -16,11 +26,22 @@ export const zip: Unpacker = {
     readArchive(input, 'zip', async (add) => {
       const { default: yauzl } = await import('yauzl');
       // Its list of files is at its end.
-      const { bytes, chunks } = spooler.rereadable(input);
-      const size = await drain(chunks);
+      const { bytes: whole, chunks } = spooler.rereadable(input);
+      const [size, bytes] = [await drain(chunks), readingAhead(whole)];
       class Reader extends yauzl.RandomAccessReader {
         override _readStreamForRange(start: number, end: number): Readable {
           return Readable.from(chunksOf(sliceOf(bytes, start, end), end - start), { objectMode: false });
+        }
+
+        /** The library reads each file's headers with this. Its own version sets up four streams every time. */
+        override read(buffer: Buffer, offset: number, length: number, position: number, done: ReadDone): void {
+          let count;
+          try {
+            count = bytes.read(position, position + length).copy(buffer, offset);
+          } catch (error) {
+            return done(error as Error);
+          }
+          done(null, count);
         }
       }
       // Left to decode the names, it would refuse the whole archive for one that starts with a slash.
@@ -28,17 +49,16 @@ export const zip: Unpacker = {
         decodeStrings: false,
         autoClose: false,
       });
+      const pace = sliced();
       let total = 0;
       for await (const entry of archive.eachEntry()) {
         const path = entry.fileNameRaw.toString().replaceAll('\\', '/');
         // The library holds each file to the size that is stated here.
         checkSize((total += entry.uncompressedSize));
-        const facts = {
-          size: entry.uncompressedSize,
-          modified: entry.getLastModDate().getTime(),
-          problem: problemOf(entry),
-        };
-        if (!path.endsWith('/')) add({ path, ...facts, open: () => ({ chunks: contentOf(archive, entry) }) });
+        const [problem, modified] = [problemOf(entry), entry.getLastModDate().getTime()];
+        if (!path.endsWith('/'))
+          add({ path, size: entry.uncompressedSize, modified, problem, open: opener(archive, placeOf(entry)) });
+        await pace(0);
       }
     }),
 };
@@ -50,14 +70,30 @@ function problemOf(entry: Entry): string | undefined {
   return entry.externalFileAttributes >>> 28 === SYMBOLIC_LINK ? 'is not an ordinary file' : undefined;
 }
 
-async function* contentOf(archive: ZipFile, entry: Entry): Chunks {
+function placeOf(entry: Entry): Place {
+  const { relativeOffsetOfLocalHeader, compressedSize, uncompressedSize, compressionMethod } = entry;
+  return { relativeOffsetOfLocalHeader, compressedSize, uncompressedSize, compressionMethod, crc32: entry.crc32 };
+}
+
+const opener = (archive: ZipFile, place: Place) => () => ({ chunks: contentOf(archive, place) });
+
+async function* contentOf(archive: ZipFile, place: Place): Chunks {
+  const { compressedSize: size, uncompressedSize, compressionMethod } = place;
   try {
+    const { fileDataStart: start } = await archive.readLocalFileHeaderPromise(place as Entry, { minimal: true });
+    const isDeflated = compressionMethod !== STORED;
+    // In yauzl 3.4, the promise form of this method calls another method by mistake.
+    const stream = await new Promise<Readable>((resolve, reject) =>
+      archive.openReadStreamLowLevel(start, size, 0, size, isDeflated, uncompressedSize, (error, opened) =>
+        error ? reject(error) : resolve(opened),
+      ),
+    );
     let checksum = 0;
-    for await (const chunk of (await archive.openReadStreamPromise(entry)) as Chunks) {
+    for await (const chunk of stream as Chunks) {
       checksum = crc32(chunk, checksum);
       yield chunk;
     }
-    if (checksum !== entry.crc32) throw new Error('its checksum is wrong');
+    if (checksum !== place.crc32) throw new Error('its checksum is wrong');
   } catch (error) {
     throw damaged(error, 'zip');
   }
