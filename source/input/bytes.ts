@@ -29,6 +29,28 @@ export function sliceOf(bytes: Bytes, from: number, to: number): Bytes {
   return { read: (start, end, scratch) => bytes.read(Math.min(from + start, to), Math.min(from + end, to), scratch) };
 }
 
+/** From `start` up to `end`, which is left out. */
+export interface Stretch {
+  start: number;
+  end: number;
+}
+
+/** What is left of `bytes` once `cuts`, which are in order, are taken out. */
+export function withoutStretches(bytes: Bytes, cuts: readonly Stretch[]): Bytes {
+  return {
+    read(start, end) {
+      const pieces = [];
+      let [from, to] = [start, end];
+      for (const cut of cuts) {
+        if (to <= cut.start) break;
+        if (from < cut.start) pieces.push(bytes.read(from, cut.start));
+        [from, to] = [Math.max(from, cut.start) + cut.end - cut.start, to + cut.end - cut.start];
+      }
+      return Buffer.concat([...pieces, bytes.read(from, to)]);
+    },
+  };
+}
+
 /** For many small reads, each near the one before. Most of them are served from memory. */
 export function readingAhead(bytes: Bytes): Bytes {
   let [offset, held]: [number, Buffer] = [0, Buffer.alloc(0)];

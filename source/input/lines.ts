@@ -12,12 +12,16 @@ export const JOINED_LINE = '[joined to a line above]';
 
 const NEWLINE = 10;
 const BLOCK_BYTES = 100_000;
+const LONG_LINE_BYTES = 1_000_000;
 
 /** `start` and `end` are byte offsets, and leave out the newline. */
 export type LineListener = (text: string, number: number, start: number, end: number) => void;
 
 /** Is offered a line before it is decoded, and returns whether it took it. `from` and `to` are offsets in the chunk. */
 export type LineSkimmer = (chunk: Chunk, from: number, to: number, number: number) => boolean;
+
+/** Gets a long line's place instead of its text. Such a line is then never put together in memory, and has no limit. */
+export type LongLineListener = (number: number, start: number, end: number) => void;
 
 /** Cuts chunks into lines, wherever the chunks are cut, and remembers enough to find any line again. */
 export class Lines implements RawLog {
@@ -32,6 +36,7 @@ export class Lines implements RawLog {
     private readonly bytes: Bytes,
     private listener: LineListener = () => {},
     private skim: LineSkimmer = () => false,
+    private readonly onLongLine?: LongLineListener,
   ) {}
 
   static of(text: string): Lines {
@@ -78,8 +83,9 @@ export class Lines implements RawLog {
 
   private hold(part: Buffer): void {
     if (part.length === 0) return;
-    this.unfinished.push(Buffer.from(part));
     this.unfinishedBytes += part.length;
+    if (this.onLongLine && this.unfinishedBytes > LONG_LINE_BYTES) return;
+    this.unfinished.push(Buffer.from(part));
     if (this.unfinishedBytes > LIMITS.lineBytes) {
       throw new UserError(
         `line ${this.lineCount + 1} is longer than ${megabytes(LIMITS.lineBytes)}, which is the limit`,
@@ -88,10 +94,12 @@ export class Lines implements RawLog {
   }
 
   private splitHeld(...newline: Buffer[]): void {
-    const line = Buffer.concat([...this.unfinished, ...newline]);
-    this.unfinished = [];
+    const [parts, start, length] = [this.unfinished.splice(0), this.size, this.unfinishedBytes];
     this.unfinishedBytes = 0;
-    this.split(line);
+    if (!this.onLongLine || length <= LONG_LINE_BYTES)
+      return this.split(Buffer.concat([...parts.splice(0), ...newline]));
+    this.count(length + newline.length);
+    this.onLongLine(this.lineCount, start, start + length);
   }
 
   private split(whole: Buffer): void {

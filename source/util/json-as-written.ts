@@ -75,9 +75,14 @@ export function* membersOf(container: Container, from = 0, to = Infinity): Gener
   for (let index = from; index < end; index++) yield memberOf(container, keys?.[index] ?? index);
 }
 
+/** An object of `fields` that keeps the notes on those which `original` has too. */
+export function withFields(original: JsonObject & Noted, fields: [string, Json][]): JsonObject {
+  const [copy, notes] = [Object.fromEntries(fields), original[NOTES]];
+  return notes ? Object.assign(copy, { [NOTES]: notes }) : copy;
+}
+
 /** A copy that lacks some fields, and keeps the notes on the others. */
 export function withoutFields(object: JsonObject, isLeftOut: (key: string) => boolean): JsonObject {
-  const notes = (object as Noted)[NOTES];
-  const copy = Object.fromEntries(Object.entries(object).filter(([key]) => !isLeftOut(key)));
-  return notes ? Object.assign(copy, { [NOTES]: notes }) : copy;
+  const kept = Object.entries(object).filter(([key]) => !isLeftOut(key));
+  return withFields(object, kept);
 }

@@ -19,6 +19,9 @@ STATUS_FIELDS = ('changed', 'failed', 'skipped', 'unreachable', 'attempts', 'ans
 # The arguments of a module, and those of an include, are never kept.
 ARGUMENTS = ('invocation', 'include_args')
 
+# By the field that only has another's text again, as lines: that other field.
+LINES = {'stdout_lines': 'stdout', 'stderr_lines': 'stderr'}
+
 
 class Results:
     def __init__(self, console: Console, masker: Masker, keeps_only_printed: bool) -> None:
@@ -29,7 +32,7 @@ class Results:
         reason = 'unprinted' if self.keeps_only_printed else None if self.masker.knows_every_secret() else 'unchecked'
         left_out: set[str] = set()
         body = self.body_of(data, task, status, is_item, reason is None, left_out)
-        return {'result': body, 'left_out': (reason or sorted(left_out)) if left_out else None}
+        return {'result': without_lines(body), 'left_out': (reason or sorted(left_out)) if left_out else None}
 
     def body_of(
         self, data: dict[str, Any], task: Any, status: str, is_item: bool, keeps_unprinted: bool, left_out: set[str]
@@ -77,6 +80,25 @@ class Results:
             left_out.add('ansible_env')
             kept['ansible_facts'] = {name: value for name, value in facts.items() if name != 'ansible_env'}
         return kept
+
+
+def without_lines(value: Any) -> Any:
+    """A copy with a mark in place of each list of lines that the reader can make again from the text beside it.
+
+    The mark is named as Ansible's internal fields are, so that a reader that does not know it passes over it.
+    """
+    if isinstance(value, list):
+        return [without_lines(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    copy = {}
+    for key, each in value.items():
+        text = value.get(LINES[key]) if key in LINES else None
+        if text and isinstance(text, str) and each == str.splitlines(text):
+            copy[f'_ansible_{key}'] = True
+        else:
+            copy[key] = without_lines(each)
+    return copy
 
 
 def is_field(key: Any, value: Any) -> bool:

@@ -1,20 +1,59 @@
-import { chunksOf } from '../../input/bytes.ts';
+import { chunksOf, withoutStretches, type Bytes, type Stretch } from '../../input/bytes.ts';
+import { Lines } from '../../input/lines.ts';
 import { SECRET } from '../../store/record.ts';
 import type { Run } from '../../store/run.ts';
 import type { RawLog } from '../../store/source.ts';
 import { Store } from '../../store/store.ts';
 import type { Task } from '../../store/task.ts';
 import { align } from '../../util/align.ts';
-import { UserError } from '../../util/limits.ts';
+import { LIMITS, UserError } from '../../util/limits.ts';
 import { readText, TextReader } from '../text/reader.ts';
 import type { Part } from './part.ts';
 
-/**
- * Reads the console's text beside the events. It gives tasks and results their lines, and it alone has the runs that the
- * plugin was not in, such as an ad-hoc command in the same script. Those are added to `store`. Returns all runs in order.
- */
-export async function joinConsole(part: Part, name: string, recorded: readonly Run[], store: Store): Promise<Run[]> {
-  const printed = await printedRuns(part, name);
+/** This much of a long line tells its task, its host and its status, which is all that matching it to an event needs. */
+const KEPT_BYTES = 10_000;
+
+/** The console's text beside the events. A result on one of its lines can have any size. */
+export class ConsoleText {
+  readonly log: Lines;
+  /** Each long line, without its start. */
+  private readonly cuts: Stretch[] = [];
+
+  constructor(private readonly part: Part) {
+    this.log = new Lines(
+      part.bytes,
+      undefined,
+      () => true,
+      (_number, start, end) => this.cuts.push({ start: start + KEPT_BYTES, end }),
+    );
+  }
+
+  async readMore(): Promise<void> {
+    for await (const chunk of this.part.more()) this.log.feed(chunk);
+  }
+
+  /**
+   * The text gives tasks and results their lines, and it alone has the runs that the plugin was not in, such as an ad-hoc
+   * command in the same script. Those are added to `store`. Returns all runs in order.
+   */
+  async join(name: string, recorded: readonly Run[], store: Store): Promise<Run[]> {
+    const { part, cuts, log } = this;
+    const size = cuts.reduce((left, { start, end }) => left - (end - start), part.size);
+    const printed = await printedRuns(name, withoutStretches(part.bytes, cuts), size);
+    return inOrder(printed, recorded, (first, end) => {
+      const before = new Set(store.runs);
+      readText(name, textBetween(log, first, end), store);
+      return store.runs.filter((each) => !before.has(each));
+    });
+  }
+}
+
+/** `readLines` reads the runs that only the text has. */
+function inOrder(
+  printed: readonly Run[],
+  recorded: readonly Run[],
+  readLines: (first: number, end: number) => Run[],
+): Run[] {
   const partners = new Map<Run, Run>();
   let next = 0;
   for (const run of recorded) {
@@ -32,14 +71,11 @@ export async function joinConsole(part: Part, name: string, recorded: readonly R
     const partner = partners.get(run);
     if (partner) return [partner];
     if (!run.isAdHoc && run.plays.some((play) => play.name === null || playNames.has(play.name))) return [];
-    const before = new Set(store.runs);
-    if (run.source.log)
-      readText(name, textBetween(run.source.log, run.line ?? 1, printed[index + 1]?.line ?? Infinity), store);
-    return store.runs.filter((each) => !before.has(each));
+    return readLines(run.line ?? 1, printed[index + 1]?.line ?? Infinity);
   });
 }
 
-async function printedRuns({ bytes, size }: Part, name: string): Promise<readonly Run[]> {
+async function printedRuns(name: string, bytes: Bytes, size: number): Promise<readonly Run[]> {
   const store = new Store();
   const reader = new TextReader({ name, bytes, writtenAt: Date.now }, store, () => false);
   try {
@@ -86,6 +122,12 @@ function textBetween(log: RawLog, first: number, end: number): string {
   const start = log.blockOf(first);
   const blocks = Array.from({ length: log.blockOf(end) - start + 1 }, (_, index) => log.block(start + index));
   const firstLine = blocks[0]?.firstLine ?? first;
-  const lines = String(Buffer.concat(blocks.map(({ bytes }) => bytes))).split('\n');
+  // A long line is the last of its block. One that is past the limit is read as a result that is cut off.
+  const texts = blocks.map(({ bytes }) =>
+    bytes.length > LIMITS.lineBytes
+      ? `${bytes.toString('utf8', 0, bytes.lastIndexOf('\n', -2) + KEPT_BYTES)}\n`
+      : bytes,
+  );
+  const lines = texts.join('').split('\n');
   return `${lines.slice(first - firstLine, end - firstLine).join('\n')}\n`;
 }

@@ -1,4 +1,6 @@
-import { asStrings, type Json } from '../../util/json-value.ts';
+import { asStrings, isObject, type Json } from '../../util/json-value.ts';
+import { LIMITS, megabytes } from '../../util/limits.ts';
+import { grouped, someOf } from '../../util/words.ts';
 
 export const UNCHECKED =
   'Some results lack fields, because the plugin could not be sure of keeping secrets out of them.';
@@ -7,9 +9,21 @@ const UNPRINTED =
   'A recording made with --out holds only what Ansible printed, and it did not print all of this result. ' +
   'To keep whole results, record with --full.';
 
+export function describePastLimit(subject: string, fields: string[]): string {
+  const limits = `${megabytes(LIMITS.lineBytes)}, ${grouped(LIMITS.jsonValues)} values or ${LIMITS.nesting} levels`;
+  return `${subject} is past the limit of ${limits}, so it is read without ${someOf(fields, 5)}.`;
+}
+
+/** A `left_out` that names the fields which the reader has dropped, and keeps what the plugin wrote there. */
+export const leftOutByReader = (pastLimit: string[], byPlugin: Json = null): Json => ({ pastLimit, byPlugin });
+
 /** From an event's `left_out`, the sentence that tells the user why its result lacks fields. */
 export function whyLeftOut(leftOut: Json | undefined): string | undefined {
   if (leftOut === undefined) return undefined;
+  if (isObject(leftOut) && leftOut.pastLimit) {
+    const own = describePastLimit('This result', asStrings(leftOut.pastLimit));
+    return leftOut.byPlugin ? `${own} ${whyLeftOut(leftOut.byPlugin)}` : own;
+  }
   if (!Array.isArray(leftOut)) return leftOut === 'unprinted' ? UNPRINTED : UNCHECKED;
   const names = asStrings(leftOut).join(' and ');
   return `The recording leaves out ${names}. Variables can hold secrets, so they are kept only where Ansible printed them.`;

@@ -1,16 +1,20 @@
 import { basename } from 'node:path';
 import type { StructuredRun } from '../../ingest/structured-run.ts';
 import { markTolerated } from '../../ingest/tolerated.ts';
+import type { Stretch } from '../../input/bytes.ts';
 import { Lines } from '../../input/lines.ts';
 import type { Invocation } from '../../store/record.ts';
 import type { Exit, Run } from '../../store/run.ts';
-import { asStrings, asNumber, asObject, asString, isObject, type JsonObject } from '../../util/json-value.ts';
-import { tryParseJson } from '../../util/json.ts';
+import { asStrings, asNumber, asObject, asString, type JsonObject } from '../../util/json-value.ts';
 import { printableLines } from '../../util/printable.ts';
 import { PrintedText } from '../runner/printed-text.ts';
+import { describePastLimit } from './left-out.ts';
 import { stringsOrNull, type End, type Manifest } from './manifest.ts';
 import type { Part } from './part.ts';
 import { PlaybookEvents } from './playbook-events.ts';
+import { readEvent } from './read-event.ts';
+
+const MOST_CAVEATS = 10;
 
 export interface Surroundings {
   manifest: Manifest;
@@ -39,12 +43,12 @@ export class ProcessEvents {
     private readonly part: Part,
     private readonly surroundings: Surroundings,
   ) {
-    this.lines = new Lines(part.bytes, (text, number, start, end) => {
-      const event = tryParseJson(text);
-      const time = isObject(event) ? asNumber(event.time) : null;
-      if (!isObject(event) || time === null) return this.noteGap(`event ${number} cannot be read`);
-      this.apply(event, time, () => asObject(tryParseJson(String(part.bytes.read(start, end)))));
-    });
+    this.lines = new Lines(
+      part.bytes,
+      (text, number, start, end) => this.read(number, { start, end }, text),
+      undefined,
+      (number, start, end) => this.read(number, { start, end }),
+    );
   }
 
   get runs(): Run[] {
@@ -79,6 +83,16 @@ export class ProcessEvents {
     this.addLaterPlaybooks(last);
     markTolerated(run);
     run.update({});
+  }
+
+  private read(number: number, line: Stretch, text?: string): void {
+    const { event, reload, pastLimit } = readEvent(this.part.bytes, line, text);
+    const time = asNumber(event.time);
+    if (time === null) return this.noteGap(`event ${number} cannot be read`);
+    this.apply(event, time, reload);
+    const run = this.playbooks.at(-1)?.run;
+    if (pastLimit.length > 0 && run && run.caveats.size < MOST_CAVEATS)
+      run.addCaveat(describePastLimit(`A result on ${asString(event.host)}`, pastLimit));
   }
 
   private addLaterPlaybooks(last: PlaybookEvents): void {
@@ -140,7 +154,7 @@ export class ProcessEvents {
 
   private noteGap(reason: string): void {
     const { run } = this.playbooks.at(-1) ?? this.startPlaybook(this.surroundings.manifest.time);
-    if (run.caveats.size < 10) run.addCaveat(`Part of the recording is missing: ${reason}.`);
+    if (run.caveats.size < MOST_CAVEATS) run.addCaveat(`Part of the recording is missing: ${reason}.`);
     run.update({ reported: 'incomplete' });
   }
 }

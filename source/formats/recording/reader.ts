@@ -3,14 +3,14 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { alreadyShow } from '../../ingest/run-so-far.ts';
 import { StructuredRun } from '../../ingest/structured-run.ts';
 import { streamInput, type Chunks, type Folder } from '../../input/input.ts';
-import { Lines } from '../../input/lines.ts';
 import type { Spooler } from '../../input/spool.ts';
 import type { Workflow } from '../../store/origin.ts';
 import type { Run } from '../../store/run.ts';
+import type { RawLog } from '../../store/source.ts';
 import { UserError } from '../../util/limits.ts';
 import { shellCommand } from '../../util/shell.ts';
 import type { Loading } from '../format.ts';
-import { joinConsole } from './console-text.ts';
+import { ConsoleText } from './console-text.ts';
 import { FILES, readEnd, readManifest, secondsFrom, timeIn, type End, type Manifest } from './manifest.ts';
 import { Part } from './part.ts';
 import { exitOf, ProcessEvents } from './process-events.ts';
@@ -92,8 +92,8 @@ export class RecordingReader {
 
   private async readEvents(manifest: Manifest): Promise<Run[]> {
     const { folder, loading } = this;
-    const text = await this.open(FILES.console);
-    const log = text && new Lines(text.bytes);
+    const text = await this.openConsole();
+    const log = text?.log ?? null;
     const surroundings = {
       manifest,
       isTrusted: () => folder.isInOwnStore?.() ?? false,
@@ -102,7 +102,7 @@ export class RecordingReader {
     };
     const processes: ProcessEvents[] = [];
     do {
-      for await (const chunk of text?.more() ?? []) log?.feed(chunk);
+      await text?.readMore();
       for (let part; (part = await this.open(eventsFile(processes.length + 1)));)
         processes.push(new ProcessEvents(part, surroundings));
       for (const each of processes) await each.readMore(() => loading.changed());
@@ -114,7 +114,7 @@ export class RecordingReader {
     const idle = processes.filter(({ ranNothing }) => ranNothing).flatMap(({ runs }) => runs);
     for (const run of idle) loading.store.removeRun(run);
     const recorded = processes.flatMap(({ runs }) => runs).filter((run) => !idle.includes(run));
-    const runs = text ? await joinConsole(text, folder.name, recorded, loading.store) : recorded;
+    const runs = text ? await text.join(folder.name, recorded, loading.store) : recorded;
     loading.store.arrange(runs);
     return runs;
   }
@@ -125,7 +125,12 @@ export class RecordingReader {
     return open().catch(open);
   }
 
-  private newRun(log: Lines | null): StructuredRun {
+  private async openConsole(): Promise<ConsoleText | null> {
+    const part = await this.open(FILES.console);
+    return part && new ConsoleText(part);
+  }
+
+  private newRun(log: RawLog | null): StructuredRun {
     const writer = this.listed.shift() ?? new StructuredRun(this.loading.store, this.folder.name, null);
     Object.assign(writer.source, { log, hasDerivedLines: true });
     writer.run.update({ workflow: this.workflow, reported: null, exit: null });
@@ -134,11 +139,10 @@ export class RecordingReader {
 
   /** For a command that failed, or is not known to have ended, before Ansible said anything. */
   private async emptyRun(): Promise<Run> {
-    const text = await this.open(FILES.console);
-    const log = text && new Lines(text.bytes);
-    for await (const chunk of text?.more() ?? []) log?.feed(chunk);
-    log?.finish();
-    const { run } = this.newRun(log);
+    const text = await this.openConsole();
+    await text?.readMore();
+    text?.log.finish();
+    const { run } = this.newRun(text?.log ?? null);
     run.addCaveat('The command printed no Ansible run. Its output is the raw log.');
     return run;
   }
