@@ -24,6 +24,7 @@ LONGEST_QUOTED = 20_000
 # With more than this, searching each result would slow the run, so only what was printed is kept.
 MOST_SECRETS = 20_000
 
+STRICT_JSON = json.JSONEncoder(allow_nan=False)
 VAULT_TYPES = ('AnsibleVaultEncryptedUnicode', 'EncryptedString')
 ASSIGNED = re.compile(r"""\w *= *(?:"([^"\n]*)"|'([^'\n]*)'|([^\s=]\S*))""")
 TEMPLATE = re.compile(r'\{[{%].*?[%}]\}')
@@ -102,14 +103,16 @@ class Masker:
         return self.without(value, self.secrets)
 
     def without(self, value: Any, secrets: dict[str, str]) -> Any:
+        if value is None:
+            return None
         # Most values are plain already, and one pass in C shows that far sooner than a walk does.
-        text = attempt(lambda: json.dumps(value, allow_nan=False))
+        text = attempt(lambda: STRICT_JSON.encode(value))
         if text is None or '"module_args"' in text:
             value = plain(value)
             text = json.dumps(value)
         if self.mask_as_ansible:
             value = with_texts(value, self.mask_as_ansible)
-        found = sorted((secret for secret, escaped in secrets.items() if escaped in text), key=len, reverse=True)
+        found = secrets and sorted((each for each, form in secrets.items() if form in text), key=len, reverse=True)
         return masked(value, re.compile('|'.join(map(pattern_of, found))), True) if found else value
 
 

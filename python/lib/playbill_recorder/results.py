@@ -7,6 +7,7 @@ variables: a secret can be encoded in too many ways for a search to find it ther
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 from .console import LABEL, Console, is_behind_label, is_loop, loop_variable
@@ -21,6 +22,7 @@ ARGUMENTS = ('invocation', 'include_args')
 
 # By the field that only has another's text again, as lines: that other field.
 LINES = {'stdout_lines': 'stdout', 'stderr_lines': 'stderr'}
+CONTAINERS = (dict, list)
 
 
 class Results:
@@ -40,15 +42,21 @@ class Results:
         """Adds the names of the fields that it does not keep to `left_out`."""
         if 'censored' in data:
             return statuses_of(data)
-        fields = {key: value for key, value in data.items() if is_field(key, value)}
+        fields = {key: value for key, value in data.items() if is_field(key)}
+        if fields.get('exception') == '(traceback unavailable)':
+            del fields['exception']
         printed = self.console.printed_fields(data, task, status, is_item)
-        body = self.masker.as_printed({key: fields[key] for key in fields if key in printed or key in STATUS_FIELDS})
+        shown = {key: fields[key] for key in fields if key in printed or key in STATUS_FIELDS}
+        body: dict[str, Any] = self.masker.as_printed(shown)
         if not is_item and is_loop(data, task):
             body['results'] = [
                 self.body_of(item, task, status_of(item), True, keeps_unprinted, left_out)
                 for item in data['results']
                 if isinstance(item, dict)
             ]
+        elif len(shown) == len(fields):
+            # Most loop items end here, and there can be thousands of them.
+            return body
         unprinted = {key: value for key, value in fields.items() if key not in body}
         kept = self.masker.clean(self.without_variables(unprinted, data, task, left_out)) if keeps_unprinted else {}
         for key, excerpt in self.console.printed_excerpts(fields, task, status).items():
@@ -82,28 +90,33 @@ class Results:
         return kept
 
 
-def without_lines(value: Any) -> Any:
+def without_lines(value: dict[Any, Any] | list[Any]) -> Any:
     """A copy with a mark in place of each list of lines that the reader can make again from the text beside it.
 
     The mark is named as Ansible's internal fields are, so that a reader that does not know it passes over it.
     """
     if isinstance(value, list):
-        return [without_lines(each) for each in value]
-    if not isinstance(value, dict):
-        return value
+        return [without_lines(each) if isinstance(each, CONTAINERS) else each for each in value]
     copy = {}
     for key, each in value.items():
-        text = value.get(LINES[key]) if key in LINES else None
-        if text and isinstance(text, str) and each == str.splitlines(text):
+        if not isinstance(each, CONTAINERS):
+            copy[key] = each
+        elif key in LINES and are_lines_of(each, value.get(LINES[key])):
             copy[f'_ansible_{key}'] = True
         else:
             copy[key] = without_lines(each)
     return copy
 
 
-def is_field(key: Any, value: Any) -> bool:
+def are_lines_of(lines: Any, text: Any) -> bool:
+    # Ansible's own kinds of text would wrap every line.
+    return bool(lines) and isinstance(text, str) and lines == str.splitlines(text)
+
+
+@functools.lru_cache(maxsize=1000)
+def is_field(key: Any) -> bool:
     is_internal = str(key).startswith('_ansible_') and key != LABEL
-    return not is_internal and key not in ARGUMENTS and (key != 'exception' or value != '(traceback unavailable)')
+    return not is_internal and key not in ARGUMENTS
 
 
 def statuses_of(data: dict[str, Any]) -> dict[str, Any]:
