@@ -241,6 +241,7 @@ class Recorder(CallbackBase):
         task, host = part_of(result, 'task'), name_of_host(result)
         data: Any = attempt(lambda: part_of(result, 'result'))
         is_open = data is not None and 'censored' not in data
+        has_error = is_open and status in ('failed', 'unreachable')
         try:
             self.learn_secrets(data, task)
         except Exception:
@@ -253,7 +254,7 @@ class Recorder(CallbackBase):
             **marks,
             delegate=attempt(lambda: self.masker.as_name(task.delegate_to)) if is_open else None,
             waiting=attempt(lambda: self.waiting_after(task, host, status)) if event == 'result' else None,
-            error=attempt(lambda: self.masker.as_printed(tasks.error_of(result))) if is_open else None,
+            error=attempt(lambda: self.masker.as_printed(tasks.error_of(result))) if has_error else None,
             **(attempt(lambda: self.results.facts_of(data, task, status, event == 'item')) or {}),
         )
 

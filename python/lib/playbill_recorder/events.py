@@ -9,6 +9,8 @@ import threading
 import time
 from typing import Any
 
+COMPACT_JSON = json.JSONEncoder(separators=(',', ':'))
+
 
 class Events:
     def __init__(self, folder: str) -> None:
@@ -33,7 +35,7 @@ class Events:
         if not self.is_open:
             return
         known = {name: value for name, value in facts.items() if value is not None}
-        line = json.dumps({'event': event, 'time': round(time.time(), 3), **known}, separators=(',', ':')) + '\n'
+        line = COMPACT_JSON.encode({'event': event, 'time': round(time.time(), 3), **known}) + '\n'
         with self.lock:
             try:
                 self.is_broken = self.file.write(line.encode()) < len(line)
