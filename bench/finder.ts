@@ -8,7 +8,6 @@ import { Loader } from '../source/load.ts';
 import { splitRole } from '../source/store/task.ts';
 import { groupBy } from '../source/util/group-by.ts';
 import { atOnce } from '../source/util/steps.ts';
-import type { ReportFigure } from './margins.ts';
 
 /** A query is answered if the first row holds all of its `words`. */
 interface Query {
@@ -78,7 +77,8 @@ function firstRowOfFzf(names: readonly string[], query: string): string | undefi
   return stdout.split('\n')[0];
 }
 
-async function compare(title: string, log: string, queriesOf: (names: string[]) => Query[], report: ReportFigure) {
+/** Returns whether the finder has at most half as many misses as fzf. */
+async function compare(title: string, log: string, queriesOf: (names: string[]) => Query[]): Promise<boolean> {
   const { names, firstRow } = await finderOf(log);
   const isRight = (row: string | undefined, { words }: Query) =>
     words.every((word) => row?.toLowerCase().includes(word));
@@ -90,17 +90,19 @@ async function compare(title: string, log: string, queriesOf: (names: string[]) 
   const right = (some: typeof answers, who: 'ours' | 'fzf') => some.filter((answer) => answer[who]).length;
   const counts = (some: typeof answers) => `${right(some, 'ours')} right of ${some.length}, fzf ${right(some, 'fzf')}`;
   const share = (answers.length - right(answers, 'ours')) / (answers.length - right(answers, 'fzf'));
-  report(`${title}: misses`, share, 'x fzf', 0.5, `${counts(answers)}, among ${names.length} names`);
+  console.log(`${title}, ${names.length} names: ${counts(answers)}; ${share.toFixed(2)} x its misses`);
   for (const [kind, some] of groupBy(answers, (answer) => answer.kind)) console.log(`    ${kind}: ${counts(some)}`);
+  return share <= 0.5;
 }
 
-export async function finderAgainstFzf(report: ReportFigure): Promise<void> {
-  if (spawnSync('fzf', ['--version']).error) return console.log('  fzf was not found');
+export async function finderAgainstFzf(): Promise<boolean> {
+  const passes = [];
   if (existsSync(SHARED.queries)) {
     const lines = readFileSync(SHARED.queries, 'utf8').trim().split('\n');
-    await compare('queries.jsonl', SHARED.log, () => lines.map((line) => JSON.parse(line) as Query), report);
+    passes.push(await compare('queries.jsonl', SHARED.log, () => lines.map((line) => JSON.parse(line) as Query)));
   }
   const seed = Number(process.env.FINDER_SEED ?? 1);
   for (const log of OTHER_LOGS.filter((path) => existsSync(path)))
-    await compare(log.replace('../shared/', ''), log, (names) => queriesFor(names, seed), report);
+    passes.push(await compare(log.replace('../shared/', ''), log, (names) => queriesFor(names, seed)));
+  return passes.every(Boolean);
 }

@@ -1,6 +1,5 @@
 // The logs on which the benchmark reviews a change, audits a fleet and looks back over a year. They are seeded.
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { seeded, type Random } from '../scripts/random.ts';
 
 const SETTINGS = ['workers', 'timeout', 'listen', 'cache_size', 'log_level', 'retries', 'pool', 'backlog'];
@@ -117,10 +116,9 @@ function night(day: number, { below }: Random): string {
   return lines.join('');
 }
 
-/** A folder with a log for each of 365 nights. */
-export function yearOfLogs(folder: string): string {
+/** One file with the 365 nights of 2025. */
+export function yearOfRuns(path: string): string {
   const random = seeded(5);
-  mkdirSync(folder);
-  for (let day = 0; day < 365; day++) writeFileSync(join(folder, `nightly-${day}.log`), night(day, random));
-  return folder;
+  for (let day = 0; day < 365; day++) appendFileSync(path, night(day, random));
+  return path;
 }

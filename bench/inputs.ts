@@ -1,13 +1,13 @@
 // The logs that the benchmark reads. They are seeded, so every run measures the same bytes.
-import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Random, seeded } from '../scripts/random.ts';
 import { banner, inOrderOfAnswers } from './fleet-inputs.ts';
 import { taskName } from './words.ts';
 
-function write(path: string, pieces: Iterable<string | Buffer>) {
-  const fd = openSync(path, 'w');
-  for (const piece of pieces) writeFileSync(fd, piece);
-  closeSync(fd);
+function write(path: string, pieces: Iterable<string>) {
+  writeFileSync(path, [...pieces].join(''));
   return path;
 }
 
@@ -45,9 +45,7 @@ function* run({ hosts, tasks, tasksPerPlay, name = taskName }: Size) {
   }
 }
 
-/** 1,000 hosts by 2,000 tasks with no bodies, at scale 1. */
-export const fleetLog = (path: string, scale: number) =>
-  write(path, run({ hosts: 1000, tasks: 2000 * scale, tasksPerPlay: 100 }));
+export const fleetLog = (path: string) => write(path, run({ hosts: 1000, tasks: 2000, tasksPerPlay: 100 }));
 
 export function namesLog(path: string) {
   return write(
@@ -56,5 +54,31 @@ export function namesLog(path: string) {
   );
 }
 
-export const repeatedLog = (path: string, sample: string, times: number) =>
-  write(path, Array<Buffer>(times).fill(readFileSync(sample)));
+const smallRun = () => run({ hosts: 3, tasks: 20, tasksPerPlay: 20 });
+
+export function jsonLinesLog(path: string) {
+  const lines = Array.from({ length: 200_000 }, (_, at) => `{"level": "info", "n": ${at}, "path": "/a/${at}"}\n`);
+  return write(path, [...lines, ...smallRun()]);
+}
+
+/** 6,000 Kubernetes manifests, ten in each folder. */
+export function homeFolder(root: string): void {
+  const containers = Array.from({ length: 20 }, (_, at) => `    - name: part-${at}\n      image: app:${at}\n`);
+  for (let index = 0; index < 6000; index++) {
+    const folder = join(root, `src/repo-${index % 40}/deploy/part-${index % 600}`);
+    const head = `---\napiVersion: v1\nkind: Pod\nmetadata:\n  name: app-${index}\nspec:\n  containers:\n`;
+    mkdirSync(folder, { recursive: true });
+    write(join(folder, `app-${index}.yaml`), [head, ...containers]);
+  }
+}
+
+/** With one small log, it has as many files as an archive may have. Node has no library of its own for zip. */
+export function zipOfEmptyFiles(path: string) {
+  const script = `import sys, zipfile
+with zipfile.ZipFile(sys.argv[1], 'w') as archive:
+    archive.writestr('run.log', sys.stdin.read())
+    for index in range(199_999):
+        archive.writestr(zipfile.ZipInfo(f'{index % 200}/{index}.txt'), '')`;
+  execFileSync('python3', ['-c', script, path], { input: [...smallRun()].join('') });
+  return path;
+}

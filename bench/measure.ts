@@ -1,46 +1,81 @@
-import { spawnSync } from 'node:child_process';
+// Runs a program, on a terminal or not, and times it. All times are in milliseconds.
+import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
-import { BUNDLE, CACHE, PLAYBILL, Pty, quote, type Wanted } from '../scripts/pty.ts';
+import { Pty, quote, type Wanted } from '../scripts/pty.ts';
+import { bundleOf, type Build } from './builds.ts';
 
-const ROUNDS = 7;
-const KEY_GAP_MILLISECONDS = 30;
+/** About the pace of a held key. */
+const KEY_GAP = 30;
 
-// Reading the extra certificates slows Node's start, and so flatters every ratio to it.
-const { NODE_EXTRA_CA_CERTS: _certificates, ...env } = process.env;
+/** Loaded ahead of playbill, this prints the process's peak memory as it ends. */
+const PEAK_PROBE = `data:text/javascript,process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))`;
 
-export const percentile = (values: number[], share: number) =>
-  values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN;
-export const median = (values: number[]) => percentile(values, 0.5);
+/** Nothing else is passed on. NODE_EXTRA_CA_CERTS, for one, slows Node's start and would flatter every ratio to it. */
+export const environmentOf = ({ cache }: Build): NodeJS.ProcessEnv => ({
+  PATH: process.env.PATH,
+  LC_ALL: 'C.UTF-8',
+  HOME: cache,
+  XDG_CACHE_HOME: cache,
+});
 
-/** The median of each measure. They take turns, so that a busy moment costs them all alike. */
-export async function sideBySide<const Measures extends Array<() => number | Promise<number>>>(
-  measures: Measures,
-  rounds = ROUNDS,
-) {
-  const trials = measures.map((measure) => ({ measure, samples: [] as number[] }));
-  for (let round = 0; round < rounds; round++) {
-    for (const { measure, samples } of trials) samples.push(await measure());
-  }
-  return trials.map(({ samples }) => median(samples)) as { [Index in keyof Measures]: number };
-}
-
-export function timeCommand(program: string, args: string[], extraEnv: NodeJS.ProcessEnv = {}) {
+/** A program runs in the build's cache folder unless it is given another, so that it finds no project by chance. */
+export async function run(build: Build, [program = '', ...words]: string[], options: SpawnOptions = {}) {
   const start = performance.now();
-  const { status, error, stderr } = spawnSync(program, args, {
-    env: { ...env, ...extraEnv },
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
-  if (status !== 0) throw error ?? new Error(`${program} failed: ${stderr}`);
-  return performance.now() - start;
+  const usual = { cwd: build.cache, env: environmentOf(build), signal: build.signal };
+  const child = spawn(program, words, { ...usual, ...options, stdio: ['ignore', 'ignore', 'pipe'] });
+  const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, 'close') as Promise<[number]>]);
+  if (status !== 0) throw new Error(`${program} exited with ${status}: ${stderr.slice(-5000)}`);
+  return { time: performance.now() - start, stderr };
 }
 
-export const timeNode = () => timeCommand(process.execPath, ['-e', '0']);
-export const timeSummary = (path: string) => timeCommand(process.execPath, [BUNDLE, '--summary', path]);
+export const timeNode = async (build: Build) => (await run(build, [process.execPath, '-e', '0'])).time;
 
-/** Milliseconds from sending `keys` to the last byte of the screen that shows `wanted`. */
+/** lnav indexes the lines of a file, and then exits. LNAV can give its path. */
+export const timeLnav = async (build: Build, path: string) =>
+  (await run(build, [process.env.LNAV ?? 'lnav', '-n', '-q', path])).time;
+
+export async function summarise(build: Build, path: string, cwd = build.cache) {
+  const command = [process.execPath, '--import', PEAK_PROBE, bundleOf(build), '--summary', path];
+  const { time, stderr } = await run(build, command, { cwd });
+  return { time, megabytes: Number(/^peak (\d+)$/m.exec(stderr)?.[1]) / 1000 };
+}
+
+/** Starts the explorer at 120x40, and hands `visit` the time until the screen showed `wanted`. */
+export async function explore<Result>(
+  build: Build,
+  words: string[],
+  wanted: Wanted,
+  visit: (pty: Pty, time: number) => Result | Promise<Result>,
+): Promise<Result> {
+  const command = [process.execPath, bundleOf(build), ...words].map(quote).join(' ');
+  const pty = await Pty.open(`exec ${command}`, { cwd: build.cache, env: environmentOf(build) });
+  build.signal?.addEventListener('abort', () => pty.close());
+  try {
+    return await visit(pty, await timeUntil(pty, '\n', wanted));
+  } finally {
+    await pty.close();
+  }
+}
+
+export const timeScreen = (build: Build, words: string[], wanted: Wanted) =>
+  explore(build, words, wanted, (_, time) => time);
+
+/** The header, once it has a verdict and no longer tells how much has been read. */
+export const IS_READ = /^(?!.*%).*(?:FAILED|OK on)/;
+
+/** One visit, as a user's first. Every figure but the cold start is measured after it. */
+export function fillCodeCache(build: Build, path: string) {
+  return explore(build, [path], IS_READ, async (pty) => {
+    await press(pty, 'jk');
+    pty.send('q');
+    await pty.exited;
+  });
+}
+
+/** From sending `keys` to the last byte of the screen that shows `wanted`. */
 export async function timeUntil(pty: Pty, keys: string, wanted: Wanted) {
   const start = performance.now();
   pty.send(keys);
@@ -48,156 +83,25 @@ export async function timeUntil(pty: Pty, keys: string, wanted: Wanted) {
   return pty.lastByteAt - start;
 }
 
-export async function timeScreen(command: string, wanted: Wanted) {
-  const pty = await Pty.open(`exec ${command}`);
-  const milliseconds = await timeUntil(pty, '\n', wanted);
-  await pty.close();
-  return milliseconds;
-}
-
-/** The same, for a screen that takes more than a text to recognise. */
-export async function timeOpening(command: string, isWanted: (screen: string) => boolean) {
-  const pty = await Pty.open(`exec ${command}`);
-  const milliseconds = await timeUntil(pty, '\n', () => isWanted(pty.screen));
-  await pty.close();
-  return milliseconds;
-}
-
-export const timeFirstFrame = (path: string, wanted = '1 Plays') => timeScreen(`${PLAYBILL} ${quote(path)}`, wanted);
-
-/** From the start to the answer to a key that is pressed as soon as there is a frame. */
-export async function timeFirstKey(path: string) {
-  const pty = await Pty.open(`exec ${PLAYBILL} ${quote(path)}`);
-  const start = performance.now();
-  await timeUntil(pty, '\n', '1 Plays');
-  await timeUntil(pty, '?', 'grouped by cause');
-  const milliseconds = pty.lastByteAt - start;
-  await pty.close();
-  return milliseconds;
-}
-
-/** Measures something as soon as the screen shows `wanted`. */
-export async function timeAfter(command: string, wanted: Wanted, measure: (pty: Pty) => Promise<number>) {
-  const pty = await Pty.open(`exec ${command}`);
-  await timeUntil(pty, '\n', wanted);
-  const milliseconds = await measure(pty);
-  await pty.close();
-  return milliseconds;
-}
-
-/** The wait for a key that is pressed as soon as the screen shows `wanted`. */
-export const timeKeyAfter = (command: string, wanted: Wanted) =>
-  timeAfter(command, wanted, (pty) => timeUntil(pty, '?', 'grouped by cause'));
-
-/** Opens the hosts view, and then opens and closes the help over it until the view shows `wanted`. */
-export async function longestKeyUntil(pty: Pty, wanted: RegExp) {
-  const waits = [await timeUntil(pty, 'H', '─ Hosts: ')];
-  while (!wanted.test(pty.screen))
-    waits.push(await timeUntil(pty, '?', '─ Keys'), await timeUntil(pty, '?', '─ Hosts: '));
-  return Math.max(...waits);
-}
-
-/** The explorer at 120x40, with the whole log read. */
-export async function explore(path: string, nodeOptions = '', extraEnv: NodeJS.ProcessEnv = {}) {
-  const command = `exec ${quote(process.execPath)} ${nodeOptions} ${quote(BUNDLE)} ${quote(path)}`;
-  const pty = await Pty.run(command, { env: extraEnv });
-  await pty.waitFor(() => /^.*(?:FAILED|OK on)/.test(pty.screen) && !/^.*%/.test(pty.screen));
-  await delay(300);
-  return pty;
-}
-
-/** One visit, as a user's first. Every figure but the cold start is measured after it. */
-export async function fillCodeCache(path: string) {
-  rmSync(join(CACHE, 'playbill'), { recursive: true, force: true });
-  const pty = await explore(path);
-  pty.send('q');
-  await pty.exited;
-}
-
-export async function timeInExplorer(path: string, measure: (pty: Pty) => Promise<number>) {
-  const pty = await explore(path);
-  const milliseconds = await measure(pty);
-  await pty.close();
-  return milliseconds;
-}
-
-/** The wait for the help, which is asked for while the view of `key` is being worked out. */
-export async function timeKeyMeanwhile(pty: Pty, key: string) {
-  await timeUntil(pty, key, 'Reading the');
-  return timeUntil(pty, '?', 'grouped by cause');
-}
-
-export interface KeySample {
-  milliseconds: number;
-  bytes: number;
-}
-
-/** Time and bytes for each key, at about the pace of a held key. Every key must change the screen. */
-export async function timeKeys(pty: Pty, keys: string[]) {
-  const samples: KeySample[] = [];
+/** The mean time and bytes of a key's frame. Every key must change the screen. */
+export async function timeKeys(pty: Pty, keys: Iterable<string>) {
+  let [time, bytes, count] = [0, 0, 0];
   for (const key of keys) {
     pty.output = '';
-    const start = performance.now();
-    pty.send(key);
-    await pty.waitFor(() => pty.output !== '');
-    await delay(KEY_GAP_MILLISECONDS);
-    samples.push({ milliseconds: pty.lastByteAt - start, bytes: Buffer.byteLength(pty.output) });
+    time += await timeUntil(pty, key, () => pty.output !== '');
+    await delay(KEY_GAP);
+    bytes += Buffer.byteLength(pty.output);
+    count++;
   }
-  return samples;
+  return { time: time / count, bytes: bytes / count };
 }
 
-/** Milliseconds from the last of many presses, which come faster than frames do, to the last byte that is drawn. */
-export async function timeHeldKey(pty: Pty, key: string, presses: number) {
-  let released = 0;
-  for (let count = 0; count < presses; count++) {
-    released = performance.now();
-    pty.send(key);
-    await delay(10);
-  }
-  await delay(1000);
-  return pty.lastByteAt - released;
-}
-
+/** For keys that only lead to what is measured. It returns once the screen is at rest. */
 export async function press(pty: Pty, keys: string) {
   pty.send(keys);
-  await delay(400);
+  do await delay(150);
+  while (performance.now() - pty.lastByteAt < 100);
 }
 
 export const peakMegabytes = (pty: Pty) =>
   Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pty.pid}/status`, 'utf8'))?.[1]) / 1000;
-
-/** Loaded ahead of playbill: on SIGUSR2 it collects garbage and reports the heap's size through the terminal's title. */
-const HEAP_PROBE = String.raw`data:text/javascript,process.on('SIGUSR2', () => {
-  gc();
-  process.stdout.write('\x1b]2;heap ' + process.memoryUsage().heapUsed + '\x07');
-})`;
-
-export async function heapGrowth(path: string, count: number) {
-  const pty = await explore(path, `--expose-gc --import ${quote(HEAP_PROBE)}`);
-  const heap = async () => {
-    pty.output = '';
-    process.kill(pty.pid, 'SIGUSR2');
-    await pty.waitFor(() => /heap \d+/.test(pty.output));
-    return Number(/heap (\d+)/.exec(pty.output)?.[1]) / 1e6;
-  };
-  // Up through play after play, so that the rows and results keep being new ones, and then from the end again.
-  const nextKeys = (index: number) => {
-    const [, play, task] = /1 Plays (\d+)[^]*2 Tasks (\d+)/.exec(pty.screen) ?? [];
-    if (index % 50 !== 49 && Number(task) > 1) return 'k';
-    return play === '1' ? '1G2G' : '1k2G';
-  };
-  const walk = async (keys: number) => {
-    for (let index = 0; index < keys; index++) {
-      pty.send(nextKeys(index));
-      await Promise.race([once(pty, 'screen'), delay(200)]);
-    }
-    await delay(300);
-  };
-  await press(pty, '2');
-  await walk(300);
-  const before = await heap();
-  await walk(count);
-  const growth = (await heap()) - before;
-  await pty.close();
-  return growth;
-}

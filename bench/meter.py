@@ -1,11 +1,10 @@
-"""Counts the CPU time that Ansible spends in loading plugins and in callbacks, and writes it to meter.json.
+"""Writes to meter.txt the CPU time that Ansible spends in loading plugins and in callbacks, as a share of the rest.
 
-Whole runs differ by more than the recorder costs, but these parts do not. It is a connection plugin only so that it is
+Whole runs differ by more than the recorder costs, but this share does not. It is a connection plugin only so that it is
 imported before the recorder is.
 """
 
 import atexit
-import json
 import os
 import time
 from pathlib import Path
@@ -37,7 +36,7 @@ def meter(owner: Any, name: str) -> None:
 
 @atexit.register
 def write() -> None:
-    Path('meter.json').write_text(json.dumps({'metered': sum(seconds), 'all': sum(os.times()[:4])}))
+    Path('meter.txt').write_text(str(sum(seconds) / (sum(os.times()[:4]) - sum(seconds))))
 
 
 meter(PluginLoader, '_load_module_source')

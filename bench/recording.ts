@@ -1,84 +1,86 @@
-// What recording costs, on real Ansible. ANSIBLE_PLAYBOOK can name another than Debian's.
-import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+// What recording costs, on real Ansible with local hosts. ANSIBLE_PLAYBOOK can name another than the one on PATH.
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { BUNDLE, PLAYBILL, quote } from '../scripts/pty.ts';
+import { bundleOf, type Build } from './builds.ts';
+import { against, type Scenario } from './compare.ts';
 import * as measure from './measure.ts';
 
-const ANSIBLE = process.env.ANSIBLE_PLAYBOOK ?? '/usr/bin/ansible-playbook';
-const RECORDINGS = 1000;
+const ANSIBLE = [process.env.ANSIBLE_PLAYBOOK ?? 'ansible-playbook', '-i', 'hosts', 'site.yml'];
+const OUTPUT_BYTES = 50_000_000;
 
-const HOSTS = '[web]\nweb[01:40]\n[web:vars]\nansible_connection=local\nansible_python_interpreter=/usr/bin/python3\n';
-
-// The hosts are local, so their modules count as Ansible's time. Without those, the plugin has its largest share.
-const PLAYBOOK = `- name: Site
-  hosts: web
-  gather_facts: false
-  handlers:
-    - {name: Restart, debug: {msg: restarted}}
-  tasks:
-    - {name: Gather facts, setup: {}, tags: module}
-    - {name: Read the release, command: cat /etc/os-release, tags: module}
-    - {name: Configure, debug: {msg: done}, changed_when: true, notify: Restart}
-    - {name: Choose the port, set_fact: {port: "{{ 8000 + groups.web.index(inventory_hostname) }}"}}
-    - {name: List the sites, debug: {msg: "{{ item }} on {{ port }}"}, loop: [shop, blog, docs, api, admin]}
-    - {name: Only elsewhere, debug: {}, when: port == 1}
-    - {name: Check the port, assert: {that: port | int > 0}}
-    - block: [{name: Try, fail: {msg: not yet}}]
-      rescue: [{name: Mend, debug: {msg: mended}}]
-`;
-
-type Report = (name: string, value: number, unit: string, most?: number, remark?: string) => void;
-
-export async function recording(parent: string, report: Report): Promise<void> {
-  const folder = join(parent, 'recorded');
-  mkdirSync(folder);
-  writeFileSync(join(folder, 'hosts'), HOSTS);
-  writeFileSync(join(folder, 'site.yml'), PLAYBOOK);
-  const env = { PATH: '/usr/bin:/bin', HOME: folder, LC_ALL: 'C.UTF-8', ANSIBLE_REMOTE_TMP: join(folder, 'tmp') };
-
-  cpSync(new URL('meter.py', import.meta.url), join(folder, 'connection_plugins/meter.py'));
-
-  const seconds = (...command: string[]) => {
-    const [program = '', ...words] = command;
-    const { status, stderr } = spawnSync(program, words, { cwd: folder, env, stdio: ['ignore', 'ignore', 'pipe'] });
-    if (status !== 0) throw new Error(`${program} failed: ${stderr}`);
-    return JSON.parse(readFileSync(join(folder, 'meter.json'), 'utf8')) as { metered: number; all: number };
-  };
-  const reportShare = (name: string, out: string, rounds: number, ...flags: string[]) => {
-    const ansible = [ANSIBLE, '-i', 'hosts', 'site.yml', ...flags];
-    const pairs = Array.from({ length: rounds }, () => {
-      const [bare, recorded] = [
-        seconds(...ansible),
-        seconds(process.execPath, BUNDLE, 'run', '--out', out, '--full', ...ansible),
-      ];
-      return { added: recorded.metered - bare.metered, all: bare.all };
-    });
-    const [added, all] = [
-      measure.median(pairs.map((pair) => pair.added)),
-      measure.median(pairs.map((pair) => pair.all)),
-    ];
-    report(name, (added / all) * 100, '%', 5, `${added.toFixed(2)} s on ${all.toFixed(1)} s`);
-  };
-  reportShare("added to Ansible's CPU time", 'out', 1);
-  reportShare('the same with no module run', 'other', 7, '--skip-tags', 'module');
-  const nothing = () => measure.timeCommand(process.execPath, [BUNDLE, 'run', '--out', join(folder, 'other'), 'true']);
-  const [start, around] = await measure.sideBySide([measure.timeNode, nothing]);
-  report('playbill run true', around / start, 'x node -e 0', undefined, `${around.toFixed(0)} ms`);
-
-  const one = join(folder, 'out', readdirSync(join(folder, 'out'))[0] ?? '');
-  const size = readdirSync(one).reduce((sum, name) => sum + statSync(join(one, name)).size, 0);
-  const text = gunzipSync(readFileSync(join(one, 'console.log.gz'))).length;
-  report('size of the recording', size / text, 'x its text', 3, `${size} bytes against ${text}`);
-
-  const many = join(folder, 'many');
-  for (let number = 0; number < RECORDINGS; number++) cpSync(one, join(many, String(number)), { recursive: true });
-  const isOpen = (screen: string) =>
-    screen.includes(`${RECORDINGS}/${RECORDINGS}`) && screen.includes('OK on 40 hosts');
-  const [node, ours] = await measure.sideBySide([
-    measure.timeNode,
-    () => measure.timeOpening(`${PLAYBILL} ${quote(many)}`, isOpen),
-  ]);
-  report('a thousand recordings open in', ours / 1000, 's', 1, `${(ours / node).toFixed(1)} x node -e 0`);
+function writePlaybook(folder: string, hosts: number, task: string): void {
+  const variables = 'ansible_connection=local ansible_python_interpreter=/usr/bin/python3';
+  writeFileSync(join(folder, 'hosts'), `web[1:${hosts}] ${variables}\n`);
+  const play = '- hosts: all\n  gather_facts: false\n  handlers: [{name: Restart, debug: {msg: restarted}}]\n';
+  writeFileSync(join(folder, 'site.yml'), `${play}  tasks: [${task}]\n`);
 }
+
+/** Runs a command in `folder`, and returns its recording. */
+async function record(build: Build, folder: string, command: string[]): Promise<string> {
+  const out = mkdtempSync(join(folder, 'out-'));
+  const env = { ...measure.environmentOf(build), ANSIBLE_REMOTE_TMP: join(folder, 'tmp') };
+  const playbill = [process.execPath, bundleOf(build), 'run', '--out', out, '--full'];
+  await measure.run(build, [...playbill, ...command], { cwd: folder, env });
+  return join(out, readdirSync(out)[0] ?? '');
+}
+
+/** The tasks run no module. A local host's modules would count as Ansible's time, and make the plugin's share tiny. */
+function pluginCost(name: string, hosts: number, task: string): Scenario {
+  return {
+    name: `plugin, ${name}`,
+    rounds: 1,
+    prepare(folder) {
+      writePlaybook(folder, hosts, task);
+      mkdirSync(join(folder, 'connection_plugins'));
+      cpSync(new URL('meter.py', import.meta.url), join(folder, 'connection_plugins/meter.py'));
+      const meteredShare = () => Number(readFileSync(join(folder, 'meter.txt'), 'utf8'));
+      let bare: number | undefined;
+      return async (build) => {
+        await record(build, folder, ANSIBLE);
+        const recorded = meteredShare();
+        if (bare === undefined) {
+          await measure.run(build, ANSIBLE, { cwd: folder });
+          bare = meteredShare();
+        }
+        const value = ((1 + recorded) / (1 + bare) - 1) * 100;
+        return [{ name: `CPU time that the plugin adds, with ${name}`, value, unit: '%', target: 5 }];
+      };
+    },
+  };
+}
+
+export const RECORDING: Scenario[] = [
+  {
+    name: 'run true',
+    rounds: 7,
+    prepare: (folder) => async (build) => {
+      const node = await measure.timeNode(build);
+      const { time } = await measure.run(build, [process.execPath, bundleOf(build), 'run', '--out', folder, 'true']);
+      return [{ name: '`playbill run true`', value: time, unit: 'ms', ratio: against(time, node, '`node -e 0`') }];
+    },
+  },
+  pluginCost('300 hosts', 300, '{debug: {msg: done}, changed_when: true, notify: Restart}'),
+  pluginCost('5,000 loop items', 1, '{debug: {msg: "user {{ item }}"}, loop: "{{ range(5000) | list }}"}'),
+  {
+    name: 'large result',
+    rounds: 3,
+    prepare(folder) {
+      writeFileSync(join(folder, 'output'), Buffer.alloc(OUTPUT_BYTES, `${'compiled and linked '.repeat(5)}\n`));
+      writePlaybook(folder, 1, '{command: cat output}');
+      const recordings = new Map<string, string>();
+      return async (build) => {
+        const path = recordings.get(build.root) ?? (await record(build, folder, ANSIBLE));
+        recordings.set(build.root, path);
+        const size = gunzipSync(readFileSync(join(path, 'events-1.jsonl.gz'))).length;
+        const { time, megabytes } = await measure.summarise(build, path);
+        const ratio = against(size, OUTPUT_BYTES, 'the output');
+        return [
+          { name: 'A task that prints 50 MB: its events', value: size / 1e6, unit: 'MB', ratio, target: 1.1 },
+          { name: '`--summary` of that recording', value: time, unit: 'ms' },
+          { name: 'Its peak memory', value: megabytes, unit: 'MB' },
+        ];
+      };
+    },
+  },
+];

@@ -30,8 +30,8 @@ ${range(ROLES)
     - {name: Restart the app, ping: }
 `;
 
-/** Writes the files below `root`, and returns the paths of the log and of the inventory in two forms. */
-export function writeRollout(root: string): { log: string; inventories: Record<string, string> } {
+/** Writes the files below `root`, and returns the paths of the log and of the inventory. */
+export function writeRollout(root: string): { log: string; inventory: string } {
   writeProject(root);
   writeFileSync(join(root, 'site.yml'), SITE);
   const imports = range(FILES_PER_ROLE).map((part) => `- import_tasks: part_${part}.yml\n  notify: Restart the app\n`);
@@ -46,15 +46,8 @@ export function writeRollout(root: string): { log: string; inventories: Record<s
       .map(entry)
       .join('')}`;
   mkdirSync(join(root, 'inventory'));
-  const inventories = { INI: join(root, 'inventory/hosts.ini'), YAML: join(root, 'inventory/hosts.yml') };
-  writeFileSync(inventories.YAML, `fleet:\n  children:\n${range(GROUPS).map(group).join('')}`);
-  const entries = hosts.map((host, at) => `${at % size === 0 ? `[cell_${at / size}]\n` : ''}${host} rack=${at % 40}\n`);
-  writeFileSync(
-    inventories.INI,
-    `${entries.join('')}[fleet:children]\n${range(GROUPS)
-      .map((at) => `cell_${at}\n`)
-      .join('')}`,
-  );
+  const inventory = join(root, 'inventory/hosts.yml');
+  writeFileSync(inventory, `fleet:\n  children:\n${range(GROUPS).map(group).join('')}`);
 
   const names = range(ROLES_RUN).flatMap((role) =>
     range(FILES_PER_ROLE).flatMap((part) => {
@@ -91,5 +84,5 @@ export function writeRollout(root: string): { log: string; inventories: Record<s
     ...hosts.map(row),
   ];
   writeFileSync(log, parts.join(''));
-  return { log, inventories };
+  return { log, inventory };
 }

@@ -1,11 +1,13 @@
 // The benchmark's main input: a CI system's log of many installs with -v. Its proportions are those of a real OpenShift
 // install, which has 7,800 lines, 770 tasks, 1,300 items, 300 retries and 2 MB in each run.
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { seeded, type Random } from '../scripts/random.ts';
 import { banner, inOrderOfAnswers } from './fleet-inputs.ts';
 import { NOUNS, taskName } from './words.ts';
 
-const RUNS = 100;
+/** Only the last run of a log fails with this. */
+export const LAST_CAUSE = 'The last connection to';
+
 const HOSTS = Array.from({ length: 7 }, (_, index) => `ec2-203-0-113-${index * 31}.compute-1.example.net`);
 const SKIPPED = JSON.stringify({ changed: false, skip_reason: 'Conditional result was False', skipped: true });
 
@@ -28,7 +30,7 @@ class Installs {
   private counts = new Map<string, { ok: number; changed: number; skipping: number; failed: number }>();
   private elapsed = 0;
 
-  run(): string {
+  run(cause: string): string {
     const { below } = this.random;
     this.counts = new Map(HOSTS.map((host) => [host, { ok: 0, changed: 0, skipping: 0, failed: 0 }]));
     this.elapsed = 0;
@@ -36,7 +38,9 @@ class Installs {
       banner(`PLAY [Stage ${index}]`) + times(tasks, () => this.task(hosts)).join('');
     const plays = times(60, (index) => play(index, 1 + below(22), HOSTS.slice(0, index === 0 ? 7 : 1 + below(7))));
     const masters = HOSTS.slice(0, 3);
-    const text = [this.inventory(), ...plays, play(60, 80, masters), this.failure(masters), this.recap()].join('');
+    const text = [this.inventory(), ...plays, play(60, 80, masters), this.failure(masters, cause), this.recap()].join(
+      '',
+    );
     return text.replace(/^(?=[^])/gm, '>');
   }
 
@@ -68,9 +72,9 @@ class Installs {
     return this.heading(name) + retries.join('') + results.join('');
   }
 
-  private failure(hosts: string[]): string {
+  private failure(hosts: string[], cause: string): string {
     const failed = (host: string, item: string) => {
-      const body = commandResult(this.random, 12, { rc: 1, stderr: `The connection to ${host}:8443 was refused` });
+      const body = commandResult(this.random, 12, { rc: 1, stderr: `${cause} ${host}:8443 was refused` });
       return `failed: [${host}] (item=${item}) => ${body}\n`;
     };
     const results = ['etcd', 'api', 'controllers'].flatMap((item) => hosts.map((host) => failed(host, item)));
@@ -91,11 +95,15 @@ class Installs {
   }
 }
 
-/** About 200 MB, 780,000 lines and 77,000 tasks at scale 1. */
-export function verboseLog(path: string, scale: number): string {
+/** Making a run takes far longer than writing it, so a long log has these again and again. */
+const DISTINCT_RUNS = 33;
+
+/** A hundred runs have about 200 MB, 780,000 lines and 77,000 tasks. */
+export function verboseLog(path: string, runs: number): string {
   const installs = new Installs();
-  const fd = openSync(path, 'w');
-  for (let run = 0; run < RUNS * scale; run++) writeFileSync(fd, installs.run());
-  closeSync(fd);
+  const last = installs.run(LAST_CAUSE);
+  const earlier = times(Math.min(runs - 1, DISTINCT_RUNS), () => Buffer.from(installs.run('The connection to')));
+  for (let run = 0; run < runs - 1; run++) appendFileSync(path, earlier[run % DISTINCT_RUNS] ?? '');
+  appendFileSync(path, last);
   return path;
 }

@@ -166,10 +166,14 @@ function largeOutput(bytes: number): object {
   return { rc: 2, stdout: lines.join('\n'), stdout_lines: lines };
 }
 
-function largeResult(bytes: number): string {
-  const built = result('ok', HOST, { changed: false, msg: 'built', ...largeOutput(bytes) });
-  return run([task('Build', [built])], [recapRow(HOST, 1, 0)]);
-}
+const withResult = (fields: object): string =>
+  run([task('Build', [result('ok', HOST, { changed: false, msg: 'built', ...fields })])], [recapRow(HOST, 1, 0)]);
+
+const largeResult = (bytes: number) => withResult(largeOutput(bytes));
+
+const fileAt = (index: number) => ({ path: `/srv/data/file-${index}`, size: index, owner: 'root', tags: ['a', 'b'] });
+const longList = (count: number) => withResult({ files: times(count, fileAt) });
+const manyKeys = (count: number) => withResult(Object.fromEntries(times(count, (at) => [`file_${at}`, fileAt(at)])));
 
 /** Its message says nothing, so the output is its cause. */
 function largeFailure(bytes: number): string {
@@ -269,4 +273,6 @@ export const DIMENSIONS: Dimension[] = [
   // The latest large body is kept in memory. Both bodies are large at both sizes, so that this helps neither size.
   { name: 'bytes in one result', size: 50_000_000, write: afterSmallerRun(largeResult, 0.5) },
   { name: 'bytes in one failure', size: 50_000_000, write: afterSmallerRun(largeFailure, 0.5) },
+  { name: 'objects in one result', size: 500_000, write: afterSmallerRun(longList, 0.5) },
+  { name: 'keys in one result', size: 500_000, write: afterSmallerRun(manyKeys, 0.5) },
 ];

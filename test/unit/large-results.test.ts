@@ -49,7 +49,7 @@ const PAST_LIMIT = {
   'too many levels': [{ tree: nested(199), shallow: nested(198) }, 'tree'],
 };
 
-for (const [what, [fields, names]] of Object.entries<any>(PAST_LIMIT)) {
+for (const [what, [fields, names]] of Object.entries(PAST_LIMIT)) {
   test(`a result with ${what} past the limit loses only those fields, and says so`, async (t) => {
     withLimits(t, { lineBytes: 3e6, jsonValues: 50_000 });
     const result = { ...fields, msg: 'the disk is full', rc: 2 };

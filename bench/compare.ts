@@ -1,0 +1,87 @@
+// Measures this build and the last release in turn, and tells whether this one is worse.
+import { once } from 'node:events';
+import { median } from '../source/util/median.ts';
+import type { Build } from './builds.ts';
+
+/** Less is better. */
+export interface Figure {
+  name: string;
+  value: number;
+  unit: string;
+  /** The figure as a multiple of something that was measured beside it. */
+  ratio?: { times: number; of: string };
+  /** The most that is wanted: of the ratio if there is one, and otherwise of the value. */
+  target?: number;
+}
+
+/** One round. It gives the same figures every time. */
+export type Measure = (build: Build) => Promise<Figure[]>;
+
+export interface Scenario {
+  /** What `--only` is matched with. */
+  name: string;
+  rounds: number;
+  /** Writes the inputs into `folder`, which is removed afterwards. */
+  prepare(folder: string): Measure;
+}
+
+export interface Outcome extends Figure {
+  /** The last release's value, or why it has none. */
+  before: number | string;
+  /** The median, over the rounds, of this build's value as a multiple of the release's. */
+  change: number | null;
+}
+
+/** Halfway to the 20% that must not get through, so that noise has the same room on both sides. */
+const MOST_CHANGE = 1.1;
+
+/** While a figure is this much worse, its scenario gets more rounds, up to a multiple of its own. */
+const DOUBT = { change: 1.07, rounds: 3 };
+
+/** A release that takes this many times as long as this build did, and some seconds more, is not waited for. */
+const PATIENCE = { times: 3, milliseconds: 3000 };
+
+export const isRegression = ({ change }: Outcome): boolean => change !== null && change > MOST_CHANGE;
+
+export const missesTarget = ({ value, ratio, target = Infinity }: Outcome): boolean => (ratio?.times ?? value) > target;
+
+export const against = (value: number, other: number, of: string): Figure['ratio'] => ({ times: value / other, of });
+
+/** The builds take turns, so that a busy moment costs both alike. */
+export async function compare(measure: Measure, rounds: number, now: Build, release: Build): Promise<Outcome[]> {
+  const [ours, theirs]: [Figure[][], Figure[][]] = [[], []];
+  let excuse: string | undefined;
+  const isInDoubt = () => outcomesOf(ours, theirs).some(({ change }) => change !== null && change > DOUBT.change);
+  while (ours.length < rounds || (ours.length < rounds * DOUBT.rounds && isInDoubt())) {
+    const start = performance.now();
+    ours.push(await measure(now));
+    if (excuse) continue;
+    const patience = Math.ceil((performance.now() - start) * PATIENCE.times + PATIENCE.milliseconds);
+    const figures = await within(patience, (signal) => measure({ ...release, signal }));
+    if (typeof figures === 'string') excuse = figures;
+    else theirs.push(figures);
+  }
+  return outcomesOf(ours, theirs, excuse);
+}
+
+async function within(milliseconds: number, work: (signal: AbortSignal) => Promise<Figure[]>) {
+  const signal = AbortSignal.timeout(milliseconds);
+  const stopped = once(signal, 'abort').then(() => `stopped after ${Math.round(milliseconds / 1000)} s`);
+  const figures = work(signal).catch((error: unknown) => (signal.aborted ? stopped : Promise.reject(error)));
+  return Promise.race([stopped, figures]);
+}
+
+function outcomesOf(ours: Figure[][], theirs: Figure[][], excuse = ''): Outcome[] {
+  return (ours[0] ?? []).map((figure, index) => {
+    const column = (rounds: Figure[][]) => rounds.flatMap((round) => round[index] ?? []);
+    const [own, other] = [column(ours), column(theirs)];
+    const times = median(own.flatMap(({ ratio }) => ratio?.times ?? []));
+    return {
+      ...figure,
+      value: median(own.map(({ value }) => value)) ?? NaN,
+      ratio: figure.ratio && { ...figure.ratio, times: times ?? NaN },
+      before: median(other.map(({ value }) => value)) ?? excuse,
+      change: median(other.map(({ value }, round) => (own[round]?.value ?? NaN) / value)),
+    };
+  });
+}
