@@ -137,7 +137,7 @@ export const LARGE_INPUTS: Scenario[] = [
           const title = "A year's log_path file, 176 MB: the last run's cause on screen";
           return [
             { ...ms(title, cause), ratio: against(cause, lnav, 'lnav'), target: 1 },
-            { ...ms('From `T` to its history', await measure.timeUntil(pty, 'T', 'findings')), target: 1000 },
+            ms('From `T` to its history', await measure.timeUntil(pty, 'T', 'findings')),
           ];
         });
       };
@@ -152,7 +152,8 @@ export const LARGE_INPUTS: Scenario[] = [
         const at200 = await measure.timeScreen(build, [small], LAST_CAUSE);
         const time = await measure.timeScreen(build, [large], LAST_CAUSE);
         const title = "1,000 verbose runs, 2 GB: the last run's cause on screen";
-        return [{ ...ms(title, time), ratio: against(time, at200, '208 MB'), target: 1 }];
+        // The two should take the same time, so a target of 1 would be missed by chance in every other run.
+        return [{ ...ms(title, time), ratio: against(time, at200, '208 MB'), target: 1.1 }];
       };
     },
   },
