@@ -20,7 +20,7 @@ STATUS_FIELDS = ('changed', 'failed', 'skipped', 'unreachable', 'attempts', 'ans
 # The arguments of a module, and those of an include, are never kept.
 ARGUMENTS = ('invocation', 'include_args')
 
-# By the field that only has another's text again, as lines: that other field.
+# Each of these fields has the text of another again, split into lines.
 LINES = {'stdout_lines': 'stdout', 'stderr_lines': 'stderr'}
 CONTAINERS = (dict, list)
 

@@ -91,7 +91,8 @@ export class ProcessEvents {
     if (time === null) return this.noteGap(`event ${number} cannot be read`);
     this.apply(event, time, reload);
     const run = this.playbooks.at(-1)?.run;
-    if (pastLimit.length > 0 && run && run.caveats.size < MOST_CAVEATS)
+    // Each such result also says so itself, and room must be left for the caveats of gaps.
+    if (pastLimit.length > 0 && run && run.caveats.size < MOST_CAVEATS / 2)
       run.addCaveat(describePastLimit(`A result on ${asString(event.host)}`, pastLimit));
   }
 
