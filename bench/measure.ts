@@ -13,6 +13,9 @@ const KEY_GAP = 30;
 /** Loaded ahead of playbill, this prints the process's peak memory as it ends. */
 const PEAK_PROBE = `data:text/javascript,process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))`;
 
+/** Linux starts a child's peak memory at its parent's size, so a command whose peak counts needs a small parent. */
+export const SMALL_PARENT = ['timeout', '1h'];
+
 /** Nothing else is passed on. NODE_EXTRA_CA_CERTS, for one, slows Node's start and would flatter every ratio to it. */
 export const environmentOf = ({ cache }: Build): NodeJS.ProcessEnv => ({
   PATH: process.env.PATH,
@@ -38,7 +41,7 @@ export const timeLnav = async (build: Build, path: string) =>
   (await run(build, [process.env.LNAV ?? 'lnav', '-n', '-q', path])).time;
 
 export async function summarise(build: Build, path: string, cwd = build.cache) {
-  const command = [process.execPath, '--import', PEAK_PROBE, bundleOf(build), '--summary', path];
+  const command = [...SMALL_PARENT, process.execPath, '--import', PEAK_PROBE, bundleOf(build), '--summary', path];
   const { time, stderr } = await run(build, command, { cwd });
   return { time, megabytes: Number(/^peak (\d+)$/m.exec(stderr)?.[1]) / 1000 };
 }

@@ -80,5 +80,5 @@ async function compareWithRelease(folder: string): Promise<boolean> {
 const folder = mkdtempSync(join(tmpdir(), 'playbill-bench-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));
 // The inputs take gigabytes, and a signal would otherwise leave them behind.
-process.on('SIGINT', () => process.exit(130));
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(2));
 process.exitCode = (await (values.finder ? finderAgainstFzf() : compareWithRelease(folder))) ? 0 : 1;

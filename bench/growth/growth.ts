@@ -5,7 +5,7 @@ import { buildSync } from 'esbuild';
 import { grouped } from '../../source/util/words.ts';
 import type { Build } from '../builds.ts';
 import { against, type Figure, type Scenario } from '../compare.ts';
-import { run } from '../measure.ts';
+import { run, SMALL_PARENT } from '../measure.ts';
 import type { Cost } from './clock.ts';
 import { DIMENSIONS } from './inputs.ts';
 import type { Measures } from './probe.ts';
@@ -28,7 +28,7 @@ export const GROWTH = DIMENSIONS.map((dimension): Scenario => {
       dimension.write(small, dimension.size / 10);
       dimension.write(large, dimension.size);
       return async (build) => {
-        await run(build, [process.execPath, probeOf(build, folder), results, project, small, large]);
+        await run(build, [...SMALL_PARENT, process.execPath, probeOf(build, folder), results, project, small, large]);
         return figuresOf(name, ...(JSON.parse(readFileSync(results, 'utf8')) as [Measures, Measures]));
       };
     },
