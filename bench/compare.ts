@@ -67,7 +67,8 @@ export async function compare(measure: Measure, rounds: number, now: Build, rele
 async function within(milliseconds: number, work: (signal: AbortSignal) => Promise<Figure[]>) {
   const signal = AbortSignal.timeout(milliseconds);
   const stopped = once(signal, 'abort').then(() => `stopped after ${Math.round(milliseconds / 1000)} s`);
-  const figures = work(signal).catch((error: unknown) => (signal.aborted ? stopped : Promise.reject(error)));
+  // A release fails a scenario that uses a newer feature.
+  const figures = work(signal).catch(() => (signal.aborted ? stopped : 'failed'));
   return Promise.race([stopped, figures]);
 }
 

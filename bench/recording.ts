@@ -1,12 +1,15 @@
 // What recording costs, on real Ansible with local hosts. ANSIBLE_PLAYBOOK can name another than the one on PATH.
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
+import { ownStore } from '../source/sources/disk/own-store.ts';
 import { bundleOf, type Build } from './builds.ts';
 import { against, type Scenario } from './compare.ts';
 import * as measure from './measure.ts';
 
 const ANSIBLE = [process.env.ANSIBLE_PLAYBOOK ?? 'ansible-playbook', '-i', 'hosts', 'site.yml'];
+const FAILED_RUN = fileURLToPath(new URL('../fixtures/recordings/format-1/2-rollout', import.meta.url));
 const OUTPUT_BYTES = 50_000_000;
 
 function writePlaybook(folder: string, hosts: number, task: string): void {
@@ -58,6 +61,36 @@ export const RECORDING: Scenario[] = [
       const node = await measure.timeNode(build);
       const { time } = await measure.run(build, [process.execPath, bundleOf(build), 'run', '--out', folder, 'true']);
       return [{ name: '`playbill run true`', value: time, unit: 'ms', ratio: against(time, node, '`node -e 0`') }];
+    },
+  },
+  {
+    name: 'resume, a thousand recordings',
+    rounds: 5,
+    prepare(folder) {
+      // Each of them failed and still owes a handler, which is the most that the ledger can have to check.
+      for (let number = 0; number < 1000; number++) {
+        const path = join(ownStore(join(folder, 'full')), 'site', String(number));
+        mkdirSync(path, { recursive: true, mode: 0o700 });
+        for (const name of readdirSync(FAILED_RUN)) cpSync(join(FAILED_RUN, name), join(path, name));
+      }
+      const timeIn = async (build: Build, store: string) => {
+        const env = { ...measure.environmentOf(build), XDG_STATE_HOME: join(folder, store) };
+        return (await measure.run(build, [process.execPath, bundleOf(build), 'run', '--resume', 'true'], { env })).time;
+      };
+      let entering: Promise<number> | undefined;
+      return async (build) => {
+        const first = await (entering ??= timeIn(build, 'full'));
+        const [value, empty] = [await timeIn(build, 'full'), await timeIn(build, 'empty')];
+        return [
+          {
+            name: '`playbill run --resume true`, with 1,000 failed recordings',
+            value,
+            unit: 'ms',
+            ratio: against(value, empty, 'an empty store'),
+          },
+          { name: 'The same once, while the ledger lacks them all', value: first, unit: 'ms' },
+        ];
+      };
     },
   },
   pluginCost('300 hosts', 300, '{debug: {msg: done}, changed_when: true, notify: Restart}'),

@@ -1,4 +1,4 @@
-// Changes to packages that bring the first frame sooner. None of them changes a package's results.
+// Changes to packages that bring a frame sooner. None of them changes a package's results.
 import { readFileSync } from 'node:fs';
 import type { Plugin } from 'esbuild';
 
@@ -19,6 +19,12 @@ const PATCHES: Record<string, Edit> = {
       const rgiEmojiRegex = {
         test: (text) => (text.length > 1 || /\p{Emoji_Presentation}/u.test(text)) && (allEmoji ??= /^\p{RGI_Emoji}$/v).test(text),
       };`,
+  ],
+  // Ink takes each line apart again in every frame, though a key changes few of them. Keeping a few screens' worth saves
+  // a quarter of each key's time.
+  'ink/build/output.js': [
+    'caches = new OutputCaches();',
+    'caches = (OutputCaches.last = OutputCaches.last?.styledChars.size < 300 ? OutputCaches.last : new OutputCaches());',
   ],
 };
 

@@ -17,32 +17,37 @@ export interface FollowUp {
 
 /** What one host did of the playbook. */
 interface Progress {
+  isUnfinished: boolean;
   /** The steps that wait for a change or have a condition, and at which it has a result that is no failure. */
   done: Set<Step>;
   /** The steps at which it changed something, and whose results are registered. */
   changed: Set<Step>;
+  /** The steps that a failure made it skip on its way to a rescue section. */
+  passedOver: Set<Step>;
   /** Its last play and its furthest step there. */
   play: PlannedPlay | undefined;
   position: number;
 }
 
-/** The tasks of that kind that this run's unfinished hosts never got through. Empty without the playbook. */
+/** The tasks of that kind that hosts missed through a failure. Empty for a run that passed, and without the playbook. */
 export const followUpsOf = perRevision((run): FollowUp[] => {
-  const plays = run.isCheckMode ? [] : (run.plan?.plays ?? []);
+  const plays = run.isCheckMode || endingOf(run).status() === 'ok' ? [] : (run.plan?.plays ?? []);
   if (!plays.some((play) => stepsOf(play).some(({ changesRead }) => changesRead.length > 0))) return [];
-  const unfinished = endingOf(run)
-    .hosts()
-    .flatMap(({ host, state, stop }) => (state === 'finished' || (state === 'unknown' && !stop) ? [] : host));
   const tests = plays.map((play) => hostTest(run, play));
-  const hosts = [...progressOf(run, unfinished)].flatMap(([host, progress]) => {
+  const hosts = [...progressOf(run)].flatMap(([host, progress]) => {
     const last = plays.findIndex((play) => play === progress.play);
     return progress.changed.size > 0
       ? { host, progress, own: plays.filter((_, at) => at <= last || tests[at]?.(host)) }
       : [];
   });
   // Thousands of hosts can stop at one place, so those that did the same are followed through the playbook together.
-  const alike = groupBy(hosts, ({ progress: { done, changed, position }, own }) =>
-    JSON.stringify([position, own.map(({ name }) => name), ...[done, changed].map((steps) => [...steps].map(placeOf))]),
+  const alike = groupBy(hosts, ({ progress: { isUnfinished, done, changed, passedOver, position }, own }) =>
+    JSON.stringify([
+      isUnfinished,
+      position,
+      own.map(({ name }) => name),
+      ...[done, changed, passedOver].map((steps) => [...steps].map(placeOf)),
+    ]),
   );
   const missed = [...alike.values()].flatMap((same) =>
     missedBy(same[0].progress, same[0].own).map((each) => ({ ...each, hosts: same.map(({ host }) => host) })),
@@ -64,11 +69,12 @@ function missedBy(progress: Progress, plays: readonly PlannedPlay[]): Omit<Follo
   const last = plays.findIndex((play) => play === progress.play);
   for (const [index, play] of plays.entries())
     for (const step of stepsOf(play)) {
-      const isAhead = index > last || (index === last && step.position >= progress.position);
+      const isAhead = progress.isUnfinished && (index > last || (index === last && step.position >= progress.position));
       const waitsForChange =
         step.changesRead.some((name) => changedResults.has(name)) ||
         step.conditions.some(({ text }) => [...factsFromChanges].some((name) => asksFor(text, name)));
-      const isMissed = waitsForChange && isAhead && !progress.done.has(step) && !step.isInRescue;
+      const isMissed =
+        waitsForChange && (isAhead || progress.passedOver.has(step)) && !progress.done.has(step) && !step.isInRescue;
       // Setting a fact does nothing to a host, so only the tasks that read the fact are listed.
       if (isMissed && step.sets.every(({ level }) => level !== 'set_fact')) missed.push({ step, play: play.name });
       for (const { name, level } of step.sets) {
@@ -95,10 +101,19 @@ function hostTest({ record, plan }: Run, play: PlannedPlay): (host: string) => b
   return (host) => mayHaveOtherHosts || known.has(host);
 }
 
-function progressOf(run: Run, hosts: readonly string[]): Map<string, Progress> {
-  const all = new Map<string, Progress>(
-    hosts.map((host) => [host, { done: new Set(), changed: new Set(), play: undefined, position: 0 }]),
-  );
+function progressOf(run: Run): Map<string, Progress> {
+  const all = new Map<string, Progress>();
+  for (const { host, state, stop } of endingOf(run).hosts()) {
+    const isUnfinished = state !== 'finished' && (state !== 'unknown' || stop !== null);
+    all.set(host, {
+      isUnfinished,
+      done: new Set(),
+      changed: new Set(),
+      passedOver: new Set(),
+      play: undefined,
+      position: 0,
+    });
+  }
   for (const task of run.tasks()) {
     const [step, play] = [stepOf(task), plannedPlayOf(task.play)];
     if (!step || isHandlerStep(task)) continue;
@@ -110,6 +125,7 @@ function progressOf(run: Run, hosts: readonly string[]): Map<string, Progress> {
         if (!isFailure(outcome) && step.changesRead.length + step.conditions.length > 0) all.get(each)?.done.add(step);
       }
       const own = all.get(host);
+      if (outcome === 'rescued' && play) for (const each of restOfBlock(play, step)) own?.passedOver.add(each);
       // An `always` section runs after the failure, and so does not show how far the host came.
       if (!own || (own.play === play && (step.isInAlways || step.isInRescue))) continue;
       own.position = own.play === play ? Math.max(own.position, step.position) : step.position;
@@ -117,4 +133,13 @@ function progressOf(run: Run, hosts: readonly string[]): Map<string, Progress> {
     }
   }
   return all;
+}
+
+/** The steps that have a condition, between a failed step and the rescue section that takes over from it. */
+function restOfBlock(play: PlannedPlay, failed: Step): Step[] {
+  const later = stepsOf(play).slice(failed.position + 1);
+  const end = later.findIndex(({ guard }) => guard !== 'rescue');
+  return later
+    .slice(0, end < 0 ? undefined : end)
+    .filter(({ conditions, changesRead }) => conditions.length + changesRead.length > 0);
 }

@@ -88,7 +88,8 @@ export class Explorer {
     size: Size,
   ) {
     this.state = this.shown = initialState(feed.store, start, size);
-    feed.subscribe(() => (feed.state === 'done' || !this.state.run ? this.catchUp() : this.catchUpSoon()));
+    const hasFirstRun = () => !this.state.run && (feed.lastRun ?? feed.store).runs.length > 0;
+    feed.subscribe(() => (feed.state === 'done' || hasFirstRun() ? this.catchUp() : this.catchUpSoon()));
     this.catchUp();
   }
 

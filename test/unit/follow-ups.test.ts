@@ -51,6 +51,13 @@ test('a run_once task that another host ran later does not move a failed host pa
   assert.deepEqual(await listed(site, lines), ['Warm: a']);
 });
 
+test('a task that a rescued failure passed over is listed, unless the run passed', async () => {
+  const block = { block: [say('Try'), say('Warm', { when: 'written is changed' })], rescue: [say('Mend')] };
+  const lines = ['PLAY Site', 'Write | a:c b:c', 'Check | a:. b:.', 'Try | a:r b:.', 'Warm | b:.', 'Mend | a:.'];
+  assert.deepEqual(await listed(siteOf(block, say('Last')), [...lines, 'Last | a:. b:F']), ['Warm: a']);
+  assert.deepEqual(await listed(siteOf(block, say('Last')), [...lines, 'Last | a:. b:.']), []);
+});
+
 test('a lost handler names the handlers that it would notify', async () => {
   const handlers = [
     say('Restart', { notify: 'up' }),
