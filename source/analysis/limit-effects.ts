@@ -20,8 +20,10 @@ const playsOf = perRevision((run) =>
  * whole command, so it keeps every play. A log's limit gains only localhost, where playbooks work out what to deploy.
  */
 export function hostsThatPlaysNeed(run: Run, limited: readonly string[]): string[] {
+  // Finding a log's hosts for each play takes a pass over all its results.
+  if (limited.length === 0 || !(run.record ?? run.hosts.all.some(isLocalhost))) return [];
   const chosen = new Set(limited);
-  const skipped = limited.length > 0 ? playsOf(run).filter(({ hosts }) => !hosts.some((host) => chosen.has(host))) : [];
+  const skipped = playsOf(run).filter(({ hosts }) => !hosts.some((host) => chosen.has(host)));
   return [...new Set(skipped.flatMap(({ hosts }) => (run.record || hosts.every(isLocalhost) ? hosts : [])))];
 }
 
@@ -35,13 +37,14 @@ export function addedHosts({ record, plan, inventory }: Run, hosts: readonly str
 
 /** The names of the run_once tasks that have run, and would run again for these hosts. Null stands for all hosts. */
 export function repeatedTasks(run: Run, limited: readonly string[] | null): string[] {
+  if (!run.record && !run.plan) return [];
   const chosen = new Set(limited);
   const plays = playsOf(run).filter(({ hosts }) => limited === null || hosts.some((host) => chosen.has(host)));
   const tasks = plays.flatMap(({ batches }) => batches.flatMap((batch) => batch.tasks));
   const repeated = tasks.filter(
     (task) =>
       !task.isHandler &&
-      (run.record ? run.record.tasks.get(task)?.stopsOthers === 'run_once' : run.plan && runsOnce(task)) &&
+      (run.record ? run.record.tasks.get(task)?.stopsOthers === 'run_once' : runsOnce(task)) &&
       task.results().some((entry) => ['ok', 'changed'].includes(run.entries.outcome(entry))),
   );
   return [...new Set(repeated.map(nameOf))];
