@@ -36,7 +36,7 @@ export interface Outcome extends Figure {
 const MOST_CHANGE = 1.1;
 
 /** While a figure is this much worse, its scenario gets more rounds, up to a multiple of its own. */
-const DOUBT = { change: 1.07, rounds: 3 };
+const DOUBT = { change: 1.07, rounds: 5 };
 
 /** A release that takes this many times as long as this build did, and some seconds more, is not waited for. */
 const PATIENCE = { times: 3, milliseconds: 3000 };
