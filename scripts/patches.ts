@@ -1,4 +1,4 @@
-// Changes to packages that bring a frame sooner. None of them changes a package's results.
+// Changes to packages that shorten a wait. None of them changes a package's results.
 import { readFileSync } from 'node:fs';
 import type { Plugin } from 'esbuild';
 
@@ -26,6 +26,9 @@ const PATCHES: Record<string, Edit> = {
     'caches = new OutputCaches();',
     'caches = (OutputCaches.last = OutputCaches.last?.styledChars.size < 300 ? OutputCaches.last : new OutputCaches());',
   ],
+  // The parser looks in the environment for a debugging switch at every token, and each look is a call into Node. That is
+  // a tenth of the wait for a YAML inventory of 10,000 hosts.
+  'yaml/dist/parse/parser.js': ['node_process.env.LOG_TOKENS', 'false'],
 };
 
 /** A patch that misses would still build, and only be slower. So each one is checked. */
