@@ -116,16 +116,21 @@ function progressOf(run: Run): Map<string, Progress> {
   }
   for (const task of run.tasks()) {
     const [step, play] = [stepOf(task), plannedPlayOf(task.play)];
-    if (!step || isHandlerStep(task)) continue;
+    if (!step || !play) continue;
     for (const entry of task.results()) {
       const [host, outcome] = [run.hostName(entry), run.entries.outcome(entry)];
-      // Ansible gives a run_once task's registered result to every host of the batch.
-      for (const each of runsOnce(task) ? task.play.hostNames() : [host]) {
-        if (outcome === 'changed' && step.sets.length > 0) all.get(each)?.changed.add(step);
-        if (!isFailure(outcome) && step.changesRead.length + step.conditions.length > 0) all.get(each)?.done.add(step);
-      }
       const own = all.get(host);
-      if (outcome === 'rescued' && play) for (const each of restOfBlock(play, step)) own?.passedOver.add(each);
+      // A handler that fails in a flush within a block leaves that block from the host's last task.
+      const from = isHandlerStep(task) ? own?.position : step.position;
+      // 2.14 can count a failure as real and still go on with the rescue section.
+      if (outcome === 'rescued' || outcome === 'failed')
+        for (const each of restOfBlock(play, from ?? 0)) own?.passedOver.add(each);
+      if (isHandlerStep(task)) continue;
+      // A run_once task's registered result is for all the hosts of its batch, even those that failed before the play.
+      for (const each of runsOnce(task) ? (play.isSerial ? task.play.hostNames() : all.keys()) : [host]) {
+        if (outcome === 'changed' && step.sets.length > 0) all.get(each)?.changed.add(step);
+        if (!isFailure(outcome) && isConditional(step)) all.get(each)?.done.add(step);
+      }
       // An `always` section runs after the failure, and so does not show how far the host came.
       if (!own || (own.play === play && (step.isInAlways || step.isInRescue))) continue;
       own.position = own.play === play ? Math.max(own.position, step.position) : step.position;
@@ -135,11 +140,11 @@ function progressOf(run: Run): Map<string, Progress> {
   return all;
 }
 
-/** The steps that have a condition, between a failed step and the rescue section that takes over from it. */
-function restOfBlock(play: PlannedPlay, failed: Step): Step[] {
-  const later = stepsOf(play).slice(failed.position + 1);
+const isConditional = ({ conditions, changesRead }: Step) => conditions.length + changesRead.length > 0;
+
+/** The steps that have a condition, between a failure's position and the rescue section that takes over from it. */
+function restOfBlock(play: PlannedPlay, position: number): Step[] {
+  const later = stepsOf(play).slice(position + 1);
   const end = later.findIndex(({ guard }) => guard !== 'rescue');
-  return later
-    .slice(0, end < 0 ? undefined : end)
-    .filter(({ conditions, changesRead }) => conditions.length + changesRead.length > 0);
+  return later.slice(0, end < 0 ? undefined : end).filter(isConditional);
 }

@@ -52,6 +52,8 @@ export async function placesInFailure({ task: { run }, entry }: Location): Promi
   return placesInError(texts.join('\n'));
 }
 
-/** The file or role that an `included:` line names. Its label also has the loop's item. */
-export const includedBy = ({ entries }: Run, result: Entry): string | null =>
-  entries.has(result, Flag.include) ? (entries.label(result)?.replace(/ \(item=.*/s, '') ?? null) : null;
+/** The file or role that an `included:` line names. Its label also has the loop's item. A recording has no such line. */
+export function includedBy({ entries, record }: Run, result: Entry): string | null {
+  if (!entries.has(result, Flag.include)) return null;
+  return entries.label(result)?.replace(/ \(item=.*/s, '') ?? record?.includedFiles.get(result) ?? null;
+}

@@ -90,6 +90,8 @@ export interface RunRecord {
   failed: readonly string[] | null;
   /** The inventory's hosts before any task could add one. Null if the plugin could not learn them. */
   firstHosts: readonly string[] | null;
+  /** By result of an `include_tasks` with no loop, the file that it named, with any template filled in. */
+  readonly includedFiles: Map<Entry, string>;
   /** The results of tasks that ran in check mode. */
   readonly dryResults: Set<Entry>;
   /** Null unless the run had `--resume`. By host, the handlers that it tried to notify, each with what prevented that. */

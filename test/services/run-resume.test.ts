@@ -258,6 +258,19 @@ test('tasks that wait for a change are listed with their hosts and source, in la
   assert.equal(project.did(), 'early idle early warm reboot');
 });
 
+test('a task that waits for a change is found in a file that a template names', () => {
+  const project = afterFailure({
+    'site.yml': siteOf([], [], { roles: ['app'], vars: { family: 'Debian' } }),
+    'roles/app/tasks/main.yml': stringify([{ include_tasks: '{{ family }}.yml' }]),
+    'roles/app/tasks/Debian.yml': stringify([
+      write({ register: 'written', notify: [] }),
+      check,
+      logs('Warm', 'warm', { when: 'written is changed' }),
+    ]),
+  });
+  assert.match(project.first.stderr, /by hand\n +app : Warm, on web1; source: roles\/app\/tasks\/Debian.yml/);
+});
+
 test('the narrower limit keeps the play on localhost, and names the run_once task that runs again', () => {
   const choose = playOf([{ set_fact: { release: 2 } }], { name: 'Choose', hosts: 'localhost' });
   const tasks = [

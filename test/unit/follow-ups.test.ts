@@ -58,6 +58,24 @@ test('a task that a rescued failure passed over is listed, unless the run passed
   assert.deepEqual(await listed(siteOf(block, say('Last')), [...lines, 'Last | a:. b:.']), []);
 });
 
+test('so is one that the failure of a handler passed over', async () => {
+  const tasks = [say('Copy', { register: 'copied', notify: 'Restart' }), { name: 'Flush', meta: 'flush_handlers' }];
+  const block = { block: [...tasks, say('Warm', { when: 'copied is changed' })], rescue: [say('Mend')] };
+  const play = { name: 'Site', hosts: 'all', tasks: [block, say('Last')], handlers: [say('Restart')] };
+  const lines = ['PLAY Site', 'Copy | a:c', 'Flush', 'HANDLER Restart | a:r', 'Mend | a:.', 'Last | a:F'];
+  assert.deepEqual(await listed({ 'site.yml': [play] }, lines), ['Warm: a']);
+});
+
+test('a host that failed in an earlier play misses what follows from a run_once change', async () => {
+  const tasks = [{ ...WRITE, run_once: true }, say('Warm', { when: 'written is changed' })];
+  const plays = [
+    { name: 'First', hosts: 'all', tasks: [say('Check')] },
+    { name: 'Site', hosts: 'all', tasks },
+  ];
+  const lines = ['PLAY First', 'Check | a:F b:.', 'PLAY Site', 'Write | b:c', 'Warm | b:.'];
+  assert.deepEqual(await listed({ 'site.yml': plays }, lines), ['Warm: a']);
+});
+
 test('a lost handler names the handlers that it would notify', async () => {
   const handlers = [
     say('Restart', { notify: 'up' }),

@@ -68,6 +68,7 @@ export class PlaybookEvents {
       running: new Map(),
       failed: [],
       firstHosts: null,
+      includedFiles: new Map(),
       dryResults: new Set(),
       resumed: null,
       debts: null,
@@ -257,6 +258,8 @@ export class PlaybookEvents {
     });
     if (isFailure(facts.status) && event.rescued === undefined) record.marksRescues = false;
     if (event.rescued === true) task.setFlag(entry, Flag.rescued);
+    const file = facts.status === 'ok' && includesTasks(task) ? asString(facts.data?.include) : null;
+    if (file !== null) record.includedFiles.set(entry, file);
     if (event.check === true) record.dryResults.add(entry);
     const servesAll = task.isHandler && !task.play.isFree && record.tasks.get(task)?.runsOnce === true;
     this.notifications?.see({ task, entry }, stringsOrNull(event.waiting), servesAll);

@@ -229,6 +229,8 @@ export class ScriptWriter {
 
   /** The project's copy of an included file, as `addFile` takes it. */
   private async fileOf(logged: string, { outer }: Walk): Promise<string> {
+    // A recording has the name as the task gave it, which is looked for as Ansible does.
+    if (!logged.startsWith('/')) return logged;
     const role = outer.roleFolders.at(-1);
     const [, inRole] = role ? logged.split(`/${basename(role)}/tasks/`) : [];
     return inRole
