@@ -212,7 +212,7 @@ test('after q the output passes through, and the next run knows the time left', 
   const bare = await inTerminal(t, PLAYBILL, { cwd: project.folder, env: project.env });
   await exploring(bare, /run 2\/2.*FAILED/);
   bare.send('yr');
-  await bare.waitFor(/cd \S+ && ANSIBLE_[^]*ansible-playbook\s+site.yml\s+--limit\s+web1/);
+  await bare.waitFor(/cd \S+ && ANSIBLE_[^]*run\s+--resume\s+ansible-playbook\s+site.yml/);
 });
 
 test('an include leaves the count of tasks out, and a rescue shows at once', async (t) => {

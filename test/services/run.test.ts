@@ -45,7 +45,7 @@ test('the output and the status are as without playbill, and the recording has w
   assert.doesNotMatch(stderr, /WARNING/);
   assert.match(
     stderr,
-    /Fix this first.*\n {2}Break, on web1\n[^]*--limit web1,web2,web3[^]*FAILED on 1 host: Break[^]*playbill: recorded/,
+    /Fix this first.*\n {2}Break, on web1\n[^]*playbill run --resume[^]*FAILED on 1 host: Break[^]*playbill: recorded/,
   );
 
   const report = project.report('--by-host');
