@@ -14,7 +14,7 @@ export function askToSettle(state: RunState, { owed: row }: Target): RunState {
     state,
     row.owed.length > 0
       ? 'Only the recordings in your own store are remembered, so there is nothing to mark.'
-      : 'Nothing is owed on this host.',
+      : 'playbill knows of no lost handler on this host, so there is nothing to mark.',
   );
 }
 
