@@ -57,10 +57,10 @@ const compiledOnDemand: Plugin = {
 };
 
 const pythonFiles = Object.fromEntries(
-  readdirSync(join(root, 'python'), { recursive: true, encoding: 'utf8' })
+  readdirSync(join(root, 'source/recorder/python'), { recursive: true, encoding: 'utf8' })
     .filter((path) => path.endsWith('.py'))
     .sort()
-    .map((path) => [path, String(read(join('python', path)))]),
+    .map((path) => [path, String(read(join('source/recorder/python', path)))]),
 );
 
 // The program is the function that source/launcher/launch.ts calls. The CommonJS packages in it expect the constants.

@@ -93,7 +93,7 @@ const fileOf = ({ path }: Task) => path?.replace(/:\d+$/, '') ?? '';
 /** `entry` is the host's result in the task, or Infinity if it has none. */
 type TriggerFinder = (task: Task, host: number, entry: Entry) => Trigger;
 
-/** A task's results are counted as python/resume/playbill_resume.py will count them in the next run. */
+/** A task's results are counted as recorder/python/resume/playbill_resume.py will count them in the next run. */
 function triggerFinder(run: Run): TriggerFinder {
   const known = new Map<string, Map<number, Entry[]>>();
   return (task, host, entry) => {

@@ -1,7 +1,7 @@
 // The benchmark's verdict, on made-up figures.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { compare, isRegression, missesTarget } from '../../bench/compare.ts';
+import { compare, isRegression, missesTarget } from '../../scripts/bench/compare.ts';
 
 /** Each build gives its values in turn, and then its last one again. */
 async function outcomeOf(now, release, more = {}) {

@@ -5,7 +5,10 @@ import { test } from 'node:test';
 
 const cwd = new URL('../python', import.meta.url);
 // The system's own Python comes first, as it does for the keeper. That one is the likeliest to have PyYAML.
-const env = { PATH: `/usr/bin:${process.env.PATH}`, PYTHONPATH: '../../python/lib:../../python/keeper' };
+const env = {
+  PATH: `/usr/bin:${process.env.PATH}`,
+  PYTHONPATH: '../../source/recorder/python/lib:../../source/recorder/python/keeper',
+};
 
 for (const file of readdirSync(cwd).filter((name) => name.startsWith('test_'))) {
   test(`the Python tests in ${file} pass`, () => {

@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { cpus, loadavg, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { grouped } from '../source/util/words.ts';
+import { grouped } from '../../source/util/words.ts';
 import { buildOf, describeCommit, lastRelease, thisBuild } from './builds.ts';
 import { compare, isRegression, missesTarget, type Outcome } from './compare.ts';
 import { finderAgainstFzf } from './finder.ts';

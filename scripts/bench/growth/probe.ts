@@ -1,9 +1,9 @@
 // usage: node probe.mjs RESULTS PROJECT INPUT... Writes a `Measures` for each input to RESULTS, as JSON.
 import { writeFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
-import { parseOptions, type Options } from '../../source/command/options.ts';
-import { print, printRetryHosts } from '../../source/command/print.ts';
-import { Loader } from '../../source/load.ts';
+import { parseOptions, type Options } from '../../../source/command/options.ts';
+import { print, printRetryHosts } from '../../../source/command/print.ts';
+import { Loader } from '../../../source/load.ts';
 import { costOf, type Cost } from './clock.ts';
 import { REPORTS } from './steps.ts';
 import { tour } from './tour.ts';

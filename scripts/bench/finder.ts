@@ -1,13 +1,13 @@
 // How often the finder's first row is the task that was meant, beside fzf on the same names and queries.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { seeded, type Random } from '../scripts/random.ts';
-import { NO_FILTER } from '../source/analysis/filter.ts';
-import { NameSearch } from '../source/analysis/name-search.ts';
-import { Loader } from '../source/load.ts';
-import { splitRole } from '../source/store/task.ts';
-import { groupBy } from '../source/util/group-by.ts';
-import { atOnce } from '../source/util/steps.ts';
+import { seeded, type Random } from '../random.ts';
+import { NO_FILTER } from '../../source/analysis/filter.ts';
+import { NameSearch } from '../../source/analysis/name-search.ts';
+import { Loader } from '../../source/load.ts';
+import { splitRole } from '../../source/store/task.ts';
+import { groupBy } from '../../source/util/group-by.ts';
+import { atOnce } from '../../source/util/steps.ts';
 
 /** A query is answered if the first row holds all of its `words`. */
 interface Query {

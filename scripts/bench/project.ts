@@ -1,7 +1,7 @@
 // The project in which the benchmark looks for a task. It is seeded, so every run measures the same files.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { seeded, type Random } from '../scripts/random.ts';
+import { seeded, type Random } from '../random.ts';
 
 export const ROLES = 200;
 export const FILES_PER_ROLE = 9;

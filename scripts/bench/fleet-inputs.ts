@@ -1,6 +1,6 @@
 // The logs on which the benchmark reviews a change, audits a fleet and looks back over a year. They are seeded.
 import { appendFileSync, writeFileSync } from 'node:fs';
-import { seeded, type Random } from '../scripts/random.ts';
+import { seeded, type Random } from '../random.ts';
 
 const SETTINGS = ['workers', 'timeout', 'listen', 'cache_size', 'log_level', 'retries', 'pool', 'backlog'];
 

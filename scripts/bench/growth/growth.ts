@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
-import { grouped } from '../../source/util/words.ts';
+import { grouped } from '../../../source/util/words.ts';
 import type { Build } from '../builds.ts';
 import { against, type Figure, type Scenario } from '../compare.ts';
 import { run, SMALL_PARENT } from '../measure.ts';
@@ -39,7 +39,7 @@ export const GROWTH = DIMENSIONS.map((dimension): Scenario => {
 function probeOf({ root }: Build, parent: string): string {
   const folder = mkdtempSync(join(parent, 'probe-'));
   buildSync({
-    entryPoints: [join(root, 'bench/growth/probe.ts')],
+    entryPoints: [join(root, 'scripts/bench/growth/probe.ts')],
     outdir: folder,
     outExtension: { '.js': '.mjs' },
     bundle: true,

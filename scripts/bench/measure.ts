@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Pty, quote, type Wanted } from '../scripts/pty.ts';
+import { Pty, quote, type Wanted } from '../pty.ts';
 import { bundleOf, type Build } from './builds.ts';
 
 /** About the pace of a held key. */

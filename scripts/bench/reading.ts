@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { BUNDLE, type Pty } from '../scripts/pty.ts';
+import { BUNDLE, type Pty } from '../pty.ts';
 import { against, type Scenario } from './compare.ts';
 import { yearOfRuns } from './fleet-inputs.ts';
 import { fleetLog, homeFolder, jsonLinesLog, zipOfEmptyFiles } from './inputs.ts';

@@ -1,7 +1,7 @@
 // The benchmark's main input: a CI system's log of many installs with -v. Its proportions are those of a real OpenShift
 // install, which has 7,800 lines, 770 tasks, 1,300 items, 300 retries and 2 MB in each run.
 import { appendFileSync } from 'node:fs';
-import { seeded, type Random } from '../scripts/random.ts';
+import { seeded, type Random } from '../random.ts';
 import { banner, inOrderOfAnswers } from './fleet-inputs.ts';
 import { NOUNS, taskName } from './words.ts';
 

@@ -3,13 +3,13 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSyn
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
-import { ownStore } from '../source/sources/disk/own-store.ts';
+import { ownStore } from '../../source/sources/disk/own-store.ts';
 import { bundleOf, type Build } from './builds.ts';
 import { against, type Scenario } from './compare.ts';
 import * as measure from './measure.ts';
 
 const ANSIBLE = [process.env.ANSIBLE_PLAYBOOK ?? 'ansible-playbook', '-i', 'hosts', 'site.yml'];
-const FAILED_RUN = fileURLToPath(new URL('../fixtures/recordings/format-1/2-rollout', import.meta.url));
+const FAILED_RUN = fileURLToPath(new URL('../../fixtures/recordings/format-1/2-rollout', import.meta.url));
 const OUTPUT_BYTES = 50_000_000;
 
 function writePlaybook(folder: string, hosts: number, task: string): void {

@@ -1,6 +1,6 @@
 // The views that take time to work out, each on an input that is large in what it shows.
 import { join } from 'node:path';
-import type { Pty, Wanted } from '../scripts/pty.ts';
+import type { Pty, Wanted } from '../pty.ts';
 import type { Scenario } from './compare.ts';
 import { auditLog, reviewLog } from './fleet-inputs.ts';
 import { namesLog } from './inputs.ts';

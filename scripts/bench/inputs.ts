@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Random, seeded } from '../scripts/random.ts';
+import { type Random, seeded } from '../random.ts';
 import { banner, inOrderOfAnswers } from './fleet-inputs.ts';
 import { taskName } from './words.ts';
 

@@ -2,10 +2,10 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { render } from 'ink-testing-library';
 import { createElement } from 'react';
-import type { Loader } from '../../source/load.ts';
-import { Explorer, type TerminalControls } from '../../source/state/explorer.ts';
-import type { Start } from '../../source/state/state.ts';
-import { App } from '../../source/ui/app.tsx';
+import type { Loader } from '../../../source/load.ts';
+import { Explorer, type TerminalControls } from '../../../source/state/explorer.ts';
+import type { Start } from '../../../source/state/state.ts';
+import { App } from '../../../source/ui/app.tsx';
 import { costOf, type Cost } from './clock.ts';
 import { VISITS } from './steps.ts';
 

@@ -1,6 +1,6 @@
 // Measures this build and the last release in turn, and tells whether this one is worse.
 import { once } from 'node:events';
-import { median } from '../source/util/median.ts';
+import { median } from '../../source/util/median.ts';
 import type { Build } from './builds.ts';
 
 /** Less is better. */

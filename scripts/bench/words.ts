@@ -1,4 +1,4 @@
-import type { Random } from '../scripts/random.ts';
+import type { Random } from '../random.ts';
 
 const VERBS =
   'Install Configure Restart Check Create Remove Wait Copy Render Enable Verify Fetch Update Mount Label'.split(' ');
