@@ -21,7 +21,7 @@ export async function consult(project: Project, runs: readonly Run[], pace: Pace
     if (run.revision !== revision) continue;
     // A recording knows its own hosts and plays, and takes from the project only where things are written.
     if (run.record) run.update({ plan: found.plan });
-    else if (inventory ?? found.plan ?? run.plan ?? found.misfits[0]) run.update({ ...found, inventory });
+    else if (inventory ?? found.plan ?? run.plan ?? found.mismatches[0]) run.update({ ...found, inventory });
     // With no recap to count rescues by, the plan tells a rescue section from an `always` section.
     if (found.plan && !run.recap) markTolerated(run);
     project.consulted.set(run, run.revision);

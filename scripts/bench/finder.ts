@@ -7,7 +7,7 @@ import { NameSearch } from '../../source/analysis/name-search.ts';
 import { Loader } from '../../source/load.ts';
 import { splitRole } from '../../source/store/task.ts';
 import { groupBy } from '../../source/util/group-by.ts';
-import { atOnce } from '../../source/util/steps.ts';
+import { atOnce } from '../../source/util/incremental.ts';
 
 /** A query is answered if the first row holds all of its `words`. */
 interface Query {

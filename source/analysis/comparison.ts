@@ -3,10 +3,10 @@ import type { JoinedTask } from '../store/joined.ts';
 import { isFailure, SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
-import { inSlices, mapInSteps } from '../util/steps.ts';
+import { inSlices, mapIncrementally } from '../util/incremental.ts';
 import type { Pace } from '../util/pace.ts';
 import { duration } from '../util/words.ts';
-import { startAlike } from './changes/promises.ts';
+import { startAlike } from './changes/dry-run-differences.ts';
 import { stillPending } from './owed.ts';
 import type { Filter } from './filter.ts';
 import { nameOf } from './outcome-words.ts';
@@ -76,7 +76,7 @@ export async function compareRuns(before: Run, after: Run, filter: Filter, pace:
   const wanted = ({ from, to }: Change) =>
     !filter.outcomes || [from, to].some((outcome) => outcome && filter.outcomes?.has(outcome));
   const pairs = pairTasks(before, after);
-  const steps = mapInSteps(pairs, ([old, current]) => {
+  const steps = mapIncrementally(pairs, ([old, current]) => {
     const isInScope =
       current?.parts.some((task) => later.hasTask(task)) || old?.parts.some((task) => earlier.hasTask(task));
     return isInScope ? changesOf(sideOf(earlier, old), sideOf(later, current)) : [];

@@ -1,5 +1,11 @@
 import { groupBy } from '../util/group-by.ts';
-import { between, eachInSteps, groupInSteps, mapInSteps, type Steps } from '../util/steps.ts';
+import {
+  between,
+  eachIncrementally,
+  groupIncrementally,
+  mapIncrementally,
+  type Incremental,
+} from '../util/incremental.ts';
 import { batchNumberOf } from '../store/joined.ts';
 import { SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Location, Task } from '../store/task.ts';
@@ -37,7 +43,7 @@ export const causeOf = ({ task, entry }: Location) => task.run.entries.cause(ent
 const rankOf = ({ outcome }: FailureGroup) => Math.min(SEVERITY[outcome], SEVERITY.unreachable);
 
 /** One group per problem: real failures first, and of those the one on most hosts. */
-export function* groupFailures(scope: Scope): Steps<FailureGroup[]> {
+export function* groupFailures(scope: Scope): Incremental<FailureGroup[]> {
   const { run } = scope;
   const failures = scope.failures();
   // A cause that several hosts have word for word is one cause, even if it names one of them.
@@ -45,7 +51,7 @@ export function* groupFailures(scope: Scope): Steps<FailureGroup[]> {
   yield* between(
     0,
     0.1,
-    eachInSteps(failures, (each) => names.note(causeOf(each), run.hostName(each.entry))),
+    eachIncrementally(failures, (each) => names.note(causeOf(each), run.hostName(each.entry))),
   );
   const keyOf = (location: Location) => {
     const cause = causeOf(location);
@@ -61,8 +67,8 @@ export function* groupFailures(scope: Scope): Steps<FailureGroup[]> {
     hosts: [...new Set(byHost(run, locations).map(({ entry }) => run.hostName(entry)))],
     tasks: [...new Set(locations.map(({ task }) => inFirstBatch(task)))],
   });
-  const byCause = yield* between(0.1, 0.7, groupInSteps(failures, keyOf));
-  const groups = yield* between(0.7, 1, mapInSteps([...byCause.values()], groupOf));
+  const byCause = yield* between(0.1, 0.7, groupIncrementally(failures, keyOf));
+  const groups = yield* between(0.7, 1, mapIncrementally([...byCause.values()], groupOf));
   return groups.sort(
     (a, b) => rankOf(b) - rankOf(a) || b.hosts.length - a.hosts.length || SEVERITY[b.outcome] - SEVERITY[a.outcome],
   );

@@ -1,4 +1,4 @@
-import { atOnce, eachInSteps, type Steps } from '../util/steps.ts';
+import { atOnce, eachIncrementally, type Incremental } from '../util/incremental.ts';
 import { align, COST, isDigit, type Placement } from './fuzzy/align.ts';
 import { spellingsOf, type Spelling } from './fuzzy/spelling.ts';
 import { MOST_CHARACTERS, spacedWords, WORD } from './fuzzy/words.ts';
@@ -86,8 +86,8 @@ export class FuzzyIndex {
   constructor(private readonly names: readonly string[]) {}
 
   /** Splits the names into words. A search calls this itself, but calling it earlier makes the first search quicker. */
-  *prepare(): Steps<void> {
-    yield* eachInSteps(this.names.slice(this.texts.length), () => {
+  *prepare(): Incremental<void> {
+    yield* eachIncrementally(this.names.slice(this.texts.length), () => {
       // A search can start while an earlier call is paused, so each step takes the next name that is not yet done.
       const name = this.names[this.texts.length];
       if (name === undefined) return;
@@ -98,7 +98,7 @@ export class FuzzyIndex {
   }
 
   /** For a list to choose from: the good matches, or the weak ones if there are no others, in the order of the names. */
-  *suggest(query: string): Steps<FuzzyMatch[]> {
+  *suggest(query: string): Incremental<FuzzyMatch[]> {
     const matches = yield* this.allMatches(query);
     const least = matches.reduce((lowest, { cost }) => Math.min(lowest, cost), Infinity);
     return matches.filter(({ cost, guesses }) => guesses === 0 || cost <= least + MOST_EXTRA_COST);
@@ -119,7 +119,7 @@ export class FuzzyIndex {
       .map(({ index }) => ({ index, name: this.names[index] ?? '' }));
   }
 
-  private *allMatches(query: string): Steps<FuzzyMatch[]> {
+  private *allMatches(query: string): Incremental<FuzzyMatch[]> {
     const terms = termsOf(query);
     if (terms.length === 0) {
       const found = [...this.names.keys()].filter((index) => this.names[index]?.includes(query.trim()));
@@ -135,9 +135,9 @@ export class FuzzyIndex {
     return doubted.flat().length > trusted.flat().length ? yield* this.matchAll(doubted) : matches;
   }
 
-  private *matchAll(terms: readonly Spelling[][]): Steps<FuzzyMatch[]> {
+  private *matchAll(terms: readonly Spelling[][]): Incremental<FuzzyMatch[]> {
     const matches: FuzzyMatch[] = [];
-    yield* eachInSteps(this.texts, (text, index) => {
+    yield* eachIncrementally(this.texts, (text, index) => {
       const match = matchOf(text, index, terms);
       if (match) matches.push(match);
     });

@@ -4,7 +4,7 @@ import { isFailure, type Outcome } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { sortedByFewKeys } from '../util/group-by.ts';
-import { eachInSteps, type Steps } from '../util/steps.ts';
+import { eachIncrementally, type Incremental } from '../util/incremental.ts';
 import type { Filter } from './filter.ts';
 import { FuzzyIndex } from './fuzzy.ts';
 import { nameOf } from './outcome-words.ts';
@@ -60,14 +60,14 @@ export class NameSearch {
   }
 
   /** Ranks every name before the user types, since the first letter matches most of them and would have to wait. */
-  *prepare(): Steps<void> {
-    yield* eachInSteps(this.all, ({ run }, at) => run === this.current && this.rankAt(at));
+  *prepare(): Incremental<void> {
+    yield* eachIncrementally(this.all, ({ run }, at) => run === this.current && this.rankAt(at));
     // A first search also has V8 compile the matcher, so the user's first letters do not wait for that.
     yield* this.find('re');
   }
 
   /** The matches by cost, then rank, then the name's length. With no query, all that the current run has, in order. */
-  *find(query: string): Steps<NameMatch[]> {
+  *find(query: string): Incremental<NameMatch[]> {
     if (query.trim() === '') return this.all.filter(({ run }) => run === this.current);
     const costs = new Float32Array(this.names.all.length).fill(Infinity);
     for (const { index, cost } of yield* this.index.suggest(query)) costs[index] = cost;

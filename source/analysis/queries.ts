@@ -2,9 +2,9 @@ import { failedHosts } from '../diagnosis/verdict.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { sortNaturally } from '../util/natural-order.ts';
-import { inSlices } from '../util/steps.ts';
+import { inSlices } from '../util/incremental.ts';
 import { findChanges } from './changes/changes.ts';
-import { compareChanges } from './changes/promises.ts';
+import { compareChanges } from './changes/dry-run-differences.ts';
 import { compareRuns } from './comparison.ts';
 import { groupFailures } from './failure-groups.ts';
 import { findField, type FieldChoice } from './field/tables.ts';
@@ -78,8 +78,8 @@ export const comparisonQuery = (choose: (store: Store) => [before: Run, after: R
   });
 
 /** Did the later run do what the earlier, a dry run, promised? */
-export const promisesQuery = (choose: (store: Store) => [before: Run, after: Run]) =>
-  query('promises', {
+export const dryRunQuery = (choose: (store: Store) => [before: Run, after: Run]) =>
+  query('dry-run', {
     waitsForInput: true,
     runs: choose,
     run: ({ run, filter }, pace, { runs: [before = run, after = run] }) => compareChanges(before, after, filter, pace),
@@ -88,11 +88,11 @@ export const promisesQuery = (choose: (store: Store) => [before: Run, after: Run
 export type FieldQuery = ReturnType<typeof fieldQuery>;
 export type HistoryQuery = ReturnType<typeof historyQuery>;
 export type ComparisonQuery = ReturnType<typeof comparisonQuery>;
-export type PromisesQuery = ReturnType<typeof promisesQuery>;
+export type DryRunQuery = ReturnType<typeof dryRunQuery>;
 
 /** Those that the command line can ask for, and that have a report. */
 export type ReportQuery =
-  typeof changesQuery | typeof hostsQuery | FieldQuery | HistoryQuery | ComparisonQuery | PromisesQuery;
+  typeof changesQuery | typeof hostsQuery | FieldQuery | HistoryQuery | ComparisonQuery | DryRunQuery;
 export type TableQuery =
   | ReportQuery
   | typeof failuresQuery

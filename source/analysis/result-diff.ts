@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import { isObject, type Json, type JsonPath } from '../util/json-value.ts';
 import { stringifyJson } from '../util/json.ts';
-import type { Steps } from '../util/steps.ts';
+import type { Incremental } from '../util/incremental.ts';
 import { grouped } from '../util/words.ts';
 import { isVolatile } from './result-content.ts';
 
@@ -20,9 +20,9 @@ const ELEMENTS_PER_STEP = 1000;
 const MOST_CHARACTERS = 500_000;
 
 /** The fields in which two results differ; past the most that anyone reads, `isCut`. */
-export function* diffFields(first: Json, second: Json): Steps<{ fields: FieldDiff[]; isCut: boolean }> {
+export function* diffFields(first: Json, second: Json): Incremental<{ fields: FieldDiff[]; isCut: boolean }> {
   const fields: FieldDiff[] = [];
-  function* walk(a: Json | undefined, b: Json | undefined, path: JsonPath): Steps<void> {
+  function* walk(a: Json | undefined, b: Json | undefined, path: JsonPath): Incremental<void> {
     if (a === b || fields.length > MOST_FIELDS) return;
     if (isObject(a) && isObject(b)) {
       for (const key of new Set([...Object.keys(a), ...Object.keys(b)])) {

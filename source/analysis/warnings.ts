@@ -1,6 +1,6 @@
 import type { Warning } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
-import { eachInSteps, type Steps } from '../util/steps.ts';
+import { eachIncrementally, type Incremental } from '../util/incremental.ts';
 import { withoutHost } from './normalise.ts';
 import type { Scope } from './scope.ts';
 
@@ -11,10 +11,10 @@ export interface WarningGroup {
 }
 
 /** Warnings that differ only in their wrapping or in the host that they name are one. */
-export function* groupWarnings(scope: Scope): Steps<WarningGroup[]> {
+export function* groupWarnings(scope: Scope): Incremental<WarningGroup[]> {
   const { run } = scope;
   const groups = new Map<string, { first: Warning; count: number; tasks: Set<Task> }>();
-  yield* eachInSteps(run.warnings, (warning) => {
+  yield* eachIncrementally(run.warnings, (warning) => {
     const named = warning.text.split(/[\s'",()]+/, 100).find((word) => word && run.hosts.find(word) !== undefined);
     if (warning.task && !scope.hasTask(warning.task)) return;
     if (named !== undefined && !scope.hasHostNamed(named)) return;

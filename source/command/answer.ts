@@ -3,12 +3,12 @@ import { fleetQuery, inCommonQuery, type ReportQuery } from '../analysis/queries
 import type { Query } from '../analysis/query.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { deploymentOf } from '../diagnosis/deployment.ts';
-import { changesOutline } from '../report/changes.ts';
-import { comparisonOutline, promisesOutline } from '../report/comparison.ts';
-import { fieldOutline, keysOf } from '../report/field.ts';
-import { fleetOutline } from '../report/fleet.ts';
-import { historyOutline } from '../report/history.ts';
-import { hostsOutline } from '../report/hosts.ts';
+import { changesContent } from '../report/changes.ts';
+import { comparisonContent, dryRunContent } from '../report/comparison.ts';
+import { fieldContent, keysOf } from '../report/field.ts';
+import { fleetContent } from '../report/fleet.ts';
+import { historyContent } from '../report/history.ts';
+import { hostsContent } from '../report/hosts.ts';
 import {
   changesFields,
   commonFields,
@@ -17,10 +17,10 @@ import {
   fleetFields,
   historyFields,
   hostFields,
-  promisesFields,
+  dryRunFields,
 } from '../report/json-answers.ts';
 import type { JsonAnswer } from '../report/json.ts';
-import type { Draft } from '../report/outline.ts';
+import type { Draft } from '../report/content.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
@@ -59,33 +59,35 @@ export async function answer(
 ): Promise<{ draft(): Draft; json(): JsonAnswer }> {
   async function from<Value>(
     asked: Query<Value>,
-    outline: (value: Value, scope: Scope) => Draft,
+    content: (value: Value, scope: Scope) => Draft,
     json: (values: Value[]) => unknown,
   ) {
     const all = await ask(asked, store, scopes);
+    // `promises` is the documented name of this field in --json.
+    const jsonKey = query.name === 'dry-run' ? 'promises' : query.name;
     const keys = query.name === 'field' ? keysOf(query.choice.path) : [];
     return {
-      draft: () => all.flatMap(({ scope, value }) => outline(value, scope)),
-      json: () => ({ fields: { [query.name]: json(all.map(({ value }) => value)) }, keys }),
+      draft: () => all.flatMap(({ scope, value }) => content(value, scope)),
+      json: () => ({ fields: { [jsonKey]: json(all.map(({ value }) => value)) }, keys }),
     };
   }
   switch (query.name) {
     case 'changes':
       return from(
         query,
-        (changes, scope) => changesOutline(store, scope, changes, showsAll),
+        (changes, scope) => changesContent(store, scope, changes, showsAll),
         (all) => changesFields(store, all.flat()),
       );
     case 'field':
       return from(
         query,
-        (tables, scope) => fieldOutline(store, scope, query.choice.path, tables, showsAll),
+        (tables, scope) => fieldContent(store, scope, query.choice.path, tables, showsAll),
         (all) => fieldFields(store, query.choice.path, all.flat()),
       );
     case 'history':
       return from(
         query,
-        (history) => historyOutline(store, history, showsAll),
+        (history) => historyContent(store, history, showsAll),
         ([history]) => history && historyFields(store, history),
       );
     case 'hosts': {
@@ -99,12 +101,12 @@ export async function answer(
       const summed = new Set(deployments.flat());
       return {
         draft: () => [
-          ...fleets.flatMap(({ value }, at) => fleetOutline(store, deployments[at] ?? [], value, showsAll)),
+          ...fleets.flatMap(({ value }, at) => fleetContent(store, deployments[at] ?? [], value, showsAll)),
           // With one host chosen, a report lists that host's whole run.
           ...all.flatMap(({ scope, value }, at) =>
             summed.has(scope) && !fleets.some((fleet) => isOnlyHostIn(fleet.value, scope.run))
               ? []
-              : hostsOutline(store, scope, value, common[at]?.value ?? [], showsAll),
+              : hostsContent(store, scope, value, common[at]?.value ?? [], showsAll),
           ),
         ],
         json: () => ({
@@ -116,16 +118,16 @@ export async function answer(
         }),
       };
     }
-    case 'promises':
+    case 'dry-run':
       return from(
         query,
-        (value) => promisesOutline(store, value, showsAll),
-        ([value]) => value && promisesFields(store, value),
+        (value) => dryRunContent(store, value, showsAll),
+        ([value]) => value && dryRunFields(store, value),
       );
     case 'comparison':
       return from(
         query,
-        (value) => comparisonOutline(store, value, showsAll),
+        (value) => comparisonContent(store, value, showsAll),
         ([value]) => value && comparisonFields(store, value),
       );
   }

@@ -10,7 +10,7 @@ import {
   fieldQuery,
   historyQuery,
   hostsQuery,
-  promisesQuery,
+  dryRunQuery,
   type ReportQuery,
 } from '../analysis/queries.ts';
 import { Project } from '../project/project.ts';
@@ -273,7 +273,7 @@ function queryOf(
 ): ReportQuery | null {
   if (flags.field !== undefined) return fieldQuery({ path: parsePath(flags.field), tasks: null });
   if (flags.history) return historyQuery(run ?? Infinity);
-  if (flags.compare) return (flags.changes ? promisesQuery : comparisonQuery)((store) => runsToCompare(store, run));
+  if (flags.compare) return (flags.changes ? dryRunQuery : comparisonQuery)((store) => runsToCompare(store, run));
   if (flags.byHost) return hostsQuery;
   return flags.changes ? changesQuery : null;
 }

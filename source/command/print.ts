@@ -22,7 +22,7 @@ import { describeEmptyCells, fieldCsv, resultsCsv } from '../report/csv.ts';
 import { jsonReport } from '../report/json.ts';
 import { MASK_NOTICE, Masker } from '../report/masking/masker.ts';
 import { render } from '../report/render.ts';
-import { filterOutline, skippedOutline } from '../report/run-title.ts';
+import { filterContent, skippedContent } from '../report/run-title.ts';
 import { withSources } from '../report/sources.ts';
 import { summary } from '../report/summary.ts';
 import type { Run } from '../store/run.ts';
@@ -56,9 +56,9 @@ export async function print(loader: Loader, options: Options): Promise<void> {
   const found = query && (await answer(query, store, scopes, showsAll));
   if (options.report === 'json') return write(jsonReport(store, scopes, found?.json(), masker));
   const body = found?.draft() ?? summary(store, scopes, showsAll);
-  const draft = [...filterOutline(options.filter), ...body, ...skippedOutline(store, showsAll)];
-  const outline = await withSources(draft, options.project, showsAll);
-  await write([render(outline, options.report === 'markdown', masker)]);
+  const draft = [...filterContent(options.filter), ...body, ...skippedContent(store, showsAll)];
+  const content = await withSources(draft, options.project, showsAll);
+  await write([render(content, options.report === 'markdown', masker)]);
 }
 
 /** `fetch` gets what a server has only listed so far, so that the project is laid beside those runs too. */

@@ -112,8 +112,8 @@ async function summarise(recording: string, ledger: Ledger, { out, command, resu
     if (each.command === shellCommand(words)) each.update({ command: shellCommand(withValuesHidden(words)) });
   }
   const scopes = store.runs.map((each) => new Scope(each, NO_FILTER));
-  const outline = await withSources(await closingSummary(store, scopes), project, false);
-  process.stderr.write(`\n${render(outline, false, masker)}\n`);
+  const content = await withSources(await closingSummary(store, scopes), project, false);
+  process.stderr.write(`\n${render(content, false, masker)}\n`);
   note([
     ...(resumes ? whyNothingResumed(ledger, store.runs) : []),
     out === null

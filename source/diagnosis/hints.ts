@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../util/json-value.ts';
 import { stringifyJson } from '../util/json.ts';
-import type { Cause, Evidence } from './cause/cause.ts';
+import type { Cause, CausePart } from './cause/cause.ts';
 import { endsOf, isBoilerplate, isOwnError, isWarning } from './cause/wording.ts';
 import type { Circumstances } from './circumstances.ts';
 import type { Failure, HintRule } from './hints/rule.ts';
@@ -46,7 +46,7 @@ function isAuthorsOwn({ msg, changed, evaluated_to: evaluatedTo }: JsonObject, m
 }
 
 /** A command that searches for an error has not met it. */
-const quotesCommand = ({ text, path }: Evidence) => path.length === 0 && /^rc -?\d+: /.test(text);
+const quotesCommand = ({ text, path }: CausePart) => path.length === 0 && /^rc -?\d+: /.test(text);
 
 /** Nor has a task whose source, which Ansible quotes below its error, mentions one. */
 function withoutSource(text: string): string {
@@ -54,7 +54,7 @@ function withoutSource(text: string): string {
   return at < 0 ? text : text.slice(0, at);
 }
 
-const textOf = (parts: Evidence[]) => endsOf(parts.map(({ text }) => withoutSource(text)).join('\n'), ENDS);
+const textOf = (parts: CausePart[]) => endsOf(parts.map(({ text }) => withoutSource(text)).join('\n'), ENDS);
 
 const WELL_KNOWN = new RegExp(
   HINT_RULES.flatMap(({ on, pattern }) => (on === 'error' ? pattern.source : [])).join('|'),
@@ -67,7 +67,7 @@ const WELL_KNOWN = new RegExp(
  *   configure: error: the header core.h is unusable
  *   make: *** [all] Error 1
  */
-function lastError({ text }: Evidence): string {
+function lastError({ text }: CausePart): string {
   const all = withoutSource(text).slice(-ENDS).split(/\r*\n/);
   const lines = all.filter((line) => line !== '' && !isWarning(line)).slice(-LAST_LINES);
   const last = lines.length > 1 ? lines.findLastIndex((line) => isOwnError(line) || WELL_KNOWN.test(line)) : 0;

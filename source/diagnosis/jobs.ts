@@ -4,7 +4,7 @@ import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
 import { areSameDeployment } from './deployment.ts';
 import { endingOf } from './ending/ending.ts';
-import { standingFailures, unreachedHosts } from './retries.ts';
+import { standingFailures, unreachedHosts } from './reruns.ts';
 import { statusOf } from './verdict.ts';
 
 /** What became of runs that pass or fail together. */

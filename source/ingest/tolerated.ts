@@ -8,15 +8,15 @@ import { followChains } from './failures.ts';
 import { markWithoutRecap } from './went-on.ts';
 import { hasFailed, ownRecap } from '../diagnosis/recap-check.ts';
 
-type Fate = 'ignored' | 'rescued' | 'real';
+type FailureKind = 'ignored' | 'rescued' | 'real';
 
 /** One host's failures that the input does not mark, and how many of them the recap gives each fate. */
 interface Puzzle {
   failures: Location[];
-  counts: Record<Fate, number>;
+  counts: Record<FailureKind, number>;
 }
 
-const FATES = ['ignored', 'rescued', 'real'] as const;
+const FAILURE_KINDS = ['ignored', 'rescued', 'real'] as const;
 
 /** Works out which failures were ignored or rescued where the input does not mark them. Safe to repeat. */
 export function markTolerated(run: Run): void {
@@ -36,22 +36,22 @@ function inferMarks(run: Run): void {
   // Each mark is a new revision, after which this would be worked out again.
   const lastByHost = lastTasks(run);
   const puzzles = [];
-  const fatesByTask = new Map<Task, Fate>();
+  const kindsByTask = new Map<Task, FailureKind>();
   for (const [host, failures] of groupBy(all, ({ entry }) => run.hostName(entry))) {
     const row = recap.get(host);
     if (!row) continue;
     const puzzle = readRow(run, failures, row, lastByHost);
-    const onlyFate = FATES.find((fate) => puzzle.counts[fate] === puzzle.failures.length);
+    const onlyKind = FAILURE_KINDS.find((kind) => puzzle.counts[kind] === puzzle.failures.length);
     const mustHaveGoneOn = hasFourCounters(row) && puzzle.counts.rescued > 0;
-    if (!onlyFate || mustHaveGoneOn) puzzles.push({ ...puzzle, mustHaveGoneOn });
+    if (!onlyKind || mustHaveGoneOn) puzzles.push({ ...puzzle, mustHaveGoneOn });
     else {
-      for (const location of puzzle.failures) fatesByTask.set(location.task, mark(location, onlyFate));
+      for (const location of puzzle.failures) kindsByTask.set(location.task, mark(location, onlyKind));
     }
   }
   if (puzzles.length === 0) return;
   const aftermathOf = followFailures(run);
   for (const puzzle of puzzles) {
-    solve(puzzle, (location) => ({ ...aftermathOf(location), onOtherHosts: fatesByTask.get(location.task) }));
+    solve(puzzle, (location) => ({ ...aftermathOf(location), onOtherHosts: kindsByTask.get(location.task) }));
     // A recap with four counters says nothing of rescues, so it takes a host that went on to show one.
     if (!puzzle.mustHaveGoneOn) continue;
     for (const location of puzzle.failures)
@@ -59,9 +59,9 @@ function inferMarks(run: Run): void {
   }
 }
 
-function mark({ task, entry }: Location, fate: Fate): Fate {
-  if (fate !== 'real') task.setFlag(entry, Flag[fate]);
-  return fate;
+function mark({ task, entry }: Location, kind: FailureKind): FailureKind {
+  if (kind !== 'real') task.setFlag(entry, Flag[kind]);
+  return kind;
 }
 
 function readRow(run: Run, failures: Location[], row: RecapRow, lastByHost: ReturnType<typeof lastTasks>): Puzzle {
@@ -97,13 +97,13 @@ function readRow(run: Run, failures: Location[], row: RecapRow, lastByHost: Retu
   return { failures: failed, counts: { ignored, rescued, real: failed.length - ignored - rescued } };
 }
 
-interface Evidence extends Aftermath {
+interface FailureClues extends Aftermath {
   /** The same task lies in the same blocks for every host. */
-  onOtherHosts: Fate | undefined;
+  onOtherHosts: FailureKind | undefined;
 }
 
 /** How strongly the evidence says that a failure was real. */
-function realness({ next, isInLaterPlay, onOtherHosts }: Evidence): number {
+function realness({ next, isInLaterPlay, onOtherHosts }: FailureClues): number {
   let score = 0;
   if (isInLaterPlay) score -= 8;
   if (onOtherHosts) score += onOtherHosts === 'real' ? 4 : -4;
@@ -115,15 +115,15 @@ function realness({ next, isInLaterPlay, onOtherHosts }: Evidence): number {
 }
 
 /** How strongly the evidence says that a failure that was not real was rescued, and not ignored. */
-function rescuedness({ next, onOtherHosts }: Evidence): number {
+function rescuedness({ next, onOtherHosts }: FailureClues): number {
   if (onOtherHosts === 'rescued' || onOtherHosts === 'ignored') return onOtherHosts === 'rescued' ? 2 : -2;
   if (next === 'apart') return 1;
   return next === 'unclear' ? 0 : -1;
 }
 
-function solve({ failures, counts }: Puzzle, evidenceOf: (location: Location) => Evidence): void {
-  const tolerated = withoutHighest(failures, counts.real, (location) => realness(evidenceOf(location)));
-  const ignored = new Set(withoutHighest(tolerated, counts.rescued, (location) => rescuedness(evidenceOf(location))));
+function solve({ failures, counts }: Puzzle, cluesOf: (location: Location) => FailureClues): void {
+  const tolerated = withoutHighest(failures, counts.real, (location) => realness(cluesOf(location)));
+  const ignored = new Set(withoutHighest(tolerated, counts.rescued, (location) => rescuedness(cluesOf(location))));
   for (const location of tolerated) mark(location, ignored.has(location) ? 'ignored' : 'rescued');
 }
 

@@ -62,10 +62,10 @@ async function named(project: Project, paths: string[], name: string): Promise<W
   const tasks = [];
   for (const path of await project.search(paths, mayHoldName(name))) tasks.push(await project.tasksOf(path));
   const isExact = (written: WrittenTask) => written.name === null || isSameName(written.name, name);
-  const isEvidence = (written: WrittenTask) => isExact(written) || hasOwnWords(written.name ?? '');
+  const isDistinctive = (written: WrittenTask) => isExact(written) || hasOwnWords(written.name ?? '');
   return tasks
     .flat()
-    .filter((written) => isNamed(written, name) && isEvidence(written))
+    .filter((written) => isNamed(written, name) && isDistinctive(written))
     .sort((a, b) => Number(isExact(b)) - Number(isExact(a)));
 }
 

@@ -10,56 +10,56 @@ import {
 } from '../analysis/comparison.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
 import { adviceOnHandlers } from '../analysis/owed.ts';
-import { DEVIATION_KINDS, type Deviation, type Promises } from '../analysis/changes/promises.ts';
+import { DEVIATION_KINDS, type Deviation, type DryRunDifferences } from '../analysis/changes/dry-run-differences.ts';
 import { describeKept, DEVIATION_TITLES, remarksOnDeviation } from '../analysis/changes/words.ts';
 import type { Run } from '../store/run.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import type { Store } from '../store/store.ts';
-import { atLine, helpOutline } from './failures.ts';
-import { hostWords, moreOutline, roomFor, type Draft, type Outline } from './outline.ts';
-import { caveatsOutline, runTitle } from './run-title.ts';
+import { atLine, helpContent } from './failures.ts';
+import { hostWords, moreContent, roomFor, type Draft, type ReportContent } from './content.ts';
+import { caveatsContent, runTitle } from './run-title.ts';
 
 const USUAL_ROOM = { changes: 8, hosts: 3, errorLines: 6, causeLines: 2, deviations: 30, diffLines: 40 };
 
-const bothRuns = (store: Store, title: string, before: Run, after: Run): Outline => [
+const bothRuns = (store: Store, title: string, before: Run, after: Run): ReportContent => [
   { kind: 'title', words: [title] },
   { kind: 'item', words: ['Earlier: ', ...runTitle(store, before)] },
-  ...caveatsOutline(before),
+  ...caveatsContent(before),
   { kind: 'item', words: ['Later: ', ...runTitle(store, after)] },
-  ...caveatsOutline(after),
+  ...caveatsContent(after),
 ];
 
-export function comparisonOutline(store: Store, comparison: Comparison, showsAll: boolean): Draft {
+export function comparisonContent(store: Store, comparison: Comparison, showsAll: boolean): Draft {
   const { before, after, changes } = comparison;
   const room = roomFor(USUAL_ROOM, showsAll);
-  const outline: Draft = bothRuns(store, 'What changed', before, after);
+  const content: Draft = bothRuns(store, 'What changed', before, after);
   for (const error of fatalErrors(after)) {
-    outline.push(
+    content.push(
       { kind: 'heading', words: ['The later run was stopped by an error'] },
       { kind: 'quote', text: error.text, mostLines: room.errorLines },
-      ...helpOutline(error),
+      ...helpContent(error),
     );
   }
   for (const kind of CHANGE_KINDS) {
     const all = changes.filter((change) => change.kind === kind);
     if (all.length === 0) continue;
-    outline.push(
+    content.push(
       { kind: 'heading', words: [`${titleOfKind(kind, comparison)}: ${all.length}`] },
-      ...all.slice(0, room.changes).flatMap((change) => changeOutline(change, room)),
-      ...moreOutline(all.length, room.changes),
+      ...all.slice(0, room.changes).flatMap((change) => changeContent(change, room)),
+      ...moreContent(all.length, room.changes),
     );
-    if (kind === 'handler-pending') outline.push({ kind: 'item', words: [adviceOnHandlers(comparison.after)] });
+    if (kind === 'handler-pending') content.push({ kind: 'item', words: [adviceOnHandlers(comparison.after)] });
   }
-  if (changes.length === 0) outline.push({ kind: 'heading', words: ['No task differs'] });
-  return outline;
+  if (changes.length === 0) content.push({ kind: 'heading', words: ['No task differs'] });
+  return content;
 }
 
-function changeOutline(change: Change, room: typeof USUAL_ROOM): Draft {
+function changeContent(change: Change, room: typeof USUAL_ROOM): Draft {
   const task = taskOfChange(change);
   if (!task) return [];
   const { run } = task;
   const hosts = hostWords(change.hosts, room.hosts);
-  const line: Outline = [
+  const line: ReportContent = [
     {
       kind: 'item',
       words: [
@@ -76,21 +76,21 @@ function changeOutline(change: Change, room: typeof USUAL_ROOM): Draft {
   return [
     ...line,
     { kind: 'quote', text: cause, mostLines: room.causeLines },
-    ...helpOutline({ task, entry: change.entry }),
+    ...helpContent({ task, entry: change.entry }),
   ];
 }
 
 /** How the later run's changes differ from those that the earlier promised. */
-export function promisesOutline(store: Store, promises: Promises, showsAll: boolean): Outline {
-  const { before, after, deviations } = promises;
+export function dryRunContent(store: Store, differences: DryRunDifferences, showsAll: boolean): ReportContent {
+  const { before, after, deviations } = differences;
   const room = roomFor(USUAL_ROOM, showsAll);
-  const sections = DEVIATION_KINDS.flatMap((kind): Outline => {
+  const sections = DEVIATION_KINDS.flatMap((kind): ReportContent => {
     const all = deviations.filter((each) => each.kind === kind);
     if (all.length === 0) return [];
     return [
       { kind: 'heading', words: [`${DEVIATION_TITLES[kind]}: ${all.length}`] },
-      ...all.slice(0, room.deviations).flatMap((deviation) => deviationOutline(deviation, room)),
-      ...moreOutline(all.length, room.deviations),
+      ...all.slice(0, room.deviations).flatMap((deviation) => deviationContent(deviation, room)),
+      ...moreContent(all.length, room.deviations),
     ];
   });
   return [
@@ -98,15 +98,15 @@ export function promisesOutline(store: Store, promises: Promises, showsAll: bool
     ...sections,
     {
       kind: 'heading',
-      words: [(deviations.length === 0 ? 'No change is known to differ. ' : '') + describeKept(promises)],
+      words: [(deviations.length === 0 ? 'No change is known to differ. ' : '') + describeKept(differences)],
     },
   ];
 }
 
-function deviationOutline(deviation: Deviation, room: typeof USUAL_ROOM): Outline {
+function deviationContent(deviation: Deviation, room: typeof USUAL_ROOM): ReportContent {
   const { location, file, item, hosts, promised, made } = deviation;
   const what = file === null ? (item === null ? [] : [', item ', { log: item }]) : [', ', { name: file }];
-  const diff = (label: string, text: string | null): Outline =>
+  const diff = (label: string, text: string | null): ReportContent =>
     text === null
       ? []
       : [

@@ -9,7 +9,7 @@ import { isFailure } from '../store/outcome.ts';
 import { hostLabel, type Run } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
 import { plural } from '../util/words.ts';
-import { item, type Draft, type Outline, type Room, type Words } from './outline.ts';
+import { item, type Draft, type ReportContent, type Room, type Words } from './content.ts';
 
 // The parts of a report that tell what went wrong in one run.
 
@@ -19,21 +19,21 @@ export const atLine = (run: Run, line: number | null): string =>
   inputLine(run, line) === null ? '' : `, log line ${line}`;
 
 /** What stands under a cause: what it usually means, and where it is written. */
-export function helpOutline(of: Locatable): Draft {
+export function helpContent(of: Locatable): Draft {
   const hint = 'entry' in of ? of.task.run.entries.hint(of.entry) : hintForMessage(of.text);
   const hints: Draft = hint === null ? [] : [{ kind: 'item', words: [hintText(hint)] }];
   return [...hints, { kind: 'source', of }, ...('entry' in of ? [{ kind: 'why', of } as const] : [])];
 }
 
-export function errorsOutline(run: Run, mostLines: number): Draft {
+export function errorsContent(run: Run, mostLines: number): Draft {
   return fatalErrors(run).flatMap((error): Draft => [
     { kind: 'heading', words: [`Stopped by an error${atLine(run, error.line)}`] },
     { kind: 'quote', text: error.text, mostLines },
-    ...helpOutline(error),
+    ...helpContent(error),
   ]);
 }
 
-export function failureOutline(group: FailureGroup, room: FailureRoom): Draft {
+export function failureContent(group: FailureGroup, room: FailureRoom): Draft {
   const { outcome, cause, first, locations, hosts, tasks } = group;
   const isReal = isFailure(outcome);
   const mostLines = isReal ? room.causeLines : room.toleratedLines;
@@ -50,9 +50,9 @@ export function failureOutline(group: FailureGroup, room: FailureRoom): Draft {
     ...places.map((words) => ({ kind: 'item', words }) as const),
     { kind: 'quote', text: cause, mostLines },
     // What was ignored or rescued needs no fix, so it gets these only where there is room for everything.
-    ...(isReal || mostLines === Infinity ? helpOutline(first) : []),
+    ...(isReal || mostLines === Infinity ? helpContent(first) : []),
     ...(isReal && first.task.isHandler ? [item(adviceOnHandlers(first.task.run))] : []),
-    ...itemsOutline(group, isReal ? room.itemCauses : room.toleratedLines - 1, mostLines),
+    ...itemsContent(group, isReal ? room.itemCauses : room.toleratedLines - 1, mostLines),
   ];
 }
 
@@ -64,12 +64,12 @@ function placeOf({ task, entry }: Location, first: Location): Words {
 }
 
 /** A loop is grouped by its first failed item, and later ones may have failed for other reasons. */
-function itemsOutline(group: FailureGroup, most: number, mostLines: number): Outline {
+function itemsContent(group: FailureGroup, most: number, mostLines: number): ReportContent {
   const items = otherItemCauses(group);
-  const outline = items.slice(0, most).flatMap(({ location, cause }): Outline => [
+  const content = items.slice(0, most).flatMap(({ location, cause }): ReportContent => [
     { kind: 'item', words: ['Another item, on ', ...placeOf(location, group.first)] },
     { kind: 'quote', text: cause, mostLines },
   ]);
-  if (items.length <= most) return outline;
-  return [...outline, { kind: 'item', words: [`${plural(items.length - most, 'more cause')} in other items`] }];
+  if (items.length <= most) return content;
+  return [...content, { kind: 'item', words: [`${plural(items.length - most, 'more cause')} in other items`] }];
 }

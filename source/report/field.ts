@@ -5,38 +5,38 @@ import { nameOf } from '../analysis/outcome-words.ts';
 import type { Scope } from '../analysis/scope.ts';
 import type { Store } from '../store/store.ts';
 import { plural } from '../util/words.ts';
-import { hostWords, moreOutline, roomFor, type Outline, type Words } from './outline.ts';
-import { verdictOutline } from './run-title.ts';
+import { hostWords, moreContent, roomFor, type ReportContent, type Words } from './content.ts';
+import { verdictContent } from './run-title.ts';
 
 const USUAL_ROOM = { tables: 20, values: 20, hosts: 10, lines: 10 };
 type Room = typeof USUAL_ROOM;
 
 /** A value is shown without the keys above it, so masking has to be told them. */
-export const keysOf = ({ steps }: FieldPath): string[] =>
+export const keysOf = ({ segments: steps }: FieldPath): string[] =>
   steps.flatMap((step) => (typeof step === 'object' && 'key' in step ? [step.key] : []));
 
 /** One field's values in one run, the rarest first. */
-export function fieldOutline(
+export function fieldContent(
   store: Store,
   scope: Scope,
   path: FieldPath,
   tables: FieldTable[],
   showsAll: boolean,
-): Outline {
+): ReportContent {
   const room = roomFor(USUAL_ROOM, showsAll);
-  const verdict = verdictOutline(store, scope.run);
+  const verdict = verdictContent(store, scope.run);
   if (tables.length === 0) return [...verdict, { kind: 'line', words: [{ name: whyNoField(scope, path) }] }];
   return [
     ...verdict,
-    ...tables.slice(0, room.tables).flatMap((table) => tableOutline(table, path, room)),
-    ...moreOutline(tables.length, room.tables),
+    ...tables.slice(0, room.tables).flatMap((table) => tableContent(table, path, room)),
+    ...moreContent(tables.length, room.tables),
   ];
 }
 
-function tableOutline(table: FieldTable, path: FieldPath, room: Room): Outline {
+function tableContent(table: FieldTable, path: FieldPath, room: Room): ReportContent {
   const item: Words = table.item === null ? [] : [', item ', { log: table.item }];
   const values = table.groups.filter(({ lack }) => !lack);
-  const outlineOf = (group: FieldGroup): Outline => {
+  const outlineOf = (group: FieldGroup): ReportContent => {
     const hosts = group.members.map(({ host }) => host);
     const who: Words = [`${plural(hosts.length, 'host')}: `, hostWords(hosts, room.hosts)];
     if (group.lack) {
@@ -54,7 +54,7 @@ function tableOutline(table: FieldTable, path: FieldPath, room: Room): Outline {
       words: [{ name: path.text }, ' in ', { name: nameOf(table.task) }, ...item, `: ${describeValues(table)}`],
     },
     ...values.slice(0, room.values).flatMap(outlineOf),
-    ...moreOutline(values.length, room.values),
+    ...moreContent(values.length, room.values),
     ...table.groups.filter(({ lack }) => lack).flatMap(outlineOf),
   ];
 }

@@ -12,19 +12,19 @@ import { isFailure } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
-import { atOnce } from '../util/steps.ts';
+import { atOnce } from '../util/incremental.ts';
 import { minuteOf, secondOf } from '../util/time.ts';
 import { plural, someOf } from '../util/words.ts';
-import { errorsOutline } from './failures.ts';
-import { hostWords, item, moreOutline, roomFor, type Draft, type Outline, type Words } from './outline.ts';
-import { owedOutline, resumedOutline } from './owed.ts';
-import { caveatsOutline } from './run-title.ts';
+import { errorsContent } from './failures.ts';
+import { hostWords, item, moreContent, roomFor, type Draft, type ReportContent, type Words } from './content.ts';
+import { owedContent, resumedContent } from './owed.ts';
+import { caveatsContent } from './run-title.ts';
 
 const USUAL_ROOM = { rows: 50, hosts: 10, changes: 10, causes: 8, causeLines: 4, errorLines: 14 };
 type Room = typeof USUAL_ROOM;
 
 /** The note on an incident: where each host stands after all the runs of a deployment, and what each run did. */
-export function fleetOutline(store: Store, scopes: readonly Scope[], fleet: Fleet, showsAll: boolean): Draft {
+export function fleetContent(store: Store, scopes: readonly Scope[], fleet: Fleet, showsAll: boolean): Draft {
   const room = roomFor(USUAL_ROOM, showsAll);
   const last = scopes.at(-1);
   if (!last) return [];
@@ -39,10 +39,10 @@ export function fleetOutline(store: Store, scopes: readonly Scope[], fleet: Flee
         `, after ${plural(fleet.runs.length, 'run')}: ${facts.filter(Boolean).join('; ')}`,
       ],
     },
-    ...tableOutline(store, fleet.hosts, room),
-    ...owedOutline(store, last, room.hosts, true),
+    ...tableContent(store, fleet.hosts, room),
+    ...owedContent(store, last, room.hosts, true),
     ...fleet.runs.flatMap(({ run, hosts }) =>
-      runOutline(store, new Scope(run, { ...NO_FILTER, hosts: last.filter.hosts }), hosts, room),
+      runContent(store, new Scope(run, { ...NO_FILTER, hosts: last.filter.hosts }), hosts, room),
     ),
     ...(others > 0
       ? [{ kind: 'line', words: [] as Words } as const, { kind: 'line', words: [omitted] as Words } as const]
@@ -51,7 +51,7 @@ export function fleetOutline(store: Store, scopes: readonly Scope[], fleet: Flee
 }
 
 /** Hosts that stand alike share a row. */
-function tableOutline(store: Store, hosts: readonly FleetHost[], room: Room): Outline {
+function tableContent(store: Store, hosts: readonly FleetHost[], room: Room): ReportContent {
   const cellsOf = ({ state, latest, time, owed }: FleetHost) => {
     const task = latest?.summary.failure?.task ?? latest?.summary.lastTask;
     const when = latest && time ? `${minuteOf(time)}, run ${store.numberOf(latest.run)}` : '';
@@ -63,7 +63,7 @@ function tableOutline(store: Store, hosts: readonly FleetHost[], room: Room): Ou
     return [[namesOf(same, room)], [state], [when], ...names.map((name) => (name === '' ? [] : [{ name }]))];
   });
   const columns = ['Hosts', 'Latest outcome', 'When', 'Last task', 'Still owed'];
-  return rows.length > 0 ? [{ kind: 'table', columns, rows }, ...moreOutline(groups.length, room.rows)] : [];
+  return rows.length > 0 ? [{ kind: 'table', columns, rows }, ...moreContent(groups.length, room.rows)] : [];
 }
 
 const namesOf = (hosts: readonly { host: string }[], room: Room) =>
@@ -72,21 +72,21 @@ const namesOf = (hosts: readonly { host: string }[], room: Room) =>
     room.hosts,
   );
 
-function runOutline(store: Store, scope: Scope, hosts: readonly HostSummary[], room: Room): Draft {
+function runContent(store: Store, scope: Scope, hosts: readonly HostSummary[], room: Room): Draft {
   const { run } = scope;
   const heading: Words = [
     `Run ${store.numberOf(run)}, started ${minuteOf(run.started ?? '')}: ${describeOutcome(run)}`,
   ];
   const causes = atOnce(groupFailures(scope)).filter(({ outcome }) => isFailure(outcome));
-  const resumed = resumedOutline(scope, room.hosts).flatMap((part) =>
+  const resumed = resumedContent(scope, room.hosts).flatMap((part) =>
     part.kind === 'item' ? item('Run by --resume: ', ...part.words) : [],
   );
   return [
     { kind: 'heading', words: heading },
     item('Options: ', { name: describeArguments(run) || 'none' }),
-    ...caveatsOutline(run),
+    ...caveatsContent(run),
     ...resumed,
-    ...causes.slice(0, room.causes).flatMap(({ first, hosts: own, outcome, cause }): Outline => {
+    ...causes.slice(0, room.causes).flatMap(({ first, hosts: own, outcome, cause }): ReportContent => {
       const time = run.entries.timing(run.entries.resultOf(first.entry))?.started;
       const lead = `${time ? `${secondOf(time)}: ` : ''}${outcome.toUpperCase()} on `;
       return [
@@ -94,14 +94,14 @@ function runOutline(store: Store, scope: Scope, hosts: readonly HostSummary[], r
         { kind: 'quote', text: cause, mostLines: room.causeLines },
       ];
     }),
-    ...moreOutline(causes.length, room.causes),
-    ...changesOutline(run, hosts, room),
-    ...errorsOutline(run, room.errorLines),
+    ...moreContent(causes.length, room.causes),
+    ...changesContent(run, hosts, room),
+    ...errorsContent(run, room.errorLines),
   ];
 }
 
 /** What was changed on the hosts that were left half-way. */
-function changesOutline(run: Run, hosts: readonly HostSummary[], room: Room): Outline {
+function changesContent(run: Run, hosts: readonly HostSummary[], room: Room): ReportContent {
   const halfWay = statusOf(run) === 'ok' ? [] : hosts.filter(({ state }) => state !== 'finished');
   const changesOf = ({ changes }: HostSummary) => someOf([...new Set(changes.map(nameOf))], room.changes);
   const groups = [...groupBy(halfWay, changesOf)].filter(([changes]) => changes !== '');
@@ -109,6 +109,6 @@ function changesOutline(run: Run, hosts: readonly HostSummary[], room: Room): Ou
     ...groups
       .slice(0, room.rows)
       .map(([name, same]) => item('Changed on ', namesOf(same, room), ', which did not finish: ', { name })),
-    ...moreOutline(groups.length, room.rows),
+    ...moreContent(groups.length, room.rows),
   ];
 }

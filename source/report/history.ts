@@ -20,8 +20,8 @@ import { didNothing, statusOf } from '../diagnosis/verdict.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
 import { duration, plural, someOf } from '../util/words.ts';
-import { hostWords, item, moreOutline, roomFor, type Outline, type Words } from './outline.ts';
-import { caveatsOutline, runTitle } from './run-title.ts';
+import { hostWords, item, moreContent, roomFor, type ReportContent, type Words } from './content.ts';
+import { caveatsContent, runTitle } from './run-title.ts';
 
 const USUAL_ROOM = { findings: 20, hosts: 5, causes: 3, causeLines: 3, cells: 50, runs: 5 };
 type Room = typeof USUAL_ROOM;
@@ -40,14 +40,14 @@ const TITLES: Record<FindingKind, string> = {
 const titleOf = (finding: Finding) => (isStale(finding) ? 'Failed when it last ran' : TITLES[finding.kind]);
 
 /** For each playbook: how its runs ended, its findings, and the grid of the tasks that have one. */
-export function historyOutline(store: Store, { playbooks, findings }: History, showsAll: boolean): Outline {
+export function historyContent(store: Store, { playbooks, findings }: History, showsAll: boolean): ReportContent {
   const room = roomFor(USUAL_ROOM, showsAll);
   if (playbooks.length === 0) return [{ kind: 'line', words: ['No task in any run matches.'] }];
-  return playbooks.flatMap((playbook): Outline => {
+  return playbooks.flatMap((playbook): ReportContent => {
     const own = findings.filter((finding) => finding.playbook === playbook);
     const notable = new Set(own.map(({ task }) => task));
     const tasks = playbook.tasks.filter((task) => showsAll || notable.has(task));
-    const nothing: Outline = [
+    const nothing: ReportContent = [
       {
         kind: 'heading',
         words: [
@@ -58,11 +58,11 @@ export function historyOutline(store: Store, { playbooks, findings }: History, s
       },
     ];
     return [
-      ...runsOutline(store, playbook, room),
+      ...runsContent(store, playbook, room),
       ...(own.length > 0
-        ? [...groupBy(own, titleOf)].flatMap(([title, same]) => findingsOutline(store, title, same, room))
+        ? [...groupBy(own, titleOf)].flatMap(([title, same]) => findingsContent(store, title, same, room))
         : nothing),
-      ...gridOutline(
+      ...gridContent(
         playbook,
         tasks.map((task) => ({ playbook, task })),
         room,
@@ -71,18 +71,18 @@ export function historyOutline(store: Store, { playbooks, findings }: History, s
   });
 }
 
-function runsOutline(store: Store, playbook: PlaybookHistory, room: Room): Outline {
+function runsContent(store: Store, playbook: PlaybookHistory, room: Room): ReportContent {
   const { title, runs } = playbook;
   const last = runs.at(-1);
   if (!last) return [];
-  const listed = (label: string, some: typeof runs): Outline => {
+  const listed = (label: string, some: typeof runs): ReportContent => {
     const newest = some.toReversed().map((run) => describeRun(store, run));
     return some.length > 0 ? [item(`${label} ${plural(some.length, 'run')}: ${someOf(newest, room.runs)}`)] : [];
   };
   return [
     { kind: 'title', words: ['History of ', { name: title }, `: ${describeSpan(runs)}`] },
     item('Last: ', ...runTitle(store, last)),
-    ...caveatsOutline(last),
+    ...caveatsContent(last),
     // An error that stops Ansible belongs to no task, and so to no finding.
     ...fatalErrors(last).map(({ text }) => ({ kind: 'quote', text, mostLines: room.causeLines }) as const),
     ...listed(
@@ -98,10 +98,10 @@ function runsOutline(store: Store, playbook: PlaybookHistory, room: Room): Outli
   ];
 }
 
-function findingsOutline(store: Store, title: string, findings: Finding[], room: Room): Outline {
-  const outline = findings
+function findingsContent(store: Store, title: string, findings: Finding[], room: Room): ReportContent {
+  const content = findings
     .slice(0, room.findings)
-    .flatMap((finding): Outline => [
+    .flatMap((finding): ReportContent => [
       { kind: 'heading', words: [`${title}: `, { name: subjectOf(finding) }] },
       item(
         ...(finding.hosts.length > (finding.task ? 0 : 3) ? ['On ', hostWords(finding.hosts, room.hosts), '. '] : []),
@@ -109,19 +109,19 @@ function findingsOutline(store: Store, title: string, findings: Finding[], room:
       ),
       ...finding.causes
         .slice(0, room.causes)
-        .flatMap((group): Outline => [
+        .flatMap((group): ReportContent => [
           item(`${describeFrequency(group)}, on `, hostWords(group.hosts, room.hosts), ':'),
           { kind: 'quote', text: group.cause, mostLines: room.causeLines },
         ]),
-      ...moreOutline(finding.causes.length, room.causes),
+      ...moreContent(finding.causes.length, room.causes),
     ]);
   const rest = findings.length - room.findings;
   return rest > 0
-    ? [...outline, { kind: 'heading', words: [`${title}: ${plural(rest, 'more finding')}; --all shows every one`] }]
-    : outline;
+    ? [...content, { kind: 'heading', words: [`${title}: ${plural(rest, 'more finding')}; --all shows every one`] }]
+    : content;
 }
 
-function gridOutline(playbook: PlaybookHistory, rows: GridRow[], room: Room): Outline {
+function gridContent(playbook: PlaybookHistory, rows: GridRow[], room: Room): ReportContent {
   const cellsOf = (row: GridRow): Words[] => {
     const marks = fitMarks(marksOf(row), room.cells).map(({ text }) => text);
     const times = secondsOf(row).filter((seconds) => seconds !== null);
@@ -136,7 +136,7 @@ function gridOutline(playbook: PlaybookHistory, rows: GridRow[], room: Room): Ou
       columns: ['Task', 'Runs, oldest first', 'First time', 'Last time'],
       rows: [{ playbook }, ...rows].map(cellsOf),
     },
-    ...legendOf(playbook.runs.length > room.cells).map((line): Outline[number] => ({
+    ...legendOf(playbook.runs.length > room.cells).map((line): ReportContent[number] => ({
       kind: 'line',
       words: [{ hosts: line }],
     })),
@@ -145,7 +145,7 @@ function gridOutline(playbook: PlaybookHistory, rows: GridRow[], room: Room): Ou
           {
             kind: 'line',
             words: [`${plural(hidden, 'more task')} with no finding; --all shows every one.`],
-          } satisfies Outline[number],
+          } satisfies ReportContent[number],
         ]
       : []),
   ];

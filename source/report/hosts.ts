@@ -10,13 +10,13 @@ import { isFailure } from '../store/outcome.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
 import { plain } from '../util/sentence.ts';
-import { atOnce } from '../util/steps.ts';
+import { atOnce } from '../util/incremental.ts';
 import { someOf } from '../util/words.ts';
-import { atLine, errorsOutline, failureOutline } from './failures.ts';
-import { hostWords, item, moreOutline, roomFor, type Draft, type Outline, type Words } from './outline.ts';
-import { owedOutline } from './owed.ts';
-import { remarksOutline, rerunOutline } from './recovery.ts';
-import { caveatsOutline, runTitle } from './run-title.ts';
+import { atLine, errorsContent, failureContent } from './failures.ts';
+import { hostWords, item, moreContent, roomFor, type Draft, type ReportContent, type Words } from './content.ts';
+import { owedContent } from './owed.ts';
+import { remarksContent, rerunContent } from './recovery.ts';
+import { caveatsContent, runTitle } from './run-title.ts';
 
 const USUAL_ROOM = {
   rows: 50,
@@ -33,7 +33,7 @@ const USUAL_ROOM = {
 type Room = typeof USUAL_ROOM;
 
 /** Where each host stands, why, and what is left to do: all that a note on an incident needs. */
-export function hostsOutline(
+export function hostsContent(
   store: Store,
   scope: Scope,
   hosts: HostSummary[],
@@ -42,30 +42,30 @@ export function hostsOutline(
 ): Draft {
   const { run } = scope;
   const room = roomFor(USUAL_ROOM, showsAll);
-  const title: Outline = [{ kind: 'title', words: runTitle(store, run) }, ...caveatsOutline(run)];
+  const title: ReportContent = [{ kind: 'title', words: runTitle(store, run) }, ...caveatsContent(run)];
   const causes = atOnce(groupFailures(scope)).filter(({ outcome }) => isFailure(outcome));
   const chosen = chosenHost(scope, hosts);
   return [
     ...title,
     { kind: 'heading', words: [hosts.length > 0 ? `Hosts: ${describeStates(hosts)}` : 'There is no host to show'] },
-    ...tableOutline(scope, hosts, room),
-    ...remarksOutline(run),
-    ...(chosen ? storyOutline(scope, chosen, room) : []),
-    ...errorsOutline(run, room.errorLines),
+    ...tableContent(scope, hosts, room),
+    ...remarksContent(run),
+    ...(chosen ? storyContent(scope, chosen, room) : []),
+    ...errorsContent(run, room.errorLines),
     ...causes
       .slice(0, room.causes)
       .flatMap((group) => [
-        ...failureOutline(group, room),
-        ...commonOutline(common.find((each) => each.group.first.entry === group.first.entry)),
+        ...failureContent(group, room),
+        ...commonContent(common.find((each) => each.group.first.entry === group.first.entry)),
       ]),
-    ...moreOutline(causes.length, room.causes),
-    ...owedOutline(store, scope, room.hosts, true),
-    ...rerunOutline(store, scope),
+    ...moreContent(causes.length, room.causes),
+    ...owedContent(store, scope, room.hosts, true),
+    ...rerunContent(store, scope),
   ];
 }
 
 /** Hosts that stand alike share a row. */
-function tableOutline({ run }: Scope, hosts: HostSummary[], room: Room): Outline {
+function tableContent({ run }: Scope, hosts: HostSummary[], room: Room): ReportContent {
   const described = hosts.map((host) => {
     const last = host.failure?.task ?? host.lastTask;
     const cells = [last ? nameOf(last) : '', [...new Set(host.changes.map(nameOf))], host.handlers] as const;
@@ -96,21 +96,21 @@ function tableOutline({ run }: Scope, hosts: HostSummary[], room: Room): Outline
   const columns = ['Hosts', 'State', 'Last task', 'Changes so far', 'Lost handlers'];
   // With no playbook, an empty column would say that none was lost.
   const width = endingOf(run).lostHandlers() !== null ? columns.length : columns.length - 1;
-  const table: Outline = [
+  const table: ReportContent = [
     { kind: 'table', columns: columns.slice(0, width), rows: rows.map((row) => row.slice(0, width)) },
     { kind: 'line', words: [] },
   ];
-  return rows.length > 0 ? [...table, ...moreOutline(groups.length, room.rows), ...reasons] : [];
+  return rows.length > 0 ? [...table, ...moreContent(groups.length, room.rows), ...reasons] : [];
 }
 
-function commonOutline(common: Common | undefined): Outline {
-  return (common?.traits ?? []).flatMap((trait): Outline => [
+function commonContent(common: Common | undefined): ReportContent {
+  return (common?.traits ?? []).flatMap((trait): ReportContent => [
     item(`${IN_COMMON}: `, ...describeTrait(trait)),
     ...(trait.kind === 'field' ? [{ kind: 'value', value: trait.value, keys: trait.path, mostLines: 1 } as const] : []),
   ]);
 }
 
-function storyOutline(scope: Scope, { host, groups }: HostSummary, room: Room): Draft {
+function storyContent(scope: Scope, { host, groups }: HostSummary, room: Room): Draft {
   const { run } = scope;
   const story = storyOf(scope, host);
   const draft: Draft = groups.length > 0 ? [item('Groups: ', { name: groups.join(', ') })] : [];
@@ -130,5 +130,5 @@ function storyOutline(scope: Scope, { host, groups }: HostSummary, room: Room): 
     if (run.entries.status(entry) === 'skipped' && ++skips <= room.explainedSkips)
       draft.push({ kind: 'why', of: location });
   }
-  return [...draft, ...moreOutline(story.length, room.results)];
+  return [...draft, ...moreContent(story.length, room.results)];
 }

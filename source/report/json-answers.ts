@@ -1,6 +1,6 @@
 import { inputLine } from '../analysis/bodies.ts';
 import type { FileChange } from '../analysis/changes/changes.ts';
-import type { Promises } from '../analysis/changes/promises.ts';
+import type { DryRunDifferences } from '../analysis/changes/dry-run-differences.ts';
 import { taskOfChange, type Comparison } from '../analysis/comparison.ts';
 import type { FieldPath } from '../analysis/field/path.ts';
 import type { FieldTable } from '../analysis/field/tables.ts';
@@ -39,7 +39,7 @@ export function comparisonFields(store: Store, { before, after, changes, startsA
   };
 }
 
-export function promisesFields(store: Store, { before, after, deviations, kept, uncompared }: Promises): object {
+export function dryRunFields(store: Store, { before, after, deviations, kept, uncompared }: DryRunDifferences): object {
   return {
     before: store.numberOf(before),
     after: store.numberOf(after),

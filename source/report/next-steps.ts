@@ -10,14 +10,14 @@ import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
 import { plural } from '../util/words.ts';
 import { fileWords } from './changes.ts';
-import { hostWords, item, type Outline } from './outline.ts';
+import { hostWords, item, type ReportContent } from './content.ts';
 
 // How the closing summary of `playbill run` begins. The user has just watched the run, and wants to know what comes next.
 
 const MOST = { tasks: 3, hosts: 5, changes: 15 };
 
 /** The tasks that still fail, in a line each. Their causes are further down. */
-export function toFixOutline(store: Store, { run }: Scope): Outline {
+export function toFixContent(store: Store, { run }: Scope): ReportContent {
   const open = new Set(hostsToRerun(store, run));
   const failures = realFailures(run).filter(({ entry }) => open.has(run.hostName(entry)));
   const byTask = [...groupBy(failures, ({ task }) => nameOf(task))];
@@ -33,7 +33,7 @@ export function toFixOutline(store: Store, { run }: Scope): Outline {
 }
 
 /** The files that a dry run would change, and then its other changes. */
-export function wouldChangeOutline(scope: Scope, changes: readonly FileChange[]): Outline {
+export function wouldChangeContent(scope: Scope, changes: readonly FileChange[]): ReportContent {
   if (changes.length === 0) return [{ kind: 'line', words: ['This dry run found nothing to change.'] }];
   const filesFirst = changes.toSorted((a, b) => Number(b.file !== null) - Number(a.file !== null));
   const items = filesFirst.slice(0, MOST.changes).map((change) => {

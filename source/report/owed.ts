@@ -7,7 +7,7 @@ import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
 import { plural } from '../util/words.ts';
-import { hostWords, item, type Outline } from './outline.ts';
+import { hostWords, item, type ReportContent } from './content.ts';
 
 // The parts of a report that tell which handlers and tasks the hosts still need.
 
@@ -16,7 +16,7 @@ export const lastOfDeployments = (scopes: readonly Scope[]): Set<Run> =>
   new Set(new Map(scopes.map(({ run }) => [deploymentOf(run), run])).values());
 
 /** What the ledger holds is listed once. With no ledger, each run lists what it left itself. */
-export function owedOutline(store: Store, scope: Scope, mostHosts: number, isLast: boolean): Outline {
+export function owedContent(store: Store, scope: Scope, mostHosts: number, isLast: boolean): ReportContent {
   const { run } = scope;
   const all = run.record?.debts && !isLast ? [] : owedAt(store, run);
   const shown = all.flatMap((owed) => {
@@ -27,7 +27,7 @@ export function owedOutline(store: Store, scope: Scope, mostHosts: number, isLas
     shown,
     (owed) => `${owed.kind} ${owed.key === null} ${owed.kind === 'handler' && owed.since !== null}`,
   );
-  return [...sections.values()].flatMap((own): Outline => [
+  return [...sections.values()].flatMap((own): ReportContent => [
     { kind: 'heading', words: [titleOf(run, own)] },
     ...own.flatMap((owed) => [item(...describeOne(owed, mostHosts)), ...(owed.why ? [item(...owed.why)] : [])]),
     item(adviceOn(own[0])),
@@ -45,7 +45,7 @@ function titleOf(run: Run, own: readonly [Owed, ...Owed[]]): string {
   return `${count} notified and ${endingOf(run).isOver() ? 'never run' : 'not run when the log ends'}`;
 }
 
-export function resumedOutline({ run }: Scope, mostHosts: number): Outline {
+export function resumedContent({ run }: Scope, mostHosts: number): ReportContent {
   const handlers = [...resumedHandlers(run)];
   if (handlers.length === 0) return [];
   return [

@@ -18,13 +18,13 @@ import { statusOf } from '../diagnosis/verdict.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { plural } from '../util/words.ts';
-import { hostWords, item, type Outline } from './outline.ts';
+import { hostWords, item, type ReportContent } from './content.ts';
 
 // The parts of a report that tell what a run left undone, and what to run next.
 
 /** The hosts that were stopped without failing. */
-export function unfinishedOutline(scope: Scope, mostHosts: number): Outline {
-  return groupUnfinished(scope.run, (host) => scope.hasHostNamed(host)).flatMap((group): Outline => {
+export function unfinishedContent(scope: Scope, mostHosts: number): ReportContent {
+  return groupUnfinished(scope.run, (host) => scope.hasHostNamed(host)).flatMap((group): ReportContent => {
     const { hosts, isCertain, reason } = group;
     const [words, task] = placeOfStop(group) ?? [];
     return [
@@ -38,26 +38,26 @@ export function unfinishedOutline(scope: Scope, mostHosts: number): Outline {
 }
 
 /** The count of each state, where that says more than the outcome does. */
-export function statesOutline(scope: Scope): Outline {
+export function statesContent(scope: Scope): ReportContent {
   const { run } = scope;
   if (statusOf(run) === 'ok' && !endingOf(run).playsNotStarted() && !run.inventory) return [];
   const hosts = endingOf(run)
     .hosts()
     .filter(({ host }) => scope.hasHostNamed(host));
   const isNews = hosts.some(({ state }) => state === 'stopped' || state === 'not-reached');
-  const remarks = isNews || statusOf(run) !== 'ok' || run.inventory ? remarksOutline(run) : [];
+  const remarks = isNews || statusOf(run) !== 'ok' || run.inventory ? remarksContent(run) : [];
   // Without a heading, the remarks would seem to be about the cause above them.
   const title = hosts.length > 0 ? `Hosts: ${describeStates(hosts)}; --by-host lists them` : 'Hosts and plays';
   return isNews || remarks.length > 0 ? [{ kind: 'heading', words: [title] }, ...remarks] : [];
 }
 
-export const remarksOutline = (run: Run): Outline => remarksOnStates(run).map((remark) => item(...remark));
+export const remarksContent = (run: Run): ReportContent => remarksOnStates(run).map((remark) => item(...remark));
 
 const NO_PLAYBOOK =
   'playbill could not match the playbook to this run, so check yourself for missed tasks with a condition such as `result is changed`.';
 
 /** For the user's own recording, the safe way to go on is the same command. A narrower limit is for `y r` to explain. */
-function resumeOutline(store: Store, run: Run): Outline {
+function resumeContent(store: Store, run: Run): ReportContent {
   if (run.isCheckMode || !jobOf(store, run).standing.includes(run)) return [];
   return [
     { kind: 'heading', words: ['To finish: fix the cause, and start the same command with playbill run --resume'] },
@@ -68,15 +68,15 @@ function resumeOutline(store: Store, run: Run): Outline {
   ];
 }
 
-export function rerunOutline(store: Store, scope: Scope): Outline {
+export function rerunContent(store: Store, scope: Scope): ReportContent {
   const { run } = scope;
-  if (isRemembered(run) && run.plays.length > 0) return resumeOutline(store, run);
+  if (isRemembered(run) && run.plays.length > 0) return resumeContent(store, run);
   const isWanted = (host: string) => scope.hasHostNamed(host);
   const open = hostsToRerun(store, run);
   const { limit, command, gaps, effects } = rerunOf(run, open.filter(isWanted));
   const wider = widerLimit(store, run, isWanted);
   const madeGood = endingOf(run).retryHosts().length - open.length;
-  const outline: Outline =
+  const content: ReportContent =
     madeGood > 0 ? [{ kind: 'line', words: [`A later run passed on ${plural(madeGood, 'host')} of these.`] }] : [];
   const howToUse = item(ADD_TO_COMMAND, ...(command === null ? [] : [` ${leadOfCommand(run)}: `, { log: command }]));
   const sentences = [
@@ -84,9 +84,9 @@ export function rerunOutline(store: Store, scope: Scope): Outline {
     ...(limit === null ? [] : leftOutOfLimit(store, run)),
   ];
   if (limit !== null)
-    outline.push({ kind: 'heading', words: ['To run these hosts again: ', { hosts: limit }] }, howToUse);
-  outline.push(...sentences.map((sentence) => item(...sentence)));
-  if (wider === null) return outline;
+    content.push({ kind: 'heading', words: ['To run these hosts again: ', { hosts: limit }] }, howToUse);
+  content.push(...sentences.map((sentence) => item(...sentence)));
+  if (wider === null) return content;
   const title = limit === null ? 'To run the hosts not reached: ' : 'To run the hosts not reached too: ';
-  return [...outline, { kind: 'heading', words: [title, { hosts: wider }] }, ...(limit === null ? [howToUse] : [])];
+  return [...content, { kind: 'heading', words: [title, { hosts: wider }] }, ...(limit === null ? [howToUse] : [])];
 }

@@ -5,18 +5,18 @@ import { plural } from '../util/words.ts';
 import { MARKDOWN, PLAIN, type Form } from './forms.ts';
 import { MASK_NOTICE, type Masker } from './masking/masker.ts';
 import type { Redactor } from './masking/redactor.ts';
-import type { LogWords, Outline, Words } from './outline.ts';
+import type { LogWords, ReportContent, Words } from './content.ts';
 
 const MOST_QUOTED_CHARACTERS = 200_000;
 const MOST_LINE_CHARACTERS = 500;
 
-type Part = Outline[number];
+type Part = ReportContent[number];
 
 /** With no `masker`, secrets are shown. */
-export function render(outline: Outline, isMarkdown: boolean, masker: Masker | null): string {
+export function render(content: ReportContent, isMarkdown: boolean, masker: Masker | null): string {
   const form = isMarkdown ? MARKDOWN : PLAIN;
-  if (masker) written(outline, form, masker.learner);
-  const parts = written(outline, form, masker);
+  if (masker) written(content, form, masker.learner);
+  const parts = written(content, form, masker);
   if (masker?.count)
     parts.push(form.part('line', (isMarkdown ? '' : '\n') + MASK_NOTICE.replaceAll('*', isMarkdown ? '\\*' : '*')));
   // One empty line between two parts is enough.
@@ -24,7 +24,7 @@ export function render(outline: Outline, isMarkdown: boolean, masker: Masker | n
   return `${spaced.join('\n').trim()}\n`;
 }
 
-function written(outline: Outline, form: Form, masker: Redactor | null): string[] {
+function written(content: ReportContent, form: Form, masker: Redactor | null): string[] {
   const textOf = (word: LogWords) => {
     if ('hosts' in word) return word.hosts;
     const text = withoutColour('name' in word ? word.name : word.log);
@@ -53,7 +53,7 @@ function written(outline: Outline, form: Form, masker: Redactor | null): string[
         return form.part(part.kind, inline(part.words));
     }
   };
-  return outline.map(write);
+  return content.map(write);
 }
 
 function quoted({ kind, text, mostLines }: Extract<Part, { text: string }>): string {

@@ -9,25 +9,25 @@ import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { minuteOf } from '../util/time.ts';
 import { duration, plural, someOf } from '../util/words.ts';
-import { item, moreOutline, type Outline, type Words } from './outline.ts';
+import { item, moreContent, type ReportContent, type Words } from './content.ts';
 
 // How every report opens: what it is narrowed to, which run it is about, and what became of that run.
 
-export function filterOutline(filter: Filter): Outline {
+export function filterContent(filter: Filter): ReportContent {
   const parts = describeFilter(filter);
   return parts.length > 0 ? [{ kind: 'line', words: ['Narrowed to ', { name: parts.join(', ') }] }] : [];
 }
 
 const MOST_SKIPPED = 10;
 
-export function skippedOutline(store: Store, showsAll: boolean): Outline {
+export function skippedContent(store: Store, showsAll: boolean): ReportContent {
   const texts = describeEachSkipped(store);
   const most = showsAll ? Infinity : MOST_SKIPPED;
   if (texts.length === 0) return [];
   return [
     { kind: 'heading', words: [`Skipped ${plural(texts.length, 'file')}`] },
-    ...texts.slice(0, most).map((text): Outline[number] => ({ kind: 'item', words: [{ name: text }] })),
-    ...moreOutline(texts.length, most),
+    ...texts.slice(0, most).map((text): ReportContent[number] => ({ kind: 'item', words: [{ name: text }] })),
+    ...moreContent(texts.length, most),
   ];
 }
 
@@ -50,13 +50,13 @@ export function runTitle(store: Store, run: Run): Words {
 }
 
 /** The verdict on the job, since its last run may have passed though an earlier one did not; then on a platform's earlier jobs. */
-export function jobsOutline(store: Store, runs: readonly Run[]): Outline {
+export function jobsContent(store: Store, runs: readonly Run[]): ReportContent {
   const ofPlatforms = runs.filter(({ workflow }) => workflow?.name);
   const jobs = new Set([...runs.slice(-1), ...ofPlatforms].map((run) => jobOf(store, run)));
-  return [...jobs].flatMap((job) => (job.runs.length > 1 ? jobOutline(store, job) : []));
+  return [...jobs].flatMap((job) => (job.runs.length > 1 ? jobContent(store, job) : []));
 }
 
-function jobOutline(store: Store, job: JobVerdict): Outline {
+function jobContent(store: Store, job: JobVerdict): ReportContent {
   const { runs, standing, deciding, status } = job;
   const numbered = (some: readonly Run[]) =>
     `${some.length > 1 ? 'runs' : 'run'} ${someOf(
@@ -65,7 +65,7 @@ function jobOutline(store: Store, job: JobVerdict): Outline {
     )}`;
   const inputs = new Set(runs.map(({ input }) => input)).size;
   const name = inputs > 1 ? plural(inputs, 'input') : { name: deciding.workflow?.name ?? deciding.source.name };
-  const title = (verdict: string): Outline => [{ kind: 'title', words: [name, `: ${verdict}`] }];
+  const title = (verdict: string): ReportContent => [{ kind: 'title', words: [name, `: ${verdict}`] }];
   if (status !== 'ok')
     return title(`${status.toUpperCase()} in ${numbered(standing.filter((run) => statusOf(run) === status))}`);
   const retried = runs.filter((run) => statusOf(run) !== 'ok');
@@ -87,17 +87,17 @@ function jobOutline(store: Store, job: JobVerdict): Outline {
   ];
 }
 
-export const caveatsOutline = (run: Run): Outline =>
+export const caveatsContent = (run: Run): ReportContent =>
   caveatsOf(run).map((caveat) => ({ kind: 'item', words: [{ log: caveat }] }));
 
 /** For a report that is not about failures, and must not hide that there were any. */
-export function verdictOutline(store: Store, run: Run): Outline {
-  const warning: Outline = [
+export function verdictContent(store: Store, run: Run): ReportContent {
+  const warning: ReportContent = [
     { kind: 'line', words: ['The run did not pass, so this may be only a part. The plain summary tells why.'] },
   ];
   return [
     { kind: 'title', words: runTitle(store, run) },
-    ...caveatsOutline(run),
+    ...caveatsContent(run),
     ...(statusOf(run) === 'ok' ? [] : warning),
   ];
 }

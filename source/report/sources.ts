@@ -4,16 +4,16 @@ import { describeSetting, describeUnseen, describeWritten, findWhy, leadOfOrigin
 import { hostLabel } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
 import { someOf } from '../util/words.ts';
-import { item, type Draft, type Outline, type Words } from './outline.ts';
+import { item, type Draft, type ReportContent, type Words } from './content.ts';
 
 const MOST_CANDIDATES = 5;
 const MOST_SETTINGS = 6;
 
 /** Looks up each source that a draft asks for. A report names files, and never has their text. */
-export async function withSources(draft: Draft, project: Project, showsAll: boolean): Promise<Outline> {
-  const parts: Outline = [];
+export async function withSources(draft: Draft, project: Project, showsAll: boolean): Promise<ReportContent> {
+  const parts: ReportContent = [];
   for (const part of draft) {
-    if (part.kind === 'why') parts.push(...(await whyOutline(await project.of(part.of.task.run), part.of, showsAll)));
+    if (part.kind === 'why') parts.push(...(await whyContent(await project.of(part.of.task.run), part.of, showsAll)));
     else if (part.kind !== 'source') parts.push(part);
     else
       for (const words of describe(await findPlaces(project, part.of), showsAll)) parts.push({ kind: 'item', words });
@@ -37,7 +37,7 @@ function describe(places: Place[], showsAll: boolean): Words[] {
   return [...lines, [label, { name: names }, ...(remark ? ['; ', { name: remark }] : [])]];
 }
 
-async function whyOutline(project: Project, location: Location, showsAll: boolean): Promise<Outline> {
+async function whyContent(project: Project, location: Location, showsAll: boolean): Promise<ReportContent> {
   const why = await findWhy(project, location);
   if (!why) return [];
   const host = hostLabel(location.task.run.hostName(location.entry));

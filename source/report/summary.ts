@@ -13,14 +13,14 @@ import { isFailure } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { UNPACED } from '../util/pace.ts';
-import { atOnce } from '../util/steps.ts';
+import { atOnce } from '../util/incremental.ts';
 import { plural, someOf } from '../util/words.ts';
-import { atLine, errorsOutline, failureOutline } from './failures.ts';
-import { toFixOutline, wouldChangeOutline } from './next-steps.ts';
-import { roomFor, type Draft, type Outline, type Words } from './outline.ts';
-import { lastOfDeployments, owedOutline, resumedOutline } from './owed.ts';
-import { rerunOutline, statesOutline, unfinishedOutline } from './recovery.ts';
-import { caveatsOutline, jobsOutline, runTitle } from './run-title.ts';
+import { atLine, errorsContent, failureContent } from './failures.ts';
+import { toFixContent, wouldChangeContent } from './next-steps.ts';
+import { roomFor, type Draft, type ReportContent, type Words } from './content.ts';
+import { lastOfDeployments, owedContent, resumedContent } from './owed.ts';
+import { rerunContent, statesContent, unfinishedContent } from './recovery.ts';
+import { caveatsContent, jobsContent, runTitle } from './run-title.ts';
 
 const USUAL_ROOM = {
   /** With more runs than this, all but the last and the last that failed get their outcome and first cause alone. */
@@ -54,16 +54,16 @@ export const summary = (store: Store, scopes: Scope[], showsAll: boolean): Draft
 
 /** What `playbill run` prints at its end. It leads with what the user must do, or with what a dry run would change. */
 export async function closingSummary(store: Store, scopes: Scope[]): Promise<Draft> {
-  const leads = new Map<Scope, Outline>();
+  const leads = new Map<Scope, ReportContent>();
   for (const scope of scopes) {
     const isDry = scope.run.isCheckMode && (statusOf(scope.run) === 'ok' || countChanges(scope).tasks > 0);
-    const changes = isDry ? wouldChangeOutline(scope, await findChanges(scope, UNPACED)) : [];
-    leads.set(scope, [...toFixOutline(store, scope), ...changes]);
+    const changes = isDry ? wouldChangeContent(scope, await findChanges(scope, UNPACED)) : [];
+    leads.set(scope, [...toFixContent(store, scope), ...changes]);
   }
   return draftOf(store, scopes, false, leads);
 }
 
-function draftOf(store: Store, scopes: Scope[], showsAll: boolean, leads: Map<Scope, Outline> | null): Draft {
+function draftOf(store: Store, scopes: Scope[], showsAll: boolean, leads: Map<Scope, ReportContent> | null): Draft {
   const room = roomFor(USUAL_ROOM, showsAll);
   const lastFailed = scopes.findLast(({ run }) => statusOf(run) === 'failed');
   const runs = scopes.map(({ run }) => run);
@@ -87,7 +87,7 @@ function draftOf(store: Store, scopes: Scope[], showsAll: boolean, leads: Map<Sc
   const parts = sections.flatMap((section): Draft =>
     section.isFull ? inFull(store, section, fullRoom, leads?.get(section.scope)) : inBrief(store, section),
   );
-  return [...jobsOutline(store, runs), ...parts];
+  return [...jobsContent(store, runs), ...parts];
 }
 
 const realCauses = ({ scope, real }: Section) => [
@@ -95,41 +95,41 @@ const realCauses = ({ scope, real }: Section) => [
   ...real.map(({ cause }) => cause),
 ];
 
-function leftOut(count: number): Outline {
+function leftOut(count: number): ReportContent {
   return count > 0 ? [{ kind: 'line', words: [`${plural(count, 'more cause')}; --all shows every one.`] }] : [];
 }
 
-function inBrief(store: Store, section: Section): Outline {
+function inBrief(store: Store, section: Section): ReportContent {
   const { run } = section.scope;
   const causes = realCauses(section);
   return [
     { kind: 'line', words: runTitle(store, run) },
-    ...caveatsOutline(run),
+    ...caveatsContent(run),
     ...causes.slice(0, 1).map((text) => ({ kind: 'quote', text, mostLines: 1 }) as const),
     ...leftOut(causes.length - 1),
-    ...owedOutline(store, section.scope, USUAL_ROOM.stoppedHosts, section.isLastOfDeployment),
+    ...owedContent(store, section.scope, USUAL_ROOM.stoppedHosts, section.isLastOfDeployment),
   ];
 }
 
 /** With a `lead`, that and the rest of what is left to do come before the causes. */
-function inFull(store: Store, section: Section, room: SummaryRoom, lead?: Outline): Draft {
+function inFull(store: Store, section: Section, room: SummaryRoom, lead?: ReportContent): Draft {
   const { scope, real, tolerated, isLastOfDeployment } = section;
   const { run } = scope;
   const shown = [...real.slice(0, room.causes), ...tolerated.slice(0, room.toleratedCauses)];
   const toDo = [
-    ...resumedOutline(scope, room.stoppedHosts),
-    ...owedOutline(store, scope, room.stoppedHosts, isLastOfDeployment),
-    ...rerunOutline(store, scope),
+    ...resumedContent(scope, room.stoppedHosts),
+    ...owedContent(store, scope, room.stoppedHosts, isLastOfDeployment),
+    ...rerunContent(store, scope),
   ];
   return [
     { kind: 'title', words: runTitle(store, run) },
-    ...caveatsOutline(run),
+    ...caveatsContent(run),
     ...(lead ? [...lead, ...toDo] : []),
-    ...errorsOutline(run, room.errorLines),
-    ...shown.flatMap((group) => failureOutline(group, room)),
+    ...errorsContent(run, room.errorLines),
+    ...shown.flatMap((group) => failureContent(group, room)),
     ...leftOut(real.length + tolerated.length - shown.length),
-    ...unfinishedOutline(scope, room.stoppedHosts),
-    ...statesOutline(scope),
+    ...unfinishedContent(scope, room.stoppedHosts),
+    ...statesContent(scope),
     ...(lead ? [] : toDo),
     ...matching(scope, room),
     ...slowest(scope),
@@ -138,7 +138,7 @@ function inFull(store: Store, section: Section, room: SummaryRoom, lead?: Outlin
   ];
 }
 
-function changed(scope: Scope): Outline {
+function changed(scope: Scope): ReportContent {
   const amount = countChanges(scope);
   return amount.tasks > 0
     ? [{ kind: 'line', words: [`${describeAmount(scope.run, amount)}; --changes shows what.`] }]
@@ -146,7 +146,7 @@ function changed(scope: Scope): Outline {
 }
 
 /** A filter asks for some tasks, whether or not they failed. */
-function matching(scope: Scope, room: SummaryRoom): Outline {
+function matching(scope: Scope, room: SummaryRoom): ReportContent {
   if (!scope.isNarrowed) return [];
   const { run, filter } = scope;
   const hosts = [...run.hosts.all, ...(run.recap?.keys() ?? [])];
@@ -154,7 +154,7 @@ function matching(scope: Scope, room: SummaryRoom): Outline {
     return [{ kind: 'heading', words: ['No host of this run matches ', { name: filter.hosts.text }] }];
   const tasks = scope.tasks();
   const isListed = scope.filter.search !== null || scope.filter.outcomes !== null;
-  const items = tasks.slice(0, isListed ? room.matchingTasks : 0).map((task): Outline[number] => {
+  const items = tasks.slice(0, isListed ? room.matchingTasks : 0).map((task): ReportContent[number] => {
     const counts = scope.counts(task);
     const facts = ` (${worstOf(counts) ?? 'no result'}, ${plural(totalOf(counts), 'result')}${atLine(scope.run, task.first.line)})`;
     return { kind: 'item', words: [{ name: nameOf(task) }, facts] };
@@ -163,16 +163,16 @@ function matching(scope: Scope, room: SummaryRoom): Outline {
   return [{ kind: 'heading', words: [`${plural(tasks.length, 'task')} matched${rest}`] }, ...items];
 }
 
-function slowest(scope: Scope): Outline {
+function slowest(scope: Scope): ReportContent {
   const tasks = slowestFirst(scope).slice(0, SLOWEST_TASKS);
-  const items = tasks.map((task): Outline[number] => ({
+  const items = tasks.map((task): ReportContent[number] => ({
     kind: 'item',
     words: [{ name: nameOf(task) }, `: ${describeTime(task)}`],
   }));
   return items.length > 0 ? [{ kind: 'heading', words: ['Slowest tasks'] }, ...items] : [];
 }
 
-function recap(run: Run, room: SummaryRoom): Outline {
+function recap(run: Run, room: SummaryRoom): ReportContent {
   const check = checkRecap(run);
   if (!check) {
     if (run.isAdHoc) return [];

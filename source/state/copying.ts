@@ -4,7 +4,7 @@ import type { Location } from '../store/task.ts';
 import { jsonText } from '../util/json-text.ts';
 import type { Json } from '../util/json-value.ts';
 import type { Pace } from '../util/pace.ts';
-import { inSlices } from '../util/steps.ts';
+import { inSlices } from '../util/incremental.ts';
 
 /** What to copy. `what` names it in the message. JSON is written only once it is copied, since it can be huge. */
 export type Copy = { what: string; success?: string } & ({ text: string } | { json: Json });

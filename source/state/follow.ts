@@ -38,7 +38,7 @@ function runToShow({ store, start, input }: State): Run | undefined {
   if (start.run !== null) return store.runs[start.run - 1];
   const isLive = input.phase === 'live' || (input.isFollowedFile && input.phase !== 'done');
   const last = store.runs.at(-1);
-  if (!last || isLive || start.query?.name === 'comparison' || start.query?.name === 'promises') return last;
+  if (!last || isLive || start.query?.name === 'comparison' || start.query?.name === 'dry-run') return last;
   const job = jobOf(store, last);
   if (start.isAtLatest || (job.runs.length > 1 && job.status !== 'ok')) return job.deciding;
   return jobOf(store, store.runs.findLast((run) => statusOf(run) === 'failed') ?? last).deciding;

@@ -189,7 +189,7 @@ export const VIEW_KEYS: readonly ViewKeys[] = [
       'timeline',
       'history',
       'comparison',
-      'promises',
+      'dry-run',
       'field',
       'warnings',
     ],

@@ -3,7 +3,7 @@ import type { NameMatch } from '../analysis/name-search.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
 import type { Outcome } from '../store/outcome.ts';
 import { toggled } from '../util/sets.ts';
-import { atOnce } from '../util/steps.ts';
+import { atOnce } from '../util/incremental.ts';
 import { plural } from '../util/words.ts';
 import type { FocusAction } from './actions.ts';
 import { actOnDocument } from './document/reduce.ts';

@@ -1,5 +1,5 @@
 import { lastStarted } from '../analysis/choice.ts';
-import { comparisonQuery, promisesQuery, type TableQuery } from '../analysis/queries.ts';
+import { comparisonQuery, dryRunQuery, type TableQuery } from '../analysis/queries.ts';
 import { UserError } from '../util/limits.ts';
 import type { Action, Command, FocusAction, JobAction } from './actions.ts';
 import { fileChangeNodes } from './content/diffs.ts';
@@ -235,9 +235,9 @@ function reduceFocused(state: RunState, action: FocusAction): RunState {
 function toggleChangesOfComparison(state: RunState, asked: TableQuery): RunState | null {
   const view = topView(state);
   if (asked.name !== 'changes' || view?.kind !== 'table' || !('query' in view)) return null;
-  if (view.name === 'promises') return closeView(state);
+  if (view.name === 'dry-run') return closeView(state);
   const [before, after] = view.name === 'comparison' ? (view.query.runs?.(state.store) ?? []) : [];
-  return before && after ? openView(state, queryView(promisesQuery(() => [before, after]))) : null;
+  return before && after ? openView(state, queryView(dryRunQuery(() => [before, after]))) : null;
 }
 
 function compareWithPrevious(state: RunState): RunState {

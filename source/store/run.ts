@@ -83,7 +83,7 @@ type RunFacts = Pick<
   | 'omissions'
   | 'plan'
   | 'inventory'
-  | 'misfits'
+  | 'mismatches'
   | 'record'
 >;
 
@@ -130,7 +130,7 @@ export class Run {
   readonly plan: Plan | null = null;
   readonly inventory: HostGroups | null = null;
   /** Sentences on why the project or the inventory tells less than it could. */
-  readonly misfits: readonly string[] = [];
+  readonly mismatches: readonly string[] = [];
   /** Only for a run that playbill's own plugin recorded. */
   readonly record: RunRecord | null = null;
   /** What `perRevision` has worked out, by function. In weak maps, thousands of runs made collecting garbage slow. */

@@ -24,20 +24,20 @@ export async function* undoubled(chunks: Chunks): Chunks {
 }
 
 /** `likely` holds only if no line of the whole log says otherwise. */
-type Evidence = 'doubled' | 'clean' | 'likely' | undefined;
+type Escaping = 'doubled' | 'clean' | 'likely' | undefined;
 
 const MOST_LINE_BYTES = 4_000_000;
 const MOST_UNCLEAR_LINES = 5000;
 
 /** Looks at a log's lines with backslashes as they pass, until one of them tells. */
 export class DoublingDetector {
-  private evidence: Evidence;
+  private escaping: Escaping;
   private unclearLines = 0;
   private unfinished = Buffer.alloc(0);
 
   /** Whether the log has now turned out to be doubled. With no chunk, it has ended. */
   finds(chunk?: Buffer): boolean {
-    if (this.evidence === 'clean') return false;
+    if (this.escaping === 'clean') return false;
     const cut = chunk ? chunk.lastIndexOf('\n') + 1 : 0;
     if (!chunk || cut > 0) {
       const first = chunk ? chunk.indexOf('\n') + 1 : 0;
@@ -47,22 +47,22 @@ export class DoublingDetector {
     }
     if (chunk && this.unfinished.length < MOST_LINE_BYTES)
       this.unfinished = Buffer.concat([this.unfinished, chunk.subarray(cut)]);
-    return this.evidence === 'doubled' || (!chunk && this.evidence === 'likely');
+    return this.escaping === 'doubled' || (!chunk && this.escaping === 'likely');
   }
 
   private judgeLines(lines: Buffer): void {
-    for (let at = lines.indexOf('\\'); at >= 0 && (this.evidence ?? 'likely') === 'likely';) {
+    for (let at = lines.indexOf('\\'); at >= 0 && (this.escaping ?? 'likely') === 'likely';) {
       const end = lines.indexOf('\n', at) + 1 || lines.length;
       if (++this.unclearLines > MOST_UNCLEAR_LINES) return;
       const line = lines.subarray(lines.lastIndexOf('\n', at) + 1, end);
       if (line.length < MOST_LINE_BYTES)
-        this.evidence = evidenceIn(withoutColour(line.toString()).trimEnd()) ?? this.evidence;
+        this.escaping = escapingIn(withoutColour(line.toString()).trimEnd()) ?? this.escaping;
       at = lines.indexOf('\\', end);
     }
   }
 }
 
-function evidenceIn(line: string): Evidence {
+function escapingIn(line: string): Escaping {
   // COPY leaves no backslash alone.
   if (line.replace(ESCAPE, '').includes('\\')) return 'clean';
   const json = jsonOn(line);
@@ -70,7 +70,7 @@ function evidenceIn(line: string): Evidence {
   if (json.replaceAll('\\\\', '').includes('\\')) return 'clean';
   const [asItIs, halved] = [tryParseJson(json), tryParseJson(undone(json))];
   if ((asItIs === undefined) !== (halved === undefined)) return asItIs === undefined ? 'doubled' : 'clean';
-  return isObject(asItIs) ? evidenceInFields(asItIs) : undefined;
+  return isObject(asItIs) ? escapingInFields(asItIs) : undefined;
 }
 
 /** A result's whole body, or one line of an indented one. */
@@ -81,7 +81,7 @@ function jsonOn(line: string): string | undefined {
 }
 
 /** Both readings are JSON, so only the meaning of a backslash before an "n" can tell. */
-function evidenceInFields(body: Record<string, Json>): Evidence {
+function escapingInFields(body: Record<string, Json>): Escaping {
   const texts = Object.values(body).filter((value) => typeof value === 'string');
   if (texts.some((text) => /\b[A-Z]+:\\(?![\\n]|r\\n)|\b[A-Z]:\\n[a-z]/.test(text))) return 'clean';
   for (const stream of ['stdout', 'stderr']) {

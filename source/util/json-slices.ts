@@ -5,7 +5,7 @@ import type { Json } from './json-value.ts';
 import { parseJson, refuseDeepNesting } from './json.ts';
 import { LIMITS, UserError } from './limits.ts';
 import { matchAt } from './matches.ts';
-import { inSlices, type Steps } from './steps.ts';
+import { inSlices, type Incremental } from './incremental.ts';
 
 // Parsing 50 MB at once holds up the keys for a second. Here a large object or list is cut between its members, and
 // each stretch of members is parsed by itself. A member that is large too is entered and cut in the same way.
@@ -34,13 +34,13 @@ class SlicedParser {
     private readonly sliceSize: number,
   ) {}
 
-  *parse(): Steps<Json> {
+  *parse(): Incremental<Json> {
     const value = yield* this.largeValue(0);
     if (this.text.slice(this.at).trim() !== '') throw new NotSliced();
     return value;
   }
 
-  private *largeValue(depth: number): Steps<Json> {
+  private *largeValue(depth: number): Incremental<Json> {
     const { found: opening, end } = expect(OPENING, this.text, this.at);
     this.at = end;
     if (depth >= LIMITS.nesting) throw new NotSliced();
@@ -50,7 +50,7 @@ class SlicedParser {
     return JSON.parse(this.text.slice(end - 1, this.at)) as string;
   }
 
-  private *members(container: Container, depth: number): Steps<Container> {
+  private *members(container: Container, depth: number): Incremental<Container> {
     const [opening, closing] = Array.isArray(container) ? ['[', ']'] : ['{', '}'];
     const keys: string[] = [];
     for (let isFirst = true; ; isFirst = false) {
@@ -111,7 +111,7 @@ function add(container: Container, keys: string[], { key, value, written }: Memb
 }
 
 /** What `parseJson` gives, in steps. Undefined for a text that is left to `parseJson`, such as one that is not valid. */
-export function* tryParseInSteps(text: string, sliceSize = SLICE_CHARACTERS): Steps<Json | undefined> {
+export function* tryParseIncrementally(text: string, sliceSize = SLICE_CHARACTERS): Incremental<Json | undefined> {
   if (text.length <= sliceSize) return undefined;
   try {
     return yield* new SlicedParser(text, sliceSize).parse();
@@ -123,5 +123,5 @@ export function* tryParseInSteps(text: string, sliceSize = SLICE_CHARACTERS): St
 
 /** Keys are answered between the slices of a large text. */
 export async function parseJsonInSlices(text: string): Promise<Json> {
-  return (await inSlices(tryParseInSteps(text), () => nextTurn())) ?? parseJson(text);
+  return (await inSlices(tryParseIncrementally(text), () => nextTurn())) ?? parseJson(text);
 }

@@ -1,7 +1,7 @@
 import { isContainer, membersOf, sizeOf, type Container, type Member } from './json-as-written.ts';
 import type { Json } from './json-value.ts';
 import { printableJson } from './printable.ts';
-import type { Steps } from './steps.ts';
+import type { Incremental } from './incremental.ts';
 
 const PIECES_PER_STEP = 4000;
 const CHARACTERS_PER_STEP = 1_000_000;
@@ -20,7 +20,7 @@ export const bracketsOf = (container: Container): [string, string] =>
  * Indented JSON with the numbers and the order of keys that the log has, and no control character but newlines. It comes
  * in pieces, since making one string of 100 MB would stop everything for a full garbage collection.
  */
-export function* jsonText(root: Json): Steps<string[]> {
+export function* jsonText(root: Json): Incremental<string[]> {
   const done: string[] = [];
   let pieces: string[] = [];
   const open: { members: Iterator<Member>; closing: string; isEmpty: boolean }[] = [];

@@ -6,7 +6,7 @@ import { awx, awxJob } from '../support/awx.ts';
 import { awxPages, runnerEvents } from '../support/events.ts';
 import { serve } from '../support/http.ts';
 import { KINDS } from '../support/kinds.ts';
-import { jsonOf, outline, playbillAsync, recorded, resultOf, row, runOf, storeOf } from '../support/read.ts';
+import { jsonOf, resultLines, playbillAsync, recorded, resultOf, row, runOf, storeOf } from '../support/read.ts';
 
 const PAGE = '/#/jobs/playbook/42/output';
 
@@ -56,7 +56,7 @@ for (const [path, options, type = 'job'] of ADDRESSES) {
   test(`${path} opens that ${type}, with GET alone`, async (t) => {
     const { address, requests } = await serve(t, awx([awxJob(42, { type })], options));
     const [run, ...others] = await runsAt(address + path);
-    assert.deepEqual([outline(run), run.caveats, run.recap_check.agrees, others], [KINDS, [], true, []]);
+    assert.deepEqual([resultLines(run), run.caveats, run.recap_check.agrees, others], [KINDS, [], true, []]);
     assert.ok(requests.every(({ method }) => method === 'GET'));
     assert.doesNotMatch(JSON.stringify(run.details), /in-extra-vars/);
   });
@@ -228,7 +228,7 @@ test('an emptied result that was not printed is owned up to, and keeps its statu
   const events = runnerEvents();
   events.find(({ stdout }) => stdout.includes('changed: [alpha]')).event_data.res = {};
   const run = await runOf(events.map((event) => JSON.stringify(event)).join('\n'));
-  assert.deepEqual(outline(run), KINDS);
+  assert.deepEqual(resultLines(run), KINDS);
   assert.match(run.caveats.join(), /ansible-runner emptied a result/);
 });
 
@@ -238,7 +238,7 @@ test('events with no data are read from their stdout, in a stream and from AWX',
     await runOfJob(t, awxJob(42, {}, 'kinds.runner.bare.log')),
   ];
   for (const run of runs) {
-    assert.deepEqual([outline(run), run.recap_check.agrees], [KINDS, true]);
+    assert.deepEqual([resultLines(run), run.recap_check.agrees], [KINDS, true]);
     assert.equal(resultOf(run, 'Fail and be rescued', 'beta').cause, 'the lock is held');
   }
 });
@@ -315,7 +315,10 @@ test("events with no data keep a meta task's start for each host apart", async (
   const events = [start('meta'), skip('a'), start('meta_2'), skip('b'), stats];
   const lines = events.map((event, at) => JSON.stringify({ ...event, counter: at + 1, event_data: {} }));
   const run = await runOf(lines.join('\n'));
-  assert.deepEqual([outline(run), run.recap_check.agrees], [['Stop early: a skipped', 'Stop early: b skipped'], true]);
+  assert.deepEqual(
+    [resultLines(run), run.recap_check.agrees],
+    [['Stop early: a skipped', 'Stop early: b skipped'], true],
+  );
 });
 
 test('-f follows a workflow into a job that starts later', async (t) => {

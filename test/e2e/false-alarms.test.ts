@@ -4,7 +4,7 @@ import {
   banner,
   failure,
   log,
-  outline,
+  resultLines,
   play,
   playbill,
   recap,
@@ -120,7 +120,7 @@ test('failures that are printed after the recap go to their tasks', async () => 
   const runs = await runsOf(`${text}${[broke('a', 'first'), broke('a', 'second'), item('y'), item('z')].join('\n')}\n`);
   assert.deepEqual([runs.length, runs[0].recap_check.agrees], [1, true]);
   assert.deepEqual(
-    outline(runs[0]).filter((line) => line.includes('failed')),
+    resultLines(runs[0]).filter((line) => line.includes('failed')),
     ['Probe: a failed ignored', 'Fit: a failed', 'Load: b failed (ok failed failed)'],
   );
 });
@@ -155,7 +155,7 @@ test('a log with every line twice reads as it does with each once', async () => 
     `${row('a', { ok: 1, failed: 1 })}\n${row('b', { ok: 2, changed: 1 })}`,
   );
   const essence = (runs) =>
-    runs.map((run) => [run.status, run.recap_check, outline(run), resultsOf(run).map(({ data }) => data)]);
+    runs.map((run) => [run.status, run.recap_check, resultLines(run), resultsOf(run).map(({ data }) => data)]);
   for (const doubled of [text.replace(/.*\n/g, '$&$&'), text.replace(/.+\n/g, 'job | $&job | $&')])
     assert.deepEqual(essence(await runsOf(doubled)), essence(await runsOf(text)));
 });
@@ -185,8 +185,8 @@ test('the summary names the task in which a log stops, and the error of a run th
 
 test('messages that a paste has joined are found, and so is a host with brackets in its name', async () => {
   const joined = `TASK [Fit] ***** task path: /s/a.yml:3 Friday 07 March 2025 (0:00:01.000) 0:00:02.000 **** ${broke('a')}\n`;
-  assert.deepEqual(outline(await runOf(joined)), ['Fit: a failed']);
-  assert.deepEqual(outline(await runOf(log([['Look', 'ok: [[x]]', 'changed: [db-[hidden]]']]))), [
+  assert.deepEqual(resultLines(await runOf(joined)), ['Fit: a failed']);
+  assert.deepEqual(resultLines(await runOf(log([['Look', 'ok: [[x]]', 'changed: [db-[hidden]]']]))), [
     'Look: [x] ok',
     'Look: db-[hidden] changed',
   ]);

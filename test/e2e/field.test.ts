@@ -21,7 +21,7 @@ async function moveTo(app, pattern) {
 
 test('a path has keys, indexes, [] and fromjson', () => {
   const data = { a: { 'b c': [{ n: 1 }, { n: 2 }] }, text: '{"x": [7]}' };
-  const at = (path) => valueAt(data, parsePath(path).steps);
+  const at = (path) => valueAt(data, parsePath(path).segments);
   assert.deepEqual(['.a["b c"][-1].n', 'a."b c"[].n', '.text | fromjson | .x[0]', '.a.none', '.constructor'].map(at), [
     2,
     [1, 2],

@@ -9,7 +9,7 @@ import {
   fixture,
   fixturePath,
   log,
-  outline,
+  resultLines,
   play,
   playbill,
   recap,
@@ -59,7 +59,7 @@ test('--host, --status, --search and --run narrow the reports', () => {
     [...new Set(resultsOf(firstRun('--host', 'web*,!web[234]*', DEMO)).map(({ host }) => host))],
     ['web1.shop.example'],
   );
-  assert.deepEqual(outline(firstRun('--status', 'rescued', DEMO)), [
+  assert.deepEqual(resultLines(firstRun('--status', 'rescued', DEMO)), [
     'postgres : Take a snapshot: db1.shop.example failed rescued',
   ]);
   assert.equal(resultsOf(firstRun('--status', 'failed', DEMO)).length, 2);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { openApp } from '../support/app.ts';
-import { outline, playbill, recorded, runsOf, saved } from '../support/read.ts';
+import { resultLines, playbill, recorded, runsOf, saved } from '../support/read.ts';
 import { end, entry, PASSED, stamped, start, TASK, TEXT } from '../support/zuul.ts';
 
 test('the job fails though its last playbook passed, plain or gzipped', async (t) => {
@@ -52,7 +52,7 @@ test('each playbook of the JSON is a run, and the job fails if one did', async (
     runs.map(({ status }) => status),
     ['ok', 'failed', 'ok'],
   );
-  assert.deepEqual(outline(runs[1]), ['tox : command: node failed']);
+  assert.deepEqual(resultLines(runs[1]), ['tox : command: node failed']);
   assert.equal(playbill(['--exit-code', saved('job-output.json.gz', gzipSync(text))]).status, 1);
 });
 

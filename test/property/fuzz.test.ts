@@ -66,8 +66,8 @@ async function outputsOf(content, random) {
     for (const location of run.failures()) await resultNodes(location);
   }
   const scopes = store.runs.map((run) => new Scope(run, NO_FILTER));
-  const outline = await withSources(summary(store, scopes, false), new Project(noProject), false);
-  return [await jsonOf(store), render(outline, false), render(outline, true)];
+  const report = await withSources(summary(store, scopes, false), new Project(noProject), false);
+  return [await jsonOf(store), render(report, false), render(report, true)];
 }
 
 test(`${ROUNDS} mutated inputs are each read or refused, and no output holds a control character`, async () => {

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { seeded } from '../../scripts/random.ts';
-import { tryParseInSteps } from '../../source/util/json-slices.ts';
+import { tryParseIncrementally } from '../../source/util/json-slices.ts';
 import { jsonText } from '../../source/util/json-text.ts';
 import { parseJson, tryParseJson } from '../../source/util/json.ts';
-import { atOnce } from '../../source/util/steps.ts';
+import { atOnce } from '../../source/util/incremental.ts';
 import { parseYamlAsWritten } from '../../source/util/yaml.ts';
 
 const SCALARS = [
@@ -36,7 +36,7 @@ test('JSON is written again with its own numbers and order of keys, whether it w
   for (let round = 0; round < 500; round++) {
     const text = randomJson(random, 0);
     assert.equal(written(parseJson(text)), text);
-    if (text.length > 40) assert.equal(written(atOnce(tryParseInSteps(text, 40))), text);
+    if (text.length > 40) assert.equal(written(atOnce(tryParseIncrementally(text, 40))), text);
   }
 });
 
@@ -47,7 +47,7 @@ test('parsing in slices accepts no damaged JSON that parsing it whole refuses', 
     const whole = randomJson(random, 0);
     const at = random.below(whole.length);
     const text = whole.slice(0, at) + random.pick(['', ',', ']', '}', '"', ':']) + whole.slice(at + random.below(2));
-    const [expected, sliced] = [tryParseJson(text), atOnce(tryParseInSteps(text, 40))];
+    const [expected, sliced] = [tryParseJson(text), atOnce(tryParseIncrementally(text, 40))];
     if (expected === undefined) refused++;
     if (sliced !== undefined)
       assert.equal(written(sliced), expected === undefined ? 'refused' : written(expected), text);

@@ -8,7 +8,7 @@ import {
   folderWith,
   jsonOf,
   log,
-  outline,
+  resultLines,
   playbill,
   recorded,
   resultsOf,
@@ -178,7 +178,7 @@ test('two jobs that print at once are two runs', async () => {
     wrap(recorded(name), () => `web_${index + 1} | `).split('\n'),
   );
   const woven = first.flatMap((line, index) => [line, ...second.slice(index, index + 1)]).join('\n');
-  assert.deepEqual((await runsOf(woven)).map(outline).toSorted(), [KINDS, STRATEGIES].toSorted());
+  assert.deepEqual((await runsOf(woven)).map(resultLines).toSorted(), [KINDS, STRATEGIES].toSorted());
 });
 
 test('a prefix whose words change is still one prefix', async () => {
@@ -188,7 +188,7 @@ test('a prefix whose words change is still one prefix', async () => {
       (line) => `req-${(line * 2654435761).toString(36)} ${line % 2 ? 'INFO' : 'WARN'}: `,
     ),
   );
-  assert.deepEqual(outline(run), KINDS);
+  assert.deepEqual(resultLines(run), KINDS);
 });
 
 const DAMAGE = {

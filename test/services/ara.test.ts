@@ -5,7 +5,7 @@ import { appendFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
 import { PLAYBILL, Pty } from '../../scripts/pty.ts';
-import { outline, playbillAsync, resultsOf, tasksOf } from '../support/read.ts';
+import { resultLines, playbillAsync, resultsOf, tasksOf } from '../support/read.ts';
 import { env, project, run, serve } from './support.ts';
 
 const artifact = join(project, 'artifacts/1');
@@ -55,7 +55,7 @@ const essence = (each) => ({
   status: each.status,
   plays: each.plays.map(({ name }) => name),
   tasks: tasksOf(each).map(({ name, handler }) => [name, handler]),
-  results: outline(each),
+  results: resultLines(each),
   causes: resultsOf(each)
     .flatMap(({ host, cause }) => (cause ? [`${host}: ${cause}`] : []))
     .toSorted(),

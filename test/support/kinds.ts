@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { outline, resultOf, taskNamed } from './read.ts';
+import { resultLines, resultOf, taskNamed } from './read.ts';
 
 /** What fixtures/playbooks/kinds.yml does, read off the playbook. */
 export const KINDS = [
@@ -57,7 +57,7 @@ export const STRATEGIES = [
 ];
 
 export function assertKinds(run) {
-  assert.deepEqual(outline(run), KINDS);
+  assert.deepEqual(resultLines(run), KINDS);
   assert.deepEqual([run.status, run.recap_check.agrees], ['failed', true]);
   assert.equal(resultOf(run, 'Loop with mixed items', 'beta').cause, 'bad is not allowed');
   assert.equal(resultOf(run, 'Retry until it works', 'beta').retries, 2);

@@ -72,7 +72,7 @@ export const taskNamed = (run, name) => tasksOf(run).find((task) => task.name ==
 export const resultOf = (run, name, host) => taskNamed(run, name).results.find((result) => result.host === host);
 
 /** A line per result that every format can tell, in an order that does not depend on which host answered first. */
-export function outline(run) {
+export function resultLines(run) {
   const describe = ({ host, status, ignored, rescued, items }) =>
     [
       host,

@@ -5,7 +5,7 @@ import {
   banner,
   fixture,
   log,
-  outline,
+  resultLines,
   recorded,
   resultOf,
   resultsOf,
@@ -76,14 +76,14 @@ test('a later run of the default callback is read as one', async () => {
     recorded('kinds.unixy.plain.log'),
     fixture('written/zuul-job-output.txt'),
   ]) {
-    assert.deepEqual(outline((await runsOf(first + recorded('kinds.log'))).at(-1)), KINDS);
+    assert.deepEqual(resultLines((await runsOf(first + recorded('kinds.log'))).at(-1)), KINDS);
   }
 });
 
 for (const name of ['kinds.unixy.log', 'kinds.unixy.plain.log']) {
   test(`${name} has the results of the default callback, and says why an include's differ`, async () => {
     const [run, ...others] = await runsOf(recorded(name));
-    assert.deepEqual([without(/^Include/, outline(run)), others], [without(/^Include/, KINDS), []]);
+    assert.deepEqual([without(/^Include/, resultLines(run)), others], [without(/^Include/, KINDS), []]);
     assert.deepEqual([run.playbook, taskNamed(run, 'Tell the team').handler], ['kinds.yml', true]);
     assert.equal(resultOf(run, 'Loop with mixed items', 'beta').cause, 'bad is not allowed');
     assert.match(resultOf(run, 'Crash a module', 'beta').cause, /no such volume/);
@@ -114,7 +114,7 @@ test("unixy: a command's output is not taken for a task or a host", async () => 
       '  Ran out of hosts!',
     ),
   );
-  assert.deepEqual(outline(run), [
+  assert.deepEqual(resultLines(run), [
     'Ping: a ok',
     'Ping: b ok',
     'Install: a changed',
@@ -130,13 +130,13 @@ test("unixy: a command's output is not taken for a task or a host", async () => 
 
 test('unixy: a failure in a task that has no line is not given to the task before it', async () => {
   const run = await runOf(lines('Executing playbook a.yml', 'Ping...', '  a ok', '  a failed | msg: no vars file'));
-  assert.deepEqual(outline(run), ['Ping: a ok', 'null: a failed']);
+  assert.deepEqual(resultLines(run), ['Ping: a ok', 'null: a failed']);
 });
 
 test('counter_enabled: a loop that it does not print excuses no failure that it does', async () => {
   const run = await runOf(recorded('kinds.counter_enabled.log'));
   const failures = (all) => all.filter((line) => /failed|unreachable/.test(line) && !line.startsWith('Loop'));
-  assert.deepEqual(failures(outline(run)), failures(KINDS));
+  assert.deepEqual(failures(resultLines(run)), failures(KINDS));
   assert.match(run.recap_check.reason, /prints no result for a loop/);
   assert.match(run.caveats[0], /does not name handlers/);
   assert.equal(resultOf(run, 'Delegate', 'beta').delegate, 'localhost');
@@ -144,7 +144,7 @@ test('counter_enabled: a loop that it does not print excuses no failure that it 
 
 test("timestamp: each banner's time gives the durations, in any format and past midnight", async () => {
   const run = await runOf(recorded('kinds.timestamp.log'));
-  assert.deepEqual(outline(run), KINDS);
+  assert.deepEqual(resultLines(run), KINDS);
   assert.ok(taskNamed(run, 'Run in the background').duration >= 2);
   for (const [first, second] of [
     ['23:59:58', '00:00:03'],
@@ -170,7 +170,7 @@ test("TripleO's lines are tasks and results, also in a log_path file", async () 
   const text = fixture('written/tripleo.log');
   for (const each of [text, text.replace(/^(?=.)/gm, '2026-03-02 09:00:00,500 p=7 u=stack n=ansible | ')]) {
     const run = await runOf(each);
-    assert.deepEqual(outline(run), [
+    assert.deepEqual(resultLines(run), [
       'Check the bridge: compute-0 ok',
       'Check the bridge: compute-1 ok',
       'Pull images | all of them: compute-0 changed (changed skipped)',
@@ -206,7 +206,7 @@ test('TripleO: under its free strategy a result goes to its own task, not to the
       line(2, 'OK', 'Start | a'),
     ),
   );
-  assert.deepEqual(outline(run), ['Pull: a ok', 'Pull: b failed', 'Start: a ok']);
+  assert.deepEqual(resultLines(run), ['Pull: a ok', 'Pull: b failed', 'Start: a ok']);
 });
 
 test('a host can have a space in its name, in unixy, in Zuul and in events with no data', async () => {
@@ -225,6 +225,6 @@ test('a host can have a space in its name, in unixy, in Zuul and in events with 
 test("no-break spaces from a web page do not hide a dialect's failure", async () => {
   for (const text of [recorded('kinds.unixy.plain.log'), fixture('written/tripleo.log')]) {
     const copied = text.replace(/^.*(?:failed \||FATAL).*$/gm, (line) => line.replaceAll(' ', '\u00a0'));
-    assert.deepEqual(outline(await runOf(copied)), outline(await runOf(text)));
+    assert.deepEqual(resultLines(await runOf(copied)), resultLines(await runOf(text)));
   }
 });

@@ -5,7 +5,7 @@ import {
   failure,
   fixture,
   log,
-  outline,
+  resultLines,
   resultsOf,
   row,
   runOf,
@@ -17,7 +17,7 @@ import {
 test('a bug report: prose, no play, no recap, and a body that is cut off', async () => {
   const [run, ...others] = await runsOf(fixture('written/bug-report.md'));
   assert.deepEqual([run.status, run.recap, run.plays[0].name, others], ['failed', null, null, []]);
-  assert.deepEqual(outline(run), [
+  assert.deepEqual(resultLines(run), [
     'proxy : Check the certificate: edge1 ok',
     'proxy : Check the certificate: edge2 failed (failed)',
   ]);
@@ -28,7 +28,7 @@ test('a bug report: prose, no play, no recap, and a body that is cut off', async
 
 test("a terminal's copy: glued and broken banners, a wrapped body and a wrapped recap row", async () => {
   const run = await runOf(fixture('written/terminal-copy.txt'));
-  assert.deepEqual(outline(run), [
+  assert.deepEqual(resultLines(run), [
     'Gathering Facts: vm ok',
     'Install the agent: vm changed',
     'Start the agent: vm failed ignored',
@@ -39,7 +39,7 @@ test("a terminal's copy: glued and broken banners, a wrapped body and a wrapped 
 
 test('a result with no banner goes into a play and a task with no names', async () => {
   const run = await runOf(`So I get this: ${failure('a', { msg: 'no space' })}\n`);
-  assert.deepEqual([run.status, run.plays[0].name, outline(run)], ['failed', null, ['null: a failed']]);
+  assert.deepEqual([run.status, run.plays[0].name, resultLines(run)], ['failed', null, ['null: a failed']]);
 });
 
 test('indented JSON that lost its indentation is still data', async () => {
@@ -52,7 +52,7 @@ test('indented JSON that lost its indentation is still data', async () => {
 
 test('an indented body that is cut does not swallow what follows', async () => {
   const run = await runOf(log([['T', 'ok: [a] => {', '    "msg": "cut he', failure('b', { msg: 'broken' })]]));
-  assert.deepEqual(outline(run), ['T: a ok', 'T: b failed']);
+  assert.deepEqual(resultLines(run), ['T: a ok', 'T: b failed']);
 });
 
 test('a name may span lines', async () => {
@@ -118,7 +118,7 @@ test("the first failures are the rescued ones, by the recap's count", async () =
       row('a', { failed: 1, rescued: 1 }),
     ),
   );
-  assert.deepEqual(outline(run), ['A: a failed rescued', 'B: a failed']);
+  assert.deepEqual(resultLines(run), ['A: a failed rescued', 'B: a failed']);
 });
 
 test('an old recap has four counters, and calls a rescued failure failed', async () => {
@@ -139,7 +139,7 @@ test('an old recap has four counters, and calls a rescued failure failed', async
 
 test('two "...ignoring" after interleaved loops are for one host each', async () => {
   const item = (host) => `failed: [${host}] (item=x) => {"msg": "no"}`;
-  assert.deepEqual(outline(await runOf(log([['T', item('a'), item('b'), '...ignoring', '...ignoring']]))), [
+  assert.deepEqual(resultLines(await runOf(log([['T', item('a'), item('b'), '...ignoring', '...ignoring']]))), [
     'T: a failed ignored (failed)',
     'T: b failed ignored (failed)',
   ]);
@@ -167,7 +167,7 @@ test("a free play's loop is one result though banners come between its items", a
     ['B', 'ok: [a]'],
     ['A', 'ok: [b] => (item=1)'],
   ];
-  assert.deepEqual(outline(await runOf(log(tasks))), [
+  assert.deepEqual(resultLines(await runOf(log(tasks))), [
     'A: a changed (ok changed)',
     'A: b ok (ok)',
     'B: a ok',
@@ -213,7 +213,7 @@ test('a skipped meta task is not held against the recap, but a lost line is', as
 
 test('with results hidden, a serial batch can go on with the task of the one before it', async () => {
   const run = await runOf(`${log([['Restart', 'changed: [a]']])}${banner('PLAY [Site]')}changed: [b]\n`);
-  assert.deepEqual(outline(run), ['Restart: a changed', 'Restart: b changed']);
+  assert.deepEqual(resultLines(run), ['Restart: a changed', 'Restart: b changed']);
 });
 
 test('a recap row in later prose is a quotation, unless it tells of a new failure', async () => {

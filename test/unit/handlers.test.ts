@@ -232,7 +232,7 @@ for (const [what, files, log, reason] of [
   test(`pending handlers are not known where ${what}`, async () => {
     const { run } = await consulted(files, log);
     assert.equal(pendingOf(run), null);
-    assert.match([...run.misfits, endingOf(run).lostHandlers()?.doubt].join(), reason);
+    assert.match([...run.mismatches, endingOf(run).lostHandlers()?.doubt].join(), reason);
   });
 
 test("a project that is not the run's is passed over without a word", async () => {
@@ -245,7 +245,7 @@ test("a project that is not the run's is passed over without a word", async () =
     },
     LOST,
   );
-  assert.deepEqual([run.plays.length, run.plan, run.misfits], [1, null, []]);
+  assert.deepEqual([run.plays.length, run.plan, run.mismatches], [1, null, []]);
 });
 
 test('files that include themselves, and aliases that multiply, come to an end', async () => {
@@ -256,7 +256,7 @@ test('files that include themselves, and aliases that multiply, come to an end',
     { 'site.yml': `- name: Site\n  hosts: all\n  tasks:\n    - &l0 {name: Copy, ping: }\n${levels}` },
     LOST,
   );
-  assert.match(huge.run.misfits[0], /more than 100,000 tasks/);
+  assert.match(huge.run.mismatches[0], /more than 100,000 tasks/);
   const looped = await consulted(
     { ...site([{ import_tasks: 'a.yml' }]), 'a.yml': [COPY, CHECK, { import_tasks: 'a.yml' }] },
     LOST,

@@ -11,7 +11,7 @@ import { groupSimilar } from '../../source/analysis/similar-results.ts';
 import { pausedAfterLongLines } from '../../source/input/long-lines.ts';
 import { diffNodes } from '../../source/state/content/result-diff.ts';
 import { LogLines } from '../../source/state/raw-log/log-lines.ts';
-import { atOnce, inSlices } from '../../source/util/steps.ts';
+import { atOnce, inSlices } from '../../source/util/incremental.ts';
 import { failure, inputOf, log, storeOf } from '../support/read.ts';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));

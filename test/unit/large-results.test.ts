@@ -7,7 +7,7 @@ import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 import { memoryBytes, withoutStretches } from '../../source/input/bytes.ts';
 import { LIMITS } from '../../source/util/limits.ts';
-import { jsonOf, outline, resultsOf, storeOf } from '../support/read.ts';
+import { jsonOf, resultLines, resultsOf, storeOf } from '../support/read.ts';
 import { copyOfRollout, ROLLOUT } from '../support/recordings.ts';
 
 const runsIn = async (path) => JSON.parse(await jsonOf(await storeOf(path))).runs;
@@ -54,7 +54,7 @@ for (const [what, [fields, names]] of Object.entries(PAST_LIMIT)) {
     withLimits(t, { lineBytes: 3e6, jsonValues: 50_000 });
     const result = { ...fields, msg: 'the disk is full', rc: 2 };
     const [[run], [usual]] = [await runsIn(failingWith(result)), await runsIn(ROLLOUT)];
-    assert.deepEqual([run.status, outline(run)], [usual.status, outline(usual)]);
+    assert.deepEqual([run.status, resultLines(run)], [usual.status, resultLines(usual)]);
     const { data: kept, left_out: why, cause } = failureIn(run);
     const isKept = ([name]) => !name.startsWith('_') && !names.split(', ').includes(name);
     assert.deepEqual(kept, Object.fromEntries(Object.entries(result).filter(isKept)));

@@ -13,7 +13,7 @@ import { banner, failure, play, runOf } from '../support/read.ts';
 const one = (more, ...tasks) => ({ 'site.yml': [{ name: 'One', hosts: 'all', ...more, tasks }] });
 const retryOf = async (files, log) => {
   const { run } = await consulted(files, log);
-  assert.deepEqual([endingOf(run).evidence, run.misfits], ['playbook', []]);
+  assert.deepEqual([endingOf(run).evidence, run.mismatches], ['playbook', []]);
   return endingOf(run).retryHosts().join();
 };
 const pendingOf = async (files, log) =>
@@ -309,7 +309,7 @@ for (const [what, log, status] of [
 test('the playbook knows an include that has a name, and a role that has no tasks', async () => {
   const files = one({}, say('Ask'), { name: 'Add the extras', include_role: { name: 'extras' } }, say('More'));
   const { run } = await consulted(files, ['PLAY One', 'Ask | a:.', 'Add the extras']);
-  assert.deepEqual([statusOf(run), run.misfits], ['incomplete', []]);
+  assert.deepEqual([statusOf(run), run.mismatches], ['incomplete', []]);
   assert.match(caveatsOf(run)[0], /no task from the include "Add the extras"/);
   const empty = { ...one({}, say('Ask'), { include_role: { name: 'extras' } }), 'roles/extras/tasks/main.yml': '[]' };
   assert.equal(statusOf((await consulted(empty, STOPS_AT_INCLUDE)).run), 'ok');

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { KINDS } from '../support/kinds.ts';
-import { failure, log, outline, recorded, resultsOf, row, runOf, runsOf, statuses } from '../support/read.ts';
+import { failure, log, resultLines, recorded, resultsOf, row, runOf, runsOf, statuses } from '../support/read.ts';
 
 const FAILURE = failure('db1', { msg: 'run `make` first' });
 const causes = (run) => resultsOf(run).map(({ host, status, cause }) => `${host} ${status}: ${cause}`);
@@ -33,7 +33,7 @@ test('an error in backticks ends where they do', async () => {
 test('a sentence that mentions a result or a task is not one', async () => {
   const passed = log([['Ping', 'ok: [a]']], row('a', { ok: 1 }));
   const prose = 'You see `failed: [host]` under `TASK [x]`, or else it stops at TASK [y]\n';
-  assert.deepEqual((await runsOf(prose + passed + prose)).map(outline), [['Ping: a ok']]);
+  assert.deepEqual((await runsOf(prose + passed + prose)).map(resultLines), [['Ping: a ok']]);
 });
 
 test('a paste may start at FAILED! or UNREACHABLE!', async () => {
@@ -56,7 +56,7 @@ test('banners with no stars are read behind a prefix', async () => {
   const starless = recorded('kinds.log').replace(/ \*{3,}(?: brackets)?/g, '');
   const expected = KINDS.map((line) => line.replace(' *** brackets', ''));
   for (const prefix of ['[ INFO  ] ', '2026-03-02 09:00:00,123+0000 INFO otopi.engine output:109 ', 'deploy: '])
-    assert.deepEqual(outline(await runOf(starless.replace(/^/gm, prefix))), expected, prefix);
+    assert.deepEqual(resultLines(await runOf(starless.replace(/^/gm, prefix))), expected, prefix);
 });
 
 test("a body survives a web page's clocks and line numbers between its lines", async () => {
@@ -85,7 +85,7 @@ for (const [name, quote] of Object.entries(QUOTED)) {
   test(`a whole run is read out of ${name}`, async () => {
     for (const text of [recorded('kinds.log'), recorded('kinds.colour.log').replaceAll('\n', '\r\n')]) {
       const runs = await runsOf(quote(text));
-      assert.deepEqual(runs.map(outline), [KINDS]);
+      assert.deepEqual(runs.map(resultLines), [KINDS]);
       assert.equal(resultsOf(runs[0])[0].line, null);
     }
   });
@@ -107,6 +107,9 @@ test("a terminal's Copy as HTML reads as the text that it shows", async () => {
     ['<pre>', '<span style="color:#C01C28"><b>', '</b></span>'],
   ]) {
     const run = await runOf(before + escaped.replaceAll('\x1b[0m', close).replace(/\x1b\[[\d;]+m/g, open));
-    assert.deepEqual([outline(run), run.recap, causes(run)], [outline(expected), expected.recap, causes(expected)]);
+    assert.deepEqual(
+      [resultLines(run), run.recap, causes(run)],
+      [resultLines(expected), expected.recap, causes(expected)],
+    );
   }
 });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { navigatorArtifact } from '../support/events.ts';
 import { assertKinds, KINDS } from '../support/kinds.ts';
-import { fixture, outline, recorded, resultsOf, runOf, runsOf, taskNamed } from '../support/read.ts';
+import { fixture, resultLines, recorded, resultsOf, runOf, runsOf, taskNamed } from '../support/read.ts';
 
 for (const form of ['json', 'jsonl', 'runner']) {
   test(`${form} gives the same run as text, also between other lines`, async () => {
@@ -32,7 +32,7 @@ test('a document that is cut is refused, and beside other runs is not passed ove
 
 test('a stream that is cut keeps its results', async () => {
   const [run, ...others] = await runsOf(recorded('kinds.jsonl.log').slice(0, 6000));
-  assert.deepEqual([outline(run).slice(0, 5), others], [KINDS.slice(0, 5), []]);
+  assert.deepEqual([resultLines(run).slice(0, 5), others], [KINDS.slice(0, 5), []]);
   assert.match(run.caveats.join(), /Line 14 looks like a failure.*cut off/);
 });
 
@@ -61,7 +61,7 @@ for (const [how, save] of [
 ]) {
   test(`a result's page, ${how}, comes out typed`, async () => {
     const run = await runOf(save(fixture('written/ara-page.txt')));
-    assert.deepEqual(outline(run), ['users : Create the accounts: web1 failed (changed failed)']);
+    assert.deepEqual(resultLines(run), ['users : Create the accounts: web1 failed (changed failed)']);
     const [{ items, cause }] = resultsOf(run);
     assert.deepEqual(items[0].data, { changed: true, comment: null, item: { name: 'app', uid: 1200 }, mode: '0750' });
     assert.deepEqual(items[1].data, {

@@ -5,7 +5,7 @@ import {
   inputOf,
   jsonOf,
   log,
-  outline,
+  resultLines,
   recorded,
   resultOf,
   resultsOf,
@@ -24,7 +24,7 @@ for (const form of ['', '.cowsay', ...WITH_BODIES.map((name) => `.${name}`)]) {
     const text = recorded(`kinds${form}.log`);
     const [run, ...others] = await runsOf(text);
     assert.deepEqual(others, []);
-    assert.deepEqual(outline(run), KINDS);
+    assert.deepEqual(resultLines(run), KINDS);
     assert.deepEqual([run.status, run.error, run.recap_check.agrees], ['failed', null, true]);
     assert.deepEqual(
       tasksOf(run)
@@ -92,19 +92,19 @@ test("serial batches are plays, and the free strategy's repeated banners are one
       ['Each at its own pace', 5],
     ],
   );
-  assert.deepEqual(outline(run), STRATEGIES);
+  assert.deepEqual(resultLines(run), STRATEGIES);
 });
 
 test('a log_path file tells concurrent runs apart, and times their tasks', async () => {
   const [kinds, strategies, ...others] = await runsOf(recorded('concurrent.log'));
-  assert.deepEqual([outline(kinds), outline(strategies), others], [KINDS, STRATEGIES, []]);
+  assert.deepEqual([resultLines(kinds), resultLines(strategies), others], [KINDS, STRATEGIES, []]);
   assert.ok(taskNamed(kinds, 'Run in the background').duration > 1);
   assert.equal(taskNamed(strategies, 'Download').duration, null);
 });
 
 test('a diff stays with its result, whatever its lines look like', async () => {
   const run = await runOf(recorded('diff.log'));
-  assert.deepEqual(outline(run), ['Replace the notes: alpha changed']);
+  assert.deepEqual(resultLines(run), ['Replace the notes: alpha changed']);
   assert.match(resultsOf(run)[0].diff, /^--- before: notes.txt[^]*\n---- before: an old note\n\+TASK \[not a task\]/);
   assert.deepEqual([run.status, run.plays[0].name, run.details['Check mode']], ['ok', 'Edit a file', 'yes']);
 });
@@ -120,7 +120,7 @@ for (const name of ['broken.log', 'broken.new.log']) {
 for (const name of ['ad-hoc.log', 'ad-hoc.oneline.log', 'ad-hoc.new.log']) {
   test(`${name} is one task with no name`, async () => {
     const run = await runOf(recorded(name));
-    assert.deepEqual(outline(run), ['null: alpha changed', 'null: beta failed', 'null: gamma unreachable']);
+    assert.deepEqual(resultLines(run), ['null: alpha changed', 'null: beta failed', 'null: gamma unreachable']);
     assert.deepEqual(resultOf(run, null, 'alpha').data, { rc: 0, stdout: 'one' });
     assert.match(resultOf(run, null, 'beta').cause, /denied$/);
     assert.match(resultOf(run, null, 'gamma').cause, /No route to host/);

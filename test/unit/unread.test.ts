@@ -1,7 +1,7 @@
 // A run is never ok while a line that could not be read may hide a failure.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { outline, play, recap, recorded, runOf } from '../support/read.ts';
+import { resultLines, play, recap, recorded, runOf } from '../support/read.ts';
 
 const CLEAN = play('Web', ['Try', 'ok: [a]']) + recap({ a: { ok: 1 } });
 
@@ -25,7 +25,7 @@ test('visible colour codes are repaired, however their escape character is spelt
     '',
   ]) {
     const run = await runOf(coloured.replaceAll('\x1b', spelling));
-    assert.deepEqual([outline(run), run.recap, run.caveats], [outline(expected), expected.recap, []], spelling);
+    assert.deepEqual([resultLines(run), run.recap, run.caveats], [resultLines(expected), expected.recap, []], spelling);
   }
 });
 

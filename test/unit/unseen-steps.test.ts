@@ -17,7 +17,7 @@ for (const [kind, more, shown] of [
       text,
     );
     assert.deepEqual(
-      [run.tasks()[0].path, run.plan?.playbooks, run.misfits],
+      [run.tasks()[0].path, run.plan?.playbooks, run.mismatches],
       ['/srv/elsewhere/tasks/main.yml:40', ['site.yml'], []],
     );
   });

@@ -9,7 +9,7 @@ import { awxPages, navigatorArtifact, runnerEvents } from '../support/events.ts'
 import {
   banner,
   failure,
-  outline,
+  resultLines,
   play,
   recap,
   recorded,
@@ -140,7 +140,10 @@ test('a killed run with others appended is a run each, and the recap counts the 
       runs.map(({ status }) => status),
       expected,
     );
-    assert.deepEqual([outline(runs.at(-1)), runs.at(-1).recap_check.agrees], [['First: a ok', 'First: b ok'], true]);
+    assert.deepEqual(
+      [resultLines(runs.at(-1)), runs.at(-1).recap_check.agrees],
+      [['First: a ok', 'First: b ok'], true],
+    );
   }
   assert.deepEqual((await runOf(killed + PASSED)).retry_hosts, ['c']);
 });
@@ -150,7 +153,7 @@ test('a killed run is told from the next with ok results hidden, and in jsonl', 
   assert.deepEqual(await statuses(hidden + recap({ a: { ok: 4 }, b: { ok: 4, changed: 1 } })), ['failed', 'ok']);
   const jsonl = recorded('kinds.jsonl.log');
   const runs = await runsOf(jsonl.split('\n').slice(0, 12).join('\n') + '\n' + jsonl);
-  assert.deepEqual([runs.length, outline(runs[1])], [2, outline(await runOf(jsonl))]);
+  assert.deepEqual([runs.length, resultLines(runs[1])], [2, resultLines(await runOf(jsonl))]);
 });
 
 test('a failure that the recap does not account for is never under an OK', async () => {
@@ -188,13 +191,13 @@ test('recaps that accumulate over three playbooks agree, and do not rescue a lat
     runs.map((run) => `${run.status} ${run.recap_check.agrees}`),
     ['ok true', 'ok true', 'failed true'],
   );
-  assert.deepEqual(outline(runs[2]), ['T: a failed']);
+  assert.deepEqual(resultLines(runs[2]), ['T: a failed']);
 });
 
 test('an early recap leaves out a rescued failure, and the change of an ignored one', async () => {
   const old = (counts) => `${banner('PLAY RECAP')}a : ${counts}\n`;
   const rescued = play('Site', ['Try', failure('a', {})], ['Mend', 'changed: [a]'], ['Last', failure('a', {})]);
-  assert.deepEqual(outline(await runOf(rescued + old('ok=1 changed=1 unreachable=0 failed=1'))), [
+  assert.deepEqual(resultLines(await runOf(rescued + old('ok=1 changed=1 unreachable=0 failed=1'))), [
     'Try: a failed rescued',
     'Mend: a changed',
     'Last: a failed',

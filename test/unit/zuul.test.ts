@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { STRATEGIES } from '../support/kinds.ts';
-import { outline, recorded, resultOf, runOf, runsOf, statuses } from '../support/read.ts';
+import { resultLines, recorded, resultOf, runOf, runsOf, statuses } from '../support/read.ts';
 import { end, entry, PASSED, stamped, start, TASK, TEXT } from '../support/zuul.ts';
 
 test('each playbook of the text is a run, and output that looks like a result is not one', async () => {
@@ -11,7 +11,7 @@ test('each playbook of the text is a run, and output that looks like a result is
       runs.map(({ status, playbook, details }) => `${details['Zuul phase']} ${playbook.replace(/.*\//, '')} ${status}`),
       ['pre pre.yaml ok', 'run test.yaml failed', 'post post.yaml ok'],
     );
-    assert.deepEqual(outline(runs[1]), [
+    assert.deepEqual(resultLines(runs[1]), [
       'Install the tools: builder ok',
       'Install the tools: tester ok',
       'Probe the mirrors: builder failed ignored (ok skipped failed)',
@@ -83,7 +83,7 @@ test('the rarer forms of a failure are read, also from a few pasted lines', asyn
     assert.equal(result.status, status);
     assert.match(result.cause, cause);
   }
-  assert.deepEqual(outline(await runOf(forms[0][0].join('\n'))), ['null: node unreachable']);
+  assert.deepEqual(resultLines(await runOf(forms[0][0].join('\n'))), ['null: node unreachable']);
   const loop = await runOf(
     stamped(
       'LOOP [Copy]',
@@ -115,7 +115,7 @@ test('a failure that no_log hides still fails the run, by the recap', async () =
 test("another program's lines with a bar are not taken for Zuul's", async () => {
   assert.deepEqual(await statuses(`db | ERROR\ndb | ok\n${recorded('strategies.log')}db | ERROR\n`), ['ok']);
   const starless = recorded('strategies.log').replace(/ \*{3,}$/gm, '');
-  assert.deepEqual(outline(await runOf(starless)).toSorted(), STRATEGIES.toSorted());
+  assert.deepEqual(resultLines(await runOf(starless)).toSorted(), STRATEGIES.toSorted());
 });
 
 /** As Zuul writes it: each playbook's object starts in the first column. */

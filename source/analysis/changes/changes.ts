@@ -3,7 +3,7 @@ import { groupBy } from '../../util/group-by.ts';
 import type { Pace } from '../../util/pace.ts';
 import { fetchBodies } from '../bodies.ts';
 import { sortedNames } from '../../util/natural-order.ts';
-import { inSlices } from '../../util/steps.ts';
+import { inSlices } from '../../util/incremental.ts';
 import type { Scope } from '../scope.ts';
 import { changedEntries, holdsChange } from './changed-entries.ts';
 import { editsOf, type Edit } from './edits.ts';

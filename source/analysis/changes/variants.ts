@@ -1,7 +1,7 @@
 import type { Location } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
-import { eachInSteps, groupInSteps, mapInSteps, type Steps } from '../../util/steps.ts';
+import { eachIncrementally, groupIncrementally, mapIncrementally, type Incremental } from '../../util/incremental.ts';
 import type { Edit } from './edits.ts';
 import { OwnNames } from './own-names.ts';
 
@@ -37,17 +37,17 @@ interface HostEdits {
 const factsOf = ({ section, label }: Edit): string[] => section?.changed ?? (label === null ? [] : [`item ${label}`]);
 
 /** Groups the edits of one file by their hosts' changed lines. The rarest variant comes first. */
-export function* variantsOf(edits: readonly Edit[]): Steps<Variant[]> {
+export function* variantsOf(edits: readonly Edit[]): Incremental<Variant[]> {
   const byHost = sortNaturally([...groupBy(edits, ({ host }) => host)], ([host]) => host);
   const all = byHost.map(([host, own]): HostEdits => ({ host, edits: own, facts: own.flatMap(factsOf), keys: [] }));
   const names = new OwnNames();
-  for (const { host, facts } of all) yield* eachInSteps(facts, (fact) => names.note(fact, host));
+  for (const { host, facts } of all) yield* eachIncrementally(facts, (fact) => names.note(fact, host));
   for (const each of all) {
-    each.keys = yield* mapInSteps(each.facts, (fact) => names.comparable(fact, each.host));
+    each.keys = yield* mapIncrementally(each.facts, (fact) => names.comparable(fact, each.host));
     yield 0;
   }
 
-  const groups = [...(yield* groupInSteps(all, ({ keys }) => keys.join('\n'))).values()];
+  const groups = [...(yield* groupIncrementally(all, ({ keys }) => keys.join('\n'))).values()];
   // Of two that are equally rare, the one that does more is the one to look at.
   groups.sort((a, b) => a.length - b.length || b[0].facts.length - a[0].facts.length);
   const variants = [];
@@ -60,9 +60,9 @@ export function* variantsOf(edits: readonly Edit[]): Steps<Variant[]> {
 }
 
 /** The facts whose keys the other side has fewer of. */
-function* surplus(own: HostEdits, other: HostEdits): Steps<string[]> {
+function* surplus(own: HostEdits, other: HostEdits): Incremental<string[]> {
   if (own === other) return [];
-  const unmatched = yield* groupInSteps(other.keys, (key) => key);
+  const unmatched = yield* groupIncrementally(other.keys, (key) => key);
   return own.facts.filter((_, index) => unmatched.get(own.keys[index] ?? '')?.pop() === undefined);
 }
 

@@ -2,7 +2,7 @@ import { checkRecap } from '../../diagnosis/recap-check.ts';
 import type { Run } from '../../store/run.ts';
 import { plural } from '../../util/words.ts';
 import type { FileChange } from './changes.ts';
-import type { Deviation, DeviationKind, Promises } from './promises.ts';
+import type { Deviation, DeviationKind, DryRunDifferences } from './dry-run-differences.ts';
 import type { Variant } from './variants.ts';
 
 // What the changes view and the reports both say.
@@ -83,7 +83,7 @@ export function remarksOnDeviation({ kind, instead, isUnsure }: Deviation): stri
   ].filter((remark) => remark !== false);
 }
 
-export function describeKept({ kept, uncompared }: Promises): string {
+export function describeKept({ kept, uncompared }: DryRunDifferences): string {
   const rest =
     uncompared > 0
       ? ` For ${plural(uncompared, 'change')} in both runs there is no diff to compare; --diff gives one.`

@@ -3,9 +3,9 @@ import { isObject, jqPath, type JsonObject, type JsonPath } from '../../util/jso
 import { looksLikeJson, tryParseJson } from '../../util/json.ts';
 import { sortedByFewKeys } from '../../util/group-by.ts';
 import { UserError } from '../../util/limits.ts';
-import type { Steps } from '../../util/steps.ts';
+import type { Incremental } from '../../util/incremental.ts';
 import { FuzzyIndex } from '../fuzzy.ts';
-import { INTO_JSON, parsePath, type Step } from './path.ts';
+import { INTO_JSON, parsePath, type PathSegment } from './path.ts';
 
 /** A value somewhere in a result, with its jq path. */
 export interface Field extends Omit<Member, 'key'> {
@@ -34,7 +34,7 @@ function parsedField({ path, value }: Field): Field[] {
 }
 
 /** What one step of a path selects in a field. `[]` can select many. */
-function fieldsAt(parent: Field, step: Step): Field[] {
+function fieldsAt(parent: Field, step: PathSegment): Field[] {
   const { value } = parent;
   if (step === 'fromjson') return parsedField(parent);
   if (!isContainer(value)) return [];
@@ -61,7 +61,7 @@ export class FieldSearch {
     this.index = new FuzzyIndex(fields.map(({ path }) => path.replaceAll(INTO_JSON, '')));
   }
 
-  static *of(result: JsonObject, shownItem: JsonPath): Steps<FieldSearch> {
+  static *of(result: JsonObject, shownItem: JsonPath): Incremental<FieldSearch> {
     const root: Field = { path: '.', value: result, written: undefined };
     const fields = [root];
     let isWhole = true;
@@ -78,12 +78,12 @@ export class FieldSearch {
     return new FieldSearch(root, fields.slice(1), isWhole, shownItem.length > 0 ? jqPath(shownItem) : null);
   }
 
-  prepare(): Steps<void> {
+  prepare(): Incremental<void> {
     return this.index.prepare();
   }
 
   /** What the text selects as a path, and then the fields that are like it, the best and shortest first. */
-  *find(typed: string): Steps<Field[]> {
+  *find(typed: string): Incremental<Field[]> {
     const exact = this.atPath(typed);
     const isElsewhere = ({ path }: Field) => this.shownItem !== null && !path.startsWith(this.shownItem);
     if (/^\s*\.?\s*$/.test(typed)) return sortedByFewKeys(this.fields, (field) => Number(isElsewhere(field)));
@@ -100,7 +100,7 @@ export class FieldSearch {
   /** As with `--field`, a path in a loop's result is also tried on each item. */
   private atPath(typed: string): Field[] {
     try {
-      const { steps } = parsePath(typed);
+      const { segments: steps } = parsePath(typed);
       return [...this.follow(steps), ...this.follow([{ key: 'results' }, 'each', ...steps])];
     } catch (error) {
       if (error instanceof UserError) return [];
@@ -108,7 +108,7 @@ export class FieldSearch {
     }
   }
 
-  private follow(steps: readonly Step[]): Field[] {
+  private follow(steps: readonly PathSegment[]): Field[] {
     let fields = [this.root];
     for (const step of steps) {
       const next: Field[] = [];

@@ -2,19 +2,19 @@ import { asString, isObject, type Json } from '../../util/json-value.ts';
 import { tryParseJson } from '../../util/json.ts';
 import { UserError } from '../../util/limits.ts';
 
-export type Step = { key: string } | { index: number } | 'each' | 'fromjson';
+export type PathSegment = { key: string } | { index: number } | 'each' | 'fromjson';
 
-/** A jq path, as typed and as steps. */
+/** A jq path, as it was typed and split into segments. */
 export interface FieldPath {
   text: string;
-  steps: readonly Step[];
+  segments: readonly PathSegment[];
 }
 
 /** What stands in a path between a string and the path within the JSON that it holds. */
 export const INTO_JSON = ' | fromjson | ';
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
-const STEP = new RegExp(
+const SEGMENT = new RegExp(
   String.raw`\s*\|\s*(?<parses>fromjson)\b|(?:\s*\|\s*(?=\.))?(?:\.(?<word>[\p{L}_][\p{L}\d_-]*)|\.(?<quoted>${QUOTED})|\.?\[(?<inside>${QUOTED}|-?\d+|)\])`,
   'uy',
 );
@@ -22,18 +22,18 @@ const STEP = new RegExp(
 /** Takes keys, indexes, `[]` and `| fromjson`, which is all that `y p` copies. The first dot may be left out. */
 export function parsePath(typed: string): FieldPath {
   const text = typed.trim().replace(/^(?!\.)/, '.');
-  const steps: Step[] = [];
-  for (STEP.lastIndex = 0; text !== '.' && STEP.lastIndex < text.length;) {
-    const rest = text.slice(STEP.lastIndex);
-    const step = stepOf(STEP.exec(text)?.groups);
-    if (!step)
+  const segments: PathSegment[] = [];
+  for (SEGMENT.lastIndex = 0; text !== '.' && SEGMENT.lastIndex < text.length;) {
+    const rest = text.slice(SEGMENT.lastIndex);
+    const segment = segmentOf(SEGMENT.exec(text)?.groups);
+    if (!segment)
       throw new UserError(`--field takes a jq path such as .stdout or .msg.queue[0], and "${rest}" is no part of one`);
-    steps.push(step);
+    segments.push(segment);
   }
-  return { text, steps };
+  return { text, segments };
 }
 
-function stepOf(parts: Record<string, string | undefined> | undefined): Step | null {
+function segmentOf(parts: Record<string, string | undefined> | undefined): PathSegment | null {
   if (!parts) return null;
   const { parses, word, quoted, inside } = parts;
   if (parses) return 'fromjson';
@@ -44,13 +44,13 @@ function stepOf(parts: Record<string, string | undefined> | undefined): Step | n
 }
 
 /** Undefined where the value has nothing there. `[]` gives the list of what the rest of the path finds. */
-export function valueAt(value: Json | undefined, [step, ...rest]: readonly Step[]): Json | undefined {
-  if (step === undefined || value === undefined) return value;
-  if (step === 'fromjson') return valueAt(tryParseJson(asString(value) ?? ''), rest);
-  if (step === 'each') {
+export function valueAt(value: Json | undefined, [segment, ...rest]: readonly PathSegment[]): Json | undefined {
+  if (segment === undefined || value === undefined) return value;
+  if (segment === 'fromjson') return valueAt(tryParseJson(asString(value) ?? ''), rest);
+  if (segment === 'each') {
     const members = isObject(value) ? Object.values(value) : value;
     return Array.isArray(members) ? members.map((member) => valueAt(member, rest) ?? null) : undefined;
   }
-  if ('index' in step) return valueAt(Array.isArray(value) ? value.at(step.index) : undefined, rest);
-  return valueAt(isObject(value) && Object.hasOwn(value, step.key) ? value[step.key] : undefined, rest);
+  if ('index' in segment) return valueAt(Array.isArray(value) ? value.at(segment.index) : undefined, rest);
+  return valueAt(isObject(value) && Object.hasOwn(value, segment.key) ? value[segment.key] : undefined, rest);
 }

@@ -4,7 +4,7 @@ import type { Json } from '../../util/json-value.ts';
 import { UNPACED } from '../../util/pace.ts';
 import { bodyOf } from '../bodies.ts';
 import { whyNoFields } from '../missing-fields.ts';
-import { valueAt, type Step } from './path.ts';
+import { valueAt, type PathSegment } from './path.ts';
 
 /** Why a host has no value. Only for `absent` and `skipped` is it known that there is none. */
 export type Lack = 'absent' | 'skipped' | 'no-item' | 'hidden' | 'unprinted' | 'no-result';
@@ -14,7 +14,7 @@ export type Reading = { entry: Entry; why?: string } & (
   { value: Json; lack?: undefined } | { lack: Lack; value?: undefined }
 );
 
-async function read(task: Task, entry: Entry, steps: readonly Step[]): Promise<Reading> {
+async function read(task: Task, entry: Entry, steps: readonly PathSegment[]): Promise<Reading> {
   const { run } = task;
   const body = await bodyOf(run, entry);
   const { data } = body;
@@ -30,7 +30,7 @@ async function read(task: Task, entry: Entry, steps: readonly Step[]): Promise<R
 export async function readingsOf(
   task: Task,
   result: Entry,
-  steps: readonly Step[],
+  steps: readonly PathSegment[],
   pace = UNPACED,
 ): Promise<Reading[]> {
   const items = task.run.entries.items(result);

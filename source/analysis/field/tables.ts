@@ -5,7 +5,7 @@ import { groupBy } from '../../util/group-by.ts';
 import { withSortedKeys, type Json } from '../../util/json-value.ts';
 import { stringifyJson } from '../../util/json.ts';
 import { paceOfPart, type Pace } from '../../util/pace.ts';
-import { groupInSteps, inSlices, type Steps } from '../../util/steps.ts';
+import { groupIncrementally, inSlices, type Incremental } from '../../util/incremental.ts';
 import { fetchBodies } from '../bodies.ts';
 import { byHost, hostRanks } from '../host-names.ts';
 import type { Scope } from '../scope.ts';
@@ -52,7 +52,10 @@ export async function findField(scope: Scope, query: FieldChoice, pace: Pace): P
   for (const task of tasks) {
     const readings = new Map<Entry, Reading[]>();
     for (const result of scope.results(task)) {
-      readings.set(result, await readingsOf(task.first, result, query.path.steps, paceOfPart(pace, done, all.length)));
+      readings.set(
+        result,
+        await readingsOf(task.first, result, query.path.segments, paceOfPart(pace, done, all.length)),
+      );
       await pace(done++ / all.length);
     }
     for (const [item, own] of await inSlices(byItem(task, readings), () => pace(done / all.length))) {
@@ -70,11 +73,11 @@ export async function findField(scope: Scope, query: FieldChoice, pace: Pace): P
 function* byItem(
   { run: { entries } }: JoinedTask,
   readings: Map<Entry, Reading[]>,
-): Steps<[string | null, Reading[]][]> {
+): Incremental<[string | null, Reading[]][]> {
   const labelOf = ({ entry }: Reading) => (entries.resultOf(entry) === entry ? null : (entries.label(entry) ?? ''));
   const turns = new Map<string | null, number>();
   let result = 0;
-  const groups = yield* groupInSteps([...readings.values()].flat(), (reading) => {
+  const groups = yield* groupIncrementally([...readings.values()].flat(), (reading) => {
     // Each host's items come together, and their turns are counted anew.
     if (entries.resultOf(reading.entry) !== result) turns.clear();
     result = entries.resultOf(reading.entry);

@@ -7,7 +7,7 @@ import type { Run } from '../../store/run.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { median } from '../../util/median.ts';
 import { sortedNames } from '../../util/natural-order.ts';
-import type { Steps } from '../../util/steps.ts';
+import type { Incremental } from '../../util/incremental.ts';
 import { localMilliseconds } from '../../util/time.ts';
 import type { Finding, PlaybookHistory } from './model.ts';
 import { Streak } from './streak.ts';
@@ -27,7 +27,7 @@ function isRetry(run: Run, before: Run | undefined): boolean {
   return namedHosts(run).every((host) => failed.has(host));
 }
 
-export function* missingHosts(playbook: PlaybookHistory, hosts: Names): Steps<Finding[]> {
+export function* missingHosts(playbook: PlaybookHistory, hosts: Names): Incremental<Finding[]> {
   const streaks = new Map<string, Streak>();
   for (const [index, run] of playbook.runs.entries()) {
     yield 0;

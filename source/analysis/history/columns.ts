@@ -6,7 +6,7 @@ import type { Entry } from '../../store/entries.ts';
 import type { JoinedTask } from '../../store/joined.ts';
 import { Names } from '../../store/names.ts';
 import type { Run } from '../../store/run.ts';
-import { mapInSteps, type Steps } from '../../util/steps.ts';
+import { mapIncrementally, type Incremental } from '../../util/incremental.ts';
 import { hostMatcher, type HostFilter } from '../filter.ts';
 
 /** One run in a playbook's history. Its hosts have ids that hold across all runs. */
@@ -27,13 +27,13 @@ export interface RunColumn {
 export function* columnsOf(
   runs: readonly Run[],
   filter: HostFilter | null,
-): Steps<{ columns: RunColumn[]; hosts: Names }> {
+): Incremental<{ columns: RunColumn[]; hosts: Names }> {
   const names = [...new Set(runs.flatMap(namedHosts))];
   const hosts = new Names();
   for (const name of names.filter(hostMatcher(filter, names))) hosts.idOf(name);
   const idsOf = (some: string[]) => some.flatMap((name) => hosts.find(name) ?? []);
 
-  const columns = yield* mapInSteps(runs, (run) => {
+  const columns = yield* mapIncrementally(runs, (run) => {
     const stopped = new Set(statusOf(run) === 'ok' ? [] : endingOf(run).retryHosts());
     const finished = [...(ownRecap(run) ?? [])].flatMap(([host, row]) =>
       hasFailed(row) || stopped.has(host) ? [] : [host],

@@ -3,7 +3,7 @@ import { SEVERITY } from '../../store/outcome.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { median } from '../../util/median.ts';
 import { sortedNames } from '../../util/natural-order.ts';
-import { groupInSteps, type Steps } from '../../util/steps.ts';
+import { groupIncrementally, type Incremental } from '../../util/incremental.ts';
 import { causeKey, causeOf } from '../failure-groups.ts';
 import { isSlower } from '../timings.ts';
 import { resultsIn } from './columns.ts';
@@ -23,7 +23,7 @@ const least = (numbers: number[]) => numbers.reduce((a, b) => Math.min(a, b));
 const most = (numbers: number[]) => numbers.reduce((a, b) => Math.max(a, b));
 const namesOf = (hosts: Hosts) => sortedNames(hosts.map(([name]) => name));
 
-export function* findingsOf(task: TaskHistory, trail: Trail, names: Names): Steps<Finding[]> {
+export function* findingsOf(task: TaskHistory, trail: Trail, names: Names): Incremental<Finding[]> {
   const hosts: Hosts = [...trail.hosts].map(([id, own]) => [names.at(id), own]);
   return [
     ...(yield* failureFindings(task, hosts)),
@@ -33,14 +33,14 @@ export function* findingsOf(task: TaskHistory, trail: Trail, names: Names): Step
   ];
 }
 
-function* failureFindings(task: TaskHistory, hosts: Hosts): Steps<Finding[]> {
+function* failureFindings(task: TaskHistory, hosts: Hosts): Incremental<Finding[]> {
   const { flaky, failing, fixed } = Object.fromEntries(groupBy(hosts, ([, trail]) => kindOn(trail)));
   function* finding(
     kind: FindingKind,
     own: Hosts,
     since: number,
     countsFrom: (trail: HostTrail) => number,
-  ): Steps<Finding> {
+  ): Incremental<Finding> {
     const lastSeen = most(own.map(([, trail]) => trail.lastFailure));
     const causes = yield* causesOf(task, new Map(own.map(([name, trail]) => [name, countsFrom(trail)])));
     return {
@@ -74,7 +74,10 @@ function kindOn({ breaks, latest, lastFailure }: HostTrail): 'flaky' | 'failing'
 }
 
 /** `starts` has, by host, the index of the first run whose failure counts. */
-function* causesOf({ playbook, tasks, severities }: TaskHistory, starts: Map<string, number>): Steps<CauseGroup[]> {
+function* causesOf(
+  { playbook, tasks, severities }: TaskHistory,
+  starts: Map<string, number>,
+): Incremental<CauseGroup[]> {
   const failures = playbook.columns.flatMap((column, index) => {
     const { run } = column;
     const task = tasks[index];
@@ -86,7 +89,9 @@ function* causesOf({ playbook, tasks, severities }: TaskHistory, starts: Map<str
       )
       .map((entry) => ({ run, host: run.hostName(entry), location: task.locationOf(entry) }));
   });
-  const groups = yield* groupInSteps(failures.toReversed(), ({ host, location }) => causeKey(causeOf(location), host));
+  const groups = yield* groupIncrementally(failures.toReversed(), ({ host, location }) =>
+    causeKey(causeOf(location), host),
+  );
   return [...groups.values()]
     .sort((a, b) => b.length - a.length)
     .map((same) => ({

@@ -5,7 +5,7 @@ import type { Run } from '../../store/run.ts';
 import { inTimeOrder } from '../../store/time-order.ts';
 import { align } from '../../util/align.ts';
 import type { Pace } from '../../util/pace.ts';
-import { inSlices, type Steps } from '../../util/steps.ts';
+import { inSlices, type Incremental } from '../../util/incremental.ts';
 import type { Filter } from '../filter.ts';
 import { FuzzyIndex } from '../fuzzy.ts';
 import { missingHosts, missingRuns } from './absences.ts';
@@ -75,7 +75,7 @@ function* follow(
   tasks: (JoinedTask | undefined)[],
   hosts: Names,
   filter: Filter,
-): Steps<Finding[]> {
+): Incremental<Finding[]> {
   const { columns } = playbook;
   const trail = trailOf(tasks, columns, hosts.all.length);
   const { severities } = trail;

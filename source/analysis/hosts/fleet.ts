@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import { deploymentOf } from '../../diagnosis/deployment.ts';
 import { HOST_STATES, type HostState } from '../../diagnosis/ending/ending.ts';
-import { choosesTasks, standingFailures } from '../../diagnosis/retries.ts';
+import { choosesTasks, standingFailures } from '../../diagnosis/reruns.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
 import type { Run } from '../../store/run.ts';
 import type { Store } from '../../store/store.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
 import type { Pace } from '../../util/pace.ts';
-import { inSlices } from '../../util/steps.ts';
+import { inSlices } from '../../util/incremental.ts';
 import { NO_FILTER } from '../filter.ts';
 import { byHostOwed, owedAt, type Owed } from '../owed.ts';
 import { argumentsOf } from '../run-arguments.ts';

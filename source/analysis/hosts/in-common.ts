@@ -4,7 +4,7 @@ import { isFailure, outcomeAt, SEVERITY, type Outcome } from '../../store/outcom
 import type { Run } from '../../store/run.ts';
 import { isObject, type Json, type JsonPath } from '../../util/json-value.ts';
 import type { Pace } from '../../util/pace.ts';
-import { inSlices } from '../../util/steps.ts';
+import { inSlices } from '../../util/incremental.ts';
 import { bodyOf } from '../bodies.ts';
 import { groupFailures, type FailureGroup } from '../failure-groups.ts';
 import { valueAt } from '../field/path.ts';

@@ -5,7 +5,7 @@ import { COUNTERS, type RecapRow } from '../../store/run.ts';
 import type { Location, Task } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
-import { mapInSteps, type Steps } from '../../util/steps.ts';
+import { mapIncrementally, type Incremental } from '../../util/incremental.ts';
 import { holdsChange } from '../changes/changed-entries.ts';
 import { byHostOwed, type Owed } from '../owed.ts';
 import { noCounts, type Counts, type Scope } from '../scope.ts';
@@ -29,7 +29,7 @@ export interface HostSummary extends Standing {
 }
 
 /** One row per host in the order of their names, with the run's tasks spread over at most `mostCells`. */
-export function* summariseHosts(scope: Scope, mostCells: number, owed: readonly Owed[]): Steps<HostSummary[]> {
+export function* summariseHosts(scope: Scope, mostCells: number, owed: readonly Owed[]): Incremental<HostSummary[]> {
   const { run, filter } = scope;
   const { entries } = run;
   const tasks = scope.tasks().filter((task) => task.hasResults);
@@ -41,7 +41,7 @@ export function* summariseHosts(scope: Scope, mostCells: number, owed: readonly 
   const owedOn = byHostOwed(owed);
   yield 0;
   // A host's id is its index, since those that have one come first.
-  const summaries = yield* mapInSteps(
+  const summaries = yield* mapIncrementally(
     endingOf(run).hosts(),
     ({ host, state, lastTask, isNamed, stop, missed }): HostSummary => ({
       // Spreading would make each of many thousand objects ten times slower to build.

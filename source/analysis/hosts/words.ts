@@ -67,7 +67,7 @@ export function remarksOnStates(run: Run): Sentence[] {
   const outsideLimit = endingOf(run).hostsOutsideLimit();
   const unstarted = endingOf(run).playsNotStarted() ?? [];
   const doubt = endingOf(run).lostHandlers()?.doubt;
-  const remarks: Sentence[] = run.misfits.map((name) => [{ name }]);
+  const remarks: Sentence[] = run.mismatches.map((name) => [{ name }]);
   if (unstarted.length > 0) {
     const rest = unstarted.length > MOST_PLAYS ? ` and ${unstarted.length - MOST_PLAYS} more` : '';
     const isOpen = unstarted.some(({ mayHaveOtherHosts }) => mayHaveOtherHosts);

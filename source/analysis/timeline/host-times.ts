@@ -9,7 +9,7 @@ import { milliseconds, type Interval } from './model.ts';
 
 /** When each result began and ended. It must be asked in the order of the run. */
 export interface HostTimes {
-  evidence: 'hosts' | 'answers';
+  basis: 'hosts' | 'answers';
   of(task: Task, result: Entry): Interval | null;
 }
 
@@ -23,7 +23,7 @@ function recordedTimes(run: Run): HostTimes | null {
   const startOf = (result: Entry) => millisecondsOf(entries.timing(result)?.started ?? '');
   const origin = first.results().reduce((least, result) => Math.min(least, startOf(result) || least), Infinity);
   return {
-    evidence: 'hosts',
+    basis: 'hosts',
     of(_task, result) {
       const [start, seconds] = [Math.max(0, startOf(result) - origin), entries.timing(result)?.duration ?? null];
       return seconds === null || Number.isNaN(start)
@@ -52,7 +52,7 @@ function answerTimes(run: Run): HostTimes | null {
   if (origin === null || run.isAdHoc || !showsEachAnswer(run) || wasPrintedLater(run, origin)) return null;
   const answersIn = memoLast((_play: Play) => new Map<number, number>());
   return {
-    evidence: 'answers',
+    basis: 'answers',
     of({ play, startTime }, result) {
       const [host, answers] = [entries.host(result), answersIn(play)];
       // Under the free strategy a host goes on as soon as it has answered, whatever the banners say.

@@ -41,7 +41,7 @@ export interface TaskWait {
 
 export interface Timeline {
   /** `hosts` has each host's start and end, `answers` only when each host answered, and `tasks` only each task's time. */
-  evidence: 'hosts' | 'answers' | 'tasks';
+  basis: 'hosts' | 'answers' | 'tasks';
   length: number;
   /** Hosts in their natural order, or plays in theirs. */
   lanes: Lane[];

@@ -2,7 +2,7 @@ import { joinedPlayOf, type JoinedPlay } from '../../store/joined.ts';
 import type { Run } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
 import { addTo } from '../../util/group-by.ts';
-import { between, mapInSteps, type Steps } from '../../util/steps.ts';
+import { between, mapIncrementally, type Incremental } from '../../util/incremental.ts';
 import { hostRanks } from '../host-names.ts';
 import { nameOf } from '../outcome-words.ts';
 import type { Scope } from '../scope.ts';
@@ -23,14 +23,14 @@ import { findWaits } from './waits.ts';
 const LEAST_TIMED_SHARE = 0.9;
 
 /** Null if the input has no times. Filters choose the bars, and change neither the times nor who was waited for. */
-export function* timelineOf(scope: Scope): Steps<Timeline | null> {
+export function* timelineOf(scope: Scope): Incremental<Timeline | null> {
   const times = hostTimesOf(scope.run);
   const bars = times && (yield* between(0, 0.6, barsOf(scope.run, times)));
-  const byHost = bars && (yield* between(0.6, 1, hostTimeline(scope, bars, times.evidence)));
+  const byHost = bars && (yield* between(0.6, 1, hostTimeline(scope, bars, times.basis)));
   return byHost?.length ? byHost : playTimeline(scope);
 }
 
-function* barsOf(run: Run, times: HostTimes): Steps<BarsByTask | null> {
+function* barsOf(run: Run, times: HostTimes): Incremental<BarsByTask | null> {
   const tasks = run.tasks();
   const byTask = new Map<Task, [Bar, ...Bar[]]>();
   let [results, timed] = [0, 0];
@@ -47,12 +47,12 @@ function* barsOf(run: Run, times: HostTimes): Steps<BarsByTask | null> {
   return timed >= results * LEAST_TIMED_SHARE ? byTask : null;
 }
 
-function* hostTimeline(scope: Scope, barsByTask: BarsByTask, evidence: HostTimes['evidence']): Steps<Timeline> {
+function* hostTimeline(scope: Scope, barsByTask: BarsByTask, basis: HostTimes['basis']): Incremental<Timeline> {
   const { run } = scope;
   const { delays, waits } = yield* between(
     0,
     0.4,
-    findWaits(run, barsByTask, evidence === 'hosts' ? dueOf : dueOfAnswers),
+    findWaits(run, barsByTask, basis === 'hosts' ? dueOf : dueOfAnswers),
   );
   const byHost = new Map<number, [Bar, ...Bar[]]>();
   let [length, count] = [0, 0];
@@ -65,8 +65,8 @@ function* hostTimeline(scope: Scope, barsByTask: BarsByTask, evidence: HostTimes
   }
   const ranks = hostRanks(run);
   const hosts = [...byHost].sort(([a], [b]) => (ranks[a] ?? 0) - (ranks[b] ?? 0));
-  const lanes = mapInSteps(hosts, ([host, bars]) => laneOf(run.hosts.at(host), bars, delays.get(host) ?? 0));
-  return { evidence, length, waits, lanes: yield* between(0.7, 1, lanes) };
+  const lanes = mapIncrementally(hosts, ([host, bars]) => laneOf(run.hosts.at(host), bars, delays.get(host) ?? 0));
+  return { basis, length, waits, lanes: yield* between(0.7, 1, lanes) };
 }
 
 /** The tasks laid end to end. */
@@ -82,7 +82,7 @@ function playTimeline(scope: Scope): Timeline | null {
     addTo(byPlay, joinedPlayOf(task.play), { task, entry: 0, start, end: length, severity, late: 0 });
   }
   const lanes = Array.from(byPlay, ([play, bars]) => laneOf(nameOf(play), bars, 0));
-  return length > 0 ? { evidence: 'tasks', length, lanes, waits: new Map() } : null;
+  return length > 0 ? { basis: 'tasks', length, lanes, waits: new Map() } : null;
 }
 
 function laneOf(name: string, bars: Lane['bars'], delay: number): Lane {

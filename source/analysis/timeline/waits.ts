@@ -5,7 +5,7 @@ import type { Run } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { memoLast } from '../../util/memo.ts';
-import type { Steps } from '../../util/steps.ts';
+import type { Incremental } from '../../util/incremental.ts';
 import { delaysAfter, dueOf, usualLength } from './delays.ts';
 import { RESULTS_PER_STEP, type Bar, type BarsByTask, type TaskWait } from './model.ts';
 
@@ -14,7 +14,7 @@ export function* findWaits(
   run: Run,
   barsByTask: BarsByTask,
   findDue: typeof dueOf,
-): Steps<{ delays: Map<number, number>; waits: Map<Task, TaskWait> }> {
+): Incremental<{ delays: Map<number, number>; waits: Map<Task, TaskWait> }> {
   const delays = new Map<number, number>();
   const waits = new Map<Task, TaskWait>();
   const hostOf = ({ entry }: { entry: number }) => run.entries.host(entry);

@@ -21,8 +21,8 @@ export const slowestLanesFirst = (lanes: readonly Lane[]): Lane[] =>
   lanes.toSorted((a, b) => b.delay - a.delay || b.busy - a.busy);
 
 /** Which hosts cost the run most, or why that is not known. */
-export function describeDelays(run: Run, { evidence, lanes, length }: Timeline): string {
-  if (evidence === 'tasks') return 'This log cannot tell which hosts were slow. To see that, use playbill run.';
+export function describeDelays(run: Run, { basis, lanes, length }: Timeline): string {
+  if (basis === 'tasks') return 'This log cannot tell which hosts were slow. To see that, use playbill run.';
   const costly = slowestLanesFirst(lanes)
     .slice(0, NAMED_HOSTS)
     .filter(({ delay }) => isNotable(delay) && delay >= length * NOTABLE.shareOfRun)
@@ -36,13 +36,13 @@ export function describeDelays(run: Run, { evidence, lanes, length }: Timeline):
 }
 
 /** Who the task of a bar waited for. */
-export function describeWait({ evidence, waits }: Timeline, bar: Bar): string {
+export function describeWait({ basis, waits }: Timeline, bar: Bar): string {
   const { task } = bar;
   if (task.play.isFree) return 'Under the free strategy, no host waits for another until the play ends.';
-  if (evidence === 'tasks') return describeLastAnswer(task);
+  if (basis === 'tasks') return describeLastAnswer(task);
   const wait = waits.get(task);
   if (!wait) return '';
-  const verb = evidence === 'hosts' ? 'took' : 'answered after';
+  const verb = basis === 'hosts' ? 'took' : 'answered after';
   const usual = wait.usual === null ? 'Only one host ran it.' : `The median host ${verb} ${timeWords(wait.usual)}.`;
   const waited = (late: Bar) => `${timeWords(late.late)} for ${shortHost(task.run, task.run.hostName(late.entry))}`;
   const late = new Set([bar, wait.last].flatMap((each) => (each && isNotable(each.late) ? each : [])));

@@ -20,7 +20,7 @@ import {
 } from './wording.ts';
 
 /** One text that may tell why a result failed. */
-export interface Evidence {
+export interface CausePart {
   text: string;
   /** Where in the result it is. Empty for what was printed above the result, or is put in our own words. */
   path: JsonPath;
@@ -31,7 +31,7 @@ export interface Evidence {
 export interface Cause {
   /** The parts, one below the other. */
   text: string;
-  parts: Evidence[];
+  parts: CausePart[];
   /** The body that they are from: for a loop, that of its first failed item. */
   data: JsonObject;
 }
@@ -64,16 +64,16 @@ export function findCause(data: JsonObject, printed: Printed = {}): Cause {
   return { text: parts.map(({ text }) => text).join('\n'), parts, data };
 }
 
-const ownWords = (text: string): Evidence => ({ text, path: [] });
+const ownWords = (text: string): CausePart => ({ text, path: [] });
 
 /** One attempt that failed by itself says no more than that failure does. */
-function retriesRanOut({ attempts }: JsonObject, parts: Evidence[]): Evidence[] {
+function retriesRanOut({ attempts }: JsonObject, parts: CausePart[]): CausePart[] {
   if (typeof attempts !== 'number' || (attempts < 2 && parts.some(({ text }) => speaksOfFailure(text)))) return [];
   return [ownWords(`the until condition was still false after ${plural(attempts, 'attempt')}`)];
 }
 
 /** Words that speak of no failure do not explain one, unless they are all that a failed command said. */
-function needsHowItFailed(parts: Evidence[], data: JsonObject): boolean {
+function needsHowItFailed(parts: CausePart[], data: JsonObject): boolean {
   if (parts.some(({ text }) => speaksOfFailure(text))) return false;
   const isOnlyOutput = parts.every(({ path }) => OUTPUT_STREAMS.includes(String(path[0])));
   const hasNoise = ERROR_STREAMS.some((key) => textOf(data[key]) !== '');
@@ -81,7 +81,7 @@ function needsHowItFailed(parts: Evidence[], data: JsonObject): boolean {
   return isOnlyOutput || data.failed_when_result === true;
 }
 
-const under = (prefix: JsonPath, parts: Evidence[]) =>
+const under = (prefix: JsonPath, parts: CausePart[]) =>
   parts.map((part) => ({ ...part, path: [...prefix, ...part.path] }));
 
 function failedItem({ results, msg }: JsonObject): Cause | undefined {
@@ -95,9 +95,9 @@ function failedItem({ results, msg }: JsonObject): Cause | undefined {
 
 const hasFailed = (value: Json) => isObject(value) && (value.failed === true || value.unreachable === true);
 
-function weigh(data: JsonObject, printed: Printed, depth: number): Evidence[] {
-  const parts: Evidence[] = [];
-  const add = (...found: Evidence[]) => {
+function weigh(data: JsonObject, printed: Printed, depth: number): CausePart[] {
+  const parts: CausePart[] = [];
+  const add = (...found: CausePart[]) => {
     for (const part of found) if (!parts.some(({ text }) => repeats(part.text, text))) parts.push(part);
   };
   const isUnexplained = () => parts.every(({ text }) => isVague(text));
@@ -111,8 +111,8 @@ function weigh(data: JsonObject, printed: Printed, depth: number): Evidence[] {
   if (isUnexplained()) add(...failedAmong(children).flatMap(weighChild));
 
   const [errors, outputs] = [streams(data, ERROR_STREAMS), streams(data, OUTPUT_STREAMS)];
-  const isTelling = ({ text }: Evidence) => speaksOfFailure(text);
-  const isNews = (stream: Evidence) => !parts.some(({ text }) => repeats(stream.text, text));
+  const isTelling = ({ text }: CausePart) => speaksOfFailure(text);
+  const isNews = (stream: CausePart) => !parts.some(({ text }) => repeats(stream.text, text));
   const [error, output] = [errors.find(isTelling), outputs.find(isTelling)];
   // Beside a message that explains itself, a stream is worth its room only if it speaks of an error.
   const chosen = isUnexplained() ? (error ?? output ?? errors[0]) : error;
@@ -143,7 +143,7 @@ function repeats(text: string, earlier: string): boolean {
   return other.includes(own.slice(0, 2000)) || (addsLittle && own.includes(other));
 }
 
-function messageOf(data: JsonObject, printed: Printed): Evidence[] {
+function messageOf(data: JsonObject, printed: Printed): CausePart[] {
   if (data.msg === 'Assertion failed' && typeof data.assertion === 'string')
     return [{ text: `Assertion failed: ${data.assertion}`, path: ['assertion'] }];
   if (data.msg === undefined && printed.message && !isBoilerplate(printed.message)) return [ownWords(printed.message)];
@@ -151,20 +151,20 @@ function messageOf(data: JsonObject, printed: Printed): Evidence[] {
 }
 
 /** What a 2.19 error block says beyond the message. One that lacks the message is another result's. */
-function detailOfBlock(block: string | undefined, message: string): Evidence[] {
+function detailOfBlock(block: string | undefined, message: string): CausePart[] {
   const stem = message.replace(STAGES, '').replace(/\.$/, '');
   const at = block?.indexOf(stem) ?? -1;
   const detail = at < 0 ? '' : withoutChatter(block?.slice(at + stem.length).replace(/^[.:] ?/, '') ?? '');
   return isBoilerplate(detail) ? [] : [ownWords(detail)];
 }
 
-function exceptionOfResult(data: JsonObject, printed: Printed): Evidence[] {
+function exceptionOfResult(data: JsonObject, printed: Printed): CausePart[] {
   const own = textOf(data.exception);
   const text = (own ? exceptionIn(own) : printed.exception) ?? '';
   return isBoilerplate(text) ? [] : [{ text, path: own ? ['exception'] : [] }];
 }
 
-function fields(data: JsonObject, keys: string[]): Evidence[] {
+function fields(data: JsonObject, keys: string[]): CausePart[] {
   return keys
     .filter((key) => key === 'msg' || typeof data[key] === 'string' || Array.isArray(data[key]))
     .map((key) => ({ text: withoutChatter(withTracebackUnescaped(ownTextOf(data, key))), path: [key] }))
@@ -185,7 +185,7 @@ function ownTextOf(data: JsonObject, key: string): string {
 }
 
 /** Those that hold more than warnings. A module's own streams are Ansible's to report, and a command's are not. */
-function streams(data: JsonObject, keys: string[]): Evidence[] {
+function streams(data: JsonObject, keys: string[]): CausePart[] {
   return fields(data, keys)
     .filter(({ text }) => !isOnlyWarnings(text))
     .map((part) => ({ ...part, isOutput: !String(part.path[0]).startsWith('module_') }));
@@ -217,7 +217,7 @@ function failedAmong(children: Child[]): Child[] {
 }
 
 /** What made Ansible call the result a failure. */
-function howItFailed({ rc, cmd, failed_when_result: failedWhen }: JsonObject): Evidence[] {
+function howItFailed({ rc, cmd, failed_when_result: failedWhen }: JsonObject): CausePart[] {
   const command = Array.isArray(cmd) ? cmd.map(describe).join(' ') : textOf(cmd);
   if (typeof rc === 'number' && rc !== 0)
     return [{ text: `rc ${rc}${command && `: ${command}`}`, path: [], isOutput: true }];
@@ -226,7 +226,7 @@ function howItFailed({ rc, cmd, failed_when_result: failedWhen }: JsonObject): E
 }
 
 /** With nothing but boilerplate and noise, a warning or ssh's last words may be all the lead there is. */
-function lastResort(data: JsonObject, hasLead: boolean): Evidence[] {
+function lastResort(data: JsonObject, hasLead: boolean): CausePart[] {
   const how = howItFailed(data);
   const own = textOf(data.msg);
   // With no command to quote, even "non-zero return code" says what the number is.

@@ -304,8 +304,8 @@ export class LogEnding implements Ending {
 
   /** The inventory's hosts on which the run may have left something undone. */
   protected waitingHosts(): readonly string[] {
-    const { inventory, misfits } = this.run;
-    return inventory && misfits.length === 0 && this.status() !== 'ok' && this.mayLackWork() ? inventory.hosts : [];
+    const { inventory, mismatches } = this.run;
+    return inventory && mismatches.length === 0 && this.status() !== 'ok' && this.mayLackWork() ? inventory.hosts : [];
   }
 
   /** Whether any host of a run that did not pass may have had more to do, which no stop and no gap accounts for. */
@@ -322,7 +322,7 @@ export class LogEnding implements Ending {
     const mayHaveStopped = !hasOneTask(run) && (!run.recap || this.wasCutShort() || fatalErrors(run).length > 0);
     return (
       this.gaps()?.some(({ notFor }) => notFor !== null) ??
-      ((!run.inventory || run.misfits.length > 0) && mayHaveStopped)
+      ((!run.inventory || run.mismatches.length > 0) && mayHaveStopped)
     );
   }
 

@@ -122,15 +122,16 @@ function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Wa
   const left = [...waiting.values()].flatMap((hosts) => [...hosts.values()]);
   if (left.length + unclear.size === 0) return [];
 
-  const fateOf = fatesIn(batch, script, stops);
+  const outcomeOf = handlerOutcomesIn(batch, script, stops);
   const mayEndEarly = script.steps.some(isEnding);
   for (const [host, why] of unclear) if (mayEndEarly || stops.has(host)) doubts.push(why);
   return left.filter((each) => {
-    const fate = fateOf(each);
-    if (fate === 'hidden')
+    const outcome = outcomeOf(each);
+    if (outcome === 'hidden')
       doubts.push(`the log hides results, and does not show whether "${each.handler.name}" ran on ${each.host}`);
-    if (fate === 'misfit') doubts.push(`"${each.by.task.name}" did not notify what the playbook says that it does`);
-    return fate === 'pending';
+    if (outcome === 'mismatch')
+      doubts.push(`"${each.by.task.name}" did not notify what the playbook says that it does`);
+    return outcome === 'pending';
   });
 }
 
@@ -141,11 +142,11 @@ function whyUnclear(task: Task, topics: readonly string[] | undefined): string {
     : `the handler that "${task.name}" notifies was not found`;
 }
 
-/** `ran`: its result is one that the log hides. `hidden`: it may be. `misfit`: by the playbook, it must have run. */
-type Fate = 'pending' | 'ran' | 'hidden' | 'misfit';
+/** `ran`: its result is one that the log hides. `hidden`: it may be. `mismatch`: by the playbook, it must have run. */
+type HandlerOutcome = 'pending' | 'ran' | 'hidden' | 'mismatch';
 
 /** A waiting handler's fate depends on whether its host got past a point at which handlers are flushed. */
-function fatesIn(batch: Play, script: Script, stops: Stops): (waiting: Waiting) => Fate {
+function handlerOutcomesIn(batch: Play, script: Script, stops: Stops): (waiting: Waiting) => HandlerOutcome {
   const { run } = batch;
   const { entries } = run;
   const hidden = hiddenResults(run);
@@ -196,7 +197,7 @@ function fatesIn(batch: Play, script: Script, stops: Stops): (waiting: Waiting) 
     // Ansible may have woken only the last listener of this name, and the log shows that it got past this one.
     const isShadowed =
       handler.listen.length > 0 && script.handlers.findLast((each) => each.name === handler.name) !== handler;
-    if (!mayBeHidden && !isShadowed) return 'misfit';
+    if (!mayBeHidden && !isShadowed) return 'mismatch';
     if (hasFlushed) return 'ran';
     // A host's own failure shows where it ended. A stopped host got as far as the failure that stopped it, or past a rescue.
     const end = failed.has(host)

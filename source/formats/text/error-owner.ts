@@ -34,14 +34,17 @@ export function ownerOf(
   context: ErrorContext,
 ): { position: RunPosition | null; doubt: PrintedError['doubt'] } | null {
   const isSurelyAnsible = context.isInLogPathFile || context.isAnnounced || isTaskError(seen) || Boolean(seen.isCrash);
-  const position = context.isAnnounced ? null : (context.open ?? bystanderOf(seen, context));
+  const position = context.isAnnounced ? null : (context.open ?? finishedRunAround(seen, context));
   if (!position && !isSurelyAnsible && context.isAmidOtherOutput && !soundsLikeAnsible(seen.text)) return null;
   const isTied = position ? context.hasPrefixOfRun : !context.hasSeenRun && soundsLikeAnsible(seen.text);
   return { position, doubt: seen.isQuoted ? 'quoted' : isSurelyAnsible || isTied ? null : 'foreign' };
 }
 
 /** Many loggers write "[ERROR]:", so after a run it takes that run's own prefix for one to start another. */
-function bystanderOf(seen: SeenError, { finished, isInLogPathFile, hasPrefixOfRun }: ErrorContext): RunPosition | null {
+function finishedRunAround(
+  seen: SeenError,
+  { finished, isInLogPathFile, hasPrefixOfRun }: ErrorContext,
+): RunPosition | null {
   const isForeign = !seen.isFatal && !isTaskError(seen) && !isInLogPathFile && !hasPrefixOfRun;
   return finished && isForeign ? { run: finished, task: null } : null;
 }

@@ -2,10 +2,10 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Bytes } from '../../input/bytes.ts';
 import { JOINED_LINE } from '../../input/lines.ts';
 import { Column } from '../../store/column.ts';
-import { tryParseInSteps } from '../../util/json-slices.ts';
+import { tryParseIncrementally } from '../../util/json-slices.ts';
 import { isObject } from '../../util/json-value.ts';
 import { LIMITS, megabytes, UserError } from '../../util/limits.ts';
-import { atOnce, inSlices, type Steps } from '../../util/steps.ts';
+import { atOnce, inSlices, type Incremental } from '../../util/incremental.ts';
 import type { Body, Handle, RawLog, RunSource } from '../../store/source.ts';
 import { withoutCopies } from './doubled-lines.ts';
 import type { Line } from './line.ts';
@@ -81,7 +81,7 @@ export class TextSource implements RunSource {
     return atOnce(this.loading(handle));
   }
 
-  private *loading(handle: Handle): Steps<Body> {
+  private *loading(handle: Handle): Incremental<Body> {
     if (this.sizeOf(handle) > LIMITS.documentBytes) {
       return {
         data: null,
@@ -97,7 +97,7 @@ export class TextSource implements RunSource {
     yield 1 / 3;
     const [text, parse] = [this.decode(handle, bytes), this.parsers.get(handle)];
     yield 2 / 3;
-    const sliced = parse ? undefined : yield* tryParseInSteps(text.slice(column - 1));
+    const sliced = parse ? undefined : yield* tryParseIncrementally(text.slice(column - 1));
     const parseWhole = () => (parse ? { data: parse(text) } : parseBody(text.slice(column - 1), column - 1));
     const body = isObject(sliced) ? { data: sliced } : parseWhole();
     if (size > LARGE_BYTES) this.large = { handle, size, body };

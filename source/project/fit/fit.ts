@@ -8,7 +8,7 @@ import type { Run } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
 import { UserError } from '../../util/limits.ts';
 import type { Pace } from '../../util/pace.ts';
-import { inSlices } from '../../util/steps.ts';
+import { inSlices } from '../../util/incremental.ts';
 import { fitsName, hasOwnWords } from '../names.ts';
 import { playsOf, type WrittenPlay } from '../playbook/plays.ts';
 import { ScriptWriter } from '../playbook/script.ts';
@@ -32,7 +32,7 @@ export interface Fit {
   plays: FittedPlay[];
   steps: Map<Task, Choices>;
   /** Each goes on from the playbook's name: "has no task …". */
-  misfits: string[];
+  mismatches: string[];
 }
 
 /** What the fits of one run share. Playbooks often import the same plays, and each is laid over the log only once. */
@@ -48,7 +48,7 @@ export async function fitPlaybook(playbook: string, fitting: Fitting): Promise<F
   const { project, run, layouts } = fitting;
   const written = await playsOf(project, playbook);
   const plays = written.map((play): FittedPlay => ({ play, batches: [], script: null, laterSteps: [], expected: [] }));
-  const fit: Fit = { playbook, plays, steps: new Map(), misfits: [] };
+  const fit: Fit = { playbook, plays, steps: new Map(), mismatches: [] };
   const stray = matchBatches(run, plays);
   if (stray === run.plays[0]) return null;
 
@@ -58,13 +58,13 @@ export async function fitPlaybook(playbook: string, fitting: Fitting): Promise<F
     const key = keyOf(fitted.play, settings, start, (start += fitted.batches.length));
     const layout = layouts.get(key) ?? (await layOut(fitted, settings, fitting));
     layouts.set(key, layout);
-    if (typeof layout === 'string') fit.misfits.push(layout);
+    if (typeof layout === 'string') fit.mismatches.push(layout);
     else fitted.script = layout.script;
     for (const [task, steps] of typeof layout === 'string' ? [] : layout.steps) fit.steps.set(task, steps);
   }
   // If the log has nothing but the gathering of facts, a group's name is all that there is to go by.
   const hasOnlyFacts =
-    !stray && fit.misfits.length === 0 && [...fit.steps.values()].every(([step]) => step.position === 0);
+    !stray && fit.mismatches.length === 0 && [...fit.steps.values()].every(([step]) => step.position === 0);
   const isNamed = ({ play: { fields, name }, batches }: FittedPlay) =>
     batches.length > 0 &&
     hasOwnWords(name) &&
@@ -78,11 +78,11 @@ export async function fitPlaybook(playbook: string, fitting: Fitting): Promise<F
   const difference = stray
     ? `has no play "${stray.name}" where the log has it`
     : `has a play that the run did not: "${unstarted?.name}"`;
-  const misfit =
+  const mismatch =
     unstarted?.fields === null
       ? `imports ${unstarted.name}, which playbill cannot follow.`
       : changed(project, difference);
-  return { ...fit, plays: [], misfits: [misfit] };
+  return { ...fit, plays: [], mismatches: [mismatch] };
 }
 
 /** To read all the plays that a large playbook never started would hold up every answer. */
@@ -189,7 +189,7 @@ function findGaps(project: Project, run: Run, fit: Fit): void {
         (step) => step.position > from && step.position < to && !shown.has(step) && !isExcused(step),
       );
       if (!gap) continue;
-      fit.misfits.push(changed(project, `has a task that the run did not: "${gap.name}"`));
+      fit.mismatches.push(changed(project, `has a task that the run did not: "${gap.name}"`));
       for (const task of play.batches.flatMap(({ tasks }) => tasks)) fit.steps.delete(task);
       [play.script, play.expected] = [null, []];
       break;

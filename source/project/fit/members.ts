@@ -17,7 +17,7 @@ export interface Matched {
   batches: Play[];
 }
 
-export interface Evidence {
+export interface HostFacts {
   run: Run;
   /** All the hosts that the log names. */
   named: ReadonlySet<string>;
@@ -28,10 +28,10 @@ export interface Evidence {
   matched: readonly Matched[];
 }
 
-export function membersOf({ play, batches }: Matched, evidence: Evidence): Members {
-  const { hosts, mayHaveOtherHosts } = resolvePattern(play.pattern, evidence);
-  const isDivided = play.serial.length > 0 && !(evidence.inventory && !mayHaveOtherHosts);
-  const batchHosts = isDivided ? null : divide(hosts, play, batches, evidence.named);
+export function membersOf({ play, batches }: Matched, facts: HostFacts): Members {
+  const { hosts, mayHaveOtherHosts } = resolvePattern(play.pattern, facts);
+  const isDivided = play.serial.length > 0 && !(facts.inventory && !mayHaveOtherHosts);
+  const batchHosts = isDivided ? null : divide(hosts, play, batches, facts.named);
   return {
     hosts: [...new Set([...hosts, ...batches.flatMap((batch) => batch.hostNames())])],
     mayHaveOtherHosts,
@@ -55,7 +55,7 @@ export function mayHaveGrown(terms: readonly string[], { groups }: Inventory, fi
   );
 }
 
-function resolvePattern(pattern: string[] | null, { named, inventory, filled, matched }: Evidence) {
+function resolvePattern(pattern: string[] | null, { named, inventory, filled, matched }: HostFacts) {
   if (pattern === null) return { hosts: [], mayHaveOtherHosts: true };
   const terms = termsOf(pattern);
   const fromInventory = inventory && hostsOfPattern(inventory, pattern);

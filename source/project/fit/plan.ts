@@ -9,7 +9,7 @@ import { hostsOfPattern, termsOf } from '../inventory/patterns.ts';
 import { mayHoldName } from '../names.ts';
 import type { Project } from '../project.ts';
 import { fitPlaybook, readLaterPlays, type Fit, type FittedPlay, type Fitting } from './fit.ts';
-import { mayHaveGrown, membersOf, type Evidence } from './members.ts';
+import { mayHaveGrown, membersOf, type HostFacts } from './members.ts';
 
 // Finds the playbook that a run was made with. Several may fit, and then only what they agree on is known.
 
@@ -31,7 +31,7 @@ export async function findPlan(project: Project, run: Run, given: Inventory | nu
     : [...named].filter((host) => !isLocalhost(host) && !given?.hostVariables.has(host));
   const isOwn = given !== null && (strangers.length === 0 || given.unread.length > 0);
   let inventory = isOwn ? given : null;
-  const misfits = [
+  const mismatches = [
     ...(given && !isOwn ? [`The inventory lacks ${someOf(strangers, 3)}, so it is not taken to be this run's.`] : []),
     ...(given?.unread ?? []).map(
       (path) => `Only Ansible can read ${project.nameOf(path)}, so the inventory may have more hosts.`,
@@ -42,21 +42,22 @@ export async function findPlan(project: Project, run: Run, given: Inventory | nu
   if (given && inventory && given.unread.length === 0) {
     const outsiders = best.map((fit) => outsiderOf(fit, given, filled));
     if (outsiders.includes(null)) best = best.filter((_, index) => outsiders[index] === null);
-    else if (outsiders[0]) [inventory, misfits[0]] = [null, outsiders[0]];
+    else if (outsiders[0]) [inventory, mismatches[0]] = [null, outsiders[0]];
   }
   const [first] = best;
-  if (!first) return { plan: null, misfits };
+  if (!first) return { plan: null, mismatches };
   const playbooks = best.map(({ playbook }) => project.nameOf(playbook));
-  const changed = first.misfits.map((misfit) => `${playbooks[0]} ${misfit}`);
-  if (first.plays.length === 0) return { plan: null, misfits: [...misfits, ...changed] };
+  const changed = first.mismatches.map((mismatch) => `${playbooks[0]} ${mismatch}`);
+  if (first.plays.length === 0) return { plan: null, mismatches: [...mismatches, ...changed] };
   const several = `${someOf(playbooks, 3)} all fit the log, and it does not say which was run.`;
-  if (best.length > 1 && new Set(best.map(signatureOf)).size > 1) return { plan: null, misfits: [...misfits, several] };
+  if (best.length > 1 && new Set(best.map(signatureOf)).size > 1)
+    return { plan: null, mismatches: [...mismatches, several] };
 
   await pace(1);
   await readLaterPlays(first, fitting);
   const plays = mergePlays(best, { run, named, inventory, filled });
   const plan: Plan = { root: project.root, playbooks, plays, steps: mergeSteps(first, best) };
-  return { plan, misfits: [...misfits, ...changed, ...(plays.every(({ isSure }) => isSure) ? [] : [several])] };
+  return { plan, mismatches: [...mismatches, ...changed, ...(plays.every(({ isSure }) => isSure) ? [] : [several])] };
 }
 
 /** A log seldom names its playbook, so they are found by their first play. */
@@ -78,7 +79,7 @@ async function candidatesFor(project: Project, { plays: [play], playbook, isAdHo
 }
 
 function bestOf(fits: Fit[]): Fit[] {
-  const faultsOf = ({ plays, misfits }: Fit) => (plays.length === 0 ? Infinity : misfits.length);
+  const faultsOf = ({ plays, mismatches }: Fit) => (plays.length === 0 ? Infinity : mismatches.length);
   const fewest = Math.min(...fits.map(faultsOf));
   return fits.filter((fit) => faultsOf(fit) === fewest);
 }
@@ -123,7 +124,7 @@ function mergeSteps({ steps }: Fit, fits: Fit[]): Plan['steps'] {
   return steps;
 }
 
-function mergePlays(fits: Fit[], facts: Omit<Evidence, 'matched'>): PlannedPlay[] {
+function mergePlays(fits: Fit[], facts: Omit<HostFacts, 'matched'>): PlannedPlay[] {
   const matched = fits[0]?.plays ?? [];
   const keyOf = ({ play }: FittedPlay) => JSON.stringify([play.name, play.pattern]);
   const laterPlays = fits.map(({ plays }) => plays.filter(({ batches }) => batches.length === 0));

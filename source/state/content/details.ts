@@ -48,7 +48,7 @@ export async function detailNodes(state: RunState, host: string | null): Promise
     value ? [{ key, value, tone: 'plain' }] : [],
   );
   const problems = [state.projectProblem, state.input.notice].filter((text) => text !== null);
-  const caveats = [...problems, ...(isOver ? caveatsOf(run) : run.caveats), ...run.misfits].map(note);
+  const caveats = [...problems, ...(isOver ? caveatsOf(run) : run.caveats), ...run.mismatches].map(note);
   return [
     ...errorNodes(run),
     ...caveats,

@@ -5,7 +5,7 @@ import { diffFields, type FieldDiff } from '../../analysis/result-diff.ts';
 import { contentOf, describePath, type Content } from '../../analysis/result-content.ts';
 import type { Location } from '../../store/task.ts';
 import { paceOfPart, UNPACED } from '../../util/pace.ts';
-import { inSlices } from '../../util/steps.ts';
+import { inSlices } from '../../util/incremental.ts';
 import { note, paragraph, type Node } from '../document/node.ts';
 
 export function describeLocation({ task, entry }: Location): string {

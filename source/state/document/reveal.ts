@@ -9,7 +9,7 @@ import { childrenOf, isFieldId, isWithin, mayHoldJson, pathOfId, type Branch } f
 
 function partHolds({ range, value, path = [], jqPrefix }: Branch, id: string): boolean {
   if (!range || !isContainer(value) || !isFieldId(id) || !id.startsWith(jqPrefix)) return false;
-  const step = parsePath(pathOfId(id.slice(jqPrefix.length))).steps[path.length];
+  const step = parsePath(pathOfId(id.slice(jqPrefix.length))).segments[path.length];
   if (typeof step !== 'object') return false;
   if ('index' in step) return step.index >= range.from && step.index < range.to;
   return !Array.isArray(value) && keysOf(value).slice(range.from, range.to).includes(step.key);

@@ -1,5 +1,5 @@
 import { isContainer, membersOf, type Member } from '../../util/json-as-written.ts';
-import type { Steps } from '../../util/steps.ts';
+import type { Incremental } from '../../util/incremental.ts';
 import { literalPattern, plural } from '../../util/words.ts';
 import type { DocumentFormat, DocumentRow } from './branch-rows.ts';
 import { ROWS_ON_REQUEST, roughRows, withChosen, type Document } from './document.ts';
@@ -21,7 +21,7 @@ export interface Holders {
 const VALUES_PER_STEP = 5000;
 
 /** Looks through a value without making nodes of it, which would take seconds for a huge one. */
-function* mayHold(members: Iterator<Member>, has: (text: string) => boolean): Steps<boolean> {
+function* mayHold(members: Iterator<Member>, has: (text: string) => boolean): Incremental<boolean> {
   const open = [members];
   for (let count = 1, last; (last = open.at(-1)); count++) {
     const next = last.next();
@@ -38,20 +38,20 @@ function* mayHold(members: Iterator<Member>, has: (text: string) => boolean): St
 }
 
 /** The slow half of a search, which a job runs. */
-export function* findHolders({ roots, parsed }: Document, query: string): Steps<Holders> {
+export function* findHolders({ roots, parsed }: Document, query: string): Incremental<Holders> {
   const pattern = literalPattern(query);
   const has = (text: string) => text.search(pattern) >= 0;
   const ids: string[] = [];
   let rows = 0;
 
-  function* isWorthOpening({ id, value: own, children, range }: Branch): Steps<boolean> {
+  function* isWorthOpening({ id, value: own, children, range }: Branch): Incremental<boolean> {
     const value = parsed.get(id) ?? own;
     if (children) return true;
     return isContainer(value) ? yield* mayHold(membersOf(value, range?.from, range?.to), has) : has(String(value));
   }
 
   /** Returns whether the node has a match, in its key or within. */
-  function* visit(branch: Branch): Steps<boolean> {
+  function* visit(branch: Branch): Incremental<boolean> {
     if (branch.sameAs || rows > ROWS_ON_REQUEST) return false;
     let isWithin = has(branch.remark?.text ?? '');
     let ownRows = 0;

@@ -4,7 +4,7 @@ import { MOST_HITS, outputPattern, searchOutput, type Hit } from '../../analysis
 import { pathOfEntry, resultJson } from '../../analysis/result-json.ts';
 import { messageOf } from '../../util/limits.ts';
 import { paced } from '../../util/pace.ts';
-import { inSlices } from '../../util/steps.ts';
+import { inSlices } from '../../util/incremental.ts';
 import { literalPattern } from '../../util/words.ts';
 import { previewNodes } from '../content/preview.ts';
 import { labelled } from '../document/node.ts';

@@ -14,7 +14,7 @@ import { Hosts } from './hosts/hosts.tsx';
 import { NameFinder } from './name-finder.tsx';
 import { OutputFinder } from './output-finder.tsx';
 import { Places } from './places.tsx';
-import { Promises } from './promises.tsx';
+import { DryRunComparison } from './dry-run-comparison.tsx';
 import { RawLog } from './raw-log.tsx';
 import { Rerun } from './rerun.tsx';
 import { RunMenu } from './run-menu.tsx';
@@ -69,8 +69,8 @@ function QueryTable({ view }: { view: QueryView }): ReactNode {
       return <History view={view} query={query} />;
     case 'comparison':
       return <Comparison view={view} query={query} />;
-    case 'promises':
-      return <Promises view={view} query={query} />;
+    case 'dry-run':
+      return <DryRunComparison view={view} query={query} />;
     case 'timings':
       return <Timings view={view} />;
     case 'timeline':

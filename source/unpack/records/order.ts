@@ -10,29 +10,29 @@ export async function* oldestFirst(
   batches: AsyncIterable<LogRecord[]>,
   onReversed = (): unknown => null,
 ): AsyncIterable<LogRecord[]> {
-  const evidence = new OrderEvidence();
+  const clues = new OrderClues();
   let held: LogRecord[] | null = [];
   let size = 0;
   for await (const batch of batches) {
     for (const record of held ? batch : []) {
       held?.push(record);
-      evidence.add(record);
+      clues.add(record);
       size += record.text.length;
     }
-    if (evidence.order !== 'oldest first' && size > LIMITS.documentBytes)
+    if (clues.order !== 'oldest first' && size > LIMITS.documentBytes)
       throw new UserError(`is newest first and larger than ${megabytes(LIMITS.documentBytes)}, which is the limit`);
-    const ready: LogRecord[] = held === null ? batch : evidence.order === 'oldest first' ? held : [];
+    const ready: LogRecord[] = held === null ? batch : clues.order === 'oldest first' ? held : [];
     if (ready === held) held = null;
     yield ready;
   }
-  if (held && (evidence.order === 'newest first' || evidence.steps < 0)) {
+  if (held && (clues.order === 'newest first' || clues.steps < 0)) {
     held.reverse();
     onReversed();
   }
   for (let start = 0; held && start < held.length; start += 1000) yield held.slice(start, start + 1000);
 }
 
-class OrderEvidence {
+class OrderClues {
   order: 'oldest first' | 'newest first' | undefined;
   /** Steps forward in time, less steps back. */
   steps = 0;

@@ -42,10 +42,10 @@ const TIME_WIDTH = 8;
 /** More plays than this would push the long ones out of a small window. */
 const MOST_PLAYS_IN_ORDER = 12;
 
-const NO_TIMELINE: Model = { evidence: 'tasks', length: 0, lanes: [], waits: new Map() };
+const NO_TIMELINE: Model = { basis: 'tasks', length: 0, lanes: [], waits: new Map() };
 
-function ordersOf({ evidence, lanes }: Model): string[] {
-  if (evidence !== 'tasks') return ['slowest first', 'by name'];
+function ordersOf({ basis, lanes }: Model): string[] {
+  if (basis !== 'tasks') return ['slowest first', 'by name'];
   return lanes.length > MOST_PLAYS_IN_ORDER ? ['slowest first', 'in run order'] : ['in run order', 'slowest first'];
 }
 
@@ -58,8 +58,8 @@ const BUSY: Column = { heading: 'busy', of: ({ busy }) => timeWords(busy) };
 const DELAY: Column = { heading: 'held up', of: ({ delay }) => (isNotable(delay) ? timeWords(delay) : '') };
 
 /** How a row's width is shared between the name, the times and the lane. */
-function layoutOf(run: Run, { evidence, lanes }: Model, width: number, hasColour: boolean) {
-  const hasHosts = evidence !== 'tasks';
+function layoutOf(run: Run, { basis, lanes }: Model, width: number, hasColour: boolean) {
+  const hasHosts = basis !== 'tasks';
   const labelOf = ({ name }: Lane) => (hasHosts ? shortHost(run, name) : name);
   const longest = lanes.reduce((most, lane) => Math.max(most, widthOf(shownText(labelOf(lane)))), 4);
   const nameWidth = Math.min(longest, Math.floor(width * 0.3));
@@ -127,12 +127,12 @@ export function Timeline({ view }: { view: QueryView }): ReactNode {
           <StyledLine pieces={legend} width={room.width} />
           <Paragraphs
             texts={detailsOf(lane)}
-            extras={timeline.evidence === 'answers' ? [{ text: ONLY_ANSWERS, tone: 'dim' }] : []}
+            extras={timeline.basis === 'answers' ? [{ text: ONLY_ANSWERS, tone: 'dim' }] : []}
             size={{ ...room, height: room.height - 1 }}
           />
         </>
       )}
-      detailShare={Math.min(0.4, (timeline.evidence === 'answers' ? 7.5 : 6.5) / bodySize(state).height)}
+      detailShare={Math.min(0.4, (timeline.basis === 'answers' ? 7.5 : 6.5) / bodySize(state).height)}
       hints={[
         ['nextPane', 'timings'],
         bar !== undefined && [['fold', 'unfold'], 'other task'],
@@ -160,7 +160,7 @@ function detailsOfBar(timeline: Model, bar: Bar): Paragraph[] {
   const { run } = task;
   const outcome = outcomeAt(bar.severity);
   const what = entry ? `${outcomeWord(bar)} on ${shortHost(run, run.hostName(entry))}` : task.firstResult && outcome;
-  const verb = timeline.evidence === 'answers' ? 'answered after' : 'took';
+  const verb = timeline.basis === 'answers' ? 'answered after' : 'took';
   const time = entry || task.duration !== null ? `${verb} ${timeWords(lengthOf(bar))}` : 'not timed';
   const cause = entry ? run.entries.cause(entry) : null;
   const facts = [what, time, task.attempts > 1 && !entry && `${task.attempts} attempts`];

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import type { Deviation, DeviationKind } from '../../analysis/changes/promises.ts';
+import type { Deviation, DeviationKind } from '../../analysis/changes/dry-run-differences.ts';
 import { describeKept, DEVIATION_TITLES, remarksOnDeviation } from '../../analysis/changes/words.ts';
 import { someHosts } from '../../analysis/host-names.ts';
 import { taskLabel, withFilter } from '../../analysis/outcome-words.ts';
-import type { PromisesQuery } from '../../analysis/queries.ts';
+import type { DryRunQuery } from '../../analysis/queries.ts';
 import { documentOf } from '../../state/document/document.ts';
 import { note, paragraph, type Node } from '../../state/document/node.ts';
 import type { QueryView } from '../../state/state.ts';
@@ -25,7 +25,7 @@ const KINDS: Record<DeviationKind, TonedText> = {
 const KIND_WIDTH = 14;
 
 /** Did the real run do what the dry run promised? */
-export function Promises({ view, query }: { view: QueryView; query: PromisesQuery }): ReactNode {
+export function DryRunComparison({ view, query }: { view: QueryView; query: DryRunQuery }): ReactNode {
   const { store, filter } = useExplorer();
   const { value, status } = useQuery(query);
   return (

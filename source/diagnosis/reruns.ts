@@ -21,7 +21,7 @@ export function standingFailures(runs: readonly Run[]): Map<Run, Set<string>> {
   const latestFirst = inTimeOrder(runs).reverse();
   for (const run of latestFirst) {
     if (statusOf(run) !== 'ok') {
-      const isMadeGood = (later: Run[] = []) => later.some((each) => isRetryOf(each, run));
+      const isMadeGood = (later: Run[] = []) => later.some((each) => isRerunOf(each, run));
       const isOnHosts = failedOnlyOnHosts(run);
       const hosts = isOnHosts ? [...endingOf(run).retryHosts(), ...unreachedHosts(run)] : hostsThatAre(run, () => true);
       const open = hosts.filter((host) => !isKnownName(host) || !isMadeGood(passedOn.get(host)));
@@ -58,7 +58,7 @@ function passedHosts(run: Run): string[] {
   return hostsThatAre(run, ({ state, stop }) => state === 'finished' || (state === 'unknown' && stop !== null));
 }
 
-function isRetryOf(later: Run, earlier: Run): boolean {
+function isRerunOf(later: Run, earlier: Run): boolean {
   // A platform's jobs can share a playbook and differ in all else.
   if (later.workflow === earlier.workflow && later.workflow?.name) return false;
   if ((later.isCheckMode && !earlier.isCheckMode) || !isAfter(later, earlier)) return false;

@@ -35,7 +35,7 @@ export interface Deviation {
   isUnsure: boolean;
 }
 
-export interface Promises {
+export interface DryRunDifferences {
   before: Run;
   after: Run;
   deviations: Deviation[];
@@ -76,13 +76,13 @@ function linesOf(edits: Edit[] | undefined, part: 'changed' | 'lines' = 'changed
 
 const fileOf = (edits: Edit[] | undefined) => edits?.find(({ file }) => file !== null)?.file ?? null;
 
-export async function compareChanges(before: Run, after: Run, filter: Filter, pace: Pace): Promise<Promises> {
+export async function compareChanges(before: Run, after: Run, filter: Filter, pace: Pace): Promise<DryRunDifferences> {
   // The status filter would hide what a host did in place of a change, so it chooses among the answers.
   const [earlier, later] = [
     new Scope(before, { ...filter, outcomes: null }),
     new Scope(after, { ...filter, outcomes: null }),
   ];
-  const promises: Promises = { before, after, deviations: [], kept: 0, uncompared: 0 };
+  const differences: DryRunDifferences = { before, after, deviations: [], kept: 0, uncompared: 0 };
   const pairs = pairTasks(before, after);
   for (const [index, [old, current]] of pairs.entries()) {
     const paceHere = () => pace(index / pairs.length);
@@ -92,13 +92,13 @@ export async function compareChanges(before: Run, after: Run, filter: Filter, pa
     const sides = [await sideOf(earlier, old, paceHere), await sideOf(later, current, paceHere)] as const;
     const alike = new Map<string, [Deviation, ...Deviation[]]>();
     for (const key of new Set(sides.flatMap(({ edits }) => [...edits.keys()]))) {
-      const deviation = deviationAt(key, ...sides, promises);
+      const deviation = deviationAt(key, ...sides, differences);
       if (deviation) addTo(alike, likenessOf(deviation), deviation);
       await paceHere();
     }
     for (const same of alike.values()) {
       await paceHere();
-      promises.deviations.push({
+      differences.deviations.push({
         ...same[0],
         file: fileOfAll(same),
         hosts: sortedNames(same.flatMap(({ hosts }) => hosts)),
@@ -107,10 +107,10 @@ export async function compareChanges(before: Run, after: Run, filter: Filter, pa
     }
   }
   const { outcomes } = filter;
-  promises.deviations = promises.deviations
+  differences.deviations = differences.deviations
     .filter(({ instead }) => !outcomes || outcomes.has('changed') || (instead !== null && outcomes.has(instead)))
     .sort((a, b) => DEVIATION_KINDS.indexOf(a.kind) - DEVIATION_KINDS.indexOf(b.kind));
-  return promises;
+  return differences;
 }
 
 /** One host's path must not stand for the others'. */
@@ -126,7 +126,7 @@ function deviationAt(
   key: string,
   earlier: Side,
   later: Side,
-  counts: Pick<Promises, 'kept' | 'uncompared'>,
+  counts: Pick<DryRunDifferences, 'kept' | 'uncompared'>,
 ): Deviation | null {
   const [old, current] = [earlier.edits.get(key), later.edits.get(key)];
   const [first] = current ?? old ?? [];

@@ -16,7 +16,7 @@ export const hostWords = (hosts: readonly string[], most: number): LogWords => (
 });
 
 /** A report, before it is given the form of plain text or of Markdown. */
-export type Outline = (
+export type ReportContent = (
   | { kind: 'title'; words: Words }
   | { kind: 'heading'; words: Words }
   | { kind: 'line'; words: Words }
@@ -29,10 +29,10 @@ export type Outline = (
   | { kind: 'table'; columns: string[]; rows: Words[][] }
 )[];
 
-/** An outline that may still ask where something is written, which takes a look at the project to answer. */
-export type Draft = (Outline[number] | { kind: 'source'; of: Locatable } | { kind: 'why'; of: Location })[];
+/** Content that may still ask where something is written, which takes a look at the project to answer. */
+export type Draft = (ReportContent[number] | { kind: 'source'; of: Locatable } | { kind: 'why'; of: Location })[];
 
-export const item = (...words: Words): Outline[number] => ({ kind: 'item', words });
+export const item = (...words: Words): ReportContent[number] => ({ kind: 'item', words });
 
 /** How many of each thing a report shows. */
 export type Room<Things extends string> = Record<Things, number>;
@@ -44,6 +44,6 @@ export function roomFor<Things extends string>(usual: Room<Things>, showsAll: bo
 }
 
 /** Says that a list was cut to `most`, if it was. */
-export function moreOutline(count: number, most: number): Outline {
+export function moreContent(count: number, most: number): ReportContent {
   return count > most ? [{ kind: 'item', words: [`and ${grouped(count - most)} more; --all shows every one`] }] : [];
 }

@@ -1,7 +1,7 @@
 // A real run against its dry run.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { compareChanges } from '../../source/analysis/changes/promises.ts';
+import { compareChanges } from '../../source/analysis/changes/dry-run-differences.ts';
 import { compareRuns, titleOfKind } from '../../source/analysis/comparison.ts';
 import { NO_FILTER } from '../../source/analysis/filter.ts';
 import { UNPACED } from '../../source/util/pace.ts';
