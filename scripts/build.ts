@@ -1,4 +1,5 @@
 // Makes dist/playbill.mjs, one file that needs only Node, and the notices of the packages that are in it.
+import { execFileSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -84,6 +85,7 @@ const { metafile, outputFiles } = await build({
     'import.meta': 'IMPORT_META',
     'process.env.NODE_ENV': '"production"',
     'process.env.DEV': '"false"',
+    COMMIT: JSON.stringify(String(execFileSync('git', ['rev-parse', '--short=7', 'HEAD'], { cwd: root })).trim()),
     PYTHON_FILES: packed(JSON.stringify(pythonFiles)),
     SQL_WASM: packed(read('node_modules/sql.js/dist/sql-wasm.wasm')),
   },

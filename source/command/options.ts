@@ -19,6 +19,7 @@ import { isFolder } from '../sources/disk/folder.ts';
 import { recordingsOf } from '../sources/disk/own-store.ts';
 import { parsePage } from '../sources/awx/address.ts';
 import { UserError } from '../util/limits.ts';
+import { VERSION } from '../util/version.ts';
 import { OUTCOMES, type Outcome } from '../store/outcome.ts';
 
 const HELP = `
@@ -251,7 +252,7 @@ export async function withInventory(options: Options): Promise<Options> {
 
 export function parseCommandLine<Flags extends AnyFlags>(flags: Flags, argv = process.argv.slice(2)) {
   // Given `pkg`, meow does not look for a package.json, which near a copied bundle would be somebody else's.
-  const pkg = { name: manifest.name, version: manifest.version, description: manifest.description };
+  const pkg = { name: manifest.name, version: VERSION, description: manifest.description };
   try {
     return meow(HELP, {
       importMeta: import.meta,
