@@ -49,7 +49,7 @@ async function main(): Promise<number> {
 }
 
 function readFlags(): Options {
-  // meow prints --help and --version and exits, without a look at whether they were written.
+  // --help, --version and --completion print their text and exit at once, so a failed write is seen only on the way out.
   const checkOutput = () => {
     const fault = outputFault(process.stdout.errored);
     if (fault) process.exitCode = complain(fault);

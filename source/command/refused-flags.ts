@@ -1,6 +1,6 @@
 import { openSync, readSync, statSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { FLAGS, isKnownFlag } from './options.ts';
+import { FLAGS, isKnownFlag } from './flags.ts';
 
 const SAMPLE_BYTES = 65_536;
 

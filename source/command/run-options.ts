@@ -1,18 +1,9 @@
+import { RUN_FLAGS, spelled } from './flags.ts';
 import { parseCommandLine, usage, usesAscii } from './options.ts';
-
-export const RUN_FLAGS = {
-  resume: { type: 'boolean' },
-  out: { type: 'string' },
-  full: { type: 'boolean' },
-  plain: { type: 'boolean' },
-  mouse: { type: 'boolean' },
-  ascii: { type: 'boolean' },
-  help: { type: 'boolean', shortFlag: 'h' },
-} as const;
 
 export interface RunOptions {
   command: string[];
-  /** Null for the user's own store. */
+  /** The folder that `--out` names, or null to record into the user's own store. */
   out: string | null;
   /** The recording may leave the machine, so it holds only the values that Ansible printed. */
   keepsOnlyPrinted: boolean;
@@ -22,18 +13,19 @@ export interface RunOptions {
   isAscii: boolean;
 }
 
-/** `words` are those after `run`. The first that is no flag of ours starts the command, and the rest are the command's. */
+/** Parses the words after `run`. The user's command starts at the first word that is not a flag of playbill's. */
 export function parseRunOptions(words: string[]): RunOptions {
   let count = 0;
-  while (words[count]?.startsWith('-') && words[count] !== '--') count += words[count] === '--out' ? 2 : 1;
-  const own = words.slice(0, count);
-  const cli = parseCommandLine(RUN_FLAGS, own);
+  let unknown: string | undefined;
+  for (let word = words[0]; word?.startsWith('-') && word !== '--'; word = words[++count]) {
+    const [name = '', value] = word.split('=');
+    const flag = spelled(RUN_FLAGS).find(({ spellings }) => spellings.includes(name));
+    if (!flag || (flag.type === 'boolean' && value !== undefined)) unknown ??= word;
+    else if (flag.type === 'string' && value === undefined) count++;
+  }
+  const cli = parseCommandLine(RUN_FLAGS, words.slice(0, count));
   const { flags } = cli;
   if (flags.help) cli.showHelp(0);
-  const unknown = own.find(
-    (word, index) =>
-      own[index - 1] !== '--out' && !/^(?:-h|--(?:out(?:=.*)?|resume|full|plain|mouse|ascii))$/s.test(word),
-  );
   if (unknown) throw usage(`playbill run has no flag ${unknown}`);
   if (flags.out === '') throw usage('--out needs a value');
   const command = words.slice(words[count] === '--' ? count + 1 : count);

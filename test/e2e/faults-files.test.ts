@@ -4,7 +4,17 @@ import { test } from 'node:test';
 import { PLAYBILL } from '../../scripts/pty.ts';
 import { CAUSE, DEMO, sh } from '../support/shell.ts';
 
-for (const flag of ['--summary', '--markdown', '--json', '--csv', '--junit', '--retry', '--help', '--version']) {
+for (const flag of [
+  '--summary',
+  '--markdown',
+  '--json',
+  '--csv',
+  '--junit',
+  '--retry',
+  '--help',
+  '--version',
+  '--completion=fish',
+]) {
   test(`${flag} to a full disk is one line and status 2`, () => {
     const { stderr, status } = sh(`${PLAYBILL} ${flag} ${DEMO} >/dev/full`);
     assert.deepEqual([stderr, status], ['playbill: cannot write to standard output: no space left on device\n', 2]);
