@@ -1,9 +1,10 @@
-// What is asked of V8. The two are together because V8 refuses cached code that was saved under other flags.
+// V8's flags and its code cache. They share a file because V8 refuses cached code that was saved under other flags.
 import { setFlagsFromString } from 'node:v8';
 import type { Use } from '../launcher/code-cache.ts';
+import type { Launcher } from '../launcher/launch.ts';
 
-/** The launcher gives this to the built program. */
-declare const SAVE_CODE: ((use: Use) => void) | undefined;
+/** Undefined when playbill runs from source. */
+declare const LAUNCHER: Launcher | undefined;
 
 let isGarbageLimited = false;
 
@@ -17,8 +18,8 @@ export function limitGarbage(): void {
 
 /** Saves what has been compiled so far for the next start, unless that has been done. */
 export function saveCode(use: Use): void {
-  if (typeof SAVE_CODE === 'undefined') return;
+  if (typeof LAUNCHER === 'undefined') return;
   if (isGarbageLimited) setHeapGrowth(0);
-  SAVE_CODE(use);
+  LAUNCHER.saveCode(use);
   if (isGarbageLimited) limitGarbage();
 }

@@ -3,12 +3,13 @@ import { pipeline } from 'node:stream/promises';
 import { explained } from '../input/system-error.ts';
 import { UserError } from '../util/limits.ts';
 import type { Pace } from '../util/pace.ts';
-import { printable, printableLines } from '../util/printable.ts';
+import { printable } from '../util/printable.ts';
+import { crashReport } from './crash-report.ts';
 
 const EXIT = { refused: 2, crashed: 70 };
 const PROGRESS_MILLISECONDS = 200;
 
-/** The report itself goes to standard output. */
+/** Writes a report to standard output. */
 export async function write(pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
   try {
     if (!fstatSync(1).isFile()) return await pipeline(pieces, process.stdout, { end: false });
@@ -20,14 +21,14 @@ export async function write(pieces: Iterable<string> | AsyncIterable<string>): P
   }
 }
 
-/** What to tell the user of an error in printing. Null if it is no fault. */
+/** Turns an error in printing into one for the user. Returns null if the reader only closed the pipe. */
 export function outputFault(error: NodeJS.ErrnoException | null): unknown {
   // `| head` has seen enough.
   if (error?.code === 'EPIPE') return null;
   return error?.syscall === 'write' ? explained(error, 'cannot write to standard output') : error;
 }
 
-/** What a report's form has no place for goes to standard error. */
+/** Prints remarks on standard error, where they cannot spoil a report such as JSON or CSV. */
 export function note(texts: readonly string[]): void {
   for (const text of texts) process.stderr.write(`playbill: ${printable(text)}\n`);
 }
@@ -38,8 +39,7 @@ export function complain(error: unknown): number {
     note([error.message]);
     return EXIT.refused;
   }
-  const trace = error instanceof Error ? error.stack : String(error);
-  process.stderr.write(`playbill: internal error; please report it: ${printableLines(trace ?? '').join('\n')}\n`);
+  process.stderr.write(crashReport(error));
   return EXIT.crashed;
 }
 

@@ -1,22 +1,41 @@
-// What Node runs. The program is text in here, because only a script that we compile ourselves can be given V8's code cache.
+// The code that Node runs first. The program itself is kept here as text, because V8's code cache can only be given to
+// a script that we compile ourselves.
+//
+// This file must work as an ES module (playbill.mjs), as CommonJS (a copy named playbill) and as the script of a single
+// executable. So it cannot use `require`, `import.meta` or a top-level `await`, and the build replaces its imports.
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 import { CodeCache, type Use } from './code-cache.ts';
 
-/** The build adds this function. Its body is the program in a comment, which Node skips sooner than a string. */
+/** The build adds these two functions. The body of each is one comment, which Node skips sooner than a string. */
 declare function holdProgram(): void;
-declare const require: NodeJS.Require;
+declare function holdSourceMap(): void;
 
-/** Its body is cli.tsx. */
-type Program = (load: NodeJS.Require, importMeta: ImportMeta, saveCode: (use: Use) => void) => Promise<void>;
+/** The name that the program has in V8's stack traces. The build defines it. */
+declare const SCRIPT_NAME: string;
 
-const source = String(holdProgram).slice('function holdProgram() {/*'.length, -'*/}'.length).replaceAll('*~~/', '*/');
+/** What the launcher gives to the program, which knows it as `LAUNCHER`. */
+export interface Launcher {
+  scriptName: string;
+  /** The program's source map, deflated and in base 64. */
+  packedSourceMap(): string;
+  saveCode(use: Use): void;
+}
+
+/** The bundled program is one function, with cli.tsx as its body. */
+type Program = (load: NodeJS.Require, importMeta: { url: string }, launcher: Launcher) => Promise<void>;
+
+const textIn = (holder: () => void) => String(holder).slice(`function ${holder.name}() {/*`.length, -'*/}'.length);
+
+const source = textIn(holdProgram).replaceAll('*~~/', '*/');
 const cache = new CodeCache(source);
 const { script, madeBy } = compile();
 let saved = madeBy;
 
 function compile(): { script: Script; madeBy: Use | undefined } {
   const found = cache.read();
-  const compiled = new Script(source, { filename: 'playbill', cachedData: found?.code });
+  const compiled = new Script(source, { filename: SCRIPT_NAME, cachedData: found?.code });
   return { script: compiled, madeBy: compiled.cachedDataRejected ? undefined : found?.use };
 }
 
@@ -27,4 +46,13 @@ function saveCode(use: Use): void {
   cache.write(use, () => script.createCachedData());
 }
 
-await (script.runInThisContext() as Program)(require, import.meta, saveCode);
+// The program always ends by calling process.exit. If a bug leaves it waiting for nothing, Node would exit with 0, and
+// --exit-code would pass a run that it never judged.
+process.once('beforeExit', () => {
+  process.stderr.write('playbill: internal error; please report it: playbill stopped before it had finished\n');
+  process.exitCode = 70;
+});
+
+const { href: url } = pathToFileURL(process.execPath);
+const launcher = { scriptName: SCRIPT_NAME, packedSourceMap: () => textIn(holdSourceMap), saveCode };
+void (script.runInThisContext() as Program)(createRequire(url), { url }, launcher);

@@ -1,20 +1,20 @@
 import { spawn, type StdioOptions } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
-import { inflateSync } from 'node:zlib';
 import { isInOwnStore } from '../sources/disk/own-store.ts';
 import { LEAVE_ALL } from '../terminal/terminal.ts';
 import { UserError } from '../util/limits.ts';
 import { withPlugin, type PluginSettings } from './environment.ts';
 import type { ByteString, Inheritance } from './inheritance.ts';
 import { PRIVATE } from './new-recording.ts';
+import { unpackPython } from './python-files.ts';
+import { pythons } from './pythons.ts';
 
-/** The files of python/ by their paths, as packed JSON. scripts/build.ts defines it. */
-declare const PYTHON_FILES: string;
+type Stdio = Extract<StdioOptions, unknown[]>;
 
 interface Message {
   message: 'starting' | 'refused' | 'asking' | 'answered' | 'going on' | 'dismissed' | 'unsaved' | 'ended' | 'done';
@@ -24,12 +24,15 @@ interface Message {
   reason?: string;
 }
 
-/** The process of python/keeper/, which holds the command so that nothing that becomes of this one can harm it. */
+/**
+ * Our link to the keeper (python/keeper/), a small process that starts the user's command and carries its output. The
+ * command therefore survives if playbill crashes or is killed, or if the terminal is closed.
+ */
 export class Keeper extends EventEmitter<Record<Message['message'], [Message]>> {
   isRunning = true;
-  /** What the command is waiting for an answer to. */
+  /** The prompt at which the command is waiting, or null if there is none. */
   question: string | null = null;
-  /** It has a terminal of its own, which the explorer can hide. */
+  /** Whether the command has a terminal of its own, which the explorer can hide. */
   hasTerminal = false;
   /** The exit status, or the negative of the signal that killed the command. Null if the keeper itself was killed. */
   readonly ended: Promise<number | null>;
@@ -60,7 +63,7 @@ export class Keeper extends EventEmitter<Record<Message['message'], [Message]>> 
     void this.closed.then(() => this.isRunning && this.emit('ended', { message: 'ended' }));
   }
 
-  /** If this throws, the command has not been started. `toResume` is null without `--resume`. */
+  /** Starts the command. If this throws, the command has not been started. `toResume` is null without `--resume`. */
   static async start(
     command: readonly ByteString[],
     inherited: Inheritance,
@@ -76,26 +79,37 @@ export class Keeper extends EventEmitter<Record<Message['message'], [Message]>> 
       const environment = withPlugin(inherited.environment, home, { ...settings, resumeFile });
       const [recording, isInStore] = [settings.folder, isInOwnStore(settings.folder)];
       const job = { command, environment, descriptors, mostOpenFiles, recording, isInStore, leave: LEAVE_ALL };
-      const stdio = stdioWith(descriptors);
-      // The system's own Python comes first, since that of a version manager can be missing or slow to start.
-      const child = spawn('python3', ['-I', '-S', '-B', join(home, 'keeper'), String(stdio.length)], {
-        env: { PATH: `/usr/bin:${process.env.PATH}`, HOME: process.env.HOME, LC_ALL: 'C.UTF-8' },
-        stdio: [...stdio, 'pipe'],
-      });
-      await once(child, 'spawn').catch(() => Promise.reject(new UserError('there is no python3')));
-      const keeper = new Keeper(child.stdio[stdio.length] as Duplex);
-      keeper.link.write(`${JSON.stringify(job)}\n`);
-      let reason = 'python3 ended before it had started the command';
-      keeper.once('refused', (refusal) => (reason = refusal.reason ?? reason));
-      if (await Promise.race([once(keeper, 'starting'), keeper.closed])) return keeper;
-      throw new UserError(reason);
+      const failed: string[] = [];
+      for (const python of pythons()) {
+        const keeper = await Keeper.startWith(python, home, stdioWith(descriptors), job);
+        if (keeper) return keeper;
+        failed.push(python);
+      }
+      throw new UserError(failed.length > 0 ? `no python3 works (tried ${failed.join(', ')})` : 'there is no python3');
     } catch (error) {
       rmSync(home, { recursive: true, force: true });
       throw error;
     }
   }
 
-  /** `hide` leaves the user's terminal to us. `show` gives it back to the command, and `lend` does so for a prompt. */
+  /** Returns null if this Python does not work. The command has then not been started, so another one can be tried. */
+  private static async startWith(python: string, home: string, stdio: Stdio, job: object): Promise<Keeper | null> {
+    const { PATH, HOME } = process.env;
+    const child = spawn(python, ['-I', '-S', '-B', join(home, 'keeper'), String(stdio.length)], {
+      env: { PATH, HOME, LC_ALL: 'C.UTF-8' },
+      stdio: [...stdio, 'pipe'],
+    });
+    if (!(await once(child, 'spawn').catch(() => null))) return null;
+    const keeper = new Keeper(child.stdio[stdio.length] as Duplex);
+    keeper.link.write(`${JSON.stringify(job)}\n`);
+    let refusal: string | undefined;
+    keeper.once('refused', ({ reason }) => (refusal = reason));
+    if (await Promise.race([once(keeper, 'starting'), keeper.closed])) return keeper;
+    if (refusal) throw new UserError(refusal);
+    return null;
+  }
+
+  /** `hide` takes the user's terminal for the explorer. `show` gives it to the command, and `lend` does so for a prompt. */
   request(message: 'hide' | 'show' | 'lend' | 'interrupt' | 'compress'): Promise<void> {
     return this.send({ message });
   }
@@ -111,16 +125,8 @@ export class Keeper extends EventEmitter<Record<Message['message'], [Message]>> 
   }
 }
 
-function unpackPython(home: string): void {
-  const files = JSON.parse(String(inflateSync(Buffer.from(PYTHON_FILES, 'base64')))) as Record<string, string>;
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(home, path)), PRIVATE.folder);
-    writeFileSync(join(home, path), text, PRIVATE.file);
-  }
-}
-
 /** Gives a child the standard streams and these descriptors, each under its own number. */
-export function stdioWith(descriptors: readonly number[]): Extract<StdioOptions, unknown[]> {
+export function stdioWith(descriptors: readonly number[]): Stdio {
   const wanted = [0, 1, 2, ...descriptors];
   return Array.from({ length: Math.max(...wanted) + 1 }, (_, fd) => (wanted.includes(fd) ? fd : 'ignore'));
 }

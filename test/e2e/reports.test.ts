@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, openSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { openSync } from 'node:fs';
 import { test } from 'node:test';
-import { BUNDLE, PLAYBILL, quote } from '../../scripts/pty.ts';
+import { PLAYBILL, quote } from '../../scripts/pty.ts';
 import {
   failure,
   fixture,
@@ -16,7 +15,6 @@ import {
   recorded,
   resultsOf,
   saved,
-  scratch,
   tasksOf,
 } from '../support/read.ts';
 
@@ -98,17 +96,6 @@ for (const [name, args, message] of REFUSALS) {
     assert.match(stderr, message);
   });
 }
-
-test("the bundle runs alone, below somebody else's package.json", () => {
-  mkdirSync(join(scratch, 'other'));
-  saved('other/package.json', '{"name": "other", "version": "9.9.9", "type": "commonjs"}');
-  const copy = join(scratch, 'other/playbill.mjs');
-  copyFileSync(BUNDLE, copy);
-  const run = (...args) => spawnSync(process.execPath, [copy, ...args], { encoding: 'utf8', cwd: scratch }).stdout;
-  assert.equal(run('--version').trim(), JSON.parse(readFileSync('package.json', 'utf8')).version);
-  assert.match(run('--help'), /Examples\n +playbill install\.log/);
-  assert.match(run(fixturePath('recorded/ara.sqlite.gz')), /kinds\.yml: FAILED/);
-});
 
 test('| head ends --json quietly', () => {
   const path = saved('long.log', recorded('kinds.colour.log').repeat(300));

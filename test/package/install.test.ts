@@ -1,7 +1,7 @@
-// Installs the last commit in each way that the README gives. It needs git and the npm registry.
+// Installs the last commit in each way that the manual gives, except as a single executable. It needs git and the npm registry.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { Pty, quote } from '../../scripts/pty.ts';
@@ -15,6 +15,7 @@ const env = Object.fromEntries(
 );
 const run = (program, args, cwd = scratch) =>
   execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+const HEAD = run('git', ['rev-parse', '--short', 'HEAD'], process.cwd()).trim();
 const repository = `git+file://${process.cwd()}`;
 
 async function assertOpensLog(program) {
@@ -33,7 +34,14 @@ test('from npm pack, which holds only what runs, with its licences', async () =>
     .trim()
     .split('\n')
     .map((path) => path.replace('package/', ''));
-  assert.deepEqual(files.toSorted(), ['LICENSE', 'README.md', 'dist/NOTICES.txt', 'dist/playbill.mjs', 'package.json']);
+  assert.deepEqual(files.toSorted(), [
+    'LICENSE',
+    'README.md',
+    'dist/NOTICES.txt',
+    'dist/playbill.1',
+    'dist/playbill.mjs',
+    'package.json',
+  ]);
   run('npm', ['install', '--global', '--prefix', 'packed', `./${tarball}`]);
   assert.match(
     readFileSync(join(scratch, 'packed/lib/node_modules/playbill/dist/NOTICES.txt'), 'utf8'),
@@ -45,12 +53,22 @@ test('from npm pack, which holds only what runs, with its licences', async () =>
 test('from a git address', async () => {
   run('npm', ['install', '--global', '--install-links', '--prefix', 'from-git', repository]);
   await assertOpensLog(join(scratch, 'from-git/bin/playbill'));
+  assert.ok(run('from-git/bin/playbill', ['--version']).includes(`(${HEAD})`));
 });
 
 test('as the one file, copied to an empty folder', async () => {
   const folder = join(scratch, 'alone');
   mkdirSync(folder);
-  copyFileSync('dist/playbill.mjs', join(folder, 'playbill.mjs'));
-  await assertOpensLog(join(folder, 'playbill.mjs'));
-  assert.deepEqual(readdirSync(folder), ['playbill.mjs']);
+  copyFileSync('dist/playbill.mjs', join(folder, 'playbill'));
+  await assertOpensLog(join(folder, 'playbill'));
+  assert.deepEqual(readdirSync(folder), ['playbill']);
+});
+
+test('from an archive of the source, which knows its commit without git', () => {
+  const folder = join(scratch, 'archive');
+  mkdirSync(folder);
+  run('sh', ['-c', `git archive HEAD | tar -xC ${quote(folder)}`], process.cwd());
+  symlinkSync(join(process.cwd(), 'node_modules'), join(folder, 'node_modules'));
+  run('npm', ['run', 'build'], folder);
+  assert.ok(run(join(folder, 'dist/playbill.mjs'), ['--version']).includes(`(${HEAD})`));
 });

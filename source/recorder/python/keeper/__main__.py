@@ -176,6 +176,9 @@ class Keeper:
 
     def unread_sources(self) -> List[int]:
         """The command's pipes whose output nobody reads any more, as when `head` has seen enough."""
+        # Some builds of Python for the Mac have no poll. There, a closed pipe is noticed at the next write to it.
+        if not hasattr(select, 'poll'):
+            return []
         poll = select.poll()
         for outlet in set(self.outlets.values()):
             if outlet is not None:

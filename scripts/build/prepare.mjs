@@ -15,4 +15,4 @@ if (!existsSync('node_modules/esbuild')) {
   ];
   execFileSync(process.execPath, [process.env.npm_execpath, 'ci', ...options], { stdio: 'inherit' });
 }
-execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], { stdio: 'inherit' });
+execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build/main.ts'], { stdio: 'inherit' });
