@@ -2,7 +2,7 @@ import type { Play } from './play.ts';
 
 export const GATHERING_FACTS = 'Gathering Facts';
 
-/** Whether a host has results in both plays. They may be in different runs. */
+/** Whether any host has results in both plays. The plays may be in different runs. */
 export function shareHosts(first: Play, second: Play): boolean {
   const hosts = new Set(first.hostNames());
   return second.hostNames().some((host) => hosts.has(host));
@@ -14,12 +14,16 @@ interface Group {
   names: Set<string>;
 }
 
-/** Groups plays into the serial batches of one play: banners in a row with one name, other hosts and some same task. */
+/**
+ * Groups the plays that are serial batches of the same play. Ansible prints a PLAY banner for each batch and does not
+ * mark it as one. Consecutive plays therefore count as batches if they have the same name, no host in common, and some
+ * task name in common.
+ */
 export function groupBatches(plays: readonly Play[]): [Play, ...Play[]][] {
   const groups: Group[] = [];
   for (const [index, play] of plays.entries()) {
     const hasSameName = play.name === plays[index - 1]?.name;
-    // Finding a play's hosts takes a pass over its results, which most plays can be spared.
+    // Finding a play's hosts takes a pass over its results, so it is done only if a neighbour has the same name.
     const mayBeBatch = hasSameName || play.name === plays[index + 1]?.name;
     const [hosts, names] = mayBeBatch ? [[...play.hostIds()], tellingNames(play)] : [[], []];
     let group = groups.at(-1);
@@ -28,11 +32,11 @@ export function groupBatches(plays: readonly Play[]): [Play, ...Play[]][] {
     for (const host of hosts) group.hosts.add(host);
     for (const name of names) group.names.add(name);
   }
-  // Banners with nothing under any of them show no sign of being batches.
+  // If none of the banners has a result under it, nothing shows that they are batches.
   return groups.flatMap(({ batches, hosts }) => (hosts.size > 0 ? [batches] : batches.map((play): [Play] => [play])));
 }
 
-/** Any two plays gather facts, so that says nothing. */
+/** The task names by which a play can be recognised. Fact gathering is left out, since any play may have it. */
 const tellingNames = ({ tasks }: Play) => tasks.flatMap(({ name }) => (name && name !== GATHERING_FACTS ? [name] : []));
 
 function goesOn(group: Group, play: Play, hosts: number[], names: string[]): boolean {

@@ -4,7 +4,10 @@ export const PAGE_MASK = (1 << PAGE_BITS) - 1;
 const NO_PAGE = new Uint32Array(0);
 const ZEROS = new Uint32Array(PAGE_MASK + 1);
 
-/** An endless array of 32-bit unsigned numbers. A page of zeros takes no memory, so a rarely set field is free. */
+/**
+ * An array of unsigned 32-bit numbers that grows in pages as it is written. An index that was never set reads as 0. A
+ * page of zeros is not allocated, so a field that is rarely set takes almost no memory.
+ */
 export class Column {
   private readonly pages: (Uint32Array | undefined)[] = [];
   /** The page that was written last, which most writes go to, and the index of its first number. */
@@ -15,7 +18,7 @@ export class Column {
     return this.pages[index >>> PAGE_BITS]?.[index & PAGE_MASK] ?? 0;
   }
 
-  /** The page that holds `index`, for a scan that would otherwise look it up for each number. Not for writing. */
+  /** The page that holds `index`, so that a scan need not look the page up for each number. Do not write to it. */
   pageOf(index: number): Uint32Array {
     return this.pages[index >>> PAGE_BITS] ?? ZEROS;
   }
@@ -37,7 +40,10 @@ export class Column {
     this.latestStart = index & ~PAGE_MASK;
   }
 
-  /** Each file of a folder has columns of its own, so the first page starts small. */
+  /**
+   * Allocates or enlarges the page for `index`. The first page starts small, because each file of a folder has columns
+   * of its own.
+   */
   private grow(index: number): Uint32Array {
     const page = new Uint32Array(Math.min(PAGE_MASK + 1, index * 4 + 16));
     page.set(this.pages[index >>> PAGE_BITS] ?? []);

@@ -2,58 +2,69 @@ import type { Pace } from '../util/pace.ts';
 import type { Run } from './run.ts';
 import { splitRole } from './task.ts';
 
-// Work that a recorded run left undone, and that a second run will not do by itself, because the change that called for
-// it has already been made. The ledger keeps these as JSON, so a field's name is part of docs/recording-format.md.
+// A debt is work that a recorded run left undone, and that running the playbook again will not do. For example, a task
+// changes a file and notifies a handler, and the host fails before the handler runs. In the next run the file is
+// already correct, so nothing notifies the handler.
+//
+// The ledger (recorder/ledger.ts) stores debts as JSON, so the field names here are part of the format that
+// docs/recording-format.md describes.
 
 /** The task whose change notified a handler. `--resume` notifies the handler again when a host reaches this task. */
 export interface Trigger {
   readonly name: string;
   readonly file: string;
-  /** A host can run one task several times, as in a looped include. This is 1 if the first time made the change. */
+  /**
+   * Which of the host's executions of the task made the change, counting from 1. A host can run one task several times,
+   * as in a looped include.
+   */
   readonly occurrence: number;
 }
 
+/** A handler, or a task that depends on a change, that a recorded run left undone on some hosts. */
 export interface Debt {
-  /** As `deploymentOf` writes it. */
+  /** The key of the deployment that the run belongs to, from `deploymentOf` in diagnosis/deployment.ts. */
   readonly deployment: string;
-  /** A `task` is one whose condition asks whether an earlier task changed something. */
+  /** `task` is for a task whose condition asks whether an earlier task changed something. */
   readonly kind: 'handler' | 'task';
-  /** With its role, as a log shows it. */
+  /** The name of the handler or task as a log shows it, with its role: "web : Restart nginx". */
   readonly name: string;
-  /** The name of its play, before Ansible filled in any template. */
+  /** The name of the play, before Ansible filled in any template. */
   readonly play: string;
   readonly hosts: readonly string[];
-  /** Null for a task, and where the recording does not tell. */
+  /** The task that notified the handler. Null if `kind` is `task`, or if the recording does not tell. */
   readonly trigger: Trigger | null;
-  /** Where it is written, as FILE:LINE. */
+  /** Where the handler or task is written, as FILE:LINE. */
   readonly source: string | null;
-  /** The handlers that it would notify in its turn, where the playbook tells. */
+  /** The handlers that this work would notify in turn, as far as the playbook tells. */
   readonly notifies: readonly string[];
-  /** When the run that left it started, in ISO 8601. */
+  /** When the run that left the debt started, in ISO 8601. */
   readonly since: string;
-  /** When that run ended, in epoch milliseconds. Only a later run can pay the debt. */
+  /** When the run that left the debt ended, in epoch milliseconds. Only a later run can pay the debt. */
   readonly time: number;
-  /** Its run was recorded outside the store, so no later run will know of it. */
+  /** True if the run was recorded outside the user's own recordings folder, so no later run will know of the debt. */
   readonly isForgotten?: boolean;
 }
 
-/** Says that a debt was paid on some hosts, by a run or by the user's word. */
+/** A note that a debt was paid on some hosts, either by a run or because the user marked it as done. */
 export interface Payment {
   readonly deployment: string;
   readonly key: string;
   readonly hosts: readonly string[];
-  /** In epoch milliseconds. */
+  /** When the debt was paid, in epoch milliseconds. */
   readonly time: number;
 }
 
-/** Equal for the same handler or task. A role's is the same in every play, but two plays can each have their own of one name. */
+/**
+ * A key that identifies a debt's handler or task across runs. A role's handler has the same key in every play. Outside
+ * roles the play is part of the key, because two plays can each define a handler with the same name.
+ */
 export const keyOf = ({ kind, name, play }: Pick<Debt, 'kind' | 'name' | 'play'>): string =>
   JSON.stringify([kind, name, splitRole(name).role === null ? play : null]);
 
 /** The ledger, as the explorer and the reports use it. */
 export interface Bookkeeper {
-  /** Tells each of these runs that is the user's own recording what is owed. */
+  /** Sets `record.debts` on each of the runs that is one of the user's own recordings. */
   consult(runs: readonly Run[], pace?: Pace): Promise<void>;
-  /** Notes the user's word that a debt of this run's deployment has been dealt with on these hosts. */
+  /** Records that the user has dealt with a debt of this run's deployment on these hosts. */
   settle(run: Run, key: string, hosts: readonly string[]): void;
 }

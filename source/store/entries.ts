@@ -4,7 +4,7 @@ import { Names } from './names.ts';
 import { outcomeAt, OUTCOMES, SEVERITY, severityOf, type Outcome, type Status } from './outcome.ts';
 import type { Handle } from './source.ts';
 
-/** The stable id of a result or of a loop item. 0 is none. */
+/** The id of a result or a loop item, which is its row number in `Entries`. An id never changes, and 0 means none. */
 export type Entry = number;
 
 const STATUS_BITS = 7;
@@ -12,27 +12,31 @@ const STATUS_BY_SEVERITY = OUTCOMES.map((outcome): Status =>
   outcome === 'ignored' || outcome === 'rescued' ? 'failed' : outcome,
 );
 
+/** The marks that an entry can have. They share one number with the entry's status, which takes the lowest 3 bits. */
 export const Flag = {
   ignored: 1 << 3,
   rescued: 1 << 4,
-  /** The input itself says "ignored"; `ignored` may also be inferred. */
+  /** The input itself says that the failure was ignored. `ignored` alone may have been inferred. */
   saidIgnored: 1 << 5,
-  /** The body says `changed`, which the recap counts for an ignored failure. */
+  /** The result has `changed: true`, which the recap counts even for an ignored failure. */
   changed: 1 << 6,
   include: 1 << 7,
-  /** A loop whose closing line has not come, and may never come. */
+  /** The result is not final yet, as for a loop whose closing line has not come and may never come. */
   open: 1 << 8,
   /** Some versions of Ansible leave this result out of the recap. */
   maybeUncounted: 1 << 9,
-  /** Only its place among its host's failures says whether it was ignored, rescued or real. */
+  /** Whether this failure was ignored, rescued or real is a guess, made from the order of its host's failures. */
   guessed: 1 << 10,
-  /** Several hosts printed their diffs at once, and only the order says that this one is its own. */
+  /** The diff may be another result's: several hosts printed theirs at once, and they were matched by order alone. */
   unsureDiff: 1 << 11,
-  /** With no recap to vouch for it, only that its host went on says that it was rescued. */
+  /** The failure is taken as rescued only because its host ran more tasks. There is no recap to confirm it. */
   probable: 1 << 12,
-  /** It is the failure of `fail` or of an assert, which may only give up after another. */
+  /**
+   * The failure comes from `fail`, or from an `assert` on a result. Such a task often only ends the play after an
+   * earlier failure that was ignored or rescued. See diagnosis/giving-up.ts.
+   */
   givesUp: 1 << 13,
-  /** The same, where the result could also be any module's. */
+  /** A weaker form of `givesUp`: the result looks like that of `fail` or `assert`, but could be a failure in itself. */
   mayGiveUp: 1 << 14,
 } as const;
 
@@ -43,12 +47,12 @@ function severityByFlags(flags: number): number {
 
 /** Lines that Ansible prints ahead of the result that they belong to. */
 export interface Attachment {
-  /** `output` is any other text right above a change. A module's own diff has no header, so it may be one. */
+  /** `output` is any other text right above a changed result. It may be a module's own diff, which has no header. */
   kind: 'diff' | 'error' | 'output';
   handle: Handle;
 }
 
-/** The earlier failure that a result only gives up after, and the words that lead to it. */
+/** The ignored or rescued failure that made a later `fail` or `assert` give up, and the words that introduce it. */
 export interface Lead {
   entry: Entry;
   words: string;
@@ -59,10 +63,16 @@ export interface Timing {
   duration: number | null;
 }
 
-/** Entries are changed through their task, which counts the change. */
+/** `Entries` without its setters. Change an entry through its `Task`, which also raises the revision. */
 export type ReadonlyEntries = Omit<Entries, `set${string}` | 'add' | 'appendItem' | 'intern'>;
 
-/** Every result and loop item of every run. A fleet's run has millions, so each field is a typed column. */
+/**
+ * Every result and loop item of every run. A run on a large fleet has millions of them, so an entry is not an object
+ * but a row number, and each field is a typed column.
+ *
+ * A task's results form a linked list through `next`, and so do a loop's items. An item points back to its loop's
+ * result (`resultOf`). Strings are stored once, and the columns hold their ids.
+ */
 export class Entries {
   private count = 0;
   private readonly flags = new Column();
@@ -93,7 +103,7 @@ export class Entries {
     return entry;
   }
 
-  /** An index into the run's hosts. */
+  /** The id of the entry's host in `Run.hosts`. */
   host(entry: Entry): number {
     return this.hosts.get(entry);
   }
@@ -106,7 +116,7 @@ export class Entries {
     return STATUS_BY_SEVERITY[this.flags.get(entry) & STATUS_BITS] ?? 'failed';
   }
 
-  /** Failed or unreachable, whether or not it was then ignored or rescued. */
+  /** Whether the entry failed or was unreachable, even if the failure was then ignored or rescued. */
   isFailure(entry: Entry): boolean {
     return (this.flags.get(entry) & STATUS_BITS) >= SEVERITY.unreachable;
   }
@@ -124,6 +134,7 @@ export class Entries {
     this.flags.set(entry, isOn ? flags | flag : flags & ~flag);
   }
 
+  /** Clears a result's status, flags, items and cause. */
   setBlank(result: Entry): void {
     for (const column of [this.flags, this.firstItems, this.lastItems]) column.set(result, 0);
     this.setCause(result, null, null);
@@ -135,7 +146,7 @@ export class Entries {
     return severityByFlags(this.flags.get(entry));
   }
 
-  /** A failed item shares its loop's mark. */
+  /** The entry's status, or `ignored` or `rescued` for such a failure. A failed item takes these from its loop. */
   outcome(entry: Entry): Outcome {
     const result = this.resultOf(entry);
     const isMarked = this.isFailure(entry) && this.has(result, Flag.ignored | Flag.rescued);
@@ -176,14 +187,17 @@ export class Entries {
     this.nexts.set(entry, next);
   }
 
-  /** `first` and all that follow it. */
+  /** The entry `first` and all entries that follow it through `next`. */
   chain(first: Entry): Entry[] {
     const entries = [];
     for (let entry = first; entry; entry = this.next(entry)) entries.push(entry);
     return entries;
   }
 
-  /** Adds a chain's results to `counts`, by severity. A change of filter runs this over every result of the run. */
+  /**
+   * Adds the results from `first` on to `counts`, by severity. `wantedHosts` has 1 at the id of each host to count.
+   * This reads the pages directly, because a change of filter runs it over every result of the run.
+   */
   countSeverities(first: Entry, wantedHosts: Uint8Array, counts: number[]): void {
     for (let entry = first; entry;) {
       const page = entry & ~PAGE_MASK;
@@ -195,7 +209,7 @@ export class Entries {
     }
   }
 
-  /** The result that an item belongs to; for a result, itself. */
+  /** The result of the loop that an item belongs to. A result is returned as it is. */
   resultOf(entry: Entry): Entry {
     return this.parents.get(entry) || entry;
   }
@@ -221,7 +235,7 @@ export class Entries {
     this.setNext(item, 0);
   }
 
-  /** The entry that speaks for a result: a loop's first failed item, else the result itself. */
+  /** The entry that explains a result's failure: a loop's first failed item, or else the result itself. */
   culprit(result: Entry): Entry {
     for (let item = this.firstItems.get(result); item; item = this.next(item)) {
       if (this.isFailure(item)) return item;
@@ -241,14 +255,17 @@ export class Entries {
     return this.string(this.delegates, entry);
   }
 
-  /** A loop takes the delegate of its first item that has one. */
+  /** Sets an entry's `delegate_to` host. A loop takes the delegate of its first item that has one. */
   setDelegate(entry: Entry, delegate: string): void {
     const result = this.resultOf(entry);
     this.setString(this.delegates, entry, delegate);
     if (this.delegate(result) === null) this.setString(this.delegates, result, delegate);
   }
 
-  /** For a result that only gives up, it leads with the earlier failure's. */
+  /**
+   * The text that says why an entry failed. If the task only gave up after an earlier failure, the text starts with the
+   * cause of that failure.
+   */
   cause(entry: Entry): string | null {
     const own = this.string(this.causes, this.holderOfCause(entry));
     const origin = this.origins.get(entry);
@@ -262,12 +279,14 @@ export class Entries {
     else this.origins.delete(entry);
   }
 
-  /** What the cause usually means, if it is a well-known one. */
+  /** What the entry's cause usually means, if it is a well-known error. */
   hint(entry: Entry): string | null {
     return this.string(this.hints, this.holderOfCause(this.origins.get(entry)?.entry ?? entry));
   }
 
-  /** A cause and its hint must come from one entry, or the hint would explain another error. */
+  /**
+   * The entry to read both the cause and the hint from. If they came from two, the hint could explain another error.
+   */
   private holderOfCause(entry: Entry): Entry {
     const culprit = this.culprit(entry);
     return this.string(this.causes, culprit) === null ? entry : culprit;
@@ -307,7 +326,7 @@ export class Entries {
     this.answerTimes.set(result, (time + 1) >>> 0);
   }
 
-  /** The one copy of a name that comes back run after run. */
+  /** Returns the shared copy of a name, so that a name which many runs repeat is kept in memory once. */
   intern(name: string): string {
     return this.strings.at(this.strings.idOf(name));
   }

@@ -6,16 +6,17 @@ import type { Play } from './play.ts';
 import { perRevision, type Run } from './run.ts';
 import type { Location, Task } from './task.ts';
 
-// The store has a play for each banner, as the log does. People think of the playbook, in which the serial batches are
-// one play, and these give that view. Each is a snapshot: a change to the run makes new ones.
+// The store has a `Play` for each PLAY banner, as the log does, so a play with `serial` is there once for each batch.
+// Users think of it as one play, and the classes here join the batches to give that view. They are snapshots: after a
+// play has changed, `joinedPlays` returns new objects for it.
 
-/** One task of the playbook, as each batch ran it. */
+/** One task of the playbook. `parts` has its `Task` from each batch that ran it. */
 export class JoinedTask {
   private partsByResult: Map<Entry, Task> | undefined;
 
   constructor(readonly parts: readonly [Task, ...Task[]]) {}
 
-  /** Null if there are no parts. */
+  /** Joins the given tasks, or returns null if there are none. */
   static of([first, ...rest]: readonly Task[]): JoinedTask | null {
     return first ? new JoinedTask([first, ...rest]) : null;
   }
@@ -36,7 +37,7 @@ export class JoinedTask {
     return this.parts.some(({ firstResult }) => firstResult !== 0);
   }
 
-  /** Batches run one after the other, so their times add up. */
+  /** The sum of the task's durations, since batches run one after the other. */
   get duration(): number | null {
     return totalDuration(this.parts);
   }
@@ -49,7 +50,7 @@ export class JoinedTask {
     return totalRevision(this.parts);
   }
 
-  /** A result or an item, with the batch's task that it is in. */
+  /** Pairs a result or an item with the `Task` of the batch that it is in. */
   locationOf(entry: Entry): Location {
     if (this.parts.length === 1) return { task: this.first, entry };
     this.partsByResult ??= new Map(this.parts.flatMap((part) => part.results().map((result) => [result, part])));
@@ -84,12 +85,12 @@ function joinTasks(batches: readonly [Play, ...Play[]]): JoinedTask[] {
 const totalRevision = (parts: readonly { revision: number }[]) =>
   parts.reduce((sum, { revision }) => sum + revision, 0);
 
-/** Null where none has a duration. */
+/** The sum of the durations that are known, or null if none is. */
 export function totalDuration(timed: readonly { duration: number | null }[]): number | null {
   return timed.reduce<number | null>((sum, { duration }) => (duration === null ? sum : (sum ?? 0) + duration), null);
 }
 
-/** By first batch, so that a play that has not changed keeps all that was worked out for it. */
+/** The joined plays, by their first batch. An unchanged play keeps its object, and so all that was cached for it. */
 const known = new WeakMap<Play, JoinedPlay>();
 
 export const joinedPlays = perRevision((run): JoinedPlay[] =>
@@ -109,7 +110,7 @@ const placesOfBatches = perRevision(
 export const joinedPlayOf = (batch: Play): JoinedPlay =>
   placesOfBatches(batch.run).get(batch)?.play ?? new JoinedPlay([batch]);
 
-/** Counts from 1. Null for a play that ran in one batch. */
+/** The number of a batch within its play, counting from 1. Null if the play ran in one batch. */
 export function batchNumberOf(batch: Play): number | null {
   const place = placesOfBatches(batch.run).get(batch);
   return place && place.play.batches.length > 1 ? place.index + 1 : null;

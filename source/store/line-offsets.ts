@@ -1,8 +1,8 @@
 import type { Entry } from './entries.ts';
 import type { Run } from './run.ts';
 
-// A JSON document can be all on one line, and a line number then does not tell where a result is. Few runs need this,
-// so it is kept beside the entries and not among their columns.
+// A JSON document can be all on one line, and a line number then does not tell where a result is. Few runs need an
+// offset within the line, so the offsets are kept here and not in a column of `Entries`.
 
 const offsets = new WeakMap<Run, Map<Entry, number>>();
 

@@ -1,4 +1,4 @@
-/** A slice keeps alive the whole chunk of input that it was cut from; joining makes a flat copy. */
+/** Copies a string that will be kept. In V8, a slice keeps alive the whole chunk of input that it was cut from. */
 export const detached = (text: string): string => [text.slice(0, 1), text.slice(1)].join('');
 
 /** Gives each distinct string a small number, counting from 0. */
@@ -6,7 +6,7 @@ export class Names {
   readonly all: string[] = [];
   private readonly ids = new Map<string, number>();
 
-  /** By id, the one that was asked for after it last time. */
+  /** For each id, the id that was asked for right after it the last time. */
   private readonly successors: number[] = [];
   private latest = 0;
 

@@ -1,18 +1,18 @@
 import { hasClock, millisecondsOf } from '../util/time.ts';
 import type { Run } from './run.ts';
 
-/** Runs that pass or fail together: the jobs of an AWX workflow, the playbooks of a Zuul job, or a console log's runs. */
+/** Runs that pass or fail together: an AWX workflow's jobs, a Zuul job's playbooks, or the runs of a console log. */
 export interface Workflow {
-  /** Null for a console log, in which a playbook may be tried again. */
+  /** The workflow's name. Null for a console log, in which a later run may be a retry of an earlier one. */
   readonly name: string | null;
 }
 
-/** Where a run stands among all that was read. */
+/** Which input a run came from, and how it is grouped with other runs. */
 export interface Origin {
-  /** Which of the inputs on the command line it came from, counting from 0. */
+  /** The index of the run's input on the command line, counting from 0. */
   readonly input: number;
   readonly workflow: Workflow | null;
-  /** It is in a folder or a log_path file, where only the times tell which runs belong together. */
+  /** Whether the run is from a folder or a `log_path` file, where only the times tell which runs belong together. */
   readonly isInSeries?: boolean;
 }
 
@@ -21,9 +21,9 @@ const HOUR_MILLISECONDS = 3_600_000;
 const startOf = ({ started }: Run) => (started !== null && hasClock(started) ? millisecondsOf(started) : NaN);
 
 /**
- * The runs that pass or fail with the last run of their input, in order. A folder or a log_path file can span years, so
- * there these are the runs that ended less than an hour before the last one started, such as a deployment before its
- * clean-up.
+ * The last run of each input and the runs that pass or fail with it, in order. A folder or a `log_path` file can span
+ * years, so there the last run is grouped with those that ended less than an hour before it started. An example is a
+ * deployment that is followed by its clean-up.
  */
 export function runsOfLastJobs(runs: readonly Run[]): Run[] {
   const keyOf = (run: Run) => run.workflow ?? run;
@@ -40,9 +40,9 @@ export function runsOfLastJobs(runs: readonly Run[]): Run[] {
   return runs.filter((run) => keys.has(keyOf(run)));
 }
 
-/** What tells two runs of a playbook apart. */
+/** The options that tell two runs of the same playbook apart. */
 export interface RunArguments {
-  /** Null where the input does not tell. Empty if the command names none, so that Ansible took its default. */
+  /** The inventories that the command names. Empty if Ansible used its default, and null if the input does not tell. */
   readonly inventories: readonly string[] | null;
   readonly limit: string | null;
   readonly tags: readonly string[];

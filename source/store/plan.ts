@@ -2,9 +2,12 @@ import { addTo } from '../util/group-by.ts';
 import type { Play } from './play.ts';
 import type { Task } from './task.ts';
 
-// What a run was meant to do, as its playbook and its inventory tell. A log alone has none of this.
+// A plan is what a run was meant to do, according to its playbook and its inventory. A log alone has none of this:
+// project/fit/ builds the plan, and consult.ts stores it on the run.
+//
+// A `Task` is something that ran, while a `Step` is a task as the playbook has it. `Plan.steps` links the two.
 
-/** A line in one of the project's files. A saved `ansible-inventory --list` has no lines worth giving. */
+/** A place in one of the project's files. `line` is null in the saved output of `ansible-inventory --list`. */
 export interface Written {
   readonly path: string;
   readonly line: number | null;
@@ -43,18 +46,18 @@ export interface Condition extends Written {
   readonly on: 'task' | 'block' | 'import' | 'role';
 }
 
-/** A keyword's value; null where a template hides it. */
+/** The value of a boolean keyword. Null if it is not known, as when the value is a template. */
 export type Switch = boolean | null;
 
-/** A task or a handler as it is written, with all that it inherits. */
+/** A task or a handler as the playbook has it, with the keywords that it inherits from its blocks, roles and play. */
 export interface Step extends Written {
   readonly line: number;
   readonly lastLine: number;
-  /** Its index among the play's steps, or among its handlers. */
+  /** The step's index in `Script.steps`, or for a handler in `Script.handlers`. */
   readonly position: number;
   /** `unknown` stands for all the tasks of a file or a role that cannot be found. */
   readonly kind: 'task' | 'include' | 'meta' | 'unknown';
-  /** Null for the flush at the end of a section, which no log shows. */
+  /** The task's name, or its module if it has none. Null for the implicit flush of handlers that ends a section. */
   readonly name: string | null;
   readonly role: string | null;
   readonly includesRole: boolean;
@@ -63,74 +66,86 @@ export interface Step extends Written {
   readonly conditions: readonly Condition[];
   readonly notify: readonly string[];
   readonly listen: readonly string[];
-  /** Sorted and joined. `--tags` takes or leaves all steps that have the same. */
+  /** The step's tags, sorted and joined with commas. `--tags` treats all steps with the same value alike. */
   readonly tags: string;
+  /** The value of `any_errors_fatal`. */
   readonly isFatal: Switch;
   readonly isRunOnce: Switch;
-  /** A host can pass it by with no line in the log even if it is not included, as it does a rescue section. */
+  /**
+   * Whether a host can get past the step with no line in the log, as it does in a `rescue` section. This does not cover
+   * a step whose include was skipped.
+   */
   readonly isOptional: boolean;
-  /** `rescue`: a failure here is rescued. `always`: it is not, but more tasks follow it. */
+  /** What the blocks around the step do if it fails: `rescue` it, or only run an `always` section. Null if neither. */
   readonly guard: 'rescue' | 'always' | null;
   readonly isInRescue: boolean;
   readonly isInAlways: boolean;
-  /** The innermost include that leads to it. */
+  /** The innermost include that leads to this step: the include's position, and the file or role that it brought in. */
   readonly include: { readonly position: number; readonly target: string } | null;
-  /** The position of the outermost include around it that has a loop. */
+  /** The position of the outermost include around this step that has a loop. */
   readonly loop: number | null;
-  /** The folders of its role and of the roles around that, the innermost last. */
+  /** The folders of the step's role and of the roles around that one, the innermost last. */
   readonly roleFolders: readonly string[];
-  /** The variables that are set on it and around it, and those that it sets for later tasks. */
+  /** The variables that are set on the step itself, and on the blocks, includes and roles around it. */
   readonly variables: readonly Definition[];
+  /** The variables that the step sets for later tasks, with `register` or `set_fact`. */
   readonly sets: readonly Definition[];
-  /** The registered results of which it asks whether they changed, in a condition or in the value of a fact. */
+  /**
+   * The registered results that the step tests for a change, such as `config` in `when: config is changed`. The test
+   * can be in a condition, a loop or a value of `set_fact`.
+   */
   readonly changesRead: readonly string[];
-  /** What it gives to include_vars. */
+  /** The file or folder that the step loads, if it is an `include_vars` task. */
   readonly loads: string | null;
-  /** The groups that it adds hosts to, as add_host and group_by do. Their names may be templates. */
+  /** The groups that the step adds hosts to, as `add_host` and `group_by` do. The names may be templates. */
   readonly fills: readonly string[];
 }
 
-/** It ends the play for a host on purpose. */
+/** Whether a step is a `meta` task that ends the play for a host on purpose. */
 export const isEnding = ({ meta }: Step): boolean => meta === 'end_host' || meta === 'end_play' || meta === 'end_batch';
 
-/** A play as it is written, with its tasks in the order in which they run. */
+/** A play as the playbook has it, flattened into a list of steps in the order in which they run. */
 export interface Script {
-  /** Its playbook's. */
+  /** The folder of the playbook that the play is written in. */
   readonly folder: string;
   readonly steps: readonly Step[];
   readonly handlers: readonly Step[];
   readonly variables: readonly Definition[];
-  /** Of each inner list, Ansible loads the first file that exists. */
+  /** The entries of `vars_files`. Each is a list of alternatives, of which Ansible loads the first file that exists. */
   readonly variableFiles: readonly (readonly string[])[];
-  /** The playbooks that fit the log set different variables in this play, so none of theirs are listed. */
+  /**
+   * True if several playbooks fit the log and set different variables in this play. The play's variables and
+   * `vars_files` are then left empty.
+   */
   readonly hidesVariables?: boolean;
-  /** Those whose variables the whole play sees. */
+  /** The folders of the roles whose variables the whole play sees. */
   readonly roleFolders: readonly string[];
-  /** Its hosts do not wait for each other. */
+  /** Whether the strategy is `free` or `host_pinned`, under which hosts do not wait for each other. */
   readonly isFree: boolean;
   readonly forcesHandlers: boolean;
-  /** Infinity if there is none, and null where a template hides it. */
+  /** The play's `max_fail_percentage`. Infinity if it has none, and null if it is a template. */
   readonly maxFailPercentage: number | null;
 }
 
+/** A play of the playbook, with its hosts and the batches of the log that belong to it. */
 export interface PlannedPlay {
   readonly name: string;
-  /** Empty if it never started. */
+  /** The play's batches in the log. Empty if the play never started. */
   readonly batches: readonly Play[];
   readonly isSerial: boolean;
-  /** Null if it never started, or if its tasks are not those of the log. */
+  /** The play's steps and settings. Null if the play never started, or if its tasks do not match the log's. */
   readonly script: Script | null;
-  /** For a play that never started, its steps as far as they were read. */
+  /** The steps of a play that never started. They are read only if one of them might depend on a change in this run. */
   readonly laterSteps: readonly Step[];
-  /** The steps at which every host that is still going must have a result. */
+  /** The steps at which every host that is still in the play must have a result. */
   readonly expected: readonly Step[];
-  /** Hosts that its pattern is known to choose, before any --limit. */
+  /** The hosts that the play's pattern is known to match, before any `--limit`. */
   readonly hosts: readonly string[];
-  /** It may have others: the inventory is not at hand, or a template hides the pattern. */
+  /** Whether `hosts` may be incomplete, for example because there is no inventory or the pattern is a template. */
   readonly mayHaveOtherHosts: boolean;
-  /** By batch, its hosts, even those with no line in the log. Null where the division is not known. */
+  /** The hosts of each batch, even those with no line in the log. Null if it is not known how they were divided. */
   readonly batchHosts: readonly (readonly string[])[] | null;
-  /** False if only some of the playbooks that fit the log have it. */
+  /** Whether the play is certainly part of the run. False if only some of the playbooks that fit the log have it. */
   readonly isSure: boolean;
 }
 
@@ -140,20 +155,20 @@ export interface Plan {
   /** The playbooks that fit the log, as the user would name them. */
   readonly playbooks: readonly string[];
   readonly plays: readonly PlannedPlay[];
-  /** By task of the log, the steps that it may be, the likeliest first. */
+  /** For each task of the log, the steps that it may be, the likeliest first. */
   readonly steps: ReadonlyMap<Task, readonly [Step, ...Step[]]>;
 }
 
 /** The hosts and groups of an inventory. */
 export interface HostGroups {
   readonly hosts: readonly string[];
-  /** By group, its hosts and those of its children. */
+  /** The hosts of each group, including those of its child groups. */
   readonly members: ReadonlyMap<string, readonly string[]>;
-  /** Without `all` and `ungrouped`, and sorted, as in `group_names`. */
+  /** A host's groups as `group_names` has them: sorted, and without `all` and `ungrouped`. */
   groupsOf(host: string): readonly string[];
 }
 
-/** Each host's groups, sorted, without the two that Ansible makes itself. */
+/** Each host's groups, sorted, and without `all` and `ungrouped`. */
 export function groupsByHost(members: ReadonlyMap<string, readonly string[]>): ReadonlyMap<string, readonly string[]> {
   const byHost = new Map<string, [string, ...string[]]>();
   for (const group of [...members.keys()].filter((name) => name !== 'all' && name !== 'ungrouped').sort())
@@ -161,13 +176,13 @@ export function groupsByHost(members: ReadonlyMap<string, readonly string[]>): R
   return byHost;
 }
 
-/** `members` has `all`, and each group has the hosts of its children too. */
+/** Makes `HostGroups` from the hosts of each group. `members` must have `all`, and include child groups' hosts. */
 export function groupsFrom(members: ReadonlyMap<string, readonly string[]>): HostGroups {
   const byHost = groupsByHost(members);
   return { hosts: members.get('all') ?? [], members, groupsOf: (host) => byHost.get(host) ?? [] };
 }
 
-/** Ansible knows these names with no inventory. */
+/** Whether this is a name of the implicit localhost, which Ansible accepts even if no inventory has it. */
 export const isLocalhost = (host: string): boolean => host === 'localhost' || host === '127.0.0.1' || host === '::1';
 
 export const isTemplate = (text: string): boolean => /\{[{%]/.test(text);

@@ -5,15 +5,18 @@ import { Task } from './task.ts';
 
 type PlayFacts = Pick<Play, 'run' | 'name' | 'line' | 'isFree' | 'wasAborted' | 'hasNoHosts' | 'started'>;
 
-/** What one PLAY banner starts: a play, or one of its serial batches. */
+/** Everything under one PLAY banner: a whole play, or one of its serial batches. joined.ts puts batches together. */
 export class Play {
-  /** Under the free strategy hosts overlap, so the time between two banners is no task's duration. */
+  /**
+   * Whether hosts ran independently, as under `strategy: free`. Tasks then overlap, so the time between two banners is
+   * not a task's duration.
+   */
   readonly isFree: boolean = false;
-  /** Ansible ended it with NO MORE HOSTS LEFT. */
+  /** Whether Ansible ended the play with NO MORE HOSTS LEFT. */
   readonly wasAborted: boolean = false;
-  /** Ansible said that no hosts matched its pattern. */
+  /** Whether Ansible said that no hosts matched the play's pattern. */
   readonly hasNoHosts: boolean = false;
-  /** In ISO 8601. It is kept so that a run which is split at this play knows its own start. */
+  /** When the play started, in ISO 8601. If the run is split at this play, this becomes the later run's start. */
   readonly started: string | null = null;
   private readonly list: Task[] = [];
   private changes = 0;
@@ -51,7 +54,7 @@ export class Play {
     return task;
   }
 
-  /** Takes out the tasks from number `index` on. `appendTask` puts one back. */
+  /** Removes and returns the tasks from `index` on. `appendTask` puts one back. */
   removeTasks(index: number): Task[] {
     this.touch();
     return this.list.splice(index);
@@ -62,7 +65,7 @@ export class Play {
     this.touch();
   }
 
-  /** The ids of the hosts that have a result in it. */
+  /** The ids of the hosts that have a result in this play. */
   hostIds(): ReadonlySet<number> {
     if (this.hosts?.revision === this.changes) return this.hosts.ids;
     const ids = new Set<number>();
@@ -75,7 +78,7 @@ export class Play {
     return Array.from(this.hostIds(), (id) => this.run.hosts.at(id));
   }
 
-  /** Counts a change. Only the store calls this. */
+  /** Raises the revision of the play and its run. Only code in store/ calls this. */
   touch(): void {
     this.changes++;
     this.run.touch();

@@ -3,9 +3,9 @@ import type { Entry } from './entries.ts';
 import type { Play } from './play.ts';
 import type { Location, Task } from './task.ts';
 
-// What Ansible itself told the plugin of `playbill run`. A log leaves all of this to be inferred.
+// What Ansible itself told the recording plugin during `playbill run`. For a plain log, all of this must be inferred.
 
-/** An include, an import, or a section of a block. */
+/** Something that encloses a task: an include, an import, or a section of a block. */
 export interface Parent {
   readonly kind: string;
   readonly name: string | null;
@@ -13,17 +13,17 @@ export interface Parent {
 }
 
 export interface RecordedTask {
-  /** With those that it inherits. */
+  /** The task's `when` conditions, including those that it inherits. */
   readonly conditions: readonly string[];
-  /** The outermost first. */
+  /** The includes, imports and block sections around the task, the outermost first. */
   readonly parents: readonly Parent[];
-  /** The keyword by which its failure stops other hosts. */
+  /** The keyword that makes a failure of this task stop other hosts too. */
   readonly stopsOthers: 'run_once' | 'any_errors_fatal' | null;
-  /** Ansible runs it on one host, for all the hosts of the batch. */
+  /** Whether Ansible runs the task on one host, on behalf of all the hosts of the batch. */
   readonly runsOnce: boolean;
-  /** It is `meta: clear_host_errors`. */
+  /** Whether the task is `meta: clear_host_errors`. */
   readonly clearsErrors: boolean;
-  /** Its number among the tasks of its play, and their count. Null where an include leaves that open. */
+  /** The task's number in its play, and the play's number of tasks. Null if an include makes them unknown. */
   readonly position: readonly [number, number] | null;
 }
 
@@ -32,31 +32,31 @@ export const RESUME_PROBLEMS = ['no-handler', 'not-notified', 'dry-run'] as cons
 export type ResumeProblem = (typeof RESUME_PROBLEMS)[number];
 
 export interface RecordedBatch {
-  /** The name of its play, before Ansible filled in any template. */
+  /** The name of the play, before Ansible filled in any template. */
   readonly writtenName: string;
-  /** Even those with no result in it. */
+  /** The batch's hosts, even those with no result in it. */
   readonly hosts: readonly string[];
   readonly hasMaxFailPercentage: boolean;
-  /** The hosts that had tasks left when it ended. Null until then. */
+  /** The hosts that still had tasks left when the batch ended. Null until the batch ends. */
   unfinished: readonly string[] | null;
-  /** By host, the handlers that are notified and have not run, each with the change that notified it. */
+  /** For each host, the handlers that are notified and have not run yet, each with the result that notified it. */
   readonly waiting: Map<string, Map<string, Location | null>>;
   /**
-   * By host, every handler that was notified, with the change that called for it. Where one handler notified another,
-   * that is the change of the ordinary task at the start of the chain.
+   * For each host, every handler that was notified, with the changed result that caused it. If one handler notified
+   * another, this is the result of the ordinary task at the start of the chain.
    */
   readonly triggers: Map<string, Map<string, Location | null>>;
-  /** Whether `waiting` is what the batch ended with. */
+  /** Whether the batch's end was recorded, so that `waiting` has the handlers that never ran in it. */
   isWaitingFinal: boolean;
 }
 
 export interface RecordedPlay {
   readonly name: string;
-  /** Empty if it never started. */
+  /** The play's batches. Empty if the play never started. */
   readonly batches: Play[];
-  /** After any --limit. */
+  /** The play's hosts, after any `--limit`. */
   readonly hosts: readonly string[];
-  /** Only running it would have told its hosts. */
+  /** Whether `hosts` may be incomplete, because only running the play would have told its hosts. */
   readonly mayHaveOtherHosts: boolean;
 }
 
@@ -65,17 +65,20 @@ export interface Invocation {
   readonly words: readonly string[];
   readonly folder: string | null;
   readonly playbooks: readonly string[];
-  /** Ansible's own variables. */
+  /** The `ANSIBLE_*` environment variables. */
   readonly environment: Readonly<Record<string, string>>;
-  /** Other variables that it was given, and whose values were not kept. */
+  /** The names of environment variables whose values were not recorded: possible secrets, and those a script added. */
   readonly withheld: readonly string[];
-  /** The inventories as Ansible found them, and a digest of the extra variables and of those that a script added. */
+  /**
+   * What the run was aimed at: the inventories as Ansible found them, and a digest of the extra variables and of the
+   * environment variables that a script added.
+   */
   readonly target: { readonly inventories: readonly string[]; readonly variablesDigest: string } | null;
-  /** The inventories with their links followed. An older recording has them only as they were given. */
+  /** The inventories' paths with symbolic links resolved. Null in an older recording, which lacks them. */
   readonly realInventories: readonly string[] | null;
-  /** What the user typed, if that was a script, make or the like. */
+  /** The command that the user typed, if ansible-playbook was started by a script, make or the like. */
   readonly wrapper: readonly string[] | null;
-  /** Nobody but the user can have written the recording. */
+  /** Whether the recording is in the user's own recordings folder, where nobody else can have written it. */
   readonly isTrusted: boolean;
 }
 
@@ -84,25 +87,31 @@ export interface RunRecord {
   readonly plays: RecordedPlay[];
   readonly batches: Map<Play, RecordedBatch>;
   readonly tasks: Map<Task, RecordedTask>;
-  /** By host id, the task that it has started and not finished. */
+  /** For each host id, the task that the host has started and not finished. */
   readonly running: Map<number, Task>;
-  /** The hosts that Ansible held as failed when the latest batch ended. With a recap, they are its retry file. */
+  /** The hosts that Ansible counted as failed when the latest batch ended. After the recap, this is its retry list. */
   failed: readonly string[] | null;
   /** The inventory's hosts before any task could add one. Null if the plugin could not learn them. */
   firstHosts: readonly string[] | null;
-  /** By result of an `include_tasks` with no loop, the file that it named, with any template filled in. */
+  /** For each result of an `include_tasks` with no loop, the file that it included, with any template filled in. */
   readonly includedFiles: Map<Entry, string>;
   /** The results of tasks that ran in check mode. */
   readonly dryResults: Set<Entry>;
-  /** Null unless the run had `--resume`. By host, the handlers that it tried to notify, each with what prevented that. */
+  /**
+   * For each host, the handlers that `--resume` tried to notify, each with the problem that prevented it, if any. Null
+   * if the run was made without `--resume`.
+   */
   resumed: Map<string, Map<string, ResumeProblem | null>> | null;
-  /** The debts that are open now, of any deployment. Null until the ledger has been asked, which is done only for the user's own recordings. */
+  /**
+   * The debts that are still open, of all deployments. Null until the ledger has been asked, which happens only for the
+   * user's own recordings.
+   */
   debts: readonly Debt[] | null;
-  /** Each failure says whether it was rescued. */
+  /** Whether every recorded failure says if it was rescued, so that rescues need not be inferred. */
   marksRescues: boolean;
-  /** A task was redone in Ansible's debugger. Only its last attempt is kept. */
+  /** Whether a task was redone in Ansible's debugger. Only the last attempt of such a task is kept. */
   hasRedo: boolean;
-  /** The run went no further than the recording does. */
+  /** Whether the recording reaches the end of the run, even if that end was a signal that killed Ansible. */
   isWhole: boolean;
 }
 

@@ -13,7 +13,7 @@ export type RunStatus = 'ok' | 'failed' | 'incomplete';
 export const COUNTERS = ['ok', 'changed', 'unreachable', 'failed', 'skipped', 'rescued', 'ignored'] as const;
 export type Counter = (typeof COUNTERS)[number];
 
-/** Only the counters that the input has: old versions print four, and ARA keeps five. */
+/** One host's line of the recap. Some counters may be missing: old versions print four, and ARA keeps five. */
 export type RecapRow = Partial<Record<Counter, number>>;
 export type Recap = ReadonlyMap<string, RecapRow>;
 
@@ -21,7 +21,7 @@ export type Recap = ReadonlyMap<string, RecapRow>;
 interface Note {
   readonly text: string;
   readonly line: number | null;
-  /** The task that was running. */
+  /** The task that was running when this was printed. */
   readonly task: Task | null;
 }
 
@@ -31,9 +31,11 @@ export interface Warning extends Note {
 
 /** An error that no failed result explains. Whether it fails the run is for the verdict to say. */
 export interface PrintedError extends Note {
-  /** `ERROR!`, Ctrl-C or a crash. The `[ERROR]` of 2.19 is not, since it may belong to a failure that follows. */
+  /** True for `ERROR!`, Ctrl-C or a crash. False for the `[ERROR]` of 2.19, which may belong to a later failure. */
   readonly isFatal: boolean;
-  /** Why it may not be Ansible's: nothing ties it to the run, or it stands where a command's output does. */
+  /**
+   * Why the error may not be Ansible's. `foreign`: nothing ties it to the run. `quoted`: it is in a command's output.
+   */
   readonly doubt: 'foreign' | 'quoted' | null;
 }
 
@@ -41,7 +43,7 @@ export interface PrintedError extends Note {
 export interface Exit {
   readonly hasFailed: boolean;
   readonly status: number | null;
-  /** In the wrapper's own words. */
+  /** How the command ended, in the wrapper's own words. */
   readonly text: string;
   readonly line: number | null;
 }
@@ -87,53 +89,55 @@ type RunFacts = Pick<
   | 'record'
 >;
 
-/** One execution of a playbook or an ad-hoc command. It changes only through its methods, which count the changes. */
+/** One execution of a playbook or an ad-hoc command. It changes only through its methods, which raise `revision`. */
 export class Run {
   readonly playbook: string | null = null;
   /** The command or its options, in the input's own words. It is never run. */
   readonly command: string | null = null;
   readonly shell: ShellState = UNTOUCHED_SHELL;
-  /** As a platform, or the list of a recording, gives them. Otherwise they are in `command`. */
+  /**
+   * The options as AWX, ARA or a recording's list gives them. If this is null, they can be read only from `command`.
+   */
   readonly arguments: RunArguments | null = null;
   readonly exit: Exit | null = null;
   /** The failure of another command, after this run. */
   readonly laterExit: Exit | null = null;
   readonly duration: number | null = null;
-  /** When it began, in ISO 8601. It has a zone only where the input has one. */
+  /** When the run began, in ISO 8601. It has a time zone only if the input has one. */
   readonly started: string | null = null;
   /** ARA's labels, with commas between them. */
   readonly labels: string | null = null;
   readonly isCheckMode: boolean = false;
-  /** What the source says of the run, apart from its results and recap. */
+  /** The status that the source itself reports, as AWX does for a job. It is only one input to the verdict. */
   readonly reported: RunStatus | null = null;
   /** The recap of the same command's previous playbook, whose counts this run's recap includes. */
   readonly earlierRecap: Recap | null = null;
-  /** Ansible printed "to retry, use: --limit", which it does only when it has failed some host. */
+  /** Whether Ansible printed "to retry, use: --limit", which it does only when some host has failed. */
   readonly hasRetryNotice: boolean = false;
   readonly isAdHoc: boolean = false;
-  /** Set when the run is in a form that playbill recognises but cannot read. */
+  /** Whether the run is in a form that playbill recognises but cannot read. */
   readonly isUnreadable: boolean = false;
-  /** Reads the run's content, for a run that is only listed so far. */
+  /** Reads the content of a run that is only listed so far, such as an older job of an AWX template. Otherwise null. */
   readonly fetch: (() => Promise<void>) | null = null;
-  /** How many bodies are still on the server. Only they tell a result's warnings and items. */
+  /** How many bodies are still on the server. A result's warnings and items are unknown until its body is fetched. */
   readonly unfetchedBodies: number = 0;
   /** A sentence about the bodies that could not be fetched, while there are any. */
   readonly fetchProblem: string | null = null;
   readonly input: number;
   readonly workflow: Workflow | null;
   readonly isInSeries: boolean;
-  /** What the platform that ran it says cut it short, or that it is not over: "cancelled", "timed out". */
+  /** Why the platform says that the run was cut short or is not over, such as "cancelled" or "timed out". */
   readonly ending: string | null = null;
-  /** What its callback never prints, which explains a recap that counts more than the log shows. */
+  /** What the run's callback never prints. This explains a recap that counts more results than the log shows. */
   readonly omissions: string | null = null;
-  /** Null until the project has been read, and where no playbook in it fits. */
+  /** What the run was meant to do. Null until the project has been read, and if none of its playbooks fits the run. */
   readonly plan: Plan | null = null;
   readonly inventory: HostGroups | null = null;
-  /** Sentences on why the project or the inventory tells less than it could. */
+  /** Sentences for the user on why the playbook or the inventory could not be used, or only in part. */
   readonly mismatches: readonly string[] = [];
-  /** Only for a run that playbill's own plugin recorded. */
+  /** What Ansible told the recording plugin. Null unless `playbill run` recorded the run. */
   readonly record: RunRecord | null = null;
-  /** What `perRevision` has worked out, by function. In weak maps, thousands of runs made collecting garbage slow. */
+  /** The cache of `perRevision`, by function. WeakMaps would make garbage collection slow with thousands of runs. */
   readonly derived = new Map<unknown, { revision: number; value: unknown }>();
   private changes = 0;
   private playList: Play[] = [];
@@ -168,7 +172,7 @@ export class Run {
     return this.playList;
   }
 
-  /** Gives each host its id. Splitting or joining runs numbers them anew, in another object. */
+  /** The names of the run's hosts, by id. Splitting or joining runs replaces this object and changes the ids. */
   get hosts(): Names {
     return this.hostNames;
   }
@@ -185,17 +189,17 @@ export class Run {
     return this.unreadList;
   }
 
-  /** As Ansible printed it. */
+  /** The PLAY RECAP as Ansible printed it, or null if there is none. */
   get recap(): Recap | null {
     return this.rows;
   }
 
-  /** Facts for people, by label: the Ansible version, the controller, the arguments. Only ending/versions.ts reads one. */
+  /** Facts to show to the user, by label, such as Ansible's version. Only ending/versions.ts interprets one. */
   get details(): ReadonlyMap<string, string> {
     return this.detailsByLabel;
   }
 
-  /** What the user should know about how much of the run was read. */
+  /** Sentences for the user on how complete or certain the reading of this run is. */
   get caveats(): ReadonlySet<string> {
     return this.caveatSet;
   }
@@ -211,7 +215,7 @@ export class Run {
     return this.hostNames.at(this.columns.host(entry));
   }
 
-  /** Failed and unreachable results in order, ignored and rescued ones too. */
+  /** The failed and unreachable results in order, including those that were ignored or rescued. */
   failures(): Location[] {
     const locations = [];
     for (const play of this.playList) {
@@ -282,7 +286,7 @@ export class Run {
     this.touch();
   }
 
-  /** Hands the plays before number `index`, and all that was printed with them, to a new run. */
+  /** Moves the plays before `index`, and the warnings and errors printed with them, to the new run `earlier`. */
   giveStartTo(earlier: Run, index: number): void {
     const line = this.playList[index]?.line ?? null;
     const isEarlier = (note: Pick<Note, 'line'>) => note.line !== null && line !== null && note.line < line;
@@ -295,7 +299,7 @@ export class Run {
     for (const [label, value] of this.detailsByLabel) earlier.setDetail(label, value);
     earlier.adopt(this.playList.slice(0, index));
     this.adopt(this.playList.slice(index));
-    // The playbook's name was printed ahead of the first play, so it is known of the earlier run alone.
+    // The playbook's name was printed ahead of the first play, so it applies only to the earlier run.
     earlier.update({ command: this.command, shell: this.shell, omissions: this.omissions });
     earlier.update({ playbook: this.playbook, isCheckMode: this.isCheckMode, started: this.started });
     this.update({ playbook: null, command: null, line, started: this.playList[0]?.started ?? null });
@@ -315,7 +319,7 @@ export class Run {
     this.update({ playbook: this.playbook ?? earlier.playbook, line: earlier.line, isCheckMode, started });
   }
 
-  /** Counts a change. Only the store calls this. */
+  /** Raises the run's revision. Only code in store/ calls this. */
   touch(): void {
     this.changes++;
   }
@@ -333,7 +337,7 @@ export class Run {
   }
 }
 
-/** Wraps a function of a run, to be computed again only after the run has changed. */
+/** Caches a function of a run, so that it is computed again only after the run has changed. */
 export function perRevision<T>(compute: (run: Run) => T): (run: Run) => T {
   return (run) => {
     let known = run.derived.get(compute);

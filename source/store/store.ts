@@ -6,19 +6,29 @@ import type { RunSource } from './source.ts';
 import type { Location } from './task.ts';
 import { inTimeOrder } from './time-order.ts';
 
+// The store holds everything that was read, whatever its format was:
+//
+//     Store → Run → Play → Task → result → loop item
+//
+// Results and loop items are too many to be objects, so they are rows in typed columns (entries.ts). What a module
+// returned is not kept at all, and is loaded from the input when it is needed (source.ts).
+//
+// Each change to a task, a play or a run raises its `revision` and that of everything above it. Derived values are
+// cached by revision (see `perRevision` in run.ts), so they stay correct while a log is still being read.
+
 /** A file in a folder that gave no run. */
 export interface SkippedFile {
   path: string;
-  /** It goes on from the name: "is empty". */
+  /** Why the file was skipped, worded to follow its name: "is empty". */
   reason: string;
 }
 
-/** All runs of all inputs. Readers write to it, and everything else only reads. */
+/** All runs of all inputs. The code that reads the inputs writes to the store, while views and reports only read it. */
 export class Store {
-  /** The place that the input's address pointed at. */
+  /** The result that the user's address pointed at, as the address of a result's page in ARA does. */
   requested: Location | null = null;
   readonly skipped: SkippedFile[] = [];
-  /** Of the runs that are added from now on. */
+  /** The origin that `addRun` gives to new runs by default. */
   origin: Origin = { input: 0, workflow: null };
   private readonly list: Run[] = [];
   private readonly entries = new Entries();
@@ -29,12 +39,12 @@ export class Store {
     return this.list;
   }
 
-  /** Grows with every change to any run. */
+  /** A number that grows with every change to any run, or to the list of runs. */
   get revision(): number {
     return this.list.reduce((sum, run) => sum + run.revision, this.changesToList);
   }
 
-  /** Runs of one log stand in the order of their first lines, whichever is recognised first. */
+  /** Adds an empty run. The runs of one log are kept in the order of their first lines, whichever is added first. */
   addRun(source: RunSource, line: number | null, origin = this.origin): Run {
     refuseBeyond(this.list.length, LIMITS.runs, 'runs');
     const run = new Run(this.entries, source, line, origin);
@@ -42,7 +52,7 @@ export class Store {
     return run;
   }
 
-  /** The store's own copy of a task's name or an item's label, which it knows again at once. */
+  /** Returns the store's shared copy of a task's name or an item's label, which is quicker to look up again. */
   intern(name: string): string {
     return this.entries.intern(name);
   }
@@ -52,7 +62,7 @@ export class Store {
     this.changesToList += run.revision + 1;
   }
 
-  /** Makes a run of their own of the plays before number `index`, and returns it. */
+  /** Moves the plays before `index` into a new run, and returns the new run. */
   splitRun(run: Run, index: number): Run {
     const earlier = this.addRun(run.source, run.line, run);
     run.giveStartTo(earlier, index);
@@ -60,7 +70,10 @@ export class Store {
     return earlier;
   }
 
-  /** The same before each of several plays, by halves. Returns the new runs. */
+  /**
+   * Splits a run before each of the plays at `indexes`, and returns the new runs. A split goes over the whole run, so
+   * the middle split is made first.
+   */
   splitAll(run: Run, indexes: readonly number[]): Run[] {
     const middle = Math.floor(indexes.length / 2);
     const index = indexes[middle];
@@ -70,14 +83,17 @@ export class Store {
     return [...this.splitAll(earlier, indexes.slice(0, middle)), earlier, ...this.splitAll(run, laterIndexes)];
   }
 
-  /** `run` turns out to be the rest of `earlier`. */
+  /** Merges `earlier` into `run`, for when the two turn out to be parts of one run. */
   joinRuns(earlier: Run, run: Run): void {
     run.takeStartFrom(earlier);
     this.removeRun(earlier);
     this.reposition(run);
   }
 
-  /** The same for any number of earlier runs, in order. A join goes over both its runs, so they are joined by halves. */
+  /**
+   * Merges several earlier runs, given in order, into `run`. A merge goes over both of its runs, so each half of the
+   * list is merged first.
+   */
   joinAll(earlier: readonly Run[], run: Run): void {
     const middle = Math.floor(earlier.length / 2);
     const endOfFirstHalf = earlier[middle];
@@ -93,14 +109,14 @@ export class Store {
     this.changesToList++;
   }
 
-  /** Puts some runs in this order, in the places that they have between them. */
+  /** Reorders `runs` among the positions that they already hold in the list. Other runs do not move. */
   arrange(runs: readonly Run[]): void {
     const [own, next] = [new Set(runs), runs.values()];
     for (const [index, run] of this.list.entries()) if (own.has(run)) this.list[index] = next.next().value ?? run;
     this.changesToList++;
   }
 
-  /** Counts from 1, as `--run` does. */
+  /** The run's number as `--run` takes it, counting from 1. 0 if the run is not in the store. */
   numberOf(run: Run): number {
     if (this.numbers?.changes !== this.changesToList) {
       const byRun = new Map(this.list.map((each, index) => [each, index + 1]));

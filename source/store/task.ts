@@ -10,7 +10,10 @@ export interface Location {
   entry: Entry;
 }
 
-/** A banner does not tell a role from a name that has " : " in it, but a role's name has no blanks. */
+/**
+ * Splits "web : Install nginx" into the role and the rest. A task's own name can also contain " : ", so the first part
+ * counts as a role only if it has no spaces.
+ */
 export function splitRole(name: string): { role: string | null; rest: string } {
   const [prefix, role] = /^(\S+) : /.exec(name) ?? [];
   return { role: role ?? null, rest: name.slice(prefix?.length) };
@@ -18,15 +21,20 @@ export function splitRole(name: string): { role: string | null; rest: string } {
 
 type TaskFacts = Pick<Task, 'name' | 'line' | 'duration' | 'startTime' | 'seenAt' | 'action' | 'path' | 'tags'>;
 
-/** One execution of a task. It and its results change only through these methods, so `revision` tells when to look again. */
+/**
+ * One execution of a task, in one batch of a play. A task and its results change only through these methods, which
+ * raise `revision` so that cached values are computed again.
+ */
 export class Task {
   readonly duration: number | null = null;
-  /** When it began, in milliseconds on the clock of a text log's prefixes. Only differences have a meaning. */
+  /**
+   * When the task began, in milliseconds, from the timestamps on a text log's lines. Only differences are meaningful.
+   */
   readonly startTime: number | null = null;
-  /** When its banner reached playbill, in epoch milliseconds. */
+  /** When the task's banner reached playbill, in epoch milliseconds. */
   readonly seenAt: number = 0;
   readonly action: string | null = null;
-  /** FILE:LINE in the playbook. */
+  /** Where the task is written, as FILE:LINE, if the input says. */
   readonly path: string | null = null;
   readonly tags: readonly string[] | null = null;
   private changes = 0;
@@ -56,7 +64,7 @@ export class Task {
     return this.changes;
   }
 
-  /** 0 while it has none. */
+  /** The task's first result, or 0 while it has none. `Entries.next` leads to the others. */
   get firstResult(): Entry {
     return this.first;
   }
@@ -70,7 +78,7 @@ export class Task {
     return this.mostAttempts;
   }
 
-  /** Never false while a result is a failure; lets a search for failures pass over most tasks. */
+  /** False only if no result is a failure. This lets a search for failures skip most tasks. */
   get mayHoldFailure(): boolean {
     return this.hasFailure;
   }
@@ -97,7 +105,7 @@ export class Task {
     this.touch();
   }
 
-  /** Its output goes on at least to this line. */
+  /** Notes that the task's output extends at least to this line. */
   reachLine(line: number): void {
     this.endLine = Math.max(this.endLine, line);
     this.touch();
@@ -114,13 +122,13 @@ export class Task {
     return result;
   }
 
-  /** Takes a result that is in no task, or in one that is being dissolved. */
+  /** Appends an existing result, which must be in no task, or in one that is being discarded. */
   adopt(result: Entry): void {
     this.entries.setNext(result, 0);
     this.append(result, this.entries.status(result));
   }
 
-  /** Gives up all results, for other tasks to adopt. */
+  /** Removes and returns all results, so that other tasks can `adopt` them. */
   release(): Entry[] {
     const results = this.results();
     this.first = this.last = 0;
@@ -144,7 +152,7 @@ export class Task {
     this.touch();
   }
 
-  /** An item's status also goes into its loop's. */
+  /** Sets an entry's status. For an item, this also updates the status of its loop. */
   setStatus(entry: Entry, status: Status): void {
     const { entries } = this;
     const result = entries.resultOf(entry);
@@ -158,7 +166,7 @@ export class Task {
     this.touch();
   }
 
-  /** Makes a result one that is still to come, with no items and no cause. */
+  /** Resets a result to one that is still to come, with no items and no cause. */
   reopen(result: Entry): void {
     this.entries.setBlank(result);
     this.setFlag(result, Flag.open);
@@ -234,7 +242,9 @@ export class Task {
     this.touch();
   }
 
-  /** For a task that moves to another run, where its hosts have other ids. */
+  /**
+   * Changes the host ids of the task's entries. A task needs this when it moves to another run, which has other ids.
+   */
   renumberHosts(newIdOf: (host: number) => number): void {
     const { entries, retriesByHost } = this;
     for (const result of this.results()) {
