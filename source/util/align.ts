@@ -1,17 +1,18 @@
 import { groupBy } from './group-by.ts';
 
-/** One link of the merged order. */
+/** One row of the result, as a node in a doubly linked list. */
 interface Row<T> {
   members: T[];
-  /** The key that came before it when it was first seen. */
+  /** The key that came before this row's key in the sequence where it was first seen. */
   after: string | undefined;
   previous: Row<T> | null;
   next: Row<T> | null;
 }
 
 /**
- * Lays sequences side by side, and returns the members that match, a row each, in an order that fits them all. A key
- * that comes several times in a sequence has as many rows.
+ * Lines up several sequences, and returns a row for each set of members with matching keys, in an order that fits them
+ * all. For example, `a b d` and `a c d` give the rows `[a a] [b] [c] [d d]`. A key that comes several times in one
+ * sequence gets as many rows.
  */
 export function align<T>(sequences: Iterable<readonly T[]>, keyOf: (member: T) => string): T[][] {
   const rowsByKey = new Map<string, Row<T>[]>();
@@ -39,13 +40,13 @@ export function align<T>(sequences: Iterable<readonly T[]>, keyOf: (member: T) =
   return rows;
 }
 
-/** By place in the sequence, the row that it belongs in, if there is one yet. */
+/** For each index in the sequence, the existing row that its member belongs in, if there is one. */
 function findPartners<T>(keys: string[], rowsByKey: Map<string, Row<T>[]>): (Row<T> | undefined)[] {
   const partners = keys.map((): Row<T> | undefined => undefined);
   for (const [key, places] of groupBy(keys.keys(), (place) => keys[place] ?? '')) {
     const rows = rowsByKey.get(key) ?? [];
     const unclaimed = new Set(rows);
-    // Where the counts differ, only what comes before each one tells which of them is missing.
+    // If a key comes more or less often than before, only the preceding key tells which occurrences match.
     if (rows.length !== places.length) {
       const byPredecessor = groupBy(rows, ({ after }) => after);
       for (const place of places) {
@@ -59,7 +60,7 @@ function findPartners<T>(keys: string[], rowsByKey: Map<string, Row<T>[]>): (Row
   return partners;
 }
 
-/** By place, the first known row from there on. A new row goes in front of it. */
+/** For each index, the first existing row at or after it. A new row is inserted in front of that one. */
 function nextPartners<T>(partners: (Row<T> | undefined)[], end: Row<T>): Row<T>[] {
   let next = end;
   return partners

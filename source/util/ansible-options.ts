@@ -1,5 +1,5 @@
-// Reads the words of ansible-playbook or ansible as their own parser, Python's argparse, does. Short options can be
-// joined (`-vi prod`, `-iprod`), long ones abbreviated (`--inv=prod`), and options can follow the playbook.
+// Parses the arguments of ansible-playbook or ansible as their own parser, Python's argparse, does. Short options can
+// be joined (`-vi prod`, `-iprod`), long ones can be abbreviated (`--inv=prod`), and options can follow the playbook.
 
 /** Each row is one option's spellings, its usual name first. A closing `=` marks an option that takes a value. */
 const COMMON = `
@@ -66,10 +66,10 @@ export interface AnsibleOption {
   /** The usual long name without its dashes, or what was written if Ansible has no such option. */
   name: string;
   value: string | null;
-  /** The numbers of its first and last word. A value is always the end of the last. */
+  /** The indexes of the option's first and last word in the command. A value is always at the end of the last word. */
   first: number;
   last: number;
-  /** Other options share its first word, as in `-vl web`. */
+  /** Whether other options share this option's first word, as in `-vl web`. */
   isJoined: boolean;
 }
 
@@ -79,7 +79,7 @@ export class AnsibleOptions {
   readonly operands: string[] = [];
   private readonly definitions: Definition[];
 
-  /** The first word is the program. */
+  /** `words` is the whole command, starting with the program. */
   constructor(private readonly words: readonly string[]) {
     this.definitions = definitionsIn(COMMON + (words[0]?.includes('ansible-playbook') ? OF_PLAYBOOK : OF_AD_HOC));
     for (let index = 1; index < words.length; index++) {
@@ -120,7 +120,7 @@ export class AnsibleOptions {
     return index;
   }
 
-  /** Returns the number of the option's last word. */
+  /** Adds an option, and returns the index of its last word. */
   private add(option: Definition | string, attached: string | undefined, first: number, isJoined: boolean): number {
     const { name, takesValue } = typeof option === 'string' ? { name: option, takesValue: false } : option;
     const last = takesValue && attached === undefined ? first + 1 : first;
@@ -138,5 +138,5 @@ const definitionsIn = (table: string): Definition[] =>
       return { name: spellings[0] ?? '', spellings, takesValue: row.endsWith('=') };
     });
 
-/** Whether a word names one of the two programs whose options these are. */
+/** Whether a word names the program `ansible` or `ansible-playbook`, with or without a path. */
 export const isAnsibleProgram = (word: string): boolean => /^(?:[^\s=]*\/)?ansible(?:-playbook[\d.-]*)?$/.test(word);

@@ -1,4 +1,6 @@
-/** The index of the last element whose key is at most `limit`, or 0 if there is none. The list is sorted by that key. */
+/**
+ * The index of the last element whose key is at most `limit`, or 0 if there is none. The list must be sorted by key.
+ */
 export function lastAtMost<T>(list: readonly T[], limit: number, keyOf: (element: T) => number): number {
   let low = 0;
   let high = list.length - 1;

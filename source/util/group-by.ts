@@ -6,14 +6,14 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T, index: numb
   return groups;
 }
 
-/** One step of groupBy, for work that pauses between items. */
+/** Adds one item to its group. This lets work that pauses between items do what `groupBy` does. */
 export function addTo<T, Key>(groups: Map<Key, [T, ...T[]]>, key: Key, item: T): void {
   const group = groups.get(key);
   if (group) group.push(item);
   else groups.set(key, [item]);
 }
 
-/** A stable sort in which only the distinct keys are compared. Comparing every item of a long list would hold up a key. */
+/** A stable sort for long lists with few distinct keys. It compares only those keys, so it does not delay the UI. */
 export function sortedByFewKeys<T>(items: Iterable<T>, keyOf: (item: T) => number): T[] {
   const groups = [...groupBy(items, keyOf)].sort(([a], [b]) => a - b);
   const sorted = [];

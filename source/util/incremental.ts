@@ -2,12 +2,12 @@ import { addTo } from './group-by.ts';
 import type { Pace } from './pace.ts';
 
 /**
- * A long computation that waits for nothing. Between its steps it yields the share that is done, so that one function
- * serves both a report, which runs it `atOnce`, and the explorer, which runs it `inSlices`.
+ * A long, synchronous computation that can be paused. It regularly yields the fraction that is done. One function can
+ * therefore serve both a report, which runs it `atOnce`, and the explorer, which runs it `inSlices`.
  */
 export type Incremental<Result> = Generator<number, Result, void>;
 
-/** Work on fewer items than this is never interrupted, and so is always done by the key's own frame. */
+/** Work on fewer items than this never yields, so its result is ready for the first frame after a key press. */
 const ITEMS_PER_YIELD = 100;
 
 export function atOnce<Result>(work: Incremental<Result>): Result {
@@ -22,7 +22,7 @@ export async function inSlices<Result>(work: Incremental<Result>, pace: Pace): P
   return progress.value;
 }
 
-/** For one of several passes: its own shares are scaled to lie between these two. */
+/** Runs one of several passes, and scales the progress that it yields to the range between `from` and `to`. */
 export function* between<Result>(from: number, to: number, work: Incremental<Result>): Incremental<Result> {
   let progress = work.next();
   for (; !progress.done; progress = work.next()) yield from + progress.value * (to - from);
@@ -48,7 +48,7 @@ export function* mapIncrementally<T, Mapped>(
   return mapped;
 }
 
-/** Gives what `groupBy` does. */
+/** An incremental form of `groupBy`. */
 export function* groupIncrementally<T, Key>(
   items: readonly T[],
   keyOf: (item: T, index: number) => Key,

@@ -1,8 +1,8 @@
 import { isObject, type Json, type JsonObject } from './json-value.ts';
 
-// A parsed value forgets two things about its text. `1.0` and `1e-05` become the numbers 1 and 0.00001, and an object
-// puts keys such as "80" and "443" first, in numeric order. The parser notes both on the object or list concerned, so
-// that the viewer can show and copy a result as the log has it. All other code sees ordinary values.
+// Parsing loses two things about a JSON text. `1.0` and `1e-05` become the numbers 1 and 0.00001, and an object puts
+// keys such as "80" and "443" first, in numeric order. The parser notes both on the object or list concerned, so that
+// the viewer can show and copy a result as the log has it. All other code sees ordinary values.
 
 export type Container = Json[] | JsonObject;
 export type Key = string | number;
@@ -12,7 +12,7 @@ interface Notes {
   numbers?: Map<Key, string>;
 }
 
-/** JSON.stringify and Object.keys pass over a symbol, and a copy that is made with `...` keeps it. */
+/** The key of the notes. JSON.stringify and Object.keys ignore a symbol, while a copy made with `...` keeps it. */
 const NOTES = Symbol('as written');
 
 type Noted = Container & { [NOTES]?: Notes };
@@ -33,17 +33,17 @@ export function noteKeys(object: Noted, keys: readonly string[]): void {
   if (isObject(object) && keys.some((key) => /^\d+$/.test(key))) (object[NOTES] ??= {}).keys = keys;
 }
 
-/** Listing the keys of a huge object takes a tenth of a second, so it is done once. */
+/** A cache of the keys of large objects. Listing the keys of a huge object takes a tenth of a second. */
 const knownKeys = new WeakMap<JsonObject, readonly string[]>();
 const MANY_KEYS = 100;
 
-/** For a parser that has all of an object's keys at hand, each once. */
+/** Notes and caches the order of an object's keys. `keys` must have every key of the object exactly once. */
 export function noteAllKeys(object: JsonObject, keys: readonly string[]): void {
   noteKeys(object, keys);
   knownKeys.set(object, keys);
 }
 
-/** In the order of the log. */
+/** An object's keys, in the order in which the log has them. */
 export function keysOf(object: JsonObject & Noted): readonly string[] {
   const known = knownKeys.get(object);
   if (known) return known;
@@ -59,7 +59,7 @@ export const sizeOf = (container: Container): number =>
 export interface Member {
   key: Key;
   value: Json;
-  /** For a number that the log spells otherwise than JavaScript would. */
+  /** A number's spelling in the log, if JavaScript would spell it differently. */
   written: string | undefined;
 }
 
@@ -68,20 +68,20 @@ export function memberOf(container: Noted, key: Key): Member {
   return { key, value, written: Number(text) === value ? text : undefined };
 }
 
-/** The fields of an object or the elements of a list, from the `from`th up to the `to`th. */
+/** The fields of an object or the elements of a list, from index `from` up to, but not including, index `to`. */
 export function* membersOf(container: Container, from = 0, to = Infinity): Generator<Member> {
   const keys = Array.isArray(container) ? null : keysOf(container);
   const end = Math.min(to, keys?.length ?? sizeOf(container));
   for (let index = from; index < end; index++) yield memberOf(container, keys?.[index] ?? index);
 }
 
-/** An object of `fields` that keeps the notes on those which `original` has too. */
+/** Makes an object from `fields`, keeping the notes on spelling and order from `original`. */
 export function withFields(original: JsonObject & Noted, fields: [string, Json][]): JsonObject {
   const [copy, notes] = [Object.fromEntries(fields), original[NOTES]];
   return notes ? Object.assign(copy, { [NOTES]: notes }) : copy;
 }
 
-/** A copy that lacks some fields, and keeps the notes on the others. */
+/** Copies an object without some of its fields, keeping the notes on the others. */
 export function withoutFields(object: JsonObject, isLeftOut: (key: string) => boolean): JsonObject {
   const kept = Object.entries(object).filter(([key]) => !isLeftOut(key));
   return withFields(object, kept);

@@ -2,13 +2,13 @@ import { childAt, isContainer, type Container, type Key } from './json-as-writte
 import type { Json } from './json-value.ts';
 import { matchAt } from './matches.ts';
 
-/** An object or a list, as it stands in its text. */
+/** A parsed object or list, with its place in the JSON text. */
 export interface Scanned {
   container: Container;
   /** An object's keys, in the order of the text. */
   keys: readonly string[];
   depth: number;
-  /** The offsets of its key, or of its opening bracket if it has no key, and of its closing bracket. */
+  /** `start` is the offset of the key, or of the opening bracket if there is no key. `end` is the closing bracket's. */
   start: number;
   end: number;
 }
@@ -22,7 +22,7 @@ interface OpenBracket {
   value: Json | undefined;
   start: number;
   keys: string[];
-  /** Of the member that the scan is in. Null in an object before the next key. */
+  /** The key or index of the member that the scan is in. Null in an object before the next key. */
   key: Key | null;
   keyStart: number;
 }
@@ -39,7 +39,10 @@ export function endOfString(text: string, start: number): number {
   return text.length;
 }
 
-/** Goes through valid JSON beside the value that was parsed from it, and tells what JSON.parse does not. */
+/**
+ * Walks through valid JSON text together with the value that was parsed from it. The listeners are told what JSON.parse
+ * loses: offsets, the order of keys and the spelling of numbers.
+ */
 export function scanJson(text: string, root: Json, listeners: Listeners): void {
   const stack: OpenBracket[] = [];
   let open: OpenBracket | undefined;

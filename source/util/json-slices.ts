@@ -7,8 +7,8 @@ import { LIMITS, UserError } from './limits.ts';
 import { matchAt } from './matches.ts';
 import { inSlices, type Incremental } from './incremental.ts';
 
-// Parsing 50 MB at once holds up the keys for a second. Here a large object or list is cut between its members, and
-// each stretch of members is parsed by itself. A member that is large too is entered and cut in the same way.
+// Parsing 50 MB at once blocks the explorer for a second. Here a large object or list is cut between its members, and
+// each slice of members is parsed by itself. A member that is too large for a slice is cut in the same way.
 
 const SLICE_CHARACTERS = 500_000;
 
@@ -16,7 +16,7 @@ const KEY = /\s*("(?:[^"\\]|\\.){0,1000}")\s*:/y;
 const OPENING = /\s*[[{"]/y;
 const SEPARATOR = /\s*[,\]}]/y;
 
-/** The text is not valid, is past a limit, or has a form that is not worth cutting. `parseJson` can tell which. */
+/** Thrown if the text is invalid, past a limit, or not worth cutting. `parseJson` then takes over, and tells which. */
 class NotSliced extends Error {}
 
 function expect(pattern: RegExp, text: string, at: number): { found: string; end: number } {
@@ -82,7 +82,10 @@ class SlicedParser {
     return JSON.parse(found) as string;
   }
 
-  /** The container's closing bracket, or its last comma within a slice's length; -1 if the next member is longer. */
+  /**
+   * The offset at which to end the next slice: the container's closing bracket, or its last comma within a slice's
+   * length. Returns -1 if the next member is longer than a slice.
+   */
   private endOfSlice(): number {
     const { text } = this;
     const limit = Math.min(text.length, this.at + this.sliceSize);
@@ -104,13 +107,13 @@ function add(container: Container, keys: string[], { key, value, written }: Memb
   if (Array.isArray(container)) place = container.push(value) - 1;
   else {
     if (!Object.hasOwn(container, key)) keys.push(String(key));
-    // To assign `__proto__` would set the prototype.
+    // A plain assignment to `__proto__` would set the prototype.
     Object.defineProperty(container, key, { value, enumerable: true, writable: true, configurable: true });
   }
   if (written !== undefined) noteNumber(container, place, written);
 }
 
-/** What `parseJson` gives, in steps. Undefined for a text that is left to `parseJson`, such as one that is not valid. */
+/** An incremental `parseJson`. Returns undefined if the text is left to `parseJson`, as a short or invalid one is. */
 export function* tryParseIncrementally(text: string, sliceSize = SLICE_CHARACTERS): Incremental<Json | undefined> {
   if (text.length <= sliceSize) return undefined;
   try {
@@ -121,7 +124,7 @@ export function* tryParseIncrementally(text: string, sliceSize = SLICE_CHARACTER
   }
 }
 
-/** Keys are answered between the slices of a large text. */
+/** Parses like `parseJson`, but lets the explorer handle key presses between the slices of a large text. */
 export async function parseJsonInSlices(text: string): Promise<Json> {
   return (await inSlices(tryParseIncrementally(text), () => nextTurn())) ?? parseJson(text);
 }

@@ -6,7 +6,7 @@ import type { Incremental } from './incremental.ts';
 const PIECES_PER_STEP = 4000;
 const CHARACTERS_PER_STEP = 1_000_000;
 
-/** A value that holds no others, as JSON. */
+/** The JSON text of a scalar, or of an empty object or list. */
 export function scalarJson({ value, written }: Partial<Member>): string {
   if (typeof value === 'string') return printableJson(JSON.stringify(value));
   if (isContainer(value)) return Array.isArray(value) ? '[]' : '{}';
@@ -17,8 +17,8 @@ export const bracketsOf = (container: Container): [string, string] =>
   Array.isArray(container) ? ['[', ']'] : ['{', '}'];
 
 /**
- * Indented JSON with the numbers and the order of keys that the log has, and no control character but newlines. It comes
- * in pieces, since making one string of 100 MB would stop everything for a full garbage collection.
+ * Writes indented JSON with numbers and keys as the log has them, and with no control characters except newlines. The
+ * text comes in pieces, since making one string of 100 MB would stop everything for a full garbage collection.
  */
 export function* jsonText(root: Json): Incremental<string[]> {
   const done: string[] = [];

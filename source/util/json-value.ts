@@ -1,4 +1,4 @@
-/** Integers past 2^53 are bigints, so that they keep their digits. */
+/** A JSON value. Integers past 2^53 are bigints, so that they keep their digits. */
 export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
@@ -23,7 +23,7 @@ export function jqPath(path: JsonPath): string {
   return steps.join('').replace(/^(?!\.)/, '.');
 }
 
-/** So that equal values are equal as text. */
+/** Copies a value with the keys of every object sorted, so that equal values give equal JSON text. */
 export function withSortedKeys(value: Json): Json {
   if (Array.isArray(value)) return value.map(withSortedKeys);
   if (!isObject(value)) return value;
@@ -31,7 +31,7 @@ export function withSortedKeys(value: Json): Json {
   return Object.fromEntries(fields.map(([key, child]) => [key, withSortedKeys(child)]));
 }
 
-/** A copy with other values, and perhaps other keys. This is several times quicker than Object.fromEntries. */
+/** Copies an object with its values, and optionally its keys, mapped. Object.fromEntries is several times slower. */
 export function mapFields(
   object: JsonObject,
   valueOf: (value: Json, key: string) => Json,
@@ -40,7 +40,7 @@ export function mapFields(
   let copy: JsonObject = {};
   for (const key of Object.keys(object)) {
     const value = valueOf(object[key] ?? null, key);
-    // To assign this one would set the prototype.
+    // A plain assignment to `__proto__` would set the prototype.
     if (key === '__proto__') copy = { ...copy, [key]: value };
     else copy[keyOf(key)] = value;
   }

@@ -4,7 +4,10 @@ import { endOfString, scanJson } from './json-scan.ts';
 import type { Json } from './json-value.ts';
 import { LIMITS, refuseBeyond, tooDeep } from './limits.ts';
 
-/** Throws a SyntaxError for what is not JSON, and a UserError for what is past a limit. */
+/**
+ * Parses JSON without losing large integers, the spelling of numbers or the order of keys. Throws a SyntaxError if the
+ * text is not JSON, and a UserError if it is past a limit.
+ */
 export function parseJson(text: string): Json {
   if (text.length > LIMITS.jsonValues)
     refuseBeyond(countValues(text), LIMITS.jsonValues, 'values in one piece of JSON');
@@ -16,7 +19,7 @@ export function parseJson(text: string): Json {
   }
 }
 
-/** Python writes NaN and Infinity bare, which JSON does not allow. They become texts, so that no output loses them. */
+/** Python writes bare NaN and Infinity, which JSON does not allow. This quotes them, so that no output loses them. */
 function quoteNotFinite(text: string): string {
   const token = /"|NaN|-?Infinity/g;
   let quoted = '';
@@ -31,7 +34,7 @@ function quoteNotFinite(text: string): string {
   return quoted + text.slice(done);
 }
 
-/** A number that JavaScript would spell otherwise, such as 1.0 or 1e-05, or a key that an object would move to its front. */
+/** Matches a number that JavaScript would respell, such as 1.0 or 1e-05, or a numeric key, which it would reorder. */
 const MAY_LOSE_SPELLING = /\.(?:\d*0\s*[,}\]]|\d{17})|[eE][-+]?\d+\s*[,}\]]|"\d+"\s*:/;
 
 function parseExactly(text: string): Json {
@@ -43,7 +46,7 @@ function parseExactly(text: string): Json {
   return value;
 }
 
-/** A quick look at a text's ends, for whether it is worth parsing as an object or a list. */
+/** Guesses from a text's two ends whether it is worth parsing as an object or a list. */
 export const looksLikeJson = (text: string): boolean =>
   /^\s*(?:\{\s*"|\[\s*[[{"\d])/.test(text.slice(0, 100)) && /[}\]]\s*$/.test(text.slice(-20));
 
@@ -60,7 +63,7 @@ function parseNumber(digits: string): number | bigint {
   return isInteger(digits) && !Number.isSafeInteger(number) ? BigInt(digits) : number;
 }
 
-/** Parsing takes memory by the value, not by the byte, so the count comes first. */
+/** Estimates how many values a text has. This is checked before parsing, whose memory use depends on that number. */
 function countValues(text: string): number {
   let count = 0;
   for (let index = 0; index < text.length; index++) {
@@ -71,12 +74,12 @@ function countValues(text: string): number {
   return count;
 }
 
-/** The nesting limit lets all later code walk values by recursion. */
+/** Throws if a value is nested past the limit. The limit lets all later code walk values by recursion. */
 export function refuseDeepNesting(value: Json, depth = 0): void {
   hasRoundedInteger(value, depth);
 }
 
-/** Enforces the nesting limit on its way. */
+/** Whether JSON.parse may have rounded an integer in this value. Also throws if the value is nested past the limit. */
 function hasRoundedInteger(value: Json, depth: number): boolean {
   if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
   if (typeof value !== 'object' || value === null) return false;
@@ -92,7 +95,7 @@ export function stringifyJson(value: unknown, indent?: number): string {
   try {
     return JSON.stringify(value, null, indent);
   } catch {
-    // It holds a bigint.
+    // JSON.stringify throws if the value holds a bigint.
     return stringifyLossless(value, null, indent) ?? 'null';
   }
 }

@@ -1,8 +1,8 @@
 const MEGABYTE = 1_000_000;
 
-/** docs/formats.md states each of these. */
+/** The limits on what playbill reads. Keep docs/inputs.md in step with them. */
 export const LIMITS = {
-  /** After decompression. Byte offsets are kept in 32 bits. */
+  /** The size of an input after decompression. Byte offsets are kept in 32 bits. */
   inputBytes: 4000 * MEGABYTE,
   wrappings: 8,
   members: 200_000,
@@ -10,12 +10,12 @@ export const LIMITS = {
   documentBytes: 128 * MEGABYTE,
   yamlBytes: 2 * MEGABYTE,
   databaseBytes: 1000 * MEGABYTE,
-  /** One file of a project. */
+  /** The size of one file of a project. */
   sourceBytes: 0.5 * MEGABYTE,
-  /** The files and folders that a search of a project looks at, and the YAML that it reads. */
+  /** How many files and folders a search of a project looks at, and how much YAML it reads. */
   projectEntries: 50_000,
   projectBytes: 64 * MEGABYTE,
-  /** The tasks of one play, with all that it imports and includes. */
+  /** The number of tasks in one play of a playbook, with all that it imports and includes. */
   steps: 100_000,
   inventoryYamlBytes: 8 * MEGABYTE,
   inventoryHosts: 200_000,
@@ -28,7 +28,7 @@ export const LIMITS = {
 
 export const megabytes = (bytes: number): string => `${bytes / MEGABYTE} MB`;
 
-/** A fault of the input or the command line, as opposed to a bug. Its message is the one line that the user sees. */
+/** An error in the input or the command line, as opposed to a bug. Its message is the one line that the user sees. */
 export class UserError extends Error {}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

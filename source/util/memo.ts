@@ -14,7 +14,7 @@ export function memoLast<Args extends unknown[], Result>(
 
 const MOST_REMEMBERED = { texts: 50_000, characters: 300 };
 
-/** Wraps a pure function of a text, for the short texts that a log repeats. It starts afresh when it is full. */
+/** Caches a pure function of a string, for the short strings that a log repeats. The cache is emptied when full. */
 export function memoShort<Result>(compute: (text: string) => Result): (text: string) => Result {
   const results = new Map<string, Result>();
   return (text) => {

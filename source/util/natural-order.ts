@@ -1,4 +1,4 @@
-/** Sorts as people count, with web2 before web10. Intl.Collator would, but takes longer to start than a frame to draw. */
+/** A sort key that puts web2 before web10. Intl.Collator could do so, but starting it takes longer than a frame. */
 const naturalKey = (name: string) => name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, '0'));
 
 export function sortNaturally<T>(items: readonly T[], nameOf: (item: T) => string): T[] {
@@ -7,5 +7,5 @@ export function sortNaturally<T>(items: readonly T[], nameOf: (item: T) => strin
   return keyed.map(({ item }) => item);
 }
 
-/** Each name once, in that order. */
+/** The distinct names, in natural order: web2 before web10. */
 export const sortedNames = (names: Iterable<string>): string[] => sortNaturally([...new Set(names)], (name) => name);

@@ -1,15 +1,18 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-/** Long work calls this between its steps, with the share that is done. It rejects once the work is not wanted. */
+/**
+ * A callback that long work awaits between its steps, passing the fraction that is done. It lets the explorer handle
+ * key presses and show progress, and it rejects once the work has been cancelled.
+ */
 export type Pace = (fraction: number) => Promise<void> | void;
 
-/** For work that nobody watches. */
+/** A `Pace` that never pauses, for work that nobody is watching. */
 export const UNPACED: Pace = () => {};
 
 const SLICE_MILLISECONDS = 15;
 const PROGRESS_MILLISECONDS = 200;
 
-/** Lets keys be answered between slices of the work, and tells of its progress a few times a second. */
+/** Makes a `Pace` that yields to the event loop every `slice` ms, and reports progress a few times a second. */
 export function paced(
   signal: AbortSignal,
   onProgress: (fraction: number) => void = () => {},
@@ -28,10 +31,10 @@ export function paced(
   return (fraction) => (performance.now() - slicedAt < slice ? undefined : pause(fraction));
 }
 
-/** For work that is always wanted, and only has to let keys be answered. */
+/** Makes a `Pace` that only yields to the event loop, for work that is never cancelled and shows no progress. */
 export const sliced = (): Pace => paced(new AbortController().signal);
 
-/** For one of `count` equal parts of some work, counted from 0. */
+/** Makes the `Pace` for one of `count` equal parts of some work. `index` counts from 0. */
 export function paceOfPart(pace: Pace, index: number, count: number): Pace {
   return (fraction) => pace((index + fraction) / count);
 }

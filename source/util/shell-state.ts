@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 
 /** Where a command ran and with which variables, as far as the commands before it show. */
 export interface ShellState {
-  /** Relative to wherever the log starts, unless it is absolute. */
+  /** The working folder: absolute, or relative to the folder in which the log starts. */
   readonly folder: string;
   readonly variables: Readonly<Record<string, string>>;
 }
@@ -11,7 +11,7 @@ export const UNTOUCHED_SHELL: ShellState = { folder: '.', variables: {} };
 
 export const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);
 
-/** Whether `afterCommand` knows this command. Its arguments name folders, files and variables, and no program. */
+/** Whether `afterCommand` handles this command. The arguments of such a command never name a program to run. */
 export const changesShell = ([program = '']: readonly string[]): boolean =>
   /^(?:cd|pushd|popd|source|\.|unset|export)$/.test(program);
 

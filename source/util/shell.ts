@@ -1,18 +1,18 @@
-/** One word of a command that the user will paste into a shell. */
+/** Quotes a word, if it needs that, for a command that the user will paste into a shell. */
 export const shellWord = (word: string): string =>
   /^[\w.,:@/=+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 export const shellCommand = (words: readonly string[]): string => words.map(shellWord).join(' ');
 
-/** Stands for the rest of a command that is not shown. */
+/** The marker that stands for the rest of a command, where that is not shown. */
 export const CUT = '[...]';
 
 const WORD = String.raw`(?:[$<>]\([^)]*\)|[^\s'"\\|&;<>()]|\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*")+`;
 const TOKEN = new RegExp(String.raw`\s*(?:#.*|(?:\d*|&)[<>]+(?!\()&?\s*${WORD}|(${WORD})|([|&;()]))`, 'gy');
 
 /**
- * The commands on a line that a shell has shown, each as its words without their quotes and redirections. Nothing is
- * expanded. If a quote is never closed, the last word is `CUT`.
+ * Splits a shell's command line into commands, each as its words without quotes and redirections. Nothing is expanded.
+ * If a quote is never closed, the last word is `CUT`.
  */
 export function shellCommands(line: string): string[][] {
   const commands: string[][] = [[]];

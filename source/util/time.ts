@@ -1,7 +1,7 @@
 const CLOCK = String.raw`(\d\d:\d\d:\d\d)(?:[.,](\d+))?(?: ?(Z\b|UTC\b|[+-](?:0\d|1[0-4]):?[0-5]\d\b))?`;
 const NUMERIC = new RegExp(String.raw`(?<!\d)(\d{4})[-/](\d\d)[-/](\d\d)[T ]${CLOCK}`);
 
-/** As profile_tasks writes it in English, and ARA's pages do. */
+/** Matches a time with an English month's name, as profile_tasks and ARA's pages write it. */
 const WORDED = new RegExp(String.raw`\b(\d\d?) ([A-Z][a-z]{2})[a-z]* (\d{4}) +${CLOCK}`);
 const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 
@@ -21,7 +21,7 @@ export function isoTime(text: string | null): string | null {
   return Number.isNaN(millisecondsOf(time)) ? null : time;
 }
 
-/** `2026-03-08` or `20260308`, and maybe a time after it such as `T02:00`, `_0200` or `-02-00-00`. */
+/** Matches `2026-03-08` or `20260308`, and an optional time after it such as `T02:00`, `_0200` or `-02-00-00`. */
 const IN_NAME =
   /(?<!\d)(20\d\d)([-_.]?)(0[1-9]|1[0-2])\2(0[1-9]|[12]\d|3[01])(?:[-_.T ]?([01]\d|2[0-3])[-_.:h]?([0-5]\d)(?:[-_.:m]?([0-5]\d))?)?(?!\d)/;
 
@@ -33,18 +33,19 @@ export function dateInName(name: string): string | null {
   return hour === undefined ? date : `${date}T${hour}:${minute}:${second}`;
 }
 
+/** Whether an ISO 8601 string has a time of day, and not only a date. */
 export const hasClock = (iso: string): boolean => iso.length > 10;
 
-/** As the clock on the wall had it, which is what a schedule goes by. */
+/** A time in milliseconds with its zone ignored. Schedules go by such local time. */
 export const localMilliseconds = (iso: string): number => millisecondsOf(iso.slice(0, 19));
 
-/** A time with no zone is taken as UTC, which it is in every structured format. */
+/** A time in epoch milliseconds. A time with no zone is taken as UTC, which it is in every structured format. */
 export const millisecondsOf = (time: string): number =>
   Date.parse(!hasClock(time) || /(?:Z|[+-]\d\d:?\d\d)$/.test(time) ? time : `${time.replace(' ', 'T')}Z`);
 
 export const dayOf = (iso: string): string => iso.slice(0, 10);
 
-/** "2026-03-02 02:00 UTC-4". A bare offset after the minutes would read as a span of time. */
+/** Formats a time as "2026-03-02 02:00 UTC-4". Without "UTC", the offset would read as a range of times. */
 export const minuteOf = (iso: string): string => shownTo(iso, 16);
 
 export const secondOf = (iso: string): string => shownTo(iso, 19);

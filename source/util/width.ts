@@ -1,7 +1,8 @@
 import { eastAsianWidth } from 'get-east-asian-width';
 import { isSimple } from './printable.ts';
 
-// All of these take text that is already printable, in which a code point's width does not depend on its neighbours.
+// Measures, cuts and wraps text by its width in terminal cells. The text must be `printable` already, so that a code
+// point's width does not depend on its neighbours.
 
 const COMBINING = /[\p{Mn}\p{Me}\u1160-\u11ff]/u;
 
@@ -37,7 +38,7 @@ export function cut(text: string, width: number): string {
   return width < 1 ? '' : `${text.slice(0, endOfFit(text, 0, width - 1))}…`;
 }
 
-/** Keeps the end, for paths. */
+/** Shortens a text to `width` by dropping its start, which suits paths. */
 export function cutStart(text: string, width: number): string {
   const excess = widthOf(text) - width;
   return excess <= 0 ? text : `…${skip(text, excess + 1)}`;
@@ -53,7 +54,7 @@ export function pad(text: string, width: number): string {
   return fitting + ' '.repeat(Math.max(0, width - widthOf(fitting)));
 }
 
-/** Where a row ends best, or -1. A comma or a slash keeps each host of a list, and each part of a path, in one piece. */
+/** The index after which to break a row, or -1. Breaking at a comma or a slash keeps hosts and file names whole. */
 function breakIn(row: string): number {
   const space = row.lastIndexOf(' ');
   if (space >= row.length * 0.6) return space;
@@ -61,7 +62,7 @@ function breakIn(row: string): number {
   return mark >= row.length * 0.4 ? mark : -1;
 }
 
-/** Rows that join to exactly `text`, broken after a space, a comma or a slash where one is near the edge. */
+/** Wraps text into rows that join to exactly `text`. A row breaks after a space, comma or slash near its end. */
 export function wrap(text: string, width: number, firstWidth = width): string[] {
   const rows = [];
   let start = 0;

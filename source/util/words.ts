@@ -1,18 +1,18 @@
-/** 12,345. Intl would do it, but takes longer to start than a frame does to draw. */
+/** Formats a number as 12,345. Intl could do so, but starting it takes longer than drawing a frame. */
 export const grouped = (count: number): string => String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
 
 export function plural(count: number, noun: string): string {
   return `${grouped(count)} ${count === 1 ? noun : noun.replace(/(?<=[^aeiou])y$/, 'ie').replace(/ch$/, 'che') + 's'}`;
 }
 
-/** A newline at the very end starts no line. */
+/** The number of lines in a text. A newline at the very end does not start another. */
 export function countLines(text: string): number {
   let count = 1;
   for (let at = text.indexOf('\n'); at >= 0 && at < text.length - 1; at = text.indexOf('\n', at + 1)) count++;
   return count;
 }
 
-/** 0.4s, 12s, 5m43s, 1h02m. */
+/** Formats seconds as 0.4s, 12s, 5m43s or 1h02m. */
 export function duration(seconds: number | null): string {
   if (seconds === null) return '';
   if (seconds < 9.95) return `${seconds.toFixed(1)}s`;
@@ -23,10 +23,10 @@ export function duration(seconds: number | null): string {
   return `${Math.floor(whole / 3600)}h${twoDigits(Math.floor(whole / 60) % 60)}m`;
 }
 
-/** The same for a count of whole seconds: 4s, not 4.0s. */
+/** Formats a whole number of seconds like `duration`, but as 4s and not 4.0s. */
 export const wholeDuration = (seconds: number): string => duration(seconds).replace('.0', '');
 
-/** "a, b and 3 more". */
+/** Lists at most `most` names, as in "a, b and 3 more". */
 export function someOf(names: readonly string[], most: number): string {
   const rest = names.length - most;
   return rest > 0 ? `${names.slice(0, most).join(', ')} and ${rest} more` : names.join(', ');
@@ -34,7 +34,7 @@ export function someOf(names: readonly string[], most: number): string {
 
 export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
-/** Case matters only once the query has a capital letter. */
+/** The RegExp flag for a query: `i`, unless the query has a capital letter. */
 export const smartCase = (query: string): string => (/\p{Lu}/u.test(query.replace(/\\./g, '')) ? '' : 'i');
 
 export const literalPattern = (query: string): RegExp => new RegExp(escapeRegExp(query), `g${smartCase(query)}`);

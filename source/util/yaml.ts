@@ -3,7 +3,10 @@ import { childAt, isContainer, noteKeys, noteNumber, type Key } from './json-as-
 import type { Json } from './json-value.ts';
 import { LIMITS } from './limits.ts';
 
-/** The parser recurses, and V8 does not always survive its stack overflow, so depth is judged beforehand. */
+/**
+ * Whether YAML may be nested past the limit. The parser recurses, and V8 does not always survive a stack overflow, so
+ * this is checked before parsing.
+ */
 export function isDeepYaml(text: string): boolean {
   if (new RegExp(`(?:[-?] +){${LIMITS.nesting}}|^ {${LIMITS.nesting * 4}}`, 'm').test(text)) return true;
   if (text.split(/[[{]/, LIMITS.nesting).length < LIMITS.nesting) return false;
@@ -17,7 +20,7 @@ export function isDeepYaml(text: string): boolean {
 
 const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?$/;
 
-/** The library's `parse`, which also notes how floats and keys were written, as `parseJson` does. */
+/** Parses YAML, and notes how numbers and keys were written, as `parseJson` does. */
 export function parseYamlAsWritten(text: string, options: Parameters<typeof parseDocument>[1]): Json {
   const document = parseDocument(text, options);
   if (document.errors[0]) throw document.errors[0];
