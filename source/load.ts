@@ -16,18 +16,21 @@ import { UserError } from './util/limits.ts';
 import { UNPACED, type Pace } from './util/pace.ts';
 import { dateInName } from './util/time.ts';
 
-/** Takes each input from its source, through unpacking, to its format, and tells how far it has come. */
+/**
+ * Reads all inputs into the store, and reports its progress. Each input is fetched by a source (sources/), unpacked
+ * (unpack/) and then parsed by a format (formats/).
+ */
 export class Loader implements Loading {
   readonly store = new Store();
   state: Loading['state'] = 'reading';
   progress: number | null = null;
   notice: string | null = null;
   isStopped = false;
-  /** A file of this size or more has its end read first, for `lastRun`. */
+  /** A file of this size or more has its end read first, so that `lastRun` can be shown early. */
   hugeBytes = Infinity;
-  /** Work that comes between reading that end and reading the whole file. */
+  /** Called after the end of a huge file has been read, and before the whole file is. */
   beforeRest?: () => Promise<unknown>;
-  /** The last run of a huge log by itself, while `store` has not reached the log's end. */
+  /** A separate store with only the last run of a huge log. It is null again once `store` has reached the log's end. */
   lastRun: Store | null = null;
   private readonly waits = new AbortController();
   readonly enough = this.waits.signal;
@@ -36,7 +39,7 @@ export class Loader implements Loading {
   private readonly formats = new Formats(this, this.spooler);
   private readonly listeners = new Set<() => void>();
   private loading: Promise<void> | undefined;
-  /** The part of the whole that the work at hand takes up. */
+  /** The range of the overall progress, from 0 to 1, that the current piece of work covers. */
   private part = { start: 0, length: 1 };
 
   /** Each of `inputs` is a path, an address, or an input that is already open. */
@@ -55,7 +58,7 @@ export class Loader implements Loading {
     }));
   }
 
-  /** Reads what there is, without waiting for a followed input to grow, and then the project. Verdicts are final after this. */
+  /** Reads the inputs without waiting for a followed one to grow, then the project. Verdicts are final after this. */
   async finish(pace: Pace = UNPACED): Promise<void> {
     this.waits.abort();
     await this.load();
@@ -115,7 +118,7 @@ export class Loader implements Loading {
 
   private async readEndFirst(content: SniffedInput): Promise<void> {
     const names = this.inputs.map((input) => (typeof input === 'string' ? input : input.name));
-    // A file in a folder, or one that follows a rotation, is not the whole input.
+    // The last run is shown early only for a single input, and not for a file in a folder or after a log rotation.
     if (names.length > 1 || names[0] !== content.name || this.state !== 'reading') return;
     this.lastRun = await readLastRun(content, async (stretch) => {
       const loader = new Loader([stretch]);

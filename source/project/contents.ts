@@ -1,22 +1,22 @@
 import { mappingsIn, textsIn, type Mapping, type Yaml } from './yaml.ts';
 
-/** A task as a file has it. */
+/** A task as it is written in a YAML file, without anything that it inherits. */
 export interface WrittenTask {
   path: string;
   name: string | null;
-  /** Its module is one of these. */
+  /** The keys of the task's mapping. One of them is the module. */
   keys: string[];
   line: number;
   lastLine: number;
   isInHandlers: boolean;
-  /** The name of the play that it stands in. Null in a file of tasks. */
+  /** The name of the play that the task is written in. Null in a file that has only tasks. */
   play: string | null;
 }
 
 const PLAY_SECTIONS = ['pre_tasks', 'tasks', 'post_tasks', 'handlers'];
 const BLOCK_SECTIONS = ['block', 'rescue', 'always'];
 
-/** Ansible names a play with no name after its hosts. */
+/** A play's name as Ansible shows it. A play with no `name` is named after its hosts. */
 export const nameOfPlay = (play: Mapping): string => play.text('name') ?? textsIn(play.get('hosts')).join(',');
 
 export const importedPlaybook = (entry: Mapping): string | null =>
@@ -24,7 +24,7 @@ export const importedPlaybook = (entry: Mapping): string | null =>
 
 export function tasksIn(root: Yaml, path: string): WrittenTask[] {
   const tasks: WrittenTask[] = [];
-  // An alias repeats a task that is written once.
+  // A YAML alias can repeat a task that is written only once.
   const seen = new Set<Mapping>();
   const addTask = (task: Mapping, play: string | null, isInHandlers: boolean): void => {
     if (seen.has(task)) return;

@@ -7,7 +7,7 @@ import { LIMITS, megabytes, UserError } from '../util/limits.ts';
 export const YAML_FILE = /\.ya?ml$/i;
 const SOURCE_FILE = /\.(?:ya?ml|j2|jinja2?)$/i;
 
-/** Null if there is no such file. One that is there but may not be opened is refused, with the reason. */
+/** Reads a YAML file or a template, or returns null if it does not exist. Throws a UserError for any other file. */
 export async function readSourceFile(path: string): Promise<string | null> {
   const real = await realpath(path).catch(() => null);
   if (real === null) return null;
@@ -15,13 +15,16 @@ export async function readSourceFile(path: string): Promise<string | null> {
   return readSmallFile(real);
 }
 
-/** Null unless it is a readable `.cfg` file. Its text is never shown, since it can hold tokens. */
+/** Reads a `.cfg` file, or returns null if it is not one or cannot be read. Never show the text: it can hold tokens. */
 export async function readConfigFile(path: string): Promise<string | null> {
   const real = await realpath(path).catch(() => '');
   return real.endsWith('.cfg') ? readSmallFile(real).catch(() => null) : null;
 }
 
-/** Anyone can write a recording, so outside the project it may name only a file that is called as an inventory is. */
+/**
+ * Whether an inventory that a recording names may be opened. Anyone can write a recording, so unless it is trusted, a
+ * path outside the project must be a file that is named like an inventory.
+ */
 export async function mayReadInventory(path: string, root: string, isTrusted: boolean): Promise<boolean> {
   const [real, realRoot] = await Promise.all([realpath(path), realpath(root)]);
   const status = await stat(real);
@@ -31,7 +34,7 @@ export async function mayReadInventory(path: string, root: string, isTrusted: bo
     : status.isFile() && (isOwn || /\.(?:ya?ml|ini|json)$|\/(?:hosts|inventory)$/.test(real));
 }
 
-/** For a path that the project itself gives, and no log. */
+/** Reads a file of any type. Use this only for a path that the project itself gives, never for one from a log. */
 export async function readSmallFile(real: string): Promise<string> {
   const status = await stat(real);
   if (!status.isFile()) throw new UserError('it is not a regular file');
@@ -39,7 +42,7 @@ export async function readSmallFile(real: string): Promise<string> {
   return textOf(await readFile(real));
 }
 
-/** PowerShell's `>` writes UTF-16, and YAML takes any kind of line end. */
+/** Decodes a file and normalises its line ends. PowerShell's `>` writes UTF-16, and YAML allows any line end. */
 export const textOf = (bytes: Buffer): string =>
   new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes).replace(/\r\n?/g, '\n');
 
@@ -48,7 +51,7 @@ export const isEncrypted = (text: string): boolean => text.startsWith('$ANSIBLE_
 export const isFolder = async (path: string): Promise<boolean> =>
   (await stat(path).catch(() => null))?.isDirectory() ?? false;
 
-/** By name, the paths of what is in a folder, in order. A folder that is not there is empty. */
+/** The paths of a folder's entries, by name and in sorted order. Empty if the folder cannot be read. */
 export async function pathsIn(folder: string): Promise<Map<string, string>> {
   const names = await readdir(folder).catch((): string[] => []);
   return new Map(names.sort().map((name) => [name, join(folder, name)]));

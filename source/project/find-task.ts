@@ -5,25 +5,27 @@ import { fitsName, hasOwnWords, isSameName, mayHoldName } from './names.ts';
 import { isFolderOfRole } from './playbook/targets.ts';
 import type { Project } from './project.ts';
 
-/** `roles/web/tasks/checks.yml`, or a role that is a project by itself. */
+// Finds a task in the project's files by its name, for when neither the log nor the plan says where it is written.
+
+/** Matches a role's file, such as `roles/web/tasks/checks.yml`, even if the role is the whole project. */
 const ROLE_FILE = /^(.*)\/(tasks|handlers)\/.+$/;
 
 const shortName = (name: string) => name.slice(name.lastIndexOf('.') + 1);
 
-/** A task with no name is shown by its module. */
+/** Whether a log could show this task under the name `shown`. A task with no name is shown by its module. */
 function isNamed({ name, keys }: WrittenTask, shown: string): boolean {
   if (name !== null) return fitsName(name, shown);
   return /^[\w.]+$/.test(shown) && keys.some((key) => shortName(key) === shortName(shown));
 }
 
-/** For a place that the log gives: can the task that stands there be this one? */
+/** Whether the task that is written at a place which the log gives can be the task that ran. */
 export function mayBe(written: WrittenTask, { name }: Task): boolean {
   if (name === null || isNamed(written, name) || isNamed(written, splitRole(name).rest)) return true;
-  // An unnamed task that names its module in a value, or includes a role, is shown in yet other ways.
+  // The log has other names for an unnamed task that uses `action`, `local_action` or `include_role`.
   return written.name === null && written.keys.some((key) => /action$|include_role$/.test(key));
 }
 
-/** The log names a role as the playbook did: by its folder, by a path, or as `namespace.collection.role`. */
+/** The files of a role. The log names it as the playbook did: by folder, by path, or as `namespace.collection.role`. */
 async function filesOfRole(project: Project, paths: string[], role: string): Promise<string[]> {
   const files = [];
   for (const [folder, own] of groupBy(paths, (path) => ROLE_FILE.exec(path)?.[1] ?? ''))
@@ -33,7 +35,7 @@ async function filesOfRole(project: Project, paths: string[], role: string): Pro
 
 const isInSomeRole = (path: string) => /\/roles\/.+\/(?:tasks|handlers)\//.test(path);
 
-/** Every task of the project that may be this one, those with exactly its name first. */
+/** All tasks in the project's files that may be this task of the log, those with exactly its name first. */
 export function findTask(project: Project, task: Task): Promise<WrittenTask[]> {
   const { name: shown, isHandler, play } = task;
   return project.once(JSON.stringify(['task', shown, isHandler, play.name]), async () => {
@@ -49,7 +51,7 @@ export function findTask(project: Project, task: Task): Promise<WrittenTask[]> {
     const likely = role === null ? outsideRoles : await filesOfRole(project, paths, role);
     const found = await within(likely, name);
     if (found.length > 0) return found;
-    // A playbook can include a role's file, and a role a file that is outside it. A name can also hold " : " itself.
+    // A playbook can include a role's file, and a role can include a file outside it. A name can also contain " : ".
     if (role === null) return within(paths.filter(isInSomeRole), name);
     // A role's own repository seldom has the role's name.
     const hasRole = likely.length > 0 || paths.includes(`${project.root}/meta/main.yml`);
@@ -69,7 +71,10 @@ async function named(project: Project, paths: string[], name: string): Promise<W
     .sort((a, b) => Number(isExact(b)) - Number(isExact(a)));
 }
 
-/** A handler can be in any included file, and some formats do not mark handlers, so this narrows and never rules out. */
+/**
+ * Keeps the candidates that are written as handlers, or as tasks, to match `isHandler`. If there are none, it keeps
+ * them all, because a handler can be in any included file and some formats do not mark handlers.
+ */
 function preferHandlers(candidates: WrittenTask[], isHandler: boolean): WrittenTask[] {
   const standsAsHandler = ({ isInHandlers, path }: WrittenTask) =>
     isInHandlers || ROLE_FILE.exec(path)?.[2] === 'handlers';

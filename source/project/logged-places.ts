@@ -8,20 +8,20 @@ import { withoutPadding } from '../util/printable.ts';
 export interface LoggedPlace {
   file: string;
   line: number | null;
-  /** The start of that line, as the error quotes it. */
+  /** The start of the line at this place, as the error quotes it. */
   quote?: string;
 }
 
 const MOST_FILES = 3;
 
-/** `Origin:` from 2.19, and "The error appears to be in" before that. */
+/** Matches the place in an error: `Origin:` from Ansible 2.19, and "The error appears to be in" before that. */
 const PLACE =
   /^Origin: (\/.{1,1000}?)(?::(\d+)(?::\d+)?)?$|^The error appears to (?:be|have been) in '(.{1,1000}?)': line (\d+)/gm;
 
-/** The line above the arrow. From 2.19 it has its number in front, and a long one ends in dots. */
+/** Matches the quoted line above an error's `^`. From 2.19 it starts with its number, and a long one ends in dots. */
 const QUOTE = /^ *(?:(\d+) )?(.*?)(?:\.\.\.)?\n *\^ (?:here|column)/m;
 
-/** The first place in each file that an error of Ansible's names. The task's own comes first. */
+/** The first place in each file that an Ansible error names. The place of the task itself comes first. */
 export function placesInError(text: string): LoggedPlace[] {
   const places = new Map<string, LoggedPlace>();
   const start = withoutPadding(text.slice(0, 100_000));
@@ -40,7 +40,7 @@ export function parseTaskPath(path: string | null): LoggedPlace | null {
   return file ? { file, line: Number(line) || null } : null;
 }
 
-/** Only Ansible's own words count: a command's output can quote another run's error. */
+/** The places that a failure's error names. A command's output is ignored, since it can quote another run's error. */
 export async function placesInFailure({ task: { run }, entry }: Location): Promise<LoggedPlace[]> {
   const { entries, source } = run;
   const culprit = entries.culprit(entry);
@@ -52,7 +52,10 @@ export async function placesInFailure({ task: { run }, entry }: Location): Promi
   return placesInError(texts.join('\n'));
 }
 
-/** The file or role that an `included:` line names. Its label also has the loop's item. A recording has no such line. */
+/**
+ * The file or role that an include brought in. A text log has it in the `included:` line, whose label also has the
+ * loop's item. A recording has no such line, and keeps the file in its record.
+ */
 export function includedBy({ entries, record }: Run, result: Entry): string | null {
   if (!entries.has(result, Flag.include)) return null;
   return entries.label(result)?.replace(/ \(item=.*/s, '') ?? record?.includedFiles.get(result) ?? null;

@@ -1,6 +1,7 @@
 import { isTemplate } from '../store/plan.ts';
 
-// Whether a name as a file has it can be the one that a log shows.
+// Matches the names in a playbook, which may contain templates, against the names that a log shows. For example,
+// `Install {{ package }}` fits "Install nginx".
 
 const TEMPLATE = /\{%.*%\}|\{\{.*?\}\}/s;
 
@@ -8,10 +9,10 @@ export const squeezed = (text: string): string => text.replace(/\s+/g, ' ').trim
 
 export const isSameName = (written: string, shown: string): boolean => squeezed(written) === squeezed(shown);
 
-/** Each `{{ }}` stands for any text. */
+/** Whether a log could show the name `written` as `shown`. Each `{{ }}` stands for any text. */
 export const fitsName = (written: string, shown: string): boolean => nameMatcher(written)(squeezed(shown));
 
-/** The same for many names, which must be `squeezed` already. */
+/** Prepares `fitsName` for testing many shown names, which must have been through `collapseSpaces` already. */
 export function nameMatcher(written: string): (shown: string) => boolean {
   // A template that comes out empty leaves its spaces side by side, or at an end.
   const [first = '', ...others] = squeezed(written)
@@ -30,21 +31,21 @@ export function nameMatcher(written: string): (shown: string) => boolean {
   };
 }
 
-/** A name that is all template fits every name, and so is no evidence. */
+/** Whether a name has any word outside its templates. One that has none fits every name, and so proves nothing. */
 export const hasOwnWords = (written: string): boolean => /\p{L}{2}/u.test(written.split(TEMPLATE).join(' '));
 
 const wordsOf = (text: string): string[] => text.match(/[A-Za-z\d]+/g) ?? [];
 
-/** The first line of each name in a file. */
+/** Matches the first line of each `name:` value in a file. */
 const NAME_LINE = /\bname: *(?:[>|]\S*)?\s*(.{1,300})/g;
 
 /** What can stand between two words of a name: spaces, line breaks, punctuation, other alphabets and YAML's escapes. */
 const GAP = String.raw`(?:\\(?:U\w{8}|u\w{4}|x\w{2}|[A-Za-z])|[^A-Za-z\d])+`;
 
-/** So many words in a row are rare enough. */
+/** How many words of a name to search for. This many in a row are rare enough to narrow the search. */
 const MOST_WORDS = 12;
 
-/** A quick test of a file's text, which may pass a file that lacks the name but must not fail one that has it. */
+/** Makes a quick test of whether a file's text has this name. It may accept too many files, but never too few. */
 export function mayHoldName(shown: string): (text: string) => boolean {
   const wordsInOrder = new RegExp(wordsOf(shown).slice(0, MOST_WORDS).join(GAP));
   const isTemplateOfName = ([, line = '']: RegExpExecArray) => {

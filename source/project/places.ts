@@ -16,16 +16,21 @@ import type { Project } from './project.ts';
 import { findTemplate } from './variables/template.ts';
 import { parseYaml } from './yaml.ts';
 
+// Finds where a task or an error is written in the project, and the lines to show from there.
+
 /** What can have a place in a playbook: a result, a task (with entry 0), or an error that stopped Ansible. */
 export type Locatable = Location | PrintedError;
 
 export interface Place {
-  /** From the project's root where it is there, and otherwise as the log has it. */
+  /** The path to show: relative to the project's root if the file is there, and otherwise as the log has it. */
   file: string;
   line: number | null;
   /** The file on this machine. Null if there is none, or none that may be opened. */
   path: string | null;
-  /** `name`: the log does not give this place, and the task here has the same name. `why`: it bears on the task. */
+  /**
+   * How the place was found. `log`: the log gives it. `name`: the task here has the same name. `ara`: ARA stored the
+   * file. `why`: it helps to explain the result, as a template, a condition or a variable's definition does.
+   */
   foundBy: 'log' | 'name' | 'ara' | 'why';
   /** The task's own lines, or those around `line`. */
   excerpt: { firstLine: number; lines: string[] } | null;
@@ -37,7 +42,7 @@ const CONTEXT_LINES = 3;
 
 export const describePlace = ({ file, line }: LoggedPlace): string => (line === null ? file : `${file}:${line}`);
 
-/** Where a failure is written. If several places are found by name, it is only one of them. */
+/** The places where a task or an error is written. Several that are found by name are alternatives: one is right. */
 export async function findPlaces(given: Project, subject: Locatable): Promise<Place[]> {
   const project = subject.task ? await given.of(subject.task.run) : given;
   if (!('entry' in subject))
@@ -45,7 +50,7 @@ export async function findPlaces(given: Project, subject: Locatable): Promise<Pl
   const places = await placesOfResult(project, subject);
   const template = await findTemplate(project, subject, places);
   if (!template) return places;
-  // The fix is made in the template, so it leads.
+  // The user will make the fix in the template, so it comes first.
   const first: Place = { ...(await placeAsLogged(project, template)), foundBy: 'why', remark: 'the template' };
   return [first, ...places.filter(({ path }) => path !== first.path)];
 }
@@ -62,14 +67,14 @@ async function placesOfResult(project: Project, subject: Location): Promise<Plac
   const own = first ? await placesOfTask(project, task, first) : [];
   if (own.length > 0) return [...own, ...rest];
 
-  // Fact gathering has the place of its play.
+  // For fact gathering, Ansible gives the place of the play.
   const logged = first ? [await placeAsLogged(project, first, task.name === GATHERING_FACTS ? null : task)] : [];
-  // If that file is not here, it may as well be the task's own.
+  // If the logged file is not on this machine, it may be the task's own, so no other place is looked for by name.
   const byName = taskPath || logged[0]?.path === null ? [] : await placesByName(project, task);
   return [...logged, ...rest, ...byName];
 }
 
-/** The order of the playbook can tell apart tasks that have one name. */
+/** Finds a task by its name. The plan is tried first, since its order can tell apart tasks with the same name. */
 async function placesByName(project: Project, task: Task): Promise<Place[]> {
   const steps = task.run.plan?.steps.get(task)?.filter(({ name }) => name !== GATHERING_FACTS) ?? [];
   const planned = new Map(steps.map((step) => [describePlace({ file: step.path, line: step.line }), step]));
@@ -78,7 +83,7 @@ async function placesByName(project: Project, task: Task): Promise<Place[]> {
   return Promise.all(found.map((each) => placeOfCandidate(project, each)));
 }
 
-/** The task at the place that the log gives, or wherever it has moved to in a file of that name. */
+/** Finds the task at the place that the log gives, or wherever it has moved to in a file of the same name. */
 async function placesOfTask(project: Project, task: Task, logged: LoggedPlace): Promise<Place[]> {
   const { path } = await findFile(project, logged.file);
   const written = path === null ? undefined : taskAt(await project.tasksOf(path), logged.line);
@@ -108,7 +113,10 @@ async function placeOfCandidate(
   return { file: project.nameOf(path), line, path, foundBy: 'name', excerpt, remark: null };
 }
 
-/** A line that now holds something else is not the source, so only its file is given. `gone` was not found in that file. */
+/**
+ * Turns a place from the log into a `Place`. If that line holds something else today, only the file is given.
+ * `missingTask` is a task that was looked for in the file and not found.
+ */
 async function placeAsLogged(
   project: Project,
   { file, line, quote }: LoggedPlace,
@@ -140,7 +148,11 @@ function excerptOf(text: string, firstLine: number, lastLine: number): Place['ex
   return lines.length > 0 ? { firstLine, lines } : null;
 }
 
-/** The project's copy of a file of the log: the one with the longest same ending. Else the file itself, if it is here. */
+/**
+ * Finds the project's copy of a file that the log names. The run may have been made in another folder, so the longest
+ * ending of the path that exists in the project wins: `/ci/build/roles/web/tasks/main.yml` is found as
+ * `roles/web/tasks/main.yml`. If no ending exists, the logged path itself is tried.
+ */
 export async function findFile(project: Project, file: string): Promise<Pick<Place, 'path' | 'remark'>> {
   // With its `..` resolved, no ending can lead out of the project.
   const logged = resolve('/', file);
@@ -162,7 +174,7 @@ export async function findFile(project: Project, file: string): Promise<Pick<Pla
   return { path: null, remark: null };
 }
 
-/** The task as it was when it ran, where the input has stored its file. */
+/** The task as it was when it ran, if the source has stored its file, as ARA does. */
 export async function storedPlace(project: Project, { run, path }: Task): Promise<Place | null> {
   const logged = parseTaskPath(path);
   const text = logged && (await run.source.storedFile?.(logged.file));

@@ -10,13 +10,13 @@ import { parseYaml, type YamlFile } from './yaml.ts';
 /** The folder with the user's playbooks and roles. Nothing is read until it is asked for, and then only once. */
 export class Project {
   readonly root: string;
-  /** By run, its revision when it was last laid beside the project. */
+  /** For each run, the revision that it had when consult.ts last matched it to this project. */
   readonly consulted = new WeakMap<Run, number>();
   private ownInventory: Promise<Inventory | null> | undefined;
   private files: YamlFiles;
   private readonly known = new Map<string, Promise<unknown>>();
 
-  /** `folder` and `inventoryPaths` are those of `--project` and `-i`. A log's inventory is never guessed. */
+  /** `folder` and `inventoryPaths` come from `--project` and `-i`. A log's inventory is never guessed. */
   constructor(
     private readonly folder?: string,
     private readonly inventoryPaths: readonly string[] = [],
@@ -25,12 +25,12 @@ export class Project {
     this.files = new YamlFiles(this.root);
   }
 
-  /** Whether a limit has kept some of its files out of a search. */
+  /** Whether a limit has kept some of the project's files out of a search. */
   get isPartlyRead(): boolean {
     return this.files.isPartlyRead;
   }
 
-  /** The project that a run was made in. A recording knows its folder and inventories, which count unless others are given. */
+  /** The project that a run was made in. A recording's own folder and inventories apply unless the user gave others. */
   async of({ record, playbook }: Run): Promise<Project> {
     const { folder, target, isTrusted = false } = record?.invocation ?? {};
     if (!folder || !playbook) return this;
@@ -55,20 +55,20 @@ export class Project {
     return (this.ownInventory ??= paths.length > 0 ? readInventory(paths) : Promise.resolve(null));
   }
 
-  /** For when the user may have edited its files. */
+  /** Drops the cached files and all that was computed from them. Call this when the user may have edited them. */
   forget(): void {
     this.files = new YamlFiles(this.root);
     this.known.clear();
   }
 
-  /** Computes a value once, until the files are forgotten. */
+  /** Computes a value once for each key, and keeps it until `forget` is called. */
   once<Value>(key: string, compute: () => Promise<Value>): Promise<Value> {
     const value = (this.known.get(key) as Promise<Value> | undefined) ?? compute();
     this.known.set(key, value);
     return value;
   }
 
-  /** A path as the user knows it: from the project's root, where it is below that. */
+  /** The path to show to the user: relative to the project's root, if it is below that. */
   nameOf(path: string): string {
     const name = relative(this.root, path);
     return name.startsWith('../') || isAbsolute(name) ? path : name;
@@ -78,7 +78,7 @@ export class Project {
     return this.once(`text ${path}`, () => readSourceFile(path));
   }
 
-  /** Null if there is no such file, or it may not be opened. */
+  /** Parses a YAML file. Null if there is no such file, or if it may not be opened. */
   yaml(path: string): Promise<YamlFile | null> {
     return this.once(`yaml ${path}`, async () => {
       const text = await this.text(path).catch(() => null);
@@ -90,12 +90,14 @@ export class Project {
     return this.once(`tasks ${path}`, async () => tasksIn((await this.yaml(path))?.root ?? null, path));
   }
 
-  /** Its YAML files, the nearest first. */
+  /** The paths of the project's YAML files, those nearest to the root first. */
   paths(): Promise<string[]> {
     return this.files.paths();
   }
 
-  /** Parsing is slow, so this passes over the files whose text cannot have the play or the task that is sought. */
+  /**
+   * The files among `paths` whose text passes `mayHold`. Parsing is slow, so callers use this to rule out most files.
+   */
   search(paths: string[], mayHold: (text: string) => boolean): Promise<string[]> {
     return this.files.search(paths, mayHold);
   }

@@ -9,6 +9,7 @@ import type { Project } from './project.ts';
 
 /** What ansible.cfg, and the command if the log shows it, say about how a playbook runs. */
 export interface Settings {
+  /** The default for `any_errors_fatal`. */
   isFatal: Switch;
   forcesHandlers: boolean;
   isFree: boolean;
@@ -18,8 +19,9 @@ export interface Settings {
 }
 
 /**
- * Ansible reads the ansible.cfg of the folder that it was started in, which a log seldom shows. Any folder from the
- * playbook's up to the project's root may be that one, and a switch on which their files differ is not known.
+ * The settings that a run had. Ansible reads the ansible.cfg of the folder that it was started in, which a log seldom
+ * shows. That may be any folder from the playbook's up to the project's root, so a boolean setting on which their files
+ * disagree is treated as unknown.
  */
 export async function settingsOf(project: Project, playbook: string, run: Run): Promise<Settings> {
   const { variables, options } = commandOf(run);

@@ -4,10 +4,10 @@ import { LIMITS } from '../util/limits.ts';
 import { sliced } from '../util/pace.ts';
 import { readSourceFile, textOf, YAML_FILE } from './files.ts';
 
-/** Folders that hold no tasks, unless they are a role's name. `.ansible` is where Galaxy installs. */
+/** Folders that hold no tasks, unless a role has such a name. `.ansible` is searched, since Galaxy installs there. */
 const NO_TASKS = /^(?:\.(?!ansible$).*|node_modules|site-packages|(?:group_|host_)?vars|defaults|files|templates)$/;
 
-/** Links to these folders and into them are followed. Any other could lead anywhere. */
+/** A symbolic link is followed only if it has such a name or is in such a folder. Any other could lead anywhere. */
 const SHARED_FOLDER = /^(?:roles|collections|ansible_collections)$/;
 
 /** Plays and tasks are lists. Most other YAML, such as that of Kubernetes or of a CI system, starts with a key. */
@@ -15,8 +15,8 @@ const STARTS_WITH_KEY = /^(?:(?:--- *)?(?:#.*)?\r?\n)*[\w"']/;
 const START_BYTES = 2000;
 
 /**
- * Lists and searches the YAML files below a folder. That may be a home folder with thousands of them, so the calls here are
- * synchronous: handing each to Node's threads takes ten times as long as the call itself.
+ * Lists and searches the YAML files below a folder. That may be a home folder with thousands of them, so the file calls
+ * are synchronous: handing each to Node's thread pool takes ten times as long as the call itself.
  */
 export class YamlFiles {
   /** Whether a limit has kept some files out of a search. */
@@ -24,13 +24,13 @@ export class YamlFiles {
   private listing: Promise<string[]> | undefined;
   /** The listed paths that are regular files, and so are safe to open with no more checks. */
   private readonly regular = new Set<string>();
-  /** Empty for a file that can hold no plays or tasks. */
+  /** The text of each file that has been searched. Empty for a file that cannot hold plays or tasks. */
   private readonly texts = new Map<string, string>();
   private scratch: Buffer | undefined;
 
   constructor(private readonly root: string) {}
 
-  /** The nearest come first. */
+  /** The paths of the YAML files, those nearest to the root first. */
   paths(): Promise<string[]> {
     return (this.listing ??= this.list());
   }
@@ -54,7 +54,7 @@ export class YamlFiles {
   private async list(): Promise<string[]> {
     const pace = sliced();
     const paths: string[] = [];
-    // Whoever works in the root folder is not in a project.
+    // The file system's root is never a project, so it is not searched.
     const folders = this.root === '/' ? [] : [this.root];
     const links: string[] = [];
     const visited = new Set<string>();
@@ -89,7 +89,7 @@ export class YamlFiles {
 
 const readLink = async (path: string) => (await readSourceFile(path).catch(() => null)) ?? '';
 
-/** A folder that cannot be read, or that was visited under another name, is empty. */
+/** Lists a folder. Returns nothing if it cannot be read, or was already visited under another name. */
 function listOnce(folder: string, visited: Set<string>) {
   try {
     const real = realpathSync.native(folder);
@@ -101,7 +101,7 @@ function listOnce(folder: string, visited: Set<string>) {
   }
 }
 
-/** As much of a file as fits into `buffer`. One that cannot be read is empty. */
+/** Reads as much of a file as fits into `buffer`. Returns no bytes if the file cannot be read. */
 function readStart(path: string, buffer: Buffer): Buffer {
   let fd;
   try {

@@ -15,7 +15,7 @@ import {
 } from 'yaml';
 import { isDeepYaml } from '../util/yaml.ts';
 
-/** Every scalar is text, since nothing here is evaluated. An alias is the very object that it names. */
+/** A parsed YAML value. Every scalar is a string, since nothing is evaluated. An alias shares its anchor's object. */
 export type Yaml = string | null | Yaml[] | Mapping;
 
 /** A YAML mapping that knows its lines. */
@@ -40,7 +40,7 @@ export class Mapping {
   }
 }
 
-/** Ansible takes one text wherever it takes a list of them. */
+/** A value as a list of strings. Ansible accepts a single string wherever it takes a list of them. */
 export const textsIn = (value: Yaml): string[] =>
   (Array.isArray(value) ? value : [value]).flatMap((each) => (typeof each === 'string' && each.trim()) || []);
 
@@ -50,9 +50,9 @@ export const mappingsIn = (value: Yaml): Mapping[] =>
 export const asMapping = (value: Yaml | undefined): Mapping => (value instanceof Mapping ? value : new Mapping(0, 0));
 
 export interface YamlFile {
-  /** After a syntax error, this is what could be made out. */
+  /** The file's content. After a syntax error, this is as much as could be parsed. */
   root: Yaml;
-  /** The parser's own words are left out, since they can quote a secret. */
+  /** The line of the first syntax error. The parser's message is not kept, since it can quote a secret. */
   errorLine: number | null;
 }
 

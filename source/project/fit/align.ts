@@ -10,21 +10,23 @@ import { memoShort } from '../../util/memo.ts';
 import { includedBy, parseTaskPath } from '../logged-places.ts';
 import { hasOwnWords, nameMatcher, squeezed } from '../names.ts';
 
-// Which step of a play each task of a log is.
+// Works out which step of a play each task of a log is. The name alone does not tell, because names repeat and can be
+// templates, so the order of the tasks is used too.
 
+/** The steps that one task of the log may be, the likeliest first. */
 export type Choices = [Step, ...Step[]];
 
-/** Ansible adds these tasks itself. */
+/** Matches the tasks that Ansible adds itself, which have no step in the playbook. */
 const IMPLICIT = /^(?:\S+ : )?Validating arguments against arg spec /;
 
 const baseName = (path: string) => path.replace(/^.*\//s, '');
 
-/** A task that could be more steps than this is not known any better for listing them all. */
+/** The most steps that are listed for one task. If there are more, a longer list would not help to identify it. */
 const MOST_CHOICES = 100;
 
 /** Finds steps by the name that a log shows. Each list is in the play's order. */
 class StepIndex {
-  /** Any task may be one of these. */
+  /** The steps that stand for files or roles that were not found. Any task of the log may come from one of them. */
   readonly unknown: Step[];
   private readonly byRole = new Map<string | null, (name: string) => Step[]>();
 
@@ -49,7 +51,8 @@ class StepIndex {
   readonly find: (shown: string) => Step[] = memoShort((shown): Step[] => {
     const { role, rest } = splitRole(shown);
     const inRole = (role !== null && this.byRole.get(role)?.(squeezed(rest))) || [];
-    // An include_role has no role before its name, and in older versions neither has a name that holds its role's.
+    // The log puts no role before the name of an `include_role`. Older versions also leave the role out if the task's
+    // name contains it.
     const held = role === null ? [...this.byRole.keys()].filter((own) => own && shown.includes(baseName(own))) : [];
     const bare = [null, ...held].flatMap((own) => this.byRole.get(own)?.(squeezed(shown)) ?? []);
     const steps = [...new Set([...inRole, ...bare])];
@@ -62,20 +65,23 @@ class StepIndex {
 
 const isAllTemplate = memoShort((name) => isTemplate(name) && !hasOwnWords(name));
 
-/** Such a step would fit any name, so it is no sign that the playbook is the log's. */
+/** Whether a step would fit any task's name. A match with such a step does not show that the playbook is the log's. */
 export const fitsAnything = ({ kind, name }: Step): boolean => kind === 'unknown' || isAllTemplate(name ?? '');
 
-/** Follows each host of a batch through the play. Hosts part at includes and rescues, so each has its own place. */
+/**
+ * Follows each host of a batch through the play's steps. Hosts take different paths at includes and `rescue` sections,
+ * so the latest step is tracked for each host.
+ */
 export class Aligner {
   private readonly steps: StepIndex;
   private readonly handlers: StepIndex;
-  /** Each include's position, with the name of a file or role that it leads to. */
+  /** A "POSITION NAME" string for each include and each file or role that it leads to. */
   private readonly targets: Set<string>;
   private readonly places = new Map<number, Step>();
   private readonly failed = new Set<number>();
   private readonly tasksAt = new Map<number, Task>();
 
-  /** `mayHide`: the log may leave out a task that no host has anything to show for. */
+  /** `mayHide` says that the log may leave out whole tasks, as it does when ok or skipped results are hidden. */
   constructor(
     private readonly script: Script,
     private readonly mayHide: boolean,
@@ -87,7 +93,7 @@ export class Aligner {
     );
   }
 
-  /** Each task's steps, or else the first task that is not where the play has it. */
+  /** Returns the possible steps of each task, or else the first task that does not fit the play. */
   *align(batch: Play): Generator<number, Map<Task, Choices> | Task> {
     for (const known of [this.places, this.failed, this.tasksAt]) known.clear();
     const aligned = new Map<Task, Choices>();
@@ -116,7 +122,10 @@ export class Aligner {
     return aligned;
   }
 
-  /** Of two handlers with one name, the later runs. Some formats do not mark a handler, so any task may be one. */
+  /**
+   * The handlers that a task may be, the last one first, since Ansible runs the later of two with the same name. Some
+   * formats do not mark handlers, so any task may be one.
+   */
   private chooseHandler(task: Task, isNoStep: boolean): Step[] {
     const all = this.handlers.find(task.name ?? '').filter(standsAt(task));
     const named = all.filter((step) => !fitsAnything(step));
@@ -129,7 +138,7 @@ export class Aligner {
     return steps.length > 0 ? steps : this.chooseAmong(this.steps.unknown, task, host, from);
   }
 
-  /** The steps that a host can get to from its place, the nearest first. */
+  /** Those of `steps` that a host can reach from the step `from`, the nearest first. In a loop it can also go back. */
   private *reachable(steps: Step[], from: Step | undefined, isAnywhere: boolean): Generator<Step> {
     // An include or a meta task can have a banner for each host.
     const first = from ? from.position + Number(from.kind === 'task') : 0;
@@ -143,18 +152,25 @@ export class Aligner {
     if (isAnywhere) yield* steps.slice(0, back);
   }
 
-  /** The likeliest of the steps that a task may be. */
+  /**
+   * The likeliest of the steps that a task may be. Each reachable step is checked for five signs against it, and each
+   * sign outweighs all later ones together. The steps with the lowest score are returned.
+   */
   private chooseAmong(named: Step[], task: Task, host: number, from: Step | undefined): Step[] {
     const isThere = standsAt(task);
     const brought = task.firstResult ? includedBy(task.run, task.firstResult) : null;
     let [steps, least] = [[] as Step[], Infinity];
-    /** Where all is printed, no host gets past a step that it must run, unless --tags leaves out all with those tags. */
+    /**
+     * The tags of the steps that the host had to run. If the log hides nothing, the task cannot be a later step with
+     * the same tags. A step with no tags rules out all later steps, but one with tags may have been left out by
+     * `--tags`.
+     */
     const blocked = new Set<string>();
-    // A banner with no result names no host to follow, and under `free` the tasks are in no one host's order.
+    // A task with no result has no host to follow, and under `free` the tasks are not in any one host's order.
     for (const step of this.reachable(named, from, host < 0 || this.isFree(task))) {
       if (!isThere(step)) continue;
       const isLedTo = this.isLedTo(step, host);
-      // Every host has passed a step whose banner had nothing under it, so the same name again is the next such step.
+      // If a step's banner had no results, every host is past it, so the same name again must be a later step.
       const isPassed =
         step.kind === 'task' && !isSameLoop(step, from) && this.tasksAt.get(step.position)?.firstResult === 0;
       const leadsElsewhere = brought !== null && !this.targets.has(`${step.position} ${baseName(brought)}`);
@@ -200,7 +216,7 @@ export class Aligner {
 const isSameLoop = (step: Step | undefined, from: Step | undefined) =>
   step?.loop !== null && step !== undefined && step.loop === from?.loop;
 
-/** Where the log gives a task's place, the step must be there. An unknown step stands for tasks that may be anywhere. */
+/** Makes a test of whether a step is at the task's path, if the log gives one. An unknown step may be anywhere. */
 function standsAt({ path }: Task): (step: Step) => boolean {
   const { file = '', line = null } = parseTaskPath(path) ?? {};
   return (step) =>

@@ -19,23 +19,25 @@ import { asMapping } from '../yaml.ts';
 import { Aligner, fitsAnything, type Choices } from './align.ts';
 import { type Matched } from './members.ts';
 
+// Checks one playbook against a run: its plays against the PLAY banners, and then each play's steps against the tasks.
+
 export interface FittedPlay extends Matched {
   script: Script | null;
   laterSteps: readonly Step[];
   expected: Step[];
 }
 
-/** How one playbook lies over a run. */
+/** The result of matching one playbook to a run. */
 export interface Fit {
   playbook: string;
-  /** Empty if its plays are not the log's. */
+  /** The playbook's plays. Empty if they do not match the plays of the log. */
   plays: FittedPlay[];
   steps: Map<Task, Choices>;
-  /** Each goes on from the playbook's name: "has no task …". */
+  /** How the playbook differs from the log. Each sentence is worded to follow the playbook's name: "has no task …". */
   mismatches: string[];
 }
 
-/** What the fits of one run share. Playbooks often import the same plays, and each is laid over the log only once. */
+/** What all playbooks that are tried for one run share. They often import the same plays, which are matched once. */
 export interface Fitting {
   project: Project;
   run: Run;
@@ -43,7 +45,7 @@ export interface Fitting {
   layouts: Map<string, Layout>;
 }
 
-/** Null if nothing but templates, or names such as `all`, ties the playbook to the run. */
+/** Matches a playbook to the run. Null if nothing but templates, or names such as `all`, ties the two together. */
 export async function fitPlaybook(playbook: string, fitting: Fitting): Promise<Fit | null> {
   const { project, run, layouts } = fitting;
   const written = await playsOf(project, playbook);
@@ -62,7 +64,7 @@ export async function fitPlaybook(playbook: string, fitting: Fitting): Promise<F
     else fitted.script = layout.script;
     for (const [task, steps] of typeof layout === 'string' ? [] : layout.steps) fit.steps.set(task, steps);
   }
-  // If the log has nothing but the gathering of facts, a group's name is all that there is to go by.
+  // If the log has only fact gathering, an unnamed play can be recognised only by the group that it is named after.
   const hasOnlyFacts =
     !stray && fit.mismatches.length === 0 && [...fit.steps.values()].every(([step]) => step.position === 0);
   const isNamed = ({ play: { fields, name }, batches }: FittedPlay) =>
@@ -85,10 +87,13 @@ export async function fitPlaybook(playbook: string, fitting: Fitting): Promise<F
   return { ...fit, plays: [], mismatches: [mismatch] };
 }
 
-/** To read all the plays that a large playbook never started would hold up every answer. */
+/** The limit on steps to read from plays that never started. Reading all of a large playbook would delay the plan. */
 const MOST_LATER_STEPS = 500;
 
-/** A play that never started may have a task that waits for one of this run's changes, as a reboot after an upgrade does. */
+/**
+ * Fills in `laterSteps` for the plays that never started, if the run registered a change. Such a play may have a task
+ * that depends on the change, as a reboot after an upgrade does.
+ */
 export async function readLaterPlays({ playbook, plays, steps }: Fit, { project, run }: Fitting): Promise<void> {
   const registersChange = ([task, [step]]: [Task, Choices]) =>
     step.sets.length > 0 && task.results().some((entry) => run.entries.status(entry) === 'changed');
@@ -104,7 +109,10 @@ export async function readLaterPlays({ playbook, plays, steps }: Fit, { project,
   }
 }
 
-/** Every play prints a banner for each batch, even with no host. Returns the first banner that is out of place. */
+/**
+ * Gives each play its batches from the log, and returns the first batch that does not fit. This can go in order,
+ * because Ansible prints a banner for every play, even for one with no hosts.
+ */
 function matchBatches(run: Run, plays: FittedPlay[]): Play | undefined {
   const fits = (play: WrittenPlay | undefined, { name }: Play) =>
     play?.fields && name !== null && fitsName(play.name, name);
@@ -123,7 +131,7 @@ function matchBatches(run: Run, plays: FittedPlay[]): Play | undefined {
   });
 }
 
-/** How one play lies over its batches, or why it does not. */
+/** A play's script and the steps of each of its tasks, or a sentence on why the play does not match the log. */
 type Layout = { script: Script; steps: [Task, Choices][] } | string;
 
 /** A play's tasks in order, or why they cannot be listed. */
@@ -151,16 +159,20 @@ async function layOut(matched: Matched, settings: Settings, { project, run, pace
   return { script, steps: steps.flat() };
 }
 
-/** Equal for a play that several playbooks import in the same way. */
+/** A cache key that is the same for a play which several playbooks import in the same way. */
 const keyOf = (play: WrittenPlay, ...more: unknown[]) =>
   JSON.stringify([{ ...play, fields: play.fields?.line }, ...more]);
 
+/** Completes a sentence about a difference between the playbook and the log with its likely explanation. */
 const changed = ({ isPartlyRead }: Project, difference: string) =>
   isPartlyRead
     ? `${difference}. The project is too large to search whole, so the run's playbook may be another.`
     : `${difference}. It has changed since, or is not this run's.`;
 
-/** A step that no host ran, though hosts got past it, was added since. Tags, a failure or hidden results may excuse it. */
+/**
+ * Looks for a step that no host ran although hosts got past it, which means that it was added after the run. Tags, a
+ * failure or hidden results can also explain a missing step. A play with an unexplained gap loses its script.
+ */
 function findGaps(project: Project, run: Run, fit: Fit): void {
   const shownTags = new Set([...fit.steps].flatMap(([task, [step]]) => (task.isHandler ? [] : step.tags)));
   // --start-at-task passes over all that comes before the first task of the log.
@@ -197,7 +209,10 @@ function findGaps(project: Project, run: Run, fit: Fit): void {
   }
 }
 
-/** A role that is missing fails its hosts, and older versions say so only on standard error. */
+/**
+ * Whether a batch ends at an `include_role`. A missing role fails its hosts, and older versions say so only on standard
+ * error.
+ */
 const endsAtRole = ({ tasks }: Play, { steps }: Fit) =>
   tasks.slice(-1).some((task) => steps.get(task)?.[0].includesRole);
 

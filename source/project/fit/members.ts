@@ -7,11 +7,11 @@ import { hostsOfPattern, termsOf } from '../inventory/patterns.ts';
 import { fitsName } from '../names.ts';
 import type { WrittenPlay } from '../playbook/plays.ts';
 
-// Which hosts a play is for, and how they fall into its batches.
+// Works out which hosts a play is for, and how `serial` divided them into batches.
 
 export type Members = Pick<PlannedPlay, 'hosts' | 'mayHaveOtherHosts' | 'batchHosts'>;
 
-/** A written play, with the batches of the log that are its own. */
+/** A play of the playbook, with the batches of the log that belong to it. */
 export interface Matched {
   play: WrittenPlay;
   batches: Play[];
@@ -21,7 +21,7 @@ export interface HostFacts {
   run: Run;
   /** All the hosts that the log names. */
   named: ReadonlySet<string>;
-  /** Null unless it is this run's. */
+  /** The inventory. Null if none was given, or if it does not fit this run. */
   inventory: Inventory | null;
   /** The groups that the run's own tasks have added hosts to. Their names may be templates. */
   filled: readonly string[];
@@ -39,7 +39,7 @@ export function membersOf({ play, batches }: Matched, facts: HostFacts): Members
   };
 }
 
-/** Whether tasks of the run may have changed what these terms choose. A group grows with its children. */
+/** Whether the run's tasks may have added hosts to what these terms match, directly or through a child group. */
 export function mayHaveGrown(terms: readonly string[], { groups }: Inventory, filled: readonly string[]): boolean {
   const isFilled = (group: string) => filled.some((written) => fitsName(written, group));
   return (
@@ -62,7 +62,7 @@ function resolvePattern(pattern: string[] | null, { named, inventory, filled, ma
   const isAllNames = terms.every((term) => named.has(term) || isLocalhost(term));
   if (fromInventory) {
     const isOpen = inventory.unread.length > 0 || mayHaveGrown(terms, inventory, filled);
-    // A group that has grown may take hosts away too.
+    // With a `!` term, a group that has grown also excludes more hosts, so no host is certain.
     const hosts = isOpen && terms.some((term) => term.startsWith('!')) ? [] : fromInventory;
     return { hosts, mayHaveOtherHosts: isOpen && !isAllNames };
   }
@@ -78,8 +78,9 @@ function resolvePattern(pattern: string[] | null, { named, inventory, filled, ma
 }
 
 /**
- * The log does not show its --limit, which lay between every host and only those that the log names. The batches are
- * known if those two agree, or if only one of them gives what the log shows.
+ * The hosts of each batch, or null if they are not known. The log does not show its `--limit`, so two extremes are
+ * tried: all the play's hosts, and only those that the log names. The batches are known if both give the same division,
+ * or if only one of them agrees with the log.
  */
 function divide(hosts: string[], { serial, fields }: WrittenPlay, batches: Play[], named: ReadonlySet<string>) {
   const namedOnly = hosts.filter((host) => named.has(host));
@@ -100,7 +101,7 @@ function memberOf(hosts: string[]): (host: string) => boolean {
   return (host) => members.has(host);
 }
 
-/** The last size is used again until no host is left. */
+/** Divides hosts as `serial` does. The last size is repeated until no host is left. */
 function inBatches(hosts: string[], serial: string[]): string[][] {
   const batches: string[][] = [];
   for (let start = 0; start < hosts.length; start += batches.at(-1)?.length ?? 0) {

@@ -16,7 +16,10 @@ import { mayHaveGrown, membersOf, type HostFacts } from './members.ts';
 const IN_ROLE = /\/roles\/.+\/(?:tasks|handlers|meta)\//;
 const LIST_START = /^(?:[ \t]*(?:#.*|---.*|%.*)?\n)*[ \t]*[-[]/;
 
-/** With no playbook that even starts like the run, there is no plan and nothing to say. */
+/**
+ * Returns the run's plan, or null, with sentences on what did not match. If no playbook even starts like the run, no
+ * sentence mentions one.
+ */
 export async function findPlan(project: Project, run: Run, given: Inventory | null, pace: Pace) {
   const fits: Fit[] = [];
   const fitting: Fitting = { project, run, pace, layouts: new Map() };
@@ -60,11 +63,11 @@ export async function findPlan(project: Project, run: Run, given: Inventory | nu
   return { plan, mismatches: [...mismatches, ...changed, ...(plays.every(({ isSure }) => isSure) ? [] : [several])] };
 }
 
-/** A log seldom names its playbook, so they are found by their first play. */
+/** The playbooks that the run may have used. A log seldom names its playbook, so they are found by their first play. */
 async function candidatesFor(project: Project, { plays: [play], playbook, isAdHoc, record }: Run): Promise<string[]> {
   const name = play?.name;
   if (!name || isAdHoc) return [];
-  // A recording gives its playbook's path, from the folder that is the project's root.
+  // A recording gives its playbook's path, relative to the project's root.
   const recorded = record && playbook && resolve(project.root, playbook);
   if (recorded && (await project.yaml(recorded))) return [recorded];
   const file = playbook && /\.ya?ml$/.test(playbook) ? basename(playbook) : null;
@@ -84,7 +87,7 @@ function bestOf(fits: Fit[]): Fit[] {
   return fits.filter((fit) => faultsOf(fit) === fewest);
 }
 
-/** A sentence about a host that ran a play which, by this inventory, is not for it. */
+/** A sentence about a host that ran a play although this inventory does not put it in that play. Null if none did. */
 function outsiderOf({ plays }: Fit, inventory: Inventory, filled: string[]): string | null {
   for (const { play, batches } of plays) {
     const hosts = play.pattern && batches.length > 0 && hostsOfPattern(inventory, play.pattern);
@@ -97,7 +100,7 @@ function outsiderOf({ plays }: Fit, inventory: Inventory, filled: string[]): str
   return null;
 }
 
-/** All that the answers depend on in the plays that started. */
+/** A text that is equal for two playbooks if their started plays agree on all that the diagnosis depends on. */
 function signatureOf({ plays }: Fit): string {
   const ofScript = ({ steps, handlers, forcesHandlers, maxFailPercentage }: Script) => [
     [...steps, ...handlers].map((step) => [
@@ -115,7 +118,7 @@ function signatureOf({ plays }: Fit): string {
   return JSON.stringify(started.map(({ play, script }) => [play.pattern, play.serial, script && ofScript(script)]));
 }
 
-/** A task may be any step that one of the playbooks has for it. */
+/** Gives each task all the steps that any of the fitting playbooks has for it. */
 function mergeSteps({ steps }: Fit, fits: Fit[]): Plan['steps'] {
   for (const [task, own] of fits.length > 1 ? steps : []) {
     const others = new Set(fits.flatMap((fit) => fit.steps.get(task) ?? []).filter((step) => !own.includes(step)));

@@ -6,10 +6,10 @@ import { expandHosts } from './ranges.ts';
 const SECTION = /^\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?$/;
 const GROUP_NAME = /^([^:\]\s]+)\s*(?:#.*)?$/;
 
-/** A host's line is split as a shell would: a word, a comment, or a quote that is never closed. */
+/** Splits a host's line as a shell would. It matches a word, a comment, or a quote that is never closed. */
 const SHELL_WORD = /(?:[^\s'"\\#]+|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+|#.*|\S/g;
 
-/** No message quotes a line, which may hold a password. */
+/** Adds an INI inventory to `inventory`. Error messages must not quote a line, since it may hold a password. */
 export function readIni(inventory: Inventory, path: string, text: string): void {
   let [group, kind] = ['ungrouped', 'hosts'];
   const declared = new Set(inventory.groups.keys());

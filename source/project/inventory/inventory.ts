@@ -9,14 +9,14 @@ interface Group {
   priority: number;
 }
 
-/** Hosts and groups in Ansible's order, and the places that set their variables. Readers fill it, and then call `finish`. */
+/** Hosts and groups in Ansible's order, and where their variables are set. Call `finish` after filling it. */
 export class Inventory implements HostGroups {
   readonly members = new Map<string, string[]>();
   readonly groups = new Map<string, Group>();
   readonly hostVariables = new Map<string, Definition[]>();
-  /** Those that may have group_vars and host_vars in them. */
+  /** The inventory's folders, which may contain `group_vars` and `host_vars`. */
   readonly folders: string[] = [];
-  /** Scripts, plugins and encrypted files in a folder. They may have more hosts. */
+  /** Files in an inventory folder that could not be read, such as scripts, plugins and vaults. They may add hosts. */
   readonly unread: string[] = [];
   hosts: string[] = [];
   private groupsByHost: ReadonlyMap<string, readonly string[]> = new Map();
@@ -46,7 +46,7 @@ export class Inventory implements HostGroups {
     refuseBeyond(this.hostVariables.size, LIMITS.inventoryHosts, 'hosts');
   }
 
-  /** The value is looked at only for the priority, which orders the groups. */
+  /** Notes where a group's variable is set. Only `ansible_group_priority` has its value used, to order the groups. */
   addGroupVariable(group: string, definition: Definition, value: unknown): void {
     if (definition.name === 'ansible_group_priority') this.group(group).priority = Number(value) || 0;
     else this.group(group).variables.push(definition);
@@ -71,7 +71,7 @@ export class Inventory implements HostGroups {
     return this.groupsByHost.get(host) ?? [];
   }
 
-  /** A host's groups but `all`, in the order in which their variables are applied: a later one wins. */
+  /** A host's groups except `all`, in the order in which their variables are applied: a later one wins. */
   groupsByPrecedence(host: string): string[] {
     const groups = this.groupsByHost.get(host) ?? (this.hostVariables.has(host) ? ['ungrouped'] : []);
     return groups.toSorted(
@@ -79,7 +79,7 @@ export class Inventory implements HostGroups {
     );
   }
 
-  /** A group's own hosts come first, then its children's, then theirs. */
+  /** Fills in a group's `members`: its own hosts first, then those of its children, then of its grandchildren. */
   private collect(name: string): string[] {
     const family = new Set([name]);
     for (const each of family) for (const child of this.group(each).children) family.add(child);

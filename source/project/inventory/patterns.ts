@@ -6,7 +6,7 @@ import { escapeRegExp } from '../../util/words.ts';
 
 const SUBSCRIPT = /^(.+)\[(?:(-?\d+)|(\d+)[:-](\d*))\]$/;
 
-/** Commas part the terms. Only where there are none do colons and spaces. */
+/** Splits patterns into terms. Commas separate terms, and colons and spaces do so only in a pattern with no comma. */
 export function termsOf(patterns: readonly string[]): string[] {
   const split = (pattern: string) => {
     if (pattern.includes(',')) return pattern.split(',');
@@ -15,7 +15,7 @@ export function termsOf(patterns: readonly string[]): string[] {
   return patterns.flatMap(split).flatMap((term) => term.trim() || []);
 }
 
-/** The hosts in Ansible's order. Null for a regular expression that only Python can read. */
+/** The hosts that the patterns match, in Ansible's order. Null for a regular expression that only Python can read. */
 export function hostsOfPattern(inventory: HostGroups, patterns: readonly string[]): string[] | null {
   const terms = termsOf(patterns);
   const plain = terms.filter((term) => !/^[!&]/.test(term));
@@ -51,7 +51,7 @@ function hostsOfTerm({ hosts: all, members }: HostGroups, term: string): string[
   return found.slice(Number(start), end ? Number(end) + 1 : undefined);
 }
 
-/** As Python's fnmatch, in which a slash or a brace is nothing special. */
+/** Translates a glob as Python's fnmatch does, in which slashes and braces are ordinary characters. */
 function globPattern(glob: string): RegExp {
   const source = glob.replace(/\[!?\]?[^\]]*\]|./gs, (part) => {
     if (part.length > 1) return part.replace(/[\\^]/g, '\\$&').replace('[!', '[^');

@@ -2,7 +2,7 @@ import { LIMITS, refuseBeyond, UserError } from '../../util/limits.ts';
 
 const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 
-/** `[::1]:22`, and `db[1:3]:22`. A bare IPv6 address has several colons, and so no port. */
+/** Matches a host with a port, as in `[::1]:22` or `db[1:3]:22`. A bare IPv6 address is taken to have no port. */
 const WITH_PORT = /^\[(.+)\]:\d+$|^((?:[^:[\]]|\[[^\]]*\])+):\d+$/;
 
 /** The hosts that one entry of an inventory stands for, such as `web[01:20:2].example:2222`. */

@@ -11,13 +11,13 @@ import { readIni } from './ini.ts';
 import { Inventory } from './inventory.ts';
 import { isSavedList, readSavedList, readYamlInventory } from './structured.ts';
 
-/** What Ansible passes over in a folder. */
+/** The names that Ansible ignores in an inventory folder. */
 const IGNORED = /^\.|^(?:host_vars|group_vars|vars_plugins)$|(?:~|\.(?:py[co]|swp|bak|rpm|md|txt|rst|orig|cfg|retry))$/;
 
-/** The first line that is no comment starts a document, or a mapping. */
+/** Matches text whose first line, apart from comments, starts a YAML document or a mapping. */
 const YAML_START = /^(?:[ \t]*(?:#.*)?\n)*(?:---|\{|[^\s=[]+:(?:\s|$))/;
 
-/** The faults that prose gives when it is read as an inventory. */
+/** The errors that ordinary text, such as a README, gives when it is read as an inventory. */
 const NOT_AN_INVENTORY = /(?:expected name=value|a quote is not closed|not a mapping of groups)$/;
 
 const SAVE_IT = 'save the output of ansible-inventory --list, and give that file';
@@ -44,6 +44,7 @@ export async function readInventory(sources: readonly string[]): Promise<Invento
   return inventory;
 }
 
+/** Runs `work`, and puts the name of the inventory or file in front of the message of any error for the user. */
 async function naming<Value>(name: string, work: () => Promise<Value>, label = 'inventory '): Promise<Value> {
   try {
     return await work();
@@ -66,7 +67,8 @@ async function readFolder(inventory: Inventory, folder: string, faults: string[]
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       faults.push(error.message);
-      // Ansible warns of a file that is no inventory, such as a README, and goes on. A damaged inventory may have more hosts.
+      // Ansible warns of a file that is not an inventory, such as a README, and goes on. A damaged inventory is
+      // different, since it may have more hosts.
       const hasBegun = inventory.hostVariables.size + inventory.groups.size > sizeBefore;
       if (hasBegun || !NOT_AN_INVENTORY.test(error.message)) inventory.unread.push(path);
     }
@@ -74,7 +76,7 @@ async function readFolder(inventory: Inventory, folder: string, faults: string[]
   return null;
 }
 
-/** Returns what the file is, if only Ansible can get hosts from it. */
+/** Adds one file to the inventory and returns null. If only Ansible can read the file, returns what kind it is. */
 async function readOne(inventory: Inventory, path: string): Promise<string | null> {
   const status = await stat(path);
   if (!status.isFile() && !status.isFIFO()) throw new UserError('it is not a file');

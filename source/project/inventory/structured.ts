@@ -5,13 +5,13 @@ import { asMapping, Mapping, type Yaml } from '../yaml.ts';
 import type { Inventory } from './inventory.ts';
 import { expandHosts } from './ranges.ts';
 
-// The two forms of an inventory that are data: YAML, and what `ansible-inventory --list` prints.
+// Reads the two structured forms of an inventory: YAML, and the JSON that `ansible-inventory --list` prints.
 
 export const definitionsIn = (variables: Yaml, path: string, level: Level): Definition[] =>
   Array.from(asMapping(variables).fields, ([name, { line }]) => ({ name, path, line, level }));
 
 export function readYamlInventory(inventory: Inventory, path: string, root: Mapping): void {
-  /** An alias can name a group's content many times over. */
+  /** The groups that each mapping has been read for. YAML aliases can repeat the same content many times. */
   const read = new Map<Yaml, Set<string>>();
   const readGroup = (group: string, content: Yaml) => {
     inventory.group(group);
@@ -35,11 +35,14 @@ export function readYamlInventory(inventory: Inventory, path: string, root: Mapp
   for (const [group, { value }] of root.fields) if (value === null || value instanceof Mapping) readGroup(group, value);
 }
 
-/** In the YAML form, which may be written as JSON too, hosts and children are mappings. */
+/**
+ * Whether JSON is the output of `ansible-inventory --list`, which has lists of hosts and children. A YAML inventory can
+ * be written as JSON too, but has mappings there.
+ */
 export const isSavedList = (data: JsonObject): boolean =>
   Object.values(data).some((group) => [group, asObject(group).hosts, asObject(group).children].some(Array.isArray));
 
-/** A name from a plugin is wrapped, to keep Ansible from taking it as a template. */
+/** The names in a list. Ansible wraps a plugin's names in `__ansible_unsafe`, so that they are not templated. */
 const namesIn = (list: Json | undefined) =>
   asArray(list).flatMap((each) => asString(isObject(each) ? each.__ansible_unsafe : each) ?? []);
 

@@ -3,7 +3,7 @@ import { definitionsIn } from '../inventory/structured.ts';
 import { asMapping, textsIn, type Mapping } from '../yaml.ts';
 import { isLoopKeyword, type Action } from './keywords.ts';
 
-// What a task changes for the tasks and plays after it.
+// How a task affects later tasks and plays, and which earlier changes it depends on.
 
 export function variablesSetBy(task: Mapping, { module, options }: Action, path: string): Definition[] {
   const [name, line = null] = [task.text('register'), task.fields.get('register')?.line];
@@ -11,11 +11,11 @@ export function variablesSetBy(task: Mapping, { module, options }: Action, path:
   return name === null ? facts : [...facts, { name, path, line, level: 'register' }];
 }
 
-/** `x is changed`, `x | changed`, `x.changed` and `x['changed']`, unless a `not` stands before it or `== false` after it. */
+/** Matches `x is changed`, `x | changed`, `x.changed` and `x['changed']`, unless negated by `not` or `== false`. */
 const ASKS_IF_CHANGED =
   /(?<!\bnot[ (]+)\b(\w+)(?:\s+is\s+changed?\b|\s*\|\s*changed\b|\.changed\b|\[['"]changed['"]\]|\.get\(['"]changed['"])(?!\s*==\s*[Ff]alse)/g;
 
-/** `x.results | selectattr('changed')` and the like. */
+/** Matches `x.results | selectattr('changed')` and the like. */
 const FILTERS_CHANGED = /\b(\w+)\.results\b[^}]{0,200}?['"]changed['"]/g;
 
 export function changesReadBy(task: Mapping, { module, options }: Action, conditions: readonly Condition[]): string[] {

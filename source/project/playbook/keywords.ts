@@ -2,7 +2,7 @@ import { isTemplate, type Condition, type Step, type Switch } from '../../store/
 import { definitionsIn } from '../inventory/structured.ts';
 import { Mapping, textsIn, type Yaml } from '../yaml.ts';
 
-// What the keywords of a task, a block or a role say, and what of that is handed down.
+// Reads the keywords of a task, a block or a role, and works out which of them the tasks inside inherit.
 
 const KEYWORDS = new Set(
   `any_errors_fatal args async become changed_when check_mode collections connection debugger delay delegate_facts
@@ -18,11 +18,11 @@ export const isLoopKeyword = (key: string): boolean => key === 'loop' || key.sta
 export const hasLoop = (task: Mapping): boolean => task.keys.some(isLoopKeyword);
 
 export interface Action {
-  /** As the task has it, which is how a log names a task that has no name. */
+  /** The module's name as the task spells it. The log shows this for a task that has no name. */
   written: string;
-  /** Without `ansible.builtin.`. */
+  /** The module's name without `ansible.builtin.` or `ansible.legacy.`. */
   module: string;
-  /** The text that stands in place of options, as in `include_tasks: web.yml`. */
+  /** The free-form argument, such as `web.yml` in `include_tasks: web.yml`. */
   argument: string | null;
   options: Mapping;
 }
@@ -61,7 +61,7 @@ export function conditionsOf(fields: Mapping, path: string, on: Condition['on'])
   return textsIn(fields.get('when')).map((text) => ({ text, path, line, on }));
 }
 
-/** What a step has from all that is around it. */
+/** The fields that a step inherits from the play, roles, blocks and imports around it. */
 export type Inherited = Omit<
   Step,
   | 'path'
@@ -82,7 +82,7 @@ export type Inherited = Omit<
 export const joinTags = (tags: string[]): string =>
   [...new Set(tags.flatMap((tag) => tag.split(/\s*,\s*/)))].filter(Boolean).sort().join();
 
-/** Conditions, tags and variables add up. For the other keywords the innermost counts. */
+/** Adds the keywords in `fields` to `outer`. Conditions, tags and variables add up; otherwise the innermost wins. */
 export function inherit(outer: Inherited, fields: Mapping, path: string, on: Condition['on']): Inherited {
   const level = ({ task: 'task vars', block: 'block vars', import: 'block vars', role: 'role vars' } as const)[on];
   return {

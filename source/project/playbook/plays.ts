@@ -10,12 +10,12 @@ import { conditionsOf } from './keywords.ts';
 export interface WrittenPlay {
   name: string;
   path: string;
-  /** Null for the plays of an import that cannot be followed. `name` is then what the import says. */
+  /** The play's YAML. Null for an `import_playbook` that cannot be followed, and `name` is then the import's target. */
   fields: Mapping | null;
-  /** Null where a template hides it. */
+  /** The play's `hosts`. Null if it contains a template. */
   pattern: string[] | null;
   serial: string[];
-  /** What the imports that lead to it hand down. */
+  /** The conditions of the imports that lead to this play. `variables` and `tags` come from those imports too. */
   conditions: Condition[];
   variables: Definition[];
   tags: string[];

@@ -17,28 +17,28 @@ import type { WrittenPlay } from './plays.ts';
 import { findRole, firstFile, roleFile, type Content } from './targets.ts';
 import { Inclusions, type Traces } from './traces.ts';
 
-/** Where the walk through a play is. */
+/** The state of the walk through a play, at one place in its files. */
 interface Walk {
-  /** The play's steps, or its handlers. */
+  /** The list that new steps are added to: the play's steps, or its handlers. */
   list: Step[];
   path: string;
-  /** The files and roles that lead here, by which one that includes itself is known. */
+  /** The files and roles that lead here. They are kept to detect one that includes itself. */
   through: readonly string[];
   outer: Inherited;
   /** For each batch of the log, how often that batch got here. */
   times: readonly number[];
-  /** The roles that a templated include around this place was taken to have brought in. */
+  /** The roles that the templated includes around this place are guessed to have brought in. */
   guessed: readonly string[];
 }
 
-/** Enough to tell that a run stopped short of its roles. To read on would only take time. */
+/** How many steps to read from roles that never ran. This many are enough to tell that a run stopped early. */
 const MOST_STEPS_NEVER_RUN = 100;
 
 const ROLES_AT_ONCE = 8;
 
 const PARAMETER = 'role or include parameter';
 
-/** Follows a play through its roles, blocks, imports and includes, and lists its tasks in the order in which they run. */
+/** Follows a play through its roles, blocks, imports and includes, and lists its tasks in the order that they run. */
 export class ScriptWriter {
   private readonly steps: Step[] = [];
   private readonly handlers: Step[] = [];
@@ -178,12 +178,12 @@ export class ScriptWriter {
       changesRead: changesReadBy(task, action, keywords.conditions),
       loads: module === 'include_vars' ? target || (options.text('dir') ?? '{{ }}') : null,
       fills: groupsFilledBy(action),
-      // These act once for all the hosts of a batch.
+      // These modules run once for all the hosts of a batch.
       ...((module === 'pause' || module === 'add_host') && { isRunOnce: true }),
     });
     if (!isInclude) return;
 
-    // An include hands down its variables and what it has under `apply`, and keeps its other keywords to itself.
+    // An included task inherits the include's variables and its `apply` keywords, but not its other keywords.
     const applied = inherit(walk.outer, asMapping(options.get('apply')), path, 'block');
     const variables = [...applied.variables, ...definitionsIn(task.get('vars'), path, PARAMETER)];
     const written = this.withFolders(walk, target);
@@ -201,7 +201,7 @@ export class ScriptWriter {
     if (mayBeOther) this.addUnknown(inside(written, []), task, written);
   }
 
-  /** A templated include is followed to what the log says that it brought in. */
+  /** The files or roles that an include brought in. If its target is a template, the log has to tell what they were. */
   private targetsOf({ name, role, includesRole }: Step, written: string, walk: Walk, task: Mapping) {
     const fitsName = nameMatcher(name ?? '');
     const isNamed = memoShort((shown) => {
@@ -216,7 +216,7 @@ export class ScriptWriter {
     const isSilent = includesRole || actionOf(task).module === 'include';
     const unseen = walk.times.map((times) => (isSilent && times > 0 ? (hasLoop(task) ? Infinity : times) : 0));
     if (!isTemplate(written)) return { brought: new Map([[written, [...brought.values()][0] ?? unseen]]), guessed: [] };
-    // Only its tasks then show which role it was.
+    // With no `included:` line, only the roles of the log's tasks show which role it was.
     const guessed =
       includesRole && all.size === 0
         ? this.traces.roles.filter((each) => isTarget(each) && !walk.guessed.includes(each))
@@ -229,7 +229,7 @@ export class ScriptWriter {
 
   /** The project's copy of an included file, as `addFile` takes it. */
   private async fileOf(logged: string, { outer }: Walk): Promise<string> {
-    // A recording has the name as the task gave it, which is looked for as Ansible does.
+    // A recording has the name as the task gave it. `addFile` searches for such a name as Ansible does.
     if (!logged.startsWith('/')) return logged;
     const role = outer.roleFolders.at(-1);
     const [, inRole] = role ? logged.split(`/${basename(role)}/tasks/`) : [];
@@ -260,13 +260,13 @@ export class ScriptWriter {
     return this.addTasks({ ...walk, path, through: [...walk.through, path] }, root);
   }
 
-  /** A play's `roles`, or a role's `dependencies`. */
+  /** Adds the roles in a play's `roles`, or in a role's `dependencies`. */
   private async addListedRoles(walk: Walk, entries: Yaml): Promise<void> {
     const roles = (Array.isArray(entries) ? entries : []).map((entry) => {
       const fields = asMapping(entry);
       return { fields, name: typeof entry === 'string' ? entry : (fields.text('role') ?? fields.text('name') ?? '') };
     });
-    // The roles are added one after the other, which is quick once their folders have been looked into.
+    // The roles must be added in order, so their files are first read in parallel to fill the project's cache.
     const neighbour = walk.outer.roleFolders.at(-1);
     await pLimit(ROLES_AT_ONCE).map(roles, async ({ name }) => {
       const folder = await findRole(this.project, name, this.folder, this.settings, neighbour);
@@ -280,13 +280,15 @@ export class ScriptWriter {
     }
   }
 
-  /** A handler can run at every flush, and inherits no `notify` and no block. */
+  /**
+   * Switches a walk to the play's handlers. A handler can run at every flush, and inherits no `notify` and no block.
+   */
   private amongHandlers(walk: Walk): Walk {
     const outer = { ...walk.outer, notify: [], guard: null };
     return { ...walk, list: this.handlers, outer, times: walk.times.map(() => Infinity) };
   }
 
-  /** The log shows a collection's role by its full name, even where `collections` lets the playbook use the short one. */
+  /** A role's name as the log has it. A collection's role has its full name there, even if the playbook shortens it. */
   private shownRole(written: string, around: string | null): string {
     const { roles } = this.traces;
     const sibling = (/^\w+\.\w+\./.exec(around ?? '')?.[0] ?? '') + written;

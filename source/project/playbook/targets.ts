@@ -4,20 +4,23 @@ import type { Project } from '../project.ts';
 import type { Settings } from '../settings.ts';
 import { asMapping, type Yaml } from '../yaml.ts';
 
-// Finding the roles and the files that a playbook names.
+// Finds the roles and the files that a playbook names.
 
 export interface Content {
   path: string;
   root: Yaml;
 }
 
-/** `acme.base.proxy` as `acme/base` and `proxy`. Galaxy's `acme.proxy` is a plain role. */
+/** Splits `acme.base.proxy` into `acme/base` and `roles/proxy`. Null for a plain role, such as `acme.proxy`. */
 function splitCollection(role: string): { collection: string; rest: string } | null {
   const [, namespace, name, rest] = /^(\w+)\.(\w+)\.([\w.]+)$/.exec(role) ?? [];
   return rest ? { collection: `${namespace}/${name}`, rest: `roles/${rest.replaceAll('.', '/')}` } : null;
 }
 
-/** A role is known by its full name: `roles/proxy` is `acme.base.proxy` only in that collection, or its repository. */
+/**
+ * Whether a folder holds the role with this full name. For example, `roles/proxy` is `acme.base.proxy` only inside the
+ * installed collection `acme.base`, or in that collection's repository.
+ */
 export async function isFolderOfRole(project: Project, folder: string, role: string): Promise<boolean> {
   if (basename(folder) === basename(role)) return !folder.includes('/ansible_collections/');
   const { collection, rest } = splitCollection(role) ?? {};
@@ -27,7 +30,11 @@ export async function isFolderOfRole(project: Project, folder: string, role: str
   return top.endsWith(`/${collection}/`) || `${galaxy.text('namespace')}/${galaxy.text('name')}` === collection;
 }
 
-/** `home` is the playbook's folder. The run may have had other search paths, so a role elsewhere in the project counts if it alone has the name. */
+/**
+ * Finds a role's folder, first where Ansible would look. The run may have had other search paths, so a role elsewhere
+ * in the project counts if no other has its name. `home` is the playbook's folder, and `neighbour` is the folder of the
+ * role that refers to this one.
+ */
 export function findRole(project: Project, name: string, home: string, search: Settings, neighbour?: string) {
   return project.once(JSON.stringify(['role', name, home, search, neighbour && dirname(neighbour)]), async () => {
     const split = splitCollection(name);
@@ -53,7 +60,7 @@ function roleFolders(project: Project): Promise<Set<string>> {
   });
 }
 
-/** The first of these files that is there. `broken` if that one cannot be read. */
+/** Parses the first of these files that exists. Returns `broken` if that file cannot be read or parsed. */
 export async function firstFile(project: Project, paths: readonly string[]): Promise<Content | 'broken' | null> {
   for (const path of paths) {
     if ((await project.text(path).catch(() => '')) === null) continue;
@@ -63,7 +70,7 @@ export async function firstFile(project: Project, paths: readonly string[]): Pro
   return null;
 }
 
-/** `name` is `main`, or what `tasks_from` says. */
+/** Parses a file in a role's `part`, such as `tasks`. `name` is `main`, or the value of `tasks_from` or the like. */
 export function roleFile(project: Project, folder: string, part: string, name = 'main') {
   const endings = /\.ya?ml$/.test(name) ? [''] : ['.yml', '.yaml'];
   return firstFile(

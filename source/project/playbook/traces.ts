@@ -6,9 +6,9 @@ import { includedBy } from '../logged-places.ts';
 /** One banner of an include: its name, and each file or role that it brought in, with the number of times. */
 type Occurrence = [name: string | null, targets: [target: string, times: number][]];
 
-/** What the log says of the way that one play took. */
+/** What the log shows of the includes and roles that one play went through. */
 export interface Traces {
-  /** Batches that took the same way are there once. */
+  /** The include banners of each batch. Batches with the same banners and targets are listed once. */
   batches: Occurrence[][];
   /** The roles that have a task in the log. */
   roles: string[];
@@ -27,7 +27,8 @@ function targetsOf(task: Task): Occurrence[1] {
 
 export function tracesOf(batches: readonly Play[]): Traces {
   const all = batches.map(({ tasks }) => tasks.map((task): Occurrence => [task.name, targetsOf(task)]));
-  // An include that every host skipped has no line of its own, but must not take that of the next with its name.
+  // An include that every host skipped has no `included:` line. Its banner is kept, so that it is not given the line of
+  // the next include with the same name.
   const names = new Set(all.flat().flatMap(([name, targets]) => (targets.length > 0 ? [name] : [])));
   const ways = all.map((batch) => batch.filter(([name]) => names.has(name)));
   const roles = new Set(all.flat().flatMap(([name]) => splitRole(name ?? '').role ?? []));
@@ -39,7 +40,7 @@ export function tracesOf(batches: readonly Play[]): Traces {
  * the order in which it runs, so each takes the first banners that fit it and are not yet taken:
  *
  *     TASK [web : include_tasks]    included: /srv/roles/web/tasks/Debian.yml for web1     (the role's first include)
- *     TASK [web : include_tasks]    included: /srv/roles/web/tasks/systemd.yml for web1    (the next, maybe in that file)
+ *     TASK [web : include_tasks]    included: /srv/roles/web/tasks/systemd.yml for web1    (its second include)
  */
 export class Inclusions {
   private readonly taken = new Set<Occurrence>();
@@ -47,8 +48,9 @@ export class Inclusions {
   constructor(private readonly batches: Traces['batches']) {}
 
   /**
-   * `times` says, for each batch, how often the include was reached. `brought` says the same of each of its targets.
-   * `all` also has the targets of other banners that fit.
+   * Takes the banners that belong to one include. `times` says, for each batch, how often the include was reached. In
+   * the result, `brought` has such counts for each of its targets, and `all` also has the targets of the other banners
+   * that fit.
    */
   take(isNamed: (shown: string) => boolean, isTarget: (target: string) => boolean, times: readonly number[]) {
     const brought = new Map<string, number[]>();

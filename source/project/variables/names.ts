@@ -1,13 +1,13 @@
-// Which variables a condition or an error speaks of. Nothing is evaluated.
+// Finds the variables that a condition or an error mentions. Nothing is evaluated.
 
 const TOKEN = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\w+|[=!<>]=|\S/g;
 const RESERVED = new Set('and or not in is if else true false none True False None'.split(' '));
 
-/** Ansible gives these a value itself, so no file does. */
+/** Ansible's special variables, which no file sets. */
 const BUILT_IN =
   /^(?:item|inventory_(?:hostname(?:_short)?|dir|file)|groups|group_names|hostvars|vars|omit|playbook_dir|role_(?:name|path)|play_hosts|ansible_(?:facts|check_mode|diff_mode|play_\w+|run_tags|skip_tags|loop\w*|version))$/;
 
-/** Each once, and without attributes, filters, tests and functions. */
+/** The distinct variables in a Jinja expression, without attributes, filters, tests and functions. */
 export function variablesIn(expression: string): string[] {
   const tokens = expression.match(TOKEN) ?? [];
   const isVariable = (token: string, at: number) => {
@@ -18,13 +18,13 @@ export function variablesIn(expression: string): string[] {
   return [...new Set(tokens.filter(isVariable))].filter((name) => !RESERVED.has(name) && !BUILT_IN.test(name));
 }
 
-/** Another host's variable shows as a missing attribute, which is not looked for. */
+/** The variable that an error calls undefined. A missing attribute, as for another host's variable, is not matched. */
 export const undefinedIn = (cause: string): string | null =>
   /'([A-Za-z_]\w{0,200})' is undefined/.exec(cause)?.[1] ?? null;
 
 /**
- * Whether one name is likely to be a slip for the other: they differ in capitals and underscores, in one letter or a
- * swapped pair, or in that one has a word cut short, as `db_pass` has.
+ * Whether one name is likely to be a typing error for the other. They may differ in capitals and underscores, in one
+ * letter or a swapped pair, or by a shortened word, as `db_pass` and `db_password` do.
  */
 export function isNear(typed: string, name: string): boolean {
   const [a = '', b = ''] = [typed, name].map((each) => each.toLowerCase()).sort((x, y) => x.length - y.length);

@@ -9,7 +9,7 @@ import type { Project } from '../project.ts';
 import { isNear } from './names.ts';
 import { VariableSearch } from './search.ts';
 
-/** A place that sets a variable for a group or a host, or with no owner for all that get there. */
+/** A place that sets a variable. `owner` is the group or host that it applies to, if it is limited to one. */
 export interface Setting extends Definition {
   owner?: string;
 }
@@ -17,19 +17,19 @@ export interface Setting extends Definition {
 /** Where one host gets a variable from, at one task. */
 export interface Origins {
   name: string;
-  /** The one that wins comes first. */
+  /** The places that set the variable for this host. The one that wins comes first. */
   places: Setting[];
-  /** If there are none, the places that set it for other hosts. */
+  /** The places that set the variable for other hosts. Filled only if `places` is empty. */
   elsewhere: Setting[];
-  /** If nothing sets it at all, a variable of this host's with nearly the same name. */
+  /** A variable of this host with nearly the same name. Looked for only if nothing sets the variable for any host. */
   near: Setting | null;
-  /** What may set it too, and cannot be read, such as "the vault group_vars/all/vault.yml". */
+  /** What else may set the variable but cannot be read, such as "the vault group_vars/all/vault.yml". */
   unseen: Sentence[];
 }
 
 export const INVENTORY: Sentence = ['the inventory'];
 
-/** `set_fact` and `register` write to the same place, so the one that ran later wins. */
+/** A definition's precedence. `set_fact` and `register` have the same rank, so the one that ran later wins. */
 const rankOf = ({ level }: Definition) => LEVELS.indexOf(level === 'register' ? 'set_fact' : level);
 
 export async function findOrigins(project: Project, location: Location, name: string): Promise<Origins> {
@@ -43,13 +43,16 @@ export async function findOrigins(project: Project, location: Location, name: st
   return { name, places, unseen, elsewhere, near };
 }
 
-/** Within a level, each method gives the weakest place first. */
+/**
+ * Finds the places that set variables for one host at one task. Within a level, the `in…` methods list the weakest
+ * place first.
+ */
 class Finder {
   private readonly search: VariableSearch;
   private readonly host: string;
   private readonly step: Step | undefined;
   private readonly script: Script | null | undefined;
-  /** The inventory's, then the playbook's. Each may have group_vars and host_vars. */
+  /** The folders that may have `group_vars` and `host_vars`: the inventory's, then the playbook's. */
   private readonly folders: string[];
   private readonly templated = new Set<string>();
   private readonly setForOthers: Setting[] = [];
@@ -72,7 +75,7 @@ class Finder {
     return definitions.filter(({ name }) => this.isWanted(name)).map((each) => ({ ...each, owner }));
   }
 
-  /** The one that wins comes first. A role that is reached twice has its files found twice. */
+  /** All places for this host, the winner first. Repeats are removed, since a role can be reached twice. */
   async forHost(): Promise<Setting[]> {
     const all = [await this.inRoles(), await this.inInventory(), await this.inPlay(), await this.inEarlierTasks()];
     const places = all
@@ -84,7 +87,7 @@ class Finder {
     );
   }
 
-  /** A play sees the variables of all its roles, and a task's own role wins. */
+  /** The places in roles' `defaults` and `vars`. A play sees those of all its roles, and the task's own role wins. */
   async inRoles(): Promise<Setting[]> {
     const found = [];
     for (const role of [...(this.script?.roleFolders ?? []), ...(this.step?.roleFolders ?? [])]) {
@@ -119,7 +122,10 @@ class Finder {
     return found;
   }
 
-  /** set_fact, register and include_vars last for the rest of the run. A skipped task still registers its result. */
+  /**
+   * The places in earlier tasks. `set_fact`, `register` and `include_vars` last for the rest of the run, and a skipped
+   * task still registers its result.
+   */
   async inEarlierTasks(): Promise<Setting[]> {
     const { run } = this.location.task;
     const found: Setting[] = [];
@@ -142,7 +148,7 @@ class Finder {
     return found;
   }
 
-  /** Of a list inside `vars_files`, Ansible loads only the first file that exists. */
+  /** The places in the first of `choices` that exists, which is how Ansible reads a list inside `vars_files`. */
   private async inFirstFile(choices: readonly string[], folders: string[], level: Level): Promise<Definition[]> {
     for (const file of choices.map((each) => each.replace(/^\{\{\s*(?:playbook_dir|role_path)\s*\}\}/, '.'))) {
       if (isTemplate(file)) this.templated.add(level);
@@ -165,7 +171,9 @@ class Finder {
     ];
   }
 
-  /** Groups come before hosts. With no inventory, a group here may be the host's own. */
+  /**
+   * The places for other groups and hosts, groups first. With no inventory, one of the groups may be the host's own.
+   */
   async forOthers(): Promise<Setting[]> {
     const { inventory, search } = this;
     const groups = [...(inventory?.groups ?? [])].flatMap(([group, { variables }]) => this.own(variables, group));

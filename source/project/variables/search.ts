@@ -10,9 +10,9 @@ import { parseYaml } from '../yaml.ts';
 const ENDINGS = ['', '.yml', '.yaml', '.json'];
 const DEEPEST = 5;
 
-/** Looks for a variable in files of variables. A name from a log is only ever looked up in a folder's listing. */
+/** Searches variable files. A host's name from a log is only looked up in a folder's listing, never used as a path. */
 export class VariableSearch {
-  /** The files that may set it, and could not be read. */
+  /** The files that may set the variable but could not be read, here because they are encrypted. */
   readonly encrypted = new Set<string>();
   readonly unreadable = new Set<string>();
   private size = 0;
@@ -38,14 +38,14 @@ export class VariableSearch {
     return [];
   }
 
-  /** In `folder`, the one file or folder that Ansible reads for `owner`, such as a group. The weakest comes first. */
+  /** Searches the one file or folder in `folder` that Ansible reads for `owner`. The weakest definition comes first. */
   async forOwner(folder: string, owner: string, level: Level): Promise<Definition[]> {
     const paths = await this.listing(folder);
     const path = ENDINGS.map((ending) => paths.get(owner + ending)).find((each) => each !== undefined);
     return path === undefined ? [] : this.below(path, level, 0);
   }
 
-  /** The same for every owner that `folder` has. */
+  /** Searches the files of every group or host in `folder` that `isWanted` accepts. */
   async forEach(folder: string, level: Level, isWanted: (owner: string) => boolean) {
     const names = [...(await this.listing(folder)).keys()].map((name) => name.replace(/\.(?:ya?ml|json)$/, ''));
     const found = await pLimit(16).map([...new Set(names)].filter(isWanted), async (owner) =>

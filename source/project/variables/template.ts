@@ -9,7 +9,7 @@ import type { Project } from '../project.ts';
 const JINJA_ERROR =
   /' is undefined|has no (?:attribute|element) |[Tt]emplat(?:e|ing type) error|(?:error in|Error rendering) template|filter plugin '|^Ansible(?:Filter\w*Error|UndefinedVariable): /;
 
-/** Ansible says so when it met the error in the task's own lines, before the template module ran. */
+/** Matches the words by which Ansible says that the error is in the task itself, and not in its template file. */
 const IN_THE_TASK = /task includes an option|Finalization of task args|conditional|while running the lookup/;
 
 const NAMED = /'(\w+)' is undefined|(?:has no attribute|(?:filter|test) named|Could not load) ['"](\w+)/;
@@ -17,8 +17,8 @@ const SOURCE = /\btemplate['"]?:\s[^]*?\bsrc(?::\s+|=)['"]?((?:\{\{.*?\}\}|[^\s'
 const LOOKUP = /\blookup\(\s*['"](?:ansible\.builtin\.)?template['"],\s*['"]([^'"]+)['"]\s*[,)]/;
 
 /**
- * The template that a failure is in. `places` are those of its task and of its error. Only the text of 2.19 and later
- * names the template, so for older logs and for recordings it is taken from the task.
+ * The template file that a failure is in. `places` are those of the task and of its error. Only the text output of 2.19
+ * and later names the template, so for older logs and for recordings it is taken from the task's source.
  */
 export async function findTemplate(project: Project, location: Location, places: Place[]): Promise<LoggedPlace | null> {
   const { entries } = location.task.run;
@@ -45,7 +45,7 @@ export async function findTemplate(project: Project, location: Location, places:
     // Ansible may have traced the error further, to a file of variables.
     if (others.some(({ path }) => path !== file)) return null;
     const line = await lineIn(file);
-    // A lookup's error reads like one in the task's own lines, so the name that it gives has to decide.
+    // An error in a lookup's template reads like one in the task itself, so where the name is used has to decide.
     return source !== undefined || (line !== null && lineThatUses(written, word) === null) ? { file, line } : null;
   }
   return null;

@@ -7,16 +7,16 @@ import type { Project } from '../project.ts';
 import { undefinedIn, variablesIn } from './names.ts';
 import { findOrigins, INVENTORY, type Origins, type Setting } from './origins.ts';
 
-/** Why a task was skipped on a host, or why a variable was undefined there. It has places, and never a value. */
+/** Why a task was skipped on a host, or why a variable was undefined there. It holds places, and never values. */
 export interface Why {
-  /** The outermost first, which is the order in which Ansible tests them. */
+  /** The task's conditions, the outermost first, which is the order in which Ansible tests them. */
   conditions: readonly Condition[];
   variables: Origins[];
 }
 
 const MOST_VARIABLES = 8;
 
-/** Null if there is nothing to explain, or nothing at hand to explain it with. */
+/** Explains a skip or an undefined variable. Null for other results, and if there is no plan and no inventory. */
 export async function findWhy(project: Project, location: Location): Promise<Why | null> {
   const { task, entry } = location;
   const { run } = task;
@@ -36,7 +36,7 @@ export async function findWhy(project: Project, location: Location): Promise<Why
 export const describeWritten = (project: Project, { path, line }: Written): string =>
   describePlace({ file: project.nameOf(path), line });
 
-/** Null where the path says it all. */
+/** The kind of a definition, such as "role default". Null if the path already tells, as in `group_vars/web.yml`. */
 function kindOf({ level, owner }: Setting): string | null {
   if (level === 'inventory group') return `group ${owner}`;
   if (level === 'inventory host') return `host ${owner}`;
@@ -48,7 +48,7 @@ export function describeSetting(project: Project, setting: Setting): string {
   return describeWritten(project, setting) + (kind === null ? '' : ` (${kind})`);
 }
 
-/** What a variable's places are to the host. They follow these words, and so do those of `elsewhere`. */
+/** The sentence that introduces the list of a variable's places, whether those are `places` or `elsewhere`. */
 export function leadOfOrigins({ name, places, elsewhere, near, unseen }: Origins, hostName: string): Sentence {
   const [variable, host] = [{ name }, { hosts: hostName }];
   if (places.length > 0)
@@ -70,7 +70,7 @@ export function describeUnseen({ variables }: Why): Sentence | null {
 
 const MOST_PLACES = 50;
 
-/** For `v`. An excerpt would show the value. */
+/** The places that the `v` key offers for an explanation. They have no excerpt, since that would show the value. */
 export function placesOfWhy(project: Project, { conditions, variables }: Why): Place[] {
   const place = ({ path, line }: Written, remark: string): Place => ({
     file: project.nameOf(path),
