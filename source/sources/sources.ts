@@ -5,5 +5,5 @@ import { Disk } from './disk/disk.ts';
 import { ciPages } from './http/ci-pages.ts';
 import type { Source } from './source.ts';
 
-/** The first that recognises a name gets it, and the disk takes any. */
+/** All sources, in the order in which they are tried. `Disk` accepts any name, so it comes last. */
 export const createSources = (): Source[] => [ciPages, awxServer, awxOtherPages, araServer, new Disk()];

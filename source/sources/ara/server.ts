@@ -10,18 +10,18 @@ import { araService } from './service.ts';
 
 const PAGE_SIZE = 250;
 
-/** The root of ARA, which may be below the server's, then perhaps a list or one thing's page. */
+/** Splits a path into ARA's root, which may be below the server's, and an optional table and id. */
 const PAGE =
   /^(.*?)(?:\/api(?:\/v1)?)?(?:\/(playbooks|plays|tasks|results|hosts|latesthosts|files|records)(?:\/(\d+)|\/index)?(?:\.html)?|\/index\.html)?\/*$/;
 
-/** ARA's root can have any path, so it takes every address that no other source has claimed. */
+/** The source for an ARA server. ARA can be served at any path, so this takes every address that others leave. */
 export const araServer: Source = {
   recognises: isAddress,
 
   async read(target, reading) {
     const address = parseAddress(target);
     const [, root = '', table, digits] = PAGE.exec(address.pathname) ?? [];
-    // Only an address needs the HTTP library, which takes a while to start.
+    // The HTTP library is slow to load, so it is imported only when an address is opened.
     const { Client } = await import('../http/client.ts');
     const server = new Server(new Client(address, araService(address)), `${root}/api/v1`);
     const only = table && digits ? await server.locate(table, Number(digits)) : undefined;

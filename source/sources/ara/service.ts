@@ -1,7 +1,10 @@
 import { loginInAddress, loginOfAnotherServer, namesServerOf, passwordLogin } from '../http/login.ts';
 import { CA_VARIABLES, setting, type Login, type Service } from '../http/service.ts';
 
-/** ARA's front page or a list, at the server's root or below /ara; and, below any path, what only ARA has. */
+/**
+ * The paths that look like ARA's, and so may be sent its login: the front page or a list, at the server's root or below
+ * /ara, and below any path the pages that only ARA has.
+ */
 const OWN_FORMS = [
   /^(?:.*\/ara)?(?:\/(?:api(?:\/v1)?|(?:playbooks|tasks|hosts)(?:\/index)?(?:\.html)?|index\.html))?\/*$/,
   /\/(?:playbooks|results|hosts|files|records)\/\d+\.html$/,

@@ -3,12 +3,12 @@ import { KINDS, WORKFLOW, type Kind } from './kinds.ts';
 
 /** What an address of AWX or AAP points at. */
 export interface Page {
-  /** The path in front of both the UI and the API. It is usually empty. */
+  /** The path prefix of both the UI and the API. It is usually empty. */
   base: string;
-  /** Known where the address is the API's own. */
+  /** The API's root path. Null unless the address is itself one of the API's. */
   apiRoot: string | null;
   isGateway: boolean;
-  /** Null where the address does not say, and the server has to be asked. */
+  /** The kind of job or template. Null if the address does not say, so that the server has to be asked. */
   kind: Kind | null;
   id: number;
 }
@@ -16,7 +16,7 @@ export interface Page {
 const API = /^((.*?)\/api(?:\/[\w-]+)?\/v2\/)(\w+)\/(\d+)(?:\/|$)/;
 const UI = /^(.*?)(\/ui_next|\/execution)?\/(jobs|templates|workflows)(?:\/([a-z_-]+))?\/(\d+)(?:\/|$)/;
 
-/** Undefined for any other address. */
+/** Parses the address of a job, a workflow or a template. Returns undefined for any other address. */
 export function parsePage(target: string): Page | undefined {
   const shown = withoutCredentials(target);
   if (!isAddress(shown) || !URL.canParse(shown)) return undefined;

@@ -6,10 +6,10 @@ import { setting } from '../http/service.ts';
 import type { Page } from './address.ts';
 import { kindOfType, type Kind } from './kinds.ts';
 
-/** The most that AWX gives. */
+/** The largest page size that AWX allows. */
 const PAGE_SIZE = 200;
 
-/** One thing on the server. */
+/** Identifies one job, workflow or template on the server. */
 export interface Ref {
   kind: Kind;
   id: number;
@@ -26,7 +26,7 @@ export class Api {
     return new Api(client, page.apiRoot ?? (await findRoot(client, page)));
   }
 
-  /** Jobs of all kinds share one series of ids. */
+  /** Asks what kind of job has this id. Jobs of all kinds share one series of ids. */
   async kindOf(id: number): Promise<Kind> {
     const [job] = asObjects((await this.client.get(`${this.root}unified_jobs/?id=${id}`)).results);
     const kind = kindOfType(job?.type);
@@ -40,7 +40,7 @@ export class Api {
     return job;
   }
 
-  /** The events after a counter, a page at a time. */
+  /** A job's events whose `counter` is above `after`, a page at a time. */
   events(ref: Ref, after: number): ReturnType<Client['pages']> {
     const query = `?order_by=counter&counter__gt=${after}&page_size=${PAGE_SIZE}&no_truncate=1`;
     return this.client.pages(this.listOf(ref), query);
@@ -77,7 +77,10 @@ export class Api {
   }
 }
 
-/** AWX names its own root under /api/. The gateway of AAP 2.5 lists its services there, and the controller is one. */
+/**
+ * Finds the API's root path. AWX gives it at /api/. The gateway of AAP 2.5 lists its services there instead, and one of
+ * them is the controller.
+ */
 async function findRoot(client: Client, { base, isGateway }: Page): Promise<string> {
   const prefix = setting('AWXKIT_API_BASE_PATH', 'CONTROLLER_OPTIONAL_API_URLPATTERN_PREFIX');
   if (prefix) return `/${prefix.value}/v2/`.replace(/\/+/g, '/');

@@ -2,15 +2,15 @@ import { asNumber, asString, type JsonObject } from '../../util/json-value.ts';
 import { UserError } from '../../util/limits.ts';
 import { withoutColour } from '../../util/printable.ts';
 
-/** In a list, AWX cuts an event's stdout here and adds an ellipsis. A project update's list cannot be told not to. */
+/** The length at which AWX truncates an event's stdout in a list. For a project update this cannot be turned off. */
 const MOST_CHARACTERS = 1024;
 
-/** Enough of a text's start to know it again. */
+/** How much of a text's start is compared to recognise it in the job's whole output. */
 const COMPARED_CHARACTERS = 500;
 
 const isCut = (text: string) => text.length >= MOST_CHARACTERS && withoutColour(text).endsWith('…');
 
-/** Gives events that were cut their whole stdout back, from the job's whole text. Returns how many stay cut. */
+/** Restores the stdout of truncated events from the job's whole output. Returns how many could not be restored. */
 export async function restoreCutText(events: JsonObject[], download: () => Promise<string>): Promise<number> {
   const cut = events.filter((event) => isCut(asString(event.stdout) ?? ''));
   if (cut.length === 0) return 0;

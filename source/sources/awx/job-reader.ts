@@ -17,20 +17,20 @@ import { isQueued, isUnderWay, listedStatus, noteStatus } from '../../formats/aw
 /** What the readers of one server's jobs share. */
 export interface Server {
   api: Api;
-  /** Stands in front of each run's name. */
+  /** The server's host and base path, which each run's name starts with. */
   name: string;
   reading: Loading;
 }
 
 /** A job or a workflow, which is read in rounds until it is over. */
 export interface Polled {
-  /** Takes in what is new. `settling`: it has ended, but some of its events may not be saved yet. */
+  /** Reads what is new. `settling` means that the job has ended, but some of its events may not be saved yet. */
   poll(): Promise<'running' | 'settling' | 'over'>;
-  /** No more will be read. `fault` is why, if the server failed. */
+  /** Called when no more will be read. `fault` is the reason, if the server failed. */
   finish(fault?: UserError): void;
 }
 
-/** One job of AWX's as one run. */
+/** Reads one AWX job into one run. */
 export class JobReader implements Polled {
   readonly run: Run;
   private readonly events: OrderedEvents;
@@ -38,7 +38,7 @@ export class JobReader implements Polled {
   private wasAskedOnceMore = false;
   private cutEvents = 0;
 
-  /** `job` is the job's own page, or as much of it as a list has. */
+  /** `job` is the API's description of the job, or the summary of it that a list has. */
   constructor(
     private readonly server: Server,
     private readonly ref: Ref,
@@ -58,7 +58,7 @@ export class JobReader implements Polled {
 
   async poll(): ReturnType<Polled['poll']> {
     if (this.state === 'over') return 'over';
-    // The status comes first, so that the events of a job that is over are all of them.
+    // The status is fetched before the events, so that no event is missed if it says that the job is over.
     this.job = await this.server.api.job(this.ref);
     this.run.update({ ending: isQueued(this.job) ? 'not started' : null });
     if (this.ref.kind.list?.endsWith('events')) await this.readEvents();

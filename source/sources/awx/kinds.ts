@@ -1,13 +1,13 @@
-/** One kind of thing that AWX runs, or runs from. */
+/** A kind of job or template in AWX. */
 export interface Kind {
   /** The API's `type`. */
   type: string;
-  /** Where the API keeps it. */
+  /** The name of the API's collection, such as `jobs` in /api/v2/jobs/42/. */
   collection: string;
-  /** What the UIs call it in an address. */
+  /** The words that the web UIs use for this kind in their addresses. */
   words: string[];
   label: string;
-  /** The list under it: its events, a workflow's nodes or a template's jobs. Null where it runs no playbook. */
+  /** The API's sub-list with a job's events, a workflow's nodes or a template's jobs. Null if no playbook is run. */
   list: string | null;
 }
 

@@ -4,16 +4,19 @@ import type { Loading } from '../../formats/format.ts';
 import { asFault } from '../http/faults.ts';
 import type { Polled } from './job-reader.ts';
 
-/** AWX's own client never asks more often. */
+/** The pause between two polls. AWX's own client never polls more often. */
 const PAUSE_MILLISECONDS = 2500;
 
 /** How many more rounds a job that has ended gets to save its events. */
 const MOST_SETTLING_ROUNDS = { followed: 48, unfollowed: 2 };
 
-/** A followed job outlasts a restart of the server, but not one that stays down. */
+/** How many polls in a row may fail. This lets `--follow` survive a restart of the server, but not wait for ever. */
 const MOST_FAILED_ROUNDS = 24;
 
-/** Reads a job or a workflow until it is over, or, if it is not followed, as far as it has come. Returns what cut that short. */
+/**
+ * Polls a job or a workflow until it is over or, without `follows`, reads only what it has done so far. Returns the
+ * error that cut the reading short, if there was one.
+ */
 export async function readInRounds(
   polled: Polled,
   reading: Pick<Loading, 'changed' | 'caughtUp' | 'enough' | 'notice'>,

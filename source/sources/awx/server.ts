@@ -11,10 +11,10 @@ import { readInRounds } from './polling.ts';
 import { awxService } from './service.ts';
 import { WorkflowReader } from './workflow-reader.ts';
 
-/** How far back a template goes. A job is only listed until it is needed, but a workflow is read at once. */
+/** How many of a template's jobs are shown. A job is fetched only when needed, but a workflow is read at once. */
 const MOST_RECENT = { jobs: 50, workflows: 5 };
 
-/** A job, a workflow or a template on AWX or AAP, by the address of any of its pages. */
+/** The source for a job, a workflow or a template on AWX or AAP, given the address of any of its pages. */
 export const awxServer: Source = {
   recognises: (target) => parsePage(target) !== undefined,
 
@@ -22,7 +22,7 @@ export const awxServer: Source = {
     const address = parseAddress(target);
     const page = parsePage(target);
     if (!page) return;
-    // Only an address needs the HTTP library, which takes a while to start.
+    // The HTTP library is slow to load, so it is imported only when an address is opened.
     const { Client } = await import('../http/client.ts');
     const api = await Api.of(new Client(address, awxService(address)), page);
     const server = { api, name: address.host + page.base, reading };
@@ -43,11 +43,11 @@ async function readJob(server: Server, ref: Ref, job: JsonObject, follows: boole
   const runsBefore = store.runs.length;
   const reader = ref.kind === WORKFLOW ? new WorkflowReader(server, ref, job) : new JobReader(server, ref, job);
   const fault = await readInRounds(reader, server.reading, follows);
-  // Part of a job is worth showing, with its caveat. Nothing of it is not.
+  // A partly read job is shown with a caveat. If nothing was read, the error is reported instead.
   if (fault && store.runs.slice(runsBefore).every((run) => run.plays.length + run.errors.length === 0)) throw fault;
 }
 
-/** With `--follow`, the latest job is the one that is followed. */
+/** Reads a template's recent jobs. With `--follow`, only the latest job is followed. */
 async function readTemplate(server: Server, template: Ref): Promise<void> {
   const { api, reading } = server;
   const kind = template.kind === TEMPLATE ? JOB : WORKFLOW;
@@ -64,7 +64,7 @@ async function readTemplate(server: Server, template: Ref): Promise<void> {
     reader.run.update({ workflow: slicedJobOf(job, slicedJobs) });
     if (count > jobs.length)
       reader.run.setDetail('Template', `the latest ${jobs.length} of its ${count} jobs are listed`);
-    // A listed job is fetched after the reading is over, which a wait for more would start again.
+    // A listed job is fetched after loading has finished, so it must not put the loader back into waiting.
     const withoutWaiting = {
       changed: () => reading.changed(),
       caughtUp() {},
@@ -76,7 +76,7 @@ async function readTemplate(server: Server, template: Ref): Promise<void> {
   }
 }
 
-/** The slices of one launch pass or fail together. */
+/** The `Workflow` that the slices of one sliced job share, since they pass or fail together. Null for other jobs. */
 function slicedJobOf(job: JsonObject, known: Map<number, Workflow>): Workflow | null {
   const parent = asObject(asObject(job.summary_fields).source_workflow_job);
   const id = asNumber(parent.id);

@@ -1,7 +1,7 @@
 import { loginInAddress, loginOfAnotherServer, namesServerOf, passwordLogin } from '../http/login.ts';
 import { CA_VARIABLES, setting, type Login, type Service } from '../http/service.ts';
 
-/** The `awx` command takes each of its settings under two names. */
+/** Reads a setting of the `awx` command, which accepts both `CONTROLLER_NAME` and `TOWER_NAME`. */
 const awxSetting = (name: string) => setting(`CONTROLLER_${name}`, `TOWER_${name}`);
 
 /** The login and the certificates, from the variables that the `awx` command takes. */
@@ -34,7 +34,7 @@ function loginFor(address: URL): Login {
 function tokenLogin(): Login | undefined {
   const token = setting('CONTROLLER_OAUTH_TOKEN', 'CONTROLLER_TOKEN', 'TOWER_OAUTH_TOKEN', 'TOWER_TOKEN');
   if (!token) return undefined;
-  // A header cannot hold a line break, and the complaint about one would quote the token.
+  // A header cannot hold a line break, and the error message about one would quote the token.
   const authorization = `Bearer ${token.value.replace(/[^!-~]/g, '')}`;
   return { authorization, advice: `it refused the token in ${token.name}` };
 }

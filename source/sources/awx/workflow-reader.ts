@@ -15,13 +15,13 @@ interface Child {
   job: JsonObject;
 }
 
-/** A workflow, or a sliced job, as the runs of the jobs that it has started. */
+/** Reads a workflow or a sliced job, and makes a run of each job that it has started. */
 export class WorkflowReader implements Polled {
   private readonly workflow: Workflow;
   private readonly readers = new Map<number, JobReader>();
   private readonly faults = new Map<JobReader, UserError>();
   private readonly finished = new Set<JobReader>();
-  /** Approvals and updates of an inventory, which run no playbook. */
+  /** The jobs that run no playbook, such as approvals and inventory updates. */
   private others: Child[] = [];
 
   constructor(
@@ -47,7 +47,7 @@ export class WorkflowReader implements Polled {
     for (const reader of this.readers.values())
       if (!this.finished.has(reader)) reader.finish(this.faults.get(reader) ?? fault);
     const runs = [...this.readers.values()].map(({ run }) => run);
-    // What did not pass must be seen, even though it has no playbook.
+    // A job that did not pass gets an empty run, so that the user sees it even though it has no playbook.
     for (const child of this.others) if (listedStatus(child.job) !== 'ok') runs.push(this.addEmptyRun(child));
     const status = fault ? 'incomplete' : listedStatus(this.job);
     const isExplained = status === 'ok' || alreadyShow(runs, status);
@@ -60,7 +60,7 @@ export class WorkflowReader implements Polled {
     }
   }
 
-  /** One job that cannot be read costs only its own run. */
+  /** Polls one job. If that job cannot be read, the error goes to its own run and the other jobs are still read. */
   private async pollChild(child: Child): ReturnType<Polled['poll']> {
     const reader = this.readers.get(child.ref.id) ?? this.addReader(child);
     this.readers.set(child.ref.id, reader);
@@ -93,7 +93,7 @@ export class WorkflowReader implements Polled {
     return reader.run;
   }
 
-  /** A node's job may be another workflow. */
+  /** The jobs that a workflow has started, including those of workflows nested in it. */
   private async childrenOf(workflow: Ref, seen: Set<number>): Promise<Child[]> {
     seen.add(workflow.id);
     const children = [];

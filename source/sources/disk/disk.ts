@@ -9,7 +9,7 @@ import { fileInput } from './log-file.ts';
 import { OpenFiles } from './open-files.ts';
 import { FileWatcher } from './watcher.ts';
 
-/** A file, a folder, or a pipe with a name such as `<(command)` gives. */
+/** The source for a file, a folder, or a named pipe such as `<(command)` gives. */
 export class Disk implements Source {
   private readonly files = new OpenFiles();
 
@@ -32,7 +32,7 @@ export class Disk implements Source {
     refuseMangledName(path);
     const fd = openSync(path, 'r');
     const stats = fstatSync(fd);
-    // A followed file must stay open, since its path may come to name another.
+    // A followed file must stay open, since after a rotation its path names another file.
     if (stats.isFile()) return fileInput(path, watcher ? { fd } : this.files.add(path, fd), watcher);
     return streamInput(path, stats.isFIFO() ? new Socket({ fd, writable: false }) : createReadStream('', { fd }));
   }

@@ -34,7 +34,7 @@ export function diskFolder(folder: string, open: (path: string) => Input): Folde
 
   function list(): FolderEntry[] {
     const seen = new Map<string, string>();
-    // Links come last, so that `latest.log` is the one that is passed over.
+    // Symbolic links come last, so that a link such as `latest.log` is skipped as the duplicate, and not its target.
     return sortNaturally(readdirSync(folder, { withFileTypes: true }), ({ name }) => name)
       .filter(({ name }) => !isMacMetadata(name))
       .sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()))

@@ -7,7 +7,7 @@ import type { FileWatcher } from './watcher.ts';
 
 const WITNESS_BYTES = 4096;
 
-/** With `watcher`, the chunks do not end at the end of the file. */
+/** Makes an `Input` of an open file. With a `watcher`, it waits at the end of the file for more to be written. */
 export function fileInput(name: string, opened: OpenFile, watcher?: FileWatcher): Input {
   const file = new LogFile(opened);
   checkSize(file.size);
@@ -40,7 +40,7 @@ class LogFile implements Bytes {
   size = 0;
   writtenAt = 0;
   private readonly bytes: Bytes;
-  /** The last bytes before `position`. Appending leaves them as they are; a new run over the same file does not. */
+  /** The last bytes before `position`. Appending to the file leaves them as they are, but overwriting it does not. */
   private witness = Buffer.alloc(0);
 
   constructor(private readonly file: OpenFile) {
@@ -48,7 +48,7 @@ class LogFile implements Bytes {
     this.isIntact();
   }
 
-  /** Reads on into `buffer`. Empty at the end of the file. */
+  /** Reads the next chunk into `buffer`. The chunk is empty at the end of the file. */
   next(buffer: Buffer): Buffer {
     const chunk = this.bytes.read(this.position, this.position + buffer.length, buffer);
     this.position += chunk.length;

@@ -2,12 +2,12 @@ import { closeSync, openSync } from 'node:fs';
 import type { OpenFile } from '../../input/bytes.ts';
 import { UserError } from '../../util/limits.ts';
 
-/** Well below the 256 descriptors that some systems give a process. */
+/** How many files are kept open. This is well below the 256 descriptors that some systems give a process. */
 const MOST_OPEN = 64;
 
-/** Files that are closed when many others are in use, and are opened again by their paths. */
+/** Limits the number of open files. The least recently used is closed, and is opened again by its path when needed. */
 export class OpenFiles {
-  /** The one that was used longest ago comes first. */
+  /** The descriptors of the open files, the least recently used first. */
   private readonly open = new Map<OpenFile, number>();
 
   add(path: string, firstFd: number): OpenFile {

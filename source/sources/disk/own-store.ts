@@ -3,15 +3,20 @@ import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 
-/** Where `playbill run` keeps its recordings, by the XDG rules, which pass over a relative path. */
+// The user's own store is the folder in which `playbill run` saves recordings. It is unrelated to the `Store` class.
+
+/** Where `playbill run` keeps its recordings. As the XDG rules require, a relative XDG_STATE_HOME is ignored. */
 export function ownStore(state = process.env.XDG_STATE_HOME ?? ''): string {
   return join(isAbsolute(state) ? state : join(homedir(), '.local/state'), 'playbill', 'recordings');
 }
 
-/** Holds the key with which the plugin digests extra variables, so that a recording alone gives no way to guess them. */
+/**
+ * The file with the key that the plugin uses to digest extra variables. Without the key, a recording gives no way to
+ * guess them.
+ */
 export const digestKeyFile = (): string => join(dirname(ownStore()), 'key');
 
-/** The part of the store that holds the recordings made in a folder. */
+/** The subfolder of the store for the recordings that were made in the working folder `folder`. */
 export function recordingsOf(folder: string, store = ownStore()): string {
   const digest = createHash('sha256').update(folder).digest('hex').slice(0, 12);
   return join(
@@ -32,7 +37,7 @@ export function isPrivate(path: string): boolean {
   }
 }
 
-/** Whether a recording is there, and nobody else can have written it. */
+/** Whether a recording is in the user's own store, and nobody else can have written it. */
 export function isInOwnStore(path: string, own = ownStore()): boolean {
   try {
     const [recording, store] = [realpathSync.native(path), realpathSync.native(own)];

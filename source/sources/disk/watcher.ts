@@ -1,12 +1,12 @@
 import { statSync, unwatchFile, watchFile } from 'node:fs';
 import { refuseMangledName } from './file-name.ts';
 
-/** Polling by stat also works on network file systems, and sees a rename. */
+/** How often the file is checked. Polling with stat also works on network file systems, and notices a rename. */
 const POLL_MILLISECONDS = 200;
 
 /** Waits for a followed file to change. */
 export class FileWatcher {
-  /** What became of the file; null while it is followed, and if following was simply stopped. */
+  /** Why following ended. Null while the file is being followed, and if following was stopped from outside. */
   ending: 'truncated' | 'rotated' | null = null;
   private readonly inode: number;
   private isOver = false;
@@ -33,7 +33,7 @@ export class FileWatcher {
     if (!this.hasChanged) await new Promise<void>((resolve) => (this.wake = resolve));
     this.hasChanged = false;
     const inode = statSync(this.path, { throwIfNoEntry: false })?.ino ?? this.inode;
-    // Even then there is one more read, for what was written just before the rename.
+    // After a rotation there is still one more read, for what was written just before the rename.
     if (inode !== this.inode) this.end('rotated');
     return true;
   }

@@ -5,7 +5,7 @@ import { isAddress } from './address.ts';
 
 interface CiPage {
   system: string;
-  /** For the path and the query. */
+  /** The pattern for the address's path and query. */
   pattern: RegExp;
   /** The command that prints the log, from the pattern's groups. */
   command(address: URL, ...groups: (string | undefined)[]): string;
@@ -64,7 +64,10 @@ function adviceOn(target: string): string | undefined {
   return undefined;
 }
 
-/** A CI system has logins of its own, and must not be offered AWX's or ARA's. It is refused with no request. */
+/**
+ * Refuses the address of a CI system's page, and suggests a command that fetches the log. No request is made, because a
+ * CI system must never be sent the login of AWX or ARA.
+ */
 export const ciPages: Source = {
   recognises: (target) => adviceOn(target) !== undefined,
 

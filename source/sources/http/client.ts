@@ -10,14 +10,14 @@ import type { Service } from './service.ts';
 
 const MOST_REDIRECTS = 5;
 const DEFAULT_TIMEOUT_SECONDS = 30;
-/** The pause doubles each time. */
+/** How a request is retried after a temporary error. The pause doubles each time. */
 const RETRIES = { count: 3, firstPauseMilliseconds: 250, mostWaitSeconds: 10 };
 
-/** Makes GET requests to the one origin that the user named, and to no other. Every fault is a UserError. */
+/** Makes GET requests to the one origin that the user named, and to no other. Every failure is a UserError. */
 export class Client {
   private readonly dispatcher: Dispatcher;
   private readonly timeout: number;
-  /** The login is sent only from then on. */
+  /** Whether the server has answered 401. The login is not sent until it has. */
   private wasAskedForLogin = false;
 
   constructor(
@@ -29,7 +29,7 @@ export class Client {
     this.timeout = seconds > 0 ? Math.min(seconds, 86_400) : DEFAULT_TIMEOUT_SECONDS;
   }
 
-  /** `path` is absolute, with its query. */
+  /** Fetches a JSON object. `path` is absolute, and includes the query. */
   async get(path: string): Promise<JsonObject> {
     const text = await this.getText(path, 'application/json');
     try {
@@ -53,7 +53,7 @@ export class Client {
     });
   }
 
-  /** The pages of a list. ARA and AWX are both built on Django REST framework, and page alike. */
+  /** Fetches the pages of a list. ARA and AWX both use Django REST framework, so they paginate in the same way. */
   async *pages(path: string, firstQuery: string): AsyncGenerator<{ rows: JsonObject[]; count: number }> {
     const seen = new Set<string>();
     for (let query = firstQuery; !seen.has(query);) {

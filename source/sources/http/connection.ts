@@ -5,7 +5,7 @@ import { messageOf, UserError } from '../../util/limits.ts';
 import { faultOf } from '../../input/faults.ts';
 import { proxySetting, type Setting, type Tls } from './service.ts';
 
-/** The way to one origin: direct or through a proxy, with the user's certificates. undici applies `no_proxy`. */
+/** Makes the dispatcher for one origin, with the user's proxy and certificates. undici applies `no_proxy`. */
 export function connectTo(address: URL, tls: Tls): Dispatcher {
   const proxy = proxyAddress(proxySetting(address));
   const secure = address.protocol === 'https:' ? tlsOptions(tls) : {};
@@ -21,7 +21,7 @@ function proxyAddress(proxy: Setting | undefined): string {
 }
 
 function tlsOptions({ ca, certificate, key, isVerified }: Tls) {
-  // With no file of its own, the key is in the certificate's file.
+  // If no key file is given, the key is in the certificate's file.
   const files = { ca: readPem(ca), cert: readPem(certificate), key: readPem(certificate && (key ?? certificate)) };
   try {
     createSecureContext(files);

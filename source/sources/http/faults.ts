@@ -1,9 +1,9 @@
 import { messageOf, UserError } from '../../util/limits.ts';
 import { proxySetting, type Service } from './service.ts';
 
-// One line for each way in which a request can fail.
+// Turns each way in which a request can fail into a one-line message for the user.
 
-/** A fault that may be gone a moment later. */
+/** An error that may be gone a moment later, so that the request is worth retrying. */
 export class PassingFault extends UserError {
   constructor(
     message: string,
@@ -14,10 +14,10 @@ export class PassingFault extends UserError {
   }
 }
 
-/** The server has no such page, or the page is not its API's. */
+/** An error that says that the server has no such page, or that the reply did not come from the expected API. */
 export class NoSuchPage extends UserError {}
 
-/** A fault of the server's, as opposed to a bug, which is thrown again. */
+/** Returns an error if it is a UserError, such as a server's failure. Anything else is a bug, and is thrown again. */
 export function asFault(error: unknown): UserError {
   if (error instanceof UserError) return error;
   throw error;
@@ -39,7 +39,7 @@ export function faultOfStatus(status: number, retryAfter: string | null, url: UR
 const DROPPED = new Set(['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE', 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH']);
 const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(?:VERIFY|GET_ISSUER)/;
 
-/** `error` is what fetch threw. */
+/** Explains an error that `fetch` threw. */
 export function faultOfConnection(error: unknown, service: Service, address: URL): UserError {
   const { protocol } = address;
   const proxy = proxySetting(address)?.name;

@@ -7,13 +7,16 @@ export function passwordLogin(user: string | undefined, password = ''): Login | 
   return { authorization, advice: 'it refused the user name and password' };
 }
 
-/** `savedPassword` must be one that may go to this server. It serves an address that has only a user. */
+/**
+ * The login in an address such as `https://user:password@host`. `savedPassword` is used if the address has only a user,
+ * so pass it only if it may be sent to this server.
+ */
 export function loginInAddress({ username, password }: URL, savedPassword?: string): Login | undefined {
-  // Unlike decodeURIComponent, this takes a % that starts no escape for itself.
+  // Unlike decodeURIComponent, `unescape` keeps a % that starts no escape instead of throwing.
   return passwordLogin(unescape(username), unescape(password) || savedPassword);
 }
 
-/** Whether a variable such as CONTROLLER_HOST has the address's scheme, host and port. With no scheme it means https. */
+/** Whether a variable such as CONTROLLER_HOST has the address's scheme, host and port. Its default scheme is https. */
 export function namesServerOf(server: Setting | undefined, address: URL): boolean {
   if (!server) return false;
   const named = server.value.includes('://') ? server.value : `https://${server.value}`;

@@ -16,11 +16,11 @@ export function proxySetting({ protocol }: URL): Setting | undefined {
   return setting(name, name.toUpperCase(), 'all_proxy', 'ALL_PROXY');
 }
 
-/** The clients of ARA and AWX are both built on Python's requests, which takes a private CA from these. */
+/** The variables in which Python's requests looks for a private CA. The clients of ARA and AWX are built on it. */
 export const CA_VARIABLES = ['REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE'];
 
 export interface Tls {
-  /** Each of these names a PEM file. */
+  /** `ca`, `certificate` and `key` each name a PEM file. */
   ca?: Setting;
   certificate?: Setting;
   key?: Setting;
@@ -31,7 +31,7 @@ export interface Tls {
 export interface Login {
   /** The Authorization header, if there is one to send. */
   authorization?: string;
-  /** What to tell the user if the server is not satisfied. */
+  /** What to tell the user if the server still answers 401. */
   advice: string;
 }
 
