@@ -7,11 +7,11 @@ import { fileURLToPath } from 'node:url';
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
 export interface Build {
-  /** Its source tree, with the program in `dist`. */
+  /** The build's source tree, with the program in `dist`. */
   root: string;
-  /** Its own XDG_CACHE_HOME. */
+  /** The build's own XDG_CACHE_HOME. */
   cache: string;
-  /** Ends whatever is being measured. */
+  /** Aborts the measurement that is in progress. */
   signal?: AbortSignal;
 }
 
@@ -19,7 +19,7 @@ export const bundleOf = ({ root }: Build): string => join(root, 'dist/playbill.m
 
 const git = (...words: string[]) => execFileSync('git', words, { cwd: ROOT, encoding: 'utf8' }).trim();
 
-/** The newest tag that this commit descends from. With no tag, it is where this branch left main. */
+/** The commit to compare with: the newest tag that HEAD descends from, or else where this branch left main. */
 export function lastRelease(): string {
   const [tag] = git('tag', '--merged', 'HEAD', '--sort=-creatordate').split('\n');
   return tag || git('merge-base', 'HEAD', 'main');
@@ -29,7 +29,7 @@ export const describeCommit = (ref: string): string => git('log', '-1', '--forma
 
 export const thisBuild = (folder: string): Build => ({ root: ROOT, cache: mkdtempSync(join(folder, 'cache-')) });
 
-/** Builds a commit below `folder`, with its own packages if they are not the ones that are installed. */
+/** Builds a commit below `folder`. Its packages are installed anew only if its lock file differs from this one. */
 export function buildOf(ref: string, folder: string): Build {
   const root = join(folder, 'release');
   const run = (program: string, ...words: string[]) => execFileSync(program, words, { cwd: root, stdio: 'pipe' });

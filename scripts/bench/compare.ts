@@ -3,22 +3,22 @@ import { once } from 'node:events';
 import { median } from '../../source/util/median.ts';
 import type { Build } from './builds.ts';
 
-/** Less is better. */
+/** One measured value. Less is always better. */
 export interface Figure {
   name: string;
   value: number;
   unit: string;
   /** The figure as a multiple of something that was measured beside it. */
   ratio?: { times: number; of: string };
-  /** The most that is wanted: of the ratio if there is one, and otherwise of the value. */
+  /** The highest acceptable ratio or, if the figure has no ratio, the highest acceptable value. */
   target?: number;
 }
 
-/** One round. It gives the same figures every time. */
+/** Measures one round. Every round must return the same list of figures, in the same order. */
 export type Measure = (build: Build) => Promise<Figure[]>;
 
 export interface Scenario {
-  /** What `--only` is matched with. */
+  /** The name that `--only` is matched against. */
   name: string;
   rounds: number;
   /** Writes the inputs into `folder`, which is removed afterwards. */
@@ -32,13 +32,13 @@ export interface Outcome extends Figure {
   change: number | null;
 }
 
-/** Halfway to the 20% that must not get through, so that noise has the same room on both sides. */
+/** The change that counts as a regression. A change of 20% must be caught, and 10% leaves equal room for noise. */
 const MOST_CHANGE = 1.1;
 
-/** While a figure is this much worse, its scenario gets more rounds, up to a multiple of its own. */
+/** While a figure is worse by `change`, its scenario gets more rounds, up to `rounds` times its usual number. */
 const DOUBT = { change: 1.07, rounds: 5 };
 
-/** A release that takes this many times as long as this build did, and some seconds more, is not waited for. */
+/** The release is stopped once it has taken `times` as long as this build did, plus `milliseconds`. */
 const PATIENCE = { times: 3, milliseconds: 3000 };
 
 export const isRegression = ({ change }: Outcome): boolean => change !== null && change > MOST_CHANGE;
@@ -47,7 +47,7 @@ export const missesTarget = ({ value, ratio, target = Infinity }: Outcome): bool
 
 export const against = (value: number, other: number, of: string): Figure['ratio'] => ({ times: value / other, of });
 
-/** The builds take turns, so that a busy moment costs both alike. */
+/** Measures both builds. They take turns, so that a busy moment on the machine slows both alike. */
 export async function compare(measure: Measure, rounds: number, now: Build, release: Build): Promise<Outcome[]> {
   const [ours, theirs]: [Figure[][], Figure[][]] = [[], []];
   let excuse: string | undefined;

@@ -9,7 +9,7 @@ import { splitRole } from '../../source/store/task.ts';
 import { groupBy } from '../../source/util/group-by.ts';
 import { atOnce } from '../../source/util/incremental.ts';
 
-/** A query is answered if the first row holds all of its `words`. */
+/** A query to try. The answer counts as right if the first row contains all of `words`. */
 interface Query {
   kind: string;
   query: string;
@@ -25,7 +25,7 @@ const QUERIES_PER_KIND = 40;
 
 const withoutVowels = (word: string) => word.charAt(0) + word.slice(1).replace(/[aeiou]/g, '');
 
-/** A letter is left out, doubled, replaced, or swapped with the next. */
+/** Adds a typing error to a word: a letter is left out, doubled, replaced, or swapped with the next. */
 function withSlip(word: string, { below, pick }: Random): string {
   const at = 1 + below(word.length - 2);
   const [head, letter, next, tail] = [word.slice(0, at), word.charAt(at), word.charAt(at + 1), word.slice(at + 2)];

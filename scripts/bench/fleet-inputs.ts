@@ -1,4 +1,4 @@
-// The logs on which the benchmark reviews a change, audits a fleet and looks back over a year. They are seeded.
+// The logs with which the benchmark measures the changes, field and history views. They are generated from seeds.
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { seeded, type Random } from '../random.ts';
 
@@ -9,7 +9,7 @@ export const banner = (text: string): string => `\n${text} ${'*'.repeat(Math.max
 export const hostNames = (count: number): string[] =>
   Array.from({ length: count }, (_, index) => `node-${String(index).padStart(5, '0')}.example.net`);
 
-/** Hosts that run at the same time answer in any order. `turnOf` gives a lower number to one that answers sooner. */
+/** Shuffles hosts as parallel ones answer. `turnOf` gives a lower number to a host that answers sooner. */
 export function inOrderOfAnswers<T>(hosts: T[], turnOf: (index: number) => number): T[] {
   const answers = hosts.map((host, index) => ({ host, turn: turnOf(index) }));
   return answers.sort((a, b) => a.turn - b.turn).map(({ host }) => host);
@@ -18,7 +18,7 @@ export function inOrderOfAnswers<T>(hosts: T[], turnOf: (index: number) => numbe
 export const recapRow = (host: string, ok: number, changed: number, failed = 0): string =>
   `${host} : ok=${ok} changed=${changed} unreachable=0 failed=${failed} skipped=0 rescued=0 ignored=0\n`;
 
-/** Every diff has its host's name, a temporary path and context of its own, so that no two are the same text. */
+/** One host's diff. It has the host's name, a temporary path and its own context, so that no two diffs are equal. */
 function diff(host: string, file: number, isOdd: boolean, { below }: Random): string {
   const context = () => SETTINGS.slice(0, 3).map((name) => ` ${name}_${below(1000)} = ${below(9000)}`);
   const edits = SETTINGS.slice(0, 4).flatMap((name) => [`-${name} = ${file}`, `+${name} = ${file + 1}`]);
@@ -35,7 +35,7 @@ function diff(host: string, file: number, isOdd: boolean, { below }: Random): st
   ].join('\n');
 }
 
-/** A `--check --diff` of 20 files on 1,000 hosts in 10 batches. One host in 200 loses a line. */
+/** Writes a `--check --diff` run of 20 files on 1,000 hosts in 10 batches. One diff in 200 removes an extra line. */
 export function reviewLog(path: string): string {
   const random = seeded(3);
   const [hosts, files] = [hostNames(1000), 20];
@@ -52,7 +52,7 @@ export function reviewLog(path: string): string {
   return path;
 }
 
-/** One command's whole result, as `-v` prints it, on 10,000 hosts. They have 50 different values. */
+/** Writes one command's result, as `-v` prints it, for 10,000 hosts. Its output has 50 different values. */
 export function auditLog(path: string): string {
   const { below } = seeded(4);
   const hosts = hostNames(10_000);
@@ -81,7 +81,7 @@ export function auditLog(path: string): string {
 
 const DAY = 86_400_000;
 
-/** One night of 300 tasks on 20 hosts, as log_path writes it. Some tasks are flaky, slow down or always change. */
+/** One nightly run of 300 tasks on 20 hosts, as `log_path` has it. Some tasks are flaky, slow down or always change. */
 function night(day: number, { below }: Random): string {
   const hosts = hostNames(20).map((name) => ({ name, ok: 0, changed: 0, failed: 0 }));
   let time = Date.parse('2025-01-01T02:00:00Z') + day * DAY;
@@ -116,7 +116,7 @@ function night(day: number, { below }: Random): string {
   return lines.join('');
 }
 
-/** One file with the 365 nights of 2025. */
+/** Writes one file with the 365 nightly runs of 2025. */
 export function yearOfRuns(path: string): string {
   const random = seeded(5);
   for (let day = 0; day < 365; day++) appendFileSync(path, night(day, random));

@@ -61,7 +61,7 @@ export function jsonLinesLog(path: string) {
   return write(path, [...lines, ...smallRun()]);
 }
 
-/** 6,000 Kubernetes manifests, ten in each folder. */
+/** Writes 6,000 Kubernetes manifests, ten in each folder, as YAML files that have nothing to do with Ansible. */
 export function homeFolder(root: string): void {
   const containers = Array.from({ length: 20 }, (_, at) => `    - name: part-${at}\n      image: app:${at}\n`);
   for (let index = 0; index < 6000; index++) {
@@ -72,7 +72,9 @@ export function homeFolder(root: string): void {
   }
 }
 
-/** With one small log, it has as many files as an archive may have. Node has no library of its own for zip. */
+/**
+ * Writes a zip with one small log and as many empty files as the limit allows. Node cannot write zips, so Python does.
+ */
 export function zipOfEmptyFiles(path: string) {
   const script = `import sys, zipfile
 with zipfile.ZipFile(sys.argv[1], 'w') as archive:

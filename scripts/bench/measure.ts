@@ -7,16 +7,19 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Pty, quote, type Wanted } from '../pty.ts';
 import { bundleOf, type Build } from './builds.ts';
 
-/** About the pace of a held key. */
+/** The pause between two keys, which is about the repeat rate of a key that is held down. */
 const KEY_GAP = 30;
 
-/** Loaded ahead of playbill, this prints the process's peak memory as it ends. */
+/** A module that is loaded ahead of playbill, and prints the process's peak memory as it ends. */
 const PEAK_PROBE = `data:text/javascript,process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))`;
 
-/** Linux starts a child's peak memory at its parent's size, so a command whose peak counts needs a small parent. */
+/** A small parent for a command whose peak memory counts. Linux starts a child's peak at its parent's size. */
 export const SMALL_PARENT = ['timeout', '1h'];
 
-/** Nothing else is passed on. NODE_EXTRA_CA_CERTS, for one, slows Node's start and would flatter every ratio to it. */
+/**
+ * The whole environment of a measured program. Nothing else is passed on: NODE_EXTRA_CA_CERTS, for example, slows
+ * Node's start, and would make every ratio to that start look better.
+ */
 export const environmentOf = ({ cache }: Build): NodeJS.ProcessEnv => ({
   PATH: process.env.PATH,
   LC_ALL: 'C.UTF-8',
@@ -24,7 +27,7 @@ export const environmentOf = ({ cache }: Build): NodeJS.ProcessEnv => ({
   XDG_CACHE_HOME: cache,
 });
 
-/** A program runs in the build's cache folder unless it is given another, so that it finds no project by chance. */
+/** Runs a program and times it. By default it runs in the build's cache folder, where it cannot find a project. */
 export async function run(build: Build, [program = '', ...words]: string[], options: SpawnOptions = {}) {
   const start = performance.now();
   const usual = { cwd: build.cache, env: environmentOf(build), signal: build.signal };
@@ -36,7 +39,7 @@ export async function run(build: Build, [program = '', ...words]: string[], opti
 
 export const timeNode = async (build: Build) => (await run(build, [process.execPath, '-e', '0'])).time;
 
-/** lnav indexes the lines of a file, and then exits. LNAV can give its path. */
+/** Times lnav as it indexes the lines of a file and exits. The variable LNAV can give its path. */
 export const timeLnav = async (build: Build, path: string) =>
   (await run(build, [process.env.LNAV ?? 'lnav', '-n', '-q', path])).time;
 
@@ -66,10 +69,10 @@ export async function explore<Result>(
 export const timeScreen = (build: Build, words: string[], wanted: Wanted) =>
   explore(build, words, wanted, (_, time) => time);
 
-/** The header, once it has a verdict and no longer tells how much has been read. */
+/** Matches the explorer's header once it has a verdict and has stopped showing progress. */
 export const IS_READ = /^(?!.*%).*(?:FAILED|OK on)/;
 
-/** One visit, as a user's first. Every figure but the cold start is measured after it. */
+/** Opens the explorer once to fill the code cache. Every figure except the cold start is measured after this. */
 export function fillCodeCache(build: Build, path: string) {
   return explore(build, [path], IS_READ, async (pty) => {
     await press(pty, 'jk');
@@ -78,7 +81,7 @@ export function fillCodeCache(build: Build, path: string) {
   });
 }
 
-/** From sending `keys` to the last byte of the screen that shows `wanted`. */
+/** The time from sending `keys` to the last byte of the screen that shows `wanted`. */
 export async function timeUntil(pty: Pty, keys: string, wanted: Wanted) {
   const start = performance.now();
   pty.send(keys);
@@ -99,7 +102,7 @@ export async function timeKeys(pty: Pty, keys: Iterable<string>) {
   return { time: time / count, bytes: bytes / count };
 }
 
-/** For keys that only lead to what is measured. It returns once the screen is at rest. */
+/** Sends keys without timing them, and returns once the screen has stopped changing. */
 export async function press(pty: Pty, keys: string) {
   pty.send(keys);
   do await delay(150);

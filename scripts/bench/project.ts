@@ -8,11 +8,11 @@ export const FILES_PER_ROLE = 9;
 const PLAYBOOKS = 200;
 const TASKS_PER_FILE = 12;
 
-// With so few words, most files have every word of any name, and a search cannot pass over them by a rare one.
+// With so few words, most files have every word of any name, so a search cannot skip files by a rare word.
 const VERBS = ['Install', 'Configure', 'Restart', 'Check', 'Create', 'Remove', 'Render', 'Enable'];
 const NOUNS = ['docker', 'nginx', 'firewall', 'kernel', 'user', 'volume', 'network', 'service', 'package', 'cache'];
 
-/** The one task with this name is in the last file of the last role. */
+/** The task to find. Only one task has this name, and it is in the last file of the last role. */
 export const SOUGHT = {
   role: `role_${ROLES - 1}`,
   name: 'Restart the nginx cache service',
@@ -54,7 +54,7 @@ export function writeProject(root: string): void {
   write(`roles/${SOUGHT.role}/tasks/${SOUGHT.file}`, `${tasks(random)}\n${task(SOUGHT.name, 'nginx')}`);
 }
 
-/** A log at default verbosity, which gives no place for its failed task. */
+/** Writes a log at default verbosity, which does not say where its failed task is written. */
 export function writeFailure(path: string, taskName: string): string {
   const stars = '*'.repeat(30);
   writeFileSync(

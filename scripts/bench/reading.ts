@@ -1,4 +1,4 @@
-// How long a log takes to open, and what it is like to move in it.
+// Scenarios that measure how long a log takes to open, and how quickly keys are answered in it.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -16,7 +16,7 @@ interface Report {
   runs: { plays: { tasks: { results: { cause: string }[] }[] }[] }[];
 }
 
-/** As much of the cause as fits on its first row. */
+/** The start of the cause of a log's failure, short enough to fit on one row of the screen. */
 function causeOf(path: string): string {
   const json = execFileSync(process.execPath, [BUNDLE, '--json', '--status', 'failed', path], { maxBuffer: Infinity });
   const cause = (JSON.parse(String(json)) as Report).runs.at(-1)?.plays[0]?.tasks[0]?.results[0]?.cause;
@@ -24,14 +24,14 @@ function causeOf(path: string): string {
   return cause.slice(0, 28);
 }
 
-/** Up from the failure through the tasks of its play, and down again. */
+/** Times the keys that move up from the failure through the tasks of its play, and down again. */
 async function walkTasks(pty: Pty) {
   await measure.press(pty, '2=G');
   const steps = Math.min(30, Number(/2 Tasks (\d+)/.exec(pty.screen)?.[1]) - 1);
   return measure.timeKeys(pty, 'k'.repeat(steps) + 'j'.repeat(steps));
 }
 
-/** `sample` is a log of a failed run. */
+/** The scenarios that use `sample`, which must be the log of a failed run. */
 export function withSample(sample: string): Scenario[] {
   const [title, cause] = [basename(sample), causeOf(sample)];
   return [
@@ -82,7 +82,7 @@ export function withSample(sample: string): Scenario[] {
   ];
 }
 
-/** `--summary` of what `write` makes, which reads all of it. */
+/** A scenario that times `--summary`, which reads the whole input, on the file that `write` makes. */
 function summary(name: string, title: string, write: (path: string) => string, isText = true): Scenario {
   return {
     name,

@@ -1,4 +1,4 @@
-// What recording costs, on real Ansible with local hosts. ANSIBLE_PLAYBOOK can name another than the one on PATH.
+// What recording costs, on real Ansible with local hosts. ANSIBLE_PLAYBOOK can give the path of ansible-playbook.
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -28,7 +28,10 @@ async function record(build: Build, folder: string, command: string[]): Promise<
   return join(out, readdirSync(out)[0] ?? '');
 }
 
-/** The tasks run no module. A local host's modules would count as Ansible's time, and make the plugin's share tiny. */
+/**
+ * A scenario for the CPU time that the plugin adds. `task` must run no module, because a local host's modules would
+ * count as Ansible's time and make the plugin's share look tiny.
+ */
 function pluginCost(name: string, hosts: number, task: string): Scenario {
   return {
     name: `plugin, ${name}`,
@@ -67,7 +70,7 @@ export const RECORDING: Scenario[] = [
     name: 'resume, a thousand recordings',
     rounds: 5,
     prepare(folder) {
-      // Each of them failed and still owes a handler, which is the most that the ledger can have to check.
+      // Every recording is of a failed run that lost a handler, which gives the ledger the most to check.
       for (let number = 0; number < 1000; number++) {
         const path = join(ownStore(join(folder, 'full')), 'site', String(number));
         mkdirSync(path, { recursive: true, mode: 0o700 });

@@ -5,7 +5,7 @@ import { seeded, type Random } from '../random.ts';
 import { banner, inOrderOfAnswers } from './fleet-inputs.ts';
 import { NOUNS, taskName } from './words.ts';
 
-/** Only the last run of a log fails with this. */
+/** The start of the error with which the last run of a log fails, and no other run. */
 export const LAST_CAUSE = 'The last connection to';
 
 const HOSTS = Array.from({ length: 7 }, (_, index) => `ec2-203-0-113-${index * 31}.compute-1.example.net`);
@@ -13,7 +13,7 @@ const SKIPPED = JSON.stringify({ changed: false, skip_reason: 'Conditional resul
 
 const times = <T>(count: number, make: (index: number) => T): T[] => Array.from({ length: count }, (_, at) => make(at));
 
-/** As profile_tasks writes a time. */
+/** Formats a duration as profile_tasks does. */
 const clock = (milliseconds: number): string => new Date(milliseconds).toISOString().slice(12, -1);
 
 function commandResult(random: Random, lineCount: number, more: object = {}): string {
@@ -44,7 +44,7 @@ class Installs {
     return text.replace(/^(?=[^])/gm, '>');
   }
 
-  /** Another program's output, which takes longer to pass over than Ansible's takes to read. */
+  /** Another program's output, which takes longer to skip than Ansible's takes to read. */
   private inventory(): string {
     const { pick, below } = this.random;
     const setting = () => `${pick(NOUNS)}_${pick(NOUNS)}_${pick(NOUNS)}=${pick(HOSTS)}:${below(9000)}`;
@@ -95,10 +95,10 @@ class Installs {
   }
 }
 
-/** Making a run takes far longer than writing it, so a long log has these again and again. */
+/** How many different runs are generated. Generating is far slower than writing, so a long log repeats them. */
 const DISTINCT_RUNS = 33;
 
-/** A hundred runs have about 200 MB, 780,000 lines and 77,000 tasks. */
+/** Writes a log of `runs` runs. A hundred runs have about 200 MB, 780,000 lines and 77,000 tasks. */
 export function verboseLog(path: string, runs: number): string {
   const installs = new Installs();
   const last = installs.run(LAST_CAUSE);

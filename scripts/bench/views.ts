@@ -14,7 +14,7 @@ interface View {
   target: number;
   /** Writes the input, and returns playbill's arguments. */
   write(folder: string): string[];
-  /** `time` starts as soon as the screen shows this. */
+  /** The text to wait for on the screen before `time` is called. */
   after: Wanted;
   time(pty: Pty): Promise<number>;
 }

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-/** In milliseconds of CPU time, which other programs on the machine do not lengthen. */
+/** What some work costs, in milliseconds of CPU time, which other programs on the machine do not lengthen. */
 export interface Cost {
-  /** Of all threads. */
+  /** The CPU time of all threads together. */
   cpu: number;
   /** The longest turn of the event loop, during which no key is answered. */
   pause: number;

@@ -13,7 +13,7 @@ import type { Measures } from './probe.ts';
 const MOST_GROWTH = 12;
 const MOST_WAIT_MILLISECONDS = 200;
 
-/** Less than this is mostly noise, such as one collection of garbage, and counts as this much. */
+/** Smaller measurements are mostly noise, such as one garbage collection, so a ratio never divides by less. */
 const FLOOR = { milliseconds: 50, megabytes: 20 };
 
 export const GROWTH = DIMENSIONS.map((dimension): Scenario => {
@@ -35,7 +35,7 @@ export const GROWTH = DIMENSIONS.map((dimension): Scenario => {
   };
 });
 
-/** The probe is bundled as the program is, since React and TypeScript are both slower when run from their source. */
+/** Bundles the probe as the program is bundled, since React and TypeScript are both slower when run from source. */
 function probeOf({ root }: Build, parent: string): string {
   const folder = mkdtempSync(join(parent, 'probe-'));
   buildSync({
@@ -45,7 +45,7 @@ function probeOf({ root }: Build, parent: string): string {
     bundle: true,
     platform: 'node',
     format: 'esm',
-    // Ink imports these only when DEV is set, and splitting keeps it so.
+    // Ink imports these only when DEV is set, and `splitting` keeps those imports lazy.
     external: ['react-devtools-core', 'ws'],
     splitting: true,
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
@@ -55,7 +55,7 @@ function probeOf({ root }: Build, parent: string): string {
 }
 
 function figuresOf(title: string, small: Measures, large: Measures): Figure[] {
-  /** The value is that of all steps together, and the ratio that of the step which grows most. */
+  /** A figure whose value is the time of all steps together, and whose ratio is that of the step which grows most. */
   const ofSteps = (name: string, before: Record<string, Cost>, after: Record<string, Cost>): Figure => {
     const steps = Object.entries(after).map(([step, { cpu }]) => ({
       times: cpu / Math.max(before[step]?.cpu ?? 0, FLOOR.milliseconds),

@@ -7,7 +7,7 @@ import { banner, hostNames, recapRow } from '../fleet-inputs.ts';
 export interface Dimension {
   /** What is counted, as a plural. */
   name: string;
-  /** How many the larger input has. */
+  /** The count in the larger input. The smaller input has a tenth of it. */
   size: number;
   /** Writes a file or a folder. */
   write(path: string, count: number): void;
@@ -17,7 +17,7 @@ const HOST = 'node-00000.example.net';
 
 const times = <T>(count: number, make: (index: number) => T): T[] => Array.from({ length: count }, (_, at) => make(at));
 
-/** Another word for each number. Digits would not do, since causes that differ in an id alone are one. */
+/** A distinct word for each number. Digits would not do, since causes that differ only in an id are grouped as one. */
 const wordFor = (index: number): string =>
   index.toString(10).replace(/\d/g, (digit) => 'ghjklmnpqr'.charAt(Number(digit)));
 
@@ -38,7 +38,7 @@ const failingRun = (index: number): string =>
     [recapRow(HOST, 1, 1, 1)],
   );
 
-/** Puts `prefixOf` the line's number before each line that is not empty. */
+/** Puts a prefix before each line that is not empty. `prefixOf` gets the number of the line among those. */
 function prefixed(text: string, prefixOf: (line: number) => string): string {
   let line = 0;
   return text.replace(/^(?=.)/gm, () => prefixOf(line++));
@@ -62,7 +62,7 @@ function tasksInRoles(count: number): string {
   return prefixed(run(times(count, step), [recapRow(HOST, count * 0.8, 0)]), (line) => logPathPrefix(line, 1));
 }
 
-/** A log_path file, which times each result: 100 tasks on a hundredth as many hosts as there are results. */
+/** A `log_path` file, which times each result. It has `count` results, from 100 tasks. */
 function timedResults(count: number): string {
   const names = hostNames(count / 100);
   const steps = times(100, (index) =>
@@ -142,7 +142,9 @@ const withOneResult = (above: string[]): string =>
 const warnings = (count: number): string =>
   withOneResult(times(count, (index) => `[WARNING]: The option ${wordFor(index)} is not known\n`));
 
-/** Each of them fills the width at which Ansible wraps, and so may be the warning's next line. */
+/**
+ * A warning with `count` lines after it. Each fills the width at which Ansible wraps, so it may continue the warning.
+ */
 const linesAfterWarning = (count: number): string =>
   withOneResult([
     '[WARNING]: '.padEnd(79, 'wide '),
@@ -160,7 +162,7 @@ function diffLines(count: number): string {
   ]);
 }
 
-/** Half of its bytes are `stdout`, and half the same again in `stdout_lines`. */
+/** A result of about `bytes` bytes. Half of them are `stdout`, and half are the same text in `stdout_lines`. */
 function largeOutput(bytes: number): object {
   const lines = times(bytes / 200, (index) => `${index} of ${bytes}: compiled`.padEnd(97, ' and linked'));
   return { rc: 2, stdout: lines.join('\n'), stdout_lines: lines };
@@ -175,13 +177,13 @@ const fileAt = (index: number) => ({ path: `/srv/data/file-${index}`, size: inde
 const longList = (count: number) => withResult({ files: times(count, fileAt) });
 const manyKeys = (count: number) => withResult(Object.fromEntries(times(count, (at) => [`file_${at}`, fileAt(at)])));
 
-/** Its message says nothing, so the output is its cause. */
+/** A failure with a large output. Its message explains nothing, so the cause has to be found in that output. */
 function largeFailure(bytes: number): string {
   const built = failure(HOST, 'non-zero return code', largeOutput(bytes));
   return run([task('Build', [built])], [recapRow(HOST, 0, 0, 1)]);
 }
 
-/** No result accounts for any of the errors, so each of them may have stopped every host. */
+/** A run with `count` errors that no failed result explains, so each of them may have stopped every host. */
 function errors(count: number): string {
   const names = hostNames(count);
   const error = (at: number) => `${at % 2 ? 'ERROR!' : '[ERROR]:'} the role ${wordFor(at)} was not found\n\n`;
@@ -190,7 +192,7 @@ function errors(count: number): string {
   return run([task('Include the roles', [...results, ...times(count, error)])], rows);
 }
 
-/** All of them start alike, and each turns up again where nothing names it. */
+/** A failure with `count` secrets that share a prefix. Each comes a second time without `password=` before it. */
 function secrets(count: number): string {
   const secretOf = (index: number) => `shop-live-${wordFor(index)}-7`;
   const lines = times(count, (index) => `password=${secretOf(index)} was refused, so ${secretOf(index)} is stale`);
@@ -206,7 +208,7 @@ const stoppedRun = (index: number): string =>
   banner('PLAY [Site]') +
   task('Install', [`changed: [${HOST}]\n`, `ERROR! the role ${wordFor(index)} was not found\n`]);
 
-/** A run of this size, after one of a share of it. */
+/** Makes a writer of two runs: one of `share` times the size, and then one of the full size. */
 const afterSmallerRun =
   (runOf: (count: number) => string, share = 0.1) =>
   (path: string, count: number) =>
@@ -215,7 +217,7 @@ const afterSmallerRun =
 const manyRuns = (runOf: (index: number) => string) => (path: string, count: number) =>
   writeFileSync(path, times(count, runOf).join(''));
 
-/** Each run has a process of its own, and a worker with another that warns of something. */
+/** One run of a `log_path` file, with its own process id, and a warning from a worker process with another. */
 function loggedRun(index: number): string {
   const warning = `${logPathPrefix(index * 60, 2 * index + 1)}[WARNING]: The interpreter was discovered\n`;
   const text = prefixed(failingRun(index), (line) => logPathPrefix(index * 60 + line, 2 * index));
@@ -270,7 +272,7 @@ export const DIMENSIONS: Dimension[] = [
   { name: 'timed results', size: 200_000, write: afterSmallerRun(timedResults) },
   { name: 'CI prefixes', size: 3000, write: manyRuns((at) => prefixed(failingRun(at), () => `job_${at} | `)) },
   { name: 'runner event files', size: 5000, write: eventFiles },
-  // The latest large body is kept in memory. Both bodies are large at both sizes, so that this helps neither size.
+  // playbill caches the latest large body. Both runs have a large body at both sizes, so the cache favours neither.
   { name: 'bytes in one result', size: 50_000_000, write: afterSmallerRun(largeResult, 0.5) },
   { name: 'bytes in one failure', size: 50_000_000, write: afterSmallerRun(largeFailure, 0.5) },
   { name: 'objects in one result', size: 500_000, write: afterSmallerRun(longList, 0.5) },

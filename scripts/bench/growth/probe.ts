@@ -12,7 +12,7 @@ export interface Measures {
   reading: Cost;
   keys: Record<string, Cost>;
   reports: Record<string, Cost>;
-  /** The most that the process has taken so far, beyond what it had taken at its start. */
+  /** The process's peak memory so far, less its peak at the start. */
   peakMegabytes: number;
 }
 

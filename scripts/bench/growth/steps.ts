@@ -19,13 +19,13 @@ export const REPORTS = [
 
 export interface Visit {
   name: string;
-  /** With spaces between them. Each is timed by itself. */
+  /** The keys to press, separated by spaces. Each is timed by itself. */
   keys: string;
   /** Text that one of the keys must bring to the screen, so that a visit cannot miss its view unnoticed. */
   shows: RegExp;
 }
 
-/** Each visit starts from the panes, with the selection where the one before it has left it. */
+/** The views to visit. Each visit starts from the panes, with the selection where the previous visit left it. */
 export const VISITS: Visit[] = [
   { name: 'the result', keys: '4 = G -', shows: /4 Result/ },
   { name: 'JSON text', keys: 'J G J', shows: /Result as JSON|No result is selected/ },

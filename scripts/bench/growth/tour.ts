@@ -44,7 +44,7 @@ export async function tour(loader: Loader, start: Start): Promise<Record<string,
     await explorer.idle();
   };
   const press = (key: string) => {
-    // `f` takes the field under the cursor, which is another in each input.
+    // `f` opens the field under the cursor, which differs between inputs, so the action is sent directly.
     if (key === 'Field') explorer.dispatch({ type: 'openField', target: { copy: null, location: null, path: '.msg' } });
     else ink.stdin.write(SEQUENCES[key] ?? key);
     return settle();
