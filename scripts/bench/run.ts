@@ -29,7 +29,7 @@ const { values, positionals } = parseArgs({
 const printRow = (...cells: string[]) => console.log(`| ${cells.join(' | ')} |`);
 const rounded = (value: number) => (value < 100 ? String(Number(value.toPrecision(3))) : grouped(Math.round(value)));
 
-/** As a row of the table in docs/performance.md. */
+/** Prints an outcome as a row of the table in docs/performance.md. */
 function print(outcome: Outcome): void {
   const { name, value, unit, before, change, ratio, target } = outcome;
   const percent = change === null ? '' : `${change < 1 ? '' : '+'}${Math.round((change - 1) * 100)}%`;
