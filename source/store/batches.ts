@@ -25,9 +25,9 @@ export function groupBatches(plays: readonly Play[]): [Play, ...Play[]][] {
     const hasSameName = play.name === plays[index - 1]?.name;
     // Finding a play's hosts takes a pass over its results, so it is done only if a neighbour has the same name.
     const mayBeBatch = hasSameName || play.name === plays[index + 1]?.name;
-    const [hosts, names] = mayBeBatch ? [[...play.hostIds()], tellingNames(play)] : [[], []];
+    const [hosts, names] = mayBeBatch ? [[...play.hostIds()], distinctiveNames(play)] : [[], []];
     let group = groups.at(-1);
-    if (group && hasSameName && goesOn(group, play, hosts, names)) group.batches.push(play);
+    if (group && hasSameName && isNextBatch(group, play, hosts, names)) group.batches.push(play);
     else groups.push((group = { batches: [play], hosts: new Set(), names: new Set() }));
     for (const host of hosts) group.hosts.add(host);
     for (const name of names) group.names.add(name);
@@ -37,9 +37,10 @@ export function groupBatches(plays: readonly Play[]): [Play, ...Play[]][] {
 }
 
 /** The task names by which a play can be recognised. Fact gathering is left out, since any play may have it. */
-const tellingNames = ({ tasks }: Play) => tasks.flatMap(({ name }) => (name && name !== GATHERING_FACTS ? [name] : []));
+const distinctiveNames = ({ tasks }: Play) =>
+  tasks.flatMap(({ name }) => (name && name !== GATHERING_FACTS ? [name] : []));
 
-function goesOn(group: Group, play: Play, hosts: number[], names: string[]): boolean {
+function isNextBatch(group: Group, play: Play, hosts: number[], names: string[]): boolean {
   if (play.hasNoHosts || group.batches[0].hasNoHosts || hosts.some((host) => group.hosts.has(host))) return false;
   return names.length === 0 || group.names.size === 0 || names.some((name) => group.names.has(name));
 }

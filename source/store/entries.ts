@@ -53,7 +53,7 @@ export interface Attachment {
 }
 
 /** The ignored or rescued failure that made a later `fail` or `assert` give up, and the words that introduce it. */
-export interface Lead {
+export interface EarlierFailure {
   entry: Entry;
   words: string;
 }
@@ -91,7 +91,7 @@ export class Entries {
   private readonly answerTimes = new Column();
   private readonly strings = new Names();
   private readonly attachments = new Map<Entry, Attachment[]>();
-  private readonly origins = new Map<Entry, Lead>();
+  private readonly earlierFailures = new Map<Entry, EarlierFailure>();
   private readonly timings = new Map<Entry, Timing>();
 
   add(host: number, status: Status, line: number | null): Entry {
@@ -135,7 +135,7 @@ export class Entries {
   }
 
   /** Clears a result's status, flags, items and cause. */
-  setBlank(result: Entry): void {
+  setEmpty(result: Entry): void {
     for (const column of [this.flags, this.firstItems, this.lastItems]) column.set(result, 0);
     this.setCause(result, null, null);
     this.setOrigin(result, null);
@@ -268,20 +268,20 @@ export class Entries {
    */
   cause(entry: Entry): string | null {
     const own = this.string(this.causes, this.holderOfCause(entry));
-    const origin = this.origins.get(entry);
+    const origin = this.earlierFailures.get(entry);
     const earlier = origin && this.string(this.causes, this.holderOfCause(origin.entry));
     if (!origin || !earlier || own === null) return own;
     return own.includes(earlier) ? `${origin.words}\n${own}` : `${origin.words}\n${earlier}\nIts own message: ${own}`;
   }
 
-  setOrigin(entry: Entry, origin: Lead | null): void {
-    if (origin) this.origins.set(entry, origin);
-    else this.origins.delete(entry);
+  setOrigin(entry: Entry, origin: EarlierFailure | null): void {
+    if (origin) this.earlierFailures.set(entry, origin);
+    else this.earlierFailures.delete(entry);
   }
 
   /** What the entry's cause usually means, if it is a well-known error. */
   hint(entry: Entry): string | null {
-    return this.string(this.hints, this.holderOfCause(this.origins.get(entry)?.entry ?? entry));
+    return this.string(this.hints, this.holderOfCause(this.earlierFailures.get(entry)?.entry ?? entry));
   }
 
   /**

@@ -1,4 +1,4 @@
-import { Flag, type Attachment, type Entries, type Entry, type Lead, type Timing } from './entries.ts';
+import { Flag, type Attachment, type Entries, type Entry, type EarlierFailure, type Timing } from './entries.ts';
 import { combine, isFailure, type Status } from './outcome.ts';
 import type { Play } from './play.ts';
 import type { Run } from './run.ts';
@@ -168,7 +168,7 @@ export class Task {
 
   /** Resets a result to one that is still to come, with no items and no cause. */
   reopen(result: Entry): void {
-    this.entries.setBlank(result);
+    this.entries.setEmpty(result);
     this.setFlag(result, Flag.open);
   }
 
@@ -206,7 +206,7 @@ export class Task {
     this.touch();
   }
 
-  setOrigin(entry: Entry, origin: Lead | null): void {
+  setOrigin(entry: Entry, origin: EarlierFailure | null): void {
     this.entries.setOrigin(entry, origin);
     this.touch();
   }
