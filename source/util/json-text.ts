@@ -3,8 +3,8 @@ import type { Json } from './json-value.ts';
 import { printableJson } from './printable.ts';
 import type { Incremental } from './incremental.ts';
 
-const PIECES_PER_STEP = 4000;
-const CHARACTERS_PER_STEP = 1_000_000;
+const PIECES_PER_YIELD = 4000;
+const CHARACTERS_PER_YIELD = 1_000_000;
 
 /** The JSON text of a scalar, or of an empty object or list. */
 export function scalarJson({ value, written }: Partial<Member>): string {
@@ -45,7 +45,7 @@ export function* jsonText(root: Json): Incremental<string[]> {
     pieces.push(`${last.isEmpty ? '' : ','}\n${'  '.repeat(open.length)}${name}`);
     last.isEmpty = false;
     write(next.value);
-    if (pieces.length < PIECES_PER_STEP && (pieces.at(-1)?.length ?? 0) < CHARACTERS_PER_STEP) continue;
+    if (pieces.length < PIECES_PER_YIELD && (pieces.at(-1)?.length ?? 0) < CHARACTERS_PER_YIELD) continue;
     done.push(pieces.join(''));
     pieces = [];
     yield 0;

@@ -17,10 +17,10 @@ export const asNumber = (value: Json | undefined): number | null => (typeof valu
 export type JsonPath = readonly (string | number)[];
 
 export function jqPath(path: JsonPath): string {
-  const steps = path.map((step) =>
-    typeof step === 'string' && /^[A-Za-z_]\w*$/.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`,
+  const segments = path.map((segment) =>
+    typeof segment === 'string' && /^[A-Za-z_]\w*$/.test(segment) ? `.${segment}` : `[${JSON.stringify(segment)}]`,
   );
-  return steps.join('').replace(/^(?!\.)/, '.');
+  return segments.join('').replace(/^(?!\.)/, '.');
 }
 
 /** Copies a value with the keys of every object sorted, so that equal values give equal JSON text. */
