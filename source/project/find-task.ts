@@ -19,7 +19,7 @@ function isNamed({ name, keys }: WrittenTask, shown: string): boolean {
 }
 
 /** Whether the task that is written at a place which the log gives can be the task that ran. */
-export function mayBe(written: WrittenTask, { name }: Task): boolean {
+export function mayBeTask(written: WrittenTask, { name }: Task): boolean {
   if (name === null || isNamed(written, name) || isNamed(written, splitRole(name).rest)) return true;
   // The log has other names for an unnamed task that uses `action`, `local_action` or `include_role`.
   return written.name === null && written.keys.some((key) => /action$|include_role$/.test(key));
@@ -76,8 +76,8 @@ async function named(project: Project, paths: string[], name: string): Promise<W
  * them all, because a handler can be in any included file and some formats do not mark handlers.
  */
 function preferHandlers(candidates: WrittenTask[], isHandler: boolean): WrittenTask[] {
-  const standsAsHandler = ({ isInHandlers, path }: WrittenTask) =>
+  const isWrittenAsHandler = ({ isInHandlers, path }: WrittenTask) =>
     isInHandlers || ROLE_FILE.exec(path)?.[2] === 'handlers';
-  const preferred = candidates.filter((each) => standsAsHandler(each) === isHandler);
+  const preferred = candidates.filter((each) => isWrittenAsHandler(each) === isHandler);
   return preferred.length > 0 ? preferred : candidates;
 }

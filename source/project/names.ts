@@ -5,17 +5,18 @@ import { isTemplate } from '../store/plan.ts';
 
 const TEMPLATE = /\{%.*%\}|\{\{.*?\}\}/s;
 
-export const squeezed = (text: string): string => text.replace(/\s+/g, ' ').trim();
+export const collapseSpaces = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
-export const isSameName = (written: string, shown: string): boolean => squeezed(written) === squeezed(shown);
+export const isSameName = (written: string, shown: string): boolean =>
+  collapseSpaces(written) === collapseSpaces(shown);
 
 /** Whether a log could show the name `written` as `shown`. Each `{{ }}` stands for any text. */
-export const fitsName = (written: string, shown: string): boolean => nameMatcher(written)(squeezed(shown));
+export const fitsName = (written: string, shown: string): boolean => nameMatcher(written)(collapseSpaces(shown));
 
 /** Prepares `fitsName` for testing many shown names, which must have been through `collapseSpaces` already. */
 export function nameMatcher(written: string): (shown: string) => boolean {
   // A template that comes out empty leaves its spaces side by side, or at an end.
-  const [first = '', ...others] = squeezed(written)
+  const [first = '', ...others] = collapseSpaces(written)
     .split(TEMPLATE)
     .map((piece) => piece.trim());
   const last = others.pop();

@@ -8,9 +8,9 @@ import { messageOf } from '../util/limits.ts';
 import { tasksIn, type WrittenTask } from './contents.ts';
 import { refuseLargeSource } from './files.ts';
 import { fitsAnything } from './fit/align.ts';
-import { findTask, mayBe } from './find-task.ts';
+import { findTask, mayBeTask } from './find-task.ts';
 import { parseTaskPath, placesInError, placesInFailure, type LoggedPlace } from './logged-places.ts';
-import { squeezed } from './names.ts';
+import { collapseSpaces } from './names.ts';
 import { isFolderOfRole } from './playbook/targets.ts';
 import type { Project } from './project.ts';
 import { findTemplate } from './variables/template.ts';
@@ -78,8 +78,8 @@ async function placesOfResult(project: Project, subject: Location): Promise<Plac
 async function placesByName(project: Project, task: Task): Promise<Place[]> {
   const steps = task.run.plan?.steps.get(task)?.filter(({ name }) => name !== GATHERING_FACTS) ?? [];
   const planned = new Map(steps.map((step) => [describePlace({ file: step.path, line: step.line }), step]));
-  const isTelling = steps.length > 0 && !steps.some(fitsAnything);
-  const found = isTelling ? [...planned.values()] : await findTask(project, task);
+  const isDistinctive = steps.length > 0 && !steps.some(fitsAnything);
+  const found = isDistinctive ? [...planned.values()] : await findTask(project, task);
   return Promise.all(found.map((each) => placeOfCandidate(project, each)));
 }
 
@@ -87,14 +87,14 @@ async function placesByName(project: Project, task: Task): Promise<Place[]> {
 async function placesOfTask(project: Project, task: Task, logged: LoggedPlace): Promise<Place[]> {
   const { path } = await findFile(project, logged.file);
   const written = path === null ? undefined : taskAt(await project.tasksOf(path), logged.line);
-  if (written && mayBe(written, task)) return [{ ...(await placeOfCandidate(project, written)), foundBy: 'log' }];
+  if (written && mayBeTask(written, task)) return [{ ...(await placeOfCandidate(project, written)), foundBy: 'log' }];
 
   const named = await findTask(project, task);
   // The file may lie outside the project, or beyond the limits of a search.
   const isListed = path === null || (await project.paths()).includes(path);
   const inSameFile = isListed
     ? named.filter((each) => each.path === path)
-    : (await project.tasksOf(path)).filter((each) => mayBe(each, task));
+    : (await project.tasksOf(path)).filter((each) => mayBeTask(each, task));
   const moved =
     inSameFile.length > 0 ? inSameFile : named.filter((each) => basename(each.path) === basename(logged.file));
   const places = await Promise.all(moved.map((each) => placeOfCandidate(project, each)));
@@ -120,20 +120,23 @@ async function placeOfCandidate(
 async function placeAsLogged(
   project: Project,
   { file, line, quote }: LoggedPlace,
-  gone: Task | null = null,
+  missingTask: Task | null = null,
 ): Promise<Place> {
   const { path, remark } = await findFile(project, file);
   const place: Place = { file: path ? project.nameOf(path) : file, line, path, foundBy: 'log', excerpt: null, remark };
   if (path === null || line === null) return place;
   const text = (await project.text(path)) ?? '';
   // An error's place may be in a file that the task uses, such as one of variables, or one that it includes.
-  const isInclude = gone && (stepOf(gone)?.kind === 'include' || /include/i.test(gone.action ?? gone.name ?? ''));
-  const isOwnPlace = gone && (gone.path !== null || (!isInclude && taskAt(await project.tasksOf(path), line)));
+  const isInclude =
+    missingTask &&
+    (stepOf(missingTask)?.kind === 'include' || /include/i.test(missingTask.action ?? missingTask.name ?? ''));
+  const isOwnPlace =
+    missingTask && (missingTask.path !== null || (!isInclude && taskAt(await project.tasksOf(path), line)));
   if (!quote && isOwnPlace && (await project.yaml(path))?.errorLine === null)
     return { ...place, line: null, remark: `the file no longer has a task of this name, which was at line ${line}` };
   // For an error at the end of a file, Ansible quotes the last line that is not blank.
   const now = text.split('\n', line).findLast((each) => each.trim() !== '') ?? '';
-  if (quote && !REDACTION.test(quote) && !squeezed(now).includes(squeezed(quote)))
+  if (quote && !REDACTION.test(quote) && !collapseSpaces(now).includes(collapseSpaces(quote)))
     return { ...place, line: null, remark: `the log gives line ${line}, which has changed since` };
   return { ...place, excerpt: around(text, line) };
 }

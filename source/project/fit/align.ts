@@ -8,7 +8,7 @@ import { lastAtMost } from '../../util/bisect.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { memoShort } from '../../util/memo.ts';
 import { includedBy, parseTaskPath } from '../logged-places.ts';
-import { hasOwnWords, nameMatcher, squeezed } from '../names.ts';
+import { hasOwnWords, nameMatcher, collapseSpaces } from '../names.ts';
 
 // Works out which step of a play each task of a log is. The name alone does not tell, because names repeat and can be
 // templates, so the order of the tasks is used too.
@@ -35,7 +35,7 @@ class StepIndex {
     const named = steps.filter(({ kind, name }) => kind !== 'unknown' && name !== null);
     const bare = named.filter(({ role, kind }) => role === null || kind === 'include');
     for (const [role, own] of [...groupBy(named, (step) => step.role), [null, bare] as const]) {
-      const byName = groupBy(own, ({ name }) => squeezed(name ?? ''));
+      const byName = groupBy(own, ({ name }) => collapseSpaces(name ?? ''));
       const templated = [...byName].flatMap(([name, alike]) =>
         isTemplate(name) ? { alike, fits: nameMatcher(name) } : [],
       );
@@ -50,11 +50,11 @@ class StepIndex {
 
   readonly find: (shown: string) => Step[] = memoShort((shown): Step[] => {
     const { role, rest } = splitRole(shown);
-    const inRole = (role !== null && this.byRole.get(role)?.(squeezed(rest))) || [];
+    const inRole = (role !== null && this.byRole.get(role)?.(collapseSpaces(rest))) || [];
     // The log puts no role before the name of an `include_role`. Older versions also leave the role out if the task's
     // name contains it.
     const held = role === null ? [...this.byRole.keys()].filter((own) => own && shown.includes(baseName(own))) : [];
-    const bare = [null, ...held].flatMap((own) => this.byRole.get(own)?.(squeezed(shown)) ?? []);
+    const bare = [null, ...held].flatMap((own) => this.byRole.get(own)?.(collapseSpaces(shown)) ?? []);
     const steps = [...new Set([...inRole, ...bare])];
     // display_args_to_stdout makes it `TASK [Copy src=a, dest=b]`.
     const withoutArguments = shown.replace(/ \w+=.*/s, '');
@@ -127,7 +127,7 @@ export class Aligner {
    * formats do not mark handlers, so any task may be one.
    */
   private chooseHandler(task: Task, isNoStep: boolean): Step[] {
-    const all = this.handlers.find(task.name ?? '').filter(standsAt(task));
+    const all = this.handlers.find(task.name ?? '').filter(matchesLoggedPath(task));
     const named = all.filter((step) => !fitsAnything(step));
     const mayBeAny = task.isHandler || (isNoStep && !task.run.source.isText);
     return (named.length === 0 && mayBeAny ? [...this.handlers.unknown, ...all] : named).reverse();
@@ -138,7 +138,7 @@ export class Aligner {
     return steps.length > 0 ? steps : this.chooseAmong(this.steps.unknown, task, host, from);
   }
 
-  /** Those of `steps` that a host can reach from the step `from`, the nearest first. In a loop it can also go back. */
+  /** Yields the steps that a host can reach from the step `from`, the nearest first. In a loop it can also go back. */
   private *reachable(steps: Step[], from: Step | undefined, isAnywhere: boolean): Generator<Step> {
     // An include or a meta task can have a banner for each host.
     const first = from ? from.position + Number(from.kind === 'task') : 0;
@@ -157,7 +157,7 @@ export class Aligner {
    * sign outweighs all later ones together. The steps with the lowest score are returned.
    */
   private chooseAmong(named: Step[], task: Task, host: number, from: Step | undefined): Step[] {
-    const isThere = standsAt(task);
+    const isThere = matchesLoggedPath(task);
     const brought = task.firstResult ? includedBy(task.run, task.firstResult) : null;
     let [steps, least] = [[] as Step[], Infinity];
     /**
@@ -169,12 +169,18 @@ export class Aligner {
     // A task with no result has no host to follow, and under `free` the tasks are not in any one host's order.
     for (const step of this.reachable(named, from, host < 0 || this.isFree(task))) {
       if (!isThere(step)) continue;
-      const isLedTo = this.isLedTo(step, host);
+      const isIncludedFor = this.isIncludedFor(step, host);
       // If a step's banner had no results, every host is past it, so the same name again must be a later step.
       const isPassed =
         step.kind === 'task' && !isSameLoop(step, from) && this.tasksAt.get(step.position)?.firstResult === 0;
       const leadsElsewhere = brought !== null && !this.targets.has(`${step.position} ${baseName(brought)}`);
-      const signs = [fitsAnything(step), step.isInRescue && !this.failed.has(host), isPassed, !isLedTo, leadsElsewhere];
+      const signs = [
+        fitsAnything(step),
+        step.isInRescue && !this.failed.has(host),
+        isPassed,
+        !isIncludedFor,
+        leadsElsewhere,
+      ];
       const doubt = signs.reduce((sum, sign) => 2 * sum + Number(sign), 0);
       if (doubt < least) {
         [steps, least] = [[], doubt];
@@ -182,7 +188,8 @@ export class Aligner {
       }
       if (doubt > least || blocked.has('') || blocked.has(step.tags)) continue;
       if (steps.length <= MOST_CHOICES) steps.push(steps.length < MOST_CHOICES ? step : { ...step, kind: 'unknown' });
-      const isEntered = step.include === null || step.include === from?.include || (step.loop === null && isLedTo);
+      const isEntered =
+        step.include === null || step.include === from?.include || (step.loop === null && isIncludedFor);
       const mustRun =
         isEntered &&
         step.position > (from?.position ?? -1) &&
@@ -199,7 +206,7 @@ export class Aligner {
   }
 
   /** Whether the includes above a step brought their files in for this host. */
-  private isLedTo({ include }: Step, host: number): boolean {
+  private isIncludedFor({ include }: Step, host: number): boolean {
     if (!include) return true;
     const task = this.tasksAt.get(include.position);
     if (!task) return false;
@@ -208,7 +215,7 @@ export class Aligner {
     const isThis = (target: string | null) =>
       target === null || isTemplate(include.target) || baseName(target).endsWith(baseName(include.target));
     const above = this.script.steps[include.position];
-    if (own.length === 0) return above !== undefined && this.isLedTo(above, host);
+    if (own.length === 0) return above !== undefined && this.isIncludedFor(above, host);
     return own.some((result) => entries.status(result) !== 'skipped' && isThis(includedBy(task.run, result)));
   }
 }
@@ -217,7 +224,7 @@ const isSameLoop = (step: Step | undefined, from: Step | undefined) =>
   step?.loop !== null && step !== undefined && step.loop === from?.loop;
 
 /** Makes a test of whether a step is at the task's path, if the log gives one. An unknown step may be anywhere. */
-function standsAt({ path }: Task): (step: Step) => boolean {
+function matchesLoggedPath({ path }: Task): (step: Step) => boolean {
   const { file = '', line = null } = parseTaskPath(path) ?? {};
   return (step) =>
     line === null ||

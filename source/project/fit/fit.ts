@@ -11,7 +11,7 @@ import type { Pace } from '../../util/pace.ts';
 import { inSlices } from '../../util/incremental.ts';
 import { fitsName, hasOwnWords } from '../names.ts';
 import { playsOf, type WrittenPlay } from '../playbook/plays.ts';
-import { ScriptWriter } from '../playbook/script.ts';
+import { ScriptBuilder } from '../playbook/script.ts';
 import { tracesOf } from '../playbook/traces.ts';
 import type { Project } from '../project.ts';
 import { settingsOf, type Settings } from '../settings.ts';
@@ -42,48 +42,48 @@ export interface Fitting {
   project: Project;
   run: Run;
   pace: Pace;
-  layouts: Map<string, Layout>;
+  playMatches: Map<string, PlayMatch>;
 }
 
 /** Matches a playbook to the run. Null if nothing but templates, or names such as `all`, ties the two together. */
 export async function fitPlaybook(playbook: string, fitting: Fitting): Promise<Fit | null> {
-  const { project, run, layouts } = fitting;
+  const { project, run, playMatches } = fitting;
   const written = await playsOf(project, playbook);
   const plays = written.map((play): FittedPlay => ({ play, batches: [], script: null, laterSteps: [], expected: [] }));
   const fit: Fit = { playbook, plays, steps: new Map(), mismatches: [] };
-  const stray = matchBatches(run, plays);
-  if (stray === run.plays[0]) return null;
+  const unmatched = matchBatches(run, plays);
+  if (unmatched === run.plays[0]) return null;
 
   const settings = await settingsOf(project, playbook, run);
   let start = 0;
   for (const fitted of plays.filter(({ batches }) => batches.length > 0)) {
     const key = keyOf(fitted.play, settings, start, (start += fitted.batches.length));
-    const layout = layouts.get(key) ?? (await layOut(fitted, settings, fitting));
-    layouts.set(key, layout);
-    if (typeof layout === 'string') fit.mismatches.push(layout);
-    else fitted.script = layout.script;
-    for (const [task, steps] of typeof layout === 'string' ? [] : layout.steps) fit.steps.set(task, steps);
+    const match = playMatches.get(key) ?? (await matchPlay(fitted, settings, fitting));
+    playMatches.set(key, match);
+    if (typeof match === 'string') fit.mismatches.push(match);
+    else fitted.script = match.script;
+    for (const [task, steps] of typeof match === 'string' ? [] : match.steps) fit.steps.set(task, steps);
   }
   // If the log has only fact gathering, an unnamed play can be recognised only by the group that it is named after.
   const hasOnlyFacts =
-    !stray && fit.mismatches.length === 0 && [...fit.steps.values()].every(([step]) => step.position === 0);
+    !unmatched && fit.mismatches.length === 0 && [...fit.steps.values()].every(([step]) => step.position === 0);
   const isNamed = ({ play: { fields, name }, batches }: FittedPlay) =>
     batches.length > 0 &&
     hasOwnWords(name) &&
     (fields?.text('name') || (hasOnlyFacts && name !== 'all' && !isLocalhost(name)));
-  const isTelling = ([step]: Choices) => step.position > 0 && !fitsAnything(step);
-  if (!plays.some(isNamed) && ![...fit.steps.values()].some(isTelling)) return null;
+  const isDistinctive = ([step]: Choices) => step.position > 0 && !fitsAnything(step);
+  if (!plays.some(isNamed) && ![...fit.steps.values()].some(isDistinctive)) return null;
 
-  if (!stray) findGaps(project, run, fit);
+  if (!unmatched) findGaps(project, run, fit);
   const unstarted = plays.find(({ batches }) => batches.length === 0)?.play;
-  if (!stray && (!unstarted || mayHaveGivenUp(run, fit))) return fit;
-  const difference = stray
-    ? `has no play "${stray.name}" where the log has it`
+  if (!unmatched && (!unstarted || mayHaveStoppedEarly(run, fit))) return fit;
+  const difference = unmatched
+    ? `has no play "${unmatched.name}" where the log has it`
     : `has a play that the run did not: "${unstarted?.name}"`;
   const mismatch =
     unstarted?.fields === null
       ? `imports ${unstarted.name}, which playbill cannot follow.`
-      : changed(project, difference);
+      : explainMismatch(project, difference);
   return { ...fit, plays: [], mismatches: [mismatch] };
 }
 
@@ -132,20 +132,20 @@ function matchBatches(run: Run, plays: FittedPlay[]): Play | undefined {
 }
 
 /** A play's script and the steps of each of its tasks, or a sentence on why the play does not match the log. */
-type Layout = { script: Script; steps: [Task, Choices][] } | string;
+type PlayMatch = { script: Script; steps: [Task, Choices][] } | string;
 
 /** A play's tasks in order, or why they cannot be listed. */
 function scriptOf({ play, batches }: Matched, settings: Settings, project: Project): Promise<Script | string> {
   const traces = tracesOf(batches);
   const write = () =>
-    new ScriptWriter(project, dirname(play.path), settings, traces).write(play, asMapping(play.fields));
+    new ScriptBuilder(project, dirname(play.path), settings, traces).build(play, asMapping(play.fields));
   return project.once(`script ${keyOf(play, settings, traces)}`, write).catch((error: unknown) => {
     if (error instanceof UserError) return `has ${error.message}, so playbill does not use "${play.name}".`;
     throw error;
   });
 }
 
-async function layOut(matched: Matched, settings: Settings, { project, run, pace }: Fitting): Promise<Layout> {
+async function matchPlay(matched: Matched, settings: Settings, { project, run, pace }: Fitting): Promise<PlayMatch> {
   const script = await scriptOf(matched, settings, project);
   if (typeof script === 'string') return script;
   const aligner = new Aligner(script, hiddenResults(run).any);
@@ -154,7 +154,7 @@ async function layOut(matched: Matched, settings: Settings, { project, run, pace
     const aligned = await inSlices(aligner.align(batch), pace);
     if (aligned instanceof Map) steps.push([...aligned]);
     else if (aligned.name === null) return 'cannot be matched to a task that has no name in the log.';
-    else return changed(project, `has no task "${aligned.name}" where the log has it`);
+    else return explainMismatch(project, `has no task "${aligned.name}" where the log has it`);
   }
   return { script, steps: steps.flat() };
 }
@@ -164,7 +164,7 @@ const keyOf = (play: WrittenPlay, ...more: unknown[]) =>
   JSON.stringify([{ ...play, fields: play.fields?.line }, ...more]);
 
 /** Completes a sentence about a difference between the playbook and the log with its likely explanation. */
-const changed = ({ isPartlyRead }: Project, difference: string) =>
+const explainMismatch = ({ isPartlyRead }: Project, difference: string) =>
   isPartlyRead
     ? `${difference}. The project is too large to search whole, so the run's playbook may be another.`
     : `${difference}. It has changed since, or is not this run's.`;
@@ -201,7 +201,7 @@ function findGaps(project: Project, run: Run, fit: Fit): void {
         (step) => step.position > from && step.position < to && !shown.has(step) && !isExcused(step),
       );
       if (!gap) continue;
-      fit.mismatches.push(changed(project, `has a task that the run did not: "${gap.name}"`));
+      fit.mismatches.push(explainMismatch(project, `has a task that the run did not: "${gap.name}"`));
       for (const task of play.batches.flatMap(({ tasks }) => tasks)) fit.steps.delete(task);
       [play.script, play.expected] = [null, []];
       break;
@@ -217,7 +217,7 @@ const endsAtRole = ({ tasks }: Play, { steps }: Fit) =>
   tasks.slice(-1).some((task) => steps.get(task)?.[0].includesRole);
 
 /** Whether anything explains that the playbook's later plays are not in the log. */
-function mayHaveGivenUp(run: Run, fit: Fit): boolean {
+function mayHaveStoppedEarly(run: Run, fit: Fit): boolean {
   const { plays, steps } = fit;
   const last = run.plays.at(-1);
   if (!run.recap || !last || last.wasAborted || fatalErrors(run).length > 0 || endsAtRole(last, fit)) return true;

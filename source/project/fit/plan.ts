@@ -22,20 +22,22 @@ const LIST_START = /^(?:[ \t]*(?:#.*|---.*|%.*)?\n)*[ \t]*[-[]/;
  */
 export async function findPlan(project: Project, run: Run, given: Inventory | null, pace: Pace) {
   const fits: Fit[] = [];
-  const fitting: Fitting = { project, run, pace, layouts: new Map() };
+  const fitting: Fitting = { project, run, pace, playMatches: new Map() };
   for (const path of await candidatesFor(project, run)) {
     const fit = await fitPlaybook(path, fitting);
     if (fit) fits.push(fit);
   }
   const filled = [...new Set(fits.flatMap(({ steps }) => [...steps.values()].flatMap(([step]) => step.fills)))];
   const named = new Set(namedHosts(run).filter((host) => host !== UNKNOWN_HOST));
-  const strangers = filled.includes('all')
+  const unknownHosts = filled.includes('all')
     ? []
     : [...named].filter((host) => !isLocalhost(host) && !given?.hostVariables.has(host));
-  const isOwn = given !== null && (strangers.length === 0 || given.unread.length > 0);
+  const isOwn = given !== null && (unknownHosts.length === 0 || given.unread.length > 0);
   let inventory = isOwn ? given : null;
   const mismatches = [
-    ...(given && !isOwn ? [`The inventory lacks ${someOf(strangers, 3)}, so it is not taken to be this run's.`] : []),
+    ...(given && !isOwn
+      ? [`The inventory lacks ${someOf(unknownHosts, 3)}, so it is not taken to be this run's.`]
+      : []),
     ...(given?.unread ?? []).map(
       (path) => `Only Ansible can read ${project.nameOf(path)}, so the inventory may have more hosts.`,
     ),
@@ -43,9 +45,9 @@ export async function findPlan(project: Project, run: Run, given: Inventory | nu
 
   let best = bestOf(fits);
   if (given && inventory && given.unread.length === 0) {
-    const outsiders = best.map((fit) => outsiderOf(fit, given, filled));
-    if (outsiders.includes(null)) best = best.filter((_, index) => outsiders[index] === null);
-    else if (outsiders[0]) [inventory, mismatches[0]] = [null, outsiders[0]];
+    const inventoryMismatches = best.map((fit) => inventoryMismatchOf(fit, given, filled));
+    if (inventoryMismatches.includes(null)) best = best.filter((_, index) => inventoryMismatches[index] === null);
+    else if (inventoryMismatches[0]) [inventory, mismatches[0]] = [null, inventoryMismatches[0]];
   }
   const [first] = best;
   if (!first) return { plan: null, mismatches };
@@ -88,7 +90,7 @@ function bestOf(fits: Fit[]): Fit[] {
 }
 
 /** A sentence about a host that ran a play although this inventory does not put it in that play. Null if none did. */
-function outsiderOf({ plays }: Fit, inventory: Inventory, filled: string[]): string | null {
+function inventoryMismatchOf({ plays }: Fit, inventory: Inventory, filled: string[]): string | null {
   for (const { play, batches } of plays) {
     const hosts = play.pattern && batches.length > 0 && hostsOfPattern(inventory, play.pattern);
     if (!hosts || mayHaveGrown(termsOf(play.pattern ?? []), inventory, filled)) continue;

@@ -28,14 +28,14 @@ export async function readInventory(sources: readonly string[]): Promise<Invento
   const faults: string[] = [];
   for (const source of sources) {
     const path = resolve(source);
-    const isFolder = await naming(source, async () => (await stat(path)).isDirectory());
+    const isFolder = await withNameInErrors(source, async () => (await stat(path)).isDirectory());
     inventory.folders.push(isFolder ? path : dirname(path));
-    await naming(source, async () => {
-      const obstacle = isFolder ? await readFolder(inventory, path, faults) : await readOne(inventory, path);
-      if (obstacle) throw new UserError(`it is ${obstacle}; ${SAVE_IT}`);
+    await withNameInErrors(source, async () => {
+      const unreadableKind = isFolder ? await readFolder(inventory, path, faults) : await readOne(inventory, path);
+      if (unreadableKind) throw new UserError(`it is ${unreadableKind}; ${SAVE_IT}`);
     });
   }
-  await naming(sources.join(', '), async () => {
+  await withNameInErrors(sources.join(', '), async () => {
     await nextTurn();
     inventory.finish();
     const lack = inventory.unread.length > 0 ? `it has no file of hosts; ${SAVE_IT}` : 'it has no hosts';
@@ -45,7 +45,7 @@ export async function readInventory(sources: readonly string[]): Promise<Invento
 }
 
 /** Runs `work`, and puts the name of the inventory or file in front of the message of any error for the user. */
-async function naming<Value>(name: string, work: () => Promise<Value>, label = 'inventory '): Promise<Value> {
+async function withNameInErrors<Value>(name: string, work: () => Promise<Value>, label = 'inventory '): Promise<Value> {
   try {
     return await work();
   } catch (error) {
@@ -58,11 +58,11 @@ async function readFolder(inventory: Inventory, folder: string, faults: string[]
   for (const name of (await readdir(folder)).sort()) {
     if (IGNORED.test(name)) continue;
     const path = join(folder, name);
-    const status = await naming(name, () => stat(path), '');
+    const status = await withNameInErrors(name, () => stat(path), '');
     const sizeBefore = inventory.hostVariables.size + inventory.groups.size;
     try {
       if (status.isDirectory()) await readFolder(inventory, path, faults);
-      else if (!status.isFile() || (await naming(name, () => readOne(inventory, path), '')))
+      else if (!status.isFile() || (await withNameInErrors(name, () => readOne(inventory, path), '')))
         inventory.unread.push(path);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;

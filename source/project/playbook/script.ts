@@ -6,7 +6,7 @@ import { splitRole } from '../../store/task.ts';
 import { LIMITS, refuseBeyond } from '../../util/limits.ts';
 import { memoShort } from '../../util/memo.ts';
 import { definitionsIn } from '../inventory/structured.ts';
-import { nameMatcher, squeezed } from '../names.ts';
+import { nameMatcher, collapseSpaces } from '../names.ts';
 import { findFile } from '../places.ts';
 import type { Project } from '../project.ts';
 import { isFreeStrategy, type Settings } from '../settings.ts';
@@ -39,7 +39,7 @@ const ROLES_AT_ONCE = 8;
 const PARAMETER = 'role or include parameter';
 
 /** Follows a play through its roles, blocks, imports and includes, and lists its tasks in the order that they run. */
-export class ScriptWriter {
+export class ScriptBuilder {
   private readonly steps: Step[] = [];
   private readonly handlers: Step[] = [];
   private readonly roleFolders = new Set<string>();
@@ -56,7 +56,7 @@ export class ScriptWriter {
     this.inclusions = new Inclusions(traces.batches);
   }
 
-  async write({ path, conditions, variables, tags }: WrittenPlay, play: Mapping): Promise<Script> {
+  async build({ path, conditions, variables, tags }: WrittenPlay, play: Mapping): Promise<Script> {
     const { settings } = this;
     const outer: Inherited = {
       role: null,
@@ -205,9 +205,10 @@ export class ScriptWriter {
   private targetsOf({ name, role, includesRole }: Step, written: string, walk: Walk, task: Mapping) {
     const fitsName = nameMatcher(name ?? '');
     const isNamed = memoShort((shown) => {
-      const split = splitRole(squeezed(shown));
+      const split = splitRole(collapseSpaces(shown));
       return (
-        (split.role === role && fitsName(split.rest)) || ((role === null || includesRole) && fitsName(squeezed(shown)))
+        (split.role === role && fitsName(split.rest)) ||
+        ((role === null || includesRole) && fitsName(collapseSpaces(shown)))
       );
     });
     const isTarget = nameMatcher(`{{ }}${written.replace(/^.*\/(?=[^}]*(?:\{\{|$))/s, '')}`);

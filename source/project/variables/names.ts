@@ -33,6 +33,6 @@ export function isNear(typed: string, name: string): boolean {
   while (start < a.length && a[start] === b[start]) start++;
   while (start + end < a.length && a.at(-1 - end) === b.at(-1 - end)) end++;
   const [own, other] = [a.slice(start, a.length - end), b.slice(start, b.length - end)];
-  const isSlip = other.length === 1 || (own.length === 2 && other === `${own[1]}${own[0]}`);
-  return isSlip ? a.length >= 4 : own === '' && a.length >= 6 && /^[a-z]{2,5}$/.test(other);
+  const isOneEdit = other.length === 1 || (own.length === 2 && other === `${own[1]}${own[0]}`);
+  return isOneEdit ? a.length >= 4 : own === '' && a.length >= 6 && /^[a-z]{2,5}$/.test(other);
 }

@@ -10,7 +10,7 @@ import { isNear } from './names.ts';
 import { VariableSearch } from './search.ts';
 
 /** A place that sets a variable. `owner` is the group or host that it applies to, if it is limited to one. */
-export interface Setting extends Definition {
+export interface OwnedDefinition extends Definition {
   owner?: string;
 }
 
@@ -18,11 +18,11 @@ export interface Setting extends Definition {
 export interface Origins {
   name: string;
   /** The places that set the variable for this host. The one that wins comes first. */
-  places: Setting[];
+  places: OwnedDefinition[];
   /** The places that set the variable for other hosts. Filled only if `places` is empty. */
-  elsewhere: Setting[];
+  elsewhere: OwnedDefinition[];
   /** A variable of this host with nearly the same name. Looked for only if nothing sets the variable for any host. */
-  near: Setting | null;
+  near: OwnedDefinition | null;
   /** What else may set the variable but cannot be read, such as "the vault group_vars/all/vault.yml". */
   unseen: Sentence[];
 }
@@ -55,7 +55,7 @@ class Finder {
   /** The folders that may have `group_vars` and `host_vars`: the inventory's, then the playbook's. */
   private readonly folders: string[];
   private readonly templated = new Set<string>();
-  private readonly setForOthers: Setting[] = [];
+  private readonly setForOthers: OwnedDefinition[] = [];
 
   constructor(
     private readonly project: Project,
@@ -71,12 +71,12 @@ class Finder {
     this.folders = [...new Set([...(inventory?.folders ?? []), ...(this.script ? [this.script.folder] : [])])];
   }
 
-  private own(definitions: readonly Definition[] = [], owner?: string): Setting[] {
+  private own(definitions: readonly Definition[] = [], owner?: string): OwnedDefinition[] {
     return definitions.filter(({ name }) => this.isWanted(name)).map((each) => ({ ...each, owner }));
   }
 
   /** All places for this host, the winner first. Repeats are removed, since a role can be reached twice. */
-  async forHost(): Promise<Setting[]> {
+  async forHost(): Promise<OwnedDefinition[]> {
     const all = [await this.inRoles(), await this.inInventory(), await this.inPlay(), await this.inEarlierTasks()];
     const places = all
       .flat()
@@ -88,7 +88,7 @@ class Finder {
   }
 
   /** The places in roles' `defaults` and `vars`. A play sees those of all its roles, and the task's own role wins. */
-  async inRoles(): Promise<Setting[]> {
+  async inRoles(): Promise<OwnedDefinition[]> {
     const found = [];
     for (const role of [...(this.script?.roleFolders ?? []), ...(this.step?.roleFolders ?? [])]) {
       found.push(...(await this.search.forOwner(`${role}/defaults`, 'main', 'role default')));
@@ -97,7 +97,7 @@ class Finder {
     return found;
   }
 
-  async inInventory(): Promise<Setting[]> {
+  async inInventory(): Promise<OwnedDefinition[]> {
     const { inventory, host } = this;
     const groups = inventory?.groupsByPrecedence(host) ?? [];
     const found = ['all', ...groups].flatMap((group) => this.own(inventory?.groups.get(group)?.variables, group));
@@ -112,7 +112,7 @@ class Finder {
     return found;
   }
 
-  async inPlay(): Promise<Setting[]> {
+  async inPlay(): Promise<OwnedDefinition[]> {
     const { script } = this;
     if (!script) return [];
     const ofTask = agreed(this.location.task, ({ variables }) => variables);
@@ -126,9 +126,9 @@ class Finder {
    * The places in earlier tasks. `set_fact`, `register` and `include_vars` last for the rest of the run, and a skipped
    * task still registers its result.
    */
-  async inEarlierTasks(): Promise<Setting[]> {
+  async inEarlierTasks(): Promise<OwnedDefinition[]> {
     const { run } = this.location.task;
-    const found: Setting[] = [];
+    const found: OwnedDefinition[] = [];
     for (const [task, [step]] of run.plan?.steps ?? []) {
       if (task === this.location.task) break;
       if (step.loads === null && this.own(step.sets).length === 0) continue;
@@ -174,15 +174,15 @@ class Finder {
   /**
    * The places for other groups and hosts, groups first. With no inventory, one of the groups may be the host's own.
    */
-  async forOthers(): Promise<Setting[]> {
+  async forOthers(): Promise<OwnedDefinition[]> {
     const { inventory, search } = this;
     const groups = [...(inventory?.groups ?? [])].flatMap(([group, { variables }]) => this.own(variables, group));
     const hosts = [...(inventory?.hostVariables ?? [])].flatMap(([host, variables]) => this.own(variables, host));
     for (const folder of this.folders) {
       const isGroup = (name: string) => inventory?.groups.has(name) ?? true;
       const isHost = (name: string) => inventory?.hostVariables.has(name) ?? true;
-      groups.push(...(await search.forEach(`${folder}/group_vars`, 'group_vars', isGroup)));
-      for (const each of await search.forEach(`${folder}/host_vars`, 'host_vars', isHost)) hosts.push(each);
+      groups.push(...(await search.forAllOwners(`${folder}/group_vars`, 'group_vars', isGroup)));
+      for (const each of await search.forAllOwners(`${folder}/host_vars`, 'host_vars', isHost)) hosts.push(each);
     }
     return [
       ...new Map(this.setForOthers.map((each) => [`${each.path} ${each.line}`, each])).values(),

@@ -46,7 +46,7 @@ export class VariableSearch {
   }
 
   /** Searches the files of every group or host in `folder` that `isWanted` accepts. */
-  async forEach(folder: string, level: Level, isWanted: (owner: string) => boolean) {
+  async forAllOwners(folder: string, level: Level, isWanted: (owner: string) => boolean) {
     const names = [...(await this.listing(folder)).keys()].map((name) => name.replace(/\.(?:ya?ml|json)$/, ''));
     const found = await pLimit(16).map([...new Set(names)].filter(isWanted), async (owner) =>
       (await this.forOwner(folder, owner, level)).map((definition) => ({ ...definition, owner })),

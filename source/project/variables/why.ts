@@ -5,7 +5,7 @@ import { listed, plain, type Sentence } from '../../util/sentence.ts';
 import { describePlace, type Place } from '../places.ts';
 import type { Project } from '../project.ts';
 import { undefinedIn, variablesIn } from './names.ts';
-import { findOrigins, INVENTORY, type Origins, type Setting } from './origins.ts';
+import { findOrigins, INVENTORY, type Origins, type OwnedDefinition } from './origins.ts';
 
 /** Why a task was skipped on a host, or why a variable was undefined there. It holds places, and never values. */
 export interface Why {
@@ -37,13 +37,13 @@ export const describeWritten = (project: Project, { path, line }: Written): stri
   describePlace({ file: project.nameOf(path), line });
 
 /** The kind of a definition, such as "role default". Null if the path already tells, as in `group_vars/web.yml`. */
-function kindOf({ level, owner }: Setting): string | null {
+function kindOf({ level, owner }: OwnedDefinition): string | null {
   if (level === 'inventory group') return `group ${owner}`;
   if (level === 'inventory host') return `host ${owner}`;
   return owner === undefined ? level : null;
 }
 
-export function describeSetting(project: Project, setting: Setting): string {
+export function describeSetting(project: Project, setting: OwnedDefinition): string {
   const kind = kindOf(setting);
   return describeWritten(project, setting) + (kind === null ? '' : ` (${kind})`);
 }
