@@ -3,7 +3,7 @@ import { LIMITS, UserError, refuseBeyond } from '../../util/limits.ts';
 import type { Source } from '../source.ts';
 import { isAddress, parseAddress } from '../http/address.ts';
 import type { Client } from '../http/client.ts';
-import { notTheirs } from '../http/faults.ts';
+import { unexpectedReply } from '../http/faults.ts';
 import type { Archive, Table } from '../../formats/ara/archive.ts';
 import { readArchive } from '../../formats/ara/playbook.ts';
 import { araService } from './service.ts';
@@ -30,7 +30,7 @@ export const araServer: Source = {
   },
 };
 
-const notAra = () => notTheirs('ARA');
+const notAra = () => unexpectedReply('ARA');
 
 class Server implements Archive {
   constructor(

@@ -1,7 +1,7 @@
 import { asObject, asObjects, asString, type JsonObject } from '../../util/json-value.ts';
 import { LIMITS, UserError, refuseBeyond } from '../../util/limits.ts';
 import type { Client } from '../http/client.ts';
-import { NoSuchPage, notTheirs } from '../http/faults.ts';
+import { NoSuchPage, unexpectedReply } from '../http/faults.ts';
 import { setting } from '../http/service.ts';
 import type { Page } from './address.ts';
 import { kindOfType, type Kind } from './kinds.ts';
@@ -36,7 +36,7 @@ export class Api {
 
   async job(ref: Ref): Promise<JsonObject> {
     const job = await this.client.get(this.pathOf(ref));
-    if (typeof job.status !== 'string') throw notTheirs('AWX');
+    if (typeof job.status !== 'string') throw unexpectedReply('AWX');
     return job;
   }
 
@@ -63,7 +63,7 @@ export class Api {
   /** A template's latest jobs, the oldest of them first, and how many it has in all. */
   async recentJobs(template: Ref, most: number): Promise<{ jobs: JsonObject[]; count: number }> {
     const page = await this.client.get(`${this.listOf(template)}?order_by=-id&page_size=${most}`);
-    if (!Array.isArray(page.results)) throw notTheirs('AWX');
+    if (!Array.isArray(page.results)) throw unexpectedReply('AWX');
     const jobs = asObjects(page.results).sort((a, b) => Number(a.id) - Number(b.id));
     return { jobs, count: Number(page.count) };
   }

@@ -21,8 +21,8 @@ export function diskFolder(folder: string, open: (path: string) => Input): Folde
     try {
       const stats = statSync(path, { bigint: true });
       if (!stats.isFile() && !stats.isDirectory()) return { ...entry, problem: 'is not an ordinary file' };
-      const twin = seen.get(`${stats.dev} ${stats.ino}`);
-      if (twin !== undefined) return { ...entry, problem: `is the same file as ${twin}` };
+      const original = seen.get(`${stats.dev} ${stats.ino}`);
+      if (original !== undefined) return { ...entry, problem: `is the same file as ${original}` };
       seen.set(`${stats.dev} ${stats.ino}`, path);
       const inner = stats.isDirectory() ? diskFolder(path, open) : undefined;
       return { ...entry, size: Number(stats.size), modified: Number(stats.mtimeMs), folder: inner };

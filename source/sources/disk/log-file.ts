@@ -5,7 +5,7 @@ import { UserError } from '../../util/limits.ts';
 import { CHUNK_BYTES, fileBytes, type Bytes, type OpenFile } from '../../input/bytes.ts';
 import type { FileWatcher } from './watcher.ts';
 
-const WITNESS_BYTES = 4096;
+const COMPARED_BYTES = 4096;
 
 /** Makes an `Input` of an open file. With a `watcher`, it waits at the end of the file for more to be written. */
 export function fileInput(name: string, opened: OpenFile, watcher?: FileWatcher): Input {
@@ -41,7 +41,7 @@ class LogFile implements Bytes {
   writtenAt = 0;
   private readonly bytes: Bytes;
   /** The last bytes before `position`. Appending to the file leaves them as they are, but overwriting it does not. */
-  private witness = Buffer.alloc(0);
+  private lastBytes = Buffer.alloc(0);
 
   constructor(private readonly file: OpenFile) {
     this.bytes = fileBytes(file);
@@ -52,7 +52,7 @@ class LogFile implements Bytes {
   next(buffer: Buffer): Buffer {
     const chunk = this.bytes.read(this.position, this.position + buffer.length, buffer);
     this.position += chunk.length;
-    this.witness = Buffer.concat([this.witness, chunk.subarray(-WITNESS_BYTES)]).subarray(-WITNESS_BYTES);
+    this.lastBytes = Buffer.concat([this.lastBytes, chunk.subarray(-COMPARED_BYTES)]).subarray(-COMPARED_BYTES);
     return chunk;
   }
 
@@ -64,7 +64,7 @@ class LogFile implements Bytes {
   isIntact(): boolean {
     const { size, mtimeMs } = fstatSync(this.file.fd);
     if (size === this.size && mtimeMs === this.writtenAt) return true;
-    if (!this.bytes.read(this.position - this.witness.length, this.position).equals(this.witness)) return false;
+    if (!this.bytes.read(this.position - this.lastBytes.length, this.position).equals(this.lastBytes)) return false;
     this.size = size;
     this.writtenAt = mtimeMs;
     return true;

@@ -5,7 +5,7 @@ import { asObjects, asString, isObject, type JsonObject } from '../../util/json-
 import { parseJson } from '../../util/json.ts';
 import { LIMITS, megabytes, UserError } from '../../util/limits.ts';
 import { connectTo } from './connection.ts';
-import { faultOfConnection, faultOfStatus, notTheirs, PassingFault } from './faults.ts';
+import { faultOfConnection, faultOfStatus, unexpectedReply, TemporaryFault } from './faults.ts';
 import type { Service } from './service.ts';
 
 const MOST_REDIRECTS = 5;
@@ -38,7 +38,7 @@ export class Client {
     } catch (error) {
       if (error instanceof UserError) throw error;
     }
-    throw notTheirs(this.service.name);
+    throw unexpectedReply(this.service.name);
   }
 
   getText(path: string, accept = '*/*'): Promise<string> {
@@ -46,7 +46,7 @@ export class Client {
       retries: RETRIES.count,
       minTimeout: RETRIES.firstPauseMilliseconds,
       async shouldRetry({ error }) {
-        if (!(error instanceof PassingFault) || error.waitSeconds > RETRIES.mostWaitSeconds) return false;
+        if (!(error instanceof TemporaryFault) || error.waitSeconds > RETRIES.mostWaitSeconds) return false;
         await delay(Math.max(0, error.waitSeconds) * 1000);
         return true;
       },
@@ -59,7 +59,7 @@ export class Client {
     for (let query = firstQuery; !seen.has(query);) {
       seen.add(query);
       const page = await this.get(path + query);
-      if (!Array.isArray(page.results)) throw notTheirs(this.service.name);
+      if (!Array.isArray(page.results)) throw unexpectedReply(this.service.name);
       yield { rows: asObjects(page.results), count: Number(page.count) };
       const next = asString(page.next);
       if (!next || page.results.length === 0) return;

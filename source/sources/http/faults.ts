@@ -4,7 +4,7 @@ import { proxySetting, type Service } from './service.ts';
 // Turns each way in which a request can fail into a one-line message for the user.
 
 /** An error that may be gone a moment later, so that the request is worth retrying. */
-export class PassingFault extends UserError {
+export class TemporaryFault extends UserError {
   constructor(
     message: string,
     /** How long the server asked us to wait. */
@@ -23,11 +23,11 @@ export function asFault(error: unknown): UserError {
   throw error;
 }
 
-export const notTheirs = (service: string): UserError => new NoSuchPage(`the reply is not ${service}'s`);
+export const unexpectedReply = (service: string): UserError => new NoSuchPage(`the reply is not ${service}'s`);
 
 export function faultOfStatus(status: number, retryAfter: string | null, url: URL, service: Service): UserError {
   const answered = `the server answered ${status} for ${url.pathname}`;
-  if (status === 429 || status >= 500) return new PassingFault(answered, Number(retryAfter) || 0);
+  if (status === 429 || status >= 500) return new TemporaryFault(answered, Number(retryAfter) || 0);
   if (status === 401) return new UserError(`the server needs a login (401); ${service.login.advice}`);
   if (status === 403) return new UserError(`there is no permission to see ${url.pathname} (403)`);
   if (status !== 404) return new UserError(answered);
@@ -50,7 +50,7 @@ export function faultOfConnection(error: unknown, service: Service, address: URL
   // In TLS 1.3 a server that wants a certificate lets the handshake end, and only then hangs up.
   const mayWantCertificate = protocol === 'https:' && !service.tls.certificate;
   const guess = mayWantCertificate ? '; it may want a client certificate' : '';
-  if (DROPPED.has(code)) return new PassingFault(`the server closed the connection${guess}${aside}`);
+  if (DROPPED.has(code)) return new TemporaryFault(`the server closed the connection${guess}${aside}`);
   if (code === 'ECONNREFUSED')
     return new UserError(`the connection was refused; is ${service.name} running there?${aside}`);
   if (code === 'ENOTFOUND') return new UserError(`no such host${aside}`);
