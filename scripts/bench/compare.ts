@@ -36,10 +36,10 @@ export interface Outcome extends Figure {
 const MOST_CHANGE = 1.1;
 
 /** While a figure is worse by `change`, its scenario gets more rounds, up to `rounds` times its usual number. */
-const DOUBT = { change: 1.07, rounds: 5 };
+const EXTRA_ROUNDS = { change: 1.07, rounds: 5 };
 
 /** The release is stopped once it has taken `times` as long as this build did, plus `milliseconds`. */
-const PATIENCE = { times: 3, milliseconds: 3000 };
+const RELEASE_TIMEOUT = { times: 3, milliseconds: 3000 };
 
 export const isRegression = ({ change }: Outcome): boolean => change !== null && change > MOST_CHANGE;
 
@@ -50,18 +50,19 @@ export const against = (value: number, other: number, of: string): Figure['ratio
 /** Measures both builds. They take turns, so that a busy moment on the machine slows both alike. */
 export async function compare(measure: Measure, rounds: number, now: Build, release: Build): Promise<Outcome[]> {
   const [ours, theirs]: [Figure[][], Figure[][]] = [[], []];
-  let excuse: string | undefined;
-  const isInDoubt = () => outcomesOf(ours, theirs).some(({ change }) => change !== null && change > DOUBT.change);
-  while (ours.length < rounds || (ours.length < rounds * DOUBT.rounds && isInDoubt())) {
+  let releaseProblem: string | undefined;
+  const isInDoubt = () =>
+    outcomesOf(ours, theirs).some(({ change }) => change !== null && change > EXTRA_ROUNDS.change);
+  while (ours.length < rounds || (ours.length < rounds * EXTRA_ROUNDS.rounds && isInDoubt())) {
     const start = performance.now();
     ours.push(await measure(now));
-    if (excuse) continue;
-    const patience = Math.ceil((performance.now() - start) * PATIENCE.times + PATIENCE.milliseconds);
-    const figures = await within(patience, (signal) => measure({ ...release, signal }));
-    if (typeof figures === 'string') excuse = figures;
+    if (releaseProblem) continue;
+    const timeout = Math.ceil((performance.now() - start) * RELEASE_TIMEOUT.times + RELEASE_TIMEOUT.milliseconds);
+    const figures = await within(timeout, (signal) => measure({ ...release, signal }));
+    if (typeof figures === 'string') releaseProblem = figures;
     else theirs.push(figures);
   }
-  return outcomesOf(ours, theirs, excuse);
+  return outcomesOf(ours, theirs, releaseProblem);
 }
 
 async function within(milliseconds: number, work: (signal: AbortSignal) => Promise<Figure[]>) {
@@ -72,7 +73,7 @@ async function within(milliseconds: number, work: (signal: AbortSignal) => Promi
   return Promise.race([stopped, figures]);
 }
 
-function outcomesOf(ours: Figure[][], theirs: Figure[][], excuse = ''): Outcome[] {
+function outcomesOf(ours: Figure[][], theirs: Figure[][], releaseProblem = ''): Outcome[] {
   return (ours[0] ?? []).map((figure, index) => {
     const column = (rounds: Figure[][]) => rounds.flatMap((round) => round[index] ?? []);
     const [own, other] = [column(ours), column(theirs)];
@@ -81,7 +82,7 @@ function outcomesOf(ours: Figure[][], theirs: Figure[][], excuse = ''): Outcome[
       ...figure,
       value: median(own.map(({ value }) => value)) ?? NaN,
       ratio: figure.ratio && { ...figure.ratio, times: times ?? NaN },
-      before: median(other.map(({ value }) => value)) ?? excuse,
+      before: median(other.map(({ value }) => value)) ?? releaseProblem,
       change: median(other.map(({ value }, round) => (own[round]?.value ?? NaN) / value)),
     };
   });

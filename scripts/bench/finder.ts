@@ -26,7 +26,7 @@ const QUERIES_PER_KIND = 40;
 const withoutVowels = (word: string) => word.charAt(0) + word.slice(1).replace(/[aeiou]/g, '');
 
 /** Adds a typing error to a word: a letter is left out, doubled, replaced, or swapped with the next. */
-function withSlip(word: string, { below, pick }: Random): string {
+function withTypo(word: string, { below, pick }: Random): string {
   const at = 1 + below(word.length - 2);
   const [head, letter, next, tail] = [word.slice(0, at), word.charAt(at), word.charAt(at + 1), word.slice(at + 2)];
   return head + pick([next, letter + letter + next, pick('qwrtsdfnm'.split('')) + next, next + letter]) + tail;
@@ -41,8 +41,8 @@ const KINDS: Record<string, (first: string, second: string, random: Random) => s
   'letters left out': (first, second, { below }) =>
     [first, second].map((word) => word.replace(/(?!^)./g, (letter) => (below(3) ? letter : ''))).join(' '),
   'other order': (first, second) => `${second} ${first}`,
-  'a typing error': (first, second, random) => `${first} ${withSlip(second, random)}`,
-  'two typing errors': (first, second, random) => `${withSlip(first, random)} ${withSlip(second, random)}`,
+  'a typing error': (first, second, random) => `${first} ${withTypo(second, random)}`,
+  'two typing errors': (first, second, random) => `${withTypo(first, random)} ${withTypo(second, random)}`,
 };
 
 function queriesFor(names: readonly string[], seed: number): Query[] {
