@@ -11,7 +11,7 @@ import type { Pace } from '../../util/pace.ts';
 import { inSlices } from '../../util/incremental.ts';
 import { fitsName, hasOwnWords } from '../names.ts';
 import { playsOf, type WrittenPlay } from '../playbook/plays.ts';
-import { ScriptWriter } from '../playbook/script.ts';
+import { ScriptBuilder } from '../playbook/script.ts';
 import { tracesOf } from '../playbook/traces.ts';
 import type { Project } from '../project.ts';
 import { settingsOf, type Settings } from '../settings.ts';
@@ -19,76 +19,81 @@ import { asMapping } from '../yaml.ts';
 import { Aligner, fitsAnything, type Choices } from './align.ts';
 import { type Matched } from './members.ts';
 
+// Checks one playbook against a run: its plays against the PLAY banners, and then each play's steps against the tasks.
+
 export interface FittedPlay extends Matched {
   script: Script | null;
   laterSteps: readonly Step[];
   expected: Step[];
 }
 
-/** How one playbook lies over a run. */
+/** The result of matching one playbook to a run. */
 export interface Fit {
   playbook: string;
-  /** Empty if its plays are not the log's. */
+  /** The playbook's plays. Empty if they do not match the plays of the log. */
   plays: FittedPlay[];
   steps: Map<Task, Choices>;
-  /** Each goes on from the playbook's name: "has no task …". */
+  /** How the playbook differs from the log. Each sentence is worded to follow the playbook's name: "has no task …". */
   mismatches: string[];
 }
 
-/** What the fits of one run share. Playbooks often import the same plays, and each is laid over the log only once. */
+/** What all playbooks that are tried for one run share. They often import the same plays, which are matched once. */
 export interface Fitting {
   project: Project;
   run: Run;
   pace: Pace;
-  layouts: Map<string, Layout>;
+  playMatches: Map<string, PlayMatch>;
 }
 
-/** Null if nothing but templates, or names such as `all`, ties the playbook to the run. */
+/** Matches a playbook to the run. Null if nothing but templates, or names such as `all`, ties the two together. */
 export async function fitPlaybook(playbook: string, fitting: Fitting): Promise<Fit | null> {
-  const { project, run, layouts } = fitting;
+  const { project, run, playMatches } = fitting;
   const written = await playsOf(project, playbook);
   const plays = written.map((play): FittedPlay => ({ play, batches: [], script: null, laterSteps: [], expected: [] }));
   const fit: Fit = { playbook, plays, steps: new Map(), mismatches: [] };
-  const stray = matchBatches(run, plays);
-  if (stray === run.plays[0]) return null;
+  const unmatched = matchBatches(run, plays);
+  if (unmatched === run.plays[0]) return null;
 
   const settings = await settingsOf(project, playbook, run);
   let start = 0;
   for (const fitted of plays.filter(({ batches }) => batches.length > 0)) {
     const key = keyOf(fitted.play, settings, start, (start += fitted.batches.length));
-    const layout = layouts.get(key) ?? (await layOut(fitted, settings, fitting));
-    layouts.set(key, layout);
-    if (typeof layout === 'string') fit.mismatches.push(layout);
-    else fitted.script = layout.script;
-    for (const [task, steps] of typeof layout === 'string' ? [] : layout.steps) fit.steps.set(task, steps);
+    const match = playMatches.get(key) ?? (await matchPlay(fitted, settings, fitting));
+    playMatches.set(key, match);
+    if (typeof match === 'string') fit.mismatches.push(match);
+    else fitted.script = match.script;
+    for (const [task, steps] of typeof match === 'string' ? [] : match.steps) fit.steps.set(task, steps);
   }
-  // If the log has nothing but the gathering of facts, a group's name is all that there is to go by.
+  // If the log has only fact gathering, an unnamed play can be recognised only by the group that it is named after.
   const hasOnlyFacts =
-    !stray && fit.mismatches.length === 0 && [...fit.steps.values()].every(([step]) => step.position === 0);
+    !unmatched && fit.mismatches.length === 0 && [...fit.steps.values()].every(([step]) => step.position === 0);
   const isNamed = ({ play: { fields, name }, batches }: FittedPlay) =>
     batches.length > 0 &&
     hasOwnWords(name) &&
     (fields?.text('name') || (hasOnlyFacts && name !== 'all' && !isLocalhost(name)));
-  const isTelling = ([step]: Choices) => step.position > 0 && !fitsAnything(step);
-  if (!plays.some(isNamed) && ![...fit.steps.values()].some(isTelling)) return null;
+  const isDistinctive = ([step]: Choices) => step.position > 0 && !fitsAnything(step);
+  if (!plays.some(isNamed) && ![...fit.steps.values()].some(isDistinctive)) return null;
 
-  if (!stray) findGaps(project, run, fit);
+  if (!unmatched) findGaps(project, run, fit);
   const unstarted = plays.find(({ batches }) => batches.length === 0)?.play;
-  if (!stray && (!unstarted || mayHaveGivenUp(run, fit))) return fit;
-  const difference = stray
-    ? `has no play "${stray.name}" where the log has it`
+  if (!unmatched && (!unstarted || mayHaveStoppedEarly(run, fit))) return fit;
+  const difference = unmatched
+    ? `has no play "${unmatched.name}" where the log has it`
     : `has a play that the run did not: "${unstarted?.name}"`;
   const mismatch =
     unstarted?.fields === null
       ? `imports ${unstarted.name}, which playbill cannot follow.`
-      : changed(project, difference);
+      : explainMismatch(project, difference);
   return { ...fit, plays: [], mismatches: [mismatch] };
 }
 
-/** To read all the plays that a large playbook never started would hold up every answer. */
+/** The limit on steps to read from plays that never started. Reading all of a large playbook would delay the plan. */
 const MOST_LATER_STEPS = 500;
 
-/** A play that never started may have a task that waits for one of this run's changes, as a reboot after an upgrade does. */
+/**
+ * Fills in `laterSteps` for the plays that never started, if the run registered a change. Such a play may have a task
+ * that depends on the change, as a reboot after an upgrade does.
+ */
 export async function readLaterPlays({ playbook, plays, steps }: Fit, { project, run }: Fitting): Promise<void> {
   const registersChange = ([task, [step]]: [Task, Choices]) =>
     step.sets.length > 0 && task.results().some((entry) => run.entries.status(entry) === 'changed');
@@ -104,7 +109,10 @@ export async function readLaterPlays({ playbook, plays, steps }: Fit, { project,
   }
 }
 
-/** Every play prints a banner for each batch, even with no host. Returns the first banner that is out of place. */
+/**
+ * Gives each play its batches from the log, and returns the first batch that does not fit. This can go in order,
+ * because Ansible prints a banner for every play, even for one with no hosts.
+ */
 function matchBatches(run: Run, plays: FittedPlay[]): Play | undefined {
   const fits = (play: WrittenPlay | undefined, { name }: Play) =>
     play?.fields && name !== null && fitsName(play.name, name);
@@ -123,21 +131,21 @@ function matchBatches(run: Run, plays: FittedPlay[]): Play | undefined {
   });
 }
 
-/** How one play lies over its batches, or why it does not. */
-type Layout = { script: Script; steps: [Task, Choices][] } | string;
+/** A play's script and the steps of each of its tasks, or a sentence on why the play does not match the log. */
+type PlayMatch = { script: Script; steps: [Task, Choices][] } | string;
 
 /** A play's tasks in order, or why they cannot be listed. */
 function scriptOf({ play, batches }: Matched, settings: Settings, project: Project): Promise<Script | string> {
   const traces = tracesOf(batches);
   const write = () =>
-    new ScriptWriter(project, dirname(play.path), settings, traces).write(play, asMapping(play.fields));
+    new ScriptBuilder(project, dirname(play.path), settings, traces).build(play, asMapping(play.fields));
   return project.once(`script ${keyOf(play, settings, traces)}`, write).catch((error: unknown) => {
     if (error instanceof UserError) return `has ${error.message}, so playbill does not use "${play.name}".`;
     throw error;
   });
 }
 
-async function layOut(matched: Matched, settings: Settings, { project, run, pace }: Fitting): Promise<Layout> {
+async function matchPlay(matched: Matched, settings: Settings, { project, run, pace }: Fitting): Promise<PlayMatch> {
   const script = await scriptOf(matched, settings, project);
   if (typeof script === 'string') return script;
   const aligner = new Aligner(script, hiddenResults(run).any);
@@ -146,21 +154,25 @@ async function layOut(matched: Matched, settings: Settings, { project, run, pace
     const aligned = await inSlices(aligner.align(batch), pace);
     if (aligned instanceof Map) steps.push([...aligned]);
     else if (aligned.name === null) return 'cannot be matched to a task that has no name in the log.';
-    else return changed(project, `has no task "${aligned.name}" where the log has it`);
+    else return explainMismatch(project, `has no task "${aligned.name}" where the log has it`);
   }
   return { script, steps: steps.flat() };
 }
 
-/** Equal for a play that several playbooks import in the same way. */
+/** A cache key that is the same for a play which several playbooks import in the same way. */
 const keyOf = (play: WrittenPlay, ...more: unknown[]) =>
   JSON.stringify([{ ...play, fields: play.fields?.line }, ...more]);
 
-const changed = ({ isPartlyRead }: Project, difference: string) =>
+/** Completes a sentence about a difference between the playbook and the log with its likely explanation. */
+const explainMismatch = ({ isPartlyRead }: Project, difference: string) =>
   isPartlyRead
     ? `${difference}. The project is too large to search whole, so the run's playbook may be another.`
     : `${difference}. It has changed since, or is not this run's.`;
 
-/** A step that no host ran, though hosts got past it, was added since. Tags, a failure or hidden results may excuse it. */
+/**
+ * Looks for a step that no host ran although hosts got past it, which means that it was added after the run. Tags, a
+ * failure or hidden results can also explain a missing step. A play with an unexplained gap loses its script.
+ */
 function findGaps(project: Project, run: Run, fit: Fit): void {
   const shownTags = new Set([...fit.steps].flatMap(([task, [step]]) => (task.isHandler ? [] : step.tags)));
   // --start-at-task passes over all that comes before the first task of the log.
@@ -189,7 +201,7 @@ function findGaps(project: Project, run: Run, fit: Fit): void {
         (step) => step.position > from && step.position < to && !shown.has(step) && !isExcused(step),
       );
       if (!gap) continue;
-      fit.mismatches.push(changed(project, `has a task that the run did not: "${gap.name}"`));
+      fit.mismatches.push(explainMismatch(project, `has a task that the run did not: "${gap.name}"`));
       for (const task of play.batches.flatMap(({ tasks }) => tasks)) fit.steps.delete(task);
       [play.script, play.expected] = [null, []];
       break;
@@ -197,12 +209,15 @@ function findGaps(project: Project, run: Run, fit: Fit): void {
   }
 }
 
-/** A role that is missing fails its hosts, and older versions say so only on standard error. */
+/**
+ * Whether a batch ends at an `include_role`. A missing role fails its hosts, and older versions say so only on standard
+ * error.
+ */
 const endsAtRole = ({ tasks }: Play, { steps }: Fit) =>
   tasks.slice(-1).some((task) => steps.get(task)?.[0].includesRole);
 
 /** Whether anything explains that the playbook's later plays are not in the log. */
-function mayHaveGivenUp(run: Run, fit: Fit): boolean {
+function mayHaveStoppedEarly(run: Run, fit: Fit): boolean {
   const { plays, steps } = fit;
   const last = run.plays.at(-1);
   if (!run.recap || !last || last.wasAborted || fatalErrors(run).length > 0 || endsAtRole(last, fit)) return true;

@@ -9,27 +9,27 @@ import type { Project } from '../project.ts';
 import { isNear } from './names.ts';
 import { VariableSearch } from './search.ts';
 
-/** A place that sets a variable for a group or a host, or with no owner for all that get there. */
-export interface Setting extends Definition {
+/** A place that sets a variable. `owner` is the group or host that it applies to, if it is limited to one. */
+export interface OwnedDefinition extends Definition {
   owner?: string;
 }
 
 /** Where one host gets a variable from, at one task. */
 export interface Origins {
   name: string;
-  /** The one that wins comes first. */
-  places: Setting[];
-  /** If there are none, the places that set it for other hosts. */
-  elsewhere: Setting[];
-  /** If nothing sets it at all, a variable of this host's with nearly the same name. */
-  near: Setting | null;
-  /** What may set it too, and cannot be read, such as "the vault group_vars/all/vault.yml". */
+  /** The places that set the variable for this host. The one that wins comes first. */
+  places: OwnedDefinition[];
+  /** The places that set the variable for other hosts. Filled only if `places` is empty. */
+  elsewhere: OwnedDefinition[];
+  /** A variable of this host with nearly the same name. Looked for only if nothing sets the variable for any host. */
+  near: OwnedDefinition | null;
+  /** What else may set the variable but cannot be read, such as "the vault group_vars/all/vault.yml". */
   unseen: Sentence[];
 }
 
 export const INVENTORY: Sentence = ['the inventory'];
 
-/** `set_fact` and `register` write to the same place, so the one that ran later wins. */
+/** A definition's precedence. `set_fact` and `register` have the same rank, so the one that ran later wins. */
 const rankOf = ({ level }: Definition) => LEVELS.indexOf(level === 'register' ? 'set_fact' : level);
 
 export async function findOrigins(project: Project, location: Location, name: string): Promise<Origins> {
@@ -43,16 +43,19 @@ export async function findOrigins(project: Project, location: Location, name: st
   return { name, places, unseen, elsewhere, near };
 }
 
-/** Within a level, each method gives the weakest place first. */
+/**
+ * Finds the places that set variables for one host at one task. Within a level, the `in…` methods list the weakest
+ * place first.
+ */
 class Finder {
   private readonly search: VariableSearch;
   private readonly host: string;
   private readonly step: Step | undefined;
   private readonly script: Script | null | undefined;
-  /** The inventory's, then the playbook's. Each may have group_vars and host_vars. */
+  /** The folders that may have `group_vars` and `host_vars`: the inventory's, then the playbook's. */
   private readonly folders: string[];
   private readonly templated = new Set<string>();
-  private readonly setForOthers: Setting[] = [];
+  private readonly setForOthers: OwnedDefinition[] = [];
 
   constructor(
     private readonly project: Project,
@@ -68,12 +71,12 @@ class Finder {
     this.folders = [...new Set([...(inventory?.folders ?? []), ...(this.script ? [this.script.folder] : [])])];
   }
 
-  private own(definitions: readonly Definition[] = [], owner?: string): Setting[] {
+  private own(definitions: readonly Definition[] = [], owner?: string): OwnedDefinition[] {
     return definitions.filter(({ name }) => this.isWanted(name)).map((each) => ({ ...each, owner }));
   }
 
-  /** The one that wins comes first. A role that is reached twice has its files found twice. */
-  async forHost(): Promise<Setting[]> {
+  /** All places for this host, the winner first. Repeats are removed, since a role can be reached twice. */
+  async forHost(): Promise<OwnedDefinition[]> {
     const all = [await this.inRoles(), await this.inInventory(), await this.inPlay(), await this.inEarlierTasks()];
     const places = all
       .flat()
@@ -84,8 +87,8 @@ class Finder {
     );
   }
 
-  /** A play sees the variables of all its roles, and a task's own role wins. */
-  async inRoles(): Promise<Setting[]> {
+  /** The places in roles' `defaults` and `vars`. A play sees those of all its roles, and the task's own role wins. */
+  async inRoles(): Promise<OwnedDefinition[]> {
     const found = [];
     for (const role of [...(this.script?.roleFolders ?? []), ...(this.step?.roleFolders ?? [])]) {
       found.push(...(await this.search.forOwner(`${role}/defaults`, 'main', 'role default')));
@@ -94,7 +97,7 @@ class Finder {
     return found;
   }
 
-  async inInventory(): Promise<Setting[]> {
+  async inInventory(): Promise<OwnedDefinition[]> {
     const { inventory, host } = this;
     const groups = inventory?.groupsByPrecedence(host) ?? [];
     const found = ['all', ...groups].flatMap((group) => this.own(inventory?.groups.get(group)?.variables, group));
@@ -109,7 +112,7 @@ class Finder {
     return found;
   }
 
-  async inPlay(): Promise<Setting[]> {
+  async inPlay(): Promise<OwnedDefinition[]> {
     const { script } = this;
     if (!script) return [];
     const ofTask = agreed(this.location.task, ({ variables }) => variables);
@@ -119,10 +122,13 @@ class Finder {
     return found;
   }
 
-  /** set_fact, register and include_vars last for the rest of the run. A skipped task still registers its result. */
-  async inEarlierTasks(): Promise<Setting[]> {
+  /**
+   * The places in earlier tasks. `set_fact`, `register` and `include_vars` last for the rest of the run, and a skipped
+   * task still registers its result.
+   */
+  async inEarlierTasks(): Promise<OwnedDefinition[]> {
     const { run } = this.location.task;
-    const found: Setting[] = [];
+    const found: OwnedDefinition[] = [];
     for (const [task, [step]] of run.plan?.steps ?? []) {
       if (task === this.location.task) break;
       if (step.loads === null && this.own(step.sets).length === 0) continue;
@@ -142,7 +148,7 @@ class Finder {
     return found;
   }
 
-  /** Of a list inside `vars_files`, Ansible loads only the first file that exists. */
+  /** The places in the first of `choices` that exists, which is how Ansible reads a list inside `vars_files`. */
   private async inFirstFile(choices: readonly string[], folders: string[], level: Level): Promise<Definition[]> {
     for (const file of choices.map((each) => each.replace(/^\{\{\s*(?:playbook_dir|role_path)\s*\}\}/, '.'))) {
       if (isTemplate(file)) this.templated.add(level);
@@ -165,16 +171,18 @@ class Finder {
     ];
   }
 
-  /** Groups come before hosts. With no inventory, a group here may be the host's own. */
-  async forOthers(): Promise<Setting[]> {
+  /**
+   * The places for other groups and hosts, groups first. With no inventory, one of the groups may be the host's own.
+   */
+  async forOthers(): Promise<OwnedDefinition[]> {
     const { inventory, search } = this;
     const groups = [...(inventory?.groups ?? [])].flatMap(([group, { variables }]) => this.own(variables, group));
     const hosts = [...(inventory?.hostVariables ?? [])].flatMap(([host, variables]) => this.own(variables, host));
     for (const folder of this.folders) {
       const isGroup = (name: string) => inventory?.groups.has(name) ?? true;
       const isHost = (name: string) => inventory?.hostVariables.has(name) ?? true;
-      groups.push(...(await search.forEach(`${folder}/group_vars`, 'group_vars', isGroup)));
-      for (const each of await search.forEach(`${folder}/host_vars`, 'host_vars', isHost)) hosts.push(each);
+      groups.push(...(await search.forAllOwners(`${folder}/group_vars`, 'group_vars', isGroup)));
+      for (const each of await search.forAllOwners(`${folder}/host_vars`, 'host_vars', isHost)) hosts.push(each);
     }
     return [
       ...new Map(this.setForOthers.map((each) => [`${each.path} ${each.line}`, each])).values(),

@@ -1,10 +1,10 @@
 import { messageOf, UserError } from '../../util/limits.ts';
 import { proxySetting, type Service } from './service.ts';
 
-// One line for each way in which a request can fail.
+// Turns each way in which a request can fail into a one-line message for the user.
 
-/** A fault that may be gone a moment later. */
-export class PassingFault extends UserError {
+/** An error that may be gone a moment later, so that the request is worth retrying. */
+export class TemporaryFault extends UserError {
   constructor(
     message: string,
     /** How long the server asked us to wait. */
@@ -14,20 +14,20 @@ export class PassingFault extends UserError {
   }
 }
 
-/** The server has no such page, or the page is not its API's. */
+/** An error that says that the server has no such page, or that the reply did not come from the expected API. */
 export class NoSuchPage extends UserError {}
 
-/** A fault of the server's, as opposed to a bug, which is thrown again. */
+/** Returns an error if it is a UserError, such as a server's failure. Anything else is a bug, and is thrown again. */
 export function asFault(error: unknown): UserError {
   if (error instanceof UserError) return error;
   throw error;
 }
 
-export const notTheirs = (service: string): UserError => new NoSuchPage(`the reply is not ${service}'s`);
+export const unexpectedReply = (service: string): UserError => new NoSuchPage(`the reply is not ${service}'s`);
 
 export function faultOfStatus(status: number, retryAfter: string | null, url: URL, service: Service): UserError {
   const answered = `the server answered ${status} for ${url.pathname}`;
-  if (status === 429 || status >= 500) return new PassingFault(answered, Number(retryAfter) || 0);
+  if (status === 429 || status >= 500) return new TemporaryFault(answered, Number(retryAfter) || 0);
   if (status === 401) return new UserError(`the server needs a login (401); ${service.login.advice}`);
   if (status === 403) return new UserError(`there is no permission to see ${url.pathname} (403)`);
   if (status !== 404) return new UserError(answered);
@@ -39,7 +39,7 @@ export function faultOfStatus(status: number, retryAfter: string | null, url: UR
 const DROPPED = new Set(['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE', 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH']);
 const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(?:VERIFY|GET_ISSUER)/;
 
-/** `error` is what fetch threw. */
+/** Explains an error that `fetch` threw. */
 export function faultOfConnection(error: unknown, service: Service, address: URL): UserError {
   const { protocol } = address;
   const proxy = proxySetting(address)?.name;
@@ -50,7 +50,7 @@ export function faultOfConnection(error: unknown, service: Service, address: URL
   // In TLS 1.3 a server that wants a certificate lets the handshake end, and only then hangs up.
   const mayWantCertificate = protocol === 'https:' && !service.tls.certificate;
   const guess = mayWantCertificate ? '; it may want a client certificate' : '';
-  if (DROPPED.has(code)) return new PassingFault(`the server closed the connection${guess}${aside}`);
+  if (DROPPED.has(code)) return new TemporaryFault(`the server closed the connection${guess}${aside}`);
   if (code === 'ECONNREFUSED')
     return new UserError(`the connection was refused; is ${service.name} running there?${aside}`);
   if (code === 'ENOTFOUND') return new UserError(`no such host${aside}`);
