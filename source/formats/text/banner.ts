@@ -12,13 +12,13 @@ const NAMED = /^(PLAY|TASK|RUNNING HANDLER) \[/;
 const UNNAMED =
   /^(PLAY RECAP|PLAYBOOK RECAP|TASKS RECAP|ROLES RECAP|NO MORE HOSTS LEFT|DRY RUN|CUSTOM STATS:|PLAYBOOK: (.+?)(?= \*)|PLAY(?= \*))(?: (\*+) *(.*))?$/s;
 
-/** Names are not escaped, so a name runs to the last `]` before the stars. */
+/** Ansible does not escape a banner's name, so the name runs to the last `]` before the stars. */
 const NAME_TO_END = /^(.*)\](?<! \[CHECK MODE\])( \[CHECK MODE\])?(?: (\*+))?$/s;
 const NAME_THEN_MORE =
   /^(.*?)\]( \[CHECK MODE\])? (\*{3,}) *((?:[a-z]+: |[A-Z]{4}|\[[A-Z]|[A-Z][a-z]+day \d|task path: ).*)$/s;
 const NAME_THEN_SUFFIX = /^(.*)\](?<! \[CHECK MODE\])( \[CHECK MODE\])? (\*{3,}) *([^*].*)$/s;
 
-/** Longer than any name, and short enough that a line of brackets cannot make the patterns crawl. */
+/** Longer than any real name, and short enough that the patterns stay fast on a line full of brackets. */
 const MOST_CHARACTERS = 4000;
 
 export function parseBanner(text: string): Banner | undefined {
@@ -39,7 +39,7 @@ export function parseBanner(text: string): Banner | undefined {
   };
 }
 
-/** `text` starts after the opening bracket. */
+/** Parses a banner such as `TASK [name] ***`. `text` starts after the opening bracket. */
 export function namedBanner(title: Banner['title'], text: string): Banner {
   const head = text.slice(0, MOST_CHARACTERS);
   const ended = head === text ? NAME_TO_END.exec(text) : null;
@@ -56,7 +56,10 @@ export function namedBanner(title: Banner['title'], text: string): Banner {
   };
 }
 
-/** For a banner with other text between its name and any stars. The parts are those of the patterns above. */
+/**
+ * Splits a banner that has other text between its name and its stars. Returns the same groups as `NAME_TO_END` and the
+ * other patterns for a name: the whole text, the name, the check mode mark, the stars and the rest.
+ */
 function splitAtClosingBracket(text: string): (string | undefined)[] {
   let depth = 1;
   for (const { 0: bracket, index } of text.matchAll(/[[\]]/g)) {

@@ -9,7 +9,9 @@ import { DEBUG_SECTION, FLAT_FIELD, isMargin } from './parse-body.ts';
 import { opensYaml } from './result-line.ts';
 import { findPrefixed } from './prefix-shape.ts';
 
-/** The lines of a body whose first line ends with `opening`. Those of a command's raw output go to `keepRaw`. */
+// Finds where a result's body ends, in each form that a callback can print it. parse-body.ts decodes the text later.
+
+/** Takes the later lines of a body whose first line ends with `opening`. A command's raw output goes to `keepRaw`. */
 export function* bodyLines(opening: string, keep: Keep, keepRaw: Keep): Block {
   if (opening === '{') {
     if (yield* indentedJson(keep)) yield* debugSections(keepRaw);
@@ -22,10 +24,16 @@ export function* bodyLines(opening: string, keep: Keep, keepRaw: Keep): Block {
 export const isWhole = (opening: string): boolean =>
   opening.length > 2 && opening[0] === '{' && opening[opening.length - 1] === '}';
 
-/** A traceback's last line. The exception's name is no prefix, whatever its message quotes. */
+/**
+ * The last line of a traceback. Its message may quote a line of Ansible's, but the exception's name must not then be
+ * taken for a prefix.
+ */
 const EXCEPTION = /^(?:\w+\.)*(?:[A-Z]\w*Error|(?:[A-Z]\w*)?Exception|Ansible\w+): /;
 
-/** Whether free text stops before this line: at a message, or at what people and CI systems put between runs. */
+/**
+ * Whether this line ends any unstructured text above it. Ansible's next message does, and so do the lines that people
+ * and CI systems put between runs.
+ */
 export function endsFreeText({ text }: Line): boolean {
   const message = classify(text);
   const prefixed = message || EXCEPTION.test(text) ? undefined : findPrefixed(text);
@@ -34,7 +42,7 @@ export function endsFreeText({ text }: Line): boolean {
   return isFence(text) || Boolean(message ?? prefixed ?? parseEcho(text) ?? dialectOf(text)) || isSurelyWrappers(text);
 }
 
-/** Returns whether the closing bracket came. */
+/** Takes the lines of indented JSON after its opening bracket. Returns whether the closing bracket was found. */
 export function* indentedJson(keep: Keep): Block<boolean> {
   let depth = 1;
   let isAfterBlank = false;
@@ -45,7 +53,7 @@ export function* indentedJson(keep: Keep): Block<boolean> {
       const isJson = /^\s*(?:["}\]]|[{[](?![A-Z.]))/.test(text);
       if (!isJson && (isAfterBlank || endsFreeText(line))) return false;
       keep(line);
-      // Ansible indents all but the last line; a paste may have lost that.
+      // Ansible indents every line but the last. A paste may have lost the indentation, so brackets are counted.
       if (isJson && /^[}\]]/.test(text)) depth--;
       if (isJson && /^\S/.test(text) && /[{[]$/.test(text)) depth++;
     }
@@ -54,7 +62,10 @@ export function* indentedJson(keep: Keep): Block<boolean> {
   return true;
 }
 
-/** Ansible puts only indented YAML there. A paste can lose the indentation, or break the line in front of JSON. */
+/**
+ * Takes a body that starts on the line below its result. Ansible puts only indented YAML there, but a paste can lose
+ * the indentation or break the line in front of JSON.
+ */
 function* bodyBelow(keep: Keep): Block {
   let line = yield;
   while (line.text === '' || isMargin(line.text)) line = yield;
@@ -72,12 +83,15 @@ function* bodyBelow(keep: Keep): Block {
   }
 }
 
-/** What a terminal's edge or a message's own line breaks put on further lines. */
+/** Takes the rest of a line that was wrapped by a terminal or has line breaks of its own. */
 function* paragraph(keep: Keep): Block {
   for (let line = yield; line.text !== '' && !endsFreeText(line); line = yield) keep(line);
 }
 
-/** An `ERROR!` in a command's output is the command's, unless it speaks of Ansible's things. */
+/**
+ * Whether an error mentions Ansible, playbooks, roles or the like. An `ERROR!` in a command's output is taken to be the
+ * command's own unless it does.
+ */
 export const soundsLikeAnsible = (error: string): boolean =>
   /ansible|playbook|\b(?:play|tasks?|roles?|handler|module\/action|vault|yaml|inventory|hosts|host pattern|collection|undefined|action statements|valid attribute for|extra params|jinja2?)\b|\.ya?ml|Origin: |' was not found/i.test(
     error.slice(0, 10_000),
@@ -99,10 +113,13 @@ function* commandOutput(keep: Keep): Block {
   }
 }
 
-/** The debug callback prints text fields raw after the JSON, so they can imitate anything, even a whole run. */
+/**
+ * Takes the `STDOUT:`, `MSG:` and similar sections that the debug callback prints after the JSON. They are raw text, so
+ * they can look like anything, even a whole run.
+ */
 function* debugSections(keep: Keep): Block {
   let line = yield;
-  // Some loggers drop empty lines, and then a banner cannot be asked to have one before it.
+  // A real banner has an empty line above it, but that cannot be required if a logger has dropped the empty lines.
   const keepsBlanks = line.text === '';
   while (line.text === '') line = yield;
   if (!DEBUG_SECTION.test(line.text)) return;
@@ -110,7 +127,8 @@ function* debugSections(keep: Keep): Block {
   let within: 'heading' | 'text' | 'run' = 'text';
   let previous = line;
   for (let isAfterBlank = true; ; isAfterBlank = line.text === '', previous = line, line = yield) {
-    // A line that lost its prefix, as to a carriage return, is not offered here. It was the text's first.
+    // A line that lost its prefix, for example to a carriage return, never reaches this block. A gap in the line
+    // numbers after a heading therefore means that the section's text has already begun.
     if (within === 'heading' && line.ordinal > previous.ordinal + 1 && line.place === 'unknown') within = 'text';
     if (line.text === '') continue;
     const message = line.place === 'later' ? undefined : classify(line.text);

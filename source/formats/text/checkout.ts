@@ -2,7 +2,7 @@ import { detached } from '../../store/names.ts';
 import type { Run } from '../../store/run.ts';
 import type { TextSource } from './text-source.ts';
 
-/** ansible-pull prints its checkout as an ad-hoc result. If `run` is only that, this describes it. */
+/** ansible-pull prints its checkout as an ad-hoc result. Describes that checkout, if `run` consists of nothing else. */
 export function describeCheckout(run: Run, source: TextSource): string | undefined {
   const { entries } = run;
   const [result, ...others] = run.isAdHoc ? run.tasks().flatMap((task) => task.results()) : [];

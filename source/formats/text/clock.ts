@@ -3,20 +3,24 @@ import type { Run } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
 import { dateOf, PrefixTimes } from './prefix-time.ts';
 
-/** A banner and a result that are fewer milliseconds apart than this were printed together. */
+/** A banner and a result that are fewer than this many milliseconds apart were printed together. */
 const AT_ONCE = 5;
 
 const secondsBetween = (start: number | null, end: number | null) =>
   start === null || end === null || end < start ? null : (end - start) / 1000;
 
 /**
- * Keeps all the times of one run. The prefixes tell when each task began and when each host answered. A task's duration
- * comes from profile_tasks where that is on, and otherwise from the prefixes too.
+ * Works out the times of one run. The timestamps in line prefixes tell when each task began and when each host
+ * answered. A task's duration comes from the timing lines ("stamps") of profile_tasks if there are any, and otherwise
+ * from the prefixes too.
  */
 export class Clock {
   private readonly times = new PrefixTimes();
   private hasStamps = false;
-  /** The task whose start the latest stamp marks; the next stamp tells how long it took. */
+  /**
+   * The task that started at the latest stamp. The next stamp tells how long it took. `unclaimed` means that the stamp
+   * did not follow a new banner, so its task is not known yet.
+   */
   private stamped: Task | 'unclaimed' | null = null;
   private runStart: number | null = null;
   private current: Task | null = null;
@@ -31,7 +35,7 @@ export class Clock {
     return this.run.plays.at(-1)?.started === null;
   }
 
-  /** The first date that a play shows is its start. */
+  /** Takes the first date that is seen in a play as the play's start. */
   date(text: string): void {
     if (this.needsDate) this.run.plays.at(-1)?.noteStart(dateOf(text));
   }
@@ -48,13 +52,13 @@ export class Clock {
     this.run.update({ duration: seconds });
   }
 
-  /** Any banner ends the task before it; `task` is the one that it starts. */
+  /** Notes the time of a banner, which ends the task before it. `task` is the task that the banner starts, if any. */
   banner(task: Task | null, prefix: string): void {
     const time = this.times.of(prefix);
     if (time !== null) {
       task?.update({ startTime: time });
       this.end(this.current, time);
-      // One time alone is no duration.
+      // The run has no duration until a second time has been seen.
       if (!this.hasStamps && this.runStart !== null) this.run.update({ duration: secondsBetween(this.runStart, time) });
     }
     this.runStart ??= time;
@@ -64,7 +68,10 @@ export class Clock {
     this.latest = time;
   }
 
-  /** With ok or skipped results hidden, a banner waits for its first result: the task began before it. */
+  /**
+   * Corrects a task's start. When ok or skipped results are hidden, Ansible holds a banner back until the first result
+   * that it shows, so the task really began before its banner.
+   */
   firstResult(task: Task, isSkipped: boolean, prefix: string): void {
     if (this.stamped === 'unclaimed') this.stamped = task;
     const { current, beforeBanner } = this;
@@ -74,7 +81,7 @@ export class Clock {
     this.end(this.previous, beforeBanner);
   }
 
-  /** A loop's result has the time of its latest line. */
+  /** Notes when a host answered. A loop's result gets the time of its latest line. */
   answer(task: Task, entry: Entry, prefix: string): void {
     this.latest = this.times.of(prefix);
     if (this.latest !== null) task.setAnswerTime(this.run.entries.resultOf(entry), this.latest);

@@ -2,10 +2,13 @@
 
 const BANNER = /(?:PLAY|TASK|HANDLER) (?:\[|RECAP)/;
 
-/** Finds the second copies. It takes a PLAY banner that comes twice in a row, and stops at a banner that does not. */
+/**
+ * Finds the second copy of each line. Doubling starts at a PLAY banner that comes twice in a row, and stops at any
+ * banner that comes only once.
+ */
 export class DoubledLines {
   isDoubling = false;
-  /** The line above, unless that was a second copy. */
+  /** The previous line, or null if that was itself a second copy. */
   private first: string | null = null;
 
   isCopy(line: string): boolean {
@@ -18,7 +21,7 @@ export class DoubledLines {
   }
 }
 
-/** The same for some lines of a stretch that is known to be doubled. */
+/** Removes the second copies from lines that are known to be doubled. */
 export function withoutCopies(lines: readonly string[]): string[] {
   let first: string | null = null;
   return lines.filter((line) => (first = line === first ? null : line) !== null);

@@ -7,10 +7,13 @@ import type { TextSource } from './text-source.ts';
 
 const MOST_KEY_CHARACTERS = 1000;
 
-/** What was printed above each failure. From 2.19 Ansible prints a block once, however many hosts have that error. */
+/**
+ * Finds the error block that was printed above each failure. From 2.19 Ansible prints a block only once, however many
+ * hosts have that error, so later hosts reuse the first host's block.
+ */
 export class ErrorBlocks {
   private run: Run | null = null;
-  /** By task and message. Null where there were several, so that nobody can tell which one a later host had. */
+  /** The blocks so far, by task name and message. Null if several differ, so that a later host's cannot be known. */
   private readonly seen = new Map<string, Attachment | null>();
 
   constructor(private readonly source: TextSource) {}

@@ -62,7 +62,7 @@ export class TextFormat {
         size += chunk.length;
         if (doubling?.finds(chunk)) return await readAgainUndoubled();
         reader.feed(chunk);
-        // A pipe has no way to tell that it has caught up with its writer.
+        // A pipe cannot tell that it has caught up with its writer, so a short silence is taken to mean that.
         if (input.progress() === null) quiet = setTimeout(() => loading.settle(), QUIET_MILLISECONDS);
         refuseWhenMemoryIsShort();
         loading.changed(input.progress());

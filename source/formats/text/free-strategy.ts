@@ -4,9 +4,12 @@ import { combine } from '../../store/outcome.ts';
 import type { Play } from '../../store/play.ts';
 import type { Location, Task } from '../../store/task.ts';
 
-/** Under the free strategy a task has a new banner whenever another task printed in between. This makes them one. */
+/**
+ * Merges the pieces of each task in a play that uses the free strategy. Ansible then prints a task's banner again
+ * whenever another task has printed in between, so one task is first read as several "segments".
+ */
 export class FreeStrategy {
-  /** How many of the play's tasks are already the outcome of merging. */
+  /** How many of the play's tasks have been merged already. The tasks after those are still segments. */
   private merged = 0;
   private tasksWhenJudged = 0;
   private readonly byName = new Map<string | null, { tasks: Task[]; turns: Map<number, number> }>();
@@ -14,7 +17,10 @@ export class FreeStrategy {
 
   constructor(private readonly play: Play) {}
 
-  /** For a play that goes on. Telling whether it is free takes a pass over it, so that waits until it has doubled. */
+  /**
+   * Merges a play that is still being read. Testing whether it is free takes a pass over all its tasks, so that is done
+   * again only when their number has doubled.
+   */
   mergeSoFar(): void {
     if (this.play.isFree || this.play.tasks.length >= 2 * this.tasksWhenJudged) this.merge();
   }
@@ -36,7 +42,7 @@ export class FreeStrategy {
     }
   }
 
-  /** Returns the task that its warnings and errors now belong to. */
+  /** Moves a segment's results into the merged tasks. Returns the task that gets its warnings and errors. */
   private dissolve(segment: Task): Task {
     const { entries } = segment.run;
     const named = this.byName.get(segment.name) ?? { tasks: [], turns: new Map<number, number>() };
@@ -81,7 +87,7 @@ export class FreeStrategy {
   }
 }
 
-/** `part` is more items of `loop`, or its closing line. */
+/** Adds `part` to `loop`. `part` holds more items of that loop, or its closing line. */
 function joinLoop(task: Task, loop: Entry, part: Entry): void {
   const { entries } = task.run;
   task.takeItems(loop, part);
@@ -95,9 +101,12 @@ function joinLoop(task: Task, loop: Entry, part: Entry): void {
   task.setCause(loop, entries.cause(part), entries.hint(part));
 }
 
-/** Under free most names come back with other hosts. Under linear only a few do, such as an include's per-host copies. */
+/**
+ * Guesses whether a play uses the free strategy. Under free, most task names come back later with other hosts. Under
+ * linear only a few do, such as the tasks of a file that each host includes for itself.
+ */
 function looksFree({ tasks, run }: Play): boolean {
-  // Under free a banner comes back only after another one. In a row they are a meta task's, one for each host.
+  // Under free, a banner repeats only after a different one. Equal banners in a row are a meta task's, one per host.
   const segments = groupBy(
     tasks.filter((task, index) => task.firstResult && task.name !== tasks[index - 1]?.name),
     (task) => task.name,

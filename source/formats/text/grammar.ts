@@ -12,7 +12,7 @@ const RETRY = /^FAILED - RETRYING: (?:\[([^\]]+)\]: )?(?:(?:TASK|HANDLER): )?(.*
 
 export function parseRetry(text: string): Message | undefined {
   if (!text.startsWith('FAILED - ')) return undefined;
-  // A name can hold what looks like the count, so the last count before any result is taken.
+  // A task's name can contain what looks like the count, so the last count before "Result was:" is used.
   const head = text.slice(0, 2000);
   const resultAt = head.indexOf('Result was:');
   const match = RETRY.exec(resultAt < 0 ? head : head.slice(0, resultAt));
@@ -25,7 +25,7 @@ export function parseRetry(text: string): Message | undefined {
   };
 }
 
-/** profile_tasks: a date in the controller's language, the previous task's time, and the time so far. */
+/** A timing line of profile_tasks: a date in the controller's language, the previous task's time, and the total. */
 const STAMP = /^[^"{(]*\((\d+):(\d\d):(\d\d\.\d+)\) +(\d+):(\d\d):(\d\d\.\d+)(?: \**)?$/;
 
 function parseStamp(text: string): Message | undefined {
@@ -40,7 +40,7 @@ function parseStamp(text: string): Message | undefined {
 
 const RECAP_ROW = new RegExp(String.raw`^([${LETTER}$]\S{0,255}?)${AFTER_ROW_HOST}`);
 
-/** The rarer messages. */
+/** The rarer messages, which are tried after results, banners, retries and stamps. */
 const RULES: readonly Rule[] = [
   [
     /^included: (.{1,1000}?) for ([^\s,][^,]*?(?:, [^\s,][^,]*?)*)(?: => (\(\w+=.*))?$/s,
@@ -59,10 +59,10 @@ const RULES: readonly Rule[] = [
     (deprecation, text) => ({ kind: 'warning', level: deprecation ? 'deprecation' : 'warning', text }),
   ],
   [/^ ?\[ERROR\]: (User interrupted execution)/, (text) => ({ kind: 'error', text, isFatal: true })],
-  // Up to 2.18 an error that Ansible survives has a space before it.
+  // Up to 2.18, Ansible puts a space in front of an error that does not stop it.
   [/^ \[ERROR\]: (.*)/s, (text) => ({ kind: 'warning', level: 'error', text })],
   [/^(?:\[ERROR\]:|ERROR(!)) (.+)/s, (bang, text) => ({ kind: 'error', text, isFatal: Boolean(bang) })],
-  // These come before Ansible has set up its own output.
+  // Ansible prints these errors before it has set up its own output.
   [
     /^(?:ERROR: (?=Ansible )|(?=ansible(?:-playbook|-pull)?: error: ))(.+)/,
     (text) => ({ kind: 'error', text, isFatal: true }),
@@ -90,22 +90,25 @@ const RULES: readonly Rule[] = [
   ],
 ];
 
-/** What a line is, if it is the first of one of Ansible's messages. `text` has no prefix and no trailing blanks. */
+/** The message of Ansible's that a line starts, if any. `text` must have no prefix and no trailing blanks. */
 export function classify(text: string): Message | undefined {
   if (text === '') return undefined;
   return parseResultLine(text) ?? parseBanner(text) ?? parseRetry(text) ?? parseStamp(text) ?? parseRare(text);
 }
 
-/** What stood on lines of its own between two messages, such as a time or a task's path. */
+/** Text that had a line of its own between two messages before the lines were joined, such as a time or a path. */
 const BEFORE_GLUED = /^[^"'{]{1,500}? (?=(?:ok|changed|skipping|fatal|failed): \[|(?:TASK|PLAY|RUNNING HANDLER) \[)/;
 
-/** The same for what follows another message on its line, where a paste has lost the line breaks. */
+/** Classifies the text that follows another message on the same line, because a paste has lost the line breaks. */
 export function classifyRest(rest: string): Message | undefined {
   const first = classify(rest);
   return first && first.kind !== 'task-path' ? first : classify(rest.replace(BEFORE_GLUED, ''));
 }
 
-/** One test spares a line that is none of them a test for each. A recap's row is found sooner by its first counter. */
+/**
+ * The rules in one pattern, so that a single test rules out most lines. A recap row is left out, since a search for
+ * `: ok=` finds one sooner.
+ */
 const ANY_BUT_RECAP_ROW = new RegExp(
   `^(?:${RULES.flatMap(([pattern]) => (pattern === RECAP_ROW ? [] : pattern.source)).join('|')})`,
 );

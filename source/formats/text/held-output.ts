@@ -4,21 +4,21 @@ import type { Location, Task } from '../../store/task.ts';
 import { untangleDiffs } from './tangled-diffs.ts';
 import type { TextSource } from './text-source.ts';
 
-/** Each worker has at most one diff on its way, and few runs have more workers than this. */
+/** How many items are checked for swapped diffs. Each worker has at most one diff pending, and few runs have more. */
 const MOST_TANGLED_ITEMS = 50;
 
 type Kind = Attachment['kind'];
 const KINDS = ['diff', 'error', 'output'] as const;
 
-/** What a line stands for in its task. A closing line sums up a loop. */
+/** Whether a line is a plain result, a loop's item, or the closing line that sums up a loop. */
 export type LineRole = 'result' | 'item' | 'closing';
 
-/** Ansible prints diffs and errors ahead of their result, and names no host. This holds them until it comes. */
+/** Holds diffs, errors and other output until their result comes. Ansible prints them first, and names no host. */
 export class HeldOutput {
-  /** By kind, so that a result need not look at what it cannot take. */
+  /** The held output by kind, so that a result need not search through kinds that it cannot take. */
   private readonly held: Record<Kind, Attachment[]> = { diff: [], error: [], output: [] };
   private heldCount = 0;
-  /** The task's latest changed items, once it has printed a diff. */
+  /** The task's latest changed items, from its first diff on. */
   private items: Location[] = [];
 
   constructor(private readonly source: TextSource) {}
@@ -49,7 +49,7 @@ export class HeldOutput {
       );
   }
 
-  /** What no result came for stays with its task. */
+  /** Gives the task any diffs and errors that no result has taken. */
   endTask(task: Task): void {
     if (this.isEmpty) return;
     for (const { kind, handle } of this.take(KINDS)) if (kind !== 'output') task.addOtherOutput(handle);
@@ -60,7 +60,7 @@ export class HeldOutput {
     return this.heldCount === 0 && this.items.length === 0;
   }
 
-  /** Gives them in the order of the log, which is that of their handles. */
+  /** Removes and returns the held output of these kinds. Sorting by handle puts it in the order of the log. */
   private take(kinds: readonly Kind[]): Attachment[] {
     const taken = kinds.flatMap((kind) => this.held[kind].splice(0));
     this.heldCount -= taken.length;

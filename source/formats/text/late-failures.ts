@@ -6,14 +6,17 @@ import { addTo } from '../../util/group-by.ts';
 const failuresIn = ({ failed = 0, unreachable = 0, rescued = 0, ignored = 0 }: RecapRow = {}) =>
   failed + unreachable + rescued + ignored;
 
-/** Ansible can send failures to standard error, and a wrapper can print that after all the rest. The recap counts them. */
+/**
+ * Finds the tasks of failures that are printed after the recap. Ansible can send failures to standard error, and a
+ * wrapper can print that stream last. The recap shows how many failures of each host are still to come.
+ */
 export class LateFailures {
   private readonly tasks: Task[];
-  /** By host, how many failures the recap counts and the log has not shown. */
+  /** For each host, how many of the failures in the recap the log has not shown yet. */
   private readonly missing = new Map<string, number>();
-  /** By host, the indexes of the tasks in which it has a result, in order. */
+  /** For each host, the indexes of the tasks in which it has a result, in order. */
   private readonly answered = new Map<string, [number, ...number[]]>();
-  /** By host, its loop that has had no closing line, and whether a failure of it has been counted. */
+  /** For each host, its loop that has no closing line yet, and whether that loop's failure has been counted. */
   private readonly loops = new Map<string, { task: Task; isCounted: boolean }>();
 
   constructor(private readonly run: Run) {
@@ -35,10 +38,10 @@ export class LateFailures {
     return this.missing.size > 0;
   }
 
-  /** The task that a failure of this host belongs under. Null if the recap has none left for it, or no task fits. */
+  /** The task that this host's next failure belongs to. Null if the recap counts no more, or if no task fits. */
   take(host: string, isItem: boolean): Task | null {
     const open = this.loops.get(host);
-    // A line that is no item belongs to a loop only as the closing line of one that failed.
+    // A line that is not an item joins a loop only as the closing line of a loop that failed.
     const loop = isItem || (open?.isCounted && !this.missing.has(host)) ? open : undefined;
     const index = !loop && this.missing.has(host) ? this.indexFor(host) : -1;
     const task = loop?.task ?? this.tasks[index];
@@ -64,11 +67,11 @@ export class LateFailures {
     const answered: number[] = this.answered.get(host) ?? [];
     const row = this.run.recap?.get(host);
     const endsHost = this.missing.get(host) === 1 && Boolean(row?.failed || row?.unreachable);
-    // A failure that the host survived is in the first task that it skips without a word.
+    // A failure that the host survived belongs to the first task in which the host has no result.
     const beforeGap = answered.find((index, at) => answered[at + 1] !== index + 1);
     let index = ((endsHost ? answered.at(-1) : beforeGap) ?? -1) + 1;
     if (!endsHost && answered[0] !== 0) index = 0;
-    // A meta task has no results either, so the failure that ends a host is in the last of a row of such tasks.
+    // A meta task has no results either, so the failure that stops a host goes to the last of several empty tasks.
     const isEmpty = (task: Task | undefined) => task?.firstResult === 0 && task.play === tasks[index]?.play;
     while (endsHost && isEmpty(tasks[index]) && isEmpty(tasks[index + 1])) index++;
     return index;

@@ -2,35 +2,39 @@ import type { Repairs } from './pastes/repairs.ts';
 import { BARE, type PrefixShape } from './prefix-shape.ts';
 
 export interface Line {
-  /** Without prefixes, colour and trailing blanks. */
+  /** The line without prefixes, colour and trailing blanks. */
   text: string;
-  /** All that was taken off the front, which may hold a time. */
+  /** Everything that was removed from the front of the line. It may contain a time. */
   prefix: string;
   number: number;
-  /** The same with a split line's pieces counted once, so that it tells how far apart two lines were printed. */
+  /**
+   * The line's number, not counting the later pieces of split lines or the copies of doubled ones. It tells how far
+   * apart two lines were printed.
+   */
   ordinal: number;
-  /** Byte offsets in the input. */
+  /** The byte offset in the input at which the line starts. `end` is where it ends. */
   start: number;
   end: number;
   shape: PrefixShape;
   repairs: Repairs;
-  /** Only a log_path file tells where a message starts. */
+  /** Whether this is the first line of a message or a later one. Only a log_path file shows that. */
   place: 'first' | 'later' | 'unknown';
 }
 
 /** All that the writer of a run needs to know of a line. */
 export type LinePosition = Pick<Line, 'number' | 'prefix'>;
 
-/** A line that comes from somewhere other than a log. */
+/** Makes a `Line` from text that does not come from a log, such as the `stdout` of an ansible-runner event. */
 export function bareLine(text: string): Line {
   return { text, prefix: '', number: 0, ordinal: 0, start: 0, end: 0, shape: BARE, repairs: 0, place: 'unknown' };
 }
 
 /**
- * The rest of a message that has several lines. Each `yield` takes the line before it and asks for the next;
- * returning turns down the last line received.
+ * A generator that reads the later lines of a message. Each `yield` accepts the previous line and waits for the next.
+ * Returning rejects the line that was received last, which is then read as a new message. A block that has read its own
+ * last line must therefore `yield` once more before it returns.
  */
 export type Block<Result = void> = Generator<void, Result, Line>;
 
-/** Told of each line that a block makes part of its message. */
+/** A callback for each line that a block adds to its message. */
 export type Keep = (line: Line) => void;

@@ -1,4 +1,7 @@
-/** What `log_path` puts before the first line of each message. Loggers other than Ansible's have an `n=` of their own. */
+/**
+ * The start of the prefix that `log_path` puts on the first line of each message. It stops before `n=`, which names the
+ * logger and is not always `ansible`.
+ */
 export const LOG_PATH_START = String.raw`\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3} p=(\d+) u=`;
 
 const PREFIX = new RegExp(String.raw`^${LOG_PATH_START}(\S*) (?:\|(?: {1,2}|$)|n=[^|]{0,200}\|(?: |$))`);
@@ -7,7 +10,7 @@ export interface LogPathPrefix {
   length: number;
   processId: string;
   user: string;
-  /** Such as `2026-03-02 08:00`. */
+  /** The line's time to the minute, such as `2026-03-02 08:00`. */
   minute: string;
 }
 

@@ -9,13 +9,15 @@ import type { Banner } from './messages.ts';
 import { findPrefixed } from './prefix-shape.ts';
 import { isWholeRow } from './recap-row.ts';
 
+// Finds where each kind of message ends, other than a result. `Block` in line.ts explains how these generators work.
+
 const MOST_NAME_LINES = 40;
 const MOST_ERROR_LINES = 200;
 const MOST_TRACEBACK_LINES = 4000;
 const MOST_COUNTER_CHARACTERS = 400;
 const NARROWEST_WRAP = 78;
 
-/** The rest of a name that holds line breaks. */
+/** Takes the rest of a banner whose name contains line breaks. */
 export function* nameLines(banner: Banner, rename: (name: string) => void): Block {
   let name = banner.name ?? '';
   for (let count = 0; count < MOST_NAME_LINES; count++) {
@@ -31,7 +33,10 @@ export function* nameLines(banner: Banner, rename: (name: string) => void): Bloc
   yield;
 }
 
-/** Up to 2.18 a warning is wrapped with nothing to mark its later lines, except that their first word did not fit. */
+/**
+ * Takes the rest of a warning. Up to 2.18 Ansible wraps a warning and does not mark the later lines. The only sign of
+ * one is that its first word would not have fitted on the line above.
+ */
 export function* warningLines(first: Line, opening: string, amend: (whole: string) => void): Block {
   let text = detached(opening.trimStart());
   for (let previous = first.text; ;) {
@@ -40,19 +45,19 @@ export function* warningLines(first: Line, opening: string, amend: (whole: strin
     const isUnwrapped = previous.length > NARROWEST_WRAP + 2 && previous.endsWith('.');
     const isWrapped = wouldOverflow && !isUnwrapped && !line.text.startsWith('Origin: ');
     if (line.text === '' || !(isWrapped || line.place === 'later') || endsFreeText(line)) return;
-    // V8 appends without copying, as long as nothing looks at the whole text.
+    // V8 appends without copying, as long as nothing reads the whole text.
     text += text === '' ? detached(line.text.trimStart()) : detached(` ${line.text}`);
     amend(text);
     previous = line.text;
   }
 }
 
-/** An error's paragraphs, or a module's traceback. Nothing marks their end but the next message. */
+/** Takes the rest of an error or of a module's traceback. Only the next message shows where it ends. */
 export function* errorLines(first: Line, opening: string, amend: (whole: string, line: Line) => void): Block {
   let text = detached(opening);
   // A task can fail with another run's output as its message.
   let isInNestedRun = /: PLAY \[.*\] \*{3,}$/.test(first.text.slice(0, 1000));
-  // Only a task's error can quote the status of a make or a service of its own.
+  // A task's error can quote an exit status from make or systemd. Any other error ends at such a line.
   const isTasks = opening.startsWith('Task failed');
   const endsAtStatus = opening !== '' && !isTasks;
   for (let count = 0; count < MOST_ERROR_LINES || isInNestedRun; count++) {
@@ -70,8 +75,9 @@ export function* errorLines(first: Line, opening: string, amend: (whole: string,
 }
 
 /**
- * A task's error repeats its message for each link in its chain of causes, and that message can hold any program's
- * errors. The versions that print "Task failed" never print `ERROR!` themselves.
+ * Whether a line that looks like a new message is only quoted in a task's error. That error repeats its message for
+ * each cause in the chain, and the message can contain any program's errors. The versions of Ansible that print "Task
+ * failed" never print `ERROR!` themselves.
  */
 function isQuotedByTask({ text }: Line, errorSoFar: string): boolean {
   if (classify(text)) return text.startsWith('ERROR! ');
@@ -80,23 +86,31 @@ function isQuotedByTask({ text }: Line, errorSoFar: string): boolean {
   return message?.kind === 'result' && errorSoFar.includes(text.slice(prefix?.length));
 }
 
-/** An error can quote JSON, and can be followed by that of the json callback, jsonl or ansible-runner. */
+/**
+ * The start of JSON from the json or jsonl callback or ansible-runner. This ends an error, and quoted JSON does not.
+ */
 const CALLBACK_JSON = new RegExp(String.raw`^(?:\{$|${JSON_OPENING})`);
 const startsCallbackJson = ({ text }: Line) => CALLBACK_JSON.test(text);
 
-/** A crash starts in one of Ansible's programs or its main loop. Modules and helpers log tracebacks of errors that they caught. */
+/**
+ * A frame in one of Ansible's programs or in its main loop, which shows that Ansible itself crashed. Modules and helper
+ * scripts also log tracebacks, for errors that they caught.
+ */
 const ANSIBLE_FRAME =
   /^\s*File "(?:[^"]*\/)?(?:ansible(?:-playbook|-pull)?"|ansible\/(?:__main__|cli\/(?!scripts)|executor\/(?:playbook_executor|task_queue_manager|process)|plugins\/strategy))/;
 
 const MAIN_FRAME = /^\s*File "(?:[^"]*\/)?(?:ansible(?:-playbook|-pull)?"|ansible\/(?:__main__|cli\/__init__))/;
 
-/** With display_traceback a warning has the stack below it, or an exception that was caught on the way up. */
+/**
+ * Whether a traceback is a crash of Ansible's. With `display_traceback`, a warning is followed by a stack or by an
+ * exception that was caught, so under a warning the traceback must start in the main program.
+ */
 function isCrash(lines: readonly string[], isUnderWarning: boolean): boolean {
   if (lines.at(-1)?.startsWith('Message: ')) return false;
   return isUnderWarning ? MAIN_FRAME.test(lines[1] ?? '') : lines.some((line) => ANSIBLE_FRAME.test(line));
 }
 
-/** A Python traceback that stands by itself. `crashed` gets its text if it is Ansible's own. */
+/** Takes a Python traceback that is not part of another message. `crashed` gets its text if Ansible itself crashed. */
 export function* tracebackLines(
   first: Line,
   isUnderWarning: boolean,
@@ -110,7 +124,7 @@ export function* tracebackLines(
       if (line.text === '') continue;
       if (endsFreeText(line)) return;
       keep(line);
-      // The exception's line is the first that is neither a frame nor its source, which a paste may not indent.
+      // The traceback ends at the first line that is neither a frame nor its source. A paste may not indent those.
       const isSource =
         /^\s*File "/.test(lines.at(-1) ?? '') && !/^[\w.]+(?:Error|Exception|Interrupt)\b/.test(line.text);
       isLast = !/^(?:\s|File "|[~^]+$)/.test(line.text) && !isSource;
@@ -122,12 +136,12 @@ export function* tracebackLines(
   yield;
 }
 
-/** A source excerpt and a nested recap can look like anything. */
+/** Whether a line ends an error. An excerpt of source and the recap row of a nested run never do. */
 function endsError(line: Line): boolean {
   return !/^ *\d+ |^ {4}/.test(line.text) && classify(line.text)?.kind !== 'recap-row' && endsFreeText(line);
 }
 
-/** Hunks are counted out, since a file's content can look like a header or a result. */
+/** Takes the rest of a diff. It counts each hunk's lines, since a file's content can look like a banner or a result. */
 export function* diffLines(keep: Keep): Block {
   let before = 0;
   let after = 0;
@@ -144,7 +158,10 @@ export function* diffLines(keep: Keep): Block {
   }
 }
 
-/** A recap row that the terminal's edge broke, perhaps in the middle of a word. It may also stay broken. */
+/**
+ * Takes the rest of a recap row that a terminal wrapped, perhaps within a word. Calls `staysBroken` if the row is still
+ * incomplete at the end.
+ */
 export function* recapRowLines(
   counters: string,
   amend: (counters: string, line: Line) => void,
@@ -163,7 +180,7 @@ export function* recapRowLines(
   }
 }
 
-/** Reads the words out of cowsay's speech bubble, then passes over the cow. */
+/** Reads the words in cowsay's speech bubble, and then skips the cow. */
 export function* cowsayLines(say: (words: string, line: Line) => boolean, keepOther: Keep): Block {
   const bubble: Line[] = [];
   let line = yield;

@@ -9,16 +9,16 @@ export interface Banner {
   name: string | null;
   hasStars: boolean;
   isCheckMode: boolean;
-  /** The name goes on in the next line. */
+  /** The banner's name continues on the next line. */
   isUnfinished: boolean;
-  /** What follows the banner on its line: a message that lost its line break, or a plugin's addition. */
+  /** What follows the banner on its line: a message that lost its line break, or text that a plugin added. */
   rest: string;
 }
 
-/** A body in a dialect's own form. It is whole lines, up to the last one that a `more` message adds. */
+/** A result's body in a dialect's own syntax. It consists of whole lines, and each `more` message extends it. */
 export interface BodyForm {
   parse: (text: string) => JsonObject;
-  /** Where it starts, if that is above the result's own line. */
+  /** The body's first line, if that is above the result's own line. */
   from?: Line;
 }
 
@@ -27,15 +27,15 @@ export interface ResultLine {
   status: Status;
   host: string;
   delegate: string | null;
-  /** All that follows `(item=`. */
+  /** The text after `(item=`. */
   item: string | null;
-  /** All that follows `=>` on a line that is not an item's. */
+  /** The text after `=>`, on a line that is not an item's. */
   body: string | null;
   rest: string;
-  /** An item's label, from a dialect that knows where it ends. */
+  /** An item's label, if a dialect has already separated it from the body. */
   label?: string;
   form?: BodyForm;
-  /** It may be an include's, which the dialect does not mark and the recap may not count. */
+  /** The result may be an include, which this dialect does not mark and the recap may not count. */
   mayBeUncounted?: boolean;
 }
 
@@ -70,9 +70,9 @@ export type Message =
   | { kind: 'json'; isOneLine: boolean; lacksBrace: boolean }
   | { kind: 'unreadable'; form: string }
   | { kind: 'chatter' }
-  /** The line is more of the latest result's `form`. */
+  /** The line continues the body of the latest result, which is in a dialect's own syntax. */
   | { kind: 'more' }
-  /** A fact about the latest run, or about one that starts here, that the default callback has no message for. */
+  /** A fact for which the default callback has no message. It is about the latest run, or one that starts here. */
   | { kind: 'note'; write: (run: Run) => void; startsRun?: boolean };
 
 export function banner(title: Banner['title'], name: string | null = null, isCheckMode = false): Banner {

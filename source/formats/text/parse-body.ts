@@ -12,16 +12,24 @@ export const DEBUG_SECTION = /^(STDOUT|STDERR|MSG|MODULE_STDOUT|MODULE_STDERR):$
 /** A field of a YAML body that has lost its indentation. */
 export const FLAT_FIELD = /^ ?([a-z_]+):(?: |$)/;
 
-/** A copy from a web page has the page's clock or line number on a line of its own above each line of the log. */
+/** Whether a line is only a time or a line number. A copy from a web page can have one above each line of the log. */
 export const isMargin = (line: string): boolean => /^(?:\d{1,7}|\d\d?:\d\d:\d\d(?:\s[AP]M)?)\s*$/.test(line);
 
-/** A body's own lines are indented, so none of them is taken for a margin. */
+/**
+ * Splits text into lines and drops the margin lines. A body's own lines are indented, so none is dropped by mistake.
+ */
 const withoutMargins = (text: string): string[] => text.split('\n').filter((line) => !isMargin(line));
 
-/** Only blanks after both the first line and the last show a terminal's padding. Others may be what a command printed. */
+/**
+ * Whether a terminal padded the lines with spaces. Both the first and the last line must end in one, since a command's
+ * own output can have trailing spaces too.
+ */
 const isPadded = (text: string): boolean => text.endsWith(' ') && /^.* \n/.test(text);
 
-/** `text` is all that follows a result's `=>` or an ad-hoc result's status, from `column` on. What cannot be read stays text. */
+/**
+ * Decodes a result's body. `text` is everything after the `=>`, or after an ad-hoc result's status, and `column` is
+ * where it starts in its line. A body that cannot be decoded is returned as text.
+ */
 export function parseBody(text: string, column = 0): Body {
   try {
     const data = parseAnyForm(isPadded(text) ? withoutPadding(text) : text, column);
@@ -73,7 +81,7 @@ function parseCommandOutput(text: string): JsonObject {
     const [stdout = '', ...stderr] = output.replaceAll('\\n', '\n').split(/ ?\(stderr\) /);
     return { rc, stdout, ...(stderr.length > 0 && { stderr: stderr.join(' (stderr) ') }) };
   }
-  // The minimal callback joins stdout, stderr and msg with nothing between them; only this msg can be told apart.
+  // The minimal callback joins stdout, stderr and msg with no separator. Only this well-known msg can be split off.
   const msg =
     rc === 0 ? undefined : /(?:The command exited with a )?non-zero return code\.?$/.exec(output.slice(-60))?.[0];
   return msg ? { rc, stdout: output.slice(0, -msg.length), msg } : { rc, stdout: output };
@@ -83,7 +91,7 @@ function parseYamlForm(text: string): Json {
   if (text.length > LIMITS.yamlBytes)
     throw new UserError(`YAML longer than ${megabytes(LIMITS.yamlBytes)}, which is the limit`);
   if (isDeepYaml(text)) throw tooDeep();
-  // Ansible quotes whatever YAML 1.1 would misread, so the narrower core schema is enough, and makes no dates.
+  // Ansible quotes whatever YAML 1.1 would misread, so the smaller core schema is enough. It also creates no dates.
   const options = {
     customTags: withPythonNumbers,
     uniqueKeys: false,
@@ -97,7 +105,10 @@ function parseYamlForm(text: string): Json {
   return data;
 }
 
-/** Ansible sorts the fields, so a line that would break their order is part of the value above it. */
+/**
+ * Restores the indentation of a YAML body that lost it in a paste. Ansible sorts the fields, so a line that would break
+ * their order must be part of the value above it.
+ */
 function indentedAgain(lines: string[]): string[] {
   if (!FLAT_FIELD.test(lines.find(Boolean) ?? '')) return lines;
   let name = '';
@@ -109,6 +120,6 @@ function indentedAgain(lines: string[]): string[] {
   });
 }
 
-/** These hold a program's own lines, such as `ssh: connect to host`, so only a well-known name ends them. */
+/** Fields that hold a program's output, such as `ssh: connect to host`. Only a `USUAL_FIELD` can end one. */
 const MAY_RUN_ON = /^(?:msg|(?:module_)?std(?:out|err))$/;
 const USUAL_FIELD = /^(?:msg|rc|results?|start|status|unreachable|url|(?:module_)?std(?:out|err)(?:_lines)?|\w+_\w+)$/;

@@ -3,13 +3,13 @@ import type { Run, Warning } from '../../store/run.ts';
 
 const MOST_OPTIONS = 100;
 
-/** What is printed ahead of a run's first banner. */
+/** Collects what is printed before a run's first banner, until there is a run to give it to. */
 export class Preamble {
   playbook: string | null = null;
   version: string | null = null;
-  /** A command or a version header was seen, so the next play is not the old run's. */
+  /** A command or a version header was seen, so the next play belongs to a new run. */
   announcesRun = false;
-  /** What -vvvv lists under the playbook's banner. */
+  /** The options that `-vvvv` lists under the PLAYBOOK banner. */
   readonly options: string[] = [];
   hasRetryNotice = false;
   readonly warnings: Warning[] = [];
@@ -17,7 +17,7 @@ export class Preamble {
 
   constructor(readonly line: number) {}
 
-  /** Takes a line that is not understood. */
+  /** Keeps a line that was not understood, if it is one of the options that `-vvvv` lists. */
   read(text: string): void {
     const isOption = this.options.length > 0 ? /^[a-z_]+: /.test(text) : text.startsWith('Positional arguments: ');
     if (isOption && this.options.length < MOST_OPTIONS) this.options.push(detached(text));

@@ -13,14 +13,17 @@ const WORD = new RegExp(`^[${LETTER}]`);
 const NUMBER = String.raw` *\d\w*`;
 const ANY_WORD = String.raw` *[${LETTER}]+`;
 
-/** The shape of what a CI system, a logger or an e-mail puts before each line, learnt from one sample. */
+/**
+ * A pattern for the prefix that a CI system, a logger or an e-mail puts on each line. It is learnt from one sample. For
+ * example, the shape of `12:00:01 web_1 | ` also matches `12:00:02 web_1 | `, but not `12:00:02 web_2 | `.
+ */
 export class PrefixShape {
   private pattern: RegExp;
 
   constructor(
     readonly id: number,
     private parts: string[],
-    /** The sample itself. Most prefixes never vary, and comparing is cheaper than matching. */
+    /** The prefix that the shape was learnt from. Most never vary, and comparing is cheaper than matching. */
     private readonly sample = '',
   ) {
     this.pattern = new RegExp(parts.join(''), 'y');
@@ -33,7 +36,7 @@ export class PrefixShape {
     return this.pattern.test(text) ? this.pattern.lastIndex : -1;
   }
 
-  /** Takes in a second sample that differs only in its words: a level, a month, an id. */
+  /** Widens the shape to match a prefix that differs only in words, such as a level or a month. False if it cannot. */
   widen(other: string[]): boolean {
     const isWord = (part = '') => part.startsWith(' *');
     const fits = (part: string, index: number) => part === other[index] || (isWord(part) && isWord(other[index]));
@@ -47,8 +50,8 @@ export class PrefixShape {
 export const BARE = new PrefixShape(0, []);
 
 /**
- * One pattern per token. Numbers vary, as times and line counts do, unless they are part of a name: `web_1`,
- * `node[0]`, `pull[4711]` and addresses tell apart runs that print at the same time.
+ * Turns a prefix into one pattern for each token. A number may vary, as times and line counts do, unless it is part of
+ * a name. Names such as `web_1`, `node[0]`, `pull[4711]` and addresses tell apart runs that print at the same time.
  */
 function shapeOf(prefix: string): string[] {
   const visible = prefix.trimEnd();
@@ -59,7 +62,7 @@ function shapeOf(prefix: string): string[] {
     const isInName = /^[[.-]$/.test(tokens[index - 1] ?? '') && /^[a-z]/i.test(tokens[index - 2] ?? '');
     return [/^\d\w*$/.test(token) && !isInName ? NUMBER : ` *${escapeRegExp(token)}`];
   });
-  // Editors and mailers strip the prefix of an empty line of its trailing blanks.
+  // On an otherwise empty line, editors and mail programs strip the prefix's trailing blanks.
   return [...parts, `(?:${prefix.slice(visible.length)}|\\s*$)`];
 }
 
@@ -77,13 +80,13 @@ const ANCHOR = new RegExp(
   'g',
 );
 const ANCHOR_OR_DIALECT = new RegExp(String.raw`${ANCHOR.source}|(?<=[\s>+])(?:${ANY_SIGNATURE})`, 'g');
-/** Far cheaper than ANCHOR, and false for most lines that are not Ansible's. */
+/** A test that is far cheaper than `ANCHOR`, and fails for most lines that are not Ansible's. */
 const HINT = new RegExp(
   [String.raw`[A-Z]{4}|: \[|ok=|included: |ignoring| p=\d|______|-playbook|Traceback`, JSON_OPENING].join('|'),
 );
 const MOST_PREFIX_CHARACTERS = 400;
 
-/** A message found further along a line, which shows that what stands before it is a prefix. */
+/** Looks for one of Ansible's messages further along a line. The text in front of it is then a prefix. */
 export function findPrefixed(text: string): { prefix: string; message: Message | undefined } | undefined {
   const head = text.slice(0, MOST_PREFIX_CHARACTERS);
   const hasClue = ANY_CLUE.test(head);
@@ -92,13 +95,13 @@ export function findPrefixed(text: string): { prefix: string; message: Message |
   for (let match = matchAt(anchor, head, 0); match; match = anchor.exec(head)) {
     const { index } = match;
     const prefix = text.slice(0, index);
-    // Text in quotes is being talked about, or is a string in some other message.
+    // Text in quotes is only being mentioned, or is a string in some other message.
     if (index === 0 || /(?:["']|(?<!``)`)$|\\n/.test(prefix)) continue;
     const rest = text.slice(index).trimEnd();
     if (parseLogPathPrefix(rest)) return { prefix, message: undefined };
     const message = classify(rest);
     if (message && isUnmistakable(message)) return { prefix, message };
-    // A dialect's lines are plainer than Ansible's own, and a sentence can end in one.
+    // A dialect's lines are less distinctive than the default's, so an ordinary sentence can end in one by chance.
     if (dialectOf(rest) && !/(?:^|\s)[a-zA-Z][a-z]*,? +$/.test(prefix)) return { prefix, message };
   }
   return undefined;
@@ -110,12 +113,12 @@ function isUnmistakable(message: Message): boolean {
   return message.kind !== 'result' || message.rest === '';
 }
 
-/** Parallel jobs each have a prefix; this is how many are tried on a line that has no message to learn from. */
+/** How many recent shapes are tried on each line. Each of several parallel jobs has a shape of its own. */
 const MOST_RECENT = 64;
 
-/** The shapes met in one log. */
+/** The prefix shapes that have been found in one log. */
 export class PrefixShapes {
-  /** The last one used comes first. */
+  /** The shapes to try on a line, with the most recently used first. */
   readonly recent: PrefixShape[] = [BARE];
   private readonly all: PrefixShape[] = [BARE];
   private readonly byShape = new Map<string, PrefixShape>();
@@ -130,7 +133,10 @@ export class PrefixShapes {
     this.recent.splice(0, Infinity, shape, ...others);
   }
 
-  /** A run's first lines may come from a new job, with a prefix of its own; later ones come from a job already seen. */
+  /**
+   * Returns the shape of a prefix, which may be new. `mayBeNewJob` is true for a run's first lines, which may come from
+   * a new job with its own prefix. Any later line comes from a known job, so a known shape is widened if possible.
+   */
   learn(prefix: string, mayBeNewJob: boolean): PrefixShape {
     const parts = shapeOf(prefix);
     const known =

@@ -8,10 +8,10 @@ import { isoTime } from '../../util/time.ts';
 const TIME = String.raw`(?:(\d{4}[-/]\d\d[-/]\d\d)[T ])?(\d\d):(\d\d):\d\d`;
 const FIRST_TIME = new RegExp(TIME, 'g');
 
-/** A later time counts only as a word of its own. In `deploy-2026-03-02T09:00:00` it is part of a job's name. */
+/** Any time after the first must be a separate word. In `deploy-2026-03-02T09:00:00` it is part of a job's name. */
 const LATER_TIME = new RegExp(String.raw`[\s[|(]${TIME}`, 'g');
 
-/** Packer's prefix, among others, has the seconds since 1970. */
+/** A time in seconds since 1970, as in Packer's prefix. */
 const EPOCH = /\b[12]\d{9}(?:\.\d+)?\b/;
 
 function lastTimeIn(text: string): RegExpExecArray | null {
@@ -34,13 +34,13 @@ export function dateOf(text: string): string | null {
 
 const DAY = 86_400_000;
 
-/** NaN for any other character. */
+/** The value of the digit at `at`, or NaN for any other character. */
 function digitAt(text: string, at: number): number {
   const digit = text.charCodeAt(at) - 48;
   return digit >= 0 && digit <= 9 ? digit : NaN;
 }
 
-/** Seconds such as `03` or `03,250`, in milliseconds. */
+/** Reads seconds such as `03` or `03,250`, and returns them in milliseconds. */
 function millisecondsAt(text: string, at: number): number {
   let total = digitAt(text, at) * 10_000 + digitAt(text, at + 1) * 1000;
   if (text[at + 2] !== '.' && text[at + 2] !== ',') return total;
@@ -51,9 +51,9 @@ function millisecondsAt(text: string, at: number): number {
 
 /** Reads the times in one run's prefixes, in milliseconds. Only differences are used, so the zone does not matter. */
 export class PrefixTimes {
-  /** The latest time up to its seconds. Millions of lines can have a time, and most are in the minute of the last. */
+  /** A cache of the latest time, without its seconds. Most lines are in the same minute as the line before. */
   private minute = { text: '', at: 0, prefixLength: 0, time: 0 };
-  /** What a time with no date has to add for the midnights that have passed. */
+  /** The milliseconds to add to a time that has no date, for the midnights that have passed. */
   private days = 0;
 
   of(prefix: string): number | null {

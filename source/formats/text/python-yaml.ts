@@ -1,12 +1,13 @@
 import type { ScalarTag, Tags } from 'yaml';
 
-// Ansible writes YAML with PyYAML, which quotes a text only if PyYAML itself would misread it. So `1234e56`, `089` and
-// `0o17` stand bare, and other parsers take them for numbers. Here a number is only what PyYAML writes as one.
+// Ansible writes YAML with PyYAML, which quotes a string only if PyYAML itself would misread it. The strings `1234e56`,
+// `089` and `0o17` are therefore unquoted, and other parsers take them for numbers. These tags accept a number only in
+// the forms that PyYAML writes.
 
 const INTEGER = 'tag:yaml.org,2002:int';
 const FLOAT = 'tag:yaml.org,2002:float';
 
-/** JSON has no such numbers, so they are kept as the words that Python's JSON has for them. */
+/** JSON has no infinity or NaN, so these become strings with the words that Python's JSON uses. */
 const NOT_FINITE: Record<string, string> = { '.inf': 'Infinity', '-.inf': '-Infinity', '.nan': 'NaN' };
 
 const NUMBERS: ScalarTag[] = [

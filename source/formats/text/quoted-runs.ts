@@ -4,13 +4,13 @@ import { tryParseJson } from '../../util/json.ts';
 /** The end of a banner, with its line break escaped. */
 const ESCAPED_BANNER = /\] \*{3,} ?(?:\\u001b\[0m|\\x1b\[0m)?(?:\\r)*\\n/;
 
-/** Each line of Docker's own log is a string too, and one banner is not a run. */
+/** A string needs a result or a recap to be a run. In Docker's own log each line, even a banner, is a string. */
 const HAS_RESULT = /[\nm](?:(?:ok|changed|skipping|fatal|failed): \[|PLAY RECAP)/;
 
-/** A value in JSON or in a logger's `key="value"`, as opposed to a string in a playbook or a script. */
+/** What comes before a value in JSON or in a logger's `key="value"`, but not before a string in a script. */
 const BEFORE_VALUE = /(?:^|":|[=[,])\s*$/;
 
-/** The runs that stand whole in a text's JSON strings, as operators, Terraform and AWX's API write them. */
+/** Finds whole runs inside a text's JSON strings, as Kubernetes operators, Terraform and AWX's API write them. */
 export function findQuotedRuns(text: string): string[] {
   if (!ESCAPED_BANNER.test(text)) return [];
   const runs = [];
@@ -25,7 +25,9 @@ export function findQuotedRuns(text: string): string[] {
   return runs;
 }
 
-/** Go's loggers write colour as \x1b, which JSON lacks. A string that is cut may end in half an escape. */
+/**
+ * Decodes a string's escapes. Go's loggers write \x1b, which JSON lacks, and a cut string may end in half an escape.
+ */
 function unescaped(literal: string): string {
   const json = literal.replace(/\\\\|\\x1b/g, (escape) => (escape === '\\\\' ? escape : '\\u001b'));
   const value = tryParseJson(`"${json}"`) ?? tryParseJson(`"${json.replace(/\\(?:u[\da-f]{0,3})?$/i, '')}"`);

@@ -32,27 +32,30 @@ import { TextSource } from './text-source.ts';
 import { isNotText } from './unread.ts';
 import { BARE, findPrefixed, PrefixShapes, type PrefixShape } from './prefix-shape.ts';
 
-/** A task or a pause can take many hours. Between two playbooks of one command there is at most a prompt. */
+/**
+ * How long a process of a log_path file can be silent before its id is taken to be a new process's. A task or a pause
+ * can take many hours, but between two playbooks of one command there is at most a prompt.
+ */
 const SILENT_MINUTES = { inRun: 2 * 24 * 60, betweenRuns: 90 };
 
 const isPlayBanner = (message: Message | undefined) => message?.kind === 'banner' && message.title === 'play';
 
-/** Only these come from a run that is already under way. */
+/** Whether a message can only come from a run that has already started. */
 const isFromWithinRun = (message: Message | undefined) =>
   message?.kind === 'banner'
     ? !['play', 'playbook', 'other'].includes(message.title)
     : ['result', 'included', 'ignoring', 'retry', 'recap-row'].includes(message?.kind ?? '');
 
-/** Most lines of a large log are one of these, which no dialect has in another sense. */
+/** Whether a message is one of the common kinds that no dialect uses differently, so that none need be tried. */
 function isCommonplace(message: Message | undefined): boolean {
   if (message?.kind === 'result') return message.status !== 'failed';
   return message?.kind === 'stamp' || (message?.kind === 'banner' && message.hasStars && message.rest === '');
 }
 
-/** A process of a log_path file has its own stream, and any other is known by its prefix. */
+/** Identifies the process that printed a line: by its stream in a log_path file, and otherwise by its prefix. */
 type Owner = Stream | PrefixShape;
 
-/** Reads a text that is not a file's own into `store`. */
+/** Reads a string into `store`. The string is taken from some other data, so its line numbers are not a file's. */
 export function readText(name: string, text: string, store: Store): void {
   const buffer = Buffer.from(text);
   const input = { name, bytes: memoryBytes(buffer), writtenAt: Date.now, hasDerivedLines: true };
@@ -91,7 +94,7 @@ export class TextReader {
     const source = new TextSource(input.name, this.lines, input.bytes, this.shapes, Boolean(input.hasDerivedLines));
     this.quickPath = new QuickPath(store, source, this.shapes);
     const commands = new Commands((line) => store.addRun(source, line));
-    /** For a reader that adds whole runs, and does not say which. */
+    /** Calls `read`, and tells `commands` of any runs that it adds without returning their position. */
     const withNewRuns = <Result>(line: Line, read: () => Result): Result => {
       const runsBefore = store.runs.length;
       const result = read();
@@ -119,7 +122,7 @@ export class TextReader {
     this.unflushed.clear();
   }
 
-  /** No more input is coming for now, so the runs are made to read as they would if the log ended here. */
+  /** Concludes each run as if the log ended here. Called when no more input is coming for now. */
   pause(): void {
     for (const stream of this.streams) stream.runs.conclude(this.lines.lineCount - this.joinedLines);
   }
@@ -128,7 +131,7 @@ export class TextReader {
     this.lines.finish();
     this.translators.endAll();
     const { store, source, commands } = this.destination;
-    // Workers log under process ids of their own, and what they warn of belongs to the run around them.
+    // Workers log under their own process ids, so their warnings are given to the run that was going at that line.
     const warnings = this.streams.flatMap((stream) => stream.finish(this.lines.lineCount - this.joinedLines));
     commands.finish();
     if (warnings.length === 0) return;
@@ -152,7 +155,7 @@ export class TextReader {
       this.repairs |= SPACE_REPAIR;
     const text = cleanLine(raw, this.repairs);
     this.readClean(raw, text, number, start, end);
-    // Zeros at the very start are what truncating a log under its writer leaves, and stand for nothing that was lost.
+    // Zero bytes at the very start are left by truncating a log while it is written, and do not hide any output.
     const isHole = number > 1 && raw.startsWith('\0\0\0');
     if (isHole || (!this.quickPath.isOpen && isNotText(text)))
       this.destination.commands.addUnread('binary', { number, prefix: '', text });
@@ -171,14 +174,14 @@ export class TextReader {
     }
     if (!unknown || unknown.text === '') return;
 
-    // Inside a run, another run in a string is some task's output.
+    // Look for a whole run in a string only between runs. Inside a run, that would be some task's output.
     if (!this.streamOf(unknown.shape).runs.openWriter && this.destination.offerQuotedRuns(unknown.text, unknown))
       return;
     if (unknown.place !== 'first') {
       if (this.learnRepairs(raw, text)) return this.readOwn(raw, number, start, end);
       const found = findPrefixed(text);
       if (found) {
-        // What seems to be a prefix may be a damaged failure, whose message quotes one of Ansible's.
+        // What looks like a prefix may be a damaged failure whose message quotes a line of Ansible's.
         this.streamOf(unknown.shape).checkUnread(unknown, found.prefix);
         const shape = this.shapes.learn(found.prefix, !isFromWithinRun(found.message));
         unknown = this.lineOf(text, found.prefix.length, shape, number, start, end);
@@ -190,7 +193,7 @@ export class TextReader {
     if (unknown.place === 'first' && !stream.runs.writer && stream !== this.active) this.active.keepOther(unknown);
   }
 
-  /** For a line of a log_path file, this also makes its process the owner of the lines that follow. */
+  /** Makes a `Line` without its prefix. In a log_path file, later lines are also assigned to this line's process. */
   private lineOf(whole: string, length: number, shape: PrefixShape, number: number, start: number, end: number): Line {
     const logged = parseLogPathPrefix(whole, length);
     if (logged) {
@@ -215,7 +218,7 @@ export class TextReader {
     };
   }
 
-  /** The system gives a process id out again, so one that has long been silent is a new process. */
+  /** The stream of a process in a log_path file. Process ids are reused, so after a long silence it is a new one. */
   private streamOfProcess({ processId, user, minute }: LogPathPrefix): Stream {
     const known = this.byProcess.get(processId);
     if (known?.minute === minute) return known.stream;
@@ -254,7 +257,7 @@ export class TextReader {
     return this.taken(line);
   }
 
-  /** Its prefix is the first to be tried on the next line. */
+  /** Marks a line as understood, so that its prefix shape is tried first on the next line. */
   private taken(line: Line): true {
     this.shapes.use(line.shape);
     return true;
@@ -263,7 +266,7 @@ export class TextReader {
   private deliver(message: Message, line: Line, own: Stream): void {
     let stream = own;
     if (line.place !== 'first' && isPlayBanner(message)) {
-      // A play under another prefix than the open run's is another job's, printing at the same time.
+      // A play whose prefix differs from the open run's comes from another job that prints at the same time.
       const isAnotherJob = stream.user !== null || (stream.runs.shape ?? line.shape) !== line.shape;
       if (isAnotherJob) stream = this.addStream(null);
       this.byShape[line.shape.id] = stream;

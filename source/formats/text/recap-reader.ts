@@ -8,12 +8,15 @@ import type { PrefixShape } from './prefix-shape.ts';
 
 const SPACED_NAME = new RegExp(`^[${LETTER}][${LETTER}.()-]*(?: [${LETTER}.()-]+)+$`);
 
-/** Wrapping and double spacing put a few lines between a recap's rows. Other processes, or a cow before the first, put many. */
+/**
+ * The largest gap between two rows of one recap. Wrapping and double spacing add a few lines. Other processes can add
+ * many, and so can cowsay before the first row.
+ */
 const MOST_LINES_BETWEEN_ROWS = { alone: 6, amongOthers: 200 };
 
 const FEW_ROWS = 100;
 
-/** The rows of one run's recap, as they come. */
+/** Reads the rows of one run's recap as they come. */
 export class RecapReader {
   lastLine: number;
   private hasNewRows = true;
@@ -30,7 +33,7 @@ export class RecapReader {
     run.setRecap(new Map());
   }
 
-  /** Whether a row for `host` on this line is one of this recap's. */
+  /** Whether a row for `host` on this line belongs to this recap. */
   expects(host: string, line: Line): boolean {
     const { recap } = this.run;
     const isAlone = line.prefix === '' && Boolean(recap?.size);
@@ -38,7 +41,7 @@ export class RecapReader {
     return !recap?.has(host) && line.ordinal - this.lastLine <= mostLines;
   }
 
-  /** A host with a space in its name looks like a prefix and a host, so only its place in a recap tells. */
+  /** Parses a row whose host has a space in its name. That looks like a prefix and a host, except within a recap. */
   parseSpacedRow(line: Line): Message | undefined {
     const row = parseAnyRow(line.text);
     if (!row) return undefined;
@@ -49,7 +52,10 @@ export class RecapReader {
     return isHost && this.expects(host, line) ? row : undefined;
   }
 
-  /** Called again if more of the row's counters come. A row that is cut or damaged vouches for nothing. */
+  /**
+   * Records a row, and is called again if a wrapped row continues. A row that is cut or damaged is kept only if it
+   * shows a failure, since it cannot prove that its host passed.
+   */
   setRow(host: string, counters: string, line: Line): void {
     const row = parseCounters(counters);
     if (isWholeRow(counters) || row.failed || row.unreachable) this.run.setRecapRow(detached(host), row);
@@ -58,8 +64,8 @@ export class RecapReader {
   }
 
   /**
-   * Asked after each chunk of input. Marking the failures takes a pass over all of them, so while the rows of a long
-   * recap keep coming, it waits until there are twice as many.
+   * Whether to mark the ignored and rescued failures again, which is asked after each chunk of input. Marking takes a
+   * pass over all failures, so while a long recap is still growing it waits until the number of rows has doubled.
    */
   isWorthMarking(): boolean {
     const rows = this.run.recap?.size ?? 0;

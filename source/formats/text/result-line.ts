@@ -7,10 +7,10 @@ const statusOf = (initial: string): Status =>
   initial === 'o' ? 'ok' : initial === 'c' ? 'changed' : initial === 's' ? 'skipped' : 'failed';
 
 const AFTER_HOST = /^(?:: (FAILED!|UNREACHABLE!))?(?:( =>)? \(\w+=| {1,2}=>(?: |$)|$)/;
-/** A name can hold brackets of its own, as `db.[MASKED].example` does. */
+/** The bracket that ends a host's name. The name can contain brackets, as `db.[MASKED].example` does. */
 const END_OF_HOST = /\](?!\]|:\S|\.\w|-\w)/;
 
-/** Most lines of a large log come through here, hence the care for the plain `ok: [host]`. */
+/** Parses a result's first line. Most lines of a large log are results, so the plain `ok: [host]` is kept fast. */
 export function parseResultLine(text: string): ResultLine | undefined {
   WORD.lastIndex = 0;
   if (!WORD.test(text)) return undefined;
@@ -52,10 +52,13 @@ export function splitDelegate(who: string): { host: string; delegate: string | n
   return { host, delegate: delegate === host ? null : delegate };
 }
 
-/** Enough for any real label; each candidate may cost a parse. */
+/** How many `) =>` in a line are tried as the end of its label. Each may cost a parse, and no real label has more. */
 const MOST_ARROWS = 8;
 
-/** A label is not escaped and can hold `) => {`. Undefined means that it goes on in the next line. */
+/**
+ * Splits the text after `(item=` into a label and a body. The label is not escaped, so it can itself contain `) => {`.
+ * Returns undefined if the label continues on the next line.
+ */
 export function splitItem(text: string, status: Status): { label: string; body: string | null } | undefined {
   if (text.endsWith(')') && status !== 'failed') return { label: text.slice(0, -1), body: null };
   const arrow = status === 'skipped' && text.includes(')  =>') ? ')  =>' : ') =>';
@@ -70,7 +73,10 @@ export function splitItem(text: string, status: Status): { label: string; body: 
 
 export const opensYaml = (body: string): boolean => /^(?:changed=\w+)?$/.test(body);
 
-/** For a character class: what a name is made of. Unicode's own classes take longer to compile than a log does to read. */
+/**
+ * The characters of a name, for use in a character class. Unicode property classes are avoided, because compiling them
+ * takes longer than reading a log.
+ */
 export const LETTER = String.raw`\w\u00c0-\u1fff\u3040-\ud7ff`;
 
 const AD_HOC = new RegExp(
@@ -88,7 +94,7 @@ export function parseAdHocLine(text: string): AdHocLine | undefined {
   const [head, host = '', word = ''] = AD_HOC.exec(text) ?? [];
   if (head === undefined) return undefined;
   const hasBody = !text.endsWith(word) || head.length < text.length;
-  // A table of some other tool's results can have such a row; Ansible's own always goes on.
+  // Another tool's table can have a row such as `web1 | SUCCESS`. Ansible prints more, except after SKIPPED.
   if (!hasBody && word !== 'SKIPPED') return undefined;
   return {
     kind: 'ad-hoc',

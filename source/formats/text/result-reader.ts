@@ -22,17 +22,17 @@ const MOST_BYTES_DECODED_EARLY = 100_000;
 const MOST_CAVEATS = 10;
 
 function noteQuotedError({ task: { run }, entry }: Location, line: Line): void {
-  // In a failure it changes nothing, and a recap shows that Ansible went on.
+  // Only an ad-hoc result that passed needs the caveat. A failure fails anyway, and a playbook has its recap.
   if (!run.isAdHoc || run.entries.isFailure(entry) || run.caveats.size >= MOST_CAVEATS) return;
   run.addCaveat(`The ERROR! at line ${line.number} is taken to be the command's own output.`);
 }
 
 /** Reads what follows a result's host: its label and body. Only a failure's body is decoded. */
 export class ResultReader {
-  /** The latest result goes on as a command's own text, whose end nothing marks. */
+  /** The latest result continues with a command's raw output, whose end is not marked. */
   isInRawOutput = false;
   private undecoded: Location | null = null;
-  /** Its body, if that ended on its first line, and so need not be read from the input again. */
+  /** The body of the `undecoded` failure if it fitted on one line, so that it need not be read from the input again. */
   private wholeBody: string | null = null;
   private inForm: Location | null = null;
   private readonly errorBlocks: ErrorBlocks;
@@ -41,7 +41,7 @@ export class ResultReader {
     this.errorBlocks = new ErrorBlocks(source);
   }
 
-  /** Returns a block where more lines may follow. */
+  /** Records a result's body. Returns a block if more lines of it may follow. */
   body(location: Location, status: Status, body: string | null, line: Line): Block | undefined {
     if (isFailure(status)) this.undecoded = location;
     if (body === null) return undefined;
@@ -69,7 +69,7 @@ export class ResultReader {
     this.inForm = location;
   }
 
-  /** Returns false where the latest result has no body in a dialect's form to add the line to. */
+  /** Adds a line to the latest result's body in a dialect's syntax. Returns false if it has no such body. */
   more(line: Line): boolean {
     if (!this.inForm) return false;
     const { task, entry } = this.inForm;
@@ -78,7 +78,7 @@ export class ResultReader {
     return true;
   }
 
-  /** An item whose label holds line breaks. */
+  /** Takes the rest of an item whose label contains line breaks, and then its body. */
   *longLabel(location: Location, status: Status, opening: string): Block {
     if (isFailure(status)) this.undecoded = location;
     let label = opening;
@@ -99,14 +99,14 @@ export class ResultReader {
     yield;
   }
 
-  /** The latest result has no more lines. */
+  /** Ends the latest result, and decodes it if it is a failure. */
   close(): void {
     if (this.undecoded) this.decode(this.undecoded);
     this.undecoded = this.wholeBody = this.inForm = null;
     this.isInRawOutput = false;
   }
 
-  /** Gives a failure its cause now, though more of its body may come: a live log can pause anywhere. */
+  /** Gives a failure its cause though more of its body may come, since a live log can pause anywhere. */
   flush(): void {
     const location = this.undecoded;
     if (location && this.source.sizeOf(location.task.run.entries.body(location.entry)) < MOST_BYTES_DECODED_EARLY)

@@ -30,7 +30,7 @@ export interface Destination {
 
 /** Decides where one process's runs start and end. */
 export class RunSequence {
-  /** The latest run, which stays here after its recap for the timings that follow it. */
+  /** The writer of the latest run. It is kept after the recap, for the timings that follow. */
   writer: RunWriter | null = null;
   /** The prefix of the open run's first PLAY banner. */
   shape: PrefixShape | null = null;
@@ -40,20 +40,20 @@ export class RunSequence {
   private preamble: Preamble | null = null;
   /** An error that no task or result has followed yet. */
   private lastError: PrintedError | null = null;
-  /** The run that JSON in the log is being read into. Ansible prints its errors as text beside it. */
+  /** The run that JSON in the log is being read into. Ansible still prints that run's errors as text. */
   private data: RunPosition | null = null;
   private interrupted: Run[] = [];
   private previousRecap: Recap | null = null;
   private latestShape: PrefixShape | null = null;
   private hasSeenOtherText = false;
-  /** The time that ansible-pull announced for the run to come. */
+  /** The start time that ansible-pull printed for the next run. */
   private pullStart: string | null = null;
-  /** The state in which the latest run was last concluded. */
+  /** The state of the latest run when it was last concluded, so that the work is not repeated. */
   private concluded = '';
 
   constructor(
     private readonly destination: Destination,
-    /** Known in a log_path file, where every line is Ansible's. */
+    /** The user that a log_path file names, in which case every line is Ansible's. Null for any other log. */
     private readonly user: string | null,
   ) {}
 
@@ -61,11 +61,11 @@ export class RunSequence {
     return this.isOpen ? this.writer : null;
   }
 
-  /** The run that a task or a result goes into. */
+  /** The writer for a task or a result. It starts a new run if the open one cannot take the line. */
   forWork(line: Line, isAdHoc = false): RunWriter {
     let writer = this.openWriter;
     if (writer && this.isOnlyErrors(writer.run)) {
-      // An error block comes ahead of its failure, but nothing of a run follows a fatal error at its start.
+      // A task's error block comes before its failure, so the run goes on. A fatal error at the start ends the run.
       if (this.lastError?.isFatal) writer = null;
       else writer.run.update({ isAdHoc });
     }
@@ -82,7 +82,7 @@ export class RunSequence {
     return writer;
   }
 
-  /** The run that is over, at the task that this failure belongs under, if its recap counts one that it has not shown. */
+  /** The writer for a failure that is printed after its recap, moved to the right task. Null if none is missing. */
   forLateFailure(host: string, isItem: boolean): RunWriter | null {
     const task = this.lateFailures()?.take(host, isItem);
     if (task) this.writer?.returnTo(task);
@@ -108,7 +108,7 @@ export class RunSequence {
     return writer;
   }
 
-  /** A command, a version or a playbook's banner shows that the next play is a new run's. */
+  /** Notes a command, a version or a PLAYBOOK banner, any of which shows that the next play starts a new run. */
   announce(line: Line, facts: Partial<Pick<Preamble, 'playbook' | 'version'>> = {}): void {
     Object.assign(this.preambleAt(line), facts, { announcesRun: true });
   }
@@ -124,7 +124,7 @@ export class RunSequence {
     return Boolean(this.openWriter?.task) && this.hasOwnPrefix(line);
   }
 
-  /** A line that is not understood. */
+  /** Takes what it can from a line that is not one of Ansible's messages. */
   noticeOther(line: Line): void {
     if (!isFence(line.text)) this.hasSeenOtherText = true;
     if (line.text.startsWith('Starting Ansible Pull at ')) this.pullStart = dateOf(line.text);
@@ -133,7 +133,7 @@ export class RunSequence {
     if (this.destination.commands.read(line)) this.announce(line);
   }
 
-  /** Returns a function that takes the warning's whole text, once more of it has come. */
+  /** Adds a warning. Returns a function that replaces its text when more lines of it have come. */
   warn(kind: Warning['kind'], text: string, line: Line): (whole: string) => void {
     const writer = this.preamble?.announcesRun ? null : this.openWriter;
     const warning = { kind, text: detached(text), line: line.number, task: writer?.task ?? null };
@@ -145,13 +145,13 @@ export class RunSequence {
     };
   }
 
-  /** Returns a function that takes the error's whole text, once more of it has come. */
+  /** Adds an error. Returns a function that replaces its text when more lines of it have come. */
   fail(seen: SeenError, line: Line): (whole: string) => void {
     if (this.user !== null && !this.writer && isVaultCommandError(seen.text)) {
       const amend = this.warn('warning', `ansible-vault: ${seen.text}`, line);
       return (whole) => amend(`ansible-vault: ${whole}`);
     }
-    // The failure that it explains is about to follow, and will take it away.
+    // After the recap, a task's error comes just before a late failure, which will remove it from the run's errors.
     const late = isTaskError(seen) && this.lateFailures()?.areAny && this.writer?.run;
     const owner = late ? { position: { run: late, task: null }, doubt: null } : ownerOf(seen, this.contextAt(line));
     if (!owner) {
@@ -167,12 +167,12 @@ export class RunSequence {
     return (whole) => run.amend(error, { text: whole });
   }
 
-  /** A traceback of Ansible's own. */
+  /** Adds the traceback of a crash in Ansible itself. */
   crash(text: string, line: Line): void {
     this.fail({ text, isFatal: true, isQuoted: false, isCrash: true }, line);
   }
 
-  /** The line that names the retry file comes before the recap, or in Ansible 1.x after its banner. */
+  /** Notes the line that names the retry file. It comes before the recap, or in Ansible 1.x after its banner. */
   noticeRetryFile(line: Line): void {
     const runs = [this.openWriter?.run, this.recap?.run, this.data?.run];
     const run = runs.find((each) => each && !each.recap?.size);
@@ -180,7 +180,7 @@ export class RunSequence {
     else this.preambleAt(line).hasRetryNotice = true;
   }
 
-  /** The output of a callback that cannot be read. Returns false within a run, where it is only some task's text. */
+  /** Notes a callback that cannot be read. Returns false inside a run, where the line is only a task's text. */
   noticeUnreadable(form: string, line: Line): boolean {
     const { run } = this.forWork(line);
     if (run.plays.length > 0) return false;
@@ -191,7 +191,7 @@ export class RunSequence {
     return true;
   }
 
-  /** JSON in the log has gone into this run. */
+  /** Notes that JSON in the log has been read into a run. */
   noticeData(place: RunPosition, line: Line): void {
     const isNew = place.run !== this.data?.run;
     this.data = place;
@@ -214,19 +214,19 @@ export class RunSequence {
     return this.recap;
   }
 
-  /** The recap that a row belongs to; none for a row that is only being quoted. */
+  /** The recap that a row belongs to. Undefined for a row that is only being quoted. */
   recapFor(host: string, counters: string, line: Line): RecapReader | undefined {
     if (this.recap?.expects(host, line)) return this.recap;
     if (!this.isOpen && this.writer && isQuotedRow(this.writer.run, host, parseCounters(counters))) return undefined;
     return this.startRecap(line);
   }
 
-  /** Keeps a recap's marks on the failures while the rest of the input is read. */
+  /** Marks ignored and rescued failures from the recap so far, while the rest of the input is still being read. */
   flush(): void {
     if (this.recap?.isWorthMarking()) markTolerated(this.recap.run);
   }
 
-  /** Brings the latest run to what it would be if the log ended after the line whose ordinal is `lastLine`. */
+  /** Concludes the latest run as if the log ended after the line whose ordinal is `lastLine`. */
   conclude(lastLine: number): void {
     const run = this.writer?.run;
     const isRecapWhole = lastLine > (this.recap?.lastLine ?? Infinity);
@@ -237,7 +237,7 @@ export class RunSequence {
     this.concluded = `${run.revision} ${isRecapWhole}`;
   }
 
-  /** Returns the warnings that no run came to own. */
+  /** Ends the last run. Returns the warnings that no run has taken. */
   finish(lastLine: number): Warning[] {
     this.close();
     this.conclude(lastLine);
@@ -279,7 +279,7 @@ export class RunSequence {
     };
   }
 
-  /** ansible-pull's checkout is the start of the playbook's run, and not a run itself. */
+  /** Removes the open run if it is only ansible-pull's checkout, which belongs to the next run, and describes it. */
   private takeCheckout(): string | undefined {
     const run = this.openWriter?.run;
     const checkout = run && describeCheckout(run, this.destination.source);

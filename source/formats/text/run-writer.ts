@@ -9,43 +9,48 @@ import { FreeStrategy } from './free-strategy.ts';
 import type { HeldOutput } from './held-output.ts';
 import type { LinePosition } from './line.ts';
 
-/** A free play of a fleet has a banner for most results, too many to keep until the play ends. */
+/** A free play on many hosts has a banner for most results. That is too many to keep until the play ends. */
 const BANNERS_BETWEEN_MERGES = 5000;
 
-/** A RETRYING line may give a task's name without its role. */
+/** The names that a RETRYING line may use for a task, which can leave out the role. */
 function namesInRetries(name: string): string[] {
   return [name, ...Array.from(name.matchAll(/(?<= : )/g), ({ index }) => name.slice(index))];
 }
 
 const isNameOf = (task: Task, name: string) => task.name !== null && namesInRetries(task.name).includes(name);
 
-/** A name with a template in it differs from host to host, as "Wait for web1" and "Wait for web2" do. */
+/** Whether `name` could be this task's. A templated name varies by host, as in "Wait for web1" and "Wait for web2". */
 function mayBeNameOf({ name: own }: Task, name: string): boolean {
   if (own === null || name.includes('{{')) return true;
   const [words, ownWords] = [splitRole(name).rest.split(' '), splitRole(own).rest.split(' ')];
   return words[0] === ownWords[0] || words.at(-1) === ownWords.at(-1);
 }
 
-/** The countdown gives the attempts even where lines name no host. One follows each line, unless it is the last. */
+/**
+ * The number of attempts, worked out from "N retries left" so that it works where the lines name no host. Another
+ * attempt follows each RETRYING line except the last.
+ */
 const attemptsAt = (left: number, mostLeft: number) => mostLeft - left + (left > 1 ? 2 : 1);
 
 /** Decides which play, task and result each of one run's messages belongs to. */
 export class RunWriter {
   readonly clock: Clock;
   task: Task | null = null;
-  /** By the host's name. */
+  /** The latest failure of each host, by host name. */
   readonly latestFailures = new Map<string, Location>();
   private play: Play | null = null;
   private strategy: FreeStrategy | null = null;
   private banners = 0;
   private readonly results: ResultWriter;
-  /** The play's failures that an "...ignoring" may yet be for. */
+  /** The play's failures that a later "...ignoring" may still refer to. */
   private unmarked: Location[] = [];
   /** RETRYING lines whose task has no banner yet, by the name that they give it. */
   private readonly earlyRetries = new Map<string, { host: number | null; left: number }[]>();
-  /** The task's name in its RETRYING lines, and the retries that its first one had left. */
+  /** The current task's name in its RETRYING lines, and the highest count of retries left among them. */
   private retried: { name: string; mostLeft: number } | null = null;
-  /** The task that the latest RETRYING lines name. It stands last in the play until a banner or a result comes. */
+  /**
+   * A task that so far only RETRYING lines name. It is last in the play, and is removed at the next banner or result.
+   */
   private awaited: Task | null = null;
   private hasRealResults = false;
 
@@ -81,7 +86,7 @@ export class RunWriter {
     this.clock.banner(null, line.prefix);
   }
 
-  /** NO MORE HOSTS LEFT. */
+  /** Records a NO MORE HOSTS LEFT banner. */
   abortPlay(line: LinePosition): void {
     (this.play ?? this.startPlay(null, line)).update({ wasAborted: true });
   }
@@ -98,17 +103,17 @@ export class RunWriter {
     return task;
   }
 
-  /** For a result that comes after the recap. */
+  /** Makes an earlier task the current one, for a result that is printed after the recap. */
   returnTo(task: Task): void {
     this.task = task;
   }
 
-  /** A result, an item (`label` is not null), or the closing line of a loop. */
+  /** Adds a result, an item (if `label` is not null) or the closing line of a loop. */
   addResult(hostName: string, status: Status, label: string | null, line: LinePosition): Location {
     return this.addResultOf(this.run.hosts.idOf(hostName), status, label, line);
   }
 
-  /** The same for a host whose id is known. */
+  /** Adds a result, an item or a closing line, as `addResult` does, for a host whose id is already known. */
   addResultOf(host: number, status: Status, label: string | null, line: LinePosition): Location {
     const { results } = this;
     this.dropAwaited();
@@ -152,7 +157,7 @@ export class RunWriter {
     task.reachLine(line.number);
   }
 
-  /** "...ignoring" names no host: it is for the latest failure of this task that has had none. */
+  /** Handles "...ignoring". The line names no host, so it applies to this task's latest failure that has had none. */
   ignoreFailure(): void {
     for (let location; (location = this.unmarked.pop());) {
       if (location.task.name !== this.task?.name) return void this.unmarked.push(location);
@@ -161,8 +166,9 @@ export class RunWriter {
   }
 
   /**
-   * With ok or skipped results hidden, a banner waits for its first result, and a RETRYING line does not bring it out.
-   * The line then stands under the task before its own, and a log that ends there ends in the task that it names:
+   * Counts a RETRYING line. When ok or skipped results are hidden, Ansible holds a banner back until the task's first
+   * result, but prints RETRYING lines at once. Such a line then stands under the previous task. If the log ends there,
+   * the run was in the task that the line names:
    *
    *   TASK [Start the service] ***
    *   changed: [web1]
@@ -207,7 +213,10 @@ export class RunWriter {
     if (host !== null) task.addRetries(host);
   }
 
-  /** A late banner is not printed again when the next serial batch's first visible task is the last one's. */
+  /**
+   * Starts a task for a result that has no banner. When results are hidden, Ansible does not repeat a banner if a
+   * serial batch's first visible task was also the previous batch's last, so that task's name is used.
+   */
   private startTaskWithoutBanner(line: LinePosition): Task {
     const batch = this.run.plays.at(-2);
     const last = batch && batch.name === this.play?.name ? batch.tasks.at(-1) : undefined;
@@ -220,7 +229,7 @@ export class RunWriter {
     this.hasRealResults = false;
   }
 
-  /** Under the free strategy an include's line can stand under another task, after its own banner or with none. */
+  /** Finds an include's task. Under the free strategy its `included:` line can stand under another task's banner. */
   private taskOfInclude(hosts: number[], line: LinePosition): Task {
     const { task, play } = this;
     if (!task || !play) return this.startTask(null, false, line);

@@ -33,21 +33,21 @@ import { BARE } from './prefix-shape.ts';
 export interface FoundJson {
   line: number;
   isOneLine: boolean;
-  /** Reads it from the input again. */
+  /** Reads the JSON's text from the input again. */
   text: () => string;
 }
 
 export interface StreamDestination extends Destination {
-  /** Returns whether the JSON was a run's, or where in that run it went. */
+  /** Offers JSON to the JSON formats. Returns whether one took it, or else the position in the run that it went to. */
   offerJson: (json: FoundJson, line: Line) => RunPosition | boolean;
   /** Reads any runs that stand in a text's JSON strings, and returns whether there were some. */
   offerQuotedRuns: (text: string, line: Line) => boolean;
 }
 
-/** The messages of one process, in order. */
+/** Handles the messages of one process, in order. */
 export class Stream {
   readonly runs: RunSequence;
-  /** The quick path sets this too, for the lines that it takes. */
+  /** The latest message was a banner. The quick path sets this too, for the lines that it takes. */
   isAfterBanner = false;
   private readonly results: ResultReader;
   private block: Block | undefined;
@@ -56,9 +56,9 @@ export class Stream {
   private isUnderWarning = false;
   private lineAfterRawOutput = 0;
   private otherOutput: Handle = 0;
-  /** Other output from a rule of dashes on, which may be the message of the failure below it. */
+  /** The other output since a line of dashes, which may be the message of the failure below it. */
   private underRule: Handle = 0;
-  /** Takes more of the lines that are not understood, since the last that was. */
+  /** Adds a line that is not understood to the output that is being held for the next result. */
   private keepAboveResult: Keep | undefined;
   private oneLineFailure: Location | undefined;
   private bodiless: Location | undefined;
@@ -71,7 +71,7 @@ export class Stream {
     this.results = new ResultReader(destination.source);
   }
 
-  /** Whether the line is more of the message before it. */
+  /** Offers a line to the message before it, and returns whether that message took it. */
   continues(line: Line): boolean {
     if (!this.block) return false;
     if (line.place !== 'first') {
@@ -89,7 +89,7 @@ export class Stream {
     return false;
   }
 
-  /** A terminal's edge can break a banner's stars, and the next message then starts after them. */
+  /** The text after a banner's stars, if a terminal wrapped them onto this line. The next message can start there. */
   afterStars({ text }: Line): string | undefined {
     return this.isAfterBanner && text.startsWith('*') ? text.replace(/^\*+ */, '') : undefined;
   }
@@ -108,7 +108,7 @@ export class Stream {
   }
 
   private start(message: Message, line: Line): void {
-    // These two do not end the message before them.
+    // Neither `more` nor `note` ends the message before it.
     if (message.kind === 'more') return this.results.more(line) ? undefined : this.keepOther(line);
     if (message.kind === 'note') return this.runs.note(message.write, Boolean(message.startsRun), line);
     this.closeBlock();
@@ -131,7 +131,7 @@ export class Stream {
     return this.block !== undefined;
   }
 
-  /** A line that is not understood stays with the task above it. */
+  /** Keeps a line that is not understood with the task above it. */
   other(line: Line): void {
     if (line.text === '') return;
     this.checkUnread(line);
@@ -141,7 +141,7 @@ export class Stream {
     else if (this.runs.isInTask(line)) this.keepAboveResult = this.attach('output', line);
   }
 
-  /** `text` is the part of the line that nothing has read. */
+  /** Records the line as unread if `text`, the part of it that was not understood, may hide a failure. */
   checkUnread(line: Line, text = line.text): void {
     // A whole run in a string is some task's output.
     const look = lookOf(findQuotedRuns(text).length > 0 ? text.slice(0, text.indexOf('"')) : text);
@@ -304,7 +304,7 @@ export class Stream {
   private error(text: string, isFatal: boolean, line: Line): Block {
     const isQuoted = isFatal && this.lineAfterRawOutput === line.number;
     const amend = this.runs.fail({ text, isFatal, isQuoted }, line);
-    // A block that may explain a failure is kept for that failure.
+    // An error that is not fatal may explain a failure, so it is held for that failure.
     const keep = isFatal ? this.keepOther : this.attach('error', line);
     if (isFatal) keep(line);
     return errorLines(line, text, (whole, more) => {

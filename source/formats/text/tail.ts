@@ -10,16 +10,16 @@ import { LOG_PATH_START } from './log-path.ts';
 
 const RECAP = 'PLAY RECAP';
 
-/** Read ahead of a recap, so that the reader has met the log's prefixes and the processes that were at work. */
+/** How much is read above a recap, so that the reader has seen the log's prefixes and its active processes. */
 const LEAD_BYTES = 1 << 16;
 
 /** A process that has been silent for this much of a log_path file is taken to have ended. */
 const SILENT_BYTES = 8_000_000;
 
-/** A longer stretch would save too little to be worth reading twice. */
+/** The largest share of the file to try. A longer stretch would save too little to be worth reading twice. */
 const MOST_SHARE = 1 / 4;
 
-/** The end of a file, as it was read. Its last run starts after a recap. */
+/** The store that was read from the end of a file, and its last run, which starts after a recap. */
 export interface Tail {
   store: Store;
   run: Run;
@@ -64,14 +64,14 @@ function linesUpTo(line: number, log: RawLog): string[] {
   return bytes.toString('latin1').split('\n', line - firstLine + 1);
 }
 
-/** A recap that a task only quotes has more in front of it than the prefix that Ansible's own lines have. */
+/** Whether `line` is below a real recap. A recap that a task quotes has more in front of it than the usual prefix. */
 function followsRecap(line: number, log: RawLog, recapLine: number): boolean {
   const [recap = '', first = ''] = [recapLine, line].map((each) => linesUpTo(each, log).at(-1));
   const formOf = (text: string) => text.replace(/\w+/g, 'w');
   return line > recapLine && formOf(first).startsWith(formOf(recap.slice(0, recap.lastIndexOf(RECAP))));
 }
 
-/** What is left of a run that was cut starts with tasks that have no play's banner above them. */
+/** Whether a run has its start. If that was cut off, the first tasks have no PLAY banner above them. */
 const opensLikeRun = ({ isAdHoc, plays }: Run) => isAdHoc || plays[0]?.name !== null;
 
 /**

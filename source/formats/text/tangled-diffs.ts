@@ -3,13 +3,13 @@ import type { Handle } from '../../store/source.ts';
 import type { Location } from '../../store/task.ts';
 import { escapeRegExp } from '../../util/words.ts';
 
-// A worker sends an item's diff and the item's own line as two messages. With several workers the log can so have two
-// diffs and then two lines, which reads as one item with both diffs and one with none.
+// A worker sends an item's diff and the item's own line as two messages. With several workers, the log can therefore
+// have two diffs followed by two lines, which would read as one item with both diffs and one with none.
 
 export interface Assignment {
   location: Location;
   diffs: Attachment[];
-  /** False where only their order says whose they are. */
+  /** False if the diffs were matched to the item only by their order. */
   isSure: boolean;
 }
 
@@ -22,7 +22,7 @@ const diffsOf = ({ task, entry }: Location) => task.run.entries.attached(entry).
 const hostOf = ({ task, entry }: Location) => task.run.hostName(entry);
 const labelOf = ({ task, entry }: Location) => task.run.entries.label(entry) ?? '';
 
-/** `items` are changed ones, and the last has no diff. If an earlier one took its diff, this shares them out anew. */
+/** Shares out the diffs again if an earlier item took the last one's. `items` all changed, and the last has no diff. */
 export function untangleDiffs(items: readonly Location[], textOf: (handle: Handle) => string): Assignment[] {
   const start = items.findLastIndex((item) => diffsOf(item).length > 1);
   const tangled = start < 0 ? [] : items.slice(start);
@@ -42,7 +42,7 @@ export function untangleDiffs(items: readonly Location[], textOf: (handle: Handl
 function assign(items: Location[], shares: Share[]): Assignment[] {
   const sure: Assignment[] = [];
   let [openItems, openShares] = [items, shares];
-  // A diff is an item's if it alone names that item's host or label, and names no other item's.
+  // A diff belongs to an item if it is the only one to name that item's host or label, and names no other item's.
   for (const nameOf of [hostOf, labelOf]) {
     for (const item of openItems) {
       const [share, ...others] = openShares.filter(({ text }) => mentions(text, nameOf(item)));
@@ -53,7 +53,7 @@ function assign(items: Location[], shares: Share[]): Assignment[] {
       openShares = openShares.filter((each) => each !== share);
     }
   }
-  // The second header can hold a temporary path. Diffs that are otherwise equal can go to any of the rest.
+  // If the remaining diffs are equal, it does not matter who gets which. `+++ after` can differ by a temporary path.
   const isSure = new Set(openShares.map(({ text }) => text.replace(/^\+\+\+ after.*/gm, ''))).size <= 1;
   return [
     ...sure,
@@ -61,7 +61,7 @@ function assign(items: Location[], shares: Share[]): Assignment[] {
   ];
 }
 
-/** Numbers in the heads of hunks are not the file's own words. */
+/** Whether a diff has `name` as a whole word. The `@@` lines are left out, since their numbers could match a label. */
 function mentions(text: string, name: string): boolean {
   if (name === '' || !text.includes(name)) return false;
   const word = new RegExp(`(?<![A-Za-z\\d])${escapeRegExp(name.slice(0, 500))}(?![A-Za-z\\d])`);

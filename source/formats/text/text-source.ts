@@ -15,12 +15,12 @@ import { parseBody } from './parse-body.ts';
 import { cleanLine, DOUBLED_LINES, SPACE_REPAIR } from './pastes/repairs.ts';
 import type { PrefixShape, PrefixShapes } from './prefix-shape.ts';
 
-/** In place of a body's column: the lines are plain text. */
+/** Stored in place of a body's column for lines that are plain text. */
 const NOT_A_BODY = 0;
 
 const LARGE_BYTES = 1_000_000;
 
-/** Keeps, for each body, only where it is in the input and what to strip from its lines. */
+/** Loads the bodies of a text log. For each one it keeps only its place in the input and what to strip from it. */
 export class TextSource implements RunSource {
   readonly isText = true;
   private count = 0;
@@ -41,7 +41,7 @@ export class TextSource implements RunSource {
     readonly hasDerivedLines: boolean,
   ) {}
 
-  /** A handle on `line` as text, or on the `body` that the line ends with. */
+  /** Returns a handle for `line` as plain text, or for the `body` that the line ends with. */
   keep(line: Line, body?: string): Handle {
     const column = body === undefined ? null : line.text.length - body.length;
     const handle = this.keepRange(line.start, line.end, column, line.shape);
@@ -49,7 +49,7 @@ export class TextSource implements RunSource {
     return handle;
   }
 
-  /** The same for a line that needs no repairs. `column` is where its body starts in its text, if it has one. */
+  /** Returns a handle for a line that needs no repairs. `column` is where its body starts, if it has one. */
   keepRange(start: number, end: number, column: number | null, shape: PrefixShape): Handle {
     const handle = ++this.count;
     this.starts.set(handle, start);
@@ -59,7 +59,7 @@ export class TextSource implements RunSource {
     return handle;
   }
 
-  /** A handle on a body in a dialect's own form. */
+  /** Returns a handle for a body in a dialect's own syntax. */
   keepInForm(line: Line, { parse, from = line }: BodyForm): Handle {
     const handle = this.keep(from, from.text);
     this.extend(handle, line);
@@ -73,7 +73,7 @@ export class TextSource implements RunSource {
   }
 
   async load(handle: Handle): Promise<Body> {
-    // Keys are answered between the steps of a large body.
+    // A large body is loaded in slices, so that key presses are handled in between.
     return this.sizeOf(handle) > LARGE_BYTES ? inSlices(this.loading(handle), () => nextTurn()) : this.loadNow(handle);
   }
 
@@ -101,7 +101,7 @@ export class TextSource implements RunSource {
     const parseWhole = () => (parse ? { data: parse(text) } : parseBody(text.slice(column - 1), column - 1));
     const body = isObject(sliced) ? { data: sliced } : parseWhole();
     if (size > LARGE_BYTES) this.large = { handle, size, body };
-    // Parsing and then laying out a large body would make one turn too long.
+    // Pause once more, since parsing a large body and laying it out together would block key presses too long.
     yield 1;
     return body;
   }
@@ -128,7 +128,7 @@ export class TextSource implements RunSource {
       .filter((line) => line !== JOINED_LINE)
       .map((line) => cleanLine(line, repairs));
     const isBody = this.columns.get(handle) !== NOT_A_BODY;
-    // Either all of a body's lines have the prefix, and the others are another program's, or only its first has.
+    // If later lines of a body have the prefix, those without it are another program's. Otherwise all are its own.
     const hasForeignLines = isBody && lines.some((line, index) => index > 0 && shape.measure(line) >= 0);
     const own = [];
     for (const [index, line] of lines.entries()) {

@@ -5,19 +5,23 @@ import type { Location } from '../../store/task.ts';
 import { escapeRegExp } from '../../util/words.ts';
 import type { TextSource } from './text-source.ts';
 
-// What a line that was not understood looks like. A run cannot be called ok while such a line may hide a failure.
+// Decides whether a line that was not understood may hide a failure. A run with such a line cannot be called ok.
 
-/** Far more than any prefix. */
+/** How much of a line is searched. This is far more than any prefix. */
 const MOST_CHARACTERS = 4000;
 
-/** A mark of Ansible's with some foreign text inside it. Where its words end, that text has no space, or any sentence would fit. */
+/**
+ * A pattern for one of Ansible's marks, such as `fatal: [`, with other text inserted at one place. Inside a word any
+ * text may be inserted. Elsewhere it must match `betweenWords`, which by default allows no spaces, since ordinary
+ * sentences would otherwise match.
+ */
 function damaged(mark: string, betweenWords = String.raw`\S{0,24}`): string {
   const withGapAt = (at: number) => {
     const gap = /^[A-Za-z]{2}$/.test(mark.slice(at - 1, at + 1)) ? '.{0,24}' : betweenWords;
     return escapeRegExp(mark.slice(0, at)) + gap + escapeRegExp(mark.slice(at));
   };
   const gaps = Array.from({ length: mark.length - 1 }, (_, index) => withGapAt(index + 1));
-  // Signs that are no letters can stand anywhere in it.
+  // Characters other than letters and spaces may also be scattered through the whole mark.
   const sprinkled = mark
     .split('')
     .map(escapeRegExp)
@@ -25,7 +29,7 @@ function damaged(mark: string, betweenWords = String.raw`\S{0,24}`): string {
   return `(?:${[...gaps, sprinkled].join('|')})`;
 }
 
-/** For a mark that is long, or is followed by more evidence. */
+/** A `damaged` pattern that allows spaces anywhere. Use it for a long mark, or if more must match after the mark. */
 const loosely = (mark: string) => damaged(mark, '.{0,24}');
 
 const AD_HOC_FAILURE = String.raw`\|.{0,24}(?:${damaged('FAILED')}.{0,24}(?:${loosely('rc=')}|=.{0,24}>)|${loosely('UNREACHABLE!')})`;
@@ -41,18 +45,21 @@ const FAILURE = new RegExp(
   ].join('|'),
 );
 
-/** Every one of those has a piece of one of its words whole, and this is far cheaper to look for. */
+/** A far cheaper test than `FAILURE`. Even a damaged mark still contains one of these pieces. */
 const MAY_BE_FAILURE = /fa|al:|ed:|FA|ED|UN|LE|ER|OR|NO |etry/;
 
 const COUNTER = /(ok|changed|unreachable|failed|skipped|rescued|ignored)(?:=|: )(\d+)/g;
 
-/** A test runner's totals can have any of the other counters. */
+/**
+ * Whether a line has three recap counters. One must be changed, unreachable or rescued, since a test runner's totals
+ * can have any of the others.
+ */
 function looksLikeRecapRow(text: string): boolean {
   if (!/(?:ged|ble|ued)(?:=|: )\d/.test(text)) return false;
   return new Set(Array.from(text.matchAll(COUNTER), ([, name]) => name)).size >= 3;
 }
 
-/** Zeros and controls that no terminal uses; or UTF-8's stars and spaces, read as if they were UTF-16. */
+/** Zero bytes and control characters that no terminal uses, or UTF-8 stars and spaces that were decoded as UTF-16. */
 const NOT_TEXT = /[\0-\x06\x10-\x1a\x1c-\x1f\u2a2a\u2020]/g;
 
 export function isNotText(text: string): boolean {
@@ -68,13 +75,13 @@ export function lookOf(line: string): UnreadLine['look'] | undefined {
 }
 
 /**
- * Whether a line only tells again of the failure that its host last had, as a second callback does:
+ * Whether a line only repeats its host's latest failure, as a second callback does:
  *
  *   fatal: [web1]: FAILED! => {"msg": "no"}
  *   [web1]: Ansible FAILED! => playbook: site.yml; TASK: Deploy; message: {"msg": "no"}
  *
- * The line must name the host, and either the task or the same body. A host whose failure was ignored can fail again
- * in the same words, so that failure excuses nothing.
+ * The line must name the host, and contain either the task's name or the same body. An ignored failure never counts,
+ * because its host can fail again in the same words.
  */
 export function repeatsFailure(line: string, latestOf: (host: string) => Location | undefined, source: TextSource) {
   const mark = /(?:FAILED|UNREACHABLE)!/.exec(line.slice(0, MOST_CHARACTERS));
@@ -91,6 +98,6 @@ export function repeatsFailure(line: string, latestOf: (host: string) => Locatio
 
 const AD_HOC_LINE = new RegExp(AD_HOC_FAILURE);
 
-/** For a line of an ad-hoc result's output, which has no marked end and can otherwise be anything. */
+/** Whether a line in an ad-hoc result's output may be another host's damaged failure. That output has no marked end. */
 export const looksLikeAdHocFailure = (line: string): boolean =>
   line.includes('|') && !line.startsWith('    "') && AD_HOC_LINE.test(line.slice(0, MOST_CHARACTERS));

@@ -8,13 +8,16 @@ import { parseEcho } from './echo.ts';
 import { isAbout, namesIn } from './job-names.ts';
 import { parseWrapperLine, type WrapperLine } from './wrapper-lines.ts';
 
-/** One command of Ansible's: its run, or its echo while it has printed nothing. */
+/** One Ansible command in the log. `of` is its run, or its echo for as long as it has printed nothing. */
 interface Command {
   of: Run | SeenEcho;
   names: string[];
-  /** Whether a step's status would still be this command's. `held`: only a clean-up follows, so it stays that. */
+  /**
+   * Whether the exit status of the CI step would be this command's. It is `open` at first, and `lost` once another
+   * command has printed. It is `held` when only a clean-up follows, and later output then changes nothing.
+   */
   claim: 'open' | 'held' | 'lost';
-  /** Its exit came from a line that a task can print too, so more of the run undoes it. */
+  /** The exit status came from a line that a task could have printed, so it is dropped if the run prints more. */
   isExitDoubtful?: boolean;
 }
 
@@ -23,23 +26,23 @@ const MOST_QUOTED_CHARACTERS = 200;
 
 const runOf = ({ of }: Command): Run | null => ('echo' in of ? null : of);
 
-/** Follows what a log shows around its runs: which command started each, how it ended, and what could not be read. */
+/** Follows the lines around the runs of a log. They show which command started each run and how that command ended. */
 export class Commands {
-  /** The latest command of each job that prints to the log. The last one has printed most recently. */
+  /** The latest command of each job that prints to the log. The one that printed most recently is last. */
   private latest: Command[] = [];
   private readonly byRun = new WeakMap<Run, Command>();
   private readonly echoes: Echoes;
-  /** The run that has printed since the last line of any other kind. */
+  /** The run that is printing. Null once a line that is not Ansible's has come. */
   private working: Run | null = null;
   private latestRun: Run | null = null;
-  /** Lines that wait for a run to belong to. */
+  /** Unread lines that came before any run that they could belong to. */
   private unread: UnreadLine[] = [];
 
   constructor(addRun: (line: number) => Run) {
     this.echoes = new Echoes(addRun);
   }
 
-  /** A run starts at this line. */
+  /** Notes that a run starts at this line, and gives the run its echoed command. */
   start(run: Run, line: Pick<Line, 'prefix'>): void {
     const names = namesIn(line.prefix);
     const echo = this.echoes.giveTo(run, names);
@@ -49,7 +52,7 @@ export class Commands {
     this.working = this.latestRun = run;
   }
 
-  /** A run has printed more, so all that stood in between was inside it. */
+  /** Notes that a run has printed more. Any echo or doubtful exit since its last line was then only a task's output. */
   resume(run: Run): void {
     if (run === this.working) return;
     this.working = this.latestRun = run;
@@ -73,7 +76,7 @@ export class Commands {
 
     const echo = parseEcho(line.text);
     const run = command && runOf(command);
-    // Up to its recap, a run can print anything.
+    // Until its recap a run can print anything, so only a new command shows that the step has moved on.
     if (command?.claim === 'open' && (said || echo || run?.recap || run?.isAdHoc)) command.claim = 'lost';
     const seen = this.echoes.read(line, echo, this.latestRun !== null);
     if (seen?.isStarted) this.add({ of: seen, names: seen.names, claim: 'open' });
@@ -87,7 +90,7 @@ export class Commands {
     else this.unread.push({ line: line.number, look });
   }
 
-  /** A command that has printed nothing by now never will. */
+  /** Ends the log. A command that was started and has printed nothing becomes an empty run. */
   finish(): void {
     const run = this.echoes.finish() ?? this.latestRun;
     for (const unread of this.unread.splice(0)) run?.addUnread(unread);
@@ -100,7 +103,7 @@ export class Commands {
     this.latest = [...this.latest.filter(({ names }) => names.join() !== key).slice(-MOST_PARALLEL_JOBS), command];
   }
 
-  /** The command whose job the line names, or else the latest. */
+  /** The command whose job is named in the line, or else the latest command. */
   private about(line: string): Command | undefined {
     const named =
       this.latest.length > 1 && this.latest.findLast(({ names }) => names.length > 0 && isAbout(names, line));
@@ -123,7 +126,7 @@ export class Commands {
     }
     const run = command.of;
     if (run.exit?.hasFailed) {
-      // A failure is often told several times: the innermost status comes first, and some lines have none.
+      // A failure is often reported several times. The first status is the innermost, and some lines have none.
       if (run.exit.status === null && status !== null && status !== 0) run.update({ exit });
     } else if (!isOwn || (meaning === 'cancelled' && run.recap)) {
       if (exit.hasFailed) run.update({ laterExit: run.laterExit ?? exit });

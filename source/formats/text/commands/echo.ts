@@ -1,17 +1,21 @@
 import { AnsibleOptions } from '../../../util/ansible-options.ts';
 import { CUT, shellCommand } from '../../../util/shell.ts';
 
-// A command of Ansible's, as a shell, a CI job or a person shows it.
+// An echo is a line on which a shell, a CI job or a person shows an Ansible command, such as
+// `+ ansible-playbook site.yml`.
 
 export interface Echo {
-  /** From the start of the command, with any variables that are set for it. */
+  /** The command, including any variables that are set in front of it. */
   text: string;
-  /** Null for an ad-hoc command, or where it is a variable. */
+  /** The playbook's path. Null for an ad-hoc command, or if the path is in a variable. */
   playbook: string | null;
   isCheckMode: boolean;
-  /** It only lists or checks, and prints no run. */
+  /** The command only lists or checks something, as `--syntax-check` does, and so prints no run. */
   runsNothing: boolean;
-  /** `traced`: it stands behind a prompt or a trace. `bare`: it is alone on its line, as make shows it. */
+  /**
+   * How the line shows the command. `traced`: after a prompt or a shell's trace mark. `bare`: alone on its line, as
+   * make prints it. `mentioned`: in any other text.
+   */
   form: 'traced' | 'bare' | 'mentioned';
 }
 
@@ -24,7 +28,7 @@ const AD_HOC_COMMAND = /(?<=^|[$#>+%] |Run )ansible(?=(?: \S+){0,20} -[ma] )/;
 const TRACE =
   /^.*(?:(?:^|\s)(?:\++|\S*[$❯]|\S+[#%]|\S*\]>|##\[group\]Run|Executing(?: Ansible)?:) |\[command\]|\[COMMAND=")/;
 const BARE = /^(?:cd \S+ && |\w+=\S* )*[\w./~-]*$/;
-/** After these, Ansible's name is only an argument or a value. */
+/** Text after which `ansible-playbook` is only an argument or a value, as in `which ansible-playbook`. */
 const MENTION = /(?:^|\s)(?:echo|printf|which|type|grep|man|alias|export|#)\s|=["'][^"']*$/;
 
 const QUOTED = String.raw`(?:"[^"\\]*"|'[^'\\]*')`;
@@ -58,13 +62,13 @@ export function parseEcho(line: string): Echo | undefined {
   };
 }
 
-/** Python and Ruby print a command as a list of its words. Null for anything else, and for a list with escapes. */
+/** Reads a command that Python or Ruby printed as a list of words. Null for other text, or a list with escapes. */
 function listedCommand(text: string): string | null {
   const list = LIST.exec(text)?.[0];
   return list ? shellCommand(Array.from(list.matchAll(new RegExp(QUOTED, 'g')), ([word]) => word.slice(1, -1))) : null;
 }
 
-/** The echo with the next line added, if that is more of it: after a backslash, or indented in Molecule's box. */
+/** Adds the next line to an echo if it continues the command: after a backslash, or indented in Molecule's box. */
 export function continuedEcho(echo: Echo, line: string): Echo | undefined {
   const more = echo.text.endsWith('\\') ? line.trim() : /│ {3}(\S.*)/.exec(line)?.[1];
   if (!more || echo.text.length > MOST_CHARACTERS) return undefined;

@@ -10,27 +10,33 @@ export interface SeenEcho {
   echo: Echo;
   line: number;
   lastLine: number;
-  /** All that stands before the command, and the names in that. */
+  /** All the text in front of the command. `names` are the job names in that text. */
   lead: string;
   names: string[];
-  /** The log shows that it was run, and does not only mention it. */
+  /** The log shows that the command was run, and does not merely mention it. */
   isStarted: boolean;
 }
 
 const MOST_WAITING = 64;
 
-/** The commands that were echoed and have printed nothing yet. Each goes to its run, or becomes an empty one. */
+/**
+ * The commands that were echoed and have printed nothing yet. Each is later matched with its run. One that was started
+ * and never prints a run becomes an empty run.
+ */
 export class Echoes {
-  /** In Markdown a command with no output is an instruction to the reader. */
+  /** The input is Markdown, where a command with no output is only an instruction to the reader. */
   isInDocument = false;
   private waiting: SeenEcho[] = [];
-  /** GitHub lists a step's whole script before it runs any of it. */
+  /**
+   * GitHub lists a step's whole script before it runs any of it. Inside such a listing this is `empty` until an Ansible
+   * command is seen, and then `listed`.
+   */
   private listing: 'none' | 'empty' | 'listed' = 'none';
   private readonly shell = new ShellTrace();
 
   constructor(private readonly addRun: (line: number) => Run) {}
 
-  /** Whether the line is more of the echo above it. */
+  /** Adds the line to the echo above it if it continues that command, and returns whether it did. */
   continues({ ordinal, prefix, text }: Line): boolean {
     const last = this.waiting.at(-1);
     const echo =
@@ -40,16 +46,16 @@ export class Echoes {
     return Boolean(echo);
   }
 
-  /** Takes any line that is not Ansible's, with the echo on it if it has one. */
+  /** Reads a line that is not Ansible's. `echo` is the command on that line, if there is one. */
   read({ number, ordinal, prefix, text }: Line, echo: Echo | undefined, isAfterRun: boolean): SeenEcho | undefined {
     if (text.includes('##[group]Run ')) this.listing = 'empty';
     this.shell.read(text, this.listing !== 'none', echo !== undefined);
-    // A command that only checks has answered, so no later run is its own.
+    // A command that only lists or checks has printed its output, so no later run belongs to it.
     if (this.waiting.at(-1)?.echo.runsNothing) this.waiting.pop();
     if (!echo) return undefined;
     const last = this.waiting.at(-1);
     if (this.listing === 'listed') {
-      // Nothing tells which of a script's commands comes to run, unless one is its first line.
+      // When a script has several commands, we cannot tell which will run, unless one is its first line.
       if (last && !last.isStarted && last.echo.text !== echo.text) this.waiting.pop();
       return last;
     }
@@ -59,7 +65,7 @@ export class Echoes {
     const names = namesIn(lead.replace(/\S+ ?$|Executing.*/, ''));
     const isShown = echo.form === 'traced' || (echo.form === 'bare' && isAfterRun && this.listing === 'none');
     const seen = { echo, line: number, lastLine: ordinal, lead, names, isStarted: isShown && !this.isInDocument };
-    // A CI system and its shell can both show one command, and one of them with variables in it.
+    // A CI system and its shell can both show the same command, one of them with its variables unexpanded.
     const [before, now] = [last?.echo.playbook ?? echo.playbook, echo.playbook ?? last?.echo.playbook];
     if (last && (before ?? null) === (now ?? null) && isAbout(last.names, lead) && (seen.isStarted || !last.isStarted))
       this.waiting.pop();
@@ -68,7 +74,7 @@ export class Echoes {
     return seen;
   }
 
-  /** Gives a run the latest echo of its job, whose earlier ones printed nothing. */
+  /** Gives a run the latest echo of its job. That job's earlier echoes printed no run, and are abandoned. */
   giveTo(run: Run, names: readonly string[]): SeenEcho | undefined {
     run.update({ shell: this.shell.take() });
     const own = this.waiting.filter(({ lead }) => isAbout(names, lead));
@@ -80,7 +86,7 @@ export class Echoes {
     return seen;
   }
 
-  /** An echo between a run's own lines is some task's output. */
+  /** Forgets the echoes that stand between a run's own lines, since they were some task's output. */
   dropInside(run: Run, names: readonly string[]): void {
     this.waiting = this.waiting.filter(({ line, lead }) => line < (run.line ?? 0) || !isAbout(names, lead));
   }
@@ -94,7 +100,7 @@ export class Echoes {
     return run;
   }
 
-  /** Returns the last of the runs that this makes. */
+  /** Makes an empty run for each started command that is still waiting, and returns the last of those runs. */
   finish(): Run | undefined {
     return this.waiting
       .splice(0)
@@ -107,7 +113,7 @@ export class Echoes {
   }
 }
 
-/** What the run's own lines say comes first. */
+/** Records an echo as the run's command. What the run's own lines say about the playbook takes precedence. */
 export function noteCommand(run: Run, { text, playbook, isCheckMode }: Echo): void {
   run.update({
     command: detached(text),

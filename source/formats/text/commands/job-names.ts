@@ -2,11 +2,11 @@
 
 const MOST_CHARACTERS = 400;
 
-/** "qemu.base" of `==> qemu.base: `. Dates and times are no names. */
+/** The names in a prefix, such as "qemu.base" in `==> qemu.base: `. Dates and times do not count. */
 export const namesIn = (prefix: string): string[] =>
   prefix.slice(0, MOST_CHARACTERS).match(/(?<![\w.-])[A-Za-z][\w.-]*/g) ?? [];
 
-/** Whether a line has all of a job's names, in its prefix or in its words. */
+/** Whether a line contains all of a job's names, either in its prefix or in its text. */
 export function isAbout(names: readonly string[], line: string): boolean {
   const own = namesIn(line);
   // docker compose puts its project's name in front of a service's.

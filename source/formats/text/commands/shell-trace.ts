@@ -18,7 +18,7 @@ const LISTED_VARIABLE = /^ {2}([A-Z_][A-Z\d_]*): (.*)/;
 const MAKE = /^g?make(?:\[\d+\])?: Entering directory [`'](.*)'$/;
 const PROMPT = /(?:^|\s)([\w.-]+@[\w.-]+:[~/]\S*|\[[\w.-]+@[\w.-]+ \S+\])[$#%] /;
 
-/** One test for this spares most lines all the others. */
+/** A quick test that rules out most lines before the slower patterns are tried. */
 const CLUE = /[+$❯#%] |Entering directory/;
 
 /**
@@ -34,12 +34,12 @@ export class ShellTrace {
   private assignments: string[] = [];
   private forCommand: string[] = [];
 
-  /** `isListed`: the line is in GitHub's listing of a step, which has the script and then its variables. */
+  /** Reads one line. `isListed` is true inside GitHub's listing of a step, which shows its script and variables. */
   read(text: string, isListed: boolean, isAnsibleCommand: boolean): void {
     const before = this.assignments.splice(0);
     if (isAnsibleCommand) this.forCommand = before;
     if (text.length > MOST_CHARACTERS || !(isListed || CLUE.test(text))) return;
-    // Each step starts afresh.
+    // Each GitHub step starts with a new shell.
     if (text.includes('##[group]Run ')) this.lasting = UNTOUCHED_SHELL;
     const folder = (MAKE.exec(text) ?? PROMPT.exec(text))?.[1];
     if (folder) this.lasting = { ...this.lasting, folder: detached(folder) };
@@ -51,12 +51,12 @@ export class ShellTrace {
       if (words.every(isAssignment)) this.assignments = [...before.slice(-MOST_VARIABLES), ...words];
       else this.lasting = afterCommand(this.lasting, words);
     }
-    // Past these limits the state counts as unknown, and so is the same as no other.
+    // Past these limits the state counts as unknown, and an unknown state is never equal to another.
     if (Object.keys(this.lasting.variables).length > MOST_VARIABLES || this.lasting.folder.length > MOST_CHARACTERS)
       this.lasting = { folder: CUT, variables: {} };
   }
 
-  /** The state for a run that starts now. */
+  /** The shell's state for a run that starts here, including any variables that were set only for its command. */
   take(): ShellState {
     const assignments = this.forCommand.splice(0);
     return assignments.length > 0 ? withVariables(this.lasting, assignments) : this.lasting;

@@ -1,28 +1,28 @@
 // The lines that CI systems and other wrappers print around a command. docs/verdict.md lists the tools.
 
 export type Meaning =
-  /** Ansible itself ended so, whatever was printed in between. */
+  /** The line gives Ansible's own exit status, whatever else was printed since the run. */
   | 'ansible ended'
-  /** The step ended so. That is Ansible's doing only if no other command has printed since. */
+  /** The line gives the exit status of a CI step. It is Ansible's only if no other command has printed since. */
   | 'step ended'
   | 'timed out'
   | 'cancelled'
-  /** A check failed, after a run that passed. */
+  /** A check failed after a run that passed, as Molecule's idempotence test can. */
   | 'check failed'
-  /** The log stops here, and the job goes on. */
+  /** The log was truncated here, though the job went on. */
   | 'log cut'
   /** Another command starts. */
   | 'start'
-  /** What follows only cleans up, and does not decide the status that is printed after it. */
+  /** The commands that follow only clean up, and do not decide the status that is printed after them. */
   | 'clean-up'
-  /** The wrapper's own words, which are no command's output. */
+  /** The wrapper printed the line itself, so it does not show that another command has run. */
   | 'chatter';
 
 interface Row {
   meaning: Meaning;
-  /** Its group, if it has one, is the exit status. With no status, an end is a failure. */
+  /** The pattern's group, if it has one, is the exit status. A line that ends a command with no status is a failure. */
   pattern: RegExp;
-  /** A task's own output can have such a line too, so it counts only after the run's last. */
+  /** A task's own output can contain such a line too, so the line counts only if the run prints nothing after it. */
   isCommon?: true;
 }
 
@@ -76,7 +76,7 @@ const ROWS: Row[] = [
   { meaning: 'step ended', pattern: /Script done on .*\[COMMAND_EXIT_CODE="(\d+)"\]/ },
   { meaning: 'chatter', pattern: /onnection to \S+ closed\.$|(?:^|\s)\++ (?:exit(?: \d+)?|\w+=\d*)$|^(?:real|user|sys)\t/, isCommon: true },
   { meaning: 'start', pattern: /^(?:\++|\$) \S/, isCommon: true },
-  // Ansible's own lines below a recap: rules, timings and custom stats
+  // Ansible's own lines below a recap: separator lines, timings and custom stats
   { meaning: 'chatter', pattern: /^[^A-Za-z\d]*$|- +\d+\.\d\ds$|^\t\S+: \{/, isCommon: true },
 ];
 
@@ -86,13 +86,13 @@ export interface WrapperLine {
   isCommon: boolean;
 }
 
-/** Terraform and tox put the whole command in front of its status. */
+/** How much of a line is searched. Terraform and tox put the whole command in front of its status. */
 const MOST_CHARACTERS = 1000;
 
-/** One test spares a line that is none of them a test for each. */
+/** All the patterns in one, so that a single test rules out most lines. */
 const ANY_ROW = new RegExp(ROWS.map(({ pattern }) => pattern.source).join('|'));
 
-/** The line may have any prefix. */
+/** Recognises a line that a wrapper printed. The line may still have its prefix. */
 export function parseWrapperLine(line: string): WrapperLine | undefined {
   const head = line.slice(0, MOST_CHARACTERS);
   if (!ANY_ROW.test(head)) return undefined;
@@ -105,5 +105,5 @@ export function parseWrapperLine(line: string): WrapperLine | undefined {
   return undefined;
 }
 
-/** Whether a line is surely a wrapper's, and so ends any text that Ansible was printing. */
+/** Whether only a wrapper can have printed this line, which then ends any text that Ansible was printing. */
 export const isSurelyWrappers = (line: string): boolean => parseWrapperLine(line)?.isCommon === false;

@@ -11,22 +11,22 @@ const BANNER = /TASK: \[|NOTIFIED: \[|GATHERING FACTS(?: \*|$)/;
 const FAILURE = /(?:failed|fatal): \[[^\]]{1,300}\] => /;
 const AD_HOC = /\S{1,255} \| (?:success (?:>>|\| rc=)|FAILED (?:>>|=>|\| rc=))/;
 const ABORT = /FATAL: (?:no hosts matched or )?all hosts have already failed/;
-/** Many programs write "ERROR:", so outside a run it takes Ansible's own words. */
+/** Many programs print "ERROR:", so outside a play only these known messages count as Ansible's. */
 const ERROR =
   /ERROR: (?:Syntax Error while loading YAML|the playbook: |cannot find role in |\S+ is not a legal parameter)/;
 
-/** A failure's texts are taken out of its JSON, and printed raw below it. */
+/** Ansible 1.x takes these fields out of a failure's JSON, and prints them raw below it. */
 const FIELD = /^(stderr|stdout|msg|invalid output was): /;
 
 const startsWith = (pattern: RegExp, text: string) => text.search(pattern) === 0;
 
-/** Ansible 1.x, from before callbacks wrote the output. */
+/** The output of Ansible 1.x, which had no stdout callbacks. */
 export const ansibleOne: Dialect = {
   signature: new RegExp([BANNER, FAILURE, ABORT, ERROR].map(({ source }) => source).join('|')),
   hostSignature: AD_HOC,
   clue: /TASK: |NOTIFIED: |GATHERING|FATAL: |ERROR: |\] => |\| (?:success|FAILED) /,
   start: (core) => new AnsibleOneTranslator(core),
-  // Its cow says the name without the brackets.
+  // With cowsay, Ansible 1.x prints the task's name without brackets.
   bannerOfCow: (words) => parseOwnBanner(words.replace(/^(TASK|NOTIFIED): (.*)/, '$1: [$2]')),
 };
 
@@ -38,7 +38,10 @@ function parseOwnBanner(text: string): Banner | undefined {
 
 class AnsibleOneTranslator implements Translator {
   private isInPlay = false;
-  /** What the lines below the latest failure are so far. Only a command's output goes on past an empty line. */
+  /**
+   * What is being printed below the latest failure, or null if that failure is over. An empty line ends a message, but
+   * not a command's output.
+   */
   private below: 'nothing' | 'message' | 'output' | null = null;
   private unreachableHost: string | null = null;
 
@@ -80,7 +83,7 @@ class AnsibleOneTranslator implements Translator {
     const parts = partsOf(text);
     if (!parts) return undefined;
     const { result, label, body } = parts;
-    // Ansible 2.0 has these lines too, with a body that is whole in itself and may go on in later lines.
+    // Ansible 2.0 prints such lines too, with a complete body that may span lines. The default grammar reads those.
     if (body === '{' || opensYaml(body)) return undefined;
     const isUnreachable = text.startsWith('fatal') && !body.startsWith('{"');
     this.below = isUnreachable || body.includes('"parsed": false') ? 'message' : 'nothing';
@@ -102,7 +105,7 @@ function partsOf(text: string): { result: ResultLine; label?: string; body: stri
 function adHoc(text: string): Message | undefined {
   const modern = text.replace(' | success ', ' | SUCCESS ').replace(/^(\S+ \| [A-Z]+) >>/, '$1 =>');
   const message = parseAdHocLine(modern);
-  // A host that failed has ">>" before its result, and one that was not reached has "=>".
+  // Ansible 1.x prints `FAILED >>` for a host that failed, and `FAILED =>` for one that was unreachable.
   return message && /^\S+ \| FAILED =>(?! \{$| \{")/.test(text) ? { ...message, status: 'unreachable' } : message;
 }
 
@@ -127,7 +130,7 @@ function parse(text: string): JsonObject {
   return { ...data, ...Object.fromEntries(texts.filter(([, value]) => value !== '')) };
 }
 
-/** An error that is not a module's is plain text, or a dictionary as Python writes one. */
+/** The message of an error that did not come from a module. The body is plain text or a Python dictionary. */
 function messageIn(body: string): string {
   const [, single, double] =
     /^\{.*?'msg': u?(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")/.exec(body.slice(0, 5000)) ?? [];

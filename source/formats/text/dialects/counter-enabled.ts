@@ -24,7 +24,7 @@ export const counterEnabled: Dialect = {
         const text = withoutCounter(line.text);
         const message = parseResultLine(text) ?? parseBanner(text);
         if (!message) return false;
-        // A handler has no banner, so only a host that answers again shows where one starts.
+        // This callback prints no banner for a handler. The only sign of one is that a host answers a second time.
         const isHandler = message.kind === 'result' && answered.has(message.host);
         if (isHandler) {
           core.say(banner('handler'), line);

@@ -1,42 +1,49 @@
 import type { Line } from '../line.ts';
 import type { Banner, Message } from '../messages.ts';
 
-/** For a pattern: a host's name, which may have a few spaces in it. A word that ends in a colon is a label. */
+/** A pattern for a host's name, which may contain a few spaces. A word that ends in a colon is a label, not a host. */
 export const HOST_NAME = String.raw`[^\s|]{0,255}[^\s|:](?: [^\s|:]{1,99}){0,4}?`;
 
-/** The text of one callback other than the default, which is turned into the default callback's messages. */
+/** The text format of a callback other than the default. Its lines are translated into the default's messages. */
 export interface Dialect {
-  /** The start of any line that only this callback prints. It has no flags, since it is joined with the others. */
+  /** Matches the start of a line that only this callback prints. It must have no flags, since all are joined. */
   signature: RegExp;
-  /** The same for its lines that have a host's name and then a bar. Those are slow to rule out by a pattern. */
+  /** A second signature, for lines that start with `host | `. It is slow, so it is kept apart from `signature`. */
   hostSignature?: RegExp;
   /**
-   * A few characters that such a line has. Only a line with them is searched for the signature behind a prefix. The
-   * test is several times quicker if each choice is at least four characters long, and starts with a rare one.
+   * A few characters that a line with the signature contains. Only such lines are searched for the signature behind a
+   * prefix. The test is several times quicker if each alternative has at least four characters and starts with a rare
+   * one.
    */
   clue?: RegExp;
-  /** Called at the first such line of a process. `previous` is its latest translator in the same log. */
+  /**
+   * Makes a translator at a process's first line with the signature. `previous` is this dialect's latest translator in
+   * the same log.
+   */
   start(core: Core, previous: Translator | undefined): Translator;
-  /** For a callback whose banners cowsay draws in other words than the default's. */
+  /** Parses the words in cowsay's speech bubble, if this callback words its banners differently from the default. */
   bannerOfCow?(words: string): Banner | undefined;
 }
 
-/** Is given a process's lines ahead of the default grammar, until the default callback starts a task. */
+/** Reads one dialect. It gets a process's lines before the default grammar does, until that grammar starts a task. */
 export interface Translator {
-  /** Returns whether it takes the line. It may hold lines back, where only later ones tell what they mean. */
+  /** Returns whether it took the line. A translator may hold lines back until later ones show what they mean. */
   read(line: Line): boolean;
-  /** No more lines will come. */
+  /** Called when no more lines will come, so that any held lines can be passed on. */
   end?(): void;
 }
 
-/** What the text reader does for a translator. */
+/** Where a translator sends its output. The text reader implements this. */
 export interface Core {
   say(message: Message, line: Line): void;
   /** Reads a line that was held back as the default callback's. */
   pass(line: Line): void;
-  /** Whether a line starts any message, and so is no more of a result's raw text. */
+  /** Whether a line ends a result's raw text, for example because it starts another message. */
   endsFreeText(line: Line): boolean;
 }
 
-/** Says what a callback never prints, so that a recap which counts more is not blamed on a cut log. */
+/**
+ * A message that records what a callback never prints. If the recap counts more results than the log shows, the
+ * difference is then not blamed on a truncated log.
+ */
 export const omits = (omissions: string): Message => ({ kind: 'note', write: (run) => run.update({ omissions }) });

@@ -16,7 +16,7 @@ const anyOf = (patterns: (RegExp | undefined)[]) =>
 const signaturesOf = ({ signature, hostSignature }: Dialect) => [signature, hostSignature];
 const atStart = (source: string) => new RegExp(`^(?:${source})`);
 
-/** One test spares a line that is no dialect's a test for each. */
+/** Every dialect's signature in one pattern, so that a single test rules out most lines. */
 export const ANY_SIGNATURE = anyOf(DIALECTS.flatMap(signaturesOf));
 export const ANY_CLUE = new RegExp(DIALECTS.flatMap(({ clue }) => clue?.source ?? []).join('|'));
 
@@ -24,7 +24,7 @@ const STARTS_WITH_ANY = atStart(ANY_SIGNATURE);
 const STARTS_WITH_ANY_BUT_HOST = atStart(anyOf(DIALECTS.map(({ signature }) => signature)));
 const ANCHORED = DIALECTS.map((dialect) => ({ dialect, start: atStart(anyOf(signaturesOf(dialect))) }));
 
-/** The dialect that a line shows itself to be in. */
+/** The dialect whose signature the line starts with. */
 export function dialectOf(text: string): Dialect | undefined {
   const isAny = (text.includes('|') ? STARTS_WITH_ANY : STARTS_WITH_ANY_BUT_HOST).test(text);
   return isAny ? ANCHORED.find(({ start }) => start.test(text))?.dialect : undefined;

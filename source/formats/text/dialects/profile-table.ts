@@ -6,7 +6,7 @@ import type { Dialect } from './dialect.ts';
 const RULE = /={79}$/;
 const ROW = /^(.{1,1000}?) -+ (\d+\.\d\d)s$/;
 
-/** The table that profile_tasks prints after the recap. With `summary_only` it has the only times of a run. */
+/** The table that profile_tasks prints after the recap. With `summary_only`, a run has no other task durations. */
 export const profileTable: Dialect = {
   signature: RULE,
 
@@ -16,7 +16,7 @@ export const profileTable: Dialect = {
     function setDuration(run: Run, name: string, seconds: number): void {
       if (!run.recap) return;
       if (named?.run !== run) named = { run, tasks: groupBy(run.tasks(), (task) => task.name) };
-      // The table is in the order of the times, so it does not tell tasks of one name apart.
+      // The table is sorted by duration, so it cannot tell apart tasks that have the same name.
       const [task, ...namesakes] = named.tasks.get(name) ?? [];
       if (task?.duration === null && namesakes.length === 0 && !task.play.isFree) task.update({ duration: seconds });
     }

@@ -1,7 +1,7 @@
 import { parseBanner } from '../banner.ts';
 import type { Dialect } from './dialect.ts';
 
-/** The time has a format of the user's choosing. */
+/** A banner followed by a time. The user chooses the time's format, so the pattern is loose. */
 const STAMPED = /(?:PLAY|TASK|RUNNING HANDLER|NO MORE HOSTS) .*\*{3} ([\w ,./-]{0,30}\d\d:\d\d[\w :,.+/-]{0,30})$/;
 
 /** community.general.timestamp: the default callback with a time after each banner's stars. */
@@ -11,7 +11,7 @@ export const timestamp: Dialect = {
     read(line) {
       const [, time] = (line.text.length < 4000 && parseBanner(line.text) && STAMPED.exec(line.text)) || [];
       const banner = time && parseBanner(line.text.slice(0, -time.length - 1));
-      // The clock of a run goes by its lines' prefixes.
+      // `Clock` reads times from prefixes, so the time is moved there.
       if (banner) core.say(banner, { ...line, prefix: `${line.prefix}${time} ` });
       return Boolean(banner);
     },

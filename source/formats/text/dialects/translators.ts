@@ -2,7 +2,7 @@ import type { Line } from '../line.ts';
 import type { Core, Dialect, Translator } from './dialect.ts';
 import { dialectOf } from './dialects.ts';
 
-/** The translators at work in one log. An owner is whatever tells one process's lines from another's. */
+/** The active translators of one log. An `Owner` is any value that identifies the process that printed a line. */
 export class Translators<Owner> {
   private readonly active = new Map<Owner, { dialect: Dialect; translator: Translator }>();
   private readonly latest = new Map<Dialect, Translator>();
@@ -18,7 +18,7 @@ export class Translators<Owner> {
     return this.active.size > 0 && Boolean(this.active.get(owner)?.translator.read(line));
   }
 
-  /** Returns whether the line starts another dialect. */
+  /** Starts a translator if the line has the signature of another dialect. Returns whether that took the line. */
   start(owner: Owner, line: Line): boolean {
     const dialect = dialectOf(line.text);
     if (!dialect || dialect === this.active.get(owner)?.dialect) return false;

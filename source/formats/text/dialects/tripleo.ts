@@ -6,11 +6,14 @@ import { banner, result, type Message } from '../messages.ts';
 import { splitDelegate } from '../result-line.ts';
 import type { Core, Dialect, Translator } from './dialect.ts';
 
-/** A time, the task's id, a state and the rest, with bars between them. A warning has blanks for its id. */
+/** The start of a line: a time, the task's id and a state, separated by bars. A warning has spaces for its id. */
 const LINE = /(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[.\d]* \| )?([\da-f]{8}-[\da-f-]{27}| {36}) \| +([A-Z]+) \| /;
 const FIELDS = new RegExp(`^${LINE.source}`);
 
-/** A task's name can hold a bar, so the host is the last field before any that has a label. */
+/**
+ * The rest of a result's line. A task's name can contain a bar, so the host is taken to be the last field before
+ * `item=`, `error=` or `result=`.
+ */
 const RESULT = /^(.*?) \| (\S+(?: -> \S+)?)(?: \| item=(.*?))?(?: \| (?:error|result)=(.*))?$/s;
 const RETRY = /^(.*?) \| (\S+(?: -> \S+)?) \| (\d+) retries left/;
 
@@ -23,7 +26,10 @@ const STATUSES: Record<string, Status | undefined> = {
   UNREACHABLE: 'unreachable',
 };
 
-/** TripleO's tripleo_dense, with the TIMING lines of its tripleo_profile_tasks. Plays and the recap are the default's. */
+/**
+ * TripleO's tripleo_dense callback, with the TIMING lines of tripleo_profile_tasks. Play banners and the recap look as
+ * they do in the default callback.
+ */
 export const tripleo: Dialect = {
   signature: LINE,
   clue: /\| +[A-Z]{2,11} \| /,
@@ -68,7 +74,10 @@ class TripleoTranslator implements Translator {
     return [...this.enter(id, name), result(host, status, { delegate, label, body: body ?? null }), ...ignoring];
   }
 
-  /** An unnamed task has no TASK line, and under TripleO's free strategy a result can follow another task's. */
+  /**
+   * Makes a banner if a result is not for the current task. An unnamed task has no TASK line, and under TripleO's free
+   * strategy the results of several tasks are mixed.
+   */
   private enter(id: string, name: string): Message[] {
     if (id === this.taskId) return [];
     this.taskId = id;
@@ -76,13 +85,13 @@ class TripleoTranslator implements Translator {
   }
 }
 
-/** A play's banner has no time of its own. */
+/** Takes a play's start from its first task, since a play's banner has no time. */
 function noteDate(run: Run, time: string): void {
   const play = run.plays.at(-1);
   if (play?.started === null) play.noteStart(isoTime(time));
 }
 
-/** Each host has a TIMING line, and the slowest is the task's. */
+/** Each host has a TIMING line, and the slowest host gives the task's duration. */
 function noteTiming(run: Run, text: string): void {
   const task = run.plays.at(-1)?.tasks.at(-1);
   const seconds = Number(/ (\d+\.\d+)s$/.exec(text)?.[1]);

@@ -6,7 +6,7 @@ import type { Line } from '../line.ts';
 import { banner, result, type Message } from '../messages.ts';
 import { HOST_NAME, type Core } from './dialect.ts';
 
-// The lines of one task of the unixy callback.
+// Translates the lines of one task of the unixy callback.
 
 const ANSWER = new RegExp(
   String.raw`^ {2}(${HOST_NAME})(?: -> (\S+))? (ok|done|skipped|failed|unreachable)(?=$|:| \| (?:item|msg|stdout|stderr): )`,
@@ -16,12 +16,12 @@ const FIELD = / \| (msg|stdout|stderr): /;
 const VERBOSE = /:(?: (\{|\{\}))?$/;
 const CENSORED = '(censored due to no_log)';
 
-/** A line that is a result or an item. */
+/** A host's line, such as `  web1 done`. The line alone does not always show whether it is a result or an item. */
 export interface HostAnswer {
   host: string;
   delegate: string | null;
   status: Status;
-  /** Only an item that changed or failed has one. */
+  /** The item's label, which unixy prints only for an item that changed or failed. */
   label?: string;
   /** The start of a body in the default callback's form. */
   body: string | null;
@@ -32,7 +32,7 @@ export interface HostAnswer {
 export interface Held {
   line: Line;
   answer?: HostAnswer;
-  /** It is more of the text of the answer above it. */
+  /** The line continues the text of the answer above it. */
   isText?: boolean;
 }
 
@@ -54,7 +54,7 @@ export function parseAnswer(text: string): HostAnswer | undefined {
   };
 }
 
-/** What an answer turns out to be. `turn` counts the results that its host had before in these lines. */
+/** Whether an answer is an item or a result. `turn` counts its host's earlier results in the same lines. */
 interface Role {
   isItem: boolean;
   turn: number;
@@ -70,7 +70,7 @@ export function sayTask(core: Core, held: Held[]): void {
       if (line.text !== '' || !isText) sayOther(core, line, Boolean(isText));
       continue;
     }
-    // A task whose name starts with "include" has no line of its own.
+    // unixy prints no name for a task that starts with "include", so a host's second result starts a new task.
     for (; turn < role.turn; turn++) core.say(banner('task'), line);
     const { host, status, delegate, body, hasText } = answer;
     const label = role.isItem ? (answer.label ?? '') : undefined;
@@ -83,13 +83,13 @@ function sayOther(core: Core, line: Line, isText: boolean): void {
   if (isText) return core.say({ kind: 'more' }, line);
   const [, attempt, attempts] = /^ {2}Retrying\.\.\. \((\d+) of (\d+)\)/.exec(line.text) ?? [];
   if (attempt) return core.say({ kind: 'retry', host: null, task: '', left: Number(attempts) - Number(attempt) }, line);
-  // This callback has its own form of these, so they are another run's, in a command's output.
+  // unixy has its own form of these messages, so they must come from another run, in a command's output.
   const foreign: (Message['kind'] | undefined)[] = ['banner', 'result', 'ad-hoc', 'included', 'recap-row', 'ignoring'];
   if (foreign.includes(classify(line.text)?.kind)) core.say({ kind: 'chatter' }, line);
   else core.pass(line);
 }
 
-/** One host's answers. A loop has one for each item, and then one that sums them up. */
+/** Sorts one host's answers into items and results. A loop prints an answer for each item, and then a summary. */
 function rolesOf(answers: HostAnswer[]): [HostAnswer, Role][] {
   const roles: [HostAnswer, Role][] = [];
   let turn = 0;
@@ -110,7 +110,7 @@ function rolesOf(answers: HostAnswer[]): [HostAnswer, Role][] {
   return roles;
 }
 
-/** The fields come in this order, and nothing in them is escaped. */
+/** Parses `| msg: … | stdout: … | stderr: …`. The fields always come in that order, and nothing is escaped. */
 function parse(text: string): JsonObject {
   const data: JsonObject = {};
   let rest = text;

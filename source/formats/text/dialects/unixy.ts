@@ -20,18 +20,21 @@ export const unixy: Dialect = {
   start: (core) => new UnixyTranslator(core),
 };
 
-/** Holds a task's lines until the next task starts, since only a host's later lines tell an item from a result. */
+/** Holds a task's lines until the next task starts, since only a host's later lines show which are items. */
 class UnixyTranslator implements Translator {
   private isOpen = true;
   private held: Held[] = [];
   private readonly hosts = new Set<string>();
   private isFirstTask = true;
-  /** By host, the index of its latest line that is no item. */
+  /** For each host, the index in `held` of its latest answer that has no item label. */
   private readonly answeredAt = new Map<string, number>();
-  /** The latest result's own text may still be going on. */
+  /** The next line may continue the text of the latest result. */
   private isInText = false;
   private isInDiff = false;
-  /** Indexes of lines in a result's text that look like a task's name: the latest, and the latest above a result. */
+  /**
+   * A line in a result's text that ends in "..." may really be the next task's name. `maybeName` is the index in `held`
+   * of the latest such line, and `nameAboveResult` of the latest one that a result followed.
+   */
   private maybeName: number | null = null;
   private nameAboveResult: number | null = null;
 
@@ -76,11 +79,11 @@ class UnixyTranslator implements Translator {
   private readAnswer(line: Line): boolean {
     const answer = parseAnswer(line.text);
     if (!answer) return false;
-    // A command's output can have a line such as "  syntax ok", and a play's first task has named its hosts.
+    // A command's output can have a line such as "  syntax ok". After a play's first task, the real hosts are known.
     const mayBeHost = this.hosts.has(answer.host) || (this.isFirstTask && !answer.host.includes(' '));
     if (this.isInText && answer.isBare && !mayBeHost) return false;
     this.nameAboveResult = this.maybeName ?? this.nameAboveResult;
-    // A host that answers on both sides of such a line shows that it was a task's name.
+    // If a host answers both above and below a line that looks like a task's name, then it was one.
     if (this.nameAboveResult !== null && (this.answeredAt.get(answer.host) ?? Infinity) < this.nameAboveResult) {
       const [name, ...rest] = this.held.splice(this.nameAboveResult);
       this.end();

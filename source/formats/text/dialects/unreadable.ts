@@ -1,7 +1,8 @@
 import { parseBanner } from '../banner.ts';
 import type { Dialect } from './dialect.ts';
 
-// Callbacks that leave out too much to be read. They are refused by name, since their text would pass for a cut log.
+// These callbacks leave out too much to be read. They are recognised so that playbill can say so, since their text
+// would otherwise look like a truncated log.
 
 function unreadable(callback: string, clue: RegExp, signature: RegExp): Dialect {
   return {
@@ -11,7 +12,7 @@ function unreadable(callback: string, clue: RegExp, signature: RegExp): Dialect 
       let isRefused = false;
       return {
         read(line) {
-          // A play of the default callback's is another run's.
+          // A PLAY banner of the default callback belongs to another run.
           if (parseBanner(line.text)?.title === 'play') return false;
           core.say(isRefused ? { kind: 'chatter' } : { kind: 'unreadable', form: `the ${callback} callback` }, line);
           isRefused = true;
@@ -22,14 +23,14 @@ function unreadable(callback: string, clue: RegExp, signature: RegExp): Dialect 
   };
 }
 
-/** It draws over its own lines, so a file has no task's name unless that task changed or failed. */
+/** The dense callback draws over its own lines, so a saved log names only the tasks that changed or failed. */
 export const dense = unreadable(
   'dense',
   /PLAY \d/,
   /PLAY \d+: [^a-z]+$|task \d+[:.].{0,300}?(?:SUCCESS|CHANGED|FAILED|UNREACHABLE)/,
 );
 
-/** It prints a dot for each result that did not fail. Its banners have one width, whatever the terminal's. */
+/** The selective callback prints a dot for each result that did not fail. Its banners have a fixed width. */
 export const selective = unreadable(
   'selective',
   /\*\*\*\*$/,

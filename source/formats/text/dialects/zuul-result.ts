@@ -6,7 +6,7 @@ import { salvage } from '../pastes/salvage.ts';
 import { LETTER } from '../result-line.ts';
 import { HOST_NAME } from './dialect.ts';
 
-// One line of a host in Zuul's text, and the result that it may be.
+// Parses the `host | text` lines of Zuul's job-output.txt, which hold both results and the output of commands.
 
 export interface HostLine {
   host: string;
@@ -28,22 +28,22 @@ const STATUSES: Record<string, Status | undefined> = { ok: 'ok', changed: 'chang
 export interface StatusLine {
   status: Status;
   label?: string;
-  /** It ends a command, so no command's output would have it. */
+  /** The line is the `Runtime:` or `Result:` line that ends a command, and so cannot be part of its output. */
   endsCommand: boolean;
-  /** The host's next lines are its message. */
+  /** The result's message follows on the host's next lines. */
   hasMore: boolean;
-  /** What the line itself says of the result. */
+  /** The fields of the result that this line gives. */
   data: JsonObject;
 }
 
-/** A command's output can have such lines too. */
+/** Parses a line that looks like a result's status. It may still be only a line of a command's output. */
 export function parseStatusLine(text: string, isLoop: boolean): StatusLine | undefined {
   const [, word, loneColon, message = ''] = STATUS_LINE.exec(text) ?? [];
-  // The default callback's "ok: [host]" is a nested run's.
+  // A line in the default callback's form, `ok: [host]`, comes from a nested run.
   if (word === undefined || classify(text)?.kind === 'result') return undefined;
   const [end, item = '', delta, rc] = (word === 'ok' && COMMAND_END.exec(message)) || [];
   if (end !== undefined) {
-    // A command item that failed is called ok, and only "Result" in place of "Runtime" shows it.
+    // Zuul prints "ok" even for a command item that failed. The only sign is "Result" in place of "Runtime".
     const data: JsonObject = delta === undefined ? { rc: Number(rc) } : { delta };
     const label = isLoop || end.startsWith('Item:') ? item : undefined;
     return { status: rc === undefined ? 'ok' : 'failed', label, endsCommand: true, hasMore: false, data };
@@ -52,14 +52,17 @@ export function parseStatusLine(text: string, isLoop: boolean): StatusLine | und
   const line = { status, endsCommand: false, hasMore: loneColon !== undefined };
   if (word === 'ERROR' && message.startsWith('Item: ')) return { ...line, label: message.slice(6), data: {} };
   if (word === 'MODULE FAILURE') return { ...line, label: isLoop ? '' : undefined, data: { msg: text } };
-  // An item that passed has its label in JSON, unless it has a message.
+  // For an item that passed, Zuul prints either its label as JSON or its message.
   const quoted = isLoop ? tryParseJson(message) : undefined;
   if (quoted !== undefined) return { ...line, label: typeof quoted === 'string' ? quoted : message, data: {} };
   const data: JsonObject = message === '' ? {} : { [status === 'skipped' ? 'skip_reason' : 'msg']: message };
   return { ...line, label: isLoop && status !== 'failed' ? '' : undefined, data };
 }
 
-/** A result's data, from the lines of its host: `outputLines` of a command's output, its status, then any more. */
+/**
+ * Builds a result's data from its host's lines. The first `outputLines` are a command's output, the next is the status,
+ * and any others are the message or JSON.
+ */
 export function parseResult(text: string, host: string, outputLines: number, isLoop: boolean): JsonObject {
   const all = text.split('\n').flatMap((line) => splitHostLine(line.trimEnd()) ?? []);
   const lines = all.filter((line) => line.host === host).map((line) => line.text);

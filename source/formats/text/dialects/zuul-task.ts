@@ -8,7 +8,7 @@ import { parseResult, parseStatusLine, type HostLine, type StatusLine } from './
 interface Candidate extends StatusLine {
   own: HostLine;
   line: Line;
-  /** The first and last of the host's lines that are its body, and how many of them stand above `line`. */
+  /** The first line of the body, and `last` its last. `outputLines` counts the host's lines that are above `line`. */
   first: Line;
   last: Line;
   outputLines: number;
@@ -18,21 +18,21 @@ interface Candidate extends StatusLine {
 
 interface Host {
   candidates: Candidate[];
-  /** Its lines since its latest certain result. */
+  /** The host's lines since its latest certain result. */
   output: { first: Line; last: Line; count: number } | null;
-  /** What its next line is more of. */
+  /** What the host's next line continues, if anything. */
   within: 'json' | 'message' | null;
   latest: Line | null;
-  /** Its latest candidate that failed. */
+  /** The host's latest candidate that failed. */
   failure?: Candidate;
 }
 
-/** These say nothing that the other lines do not, or, for no_log, do not say whether the task passed. */
+/** Lines that are not results. They repeat what other lines say or, for no_log, do not say whether the task passed. */
 const ASIDE = /^(?:\w+: All items complete$|included: \S+$|Output suppressed because no_log was given$)/;
 
 /**
- * The lines of one task. A command's output stands above its result in the same form, so nothing is said until the
- * task ends: then a host's result is the last line that could be one.
+ * Collects the lines of one task. A command's output stands above its result and has the same form, so nothing is
+ * emitted until the task ends. A host's result is then the last line that could be one.
  */
 export class ZuulTask {
   hasCertainResult = false;
@@ -41,12 +41,12 @@ export class ZuulTask {
 
   constructor(private readonly isLoop: boolean) {}
 
-  /** With no banner above it, whether a line is worth holding. */
+  /** Whether a line that has no banner above it is worth holding. */
   expects({ host, text }: HostLine): boolean {
     return this.hosts.has(host) || parseStatusLine(text, this.isLoop) !== undefined;
   }
 
-  /** A line that is no result's. */
+  /** Notes a line that belongs to no result. */
   addStray(line: Line): void {
     const { first, last } = this.stray ?? { first: line, last: line };
     this.stray = { first: line.number < first.number ? line : first, last: line.number > last.number ? line : last };
@@ -69,7 +69,10 @@ export class ZuulTask {
     else this.addText(host, own, line);
   }
 
-  /** Without `trustsAll`, nothing else shows that this is Zuul's text, and only what is certain counts. */
+  /**
+   * Emits the task's results. `trustsAll` is false if nothing else shows that the text is Zuul's, and then only the
+   * certain results are emitted.
+   */
   say(core: Core, trustsAll: boolean): void {
     const results = [...this.hosts.values()].flatMap((host) => this.resultsOf(host, trustsAll));
     if (this.stray) for (const line of [this.stray.first, this.stray.last]) core.say({ kind: 'chatter' }, line);
@@ -78,7 +81,7 @@ export class ZuulTask {
       const [host, isLoop] = [detached(own.host), this.isLoop];
       const hasBody = first !== last || Object.keys(each.data).length > 0;
       const form = hasBody ? { from: first, parse: parserOf(host, outputLines, isLoop) } : undefined;
-      // A role's include prints a bare "ok", which older versions leave out of the recap.
+      // An included role prints a bare "ok", which older versions of Ansible leave out of the recap.
       core.say(result(host, status, { delegate: own.delegate, label, form, mayBeUncounted: !hasBody }), line);
       if (hasBody) core.say({ kind: 'more' }, last);
       if (each.isIgnored) core.say({ kind: 'ignoring' }, last);
@@ -100,7 +103,7 @@ export class ZuulTask {
     if (latest && isMessage) latest.last = line;
     if (!status || isMessage) return;
 
-    // In a loop only a command's items have output, and those are certain.
+    // In a loop, only the items of a command have output, and their last line marks them as certain.
     const body = this.isLoop && !status.endsCommand ? { first: line, outputLines: 0 } : { first, outputLines: count };
     const candidate = { ...status, ...body, own, line, last: line, isCertain: false, isIgnored: false };
     if (!this.isLoop && latest && !latest.isCertain) host.candidates.pop();
@@ -134,6 +137,6 @@ export class ZuulTask {
   }
 }
 
-/** It is kept for as long as the run, and so must not hold on to any line. */
+/** Makes a body's parser. The parser lives as long as the run, so it is made here, where it captures no `Line`. */
 const parserOf = (host: string, outputLines: number, isLoop: boolean) => (text: string) =>
   parseResult(text, host, outputLines, isLoop);

@@ -38,20 +38,23 @@ export const zuul: Dialect = {
     new ZuulTranslator(core, previous instanceof ZuulTranslator ? previous.job : new ZuulJob()),
 };
 
-/** The job that a log is at. It outlasts a translator, which an error's text can end between two playbooks. */
+/**
+ * The Zuul job that the log has reached. It is shared between translators, because an error's text can end a translator
+ * between two playbooks of one job.
+ */
 class ZuulJob {
   private workflow: Workflow = { name: 'Zuul job' };
   private phase = '';
 
-  /** Without `phase`, the run is in the same job as the one before it. */
+  /** Adds a run to the job. Without `phase`, the run is in the same phase as the run before it. */
   join(run: Run, phase = this.phase): void {
-    // Two jobs' logs can stand in one file.
+    // One file can hold the logs of two jobs. A return to an earlier phase shows where the second starts.
     if (PHASES.indexOf(phase) < PHASES.indexOf(this.phase)) this.workflow = { name: 'Zuul job' };
     this.phase = phase;
     run.update({ workflow: this.workflow, omissions: OMISSIONS });
   }
 
-  /** For the last run of a log. */
+  /** Adds a caveat to the log's last run if the log ends before the job does. */
   noteEndOfLog(run: Run): void {
     if (this.phase === 'pre' && run.recap) {
       run.update({ reported: run.reported ?? 'incomplete' });
@@ -61,12 +64,12 @@ class ZuulJob {
 }
 
 class ZuulTranslator implements Translator {
-  /** A paste of the default callback can lack its stars too, so a banner alone proves nothing. */
+  /** The text is known to be Zuul's. A banner without stars does not prove that, since a paste can lose them too. */
   private isZuul = false;
   private place: 'outside' | 'playbook' | 'recap' | 'error' = 'outside';
   private task = new ZuulTask(false);
   private latestExecutorLine: Line | undefined;
-  /** Lines from an ERROR! on. It is Ansible's if the playbook ends there, and else only a debug task's message. */
+  /** The lines from an `ERROR!` on. They are Ansible's error if the playbook ends there, or else a debug message. */
   private error: Line[] = [];
 
   constructor(

@@ -1,23 +1,23 @@
 import { dialectOf } from '../dialects/dialects.ts';
 import { classify } from '../grammar.ts';
 
-// Markdown's inline code, which people put around a result or an error in a bug report.
+// Removes the backticks of Markdown's inline code, which people put around a result or an error in a bug report.
 
 const OPENING = /^([^`{"]{0,300})``?(?!`)/;
 
 const hasOddBackticks = (text: string) => text.split('`').length % 2 === 0;
 const endsWithOddBacktick = (text: string) => /[^`]`\s*$/.test(text) && hasOddBackticks(text);
 
-/** What a line has after an opening backtick, if that is one of Ansible's messages. */
+/** The text after a line's opening backtick, if that text is one of Ansible's messages. */
 function quotedMessage(text: string): string | undefined {
   const [opening, before = ''] = OPENING.exec(text) ?? [];
   if (opening === undefined) return undefined;
   const rest = text.slice(opening.length);
-  // The span may go on in the next line, and Ansible's own text can have pairs of backticks.
+  // The code span may continue on the next line, and Ansible's own text can contain pairs of backticks.
   const isClosed = hasOddBackticks(rest) || (opening.endsWith('``') && rest.includes('``'));
   const inner = (isClosed ? rest.slice(0, rest.lastIndexOf('`')).replace(/(?<=[}\]*])`$/, '') : rest).trim();
   const message = classify(inner);
-  // A sentence can mention `ok: [host]` or `TASK [x]` in passing. A failure with its text is a quotation.
+  // A sentence can mention `ok: [host]` or `TASK [x]` in passing, so within one only a failure with its text counts.
   const isFailure = message?.kind === 'error' || (message?.kind === 'result' && Boolean(message.body ?? message.item));
   const isAlone = /^[\s>*-]*$/.test(before) && message?.kind !== 'json';
   return (message ?? dialectOf(inner)) && (isFailure || isAlone) ? inner : undefined;
@@ -30,7 +30,7 @@ export function withoutBackticks(text: string): string {
   return quotedMessage(text) ?? (endsWithOddBacktick(text) ? text.trimEnd().slice(0, -1) : text);
 }
 
-/** Whether a line that was mended had the backtick that closes a span. What follows it is the writer's own. */
+/** Whether repairing a line removed the backtick that closes a code span. What follows is the author's own text. */
 export function closedSpan(raw: string, mended: string): boolean {
   const lost = raw.split('`').length - mended.split('`').length;
   return lost > 1 || (lost === 1 && endsWithOddBacktick(raw));

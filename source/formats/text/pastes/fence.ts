@@ -1,2 +1,2 @@
-/** Markdown's mark for the start or the end of a block of code. It ends whatever was pasted into that block. */
+/** Whether a line opens or closes a Markdown code block. Such a line ends whatever was pasted into the block. */
 export const isFence = (text: string): boolean => /^(?:```|~~~)/.test(text);

@@ -5,7 +5,10 @@ import { hasVisibleColour, withoutVisibleColour } from './visible-colour.ts';
 
 const NO_BREAK_SPACES = { sign: /\u00a0/, mend: (text: string) => text.replaceAll('\u00a0', ' ') };
 
-/** Damage done to the text itself by what carried it. `sign` is looked for on lines that were not understood. */
+/**
+ * The kinds of damage that copying or forwarding does to a log's text. `sign` is tested on lines that were not
+ * understood, and `mend` undoes the damage.
+ */
 const REPAIRS: readonly { sign: Pick<RegExp, 'test'>; mend: (text: string) => string }[] = [
   // packer -machine-readable
   { sign: /^\d+,[^,]*,ui,/, mend: (text) => text.replaceAll('%!(PACKER_COMMA)', ',') },
@@ -21,13 +24,19 @@ const REPAIRS: readonly { sign: Pick<RegExp, 'test'>; mend: (text: string) => st
   { sign: { test: opensSpan }, mend: withoutBackticks },
 ];
 
-/** A set of rows of the table, one bit each. */
+/** A set of repairs, with one bit for each row of `REPAIRS`. */
 export type Repairs = number;
 
-/** A dialect or an error takes any line as more of its text, so this cannot wait for a line that is not understood. */
+/**
+ * The repair of no-break spaces. It cannot wait for a line that is not understood, as the others do, because a dialect
+ * or an error accepts any line as more of its text.
+ */
 export const SPACE_REPAIR: Repairs = 1 << REPAIRS.indexOf(NO_BREAK_SPACES);
 
-/** Ansible prints none between its own words. One anywhere else may be what broke the run, and must stay. */
+/**
+ * A no-break space between Ansible's own words, which only a paste can have put there. One anywhere else does not turn
+ * on the repair, since it may be what broke the run.
+ */
 export const PASTED_SPACE = new RegExp(
   [
     String.raw`\b(?:(?:ok|changed|skipping|failed|fatal):|PLAY|TASK|HANDLER)\u00a0(?:\[|RECAP)`,
@@ -36,14 +45,14 @@ export const PASTED_SPACE = new RegExp(
   ].join('|'),
 );
 
-/** It has no row, since it mends no single line: doubled-lines.ts does the work. */
+/** The bit for a log that has every line twice. doubled-lines.ts repairs that, so `REPAIRS` has no row for it. */
 export const DOUBLED_LINES: Repairs = 1 << REPAIRS.length;
 
 /** A line without colour, byte-order mark, carriage returns and known damage. */
 export function cleanLine(raw: string, repairs: Repairs): string {
   if (raw === '') return raw;
   let text = withoutColour(raw);
-  // A log that was truncated under its writer goes on after a run of zeros.
+  // If a log is truncated while it is being written, it continues after a run of zero bytes.
   if (text[0] === '\ufeff' || text[0] === '\0') text = text.replace(/^[\0\ufeff]+/, '');
   while (text.length > 0 && text[text.length - 1] === '\r') text = text.slice(0, -1);
   if (repairs === 0) return text;

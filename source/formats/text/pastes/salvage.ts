@@ -5,14 +5,14 @@ const MOST = { characters: 1_000_000, fields: 200, valueCharacters: 20_000 };
 
 const FIELD = /(?<!\\)["“](\w+)["”]: ?(?:["“]|(-?\d+)\b)/g;
 
-/** A quote ends a value only where a field or a bracket follows, since a paste can lose the backslashes of inner ones. */
+/** The quote that ends a value. A field or a bracket must follow, since a paste can unescape the inner quotes. */
 const END_OF_VALUE = /(?<!\\)["”](?=\s*(?:,\s*["“]\w+["”]: ?|\}\s*(?:,\s*["“]\w+["”]:|[}\]]|$)|,?\s*$))/;
 
 const ESCAPES: Record<string, string | undefined> = { n: '\n', r: '\r', t: '\t' };
 
-/** The fields that can still be made out in a body that is cut off or damaged. With none, all its text is the message. */
+/** Recovers what fields it can from a body that is cut off or damaged. If it finds no text, the whole body is `msg`. */
 export function salvage(text: string): JsonObject {
-  // The task's own arguments can have the same names.
+  // The module's arguments are removed first, since they can have the same names as the result's fields.
   const head = text.slice(0, MOST.characters).replace(/"invocation": ?\{\s*"module_args": ?\{[^]*?\}\s*\}/, '');
   const fields = new Map<string, string | number>();
   const field = new RegExp(FIELD);

@@ -1,7 +1,7 @@
-/** Mail and editors wrap between words, at fewer columns than this. A terminal has at least as many. */
+/** A terminal has at least this many columns. Mail programs and editors wrap at fewer, and only between words. */
 const NARROWEST_TERMINAL = 80;
 
-/** A wide character or a proportional font makes a line wrap early. */
+/** A margin for error in a line's width, since wide characters or a proportional font make a line wrap early. */
 const SPARE_COLUMNS = 10;
 
 /**
@@ -13,7 +13,7 @@ export function unwrapJson(text: string, column: number): string {
   const widths = lines.map((line, index) => line.length + (index === 0 ? column : 0));
   const edge = widths.reduce((most, width) => Math.max(most, width), 0);
 
-  // Only a break inside a string can stand for a space that matters.
+  // A lost space matters only inside a string, so find the breaks that are in one.
   const breaks = new Set<number>();
   let isInString = false;
   let isEscaped = false;
@@ -31,11 +31,11 @@ export function unwrapJson(text: string, column: number): string {
   const lostSpace = (line: string, index: number) => {
     if (!breaks.has(index) || line.endsWith(' ') || lines[index + 1]?.startsWith(' ')) return false;
     const shortfall = edge - (widths[index] ?? 0);
-    // A terminal's copy drops a space at its edge. The first line may also be short of a prefix that was taken off.
+    // Copying from a terminal drops a space at its edge. The first line may also be short because its prefix is gone.
     if (isTerminal) return index === 0 ? shortfall === 1 : shortfall > 0;
     return shortfall > 0 || line.includes(' ');
   };
-  // Nothing wraps a line that has room for the next word, so such a break was a \n in the string.
+  // A line with room for the next word was not wrapped, so its break must have been a \n in the string.
   const wasNewline = (index: number) => {
     const next = /^\s*\S*/.exec(lines[index + 1] ?? '')?.[0] ?? '';
     return breaks.has(index) && index > 0 && (widths[index] ?? 0) + next.trim().length + SPARE_COLUMNS < edge;

@@ -2,7 +2,7 @@ import { Chunk } from '../../../input/chunk.ts';
 
 const PAGE_BYTES = 4000;
 
-/** The cache starts again once it holds this much, so that names which never come back cost little memory. */
+/** The cache is emptied once it holds this many bytes, so that names which never recur cost little memory. */
 const MOST_BYTES = 1_000_000;
 
 /** A value, and the bytes that it was made from: `length` of them, at `start` in `page`. */
@@ -13,7 +13,7 @@ interface Cached<Value> {
   value: Value;
 }
 
-/** Knows a name again by its bytes, which is quicker than decoding it and then looking up the text. */
+/** Looks up a name by its bytes, which is quicker than decoding it and then looking up the text. */
 export class ByteCache<Value> {
   private readonly byHash = new Map<number, Cached<Value>>();
   private page = Chunk.of('');

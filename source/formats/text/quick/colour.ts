@@ -30,7 +30,7 @@ export function endOfText(chunk: Chunk, from: number, to: number): number {
   return end;
 }
 
-/** Finds control sequences with one search for each of them, and not one for each line. Ranges must come in order. */
+/** Finds escape characters with one search per escape, rather than one per line. Ranges must be asked in order. */
 export class Escapes {
   private chunk: Chunk | undefined;
   private next = -1;

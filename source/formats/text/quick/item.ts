@@ -7,7 +7,7 @@ const ARROW = Chunk.of(') =>');
 /** Some versions of Ansible print a skipped item with two spaces. */
 const WIDE_ARROW = Chunk.of(')  =>');
 
-/** Where an item's label ends: at the only arrow in the rest of its line. -1 if there is none, or more than one. */
+/** Finds the `) =>` that ends an item's label. Returns -1 unless the rest of the line has exactly one. */
 export function findOnlyArrow(chunk: Chunk, from: number, end: number, status: Status): number {
   let found = -1;
   for (let head = chunk.find(ARROW_HEAD, from); head < end; head = chunk.find(ARROW_HEAD, head + 1)) {

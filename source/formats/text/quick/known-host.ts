@@ -1,11 +1,11 @@
 import type { Names } from '../../../store/names.ts';
 import { splitDelegate } from '../result-line.ts';
 
-/** What stands between a result's brackets. */
+/** The parsed text between a result's brackets, such as `web1` or `web1 -> localhost`. */
 export class KnownHost {
   readonly name: string;
   readonly delegate: string | null;
-  /** Its length as decoded text. */
+  /** The length of the text between the brackets, in characters rather than bytes. */
   readonly characters: number;
   private names: Names | null = null;
   private id = 0;
@@ -15,12 +15,12 @@ export class KnownHost {
     this.characters = text.length;
   }
 
-  /** Null for a text that is empty, or that runs past the host's closing bracket. */
+  /** Parses the text between the brackets. Null if it is empty or runs past the host's closing bracket. */
   static of(text: string): KnownHost | null {
     return text === '' || text.includes(']') ? null : new KnownHost(text);
   }
 
-  /** Its id among a run's hosts. */
+  /** The host's id among a run's hosts. */
   idIn(names: Names): number {
     if (names !== this.names) {
       this.names = names;

@@ -4,13 +4,13 @@ import { parseLogPathPrefix } from '../log-path.ts';
 import { BARE, type PrefixShape } from '../prefix-shape.ts';
 import { isDigit } from './bytes.ts';
 
-/** What stood before the text of the latest line, for telling that the next line is from the same process. */
+/** The prefix of the latest line. It is used to check that the next line comes from the same process. */
 export class Prefix {
   text = '';
   shape: PrefixShape = BARE;
   private processId: string | undefined;
   private own = Chunk.of('');
-  /** By position, whether a digit has changed there before without making the line another process's. */
+  /** For each byte, whether a digit there has changed before without showing a different process. */
   private mayVary = new Uint8Array(0);
 
   get byteLength(): number {
@@ -26,7 +26,7 @@ export class Prefix {
     this.mayVary = new Uint8Array(this.own.length);
   }
 
-  /** Whether a line starts with this prefix, or with this one at another time, which then takes its place. */
+  /** Whether a line starts with this prefix. If only the time differs, the line's prefix replaces this one. */
   starts(chunk: Chunk, from: number): boolean {
     return this.own.length === 0 || chunk.has(this.own, from) || this.takeNewTime(chunk, from);
   }
@@ -52,9 +52,9 @@ export class Prefix {
     return true;
   }
 
-  /** Digits can also be part of a job's name, or a process id. */
+  /** Whether a prefix with other digits is from the same process. Digits can be a job's name or a process id too. */
   private isSameProcess(other: string): boolean {
-    // A prefix is measured with some text behind it.
+    // `measure` needs some text after the prefix.
     const line = `${other}x`;
     const length = this.shape.measure(line);
     if (length < 0) return false;

@@ -49,41 +49,41 @@ const CLOSING_BRACE = byteOf('}');
 const CLOSING_PARENTHESIS = byteOf(')');
 const MOST_NAME_BYTES = 1000;
 
-/** Without -v most results end at their host's bracket, which spares a search for it. */
+/** Finds the bracket after a host's name. Without -v most results end there, so no search is needed. */
 function endOfHost(chunk: Chunk, start: number, end: number): number {
   const endsWithHost = chunk.bytes[end - 1] === CLOSING_BRACKET && end - start <= MOST_NAME_BYTES;
   return endsWithHost ? end - 1 : chunk.find(CLOSING_BRACKET, start);
 }
 
-/** Whether a body has a space before it, and some JSON that ends on this line. */
+/** Whether the body is a JSON object that follows a space and ends on this line. */
 const isWholeBody = (chunk: Chunk, start: number, end: number) =>
   end - start > 2 && chunk.has(OPENING_BRACE, start - 1) && chunk.bytes[end - 1] === CLOSING_BRACE;
 
-/** Whether a message leaves its stream in a task, with no earlier line that still waits for a result or a run. */
+/** Whether a message leaves its stream inside a task, with no earlier line still waiting for a result or a run. */
 function settlesStream(message: Message): boolean {
   if (message.kind === 'result')
     return message.rest === '' && message.host !== UNKNOWN_HOST && !isFailure(message.status);
   return message.kind === 'banner' && message.rest === '' && (message.title === 'task' || message.title === 'handler');
 }
 
-/** These leave a settled stream settled. */
+/** The kinds of message after which the quick path can open again, if it was open just before them. */
 const HARMLESS = new Set<Message['kind']>(['stamp', 'retry', 'included']);
 
 /**
- * Reads the commonest lines from their bytes, and writes them straight to the open run: task banners, profile_tasks'
- * stamps, retries, blank lines, and results that are no failures and end on their own line. It turns down a line that
- * it is not sure of, and the general path reads that. Both must give the same store.
+ * Reads the most common lines from their bytes, and writes them straight to the open run: task banners, the stamps of
+ * profile_tasks, retries, blank lines, and one-line results that are not failures. It declines any line that it is not
+ * sure of, and the general path in reader.ts then reads that line. Both paths must give the same store.
  */
 export class QuickPath {
-  /** Set only while nothing in the stream waits for more lines. */
+  /** The stream to write to. Null while the quick path is closed, as it is when a message may have more lines. */
   private stream: Stream | null = null;
   private streamBefore: Stream | null = null;
   private readonly hosts = new ByteCache((text) => KnownHost.of(text));
-  /** Of tasks and items. */
+  /** The names of tasks and the labels of items. */
   private readonly names = new ByteCache((name) => this.store.intern(name));
   private readonly prefix = new Prefix();
   private readonly escapes = new Escapes();
-  /** The line that is being read. One object serves for all of them, since there can be millions. */
+  /** The line that is being read. The object is reused, since there can be millions of lines. */
   private readonly line = { number: 0, prefix: '', start: 0, end: 0 };
 
   constructor(
@@ -92,18 +92,18 @@ export class QuickPath {
     private readonly shapes: PrefixShapes,
   ) {}
 
-  /** Whether the latest line was understood whole, as those that are read here are. */
+  /** Whether the quick path may take the next line. If so, the latest line was fully understood. */
   get isOpen(): boolean {
     return this.stream !== null;
   }
 
-  /** The general path is about to read a line. */
+  /** Closes the quick path, because the general path is about to read a line. */
   close(): void {
     this.streamBefore = this.stream;
     this.stream = null;
   }
 
-  /** The general path has read a message. After some, the lines that have the same prefix can be read here. */
+  /** Called after the general path has read a message. If that is safe, opens for lines with the same prefix. */
   openAfter(message: Message, line: Line, stream: Stream): void {
     const isSameProcess = stream === this.streamBefore && line.shape === this.prefix.shape;
     const isSettled = settlesStream(message) || (isSameProcess && HARMLESS.has(message.kind));
@@ -133,7 +133,7 @@ export class QuickPath {
     return isTaken;
   }
 
-  /** From `start` to `end` is the line's text, without its prefix and colour. */
+  /** Writes one line to the run. `start` and `end` bound its text, without prefix and colour. */
   private write(writer: RunWriter, { kind, bytes }: Opening, chunk: Chunk, start: number, end: number): boolean {
     if (kind === 'task') return this.task(writer, chunk, start + bytes.length, end);
     if (kind === 'stamp') return this.stamp(writer, chunk, start, end);

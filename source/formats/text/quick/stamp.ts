@@ -10,7 +10,7 @@ const QUOTE = byteOf('"');
 const BRACE = byteOf('{');
 const MOST_BYTES = 200;
 
-/** In seconds, or NaN if no time stands there. */
+/** The time at `at` in seconds, or NaN if there is none. */
 function timeAt(bytes: Buffer, at: number): number {
   let digits = 0;
   for (let index = 0; index < TIME.length; index++) {
