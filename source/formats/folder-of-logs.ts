@@ -5,7 +5,7 @@ import { sortNaturally } from '../util/natural-order.ts';
 import { plural } from '../util/words.ts';
 import type { Loading } from './format.ts';
 
-/** Reads each entry by itself, and puts their runs in the order of time. `holdsRuns` tells which inner folders to read. */
+/** Reads each entry of a folder separately, and sorts the runs by time. `holdsRuns` picks the inner folders to read. */
 export async function readFolderOfLogs(
   folder: Folder,
   loading: Loading,
@@ -18,7 +18,10 @@ export async function readFolderOfLogs(
   const entries = sortNaturally(folder.entries(), ({ name }) => ageKey(name, names));
   const total = entries.reduce((sum, { size }) => sum + size, 1);
 
-  /** Returns why an entry gave no run. One that breaks off after some runs is not passed over, since they would mislead. */
+  /**
+   * Reads one entry, and returns the reason if it gave no run. An entry that fails after giving some runs throws
+   * instead, because skipping the rest would mislead.
+   */
   async function tryToRead(entry: FolderEntry): Promise<string | null> {
     const before = store.runs.length;
     try {
@@ -49,17 +52,20 @@ export async function readFolderOfLogs(
     const example = first ? ` among ${plural(entries.length, 'entry')} (${first.path}: ${first.reason})` : '';
     throw new UserError(`${folder.isInArchive ? 'has' : 'is a directory with'} no Ansible log${example}`);
   }
-  // AWX's pages have no start until they are put together.
+  // The runs of saved AWX pages have no start time until their pages are put together.
   loading.settle();
   store.sortRuns(runsBefore);
 }
 
-/** logrotate counts backwards: run.log.2.gz is older than run.log.1, and run.log itself is the newest. */
+/**
+ * A key that sorts rotated logs oldest first. logrotate counts backwards: run.log.2.gz is older than run.log.1, and
+ * run.log is the newest.
+ */
 function ageKey(fullName: string, names: ReadonlySet<string>): string {
   const name = fullName.replace(/\.gz$/, '');
   const [, base = '', count] = /^(.+)\.(\d{1,3})$/.exec(name) ?? [];
-  // With no sign of rotation, build.1 comes before build.2.
+  // Names that do not look rotated keep their order, so build.1 comes before build.2.
   if (/\.[a-z]+$/i.test(base) || names.has(base)) return `${base} ${1000 - Number(count)}`;
-  // With dateext, the old ones are run.log-20260301. Any such ending sorts before a tilde.
+  // With dateext, older logs have names such as run.log-20260301. The tilde sorts run.log after all of those.
   return `${name}~`;
 }

@@ -5,44 +5,44 @@ import type { Store } from '../store/store.ts';
 import type { Task } from '../store/task.ts';
 import type { Json } from '../util/json-value.ts';
 
-/** The reading of all inputs, as a source or a format sees it. */
+/** The loader, as a source or a format sees it while the inputs are being read. */
 export interface Loading {
   readonly store: Store;
-  /** `waiting`: all that there is has been read, and more may come. */
+  /** `waiting` means that everything available has been read, and more may come. */
   readonly state: 'reading' | 'waiting' | 'done';
   /** The user asked for `--follow`. */
   readonly follows: boolean;
-  /** Ends any wait for an input to have more. */
+  /** Aborted when the reader should stop waiting for an input to grow. */
   readonly enough: AbortSignal;
-  /** Nothing more is wanted, even of what is there. */
+  /** Reading should stop, even if more input is available. */
   readonly isStopped: boolean;
-  /** The latest thing that happened to the input itself. */
+  /** A message for the user about the latest change to the input itself. */
   notice: string | null;
   readInput(input: Input): Promise<void>;
   readFolder(folder: Folder): Promise<void>;
-  /** Counts the progress of some work as this part of the work at hand. */
+  /** Runs `work`, and counts its progress as a part of the current work. `start` and `length` are fractions of 1. */
   inPart<Result>(start: number, length: number, work: () => Promise<Result>): Promise<Result>;
   /** Tells whoever is watching that the store has changed. `fraction` is how much has been read, where known. */
   changed(fraction?: number | null): void;
   /** Gives the runs so far the verdict that they would have if the input ended here. */
   settle(): void;
-  /** All that there is has been read, for now. */
+  /** Reports that everything available so far has been read. */
   caughtUp(): void;
 }
 
-/** One way in which a folder or a file can hold runs. A file's format is known by its first bytes. */
+/** A format of a file or a folder that holds runs. `Sample` is a file's first bytes, or the folder itself. */
 export interface Format<Sample, Content> {
   recognises(sample: Sample): boolean;
   read(content: Content, loading: Loading): Promise<void>;
 }
 
-/** A run, and the task that it is at. */
+/** A run, and the task that it has reached. */
 export interface RunPosition {
   run: Run;
   task: Task | null;
 }
 
-/** JSON that was found in a log, or that is all of one. */
+/** Parsed JSON that was found in a log, or that is the whole input. */
 export interface Found {
   value: Json;
   source: RunSource;
@@ -55,10 +55,13 @@ export interface Found {
 
 /** A format made of JSON documents or lines. One reader serves all inputs, since a run may span several. */
 export interface JsonReader {
-  /** A quick test of a text. It spares the parsing of other programs' JSON, and tells whose a broken one was. */
+  /** A quick test that avoids parsing other programs' JSON. It also shows that broken JSON was in this format. */
   readonly signature: RegExp;
-  /** Returns whether the JSON was of this format; or, if Ansible may print text beside it, where in its run it went. */
+  /**
+   * Reads the JSON, and returns whether it was in this format. A format beside which Ansible may print text returns the
+   * position in the run instead of true, so that the text can be added there.
+   */
   accept(found: Found): RunPosition | boolean;
-  /** No more input is coming, at least for now. */
+  /** Called when no more input is coming, at least for now. */
   conclude?(): void;
 }

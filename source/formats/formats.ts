@@ -15,11 +15,12 @@ import { RunnerReader } from './runner/reader.ts';
 import { TextFormat } from './text/format.ts';
 import { ZuulJsonReader } from './zuul/reader.ts';
 
-// In each list, the first to recognise an input gets it. Any other file is text, and any other folder holds logs.
+// In each list, the first format that recognises an input reads it. Any other file is read as text, and any other
+// folder as a folder of logs.
 const FILE_FORMATS = [araDatabase, araPage];
 const JSON_FORMATS = [CallbackJsonReader, RunnerReader, SavedPagesReader, NavigatorReader, ZuulJsonReader];
 
-/** Hands what has been unpacked to the format that it is in. */
+/** Hands each unpacked file or folder to the reader for its format. */
 export class Formats {
   private readonly json: JsonReaders;
   private readonly text: TextFormat;
@@ -49,7 +50,7 @@ export class Formats {
     );
   }
 
-  /** A folder of logs asks this of each inner folder before it reads it, and the disk is asked only once. */
+  /** A folder's format. The answer is cached, since a folder of logs asks about each inner folder before reading it. */
   private formatOf(folder: Folder): Format<Folder, Folder> | undefined {
     const format =
       this.folderFormats.get(folder) ?? [this.recordings, runnerDirectory].find((each) => each.recognises(folder));

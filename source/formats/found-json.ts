@@ -44,7 +44,10 @@ export class JsonReaders {
     for (const reader of this.readers) reader.conclude?.();
   }
 
-  /** A broken line spoils only part of a stream's run; a broken document is a whole run that must not go unseen. */
+  /**
+   * Records JSON that cannot be parsed. A broken line in a stream of events affects only part of the current run. A
+   * broken document is a whole run, so an unreadable run is added in its place.
+   */
   private noteUnreadable(source: RunSource, line: number, isOneLine: boolean, problem: string): void {
     let run = this.store.runs.at(-1);
     if (!run || !isOneLine || run.source.log !== source.log || run.recap) {

@@ -1,5 +1,5 @@
 import { CALLBACK_OPENING } from './callback-json/signature.ts';
 import { EVENT_OPENING } from './runner/signature.ts';
 
-/** The start of any JSON that Ansible prints among text, by which it is found behind a prefix or below an error. */
+/** Matches the start of JSON that Ansible prints among text, so that it is found behind a prefix or below an error. */
 export const JSON_OPENING = [CALLBACK_OPENING, EVENT_OPENING].map(({ source }) => source).join('|');

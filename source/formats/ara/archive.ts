@@ -2,9 +2,9 @@ import type { JsonObject } from '../../util/json-value.ts';
 
 export type Table = 'plays' | 'tasks' | 'hosts' | 'results' | 'files';
 
-/** What ARA has recorded, behind its API or in its database. Rows have the API's field names. */
+/** ARA's records, read from its API or from its database. Rows have the API's field names in both cases. */
 export interface Archive {
-  /** All of them, or the one with this id. */
+  /** All playbooks, or only the one with this id. */
   playbooks(id?: number): Promise<JsonObject[]>;
   rows(table: Table, playbook: number): Promise<JsonObject[]>;
   /** A result with its `content`. */

@@ -2,7 +2,7 @@ import { groupBy } from '../../util/group-by.ts';
 import type { Json, JsonObject } from '../../util/json-value.ts';
 import { secondsBetween } from '../../ingest/result-data.ts';
 
-/** One task as one batch ran it. */
+/** One task as it ran in one serial batch. */
 export interface Execution {
   task: JsonObject;
   results: JsonObject[];
@@ -27,7 +27,7 @@ export function executionsByPlay(
       own,
       ({ started }) => batches.findLast((play) => isInOrder(play.started, started)) ?? first,
     );
-    // The task's own end is that of its last batch, whichever batches have results.
+    // A task's recorded end is that of its last batch, so with several batches the times come from the results.
     if (batches.length < 2 || own.length === 0) {
       const duration = batches.length < 2 ? secondsBetween(task.started, task.ended) : null;
       return [{ play: first, started: task.started, task, results: own, duration }];
@@ -43,14 +43,14 @@ export function executionsByPlay(
 
 const isInOrder = (earlier: Json | undefined, later: Json | undefined) => secondsBetween(earlier, later) !== null;
 
-/** The task's own play, and those of the same name that follow it. */
+/** The batches that a task may have run in: its own play, and the plays of the same name that directly follow. */
 function batchesFrom(plays: JsonObject[], task: JsonObject): JsonObject[] {
   const start = plays.findIndex(({ id }) => id === task.play);
   const end = plays.findIndex(({ name }, index) => index > start && name !== plays[start]?.name);
   return start < 0 ? [] : plays.slice(start, end < 0 ? undefined : end);
 }
 
-/** Results are recorded as they end, so the last one ends the task. */
+/** The start and duration of a task in one batch. Results are recorded as they end, so the last one ends the task. */
 function spanOf(results: [JsonObject, ...JsonObject[]]) {
   const { started } = results.reduce((first, result) => (isInOrder(first.started, result.started) ? first : result));
   return { started, duration: secondsBetween(started, results.at(-1)?.ended) };

@@ -6,13 +6,13 @@ import { UserError } from '../../util/limits.ts';
 import type { Pace } from '../../util/pace.ts';
 import { plural } from '../../util/words.ts';
 
-/** ARA's default server is a small one. */
+/** Kept low because ARA's default server cannot handle many requests at once. */
 const MOST_REQUESTS_AT_ONCE = 6;
 
-/** After this many failures in a row the server is down, and asking for thousands more would take hours. */
+/** After this many failures in a row the server is taken to be down. Thousands more requests could take hours. */
 const MOST_FAILURES_IN_A_ROW = 18;
 
-/** The bodies of one run, each fetched when it is first wanted. One that cannot be fetched costs only its own result. */
+/** The result bodies of one run, each fetched when it is first needed. A failed fetch affects only its own result. */
 export class Bodies {
   private readonly fetchers = new Map<Entry, () => Promise<JsonObject>>();
   private readonly loads = new Map<Entry, Promise<JsonObject>>();
@@ -34,7 +34,7 @@ export class Bodies {
     this.tellRun();
   }
 
-  /** A body that failed before fails again at once. `loadAll` is what tries it anew. */
+  /** Loads one body. If fetching it failed before, this fails at once, and only `loadAll` tries again. */
   load(result: Entry): Promise<JsonObject> {
     const failure = this.failures.get(result);
     if (failure) return Promise.reject(failure);

@@ -9,7 +9,7 @@ import type { Format } from '../format.ts';
 import type { Archive, Table } from './archive.ts';
 import { readArchive } from './playbook.ts';
 
-/** The build puts sql.js's WebAssembly here, deflated and in base 64. Unbundled, sql.js finds its own file. */
+/** The build puts sql.js's WebAssembly here, deflated and in base 64. Without the build, sql.js finds its own file. */
 declare const SQL_WASM: string | undefined;
 
 const QUERIES: Record<Table, string> = {
@@ -22,7 +22,7 @@ const QUERIES: Record<Table, string> = {
     WHERE playbook_id = ?`,
 };
 
-/** Works on a copy in memory, so nothing is locked, changed or left beside the file. */
+/** ARA's SQLite database. It is read into memory, so nothing is locked, changed or left beside the file. */
 export const araDatabase: Format<Buffer, Input> = {
   recognises: (head) => head.toString('latin1', 0, 16) === 'SQLite format 3\0',
 
@@ -55,7 +55,7 @@ class Tables implements Archive {
 
   async rows(table: Table, playbook: number): Promise<JsonObject[]> {
     const rows = this.select(QUERIES[table], playbook);
-    // Delegates came with ARA 1.5.7.
+    // ARA records delegates only from version 1.5.7.
     if (
       table !== 'results' ||
       this.select("SELECT 1 FROM sqlite_master WHERE name = 'results_delegated_to'").length === 0
@@ -93,7 +93,7 @@ class Tables implements Archive {
 
 const inflate = (blob: Uint8Array) => inflateSync(blob, { maxOutputLength: LIMITS.documentBytes }).toString();
 
-/** Each of ARA's blobs is compressed, and all but a file's are JSON. */
+/** Decodes a column. All of ARA's blobs are compressed, and all but the contents of files are JSON. */
 function decode(value: SqlValue): Json {
   return value instanceof Uint8Array ? parseJson(inflate(value)) : value;
 }

@@ -7,16 +7,20 @@ const CONSTANTS = new Map<string, Json>([
   ['None', null],
 ]);
 
-/** A command's output is text, whatever it looks like. */
+/** Fields that hold a command's output, which stays text even if it looks like JSON. */
 const ALWAYS_TEXT = /^(?:module_)?std(?:out|err)$/;
 
-/** The fields that are often empty, and the ones that follow them: with no value between, only the name tells. */
+/**
+ * Fields that are often empty or follow an empty one. With no value between two names, only this list shows that the
+ * second is a name.
+ */
 const WELL_KNOWN =
   /^(?:(?:module_)?std(?:out|err)(?:_lines)?|msg|rc|results|start|changed|cmd|delta|end|failed|invocation|item)$/;
 
 /**
- * A copied table of fields. Browsers put a tab between name and value, or the value on the lines after a name and a
- * blank. An editor may have stripped that blank, and then a name is known by the table's alphabetical order.
+ * Parses a table of fields that was copied from a browser. Browsers put either a tab between name and value, or a space
+ * after the name and the value on the following lines. If an editor has stripped that space, names are recognised by
+ * the table's alphabetical order.
  */
 export function parseFields(lines: string[]): JsonObject {
   const isMarked = lines.some((line) => /^[\w.-]+(?:\t| $)/.test(line));

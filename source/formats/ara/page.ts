@@ -22,7 +22,7 @@ const STATUS: Record<string, Status | undefined> = {
   unreachable: 'unreachable',
 };
 
-/** One result's page, selected in a browser and pasted as text. */
+/** ARA's web page for one result, selected in a browser and pasted as text. */
 export const araPage: Format<Buffer, Input> = {
   recognises(head) {
     const text = pageText(head);
@@ -74,25 +74,28 @@ export const araPage: Format<Buffer, Input> = {
 
 function pageText(bytes: Uint8Array): string {
   const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
-  // A blank at a line's end marks a field's name, unless a terminal has padded every line.
+  // A trailing space marks a field's name, unless a terminal has padded every line.
   const isPadded = HEADING.exec(text)?.[0].endsWith(' ');
   return isPadded ? text.replace(/(?<! ) +$/gm, '') : text;
 }
 
-/** From ARA 1.7 each label stands above its value, and the action and its place share one. */
+/**
+ * Rewrites the page as `Label: value` lines. From ARA 1.7 each label stands above its value, and the action and its
+ * path share one label.
+ */
 const inOlderLayout = (card: string) =>
   card
     .replace(/^[ \t]*(Status|Duration|Play|Task|Host|Date|Module \/ Action|Tags)[ \t]*\n\s*(.+)/gm, '$1: $2')
     .replace(/^Date:/m, 'Started:')
     .replace(/^Module \/ Action: (\S+)(?:\s+\((.*)\))?/m, 'Action: $1\nPath: $2');
 
-/** The first table is the result's own, and each later one is an item's. */
+/** Builds a result's data from the page's tables. The first is the result's own, and each later one is an item's. */
 function dataOf(tables: string[]): JsonObject {
   const [own = {}, ...items] = tables.map((table) => parseFields(table.replace(/^Result #\d+\s*$/m, '').split('\n')));
   return items.length > 0 ? { ...own, results: items } : own;
 }
 
-/** ARA leaves `failed` out of a result's own fields, so with no status on the page the rest must tell. */
+/** Infers the status when the page does not show it. ARA leaves `failed` out of a result's fields. */
 function inferStatus(data: JsonObject): Status {
   const statuses = (Array.isArray(data.results) ? (data.results as JsonObject[]) : []).map((item) =>
     statusOfData(item ?? {}),

@@ -34,7 +34,7 @@ const STATUS: Record<string, Status | undefined> = {
 const idOf = (row: JsonObject) => asNumber(row.id) ?? 0;
 const inOrder = (rows: JsonObject[]) => rows.toSorted((a, b) => idOf(a) - idOf(b));
 
-/** Lists each playbook as a run, to be fetched when it is chosen; a single one is fetched at once. */
+/** Lists each playbook as a run, which is fetched when it is chosen. If there is only one, it is fetched at once. */
 export async function readArchive(
   archive: Archive,
   name: string,
@@ -93,10 +93,10 @@ class Playbook {
     const tasksByResult = this.addTasks(plays, tasks, results);
     const hostNames = new Map(hosts.map((host) => [host.id, asString(host.name) ?? '']));
     for (const row of results) {
-      // A playbook that is still running can have a result newer than the list of its tasks.
+      // If the playbook is still running, a result can belong to a task that started after the tasks were listed.
       this.addResult(row, tasksByResult.get(row) ?? this.writer.taskFor('unlisted', { name: null }), hostNames);
     }
-    // The counters are written when the run ends, and a delegate has a row though the recap has none for it.
+    // ARA writes the counters when the run ends. It also has a row for a delegate, which Ansible's recap lacks.
     const counted = hosts.filter((host) => ['ok', 'failed', 'skipped', 'unreachable'].some((counter) => host[counter]));
     if (run.reported !== 'incomplete')
       this.writer.setRecap(Object.fromEntries(counted.map((host) => [asString(host.name), host])));
@@ -107,7 +107,7 @@ class Playbook {
     const all = this.bodies.results;
     const failures = all.filter((entry) => entries.isFailure(entry));
     const isReal = (entry: Entry) => Number(isFailure(entries.outcome(entry)));
-    // Only its body tells how many times a looped include counts.
+    // The recap counts a looped include once for each item, and only the include's body lists the items.
     const includes = differsFromRecap(run) ? all.filter((entry) => entries.has(entry, Flag.include)) : [];
     await this.bodies.loadAll([...failures.toSorted((a, b) => isReal(b) - isReal(a)), ...includes], (fraction) =>
       reading.changed(fraction),
@@ -122,7 +122,7 @@ class Playbook {
     return this.files.get(path) ?? null;
   }
 
-  /** Returns the task of each result. */
+  /** Adds the plays and their tasks, and returns the task of each result. */
   private addTasks(plays: JsonObject[], tasks: JsonObject[], results: JsonObject[]): Map<JsonObject, Task> {
     const tasksByResult = new Map<JsonObject, Task>();
     const executions = executionsByPlay(plays, tasks, results);

@@ -16,11 +16,11 @@ interface Pages {
   events: JsonObject[];
   count: number;
   writer: StructuredRun;
-  /** How many of the events are in the writer's run. */
+  /** How many of `events` have been written to the run. */
   applied: number;
 }
 
-/** A job's events as AWX serves them, saved to files. */
+/** Reads pages of a job's events that were saved from AWX's API. */
 export class SavedPagesReader implements JsonReader {
   readonly signature = EVENT_SIGNATURE;
   private readonly byJob = new Map<string, Pages>();
@@ -49,7 +49,7 @@ export class SavedPagesReader implements JsonReader {
     for (const pages of this.byJob.values()) if (pages.applied < pages.events.length) this.apply(pages);
   }
 
-  /** A later page can hold earlier events, so a run that a followed input has added to is made anew. */
+  /** Writes the events to the run. A later page can hold earlier events, so a run that has some already is rebuilt. */
   private apply(pages: Pages): void {
     const { source, line, events, count } = pages;
     if (pages.applied > 0) {
@@ -61,7 +61,7 @@ export class SavedPagesReader implements JsonReader {
     pages.applied = events.length;
     const { run } = pages.writer;
     applySavedEvents(pages.writer, events);
-    // Pages may have been saved at different times, and a job that is over stays over.
+    // The pages may have been saved at different times, so a final status wins over "running".
     const jobs = events.map(jobOf);
     const job = jobs.find((each) => each.status && !isUnderWay(each)) ?? jobs[0] ?? {};
     if (job.name) run.setDetail('AWX job', `${stringifyJson(job.id)} ${asString(job.name)} (${asString(job.status)})`);
@@ -71,7 +71,7 @@ export class SavedPagesReader implements JsonReader {
   }
 }
 
-/** Each event has a summary of its job. */
+/** The summary of its job that every event carries. */
 function jobOf(event: JsonObject): JsonObject {
   const { job, ad_hoc_command: command, project_update: update } = asObject(event.summary_fields);
   return asObject(job ?? command ?? update);

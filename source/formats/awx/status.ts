@@ -8,13 +8,13 @@ export const isQueued = ({ status }: JsonObject): boolean => NOT_STARTED.include
 
 export const isUnderWay = (job: JsonObject): boolean => isQueued(job) || job.status === 'running';
 
-/** What is known of a job's run before its events are read. */
+/** The status to show for a job whose events have not been read yet. */
 export function listedStatus({ status }: JsonObject): RunStatus {
   if (status === 'successful') return 'ok';
   return status === 'failed' || status === 'error' ? 'failed' : 'incomplete';
 }
 
-/** Records what AWX says became of a job, once its events have been read. */
+/** Records how AWX says that a job ended. Call it after the job's events have been read. */
 export function noteStatus(run: Run, job: JsonObject): void {
   const status = asString(job.status) ?? '';
   const explanation = asString(job.job_explanation)?.trim() ?? '';
@@ -23,7 +23,7 @@ export function noteStatus(run: Run, job: JsonObject): void {
   if (status === 'running' && !run.recap) return noteEnding(run, 'still running', '--follow follows its address.');
   if (listedStatus(job) !== 'failed') return;
 
-  // AWX has no status for a timeout, only these words.
+  // AWX has no separate status for a timeout.
   if (job.timed_out === true || /due to timeout/i.test(explanation)) noteEnding(run, 'timed out');
   else if (status === 'error') noteEnding(run, 'errored');
   else run.update({ reported: 'failed' });

@@ -8,7 +8,7 @@ import { itemsOf, secondsBetween, statusOfData } from '../../ingest/result-data.
 import type { StructuredRun, TaskFacts } from '../../ingest/structured-run.ts';
 import type { PlaceOf } from './places.ts';
 
-// The shapes that the json callback gives to plays, tasks and results. jsonl and Zuul have the same.
+// Reads plays, tasks and results in the json callback's structure, which jsonl and Zuul use too.
 
 const EVENT_STATUS: Record<string, Status | undefined> = {
   v2_runner_on_failed: 'failed',
@@ -57,7 +57,7 @@ export function describeTask(entry: JsonObject, line: number | null): { id: stri
   return { id: asString(id) ?? '', facts: { name: asString(name), path: asString(path), line } };
 }
 
-/** Returns each result that it added, with its data. */
+/** Adds the result of each host in one task entry. Returns each new result with its data. */
 export function addResults(
   writer: StructuredRun,
   entry: JsonObject,
@@ -66,7 +66,7 @@ export function addResults(
 ): [Location, JsonObject][] {
   const { id, facts } = describeTask(entry, line);
   const hosts = Object.entries(asObject(entry.hosts));
-  // A document has one entry per execution, so all of its hosts go into one task.
+  // A document has an entry for each time that a task ran, so all of the entry's hosts must go into one task.
   let task = writer.taskFor(id, facts);
   for (const [host] of hosts) task = writer.taskFor(id, facts, host);
   const { start, end } = asObject(asObject(entry.task).duration);

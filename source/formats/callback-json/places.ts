@@ -11,7 +11,7 @@ export interface JsonPlace {
 
 export type PlaceOf = (value: Json | undefined) => JsonPlace | undefined;
 
-/** A loop's item in Zuul's list of documents is the deepest object that is asked for. */
+/** The deepest level whose position is kept. That is a loop's item in Zuul's list of documents. */
 const DEEPEST = 8;
 
 /** Finds the objects of a parsed document in its text, which starts on `firstLine`. */

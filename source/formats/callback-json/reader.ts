@@ -10,7 +10,7 @@ import { addResults, describeTask, readDocument, startPlay } from './document.ts
 import { placesIn } from './places.ts';
 import { CALLBACK_SIGNATURE } from './signature.ts';
 
-/** The json callback's one document, and the jsonl callback's line for each event. */
+/** Reads the json callback, which prints one document, and the jsonl callback, which prints a line for each event. */
 export class CallbackJsonReader implements JsonReader {
   readonly signature = CALLBACK_SIGNATURE;
   private readonly open = new Map<RunSource, { writer: StructuredRun; started: Json | undefined }>();

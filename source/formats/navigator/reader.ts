@@ -12,7 +12,7 @@ import { readPrinted } from '../text/read-printed.ts';
 import { secondsBetween } from '../../ingest/result-data.ts';
 import { StructuredRun } from '../../ingest/structured-run.ts';
 
-/** An entry that is still "in progress" has no result yet. */
+/** The statuses of finished tasks. "In progress" is left out, since such an entry has no result yet. */
 const STATUSES: Record<string, Status | undefined> = {
   ok: 'ok',
   skipped: 'skipped',
@@ -71,12 +71,12 @@ function readPlay(writer: StructuredRun, play: JsonObject, handlers: Set<string 
   }
 }
 
-/** The recap, the warnings and an error that stops Ansible are only in the text, and so are line numbers. */
+/** Copies what only the artifact's text has: the recap, warnings, errors that stop Ansible, and line numbers. */
 function takeFromText(run: Run, printed: Run): void {
   if (printed.recap) run.setRecap(printed.recap);
   if (printed.plays.at(-1)?.wasAborted) run.plays.at(-1)?.update({ wasAborted: true });
   const ownTask = (task: Task | null) => (task && run.tasks().findLast(({ name }) => name === task.name)) ?? null;
-  // The container engine can print among Ansible's lines, but an artifact that failed vouches for its error.
+  // An error in the text could be the container engine's, but if the artifact says that the run failed, it counts.
   const vouched = run.reported === 'failed' ? { doubt: null } : {};
   for (const error of printed.errors) run.addError({ ...error, ...vouched, task: ownTask(error.task) });
   run.update({ isCheckMode: printed.isCheckMode, command: printed.command });

@@ -10,13 +10,13 @@ import { LIMITS, UserError } from '../../util/limits.ts';
 import { readText, TextReader } from '../text/reader.ts';
 import type { Part } from './part.ts';
 
-/** This much of a long line tells its task, its host and its status, which is all that matching it to an event needs. */
+/** How much of a long line is kept. Matching it to an event needs only its task, its host and its status. */
 const KEPT_BYTES = 10_000;
 
-/** The console's text beside the events. A result on one of its lines can have any size. */
+/** The console output that a recording stores beside its events. Its lines can be of any length. */
 export class ConsoleText {
   readonly log: Lines;
-  /** Each long line, without its start. */
+  /** The byte ranges to skip: all of each long line after its first `KEPT_BYTES`. */
   private readonly cuts: Stretch[] = [];
 
   constructor(private readonly part: Part) {
@@ -33,8 +33,8 @@ export class ConsoleText {
   }
 
   /**
-   * The text gives tasks and results their lines, and it alone has the runs that the plugin was not in, such as an ad-hoc
-   * command in the same script. Those are added to `store`. Returns all runs in order.
+   * Matches the text with the recorded runs, to give their tasks and results line numbers. Runs that only the text has,
+   * such as an ad-hoc command in the same script, are added to `store`. Returns all the runs in order.
    */
   async join(name: string, recorded: readonly Run[], store: Store): Promise<Run[]> {
     const { part, cuts, log } = this;
@@ -48,7 +48,7 @@ export class ConsoleText {
   }
 }
 
-/** `readLines` reads the runs that only the text has. */
+/** Merges the recorded runs with the printed ones. `readLines` reads the runs that only the text has. */
 function inOrder(
   printed: readonly Run[],
   recorded: readonly Run[],
@@ -64,7 +64,7 @@ function inOrder(
     copyLines(partner, run);
     next = index + 1;
   }
-  // Where the text does not show the recorded runs, what it seems to show cannot be told from them.
+  // If a recorded run was not found in the text, any other printed run could be a duplicate of it.
   if (partners.size < recorded.length) return [...recorded];
   const playNames = new Set(recorded.flatMap(({ plays }) => plays.map((play) => play.name)));
   return printed.flatMap((run, index) => {
@@ -82,7 +82,7 @@ async function printedRuns(name: string, bytes: Bytes, size: number): Promise<re
     for await (const chunk of chunksOf(bytes, size)) reader.feed(chunk);
     reader.finish();
   } catch (error) {
-    // The events do not need the text to be within the limits of a log.
+    // The events are still usable when the text exceeds the limits for a log.
     if (!(error instanceof UserError)) throw error;
   }
   return store.runs;
@@ -117,12 +117,12 @@ function copyLinesOfTask(shown: Task, task: Task): void {
   }
 }
 
-/** From line `first` up to line `end`, which is left out. */
+/** The text from line `first` up to, but not including, line `end`. */
 function textBetween(log: RawLog, first: number, end: number): string {
   const start = log.blockOf(first);
   const blocks = Array.from({ length: log.blockOf(end) - start + 1 }, (_, index) => log.block(start + index));
   const firstLine = blocks[0]?.firstLine ?? first;
-  // A long line is the last of its block. One that is past the limit is read as a result that is cut off.
+  // A long line is always the last of its block. If it exceeds the limit, it is read as a result that is cut off.
   const texts = blocks.map(({ bytes }) =>
     bytes.length > LIMITS.lineBytes
       ? `${bytes.toString('utf8', 0, bytes.lastIndexOf('\n', -2) + KEPT_BYTES)}\n`

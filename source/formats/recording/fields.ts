@@ -1,21 +1,21 @@
 import { CHUNK_BYTES, type Bytes, type Stretch } from '../../input/bytes.ts';
 
-/** Where a field of a JSON object stands, from its name to the end of its value, and what parsing it would take. */
+/** The byte range of one field of a JSON object, from its name to the end of its value, and the value's size. */
 export interface Field extends Stretch {
   name: string;
   valueStart: number;
   values: number;
-  /** How many levels of lists and objects its value has. */
+  /** How many levels of lists and objects the value has. */
   depth: number;
 }
 
-/** No event or result has this many, and each costs memory. */
+/** No real event or result has this many fields, and each one costs memory. */
 const MOST_FIELDS = 10_000;
 const LONGEST_NAME = 200;
 
 const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,:[]{}');
 
-/** Measures the fields of an object that is too large to parse. Null unless `object` is one whole object. */
+/** Measures the fields of an object that is too large to parse. Null unless the range holds one complete object. */
 export function fieldsIn(bytes: Bytes, object: Stretch): Field[] | null {
   const fields: Field[] = [];
   const scratch = Buffer.allocUnsafe(CHUNK_BYTES);

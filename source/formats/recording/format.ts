@@ -25,7 +25,7 @@ export interface ListedRun {
 
 const statusIn = (value: Json | undefined): RunStatus => (value === 'ok' || value === 'failed' ? value : 'incomplete');
 
-/** The folder that `playbill run` writes. Where it has a list of its runs, the rest is read only when it is needed. */
+/** The folder that `playbill run` writes. If it has a list.json, the other files are read only when they are needed. */
 export class RecordingFormat implements Format<Folder, Folder> {
   private readonly listedRuns = new WeakSet<Run>();
 
@@ -83,7 +83,10 @@ export class RecordingFormat implements Format<Folder, Folder> {
     }
   }
 
-  /** Reads the runs that the verdict needs: the last job's, from its first failure on, or only its last if all passed. */
+  /**
+   * Reads the runs that the verdict needs. Those are the last job's runs from the first that did not pass, or only its
+   * last run if all passed.
+   */
   async readLastJob({ store }: Loading): Promise<void> {
     const runs = runsOfLastJobs(store.runs).filter((run) => this.listedRuns.has(run));
     for (const run of runs.slice(runs.findIndex(({ reported }) => reported !== 'ok'))) await run.fetch?.();

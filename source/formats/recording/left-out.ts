@@ -14,10 +14,10 @@ export function describePastLimit(subject: string, fields: string[]): string {
   return `${subject} is past the limit of ${limits}, so it is read without ${someOf(fields, 5)}.`;
 }
 
-/** A `left_out` that names the fields which the reader has dropped, and keeps what the plugin wrote there. */
+/** Makes a `left_out` value that names the fields which the reader dropped, and keeps the plugin's own value. */
 export const leftOutByReader = (pastLimit: string[], byPlugin: Json = null): Json => ({ pastLimit, byPlugin });
 
-/** From an event's `left_out`, the sentence that tells the user why its result lacks fields. */
+/** Turns an event's `left_out` into the sentence that tells the user why its result lacks fields. */
 export function whyLeftOut(leftOut: Json | undefined): string | undefined {
   if (leftOut === undefined) return undefined;
   if (isObject(leftOut) && leftOut.pastLimit) {

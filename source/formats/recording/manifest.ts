@@ -20,9 +20,9 @@ export const NO_RUN = "has the command's output, but no Ansible run";
 export interface Manifest {
   command: string[];
   folder: string;
-  /** In epoch seconds, as all times in a recording are. */
+  /** The start time in epoch seconds, the unit of all times in a recording. */
   time: number;
-  /** Minutes east of UTC. */
+  /** The time zone, in minutes east of UTC. */
   zone: number;
 }
 
@@ -37,12 +37,12 @@ export interface End {
 export const stringsOrNull = (value: Json | undefined): string[] | null =>
   Array.isArray(value) ? asStrings(value) : null;
 
-/** Empty if the file is missing or is not JSON. */
+/** Reads one of the JSON files. Returns an empty object if it is missing or is not JSON. */
 export async function readObject(folder: Folder, name: string): Promise<JsonObject> {
   const entry = folder.entry(name);
   if (!entry || entry.problem || entry.folder) return {};
   const { bytes, chunks } = entry.open();
-  // One read is quicker than chunks, which counts when a thousand recordings are listed.
+  // One read is quicker than reading in chunks, which matters when a thousand recordings are listed.
   const content = entry.size < CHUNK_BYTES ? bytes?.read(0, entry.size) : undefined;
   return asObject(tryParseJson(String(content ?? (await readWhole(chunks, LIMITS.documentBytes)))));
 }
@@ -62,7 +62,7 @@ export async function readManifest(folder: Folder): Promise<Manifest> {
   };
 }
 
-/** Null while the command runs, and if the keeper never saw it end. */
+/** Reads end.json. Null while the command runs, or if the keeper never saw it end. */
 export async function readEnd(folder: Folder): Promise<End | null> {
   const fields = await readObject(folder, FILES.end);
   const [time, status] = [asNumber(fields.time), asNumber(fields.status)];
@@ -70,7 +70,7 @@ export async function readEnd(folder: Folder): Promise<End | null> {
   return { time, status, signal: asNumber(fields.signal), problem: asString(fields.problem) };
 }
 
-/** In ISO 8601, as the clock had it where the recording was made. Null for what is no time. */
+/** Formats epoch seconds in ISO 8601, in the recording's time zone. Null for an invalid time. */
 export function timeIn({ zone }: Pick<Manifest, 'zone'>, seconds: number): string | null {
   const local = new Date(seconds * 1000 + zone * 60_000).toJSON() as string | null;
   const offset = (new Date(Math.abs(zone) * 60_000).toJSON() as string | null)?.slice(11, 16);

@@ -2,23 +2,25 @@ import type { RecordedBatch } from '../../store/record.ts';
 import type { Location } from '../../store/task.ts';
 import { asStrings, type JsonObject } from '../../util/json-value.ts';
 
-/** Keeps a batch's `waiting` and `triggers` up to date as its results come. */
+/** Follows which handlers are notified on each host, by updating a batch's `waiting` and `triggers` at each result. */
 export class Notifications {
-  /** By host, its latest result. */
+  /** The latest result of each host. */
   private readonly latest = new Map<string, Location>();
-  /** By host, the trigger of the handler that it ran last. */
+  /** For each host, the change that triggered the handler that it ran last. */
   private readonly chains = new Map<string, Location | null>();
-  /** The run_once handlers that have had their turn. */
+  /** The run_once handlers that have already run. */
   private readonly served = new Set<string>();
 
   constructor(private readonly batch: RecordedBatch) {}
 
-  /** `waiting` is the host's handlers after this result, if it can have changed them. */
+  /**
+   * Takes a result. `waiting` lists the host's notified handlers after it, or is null if it cannot have changed them.
+   */
   see(result: Location, waiting: readonly string[] | null, servesAll: boolean): void {
     const { task, entry } = result;
     const [host, name] = [task.run.hostName(entry), task.name ?? ''];
     this.latest.set(host, result);
-    // A task that a handler includes was not notified itself, so it stays in that handler's chain.
+    // A task that a handler includes was not notified itself, so it keeps that handler's trigger.
     const trigger = task.isHandler ? this.batch.triggers.get(host)?.get(name) : undefined;
     if (trigger !== undefined) this.chains.set(host, trigger);
     if (servesAll) {
@@ -28,16 +30,16 @@ export class Notifications {
     if (waiting) this.set(host, waiting, result);
   }
 
-  /** `--resume` has notified a handler at the host's latest result. */
+  /** Notes that `--resume` has notified a handler after the host's latest result. */
   add(host: string, name: string): void {
     this.set(host, [...(this.batch.waiting.get(host)?.keys() ?? []), name], this.latest.get(host) ?? null);
   }
 
-  /** Takes the handlers that each host was left with. */
+  /** Records the handlers that were still waiting on each host when the batch ended. */
   end(byHost: JsonObject): void {
     const { waiting } = this.batch;
     for (const host of new Set([...waiting.keys(), ...Object.keys(byHost)])) {
-      // A host that failed keeps its notification of a run_once handler, though another host has run that for all.
+      // A failed host stays notified of a run_once handler, even after another host has run it for all.
       const names = asStrings(byHost[host]).filter((name) => !this.served.has(name) || waiting.get(host)?.has(name));
       this.set(host, names, null);
     }

@@ -2,18 +2,20 @@ import { isContainer, withFields, type Container } from '../../util/json-as-writ
 import type { Json, JsonObject } from '../../util/json-value.ts';
 import { LIMITS } from '../../util/limits.ts';
 
-// Ansible gives a command's output twice, as `stdout` and as `stdout_lines`. The plugin stores the text, and a mark in
-// place of its lines.
+// Ansible returns a command's output twice, as `stdout` and as `stdout_lines`. The plugin stores only the text, and a
+// marker in place of the lines.
 
 const MARKED_TEXTS = new Map([
   ['_ansible_stdout_lines', 'stdout'],
   ['_ansible_stderr_lines', 'stderr'],
 ]);
 
-/** Where Python's `splitlines` breaks a text, which is how Ansible makes the lines. */
+/** The line breaks of Python's `splitlines`, which Ansible uses to make the lines. */
 const LINE_BREAK = /\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]/;
 
-/** Puts the lines back into an event that was parsed from `source`. Returns the names of those that are past the limit. */
+/**
+ * Restores the `_lines` fields of an event that was parsed from `source`. Returns the names of any that are too long.
+ */
 export function restoreLines(event: JsonObject, source: string): string[] {
   const lacking = new Set<string>();
   let room = LIMITS.jsonValues;

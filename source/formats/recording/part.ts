@@ -8,13 +8,13 @@ import { sniffed } from '../../unpack/sniff.ts';
 
 /** One of a recording's large files. It grows while the command runs, and is compressed afterwards. */
 export class Part {
-  /** Its compressed data is cut off or damaged. */
+  /** The compressed data is cut off or damaged. */
   isDamaged = false;
   size = 0;
 
   private constructor(
     readonly bytes: Bytes,
-    /** Taking these fills `bytes`. Null once that is done, or where it is not needed. */
+    /** Reading these chunks fills `bytes`. Null once they are read, or if the file can be read in place. */
     private pending: Chunks | null,
   ) {}
 
@@ -38,7 +38,7 @@ export class Part {
     return new Part(bytes, chunks);
   }
 
-  /** What has been added since the last call. */
+  /** The bytes that have been added since the last call. */
   async *more(): Chunks {
     try {
       for await (const _ of this.pending ?? []) yield* this.rest();

@@ -37,7 +37,7 @@ import { secondsFrom, stringsOrNull, timeIn, type Manifest } from './manifest.ts
 const STATUSES: readonly Json[] = ['ok', 'changed', 'skipped', 'failed', 'unreachable'] satisfies Status[];
 const FREE_STRATEGY = /(?:free|host_pinned)$/;
 
-/** One playbook's events, as a run. */
+/** Builds a run from the recorded events of one playbook. */
 export class PlaybookEvents {
   readonly run: Run;
   readonly record: RunRecord;
@@ -48,7 +48,7 @@ export class PlaybookEvents {
   /** How many of the plays have started. */
   private startedPlays = 0;
   private readonly taskEvents = new Map<string, JsonObject>();
-  /** By host id, when it started its task. */
+  /** When each host started its current task, by host id. */
   private readonly startTimes = new Map<number, number>();
 
   constructor(
@@ -56,7 +56,7 @@ export class PlaybookEvents {
     private readonly manifest: Manifest,
     invocation: Invocation,
     private readonly startTime: number,
-    /** The line of the console's text that is being written, as far as that is known. */
+    /** The line that the console output has reached, if that is known. */
     private readonly line: () => number | null,
   ) {
     this.run = writer.run;
@@ -80,7 +80,7 @@ export class PlaybookEvents {
     this.run.update({ record: this.record, started: timeIn(manifest, startTime) });
   }
 
-  /** `reload` reads the event again, so that its result need not stay in memory. */
+  /** Applies one event. `reload` reads the event again, so that its result need not stay in memory. */
   apply(event: JsonObject, time: number, reload: () => JsonObject): void {
     const { run, record } = this;
     switch (event.event) {
@@ -129,7 +129,7 @@ export class PlaybookEvents {
     run.update({ duration: secondsFrom(this.startTime, time) });
   }
 
-  /** The hosts of a play that is yet to start are only a forecast, which each such event replaces. */
+  /** Applies a `plan` event. The hosts of plays that have not started are only a forecast, which each one replaces. */
   private plan(event: JsonObject): void {
     this.record.plays.length = this.startedPlays;
     for (const { name, hosts } of asObjects(event.plays)) this.addPlay(asString(name) ?? '', stringsOrNull(hosts));
@@ -150,7 +150,7 @@ export class PlaybookEvents {
     const play = this.writer.startPlay(name, this.line());
     play.update({ isFree: FREE_STRATEGY.test(asString(event.strategy) ?? ''), started: timeIn(this.manifest, time) });
     const isLaterBatch = event.play ? event.play === this.startedPlays : name === plays[this.startedPlays - 1]?.name;
-    // The plan has a play's name as it is written, and the batch has it with its templates filled in.
+    // The `plan` event has a play's name as it is written, and the `batch` event has it with templates filled in.
     const writtenName = (isLaterBatch ? this.batch?.writtenName : plays[this.startedPlays]?.name) ?? name;
     if (!isLaterBatch) plays.splice(this.startedPlays++, 1, recordedPlay(name, stringsOrNull(event.play_hosts)));
     plays[this.startedPlays - 1]?.batches.push(play);
@@ -209,7 +209,7 @@ export class PlaybookEvents {
   private startHost(host: number, task: Task, time: number): void {
     this.record.running.set(host, task);
     this.startTimes.set(host, time);
-    // Its list of hosts has changed.
+    // The task's running hosts have changed, and an empty update marks the run as changed.
     task.update({});
   }
 
@@ -273,7 +273,7 @@ function resultFacts(event: JsonObject, reload: () => JsonObject): ResultFacts {
   const error = asString(event.error);
   return {
     host: asString(event.host) ?? '',
-    // What cannot be told must not pass.
+    // An unknown status counts as a failure, so that it cannot make a run look ok.
     status: STATUSES.includes(event.status ?? null) ? (event.status as Status) : 'failed',
     data,
     reload: data && (() => asObject(reload().result)),

@@ -20,7 +20,7 @@ export interface Surroundings {
   manifest: Manifest;
   isTrusted(): boolean;
   newRun(): StructuredRun;
-  /** The line of the console's text that is being written, as far as that is known. */
+  /** The line that the console output has reached, if that is known. */
   line(): number | null;
 }
 
@@ -31,7 +31,7 @@ export const exitOf = (status: number, signal: number | null = null): Exit => ({
   line: null,
 });
 
-/** The events of one ansible-playbook process, which has a run for each playbook. */
+/** Reads the events of one ansible-playbook process, and makes a run for each of its playbooks. */
 export class ProcessEvents {
   private readonly playbooks: PlaybookEvents[] = [];
   private readonly lines: Lines;
@@ -55,12 +55,12 @@ export class ProcessEvents {
     return this.playbooks.map(({ run }) => run);
   }
 
-  /** It only checked or listed something, as --syntax-check does. */
+  /** Whether the process only checked or listed something, as `--syntax-check` does. */
   get ranNothing(): boolean {
     return !this.hasPlaybook && this.runs[0]?.exit?.status === 0;
   }
 
-  /** A last line with no newline is still being written, or never will be whole. */
+  /** Reads the new events. A last line with no newline is left, since it is either being written or cut off. */
   async readMore(onChunk: () => void): Promise<void> {
     for await (const chunk of this.part.more()) {
       this.lines.feed(chunk);
@@ -68,7 +68,7 @@ export class ProcessEvents {
     }
   }
 
-  /** No more events will come. `end` is that of the whole command. */
+  /** Called when no more events will come. `end` tells how the whole command ended. */
   finish(end: End | null): void {
     const last = this.playbooks.at(-1) ?? this.startPlaybook(this.surroundings.manifest.time);
     const { run, record } = last;
@@ -91,7 +91,7 @@ export class ProcessEvents {
     if (time === null) return this.noteGap(`event ${number} cannot be read`);
     this.apply(event, time, reload);
     const run = this.playbooks.at(-1)?.run;
-    // Each such result also says so itself, and room must be left for the caveats of gaps.
+    // Each such result also shows this itself, so half of the caveats are kept free for gaps in the recording.
     if (pastLimit.length > 0 && run && run.caveats.size < MOST_CAVEATS / 2)
       run.addCaveat(describePastLimit(`A result on ${asString(event.host)}`, pastLimit));
   }
@@ -106,7 +106,7 @@ export class ProcessEvents {
     const current = this.playbooks.at(-1) ?? this.startPlaybook(time);
     const { run } = current;
     if (event.event === 'playbook') {
-      // Ansible goes on to another playbook only if this one would have ended it with 0.
+      // Ansible starts another playbook only if the one before would have exited with 0.
       if (this.hasPlaybook) run.update({ exit: exitOf(0) });
       const own = this.hasPlaybook ? this.startPlaybook(time).run : run;
       own.update({ playbook: asString(event.path) ?? own.playbook, earlierRecap: this.hasPlaybook ? run.recap : null });

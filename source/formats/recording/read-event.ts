@@ -7,20 +7,20 @@ import { leftOutByReader } from './left-out.ts';
 import { restoreLines } from './output-lines.ts';
 
 interface Parsed {
-  /** Empty if the line is no event. */
+  /** The event, or an empty object if the line is not one. */
   event: JsonObject;
-  /** The fields that it lacks, because they would take it past a limit. */
+  /** The fields that were dropped, because the event would exceed a limit with them. */
   pastLimit: string[];
 }
 
 const NO_EVENT: Parsed = { event: {}, pastLimit: [] };
 
-/** The event and its result are two levels themselves. */
+/** How deep a result's field may be nested. The event and its result take two levels themselves. */
 const MOST_DEPTH = LIMITS.nesting - 2;
 
 /**
- * The event on one line, whose `text` may have been decoded already. `reload` reads it again, so that its result need not
- * stay in memory.
+ * Reads the event on one line. Pass `text` if the line is already decoded. The returned `reload` reads the event again,
+ * so that its result need not stay in memory.
  */
 export function readEvent(bytes: Bytes, line: Stretch, text?: string): Parsed & { reload: () => JsonObject } {
   const whole = line.end - line.start > LIMITS.lineBytes ? null : parseEvent(text ?? textOf(bytes, line));
@@ -32,7 +32,7 @@ export function readEvent(bytes: Bytes, line: Stretch, text?: string): Parsed & 
 
 const textOf = (bytes: Bytes, { start, end }: Stretch) => bytes.read(start, end).toString();
 
-/** Null if the text is past a limit. `dropped` names the fields that were taken out of it. */
+/** Parses an event, or returns null if it exceeds a limit. `dropped` names the fields already removed from `text`. */
 function parseEvent(text: string, dropped: string[] = []): Parsed | null {
   let event;
   try {
@@ -45,7 +45,7 @@ function parseEvent(text: string, dropped: string[] = []): Parsed | null {
   return { event, pastLimit };
 }
 
-/** A result's event without its largest fields, so that its host, its status and the rest of it are still known. */
+/** Removes the largest fields of an oversized result event, so that its host, status and other fields can be read. */
 function withinLimits(bytes: Bytes, line: Stretch): { text: () => string; dropped: string[] } | null {
   const outer = fieldsIn(bytes, line) ?? [];
   const result = outer.find(({ name }) => name === 'result');
@@ -60,7 +60,7 @@ function withinLimits(bytes: Bytes, line: Stretch): { text: () => string; droppe
   };
 }
 
-/** The smallest fields are kept first, since a failure's message is among them. */
+/** Chooses the fields to drop. The smallest are kept first, since a failure's message is among them. */
 function fieldsPastLimit(fields: Field[]): Set<Field> {
   const sizeOf = ({ start, end }: Field) => end - start;
   const dropped = new Set<Field>();

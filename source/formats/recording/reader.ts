@@ -26,7 +26,7 @@ const eventsFile = (number: number) => `events-${number}.jsonl`;
 export class RecordingReader {
   private end: End | null = null;
 
-  /** `listed` are its runs as its list has them. They are filled in, since the screen may already show them. */
+  /** `listed` holds the runs made from list.json. They are filled in, not replaced, since they may be on screen. */
   constructor(
     private readonly folder: Folder,
     private readonly loading: Loading,
@@ -41,7 +41,7 @@ export class RecordingReader {
     this.end = await readEnd(folder);
     let runs = this.hasEvents ? [] : await this.readAsText();
     if (this.hasEvents) {
-      // What was printed before the plugin started is found again at the end.
+      // Runs that were printed before the plugin started are read again by `ConsoleText.join`.
       for (const run of runs) loading.store.removeRun(run);
       runs = await this.readEvents(manifest);
     }
@@ -57,7 +57,7 @@ export class RecordingReader {
     return Part.exists(this.folder, eventsFile(1));
   }
 
-  /** Resolves with whether the files are worth another look. The end is written last, so one more look follows it. */
+  /** Waits, and returns whether to read the files again. end.json is written last, so one more read follows it. */
   private async waitForMore(): Promise<boolean> {
     const { loading } = this;
     if (this.end || !loading.follows || loading.isStopped) return false;
@@ -136,7 +136,7 @@ export class RecordingReader {
     return writer;
   }
 
-  /** For a command that failed, or is not known to have ended, before Ansible said anything. */
+  /** Makes a run for a command that failed, or is not known to have ended, before Ansible printed anything. */
   private async emptyRun(): Promise<Run> {
     const text = await this.openConsole();
     await text?.readMore();
@@ -146,11 +146,11 @@ export class RecordingReader {
     return run;
   }
 
-  /** Adds what is known of the command as a whole. */
+  /** Adds the facts about the whole command to its runs: the command line, the folder and the exit status. */
   private describe(runs: Run[], manifest: Manifest): void {
     const { end } = this;
     for (const run of runs) {
-      // A script may have echoed the command of a run that the plugin was not in.
+      // A run that the plugin did not record may have had its command echoed by a script.
       const command = run.record
         ? shellCommand(run.record.invocation.words)
         : (run.command ?? shellCommand(manifest.command));
@@ -168,7 +168,7 @@ export class RecordingReader {
     if (!end || (end.problem && !last.record)) last.update({ reported: 'incomplete' });
     if (!end) return;
     if (runs.length === 1 && !last.record) last.update({ duration: secondsFrom(manifest.time, end.time) });
-    // A script can fail after its playbooks have passed, or because an earlier one did not.
+    // A script can fail after its playbooks have passed, or because a playbook before the last one failed.
     const isUnexplained = end.status !== 0 && !alreadyShow(runs, 'failed');
     const fitsLast = end.status === 0 || alreadyShow([last], 'failed');
     if (isUnexplained || (fitsLast && !last.exit)) last.update({ exit: exitOf(end.status, end.signal) });

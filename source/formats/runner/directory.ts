@@ -15,7 +15,7 @@ import { OrderedEvents } from './ordered-events.ts';
 
 const EVENTS = 'job_events';
 
-/** One of ansible-runner's artifact directories, a directory that holds only those, or the runner's own directory. */
+/** Reads one of ansible-runner's artifact directories, a directory of them, or the directory that has `artifacts/`. */
 export const runnerDirectory: Format<Folder, Folder> = {
   recognises: (folder) => findArtifacts(folder).length > 0,
 
@@ -30,13 +30,13 @@ export const runnerDirectory: Format<Folder, Folder> = {
       await noteOutcome(run, artifact);
     }
     store.sortRuns(start);
-    // The runner's own directory has its project and its passwords too, and a log there would be the same run again.
+    // The files beside `artifacts/` are skipped. They can hold passwords, and a log there would be the same run again.
     for (const { path } of folder.entry('artifacts')?.folder ? filesIn(folder) : [])
       store.skipped.push({ path, reason: "is beside ansible-runner's artifacts, which are read instead" });
   },
 };
 
-/** The runner can be set to write no events. */
+/** Whether a folder is an artifact directory. It may lack `job_events`, since the runner can be set to write none. */
 const isArtifact = (folder: Folder) =>
   Boolean(folder.entry(EVENTS) ?? (folder.entry('stdout') && (folder.entry('rc') ?? folder.entry('status'))));
 const filesIn = (folder: Folder) => folder.entries().filter((entry) => !entry.folder);
@@ -45,7 +45,7 @@ function findArtifacts(folder: Folder): Folder[] {
   if (isArtifact(folder)) return [folder];
   if (folder.parent && basename(resolve(folder.name)) === EVENTS) return [folder.parent()];
   const artifacts = folder.entry('artifacts')?.folder;
-  // With files beside its artifacts it is a folder of logs, and each entry is read by itself.
+  // A folder that has files beside its artifact directories is a folder of logs, whose entries are read separately.
   if (!artifacts && filesIn(folder).length > 0) return [];
   const entries = (artifacts ?? folder).entries().toSorted((a, b) => a.modified - b.modified);
   return entries.flatMap((entry) => entry.folder ?? []).filter(isArtifact);
@@ -55,7 +55,7 @@ const textOf = async (entry: FolderEntry | undefined) =>
   entry && !entry.problem ? (await readWhole(entry.open().chunks, LIMITS.databaseBytes)).toString().trim() : '';
 
 async function readEvents(artifact: Folder, loading: Loading): Promise<Run> {
-  // A name starts with its event's number.
+  // Each file's name starts with its event's number.
   const all = artifact.entry(EVENTS)?.folder?.entries() ?? [];
   const files = sortNaturally(
     all.filter(({ name }) => /^\d.*\.json$/.test(name)),
@@ -78,7 +78,9 @@ async function readEvents(artifact: Folder, loading: Loading): Promise<Run> {
   return writer.run;
 }
 
-/** Returns its last run, which the runner's status is about. */
+/**
+ * Reads the `stdout` file of an artifact with no events. Returns the last run, to which the runner's status applies.
+ */
 async function readStdout(artifact: Folder, loading: Loading): Promise<Run> {
   const { store } = loading;
   const runsBefore = store.runs.length;

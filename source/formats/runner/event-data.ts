@@ -2,7 +2,7 @@ import { asNumber, asString, isObject, type JsonObject } from '../../util/json-v
 import type { Status } from '../../store/outcome.ts';
 import type { ResultFacts, TaskFacts } from '../../ingest/structured-run.ts';
 
-// ansible-runner's `event_data`, which AWX and ansible-navigator keep as it is.
+// Reads ansible-runner's `event_data`, which AWX and ansible-navigator store unchanged.
 
 export const taskIdOf = (data: JsonObject): string => asString(data.task_uuid) ?? asString(data.task) ?? '';
 
@@ -18,7 +18,10 @@ export function taskFactsOf(data: JsonObject, line: number | null): TaskFacts {
   };
 }
 
-/** `reported` is the event's own word, for which a change is ok and an unreachable item is failed. */
+/**
+ * The facts of a result. `reported` is the event's own status, in which a change is ok and an unreachable item is
+ * failed.
+ */
 export function resultFactsOf(data: JsonObject, reported: Status, line: number | null): ResultFacts {
   const result = isObject(data.res) ? data.res : undefined;
   let status = reported;

@@ -8,14 +8,14 @@ import { salvage } from '../text/pastes/salvage.ts';
 import { parseAnyRow, parseCounters } from '../text/recap-row.ts';
 import { splitItem } from '../text/result-line.ts';
 
-// ansible-runner empties a result that is too large, and can be told to leave out all of its events' data. In both
-// cases the event's stdout still has what Ansible printed, and the data is made again from that.
+// ansible-runner empties a result that is too large, and can be told to leave out the data of all events. In both cases
+// the event's `stdout` still has what Ansible printed, so the data is rebuilt from that.
 
 export const isEmpty = (value: unknown): boolean => isObject(value) && Object.keys(value).length === 0;
 
 const linesOf = (event: JsonObject) => withoutColour(asString(event.stdout) ?? '').split(/\r*\n/);
 
-/** An event's `event_data`, with what is missing of it taken from its stdout. `printed_` fields are our own. */
+/** An event's `event_data`, with missing parts rebuilt from its `stdout`. The `printed_` fields are playbill's own. */
 export function dataOf(event: JsonObject): JsonObject {
   const data = asObject(event.event_data);
   if (!isEmpty(data) && !isEmpty(data.res)) return data;
@@ -27,7 +27,7 @@ export function dataOf(event: JsonObject): JsonObject {
   const banner = messages.find((message) => message?.kind === 'banner');
   const retry = messages.find((message) => message?.kind === 'retry');
   return {
-    // A task that starts again has a number added to its id, which its results lack.
+    // When a task starts again, a number is added to its id. Its results have the id without that number.
     task_uuid:
       asString(event.event === 'playbook_on_task_start' ? event.uuid : event.parent_uuid)?.replace(/_\d+$/, '') ?? null,
     name: banner?.name ?? null,

@@ -16,14 +16,14 @@ const RESULT_EVENT = /^runner_(item_)?on_(ok|failed|skipped|unreachable)$/;
 const TEXT_EVENTS = new Set(['verbose', 'warning', 'system_warning', 'deprecated', 'error', 'debug']);
 const EMPTIED = 'ansible-runner emptied a result that was too large, and Ansible had not printed it.';
 
-/** What tells one job's events from another's. AWX has a field for each kind of job. */
+/** The id of the job that an event belongs to. AWX has a different field for each kind of job. */
 export const ownerOf = (event: JsonObject): Json =>
   event.job ?? event.ad_hoc_command ?? event.project_update ?? event.runner_ident ?? null;
 
 export const isEvent = (value: unknown): value is JsonObject =>
   isObject(value) && typeof value.event === 'string' && ('event_data' in value || 'counter' in value);
 
-/** One run, from ansible-runner's events in the order of their counters. */
+/** Builds one run from ansible-runner's events, which must come in the order of their counters. */
 export class EventRun {
   private current: { task: Task; id: string; started: string | null } | undefined;
   private readonly printed: PrintedText;
@@ -66,7 +66,7 @@ export class EventRun {
     else if (kind === 'playbook_on_no_hosts_remaining') writer.abortPlay();
   }
 
-  /** The run and the task that it is at. */
+  /** The run, and the task that it has reached. */
   get place(): RunPosition {
     return { run: this.writer.run, task: this.current?.task ?? null };
   }
@@ -77,8 +77,8 @@ export class EventRun {
 
   private startTask(event: JsonObject, data: JsonObject, line: number | null): void {
     const facts = taskFactsOf(data, line);
-    // A handler runs at each flush and a meta task for each host; any other task starts again only under `free`.
-    // With no data there is no action, and a meta task is known by starting twice in a row.
+    // A handler starts again at each flush, and a meta task for each host. Any other task does so only under `free`. An
+    // event with no data names no action, so a meta task is then recognised by starting twice in a row.
     const isMeta = isEmpty(event.event_data)
       ? taskIdOf(data) === this.current?.id
       : /(?:^|\.)meta$/.test(facts.action ?? '');
@@ -100,13 +100,13 @@ export class EventRun {
     line: number | null,
     reload?: () => Promise<JsonObject>,
   ): void {
-    // An event with neither data nor text names no host. The recap check shows the gap.
+    // An event with neither data nor text names no host. The check against the recap will show that it is missing.
     if (data.host === null) return;
     if (data.res === null && isEmpty(asObject(event.event_data).res)) this.writer.run.addCaveat(EMPTIED);
     const task = this.taskOf(data, line);
     // With some results hidden, a task's banner is printed with its first result.
     if (task.name === null) task.update({ name: asString(data.name) });
-    // An include's items are counted from its result; a role's include, only if Ansible goes on to print it.
+    // An include's items are counted from its result. An `include_role` counts only if Ansible prints `included:`.
     if (status === 'ok' && (includesRole(task) || (isItem && includesTasks(task)))) return;
     const facts = resultFactsOf(data, status, line);
     if (reload && facts.data) facts.reload = async () => asObject(dataOf(await reload()).res);
@@ -127,7 +127,7 @@ export class EventRun {
   }
 
   private include(event: JsonObject, data: JsonObject, line: number | null): void {
-    // With no data, the include's own results named no host, and this event does not name its task.
+    // In events with no data, an include's results name no host, and this event does not name its task.
     const isBare = isEmpty(event.event_data);
     const task = (isBare && this.current?.task) || this.writer.taskFor(taskIdOf(data), taskFactsOf(data, line));
     const printed = linesOf(event)
@@ -138,14 +138,14 @@ export class EventRun {
   }
 }
 
-/** The ends of an event's text are enough to find its first line and an "...ignoring". */
+/** The lines of an event's text. A long text is cut to its two ends, which have the first line and "...ignoring". */
 function linesOf(event: JsonObject): string[] {
   const text = asString(event.stdout) ?? '';
   const ends = text.length > 20_000 ? `${text.slice(0, 10_000)}\n${text.slice(-100)}` : text;
   return printableLines(ends).map((line) => line.trimEnd());
 }
 
-/** The event goes by counter and leaves out zeros. */
+/** Regroups the stats event by host. The event groups hosts by counter, and leaves out zeros. */
 function statsByHost(stats: JsonObject): JsonObject {
   const keys = {
     ok: 'ok',

@@ -5,7 +5,7 @@ import { plural } from '../../util/words.ts';
 import type { StructuredRun } from '../../ingest/structured-run.ts';
 import { EventRun } from './job.ts';
 
-/** A job's events, which may come in any order and more than once. Their text, joined, serves as the raw log. */
+/** Sorts a job's events, which may come in any order and more than once. Their joined text serves as the raw log. */
 export class OrderedEvents {
   /** No event up to this counter is missing. */
   upTo = 0;
@@ -20,17 +20,17 @@ export class OrderedEvents {
     writer.source.hasDerivedLines = true;
   }
 
-  /** Takes some events, and brings the run to what it would be if no more came. That takes a pass over the run. */
+  /** Takes some events, and concludes the run as if no more would come. That costs a pass over the whole run. */
   add(events: readonly JsonObject[]): void {
     this.take(events);
     this.job.conclude();
   }
 
-  /** Applies those that are next in turn, and holds the others back. */
+  /** Applies the events that are next in order, and holds the others back. */
   take(events: readonly JsonObject[]): void {
     for (const event of events) {
       const counter = asNumber(event.counter) ?? this.upTo + this.waiting.size + 1;
-      // Wrappers of ansible-runner add events of their own, which count from below 1.
+      // Programs that wrap ansible-runner add events of their own, with counters below 1.
       if (counter < 1) this.apply(event);
       else if (counter > this.upTo) this.waiting.set(counter, event);
     }
@@ -40,11 +40,11 @@ export class OrderedEvents {
     }
   }
 
-  /** No more will come, so those behind a gap wait no longer. */
+  /** Applies the events that were waiting behind a gap, since no more will come. */
   finish(): void {
     let missing = 0;
     for (const [counter, event] of [...this.waiting].sort(([a], [b]) => a - b)) {
-      // The first event only names the playbook.
+      // The first event only names the playbook, so it is not reported if it is missing.
       if (counter > 2) missing += counter - this.upTo - 1;
       this.upTo = counter;
       this.apply(event);
@@ -67,7 +67,7 @@ export class OrderedEvents {
   }
 }
 
-/** All the events that there are of a job. */
+/** Writes a run from all the available events of a job. */
 export function applySavedEvents(writer: StructuredRun, events: readonly JsonObject[]): void {
   const ordered = new OrderedEvents(writer);
   ordered.take(events);

@@ -4,7 +4,7 @@ import { classify } from '../text/grammar.ts';
 import { bareLine, type Block, type Line } from '../text/line.ts';
 import { errorLines, tracebackLines, warningLines } from '../text/message-blocks.ts';
 
-/** Warnings and errors reach ansible-runner only as text, often a line to an event. This reads them as they come. */
+/** Reads warnings and errors as they come. ansible-runner has them only as text, often with one line in each event. */
 export class PrintedText {
   private block: Block | undefined;
   private isUnderWarning = false;
@@ -18,7 +18,7 @@ export class PrintedText {
     this.block?.next();
   }
 
-  /** An event of another kind has come, so the message is over. */
+  /** Ends the current message, because an event of another kind has come. */
   endMessage(): void {
     this.block?.return();
     this.block = undefined;

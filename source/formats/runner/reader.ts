@@ -6,7 +6,7 @@ import { stringifyJson } from '../../util/json.ts';
 import { isEvent, EventRun, ownerOf } from './job.ts';
 import { EVENT_SIGNATURE } from './signature.ts';
 
-/** ansible-runner's stream of events, a line each. */
+/** Reads ansible-runner's stream of events, which has one on each line. */
 export class RunnerReader implements JsonReader {
   readonly signature = EVENT_SIGNATURE;
   private readonly streams = new Map<string, EventRun>();
@@ -15,7 +15,7 @@ export class RunnerReader implements JsonReader {
 
   accept({ value: event, isOneLine, source, line, reload }: Found): RunPosition | boolean {
     if (!isEvent(event) || !isOneLine) return false;
-    // Wrappers of ansible-runner add events of their own, which count from below 1.
+    // Programs that wrap ansible-runner add events of their own, with counters below 1.
     if ((asNumber(event.counter) ?? 1) < 1) return true;
     const key = `${source.name} ${stringifyJson(ownerOf(event))}`;
     let job = this.streams.get(key);

@@ -12,7 +12,7 @@ const LEAVES_OUT = 'job-output.json leaves out a playbook that timed out, was ki
 const isPlaybook = (value: Json): value is JsonObject =>
   isObject(value) && Array.isArray(value.plays) && isObject(value.stats) && 'phase' in value;
 
-/** Zuul's job-output.json: for each playbook of a job, a document like the json callback's. */
+/** Reads Zuul's job-output.json, which has a document like the json callback's for each playbook of a job. */
 export class ZuulJsonReader implements JsonReader {
   readonly signature = /"plays": ?\[/;
 
@@ -50,7 +50,7 @@ function readPlaybook(writer: StructuredRun, playbook: JsonObject, placeOf: Plac
   return run;
 }
 
-/** Zuul keeps a task's role apart, and has no name for an unnamed task, where Ansible shows its action. */
+/** Names a task as Ansible does: with its role in front, and by its action if it has no name. Zuul does neither. */
 function withFullName(entry: JsonObject): JsonObject {
   const task = asObject(entry.task);
   const [firstResult] = Object.values(asObject(entry.hosts));
@@ -59,7 +59,10 @@ function withFullName(entry: JsonObject): JsonObject {
   return { ...entry, task: { ...task, name: name && role ? `${role} : ${name}` : name } };
 }
 
-/** Each phase numbers its playbooks from 0, and a job in which nothing failed has a run phase. */
+/**
+ * Names a playbook that the file must have left out, if any. Each phase numbers its playbooks from 0, and a job in
+ * which nothing failed has a run phase.
+ */
 function findMissing(playbooks: JsonObject[]): string | null {
   if (!playbooks.some(({ phase }) => phase === 'run')) return 'run playbook';
   const counts = new Map<Json | undefined, number>();
