@@ -1,6 +1,6 @@
 import type { Run, RunStatus } from '../store/run.ts';
 
-/** How a platform can end a run, or leave it unended. The names are the words that stand beside the verdict. */
+/** The ways in which a platform can end a run or leave it unfinished. Each key is shown beside the verdict. */
 const ENDINGS = {
   cancelled: { status: 'incomplete', sentence: 'was cancelled' },
   'timed out': { status: 'failed', sentence: 'timed out' },
@@ -13,7 +13,7 @@ const ENDINGS = {
 
 export type Ending = keyof typeof ENDINGS;
 
-/** Records what AWX, Zuul or ansible-runner says of a run's end, with the task that it was in. */
+/** Records how a platform such as AWX, Zuul or ansible-runner says that a run ended, and in which task. */
 export function noteEnding(run: Run, ending: Ending, explanation = ''): void {
   const { status, sentence } = ENDINGS[ending];
   const task = run.recap ? undefined : run.plays.at(-1)?.tasks.at(-1);

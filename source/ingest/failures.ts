@@ -8,13 +8,13 @@ import { circumstancesOf } from '../diagnosis/circumstances.ts';
 import { findGivingUp, signOfGivingUp } from '../diagnosis/giving-up.ts';
 import { hintForFailure } from '../diagnosis/hints.ts';
 
-/** Enough of an error's first line to know it again in a failure's cause. */
+/** How much of an error's first line is looked for in a failure's cause. */
 const RECOGNISED_CHARACTERS = 40;
 
-/** Each failure looks at this many errors from each end of the run's list, so that many of both cannot take for ever. */
+/** How many errors at each end of the run's list a failure is compared with. The limit avoids quadratic time. */
 const SEARCHED_ERRORS = 100;
 
-/** From 2.19 this block stands in front of a task's failure, also one that is then ignored or rescued. */
+/** Whether an error is the block that 2.19 and later print above a failure, even one that is ignored or rescued. */
 export const isTaskError = ({ text }: Pick<PrintedError, 'text'>): boolean => text.startsWith('Task failed');
 
 /** Gives a failed result or item its cause and its hint, so that lists need not load its body. Returns the cause. */
@@ -22,14 +22,17 @@ export function explainFailure({ task, entry }: Location, data: JsonObject, prin
   const cause = findCause(data, printed);
   const hint = hintForFailure(cause, circumstancesOf({ task, entry }));
   task.setCause(entry, cause.text, hint);
-  // A body that is still growing is explained again.
+  // A failure is explained again while its body grows, so clear what was concluded before.
   task.setOrigin(entry, null);
   task.setFlag(entry, Flag.givesUp | Flag.mayGiveUp, false);
   task.setFlag(entry, signOfGivingUp(task, data, hint !== null));
   return cause.text;
 }
 
-/** Leads each failure that only gives up with the one that it gives up after. It needs the marks of rescues. */
+/**
+ * Links each failure that only gives up, such as a `fail` task in a `rescue`, to the earlier failure that led to it.
+ * Rescued failures must have been marked first.
+ */
 export function followChains(run: Run): void {
   for (const { failure, origin } of findGivingUp(run)) {
     const words = origin && `Gave up after "${origin.task.name ?? 'a task'}" (${run.entries.outcome(origin.entry)}):`;
@@ -37,12 +40,12 @@ export function followChains(run: Run): void {
   }
 }
 
-/** A failure accounts for the error blocks that were printed for it. One that no failure accounts for stays in the run. */
+/** Removes the error blocks that were printed for this failure from the run's errors. Any other error stays. */
 export function accountForErrors(task: Task, cause: string): void {
   const isAccountedFor = (error: PrintedError) => {
     if (error.isFatal) return false;
     const isSameTask = error.task === task || (error.task === null && isTaskError(error));
-    // Standard error can overtake the task's banner, and then only the words tie the two together.
+    // Standard error can arrive before the task's banner, and then only the text links the error to the failure.
     const opening = error.text.slice(0, RECOGNISED_CHARACTERS).split('\n')[0] ?? '';
     return isSameTask || cause.includes(opening);
   };
@@ -53,7 +56,7 @@ export function accountForErrors(task: Task, cause: string): void {
   }
 }
 
-/** A failure's errors are the latest ones, or the earliest where all were printed ahead of a JSON document. */
+/** The errors to search. A failure's are the latest, or the earliest if all were printed before a JSON document. */
 function atEitherEnd(errors: readonly PrintedError[]): readonly PrintedError[] {
   if (errors.length <= 2 * SEARCHED_ERRORS) return errors;
   return [...errors.slice(0, SEARCHED_ERRORS), ...errors.slice(-SEARCHED_ERRORS)];

@@ -6,7 +6,7 @@ export type { Printed };
 
 export const RULE = /^-{20,}$/;
 
-/** `texts` are the stretches of the log that stand above the result. */
+/** Extracts the error, exception or message from `texts`, the parts of the log that were printed above a result. */
 export function parsePrinted(texts: readonly string[]): Printed {
   const printed: Printed = {};
   for (const text of texts.map(withoutPadding)) {
@@ -21,7 +21,7 @@ export function parsePrinted(texts: readonly string[]): Printed {
 
 function summaryOfBlock(block: string): string {
   const [summary = ''] = block.slice('[ERROR]: '.length).split(/\n\n|\nOrigin: /, 1);
-  // From 2.21 the reasons can stand in boxes below, each with its own summary first.
+  // From 2.21 the reasons can follow in "Sub-Event" boxes, each of which starts with its own summary.
   const reasons = Array.from(block.matchAll(/^\+--\[ Sub-Event .*\n\| *\n\| (.+)/gm), ([, reason]) => reason);
   return [summary.replace(STAGES, '').trim(), ...new Set(reasons)].join('\n');
 }

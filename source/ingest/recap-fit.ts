@@ -4,7 +4,7 @@ import type { Recap, RecapRow } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
 import { mayBeMeta } from '../diagnosis/recap-check.ts';
 
-/** Sums that do not depend on which failures were ignored or rescued. `done` is every result that is not skipped. */
+/** Totals that do not depend on which failures were ignored or rescued. `done` counts every result not skipped. */
 const MEASURES = ['done', 'changed', 'failures', 'skipped'] as const;
 type Measure = (typeof MEASURES)[number];
 type Sums = Record<Measure, number>;
@@ -28,7 +28,7 @@ function printedSums(row: RecapRow): Partial<Sums> {
   };
 }
 
-/** Tells whether a recap can be that of some plays, as they are added one by one. */
+/** Checks whether a recap's counts match the results of some plays, which can be added one at a time. */
 export class RecapFit {
   /** Some host has more results than its row counts. */
   hasExcess = false;
@@ -51,7 +51,7 @@ export class RecapFit {
     return this.isCovered && !this.lacksAny(MEASURES);
   }
 
-  /** Exact, but for results that display_ok_hosts and display_skipped_hosts can hide. */
+  /** The counts match, except for results that `display_ok_hosts` and `display_skipped_hosts` can hide. */
   get isExactButForHidden(): boolean {
     return this.isCovered && !this.lacksAny(['changed', 'failures']);
   }
@@ -78,7 +78,7 @@ export class RecapFit {
     if (status === 'skipped') {
       add('skipped', !mayBeMeta(task));
     } else if (entries.isFailure(result)) {
-      // The earliest recaps leave out a rescued failure.
+      // Old recaps, which have no `rescued` counter, do not count a rescued failure.
       add('done', row?.rescued !== undefined);
       add('failures', true);
       if (entries.has(result, Flag.changed)) add('changed', false);

@@ -12,13 +12,13 @@ export function statusOfData(data: JsonObject): Status {
 
 const ITEM_KEYS = ['ansible_loop_var', 'item', '_ansible_item_label', '_ansible_item_result', 'censored'];
 
-/** Some modules return a `results` of their own, which is no loop. */
+/** A loop's items. Some modules return a `results` list of their own, which does not count. */
 export function itemsOf({ results }: JsonObject): JsonObject[] {
   const items = asArray(results).filter(isObject);
   return items.some((item) => ITEM_KEYS.some((key) => key in item)) ? items : [];
 }
 
-/** As the text would have it. */
+/** An item's label, written as Ansible would print it. */
 export function labelOf(item: JsonObject): string | null {
   const label = item._ansible_item_label ?? item[asString(item.ansible_loop_var) ?? 'item'];
   if (label === undefined) return null;
@@ -35,7 +35,7 @@ function asPython(value: Json): string {
   return `{${pairs.join(', ')}}`;
 }
 
-/** How many RETRYING lines the text would have: one after each attempt that failed. */
+/** How many RETRYING lines Ansible would print for a result: one after each attempt that failed. */
 export function retriesOf(data: JsonObject): number {
   return typeof data.attempts === 'number' ? Math.max(0, data.attempts - (data.failed === true ? 0 : 1)) : 0;
 }

@@ -3,13 +3,13 @@ import { combine, type Status } from '../store/outcome.ts';
 import type { Run } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
 
-/** The rules by which any format's results, loop items and includes become a run's entries. */
+/** Turns results, loop items and includes into a run's entries, by the same rules for every format. */
 export class ResultWriter {
-  /** By host: its latest result, and the task that this is in. */
+  /** The latest result of each host, by host id. `latestTask` has the task that it is in. */
   private readonly latestResult: Entry[] = [];
   private readonly latestTask: (Task | undefined)[] = [];
 
-  /** `earlier` is for a format that can go back to a task. Text cannot, and would be slowed by it. */
+  /** `earlier` is for formats that can return to an earlier task. Text cannot, and the map would slow it down. */
   constructor(
     private readonly run: Run,
     private readonly earlier?: Map<Task, Map<number, Entry>>,
@@ -20,7 +20,7 @@ export class ResultWriter {
     return (this.latestTask[host] === task ? this.latestResult[host] : this.earlier?.get(task)?.get(host)) ?? 0;
   }
 
-  /** The same if more may belong to it: a loop that has not closed, or an include that may be looping. */
+  /** The host's result if more may be added to it, or else 0. That is an open loop, or an include that may loop. */
   findUnfinished(task: Task, host: number, flags: number = Flag.open | Flag.include): Entry {
     const result = this.find(task, host);
     return result !== 0 && this.run.entries.has(result, flags) ? result : 0;
@@ -30,7 +30,7 @@ export class ResultWriter {
     return this.find(task, host) !== 0 && this.findUnfinished(task, host) === 0;
   }
 
-  /** A result, or the closing one of the host's loop. */
+  /** Adds a result. If the host has an open loop, this is its closing result. */
   addResult(task: Task, host: number, status: Status, line: number | null): Entry {
     const loop = this.findUnfinished(task, host, Flag.open);
     if (!loop) return this.start(task, host, status, line);
@@ -40,7 +40,7 @@ export class ResultWriter {
     return loop;
   }
 
-  /** Items come ahead of their loop's result, so the first one opens it. */
+  /** Adds a loop's item. Items come before the loop's result, so the first item creates that result. */
   addItem(task: Task, host: number, status: Status, label: string | null, line: number | null): Entry {
     let result = this.findUnfinished(task, host);
     if (!result) task.setFlag((result = this.start(task, host, status, line)), Flag.open);
@@ -48,7 +48,7 @@ export class ResultWriter {
     return task.addItem(result, status, label, line);
   }
 
-  /** The recap counts each file that a host includes as one ok result. A loop's skipped items hang on the first. */
+  /** Adds one ok result for an included file, as the recap counts it. A loop's skipped items stay with its first. */
   addInclude(task: Task, host: number, line: number | null): Entry {
     const loop = this.findUnfinished(task, host, Flag.open);
     const hasFailed = loop !== 0 && this.run.entries.isFailure(loop);

@@ -8,23 +8,24 @@ import type { Store } from '../store/store.ts';
 
 /** What a reader knows of the output around a run. */
 export interface Surroundings {
-  /** The runs that were ended at an error, in a row just before this one. Ansible may have gone on after each. */
+  /** The runs directly before this one that were ended at an error. Ansible may really have gone on after each. */
   interrupted: Run[];
-  /** The latest recap before them. */
+  /** The latest recap before this run and the `interrupted` ones. */
   previousRecap: Recap | null;
-  /** False where the log ends at the recap's last row, so that more rows may be missing. */
+  /** False if the log ends at a row of the recap, so that more rows may be missing. */
   isRecapWhole: boolean;
 }
 
 /**
- * Nothing in Ansible's output marks the start of a run, so readers guess. The recap counts exactly one command's
- * results, and here it corrects those guesses. Safe to repeat.
+ * Corrects where a run starts, and marks its ignored and rescued failures. Nothing in Ansible's output marks the start
+ * of a run, so readers have to guess. The recap counts the results of exactly one command, which shows whether to join
+ * runs or to split one. It is safe to call this more than once.
  */
 export function concludeRun(store: Store, run: Run, { interrupted, previousRecap, isRecapWhole }: Surroundings): void {
   run.update({ earlierRecap: null });
   markTolerated(run);
   const { recap } = run;
-  // Zuul runs each playbook by itself, and says where.
+  // A run in a named workflow needs no correction: Zuul runs each playbook separately and marks where it starts.
   if (!recap || run.workflow?.name || checkRecap(run)?.mismatches.length === 0) return;
 
   store.joinAll(interrupted.splice(findTrueStart(interrupted, run, recap)), run);
@@ -38,8 +39,8 @@ const isSamePlayAgain = (first: Play | undefined, second: Play | undefined) =>
   first !== undefined && second !== undefined && first.name === second.name && shareHosts(first, second);
 
 /**
- * After some errors, such as a missing role, the other hosts go on to the next play. Returns the index of the first
- * interrupted run that `run` goes on from, or their number if there is none.
+ * Finds the interrupted runs that are really the start of `run`. After some errors, such as a missing role, the other
+ * hosts go on to the next play. Returns the index of the first such run, or `interrupted.length` if there is none.
  */
 function findTrueStart(interrupted: readonly Run[], run: Run, recap: Recap): number {
   if (interrupted.length === 0) return 0;
@@ -54,7 +55,7 @@ function findTrueStart(interrupted: readonly Run[], run: Run, recap: Recap): num
   return lastApart + 1;
 }
 
-/** The number of the play from which the recap counts, if the plays before it are a killed run's; else 0. */
+/** The index of the first play that the recap counts, if the plays before it belong to a killed run. Otherwise 0. */
 function findRestart(plays: readonly Play[], recap: Recap, isRecapWhole: boolean): number {
   const fit = new RecapFit(recap);
   const uncounted = plays.findLastIndex((play) => {
@@ -66,7 +67,7 @@ function findRestart(plays: readonly Play[], recap: Recap, isRecapWhole: boolean
   const lastRow = [...recap.keys()].at(-1) ?? '';
   if (!fit.hasExcess && !isRecapWhole && [...fit.hostsWithoutRow].every((host) => host > lastRow)) return 0;
 
-  // The killed run's last batch may have no results to count, so the first batch's own hosts are the better sign.
+  // A killed run's last batch may have no results to count, so a repeat of the first play is the better sign.
   const withSameHosts = plays.findIndex((play, index) => index > uncounted && isSamePlayAgain(plays[0], play));
   const withSameName = plays.findIndex((play, index) => index > uncounted && play.name === plays[0]?.name);
   const again = [withSameHosts, withSameName].find(
@@ -77,7 +78,7 @@ function findRestart(plays: readonly Play[], recap: Recap, isRecapWhole: boolean
   return rest.length > 0 && new RecapFit(recap, rest).isExact ? uncounted + 1 : 0;
 }
 
-/** The numbers of the plays at which the playbook's first play comes again. */
+/** The indexes at which the playbook's first play comes again. */
 function findFirstPlayAgain(plays: readonly Play[]): number[] {
   const indexes = [];
   let [first] = plays;
@@ -91,7 +92,7 @@ function findFirstPlayAgain(plays: readonly Play[]): number[] {
 
 function splitOffKilledRuns(store: Store, run: Run, start: number): void {
   const killed = store.splitRun(run, start);
-  // There may be several. A first play that comes again shows where, unless the whole run has that too.
+  // Several runs may have been killed. Split at each repeat of the first play, unless the finished run repeats it too.
   const isSamePlaybook = killed.plays[0]?.name === run.plays[0]?.name && findFirstPlayAgain(run.plays).length === 0;
   const earlier = isSamePlaybook ? store.splitAll(killed, findFirstPlayAgain(killed.plays)) : [];
   for (const each of [...earlier, killed]) endKilledRun(each);
@@ -100,12 +101,15 @@ function splitOffKilledRuns(store: Store, run: Run, start: number): void {
 }
 
 function endKilledRun(run: Run): void {
-  // The time up to the next run's first line is not the last task's.
+  // The last task's duration was measured up to the next run's first line, so it is wrong.
   run.plays.at(-1)?.tasks.at(-1)?.update({ duration: null });
   markTolerated(run);
 }
 
-/** One command with several playbooks prints a recap after each, and never resets the counts. */
+/**
+ * Whether a recap includes the counts of the previous one. A command with several playbooks prints a recap after each,
+ * and never resets the counts.
+ */
 function accumulates(plays: readonly Play[], recap: Recap, previous: Recap): boolean {
   const own = subtractRecap(recap, previous);
   if (!own) return false;

@@ -4,7 +4,7 @@ import { perRevision, type RecapRow, type Run, type RunStatus } from '../store/r
 
 // The few things that a format must know of what it has written so far, to decide what to write next.
 
-/** Whether these runs already show the status that their platform gives them, so that no empty run is needed to. */
+/** Whether one of these runs already has `status` or has failed, so that nothing need be added to show it. */
 export const alreadyShow = (runs: readonly Run[], status: RunStatus): boolean =>
   runs.some((run) => [status, 'failed'].includes(statusOf(run)));
 
@@ -12,6 +12,9 @@ export const differsFromRecap = (run: Run): boolean => Boolean(checkRecap(run)?.
 
 const setOfFailedHosts = perRevision((run) => new Set(failedHosts(run)));
 
-/** With no banner, a row after a run's recap is taken for a quotation, unless it tells of a failure that is news. */
+/**
+ * Whether a recap row that comes after a run's recap, with no banner, is only a quotation. It is, unless it shows a
+ * failure of a host that had not failed in that run.
+ */
 export const isQuotedRow = (run: Run, host: string, row: RecapRow): boolean =>
   !hasFailed(row) || setOfFailedHosts(run).has(host);

@@ -24,9 +24,9 @@ export interface TaskFacts {
 export interface ResultFacts {
   host: string;
   status: Status;
-  /** Absent where the source has none, or has not fetched it yet. */
+  /** The result's data. Absent if the source has none, or has not fetched it yet. */
   data?: JsonObject;
-  /** Lets `data` be dropped from memory. */
+  /** Reads `data` again, so that it need not stay in memory. */
   reload?: Reload;
   /** Why `data` is only a part of the result. */
   leftOut?: string;
@@ -36,7 +36,7 @@ export interface ResultFacts {
   isIgnored?: boolean;
   delegate?: string | null;
   timing?: Timing;
-  /** What Ansible printed above it, where the format keeps that. */
+  /** What Ansible printed above the result, if the format keeps that. */
   printed?: Printed;
 }
 
@@ -46,11 +46,11 @@ const actionIs = (task: Task, pattern: RegExp) => pattern.test(task.action ?? ''
 export const includesTasks = (task: Task): boolean => actionIs(task, /(?:^|\.)include(?:_tasks)?$/);
 export const includesRole = (task: Task): boolean => actionIs(task, /(?:^|\.)include_role$/);
 
-/** Writes a run that came as data so that it reads the same as the text of that run. */
+/** Writes a run that came as JSON or database rows, so that the store is the same as for that run's text. */
 export class StructuredRun {
   readonly run: Run;
   readonly source: ValueSource;
-  /** False where the format has an event for each retry. */
+  /** Whether retries are counted from a result's `attempts`. False for a format that has an event for each retry. */
   countsAttempts = true;
   private play: Play | undefined;
   private concludedRevision = -1;
@@ -77,7 +77,10 @@ export class StructuredRun {
     return task;
   }
 
-  /** The free strategy starts a task once per host; a host that is done with it means that it runs again. */
+  /**
+   * Finds or starts the task with this id. The free strategy starts a task once for each host, so the task is reused.
+   * If `host` has already finished it, the task is running again and a new one is started.
+   */
   taskFor(id: string, facts: TaskFacts, host?: string): Task {
     const isSamePlace = (other: Task) => other.path !== null && other.path === facts.path && other.name === facts.name;
     // Under the free strategy each host includes a file for itself, and its tasks get ids of their own.
@@ -87,14 +90,14 @@ export class StructuredRun {
     return task && !isDone ? task : this.startTask(id, { ...facts, isHandler: task?.isHandler ?? facts.isHandler });
   }
 
-  /** Takes back the host's result, so that its next one in this task stands in its place. */
+  /** Withdraws the host's result, so that its next result in this task replaces it. */
   undoResult(id: string, host: string): void {
     const task = this.tasksById.get(id);
     const result = task && this.results.find(task, this.run.hosts.idOf(host));
     if (result) task.reopen(result);
   }
 
-  /** An item that comes ahead of its loop's result. */
+  /** Adds an item that comes before its loop's result. */
   addItem(task: Task, facts: ResultFacts): void {
     const { host, data = {}, status, label, line = null } = facts;
     const item = this.results.addItem(task, this.run.hosts.idOf(host), status, label ?? labelOf(data), line);
@@ -136,7 +139,7 @@ export class StructuredRun {
       this.describe(task, task.addItem(result, itemStatus, labelOf(item), null), { data: item, reload: reloadItem });
     }
     task.setStatus(result, status);
-    // The text has a line for each item that was included, and the recap counts each.
+    // Add a result for each item that was included, as the text and the recap have.
     const included = isInclude ? items.filter((item) => statusOfData(item) === 'ok').length : 0;
     for (let count = 1; count < included; count++)
       this.markInclude(task, this.results.addInclude(task, host, entries.line(result)));
@@ -149,7 +152,7 @@ export class StructuredRun {
     this.addWarnings(task, data);
   }
 
-  /** `stats` is by host, with Ansible's own names for the counters. */
+  /** Sets the recap. `stats` has the counters of each host, under Ansible's own names. */
   setRecap(stats: JsonObject): void {
     const rowOf = (counts: JsonObject): RecapRow =>
       Object.fromEntries(
@@ -168,7 +171,7 @@ export class StructuredRun {
     this.concludedRevision = this.run.revision;
   }
 
-  /** A host's include that only the printed text names. */
+  /** Adds an include for a host that only the printed text names. */
   addInclude(task: Task, host: string, line: number | null): void {
     this.markInclude(task, this.results.addInclude(task, this.run.hosts.idOf(host), line));
     if (line) task.reachLine(line);
@@ -179,7 +182,7 @@ export class StructuredRun {
   }
 
   private markInclude(task: Task, result: Entry): void {
-    // Up to 2.16 the recap does not count a role's include.
+    // Up to 2.16 the recap does not count an `include_role`.
     task.setFlag(result, includesRole(task) ? Flag.include | Flag.maybeUncounted : Flag.include);
   }
 
@@ -188,10 +191,10 @@ export class StructuredRun {
     const target = delegate ?? (data && delegateOf(data)) ?? null;
     if (target !== null && target !== this.run.hostName(entry)) task.setDelegate(entry, target);
     const body = reload ?? (data && (() => data));
-    // Where a recording left fields out, the rest may only repeat the status, and then the result counts as having none.
+    // If a recording left fields out and the rest only repeat the status, the result counts as having no fields.
     const hasFields = !leftOut || Object.keys(data ?? {}).some((key) => !STATUS_FIELD.test(key));
     if (body) task.setBody(entry, this.source.keep(hasFields ? body : undefined, leftOut));
-    // A result's own cause is found by `fill`.
+    // Only items are explained here. `fill` finds a result's own cause.
     if (data && entries.resultOf(entry) !== entry && entries.isFailure(entry))
       explainFailure({ task, entry }, data, printed);
   }

@@ -8,9 +8,13 @@ import { followChains } from './failures.ts';
 import { markWithoutRecap } from './went-on.ts';
 import { hasFailed, ownRecap } from '../diagnosis/recap-check.ts';
 
+// Ansible's text does not mark a rescued failure, and some formats do not mark an ignored one. The recap counts both
+// for each host. Where the counts leave a choice, each failure is scored by what its host did next and by what happened
+// to other hosts in the same task.
+
 type FailureKind = 'ignored' | 'rescued' | 'real';
 
-/** One host's failures that the input does not mark, and how many of them the recap gives each fate. */
+/** One host's unmarked failures, and how many of them the recap says were ignored, rescued and real. */
 interface Puzzle {
   failures: Location[];
   counts: Record<FailureKind, number>;
@@ -18,7 +22,7 @@ interface Puzzle {
 
 const FAILURE_KINDS = ['ignored', 'rescued', 'real'] as const;
 
-/** Works out which failures were ignored or rescued where the input does not mark them. Safe to repeat. */
+/** Works out which failures were ignored or rescued, if the input does not mark them. It is safe to call this again. */
 export function markTolerated(run: Run): void {
   if (!run.record?.marksRescues) inferMarks(run);
   followChains(run);
@@ -33,7 +37,7 @@ function inferMarks(run: Run): void {
   const recap = ownRecap(run);
   if (!recap) return markWithoutRecap(run, all);
 
-  // Each mark is a new revision, after which this would be worked out again.
+  // Computed once here, since each mark starts a new revision of the run and so empties the cache.
   const lastByHost = lastTasks(run);
   const puzzles = [];
   const kindsByTask = new Map<Task, FailureKind>();
@@ -52,7 +56,7 @@ function inferMarks(run: Run): void {
   const aftermathOf = followFailures(run);
   for (const puzzle of puzzles) {
     solve(puzzle, (location) => ({ ...aftermathOf(location), onOtherHosts: kindsByTask.get(location.task) }));
-    // A recap with four counters says nothing of rescues, so it takes a host that went on to show one.
+    // A recap with only four counters does not count rescues, so a failure is rescued only if its host went on.
     if (!puzzle.mustHaveGoneOn) continue;
     for (const location of puzzle.failures)
       if (!aftermathOf(location).next) location.task.setFlag(location.entry, Flag.rescued, false);
@@ -69,11 +73,11 @@ function readRow(run: Run, failures: Location[], row: RecapRow, lastByHost: Retu
   const unmarked = (status: string) =>
     failures.filter(({ entry }) => entries.status(entry) === status && !entries.has(entry, Flag.ignored));
   const ignoredSoFar = () => failures.filter(({ entry }) => entries.has(entry, Flag.ignored)).length;
-  // "...ignoring" names no host, so between interleaved loops it can land on the wrong one.
+  // "...ignoring" names no host, so when loops are interleaved it can have been given to the wrong one.
   if (row.ignored === 0 && hasFailed(row)) {
     for (const { task, entry } of failures) task.setFlag(entry, Flag.ignored, false);
   }
-  // An unreachable host takes no further part, so any such result but its last was ignored.
+  // An unreachable host takes no further part, so any earlier unreachable result of that host was ignored.
   if (!hasFourCounters(row)) {
     const unreachable = unmarked('unreachable');
     const count = Math.min((row.ignored ?? Infinity) - ignoredSoFar(), unreachable.length - (row.unreachable ?? 0));
@@ -83,14 +87,14 @@ function readRow(run: Run, failures: Location[], row: RecapRow, lastByHost: Retu
   const failed = unmarked('failed');
   const spare = Math.max(0, failed.length - (row.failed ?? 0));
   if (omissions) {
-    // The recap also counts failures that were not printed, and those must not excuse one that was.
+    // The recap also counts failures that the callback did not print. Those must not excuse one that it did.
     const isShort = failed.length < (row.failed ?? 0) + (row.rescued ?? 0);
     for (const { task, entry } of isShort ? failed : []) task.setFlag(entry, Flag.guessed);
     const rescued = Math.min(spare, row.rescued ?? spare);
     return { failures: failed, counts: { ignored: spare - rescued, rescued, real: failed.length - spare } };
   }
   const ignored = Math.min(spare, Math.max(0, (row.ignored ?? 0) - ignoredSoFar()));
-  // An excerpt may lack the failures that were rescued, but a host that the recap fails ended at its last one.
+  // An excerpt may lack the rescued failures. If the recap fails the host, the failure in its last task was real.
   const last = failed.at(-1);
   const endsFailed = Boolean(row.failed) && last !== undefined && lastByHost[entries.host(last.entry)] === last.task;
   const rescued = Math.min(failed.length - ignored - Number(endsFailed), row.rescued ?? spare - ignored);
@@ -98,23 +102,23 @@ function readRow(run: Run, failures: Location[], row: RecapRow, lastByHost: Retu
 }
 
 interface FailureClues extends Aftermath {
-  /** The same task lies in the same blocks for every host. */
+  /** What the same task's failure was on other hosts. A task is in the same blocks for every host. */
   onOtherHosts: FailureKind | undefined;
 }
 
-/** How strongly the evidence says that a failure was real. */
+/** How strongly the clues suggest that a failure was real. */
 function realness({ next, isInLaterPlay, onOtherHosts }: FailureClues): number {
   let score = 0;
   if (isInLaterPlay) score -= 8;
   if (onOtherHosts) score += onOtherHosts === 'real' ? 4 : -4;
-  // A rescue section is for failed hosts alone, while `always` is for all.
+  // Only failed hosts run a `rescue` section, while all hosts run `always`.
   if (!next) score += 2;
   else if (next === 'with-healthy-hosts') score += 1;
   else if (next === 'apart') score -= 1;
   return score;
 }
 
-/** How strongly the evidence says that a failure that was not real was rescued, and not ignored. */
+/** How strongly the clues suggest that a tolerated failure was rescued rather than ignored. */
 function rescuedness({ next, onOtherHosts }: FailureClues): number {
   if (onOtherHosts === 'rescued' || onOtherHosts === 'ignored') return onOtherHosts === 'rescued' ? 2 : -2;
   if (next === 'apart') return 1;
@@ -127,7 +131,7 @@ function solve({ failures, counts }: Puzzle, cluesOf: (location: Location) => Fa
   for (const location of tolerated) mark(location, ignored.has(location) ? 'ignored' : 'rescued');
 }
 
-/** Leaves out the `count` failures that score highest. Between equals it takes the later, and flags that as a guess. */
+/** Removes the `count` failures that score highest. In a tie it removes the later ones, and flags all as guessed. */
 function withoutHighest(failures: Location[], count: number, scoreOf: (location: Location) => number): Location[] {
   const ranked = failures.map((location) => ({ location, score: scoreOf(location) })).sort((a, b) => a.score - b.score);
   const border = failures.length - count;

@@ -20,7 +20,7 @@ export class ValueSource implements RunSource {
     public log: RawLog | null,
   ) {}
 
-  /** `leftOut` says why the body lacks fields. With no `reload` it has none. */
+  /** Returns a handle for a body. `leftOut` says why it lacks fields. Without `reload` it has no fields at all. */
   keep(reload: Reload | undefined, leftOut?: string): Handle {
     const handle = this.reloads.push(reload);
     if (leftOut !== undefined) this.leftOut.set(handle, leftOut);
@@ -33,14 +33,14 @@ export class ValueSource implements RunSource {
       const leftOut = this.leftOut.get(handle);
       return { data: data ? withoutInternals(data) : null, ...(leftOut && { leftOut }) };
     } catch (error) {
-      // The run has a caveat for it, and a report goes on with the other results.
+      // The run already has a caveat about failed fetches, and a report should go on with the other results.
       if (error instanceof UserError && this.loadAll) return { data: null, problem: error.message };
       throw error;
     }
   }
 }
 
-/** Ansible's callbacks leave out its own bookkeeping. */
+/** Removes the `_ansible_` fields, as Ansible's own callbacks do. */
 function withoutInternals(data: JsonObject): JsonObject {
   return withoutFields(data, (key) => key.startsWith('_ansible_'));
 }

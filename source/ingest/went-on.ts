@@ -5,7 +5,7 @@ import type { Run } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
 import { groupBy } from '../util/group-by.ts';
 
-/** Which failures were rescued, in a run that is still going or was interrupted, and so has no recap to count by. */
+/** Infers which failures were rescued in a run that has no recap, because it is still going or was interrupted. */
 export function markWithoutRecap(run: Run, failures: Location[]): void {
   const isOpen = ({ entry }: Location) => run.entries.outcome(entry) === 'failed';
   markSeenInLaterPlays(run, failures.filter(isOpen));
@@ -17,14 +17,14 @@ export function markWithoutRecap(run: Run, failures: Location[]): void {
     const { next } = aftermathOf(failure);
     const guard = agreed(failure.task, (step) => step.guard);
     if (guard !== undefined) return [failure, guard === 'rescue' && next ? Flag.rescued : 0];
-    // A rescue section is for failed hosts alone. One that goes straight on with the others is in `always`.
+    // Only failed hosts run a `rescue` section. A host that goes straight on with the others is in `always`.
     const isProbable = (next === 'apart' || next === 'unclear') && !isLeftBehind(failure);
     return [failure, isProbable ? Flag.rescued | Flag.probable : 0];
   });
   for (const [{ task, entry }, flags] of marks) if (flags) task.setFlag(entry, flags);
 }
 
-/** Whether the failure's host has since dropped out without failing again, as it does at the end of `always`. */
+/** Makes a test of whether a failure's host later dropped out without failing again, as it does after `always`. */
 function leftBehind(run: Run): (failure: Location) => boolean {
   const { entries } = run;
   const last = lastTasks(run);
@@ -40,7 +40,10 @@ function leftBehind(run: Run): (failure: Location) => boolean {
   };
 }
 
-/** A failed host takes no part in later plays. A play seen before proves nothing: it may be the playbook started again. */
+/**
+ * Marks a failure as rescued if its host appears in a later play, which a failed host never does. A play whose name was
+ * seen before proves nothing, since the playbook may have been started again.
+ */
 function markSeenInLaterPlays(run: Run, failures: Location[]): void {
   const { entries } = run;
   const open = groupBy(failures, ({ task }) => task.play);
