@@ -1,7 +1,7 @@
 import { readSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-/** Small enough that reading one never holds up a key. */
+/** The size of a chunk, which is small enough that reading one never delays a key press. */
 export const CHUNK_BYTES = 1 << 17;
 
 const AHEAD_BYTES = 1 << 14;
@@ -12,7 +12,7 @@ export interface OpenFile {
 
 /** Content that can be read again by byte range. */
 export interface Bytes {
-  /** Shorter than asked for only past the end. */
+  /** Returns fewer bytes than asked for only at the end of the content. The result may be a part of `scratch`. */
   read(start: number, end: number, scratch?: Buffer): Buffer;
 }
 
@@ -29,13 +29,13 @@ export function sliceOf(bytes: Bytes, from: number, to: number): Bytes {
   return { read: (start, end, scratch) => bytes.read(Math.min(from + start, to), Math.min(from + end, to), scratch) };
 }
 
-/** From `start` up to `end`, which is left out. */
+/** A range of bytes from `start` up to, but not including, `end`. */
 export interface Stretch {
   start: number;
   end: number;
 }
 
-/** What is left of `bytes` once `cuts`, which are in order, are taken out. */
+/** A view of `bytes` without the ranges in `cuts`, which must be in order. */
 export function withoutStretches(bytes: Bytes, cuts: readonly Stretch[]): Bytes {
   return {
     read(start, end) {
@@ -51,7 +51,7 @@ export function withoutStretches(bytes: Bytes, cuts: readonly Stretch[]): Bytes 
   };
 }
 
-/** For many small reads, each near the one before. Most of them are served from memory. */
+/** Buffers `bytes` for many small reads that are close together, so that most are served from memory. */
 export function readingAhead(bytes: Bytes): Bytes {
   let [offset, held]: [number, Buffer] = [0, Buffer.alloc(0)];
   return {

@@ -2,17 +2,17 @@ const WORD_BYTES = 4;
 
 const HASH_FACTOR = 0x01000193;
 
-/** Dropping these keeps a hash within the integers that V8 need not allocate. */
+/** Dropping this many bits keeps a hash within V8's small integers, which need no allocation. */
 const SPARE_BITS = 2;
 
-/** Some bytes, which are compared and hashed four at a time. Positions count from the first of them. */
+/** A buffer that is compared and hashed four bytes at a time. Positions count from the start of the buffer. */
 export class Chunk {
   readonly length: number;
   private readonly words: DataView;
 
   constructor(
     readonly bytes: Buffer,
-    /** Where they start in the log. */
+    /** The offset of the first byte in the log. */
     readonly offset = 0,
   ) {
     this.length = bytes.length;
@@ -23,7 +23,7 @@ export class Chunk {
     return new Chunk(Buffer.from(text));
   }
 
-  /** Where `byte` next stands, or the chunk's length if it does not come again. */
+  /** The next position of `byte`, or the chunk's length if there is none. */
   find(byte: number, from: number): number {
     const index = this.bytes.indexOf(byte, from);
     return index < 0 ? this.length : index;
@@ -33,7 +33,7 @@ export class Chunk {
     return this.hasPart(wanted, 0, wanted.length, at);
   }
 
-  /** The same for the `length` bytes of `wanted` that start at `from`. */
+  /** Whether the bytes at `at` equal the `length` bytes of `wanted` that start at `from`. */
   hasPart(wanted: Chunk, from: number, length: number, at: number): boolean {
     if (at < 0 || at + length > this.length) return false;
     if (length < WORD_BYTES) {

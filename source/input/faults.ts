@@ -2,9 +2,9 @@ import { getHeapStatistics } from 'node:v8';
 import { systemReason } from './system-error.ts';
 import { UserError } from '../util/limits.ts';
 
-// Why an input is not read.
+// The reasons for refusing an input.
 
-/** Plays, tasks, warnings and causes live on the heap, and Node dies without a word when that is full. */
+/** Throws before the heap is full, since Node would then crash. Plays, tasks, warnings and causes are kept there. */
 export function refuseWhenMemoryIsShort(): void {
   const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
   if (used > limit * 0.6)
@@ -13,7 +13,10 @@ export function refuseWhenMemoryIsShort(): void {
 
 export const BINARY = 'is binary, not a log';
 
-/** Zeros alone are not enough: a truncated log and a terminal's transcript have them too. A run above them is still read. */
+/**
+ * Whether an input is binary. Zero bytes alone do not prove it, since a truncated log or a terminal's transcript has
+ * them too. An input that has a banner before its first zero byte is still read.
+ */
 export function isBinary(head: Buffer): boolean {
   const sample = head.subarray(0, 4096);
   const controls = sample.filter((byte) => (byte > 0 && byte < 7) || (byte > 13 && byte < 27));
@@ -21,7 +24,7 @@ export function isBinary(head: Buffer): boolean {
   return sample.includes(0) && controls.length > sample.length / 50 && !startsWithRun;
 }
 
-/** What is wrong with the input called `name`. Null for any other error, which is a bug. */
+/** Says what is wrong with the input called `name`. Null if the error is not the input's fault, and so is a bug. */
 export function faultOf(error: unknown, name: string): string | null {
   if (error instanceof UserError) return error.message;
   const { code, message, path } = error as NodeJS.ErrnoException;

@@ -1,20 +1,20 @@
 import { LIMITS, megabytes, UserError } from '../util/limits.ts';
 import type { Bytes } from './bytes.ts';
 
-/** A chunk's memory may be used again for the next one. */
+/** The content of an input, in pieces. A chunk's memory may be reused for the next, so copy it to keep it. */
 export type Chunks = AsyncIterable<Buffer>;
 
 /** A file's content, wherever it comes from. */
 export interface Input {
   readonly name: string;
   readonly chunks: Chunks;
-  /** The same bytes, if they can be read again where they are. */
+  /** Random access to the same content, if it can be read again without making a copy. */
   readonly bytes?: Bytes;
-  /** The file on disk that it comes from, before any unpacking. */
+  /** The file on disk that the input comes from, before any unpacking. */
   readonly file?: Bytes & { readonly size: number };
-  /** Its lines are not those of the user's file, so their numbers would mislead. */
+  /** The input's lines are not those of the user's file, so their numbers would mislead. */
   readonly hasDerivedLines?: boolean;
-  /** Its chunks do not end. */
+  /** The input is being followed, so its chunks wait for more at the end. */
   readonly isFollowed?: boolean;
   /** How much has been read, from 0 to 1; null where the size is not known. */
   progress(): number | null;
@@ -22,14 +22,14 @@ export interface Input {
   writtenAt(): number;
 }
 
-/** On disk or in an archive. */
+/** A folder on disk or in an archive. */
 export interface Folder {
   readonly name: string;
-  /** Nobody can name one of its inner folders, so those are read too. */
+  /** The user cannot name a folder inside an archive, so the inner folders of this one are read too. */
   readonly isInArchive?: boolean;
-  /** Its logs are the parts of one job, and do not span time. */
+  /** The folder's logs are the parts of one job, rather than a series of jobs over time. */
   readonly isOneJob?: boolean;
-  /** For a folder on disk: whether it is in the user's own store of recordings. */
+  /** Whether this is a folder on disk in the user's own store of recordings. */
   isInOwnStore?(): boolean;
   entries(): FolderEntry[];
   entry(name: string): FolderEntry | undefined;
@@ -40,15 +40,15 @@ export interface FolderEntry {
   readonly name: string;
   readonly path: string;
   readonly size: number;
-  /** In epoch milliseconds. */
+  /** When the entry was last modified, in epoch milliseconds. */
   readonly modified: number;
-  /** Why it is not worth opening. */
+  /** Why the entry should not be opened, if there is a reason. */
   readonly problem?: string;
   readonly folder?: Folder;
   open(): Input;
 }
 
-/** A Mac keeps each file's attributes in a `._` file beside it, and in a zip puts those in a folder of their own. */
+/** Whether a path is macOS metadata: a `._` file of attributes, or the `__MACOSX` folder that holds those in a zip. */
 export const isMacMetadata = (path: string): boolean => /(?:^|\/)(?:\._[^/]*$|__MACOSX(?:\/|$))/.test(path);
 
 export const streamInput = (name: string, chunks: Chunks): Input => ({
@@ -70,7 +70,7 @@ export async function* limited(chunks: Chunks): Chunks {
   }
 }
 
-/** Takes all chunks, for the sake of their copy, and returns their size. */
+/** Reads all chunks, so that the spooler copies them, and returns their total size. */
 export async function drain(chunks: Chunks): Promise<number> {
   let size = 0;
   for await (const chunk of chunks) size += chunk.length;

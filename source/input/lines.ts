@@ -4,26 +4,28 @@ import type { LogBlock, RawLog } from '../store/source.ts';
 import { memoryBytes, type Bytes } from './bytes.ts';
 import { Chunk } from './chunk.ts';
 
-/** Stands in a log for a line that its export left out. */
+/** A placeholder for a line that was left out when the log was exported. */
 export const LOST_LINE = '[a long line is missing here; journalctl prints it only with --all]';
 
-/** Stands where a later piece of a split line was, so that line numbers stay true. It is no part of what was printed. */
+/** A placeholder for a later piece of a split line, which keeps line numbers right. Readers skip it. */
 export const JOINED_LINE = '[joined to a line above]';
 
 const NEWLINE = 10;
 const BLOCK_BYTES = 100_000;
 const LONG_LINE_BYTES = 1_000_000;
 
-/** `start` and `end` are byte offsets, and leave out the newline. */
+/** Receives a decoded line. `start` and `end` are byte offsets in the input, and leave out the newline. */
 export type LineListener = (text: string, number: number, start: number, end: number) => void;
 
-/** Is offered a line before it is decoded, and returns whether it took it. `from` and `to` are offsets in the chunk. */
+/** Receives a line before it is decoded, and returns whether it took it. `from` and `to` are offsets in the chunk. */
 export type LineSkimmer = (chunk: Chunk, from: number, to: number, number: number) => boolean;
 
-/** Gets a long line's place instead of its text. Such a line is then never put together in memory, and has no limit. */
+/**
+ * Receives a long line's position instead of its text. The line is then never held in memory, and has no size limit.
+ */
 export type LongLineListener = (number: number, start: number, end: number) => void;
 
-/** Cuts chunks into lines, wherever the chunks are cut, and remembers enough to find any line again. */
+/** Splits chunks into lines, wherever the chunks are cut, and keeps an index by which any line can be read again. */
 export class Lines implements RawLog {
   lineCount = 0;
   private size = 0;
@@ -60,10 +62,10 @@ export class Lines implements RawLog {
     this.hold(chunk.subarray(last + 1));
   }
 
-  /** A last line with no newline counts only now. */
+  /** Ends the input. A last line with no newline is not passed on until this is called. */
   finish(): void {
     if (this.unfinishedBytes > 0) this.splitHeld();
-    // The lines live as long as their runs do, and must not keep the reader and its last chunk alive.
+    // This object lives as long as its runs do, and must not keep the reader and its last chunk alive.
     this.listener = () => {};
     this.skim = () => false;
   }

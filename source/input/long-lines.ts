@@ -2,8 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Chunks } from './input.ts';
 
 /**
- * Cuts a chunk where a line ends that filled the whole chunk before it. Putting such a line together takes a while, and
- * so does decoding its body once the next line has come, so keys are answered between the two.
+ * Pauses after each line that is longer than a chunk. Joining such a line takes a while, and so does decoding its body
+ * when the next line comes. The pause lets key presses be handled between the two.
  */
 export async function* pausedAfterLongLines(chunks: Chunks): Chunks {
   let isInLongLine = false;

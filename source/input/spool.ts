@@ -7,27 +7,27 @@ import { fileBytes, type Bytes } from './bytes.ts';
 import { checkSize, limited, type Chunks, type Input } from './input.ts';
 import { explained } from './system-error.ts';
 
-/** It is no UserError until it has left the archive, or each remaining file would be tried and passed over. */
+/** Becomes a `UserError` only outside the archive. Inside, that would skip one file and go on to try all the others. */
 class ArchiveTooLarge extends Error {}
 
 export interface Spool extends Bytes {
   readonly size: number;
 }
 
-/** Keeps copies of what cannot be read twice. Logs hold secrets, so its files are private and have no names. */
+/** Copies inputs that cannot be read twice to temporary files. Logs hold secrets, so these are private and unlinked. */
 export class Spooler {
-  /** Inside an archive: how many bytes have been copied since it was opened. */
+  /** How many bytes have been copied since the current archive was opened. Null outside an archive. */
   private copied: number | null = null;
-  /** Files that no copy is being written to. The next goes on at the end, so that a folder of gzip needs only one. */
+  /** Temporary files that are not being written. The next copy is appended to one, so many gzip files need only one. */
   private readonly idle: number[] = [];
 
-  /** An input that can be read again: the same one, or one that is copied as its chunks are taken. */
+  /** Makes an input readable by byte range. If it is not already, it is copied as its chunks are read. */
   rereadable(input: Input): Input & { bytes: Bytes } {
     const { bytes, chunks } = input.bytes ? { bytes: input.bytes, chunks: input.chunks } : this.copy(input.chunks);
     return { ...input, ...withChunkInHand(bytes, chunks) };
   }
 
-  /** Holds all that `work` copies to the limit of one input, however many files and layers an archive has. */
+  /** Limits all that `work` copies to the size of one input, however many files and layers an archive has. */
   async asOneInput(work: () => Promise<void>): Promise<void> {
     if (this.copied !== null) return work();
     this.copied = 0;
@@ -68,8 +68,8 @@ export class Spooler {
 }
 
 /**
- * A reader often goes back for a line that it has just passed, such as any that holds JSON. Asking the
- * system for it again takes several times as long as reading it did, so it is taken from the chunk that is being read.
+ * Serves reads from the current chunk where possible. A reader often goes back for a line that it has just passed, such
+ * as one that holds JSON, and a system call for that takes several times as long as reading the line did.
  */
 function withChunkInHand(bytes: Bytes, chunks: Chunks): { bytes: Bytes; chunks: Chunks } {
   let inHand: Buffer | undefined;
@@ -79,7 +79,7 @@ function withChunkInHand(bytes: Bytes, chunks: Chunks): { bytes: Bytes; chunks: 
       try {
         yield (inHand = chunk);
       } finally {
-        // Its memory is used again for the next chunk.
+        // The chunk's memory is reused for the next one.
         inHand = undefined;
         offset += chunk.length;
       }
