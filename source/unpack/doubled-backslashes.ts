@@ -3,8 +3,8 @@ import { asArray, isObject, type Json } from '../util/json-value.ts';
 import { tryParseJson } from '../util/json.ts';
 import { withoutColour } from '../util/printable.ts';
 
-// AWX's download comes from PostgreSQL's COPY, which doubles each backslash and writes a control as an escape. Nothing
-// at the start of the log shows that, so it is judged by the log's first line that can tell.
+// AWX's download comes from PostgreSQL's COPY, which doubles each backslash and writes control characters as escapes.
+// Nothing at the start of the log shows this, so the first line that can only be read one way decides it.
 
 const CONTROLS: Record<string, string> = { '\\': '\\', t: '\t', n: '\n', r: '\r', b: '\b', f: '\f', v: '\v' };
 const ESCAPE = /\\([\\tnrbfv])/g;
@@ -23,19 +23,19 @@ export async function* undoubled(chunks: Chunks): Chunks {
   yield Buffer.from(half);
 }
 
-/** `likely` holds only if no line of the whole log says otherwise. */
+/** What a line shows about the log. `likely` counts as doubled only if no line in the whole log says otherwise. */
 type Escaping = 'doubled' | 'clean' | 'likely' | undefined;
 
 const MOST_LINE_BYTES = 4_000_000;
 const MOST_UNCLEAR_LINES = 5000;
 
-/** Looks at a log's lines with backslashes as they pass, until one of them tells. */
+/** Checks the lines that have backslashes as they pass, until one shows whether the log is doubled. */
 export class DoublingDetector {
   private escaping: Escaping;
   private unclearLines = 0;
   private unfinished = Buffer.alloc(0);
 
-  /** Whether the log has now turned out to be doubled. With no chunk, it has ended. */
+  /** Takes a chunk, and returns whether the log has turned out to be doubled. Call it without a chunk at the end. */
   finds(chunk?: Buffer): boolean {
     if (this.escaping === 'clean') return false;
     const cut = chunk ? chunk.lastIndexOf('\n') + 1 : 0;
@@ -63,7 +63,7 @@ export class DoublingDetector {
 }
 
 function escapingIn(line: string): Escaping {
-  // COPY leaves no backslash alone.
+  // COPY never writes a backslash that is not part of an escape.
   if (line.replace(ESCAPE, '').includes('\\')) return 'clean';
   const json = jsonOn(line);
   if (json === undefined) return undefined;
@@ -73,20 +73,20 @@ function escapingIn(line: string): Escaping {
   return isObject(asItIs) ? escapingInFields(asItIs) : undefined;
 }
 
-/** A result's whole body, or one line of an indented one. */
+/** The JSON on a line, in a form that can be parsed: a result's whole body, or one line of an indented body. */
 function jsonOn(line: string): string | undefined {
   const body = /=> (\{.*\})$/.exec(line)?.[1];
   const member = /^[^"]* {4}(".*"),?$/.exec(line)?.[1];
   return body ?? (member && (/^"[^"\\]*": /.test(member) ? `{${member}}` : `[${member}]`));
 }
 
-/** Both readings are JSON, so only the meaning of a backslash before an "n" can tell. */
+/** Judges a body that is valid JSON both as it is and with its backslashes halved, by what each `\n` seems to mean. */
 function escapingInFields(body: Record<string, Json>): Escaping {
   const texts = Object.values(body).filter((value) => typeof value === 'string');
   if (texts.some((text) => /\b[A-Z]+:\\(?![\\n]|r\\n)|\b[A-Z]:\\n[a-z]/.test(text))) return 'clean';
   for (const stream of ['stdout', 'stderr']) {
     const [text, lines] = [body[stream], asArray(body[`${stream}_lines`])];
-    // Ansible cut the lines at real line breaks.
+    // Ansible splits `_lines` at real line breaks, which shows whether this `\n` was one.
     if (typeof text === 'string' && text.includes('\\n') && lines.length > 0)
       return lines[0] === text ? 'clean' : 'doubled';
   }
@@ -94,7 +94,7 @@ function escapingInFields(body: Record<string, Json>): Escaping {
   return messages.some((text) => typeof text === 'string' && readsAsLineBreaks(text)) ? 'likely' : undefined;
 }
 
-/** Not a path or a domain's user, and not a string that the message quotes. */
+/** Whether a text's `\n` looks like a line break, rather than part of a path, a `DOMAIN\name` or a quoted string. */
 const readsAsLineBreaks = (text: string) =>
   /\\n(?![a-z])|[.,;:)\]]\\n|\\n.* .*\\n|\b[A-Z]:\\\\[\w$]/.test(text.slice(0, 10_000)) &&
   !/(?:^|[\s(=]|\bb)'[^']*\\n[^']*'/.test(text.slice(0, 10_000));

@@ -21,7 +21,7 @@ export const utf16: Unpacker = {
     }),
 };
 
-/** In any other log a lone carriage return is a progress bar's, and ends no line. */
+/** A log whose lines end in carriage returns only. In any other log, a lone one comes from a progress bar. */
 export const carriageReturns: Unpacker = {
   recognises: (head) => !head.includes('\n') && head.includes('\r') && ANSIBLE_LINE.test(head.toString('latin1')),
   unpack: (input) =>

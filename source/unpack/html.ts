@@ -7,7 +7,7 @@ const BLOCKS = new Set(
   'address article body div footer h1 h2 h3 h4 h5 h6 header li nav p pre section table tr ul'.split(' '),
 );
 
-/** A console page that was saved from a browser, as its text. */
+/** Extracts the text of a console page that was saved from a browser. */
 export const html: Unpacker = {
   recognises: (head) => PAGE.test(head.toString('utf8', 0, 2000)),
 
@@ -29,13 +29,15 @@ export const html: Unpacker = {
   }),
 };
 
-/** Takes the parser's events. A line ends where the page's text has a line break, and after each block. */
+/** Builds the text from the parser's events. A line ends at each line break in the text, and after each block. */
 class PageText {
   private text = '';
   private isInLine = false;
   private unseen = 0;
   private preformatted = 0;
-  /** Blanks since the last tag. Outside `pre`, those that hold a line break only lay out the markup. */
+  /**
+   * The white space since the last tag, or null after other text. Outside `pre`, it is only layout if it has a newline.
+   */
   private blanks: string | null = '';
 
   onopentagname(name: string): void {
@@ -64,7 +66,7 @@ class PageText {
   }
 
   private onTag(name: string, step: 1 | -1): void {
-    // Between two coloured spans, a line break is the log's own.
+    // A line break between two coloured spans belongs to the log.
     if (this.blanks) this.add(this.blanks.includes('\n') ? (this.isInLine ? '\n' : '') : this.blanks);
     this.blanks = '';
     if (UNSEEN.has(name)) this.unseen += step;

@@ -5,7 +5,7 @@ import type { Unpacker } from './unpacker.ts';
 
 const MAGIC = { xz: /^\xfd7zXZ\0/, zstd: /^\x28\xb5\x2f\xfd/, bzip2: /^BZh[1-9]1AY&SY/ };
 
-/** Node 20 has no decoder for these, and each has a command that is at hand wherever such a file was made. */
+/** Compressions that Node 20 cannot decode. The error names the command that unpacks each. */
 export const otherCompressions = Object.entries(MAGIC).map(([program, magic]): Unpacker => ({
   recognises: (head) => magic.test(head.toString('latin1', 0, 10)),
   unpack(input) {

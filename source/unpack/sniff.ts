@@ -2,14 +2,14 @@ import type { Chunks, Input } from '../input/input.ts';
 
 const HEAD_BYTES = 1 << 16;
 
-/** Every binary format shows itself within a tar's first block. */
+/** Every binary format can be recognised from this many bytes, the size of a tar's first block. */
 const BINARY_HEAD_BYTES = 512;
 
-/** In any wrapping, a line that Ansible or ansible-runner printed. */
+/** Matches a line that Ansible or ansible-runner printed, whatever it is wrapped in. */
 export const ANSIBLE_LINE =
   /(?:PLAY|TASK) \[|PLAY RECAP|ERROR! |\[(?:WARNING|ERROR)\]|(?:ok|changed|fatal|failed|skipping): \[|"_?event":|\S \| [A-Z]{6}|Executing playbook|Traceback \(/;
 
-/** Where the head ends, if the bytes so far tell. A live log must not wait for more than its first line of Ansible's. */
+/** Where the head ends, or undefined if more bytes are needed. A live log must not wait past Ansible's first line. */
 function endOfHead(start: Buffer): number | undefined {
   if (start.subarray(0, BINARY_HEAD_BYTES).includes(0))
     return start.length < BINARY_HEAD_BYTES ? undefined : BINARY_HEAD_BYTES;
@@ -20,7 +20,9 @@ function endOfHead(start: Buffer): number | undefined {
 }
 
 export interface SniffedInput extends Input {
-  /** Its first bytes, by which its wrapping and its format are known. They are the same wherever a pipe pauses. */
+  /**
+   * The first bytes, by which the wrapping and the format are recognised. They do not depend on where a pipe pauses.
+   */
   readonly head: Buffer;
 }
 

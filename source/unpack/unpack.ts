@@ -10,7 +10,7 @@ import { RECORD_LOGS } from './records/records.ts';
 import { sniffed, type SniffedInput } from './sniff.ts';
 import type { Unpacker } from './unpacker.ts';
 
-/** The first that recognises an input gets it. */
+/** The first unpacker that recognises an input is used. */
 const UNPACKERS: Unpacker[] = [tar, zip, gzip, ...otherCompressions, utf16, carriageReturns, html, ...RECORD_LOGS];
 
 /** Takes off one wrapping after another, until a format can read what is left. */

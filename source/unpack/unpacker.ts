@@ -8,14 +8,14 @@ export interface Unpacker {
   unpack(input: SniffedInput, spooler: Spooler): Input | Promise<Input | Folder>;
 }
 
-/** The same input with other content. */
+/** Makes an input whose chunks have passed through `convert`. */
 export const converted = (input: Input, convert: (chunks: Chunks) => Chunks): Input => ({
   ...input,
   bytes: undefined,
   chunks: convert(copies(input.chunks)),
 });
 
-/** A converter reads ahead, so it needs chunks that stay as they are. */
+/** Copies each chunk, because a converter reads ahead and a chunk's memory may be reused. */
 async function* copies(chunks: Chunks): Chunks {
   for await (const chunk of chunks) yield Buffer.from(chunk);
 }

@@ -3,13 +3,13 @@ import { groupBy } from '../../util/group-by.ts';
 import { LIMITS, messageOf, refuseBeyond, UserError } from '../../util/limits.ts';
 import { systemReason } from '../../input/system-error.ts';
 
-/** One file of an archive. Its path is only ever shown, and nothing is written under it. */
+/** One file of an archive. Its path is only for display, and nothing is ever written there. */
 export interface ArchiveMember extends Pick<FolderEntry, 'size' | 'modified' | 'problem'> {
   path: string;
   open(): Pick<Input, 'bytes'> & { chunks: Chunks };
 }
 
-/** Collects an archive's members, and says in plain words what its library finds wrong with it. */
+/** Presents an archive's members as a folder, and turns the errors of the archive's library into plain messages. */
 export async function readArchive(
   input: Input,
   kind: string,
@@ -40,7 +40,7 @@ interface PlacedMember {
 
 const GITHUB_LOG = /^(?:-?\d{1,3}_(.+)|system)\.txt$/;
 
-/** GitHub's download has each job whole as N_JOB.txt, and again as JOB/N_STEP.txt. */
+/** Drops the logs of single steps. GitHub's download has each job as N_JOB.txt, and again as JOB/N_STEP.txt. */
 function withoutRepeatedSteps(all: PlacedMember[]): PlacedMember[] {
   const jobOf = ({ names }: PlacedMember) =>
     [...names.slice(0, -1), GITHUB_LOG.exec(names.at(-1) ?? '')?.[1]].join('/');

@@ -13,7 +13,7 @@ const STORED = 0;
 
 type ReadDone = (error: Error | null, bytesRead?: number) => void;
 
-/** All that is kept of a file, since the library's entry takes about a kilobyte. */
+/** The fields that are kept for each file, since yauzl's whole entry takes about a kilobyte. */
 type Place = Pick<
   Entry,
   'relativeOffsetOfLocalHeader' | 'compressedSize' | 'uncompressedSize' | 'compressionMethod' | 'crc32'
@@ -25,7 +25,7 @@ export const zip: Unpacker = {
   unpack: (input, spooler) =>
     readArchive(input, 'zip', async (add) => {
       const { default: yauzl } = await import('yauzl');
-      // Its list of files is at its end.
+      // A zip lists its files at its end, so the whole input is needed first.
       const { bytes: whole, chunks } = spooler.rereadable(input);
       const [size, bytes] = [await drain(chunks), readingAhead(whole)];
       class Reader extends yauzl.RandomAccessReader {
@@ -33,7 +33,7 @@ export const zip: Unpacker = {
           return Readable.from(chunksOf(sliceOf(bytes, start, end), end - start), { objectMode: false });
         }
 
-        /** The library reads each file's headers with this. Its own version sets up four streams every time. */
+        /** yauzl reads each file's headers with this method. Its own version sets up four streams for every call. */
         override read(buffer: Buffer, offset: number, length: number, position: number, done: ReadDone): void {
           let count;
           try {
@@ -44,7 +44,7 @@ export const zip: Unpacker = {
           done(null, count);
         }
       }
-      // Left to decode the names, it would refuse the whole archive for one that starts with a slash.
+      // If yauzl decoded the names, it would refuse the whole archive for one name that starts with a slash.
       const archive = await yauzl.fromRandomAccessReaderPromise(new Reader(), size, {
         decodeStrings: false,
         autoClose: false,
@@ -53,7 +53,7 @@ export const zip: Unpacker = {
       let total = 0;
       for await (const entry of archive.eachEntry()) {
         const path = entry.fileNameRaw.toString().replaceAll('\\', '/');
-        // The library holds each file to the size that is stated here.
+        // The stated size can be trusted, since yauzl refuses a file that unpacks to more.
         checkSize((total += entry.uncompressedSize));
         const [problem, modified] = [problemOf(entry), entry.getLastModDate().getTime()];
         if (!path.endsWith('/'))

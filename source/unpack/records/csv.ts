@@ -6,7 +6,7 @@ import { FIELD_NAMES, plainName, timeOf, type LogRecord } from './record.ts';
 /** A spreadsheet can put a title above the header. */
 const MOST_LINES_ABOVE = 6;
 
-/** Beside JSON's. "line" is left out, since in a table it is a number. */
+/** The names of the message column. "line" counts only in JSON, since in a table it is a line number. */
 const MESSAGE_COLUMNS = [...FIELD_NAMES.message.filter((name) => name !== 'line'), 'content'];
 
 export interface CsvHeader {
@@ -23,7 +23,7 @@ export function findCsvHeader(lines: string[]): CsvHeader | undefined {
     if (ANSIBLE_LINE.test(line)) break;
     const delimiter = /[,;\t]/.exec(line)?.[0] ?? ',';
     const names = line.split(delimiter).map(plainName);
-    // Prose can have the word too, but not beside the name of a time, and not alone on the first line.
+    // Prose can contain "message" too, so a header must also name a time, or be a first line with no spaces.
     const isTable = columnOf(FIELD_NAMES.time, names) >= 0 || (index === 0 && /^[\w"@.,;\t-]+\r?$/.test(line));
     if (isTable && columnOf(MESSAGE_COLUMNS, names) >= 0) return { line: index + 1, delimiter, names };
   }
@@ -41,7 +41,7 @@ export async function* csvRecords(
   );
   const records: LogRecord[] = [];
   const take = (cells: string[]) => {
-    // A message that was not quoted can only be the last column, and its own delimiters are put back.
+    // An unquoted message may contain the delimiter. If it is the last column, its pieces are joined again.
     const text =
       message === names.length - 1 ? cells.slice(message).join(delimiter) : (cells[message] ?? cells.join(delimiter));
     records.push({ text: Buffer.from(text), time: timeOf(cells[time]?.trim() ?? ''), origin: cells[origin] });
@@ -65,7 +65,7 @@ export async function* csvRecords(
     );
   let quotes = 0;
   for await (const chunk of chunks) {
-    // The parser holds a row back until it has seen a few more bytes. Between rows, empty lines are harmless.
+    // The parser holds a row back until it has seen a few more bytes, so when following, empty lines are added.
     if (isFollowed) quotes += chunk.filter((byte) => byte === 0x22).length;
     const nudge = isFollowed && quotes % 2 === 0 && chunk.at(-1) === 0x0a ? '\n\n\n' : '';
     yield parsed((done) => parser.write(Buffer.concat([chunk, Buffer.from(nudge)]), done));

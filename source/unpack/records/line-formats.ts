@@ -4,7 +4,7 @@ import { isoTime } from '../../util/time.ts';
 import { LOST_LINE } from '../../input/lines.ts';
 import { FIELD_NAMES, plainName, timeOf, type LogRecord } from './record.ts';
 
-// The formats that have one record on each line. Each gives nothing for a line that is not its own.
+// The formats that have one record on each line. Each parser returns undefined for a line in another format.
 
 const CRI = /^(\d{4}-\S+) (stdout|stderr) ([PF])(?::\S*)?(?: |\r?$)/;
 
@@ -28,7 +28,7 @@ function objectOn(line: Buffer): JsonObject {
   return line[0] === 0x7b ? asObject(tryParseJson(line.toString())) : {};
 }
 
-/** Docker's json-file. A piece of a line has no line break at its end. */
+/** Parses a line of Docker's json-file log. A record with no line break at its end is only a piece of a line. */
 export function parseDocker(line: Buffer): LogRecord | undefined {
   const { log, stream, time } = objectOn(line);
   if (typeof log !== 'string' || typeof stream !== 'string' || typeof time !== 'string') return undefined;
@@ -36,7 +36,7 @@ export function parseDocker(line: Buffer): LogRecord | undefined {
   return { text: Buffer.from(log), time: isoTime(time), stream, isErrorStream: stream === 'stderr', isPartial };
 }
 
-/** `journalctl -o json`, with each line behind the process's name and id, as its plain output has them. */
+/** Parses a line of `journalctl -o json`. The origin is the process's name and id, as in the plain output. */
 export function parseJournal(line: Buffer): LogRecord | undefined {
   const entry = objectOn(line);
   const time = asString(entry.__REALTIME_TIMESTAMP);
@@ -51,7 +51,9 @@ export function parseJournal(line: Buffer): LogRecord | undefined {
   };
 }
 
-/** A value that has colour is a list of bytes, one that is given twice is a list of values, and a long one is null. */
+/**
+ * Decodes a journal field. A value with colour is a list of bytes, a repeated one is a list, and a long one is null.
+ */
 function bytesOfField(value: Json | undefined): Buffer {
   if (value === null) return Buffer.from(LOST_LINE);
   if (!Array.isArray(value)) return Buffer.from(asString(value) ?? '');
@@ -68,7 +70,7 @@ const QUOTED_RUN = /\] \*{3,}.{0,12}\\n/;
 const isTime = (key: string, value: Json): value is number | bigint =>
   (typeof value === 'number' || typeof value === 'bigint') && FIELD_NAMES.time.includes(plainName(key));
 
-/** Any other JSON with a message field. */
+/** Parses any other line of JSON that has a message field. */
 export function parseJsonRecord(line: Buffer): LogRecord | undefined {
   const object = objectOn(line);
   const objects = [object, ...INNER_OBJECTS.map((name) => object[name]).filter(isObject)];
@@ -80,7 +82,7 @@ export function parseJsonRecord(line: Buffer): LogRecord | undefined {
   );
   const find = (names: string[]) => names.map((name) => fields.get(name)).find((value) => typeof value === 'string');
   const message = find(FIELD_NAMES.message);
-  // The text reader finds a run that stands in another field.
+  // If another field holds a whole run, the line is left for the text reader, which finds that run.
   if (message === undefined || (!message.includes('***') && QUOTED_RUN.test(line.toString()))) return undefined;
   const stream = find(['stream']);
   return {

@@ -2,10 +2,10 @@ import { LIMITS, megabytes, UserError } from '../../util/limits.ts';
 import { millisecondsOf } from '../../util/time.ts';
 import type { LogRecord } from './record.ts';
 
-/** Two streams can be a step out of order, so one step in time proves nothing. */
+/** How large `netForward` must be to prove the order. Records of two streams can be slightly out of order. */
 const CONVINCING_STEPS = 3;
 
-/** Passes records on oldest first. It holds them until it can tell their order, and to the end if the newest is first. */
+/** Passes records on oldest first. It holds them until their order is known, and to the end if the newest is first. */
 export async function* oldestFirst(
   batches: AsyncIterable<LogRecord[]>,
   onReversed = (): unknown => null,
@@ -34,7 +34,7 @@ export async function* oldestFirst(
 
 class OrderClues {
   order: 'oldest first' | 'newest first' | undefined;
-  /** Steps forward in time, less steps back. */
+  /** How often the time went forward from one record to the next, minus how often it went back. */
   steps = 0;
   private time: string | undefined;
   private hasSeenRecap = false;
@@ -46,10 +46,10 @@ class OrderClues {
     this.time = time ?? this.time;
     this.hasSeenRecap ||= text.includes('PLAY RECAP') && !text.includes('PLAY [');
     if (Math.abs(this.steps) >= CONVINCING_STEPS) this.order = this.steps > 0 ? 'oldest first' : 'newest first';
-    // Where the times are missing or too coarse, a play's banner tells.
+    // If the times are missing or too coarse, a recap before the first PLAY banner shows that the newest is first.
     else if (this.steps === 0 && text.includes('PLAY ['))
       this.order = this.hasSeenRecap ? 'newest first' : 'oldest first';
-    // A live run must not wait for more steps.
+    // A live run must not be held back until more records come.
     else if (this.steps > 0 && !this.hasSeenRecap && text.includes('PLAY [')) this.order = 'oldest first';
   }
 }

@@ -3,17 +3,20 @@ import { LIMITS, megabytes, UserError } from '../../util/limits.ts';
 import { withoutColour } from '../../util/printable.ts';
 import type { LogRecord } from './record.ts';
 
-/** A line, at the place of its first piece. Each later piece has `null` for its slot. */
+/** A line that is being joined from pieces. It is written where its first piece was, and later pieces leave a null. */
 interface Slot {
   first: LogRecord;
   pieces: Buffer[];
   size: number;
   last: LogRecord;
-  /** The number of its latest record. */
+  /** The number of the line's latest record. */
   at: number;
 }
 
-/** How many records a line waits for its next piece: one that was promised, or one that only may come. */
+/**
+ * How many records a line waits for its next piece. `promised` applies if the last piece was marked as partial, and
+ * `possible` in a format that marks only the later piece.
+ */
 const MOST_WAIT = { promised: 10_000, possible: 20 };
 
 const JOINED = Buffer.from(`${JOINED_LINE}\n`);
@@ -25,7 +28,7 @@ export class RecordLines {
   private count = 0;
   private time = '';
   private output: Buffer[] = [];
-  /** Standard error waits while standard output is within a result's body, which it would break. */
+  /** Lines of standard error that are held back while standard output is inside a result's body. */
   private waitingErrors: Buffer[] | null = null;
 
   add(record: LogRecord): void {
@@ -42,7 +45,7 @@ export class RecordLines {
     while (this.slots.length > 0 && this.isWhole(this.slots[0])) this.write(this.slots.shift());
   }
 
-  /** The lines that are ready. At the end of the input, all are. */
+  /** Returns the lines that are complete, or all lines at the end of the input. */
   take(isEnd = false): Buffer {
     if (isEnd) {
       for (const slot of this.slots.splice(0)) this.write(slot);
@@ -79,7 +82,7 @@ export class RecordLines {
     this.waitingErrors = null;
   }
 
-  /** Every prefix has one shape, or the reader would take the lines for two jobs'. */
+  /** Makes a line's prefix. All must have the same shape, or the text reader would see two different jobs. */
   private prefixOf({ time, origin }: LogRecord): string {
     if (time === undefined) return '';
     if (time !== null) this.time = `${time.replace(/(?<=T\d\d:\d\d:\d\d)(?!\.)/, '.0')} `;

@@ -1,22 +1,22 @@
 import { isoTime } from '../../util/time.ts';
 
-/** What a container's runtime, a journal or a log service keeps of one line, or of a piece of one. */
+/** One line, or one piece of a line, as a container runtime, the journal or a log service stores it. */
 export interface LogRecord {
   text: Buffer;
-  /** In ISO 8601. */
+  /** The record's time in ISO 8601. */
   time?: string | null;
   /** The process or the container, where a log can have several. */
   origin?: string;
-  /** Pieces are joined only within one of these. */
+  /** The stream, such as stdout. Only pieces of the same stream are joined. */
   stream?: string;
   isErrorStream?: boolean;
-  /** The next record of its stream is more of the same line. */
+  /** The next record of the same stream continues this line. */
   isPartial?: boolean;
-  /** Whether it is more of its stream's last line, in a format that marks the later piece and not the earlier. */
+  /** Whether this record continues its stream's last line. Set by formats that mark the later piece. */
   continues?: boolean;
 }
 
-/** The names that log services give to each fact, with the likeliest first. They are compared without case and signs. */
+/** The names that log services use for each field, likeliest first. They are compared in the form of `plainName`. */
 export const FIELD_NAMES = {
   message: ['message', 'log', 'msg', 'textpayload', 'raw', 'logmessage', 'logentry', 'line', 'text', 'body'],
   time: ['realtimetimestamp', 'timestamp', 'time', 'timegenerated', 'datetime', 'date', 'ts', 'tsns'],
@@ -25,7 +25,7 @@ export const FIELD_NAMES = {
 
 export const plainName = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
 
-/** From ISO 8601, from seconds or any fraction of them since 1970, or from a date with its month in words. */
+/** Converts a time to ISO 8601. It may be ISO 8601 already, an epoch time in any unit, or like `Mar 2, 2026 09:00`. */
 export function timeOf(value: string): string | null {
   const [, seconds, fraction = ''] = /^([12]\d{9})\.?(\d*)$/.exec(value) ?? [];
   if (seconds) return new Date(Number(seconds) * 1000).toISOString().replace(/\d+Z$/, `${fraction || 0}Z`);

@@ -16,13 +16,13 @@ const withoutBom = (line: Buffer) =>
   line[0] === 0xef && line[1] === 0xbb && line[2] === 0xbf ? line.subarray(3) : line;
 const linesOf = (head: Buffer) => withoutBom(head).toString().split('\n');
 
-/** The head ends with the log's first line of Ansible's, or else in the middle of a line. */
+/** Parses the head's last whole line. That is the log's first line from Ansible, unless the head was cut before it. */
 function lastRecord(head: Buffer, parse: Parse): LogRecord | undefined {
   const lines = linesOf(head);
   return parse(Buffer.from(lines.at(-2) ?? lines[0] ?? ''));
 }
 
-/** A line that is no record is passed on as it is. */
+/** Parses each line as a record. A line that is not one is passed on unchanged. */
 async function* recordsOf(chunks: Chunks, parse: Parse): Batches {
   const records: LogRecord[] = [];
   const lines = new Lines(memoryBytes(Buffer.alloc(0)), undefined, ({ bytes }, from, to) => {
@@ -48,7 +48,10 @@ function asLines(input: Input, read: (chunks: Chunks) => Batches): Input {
   });
 }
 
-/** What a runtime writes as it goes, with each line at its own number. A log service may export it newest first. */
+/**
+ * An unpacker for a log that a runtime writes line by line. Line numbers stay right, unless a log service has exported
+ * it newest first.
+ */
 const written = (parse: Parse, isOwn = (_head: Buffer) => true): Unpacker => ({
   recognises: (head) => lastRecord(head, parse) !== undefined && isOwn(head),
   async unpack(input) {
@@ -57,13 +60,13 @@ const written = (parse: Parse, isOwn = (_head: Buffer) => true): Unpacker => ({
       const records = recordsOf(chunks, parse);
       return input.isFollowed ? records : oldestFirst(records, () => (isReversed = true));
     });
-    // The first lines come only once the order is known.
+    // Wait for the first lines, since `isReversed` is not known until they come.
     const started = await sniffed(lines);
     return { ...started, hasDerivedLines: isReversed || input.hasDerivedLines };
   },
 });
 
-/** What a service gives when it is asked: in either order, and with any number of lines in a message. */
+/** Unpacks a log service's export, which can be in either order and have several lines in one message. */
 const exported = (input: Input, read: (chunks: Chunks) => Batches): Input => ({
   ...asLines(input, (chunks) => oldestFirst(read(chunks))),
   hasDerivedLines: true,
@@ -72,7 +75,7 @@ const exported = (input: Input, read: (chunks: Chunks) => Batches): Input => ({
 export const RECORD_LOGS: Unpacker[] = [
   written(parseCri),
   written(parseGitLab),
-  // A shipper can keep Docker's fields and drop the line breaks, and then no record is a piece.
+  // A log shipper can keep Docker's fields but drop the line breaks. The records are then not pieces of lines.
   written(parseDocker, (head) => head.length > 16_000 || head.includes('\\n"')),
   ...[parseJournal, parseJsonRecord].map((parse): Unpacker => ({
     recognises: (head) => lastRecord(head, parse) !== undefined,
