@@ -43,7 +43,7 @@ export interface RunPosition {
 }
 
 /** Parsed JSON that was found in a log, or that is the whole input. */
-export interface Found {
+export interface ParsedJson {
   value: Json;
   source: RunSource;
   line: number;
@@ -61,7 +61,7 @@ export interface JsonReader {
    * Reads the JSON, and returns whether it was in this format. A format beside which Ansible may print text returns the
    * position in the run instead of true, so that the text can be added there.
    */
-  accept(found: Found): RunPosition | boolean;
+  accept(found: ParsedJson): RunPosition | boolean;
   /** Called when no more input is coming, at least for now. */
   conclude?(): void;
 }

@@ -11,10 +11,10 @@ const ENDINGS = {
   'not started': { status: 'incomplete', sentence: 'has not started yet' },
 } as const satisfies Record<string, { status: RunStatus; sentence: string }>;
 
-export type Ending = keyof typeof ENDINGS;
+export type PlatformEnding = keyof typeof ENDINGS;
 
 /** Records how a platform such as AWX, Zuul or ansible-runner says that a run ended, and in which task. */
-export function noteEnding(run: Run, ending: Ending, explanation = ''): void {
+export function noteEnding(run: Run, ending: PlatformEnding, explanation = ''): void {
   const { status, sentence } = ENDINGS[ending];
   const task = run.recap ? undefined : run.plays.at(-1)?.tasks.at(-1);
   const place = task?.name ? ` in the task "${task.name}"` : '';

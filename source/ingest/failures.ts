@@ -33,7 +33,7 @@ export function explainFailure({ task, entry }: Location, data: JsonObject, prin
  * Links each failure that only gives up, such as a `fail` task in a `rescue`, to the earlier failure that led to it.
  * Rescued failures must have been marked first.
  */
-export function followChains(run: Run): void {
+export function linkToEarlierFailures(run: Run): void {
   for (const { failure, origin } of findGivingUp(run)) {
     const words = origin && `Gave up after "${origin.task.name ?? 'a task'}" (${run.entries.outcome(origin.entry)}):`;
     failure.task.setOrigin(failure.entry, origin && words ? { entry: origin.entry, words } : null);

@@ -7,7 +7,7 @@ import type { Recap, Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 
 /** What a reader knows of the output around a run. */
-export interface Surroundings {
+export interface RunContext {
   /** The runs directly before this one that were ended at an error. Ansible may really have gone on after each. */
   interrupted: Run[];
   /** The latest recap before this run and the `interrupted` ones. */
@@ -21,7 +21,7 @@ export interface Surroundings {
  * of a run, so readers have to guess. The recap counts the results of exactly one command, which shows whether to join
  * runs or to split one. It is safe to call this more than once.
  */
-export function concludeRun(store: Store, run: Run, { interrupted, previousRecap, isRecapWhole }: Surroundings): void {
+export function concludeRun(store: Store, run: Run, { interrupted, previousRecap, isRecapWhole }: RunContext): void {
   run.update({ earlierRecap: null });
   markTolerated(run);
   const { recap } = run;

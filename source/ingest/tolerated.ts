@@ -4,8 +4,8 @@ import type { Location, Task } from '../store/task.ts';
 import { groupBy } from '../util/group-by.ts';
 import { followFailures, lastTasks, type Aftermath } from '../diagnosis/aftermath.ts';
 import { hasFourCounters } from '../diagnosis/ending/versions.ts';
-import { followChains } from './failures.ts';
-import { markWithoutRecap } from './went-on.ts';
+import { linkToEarlierFailures } from './failures.ts';
+import { markWithoutRecap } from './without-recap.ts';
 import { hasFailed, ownRecap } from '../diagnosis/recap-check.ts';
 
 // Ansible's text does not mark a rescued failure, and some formats do not mark an ignored one. The recap counts both
@@ -15,7 +15,7 @@ import { hasFailed, ownRecap } from '../diagnosis/recap-check.ts';
 type FailureKind = 'ignored' | 'rescued' | 'real';
 
 /** One host's unmarked failures, and how many of them the recap says were ignored, rescued and real. */
-interface Puzzle {
+interface UnmarkedFailures {
   failures: Location[];
   counts: Record<FailureKind, number>;
 }
@@ -25,7 +25,7 @@ const FAILURE_KINDS = ['ignored', 'rescued', 'real'] as const;
 /** Works out which failures were ignored or rescued, if the input does not mark them. It is safe to call this again. */
 export function markTolerated(run: Run): void {
   if (!run.record?.marksRescues) inferMarks(run);
-  followChains(run);
+  linkToEarlierFailures(run);
 }
 
 function inferMarks(run: Run): void {
@@ -39,26 +39,26 @@ function inferMarks(run: Run): void {
 
   // Computed once here, since each mark starts a new revision of the run and so empties the cache.
   const lastByHost = lastTasks(run);
-  const puzzles = [];
+  const undecided = [];
   const kindsByTask = new Map<Task, FailureKind>();
   for (const [host, failures] of groupBy(all, ({ entry }) => run.hostName(entry))) {
     const row = recap.get(host);
     if (!row) continue;
-    const puzzle = readRow(run, failures, row, lastByHost);
-    const onlyKind = FAILURE_KINDS.find((kind) => puzzle.counts[kind] === puzzle.failures.length);
-    const mustHaveGoneOn = hasFourCounters(row) && puzzle.counts.rescued > 0;
-    if (!onlyKind || mustHaveGoneOn) puzzles.push({ ...puzzle, mustHaveGoneOn });
+    const ofHost = readRow(run, failures, row, lastByHost);
+    const onlyKind = FAILURE_KINDS.find((kind) => ofHost.counts[kind] === ofHost.failures.length);
+    const mustHaveGoneOn = hasFourCounters(row) && ofHost.counts.rescued > 0;
+    if (!onlyKind || mustHaveGoneOn) undecided.push({ ...ofHost, mustHaveGoneOn });
     else {
-      for (const location of puzzle.failures) kindsByTask.set(location.task, mark(location, onlyKind));
+      for (const location of ofHost.failures) kindsByTask.set(location.task, mark(location, onlyKind));
     }
   }
-  if (puzzles.length === 0) return;
+  if (undecided.length === 0) return;
   const aftermathOf = followFailures(run);
-  for (const puzzle of puzzles) {
-    solve(puzzle, (location) => ({ ...aftermathOf(location), onOtherHosts: kindsByTask.get(location.task) }));
+  for (const ofHost of undecided) {
+    markByScore(ofHost, (location) => ({ ...aftermathOf(location), onOtherHosts: kindsByTask.get(location.task) }));
     // A recap with only four counters does not count rescues, so a failure is rescued only if its host went on.
-    if (!puzzle.mustHaveGoneOn) continue;
-    for (const location of puzzle.failures)
+    if (!ofHost.mustHaveGoneOn) continue;
+    for (const location of ofHost.failures)
       if (!aftermathOf(location).next) location.task.setFlag(location.entry, Flag.rescued, false);
   }
 }
@@ -68,7 +68,12 @@ function mark({ task, entry }: Location, kind: FailureKind): FailureKind {
   return kind;
 }
 
-function readRow(run: Run, failures: Location[], row: RecapRow, lastByHost: ReturnType<typeof lastTasks>): Puzzle {
+function readRow(
+  run: Run,
+  failures: Location[],
+  row: RecapRow,
+  lastByHost: ReturnType<typeof lastTasks>,
+): UnmarkedFailures {
   const { entries, omissions } = run;
   const unmarked = (status: string) =>
     failures.filter(({ entry }) => entries.status(entry) === status && !entries.has(entry, Flag.ignored));
@@ -107,7 +112,7 @@ interface FailureClues extends Aftermath {
 }
 
 /** How strongly the clues suggest that a failure was real. */
-function realness({ next, isInLaterPlay, onOtherHosts }: FailureClues): number {
+function realScore({ next, isInLaterPlay, onOtherHosts }: FailureClues): number {
   let score = 0;
   if (isInLaterPlay) score -= 8;
   if (onOtherHosts) score += onOtherHosts === 'real' ? 4 : -4;
@@ -119,15 +124,15 @@ function realness({ next, isInLaterPlay, onOtherHosts }: FailureClues): number {
 }
 
 /** How strongly the clues suggest that a tolerated failure was rescued rather than ignored. */
-function rescuedness({ next, onOtherHosts }: FailureClues): number {
+function rescuedScore({ next, onOtherHosts }: FailureClues): number {
   if (onOtherHosts === 'rescued' || onOtherHosts === 'ignored') return onOtherHosts === 'rescued' ? 2 : -2;
   if (next === 'apart') return 1;
   return next === 'unclear' ? 0 : -1;
 }
 
-function solve({ failures, counts }: Puzzle, cluesOf: (location: Location) => FailureClues): void {
-  const tolerated = withoutHighest(failures, counts.real, (location) => realness(cluesOf(location)));
-  const ignored = new Set(withoutHighest(tolerated, counts.rescued, (location) => rescuedness(cluesOf(location))));
+function markByScore({ failures, counts }: UnmarkedFailures, cluesOf: (location: Location) => FailureClues): void {
+  const tolerated = withoutHighest(failures, counts.real, (location) => realScore(cluesOf(location)));
+  const ignored = new Set(withoutHighest(tolerated, counts.rescued, (location) => rescuedScore(cluesOf(location))));
   for (const location of tolerated) mark(location, ignored.has(location) ? 'ignored' : 'rescued');
 }
 

@@ -30,13 +30,13 @@ export function sliceOf(bytes: Bytes, from: number, to: number): Bytes {
 }
 
 /** A range of bytes from `start` up to, but not including, `end`. */
-export interface Stretch {
+export interface ByteRange {
   start: number;
   end: number;
 }
 
 /** A view of `bytes` without the ranges in `cuts`, which must be in order. */
-export function withoutStretches(bytes: Bytes, cuts: readonly Stretch[]): Bytes {
+export function withoutStretches(bytes: Bytes, cuts: readonly ByteRange[]): Bytes {
   return {
     read(start, end) {
       const pieces = [];

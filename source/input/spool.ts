@@ -24,7 +24,7 @@ export class Spooler {
   /** Makes an input readable by byte range. If it is not already, it is copied as its chunks are read. */
   rereadable(input: Input): Input & { bytes: Bytes } {
     const { bytes, chunks } = input.bytes ? { bytes: input.bytes, chunks: input.chunks } : this.copy(input.chunks);
-    return { ...input, ...withChunkInHand(bytes, chunks) };
+    return { ...input, ...withCurrentChunk(bytes, chunks) };
   }
 
   /** Limits all that `work` copies to the size of one input, however many files and layers an archive has. */
@@ -71,23 +71,23 @@ export class Spooler {
  * Serves reads from the current chunk where possible. A reader often goes back for a line that it has just passed, such
  * as one that holds JSON, and a system call for that takes several times as long as reading the line did.
  */
-function withChunkInHand(bytes: Bytes, chunks: Chunks): { bytes: Bytes; chunks: Chunks } {
-  let inHand: Buffer | undefined;
+function withCurrentChunk(bytes: Bytes, chunks: Chunks): { bytes: Bytes; chunks: Chunks } {
+  let current: Buffer | undefined;
   let offset = 0;
   async function* noted(): Chunks {
     for await (const chunk of chunks) {
       try {
-        yield (inHand = chunk);
+        yield (current = chunk);
       } finally {
         // The chunk's memory is reused for the next one.
-        inHand = undefined;
+        current = undefined;
         offset += chunk.length;
       }
     }
   }
   const read: Bytes['read'] = (start, end, scratch) =>
-    inHand && start >= offset && end <= offset + inHand.length
-      ? Buffer.from(inHand.subarray(start - offset, end - offset))
+    current && start >= offset && end <= offset + current.length
+      ? Buffer.from(current.subarray(start - offset, end - offset))
       : bytes.read(start, end, scratch);
   return { bytes: { read }, chunks: noted() };
 }

@@ -65,12 +65,12 @@ class PageText {
     return Buffer.from(text);
   }
 
-  private onTag(name: string, step: 1 | -1): void {
+  private onTag(name: string, depthChange: 1 | -1): void {
     // A line break between two coloured spans belongs to the log.
     if (this.blanks) this.add(this.blanks.includes('\n') ? (this.isInLine ? '\n' : '') : this.blanks);
     this.blanks = '';
-    if (UNSEEN.has(name)) this.unseen += step;
-    if (name === 'pre') this.preformatted += step;
+    if (UNSEEN.has(name)) this.unseen += depthChange;
+    if (name === 'pre') this.preformatted += depthChange;
     if (BLOCKS.has(name) && this.isInLine) this.add('\n');
   }
 

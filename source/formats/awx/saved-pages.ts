@@ -2,8 +2,8 @@ import type { RunSource } from '../../store/source.ts';
 import type { Store } from '../../store/store.ts';
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from '../../util/json-value.ts';
 import { stringifyJson } from '../../util/json.ts';
-import type { Found, JsonReader } from '../format.ts';
-import { isEvent, ownerOf } from '../runner/job.ts';
+import type { ParsedJson, JsonReader } from '../format.ts';
+import { isEvent, jobIdOf } from '../runner/job.ts';
 import { applySavedEvents } from '../runner/ordered-events.ts';
 import { EVENT_SIGNATURE } from '../runner/signature.ts';
 import { StructuredRun } from '../../ingest/structured-run.ts';
@@ -27,10 +27,10 @@ export class SavedPagesReader implements JsonReader {
 
   constructor(private readonly store: Store) {}
 
-  accept({ value, source, line }: Found): boolean {
+  accept({ value, source, line }: ParsedJson): boolean {
     const events = (isEvent(value) ? [value] : asArray(isObject(value) ? value.results : value)).filter(isEvent);
     for (const event of events) {
-      const key = stringifyJson(ownerOf(event) ?? source.name);
+      const key = stringifyJson(jobIdOf(event) ?? source.name);
       const pages = this.byJob.get(key) ?? {
         writer: new StructuredRun(this.store, source.name, source.log, line),
         source,

@@ -2,7 +2,7 @@ import { asObject, asString, isObject, type Json, type JsonObject } from '../../
 import type { Recap } from '../../store/run.ts';
 import type { RunSource } from '../../store/source.ts';
 import type { Store } from '../../store/store.ts';
-import type { Found, JsonReader, RunPosition } from '../format.ts';
+import type { ParsedJson, JsonReader, RunPosition } from '../format.ts';
 import { concludeRun } from '../../ingest/run-boundaries.ts';
 import { secondsBetween } from '../../ingest/result-data.ts';
 import { StructuredRun } from '../../ingest/structured-run.ts';
@@ -18,7 +18,7 @@ export class CallbackJsonReader implements JsonReader {
 
   constructor(private readonly store: Store) {}
 
-  accept(found: Found): RunPosition | boolean {
+  accept(found: ParsedJson): RunPosition | boolean {
     const { value } = found;
     if (!isObject(value)) return false;
     if (asString(value._event)?.startsWith('v2_')) return this.readEvent(value, found);
@@ -29,13 +29,13 @@ export class CallbackJsonReader implements JsonReader {
     for (const { writer } of this.open.values()) writer.conclude();
   }
 
-  private readDocument(document: JsonObject, { source, line, text }: Found): RunPosition {
+  private readDocument(document: JsonObject, { source, line, text }: ParsedJson): RunPosition {
     const writer = new StructuredRun(this.store, source.name, source.log, line);
     readDocument(writer, document, placesIn(text, document, line));
     return { run: writer.run, task: null };
   }
 
-  private readEvent(event: JsonObject, found: Found): RunPosition {
+  private readEvent(event: JsonObject, found: ParsedJson): RunPosition {
     const { source, line } = found;
     const open = this.open.get(source) ?? {
       writer: new StructuredRun(this.store, source.name, source.log, line),

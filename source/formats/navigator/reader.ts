@@ -6,7 +6,7 @@ import type { Run } from '../../store/run.ts';
 import type { Store } from '../../store/store.ts';
 import type { Location, Task } from '../../store/task.ts';
 import { isoTime } from '../../util/time.ts';
-import type { Found, JsonReader } from '../format.ts';
+import type { ParsedJson, JsonReader } from '../format.ts';
 import { resultFactsOf, taskFactsOf, taskIdOf } from '../runner/event-data.ts';
 import { readPrinted } from '../text/read-printed.ts';
 import { secondsBetween } from '../../ingest/result-data.ts';
@@ -27,7 +27,7 @@ export class NavigatorReader implements JsonReader {
 
   constructor(private readonly store: Store) {}
 
-  accept({ value, source, line }: Found): boolean {
+  accept({ value, source, line }: ParsedJson): boolean {
     if (!isObject(value) || !Array.isArray(value.plays) || !Array.isArray(value.stdout) || !('version' in value))
       return false;
     const stdout = asArray(value.stdout).map(asString).join('\n');

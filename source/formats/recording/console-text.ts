@@ -1,4 +1,4 @@
-import { chunksOf, withoutStretches, type Bytes, type Stretch } from '../../input/bytes.ts';
+import { chunksOf, withoutStretches, type Bytes, type ByteRange } from '../../input/bytes.ts';
 import { Lines } from '../../input/lines.ts';
 import { SECRET } from '../../store/record.ts';
 import type { Run } from '../../store/run.ts';
@@ -8,7 +8,7 @@ import type { Task } from '../../store/task.ts';
 import { align } from '../../util/align.ts';
 import { LIMITS, UserError } from '../../util/limits.ts';
 import { readText, TextReader } from '../text/reader.ts';
-import type { Part } from './part.ts';
+import type { RecordingFile } from './recording-file.ts';
 
 /** How much of a long line is kept. Matching it to an event needs only its task, its host and its status. */
 const KEPT_BYTES = 10_000;
@@ -17,11 +17,11 @@ const KEPT_BYTES = 10_000;
 export class ConsoleText {
   readonly log: Lines;
   /** The byte ranges to skip: all of each long line after its first `KEPT_BYTES`. */
-  private readonly cuts: Stretch[] = [];
+  private readonly cuts: ByteRange[] = [];
 
-  constructor(private readonly part: Part) {
+  constructor(private readonly file: RecordingFile) {
     this.log = new Lines(
-      part.bytes,
+      file.bytes,
       undefined,
       () => true,
       (_number, start, end) => this.cuts.push({ start: start + KEPT_BYTES, end }),
@@ -29,7 +29,7 @@ export class ConsoleText {
   }
 
   async readMore(): Promise<void> {
-    for await (const chunk of this.part.more()) this.log.feed(chunk);
+    for await (const chunk of this.file.more()) this.log.feed(chunk);
   }
 
   /**
@@ -37,9 +37,9 @@ export class ConsoleText {
    * such as an ad-hoc command in the same script, are added to `store`. Returns all the runs in order.
    */
   async join(name: string, recorded: readonly Run[], store: Store): Promise<Run[]> {
-    const { part, cuts, log } = this;
-    const size = cuts.reduce((left, { start, end }) => left - (end - start), part.size);
-    const printed = await printedRuns(name, withoutStretches(part.bytes, cuts), size);
+    const { file, cuts, log } = this;
+    const size = cuts.reduce((left, { start, end }) => left - (end - start), file.size);
+    const printed = await printedRuns(name, withoutStretches(file.bytes, cuts), size);
     return inOrder(printed, recorded, (first, end) => {
       const before = new Set(store.runs);
       readText(name, textBetween(log, first, end), store);

@@ -1,7 +1,7 @@
-import { CHUNK_BYTES, type Bytes, type Stretch } from '../../input/bytes.ts';
+import { CHUNK_BYTES, type Bytes, type ByteRange } from '../../input/bytes.ts';
 
 /** The byte range of one field of a JSON object, from its name to the end of its value, and the value's size. */
-export interface Field extends Stretch {
+export interface Field extends ByteRange {
   name: string;
   valueStart: number;
   values: number;
@@ -16,7 +16,7 @@ const LONGEST_NAME = 200;
 const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,:[]{}');
 
 /** Measures the fields of an object that is too large to parse. Null unless the range holds one complete object. */
-export function fieldsIn(bytes: Bytes, object: Stretch): Field[] | null {
+export function fieldsIn(bytes: Bytes, object: ByteRange): Field[] | null {
   const fields: Field[] = [];
   const scratch = Buffer.allocUnsafe(CHUNK_BYTES);
   let field = fieldAt(object.start + 1);

@@ -7,7 +7,7 @@ import type { Run, RunStatus } from '../../store/run.ts';
 import { asNumber, asObjects, asString, asStrings, type Json } from '../../util/json-value.ts';
 import type { Format, Loading } from '../format.ts';
 import { FILES, FORMAT, readObject } from './manifest.ts';
-import { Part } from './part.ts';
+import { RecordingFile } from './recording-file.ts';
 import { RecordingReader } from './reader.ts';
 
 /** A row of list.json. */
@@ -33,7 +33,7 @@ export class RecordingFormat implements Format<Folder, Folder> {
 
   recognises(folder: Folder): boolean {
     if (!folder.entry(FILES.manifest)) return false;
-    return Boolean(folder.entry(FILES.end)) || Part.exists(folder, FILES.console);
+    return Boolean(folder.entry(FILES.end)) || RecordingFile.exists(folder, FILES.console);
   }
 
   async read(folder: Folder, loading: Loading): Promise<void> {

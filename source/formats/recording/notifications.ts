@@ -9,22 +9,22 @@ export class Notifications {
   /** For each host, the change that triggered the handler that it ran last. */
   private readonly chains = new Map<string, Location | null>();
   /** The run_once handlers that have already run. */
-  private readonly served = new Set<string>();
+  private readonly alreadyRun = new Set<string>();
 
   constructor(private readonly batch: RecordedBatch) {}
 
   /**
    * Takes a result. `waiting` lists the host's notified handlers after it, or is null if it cannot have changed them.
    */
-  see(result: Location, waiting: readonly string[] | null, servesAll: boolean): void {
+  see(result: Location, waiting: readonly string[] | null, runsForAllHosts: boolean): void {
     const { task, entry } = result;
     const [host, name] = [task.run.hostName(entry), task.name ?? ''];
     this.latest.set(host, result);
     // A task that a handler includes was not notified itself, so it keeps that handler's trigger.
     const trigger = task.isHandler ? this.batch.triggers.get(host)?.get(name) : undefined;
     if (trigger !== undefined) this.chains.set(host, trigger);
-    if (servesAll) {
-      this.served.add(name);
+    if (runsForAllHosts) {
+      this.alreadyRun.add(name);
       for (const names of this.batch.waiting.values()) names.delete(name);
     }
     if (waiting) this.set(host, waiting, result);
@@ -40,7 +40,9 @@ export class Notifications {
     const { waiting } = this.batch;
     for (const host of new Set([...waiting.keys(), ...Object.keys(byHost)])) {
       // A failed host stays notified of a run_once handler, even after another host has run it for all.
-      const names = asStrings(byHost[host]).filter((name) => !this.served.has(name) || waiting.get(host)?.has(name));
+      const names = asStrings(byHost[host]).filter(
+        (name) => !this.alreadyRun.has(name) || waiting.get(host)?.has(name),
+      );
       this.set(host, names, null);
     }
     this.batch.isWaitingFinal = true;

@@ -261,8 +261,8 @@ export class PlaybookEvents {
     const file = facts.status === 'ok' && includesTasks(task) ? asString(facts.data?.include) : null;
     if (file !== null) record.includedFiles.set(entry, file);
     if (event.check === true) record.dryResults.add(entry);
-    const servesAll = task.isHandler && !task.play.isFree && record.tasks.get(task)?.runsOnce === true;
-    this.notifications?.see({ task, entry }, stringsOrNull(event.waiting), servesAll);
+    const runsForAllHosts = task.isHandler && !task.play.isFree && record.tasks.get(task)?.runsOnce === true;
+    this.notifications?.see({ task, entry }, stringsOrNull(event.waiting), runsForAllHosts);
   }
 }
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { StructuredRun } from '../../ingest/structured-run.ts';
 import { markTolerated } from '../../ingest/tolerated.ts';
-import type { Stretch } from '../../input/bytes.ts';
+import type { ByteRange } from '../../input/bytes.ts';
 import { Lines } from '../../input/lines.ts';
 import type { Invocation } from '../../store/record.ts';
 import type { Exit, Run } from '../../store/run.ts';
@@ -10,13 +10,13 @@ import { printableLines } from '../../util/printable.ts';
 import { PrintedText } from '../runner/printed-text.ts';
 import { describePastLimit } from './left-out.ts';
 import { stringsOrNull, type End, type Manifest } from './manifest.ts';
-import type { Part } from './part.ts';
+import type { RecordingFile } from './recording-file.ts';
 import { PlaybookEvents } from './playbook-events.ts';
 import { readEvent } from './read-event.ts';
 
 const MOST_CAVEATS = 10;
 
-export interface Surroundings {
+export interface RecordingContext {
   manifest: Manifest;
   isTrusted(): boolean;
   newRun(): StructuredRun;
@@ -40,11 +40,11 @@ export class ProcessEvents {
   private hasEnded = false;
 
   constructor(
-    private readonly part: Part,
-    private readonly surroundings: Surroundings,
+    private readonly file: RecordingFile,
+    private readonly context: RecordingContext,
   ) {
     this.lines = new Lines(
-      part.bytes,
+      file.bytes,
       (text, number, start, end) => this.read(number, { start, end }, text),
       undefined,
       (number, start, end) => this.read(number, { start, end }),
@@ -62,7 +62,7 @@ export class ProcessEvents {
 
   /** Reads the new events. A last line with no newline is left, since it is either being written or cut off. */
   async readMore(onChunk: () => void): Promise<void> {
-    for await (const chunk of this.part.more()) {
+    for await (const chunk of this.file.more()) {
       this.lines.feed(chunk);
       onChunk();
     }
@@ -70,10 +70,10 @@ export class ProcessEvents {
 
   /** Called when no more events will come. `end` tells how the whole command ended. */
   finish(end: End | null): void {
-    const last = this.playbooks.at(-1) ?? this.startPlaybook(this.surroundings.manifest.time);
+    const last = this.playbooks.at(-1) ?? this.startPlaybook(this.context.manifest.time);
     const { run, record } = last;
     // A signal leaves Ansible no time to close its file.
-    const wasKilled = !this.hasEnded && Boolean(end?.signal) && !end?.problem && !this.part.isDamaged;
+    const wasKilled = !this.hasEnded && Boolean(end?.signal) && !end?.problem && !this.file.isDamaged;
     if (wasKilled) run.addCaveat(`The command was killed by signal ${end?.signal}, so the run was cut short.`);
     else if (!this.hasEnded && end) {
       run.addCaveat('The recording was cut short: Ansible was killed, or its events could not all be saved.');
@@ -85,8 +85,8 @@ export class ProcessEvents {
     run.update({});
   }
 
-  private read(number: number, line: Stretch, text?: string): void {
-    const { event, reload, pastLimit } = readEvent(this.part.bytes, line, text);
+  private read(number: number, line: ByteRange, text?: string): void {
+    const { event, reload, pastLimit } = readEvent(this.file.bytes, line, text);
     const time = asNumber(event.time);
     if (time === null) return this.noteGap(`event ${number} cannot be read`);
     this.apply(event, time, reload);
@@ -124,9 +124,9 @@ export class ProcessEvents {
   }
 
   private startPlaybook(time: number): PlaybookEvents {
-    const { opening, surroundings } = this;
-    const events = new PlaybookEvents(surroundings.newRun(), surroundings.manifest, this.invocation(), time, () =>
-      surroundings.line(),
+    const { opening, context } = this;
+    const events = new PlaybookEvents(context.newRun(), context.manifest, this.invocation(), time, () =>
+      context.line(),
     );
     const [ansible, playbook = null] = [asString(opening.ansible), asStrings(opening.playbooks)[this.playbooks.length]];
     events.run.update({ playbook, isCheckMode: opening.check === true });
@@ -136,8 +136,8 @@ export class ProcessEvents {
   }
 
   private invocation(): Invocation {
-    const { opening, surroundings } = this;
-    const typed = surroundings.manifest.command;
+    const { opening, context } = this;
+    const typed = context.manifest.command;
     const isDirect =
       basename(typed[0] ?? '') === 'ansible-playbook' && asStrings(opening.command).length === typed.length;
     const variables = Object.entries(asObject(opening.environment));
@@ -151,12 +151,12 @@ export class ProcessEvents {
       target: inventories && variablesDigest !== null ? { inventories, variablesDigest } : null,
       realInventories: stringsOrNull(opening.real_inventories) ?? inventories,
       wrapper: isDirect ? null : typed,
-      isTrusted: surroundings.isTrusted(),
+      isTrusted: context.isTrusted(),
     };
   }
 
   private noteGap(reason: string): void {
-    const { run } = this.playbooks.at(-1) ?? this.startPlaybook(this.surroundings.manifest.time);
+    const { run } = this.playbooks.at(-1) ?? this.startPlaybook(this.context.manifest.time);
     if (run.caveats.size < MOST_CAVEATS) run.addCaveat(`Part of the recording is missing: ${reason}.`);
     run.update({ reported: 'incomplete' });
   }

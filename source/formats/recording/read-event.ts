@@ -1,4 +1,4 @@
-import type { Bytes, Stretch } from '../../input/bytes.ts';
+import type { Bytes, ByteRange } from '../../input/bytes.ts';
 import { asObject, type JsonObject } from '../../util/json-value.ts';
 import { parseJson } from '../../util/json.ts';
 import { LIMITS, UserError } from '../../util/limits.ts';
@@ -22,7 +22,7 @@ const MOST_DEPTH = LIMITS.nesting - 2;
  * Reads the event on one line. Pass `text` if the line is already decoded. The returned `reload` reads the event again,
  * so that its result need not stay in memory.
  */
-export function readEvent(bytes: Bytes, line: Stretch, text?: string): Parsed & { reload: () => JsonObject } {
+export function readEvent(bytes: Bytes, line: ByteRange, text?: string): Parsed & { reload: () => JsonObject } {
   const whole = line.end - line.start > LIMITS.lineBytes ? null : parseEvent(text ?? textOf(bytes, line));
   if (whole) return { ...whole, reload: () => readEvent(bytes, line).event };
   const shortened = withinLimits(bytes, line);
@@ -30,7 +30,7 @@ export function readEvent(bytes: Bytes, line: Stretch, text?: string): Parsed & 
   return { ...read(), reload: () => read().event };
 }
 
-const textOf = (bytes: Bytes, { start, end }: Stretch) => bytes.read(start, end).toString();
+const textOf = (bytes: Bytes, { start, end }: ByteRange) => bytes.read(start, end).toString();
 
 /** Parses an event, or returns null if it exceeds a limit. `dropped` names the fields already removed from `text`. */
 function parseEvent(text: string, dropped: string[] = []): Parsed | null {
@@ -46,7 +46,7 @@ function parseEvent(text: string, dropped: string[] = []): Parsed | null {
 }
 
 /** Removes the largest fields of an oversized result event, so that its host, status and other fields can be read. */
-function withinLimits(bytes: Bytes, line: Stretch): { text: () => string; dropped: string[] } | null {
+function withinLimits(bytes: Bytes, line: ByteRange): { text: () => string; dropped: string[] } | null {
   const outer = fieldsIn(bytes, line) ?? [];
   const result = outer.find(({ name }) => name === 'result');
   const inner = result && fieldsIn(bytes, { start: result.valueStart, end: result.end });

@@ -12,7 +12,7 @@ import { shellCommand } from '../../util/shell.ts';
 import type { Loading } from '../format.ts';
 import { ConsoleText } from './console-text.ts';
 import { FILES, NO_RUN, readEnd, readManifest, secondsFrom, timeIn, type End, type Manifest } from './manifest.ts';
-import { Part } from './part.ts';
+import { RecordingFile } from './recording-file.ts';
 import { exitOf, ProcessEvents } from './process-events.ts';
 
 const POLL_MILLISECONDS = 100;
@@ -54,7 +54,7 @@ export class RecordingReader {
   }
 
   private get hasEvents(): boolean {
-    return Part.exists(this.folder, eventsFile(1));
+    return RecordingFile.exists(this.folder, eventsFile(1));
   }
 
   /** Waits, and returns whether to read the files again. end.json is written last, so one more read follows it. */
@@ -71,21 +71,21 @@ export class RecordingReader {
   private async readAsText(): Promise<Run[]> {
     const { store } = this.loading;
     const before = store.runs.length;
-    const part = await this.open(FILES.console);
+    const file = await this.open(FILES.console);
     try {
-      if (part)
-        await this.loading.readInput({ ...streamInput(this.folder.name, this.textOf(part)), hasDerivedLines: true });
+      if (file)
+        await this.loading.readInput({ ...streamInput(this.folder.name, this.textOf(file)), hasDerivedLines: true });
     } catch (error) {
       if (!(error instanceof UserError) || store.runs.length > before) throw error;
     }
     const runs = store.runs.slice(before);
-    if (part?.isDamaged) runs.at(-1)?.update({ reported: 'incomplete' });
-    if (part?.isDamaged) runs.at(-1)?.addCaveat('The recording was cut short: its text is damaged.');
+    if (file?.isDamaged) runs.at(-1)?.update({ reported: 'incomplete' });
+    if (file?.isDamaged) runs.at(-1)?.addCaveat('The recording was cut short: its text is damaged.');
     return runs;
   }
 
-  private async *textOf(part: Part): Chunks {
-    do yield* part.more();
+  private async *textOf(file: RecordingFile): Chunks {
+    do yield* file.more();
     while ((await this.waitForMore()) && !this.hasEvents);
   }
 
@@ -93,7 +93,7 @@ export class RecordingReader {
     const { folder, loading } = this;
     const text = await this.openConsole();
     const log = text?.log ?? null;
-    const surroundings = {
+    const context = {
       manifest,
       isTrusted: () => folder.isInOwnStore?.() ?? false,
       newRun: () => this.newRun(log),
@@ -102,8 +102,8 @@ export class RecordingReader {
     const processes: ProcessEvents[] = [];
     do {
       await text?.readMore();
-      for (let part; (part = await this.open(eventsFile(processes.length + 1)));)
-        processes.push(new ProcessEvents(part, surroundings));
+      for (let file; (file = await this.open(eventsFile(processes.length + 1)));)
+        processes.push(new ProcessEvents(file, context));
       for (const each of processes) await each.readMore(() => loading.changed());
     } while (await this.waitForMore());
     log?.finish();
@@ -118,15 +118,15 @@ export class RecordingReader {
     return runs;
   }
 
-  private open(name: string): Promise<Part | null> {
+  private open(name: string): Promise<RecordingFile | null> {
     // The keeper may compress the file between our finding it and opening it.
-    const open = () => Part.open(this.folder, name, this.spooler);
+    const open = () => RecordingFile.open(this.folder, name, this.spooler);
     return open().catch(open);
   }
 
   private async openConsole(): Promise<ConsoleText | null> {
-    const part = await this.open(FILES.console);
-    return part && new ConsoleText(part);
+    const file = await this.open(FILES.console);
+    return file && new ConsoleText(file);
   }
 
   private newRun(log: RawLog | null): StructuredRun {

@@ -17,7 +17,7 @@ const TEXT_EVENTS = new Set(['verbose', 'warning', 'system_warning', 'deprecated
 const EMPTIED = 'ansible-runner emptied a result that was too large, and Ansible had not printed it.';
 
 /** The id of the job that an event belongs to. AWX has a different field for each kind of job. */
-export const ownerOf = (event: JsonObject): Json =>
+export const jobIdOf = (event: JsonObject): Json =>
   event.job ?? event.ad_hoc_command ?? event.project_update ?? event.runner_ident ?? null;
 
 export const isEvent = (value: unknown): value is JsonObject =>

@@ -1,5 +1,5 @@
 import { parseEcho } from './commands/echo.ts';
-import { isSurelyWrappers } from './commands/wrapper-lines.ts';
+import { isSurelyWrapperLine } from './commands/wrapper-lines.ts';
 import { dialectOf } from './dialects/dialects.ts';
 import { isFence } from './pastes/fence.ts';
 import { classify } from './grammar.ts';
@@ -39,7 +39,9 @@ export function endsFreeText({ text }: Line): boolean {
   const prefixed = message || EXCEPTION.test(text) ? undefined : findPrefixed(text);
   // An error's own text often quotes a traceback.
   if ((message ?? prefixed?.message)?.kind === 'traceback') return false;
-  return isFence(text) || Boolean(message ?? prefixed ?? parseEcho(text) ?? dialectOf(text)) || isSurelyWrappers(text);
+  return (
+    isFence(text) || Boolean(message ?? prefixed ?? parseEcho(text) ?? dialectOf(text)) || isSurelyWrapperLine(text)
+  );
 }
 
 /** Takes the lines of indented JSON after its opening bracket. Returns whether the closing bracket was found. */
@@ -102,7 +104,7 @@ function interrupts(message: Message | undefined): boolean {
   return message.kind !== 'error' || soundsLikeAnsible(message.text) || message.text.startsWith('User interrupted');
 }
 
-const endsRawOutput = (text: string) => isFence(text) || /^\S*[$#+] ansible/.test(text) || isSurelyWrappers(text);
+const endsRawOutput = (text: string) => isFence(text) || /^\S*[$#+] ansible/.test(text) || isSurelyWrapperLine(text);
 
 function* commandOutput(keep: Keep): Block {
   for (;;) {

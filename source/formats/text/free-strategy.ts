@@ -31,7 +31,7 @@ export class FreeStrategy {
     if (!play.isFree && looksFree(play)) play.update({ isFree: true });
     if (!play.isFree) return;
     const segments = play.removeTasks(this.merged);
-    const homes = new Map<Task | null, Task>(segments.map((segment) => [segment, this.dissolve(segment)]));
+    const homes = new Map<Task | null, Task>(segments.map((segment) => [segment, this.mergeSegment(segment)]));
     this.merged = play.tasks.length;
 
     const { run } = play;
@@ -43,7 +43,7 @@ export class FreeStrategy {
   }
 
   /** Moves a segment's results into the merged tasks. Returns the task that gets its warnings and errors. */
-  private dissolve(segment: Task): Task {
+  private mergeSegment(segment: Task): Task {
     const { entries } = segment.run;
     const named = this.byName.get(segment.name) ?? { tasks: [], turns: new Map<number, number>() };
     this.byName.set(segment.name, named);

@@ -11,7 +11,7 @@ type Kind = Attachment['kind'];
 const KINDS = ['diff', 'error', 'output'] as const;
 
 /** Whether a line is a plain result, a loop's item, or the closing line that sums up a loop. */
-export type LineRole = 'result' | 'item' | 'closing';
+export type ResultLineKind = 'result' | 'item' | 'closing';
 
 /** Holds diffs, errors and other output until their result comes. Ansible prints them first, and names no host. */
 export class HeldOutput {
@@ -28,21 +28,21 @@ export class HeldOutput {
     this.heldCount++;
   }
 
-  giveTo(location: Location, role: LineRole): void {
+  giveTo(location: Location, lineKind: ResultLineKind): void {
     if (this.isEmpty) return;
     const { task, entry } = location;
     const status = task.run.entries.status(entry);
-    const isChange = status === 'changed' && role !== 'closing';
+    const isChange = status === 'changed' && lineKind !== 'closing';
     const takes = {
       // Another host's item can come between an item's diff and its line.
-      diff: isChange || (role === 'result' && status !== 'skipped'),
+      diff: isChange || (lineKind === 'result' && status !== 'skipped'),
       output: isChange,
       error: isFailure(status),
     };
     const own = this.take(KINDS.filter((kind) => takes[kind]));
     if (own.length > 0) task.attach(entry, own);
     this.take(['output']);
-    if (isChange && role === 'item')
+    if (isChange && lineKind === 'item')
       this.noteItem(
         location,
         own.some(({ kind }) => kind === 'diff'),

@@ -16,7 +16,7 @@ export interface Banner {
 }
 
 /** A result's body in a dialect's own syntax. It consists of whole lines, and each `more` message extends it. */
-export interface BodyForm {
+export interface DialectBody {
   parse: (text: string) => JsonObject;
   /** The body's first line, if that is above the result's own line. */
   from?: Line;
@@ -34,7 +34,7 @@ export interface ResultLine {
   rest: string;
   /** An item's label, if a dialect has already separated it from the body. */
   label?: string;
-  form?: BodyForm;
+  form?: DialectBody;
   /** The result may be an include, which this dialect does not mark and the recap may not count. */
   mayBeUncounted?: boolean;
 }

@@ -81,7 +81,7 @@ const ANCHOR = new RegExp(
 );
 const ANCHOR_OR_DIALECT = new RegExp(String.raw`${ANCHOR.source}|(?<=[\s>+])(?:${ANY_SIGNATURE})`, 'g');
 /** A test that is far cheaper than `ANCHOR`, and fails for most lines that are not Ansible's. */
-const HINT = new RegExp(
+const MAY_HAVE_ANCHOR = new RegExp(
   [String.raw`[A-Z]{4}|: \[|ok=|included: |ignoring| p=\d|______|-playbook|Traceback`, JSON_OPENING].join('|'),
 );
 const MOST_PREFIX_CHARACTERS = 400;
@@ -90,7 +90,7 @@ const MOST_PREFIX_CHARACTERS = 400;
 export function findPrefixed(text: string): { prefix: string; message: Message | undefined } | undefined {
   const head = text.slice(0, MOST_PREFIX_CHARACTERS);
   const hasClue = ANY_CLUE.test(head);
-  if (!hasClue && !HINT.test(head)) return undefined;
+  if (!hasClue && !MAY_HAVE_ANCHOR.test(head)) return undefined;
   const anchor = hasClue ? ANCHOR_OR_DIALECT : ANCHOR;
   for (let match = matchAt(anchor, head, 0); match; match = anchor.exec(head)) {
     const { index } = match;

@@ -9,7 +9,7 @@ import type { RunPosition } from '../format.ts';
 import { closedSpan } from './pastes/backticks.ts';
 import { endsFreeText } from './body-blocks.ts';
 import { Commands } from './commands/commands.ts';
-import type { Core } from './dialects/dialect.ts';
+import type { MessageSink } from './dialects/dialect.ts';
 import { dialectOf } from './dialects/dialects.ts';
 import { Translators } from './dialects/translators.ts';
 import { classify } from './grammar.ts';
@@ -75,7 +75,7 @@ export class TextReader {
   /** The stream of the latest message. */
   private active: Stream;
   private readonly unflushed = new Set<Stream>();
-  private readonly translators = new Translators<Owner>((owner) => this.coreFor(owner));
+  private readonly translators = new Translators<Owner>((owner) => this.sinkFor(owner));
   private readonly quickPath: QuickPath;
   private readonly doubled = new DoubledLines();
   private repairs: Repairs = 0;
@@ -276,16 +276,16 @@ export class TextReader {
     if (stream.user === null || stream.runs.writer) this.active = stream;
   }
 
-  private coreFor(owner: Owner): Core {
+  private sinkFor(owner: Owner): MessageSink {
     const stream = () => (owner instanceof Stream ? owner : this.streamOf(owner));
-    const say = (message: Message, line: Line) => this.deliver(message, line, stream());
-    function pass(line: Line): void {
+    const emit = (message: Message, line: Line) => this.deliver(message, line, stream());
+    function readAsDefault(line: Line): void {
       if (stream().continues(line)) return;
       const message = classify(line.text);
-      if (message) say(message, line);
+      if (message) emit(message, line);
       else stream().other(line);
     }
-    return { say, pass, endsFreeText };
+    return { emit: emit, readAsDefault: readAsDefault, endsFreeText };
   }
 
   private learnRepairs(raw: string, text: string): boolean {

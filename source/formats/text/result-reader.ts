@@ -9,7 +9,7 @@ import { bodyLines, isWhole } from './body-blocks.ts';
 import { ErrorBlocks } from './error-blocks.ts';
 import { classify } from './grammar.ts';
 import type { Block, Line } from './line.ts';
-import type { BodyForm } from './messages.ts';
+import type { DialectBody } from './messages.ts';
 import { salvage } from './pastes/salvage.ts';
 import { splitItem } from './result-line.ts';
 import type { TextSource } from './text-source.ts';
@@ -34,7 +34,7 @@ export class ResultReader {
   private undecoded: Location | null = null;
   /** The body of the `undecoded` failure if it fitted on one line, so that it need not be read from the input again. */
   private wholeBody: string | null = null;
-  private inForm: Location | null = null;
+  private withDialectBody: Location | null = null;
   private readonly errorBlocks: ErrorBlocks;
 
   constructor(private readonly source: TextSource) {
@@ -63,16 +63,16 @@ export class ResultReader {
     return bodyLines(body, keep, keepRaw);
   }
 
-  bodyInForm(location: Location, status: Status, form: BodyForm, line: Line): void {
+  dialectBody(location: Location, status: Status, form: DialectBody, line: Line): void {
     if (isFailure(status)) this.undecoded = location;
-    location.task.setBody(location.entry, this.source.keepInForm(line, form));
-    this.inForm = location;
+    location.task.setBody(location.entry, this.source.keepDialectBody(line, form));
+    this.withDialectBody = location;
   }
 
   /** Adds a line to the latest result's body in a dialect's syntax. Returns false if it has no such body. */
   more(line: Line): boolean {
-    if (!this.inForm) return false;
-    const { task, entry } = this.inForm;
+    if (!this.withDialectBody) return false;
+    const { task, entry } = this.withDialectBody;
     this.source.extend(task.run.entries.body(entry), line);
     task.setLastLine(entry, line.number);
     return true;
@@ -102,7 +102,7 @@ export class ResultReader {
   /** Ends the latest result, and decodes it if it is a failure. */
   close(): void {
     if (this.undecoded) this.decode(this.undecoded);
-    this.undecoded = this.wholeBody = this.inForm = null;
+    this.undecoded = this.wholeBody = this.withDialectBody = null;
     this.isInRawOutput = false;
   }
 

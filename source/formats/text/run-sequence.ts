@@ -41,7 +41,7 @@ export class RunSequence {
   /** An error that no task or result has followed yet. */
   private lastError: PrintedError | null = null;
   /** The run that JSON in the log is being read into. Ansible still prints that run's errors as text. */
-  private data: RunPosition | null = null;
+  private jsonPosition: RunPosition | null = null;
   private interrupted: Run[] = [];
   private previousRecap: Recap | null = null;
   private latestShape: PrefixShape | null = null;
@@ -62,7 +62,7 @@ export class RunSequence {
   }
 
   /** The writer for a task or a result. It starts a new run if the open one cannot take the line. */
-  forWork(line: Line, isAdHoc = false): RunWriter {
+  forTaskOutput(line: Line, isAdHoc = false): RunWriter {
     let writer = this.openWriter;
     if (writer && this.isOnlyErrors(writer.run)) {
       // A task's error block comes before its failure, so the run goes on. A fatal error at the start ends the run.
@@ -102,7 +102,7 @@ export class RunSequence {
     const isAfterError = this.lastError !== null && run?.errors.includes(this.lastError);
     const interrupted = run && hasPlays && isAfterError && !isAnnounced ? this.interrupted : null;
     if (isAfterError || (isAnnounced && hasPlays)) this.close();
-    const writer = this.forWork(line);
+    const writer = this.forTaskOutput(line);
     if (run && interrupted) (this.interrupted = interrupted).push(run);
     this.shape ??= line.shape;
     return writer;
@@ -174,7 +174,7 @@ export class RunSequence {
 
   /** Notes the line that names the retry file. It comes before the recap, or in Ansible 1.x after its banner. */
   noticeRetryFile(line: Line): void {
-    const runs = [this.openWriter?.run, this.recap?.run, this.data?.run];
+    const runs = [this.openWriter?.run, this.recap?.run, this.jsonPosition?.run];
     const run = runs.find((each) => each && !each.recap?.size);
     if (run) run.update({ hasRetryNotice: true });
     else this.preambleAt(line).hasRetryNotice = true;
@@ -182,7 +182,7 @@ export class RunSequence {
 
   /** Notes a callback that cannot be read. Returns false inside a run, where the line is only a task's text. */
   noticeUnreadable(form: string, line: Line): boolean {
-    const { run } = this.forWork(line);
+    const { run } = this.forTaskOutput(line);
     if (run.plays.length > 0) return false;
     run.update({ isUnreadable: true });
     run.addCaveat(
@@ -192,9 +192,9 @@ export class RunSequence {
   }
 
   /** Notes that JSON in the log has been read into a run. */
-  noticeData(place: RunPosition, line: Line): void {
-    const isNew = place.run !== this.data?.run;
-    this.data = place;
+  noticeJson(place: RunPosition, line: Line): void {
+    const isNew = place.run !== this.jsonPosition?.run;
+    this.jsonPosition = place;
     if (!isNew) return this.destination.commands.resume(place.run);
     // The json callback prints its document last, after any errors of the same run.
     const isDocument = place.run.recap !== null;
@@ -207,7 +207,7 @@ export class RunSequence {
   }
 
   startRecap(line: Line): RecapReader {
-    const writer = this.forWork(line);
+    const writer = this.forTaskOutput(line);
     writer.startRecap(line);
     this.recap = new RecapReader(writer.run, line);
     this.close();
@@ -265,11 +265,11 @@ export class RunSequence {
   }
 
   private contextAt(line: Line): ErrorContext {
-    const { openWriter: writer, data, preamble } = this;
-    const hasSeenRun = this.writer !== null || data !== null;
+    const { openWriter: writer, jsonPosition, preamble } = this;
+    const hasSeenRun = this.writer !== null || jsonPosition !== null;
     const inText = writer && !this.isOnlyErrors(writer.run) ? { run: writer.run, task: writer.task } : null;
     return {
-      open: writer || data?.run.recap ? inText : data,
+      open: writer || jsonPosition?.run.recap ? inText : jsonPosition,
       finished: writer ? null : (this.writer?.run ?? null),
       isAnnounced: Boolean(preamble?.announcesRun),
       isInLogPathFile: this.user !== null,
@@ -308,7 +308,7 @@ export class RunSequence {
     commands.start(run, line);
     if (this.user) run.setDetail('User', detached(this.user));
     this.previousRecap = this.writer?.run.recap ?? this.previousRecap;
-    this.preamble = this.recap = this.data = this.pullStart = this.late = null;
+    this.preamble = this.recap = this.jsonPosition = this.pullStart = this.late = null;
     this.interrupted = [];
     this.concluded = '';
     this.isOpen = true;

@@ -51,7 +51,7 @@ export class RunWriter {
   /**
    * A task that so far only RETRYING lines name. It is last in the play, and is removed at the next banner or result.
    */
-  private awaited: Task | null = null;
+  private provisionalTask: Task | null = null;
   private hasRealResults = false;
 
   constructor(
@@ -64,7 +64,7 @@ export class RunWriter {
   }
 
   startPlay(name: string | null, line: LinePosition): Play {
-    this.dropAwaited();
+    this.dropProvisionalTask();
     this.endPlay();
     this.play = this.run.addPlay(name, line.number);
     this.strategy = new FreeStrategy(this.play);
@@ -76,13 +76,13 @@ export class RunWriter {
   endPlay(): void {
     this.endTask();
     this.strategy?.merge();
-    this.play = this.strategy = this.awaited = null;
+    this.play = this.strategy = this.provisionalTask = null;
     this.unmarked = [];
     this.earlyRetries.clear();
   }
 
   startRecap(line: LinePosition): void {
-    this.dropAwaited();
+    this.dropProvisionalTask();
     this.clock.banner(null, line.prefix);
   }
 
@@ -93,7 +93,7 @@ export class RunWriter {
 
   startTask(name: string | null, isHandler: boolean, line: LinePosition): Task {
     const play = this.play ?? this.startPlay(null, line);
-    this.dropAwaited();
+    this.dropProvisionalTask();
     this.endTask();
     if (++this.banners % BANNERS_BETWEEN_MERGES === 0) this.strategy?.mergeSoFar();
     const task = (this.task = play.addTask(name, isHandler, line.number));
@@ -116,7 +116,7 @@ export class RunWriter {
   /** Adds a result, an item or a closing line, as `addResult` does, for a host whose id is already known. */
   addResultOf(host: number, status: Status, label: string | null, line: LinePosition): Location {
     const { results } = this;
-    this.dropAwaited();
+    this.dropProvisionalTask();
     const task = this.task ?? this.startTaskWithoutBanner(line);
     if (task.firstResult === 0) this.clock.firstResult(task, status === 'skipped', line.prefix);
     this.hasRealResults ||= status === 'ok' || status === 'changed';
@@ -146,7 +146,7 @@ export class RunWriter {
 
   addIncluded(file: string, hostNames: string[], line: LinePosition): void {
     const hosts = hostNames.map((name) => this.run.hosts.idOf(name));
-    this.dropAwaited();
+    this.dropProvisionalTask();
     const task = this.taskOfInclude(hosts, line);
     if (task.firstResult === 0 && task === this.task) this.clock.firstResult(task, true, line.prefix);
     for (const host of hosts) {
@@ -188,16 +188,16 @@ export class RunWriter {
     early.push({ host, left });
     this.earlyRetries.set(name, early);
     if (task && !isDone && mayBeNameOf(task, name)) return;
-    if (this.awaited && !mayBeNameOf(this.awaited, name)) this.dropAwaited();
-    this.awaited ??= this.play?.addTask(name, false, line.number) ?? null;
-    this.awaited?.noteAttempts(attemptsAt(left, early[0]?.left ?? left));
-    this.awaited?.reachLine(line.number);
-    if (host !== null) this.awaited?.addRetries(host);
+    if (this.provisionalTask && !mayBeNameOf(this.provisionalTask, name)) this.dropProvisionalTask();
+    this.provisionalTask ??= this.play?.addTask(name, false, line.number) ?? null;
+    this.provisionalTask?.noteAttempts(attemptsAt(left, early[0]?.left ?? left));
+    this.provisionalTask?.reachLine(line.number);
+    if (host !== null) this.provisionalTask?.addRetries(host);
   }
 
-  private dropAwaited(): void {
-    if (this.awaited) this.play?.removeTasks(this.play.tasks.length - 1);
-    this.awaited = null;
+  private dropProvisionalTask(): void {
+    if (this.provisionalTask) this.play?.removeTasks(this.play.tasks.length - 1);
+    this.provisionalTask = null;
   }
 
   private claimEarlyRetries(task: Task): void {

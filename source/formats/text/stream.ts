@@ -187,14 +187,14 @@ export class Stream {
       case 'ad-hoc':
         return this.adHoc(message, line);
       case 'included':
-        return runs.forWork(line).addIncluded(message.file, message.hosts, line);
+        return runs.forTaskOutput(line).addIncluded(message.file, message.hosts, line);
       case 'ignoring':
         return runs.openWriter?.ignoreFailure();
       case 'no-hosts':
         return runs.openWriter?.run.plays.at(-1)?.update({ hasNoHosts: true });
       case 'retry':
         return runs
-          .forWork(line, runs.openWriter?.run.isAdHoc)
+          .forTaskOutput(line, runs.openWriter?.run.isAdHoc)
           .addRetry(message.host, message.task, message.left, line);
       case 'stamp':
         runs.writer?.clock.date(line.text);
@@ -243,19 +243,20 @@ export class Stream {
     const begun = host === UNKNOWN_HOST && this.bodiless?.task === this.runs.openWriter?.task && this.bodiless;
     const late = isFailure(status) ? this.runs.forLateFailure(host, item !== null) : null;
     const location =
-      begun || (late ?? this.runs.forWork(line)).addResult(host, status, message.label ?? split?.label ?? item, line);
+      begun ||
+      (late ?? this.runs.forTaskOutput(line)).addResult(host, status, message.label ?? split?.label ?? item, line);
     this.bodiless = status === 'failed' && message.rest === ':' ? location : undefined;
     if (this.underRule && isFailure(status))
       location.task.attach(location.entry, [{ kind: 'error', handle: this.underRule }]);
     if (delegate !== null) location.task.setDelegate(location.entry, delegate);
     if (message.mayBeUncounted) location.task.setFlag(location.entry, Flag.maybeUncounted);
-    if (form) return this.results.bodyInForm(location, status, form, line);
+    if (form) return this.results.dialectBody(location, status, form, line);
     if (item !== null && !split) return this.results.longLabel(location, status, item);
     return this.results.body(location, status, split ? split.body : body, line);
   }
 
   private adHoc({ host, status, body }: AdHocLine, line: Line): Block | undefined {
-    const writer = this.runs.forWork(line, true);
+    const writer = this.runs.forTaskOutput(line, true);
     // From 2.20 the oneline callback prints a failed command twice, the second time with its whole body.
     const first = this.oneLineFailure;
     let location =
@@ -275,12 +276,12 @@ export class Stream {
     const { title, name } = banner;
     if (title === 'playbook') return this.runs.announce(line, { playbook: name && detached(name) });
     if (title === 'recap') return void this.runs.startRecap(line);
-    if (title === 'abort') return this.runs.forWork(line).abortPlay(line);
+    if (title === 'abort') return this.runs.forTaskOutput(line).abortPlay(line);
     if (title === 'other') {
       if (banner.isCheckMode) this.runs.openWriter?.run.update({ isCheckMode: true });
       return;
     }
-    const writer = title === 'play' ? this.runs.forPlay(line) : this.runs.forWork(line);
+    const writer = title === 'play' ? this.runs.forPlay(line) : this.runs.forTaskOutput(line);
     const named = title === 'play' ? writer.startPlay(name, line) : writer.startTask(name, title === 'handler', line);
     if (banner.isCheckMode && title === 'play') writer.run.update({ isCheckMode: true });
     return banner.isUnfinished ? nameLines(banner, (whole) => named.update({ name: detached(whole) })) : undefined;
@@ -327,7 +328,7 @@ export class Stream {
     const offer = () => {
       const text = () => (lacksBrace ? '{' : '') + source.textOf(handle);
       const place = offerJson({ line: first.number, isOneLine, text }, first);
-      if (typeof place === 'object') this.runs.noticeData(place, first);
+      if (typeof place === 'object') this.runs.noticeJson(place, first);
       if (place || (!this.runs.openWriter && offerQuotedRuns(text(), first))) return;
       this.checkUnread(first, text());
       this.keepOther(first);

@@ -48,7 +48,7 @@ export async function readTail(
     if (!run || !log) return null;
     const line = run.line ?? 1;
     const isAfterRecap = followsRecap(line, log, log.lineAt(recap - start));
-    if (isAfterRecap && opensLikeRun(run) && !(await breaksSilence(line, log, file, start))) {
+    if (isAfterRecap && opensLikeRun(run) && !(await resumesAfterSilence(line, log, file, start))) {
       run.source.skippedBytes = start;
       return { store, run };
     }
@@ -78,7 +78,7 @@ const opensLikeRun = ({ isAdHoc, plays }: Run) => isAdHoc || plays[0]?.name !== 
  * In a log_path file: whether the process that wrote `line` also wrote above the stretch, and nothing in between. What
  * looks like the start of its run may then be the middle.
  */
-async function breaksSilence(line: number, log: RawLog, file: Bytes, start: number): Promise<boolean> {
+async function resumesAfterSilence(line: number, log: RawLog, file: Bytes, start: number): Promise<boolean> {
   const above = linesUpTo(line, log);
   const id = new RegExp(LOG_PATH_START).exec(above.pop() ?? '')?.[1];
   const mark = ` p=${id} u=`;

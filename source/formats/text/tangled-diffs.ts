@@ -13,7 +13,7 @@ export interface Assignment {
   isSure: boolean;
 }
 
-interface Share {
+interface DiffGroup {
   diffs: Attachment[];
   text: string;
 }
@@ -32,14 +32,14 @@ export function untangleDiffs(items: readonly Location[], textOf: (handle: Handl
   // One worker's messages keep their order, so a host's own earlier item cannot have taken its diff.
   if (!Number.isInteger(size) || hosts.indexOf(hosts.at(-1) ?? '') < hosts.length - 1) return [];
 
-  const shares = tangled.map((_, index): Share => {
+  const shares = tangled.map((_, index): DiffGroup => {
     const own = diffs.slice(index * size, (index + 1) * size);
     return { diffs: own, text: own.map(({ handle }) => textOf(handle)).join('\n') };
   });
   return assign(tangled, shares);
 }
 
-function assign(items: Location[], shares: Share[]): Assignment[] {
+function assign(items: Location[], shares: DiffGroup[]): Assignment[] {
   const sure: Assignment[] = [];
   let [openItems, openShares] = [items, shares];
   // A diff belongs to an item if it is the only one to name that item's host or label, and names no other item's.

@@ -10,7 +10,7 @@ import type { Body, Handle, RawLog, RunSource } from '../../store/source.ts';
 import { withoutCopies } from './doubled-lines.ts';
 import type { Line } from './line.ts';
 import { parseLogPathPrefix } from './log-path.ts';
-import type { BodyForm } from './messages.ts';
+import type { DialectBody } from './messages.ts';
 import { parseBody } from './parse-body.ts';
 import { cleanLine, DOUBLED_LINES, SPACE_REPAIR } from './pastes/repairs.ts';
 import type { PrefixShape, PrefixShapes } from './prefix-shape.ts';
@@ -31,7 +31,7 @@ export class TextSource implements RunSource {
   private readonly columns = new Column();
   private readonly shapeIds = new Column();
   private readonly repairs = new Column();
-  private readonly parsers = new Map<Handle, BodyForm['parse']>();
+  private readonly parsers = new Map<Handle, DialectBody['parse']>();
 
   constructor(
     readonly name: string,
@@ -60,7 +60,7 @@ export class TextSource implements RunSource {
   }
 
   /** Returns a handle for a body in a dialect's own syntax. */
-  keepInForm(line: Line, { parse, from = line }: BodyForm): Handle {
+  keepDialectBody(line: Line, { parse, from = line }: DialectBody): Handle {
     const handle = this.keep(from, from.text);
     this.extend(handle, line);
     this.parsers.set(handle, parse);

@@ -4,7 +4,7 @@ import type { Store } from '../../store/store.ts';
 import { asArray, asObject, asObjects, asString, isObject, type Json, type JsonObject } from '../../util/json-value.ts';
 import { readDocument } from '../callback-json/document.ts';
 import { placesIn, type PlaceOf } from '../callback-json/places.ts';
-import type { Found, JsonReader } from '../format.ts';
+import type { ParsedJson, JsonReader } from '../format.ts';
 import { StructuredRun } from '../../ingest/structured-run.ts';
 
 const LEAVES_OUT = 'job-output.json leaves out a playbook that timed out, was killed or did not parse';
@@ -18,7 +18,7 @@ export class ZuulJsonReader implements JsonReader {
 
   constructor(private readonly store: Store) {}
 
-  accept({ value, source, line, text }: Found): boolean {
+  accept({ value, source, line, text }: ParsedJson): boolean {
     const playbooks = asArray(value).filter(isPlaybook);
     if (playbooks.length === 0) return false;
     const workflow = { name: 'Zuul job' };

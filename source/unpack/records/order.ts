@@ -3,7 +3,7 @@ import { millisecondsOf } from '../../util/time.ts';
 import type { LogRecord } from './record.ts';
 
 /** How large `netForward` must be to prove the order. Records of two streams can be slightly out of order. */
-const CONVINCING_STEPS = 3;
+const CONVINCING_NET_FORWARD = 3;
 
 /** Passes records on oldest first. It holds them until their order is known, and to the end if the newest is first. */
 export async function* oldestFirst(
@@ -25,7 +25,7 @@ export async function* oldestFirst(
     if (ready === held) held = null;
     yield ready;
   }
-  if (held && (clues.order === 'newest first' || clues.steps < 0)) {
+  if (held && (clues.order === 'newest first' || clues.netForward < 0)) {
     held.reverse();
     onReversed();
   }
@@ -35,21 +35,22 @@ export async function* oldestFirst(
 class OrderClues {
   order: 'oldest first' | 'newest first' | undefined;
   /** How often the time went forward from one record to the next, minus how often it went back. */
-  steps = 0;
+  netForward = 0;
   private time: string | undefined;
   private hasSeenRecap = false;
 
   add({ time, text }: LogRecord): void {
     if (this.order) return;
     if (time && this.time && time !== this.time)
-      this.steps += Math.sign(millisecondsOf(time) - millisecondsOf(this.time));
+      this.netForward += Math.sign(millisecondsOf(time) - millisecondsOf(this.time));
     this.time = time ?? this.time;
     this.hasSeenRecap ||= text.includes('PLAY RECAP') && !text.includes('PLAY [');
-    if (Math.abs(this.steps) >= CONVINCING_STEPS) this.order = this.steps > 0 ? 'oldest first' : 'newest first';
+    if (Math.abs(this.netForward) >= CONVINCING_NET_FORWARD)
+      this.order = this.netForward > 0 ? 'oldest first' : 'newest first';
     // If the times are missing or too coarse, a recap before the first PLAY banner shows that the newest is first.
-    else if (this.steps === 0 && text.includes('PLAY ['))
+    else if (this.netForward === 0 && text.includes('PLAY ['))
       this.order = this.hasSeenRecap ? 'newest first' : 'oldest first';
     // A live run must not be held back until more records come.
-    else if (this.steps > 0 && !this.hasSeenRecap && text.includes('PLAY [')) this.order = 'oldest first';
+    else if (this.netForward > 0 && !this.hasSeenRecap && text.includes('PLAY [')) this.order = 'oldest first';
   }
 }

@@ -52,7 +52,7 @@ function asLines(input: Input, read: (chunks: Chunks) => Batches): Input {
  * An unpacker for a log that a runtime writes line by line. Line numbers stay right, unless a log service has exported
  * it newest first.
  */
-const written = (parse: Parse, isOwn = (_head: Buffer) => true): Unpacker => ({
+const runtimeLog = (parse: Parse, isOwn = (_head: Buffer) => true): Unpacker => ({
   recognises: (head) => lastRecord(head, parse) !== undefined && isOwn(head),
   async unpack(input) {
     let isReversed = false;
@@ -67,25 +67,25 @@ const written = (parse: Parse, isOwn = (_head: Buffer) => true): Unpacker => ({
 });
 
 /** Unpacks a log service's export, which can be in either order and have several lines in one message. */
-const exported = (input: Input, read: (chunks: Chunks) => Batches): Input => ({
+const unpackExport = (input: Input, read: (chunks: Chunks) => Batches): Input => ({
   ...asLines(input, (chunks) => oldestFirst(read(chunks))),
   hasDerivedLines: true,
 });
 
 export const RECORD_LOGS: Unpacker[] = [
-  written(parseCri),
-  written(parseGitLab),
+  runtimeLog(parseCri),
+  runtimeLog(parseGitLab),
   // A log shipper can keep Docker's fields but drop the line breaks. The records are then not pieces of lines.
-  written(parseDocker, (head) => head.length > 16_000 || head.includes('\\n"')),
+  runtimeLog(parseDocker, (head) => head.length > 16_000 || head.includes('\\n"')),
   ...[parseJournal, parseJsonRecord].map((parse): Unpacker => ({
     recognises: (head) => lastRecord(head, parse) !== undefined,
-    unpack: (input) => exported(input, (chunks) => recordsOf(chunks, parse)),
+    unpack: (input) => unpackExport(input, (chunks) => recordsOf(chunks, parse)),
   })),
   {
     recognises: (head) => findCsvHeader(linesOf(head)) !== undefined,
     unpack(input) {
       const header = findCsvHeader(linesOf(input.head));
-      return header ? exported(input, (chunks) => csvRecords(chunks, header, input.isFollowed)) : input;
+      return header ? unpackExport(input, (chunks) => csvRecords(chunks, header, input.isFollowed)) : input;
     },
   },
 ];

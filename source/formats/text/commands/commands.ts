@@ -110,7 +110,7 @@ export class Commands {
     return named || this.latest.at(-1);
   }
 
-  private apply({ meaning, status, isCommon }: WrapperLine, command: Command, line: Line): boolean {
+  private apply({ meaning, status, isAmbiguous }: WrapperLine, command: Command, line: Line): boolean {
     if (meaning === 'log cut') this.addUnread('cut', line);
     if (meaning === 'clean-up' && command.claim === 'open') command.claim = 'held';
     if (meaning === 'log cut' || meaning === 'clean-up' || meaning === 'chatter') return false;
@@ -135,9 +135,9 @@ export class Commands {
       if (meaning === 'timed out') noteEnding(run, meaning);
       if (echo && run.command === null) noteCommand(run, echo);
       run.update({ exit });
-      command.isExitDoubtful = isCommon;
+      command.isExitDoubtful = isAmbiguous;
       if (!exit.hasFailed) command.claim = 'lost';
     }
-    return !isCommon && !run.recap;
+    return !isAmbiguous && !run.recap;
   }
 }

@@ -23,7 +23,7 @@ interface Row {
   /** The pattern's group, if it has one, is the exit status. A line that ends a command with no status is a failure. */
   pattern: RegExp;
   /** A task's own output can contain such a line too, so the line counts only if the run prints nothing after it. */
-  isCommon?: true;
+  isAmbiguous?: true;
 }
 
 // prettier-ignore
@@ -52,7 +52,7 @@ const ROWS: Row[] = [
   { meaning: 'ansible ended', pattern: /Running playbook failed: (?:exit status (\d+))?/ },
   { meaning: 'step ended', pattern: /(?:Running app failed|Failed to run task): (?:exit status (\d+))?/ },
   { meaning: 'step ended', pattern: /NonZeroResultCode: Result code was (\d+)/ },
-  { meaning: 'step ended', pattern: /(?:^|\s)Result: (\d{1,3})$/, isCommon: true },
+  { meaning: 'step ended', pattern: /(?:^|\s)Result: (\d{1,3})$/, isAmbiguous: true },
   { meaning: 'step ended', pattern: /(?:Exited with code(?: exit status)?|CircleCI received exit code) (\d+)/ },
   // Packer, Vagrant and Terraform
   { meaning: 'ansible ended', pattern: /Error executing Ansible: (?:Non-zero exit status: (?:exit status )?(\d+))?/ },
@@ -68,22 +68,22 @@ const ROWS: Row[] = [
   { meaning: 'step ended', pattern: /: exit (-?\d+) \([\d.]+ seconds\) \S+> |FAIL code (-?\d+) \(|evaluation failed :\(/ },
   { meaning: 'step ended', pattern: /InvocationError for command .*\(exited with code (-?\d+)\)/ },
   // systemd, make and docker compose
-  { meaning: 'step ended', pattern: /\.service: (?:Main process exited, code=(?:exited, status=(\d+)|killed|dumped)|Failed with result ')/, isCommon: true },
-  { meaning: 'step ended', pattern: /make(?:\[\d+\])?: (?:\*\*\* )?\[.*\] (?:Error (\d+)|Terminated|Killed|Interrupt)/, isCommon: true },
-  { meaning: 'chatter', pattern: /make(?:\[\d+\])?: Leaving directory /, isCommon: true },
-  { meaning: 'step ended', pattern: /^\S+ exited with code (\d+)$/, isCommon: true },
+  { meaning: 'step ended', pattern: /\.service: (?:Main process exited, code=(?:exited, status=(\d+)|killed|dumped)|Failed with result ')/, isAmbiguous: true },
+  { meaning: 'step ended', pattern: /make(?:\[\d+\])?: (?:\*\*\* )?\[.*\] (?:Error (\d+)|Terminated|Killed|Interrupt)/, isAmbiguous: true },
+  { meaning: 'chatter', pattern: /make(?:\[\d+\])?: Leaving directory /, isAmbiguous: true },
+  { meaning: 'step ended', pattern: /^\S+ exited with code (\d+)$/, isAmbiguous: true },
   // script, ssh and the shell
   { meaning: 'step ended', pattern: /Script done on .*\[COMMAND_EXIT_CODE="(\d+)"\]/ },
-  { meaning: 'chatter', pattern: /onnection to \S+ closed\.$|(?:^|\s)\++ (?:exit(?: \d+)?|\w+=\d*)$|^(?:real|user|sys)\t/, isCommon: true },
-  { meaning: 'start', pattern: /^(?:\++|\$) \S/, isCommon: true },
+  { meaning: 'chatter', pattern: /onnection to \S+ closed\.$|(?:^|\s)\++ (?:exit(?: \d+)?|\w+=\d*)$|^(?:real|user|sys)\t/, isAmbiguous: true },
+  { meaning: 'start', pattern: /^(?:\++|\$) \S/, isAmbiguous: true },
   // Ansible's own lines below a recap: separator lines, timings and custom stats
-  { meaning: 'chatter', pattern: /^[^A-Za-z\d]*$|- +\d+\.\d\ds$|^\t\S+: \{/, isCommon: true },
+  { meaning: 'chatter', pattern: /^[^A-Za-z\d]*$|- +\d+\.\d\ds$|^\t\S+: \{/, isAmbiguous: true },
 ];
 
 export interface WrapperLine {
   meaning: Meaning;
   status: number | null;
-  isCommon: boolean;
+  isAmbiguous: boolean;
 }
 
 /** How much of a line is searched. Terraform and tox put the whole command in front of its status. */
@@ -96,14 +96,14 @@ const ANY_ROW = new RegExp(ROWS.map(({ pattern }) => pattern.source).join('|'));
 export function parseWrapperLine(line: string): WrapperLine | undefined {
   const head = line.slice(0, MOST_CHARACTERS);
   if (!ANY_ROW.test(head)) return undefined;
-  for (const { meaning, pattern, isCommon = false } of ROWS) {
+  for (const { meaning, pattern, isAmbiguous = false } of ROWS) {
     const match = pattern.exec(head);
     if (!match) continue;
     const digits = match.slice(1).find(Boolean);
-    return { meaning, status: digits === undefined ? null : Number(digits), isCommon };
+    return { meaning, status: digits === undefined ? null : Number(digits), isAmbiguous };
   }
   return undefined;
 }
 
 /** Whether only a wrapper can have printed this line, which then ends any text that Ansible was printing. */
-export const isSurelyWrappers = (line: string): boolean => parseWrapperLine(line)?.isCommon === false;
+export const isSurelyWrapperLine = (line: string): boolean => parseWrapperLine(line)?.isAmbiguous === false;

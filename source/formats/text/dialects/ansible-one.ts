@@ -5,7 +5,7 @@ import type { Line } from '../line.ts';
 import { banner, type Banner, type Message, type ResultLine } from '../messages.ts';
 import { salvage } from '../pastes/salvage.ts';
 import { opensYaml, parseAdHocLine, parseResultLine, splitItem } from '../result-line.ts';
-import type { Core, Dialect, Translator } from './dialect.ts';
+import type { MessageSink, Dialect, Translator } from './dialect.ts';
 
 const BANNER = /TASK: \[|NOTIFIED: \[|GATHERING FACTS(?: \*|$)/;
 const FAILURE = /(?:failed|fatal): \[[^\]]{1,300}\] => /;
@@ -25,7 +25,7 @@ export const ansibleOne: Dialect = {
   signature: new RegExp([BANNER, FAILURE, ABORT, ERROR].map(({ source }) => source).join('|')),
   hostSignature: AD_HOC,
   clue: /TASK: |NOTIFIED: |GATHERING|FATAL: |ERROR: |\] => |\| (?:success|FAILED) /,
-  start: (core) => new AnsibleOneTranslator(core),
+  start: (sink) => new AnsibleOneTranslator(sink),
   // With cowsay, Ansible 1.x prints the task's name without brackets.
   bannerOfCow: (words) => parseOwnBanner(words.replace(/^(TASK|NOTIFIED): (.*)/, '$1: [$2]')),
 };
@@ -45,7 +45,7 @@ class AnsibleOneTranslator implements Translator {
   private below: 'nothing' | 'message' | 'output' | null = null;
   private unreachableHost: string | null = null;
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly sink: MessageSink) {}
 
   read(line: Line): boolean {
     if (line.text === '') {
@@ -54,7 +54,7 @@ class AnsibleOneTranslator implements Translator {
     }
     if (line.text.startsWith('PLAY RECAP')) this.isInPlay = false;
     const message = this.isMore(line) ? ({ kind: 'more' } as const) : this.translate(line.text);
-    if (message) this.core.say(message, line);
+    if (message) this.sink.emit(message, line);
     return message !== undefined;
   }
 
@@ -62,7 +62,7 @@ class AnsibleOneTranslator implements Translator {
     if (this.below === null) return false;
     const field = FIELD.exec(line.text)?.[1];
     if (field) this.below = field === 'msg' ? 'message' : 'output';
-    else if (this.below === 'nothing' || line.place === 'first' || this.core.endsFreeText(line)) this.below = null;
+    else if (this.below === 'nothing' || line.place === 'first' || this.sink.endsFreeText(line)) this.below = null;
     return this.below !== null;
   }
 

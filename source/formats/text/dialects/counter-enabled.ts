@@ -16,7 +16,7 @@ export const counterEnabled: Dialect = {
   clue: /\/\d+ \[/,
   bannerOfCow: (words) => (COUNTED.test(words) ? parseBanner(withoutCounter(words)) : undefined),
 
-  start(core) {
+  start(sink) {
     const answered = new Set<string>();
     return {
       read(line) {
@@ -27,13 +27,13 @@ export const counterEnabled: Dialect = {
         // This callback prints no banner for a handler. The only sign of one is that a host answers a second time.
         const isHandler = message.kind === 'result' && answered.has(message.host);
         if (isHandler) {
-          core.say(banner('handler'), line);
-          core.say({ kind: 'note', write: (run) => run.addCaveat(NO_HANDLER_BANNER) }, line);
+          sink.emit(banner('handler'), line);
+          sink.emit({ kind: 'note', write: (run) => run.addCaveat(NO_HANDLER_BANNER) }, line);
         }
         if (isHandler || message.kind === 'banner') answered.clear();
         if (message.kind === 'result') answered.add(message.host);
-        core.say(message, line);
-        if (message.kind === 'banner') core.say(omits(OMISSIONS), line);
+        sink.emit(message, line);
+        if (message.kind === 'banner') sink.emit(omits(OMISSIONS), line);
         return true;
       },
     };

@@ -20,7 +20,7 @@ export interface Dialect {
    * Makes a translator at a process's first line with the signature. `previous` is this dialect's latest translator in
    * the same log.
    */
-  start(core: Core, previous: Translator | undefined): Translator;
+  start(sink: MessageSink, previous: Translator | undefined): Translator;
   /** Parses the words in cowsay's speech bubble, if this callback words its banners differently from the default. */
   bannerOfCow?(words: string): Banner | undefined;
 }
@@ -34,10 +34,10 @@ export interface Translator {
 }
 
 /** Where a translator sends its output. The text reader implements this. */
-export interface Core {
-  say(message: Message, line: Line): void;
+export interface MessageSink {
+  emit(message: Message, line: Line): void;
   /** Reads a line that was held back as the default callback's. */
-  pass(line: Line): void;
+  readAsDefault(line: Line): void;
   /** Whether a line ends a result's raw text, for example because it starts another message. */
   endsFreeText(line: Line): boolean;
 }

@@ -10,7 +10,7 @@ const ROW = /^(.{1,1000}?) -+ (\d+\.\d\d)s$/;
 export const profileTable: Dialect = {
   signature: RULE,
 
-  start(core) {
+  start(sink) {
     let named: { run: Run; tasks: Map<string | null, Task[]> } | undefined;
 
     function setDuration(run: Run, name: string, seconds: number): void {
@@ -25,8 +25,8 @@ export const profileTable: Dialect = {
       read(line) {
         const [, name, seconds] = (line.text.endsWith('s') && ROW.exec(line.text)) || [];
         if (name === undefined) return false;
-        core.say({ kind: 'note', write: (run) => setDuration(run, name, Number(seconds)) }, line);
-        core.say({ kind: 'chatter' }, line);
+        sink.emit({ kind: 'note', write: (run) => setDuration(run, name, Number(seconds)) }, line);
+        sink.emit({ kind: 'chatter' }, line);
         return true;
       },
     };

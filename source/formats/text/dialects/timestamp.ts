@@ -7,12 +7,12 @@ const STAMPED = /(?:PLAY|TASK|RUNNING HANDLER|NO MORE HOSTS) .*\*{3} ([\w ,./-]{
 /** community.general.timestamp: the default callback with a time after each banner's stars. */
 export const timestamp: Dialect = {
   signature: STAMPED,
-  start: (core) => ({
+  start: (sink) => ({
     read(line) {
       const [, time] = (line.text.length < 4000 && parseBanner(line.text) && STAMPED.exec(line.text)) || [];
       const banner = time && parseBanner(line.text.slice(0, -time.length - 1));
       // `Clock` reads times from prefixes, so the time is moved there.
-      if (banner) core.say(banner, { ...line, prefix: `${line.prefix}${time} ` });
+      if (banner) sink.emit(banner, { ...line, prefix: `${line.prefix}${time} ` });
       return Boolean(banner);
     },
   }),

@@ -1,5 +1,5 @@
 import type { Line } from '../line.ts';
-import type { Core, Dialect, Translator } from './dialect.ts';
+import type { MessageSink, Dialect, Translator } from './dialect.ts';
 import { dialectOf } from './dialects.ts';
 
 /** The active translators of one log. An `Owner` is any value that identifies the process that printed a line. */
@@ -7,7 +7,7 @@ export class Translators<Owner> {
   private readonly active = new Map<Owner, { dialect: Dialect; translator: Translator }>();
   private readonly latest = new Map<Dialect, Translator>();
 
-  constructor(private readonly coreFor: (owner: Owner) => Core) {}
+  constructor(private readonly sinkFor: (owner: Owner) => MessageSink) {}
 
   get isAnyAtWork(): boolean {
     return this.active.size > 0;
@@ -23,7 +23,7 @@ export class Translators<Owner> {
     const dialect = dialectOf(line.text);
     if (!dialect || dialect === this.active.get(owner)?.dialect) return false;
     this.end(owner);
-    const translator = dialect.start(this.coreFor(owner), this.latest.get(dialect));
+    const translator = dialect.start(this.sinkFor(owner), this.latest.get(dialect));
     this.latest.set(dialect, translator);
     this.active.set(owner, { dialect, translator });
     return translator.read(line);

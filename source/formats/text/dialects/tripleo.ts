@@ -4,7 +4,7 @@ import { isoTime } from '../../../util/time.ts';
 import type { Line } from '../line.ts';
 import { banner, result, type Message } from '../messages.ts';
 import { splitDelegate } from '../result-line.ts';
-import type { Core, Dialect, Translator } from './dialect.ts';
+import type { MessageSink, Dialect, Translator } from './dialect.ts';
 
 /** The start of a line: a time, the task's id and a state, separated by bars. A warning has spaces for its id. */
 const LINE = /(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[.\d]* \| )?([\da-f]{8}-[\da-f-]{27}| {36}) \| +([A-Z]+) \| /;
@@ -33,21 +33,21 @@ const STATUSES: Record<string, Status | undefined> = {
 export const tripleo: Dialect = {
   signature: LINE,
   clue: /\| +[A-Z]{2,11} \| /,
-  start: (core) => new TripleoTranslator(core),
+  start: (sink) => new TripleoTranslator(sink),
 };
 
 class TripleoTranslator implements Translator {
   private taskId = '';
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly sink: MessageSink) {}
 
   read(whole: Line): boolean {
     const [head, time = '', id = '', state = ''] = FIELDS.exec(whole.text) ?? [];
     if (head === undefined) return false;
     const line = { ...whole, prefix: whole.prefix + time };
     const messages = this.translate(id, state, whole.text.slice(head.length));
-    for (const message of messages ?? [{ kind: 'chatter' }]) this.core.say(message, line);
-    if (state === 'TASK') this.core.say({ kind: 'note', write: (run) => noteDate(run, time) }, line);
+    for (const message of messages ?? [{ kind: 'chatter' }]) this.sink.emit(message, line);
+    if (state === 'TASK') this.sink.emit({ kind: 'note', write: (run) => noteDate(run, time) }, line);
     return true;
   }
 

@@ -4,7 +4,7 @@ import type { JsonObject } from '../../../util/json-value.ts';
 import { classify } from '../grammar.ts';
 import type { Line } from '../line.ts';
 import { banner, result, type Message } from '../messages.ts';
-import { HOST_NAME, type Core } from './dialect.ts';
+import { HOST_NAME, type MessageSink } from './dialect.ts';
 
 // Translates the lines of one task of the unixy callback.
 
@@ -55,43 +55,44 @@ export function parseAnswer(text: string): HostAnswer | undefined {
 }
 
 /** Whether an answer is an item or a result. `turn` counts its host's earlier results in the same lines. */
-interface Role {
+interface AnswerKind {
   isItem: boolean;
   turn: number;
 }
 
-export function sayTask(core: Core, held: Held[]): void {
+export function emitTask(sink: MessageSink, held: Held[]): void {
   const answers = held.flatMap(({ answer }) => answer ?? []);
-  const roles = new Map([...groupBy(answers, ({ host }) => host).values()].flatMap(rolesOf));
+  const kinds = new Map([...groupBy(answers, ({ host }) => host).values()].flatMap(kindsOf));
   let turn = 0;
   for (const { line, answer, isText } of held) {
-    const role = answer && roles.get(answer);
-    if (!answer || !role) {
-      if (line.text !== '' || !isText) sayOther(core, line, Boolean(isText));
+    const kind = answer && kinds.get(answer);
+    if (!answer || !kind) {
+      if (line.text !== '' || !isText) emitOther(sink, line, Boolean(isText));
       continue;
     }
     // unixy prints no name for a task that starts with "include", so a host's second result starts a new task.
-    for (; turn < role.turn; turn++) core.say(banner('task'), line);
+    for (; turn < kind.turn; turn++) sink.emit(banner('task'), line);
     const { host, status, delegate, body, hasText } = answer;
-    const label = role.isItem ? (answer.label ?? '') : undefined;
+    const label = kind.isItem ? (answer.label ?? '') : undefined;
     const form = hasText ? { parse } : undefined;
-    core.say(result(host, status, { delegate, label, body, form, mayBeUncounted: !hasText }), line);
+    sink.emit(result(host, status, { delegate, label, body, form, mayBeUncounted: !hasText }), line);
   }
 }
 
-function sayOther(core: Core, line: Line, isText: boolean): void {
-  if (isText) return core.say({ kind: 'more' }, line);
+function emitOther(sink: MessageSink, line: Line, isText: boolean): void {
+  if (isText) return sink.emit({ kind: 'more' }, line);
   const [, attempt, attempts] = /^ {2}Retrying\.\.\. \((\d+) of (\d+)\)/.exec(line.text) ?? [];
-  if (attempt) return core.say({ kind: 'retry', host: null, task: '', left: Number(attempts) - Number(attempt) }, line);
+  if (attempt)
+    return sink.emit({ kind: 'retry', host: null, task: '', left: Number(attempts) - Number(attempt) }, line);
   // unixy has its own form of these messages, so they must come from another run, in a command's output.
   const foreign: (Message['kind'] | undefined)[] = ['banner', 'result', 'ad-hoc', 'included', 'recap-row', 'ignoring'];
-  if (foreign.includes(classify(line.text)?.kind)) core.say({ kind: 'chatter' }, line);
-  else core.pass(line);
+  if (foreign.includes(classify(line.text)?.kind)) sink.emit({ kind: 'chatter' }, line);
+  else sink.readAsDefault(line);
 }
 
 /** Sorts one host's answers into items and results. A loop prints an answer for each item, and then a summary. */
-function rolesOf(answers: HostAnswer[]): [HostAnswer, Role][] {
-  const roles: [HostAnswer, Role][] = [];
+function kindsOf(answers: HostAnswer[]): [HostAnswer, AnswerKind][] {
+  const kinds: [HostAnswer, AnswerKind][] = [];
   let turn = 0;
   let items: HostAnswer[] = [];
   for (const answer of answers) {
@@ -103,11 +104,11 @@ function rolesOf(answers: HostAnswer[]): [HostAnswer, Role][] {
     if (mayBeItem && !isLast) continue;
     const sum = items.reduce<Status>((status, item) => combine(status, item.status), 'skipped');
     const isLoop = sum === answer.status || items.some(({ label }) => label !== undefined);
-    for (const item of items) roles.push([item, { isItem: isLoop, turn: isLoop ? turn : turn++ }]);
-    if (!mayBeItem) roles.push([answer, { isItem: false, turn: turn++ }]);
+    for (const item of items) kinds.push([item, { isItem: isLoop, turn: isLoop ? turn : turn++ }]);
+    if (!mayBeItem) kinds.push([answer, { isItem: false, turn: turn++ }]);
     items = [];
   }
-  return roles;
+  return kinds;
 }
 
 /** Parses `| msg: … | stdout: … | stderr: …`. The fields always come in that order, and nothing is escaped. */

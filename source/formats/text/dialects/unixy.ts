@@ -3,8 +3,8 @@ import { classify } from '../grammar.ts';
 import type { Line } from '../line.ts';
 import { banner, type Message } from '../messages.ts';
 import { parseAnyRow } from '../recap-row.ts';
-import { omits, type Core, type Dialect, type Translator } from './dialect.ts';
-import { parseAnswer, sayTask, type Held } from './unixy-task.ts';
+import { omits, type MessageSink, type Dialect, type Translator } from './dialect.ts';
+import { parseAnswer, emitTask, type Held } from './unixy-task.ts';
 
 const PLAYBOOK = /^Executing playbook (\S.*?)( in check mode)?$/;
 const PLAY = /^- (.+?)( \(in check mode\))? on hosts: .+ -$/;
@@ -17,7 +17,7 @@ export const unixy: Dialect = {
   signature:
     /Executing playbook \S+(?: in check mode)?$|- .{1,300} on hosts: .+ -$|- Play recap -$| {2}\S+ (?:failed|unreachable) \| (?:msg|item): /,
   clue: /Executing playbook|on hosts: |Play recap/,
-  start: (core) => new UnixyTranslator(core),
+  start: (sink) => new UnixyTranslator(sink),
 };
 
 /** Holds a task's lines until the next task starts, since only a host's later lines show which are items. */
@@ -38,13 +38,13 @@ class UnixyTranslator implements Translator {
   private maybeName: number | null = null;
   private nameAboveResult: number | null = null;
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly sink: MessageSink) {}
 
   read(line: Line): boolean {
     const messages = this.betweenTasks(line.text);
     if (messages) {
       this.end();
-      for (const message of messages) this.core.say(message, line);
+      for (const message of messages) this.sink.emit(message, line);
       this.isFirstTask = true;
       return true;
     }
@@ -54,7 +54,7 @@ class UnixyTranslator implements Translator {
   }
 
   end(): void {
-    sayTask(this.core, this.held);
+    emitTask(this.sink, this.held);
     if (this.held.some(({ answer }) => answer)) this.isFirstTask = false;
     this.held = [];
     this.answeredAt.clear();
@@ -104,7 +104,7 @@ class UnixyTranslator implements Translator {
       return true;
     }
     this.end();
-    this.core.say(banner(viaHandler ? 'handler' : 'task', name), line);
+    this.sink.emit(banner(viaHandler ? 'handler' : 'task', name), line);
     return true;
   }
 

@@ -8,13 +8,13 @@ function unreadable(callback: string, clue: RegExp, signature: RegExp): Dialect 
   return {
     signature,
     clue,
-    start(core) {
+    start(sink) {
       let isRefused = false;
       return {
         read(line) {
           // A PLAY banner of the default callback belongs to another run.
           if (parseBanner(line.text)?.title === 'play') return false;
-          core.say(isRefused ? { kind: 'chatter' } : { kind: 'unreadable', form: `the ${callback} callback` }, line);
+          sink.emit(isRefused ? { kind: 'chatter' } : { kind: 'unreadable', form: `the ${callback} callback` }, line);
           isRefused = true;
           return true;
         },

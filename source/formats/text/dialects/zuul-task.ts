@@ -1,7 +1,7 @@
 import { detached } from '../../../store/names.ts';
 import type { Line } from '../line.ts';
 import { result } from '../messages.ts';
-import type { Core } from './dialect.ts';
+import type { MessageSink } from './dialect.ts';
 import { parseResult, parseStatusLine, type HostLine, type StatusLine } from './zuul-result.ts';
 
 /** A line that may be a host's result, or may be a command's output that looks like one. */
@@ -28,7 +28,7 @@ interface Host {
 }
 
 /** Lines that are not results. They repeat what other lines say or, for no_log, do not say whether the task passed. */
-const ASIDE = /^(?:\w+: All items complete$|included: \S+$|Output suppressed because no_log was given$)/;
+const NON_RESULT = /^(?:\w+: All items complete$|included: \S+$|Output suppressed because no_log was given$)/;
 
 /**
  * Collects the lines of one task. A command's output stands above its result and has the same form, so nothing is
@@ -65,7 +65,8 @@ export class ZuulTask {
       const failure = host.failure;
       if (failure) failure.isIgnored = true;
       if (failure && failure === latest) this.confirm(host, failure);
-    } else if (ASIDE.test(own.text) && (!host.output || host.latest === latest?.last)) this.addAside(host, own, line);
+    } else if (NON_RESULT.test(own.text) && (!host.output || host.latest === latest?.last))
+      this.addNonResult(host, own, line);
     else this.addText(host, own, line);
   }
 
@@ -73,22 +74,22 @@ export class ZuulTask {
    * Emits the task's results. `trustsAll` is false if nothing else shows that the text is Zuul's, and then only the
    * certain results are emitted.
    */
-  say(core: Core, trustsAll: boolean): void {
+  emit(sink: MessageSink, trustsAll: boolean): void {
     const results = [...this.hosts.values()].flatMap((host) => this.resultsOf(host, trustsAll));
-    if (this.stray) for (const line of [this.stray.first, this.stray.last]) core.say({ kind: 'chatter' }, line);
+    if (this.stray) for (const line of [this.stray.first, this.stray.last]) sink.emit({ kind: 'chatter' }, line);
     for (const each of results.sort((a, b) => a.line.number - b.line.number)) {
       const { own, status, label, line, first, last, outputLines } = each;
       const [host, isLoop] = [detached(own.host), this.isLoop];
       const hasBody = first !== last || Object.keys(each.data).length > 0;
       const form = hasBody ? { from: first, parse: parserOf(host, outputLines, isLoop) } : undefined;
       // An included role prints a bare "ok", which older versions of Ansible leave out of the recap.
-      core.say(result(host, status, { delegate: own.delegate, label, form, mayBeUncounted: !hasBody }), line);
-      if (hasBody) core.say({ kind: 'more' }, last);
-      if (each.isIgnored) core.say({ kind: 'ignoring' }, last);
+      sink.emit(result(host, status, { delegate: own.delegate, label, form, mayBeUncounted: !hasBody }), line);
+      if (hasBody) sink.emit({ kind: 'more' }, last);
+      if (each.isIgnored) sink.emit({ kind: 'ignoring' }, last);
     }
   }
 
-  private addAside(host: Host, own: HostLine, line: Line): void {
+  private addNonResult(host: Host, own: HostLine, line: Line): void {
     host.within = null;
     if (!own.text.endsWith('All items complete')) this.addStray(line);
   }

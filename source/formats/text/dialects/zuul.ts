@@ -1,12 +1,12 @@
 import { detached } from '../../../store/names.ts';
 import type { Workflow } from '../../../store/origin.ts';
 import type { Run } from '../../../store/run.ts';
-import { noteEnding, type Ending } from '../../../ingest/endings.ts';
+import { noteEnding, type PlatformEnding } from '../../../ingest/endings.ts';
 import { parseBanner } from '../banner.ts';
 import { isFence } from '../pastes/fence.ts';
 import { classify } from '../grammar.ts';
 import type { Line } from '../line.ts';
-import type { Core, Dialect, Translator } from './dialect.ts';
+import type { MessageSink, Dialect, Translator } from './dialect.ts';
 import { splitHostLine } from './zuul-result.ts';
 import { ZuulTask } from './zuul-task.ts';
 
@@ -17,7 +17,7 @@ const STAMP = /\d\d:\d\d:\d\d\.\d{6} \| $/;
 const RECAP_ROW = /^ok: \d+ changed: \d+ unreachable: \d+ failed: \d+/;
 const PHASES = ['pre', 'run', 'post', 'cleanup'];
 
-const ENDINGS: Record<string, Ending | undefined> = {
+const ENDINGS: Record<string, PlatformEnding | undefined> = {
   TIMED_OUT: 'timed out',
   UNREACHABLE: 'node lost',
   ABORTED: 'cancelled',
@@ -34,8 +34,8 @@ export const zuul: Dialect = {
   signature: /(?:PLAY|TASK|LOOP) \[.*\]$|PLAY RECAP$|(?:[A-Z]+-)?RUN (?:START|END RESULT_[A-Z_]+): \[(?:un)?trusted : /,
   hostSignature: /\S{1,255}(?: -> \S+)? \| (?:ERROR$|MODULE FAILURE:|ok: Runtime: \d|ok: \d+ changed: \d)/,
   clue: /PLAY |TASK |LOOP |RUN |\| (?:ERROR|MODULE|ok: )/,
-  start: (core, previous) =>
-    new ZuulTranslator(core, previous instanceof ZuulTranslator ? previous.job : new ZuulJob()),
+  start: (sink, previous) =>
+    new ZuulTranslator(sink, previous instanceof ZuulTranslator ? previous.job : new ZuulJob()),
 };
 
 /**
@@ -73,7 +73,7 @@ class ZuulTranslator implements Translator {
   private error: Line[] = [];
 
   constructor(
-    private readonly core: Core,
+    private readonly sink: MessageSink,
     readonly job: ZuulJob,
   ) {}
 
@@ -119,7 +119,7 @@ class ZuulTranslator implements Translator {
     this.isZuul ||= isLoop || STAMP.test(line.prefix);
     this.task = new ZuulTask(isLoop);
     this.place = banner.title === 'recap' ? 'recap' : 'playbook';
-    this.core.say(banner, line);
+    this.sink.emit(banner, line);
     if (this.isZuul) this.note(line);
     return true;
   }
@@ -130,7 +130,7 @@ class ZuulTranslator implements Translator {
     if (own && this.place !== 'playbook' && RECAP_ROW.test(own.text)) {
       this.endTask(false);
       this.isZuul = true;
-      this.core.say({ kind: 'recap-row', host: own.host, counters: own.text.replaceAll(': ', '=') }, line);
+      this.sink.emit({ kind: 'recap-row', host: own.host, counters: own.text.replaceAll(': ', '=') }, line);
       this.note(line);
       return true;
     }
@@ -153,8 +153,8 @@ class ZuulTranslator implements Translator {
 
   private endTask(endsPlaybook: boolean): void {
     if (!endsPlaybook) for (const line of this.error) this.task.addStray(line);
-    this.task.say(this.core, this.isZuul || this.place === 'playbook');
-    if (endsPlaybook) for (const line of this.error) this.core.pass(line);
+    this.task.emit(this.sink, this.isZuul || this.place === 'playbook');
+    if (endsPlaybook) for (const line of this.error) this.sink.readAsDefault(line);
     this.task = new ZuulTask(false);
     this.error = [];
   }
@@ -164,6 +164,6 @@ class ZuulTranslator implements Translator {
       this.job.join(run);
       more?.(run);
     };
-    this.core.say({ kind: 'note', write, startsRun }, line);
+    this.sink.emit({ kind: 'note', write, startsRun }, line);
   }
 }

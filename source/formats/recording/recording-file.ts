@@ -7,7 +7,7 @@ import { gzip } from '../../unpack/encodings.ts';
 import { sniffed } from '../../unpack/sniff.ts';
 
 /** One of a recording's large files. It grows while the command runs, and is compressed afterwards. */
-export class Part {
+export class RecordingFile {
   /** The compressed data is cut off or damaged. */
   isDamaged = false;
   size = 0;
@@ -19,7 +19,7 @@ export class Part {
   ) {}
 
   static exists(folder: Folder, name: string): boolean {
-    return Part.entry(folder, name) !== undefined;
+    return RecordingFile.entry(folder, name) !== undefined;
   }
 
   private static entry(folder: Folder, name: string): FolderEntry | undefined {
@@ -27,15 +27,15 @@ export class Part {
     return entry?.problem || entry?.folder ? undefined : entry;
   }
 
-  static async open(folder: Folder, name: string, spooler: Spooler): Promise<Part | null> {
-    const entry = Part.entry(folder, name);
+  static async open(folder: Folder, name: string, spooler: Spooler): Promise<RecordingFile | null> {
+    const entry = RecordingFile.entry(folder, name);
     if (!entry) return null;
     const file = entry.open();
-    if (entry.name === name && file.bytes) return new Part(file.bytes, null);
+    if (entry.name === name && file.bytes) return new RecordingFile(file.bytes, null);
     const input = entry.name === name ? file : await gzip.unpack(await sniffed(file), spooler);
     if (!('chunks' in input)) return null;
     const { bytes, chunks } = spooler.copy(input.chunks);
-    return new Part(bytes, chunks);
+    return new RecordingFile(bytes, chunks);
   }
 
   /** The bytes that have been added since the last call. */
