@@ -34,8 +34,8 @@ export type Repairs = number;
 export const SPACE_REPAIR: Repairs = 1 << REPAIRS.indexOf(NO_BREAK_SPACES);
 
 /**
- * A no-break space between Ansible's own words, which only a paste can have put there. One anywhere else does not turn
- * on the repair, since it may be what broke the run.
+ * A no-break space between Ansible's own words, which only a paste can have put there. The pattern ignores one anywhere
+ * else, since that may be what broke the run.
  */
 export const PASTED_SPACE = new RegExp(
   [
