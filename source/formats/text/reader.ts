@@ -285,7 +285,7 @@ export class TextReader {
       if (message) emit(message, line);
       else stream().other(line);
     }
-    return { emit: emit, readAsDefault: readAsDefault, endsFreeText };
+    return { emit, readAsDefault, endsFreeText };
   }
 
   private learnRepairs(raw: string, text: string): boolean {
