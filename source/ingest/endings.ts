@@ -1,6 +1,6 @@
 import type { Run, RunStatus } from '../store/run.ts';
 
-/** How a platform can end a run, or leave it unended. The names are the words that stand beside the verdict. */
+/** The ways in which a platform can end a run or leave it unfinished. Each key is shown beside the verdict. */
 const ENDINGS = {
   cancelled: { status: 'incomplete', sentence: 'was cancelled' },
   'timed out': { status: 'failed', sentence: 'timed out' },
@@ -11,10 +11,10 @@ const ENDINGS = {
   'not started': { status: 'incomplete', sentence: 'has not started yet' },
 } as const satisfies Record<string, { status: RunStatus; sentence: string }>;
 
-export type Ending = keyof typeof ENDINGS;
+export type PlatformEnding = keyof typeof ENDINGS;
 
-/** Records what AWX, Zuul or ansible-runner says of a run's end, with the task that it was in. */
-export function noteEnding(run: Run, ending: Ending, explanation = ''): void {
+/** Records how a platform such as AWX, Zuul or ansible-runner says that a run ended, and in which task. */
+export function noteEnding(run: Run, ending: PlatformEnding, explanation = ''): void {
   const { status, sentence } = ENDINGS[ending];
   const task = run.recap ? undefined : run.plays.at(-1)?.tasks.at(-1);
   const place = task?.name ? ` in the task "${task.name}"` : '';

@@ -7,7 +7,7 @@ import type { Run, RunStatus } from '../../store/run.ts';
 import { asNumber, asObjects, asString, asStrings, type Json } from '../../util/json-value.ts';
 import type { Format, Loading } from '../format.ts';
 import { FILES, FORMAT, readObject } from './manifest.ts';
-import { Part } from './part.ts';
+import { RecordingFile } from './recording-file.ts';
 import { RecordingReader } from './reader.ts';
 
 /** A row of list.json. */
@@ -25,7 +25,7 @@ export interface ListedRun {
 
 const statusIn = (value: Json | undefined): RunStatus => (value === 'ok' || value === 'failed' ? value : 'incomplete');
 
-/** The folder that `playbill run` writes. Where it has a list of its runs, the rest is read only when it is needed. */
+/** The folder that `playbill run` writes. If it has a list.json, the other files are read only when they are needed. */
 export class RecordingFormat implements Format<Folder, Folder> {
   private readonly listedRuns = new WeakSet<Run>();
 
@@ -33,7 +33,7 @@ export class RecordingFormat implements Format<Folder, Folder> {
 
   recognises(folder: Folder): boolean {
     if (!folder.entry(FILES.manifest)) return false;
-    return Boolean(folder.entry(FILES.end)) || Part.exists(folder, FILES.console);
+    return Boolean(folder.entry(FILES.end)) || RecordingFile.exists(folder, FILES.console);
   }
 
   async read(folder: Folder, loading: Loading): Promise<void> {
@@ -83,7 +83,10 @@ export class RecordingFormat implements Format<Folder, Folder> {
     }
   }
 
-  /** Reads the runs that the verdict needs: the last job's, from its first failure on, or only its last if all passed. */
+  /**
+   * Reads the runs that the verdict needs. Those are the last job's runs from the first that did not pass, or only its
+   * last run if all passed.
+   */
   async readLastJob({ store }: Loading): Promise<void> {
     const runs = runsOfLastJobs(store.runs).filter((run) => this.listedRuns.has(run));
     for (const run of runs.slice(runs.findIndex(({ reported }) => reported !== 'ok'))) await run.fetch?.();

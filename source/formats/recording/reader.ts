@@ -12,7 +12,7 @@ import { shellCommand } from '../../util/shell.ts';
 import type { Loading } from '../format.ts';
 import { ConsoleText } from './console-text.ts';
 import { FILES, NO_RUN, readEnd, readManifest, secondsFrom, timeIn, type End, type Manifest } from './manifest.ts';
-import { Part } from './part.ts';
+import { RecordingFile } from './recording-file.ts';
 import { exitOf, ProcessEvents } from './process-events.ts';
 
 const POLL_MILLISECONDS = 100;
@@ -26,7 +26,7 @@ const eventsFile = (number: number) => `events-${number}.jsonl`;
 export class RecordingReader {
   private end: End | null = null;
 
-  /** `listed` are its runs as its list has them. They are filled in, since the screen may already show them. */
+  /** `listed` holds the runs made from list.json. They are filled in, not replaced, since they may be on screen. */
   constructor(
     private readonly folder: Folder,
     private readonly loading: Loading,
@@ -41,7 +41,7 @@ export class RecordingReader {
     this.end = await readEnd(folder);
     let runs = this.hasEvents ? [] : await this.readAsText();
     if (this.hasEvents) {
-      // What was printed before the plugin started is found again at the end.
+      // Runs that were printed before the plugin started are read again by `ConsoleText.join`.
       for (const run of runs) loading.store.removeRun(run);
       runs = await this.readEvents(manifest);
     }
@@ -54,10 +54,10 @@ export class RecordingReader {
   }
 
   private get hasEvents(): boolean {
-    return Part.exists(this.folder, eventsFile(1));
+    return RecordingFile.exists(this.folder, eventsFile(1));
   }
 
-  /** Resolves with whether the files are worth another look. The end is written last, so one more look follows it. */
+  /** Waits, and returns whether to read the files again. end.json is written last, so one more read follows it. */
   private async waitForMore(): Promise<boolean> {
     const { loading } = this;
     if (this.end || !loading.follows || loading.isStopped) return false;
@@ -71,21 +71,21 @@ export class RecordingReader {
   private async readAsText(): Promise<Run[]> {
     const { store } = this.loading;
     const before = store.runs.length;
-    const part = await this.open(FILES.console);
+    const file = await this.open(FILES.console);
     try {
-      if (part)
-        await this.loading.readInput({ ...streamInput(this.folder.name, this.textOf(part)), hasDerivedLines: true });
+      if (file)
+        await this.loading.readInput({ ...streamInput(this.folder.name, this.textOf(file)), hasDerivedLines: true });
     } catch (error) {
       if (!(error instanceof UserError) || store.runs.length > before) throw error;
     }
     const runs = store.runs.slice(before);
-    if (part?.isDamaged) runs.at(-1)?.update({ reported: 'incomplete' });
-    if (part?.isDamaged) runs.at(-1)?.addCaveat('The recording was cut short: its text is damaged.');
+    if (file?.isDamaged) runs.at(-1)?.update({ reported: 'incomplete' });
+    if (file?.isDamaged) runs.at(-1)?.addCaveat('The recording was cut short: its text is damaged.');
     return runs;
   }
 
-  private async *textOf(part: Part): Chunks {
-    do yield* part.more();
+  private async *textOf(file: RecordingFile): Chunks {
+    do yield* file.more();
     while ((await this.waitForMore()) && !this.hasEvents);
   }
 
@@ -93,7 +93,7 @@ export class RecordingReader {
     const { folder, loading } = this;
     const text = await this.openConsole();
     const log = text?.log ?? null;
-    const surroundings = {
+    const context = {
       manifest,
       isTrusted: () => folder.isInOwnStore?.() ?? false,
       newRun: () => this.newRun(log),
@@ -102,8 +102,8 @@ export class RecordingReader {
     const processes: ProcessEvents[] = [];
     do {
       await text?.readMore();
-      for (let part; (part = await this.open(eventsFile(processes.length + 1)));)
-        processes.push(new ProcessEvents(part, surroundings));
+      for (let file; (file = await this.open(eventsFile(processes.length + 1)));)
+        processes.push(new ProcessEvents(file, context));
       for (const each of processes) await each.readMore(() => loading.changed());
     } while (await this.waitForMore());
     log?.finish();
@@ -118,15 +118,15 @@ export class RecordingReader {
     return runs;
   }
 
-  private open(name: string): Promise<Part | null> {
+  private open(name: string): Promise<RecordingFile | null> {
     // The keeper may compress the file between our finding it and opening it.
-    const open = () => Part.open(this.folder, name, this.spooler);
+    const open = () => RecordingFile.open(this.folder, name, this.spooler);
     return open().catch(open);
   }
 
   private async openConsole(): Promise<ConsoleText | null> {
-    const part = await this.open(FILES.console);
-    return part && new ConsoleText(part);
+    const file = await this.open(FILES.console);
+    return file && new ConsoleText(file);
   }
 
   private newRun(log: RawLog | null): StructuredRun {
@@ -136,7 +136,7 @@ export class RecordingReader {
     return writer;
   }
 
-  /** For a command that failed, or is not known to have ended, before Ansible said anything. */
+  /** Makes a run for a command that failed, or is not known to have ended, before Ansible printed anything. */
   private async emptyRun(): Promise<Run> {
     const text = await this.openConsole();
     await text?.readMore();
@@ -146,11 +146,11 @@ export class RecordingReader {
     return run;
   }
 
-  /** Adds what is known of the command as a whole. */
+  /** Adds the facts about the whole command to its runs: the command line, the folder and the exit status. */
   private describe(runs: Run[], manifest: Manifest): void {
     const { end } = this;
     for (const run of runs) {
-      // A script may have echoed the command of a run that the plugin was not in.
+      // A run that the plugin did not record may have had its command echoed by a script.
       const command = run.record
         ? shellCommand(run.record.invocation.words)
         : (run.command ?? shellCommand(manifest.command));
@@ -168,7 +168,7 @@ export class RecordingReader {
     if (!end || (end.problem && !last.record)) last.update({ reported: 'incomplete' });
     if (!end) return;
     if (runs.length === 1 && !last.record) last.update({ duration: secondsFrom(manifest.time, end.time) });
-    // A script can fail after its playbooks have passed, or because an earlier one did not.
+    // A script can fail after its playbooks have passed, or because a playbook before the last one failed.
     const isUnexplained = end.status !== 0 && !alreadyShow(runs, 'failed');
     const fitsLast = end.status === 0 || alreadyShow([last], 'failed');
     if (isUnexplained || (fitsLast && !last.exit)) last.update({ exit: exitOf(end.status, end.signal) });

@@ -4,7 +4,7 @@ import type { Store } from '../../store/store.ts';
 import { asArray, asObject, asObjects, asString, isObject, type Json, type JsonObject } from '../../util/json-value.ts';
 import { readDocument } from '../callback-json/document.ts';
 import { placesIn, type PlaceOf } from '../callback-json/places.ts';
-import type { Found, JsonReader } from '../format.ts';
+import type { ParsedJson, JsonReader } from '../format.ts';
 import { StructuredRun } from '../../ingest/structured-run.ts';
 
 const LEAVES_OUT = 'job-output.json leaves out a playbook that timed out, was killed or did not parse';
@@ -12,13 +12,13 @@ const LEAVES_OUT = 'job-output.json leaves out a playbook that timed out, was ki
 const isPlaybook = (value: Json): value is JsonObject =>
   isObject(value) && Array.isArray(value.plays) && isObject(value.stats) && 'phase' in value;
 
-/** Zuul's job-output.json: for each playbook of a job, a document like the json callback's. */
+/** Reads Zuul's job-output.json, which has a document like the json callback's for each playbook of a job. */
 export class ZuulJsonReader implements JsonReader {
   readonly signature = /"plays": ?\[/;
 
   constructor(private readonly store: Store) {}
 
-  accept({ value, source, line, text }: Found): boolean {
+  accept({ value, source, line, text }: ParsedJson): boolean {
     const playbooks = asArray(value).filter(isPlaybook);
     if (playbooks.length === 0) return false;
     const workflow = { name: 'Zuul job' };
@@ -50,7 +50,7 @@ function readPlaybook(writer: StructuredRun, playbook: JsonObject, placeOf: Plac
   return run;
 }
 
-/** Zuul keeps a task's role apart, and has no name for an unnamed task, where Ansible shows its action. */
+/** Names a task as Ansible does: with its role in front, and by its action if it has no name. Zuul does neither. */
 function withFullName(entry: JsonObject): JsonObject {
   const task = asObject(entry.task);
   const [firstResult] = Object.values(asObject(entry.hosts));
@@ -59,7 +59,10 @@ function withFullName(entry: JsonObject): JsonObject {
   return { ...entry, task: { ...task, name: name && role ? `${role} : ${name}` : name } };
 }
 
-/** Each phase numbers its playbooks from 0, and a job in which nothing failed has a run phase. */
+/**
+ * Names a playbook that the file must have left out, if any. Each phase numbers its playbooks from 0, and a job in
+ * which nothing failed has a run phase.
+ */
 function findMissing(playbooks: JsonObject[]): string | null {
   if (!playbooks.some(({ phase }) => phase === 'run')) return 'run playbook';
   const counts = new Map<Json | undefined, number>();

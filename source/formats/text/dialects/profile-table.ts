@@ -6,17 +6,17 @@ import type { Dialect } from './dialect.ts';
 const RULE = /={79}$/;
 const ROW = /^(.{1,1000}?) -+ (\d+\.\d\d)s$/;
 
-/** The table that profile_tasks prints after the recap. With `summary_only` it has the only times of a run. */
+/** The table that profile_tasks prints after the recap. With `summary_only`, a run has no other task durations. */
 export const profileTable: Dialect = {
   signature: RULE,
 
-  start(core) {
+  start(sink) {
     let named: { run: Run; tasks: Map<string | null, Task[]> } | undefined;
 
     function setDuration(run: Run, name: string, seconds: number): void {
       if (!run.recap) return;
       if (named?.run !== run) named = { run, tasks: groupBy(run.tasks(), (task) => task.name) };
-      // The table is in the order of the times, so it does not tell tasks of one name apart.
+      // The table is sorted by duration, so it cannot tell apart tasks that have the same name.
       const [task, ...namesakes] = named.tasks.get(name) ?? [];
       if (task?.duration === null && namesakes.length === 0 && !task.play.isFree) task.update({ duration: seconds });
     }
@@ -25,8 +25,8 @@ export const profileTable: Dialect = {
       read(line) {
         const [, name, seconds] = (line.text.endsWith('s') && ROW.exec(line.text)) || [];
         if (name === undefined) return false;
-        core.say({ kind: 'note', write: (run) => setDuration(run, name, Number(seconds)) }, line);
-        core.say({ kind: 'chatter' }, line);
+        sink.emit({ kind: 'note', write: (run) => setDuration(run, name, Number(seconds)) }, line);
+        sink.emit({ kind: 'chatter' }, line);
         return true;
       },
     };

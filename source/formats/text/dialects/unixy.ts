@@ -3,8 +3,8 @@ import { classify } from '../grammar.ts';
 import type { Line } from '../line.ts';
 import { banner, type Message } from '../messages.ts';
 import { parseAnyRow } from '../recap-row.ts';
-import { omits, type Core, type Dialect, type Translator } from './dialect.ts';
-import { parseAnswer, sayTask, type Held } from './unixy-task.ts';
+import { omits, type MessageSink, type Dialect, type Translator } from './dialect.ts';
+import { parseAnswer, emitTask, type Held } from './unixy-task.ts';
 
 const PLAYBOOK = /^Executing playbook (\S.*?)( in check mode)?$/;
 const PLAY = /^- (.+?)( \(in check mode\))? on hosts: .+ -$/;
@@ -17,31 +17,34 @@ export const unixy: Dialect = {
   signature:
     /Executing playbook \S+(?: in check mode)?$|- .{1,300} on hosts: .+ -$|- Play recap -$| {2}\S+ (?:failed|unreachable) \| (?:msg|item): /,
   clue: /Executing playbook|on hosts: |Play recap/,
-  start: (core) => new UnixyTranslator(core),
+  start: (sink) => new UnixyTranslator(sink),
 };
 
-/** Holds a task's lines until the next task starts, since only a host's later lines tell an item from a result. */
+/** Holds a task's lines until the next task starts, since only a host's later lines show which are items. */
 class UnixyTranslator implements Translator {
   private isOpen = true;
   private held: Held[] = [];
   private readonly hosts = new Set<string>();
   private isFirstTask = true;
-  /** By host, the index of its latest line that is no item. */
+  /** For each host, the index in `held` of its latest answer that has no item label. */
   private readonly answeredAt = new Map<string, number>();
-  /** The latest result's own text may still be going on. */
+  /** The next line may continue the text of the latest result. */
   private isInText = false;
   private isInDiff = false;
-  /** Indexes of lines in a result's text that look like a task's name: the latest, and the latest above a result. */
+  /**
+   * A line in a result's text that ends in "..." may really be the next task's name. `maybeName` is the index in `held`
+   * of the latest such line, and `nameAboveResult` of the latest one that a result followed.
+   */
   private maybeName: number | null = null;
   private nameAboveResult: number | null = null;
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly sink: MessageSink) {}
 
   read(line: Line): boolean {
     const messages = this.betweenTasks(line.text);
     if (messages) {
       this.end();
-      for (const message of messages) this.core.say(message, line);
+      for (const message of messages) this.sink.emit(message, line);
       this.isFirstTask = true;
       return true;
     }
@@ -51,7 +54,7 @@ class UnixyTranslator implements Translator {
   }
 
   end(): void {
-    sayTask(this.core, this.held);
+    emitTask(this.sink, this.held);
     if (this.held.some(({ answer }) => answer)) this.isFirstTask = false;
     this.held = [];
     this.answeredAt.clear();
@@ -76,11 +79,11 @@ class UnixyTranslator implements Translator {
   private readAnswer(line: Line): boolean {
     const answer = parseAnswer(line.text);
     if (!answer) return false;
-    // A command's output can have a line such as "  syntax ok", and a play's first task has named its hosts.
+    // A command's output can have a line such as "  syntax ok". After a play's first task, the real hosts are known.
     const mayBeHost = this.hosts.has(answer.host) || (this.isFirstTask && !answer.host.includes(' '));
     if (this.isInText && answer.isBare && !mayBeHost) return false;
     this.nameAboveResult = this.maybeName ?? this.nameAboveResult;
-    // A host that answers on both sides of such a line shows that it was a task's name.
+    // If a host answers both above and below a line that looks like a task's name, then it was one.
     if (this.nameAboveResult !== null && (this.answeredAt.get(answer.host) ?? Infinity) < this.nameAboveResult) {
       const [name, ...rest] = this.held.splice(this.nameAboveResult);
       this.end();
@@ -101,7 +104,7 @@ class UnixyTranslator implements Translator {
       return true;
     }
     this.end();
-    this.core.say(banner(viaHandler ? 'handler' : 'task', name), line);
+    this.sink.emit(banner(viaHandler ? 'handler' : 'task', name), line);
     return true;
   }
 

@@ -1,12 +1,12 @@
 import { detached } from '../../../store/names.ts';
 import type { Workflow } from '../../../store/origin.ts';
 import type { Run } from '../../../store/run.ts';
-import { noteEnding, type Ending } from '../../../ingest/endings.ts';
+import { noteEnding, type PlatformEnding } from '../../../ingest/endings.ts';
 import { parseBanner } from '../banner.ts';
 import { isFence } from '../pastes/fence.ts';
 import { classify } from '../grammar.ts';
 import type { Line } from '../line.ts';
-import type { Core, Dialect, Translator } from './dialect.ts';
+import type { MessageSink, Dialect, Translator } from './dialect.ts';
 import { splitHostLine } from './zuul-result.ts';
 import { ZuulTask } from './zuul-task.ts';
 
@@ -17,7 +17,7 @@ const STAMP = /\d\d:\d\d:\d\d\.\d{6} \| $/;
 const RECAP_ROW = /^ok: \d+ changed: \d+ unreachable: \d+ failed: \d+/;
 const PHASES = ['pre', 'run', 'post', 'cleanup'];
 
-const ENDINGS: Record<string, Ending | undefined> = {
+const ENDINGS: Record<string, PlatformEnding | undefined> = {
   TIMED_OUT: 'timed out',
   UNREACHABLE: 'node lost',
   ABORTED: 'cancelled',
@@ -34,24 +34,27 @@ export const zuul: Dialect = {
   signature: /(?:PLAY|TASK|LOOP) \[.*\]$|PLAY RECAP$|(?:[A-Z]+-)?RUN (?:START|END RESULT_[A-Z_]+): \[(?:un)?trusted : /,
   hostSignature: /\S{1,255}(?: -> \S+)? \| (?:ERROR$|MODULE FAILURE:|ok: Runtime: \d|ok: \d+ changed: \d)/,
   clue: /PLAY |TASK |LOOP |RUN |\| (?:ERROR|MODULE|ok: )/,
-  start: (core, previous) =>
-    new ZuulTranslator(core, previous instanceof ZuulTranslator ? previous.job : new ZuulJob()),
+  start: (sink, previous) =>
+    new ZuulTranslator(sink, previous instanceof ZuulTranslator ? previous.job : new ZuulJob()),
 };
 
-/** The job that a log is at. It outlasts a translator, which an error's text can end between two playbooks. */
+/**
+ * The Zuul job that the log has reached. It is shared between translators, because an error's text can end a translator
+ * between two playbooks of one job.
+ */
 class ZuulJob {
   private workflow: Workflow = { name: 'Zuul job' };
   private phase = '';
 
-  /** Without `phase`, the run is in the same job as the one before it. */
+  /** Adds a run to the job. Without `phase`, the run is in the same phase as the run before it. */
   join(run: Run, phase = this.phase): void {
-    // Two jobs' logs can stand in one file.
+    // One file can hold the logs of two jobs. A return to an earlier phase shows where the second starts.
     if (PHASES.indexOf(phase) < PHASES.indexOf(this.phase)) this.workflow = { name: 'Zuul job' };
     this.phase = phase;
     run.update({ workflow: this.workflow, omissions: OMISSIONS });
   }
 
-  /** For the last run of a log. */
+  /** Adds a caveat to the log's last run if the log ends before the job does. */
   noteEndOfLog(run: Run): void {
     if (this.phase === 'pre' && run.recap) {
       run.update({ reported: run.reported ?? 'incomplete' });
@@ -61,16 +64,16 @@ class ZuulJob {
 }
 
 class ZuulTranslator implements Translator {
-  /** A paste of the default callback can lack its stars too, so a banner alone proves nothing. */
+  /** The text is known to be Zuul's. A banner without stars does not prove that, since a paste can lose them too. */
   private isZuul = false;
   private place: 'outside' | 'playbook' | 'recap' | 'error' = 'outside';
   private task = new ZuulTask(false);
   private latestExecutorLine: Line | undefined;
-  /** Lines from an ERROR! on. It is Ansible's if the playbook ends there, and else only a debug task's message. */
+  /** The lines from an `ERROR!` on. They are Ansible's error if the playbook ends there, or else a debug message. */
   private error: Line[] = [];
 
   constructor(
-    private readonly core: Core,
+    private readonly sink: MessageSink,
     readonly job: ZuulJob,
   ) {}
 
@@ -116,7 +119,7 @@ class ZuulTranslator implements Translator {
     this.isZuul ||= isLoop || STAMP.test(line.prefix);
     this.task = new ZuulTask(isLoop);
     this.place = banner.title === 'recap' ? 'recap' : 'playbook';
-    this.core.say(banner, line);
+    this.sink.emit(banner, line);
     if (this.isZuul) this.note(line);
     return true;
   }
@@ -127,7 +130,7 @@ class ZuulTranslator implements Translator {
     if (own && this.place !== 'playbook' && RECAP_ROW.test(own.text)) {
       this.endTask(false);
       this.isZuul = true;
-      this.core.say({ kind: 'recap-row', host: own.host, counters: own.text.replaceAll(': ', '=') }, line);
+      this.sink.emit({ kind: 'recap-row', host: own.host, counters: own.text.replaceAll(': ', '=') }, line);
       this.note(line);
       return true;
     }
@@ -150,8 +153,8 @@ class ZuulTranslator implements Translator {
 
   private endTask(endsPlaybook: boolean): void {
     if (!endsPlaybook) for (const line of this.error) this.task.addStray(line);
-    this.task.say(this.core, this.isZuul || this.place === 'playbook');
-    if (endsPlaybook) for (const line of this.error) this.core.pass(line);
+    this.task.emit(this.sink, this.isZuul || this.place === 'playbook');
+    if (endsPlaybook) for (const line of this.error) this.sink.readAsDefault(line);
     this.task = new ZuulTask(false);
     this.error = [];
   }
@@ -161,6 +164,6 @@ class ZuulTranslator implements Translator {
       this.job.join(run);
       more?.(run);
     };
-    this.core.say({ kind: 'note', write, startsRun }, line);
+    this.sink.emit({ kind: 'note', write, startsRun }, line);
   }
 }
