@@ -19,7 +19,7 @@ export const failedHosts = perRevision((run): string[] => {
   return [...new Set([...counted, ...realFailures(run).map(({ entry }) => run.hostName(entry))])];
 });
 
-/** Failures that can end a play. any_errors_fatal acts even on an unreachable host that is ignored. */
+/** The failures that can end a play, grouped by batch. `any_errors_fatal` acts even on an ignored unreachable host. */
 export const failuresByBatch = perRevision((run) => {
   const mayEndPlay = ({ entry }: Location) =>
     !run.entries.has(entry, Flag.ignored) || run.entries.status(entry) === 'unreachable';
@@ -29,19 +29,21 @@ export const failuresByBatch = perRevision((run) => {
 /** What a host did after one of its failures. */
 export interface Aftermath {
   /**
-   * Its next task in the play: one that it shares with hosts that have not failed, one that those hosts leave out,
-   * or `unclear` with no such hosts to go by. Null if it has none.
+   * What kind of task the host ran next in the same play. Null if it ran none.
+   * - `with-healthy-hosts`: a task that hosts with no failure ran too.
+   * - `apart`: a task that those hosts did not run, as in a rescue section.
+   * - `unclear`: there are no such hosts to compare with, or the play uses the free strategy.
    */
   next: 'with-healthy-hosts' | 'apart' | 'unclear' | null;
   isInLaterPlay: boolean;
 }
 
-/** By host id, the last task in which the host has a result. */
+/** The last task in which each host has a result, indexed by host id. */
 export const lastTasks = perRevision((run): (Task | undefined)[] => {
   const { entries } = run;
   const last: (Task | undefined)[] = run.hosts.all.map(() => undefined);
   let missing = last.length;
-  // From the end, since most hosts are in the last few tasks.
+  // Search from the end, since most hosts appear in the last few tasks.
   for (const task of run.tasks().reverse()) {
     for (let result = task.firstResult; result; result = entries.next(result)) {
       if (last[entries.host(result)]) continue;
@@ -55,7 +57,7 @@ export const lastTasks = perRevision((run): (Task | undefined)[] => {
 
 export const lastTaskOf = (run: Run, host: string): Task | null => lastTasks(run)[run.hosts.find(host) ?? -1] ?? null;
 
-/** Looks once through the plays that hold failures, and returns a way to ask about each failure. */
+/** Scans the plays that have failures once, and returns a function that gives the aftermath of any failure. */
 export function followFailures(run: Run): (failure: Location) => Aftermath {
   const nexts = new Map<Entry, Aftermath['next']>();
   for (const play of run.plays) if (play.tasks.some((task) => task.mayHoldFailure)) followPlay(play, nexts);
@@ -69,7 +71,7 @@ export function followFailures(run: Run): (failure: Location) => Aftermath {
 function followPlay(play: Play, nexts: Map<Entry, Aftermath['next']>): void {
   const { entries } = play.run;
   const healthy = new Set(play.hostIds());
-  /** By host: its failure that no result of its own has followed yet. */
+  /** Each host's latest failure, kept by host id until that host's next result is seen. */
   const latest = new Map<number, Entry>();
   for (const task of play.tasks) {
     const results = task.results();

@@ -1,12 +1,12 @@
 import { splitRole, type Location, type Task } from '../store/task.ts';
 
-/** What the run tells of a failure, beyond its result. */
+/** What the rest of the run says about a failure, beyond the failed result itself. */
 export interface Circumstances {
-  /** That of its item. */
+  /** The label of the loop item that failed. */
   label: string | null;
   /** The module's short name, where the input has it. */
   module: string | null;
-  /** Whether the host's facts were gathered before it. Null where the input does not tell. */
+  /** Whether the host's facts were gathered before the failure. Null if the input does not show that. */
   hasFacts(): boolean | null;
 }
 
@@ -16,7 +16,7 @@ const gathersFacts = ({ name, action }: Task) =>
 
 const known = new WeakMap<Task, { revision: number; hosts: Set<string> }>();
 
-/** Every host of a fleet may ask, so the task is gone through once. */
+/** The hosts on which a task was ok. The answer is cached, because it may be needed once for every host of a fleet. */
 function hostsPassedIn(task: Task): Set<string> {
   const { run, revision } = task;
   const cached = known.get(task);

@@ -3,18 +3,23 @@ import { AnsibleOptions, isAnsibleProgram } from '../util/ansible-options.ts';
 import { shellCommands } from '../util/shell.ts';
 import { afterCommand, changesShell, isAssignment, withVariables, type ShellState } from '../util/shell-state.ts';
 
-/** How a run was started, whether a recording, an echo or the listing of -vvvv tells it. */
+/**
+ * How a run was started. This comes from a recording, a command echoed in the log, or the options that `-vvvv` lists.
+ */
 export interface Command extends ShellState {
-  /** Null where the input does not show the words of ansible-playbook. */
+  /** Null if the input does not show the arguments of ansible-playbook. */
   readonly options: AnsibleOptions | null;
-  /** The words that ran Ansible somewhere else or as someone else, such as `ssh bastion`, or else the whole command. */
+  /**
+   * The words that ran Ansible on another machine or as another user, such as `ssh bastion`. If no ansible-playbook was
+   * found in the command, this holds the whole command.
+   */
   readonly launcher: readonly string[];
 }
 
-/** These stand in front of a command and change nothing about where it runs. */
+/** Words that can precede a command without changing where it runs. */
 const TRANSPARENT = /^(?:time|timeout|nohup|exec|env|nice|command|if|then|else|do|until|while|!|\{|\d+[smh]?)$/;
 
-/** The options in the listing of -vvvv that matter here, by their names in it. */
+/** Maps the names that `-vvvv` uses in its list of options to the command-line options that matter here. */
 const LISTED: Record<string, string | undefined> = {
   inventory: 'inventory',
   extra_vars: 'extra-vars',
@@ -34,7 +39,7 @@ export const commandOf = perRevision(({ record, command, shell }): Command => {
   return inLine(command ?? '', shell) ?? { ...shell, options: null, launcher: command === null ? [] : [command] };
 });
 
-/** The inventories as the command writes them. Ansible reads ANSIBLE_INVENTORY only where there is no `-i`. */
+/** The inventories, as they are written in the command. Ansible reads ANSIBLE_INVENTORY only if there is no `-i`. */
 export function inventoriesOf({ options, variables }: Command): string[] {
   const given = options?.valuesOf('inventory') ?? [];
   return given.length > 0 ? given : (variables.ANSIBLE_INVENTORY?.split(',') ?? []);
@@ -58,14 +63,14 @@ function inLine(line: string, before: ShellState): Command | null {
     const launcher = lead.filter((word) => !isAssignment(word) && !TRANSPARENT.test(word));
     state = withVariables(state, lead.filter(isAssignment));
     if (isAnsibleProgram(program)) return { ...state, options: new AnsibleOptions(words.slice(start)), launcher };
-    // The command is one word, as in `sh -c '…'`.
+    // The whole command is quoted as one word, as in `sh -c '…'`.
     const inner = program.length < line.length ? inLine(program, state) : null;
     return inner && { ...inner, launcher: [...launcher, ...inner.launcher] };
   }
   return null;
 }
 
-/** From "Positional arguments: site.yml; tags: ('all',); inventory: ('/srv/hosts',); subset: web". */
+/** Parses the options that `-vvvv` lists, such as "Positional arguments: site.yml; tags: ('all',); subset: web". */
 function listedOptions(listing: string): AnsibleOptions {
   const words = listing.split(/; (?=[a-z_]+: )/).flatMap((row, index) => {
     const [, name = '', value = ''] = /^([^:]+): (.*)/s.exec(row) ?? [];

@@ -14,13 +14,15 @@ import { followUpsOf } from './follow-ups.ts';
 import { handlerRunsOf } from './handler-runs.ts';
 import { fullName, handlerStepOf, sourceOf } from './planned.ts';
 
-// Which debts a recorded run leaves, and which earlier ones it pays. A dry run does neither.
+// Works out which debts a recorded run leaves, and which earlier debts it pays. A debt is a handler, or a task that
+// depends on a change, that a run left undone on some hosts. A later run pays the debt by running it successfully
+// there. A dry run neither leaves nor pays debts.
 
 export const startOf = ({ started }: Run): number => millisecondsOf(started ?? '');
 
 export const endOf = (run: Run): number => startOf(run) + Math.round((run.duration ?? 0) * 1000);
 
-/** The name by which a play is known from one run to the next. */
+/** A play's name before templating, which identifies the play from one run to the next. */
 export const writtenNameOf = (batch: Play): string =>
   batch.run.record?.batches.get(batch)?.writtenName ?? batch.name ?? '';
 
@@ -73,8 +75,8 @@ function unpassedHandlers(run: Run, record: RunRecord) {
 }
 
 /**
- * Ansible stops when a task notifies a handler that does not exist, and reports no result for that task. The change has
- * been made all the same, on at least one of the hosts that had started the task.
+ * The notified handlers that do not exist. Ansible stops when a task notifies one, and reports no result for that task.
+ * The change has still been made, on at least one of the hosts that had started the task.
  */
 function undefinedHandlers(run: Run, { running }: RunRecord, triggerAt: TriggerFinder) {
   const names = fatalErrors(run).flatMap(
@@ -90,10 +92,13 @@ function undefinedHandlers(run: Run, { running }: RunRecord, triggerAt: TriggerF
 
 const fileOf = ({ path }: Task) => path?.replace(/:\d+$/, '') ?? '';
 
-/** `entry` is the host's result in the task, or Infinity if it has none. */
+/** Describes the task that notified a handler. `entry` is the host's result in the task, or Infinity if it has none. */
 type TriggerFinder = (task: Task, host: number, entry: Entry) => Trigger;
 
-/** A task's results are counted as recorder/python/resume/playbill_resume.py will count them in the next run. */
+/**
+ * Makes a `TriggerFinder`. It must count a task's occurrences exactly as recorder/python/resume/playbill_resume.py will
+ * count them in the next run.
+ */
 function triggerFinder(run: Run): TriggerFinder {
   const known = new Map<string, Map<number, Entry[]>>();
   return (task, host, entry) => {
@@ -114,7 +119,7 @@ function triggerFinder(run: Run): TriggerFinder {
   };
 }
 
-/** By key, the hosts on which a handler or a task passed in the end. */
+/** The hosts on which each handler or task passed, by its debt key. */
 const passesOf = perRevision((run): Map<string, Set<string>> => {
   const passes = new Map<string, Set<string>>();
   const hostsOf = (task: Task) => {
@@ -132,7 +137,7 @@ const passesOf = perRevision((run): Map<string, Set<string>> => {
   return passes;
 });
 
-/** What this run pays of these debts. */
+/** The payments that this run makes towards the given debts. */
 export function paymentsBy(run: Run, debts: readonly Debt[]): Payment[] {
   const [deployment, time] = [deploymentOf(run), startOf(run)];
   if (deployment === null || run.isCheckMode) return [];
@@ -144,7 +149,7 @@ export function paymentsBy(run: Run, debts: readonly Debt[]): Payment[] {
   });
 }
 
-/** The debts, each with only the hosts on which no later payment has settled it. */
+/** Removes from each debt the hosts on which it was paid later, and drops the debts that have no hosts left. */
 export function unpaid<Each extends Debt>(debts: readonly Each[], payments: readonly Payment[]): readonly Each[] {
   if (payments.length === 0) return debts;
   const paidAt = new Map<string, Map<string, number>>();

@@ -5,24 +5,26 @@ import { CUT, shellCommands } from '../util/shell.ts';
 import { isAssignment, withVariables, UNTOUCHED_SHELL } from '../util/shell-state.ts';
 import { commandOf, inventoriesOf } from './command.ts';
 
-// Whether two runs are for the same machines. Staging and production often have the same playbook and even the same
-// host names, so the answer is yes only if all that the input shows of the two commands agrees.
+// Decides whether two runs are for the same machines. Staging and production often have the same playbook and even the
+// same host names, so the answer is yes only if the two commands agree in everything that the input shows.
 
-/** A value that a recording does not hold, that came from a pipe, or that is cut off. */
+/** Whether a value is unknown because the recording hid it, it came from a pipe, or it was cut off. */
 const isWithheld = (text: string) =>
   [HIDDEN, SECRET, CUT].some((mark) => text.includes(mark)) || /\/dev\/(?:fd\/|stdin)/.test(text);
 
-/** In an echo, a value that a shell or a CI system had yet to fill in, or that it masked. */
+/** Whether a value in an echoed command was masked, or had yet to be expanded by a shell or a CI system. */
 const isUnfilled = (text: string) => /\$[\w{(]|<\(|`|\*{3}|\[MASKED\]/i.test(text);
 
-/** Of Ansible's own variables, only those of the inventory and the configuration can choose other machines. */
+/**
+ * Environment variables that cannot select other machines. ANSIBLE_INVENTORY can, but it is compared as an inventory.
+ */
 const HARMLESS_VARIABLE = /^(?:ANSIBLE_(?!CONFIG$)|PYTHON|LC_|(?:PATH|LANG|TERM|NO_COLOR|FORCE_COLOR|PY_COLORS)$)/;
 
-/** Texts that are equal for two runs with the same target. */
+/** Comparison keys that are equal for two runs with the same target. */
 interface Target {
-  /** The folder, the inventories and the variables, from the words of the command. Null if part of that is not shown. */
+  /** The folder, inventories and variables, as written in the command. Null if any of them is not shown. */
   written: string | null;
-  /** The same as Ansible itself resolved it, which only a recording has. */
+  /** The folder, inventories and variables, as Ansible resolved them. Only a recording has this. */
   resolved: string | null;
   playbooks: string;
 }
@@ -47,7 +49,10 @@ const targetOf = perRevision((run): Target => {
 
 const sorted = (pairs: [string, string][]) => pairs.sort(([a], [b]) => (a < b ? -1 : 1));
 
-/** `-e a=1 -e b=2` is the same as `-e 'b=2 a=1'`. With a file or JSON among them, the order can matter. */
+/**
+ * Normalises extra variables, so that `-e a=1 -e b=2` equals `-e 'b=2 a=1'`. They are left as they are if a file or
+ * JSON is among them, since the order can then matter.
+ */
 function merged(extra: string[]): unknown {
   const isPlain = extra.every((text) => /^[\w=.,:/@+\s-]*$/.test(text));
   const words = extra.flatMap((text) => shellCommands(text).flat());
@@ -56,24 +61,27 @@ function merged(extra: string[]): unknown {
     : extra;
 }
 
-/** The same folder, inventories and extra variables. Two logs that show no command at all show no difference either. */
+/**
+ * Whether two runs have the same folder, inventories and extra variables. Two logs that show no command count as the
+ * same.
+ */
 export function haveSameTarget(a: Run, b: Run): boolean {
   const [first, second] = [targetOf(a), targetOf(b)];
   if (first.resolved !== null && second.resolved !== null) return first.resolved === second.resolved;
   return first.written !== null && first.written === second.written;
 }
 
-/** A deployment is a folder, its playbooks and its inventories. The limit, the tags and the verbosity may differ. */
+/** Whether two runs have the same target and the same playbooks. The limit, the tags and the verbosity may differ. */
 export const areSameDeployment = (a: Run, b: Run): boolean =>
   haveSameTarget(a, b) && targetOf(a).playbooks === targetOf(b).playbooks && !areOtherPlaybooks(a, b);
 
-/** A text that is equal for the recorded runs of one deployment. Null for a log, and where the inventory is not known. */
+/** A key that is equal for all recorded runs of one deployment. Null for a log, and if the inventory is not known. */
 export const deploymentOf = perRevision((run): string | null => {
   const { folder, playbooks = [], realInventories } = run.record?.invocation ?? {};
   if (!folder) return null;
   // An inventory with a comma in it is a list of hosts.
   const pathOf = (path: string) => (path.includes(',') ? path : posix.resolve(folder, path));
-  // The oldest recordings have the inventories only in their commands.
+  // The oldest recordings have no `realInventories`, so take the inventories from the command.
   const inventories = realInventories ?? inventoriesOf(commandOf(run)).map(pathOf);
   if (!realInventories && inventories.length === 0) return null;
   return JSON.stringify([folder, playbooks.map((path) => posix.resolve(folder, path)), inventories]);

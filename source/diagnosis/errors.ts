@@ -1,11 +1,14 @@
 import { perRevision, type PrintedError } from '../store/run.ts';
 
-/** Only Ansible follows an error with its place in a playbook in these words. */
+/** Whether an error gives its place in a playbook in Ansible's own wording, which shows that it came from Ansible. */
 const namesItsPlace = ({ text }: PrintedError) => /^(?:The error appears to (?:be|have been) in |Origin: )/m.test(text);
 
 const isDoubtful = (error: PrintedError) => error.doubt !== null && !namesItsPlace(error);
 
-/** The errors that fail the run. A recap overrules only one that was probably never Ansible's. */
+/**
+ * The errors that fail the run. If the run reached its recap, errors that probably came from another program are left
+ * out.
+ */
 export const fatalErrors = perRevision((run): PrintedError[] =>
   run.errors.filter((error) => {
     if (run.recap === null) return true;
@@ -13,7 +16,7 @@ export const fatalErrors = perRevision((run): PrintedError[] =>
   }),
 );
 
-/** What the user should know of errors that may be another program's, whether or not they were counted. */
+/** Caveats about errors that may have come from another program, whether or not they were counted as fatal. */
 export const doubtsAboutErrors = perRevision((run): string[] => {
   const counted = new Set(fatalErrors(run));
   return run.errors.flatMap((error) => {

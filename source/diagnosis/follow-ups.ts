@@ -6,8 +6,8 @@ import { sortedNames } from '../util/natural-order.ts';
 import { endingOf } from './ending/ending.ts';
 import { isHandlerStep, plannedPlayOf, runsOnce, stepOf } from './planned.ts';
 
-// A task with a condition such as `written is changed` is a handler written by hand. If a host stops between the change
-// and that task, no second run executes the task, because that run finds nothing to change.
+// A follow-up is a task with a condition such as `when: config is changed`, so it works like a handler. If a host stops
+// between the change and that task, a second run skips the task, because it finds nothing to change.
 
 export interface FollowUp {
   step: Step;
@@ -15,21 +15,23 @@ export interface FollowUp {
   hosts: string[];
 }
 
-/** What one host did of the playbook. */
+/** How far one host got through the playbook. */
 interface Progress {
   isUnfinished: boolean;
-  /** The steps that wait for a change or have a condition, and at which it has a result that is no failure. */
+  /** The conditional steps at which the host has a result that is not a failure. */
   done: Set<Step>;
-  /** The steps at which it changed something, and whose results are registered. */
+  /** The steps at which the host changed something, and whose results are registered. */
   changed: Set<Step>;
-  /** The steps that a failure made it skip on its way to a rescue section. */
+  /** The steps that a failure made the host skip on its way to a rescue section. */
   passedOver: Set<Step>;
-  /** Its last play and its furthest step there. */
+  /** The host's last play. `position` is its furthest step there. */
   play: PlannedPlay | undefined;
   position: number;
 }
 
-/** The tasks of that kind that hosts missed through a failure. Empty for a run that passed, and without the playbook. */
+/**
+ * The follow-up tasks that hosts missed because of a failure. Empty if the run passed, or if the playbook is not known.
+ */
 export const followUpsOf = perRevision((run): FollowUp[] => {
   const plays = run.isCheckMode || endingOf(run).status() === 'ok' ? [] : (run.plan?.plays ?? []);
   if (!plays.some((play) => stepsOf(play).some(({ changesRead }) => changesRead.length > 0))) return [];
@@ -94,7 +96,10 @@ const asksFor = (condition: string, name: string) =>
   /^\w+$/.test(name) &&
   new RegExp(String.raw`(?<![\w.]|\bnot[ (]+)${name}\b(?!\s+is\s+(?:not\s+|un)defined)`).test(condition);
 
-/** Whether a play was meant for a host. In doubt it was, since the answer is only a list of things to check. */
+/**
+ * Returns a test of whether a play was meant for a host. In doubt it says yes, since the user only gets a list to
+ * check.
+ */
 function hostTest({ record, plan }: Run, play: PlannedPlay): (host: string) => boolean {
   const { hosts, mayHaveOtherHosts } = record?.plays[plan?.plays.indexOf(play) ?? -1] ?? play;
   const known = new Set(hosts);

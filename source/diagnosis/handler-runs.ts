@@ -7,17 +7,17 @@ import type { Task } from '../store/task.ts';
 import { lastTaskOf } from './aftermath.ts';
 import { endingOf } from './ending/ending.ts';
 
-/** One handler's turn on one host of a recorded run, together with any tasks that the handler includes. */
+/** One execution of a handler on one host of a recorded run, together with any tasks that the handler includes. */
 export interface HandlerRun {
   readonly task: Task;
   readonly host: string;
-  /** `unfinished`: the host was stopped among the tasks that the handler includes. */
+  /** `unfinished` means that the host was stopped partway through the tasks that the handler includes. */
   outcome: 'passed' | 'failed' | 'ignored' | 'skipped' | 'unfinished';
-  /** The last of its tasks. */
+  /** The last task that ran as part of the handler. */
   last: Task;
 }
 
-/** In the order in which they ran on each host. A handler that only ran in check mode is left out. */
+/** Every execution of a handler in a recorded run, in order for each host. Executions in check mode are left out. */
 export const handlerRunsOf = perRevision((run): HandlerRun[] => {
   const { record } = run;
   if (!record) return [];
@@ -45,7 +45,7 @@ function inBatch(batch: Play, record: RunRecord): HandlerRun[] {
     const { parents = [], runsOnce = false } = record.tasks.get(task) ?? {};
     const owner = latest.get(host);
     if (owner && parents.some(({ path }) => path === owner.task.path)) {
-      // An included task's failure counts unless a rescue section in the same file goes on from it.
+      // An included task's failure fails the handler, unless a rescue section in the same file recovers from it.
       if (isFailure(run.entries.outcome(entry))) hasFailedForGood.add(owner);
       owner.outcome = outcome === 'failed' || hasFailedForGood.has(owner) ? 'failed' : 'passed';
       owner.last = task;
@@ -57,7 +57,7 @@ function inBatch(batch: Play, record: RunRecord): HandlerRun[] {
     if (runsOnce && outcome === 'passed' && !batch.isFree)
       for (const other of hosts) if (other !== host) runs.push({ ...own, host: other });
   }
-  // A meta task has no results, so the sign that it ran is that its hosts no longer wait for it.
+  // A meta task has no results, so the sign that it ran is that it is no longer pending for its hosts.
   for (const task of handlers.filter(({ action }) => action?.split('.').at(-1) === 'meta'))
     for (const [host, notified] of triggers ?? [])
       if (task.name !== null && notified.has(task.name) && !waiting?.get(host)?.has(task.name))

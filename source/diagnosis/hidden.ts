@@ -3,7 +3,9 @@ import { perRevision, type Run } from '../store/run.ts';
 import { hasFourCounters } from './ending/versions.ts';
 import { checkRecap } from './recap-check.ts';
 
-/** The hosts of which a log may leave out results, as it does with display_ok_hosts or display_skipped_hosts off. */
+/**
+ * Which hosts may have results missing from the log, as happens with `display_ok_hosts` or `display_skipped_hosts` off.
+ */
 export interface Hidden {
   any: boolean;
   ok(host: string): boolean;
@@ -13,7 +15,7 @@ export interface Hidden {
 export const hiddenResults = perRevision((run): Hidden => {
   const check = checkRecap(run);
   if (!check) {
-    // With no recap to count by, only a result of each kind shows that the kind is printed.
+    // Without a recap to compare with, assume that a status is hidden unless the log shows a result with that status.
     const [ok, skipped] = [!shows(run, SEVERITY.ok), !shows(run, SEVERITY.skipped)];
     return { any: ok || skipped, ok: () => ok, skipped: () => skipped };
   }

@@ -7,11 +7,11 @@ import { endingOf } from './ending/ending.ts';
 import { standingFailures, unreachedHosts } from './reruns.ts';
 import { statusOf } from './verdict.ts';
 
-/** What became of runs that pass or fail together. */
+/** The verdict on a job, which is a set of runs that pass or fail together. */
 export class JobVerdict {
-  /** The runs that did not pass and were not made good, in order. */
+  /** The runs that did not pass and that no later run made up for, in order. */
   readonly standing: Run[];
-  /** The run that speaks for the job: its status is the job's. */
+  /** The run whose status is the job's status. */
   readonly deciding: Run;
   private readonly openHosts: Map<Run, Set<string>>;
 
@@ -25,19 +25,22 @@ export class JobVerdict {
     return this.standing.length > 0 ? statusOf(this.deciding) : 'ok';
   }
 
-  /** Those of a run's hosts that still need another run. */
+  /** The hosts in a run's retry list that still need another run. */
   hostsToRetry(run: Run): string[] {
     return endingOf(run)
       .retryHosts()
       .filter((host) => this.openHosts.get(run)?.has(host));
   }
 
-  /** Those that it names and did not reach, and that no later run has passed on. */
+  /** The hosts that a run's log names but that it did not reach, and on which no later run has passed. */
   hostsNotReached(run: Run): string[] {
     return unreachedHosts(run).filter((host) => this.openHosts.get(run)?.has(host));
   }
 
-  /** The first failure matters most, since later runs often only clean up. If it was tried again, the last try does. */
+  /**
+   * The first unresolved run with this status, since later runs often only clean up. If it was retried, its last
+   * attempt.
+   */
   private firstThatIs(status: RunStatus): Run | undefined {
     const all = this.standing.filter((run) => statusOf(run) === status);
     const [first] = all;
@@ -74,5 +77,5 @@ function jobsOf(store: Store): Jobs {
   return jobs;
 }
 
-/** The last run's job is the one that the command line names, and spans all its inputs. */
+/** The job that a run belongs to. The last jobs of all the inputs on the command line count as one job. */
 export const jobOf = (store: Store, run: Run): JobVerdict => jobsOf(store).byRun.get(run) ?? new JobVerdict([run]);

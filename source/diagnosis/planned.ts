@@ -3,12 +3,14 @@ import type { Play } from '../store/play.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
 
-// Looking things up in a run's plan.
+// Looks up the tasks and batches of a log in the run's plan, which was read from the playbook.
 
-/** The step that a task most likely is. */
+/** The step of the playbook that a task most likely corresponds to. */
 export const stepOf = (task: Task): Step | undefined => task.run.plan?.steps.get(task)?.[0];
 
-/** What all the steps that a task may be have in common; undefined if they differ, or if none is known. */
+/**
+ * Reads a value from every step that a task may correspond to. Undefined if the values differ, or if a step is unknown.
+ */
 export function agreed<Value>(task: Task, read: (step: Step) => Value): Value | undefined {
   const steps = task.run.plan?.steps.get(task) ?? [];
   const [first, ...others] = steps.map(read);
@@ -22,7 +24,7 @@ const playsByBatch = perRevision(
 
 export const plannedPlayOf = (batch: Play): PlannedPlay | undefined => playsByBatch(batch.run).get(batch)?.play;
 
-/** A batch's hosts, even those with no line in it. Null if that is not known. */
+/** All the hosts of a batch, including those with no line in the log. Null if they are not known. */
 export function plannedHostsOf(batch: Play): readonly string[] | null {
   const place = playsByBatch(batch.run).get(batch);
   const hosts = place?.play.batchHosts?.[place.at];
@@ -34,7 +36,7 @@ export function isHandlerStep(task: Task): boolean {
   return step !== undefined && plannedPlayOf(task.play)?.script?.handlers[step.position] === step;
 }
 
-/** By host id, the position of the furthest step at which it has a result. Handlers have no place in that order. */
+/** The position of the furthest step at which each host has a result, by host id. Handlers are left out. */
 export function positionsIn(batch: Play): Map<number, number> {
   const { entries } = batch.run;
   const positions = new Map<number, number>();
@@ -49,7 +51,10 @@ export function positionsIn(batch: Play): Map<number, number> {
   return positions;
 }
 
-/** Results from several hosts show that the task was not run_once when it ran, whatever the playbook says now. */
+/**
+ * Whether a task is `run_once`, or null if that is not known. Results from several hosts prove that it was not,
+ * whatever the playbook says.
+ */
 export const runsOnce = (task: Task): Switch =>
   task.run.entries.next(task.firstResult) === 0 && (agreed(task, (step) => step.isRunOnce) ?? null);
 
@@ -59,7 +64,7 @@ export const fullName = ({ role, name }: Step): string => (role === null ? '' : 
 export const handlerStepOf = (batch: Play, name: string): Step | undefined =>
   plannedPlayOf(batch)?.script?.handlers.findLast((step) => fullName(step) === name);
 
-/** FILE:LINE, from the project's folder where the file is below that. */
+/** A step's place as FILE:LINE. The path is relative to the project's folder if the file is inside it. */
 export function sourceOf({ plan }: Run, { path, line }: Step): string {
   return `${plan && path.startsWith(`${plan.root}/`) ? path.slice(plan.root.length + 1) : path}:${line}`;
 }

@@ -6,25 +6,25 @@ import { countsIgnoredChanges, mostExtraCounts } from './ending/versions.ts';
 
 export interface Mismatch {
   host: string;
-  /** The recap's figure less ours, for each counter that differs. */
+  /** The recap's count minus the count from the results, for each counter that differs. */
   gaps: Partial<Record<Counter, number>>;
 }
 
 export interface RecapCheck {
-  /** There is no mismatch, and no unread line that could hide one. */
+  /** True if there is no mismatch, and no unread line that could hide one. */
   agrees: boolean;
   mismatches: Mismatch[];
-  /** The log has results that the recap does not count. */
+  /** True if the log has results that the recap does not count. */
   hasExcess: boolean;
   /** The likely reason for the mismatches. */
   reason: string;
-  /** The same in two or three words. */
+  /** The reason in two or three words. */
   brief: string;
-  /** Ansible was set to hide what the log lacks, so nothing is amiss. */
+  /** Set if Ansible's own settings or behaviour explain the mismatches, so that nothing is wrong with the log. */
   isHidden?: true;
 }
 
-/** Beside one slot per outcome, what the counting rules need to know of a host. */
+/** Each host has one slot for each outcome, followed by these extra slots that Ansible's counting rules need. */
 const CHANGED_IGNORED = OUTCOMES.length;
 const MAYBE_UNCOUNTED = CHANGED_IGNORED + 1;
 const MAYBE_META = CHANGED_IGNORED + 2;
@@ -32,7 +32,7 @@ const SLOTS = CHANGED_IGNORED + 3;
 
 export const hasFailed = (row: RecapRow): boolean => Boolean(row.failed) || Boolean(row.unreachable);
 
-/** What `recap` counts beyond `earlier`, or null if it cannot include it. */
+/** The counts of `recap` minus those of `earlier`. Null if `recap` cannot include `earlier`. */
 export function subtractRecap(recap: Recap, earlier: Recap): Recap | null {
   if ([...earlier.keys()].some((host) => !recap.has(host))) return null;
   const rest = new Map<string, RecapRow>();
@@ -70,7 +70,10 @@ export const checkRecap = perRevision((run): RecapCheck | null => {
   return { agrees: mismatches.length + run.unread.length === 0, mismatches, hasExcess, ...explain(run, mismatches) };
 });
 
-/** The recap does not count a meta task's "skipping". In text only its banner for each host gives it away. */
+/**
+ * Whether a task may be a meta task, whose "skipping" the recap does not count. In a text log, the only sign is that
+ * each host gets its own banner.
+ */
 export const mayBeMeta = (task: Task): boolean =>
   task.run.entries.next(task.firstResult) === 0 || /(?:^|\.)meta$/.test(task.action ?? '');
 
@@ -159,7 +162,10 @@ function explain(run: Run, mismatches: Mismatch[]): Pick<RecapCheck, 'reason' | 
   return { brief: 'lines missing', reason: 'lines are missing: the log is cut, or is an excerpt' };
 }
 
-/** An include then leaves a banner with no result but skips, and each counts as ok. Ordinary ok results are still shown. */
+/**
+ * Whether hidden includes can explain the mismatches. Each leaves a banner with no results except skips, and counts as
+ * ok in the recap, while ordinary ok results are still shown.
+ */
 function mayHideIncludes(run: Run, mismatches: Mismatch[]): boolean {
   const { entries } = run;
   const has = (task: Task, isWanted: (result: number) => boolean) => task.results().some(isWanted);
@@ -170,7 +176,7 @@ function mayHideIncludes(run: Run, mismatches: Mismatch[]): boolean {
   return showsOk && mismatches.every(({ gaps }) => (gaps.ok ?? 0) <= bare);
 }
 
-/** "ok +3, skipped +1": how far the recap is above our sum. */
+/** Describes how far the recap's counts are above those from the results, such as "ok +3, skipped +1". */
 export function describeGaps({ gaps }: Mismatch): string {
   return Object.entries(gaps)
     .map(([counter, gap]) => `${counter} ${gap > 0 ? '+' : ''}${gap}`)

@@ -11,11 +11,13 @@ import { didNothing, failedHosts, statusOf } from './verdict.ts';
 // A failure stands until a later run of the same deployment, with the same extra variables, passes on that host.
 // In doubt, the failure stands.
 
-/** For each run that did not pass and was not made good, the hosts on which no later run has passed. */
+/**
+ * Maps each run that did not pass, and that no later run made up for, to the hosts on which no later run has passed.
+ */
 export function standingFailures(runs: readonly Run[]): Map<Run, Set<string>> {
   const standing = new Map<Run, Set<string>>();
   if (runs.every((run) => statusOf(run) === 'ok')) return standing;
-  /** The runs after the one at hand: by host, those that passed on it; and those that passed as a whole. */
+  /** The later runs that passed on each host. `passed` holds the later runs that passed as a whole. */
   const passedOn = new Map<string, Run[]>();
   const passed: Run[] = [];
   const latestFirst = inTimeOrder(runs).reverse();
@@ -36,7 +38,7 @@ export function standingFailures(runs: readonly Run[]): Map<Run, Set<string>> {
   return standing;
 }
 
-/** Only hosts that the log names, since no other may be put in a limit. */
+/** The hosts that pass a test. Only hosts that the log names are included, since no others may be put in a limit. */
 const hostsThatAre = (run: Run, test: (standing: Standing) => boolean) =>
   endingOf(run)
     .hosts()
@@ -44,7 +46,7 @@ const hostsThatAre = (run: Run, test: (standing: Standing) => boolean) =>
 
 export const unreachedHosts = (run: Run): string[] => hostsThatAre(run, ({ state }) => state === 'not-reached');
 
-/** Its retry list is all that is wrong with it. Otherwise nothing tells which hosts are in order. */
+/** Whether the hosts in a run's retry list are all that is wrong with it. If not, no host is known to be in order. */
 const failedOnlyOnHosts = (run: Run) =>
   statusOf(run) === 'failed' &&
   (run.recap !== null || run.isAdHoc) &&
@@ -54,12 +56,12 @@ const failedOnlyOnHosts = (run: Run) =>
 
 function passedHosts(run: Run): string[] {
   if (statusOf(run) !== 'ok' && !failedOnlyOnHosts(run)) return [];
-  // One that got as far as the run did counts, since any doubt about it stays with this run.
+  // A host that got as far as the run did counts as passed, since any doubt about it is reported with this run.
   return hostsThatAre(run, ({ state, stop }) => state === 'finished' || (state === 'unknown' && stop !== null));
 }
 
 function isRerunOf(later: Run, earlier: Run): boolean {
-  // A platform's jobs can share a playbook and differ in all else.
+  // Two jobs in a platform's workflow can share a playbook and differ in everything else.
   if (later.workflow === earlier.workflow && later.workflow?.name) return false;
   if ((later.isCheckMode && !earlier.isCheckMode) || !isAfter(later, earlier)) return false;
   if (!areSameDeployment(later, earlier)) return false;
@@ -69,7 +71,7 @@ function isRerunOf(later: Run, earlier: Run): boolean {
   return tasksAtFault(earlier).some((name) => taskNames(later).has(name));
 }
 
-/** Jobs that ran side by side are no retries of each other. */
+/** Whether `later` started after `earlier` ended. Runs that overlapped are not retries of each other. */
 function isAfter(later: Run, earlier: Run): boolean {
   const lastLine = earlier.plays.at(-1)?.tasks.at(-1)?.line ?? 0;
   if (later.source.log === earlier.source.log) return (later.line ?? Infinity) > lastLine;
@@ -83,7 +85,10 @@ export const choosesTasks = (run: Run): boolean =>
 
 const taskNames = perRevision((run) => new Set(run.tasks().map(({ name }) => name)));
 
-/** Those that failed, rescued ones too since a rescue can fail in its turn; or else the one that the run stopped in. */
+/**
+ * The names of the tasks that failed, or else of the task that the run stopped in. Rescued failures count too, because
+ * a rescue section can itself fail.
+ */
 const tasksAtFault = perRevision((run): (string | null)[] => {
   const failed = run.failures().filter(({ entry }) => run.entries.outcome(entry) !== 'ignored');
   const tasks = failed.length > 0 ? failed.map(({ task }) => task) : run.tasks().slice(-1);

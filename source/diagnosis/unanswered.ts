@@ -2,10 +2,13 @@ import { SEVERITY } from '../store/outcome.ts';
 import type { Play } from '../store/play.ts';
 import type { Task } from '../store/task.ts';
 
-/** The hosts that were still going after a play's first `tasks` tasks, so that each task is looked at once. */
+/** Caches which hosts were still going after a play's first `tasks` tasks, so that each task is scanned only once. */
 const progress = new WeakMap<Play, { tasks: number; last: Task | undefined; isGoing: Map<number, boolean> }>();
 
-/** Hosts that were seen earlier in the play, have not failed, and have not answered in this task. A recording has those that are in it. */
+/**
+ * The ids of the hosts that a task is still waiting for. In a log, these are the hosts that appeared earlier in the
+ * play, have not failed and have no result in this task. A recording lists them exactly.
+ */
 export function unansweredHosts(task: Task): number[] {
   const { play, run } = task;
   if (run.record) return [...run.record.running].flatMap(([host, own]) => (own === task ? host : []));

@@ -11,11 +11,17 @@ export { failedHosts, realFailures } from './aftermath.ts';
 
 export const statusOf = (run: Run): RunStatus => endingOf(run).status();
 
-/** The run passed with no host at all. Ansible exits with 0 then, though a wrong pattern or inventory is the usual reason. */
+/**
+ * Whether the run passed without any host. Ansible then exits with 0, though the usual reason is a wrong pattern or
+ * inventory.
+ */
 export const didNothing = (run: Run): boolean =>
   statusOf(run) === 'ok' && !run.fetch && run.hosts.all.length === 0 && !ownRecap(run)?.size;
 
-/** Only text and runner events say so. In other formats, tags that chose no task look the same. */
+/**
+ * Whether the run did nothing because no host matched. Only text logs and ansible-runner's events say so. In other
+ * formats, tags that selected no task look the same.
+ */
 export const matchedNoHost = (run: Run): boolean => didNothing(run) && run.plays.some((play) => play.hasNoHosts);
 
 function describeExits(run: Run): string[] {
@@ -45,14 +51,14 @@ function describeUnread({ unread }: Run): string[] {
   });
 }
 
-/** All that qualifies the verdict: what the readers could not read, and what the log leaves open. */
+/** The sentences that qualify a run's status: what could not be read, and what the log leaves uncertain. */
 export const caveatsOf = perRevision((run): string[] => {
   const caveats = [...describeUnread(run), ...describeExits(run), ...run.caveats, ...doubtsAboutErrors(run)];
   if (run.fetchProblem) caveats.push(run.fetchProblem);
   if (matchedNoHost(run))
     caveats.unshift('No host matched, so this run did nothing. Check its host pattern and inventory.');
   else if (didNothing(run)) caveats.unshift('This run did nothing: no host matched, or no task was chosen.');
-  // Ansible can give the reason in an error that it does not count as one.
+  // Ansible may explain why nothing ran in an error that it does not treat as fatal.
   const reason = didNothing(run) && run.warnings.find(({ kind }) => kind === 'error');
   if (reason) caveats.unshift(reason.text);
   return [...caveats, ...endingOf(run).doubts()];

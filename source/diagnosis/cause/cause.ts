@@ -19,20 +19,23 @@ import {
   withoutChatter,
 } from './wording.ts';
 
+// Finds the cause of a failure in its result. Modules put it in many places (`msg`, `stderr`, a nested result, an HTTP
+// reply), and `msg` is often only boilerplate such as "non-zero return code".
+
 /** One text that may tell why a result failed. */
 export interface CausePart {
   text: string;
-  /** Where in the result it is. Empty for what was printed above the result, or is put in our own words. */
+  /** The field that holds the text. Empty if Ansible printed the text above the result, or if playbill wrote it. */
   path: JsonPath;
-  /** It is the output of a command or the reply of a server, and not a message of Ansible's or a module's. */
+  /** True for a command's output or a server's reply, as opposed to a message from Ansible or a module. */
   isOutput?: boolean;
 }
 
 export interface Cause {
-  /** The parts, one below the other. */
+  /** The texts of all the parts, joined by line breaks. */
   text: string;
   parts: CausePart[];
-  /** The body that they are from: for a loop, that of its first failed item. */
+  /** The result body that the parts come from. For a loop, this is the body of the first failed item. */
   data: JsonObject;
 }
 
@@ -46,8 +49,8 @@ const SEARCH_DEPTH = 4;
 const MOST_NESTED_FAILURES = 5;
 
 /**
- * Weighs all that a failure's body holds. Its message comes first, unless that is boilerplate, and whatever says more
- * is added below it.
+ * Builds the cause of a failure from everything in its body. `msg` comes first, unless it is boilerplate, and any field
+ * that says more is added below it.
  */
 export function findCause(data: JsonObject, printed: Printed = {}): Cause {
   const item = failedItem(data);
@@ -66,13 +69,18 @@ export function findCause(data: JsonObject, printed: Printed = {}): Cause {
 
 const ownWords = (text: string): CausePart => ({ text, path: [] });
 
-/** One attempt that failed by itself says no more than that failure does. */
+/**
+ * Says that an `until` loop ran out of retries, unless there was one attempt and its own error explains the failure.
+ */
 function retriesRanOut({ attempts }: JsonObject, parts: CausePart[]): CausePart[] {
   if (typeof attempts !== 'number' || (attempts < 2 && parts.some(({ text }) => speaksOfFailure(text)))) return [];
   return [ownWords(`the until condition was still false after ${plural(attempts, 'attempt')}`)];
 }
 
-/** Words that speak of no failure do not explain one, unless they are all that a failed command said. */
+/**
+ * Whether to add the exit status or `failed_when`, because none of the parts mentions a failure. They are not added if
+ * the parts are all that a failed command printed.
+ */
 function needsHowItFailed(parts: CausePart[], data: JsonObject): boolean {
   if (parts.some(({ text }) => speaksOfFailure(text))) return false;
   const isOnlyOutput = parts.every(({ path }) => OUTPUT_STREAMS.includes(String(path[0])));
@@ -95,6 +103,7 @@ function failedItem({ results, msg }: JsonObject): Cause | undefined {
 
 const hasFailed = (value: Json) => isObject(value) && (value.failed === true || value.unreachable === true);
 
+/** Collects the texts that explain a failure, without repeats. `depth` limits how far nested results are followed. */
 function weigh(data: JsonObject, printed: Printed, depth: number): CausePart[] {
   const parts: CausePart[] = [];
   const add = (...found: CausePart[]) => {
@@ -114,11 +123,11 @@ function weigh(data: JsonObject, printed: Printed, depth: number): CausePart[] {
   const isTelling = ({ text }: CausePart) => speaksOfFailure(text);
   const isNews = (stream: CausePart) => !parts.some(({ text }) => repeats(stream.text, text));
   const [error, output] = [errors.find(isTelling), outputs.find(isTelling)];
-  // Beside a message that explains itself, a stream is worth its room only if it speaks of an error.
+  // If the message already gives a reason, add a stream only when it is stderr and mentions an error.
   const chosen = isUnexplained() ? (error ?? output ?? errors[0]) : error;
   const isQuoted = chosen !== undefined && !isNews(chosen);
   if (chosen) add(chosen);
-  // apt and make only pass on a status, and the program that failed has written to the other stream.
+  // apt and make only report an exit status on stderr. The program that failed has written its error to stdout.
   if (error && output && isUnexplained() && (isQuoted || isRelay(error.text)))
     add({ ...output, text: tellingLines(output.text) });
   if (!chosen && isUnexplained()) add(...exceptionOfResult(data, printed));
@@ -127,7 +136,7 @@ function weigh(data: JsonObject, printed: Printed, depth: number): CausePart[] {
       data,
       WEIGHED_KEYS.filter((each) => !isObject(data[each])),
     );
-    // A module's `message` is its own, as its `msg` is. Anything else may be what a server or a command said.
+    // `message` and `msg` are the module's own words. Any other field may hold what a server or a command said.
     add(...finds.map((find) => ({ ...find, isOutput: find.path.at(-1) !== 'message' && find.path.at(-1) !== 'msg' })));
   }
   if (parts.length === 0 && isObject(data.msg)) add({ text: stringifyJson(data.msg), path: ['msg'] });
@@ -135,7 +144,10 @@ function weigh(data: JsonObject, printed: Printed, depth: number): CausePart[] {
   return parts;
 }
 
-/** A message often quotes a stream or an exception, with other spacing, and with or without the exception's name. */
+/**
+ * Whether `text` only repeats `earlier`. A message often quotes a stream or an exception with different spacing, and
+ * with or without the exception's name.
+ */
 function repeats(text: string, earlier: string): boolean {
   const squeezed = (each: string) => endsOf(each).replace(/\s+|\\n/g, '');
   const [own, other] = [squeezed(text.replace(/^[\w.]+: /, '')), squeezed(earlier)];
@@ -150,7 +162,10 @@ function messageOf(data: JsonObject, printed: Printed): CausePart[] {
   return fields(data, ['msg']);
 }
 
-/** What a 2.19 error block says beyond the message. One that lacks the message is another result's. */
+/**
+ * What the `[ERROR]` block of Ansible 2.19 adds to the message. A block that lacks the message belongs to another
+ * result.
+ */
 function detailOfBlock(block: string | undefined, message: string): CausePart[] {
   const stem = message.replace(STAGES, '').replace(/\.$/, '');
   const at = block?.indexOf(stem) ?? -1;
@@ -171,10 +186,10 @@ function fields(data: JsonObject, keys: string[]): CausePart[] {
     .filter(({ text }) => !isBoilerplate(text));
 }
 
-/** Without what the host says to all who log in. */
+/** The text of a field, without the host's login banner. */
 function ownTextOf(data: JsonObject, key: string): string {
   const text = textOf(data[key]);
-  // Through a terminal all that the module prints comes as its stdout, and so its stderr is only ssh's.
+  // When ssh allocates a terminal, all of the module's output arrives on stdout, so stderr holds only ssh's own lines.
   if (
     key === 'module_stderr' &&
     /onnection to \S+ closed\.$/.test(text.slice(-300)) &&
@@ -184,14 +199,17 @@ function ownTextOf(data: JsonObject, key: string): string {
   return key.startsWith('module_') || data.unreachable === true ? withoutBanner(text) : text;
 }
 
-/** Those that hold more than warnings. A module's own streams are Ansible's to report, and a command's are not. */
+/**
+ * The streams that hold more than warnings. `module_stdout` and `module_stderr` count as Ansible's own messages, while
+ * a command's streams count as output.
+ */
 function streams(data: JsonObject, keys: string[]): CausePart[] {
   return fields(data, keys)
     .filter(({ text }) => !isOnlyWarnings(text))
     .map((part) => ({ ...part, isOutput: !String(part.path[0]).startsWith('module_') }));
 }
 
-/** An indented line goes on from the line above it. */
+/** Whether every line is a warning. An indented line is taken to continue the line above it. */
 function isOnlyWarnings(text: string): boolean {
   const lines = endsOf(text).split('\n');
   return lines.every((line) => isWarning(line) || (/^(?:\s|$)/.test(line) && !speaksOfFailure(line)));
@@ -208,7 +226,9 @@ function nestedObjects(data: JsonObject): Child[] {
   });
 }
 
-/** Those that say that they failed, or that are a table of such by name, as `failed_modules` is. */
+/**
+ * The nested objects that are marked as failed. Also looks inside a map of results by name, such as `failed_modules`.
+ */
 function failedAmong(children: Child[]): Child[] {
   const inTable = ([path, table]: Child) =>
     nestedObjects(table).map(([rest, member]): Child => [[...path, ...rest], member]);
@@ -225,7 +245,9 @@ function howItFailed({ rc, cmd, failed_when_result: failedWhen }: JsonObject): C
   return [];
 }
 
-/** With nothing but boilerplate and noise, a warning or ssh's last words may be all the lead there is. */
+/**
+ * The cause to give when a result holds only boilerplate and noise. A warning or ssh's last line may be the only clue.
+ */
 function lastResort(data: JsonObject, hasLead: boolean): CausePart[] {
   const how = howItFailed(data);
   const own = textOf(data.msg);

@@ -2,25 +2,31 @@ import { plural } from '../../util/words.ts';
 import { findTraceback } from './traceback.ts';
 import { endsOf, errorColumn, isChatter, Telling, tellingOf } from './wording.ts';
 
-// A cause, cut to fit a row or a report.
+// Shortens a cause to fit a table row or a report.
 
-/** A longer text is a program's output, whose errors come at its end. A shorter one is a message, whose point is first. */
+/**
+ * A text with more lines than this is treated as a program's output, whose errors come at the end. A shorter text is
+ * treated as a message, which makes its point first.
+ */
 const MOST_MESSAGE_LINES = 10;
 
 const MOST_LEAD_LINES = 5;
 const MOST_LINE_CHARACTERS = 500;
 
-/** A warning about an inventory can quote these words too, but does not start with them. */
+/** The start of a YAML syntax error. It is anchored because an inventory warning can quote the same words. */
 const YAML_ERROR = /^(?:ERROR! |\[ERROR\]: )?(?:Syntax Error while loading YAML|YAML parsing failed: )/;
 
-/** The reason follows on a line of its own. */
+/** The form of a YAML error that gives its reason on the next line. */
 const YAML_HEADING = /^(?:ERROR! )?Syntax Error while loading YAML\.\s*$/;
 
-/** Ansible may first spend three lines on saying that the file is not JSON either. */
+/** Before a YAML error, Ansible may spend three lines on saying that the file is not JSON either. */
 const NOT_JSON_EITHER = 'We were unable to read either as JSON nor YAML';
 const YAML_OPENING_LINES = 4;
 
-/** The parser's own reason in a YAML error, or -1. The file's lines and Ansible's guesses below it only sound like one. */
+/**
+ * The index of the line with the parser's reason in a YAML error, or -1. The quoted source and Ansible's guesses below
+ * that line can sound like a reason too, so they must not be chosen by their wording.
+ */
 function indexOfYamlReason(lines: readonly string[]): number {
   const index = lines.slice(0, YAML_OPENING_LINES).findIndex((line) => YAML_ERROR.test(line));
   return YAML_HEADING.test(lines[index] ?? '') && /^\s/.test(lines[index + 1] ?? '') ? index + 1 : index;
@@ -38,7 +44,7 @@ function indexOfBest(lines: readonly string[]): number {
   return lines[index] === lines[0] ? 0 : index;
 }
 
-/** Keeps the start of a long line, and its error where that comes later. */
+/** Shortens a long line to its start and, if the error comes later in the line, the text around that error. */
 function aroundError(line: string): string {
   if (line.length <= MOST_LINE_CHARACTERS) return line;
   const margin = MOST_LINE_CHARACTERS / 5;
@@ -48,7 +54,7 @@ function aroundError(line: string): string {
   return `${line.slice(0, margin)} [...] ${line.slice(start, end)}${end < line.length ? ' [...]' : ''}`;
 }
 
-/** The one line that says most, for places with room for no more. */
+/** The most informative line of a cause, for places that have room for only one. */
 export function headline(cause: string): string {
   const lines = endsOf(cause)
     .split(/\r?\n/)
@@ -60,7 +66,9 @@ export function headline(cause: string): string {
   return aroundError(line.endsWith(':') ? `${line} ${lines[index + 1]?.trim() ?? ''}`.trim() : line);
 }
 
-/** What to show ahead of a cause that is long or a traceback. Null where the cause itself is short enough. */
+/**
+ * A summary of one or two lines to show above a long cause or a traceback. Null if the cause is short enough as it is.
+ */
 export function leadOf(cause: string): string | null {
   const lines = endsOf(cause).split(/\r?\n/);
   const isShort = lines.length <= MOST_LEAD_LINES && cause.length <= MOST_LINE_CHARACTERS;
@@ -68,17 +76,20 @@ export function leadOf(cause: string): string | null {
   const [first = ''] = lines;
   const best = headline(cause);
   if (YAML_ERROR.test(best) && first.startsWith(NOT_JSON_EITHER)) return best;
-  // A message keeps its place above the line that explains it.
+  // If the first line is an error message too, keep it above the line that explains it.
   const isMessage = tellingOf(first) > Telling.nothing && !best.startsWith(first.trim().slice(0, 60));
   return isMessage ? `${aroundError(first)}\n${best}` : best;
 }
 
-/** About `most` lines: the first, and those around the error. A traceback leads with its exception. */
+/**
+ * Shortens a cause to about `most` lines: the first line, and the lines around the error. In a traceback, the exception
+ * is moved to the top.
+ */
 export function excerpt(allLines: readonly string[], most: number): string[] {
   const lines = allLines.filter((line) => line.trim() !== '');
   const traceback = findTraceback(lines);
   let best = indexOfBest(lines);
-  // The frames nearest to the exception say most.
+  // The frames nearest to the exception are the most useful.
   let end = traceback ? best + 1 : Math.min(lines.length, Math.max(most, best + 2));
   if (traceback) {
     lines.splice(traceback.start, 0, ...lines.splice(best, 1));

@@ -4,7 +4,10 @@ import { searchForReason } from './search.ts';
 
 const MOST_CHARACTERS = 1000;
 
-/** What a server said along with a status that failed the task, and the field that has it. */
+/**
+ * The name of the field that holds a server's reply, and the reply's text. Null unless the HTTP status was an error or
+ * was unexpected.
+ */
 export function errorOfReply({ status, msg, json, content, body, response }: JsonObject): [string, string] | null {
   const isUnexpected = typeof msg === 'string' && msg.startsWith('Status code was');
   const isWrongStatus = typeof status === 'number' && (status >= 400 || isUnexpected);
@@ -14,11 +17,11 @@ export function errorOfReply({ status, msg, json, content, body, response }: Jso
   const errors = searchForReason(reply).map((find) => find.text);
   const text = typeof reply === 'string' ? withoutMarkup(reply) : errors.join('\n') || stringifyJson(reply);
   if (text.length <= MOST_CHARACTERS) return [key, text];
-  // Half of a secret could not be recognised and masked, so the cut is between words.
+  // Cut between words, because half of a secret could not be recognised and masked.
   return [key, `${text.slice(0, MOST_CHARACTERS).replace(/[^\s,]*$/, '')}[...]`];
 }
 
-/** The words of an error page. This is for reading, and makes nothing safe. */
+/** Strips the tags from an HTML error page to make it readable. This is not a sanitiser. */
 function withoutMarkup(page: string): string {
   const start = page.slice(0, 20_000).trim();
   if (!start.startsWith('<')) return start;

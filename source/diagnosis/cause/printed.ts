@@ -1,16 +1,22 @@
 import { exceptionOf } from './traceback.ts';
 
-/** What Ansible printed just above a failure, as far as it may be the reason. */
+/** Text that Ansible printed just above a failure, and that may give the reason for it. */
 export interface Printed {
-  /** The `[ERROR]` block of 2.19 and later, without its places and their source. */
+  /** The `[ERROR]` block of Ansible 2.19 and later, without its file positions and quoted source lines. */
   error?: string;
   /** The exception that the module or the action raised. */
   exception?: string;
-  /** Trellis's callback takes the message out of the result, and prints it under a rule. */
+  /**
+   * The message as Trellis's callback prints it. That callback removes it from the result and prints it below a line of
+   * dashes.
+   */
   message?: string;
 }
 
-/** Ansible also reports the last exception that a module caught, and marks it as perhaps unrelated. */
+/**
+ * The exception that ends a traceback. Undefined if the traceback is only that of the last exception that a module
+ * caught, which Ansible marks as possibly unrelated to the failure.
+ */
 export function exceptionIn(traceback: string): string | undefined {
   const isOnlyFrames = /^(?:WARNING: The below traceback|\s*File ")/.test(traceback);
   return isOnlyFrames ? undefined : exceptionOf(traceback);

@@ -1,30 +1,33 @@
 import { isObject, type Json, type JsonObject, type JsonPath } from '../../util/json-value.ts';
 import { bestTellingOf, isBoilerplate, speaksOfSuccess, Telling, withoutChatter } from './wording.ts';
 
-// Looks through a whole result for what may be its reason. What a text says counts first, and its field's name second.
+// Searches a whole result for texts that may be the reason for its failure. A text is scored mainly by its wording, and
+// then by the name of its field.
 
 export interface Find {
   text: string;
   path: JsonPath;
 }
 
-/** What the task was given or has gathered, and so cannot be why it failed. */
+/** Fields that hold a task's input, gathered data or a copy of other output, and so are not searched for a reason. */
 const NOT_OUTPUT =
   /^(?:invocation|item|ansible_facts|diff|cmd|commands?|args|assertion|warnings|deprecations|exception|_ansible_.*|.*_lines)$/;
 
-/** The names that modules and web APIs give to a text for people. */
+/** Field names that modules and web APIs use for human-readable messages. */
 const MESSAGE_KEY =
   /(?:^|_)(?:(?:std)?err(?:ors?)?|messages?|msg|details?|reason|description)$|[a-z](?:Message|Reason)$/i;
 
 const MOST = { depth: 7, members: 100, values: 5000, finds: 5 };
 
-/** Between a text that says nothing and one that speaks of a failure. */
+/** The bonus for a field that is named like a message. It is half of what a text earns by mentioning a failure. */
 const NAMED = 0.5;
 
 export const isOutputKey = (key: string, data: JsonObject): boolean =>
   !NOT_OUTPUT.test(key) && key !== data.ansible_loop_var;
 
-/** The texts that say most of a failure, with those that stand in the same list and say something of one too. */
+/**
+ * The best-scoring text, together with any other candidates from the same list, such as the rest of `errors[].message`.
+ */
 export function searchForReason(root: Json, skippedKeys: readonly string[] = []): Find[] {
   const finds: (Find & { score: number })[] = [];
   let values = 0;
@@ -55,12 +58,15 @@ export function searchForReason(root: Json, skippedKeys: readonly string[] = [])
     : different;
 }
 
-/** A single word is a name or a state, such as `/srv/errors` or `Failed`, unless its field is one for messages. */
+/**
+ * Scores a text as the reason for a failure. A single word is taken to be a name or a state, such as `/srv/errors` or
+ * `Failed`, and scores only in a field that is named like a message.
+ */
 function scoreOf(text: string, key: string): number {
   if (isBoilerplate(text) || speaksOfSuccess(text)) return 0;
   const named = MESSAGE_KEY.test(key) ? NAMED : 0;
   if (!/\s/.test(text)) return named / 2;
-  // Of two that say that something failed, the one that goes on after a colon says why.
+  // Of two texts that report a failure, prefer one that continues after a colon, since that part usually says why.
   const telling = bestTellingOf(text);
   return telling + named + (telling > Telling.nothing && /: \S+ \S+/.test(text.slice(0, 2000)) ? NAMED / 2 : 0);
 }

@@ -2,7 +2,7 @@ const HEADER = 'Traceback (most recent call last):';
 
 const ESCAPES: Record<string, string | undefined> = { n: '\n', r: '', t: '\t' };
 
-/** A module that puts Python's `repr` of a traceback in its message leaves the line breaks escaped. */
+/** Restores the line breaks of a traceback that a module put in its message as a Python `repr`. */
 export function withTracebackUnescaped(text: string): string {
   if (!text.includes(`${HEADER}\\`)) return text;
   const unquoted = text.replace(/^[bu]?(['"])(.*)\1$/s, '$2');
@@ -19,7 +19,7 @@ export function findTraceback(lines: readonly string[]): { start: number; except
   return { start, exception: isIndented && exception >= 0 ? exception : lines.length - 1 };
 }
 
-/** What a traceback ends in. Any other text is returned whole. */
+/** The exception at the end of a traceback. A text that has no traceback is returned whole. */
 export function exceptionOf(text: string): string {
   const lines = text.trim().split(/\r?\n/);
   return lines.slice(findTraceback(lines)?.exception ?? 0).join('\n');

@@ -1,12 +1,12 @@
-// What a line's own words say of its worth as the reason for a failure.
+// Judges from its wording alone how likely a line is to give the reason for a failure.
 
-/** Of a very long text, only this many characters at each end are looked at. */
+/** Only this many characters at each end of a very long text are examined. */
 const ENDS = 50_000;
 
 export const endsOf = (text: string, length = ENDS): string =>
   text.length > 2 * length ? `${text.slice(0, length)}\n${text.slice(-length)}` : text;
 
-/** What ssh prints whether or not it works. */
+/** Lines that ssh prints whether or not the connection works. */
 const SSH_CHATTER =
   /^(?:debug\d: |OpenSSH_\d|Warning: Permanently added |Authenticated to |Transferred: sent |Bytes per second: |(?:Shared connection|Connection) to \S+ closed\.$)/;
 
@@ -21,7 +21,7 @@ const PROGRESS_METER = new RegExp(
   ].join('|'),
 );
 
-/** With the line of source that Python quotes under its own warnings. */
+/** Matches a warning, and also the `warnings.warn(` source line that Python quotes under its own warnings. */
 const WARNING =
   /^(?:\S+ |\S+: )?(?:\[?(?:deprecation )?warn(?:ing)?\]?!?[: ]|\w+Warning: )|^(?:W|N|DEPRECATION|debconf): |^\[notice\] |^warnings\.warn\(|^sudo: unable to resolve host |\blevel=warn/i;
 
@@ -38,7 +38,7 @@ const FAILURE =
 /** An error that only passes on the status of another program, which has given the reason elsewhere. */
 const RELAY = /returned an error code \(\d+\)|returned (?:non-zero |error )?exit status \d+|\*\*\* \[.*\] Error \d+/;
 
-/** What a host says to all who log in. */
+/** Matches the legal notices of a login banner, which use words such as "unauthorised" without reporting an error. */
 const LOGIN_NOTICE =
   /\b(?:un)?authori[sz]ed (?:\w+ ){0,3}only\b|\bunauthori[sz]ed (?:access|use|attempts)\b.*\b(?:prohibited|forbidden|prosecut|illegal|subject to|monitored)|\b(?:is|are|be) (?:logged|monitored|recorded|prosecuted)\b/i;
 
@@ -46,10 +46,12 @@ const LOGIN_NOTICE =
 const NO_FAILURE =
   /\b(?:0|no|without) (?:errors?|fail\w+)\b|\b(?:errors?|fail\w+|unreachable)["']?(?:=|: ?)(?:0|false|null|none)\b/gi;
 
-/** Only the ends of a long line are judged. */
+/** Shortens a long line to its two ends, which are all that the patterns are tried on. */
 const judged = (line: string) => (line.length > 2000 ? `${line.slice(0, 1000)} ${line.slice(-1000)}` : line).trim();
 
-/** A meter's line is kept if an error was printed onto it. */
+/**
+ * Whether a line is ssh's chatter or a progress meter. A meter's line does not count if an error was printed onto it.
+ */
 export function isChatter(line: string): boolean {
   const text = line.trim();
   if (SSH_CHATTER.test(text)) return true;
@@ -60,7 +62,10 @@ export const isWarning = (line: string): boolean => WARNING.test(judged(line));
 
 export const Telling = { nothing: 0, failure: 1, reason: 2, labelledError: 3 } as const;
 
-/** How much a line says of a failure: nothing, that there was one, why, or all that under an error's label. */
+/**
+ * Scores how much a line says about a failure. From lowest to highest: nothing, that something failed, why it failed
+ * ("permission denied"), or a labelled error ("fatal: ...").
+ */
 export function tellingOf(line: string): number {
   const text = judged(line).replace(NO_FAILURE, '');
   if (WARNING.test(text) || /^The (?:error appears|offending line)/.test(text)) return Telling.nothing;
@@ -71,11 +76,11 @@ export function tellingOf(line: string): number {
   return FAILURE.test(text) ? Telling.failure : Telling.nothing;
 }
 
-/** What tools print below their reason as they give up. */
+/** Lines that tools print after the real reason as they give up, such as "Errors were encountered". */
 const WINDING_UP =
   /^\s|\bexit(?:ed|ing)?\b.{0,30}\b(?:status|code|now)|returned status|^Errors were encountered|^E: (?:Unable to (?:acquire|lock|fetch some)|Some index files|The list of sources)|Could not read from remote repository|^curl failed to verify|\bsee .{0,80}(?:details|information|trace|--help)|^(?:\S+ ){0,3}(?:failed|abort\w+)[.!]?$/i;
 
-/** Whether a line gives an error of its own, and does not only go on from the one above it. */
+/** Whether a line reports an error of its own, and does not just continue or follow up an earlier one. */
 export const isOwnError = (line: string): boolean =>
   tellingOf(line) > Telling.nothing && !RELAY.test(line) && !WINDING_UP.test(line);
 
@@ -92,7 +97,7 @@ export const bestTellingOf = (text: string): number =>
 const SUCCESS =
   /\b(?:success\w*|succeeded|passed|done|complete[ds]?|finished|ok|healthy|ready|available|up[- ]to[- ]date|nothing to do)\b/i;
 
-/** A short text that says that all went well. */
+/** Whether a text is a short message of success. */
 export const speaksOfSuccess = (text: string): boolean =>
   text.length < 200 &&
   SUCCESS.test(text) &&
@@ -101,7 +106,7 @@ export const speaksOfSuccess = (text: string): boolean =>
 
 const MOST_TELLING_LINES = 20;
 
-/** Of an output, the last lines that speak of a failure, each with the indented lines that go on from it. */
+/** The last lines of an output that mention a failure, each with the indented lines that continue it. */
 export function tellingLines(text: string): string {
   let isKept = false;
   const lines = endsOf(text).split(/\r*\n/);
@@ -111,7 +116,10 @@ export function tellingLines(text: string): string {
 
 const RULE = /^\s*([*#=-])\1{19,}/;
 
-/** What ssh printed, without the host's login banner: the lines between two rules, and legal notices. */
+/**
+ * Removes the host's login banner from ssh's output: legal notices, and everything between two lines of `*`, `#`, `=`
+ * or `-`.
+ */
 export function withoutBanner(text: string): string {
   if (text.length > ENDS) return text;
   const lines = text.replace(/(?<=ssh: )(?=[*#=-]{20})/, '\n').split(/\r*\n/);
@@ -123,16 +131,16 @@ export function withoutBanner(text: string): string {
     : text;
 }
 
-/** Where in a line its error starts, or -1. */
+/** The column at which the error in a line starts, or -1. */
 export function errorColumn(line: string): number {
   const columns = [ERROR_LABEL, REASON, FAILURE].map((pattern) => line.search(pattern));
   return columns.find((column) => column >= 0) ?? -1;
 }
 
-/** From 2.19 these stand before a message. */
+/** Prefixes such as "Task failed: Module failed: ", which Ansible 2.19 and later put before a message. */
 export const STAGES = /^(?:(?:Task|Module|Action) failed[:.] ?)+/;
 
-/** What Ansible says of every failure of a kind, whatever the reason. */
+/** Messages that Ansible gives for every failure of a kind, whatever the reason. */
 const BOILERPLATE = new RegExp(
   `^(?:${[
     '(?:The command exited with a )?non-zero return code',
@@ -151,7 +159,7 @@ export const isBoilerplate = (text: string): boolean => BOILERPLATE.test(text.re
 
 export const isRelay = (text: string): boolean => RELAY.test(endsOf(text)) && bestTellingOf(text) <= Telling.failure;
 
-/** A message that says that something failed, or where to look, and not why. */
+/** Whether a message says that something failed, or where to look, without saying why. */
 export function isVague(message: string): boolean {
   const text = endsOf(message).replace(STAGES, '');
   if (/\bsee (?:the )?(?:std(?:out|err)|below|output)|\bthe following\b/i.test(text)) return true;
@@ -163,7 +171,7 @@ export function isVague(message: string): boolean {
 /** The text without its progress meters and ssh's chatter. A meter redraws its line with a carriage return. */
 export function withoutChatter(text: string): string {
   if (text.length > 20 * ENDS) return text.trim();
-  // ssh's first line follows Ansible's words on their line, and curl's error follows the meter on its line.
+  // Split two cases that share a line: ssh's first line follows Ansible's message, and curl's error follows its meter.
   const separated = text.replace(
     /(?<=ssh: )(?=OpenSSH_\d|Warning: Permanently)|(?<=list of known hosts\.) +(?=\S)|(?<=\d)(?=curl: \(\d)/g,
     '\n',

@@ -20,10 +20,10 @@ import type {
 } from './ending.ts';
 import { droppedHosts, emptyIncludes, endsAt, failedIncludes, stoppedAtInclude, stops } from './log-stops.ts';
 
-/** A play that never started, or a play's later batches. */
+/** A play that never started, or the batches of a play that never started. */
 export interface Gap {
   play: MissedPlay;
-  /** The hosts that it is known to have been for. */
+  /** The hosts that are known to have been due to run it. */
   hosts: ReadonlySet<string>;
   /** Hosts that certainly did not miss this play. Null if `hosts` is complete. */
   notFor: ReadonlySet<string> | null;
@@ -37,10 +37,10 @@ const ROLE_MAY_BE_MISSING =
 export const about = (hosts: readonly string[], sentence: (names: string) => string): string[] =>
   hosts.length > 0 ? [sentence(someOf([...new Set(hosts.map(hostLabel))], 3))] : [];
 
-/** An ad-hoc command, also where a playbook's callback prints it as a play. A host with a result has finished it. */
+/** Whether the run is an ad-hoc command, even one printed as a play. Any host with a result has then finished. */
 const hasOneTask = ({ isAdHoc, plays }: Run) => isAdHoc || (plays.length === 1 && plays[0]?.name === 'Ansible Ad-Hoc');
 
-/** What the log alone tells. A playbook and a recording each extend this with what they know besides. */
+/** How a run ended, judging by the log alone. `PlaybookEnding` and `RecordedEnding` add what their sources know. */
 export class LogEnding implements Ending {
   readonly evidence: Ending['evidence'] = 'log';
   readonly status = memoLast(() => (this.run.fetch ? (this.run.reported ?? 'incomplete') : this.findStatus()));
@@ -54,7 +54,7 @@ export class LogEnding implements Ending {
     return this.run.recap !== null || fatalErrors(this.run).length > 0;
   }
 
-  /** A run has to earn `ok`: it reached its end, and nothing in it speaks of a failure that is not accounted for. */
+  /** A run is `ok` only if it reached its end and every sign of failure in it is accounted for. */
   protected findStatus(): RunStatus {
     const { run } = this;
     if (run.exit?.hasFailed || this.hasSignOfFailure()) return 'failed';
@@ -79,7 +79,7 @@ export class LogEnding implements Ending {
     return Boolean(this.run.exit?.hasFailed) && !this.hasSignOfFailure();
   }
 
-  /** A recap vouches only for the hosts that it has a row for. */
+  /** The hosts that have results but no row in the recap, so that the recap cannot confirm how they ended. */
   private hostsWithoutRow(): string[] {
     return (checkRecap(this.run)?.mismatches ?? []).flatMap(({ host }) => (this.run.recap?.has(host) ? [] : host));
   }
@@ -87,7 +87,7 @@ export class LogEnding implements Ending {
   /** Failed hosts that took part in a later play all the same, and did not fail again. */
   protected clearedHosts(): string[] {
     const { run } = this;
-    // With no recap to vouch for it, the later play may be another run's.
+    // Without a recap to confirm it, the later play may belong to another run.
     if (realFailures(run).length === 0 || !run.recap || checkRecap(run)?.hasExcess) return [];
     const lastFailures = new Map(realFailures(run).map(({ task, entry }) => [run.hostName(entry), task]));
     return [...lastFailures].flatMap(([host, task]) => (lastTaskOf(run, host)?.play === task.play ? [] : host));
@@ -125,7 +125,7 @@ export class LogEnding implements Ending {
     ];
   }
 
-  /** The ways in which Ansible fails a run and still prints a clean recap. */
+  /** Caveats for the cases in which Ansible can fail a run and still print a clean recap. */
   protected doubtsAboutPass(): string[] {
     const { run } = this;
     const hostsWith = (test: (failure: Location) => boolean) =>
@@ -158,7 +158,9 @@ export class LogEnding implements Ending {
     ];
   }
 
-  /** A meta task prints a banner and no result. Some versions leave a host failed if its rescue ends the play. */
+  /**
+   * Whether a rescue seems to end in a meta task (a banner with no result). Some versions then leave the host failed.
+   */
   protected rescueMayEndPlay({ task, entry }: Location): boolean {
     return task.play.tasks.at(-1)?.firstResult === 0 && lastTaskOf(this.run, this.run.hostName(entry)) === task;
   }
@@ -191,7 +193,7 @@ export class LogEnding implements Ending {
     return this.unfinishedHosts().flatMap(({ host, isCertain }) => (isCertain ? host : []));
   }
 
-  /** Failed hosts may be among them, and a host may be there twice. */
+  /** Every stop that the evidence suggests. The list may include failed hosts, and may name a host twice. */
   protected findStops(): Stop[] {
     const { run } = this;
     const failure = realFailures(run).at(-1);
@@ -215,7 +217,9 @@ export class LogEnding implements Ending {
     return droppedHosts(this.run, (batch) => this.isSettled(batch));
   }
 
-  /** Whether better evidence tells whom the failures of this batch stopped, so that the log's signs are not needed. */
+  /**
+   * Whether better evidence shows which hosts this batch's failures stopped, so that the log's signs are not needed.
+   */
   protected isSettled(_batch: Play): boolean {
     return false;
   }
@@ -225,7 +229,7 @@ export class LogEnding implements Ending {
     return /^(?:\w+\.)*include_role(?: : |$)/.test(action ?? name ?? '');
   }
 
-  /** Every host of a batch. Where the recap counts more for a host than the log shows, it may have been in any batch. */
+  /** Marks a batch's hosts as stopped. A host with results that the log hides is added, as it may be in any batch. */
   protected stoppedIn(batch: Play, reason: StopReason): Stop[] {
     const hidden = checkRecap(this.run)?.mismatches.flatMap(({ host, gaps }) =>
       Object.values(gaps).some((gap) => gap > 0) ? host : [],
@@ -248,12 +252,12 @@ export class LogEnding implements Ending {
     );
   }
 
-  /** By host id, the task in which an interrupted run was still waiting for it. */
+  /** The task in which an interrupted run was still waiting for each host, by host id. */
   protected hangingHosts(): Map<number, Task> {
     const { run } = this;
     const task = run.plays.at(-1)?.tasks.at(-1);
     const wasInterrupted = run.ending !== null || fatalErrors(run).every(({ text }) => /interrupted/i.test(text));
-    // A handler is not for every host, so a host with no result may have had none to give.
+    // A handler runs only on notified hosts, so a host with no result for it is not necessarily hanging.
     if (!task || run.recap || !wasInterrupted || task.play.isFree || task.isHandler) return new Map();
     return new Map(unansweredHosts(task).map((host) => [host, task]));
   }
@@ -308,7 +312,7 @@ export class LogEnding implements Ending {
     return inventory && mismatches.length === 0 && this.status() !== 'ok' && this.mayLackWork() ? inventory.hosts : [];
   }
 
-  /** Whether any host of a run that did not pass may have had more to do, which no stop and no gap accounts for. */
+  /** Whether the hosts of a run that did not pass may have had work left, beyond the known stops and missed plays. */
   protected mayLackWork(): boolean {
     const { run } = this;
     if (run.unread.length > 0 || this.failedByExitAlone()) return true;

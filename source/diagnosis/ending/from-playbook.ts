@@ -13,7 +13,10 @@ import { stops } from './log-stops.ts';
 import { plannedHandlers } from './playbook-handlers.ts';
 import { plannedStops } from './playbook-stops.ts';
 
-/** What the playbook adds to the log. The files may have been edited since the run, so they never overrule the log. */
+/**
+ * How a run ended, judging by the log and the playbook. The files may have been edited since the run, so they never
+ * overrule the log.
+ */
 export class PlaybookEnding extends LogEnding {
   override readonly evidence = 'playbook';
 
@@ -24,7 +27,10 @@ export class PlaybookEnding extends LogEnding {
     super(run);
   }
 
-  /** Where a fatal task's failure is rescued or ignored, some versions fail the others though they run every task. */
+  /**
+   * Adds a caveat for a rescued or ignored failure of an `any_errors_fatal` or `run_once` task. Some versions then
+   * count the other hosts as failed, although those hosts run every task.
+   */
   protected override doubtsAboutPass(): string[] {
     const { run } = this;
     const hosts = [...failuresByBatch(run).values()].flat().flatMap(({ task, entry }) => {
@@ -37,7 +43,10 @@ export class PlaybookEnding extends LogEnding {
     return [...super.doubtsAboutPass(), ...about(hosts, sentence)];
   }
 
-  /** The playbook also knows an include by a name of its own, and a role that has nothing to show. */
+  /**
+   * Uses the playbook to recognise an `include_role` that has a custom name, and to rule out a role with no tasks to
+   * show.
+   */
   protected override shouldBringTasks(task: Task): boolean {
     const step = stepOf(task);
     if (!step || step.kind === 'unknown') return super.shouldBringTasks(task);
@@ -68,7 +77,10 @@ export class PlaybookEnding extends LogEnding {
     return planned ? stops([...batch.hostNames(), ...planned], reason, true) : super.stoppedIn(batch, reason);
   }
 
-  /** A run_once task is for one host, and a rescue section for those that failed. */
+  /**
+   * Leaves out the hosts that the task was never for: a `run_once` task is for one host, and a rescue section for
+   * failed hosts.
+   */
   protected override hangingHosts(): Map<number, Task> {
     const { run } = this;
     const failed = new Set(
@@ -86,7 +98,7 @@ export class PlaybookEnding extends LogEnding {
     const { plays } = this.plan;
     const named = new Set(namedHosts(run));
     const hidden = hiddenResults(run);
-    // A host that the log never names may have been in a batch that started, with nothing to show for it.
+    // A host that the log never names may have been in a batch that started, without any line being printed for it.
     const unclear = plays.filter(({ batches }) => this.status() !== 'ok' && !batches.every(showsEveryHost));
     const mayHaveStarted = new Set(unclear.flatMap(({ hosts }) => hosts.filter((host) => !named.has(host))));
     return plays.flatMap((play, index): Gap[] => {
@@ -107,7 +119,7 @@ export class PlaybookEnding extends LogEnding {
     });
   }
 
-  /** Where several playbooks fit, a play that only some of them have may not be this run's at all. */
+  /** Leaves out a play that only some of the matching playbooks have, since it may not belong to this run at all. */
   override playsNotStarted(): MissedPlay[] {
     const unsure = new Set<MissedPlay>(this.plan.plays.filter(({ isSure }) => !isSure));
     return super.playsNotStarted()?.filter((play) => !unsure.has(play)) ?? [];
@@ -137,7 +149,10 @@ export class PlaybookEnding extends LogEnding {
   }
 }
 
-/** `meta: end_play` also ends the batches that have not started. It prints no result, so the sign is that none follows it. */
+/**
+ * Whether `meta: end_play` may have ended the play, which also cancels the batches that have not started. A meta task
+ * prints no result, so the sign is that no later step has one.
+ */
 function mayHaveEnded({ script, batches }: PlannedPlay): boolean {
   const last = batches.at(-1);
   const endings = script?.steps.filter(({ meta }) => meta === 'end_play') ?? [];

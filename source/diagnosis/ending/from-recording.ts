@@ -10,12 +10,17 @@ import { about, LogEnding, type Gap } from './from-log.ts';
 import { stops } from './log-stops.ts';
 import { collectLost } from './lost-handlers.ts';
 
-/** What Ansible itself told the plugin. Where the plugin could not learn whom Ansible held as failed, the log's rules apply. */
+/**
+ * How a run ended, according to what Ansible told the recording plugin. If the plugin could not learn which hosts
+ * Ansible counted as failed, the rules for a log apply.
+ */
 export class RecordedEnding extends LogEnding {
   override readonly evidence = 'recording';
-  /** Null if Ansible never got as far as writing one. */
+  /**
+   * The hosts in Ansible's retry file. Null if the run never got as far as its recap, or if the hosts are not known.
+   */
   private readonly retryFile: readonly string[] | null;
-  /** The recording has all that happened, from the run's start to its end. */
+  /** Whether the recording covers the whole run, from its start to its end. */
   private readonly isWhole: boolean;
 
   constructor(
@@ -133,7 +138,7 @@ export class RecordedEnding extends LogEnding {
     });
   }
 
-  /** The handlers that Ansible still held as notified when their batches ended. */
+  /** The handlers that were still marked as notified in Ansible when their batches ended. */
   protected override findLostHandlers(): PendingHandlers {
     if (this.run.isCheckMode) return { handlers: [], doubt: null };
     const handlers = collectLost(this.run, (batch) =>

@@ -10,14 +10,15 @@ import { checkRecap, namedHosts } from '../recap-check.ts';
 import type { Stop, StopReason } from './ending.ts';
 import { reportsMissingRole } from './versions.ts';
 
-// The signs in a log that Ansible stopped hosts which have no failure of their own.
+// Finds the signs in a log that Ansible stopped hosts that have no failure of their own.
 
 export const stops = (hosts: Iterable<string>, reason: StopReason, isCertain: boolean): Stop[] =>
   Array.from(hosts, (host) => ({ host, reason, isCertain }));
 
 /**
- * When a run_once task fails, the play's other hosts fail with it, on some versions even if the failure is rescued.
- * The sign is a failure that is alone in its task, and hosts that were in step with it and are never seen again:
+ * The hosts that a failed `run_once` task seems to have stopped. Such a failure fails the play's other hosts too, on
+ * some versions even if it is rescued. The sign is a failure that is the only result of its task, after which the hosts
+ * that had run the same tasks are never seen again:
  *
  *     TASK [Copy]       ok: [web1]   ok: [web2]
  *     TASK [Migrate]    fatal: [web1]: FAILED!
@@ -41,16 +42,16 @@ function droppedAt({ task, entry }: Location): Stop[] {
   const { run, play } = task;
   const host = run.entries.host(entry);
   const index = play.tasks.indexOf(task);
-  // Data formats may not mark a handler, which also runs alone if only its host had a change.
+  // Structured formats may not mark handlers, and a handler also runs on one host if only that host had a change.
   const changesIn = (earlier: Task) => earlier.results().filter((result) => run.entries.status(result) === 'changed');
   const isOwnChange = ([first, other]: Entry[]) => first !== undefined && !other && run.entries.host(first) === host;
   let isCertain = run.source.isText || !play.tasks.slice(0, index).map(changesIn).some(isOwnChange);
-  // Back over the tasks that this host ran alone, to the last one that it shared.
+  // Walk back over the tasks that this host ran alone, to the last task that it shared with others.
   for (let at = index - 1, earlier; (earlier = play.tasks[at]); at--) {
     const results = earlier.results();
     const own = results.find((result) => run.entries.host(result) === host);
     if (earlier.isHandler) continue;
-    // Facts are gathered on every host of a play, so this one has no other.
+    // Facts are gathered on every host of a play, so this play has no other host.
     if (own && results.length === 1 && earlier.name === GATHERING_FACTS) return [];
     if (own && results.length > 1) {
       const since = new Set<Task | undefined>(play.tasks.slice(at, index));
@@ -68,14 +69,17 @@ function droppedAt({ task, entry }: Location): Stop[] {
   return droppedAtStartOfPlay(task, host);
 }
 
-/** The play shows one host alone. It may be meant for that host, or have lost those of the play before. */
+/**
+ * Handles a play that shows only one host. Either the play was meant for that host, or a `run_once` task failed before
+ * the other hosts of the previous play had any result.
+ */
 function droppedAtStartOfPlay(failed: Task, host: number): Stop[] {
   const { run, play } = failed;
   const before = run.plays[run.plays.indexOf(play) - 1];
   const hosts = before?.hostIds();
   if (!hosts?.has(host) || play.hostIds().size > 1) return [];
   const vanished = [...hosts].filter((other) => lastTasks(run)[other]?.play === before);
-  // Several tasks on one host is how a play for that host looks, all the more if other hosts go on to later plays.
+  // Several tasks on one host suggest a play meant for that host, especially if other hosts go on to later plays.
   const tasksBefore = play.tasks.filter((task) => task.firstResult !== 0).indexOf(failed);
   if (tasksBefore > 1 || (tasksBefore > 0 && vanished.length < hosts.size - 1)) return [];
   return stops(
@@ -91,7 +95,10 @@ function branchAfter({ entries }: Run, result: Entry): string {
   return entries.has(result, Flag.include) ? `include ${entries.label(result)}` : 'next';
 }
 
-/** Whether no healthy host ran anything after this task. Newer versions' any_errors_fatal leaves no other sign. */
+/**
+ * Whether no host without a failure ran anything after this task. In newer versions, `any_errors_fatal` leaves no other
+ * sign.
+ */
 export function endsAt(task: Task): boolean {
   const { run, play } = task;
   const tasks = run.tasks();
@@ -101,8 +108,9 @@ export function endsAt(task: Task): boolean {
 }
 
 /**
- * The includes that the run's errors are about, with null for one that the log does not show. A recap follows an error
- * only if that was in including a role. Ansible prints it once, though every serial batch meets it:
+ * The include tasks that the run's fatal errors refer to, with null for an include that the log does not show. A recap
+ * follows a fatal error only if the error came from including a role. Ansible prints the error once, although every
+ * serial batch hits it:
  *
  *     TASK [include_role : absent]
  *     ERROR! the role 'absent' was not found
@@ -110,9 +118,9 @@ export function endsAt(task: Task): boolean {
  */
 export function failedIncludes(run: Run): (Task | null)[] {
   const includes = run.tasks().filter((each) => each.action?.endsWith('include_role'));
-  // A callback that leaves things out may not show the include, or who was at it.
+  // A callback that leaves things out may not show the include, or which hosts reached it.
   const failed = new Set(fatalErrors(run).map((error) => (run.omissions ? null : includeOf(includes, error))));
-  // With results hidden, the error can stand under the task before the include, which other batches may have got past.
+  // If results are hidden, the error can appear under the task before the include, which other batches may have passed.
   const isSame = (task: Task, other: Task) =>
     other.name === task.name &&
     other.play.name === task.play.name &&
@@ -123,7 +131,7 @@ export function failedIncludes(run: Run): (Task | null)[] {
 }
 
 function includeOf(includes: Task[], { task, text }: PrintedError): Task | null {
-  // The json callback has no order of events, but it has each task's place, and so has the error.
+  // The json callback does not keep the order of events, so match the error to a task by file and line.
   const [, file, line] = /^The error appears to be in '(.+)': line (\d+)/m.exec(text) ?? [];
   const lineOf = ({ path }: Task) =>
     file && path?.startsWith(`${file}:`) ? Number(path.slice(file.length + 1)) : Infinity;
@@ -138,12 +146,14 @@ const hostsWith = (task: Task | undefined, isSkipped: boolean): string[] =>
       (task.run.entries.status(result) === 'skipped') === isSkipped ? task.run.hostName(result) : [],
     ) ?? [];
 
-/** The error fails the hosts that were at the include and did not skip it. Text does not name them. */
+/**
+ * The hosts that a failed include stopped: those that reached it and did not skip it. A text log does not name them.
+ */
 export function stoppedAtInclude(include: Task): Stop[] {
   const { run, play } = include;
   const named = hostsWith(include, false);
-  // In text, results mean that the error stands under some other task: the free strategy can print it before the
-  // include's banner. Any host of the play may then have reached the include.
+  // In a text log, a task with results cannot be the include itself: under the free strategy, the error can be printed
+  // before the include's banner. Any host of the play may then have reached the include.
   const mayHaveReached = run.source.isText ? play.hostNames() : [];
   if (named.length > 0) return [...stops(named, 'error', true), ...stops(mayHaveReached, 'error', false)];
 
@@ -151,11 +161,11 @@ export function stoppedAtInclude(include: Task): Stop[] {
   const skipping = new Set(hostsWith(include, true));
   const lastPlayOf = (host: string) => lastTaskOf(run, host)?.play;
   const inPlay = play.hostNames().filter((host) => !skipping.has(host) && lastPlayOf(host) === play);
-  // A host that skipped the include just before this one was not led to it.
+  // A host that skipped the include just before this one never reached this one.
   const before = earlier.at(-1);
   const isInclude = before?.results().some((result) => run.entries.has(result, Flag.include));
   const passedBy = new Set(isInclude ? hostsWith(before, true) : []);
-  // Where no task shows several hosts, the play may have others.
+  // If no earlier task shows several hosts, the play may have hosts that the log does not show in it.
   const showsItsHosts = earlier.some((task) => run.entries.next(task.firstResult) !== 0);
   const others = namedHosts(run).filter((host) => !skipping.has(host) && (!showsItsHosts || !lastPlayOf(host)));
   const atInclude = inPlay.filter((host) => !passedBy.has(host));
@@ -181,21 +191,22 @@ function endedByMeta(tasks: readonly Task[]): (host: string) => boolean {
 }
 
 /**
- * The includes of a role after which the hosts that did not skip it are never seen again. A missing role leaves only
- * this on standard output, but so does a role with no task to run:
+ * The `include_role` tasks after which the hosts that did not skip them are never seen again. This is the only sign
+ * that a missing role leaves on standard output, but a role with no task to run looks the same:
  *
  *     TASK [Greet]      ok: [web1]
  *     TASK [include_role : absent]
  *     PLAY RECAP        web1 : ok=1 failed=0
  */
 export function emptyIncludes(run: Run, shouldBringTasks: (task: Task) => boolean): { task: Task; hosts: string[] }[] {
-  // A warning shows that standard error was kept, and a wrapper's word on the command settles it too.
+  // A warning proves that standard error was kept, so an error would be in the log. A reported success settles it too.
   const wouldShow = run.warnings.length + run.errors.length > 0 || run.exit?.status === 0 || run.reported === 'ok';
   if (!run.recap || wouldShow || run.omissions || reportsMissingRole(run)) return [];
   const hidden = hiddenResults(run);
   const failed = new Set(failedHosts(run));
   const hostsIn = (task?: Task) => task?.results().map((result) => run.hostName(result)) ?? [];
-  // Data formats give the include a result either way, and only versions that report a missing role count that as ok.
+  // Structured formats give the include a result whether or not its role exists. Only the versions that would report a
+  // missing role count that result as ok in the recap.
   const isCounted = (host: string) => {
     const isOk = (result: Entry) =>
       run.hostName(result) === host && ['ok', 'changed', 'ignored'].includes(run.entries.outcome(result));

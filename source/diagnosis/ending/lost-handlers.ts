@@ -15,8 +15,9 @@ export interface Notice {
 }
 
 /**
- * The hosts on which a task of any run did what the handler of this full name does. A playbook that makes up for a handler
- * runs it as a task, outside its role. That counts unless the name is one word, which may be just a module's.
+ * The hosts on which a task, from any run, successfully did the work of the handler with this full name. A playbook
+ * that makes up for a lost handler usually runs it as an ordinary task, and `mayLackRole` accepts such a task outside
+ * the handler's role. An ordinary task with a one-word name never counts, since that may be just a module's name.
  */
 export function hostsMadeUpFor(task: Task, handler: string, mayLackRole: boolean): string[] {
   const { run, name } = task;
@@ -30,7 +31,10 @@ export function hostsMadeUpFor(task: Task, handler: string, mayLackRole: boolean
   );
 }
 
-/** A host that a meta task took out of one play goes on to the next, which may run the handler that it lost. */
+/**
+ * Collects the handlers that each batch lost, except those that a later play ran. A host that a meta task removed from
+ * one play goes on to the next, which may run the same handler.
+ */
 export function collectLost(run: Run, lostIn: (batch: Play) => Notice[]): PendingHandler[] {
   const pending = new Map<string, Map<string, Location | null>>();
   for (const batch of run.plays) {
@@ -40,7 +44,7 @@ export function collectLost(run: Run, lostIn: (batch: Play) => Notice[]): Pendin
       pending.set(written, (pending.get(written) ?? new Map<string, Location | null>()).set(host, by));
   }
   return [...pending].flatMap(([written, notifiedBy]) => {
-    // A templated name reads better as the log has it, if the handler ran elsewhere.
+    // If the name has a template and the handler ran on another host, use the name as the log shows it.
     const shown =
       isTemplate(written) && run.tasks().find((task) => hostsMadeUpFor(task, written, false).length > 0)?.name;
     return notifiedBy.size > 0

@@ -10,6 +10,9 @@ import type { Ending, PendingHandlers, UnfinishedHost } from './ending.ts';
 import { collectLost, type Notice } from './lost-handlers.ts';
 import { wakesOneListenerPerName } from './versions.ts';
 
+// Works out from the playbook which handlers were notified and never ran. A log does not show notifications, so they
+// are replayed from each task's `notify` and its changed results.
+
 interface Waiting extends Notice {
   handler: Step;
   by: Location;
@@ -18,7 +21,7 @@ interface Waiting extends Notice {
 /** The hosts that did not get to the end, each with what stopped it, or null if it failed. */
 type Stops = ReadonlyMap<string, UnfinishedHost | null>;
 
-/** Follows `notify`, `listen` and `flush_handlers` through each host's results. */
+/** Finds the lost handlers by following `notify`, `listen` and `flush_handlers` through each host's results. */
 export function plannedHandlers(run: Run, ending: Ending): PendingHandlers {
   const stops = new Map<string, UnfinishedHost | null>(failedHosts(run).map((host) => [host, null]));
   for (const stop of ending.unfinishedHosts()) stops.set(stop.host, stop);
@@ -36,12 +39,12 @@ export function plannedHandlers(run: Run, ending: Ending): PendingHandlers {
 }
 
 /**
- * The handlers that one entry of `notify` wakes: the last of that name, and those that listen for it. A role that
- * `include_role` brings in puts its handlers last, but only once it has been included.
+ * The handlers that one entry of `notify` triggers: the last handler of that name, and those that listen for it. The
+ * handlers of a role from `include_role` go last in the list, but only once the role has been included.
  */
 function handlersFor(topic: string, { handlers }: Script, included: ReadonlySet<number>, run: Run): Step[] {
   const known = handlers.filter(({ kind }) => kind !== 'unknown');
-  // A collection's handler also answers to its role's short name.
+  // A handler in a collection can also be notified by its role's short name.
   const named = known.filter((each) =>
     [each.name, fullName(each), fullName(each).replace(/^\w+\.\w+\.(?=\S+ : )/, '')].includes(topic),
   );
@@ -64,14 +67,15 @@ export function handlersNotifiedBy(handler: Step, batch: Play): string[] {
   return [...chain].slice(1).map(fullName);
 }
 
-/** A handler can also bring in tasks, which nothing notifies. */
+/** Whether a step is a handler that can be notified, as opposed to a task that a handler includes. */
 const isNotifiable = ({ include, kind }: Step, { handlers }: Script) =>
   kind === 'task' && (include === null || handlers.every((each) => each.kind !== 'include'));
 
+/** The handlers that one batch notified and never ran. Adds to `doubts` any reason why the answer may be wrong. */
 function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Waiting[] {
   const { run } = batch;
   const { entries } = run;
-  /** By the handler's full name, then by host. */
+  /** The notified handlers that have not run yet, by full name and then by host. */
   const waiting = new Map<string, Map<string, Waiting>>();
   const unclear = new Map<string, string>();
   const included = new Set<number>();
@@ -93,7 +97,8 @@ function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Wa
       doubts.push(`Ansible seems to have printed other results under "${task.name}"`);
     previous = step;
     if (own && (runsOnce(task) || step.kind === 'meta')) own.clear();
-    // Where skips are not printed, `RUNNING HANDLER [Reload]` can have nothing under it. The hosts still going reached it.
+    // If skips are not printed, `RUNNING HANDLER [Reload]` can have nothing under it. Hosts that had not failed reached
+    // it.
     const wasPassed = own && results.length === 0 && (run.recap !== null || task !== run.plays.at(-1)?.tasks.at(-1));
     for (const host of wasPassed ? own.keys() : []) if (!failed.has(host)) own?.delete(host);
     for (const result of results) {
@@ -142,10 +147,18 @@ function whyUnclear(task: Task, topics: readonly string[] | undefined): string {
     : `the handler that "${task.name}" notifies was not found`;
 }
 
-/** `ran`: its result is one that the log hides. `hidden`: it may be. `mismatch`: by the playbook, it must have run. */
+/**
+ * What became of a notified handler that has no result in the log.
+ * - `pending`: it never ran.
+ * - `ran`: it ran, and the log hides the result.
+ * - `hidden`: it may have run, since the log hides such results.
+ * - `mismatch`: the playbook says that it must have run, so the playbook and the log disagree.
+ */
 type HandlerOutcome = 'pending' | 'ran' | 'hidden' | 'mismatch';
 
-/** A waiting handler's fate depends on whether its host got past a point at which handlers are flushed. */
+/**
+ * Returns a function that decides a handler's outcome, by whether its host got past a point where handlers are flushed.
+ */
 function handlerOutcomesIn(batch: Play, script: Script, stops: Stops): (waiting: Waiting) => HandlerOutcome {
   const { run } = batch;
   const { entries } = run;
@@ -161,7 +174,7 @@ function handlerOutcomesIn(batch: Play, script: Script, stops: Stops): (waiting:
   const guards = new Set(failures.map(({ task }) => stepOf(task)?.guard));
   const lastFailure = failures.at(-1);
   const abortedAt = (lastFailure && stepOf(lastFailure.task)?.position) ?? Infinity;
-  // --tags can leave out a flush_handlers task, so one counts only where the log shows it or has nothing to show.
+  // `--tags` can leave out a `flush_handlers` task, so count one only if the log shows it or would not have printed it.
   const shown = new Set(batch.tasks.map(stepOf));
   const tags = new Set(plannedPlayOf(batch)?.expected.map((step) => step.tags));
   const isChosen = (flush: Step) => flush.name === null || shown.has(flush) || (hidden.any && tags.has(flush.tags));
@@ -171,7 +184,7 @@ function handlerOutcomesIn(batch: Play, script: Script, stops: Stops): (waiting:
     !flush.isOptional &&
     !flush.include &&
     !(flush.guard && failures.length > 0);
-  /** With these, a host that failed or was stopped can get to its handlers all the same. */
+  /** Whether a host that failed or was stopped may still have run its handlers. */
   const mayFlushAnyway =
     script.forcesHandlers ||
     hasHandlerFailed ||
@@ -194,12 +207,14 @@ function handlerOutcomesIn(batch: Play, script: Script, stops: Stops): (waiting:
     const mayBeHidden = hidden.ok(host) || (hidden.skipped(host) && handler.conditions.length > 0);
     // A handler that notifies an earlier one leaves it for the next flush, and the play may have none.
     if (!mayBeHidden && (!hasFlushed || (isChained && handler.position <= from))) return 'pending';
-    // Ansible may have woken only the last listener of this name, and the log shows that it got past this one.
+    // Ansible may have triggered only the last listener of this name, and the log shows that the host got past this
+    // one.
     const isShadowed =
       handler.listen.length > 0 && script.handlers.findLast((each) => each.name === handler.name) !== handler;
     if (!mayBeHidden && !isShadowed) return 'mismatch';
     if (hasFlushed) return 'ran';
-    // A host's own failure shows where it ended. A stopped host got as far as the failure that stopped it, or past a rescue.
+    // A failed host ended at its own failure. A stopped host got as far as the failure that stopped it, or further if a
+    // rescue section followed.
     const end = failed.has(host)
       ? seenAt
       : stop?.isCertain && !guards.has('rescue')

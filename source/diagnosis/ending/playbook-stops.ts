@@ -9,7 +9,8 @@ import { agreed, isHandlerStep, plannedHostsOf, plannedPlayOf, positionsIn, runs
 import type { FatalKeyword, Stop } from './ending.ts';
 import { abortsDespiteAlways } from './versions.ts';
 
-// Ansible often stops a batch's other hosts without a word. The playbook tells whether a failure does that.
+// Ansible often stops the other hosts of a batch without printing anything. This file uses the playbook's keywords to
+// work out whether a failure did that.
 
 interface Rule {
   reason: FatalKeyword;
@@ -17,7 +18,7 @@ interface Rule {
   failure: Location;
 }
 
-/** For each batch with a failure that the playbook can judge, the hosts that it stopped. They may have failed too. */
+/** The stopped hosts of each batch whose failures the playbook can explain. The lists may include hosts that failed. */
 export const plannedStops = perRevision((run): Map<Play, Stop[]> => {
   const stops = new Map<Play, Stop[]>();
   for (const [batch, failures] of run.recap ? failuresByBatch(run) : []) {
@@ -31,7 +32,10 @@ export const plannedStops = perRevision((run): Map<Play, Stop[]> => {
 const isReal = ({ task, entry }: Location) => isFailure(task.run.entries.outcome(entry));
 const isUnreachable = ({ task, entry }: Location) => task.run.entries.status(entry) === 'unreachable';
 
-/** Null if the playbook does not tell: a keyword is not known, or hosts left the play early for no reason that it has. */
+/**
+ * The hosts that a batch's failures stopped. Null if the playbook cannot tell, because a keyword's value is not known
+ * or because hosts left the play early for a reason that the playbook does not show.
+ */
 function stopsIn(batch: Play, script: Script, failures: Location[]): Stop[] | null {
   const hosts = [...new Set([...batch.hostNames(), ...(plannedHostsOf(batch) ?? [])])];
   const rules = batch.isFree || script.isFree ? [] : rulesOf(batch, script, failures, hosts.length);
@@ -49,8 +53,8 @@ function stopsIn(batch: Play, script: Script, failures: Location[]): Stop[] | nu
 }
 
 /**
- * The keywords that may have acted on a batch's failures, less those that the log disproves. Here the third task shows
- * that nothing stopped web2, and so would a second batch:
+ * The keywords that may have acted on a batch's failures, except those that the log disproves. In this example the
+ * third task shows that nothing stopped web2, as a second batch also would:
  *
  *     TASK [Install]    fatal: [web1]: FAILED!   ok: [web2]
  *     TASK [Unlock]     ok: [web1]   ok: [web2]      (an always section, which stopped hosts run too)
@@ -64,7 +68,8 @@ function rulesOf(batch: Play, script: Script, failures: Location[], size: number
     !isHandlerStep(task) &&
     agreed(task, (step) => step.kind === 'task' && !step.isInRescue && !step.isInAlways);
   const undisturbed = new Set(batch.tasks.slice(0, Math.max(0, batch.tasks.findLastIndex(isOrdinary))));
-  // Ansible gives up when as many hosts have failed as the batch has. It miscounts any that were gone before.
+  // Ansible gives up when the number of failed hosts equals the batch's size. It miscounts hosts that were already
+  // gone, and a later batch then proves nothing.
   const [first] = failuresByBatch(run).keys();
   const countsRight =
     first &&
@@ -92,7 +97,10 @@ function rulesOf(batch: Play, script: Script, failures: Location[], size: number
   return rules.filter(({ applies }) => applies !== false);
 }
 
-/** A keyword may not act on a failure that a rescue or an `always` section follows, so that takes a sign in the log too. */
+/**
+ * The hosts that one keyword stopped. A keyword may not act on a failure that a `rescue` or `always` section follows,
+ * so in that case a stop is certain only if the log shows a sign of it too.
+ */
 function stoppedBy(
   { reason, applies, failure }: Rule,
   script: Script,
@@ -110,14 +118,14 @@ function stoppedBy(
     !isRescued &&
     batch === run.plays.at(-1) &&
     run.plan?.plays.some((play) => play.isSure && play.batches.length === 0);
-  // The tasks of an include need not show, so a host that lacks them has not left early for certain.
+  // An include's tasks may not appear in the log, so a host that lacks them has not necessarily left early.
   const last = script.steps.findLast(({ kind, isInRescue }) => kind !== 'meta' && !isInRescue);
   const hasMore = isReal(failure) && (last?.position ?? 0) > failedAt;
 
   return hosts.flatMap((host) => {
     if (isLater(lastTaskOf(run, host)?.play, batch)) return [];
     const position = positions.get(run.hosts.find(host) ?? -1) ?? 0;
-    // A host that got as far as a rescued one lacks only what has been added to the playbook since.
+    // If a host got as far as the rescued host did, any steps that it lacks were added to the playbook after the run.
     const isBehind = hasLeftEarly(host) && (!isRescued || position < failedAt);
     const hasSign = endsRun || isLater(lastMissedBatches(run).get(host), batch);
     const isCertain = Boolean(isBehind || (applies && ((acts && isReal(failure)) || hasSign)));
@@ -131,7 +139,10 @@ const batchOrder = perRevision((run) => new Map<Play | undefined, number>(run.pl
 const isLater = (other: Play | undefined, batch: Play) =>
   (batchOrder(batch.run).get(other) ?? -1) > (batchOrder(batch.run).get(batch) ?? 0);
 
-/** Newer versions let a host finish a play in which any_errors_fatal has failed it, and leave it out of the next. */
+/**
+ * The last batch in which each host missed steps. Newer versions let a host finish the play in which `any_errors_fatal`
+ * failed it, and then leave it out of the next play.
+ */
 const lastMissedBatches = perRevision(
   (run) =>
     new Map(
@@ -141,7 +152,10 @@ const lastMissedBatches = perRevision(
     ),
 );
 
-/** Whether a host has no result at a step that it must have run, and no meta task ended the play for it before that. */
+/**
+ * Returns a test of whether a host left a batch early: it has no result at a step that it must have run, and no meta
+ * task ended the play for it before that step.
+ */
 function earlyLeaving(batch: Play): (host: string) => boolean {
   const { run } = batch;
   const { expected = [], script } = plannedPlayOf(batch) ?? {};

@@ -1,8 +1,12 @@
 import { perRevision, type RecapRow, type Run } from '../../store/run.ts';
 
-// Where Ansible's versions behave differently. Most logs do not give their version, so each rule says what holds then.
+// The rules on which Ansible's versions differ. Most logs do not state their version, and are treated as the oldest
+// version that they could be from.
 
-/** The 17 of 2.17, or the least that it can be: only 2.19 and later print an `[ERROR]:` block above a failure. */
+/**
+ * The minor version, such as 17 for 2.17. If the log does not state it, this is the lowest possible: 19 if a failure
+ * has an `[ERROR]:` block above it, and otherwise 0.
+ */
 const leastMinor = perRevision((run): number => {
   const stated = /^2\.(\d+)/.exec(run.details.get('Ansible') ?? '');
   const hasBlock = (entry: number) =>
@@ -16,7 +20,9 @@ export const abortsDespiteAlways = (run: Run): boolean => leastMinor(run) >= 17;
 /** Up to 2.16, a role that `include_role` cannot find gives no failed result, only an error on standard error. */
 export const reportsMissingRole = (run: Run): boolean => leastMinor(run) >= 17;
 
-/** Up to 2.15, a topic wakes every handler that listens for it. From 2.16 it wakes only the last of each name. */
+/**
+ * Up to 2.15, a notification triggers every handler that listens for it. From 2.16, only the last of each name runs.
+ */
 export const wakesOneListenerPerName = (run: Run): boolean => leastMinor(run) >= 16;
 
 /** 2.0 to 2.2 print `TASK [setup]` where later versions print `TASK [Gathering Facts]`. */
