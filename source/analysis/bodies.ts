@@ -5,7 +5,10 @@ import type { Pace } from '../util/pace.ts';
 import type { Run } from '../store/run.ts';
 import type { Body, Handle, RunSource } from '../store/source.ts';
 
-/** The result pane, `J`, `.` and `y j` each ask for the selected body, and a huge event takes long to parse again. */
+/**
+ * The body that was loaded last. The result pane, `J`, `.` and `y j` all ask for the same one, and a huge event is slow
+ * to parse.
+ */
 let latest: { source: RunSource; handle: Handle; body: Body } | undefined;
 
 export async function bodyOf({ entries, source }: Run, entry: Entry): Promise<Body> {
@@ -13,17 +16,19 @@ export async function bodyOf({ entries, source }: Run, entry: Entry): Promise<Bo
   if (!handle) return { data: null };
   if (latest?.source === source && latest.handle === handle) return latest.body;
   const body = await source.load(handle);
-  // A body in a text log can still grow, so its source keeps the latest itself.
+  // A body in a text log can still grow, so a text source does its own caching.
   if (!source.isText && body.data) latest = { source, handle, body };
   return body;
 }
 
-/** Only ARA has bodies to fetch, and only they tell a loop's items. */
+/**
+ * Downloads the bodies of these results. Only ARA needs this, and its loop items are unknown until the bodies arrive.
+ */
 export async function fetchBodies(run: Run, results: readonly Entry[], pace: Pace): Promise<void> {
   await run.source.loadAll?.(results, pace);
 }
 
-/** Where in its body a failure's cause stands, such as `msg + results.stderr`. */
+/** The paths of the fields that a failure's cause comes from, such as `msg + results.stderr`. */
 export function causePath({ data }: Body, cause: string): string {
   const parts = data ? findCause(data).parts : [];
   // A cause of many megabytes is mostly one field, and comparing is far quicker than searching.
@@ -31,10 +36,10 @@ export function causePath({ data }: Body, cause: string): string {
   return fields.map(({ path }) => jqPath(path).slice(1)).join(' + ');
 }
 
-/** A loop's line is its first failed item's. */
+/** The line number of a result or an item. For a failed loop, this is the line of its first failed item. */
 export function lineOf(run: Run, entry: Entry): number | null {
   return run.entries.line(run.entries.culprit(entry)) ?? run.entries.line(run.entries.resultOf(entry));
 }
 
-/** Null where lines are not those of the user's file. */
+/** A line number to show to the user. Null if the run's line numbers do not refer to the user's own file. */
 export const inputLine = (run: Run, line: number | null): number | null => (run.source.hasDerivedLines ? null : line);

@@ -4,7 +4,12 @@ import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { plural } from '../util/words.ts';
 
-/** What the exit status goes by: run number `number` alone, or else the whole job. */
+// Chooses which runs a command line refers to. `number` is the value of `--run`, or null if it was not given.
+
+/**
+ * The job that decides the exit status: run `number` alone if one was chosen, and otherwise the last run's job. With
+ * `spansTime`, as for `--history` and `--compare`, only the last run and its platform workflow count.
+ */
 export function chosenJob(store: Store, number: number | null, spansTime = false): JobVerdict {
   const run = runAt(store, number);
   if (number !== null) return new JobVerdict([run]);
@@ -20,7 +25,10 @@ export function runAt({ runs }: Store, number: number | null): Run {
   return run;
 }
 
-/** Run number `number` or the last, and before it the last run of the first input if there are two, else the run before it. */
+/**
+ * The earlier and the later run for `--compare`. The later is run `number`, or the last run. The earlier is the last
+ * run of the first input if there are two inputs, and otherwise the run before the later one.
+ */
 export function runsToCompare(store: Store, number: number | null): [Run, Run] {
   const runsOfFirstInput = store.runs.findLastIndex(({ input }) => input === 0) + 1;
   const after = runAt(store, number);

@@ -14,7 +14,7 @@ import { Scope } from './scope.ts';
 import { pairTasks } from './task-pairs.ts';
 import { isSlower } from './timings.ts';
 
-/** In the order of their importance. */
+/** The ways in which a task can differ between two runs, the most important first. */
 export const CHANGE_KINDS = [
   'new-failure',
   'still-failing',
@@ -40,7 +40,7 @@ const CHANGE_TITLES: Record<ChangeKind, string> = {
   'not-run': 'Only in the earlier run',
 };
 
-/** What happened to one task, on the hosts where it was the same. */
+/** How one task differs between two runs, with all the hosts that have the same difference. */
 export interface Change {
   kind: ChangeKind;
   before: Task | null;
@@ -48,11 +48,11 @@ export interface Change {
   from: Outcome | null;
   to: Outcome | null;
   hosts: string[];
-  /** The first host's result: in the later run, if it has one. */
+  /** The first host's result, from the later run if that run has one. */
   entry: Entry;
   /** The task's time in each run, over all its batches. */
   seconds: { before: number | null; after: number | null };
-  /** For `handler-pending`, whose task is the one that notified it. */
+  /** The handler's name, for `handler-pending`. The change's task is then the one that notified the handler. */
   handler?: string;
 }
 
@@ -60,7 +60,7 @@ export interface Comparison {
   before: Run;
   after: Run;
   changes: Change[];
-  /** Every diff of the later run starts from what the earlier run's did, as it does after a dry run. */
+  /** True if the diffs of both runs start from the same content, as they do when the first was a dry run. */
   startsAlike: boolean;
 }
 
@@ -90,7 +90,7 @@ export async function compareRuns(before: Run, after: Run, filter: Filter, pace:
   return { before, after, changes, startsAlike };
 }
 
-/** The handlers that either run notified, and that neither ran. */
+/** The handlers that either run notified and that were never run afterwards. */
 function pendingChanges(earlier: Scope, later: Scope): Change[] {
   const seconds = { before: null, after: null };
   return [...stillPending(earlier.run, [later.run]), ...stillPending(later.run, [])].flatMap((lost): Change[] => {
@@ -107,7 +107,7 @@ function pendingChanges(earlier: Scope, later: Scope): Change[] {
 
 /** One run's side of a pair of tasks. */
 interface Side {
-  /** Stands for the task where a host has no result. */
+  /** The task's slowest batch, which represents the task for a host that has no result. */
   slowest: Task | null;
   joined: JoinedTask | null;
   /** Each host's worst result. */
@@ -159,7 +159,7 @@ function kindOf(from: Outcome | null, to: Outcome | null): ChangeKind | null {
   if (to === null) return 'not-run';
   if (isFailure(to)) return from && isFailure(from) ? 'still-failing' : 'new-failure';
   if (from === null) return 'added';
-  // A failure that is now skipped or ignored has been put aside, not mended.
+  // A failure that is skipped or ignored in the later run has been avoided, not fixed.
   if (isFailure(from) && (to === 'ok' || to === 'changed')) return 'fixed';
   if (from !== to) return 'status';
   return to === 'changed' ? 'changed-twice' : null;

@@ -1,7 +1,11 @@
 import { isObject, type Json, type JsonPath } from '../util/json-value.ts';
 import { describePath } from './result-content.ts';
 
-/** One group's content. `normalise` sets aside in a text what does not count as a difference, such as its host's name. */
+// Finds the field that best shows how groups of results differ, such as `stdout: 5.10.0`.
+
+/**
+ * One group's content. `normalise` removes from a text what does not count as a difference, such as the host's name.
+ */
 export interface Sample {
   value: Json;
   normalise: (text: string) => string;
@@ -15,7 +19,7 @@ interface Field {
 const MOST_FIELDS = 2000;
 const MOST_CHARACTERS = 20_000;
 
-/** Of fields that tell the groups apart equally well, these are what people look at. */
+/** The fields to prefer among those that tell the groups apart equally well, since people look at these first. */
 const TELLING_KEYS = ['(diff)', 'msg', 'stdout', 'stderr', 'rc'];
 
 /** For each sample, the one field that best tells it from the others, with its value. */
@@ -50,16 +54,16 @@ export function distinguish(samples: Sample[]): string[] {
     if (!own) return `no ${best.name}`;
     if (isDiff)
       return `${best.name}: ${editAmong(different) ?? (anyEdit ? `without ${anyEdit}` : placeAmong(different))}`;
-    // Of a text with many lines, the first that not all groups have.
+    // For a text with many lines, show the first line that not all groups have.
     return `${best.name}: ${(different[0] ?? (own.length > 1 ? 'fewer lines' : own[0]))?.trim() || '""'}`;
   });
 }
 
-/** A hunk's header differs whenever its edits do, and says nothing of how. */
+/** The first added line, or else the first removed one. Hunk headers differ too, but do not show what changed. */
 const editAmong = (lines: string[]) =>
   (lines.find((line) => /^\+(?!\+\+ )/.test(line)) ?? lines.find((line) => /^-(?!-- )/.test(line)))?.trim();
 
-/** For diffs that make the same edits. */
+/** Describes where an edit is, for diffs that make the same edit in different places. */
 function placeAmong(lines: string[]): string {
   const file = lines.find((line) => /^(?:---|\+\+\+) /.test(line))?.replace(/^\S+ (?:before: |after: )?/, 'in ');
   const context = lines.find((line) => line.startsWith(' '))?.replace(/^\s+/, 'beside ');
@@ -67,7 +71,9 @@ function placeAmong(lines: string[]): string {
   return `the same edit ${file ?? context ?? (line ? `from line ${line}` : 'with less around it')}`;
 }
 
-/** The values at the ends of the tree, by path. The status has a column of its own, and `*_lines` only repeat. */
+/**
+ * The leaf values of a result, by path. Leaves out the status, which has its own column, and the repeats in `*_lines`.
+ */
 function fieldsOf(root: Json): Map<string, Field> {
   const fields = new Map<string, Field>();
   const visit = (value: Json, path: JsonPath): void => {

@@ -16,19 +16,19 @@ import type { Scope } from './scope.ts';
 
 export interface FailureGroup {
   outcome: Outcome;
-  /** The first failure's own words. */
+  /** The cause of the first failure, in its original wording. */
   cause: string;
   first: Location;
   locations: Location[];
   hosts: string[];
-  /** One for all its batches. */
+  /** The tasks that failed. A task that ran in several serial batches is listed once. */
   tasks: Task[];
 }
 
-/** Both ends of a cause tell it from another well enough. */
+/** Only this many characters at each end of a cause are compared, which is enough to tell causes apart. */
 const COMPARED_CHARACTERS = 2000;
 
-/** Causes with the same key are one problem. */
+/** A key that is equal for causes that differ only in incidental details, such as the host's name or a time. */
 export function causeKey(cause: string, host: string): string {
   const isLong = cause.length > 2 * COMPARED_CHARACTERS;
   return withoutIncidentals(
@@ -42,7 +42,7 @@ export const causeOf = ({ task, entry }: Location) => task.run.entries.cause(ent
 /** Failed and unreachable hosts rank together, above rescued and then ignored failures. */
 const rankOf = ({ outcome }: FailureGroup) => Math.min(SEVERITY[outcome], SEVERITY.unreachable);
 
-/** One group per problem: real failures first, and of those the one on most hosts. */
+/** Groups failures by cause. Real failures come first, starting with the group that has the most hosts. */
 export function* groupFailures(scope: Scope): Incremental<FailureGroup[]> {
   const { run } = scope;
   const failures = scope.failures();
@@ -57,7 +57,7 @@ export function* groupFailures(scope: Scope): Incremental<FailureGroup[]> {
     const cause = causeOf(location);
     return `${run.entries.outcome(location.entry)} ${causeKey(cause, names.isShared(cause) ? '' : run.hostName(location.entry))}`;
   };
-  // Asking the scope counts every result of the play, which a play with one batch can be spared.
+  // `scope.joined` counts every result of the play, which is not needed if the play has only one batch.
   const inFirstBatch = (task: Task) => (batchNumberOf(task.play) === null ? task : (scope.joined(task)?.first ?? task));
   const groupOf = (locations: [Location, ...Location[]]): FailureGroup => ({
     outcome: run.entries.outcome(locations[0].entry),
@@ -74,7 +74,7 @@ export function* groupFailures(scope: Scope): Incremental<FailureGroup[]> {
   );
 }
 
-/** The first failed item for each cause that a group's loops have beside the group's own. */
+/** The other causes among a group's failed loop items, each with the first item that has it. */
 export function otherItemCauses({ first, locations }: FailureGroup): { location: Location; cause: string }[] {
   const { run } = first.task;
   const items = locations.flatMap(({ task, entry }) => run.entries.items(entry).map((item) => ({ task, entry: item })));

@@ -7,14 +7,14 @@ import { messageOf, UserError } from '../util/limits.ts';
 export interface HostFilter {
   text: string;
   isExact: boolean;
-  /** With an inventory, a pattern can name its groups. */
+  /** The inventory's groups, if there is an inventory, so that a pattern can name them. */
   groups?: HostGroups['members'];
 }
 
 export interface Filter {
   hosts: HostFilter | null;
   outcomes: ReadonlySet<Outcome> | null;
-  /** Task names, as the fuzzy finder matches them. */
+  /** A query for task names, which is matched fuzzily. */
   search: string | null;
 }
 
@@ -31,9 +31,11 @@ export const hostPattern = (text: string, inventory?: HostGroups | null): HostFi
 type Matcher = (host: string) => boolean;
 
 /**
- * A pattern is a list of substrings, globs and `~regex`es, with commas or colons between them. `!` excludes and `&`
- * intersects, as in Ansible. `hosts` settles whether a colon or a tilde is part of a name. Refuses a wrong regex.
- * `own` are a recording's groups, which count where no inventory was given.
+ * Makes a test for host names. A pattern is a list of substrings, globs and `~regex`es, separated by commas or colons.
+ * `!` excludes and `&` intersects, as in Ansible. Throws a `UserError` for an invalid regex.
+ *
+ * `hosts` is used to decide whether a colon or a tilde is part of a name. `own` holds a recording's groups, which apply
+ * if no inventory was given.
  */
 export function hostMatcher(filter: HostFilter | null, hosts: readonly string[], own?: HostGroups | null): Matcher {
   if (!filter) return () => true;
@@ -67,7 +69,10 @@ function substringMatcher(text: string): Matcher {
   return (host) => host.toLowerCase().includes(lower);
 }
 
-/** A group's full name stands for its hosts alone. A glob or a regex finds groups as well as hosts, as in Ansible. */
+/**
+ * Matches hosts and groups. A group's exact name selects only its hosts, while a glob or a regex matches both, as in
+ * Ansible.
+ */
 function withGroups(name: string, groups: HostFilter['groups'] = new Map()): Matcher {
   const matches = groups.has(name) ? () => false : matcherOf(name);
   const isChosen = /^~|[*?[]/.test(name) && !groups.has(name) ? matches : (group: string) => group === name;
@@ -81,7 +86,7 @@ function matcherOf(name: string): Matcher {
   return substringMatcher(name);
 }
 
-/** As in Ansible, it must match from the start of the name, and case matters. */
+/** Matches a regex as Ansible does: from the start of the name, and with case. */
 function regexMatcher(source: string): Matcher {
   try {
     const pattern = new RegExp(source);
@@ -91,7 +96,7 @@ function regexMatcher(source: string): Matcher {
   }
 }
 
-/** Each active part, in words. */
+/** Describes each active part of a filter, such as "host web*". */
 export function describeFilter({ hosts, outcomes, search }: Filter): string[] {
   return [
     hosts && `host ${hosts.text}`,

@@ -3,17 +3,18 @@ import { align, COST, isDigit, type Placement } from './fuzzy/align.ts';
 import { spellingsOf, type Spelling } from './fuzzy/spelling.ts';
 import { MOST_CHARACTERS, spacedWords, WORD } from './fuzzy/words.ts';
 
-// The one matcher behind everything that the user types to choose. A name matches if it has every term of the query,
-// in any order. `fuzzy/align.ts` finds a term's letters in a name, and `fuzzy/spelling.ts` has Fuse correct its typing errors.
+// The fuzzy matcher behind every list and filter that the user types into. A name matches if it has every term of the
+// query, in any order. `fuzzy/align.ts` finds a term's letters in a name, and `fuzzy/spelling.ts` corrects typing
+// errors with Fuse.
 
 export interface FuzzyMatch {
-  /** The name's place among those that were given. */
+  /** The name's index in the list that was searched. */
   index: number;
   /** Lower is better, and equal matches have equal costs. */
   cost: number;
-  /** How many terms are abbreviated or corrected, and not in the name as they were typed. */
+  /** How many terms matched only as an abbreviation or after a correction. */
   guesses: number;
-  /** Some term fits so loosely that it may be there by chance. */
+  /** True if some term fits so loosely that it may match by chance. */
   isWeak: boolean;
 }
 
@@ -23,17 +24,23 @@ export interface MatchedWord {
   letters: number[];
 }
 
-/** A guess that costs this much more than the best match would only be noise below it. */
+/** A guess that costs this much more than the best match is dropped as noise. */
 const MOST_EXTRA_COST = 8;
 
-/** A longer abbreviation may leave out more before it is weak. Its order among the terms does not count. */
+/**
+ * The highest cost at which an abbreviation is not weak. Longer terms may skip more, and the terms' order is not
+ * counted.
+ */
 const mostCostOf = (term: string, isFirst: boolean) => term.length + 2 + (isFirst ? 0 : COST.outOfOrder);
 
 const termsOf = (query: string) => query.split(/\s+/).map(spacedWords).filter(Boolean);
 
 const hasWord = (text: string, word: string) => text.includes(word) && ` ${text} `.includes(` ${word} `);
 
-/** `prepull` counts as typed in "pre pull", but `node` does not in "no default", nor `12` in "1.2". */
+/**
+ * Whether a term is in the text as typed. `prepull` is in "pre pull", but `node` is not in "no default", nor `12` in
+ * "1.2".
+ */
 function isAsTyped(text: string, term: string, { at: last }: Placement): boolean {
   if (text.includes(term)) return true;
   if ((text[last + 1] ?? ' ') !== ' ') return false;
@@ -45,7 +52,7 @@ function isAsTyped(text: string, term: string, { at: last }: Placement): boolean
   return (text[at] ?? ' ') === ' ';
 }
 
-/** Places each term in turn, in its cheapest spelling. `onPlaced` hears of the last letter of each. */
+/** Matches each term in turn, in its cheapest spelling. `onPlaced` is called with the last letter of each term. */
 function matchOf(
   text: string,
   index: number,
@@ -75,7 +82,7 @@ function matchOf(
   return match;
 }
 
-/** Numbers are left out, since they are never corrected. */
+/** The words of a text that can serve as corrections. Numbers are left out, since they are never corrected. */
 const wordsIn = (text: string) => text.split(' ').filter((word) => word.charAt(0) > '9');
 
 /** Finds names by words, starts of words and abbreviations, in any order and despite typing errors. */
@@ -97,20 +104,26 @@ export class FuzzyIndex {
     });
   }
 
-  /** For a list to choose from: the good matches, or the weak ones if there are no others, in the order of the names. */
+  /**
+   * The matches for a list that the user chooses from, in the order of the names. Guesses far worse than the best match
+   * are left out.
+   */
   *suggest(query: string): Incremental<FuzzyMatch[]> {
     const matches = yield* this.allMatches(query);
     const least = matches.reduce((lowest, { cost }) => Math.min(lowest, cost), Infinity);
     return matches.filter(({ cost, guesses }) => guesses === 0 || cost <= least + MOST_EXTRA_COST);
   }
 
-  /** The places of those matches, the best first. */
+  /** The indexes of the names that `suggest` finds, the best first. */
   ranked(query: string): number[] {
     const matches = atOnce(this.suggest(query)).sort((a, b) => a.cost - b.cost);
     return matches.map(({ index }) => index);
   }
 
-  /** For a filter such as `--search`, where nobody picks out the right ones: no weak match, and no guess if the words are there as typed. */
+  /**
+   * The matches for a filter such as `--search`. Nobody picks from these, so it is stricter than `suggest`: weak
+   * matches are left out, and only the matches with the fewest guesses are kept.
+   */
   search(query: string): { index: number; name: string }[] {
     const matches = atOnce(this.allMatches(query)).filter((match) => !match.isWeak);
     const fewest = matches.reduce((least, { guesses }) => Math.min(least, guesses), Infinity);
@@ -130,7 +143,8 @@ export class FuzzyIndex {
     const trusted = terms.map((term) => spellingsOf(term, vocabulary, true));
     const matches = yield* this.matchAll(trusted);
     if (matches.some((match) => !match.isWeak)) return matches;
-    // A slip can give a word that another name has, such as `form` for "from".
+    // A typing error can give a word that another name has, such as `form` for "from", so try correcting known words
+    // too.
     const doubted = terms.map((term) => spellingsOf(term, vocabulary, false));
     return doubted.flat().length > trusted.flat().length ? yield* this.matchAll(doubted) : matches;
   }
@@ -145,12 +159,14 @@ export class FuzzyIndex {
   }
 }
 
-/** The items whose text matches, the best first; with no query, all of them as they are. */
+/** The items whose text matches, the best first. An empty query gives all the items in their original order. */
 export function matching<Item>(items: readonly Item[], textOf: (item: Item) => string, query: string): Item[] {
   return new FuzzyIndex(items.map(textOf)).ranked(query).map((index) => items[index] as Item);
 }
 
-/** The words of `name` in which the query matched, each with its place in the name and the places of the letters in it. */
+/**
+ * The words of `name` that the query matched, each with its offset in the name and the offsets of its matched letters.
+ */
 export function matchedWords(name: string, query: string): MatchedWord[] {
   const text = spacedWords(name);
   const places: number[] = [];

@@ -4,7 +4,7 @@ import { hostLabel, type Run } from '../store/run.ts';
 import { sortNaturally } from '../util/natural-order.ts';
 import { someOf } from '../util/words.ts';
 
-/** Wraps a function of a run's hosts, to be computed again only when there are more of them. */
+/** Caches a function of a run's hosts, and computes it again only when hosts have been added. */
 function perHosts<T>(compute: (hosts: readonly string[]) => T): (run: Run) => T {
   const cache = new WeakMap<Names, { count: number; value: T }>();
   return ({ hosts }) => {
@@ -15,7 +15,7 @@ function perHosts<T>(compute: (hosts: readonly string[]) => T): (run: Run) => T 
   };
 }
 
-/** By host id, its place in the natural order. */
+/** Each host's position in the natural order of names (web2 before web10), indexed by host id. */
 export const hostRanks = perHosts((hosts) => {
   const ranks = new Uint32Array(hosts.length);
   const ids = sortNaturally([...hosts.keys()], (id) => hosts[id] ?? '');
@@ -30,7 +30,7 @@ export function byHost<T extends { entry: Entry }>(run: Run, results: readonly T
   return results.toSorted((a, b) => rankOf(a) - rankOf(b));
 }
 
-/** The end that all of a run's dotted names share, such as `.compute-1.amazonaws.com`. */
+/** The domain that all of a run's dotted host names share, such as `.compute-1.amazonaws.com`. */
 const sharedDomain = perHosts((hosts) => {
   const dotted = hosts.filter((host) => /\.[a-z][^.]*$/i.test(host));
   let domain = dotted[0]?.replace(/^[^.]*/, '') ?? '';
@@ -48,7 +48,7 @@ export function shortHost(run: Run, host: string): string {
 export function someHosts(run: Run, hosts: readonly string[], most: number): string {
   const ranks = hostRanks(run);
   const rankOf = (host: string) => ranks[run.hosts.find(host) ?? -1];
-  // The ranks are at hand, and sorting thousands of names for each frame would be felt.
+  // Use the cached ranks if possible, since sorting thousands of names for each frame is noticeably slow.
   const sorted = hosts.every((host) => rankOf(host) !== undefined)
     ? hosts.toSorted((a, b) => (rankOf(a) ?? 0) - (rankOf(b) ?? 0))
     : sortNaturally(hosts, (host) => host);

@@ -5,8 +5,8 @@ import type { Play } from '../store/play.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import { nameOf } from './outcome-words.ts';
 
-// What a narrower --limit does to a playbook, apart from leaving hosts out. Ansible skips a play that the limit leaves
-// with no host, so the facts that the play sets for other hosts are missing. And it runs every run_once task anew.
+// The side effects of a narrower `--limit`. Ansible skips a play that the limit leaves with no host, so any facts that
+// the play sets for other hosts are missing. It also runs every `run_once` task again.
 
 const playsOf = perRevision((run) =>
   joinedPlays(run).map(({ batches }) => {
@@ -16,8 +16,9 @@ const playsOf = perRevision((run) =>
 );
 
 /**
- * The hosts to add to a limit, so that it skips no play that others may depend on. For a recording playbill hands over a
- * whole command, so it keeps every play. A log's limit gains only localhost, where playbooks work out what to deploy.
+ * The hosts to add to a limit, so that it skips no play that other plays may depend on. For a recording, playbill
+ * offers a whole command, so every play is kept. For a log, only localhost is added, since playbooks often work out
+ * there what to deploy.
  */
 export function hostsThatPlaysNeed(run: Run, limited: readonly string[]): string[] {
   // Finding a log's hosts for each play takes a pass over all its results.
@@ -27,7 +28,7 @@ export function hostsThatPlaysNeed(run: Run, limited: readonly string[]): string
   return [...new Set(skipped.flatMap(({ hosts }) => (run.record || hosts.every(isLocalhost) ? hosts : [])))];
 }
 
-/** The hosts that `add_host` made. They do not exist when Ansible reads the limit. */
+/** The hosts among these that `add_host` created. They do not exist yet when Ansible reads the limit. */
 export function addedHosts({ record, plan, inventory }: Run, hosts: readonly string[]): string[] {
   const addsHosts = () => [...(plan?.steps.values() ?? [])].some(([step]) => step.fills.includes('all'));
   const first = record ? record.firstHosts : inventory && addsHosts() ? inventory.hosts : null;

@@ -1,14 +1,16 @@
 import { Worker, type MessagePort } from 'node:worker_threads';
 
 export interface LineMatch {
-  /** Counted from 0 in the block. */
+  /** The line's index within the block, counted from 0. */
   line: number;
   before: string;
   match: string;
   after: string;
 }
 
-/** Runs in the worker from its own source text, so it can use nothing from around it. */
+/**
+ * The worker's code. It is passed to the worker as source text, so it must not use anything from outside its own body.
+ */
 function serve(port: MessagePort, pattern: RegExp, isAscii: (bytes: Uint8Array) => boolean): void {
   port.on('message', (block: Uint8Array) => {
     const text = Buffer.from(block.buffer, block.byteOffset, block.length).toString(isAscii(block) ? 'latin1' : 'utf8');
@@ -37,7 +39,9 @@ function serve(port: MessagePort, pattern: RegExp, isAscii: (bytes: Uint8Array) 
 export const MOST_BLOCKS_AT_ONCE = 4;
 export const MOST_SHARED_BYTES = 1 << 19;
 
-/** Matches lines in another thread, so that typing goes on and a pattern that never finishes can be ended. */
+/**
+ * Matches lines in a worker thread, so that the user can keep typing and a pattern that never finishes can be stopped.
+ */
 export class LineMatcher {
   private readonly memory = Buffer.from(new SharedArrayBuffer(MOST_BLOCKS_AT_ONCE * MOST_SHARED_BYTES));
   private readonly worker: Worker;
@@ -58,7 +62,7 @@ export class LineMatcher {
     this.ended.catch(() => {});
   }
 
-  /** The first match on each line. No more than MOST_BLOCKS_AT_ONCE may be unanswered. */
+  /** Finds the first match on each line of a block. At most MOST_BLOCKS_AT_ONCE calls may be pending. */
   match(block: Buffer): Promise<LineMatch[]> {
     const start = (this.turn++ % MOST_BLOCKS_AT_ONCE) * MOST_SHARED_BYTES;
     if (block.length <= MOST_SHARED_BYTES) {
@@ -68,7 +72,8 @@ export class LineMatcher {
       this.worker.postMessage(copy, [copy.buffer]);
     }
     const answer = Promise.race([new Promise<LineMatch[]>((resolve) => this.waiting.push(resolve)), this.ended]);
-    // Only the oldest answer is being waited for when the search ends.
+    // When the search is aborted only the oldest answer is being awaited, so the others must not be unhandled
+    // rejections.
     answer.catch(() => {});
     return answer;
   }

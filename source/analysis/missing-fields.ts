@@ -3,7 +3,7 @@ import { perRevision, type Run } from '../store/run.ts';
 import type { Body } from '../store/source.ts';
 import type { Location, Task } from '../store/task.ts';
 
-/** Ansible prints one of these before the first play, from -v on. */
+/** Ansible prints one of these lines before the first play, with `-v` or more. */
 const VERBOSE_OPENING = /Using \S.* as config file|No config file found; using defaults/;
 const OPENING_LINES = 30;
 
@@ -19,7 +19,7 @@ function opensVerbosely({ source: { log }, plays }: Run): boolean {
     .toString()
     .split('\n', line - firstLine)
     .slice(-OPENING_LINES);
-  // What stands above a recap is another run's.
+  // Anything above a recap belongs to another run.
   const own = above.slice(above.findLastIndex((text) => text.includes('PLAY RECAP')) + 1);
   return own.some((text) => VERBOSE_OPENING.test(text));
 }
@@ -45,10 +45,10 @@ const isVerbose = perRevision((run): boolean => {
   );
 });
 
-/** Whether running it again with -v would put more fields in the log. */
+/** Whether running the playbook again with `-v` would put more fields in the log. */
 export const needsVerbosity = (run: Run): boolean => run.source.isText && !isVerbose(run);
 
-/** One or two sentences on why a result or an item has no fields to show. `body` is its own. */
+/** One or two sentences on why a result or an item has no fields to show. `body` is that entry's body. */
 export function whyNoFields({ task, entry }: Location, body: Body): string {
   const { run } = task;
   if (body.leftOut) return body.leftOut;

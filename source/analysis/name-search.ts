@@ -14,7 +14,7 @@ export type NameMatch = { name: string; run: Run } & (
   { kind: 'task'; task: JoinedTask } | { kind: 'play'; play: JoinedPlay } | { kind: 'host' } | { kind: 'group' }
 );
 
-/** Four outcomes, each in the current run or in another. */
+/** The number of ranks: four groups of outcomes, each in the current run or in another. */
 const RANKS = 8;
 
 /** Among equal matches, failures come first and skipped tasks last. */
@@ -26,12 +26,12 @@ function rankOf(outcome: Outcome | null): number {
 
 /** Finds tasks, plays, hosts and groups by name, in every run that has been read. */
 export class NameSearch {
-  /** The current run's first, then the other runs' from the latest back. */
+  /** Everything that can be found: first from the current run, then from the other runs, the latest first. */
   private readonly all: NameMatch[] = [];
   private readonly names = new Names();
-  /** By place in `all`. */
+  /** The id of each name, by index in `all`. */
   private readonly nameIds: number[];
-  /** The places in `all`, in the order of their names' lengths. */
+  /** The indexes of `all`, sorted by the length of the name. */
   private readonly shortestFirst: number[];
   private readonly ranks: (number | undefined)[] = [];
   private readonly index: FuzzyIndex;
@@ -62,11 +62,13 @@ export class NameSearch {
   /** Ranks every name before the user types, since the first letter matches most of them and would have to wait. */
   *prepare(): Incremental<void> {
     yield* eachIncrementally(this.all, ({ run }, at) => run === this.current && this.rankAt(at));
-    // A first search also has V8 compile the matcher, so the user's first letters do not wait for that.
+    // A first search also makes V8 compile the matcher, so that the user's first letters do not wait for that.
     yield* this.find('re');
   }
 
-  /** The matches by cost, then rank, then the name's length. With no query, all that the current run has, in order. */
+  /**
+   * The matches, sorted by cost, then rank, then length of name. An empty query gives everything in the current run.
+   */
   *find(query: string): Incremental<NameMatch[]> {
     if (query.trim() === '') return this.all.filter(({ run }) => run === this.current);
     const costs = new Float32Array(this.names.all.length).fill(Infinity);
@@ -77,7 +79,7 @@ export class NameSearch {
     return ranked.map((at) => this.all[at]).filter((match) => match !== undefined);
   }
 
-  /** By outcome, and then the current run before the others. */
+  /** The rank of `all[at]` among equal matches: by outcome, and then the current run before the others. */
   private rankAt(at: number): number {
     const match = this.all[at];
     if (!match) return 0;

@@ -1,4 +1,6 @@
-/** What differs from host to host and from run to run while the problem stays the same. */
+/**
+ * Details that vary between hosts and runs while the problem stays the same: temporary paths, times, ids and addresses.
+ */
 const INCIDENTALS = new RegExp(
   [
     String.raw`ansible[-_](?:tmp|local)-[\w.-]+|_payload_\w+|/tmp/tmp\w+`,
@@ -14,9 +16,9 @@ const INCIDENTALS = new RegExp(
   'gi',
 );
 
-/** Puts a placeholder for each of a host's own names: in full, without its port, and without its domain. */
+/** Replaces a host's name with `<host>`, whether it is written in full, without its port or without its domain. */
 export function withoutHost(text: string, host: string): string {
-  // All of the names start with this. A pattern for each host would take longer to compile than the search takes.
+  // Every form of the name starts with this stem. Compiling a regex for each host would take longer than this search.
   const stem = /^[^.:]+/.exec(host)?.[0] ?? host.charAt(0);
   let at = stem === '' ? -1 : text.indexOf(stem);
   if (at < 0) return text;
@@ -38,7 +40,9 @@ export function withoutIncidentals(text: string, host: string): string {
   return withoutHost(text, host).replace(INCIDENTALS, '<host>');
 }
 
-/** Ansible's own, on the host and on the controller, and those of its tempfile module and of Python's. */
+/**
+ * Ansible's temporary paths on the host and on the controller, and those from the `tempfile` module and from Python.
+ */
 const TEMPORARY_PATH = /ansible-tmp-[\d.-]+|ansible-local-\w+(?:\/tmp\w+)?|\/tmp\/(?:ansible\.|tmp)\w{8}\b/g;
 
 export const withoutTemporaryPaths = (text: string): string => text.replace(TEMPORARY_PATH, '<temporary>');

@@ -11,7 +11,7 @@ import { groupBy } from '../util/group-by.ts';
 import { describeFilter, type Filter } from './filter.ts';
 import type { Counts, Scope } from './scope.ts';
 
-/** Words, so that no status depends on colour. */
+/** Each outcome as a word, so that no status is shown by colour alone. */
 export const OUTCOME_WORDS: Record<Outcome, string> = {
   skipped: 'skipped',
   ok: 'ok',
@@ -22,7 +22,7 @@ export const OUTCOME_WORDS: Record<Outcome, string> = {
   failed: 'FAILED',
 };
 
-/** One cell each, for strips and grids. */
+/** Each outcome as one character, for strips and grids. */
 export const OUTCOME_MARKS: Record<Outcome, string> = {
   skipped: '-',
   ok: '.',
@@ -35,7 +35,10 @@ export const OUTCOME_MARKS: Record<Outcome, string> = {
 
 export const MARKS_LEGEND = '. ok  c changed  - skipped  i ignored  r rescued  U unreachable  F failed';
 
-/** With an inventory, this includes the hosts that a failed run never got to, as the hosts view does. */
+/**
+ * How many hosts a run has. With an inventory, this includes those that a failed run never reached, as the hosts view
+ * does.
+ */
 export const hostCount = (run: Run): number =>
   run.inventory && statusOf(run) !== 'ok' ? endingOf(run).hosts().length : namedHosts(run).length;
 
@@ -76,22 +79,22 @@ export const describeTolerated = perRevision((run): string[] => {
   });
 });
 
-/** "2 ignored, 1 rescued", of a play or a role. */
+/** Counts the ignored and rescued failures of a play or a role, such as "2 ignored, 1 rescued". */
 export const countTolerated = (counts: Counts): string =>
   (['ignored', 'rescued'] as const)
     .flatMap((outcome) => (counts[SEVERITY[outcome]] ? `${grouped(counts[SEVERITY[outcome]] ?? 0)} ${outcome}` : []))
     .join(', ');
 
-/** Its playbook's file, else its first play. */
+/** A run's name: its playbook's file, or else its first play. */
 export const nameOfRun = (run: Run): string =>
   playbookName(run) ?? (run.isAdHoc ? 'ad-hoc command' : (run.plays[0]?.name ?? ''));
 
 export function playbookName({ playbook }: Run): string | null {
-  // ansible-runner's events have this name for what is no playbook.
+  // ansible-runner's events use this playbook name for an ad-hoc command.
   return playbook === '__adhoc_playbook__' ? 'ad-hoc command' : (playbook?.replace(/.*\//, '') ?? null);
 }
 
-/** Stands for a name that the input does not have. */
+/** The name of a task or a play, or a placeholder if the input has none. */
 export const nameOf = ({ name }: { name: string | null }): string => name ?? '(unnamed)';
 
 /** "Install Docker (base)": how the screen names a task of a role. Reports keep Ansible's "base : Install Docker". */
@@ -100,7 +103,7 @@ export function taskLabel(task: { name: string | null }): string {
   return role ? `${rest} (${role})` : rest;
 }
 
-/** "1 of 3 items failed" where the loop's status is not every item's; nothing for a result that is no loop. */
+/** "3 items", or "1 of 3 items failed" if only some have the loop's status. Empty for a result that is not a loop. */
 export function describeItems({ run: { entries } }: Task, result: Entry): string {
   const items = entries.items(result);
   if (items.length === 0) return '';
@@ -109,7 +112,7 @@ export function describeItems({ run: { entries } }: Task, result: Entry): string
   return same > 0 && same < items.length ? `${same} of ${count} ${entries.status(result)}` : count;
 }
 
-/** Why a list is empty: because of the filters, if there are any. */
+/** The message for an empty list. It blames the filters if there are any, and is `otherwise` if not. */
 export function whyEmpty(scope: Scope, otherwise: string): string {
   if (!scope.isNarrowed) return otherwise;
   return `The filter for ${describeFilter(scope.filter).join(' and ')} leaves nothing here. Press Esc to go back.`;
@@ -121,10 +124,10 @@ export function withFilter(nothing: string, filter: Filter): string {
   return parts.length > 0 ? `${nothing} The filter for ${parts.join(' and ')} may hide something.` : nothing;
 }
 
-/** Only a recording vouches for its command. */
+/** The label for a run's command. Only a recording proves what the command was, while a log just shows some text. */
 export const leadOfCommand = ({ record }: Run): string => (record ? 'The command was' : 'The input shows');
 
-/** All of a run's facts for people, by label. */
+/** The details of a run to show to the user, as labels and values. */
 export function describeDetails(run: Run): [label: string, value: string][] {
   const facts = {
     'Part of': run.workflow?.name ?? null,

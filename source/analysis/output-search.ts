@@ -11,7 +11,7 @@ import { LineMatcher, MOST_BLOCKS_AT_ONCE, MOST_SHARED_BYTES, type LineMatch } f
 import { Scope } from './scope.ts';
 
 interface Placed {
-  /** Null for a line outside any task, and `entry` is 0 for one outside any result. */
+  /** Null for a line outside any task. `entry` is 0 for a line outside any result. */
   task: Task | null;
   entry: Entry;
 }
@@ -23,9 +23,9 @@ export interface Hit extends Omit<LineMatch, 'line'>, Placed {
 export const MOST_HITS = 10_000;
 const BODY_BLOCK_CHARACTERS = 200_000;
 
-/** Throws a SyntaxError for a regular expression that is not one. */
+/** The pattern for a search of all output. Throws a SyntaxError if `isRegex` is set and the query is not valid. */
 export function outputPattern(query: string, isRegex: boolean): RegExp {
-  // The user types text as it is shown; in the log it may stand escaped as JSON.
+  // The user types text as it is displayed, but in the log it may be escaped as JSON.
   const literal = escapeRegExp(query)
     .replaceAll('\\\\', '\\\\{1,2}')
     .replaceAll('"', '\\\\?"')
@@ -34,7 +34,7 @@ export function outputPattern(query: string, isRegex: boolean): RegExp {
 }
 
 export interface OutputSearch {
-  /** The current run, and all runs: a text log is searched whole, whichever of them a line is in. */
+  /** The current run. `runs` is needed too, because a text log is searched whole, across all of its runs. */
   run: Run;
   runs: readonly Run[];
   filter: Filter;

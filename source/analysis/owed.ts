@@ -17,19 +17,22 @@ import { minuteOf } from '../util/time.ts';
 import { plural, someOf } from '../util/words.ts';
 import { whyUnpaid } from './why-unpaid.ts';
 
+// Tells the views and reports which handlers and tasks are still owed after a run. For the user's own recordings the
+// answer comes from the ledger, and otherwise from the runs of the same job.
+
 /** A handler or a task that some hosts still need, and that running the playbook again will not give them. */
 export interface Owed extends Pick<Debt, 'kind' | 'name' | 'hosts' | 'source' | 'notifies'> {
   /** The task whose change notified the handler. */
   notifiedBy: string | null;
-  /** Which earlier run left it, as "run 2" or as a time. Null if the run at hand did. */
+  /** The earlier run that left this owed, as "run 2" or as a time. Null if the current run did. */
   since: string | null;
-  /** Why the run at hand did not make up for it. */
+  /** Why the current run did not make up for it. */
   why: Sentence | null;
-  /** Its key in the ledger. Null if it is not remembered, so that neither `--resume` nor `X` can settle it. */
+  /** The key in the ledger. Null if the ledger does not have it, so that neither `--resume` nor `X` can settle it. */
   key: string | null;
 }
 
-/** What is still owed after this run, by it or by the runs before it. Its own come first. */
+/** What is still owed after this run, whether this run or an earlier one left it. This run's entries come first. */
 export function owedAt(store: Store, run: Run): readonly Owed[] {
   return run.record?.debts ? fromLedger(run) : fromJob(store, run);
 }
@@ -37,9 +40,9 @@ export function owedAt(store: Store, run: Run): readonly Owed[] {
 const fromLedger = perRevision((run): Owed[] => {
   const own = deploymentOf(run);
   const untilNow = run.record?.debts?.filter(({ deployment, time }) => deployment === own && time <= endOf(run)) ?? [];
-  // The ledger does not yet know what a run has paid while it is going on.
+  // While a run is still going, the ledger does not yet have its payments.
   const debts = unpaid(untilNow, paymentsBy(run, untilNow));
-  // A handler that several runs lost is owed once, since the first of them.
+  // A handler that several runs lost is owed only once, and dates from the first of those runs.
   const byHost = groupBy(
     debts.flatMap((debt) => debt.hosts.map((host) => ({ debt, host }))),
     ({ debt, host }) => keyOf(debt) + host,
@@ -68,7 +71,10 @@ const fromLedger = perRevision((run): Owed[] => {
 
 const known = new WeakMap<object, { run: Run; owed: Owed[] }[]>();
 
-/** With no ledger, what the runs of the job up to this one left undone, less what any later run of the job made up for. */
+/**
+ * What is owed if there is no ledger: what the job's runs up to this one left undone, unless a later run made up for
+ * it.
+ */
 function fromJob(store: Store, run: Run): Owed[] {
   const job = jobOf(store, run);
   const all = known.get(job) ?? job.runs.map((each, at) => ({ run: each, owed: leftBy(each, job.runs, at) }));
@@ -112,7 +118,7 @@ export function stillPending(run: Run, later: readonly Run[]): (PendingHandler &
   if (handlers.length === 0) return [];
   const tasks = laterTasks(run, later);
   return handlers.flatMap((handler) => {
-    // A task with no role cannot make up for one handler where two roles lost one of that name.
+    // If two roles each lost a handler of this name, a task with no role cannot be matched to either.
     const isOnlyOne = handlers.every((other) => other === handler || bareName(other) !== bareName(handler));
     const done = new Set(tasks.flatMap((task) => hostsMadeUpFor(task, handler.written, isOnlyOne)));
     const hosts = handler.hosts.filter((host) => !done.has(host));
@@ -120,7 +126,7 @@ export function stillPending(run: Run, later: readonly Run[]): (PendingHandler &
   });
 }
 
-/** Null unless the handlers that this run lost are known exactly. */
+/** The handlers that this run lost. Null unless they are known exactly. */
 export function exactlyPending(run: Run): PendingHandler[] | null {
   const pending = endingOf(run).lostHandlers();
   return pending?.doubt === null ? pending.handlers : null;

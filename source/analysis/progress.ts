@@ -32,7 +32,7 @@ export function elapsed(run: Run, now: number, sawStart: boolean): number | null
   return beforeLast + Math.max(0, now - last.seenAt) / 1000;
 }
 
-/** What a task has in common with itself in another run: its batch, its place, and how often that has come up. */
+/** Keys that identify each task across runs: its batch, its file and line, and how many times that line has run. */
 const keysOf = perRevision((run): Map<Task, string> => {
   const keys = new Map<Task, string>();
   const counts = new Map<string, number>();
@@ -51,7 +51,9 @@ const endOf = perRevision((run) =>
   run.tasks().reduce((end, task) => Math.max(end, task.seenAt / 1000 + (task.duration ?? 0)), 0),
 );
 
-/** In seconds, by what earlier runs took from the same task on. Null if none of them came this way. */
+/**
+ * Estimates the seconds left, from how long earlier runs took after the same task. Null if none of them ran that task.
+ */
 export function timeLeft(task: Task, earlier: readonly Run[], now: number): number | null {
   const key = keysOf(task.run).get(task) ?? '';
   const times = earlier.flatMap((run) => {

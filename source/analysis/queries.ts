@@ -19,7 +19,7 @@ import { timelineOf } from './timeline/timeline.ts';
 import { slowestFirst } from './timings.ts';
 import { groupWarnings } from './warnings.ts';
 
-// Every query. Its name is also its view's.
+// All the queries. A query has the same name as the view that shows it.
 
 const query = <const Name extends string, Value>(name: Name, definition: Query<Value>) => ({ name, ...definition });
 
@@ -48,7 +48,7 @@ export const hostNamesQuery = query('hostPicker', {
   run: ({ run }) => ({ hosts: sortNaturally(run.hosts.all, (host) => host), failed: new Set(failedHosts(run)) }),
 });
 
-/** What each status would show, with the other filters as they are. */
+/** How many results each status would show, with the other filters unchanged. */
 export const statusCountsQuery = query('statusMenu', {
   run({ run, filter }) {
     const scope = new Scope(run, { ...filter, outcomes: null });
@@ -62,7 +62,7 @@ export const fieldQuery = (choice: FieldChoice) => ({
   ...query('field', { waitsForInput: true, run: (scope, pace) => findField(scope, choice, pace) }),
 });
 
-/** With `lastRun`, the history as it was after the run of that number. */
+/** The history of all runs, or with `lastRun` only of those up to the run with that number. */
 export const historyQuery = (lastRun = Infinity) =>
   query('history', {
     waitsForInput: true,
@@ -77,7 +77,7 @@ export const comparisonQuery = (choose: (store: Store) => [before: Run, after: R
     run: ({ run, filter }, pace, { runs: [before = run, after = run] }) => compareRuns(before, after, filter, pace),
   });
 
-/** Did the later run do what the earlier, a dry run, promised? */
+/** Compares the changes that a run made with those that an earlier dry run predicted. */
 export const dryRunQuery = (choose: (store: Store) => [before: Run, after: Run]) =>
   query('dry-run', {
     waitsForInput: true,
@@ -90,7 +90,7 @@ export type HistoryQuery = ReturnType<typeof historyQuery>;
 export type ComparisonQuery = ReturnType<typeof comparisonQuery>;
 export type DryRunQuery = ReturnType<typeof dryRunQuery>;
 
-/** Those that the command line can ask for, and that have a report. */
+/** The queries that the command line can ask for, each of which has a report. */
 export type ReportQuery =
   typeof changesQuery | typeof hostsQuery | FieldQuery | HistoryQuery | ComparisonQuery | DryRunQuery;
 export type TableQuery =

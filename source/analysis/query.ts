@@ -7,24 +7,24 @@ import type { Scope } from './scope.ts';
 export interface QueryContext {
   store: Store;
   runs: readonly Run[];
-  /** Of the screen. */
+  /** The width of the screen. */
   width: number;
 }
 
-/** A question to the store. A view and its report ask the same one. */
+/** A computation on the store. A view and its report run the same query, so they always agree. */
 export interface Query<Value> {
-  /** The runs that it is about, if that is not the scope's run alone. */
+  /** The runs that the query reads, if it needs more than the scope's run. */
   runs?(store: Store): readonly Run[];
-  /** The parts of the context that its value depends on. */
+  /** The parts of the context that the query's value depends on. */
   key?(context: QueryContext): readonly unknown[];
-  /** It is slow, so the explorer does not start it while the input is being read. */
+  /** Set for a slow query, which the explorer does not start while the input is still being read. */
   readonly waitsForInput?: boolean;
-  /** A slower question whose answer the same view adds when it comes. */
+  /** A second, slower query, whose answer the same view adds when it arrives. */
   readonly aside?: Query<unknown> & { name: string };
   run(scope: Scope, pace: Pace, context: QueryContext): Promise<Value> | Value;
 }
 
-/** The runs of ARA and of an AWX template are only listed until they are needed. */
+/** Loads any runs that are only listed so far, as those of ARA and of an AWX template are until they are needed. */
 export async function fetchAll(runs: readonly Run[], pace: Pace): Promise<void> {
   for (const [index, run] of runs.entries()) {
     if (!run.fetch) continue;

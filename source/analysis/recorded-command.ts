@@ -9,7 +9,7 @@ import { someOf } from '../util/words.ts';
 
 // The command that runs a recorded playbook again. playbill only ever shows it and copies it.
 
-/** Why the recorded command must not be handed over. Null if it may be. */
+/** Why the recorded command must not be offered to the user. Null if it is safe to offer. */
 export function whyNoCommand({ words, folder, environment, withheld, wrapper, isTrusted }: Invocation): string | null {
   const texts = [...words, folder ?? '', ...Object.entries(environment).flat()];
   if (!isTrusted) return 'the recording is not in your own store';
@@ -24,14 +24,17 @@ export function whyNoCommand({ words, folder, environment, withheld, wrapper, is
   return texts.every(isShown) ? null : 'it has characters that cannot be shown';
 }
 
-/** Whether `y r` can hand over the run's whole command. */
+/** Whether `y r` can copy the run's whole command. */
 export const mayResume = (run: Run): boolean =>
   run.record !== null &&
   endingOf(run).isOver() &&
   run.reported === null &&
   whyNoCommand(run.record.invocation) === null;
 
-/** The whole command behind `playbill run --resume`. A `limit`, which is already quoted, takes the place of its own. */
+/**
+ * The recorded command, prefixed with `playbill run --resume`. `limit`, already quoted, replaces the command's own
+ * limit.
+ */
 export function commandToResume({ words, folder, environment }: Invocation, limit: string | null): string {
   const endOfOptions = words.includes('--') ? words.indexOf('--') : words.length;
   const options = words.slice(0, endOfOptions);
@@ -45,7 +48,10 @@ export function commandToResume({ words, folder, environment }: Invocation, limi
   ].join(' ');
 }
 
-/** A limit that shares its word with other options, as in `-vl web`, stays. Ansible takes the last limit, which is ours. */
+/**
+ * Removes `--limit` from a command. One that shares a word with other options, as in `-vl web`, stays, which is
+ * harmless because Ansible uses the last limit.
+ */
 function withoutLimit(words: readonly string[]): string[] {
   const limits = new AnsibleOptions(words).all.filter(({ name, isJoined }) => name === 'limit' && !isJoined);
   return words.filter((_word, index) => !limits.some(({ first, last }) => index >= first && index <= last));

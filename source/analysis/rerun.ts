@@ -12,14 +12,15 @@ import type { FailureGroup } from './failure-groups.ts';
 import { GAVE_UP } from './hosts/words.ts';
 import { addedHosts, hostsThatPlaysNeed, repeatedTasks } from './limit-effects.ts';
 
-// What to run again. A log cannot vouch for a run's inventory, variables, tags or check mode, so it is only ever a limit.
+// Works out what to run again. A log cannot prove a run's inventory, variables, tags or check mode, so this file offers
+// only a `--limit` and never a whole command.
 
 export const ADD_TO_COMMAND = 'Add it to the same command that you ran.';
 
 /** The hosts that a run left to be run again, and that no later run of its job has passed on. */
 export const hostsToRerun = (store: Store, run: Run): string[] => jobOf(store, run).hostsToRetry(run);
 
-/** Of those, the hosts that had this cause, and the hosts that were stopped because of it. */
+/** The hosts to run again for one cause: those that failed with it, and those that were stopped because of it. */
 export function hostsOfCause(store: Store, { first, locations, hosts }: FailureGroup): string[] {
   const { run } = first.task;
   const plays = new Set(locations.map(({ task }) => task.play));
@@ -34,7 +35,7 @@ export function hostsOfCause(store: Store, { first, locations, hosts }: FailureG
   return hostsToRerun(store, run).filter((host) => wanted.has(host));
 }
 
-/** Where a group has the same name, a limit would choose all of that group. */
+/** Whether a limit can select just this host. If a group has the same name, the limit would select the whole group. */
 export const canName = ({ inventory }: Run, host: string): boolean =>
   canLimitTo(host) && !inventory?.members.get(host)?.some((member) => member !== host);
 
@@ -46,13 +47,16 @@ function limitIn(run: Run, hosts: readonly string[]): string | null {
   return isSafe ? limitOption([...named, ...needed]) : null;
 }
 
-/** Null stands for the run's own limit. */
+/**
+ * A warning about the `run_once` tasks that would run again for these hosts. Null means that the run's own limit is
+ * kept.
+ */
 export function describeRepeated(run: Run, hosts: readonly string[] | null): string[] {
   const names = repeatedTasks(run, hosts);
   return names.length > 0 ? [`These run_once tasks have already run, and will run again: ${someOf(names, 10)}.`] : [];
 }
 
-/** Why a limit to these hosts of a run misses some that failed. */
+/** Sentences about the hosts that need another run but that a limit to `hosts` would miss. */
 export function gapsInLimit(run: Run, hosts: readonly string[]): string[] {
   const unknown = failedHosts(run).includes(UNKNOWN_HOST) ? [UNKNOWN_HOST] : [];
   const unnamed = [...hosts.filter((host) => !canName(run, host)), ...unknown];
@@ -65,7 +69,10 @@ export function gapsInLimit(run: Run, hosts: readonly string[]): string[] {
   ];
 }
 
-/** The hosts beside the failed and stopped ones that need another run, or may. */
+/**
+ * Sentences about the hosts, besides the failed and stopped ones, that need or may need another run. `hasUnreached`
+ * says that the limit already includes the hosts that were not reached.
+ */
 export function leftOutOfLimit(store: Store, run: Run, hasUnreached = false): Sentence[] {
   const job = jobOf(store, run);
   if (!job.standing.includes(run) || run.plays.length === 0) return [];
@@ -91,7 +98,10 @@ export function leftOutOfLimit(store: Store, run: Run, hasUnreached = false): Se
   ];
 }
 
-/** The log shows just whom Ansible stopped, so the list is that of its retry file. Only a playbook could add to it. */
+/**
+ * Whether the log shows exactly which hosts Ansible stopped, so that the list equals its retry file. Only a playbook
+ * could add to it.
+ */
 const isPlainAbort = (run: Run) =>
   endingOf(run).playsNotStarted() === null &&
   run.recap !== null &&
@@ -102,7 +112,7 @@ const isPlainAbort = (run: Run) =>
     .every(({ isCertain }) => isCertain) &&
   !mayHaveRunOnce(run);
 
-/** A play that fails in its first task, on one host alone, does not show whether it had others. */
+/** Whether the last play failed in its first task on a single host, in which case it may have had other hosts too. */
 function mayHaveRunOnce(run: Run): boolean {
   const play = run.plays.at(-1);
   const first = play?.tasks.find(({ firstResult }) => firstResult !== 0);
@@ -114,16 +124,18 @@ function mayHaveRunOnce(run: Run): boolean {
 export const mayMissHosts = (store: Store, run: Run): boolean =>
   !isPlainAbort(run) && leftOutOfLimit(store, run).length > 0;
 
-/** The failed and stopped hosts together with those not reached. Null if there are none of the last. */
+/**
+ * A limit for the failed and stopped hosts together with those that were not reached. Null if every host was reached.
+ */
 export function widerLimit(store: Store, run: Run, isWanted = (_host: string) => true): string | null {
   const unreached = jobOf(store, run).hostsNotReached(run).filter(isWanted);
   return unreached.length > 0 ? limitIn(run, [...hostsToRerun(store, run).filter(isWanted), ...unreached]) : null;
 }
 
-/** The limit, and all that must be read with it. */
+/** The limit for another run, with everything that the user must read before using it. */
 export interface Rerun {
   limit: string | null;
-  /** In the input's own words, which may lack options, and are never to be run. */
+  /** The command as the input shows it. It may lack options, so it must never be run. */
   command: string | null;
   /** Why the limit misses some hosts, or why there is none. */
   gaps: string[];

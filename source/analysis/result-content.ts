@@ -5,10 +5,10 @@ import { UNPACED } from '../util/pace.ts';
 import { bodyOf } from './bodies.ts';
 import { diffOf } from './diffs/of-result.ts';
 
-/** All that the log has of a result: its status, body, diff and items. The keys in brackets are our own. */
+/** Everything that the log has of a result: its status, body, diff and items. playbill adds the keys in brackets. */
 export interface Content {
   value: JsonObject;
-  /** False where the result, or one of its items, has no body or a hidden one. Equal values then prove nothing. */
+  /** False if the body of the result, or of one of its items, is missing or hidden. Equal values then prove nothing. */
   isWhole: boolean;
   /** Why a recording lacks fields of the result or of one of its items. */
   leftOut: string | undefined;
@@ -18,7 +18,9 @@ const TIME = /^\d{4}-\d\d-\d\d[ T]\d\d:\d\d/;
 const isNumber = (value: Json) => typeof value === 'number';
 const isLike = (pattern: RegExp) => (value: Json) => typeof value === 'string' && pattern.test(value);
 
-/** Fields that differ between any two executions. The value counts too, since a partition also has a `start`. */
+/**
+ * Fields that differ between any two executions. The value is checked too, since a disk partition also has a `start`.
+ */
 const VOLATILE = new Map<string, (value: Json) => boolean>([
   ['start', isLike(TIME)],
   ['end', isLike(TIME)],
@@ -34,7 +36,7 @@ const VOLATILE = new Map<string, (value: Json) => boolean>([
 
 export const isVolatile = (key: string, value: Json): boolean => VOLATILE.get(key)?.(value) ?? false;
 
-/** A path within a content, for people: `stdout`, `items[2].rc`. */
+/** A path within a `Content`, in the form shown to the user, such as `stdout` or `items[2].rc`. */
 export const describePath = (path: JsonPath): string =>
   jqPath(path)
     .replace(/\["\((\w+)\)"\]/g, '.$1')
@@ -48,7 +50,7 @@ export async function contentOf(run: Run, entry: Entry, pace = UNPACED): Promise
   const [label, diff] = [entries.label(entry), await diffOf(run, entry, body)];
   if (label !== null) value['(label)'] = label;
   if (diff !== null) {
-    // Its two sides would only repeat it.
+    // The `before` and `after` sides would only repeat the diff.
     delete value.diff;
     value['(diff)'] = diff;
   }
@@ -61,7 +63,7 @@ export async function contentOf(run: Run, entry: Entry, pace = UNPACED): Promise
     items.push(await contentOf(run, item));
     await pace(items.length / all.length);
   }
-  // The closing body repeats the items.
+  // The loop's final body repeats the items.
   delete value.results;
   value['(items)'] = items.map((item) => item.value);
   return { value, isWhole: items.every((item) => item.isWhole), leftOut: items.find((item) => item.leftOut)?.leftOut };

@@ -7,7 +7,7 @@ import { isVolatile } from './result-content.ts';
 
 export interface FieldDiff {
   path: JsonPath;
-  /** In the form of a unified diff. */
+  /** The difference, as lines of a unified diff. */
   lines: string[];
   isVolatile: boolean;
 }
@@ -16,10 +16,10 @@ const MOST_FIELDS = 2000;
 const MOST_DIFF_MILLISECONDS = 80;
 const ELEMENTS_PER_STEP = 1000;
 
-/** Of longer texts only this much is compared, from about their first difference on. docs/explorer.md states it. */
+/** At most this many characters of a long text are compared, starting near the first difference. */
 const MOST_CHARACTERS = 500_000;
 
-/** The fields in which two results differ; past the most that anyone reads, `isCut`. */
+/** The fields in which two results differ. `isCut` is set if there are more than MOST_FIELDS. */
 export function* diffFields(first: Json, second: Json): Incremental<{ fields: FieldDiff[]; isCut: boolean }> {
   const fields: FieldDiff[] = [];
   function* walk(a: Json | undefined, b: Json | undefined, path: JsonPath): Incremental<void> {
@@ -63,7 +63,7 @@ function diffTexts(before: string, after: string): string[] {
   const [head, otherHead] = [before.slice(start, start + MOST_CHARACTERS), after.slice(start, start + MOST_CHARACTERS)];
   const lines = diffLines(head, otherHead, before.slice(0, start).split('\n').length - 1);
   if (Math.max(before.length, after.length) <= start + MOST_CHARACTERS) return lines;
-  // A last hunk that runs to the end is made by the cut, which falls at another place in each text.
+  // A last hunk that runs to the end is an effect of the cut, which falls at a different place in each text.
   const lastHunk = lines.findLastIndex((line) => line.startsWith('@@'));
   if (lastHunk > 0 && !lines.at(-1)?.startsWith(' ')) {
     const [heading = ''] = lines.splice(lastHunk);
@@ -75,7 +75,10 @@ function diffTexts(before: string, after: string): string[] {
   ];
 }
 
-/** Up to a line that starts shortly before the first difference. The texts must differ. */
+/**
+ * The length of the texts' common start, up to a line that begins shortly before their first difference. They must
+ * differ.
+ */
 function lengthOfSameLines(before: string, after: string): number {
   const stride = MOST_CHARACTERS / 100;
   let same = 0;

@@ -11,7 +11,9 @@ import { whyNoFields } from './missing-fields.ts';
 /** A result or an item as one JSON value. `remark` says why there is none, or what it lacks. */
 export type ResultJson = { value: JsonObject; remark: string | null } | { value: null; remark: string };
 
-/** Where an item stands in its result, as `register` would hold it. A result's own path is empty. */
+/**
+ * An item's path in its result, such as `results[2]`, as it would be after `register`. A result's own path is empty.
+ */
 export function pathOfEntry(entries: ReadonlyEntries, entry: Entry): JsonPath {
   const index = entries.items(entries.resultOf(entry)).indexOf(entry);
   return index < 0 ? [] : ['results', index];
@@ -20,7 +22,9 @@ export function pathOfEntry(entries: ReadonlyEntries, entry: Entry): JsonPath {
 export const hasFields = (body: Body): body is Body & { data: JsonObject } =>
   body.data !== null && sizeOf(body.data) > 0;
 
-/** Nothing is added to what the log has, except that a loop's items are gathered in `results`, as Ansible does. */
+/**
+ * A result as JSON, exactly as the log has it, except that a loop's items are gathered in `results`, as Ansible does.
+ */
 export async function resultJson(location: Location, pace: Pace): Promise<ResultJson> {
   const { task, entry } = location;
   const { run } = task;

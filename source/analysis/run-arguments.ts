@@ -3,7 +3,10 @@ import { commandOf, inventoriesOf } from '../diagnosis/command.ts';
 import type { RunArguments } from '../store/origin.ts';
 import { perRevision, type Run } from '../store/run.ts';
 
-/** From the platform's own record of the run if it has one, and else from the command. */
+/**
+ * A run's inventories, limit and tags. They come from the platform's record if there is one, and otherwise from the
+ * command.
+ */
 export const argumentsOf = perRevision((run): RunArguments => {
   if (run.arguments) return run.arguments;
   const { folder, options } = commandOf(run);
@@ -17,7 +20,7 @@ export const argumentsOf = perRevision((run): RunArguments => {
   };
 });
 
-/** An inventory with a comma in it is a list of hosts, and not a path. */
+/** Resolves an inventory against the folder. An inventory with a comma in it is a list of hosts, and not a path. */
 const resolved = (folder: string, path: string) =>
   /^[/~]|,/.test(path) ? path.replace(/(?<=.)\/$/, '') : posix.join(folder, path, '.');
 

@@ -26,7 +26,7 @@ export function overallOutcome(counts: Counts): Outcome | null {
 }
 
 interface PlayView {
-  /** Each has only the batches that the filter leaves. */
+  /** The play's tasks, each with only the batches that the filter leaves. */
   tasks: readonly JoinedTask[];
   counts: Counts;
   duration: number | null;
@@ -42,14 +42,20 @@ export function sumOf(all: readonly Counts[]): Counts {
 
 type TaskCounts = WeakMap<Task, { revision: number; counts: Counts }>;
 
-/** Counting takes a pass over all results, and only a change of hosts needs another. */
+/**
+ * Caches task counts for each host filter. Counting takes a pass over all results, and other filters do not need a new
+ * one.
+ */
 const countsByHosts = new WeakMap<object, TaskCounts>();
 
 const scopes = new WeakMap<Filter, WeakMap<Run, Scope>>();
 
-/** One run as seen through a filter, with its serial batches joined. What it works out is kept until that part changes. */
+/**
+ * One run as seen through a filter, with its serial batches joined. Each answer is cached until its part of the run
+ * changes.
+ */
 export class Scope {
-  /** With a host or a status chosen, a task with no such result is left out. */
+  /** True under a host or status filter. A task with no matching result is then left out. */
   readonly narrowsResults: boolean;
   private readonly severities: number;
   private hosts: { names: Names; matches: (host: string) => boolean; marks: Uint8Array } | undefined;
@@ -67,7 +73,7 @@ export class Scope {
     this.severities = [...(filter.outcomes ?? OUTCOMES)].reduce((mask, outcome) => mask | (1 << SEVERITY[outcome]), 0);
   }
 
-  /** The same scope each time, so that what it has worked out is not lost. */
+  /** Returns the same scope for the same run and filter, so that its caches are reused. */
   static of(run: Run, filter: Filter): Scope {
     const known = scopes.get(filter)?.get(run);
     if (known) return known;
@@ -84,7 +90,7 @@ export class Scope {
     return !this.filter.hosts || this.wantedHosts().marks[host] === 1;
   }
 
-  /** Also for a host that only the recap names. */
+  /** Whether the filter leaves a host. Unlike `hasHost`, this also works for a host that only the recap names. */
   hasHostNamed(name: string): boolean {
     return this.wantedHosts().matches(name);
   }
@@ -140,7 +146,7 @@ export class Scope {
     return this.narrowsResults ? task.results().filter((result) => this.hasResult(result)) : task.results();
   }
 
-  /** Ignored and rescued ones too. */
+  /** The failures that the filter leaves, including ignored and rescued ones. */
   failures(): Location[] {
     return this.run.failures().filter((location) => this.hasLocation(location));
   }

@@ -13,7 +13,7 @@ import { contentOf, isVolatile } from './result-content.ts';
 
 const MOST_LOADS_AT_ONCE = 6;
 
-/** A body of each is kept while grouping, and more groups than this are not read one by one. */
+/** Only this many groups get a description. Each needs a body kept in memory, and nobody reads through more groups. */
 const MOST_DESCRIBED_GROUPS = 200;
 
 /** Only this many of a loop's items are searched for what sets its group apart. All of them are compared. */
@@ -23,20 +23,20 @@ const PIECE_CHARACTERS = 100_000;
 
 export interface ResultGroup {
   members: Entry[];
-  /** False where the log lacks their bodies: they agree in what it has, and may differ in the rest. */
+  /** False if the log lacks the members' bodies. They then agree in what the log shows, but may differ in the rest. */
   isSame: boolean;
-  /** The value that sets it apart from the other groups, such as `stdout: 5.10.0`; empty if none does. */
+  /** The value that sets this group apart from the others, such as `stdout: 5.10.0`. Empty if there is none. */
   distinction: string;
 }
 
 /** Sorts results into groups that say the same, once times and each host's own name are set aside. */
 export async function groupSimilar(run: Run, results: readonly Entry[], pace = UNPACED): Promise<ResultGroup[]> {
-  // Not at the top, where it would slow every start.
+  // Imported here because an import at the top of the file would slow every start.
   const { createHash } = await import('node:crypto');
   const samples = new Map<string, { result: Entry; value: Json }>();
   const signed = await pLimit(MOST_LOADS_AT_ONCE).map(results, async (result, index) => {
     const ownPace = paceOfPart(pace, index, results.length);
-    // The queue goes on after a rejection, and must load nothing more once the work is not wanted.
+    // The queue keeps going after a rejection, so check before each load that the work is still wanted.
     await ownPace(0);
     const { value, isWhole } = await contentOf(run, result, paceOfPart(ownPace, 0, 2));
     const hash = createHash('sha256');
@@ -65,14 +65,17 @@ export async function groupSimilar(run: Run, results: readonly Entry[], pace = U
   return groups.sort((a, b) => alarm(b) - alarm(a) || a.members.length - b.members.length);
 }
 
-/** It goes in by field and by item, so that keys are answered meanwhile. Returns the value without what always varies. */
+/**
+ * Hashes a result one field or item at a time, so that keys can be handled in between. Returns the value without its
+ * volatile fields.
+ */
 async function addToHash(hash: Hash, run: Run, result: Entry, value: JsonObject, pace: Pace): Promise<Json> {
   const add = async (part: Json, fraction: number) => {
     const steady = withSortedKeys(withoutVolatile(part));
     // For a body of many megabytes each of these steps takes a while.
     await pace(fraction);
     const json = stringifyJson(steady);
-    // A field that always varies leaves nothing, and so counts no more than one that is absent.
+    // A volatile field leaves an empty object, which is skipped so that it hashes the same as an absent field.
     for (const piece of json === '{}' ? [] : piecesOf(json)) {
       await pace(fraction);
       hash.update(comparableText(run, result, piece));
@@ -94,7 +97,10 @@ async function addToHash(hash: Hash, run: Run, result: Entry, value: JsonObject,
   return { '(items)': described, ...Object.fromEntries(fields) };
 }
 
-/** Nothing that is set aside has a quote or a backslash in it, so a cut before one changes no comparison. */
+/**
+ * Cuts JSON into pieces, each before a quote or a backslash. No text that gets normalised contains either, so the cuts
+ * do not affect the comparison.
+ */
 function* piecesOf(json: string): Generator<string> {
   const cut = /["\\]|$/g;
   for (let start = 0, end; start < json.length; start = end) {
@@ -106,7 +112,7 @@ function* piecesOf(json: string): Generator<string> {
 
 function comparableText(run: Run, result: Entry, json: string): string {
   const host = run.hostName(result);
-  // In an error an address is incidental; in a success it may be the very thing that differs.
+  // In an error an address is incidental, but in a successful result it may be exactly what differs.
   return run.entries.isFailure(result)
     ? withoutIncidentals(json, host)
     : withoutTemporaryPaths(withoutHost(json, host));

@@ -5,7 +5,10 @@ import { groupBy } from '../util/group-by.ts';
 
 const MOST_EDITS = 2000;
 
-/** Which batch a host is in depends on who else runs, so only joined tasks can be compared. */
+/**
+ * A run's tasks that have results. Batches are joined, since a host's batch depends on which other hosts are in the
+ * run.
+ */
 function tasksWithResults(run: Run): JoinedTask[] {
   const tasks = joinedPlays(run).flatMap((play) => play.tasks);
   return tasks.flatMap(({ parts }) => JoinedTask.of(parts.filter(({ firstResult }) => firstResult)) ?? []);
@@ -36,7 +39,7 @@ export function pairTasks(before: Run, after: Run): TaskPair[] {
   ];
 }
 
-/** From each later task to its earlier partner. */
+/** Maps each task of the later run to its partner in the earlier run. */
 function pairInSequence(olds: JoinedTask[], news: JoinedTask[]): Map<JoinedTask, JoinedTask> {
   const partners = new Map<JoinedTask, JoinedTask>();
   const stretches = diffArrays(olds.map(fullNameOf), news.map(fullNameOf), { maxEditLength: MOST_EDITS }) ?? [];

@@ -6,7 +6,7 @@ import type { Scope } from './scope.ts';
 export interface Total {
   name: string;
   seconds: number;
-  /** Slowest first. */
+  /** The tasks in this total, the slowest first. */
   tasks: JoinedTask[];
 }
 
@@ -54,5 +54,5 @@ export const describeTime = (task: JoinedTask): string =>
 
 const SLOWER = { ratio: 1.5, seconds: 5 };
 
-/** Slower by enough to be more than chance. */
+/** Whether a duration has grown by enough to be more than chance. */
 export const isSlower = (was: number, is: number): boolean => is >= was * SLOWER.ratio && is - was >= SLOWER.seconds;

@@ -10,7 +10,7 @@ export interface WarningGroup {
   tasks: Task[];
 }
 
-/** Warnings that differ only in their wrapping or in the host that they name are one. */
+/** Groups the warnings that differ only in their line wrapping or in the host that they name. */
 export function* groupWarnings(scope: Scope): Incremental<WarningGroup[]> {
   const { run } = scope;
   const groups = new Map<string, { first: Warning; count: number; tasks: Set<Task> }>();

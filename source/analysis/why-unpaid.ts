@@ -33,7 +33,9 @@ const statesOf = perRevision(
     ),
 );
 
-/** Why a finished run left an earlier run's handler owed on a host. Null if it had no `--resume` and did not try it. */
+/**
+ * Why a finished run did not pay an earlier handler's debt on a host. Null if it had no `--resume` and did not try to.
+ */
 export function whyUnpaid(run: Run, debt: Debt, host: string): Sentence | null {
   const resumed = run.record?.resumed;
   if (debt.kind === 'task') return null;
@@ -56,7 +58,7 @@ export function whyUnpaid(run: Run, debt: Debt, host: string): Sentence | null {
     : ['In the run with --resume, the host did not get past ', ...task, '.'];
 }
 
-/** By handler, the hosts on which `--resume` notified it and it then passed. */
+/** The hosts on which `--resume` notified each handler and the handler then passed, by the handler's name. */
 export function resumedHandlers(run: Run): Map<string, string[]> {
   const passed = new Map<string, string[]>();
   const done = new Set(

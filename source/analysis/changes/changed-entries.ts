@@ -9,7 +9,7 @@ export function holdsChange(entries: ReadonlyEntries, result: Entry): boolean {
   return entries.has(result, Flag.changed) && changedEntries(entries, result).length > 0;
 }
 
-/** Of a result that holds a change: its changed items, which a failed loop can have too, or else the result itself. */
+/** The changed items of a result that holds a change (a failed loop can have some too), or else the result itself. */
 export function changedEntries(entries: ReadonlyEntries, result: Entry): Entry[] {
   const items = entries.items(result).filter((item) => entries.status(item) === 'changed');
   const isChange = entries.status(result) === 'changed' || entries.has(result, Flag.ignored);
@@ -28,7 +28,7 @@ export function countChanges(scope: Scope): { tasks: number; hosts: number } {
         if (!holdsChange(entries, result) || !scope.hasResult(result)) continue;
         changedHosts.add(entries.host(result));
         isChanging = true;
-        // Once every host has changed, one change tells all about a task.
+        // Once every host has been counted, one change is enough to count the task.
         if (changedHosts.size === hosts.all.length) break;
       }
     }

@@ -13,18 +13,18 @@ import { variantsOf, type Variant } from './variants.ts';
 /** What one task did to one file, on all hosts. */
 export interface FileChange {
   task: JoinedTask;
-  /** With `<host>` where each host has its own name in it. Null where the log names none. */
+  /** The file's path, with `<host>` where each host has its own name in it. Null if the log names no file. */
   file: string | null;
-  /** `file` is what a new file is made from, since the log does not have its own path. */
+  /** True if `file` is the source of a new file, because the log does not give the destination. */
   isSource: boolean;
   hostCount: number;
-  /** The rarest first. */
+  /** The groups of hosts that had the same change, the rarest first. */
   variants: Variant[];
-  /** The hosts whose diffs may be each other's. */
+  /** The hosts whose diffs may have been swapped, because they were printed at the same moment. */
   unsureHosts: string[];
 }
 
-/** What the run changed or would change, in its own order. */
+/** What the run changed, or would change in check mode, in the order of its tasks. */
 export async function findChanges(scope: Scope, pace: Pace): Promise<FileChange[]> {
   const { entries } = scope.run;
   const tasks = scope.tasks().map((task) => ({
@@ -58,7 +58,7 @@ function groupByFile(edits: Edit[]): Map<string | null, [Edit, ...Edit[]]> {
   for (const { file, host } of edits) if (file !== null) names.note(file, host);
   const files = edits.map(({ file, host }) => file && names.comparable(file, host));
 
-  // The diff of a new file does not name it, but the same task and item may on the hosts that have it already.
+  // The diff of a new file does not name it, but the same task and item may name it on hosts that already had the file.
   const filesByLabel = new Map<string | null, Set<string>>();
   for (const [index, { label }] of edits.entries()) {
     const file = files[index];
@@ -84,14 +84,16 @@ function changeOf(task: JoinedTask, name: string | null, edits: [Edit, ...Edit[]
   };
 }
 
-/** The hosts that have a result for the task, and no part in this change. */
+/** The hosts that have a result for the task but did not get this change. */
 export function untouchedHosts(scope: Scope, { task, variants }: FileChange): string[] {
   const touched = new Set(variants.flatMap(({ hosts }) => hosts));
   const hosts = scope.results(task).map((result) => scope.run.hostName(result));
   return sortedNames(hosts.filter((host) => !touched.has(host)));
 }
 
-/** Files on which hosts differ come first, and of those the ones where the fewest stand against the rest. */
+/**
+ * Sorts the files on which hosts differ to the front, starting with those where the smallest share of hosts differs.
+ */
 export function oddOnesFirst(changes: readonly FileChange[]): FileChange[] {
   const oddShare = ({ variants, hostCount }: FileChange) =>
     variants.length > 1 ? 1 - (variants.at(-1)?.hosts.length ?? 0) / hostCount : 1;

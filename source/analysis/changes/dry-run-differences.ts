@@ -13,25 +13,28 @@ import { pairTasks, type TaskPair } from '../task-pairs.ts';
 import { changedEntries, holdsChange } from './changed-entries.ts';
 import { editsOf, type Edit } from './edits.ts';
 
-// Holds a run's changes to those of the run before it, which is most often its dry run.
+// Compares a run's changes with those of the run before it, which is usually its dry run. A change in the earlier run
+// is "promised", and a change in the later run is "made".
 
 export const DEVIATION_KINDS = ['differs', 'not-promised', 'not-made'] as const;
 export type DeviationKind = (typeof DEVIATION_KINDS)[number];
 
-/** One way in which one task did not do what was promised, on the hosts where that was the same. */
+/** One difference between the two runs in one task, with all the hosts that have the same difference. */
 export interface Deviation {
   kind: DeviationKind;
-  /** The first host's change: in the later run, if it made one. */
+  /** The first host's changed result, from the later run if that run made the change. */
   location: Location;
   file: string | null;
   item: string | null;
   hosts: string[];
-  /** The first host's changed lines in each run. Null where there is no change, or no diff of it. */
+  /**
+   * The first host's changed lines in the earlier run, as `made` has for the later. Null without a change or a diff.
+   */
   promised: string | null;
   made: string | null;
   /** What the task did in the run that lacks the change. Null if the host has no result there. */
   instead: Outcome | null;
-  /** A diff may be that of another host, which printed at the same moment. */
+  /** True if a diff may belong to another host that printed at the same moment. */
   isUnsure: boolean;
 }
 
@@ -39,14 +42,14 @@ export interface DryRunDifferences {
   before: Run;
   after: Run;
   deviations: Deviation[];
-  /** How many changes both runs have: with the same diff, and with no diff to compare. */
+  /** How many changes both runs made with the same diff. `uncompared` counts those that have no diff to compare. */
   kept: number;
   uncompared: number;
 }
 
 /** One run's side of a task. */
 interface Side {
-  /** By host and item. */
+  /** The task's edits, by host and loop item. */
   edits: Map<string, [Edit, ...Edit[]]>;
   outcomes: Map<string, Outcome>;
 }
@@ -68,7 +71,7 @@ async function sideOf(scope: Scope, task: JoinedTask | null, pace: Pace): Promis
   };
 }
 
-/** Null unless the log shows the whole change. */
+/** The lines of these edits' diffs, as one text. Null unless the log shows the whole change. */
 function linesOf(edits: Edit[] | undefined, part: 'changed' | 'lines' = 'changed'): string | null {
   const isShown = edits?.every(({ section, isGuess }) => section && section.kind !== 'skipped' && !isGuess);
   return (isShown && edits?.flatMap(({ section }) => section?.[part] ?? []).join('\n')) || null;
@@ -77,7 +80,7 @@ function linesOf(edits: Edit[] | undefined, part: 'changed' | 'lines' = 'changed
 const fileOf = (edits: Edit[] | undefined) => edits?.find(({ file }) => file !== null)?.file ?? null;
 
 export async function compareChanges(before: Run, after: Run, filter: Filter, pace: Pace): Promise<DryRunDifferences> {
-  // The status filter would hide what a host did in place of a change, so it chooses among the answers.
+  // The status filter would hide what a host did instead of a change, so it is applied to the deviations at the end.
   const [earlier, later] = [
     new Scope(before, { ...filter, outcomes: null }),
     new Scope(after, { ...filter, outcomes: null }),
@@ -113,7 +116,7 @@ export async function compareChanges(before: Run, after: Run, filter: Filter, pa
   return differences;
 }
 
-/** One host's path must not stand for the others'. */
+/** The file to show for a group of deviations. If the paths differ, the host's name is replaced by a placeholder. */
 function fileOfAll([{ file, hosts }, ...others]: [Deviation, ...Deviation[]]): string | null {
   return file === null || others.every((other) => other.file === file) ? file : withoutHost(file, hosts[0] ?? '');
 }
@@ -121,7 +124,7 @@ function fileOfAll([{ file, hosts }, ...others]: [Deviation, ...Deviation[]]): s
 const likenessOf = ({ kind, file, item, promised, made, instead, hosts: [host = ''] }: Deviation) =>
   withoutHost([kind, instead, file, item, promised, made].join('\0'), host);
 
-/** For one host and item. A change that was kept is counted in `counts`. */
+/** Compares the two runs for one host and item. If both made the same change, adds it to `counts` and returns null. */
 function deviationAt(
   key: string,
   earlier: Side,
@@ -147,7 +150,10 @@ function deviationAt(
 
 const SAMPLED_TASKS = 20;
 
-/** Whether the files that both runs changed had the same content before each. Few logs say that they are a dry run. */
+/**
+ * Whether the files that both runs changed had the same content before each run. This suggests that the first was a dry
+ * run, which few logs state.
+ */
 export async function startAlike(pairs: TaskPair[], pace: Pace): Promise<boolean> {
   const startOf = (edits: Edit[] | undefined) => linesOf(edits, 'lines')?.replace(/^\+.*\n?|(?<=^@@ \S+) .*/gm, '');
   const sideFor = (task: JoinedTask) => sideOf(Scope.of(task.run, NO_FILTER), task, pace);

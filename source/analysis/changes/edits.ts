@@ -10,11 +10,11 @@ export interface Edit {
   host: string;
   label: string | null;
   file: string | null;
-  /** Null where the log has no diff of it. */
+  /** The file's part of the diff. Null if the log has no diff. */
   section: Section | null;
-  /** The text stood above the result with no header, and may not be a diff at all. */
+  /** True if the text appeared above the result with no header, and so may not be a diff at all. */
   isGuess: boolean;
-  /** The diff may be that of another host, which printed at the same moment. */
+  /** True if the diff may belong to another host that printed at the same moment. */
   isUnsure: boolean;
 }
 

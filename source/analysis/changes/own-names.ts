@@ -1,11 +1,12 @@
 import { withoutHost, withoutTemporaryPaths } from '../normalise.ts';
 
 /**
- * Sets aside each host's own name in texts, and temporary paths. A text that several hosts have word for word stays as
- * it is: in a list of all peers, or in the path /etc/db.conf, the name of the host `db` is not its own.
+ * Makes texts from different hosts comparable, by replacing each host's own name and any temporary paths with
+ * placeholders. A text that several hosts have word for word keeps its host names: in a list of all peers, or in the
+ * path /etc/db.conf, `db` is not specific to the host `db`.
  */
 export class OwnNames {
-  /** By text, the one host that has it; null once another has it too. */
+  /** The one host that has each text, or null once a second host has it too. */
   private readonly owners = new Map<string, string | null>();
 
   /** Every text must be noted before the first is compared. */

@@ -5,32 +5,32 @@ import { eachIncrementally, groupIncrementally, mapIncrementally, type Increment
 import type { Edit } from './edits.ts';
 import { OwnNames } from './own-names.ts';
 
-/** The hosts on which a task did the same to a file. The texts are those of the first of them. */
+/** A group of hosts on which a task made the same change to a file. The texts are taken from the first host. */
 export interface Variant {
   hosts: string[];
-  /** By host, where its first edit is. */
+  /** The result that holds each host's first edit, in the order of `hosts`. */
   locations: [Location, ...Location[]];
-  /** As Ansible prints it; null where the log has none. */
+  /** The diff as Ansible prints it. Null if the log has none. */
   diff: string | null;
-  /** The same without its headers, which hold little but temporary paths. */
+  /** The diff without its headers, which hold little but temporary paths. */
   hunks: string | null;
   /** The labels of the changed items that have no diff. */
   items: string[];
-  /** False where a diff is missing, so that the hosts may differ in what the log does not show. */
+  /** False if a diff is missing, in which case the hosts may differ in ways that the log does not show. */
   isSame: boolean;
-  /** The text had no header, and may not be a diff. */
+  /** True if the text had no header, and so may not be a diff. */
   isGuess: boolean;
-  /** Against the commonest variant: the lines and items that only this one has, and those that it lacks. */
+  /** The lines and items that this variant has and the commonest one lacks. `missing` is the reverse. */
   extra: string[];
   missing: string[];
 }
 
-/** One host's edits, with what is compared of them. */
+/** One host's edits. `facts` are their changed lines, or the item's label for an edit that has no diff. */
 interface HostEdits {
   host: string;
   edits: [Edit, ...Edit[]];
   facts: string[];
-  /** Each fact as it is compared. */
+  /** The facts in the normalised form in which they are compared. */
   keys: string[];
 }
 
@@ -48,7 +48,7 @@ export function* variantsOf(edits: readonly Edit[]): Incremental<Variant[]> {
   }
 
   const groups = [...(yield* groupIncrementally(all, ({ keys }) => keys.join('\n'))).values()];
-  // Of two that are equally rare, the one that does more is the one to look at.
+  // Of two equally rare variants, the one with more changes goes first.
   groups.sort((a, b) => a.length - b.length || b[0].facts.length - a[0].facts.length);
   const variants = [];
   for (const members of groups) {
@@ -59,7 +59,7 @@ export function* variantsOf(edits: readonly Edit[]): Incremental<Variant[]> {
   return variants;
 }
 
-/** The facts whose keys the other side has fewer of. */
+/** The facts that `own` has and `other` lacks, counting repeats. */
 function* surplus(own: HostEdits, other: HostEdits): Incremental<string[]> {
   if (own === other) return [];
   const unmatched = yield* groupIncrementally(other.keys, (key) => key);

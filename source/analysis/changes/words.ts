@@ -5,7 +5,7 @@ import type { FileChange } from './changes.ts';
 import type { Deviation, DeviationKind, DryRunDifferences } from './dry-run-differences.ts';
 import type { Variant } from './variants.ts';
 
-// What the changes view and the reports both say.
+// Wording shared by the changes view and the reports.
 
 export const HOW_TO_GET_DIFFS =
   'This log has no diffs. To get them, run Ansible with --diff. Add --check to see them without changing anything.';
@@ -15,7 +15,7 @@ export const MAY_BE_SWAPPED = 'printed a diff at the same moment as another host
 export const lacksDiffs = (changes: readonly FileChange[]): boolean =>
   changes.length > 0 && changes.every(({ variants }) => variants.every(({ diff, isGuess }) => !diff || isGuess));
 
-/** A sentence, if the recap counts changes that no result shows. */
+/** A sentence about changes that the recap counts and no result shows. Null if there are none. */
 export function describeHiddenChanges(run: Run): string | null {
   const check = checkRecap(run);
   const count = check?.mismatches.reduce((sum, { gaps }) => sum + Math.max(0, gaps.changed ?? 0), 0);
@@ -25,7 +25,10 @@ export function describeHiddenChanges(run: Run): string | null {
 export const whyNoChanges = (run: Run): string =>
   `No result in the log ${run.isCheckMode ? 'would change anything' : 'reports a change'}. ${describeHiddenChanges(run) ?? ''}`.trim();
 
-/** "3 tasks would change something on 20 hosts". Most logs of a `--check` do not say that they are one. */
+/**
+ * For example, "3 tasks would change something on 20 hosts". Other logs get "reported a change", because most logs of a
+ * `--check` run do not say that they are one.
+ */
 export function describeAmount(run: Run, { tasks, hosts }: { tasks: number; hosts: number }): string {
   return `${plural(tasks, 'task')} ${run.isCheckMode ? 'would change something' : 'reported a change'} on ${plural(hosts, 'host')}`;
 }
@@ -37,7 +40,7 @@ export function describeVariants({ variants }: FileChange): string {
   return first.diff === null ? 'no diff' : 'not compared';
 }
 
-/** What qualifies a variant, as whole sentences. */
+/** Caveats about a variant, as whole sentences. */
 export function remarksOn(variant: Variant, { variants }: FileChange): string[] {
   const { diff, hosts, isGuess, isSame, extra, missing } = variant;
   const isReordered = variant !== variants.at(-1) && extra.length === 0 && missing.length === 0;
@@ -69,7 +72,7 @@ export const DEVIATION_TITLES: Record<DeviationKind, string> = {
   'not-made': 'Promised, and not made',
 };
 
-/** What qualifies a deviation, as whole sentences. */
+/** Caveats about a deviation, as whole sentences. */
 export function remarksOnDeviation({ kind, instead, isUnsure }: Deviation): string[] {
   const run = kind === 'not-made' ? 'later' : 'earlier';
   const other =

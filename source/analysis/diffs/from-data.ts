@@ -3,14 +3,15 @@ import { asObjects, asString, isObject, withSortedKeys, type Json, type JsonObje
 import { stringifyJson } from '../../util/json.ts';
 import { memoLast } from '../../util/memo.ts';
 
-// A result's data has both sides of a diff. This writes them as Ansible's own callback does, so that all formats agree.
+// Structured results hold the `before` and `after` sides of a diff. This file formats them as Ansible's own callback
+// does, so that every input format gives the same text.
 
 const CONTEXT_LINES = 3;
 
 /** Past this many edits, the search for the shortest diff takes seconds. */
 const MOST_EDITS = 1000;
 
-/** Null where the data has no diff, or one whose sides are equal. */
+/** The diff in a result's data, as text. Null if there is none, or if its two sides are equal. */
 export function diffOfData({ diff }: JsonObject): string | null {
   const lines = (isObject(diff) ? [diff] : asObjects(diff)).flatMap(linesOf);
   return lines.length > 0 ? lines.join('\n') : null;
@@ -42,7 +43,7 @@ function sideText(side: Json | undefined): string {
   return typeof side === 'string' ? side : `${stringifyJson(withSortedKeys(side), 4)}\n`;
 }
 
-/** Host after host has the same two sides. */
+/** The hunks of a diff. The last answer is cached, because many hosts in a row usually have the same two sides. */
 const hunksOf = memoLast((before: string, after: string): string[] => {
   const patch = structuredPatch('', '', before, after, '', '', { context: CONTEXT_LINES, maxEditLength: MOST_EDITS });
   return (patch?.hunks ?? [wholeReplacement(before, after)]).flatMap((hunk) => [

@@ -3,7 +3,7 @@ import type { Run } from '../../store/run.ts';
 import type { Body } from '../../store/source.ts';
 import { diffOfData } from './from-data.ts';
 
-/** How the diffs start that apt and git write themselves, and a diff in the usual form from any other module. */
+/** Recognises the diffs that the apt and git modules write themselves, and a unified diff from any other module. */
 const PREPARED =
   /^(?:The following .*(?:packages?|installed)|\d+ upgraded, \d+ newly installed|diff --git |>> (?:Newly checked out|Failed to get proper diff)|@@ -\d+(?:,\d+)? \+\d)/m;
 
@@ -14,7 +14,10 @@ async function attachedText(run: Run, entry: Entry, wanted: Attachment['kind']):
   return texts.length > 0 ? texts.join('\n') : null;
 }
 
-/** From -vvv on, a body has both `invocation` and any diff, so nothing else above it can be one. */
+/**
+ * Any other output printed above a result. From `-vvv` on, the body has both `invocation` and any diff, so that output
+ * cannot be a diff and is ignored.
+ */
 async function outputAbove(run: Run, entry: Entry, { data }: Body): Promise<string | null> {
   return data && 'invocation' in data ? null : attachedText(run, entry, 'output');
 }
@@ -30,5 +33,8 @@ export async function diffOf(run: Run, entry: Entry, body: Body): Promise<string
   return printed !== null && prepared !== null ? `${printed}\n${prepared}` : (printed ?? prepared);
 }
 
-/** A module's own diff has no header, so in a text log any lines above a change may be one, or another program's. */
+/**
+ * Text above a result that may be its diff. A module's own diff has no header, so in a text log it cannot be told apart
+ * from another program's output.
+ */
 export const possibleDiffOf = outputAbove;

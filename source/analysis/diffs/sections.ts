@@ -3,23 +3,23 @@ import { tryParseJson } from '../../util/json.ts';
 
 /** One file's part of a result's diff, or a stretch of a module's own text. */
 export interface Section {
-  /** Null where the diff does not name it. */
+  /** The file's path. Null if the diff does not name it. */
   file: string | null;
-  /** What a new file is made from, which is all that its diff names. */
+  /** The source of a new file, which is the only name that its diff gives. */
   source: string | null;
   /** `skipped` stands for a diff that Ansible did not make or hid, and `free` is a module's own text. */
   kind: 'file' | 'skipped' | 'free';
   /** The two lines that start a file's part. */
   header: string[];
   lines: string[];
-  /** Those of `lines` that tell the change: not the context, nor the heads of hunks. */
+  /** The lines that show the change, without context lines and hunk headers. */
   changed: string[];
 }
 
 const HUNK = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
 const HIDDEN = "[[ Diff output has been hidden because 'no_log: true' was specified";
 
-/** Hunks are counted out, since a file's content can look like a header. */
+/** Splits a diff into sections. Each hunk's lines are counted off, because a file's content can look like a header. */
 export function sectionsOf(diff: string): Section[] {
   const sections: Section[] = [];
   const start = (kind: Section['kind'], header: string[] = []): Section => {
@@ -45,7 +45,8 @@ export function sectionsOf(diff: string): Section[] {
       section.header.push(line);
       continue;
     } else if (mark !== '\\') {
-      // A note on a missing newline, the only line with a backslash, counts as the line above it does.
+      // Only "\ No newline at end of file" starts with a backslash. It skips this branch, and counts as the line above
+      // it.
       const kind = line.startsWith('diff skipped: ') ? 'skipped' : 'free';
       if (section?.kind !== kind) section = start(kind);
       wasChanged = line.trim() !== '';
@@ -66,7 +67,7 @@ function named(section: Section): Section {
   return { ...section, kind, file: before || (after ? null : pathInAttributes(section)), source: sourceOf(after) };
 }
 
-/** The file module compares attributes, with the path among them, as JSON or as YAML. */
+/** The path in a diff from the `file` module, which lists it among the attributes, as JSON or as YAML. */
 function pathInAttributes({ lines }: Section): string | null {
   for (const line of lines) {
     const [, json, yaml] = /^ (?: {4}"path": (".*"),?|path: (\/.*))$/.exec(line.trimEnd()) ?? [];
@@ -76,7 +77,10 @@ function pathInAttributes({ lines }: Section): string | null {
   return null;
 }
 
-/** A template is rendered into a temporary folder under its own name, and `content` into a file with no telling name. */
+/**
+ * The source's name from an `after` header. A template is rendered into a temporary folder under its own name, while
+ * `content` goes into a file with a random name, which gives null.
+ */
 function sourceOf(header: string | undefined): string | null {
   const name = header?.replace(/^.*\/ansible-local-[^/]*\/tmp[^/]*(?:\/|$)/, '');
   return name && !/^dynamically generated$|^\/tmp\/tmp\w+$/.test(name) ? name : null;

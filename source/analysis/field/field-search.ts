@@ -12,7 +12,7 @@ export interface Field extends Omit<Member, 'key'> {
   path: string;
 }
 
-/** Fields beyond these limits are found only by their exact paths. docs/results.md states the limits. */
+/** Fields beyond these limits can be found only by their exact paths. */
 const MOST_FIELDS = 100_000;
 const MOST_MEMBERS = 5000;
 const MOST_JSON_CHARACTERS = 1_000_000;
@@ -33,7 +33,7 @@ function parsedField({ path, value }: Field): Field[] {
   return json === undefined ? [] : [{ path: `${path}${INTO_JSON}.`, value: json, written: undefined }];
 }
 
-/** What one step of a path selects in a field. `[]` can select many. */
+/** The fields that one segment of a path selects in `parent`. `[]` can select many. */
 function fieldsAt(parent: Field, step: PathSegment): Field[] {
   const { value } = parent;
   if (step === 'fromjson') return parsedField(parent);
@@ -51,7 +51,7 @@ export class FieldSearch {
 
   private constructor(
     private readonly root: Field,
-    /** The shallowest first. */
+    /** The fields that can be searched, the shallowest first. */
     private readonly fields: readonly Field[],
     /** False if the result is too large for all of its fields to be listed. */
     readonly isWhole: boolean,
@@ -82,7 +82,7 @@ export class FieldSearch {
     return this.index.prepare();
   }
 
-  /** What the text selects as a path, and then the fields that are like it, the best and shortest first. */
+  /** The fields that `typed` selects as an exact path, followed by the fuzzy matches, the best and shortest first. */
   *find(typed: string): Incremental<Field[]> {
     const exact = this.atPath(typed);
     const isElsewhere = ({ path }: Field) => this.shownItem !== null && !path.startsWith(this.shownItem);
@@ -97,7 +97,7 @@ export class FieldSearch {
     return [...sortedByFewKeys(exact, (field) => Number(isElsewhere(field))), ...similar];
   }
 
-  /** As with `--field`, a path in a loop's result is also tried on each item. */
+  /** The fields at an exact path. In a loop's result the path is also tried on each item, as `--field` does. */
   private atPath(typed: string): Field[] {
     try {
       const { segments: steps } = parsePath(typed);

@@ -10,7 +10,7 @@ export interface FieldPath {
   segments: readonly PathSegment[];
 }
 
-/** What stands in a path between a string and the path within the JSON that it holds. */
+/** The part of a path that steps from a string into the JSON that the string holds. */
 export const INTO_JSON = ' | fromjson | ';
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
@@ -19,7 +19,10 @@ const SEGMENT = new RegExp(
   'uy',
 );
 
-/** Takes keys, indexes, `[]` and `| fromjson`, which is all that `y p` copies. The first dot may be left out. */
+/**
+ * Parses a jq path made of keys, indexes, `[]` and `| fromjson`, which covers all that `y p` copies. The first dot is
+ * optional.
+ */
 export function parsePath(typed: string): FieldPath {
   const text = typed.trim().replace(/^(?!\.)/, '.');
   const segments: PathSegment[] = [];
@@ -43,7 +46,10 @@ function segmentOf(parts: Record<string, string | undefined> | undefined): PathS
   return typeof value === 'string' ? { key: value } : null;
 }
 
-/** Undefined where the value has nothing there. `[]` gives the list of what the rest of the path finds. */
+/**
+ * The value at a path, or undefined if there is none. `[]` gives a list of what the rest of the path finds in each
+ * member.
+ */
 export function valueAt(value: Json | undefined, [segment, ...rest]: readonly PathSegment[]): Json | undefined {
   if (segment === undefined || value === undefined) return value;
   if (segment === 'fromjson') return valueAt(tryParseJson(asString(value) ?? ''), rest);

@@ -6,10 +6,12 @@ import { bodyOf } from '../bodies.ts';
 import { whyNoFields } from '../missing-fields.ts';
 import { valueAt, type PathSegment } from './path.ts';
 
-/** Why a host has no value. Only for `absent` and `skipped` is it known that there is none. */
+/** Why a host has no value for a field. Only `absent` and `skipped` mean that there certainly is none. */
 export type Lack = 'absent' | 'skipped' | 'no-item' | 'hidden' | 'unprinted' | 'no-result';
 
-/** What one result or item has at a path. `why` is a sentence on why the input lacks its fields. */
+/**
+ * The value of one result or item at a path, or the reason why it has none. `why` explains missing fields to the user.
+ */
 export type Reading = { entry: Entry; why?: string } & (
   { value: Json; lack?: undefined } | { lack: Lack; value?: undefined }
 );
@@ -26,7 +28,10 @@ async function read(task: Task, entry: Entry, steps: readonly PathSegment[]): Pr
   return { entry, lack: 'censored' in data ? 'hidden' : 'absent' };
 }
 
-/** A result's one reading, or for a loop one for each item. `results[1]` is an item, as `register` would hold it. */
+/**
+ * Reads a path in a result, or in each item if the result is a loop. `results[1]` means an item, as it does after
+ * `register`.
+ */
 export async function readingsOf(
   task: Task,
   result: Entry,

@@ -14,13 +14,13 @@ import { readingsOf, type Lack, type Reading } from './readings.ts';
 
 export interface FieldChoice {
   path: FieldPath;
-  /** Null is every task that has the field. */
+  /** The tasks to look in. Null means every task that has the field. */
   tasks: readonly Task[] | null;
-  /** Of a loop, only the items with this label. */
+  /** If set, only the loop items with this label are read. */
   label?: string | null;
 }
 
-/** A host, with the result or item that its value is from; entry 0 where it has none. */
+/** A host, with the result or item that its value comes from. `entry` is 0 if the host has no result. */
 export interface Member {
   host: string;
   entry: Entry;
@@ -35,7 +35,7 @@ export type FieldGroup = { members: Member[]; why?: string } & (
 export interface FieldTable {
   task: JoinedTask;
   item: string | null;
-  /** The values, rarest first, and then the hosts without one. */
+  /** A group for each value, the rarest first, followed by the groups of hosts that have no value. */
   groups: FieldGroup[];
 }
 
@@ -69,7 +69,10 @@ export async function findField(scope: Scope, query: FieldChoice, pace: Pace): P
   return tables;
 }
 
-/** Hosts may loop in different orders, so items are matched by label, and those with one label by their turn. */
+/**
+ * Groups the readings by loop item. Hosts may loop in different orders, so items are matched by label, and items with
+ * the same label by their order.
+ */
 function* byItem(
   { run: { entries } }: JoinedTask,
   readings: Map<Entry, Reading[]>,
@@ -78,7 +81,7 @@ function* byItem(
   const turns = new Map<string | null, number>();
   let result = 0;
   const groups = yield* groupIncrementally([...readings.values()].flat(), (reading) => {
-    // Each host's items come together, and their turns are counted anew.
+    // Each host's items are consecutive, so restart the count at every new result.
     if (entries.resultOf(reading.entry) !== result) turns.clear();
     result = entries.resultOf(reading.entry);
     const label = labelOf(reading);
@@ -88,7 +91,7 @@ function* byItem(
   return [...groups.values()].map((members) => [labelOf(members[0]), members]);
 }
 
-/** Adds the task's results that have no part in this item. */
+/** Adds a reading for each host that ran the task but does not have this item. */
 function withOtherHosts({ run: { entries } }: JoinedTask, own: Reading[], all: Map<Entry, Reading[]>): Reading[] {
   const present = new Set(own.map(({ entry }) => entries.resultOf(entry)));
   const others = [...all.keys()].filter((result) => !present.has(result));
@@ -110,7 +113,10 @@ function groupsOf(scope: Scope, task: JoinedTask, readings: Reading[]): FieldGro
   return members.length > 0 ? [...groups, { lack: 'no-result', members }] : groups;
 }
 
-/** An audit must not lose the hosts that were unreachable or had failed before the task. */
+/**
+ * The play's hosts that have no result for the task. An audit must still list those that had failed or were
+ * unreachable.
+ */
 function hostsWithoutResult(scope: Scope, task: JoinedTask): string[] {
   const { run } = scope;
   if (scope.filter.outcomes) return [];

@@ -7,7 +7,7 @@ import type { FieldPath } from './path.ts';
 import type { Lack } from './readings.ts';
 import type { FieldTable } from './tables.ts';
 
-// What the field view and the reports both say.
+// Wording shared by the field view and the reports.
 
 export const LACK_WORDS: Record<Lack, string> = {
   absent: 'the result has no such field',
@@ -18,7 +18,7 @@ export const LACK_WORDS: Record<Lack, string> = {
   'no-result': 'no result for this task',
 };
 
-/** A string goes without quotes, unless it could then be taken for another value. */
+/** A value as text. A string has no quotes, unless it could then be mistaken for another value. */
 export function valueText(value: Json, indent?: number): string {
   if (typeof value !== 'string') return stringifyJson(value, indent);
   const looksLikeJson = !/^[[{]/.test(value) && tryParseJson(value) !== undefined;
@@ -33,7 +33,7 @@ export function describeValues({ groups }: FieldTable): string {
   return `${plural(values.length, 'value')} on ${having < hosts ? `${having} of ` : ''}${plural(hosts, 'host')}`;
 }
 
-/** Why there is no table. */
+/** Explains to the user why no result has the field. */
 export function whyNoField({ run }: Scope, { text }: FieldPath): string {
   const nothing = `No result has the field ${text}.`;
   if (needsVerbosity(run))

@@ -1,6 +1,7 @@
-// Finds the letters of one term of a query in a name, in order, at the places where a person would have meant them.
-// `instdock` is cheap in "install docker", where it is the starts of two words, and dear in "find stale old locks",
-// where its letters are scattered. Both texts are in the form that `spacedWords` gives.
+// Finds the letters of one query term in a name, in order, at the places that a person most likely meant. Each way of
+// placing them has a cost, and the cheapest wins. `instdock` is cheap in "install docker", where it is the starts of
+// two words, and expensive in "find stale old locks", where its letters are scattered. Both texts must be in the form
+// that `spacedWords` gives.
 
 /** What each departure from a whole word costs. `ngx` in "nginx" costs `skipsLetters`, and `wrt` in "write" much less. */
 export const COST = {
@@ -8,18 +9,20 @@ export const COST = {
   endsInsideWord: 2,
   skipsVowels: 1,
   skipsLetters: 5,
-  /** From the end of a word to the start of the next, as `prepull` does in "pre pull". */
+  /** Going from the end of a word to the start of the next, as `prepull` does in "pre pull". */
   joinsWords: 1,
   toNextWord: 3,
   toLaterWord: 4,
-  /** On top of the last two, where only a word's first letter was typed. Some initials fit almost any long name. */
+  /**
+   * Added to `toNextWord` or `toLaterWord` if only a word's first letter was typed, as initials fit most long names.
+   */
   afterInitial: 1,
   toInsideOfOtherWord: 16,
   /** `web2` for web02. */
   skipsLeadingZeros: 1,
-  /** `py311` for python3.11. It is dear, because `step 12` seldom means "Step 1.2". */
+  /** `py311` for python3.11. This is expensive, because `step 12` seldom means "Step 1.2". */
   joinsNumbers: 8,
-  /** These three are about where a term starts, compared with the term before it. */
+  /** The last three costs depend on where a term starts, relative to the term before it. */
   notAdjacent: 1,
   outOfOrder: 2,
   sameWordAgain: 16,
@@ -48,14 +51,14 @@ function hasOnlyVowels(text: string, from: number, to: number): boolean {
   return true;
 }
 
-/** A quick test that spares most names the search for the best places. */
+/** A quick test that rules out most names before the slower search for the best places. */
 function hasLettersInOrder(text: string, term: string): boolean {
   let at = -1;
   for (const letter of term) if (letter !== ' ' && (at = text.indexOf(letter, at + 1)) < 0) return false;
   return true;
 }
 
-/** `earlier` is where the term before this one ended, or -1. */
+/** The cost of starting a term at `at`. `earlier` is where the previous term ended, or -1. */
 function costOfStart(text: string, at: number, earlier: number): number {
   const own = startsWord(text, at) ? 0 : COST.startsInsideWord;
   if (earlier < 0) return own;
@@ -65,7 +68,7 @@ function costOfStart(text: string, at: number, earlier: number): number {
 
 /** The cost of going from one found letter to the next. `typedBefore` is what stands before that letter in the term. */
 function costOfStep(text: string, from: number, to: number, typedBefore: string | undefined): number {
-  // Another number is another host or task, so no digit of a number may be skipped, except for its leading zeros.
+  // A different number means a different host or task, so only leading zeros may be skipped within a number.
   if (isDigit(typedBefore) && to > from + 1)
     return to === from + 2 && startsWord(text, to) ? COST.joinsNumbers : Infinity;
   if (typedBefore === ' ' && isDigit(text[to]) && !startsWord(text, to)) {
@@ -89,7 +92,10 @@ function costOfEnd(text: string, at: number): number {
   return hasOnlyVowels(text, at + 1, end) ? COST.skipsVowels : COST.endsInsideWord;
 }
 
-/** The place of the term's last letter, from which `previous` leads to the others. Null if the text lacks a letter. */
+/**
+ * Finds the cheapest placement of a term, and returns its last letter, from which `previous` leads to the others. Null
+ * if the term does not fit.
+ */
 export function align(text: string, term: string, earlier = -1): Placement | null {
   if (!hasLettersInOrder(text, term)) return null;
   let placements: Placement[] = [];

@@ -3,22 +3,25 @@ import Fuse from 'fuse.js/basic';
 /** A way to read a term of the query: as it was typed, or with one of its words corrected. */
 export interface Spelling {
   text: string;
-  /** The word that was put in, which a name must have. Empty for the term as it was typed. */
+  /** The corrected word, which a matching name must contain. Empty for the term as it was typed. */
   correction: string;
   cost: number;
-  /** A short word is one slip away from a part of many others: `cron` from "config", and `redis` from "register". */
+  /**
+   * True if a short word was corrected to part of another, which happens by chance: `cron` is one error away from the
+   * start of "config", and `redis` from that of "register".
+   */
   isWeak: boolean;
 }
 
 const COST = { error: 9, longerWord: 2, insideWord: 8 };
 
-/** A word of this many letters may have two errors, or be a slip for only a part of another word. */
+/** A word of at least this many letters may have two errors, and may match part of another word without being weak. */
 const LONG_WORD = 8;
 
 /** Each correction is looked for in every name, so only the likeliest are kept. */
 const MOST_CORRECTIONS = 12;
 
-/** With these, Fuse's score is the share of the pattern's letters that are wrong. */
+/** With these options, Fuse's score is the share of the pattern's letters that are wrong. */
 const BY_ERRORS_ALONE = { includeScore: true, ignoreLocation: true, ignoreFieldNorm: true, shouldSort: false } as const;
 
 function errorsAllowed(word: string): number {
@@ -26,7 +29,9 @@ function errorsAllowed(word: string): number {
   return word.length < LONG_WORD ? 1 : 2;
 }
 
-/** The commonest slip of the fingers, which Fuse counts as two errors. */
+/**
+ * Whether swapping two adjacent letters gives part of `word`. Fuse counts this commonest typing error as two errors.
+ */
 function hasSwappedPair(typed: string, word: string): boolean {
   for (let at = 1; at < typed.length; at++) {
     if (word.includes(typed.slice(0, at - 1) + typed.charAt(at) + typed.charAt(at - 1) + typed.slice(at + 1)))
@@ -35,7 +40,7 @@ function hasSwappedPair(typed: string, word: string): boolean {
   return false;
 }
 
-/** Fuse takes a while over a word, and one that lacks too many of the typed letters cannot be close. */
+/** A quick test to run before Fuse, which is slow. A word that lacks too many of the typed letters cannot be close. */
 function mayBeClose(typed: string, word: string, allowed: number): boolean {
   if (word.length < typed.length - allowed) return false;
   let missing = 0;
@@ -53,7 +58,7 @@ function closeTo(pattern: string, texts: readonly string[], allowed: number): { 
   });
 }
 
-/** The words that `typed` may be a slip for, or a slip for a part of. */
+/** The known words that `typed` may be a misspelling of, in whole or in part. */
 function corrections(typed: string, vocabulary: readonly string[]): Omit<Spelling, 'text'>[] {
   const allowed = errorsAllowed(typed);
   if (allowed === 0) return [];

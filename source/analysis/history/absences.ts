@@ -12,13 +12,13 @@ import { localMilliseconds } from '../../util/time.ts';
 import type { Finding, PlaybookHistory } from './model.ts';
 import { Streak } from './streak.ts';
 
-// Hosts and runs that are not there, which no failure shows. docs/history.md states these rules.
+// Finds the hosts and runs that are missing from a history, which no failure would reveal. See docs/views.md.
 
 const [MINUTE, DAY] = [60_000, 86_400_000];
 const FEWEST_INTERVALS = 4;
 const REGULAR = { within: 0.2, share: 0.6 };
 
-/** Only a run that got to its end, and was not limited, tells that a host is gone. */
+/** Whether a run can show that a host is gone: it must have reached its end, and have had no `--limit`. */
 const isWhole = (run: Run) =>
   run.recap !== null && !didNothing(run) && !endingOf(run).wasCutShort() && !commandOf(run).options?.has('limit');
 
@@ -42,7 +42,7 @@ export function* missingHosts(playbook: PlaybookHistory, hosts: Names): Incremen
   });
 }
 
-/** One finding for each gap in a regular schedule. Its run is the one after the gap. */
+/** One finding for each gap in a regular schedule. The finding points to the run after the gap. */
 export function missingRuns(playbook: PlaybookHistory): Finding[] {
   const times = playbook.runs.map(({ started }) => (started === null ? NaN : localMilliseconds(started)));
   const gaps = times.slice(1).map((time, at) => time - (times[at] ?? NaN));
@@ -71,7 +71,10 @@ export function missingRuns(playbook: PlaybookHistory): Finding[] {
   });
 }
 
-/** A schedule may leave out weekends or nights. A weekday or an hour that never has a run is no part of it. */
+/**
+ * Returns a test of whether a run is expected at a time. A schedule may leave out weekends or nights, so a weekday or
+ * an hour that never has a run is not part of it.
+ */
 function expectation(times: number[], period: number): (time: number) => boolean {
   const [dayOf, hourOf] = [
     (time: number) => new Date(time).getUTCDay(),

@@ -9,18 +9,20 @@ import type { Run } from '../../store/run.ts';
 import { mapIncrementally, type Incremental } from '../../util/incremental.ts';
 import { hostMatcher, type HostFilter } from '../filter.ts';
 
-/** One run in a playbook's history. Its hosts have ids that hold across all runs. */
+/** One run in a playbook's history. The host ids here are the history's own, and are the same in every run. */
 export interface RunColumn {
   run: Run;
-  /** By the run's own id of a host, its id in the history; -1 where the filter leaves it out. */
+  /** Maps the run's own host ids to those of the history. -1 marks a host that the filter leaves out. */
   hostIds: Int32Array;
   /** The hosts that got to the run's end with no failure. */
   finished: number[];
-  /** Those of them whose ok results the log hides, so that a task with no line has probably passed. */
+  /** The finished hosts whose ok results the log hides, so that a task with no line has probably passed. */
   quiet: number[];
-  /** Those of which it hides only the skipped results, so that such a task was probably skipped. */
+  /** The finished hosts for which only skipped results are hidden, so that a task with no line was probably skipped. */
   skipsQuietly: number[];
-  /** The hosts on which the run changed little. Not counting the task in question, at most half of their tasks changed. */
+  /**
+   * The hosts on which the run changed little: apart from the task in question, at most half of their tasks changed.
+   */
   settled: Set<number>;
 }
 

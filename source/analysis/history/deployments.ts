@@ -31,10 +31,10 @@ export function splitByDeployment(runs: readonly Run[]): Deployment[] {
   return groups.flatMap((group) => (group.runs.every((run) => placeOf(run) !== null) ? group : splitByHosts(group)));
 }
 
-/** CI and AWX work in a new folder each time, such as /builds/4711 or /tmp/awx_812_x7f3, which says nothing of the machines. */
+/** Replaces per-job folders with `*`. CI and AWX use a new one each time, such as /builds/4711 or /tmp/awx_812_x7f3. */
 const withoutJobFolders = (path: string) => path.replace(/(?<=\/)(?:\d+|[^/]*\d{3}[^/]*|tmp\w{6,})(?=\/)/g, '*');
 
-/** The inventories, or for a command that names none its folder. Null where the input shows no command. */
+/** A key for a run's inventories, or for its folder if the command names none. Null if the input shows no command. */
 function placeOf(run: Run): string | null {
   const { inventories } = argumentsOf(run);
   if (inventories === null) return null;
@@ -49,7 +49,7 @@ function labelOf(run: Run, places: readonly string[]): string {
   return isAmbiguous ? own.replaceAll('\n', ', ') : shortened(own);
 }
 
-/** Runs that have no host in common, directly or through other runs, were made on different fleets. */
+/** Splits runs into fleets. Two runs are in the same fleet if they share a host, directly or through other runs. */
 function splitByHosts(group: Deployment): Deployment[] {
   const parents = new Map<string, string>();
   const rootOf = (host: string) => {
@@ -65,7 +65,7 @@ function splitByHosts(group: Deployment): Deployment[] {
   const fleetOf = (run: Run) => rootOf(hostsOf(run)[0] ?? '');
   const fleets = [...groupBy(group.runs, fleetOf)];
   const named = fleets.filter(([root]) => root !== '');
-  // Where most runs have hosts of their own, the machines are made anew for each run.
+  // If most runs have hosts of their own, the machines are probably created for each run, so keep the runs together.
   if (named.length < 2 || named.length > (group.runs.length + 1) / 2) return [group];
   return fleets.map(([root, runs]) => ({
     label: root === '' ? 'no host of its own' : `on ${someOf(sortedNames(runs.flatMap(hostsOf)), 2)}`,
@@ -73,5 +73,5 @@ function splitByHosts(group: Deployment): Deployment[] {
   }));
 }
 
-/** Any fleet's playbook can have a play on localhost, so that host does not tie two fleets together. */
+/** A run's hosts without localhost. Any fleet's playbook can have a play there, so it must not join two fleets. */
 const hostsOf = (run: Run) => namedHosts(run).filter((host) => !isLocalhost(host));

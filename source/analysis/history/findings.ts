@@ -10,10 +10,12 @@ import { resultsIn } from './columns.ts';
 import type { CauseGroup, Finding, FindingKind, TaskHistory } from './model.ts';
 import { NOT_REACHED, type HostTrail, type Trail } from './trail.ts';
 
-// docs/history.md states each of these rules.
+// Finds what stands out in one task's history. docs/views.md describes each kind of finding.
 
 const FLAKY_BREAKS = 2;
-/** A first install and an upgrade or two also change something every time. */
+/**
+ * The fewest repeated changes that make a task `always-changed`. An install and an upgrade or two must not be enough.
+ */
 const FEWEST_REPEATS = 3;
 const RUNS_PER_MEDIAN = 3;
 
@@ -73,7 +75,9 @@ function kindOn({ breaks, latest, lastFailure }: HostTrail): 'flaky' | 'failing'
   return lastFailure >= 0 && (latest === SEVERITY.ok || latest === SEVERITY.changed) ? 'fixed' : 'none';
 }
 
-/** `starts` has, by host, the index of the first run whose failure counts. */
+/**
+ * Groups a task's failures by cause. `starts` gives, for each host, the index of the first run whose failure counts.
+ */
 function* causesOf(
   { playbook, tasks, severities }: TaskHistory,
   starts: Map<string, number>,
@@ -106,7 +110,7 @@ function nowSkipped(task: TaskHistory, hosts: Hosts): Finding[] {
   const { playbook, severities } = task;
   const own = hosts.filter(([, { running }]) => running.stoppedSince !== null);
   const lastSeen = severities.length - 1;
-  // A task that the last whole run does not have at all has left the playbook.
+  // If the last complete run does not have the task at all, the task has been removed from the playbook.
   const column = playbook.columns.findLast(({ finished }) => finished.length > 0);
   const isGone = column?.skipsQuietly.length === 0 && severities[playbook.columns.indexOf(column)] === NOT_REACHED;
   if (own.length === 0 || isGone) return [];
@@ -120,7 +124,7 @@ function slower(task: TaskHistory): Finding[] {
   const [before, after] = [medianOf(timed.slice(0, RUNS_PER_MEDIAN)), medianOf(timed.slice(-RUNS_PER_MEDIAN))];
   if (before === null || after === null || !isSlower(before, after)) return [];
 
-  // It began after the last two quick runs in a row, so that one slow or quick night does not move the date.
+  // The slowdown is dated from after the last two quick runs in a row, so that one unusual run does not move the date.
   const isSlow = timed.map(({ seconds }) => isSlower(before, seconds));
   const calm = isSlow.findLastIndex((slow, at) => !slow && !isSlow[at - 1]);
   const since = timed[isSlow.indexOf(true, calm + 1)]?.index ?? 0;

@@ -11,20 +11,20 @@ import { resultsIn } from './columns.ts';
 import type { Finding, PlaybookHistory, TaskHistory } from './model.ts';
 import { NOT_REACHED } from './trail.ts';
 
-/** One line of the grid: a playbook's runs as wholes, a task, or a finding with its task. */
+/** One row of the history grid: a playbook's overall results, a task, or a finding with its task. */
 export interface GridRow {
   playbook: PlaybookHistory;
   task?: TaskHistory;
   finding?: Finding;
 }
 
-/** What one run or several were for a row. `unsure` is a run that is incomplete or did nothing. */
+/** One cell of a row, for one run or several. `unsure` stands for a run that is incomplete or did nothing. */
 export interface Mark {
   text: string;
   outcome: Outcome | 'unsure' | null;
 }
 
-/** Two lines. `isShared` is whether there are more runs than marks. */
+/** The two lines of the grid's legend. `isShared` says that there are more runs than cells. */
 export const legendOf = (isShared: boolean): string[] => [
   MARKS_LEGEND,
   `${isShared ? 'f failed in some of its runs  ' : ''}? incomplete or no host  blank: not reached`,
@@ -32,7 +32,7 @@ export const legendOf = (isShared: boolean): string[] => [
 
 const BARS = '▁▂▃▄▅▆▇█';
 
-/** The least that a full bar stands for. */
+/** A full bar stands for at least this many seconds. */
 const FULL_BAR_SECONDS = 10;
 
 export const rowOfFinding = (finding: Finding): GridRow => ({
@@ -86,7 +86,7 @@ export function marksOf(row: GridRow): Mark[] {
   return marks;
 }
 
-/** The cell that a run falls in, where `count` runs share at most `cells`. */
+/** The cell that run `index` falls in, when `count` runs share at most `cells` cells. */
 export const cellOf = (index: number, count: number, cells: number): number =>
   Math.floor((index * Math.min(cells, count)) / count);
 
@@ -103,7 +103,10 @@ function rankOf({ outcome }: Mark): number {
   return outcome === 'unsure' ? SEVERITY.rescued : SEVERITY[outcome];
 }
 
-/** At most `cells` marks. Runs that share one show any trouble that one of them had, and otherwise what was usual. */
+/**
+ * Fits the marks into at most `cells` cells. A shared cell shows any trouble among its runs, or else the commonest
+ * mark.
+ */
 export function fitMarks(marks: readonly Mark[], cells: number): Mark[] {
   return shared(marks, cells).map((own) => {
     const worst = own.reduce((a, b) => (rankOf(b) > rankOf(a) ? b : a));
@@ -118,7 +121,10 @@ export function fitMarks(marks: readonly Mark[], cells: number): Mark[] {
 export const secondsOf = ({ playbook, task }: GridRow): (number | null)[] =>
   task?.seconds ?? playbook.runs.map(({ duration }) => duration);
 
-/** Bars from zero, so that a steady time looks flat. A quick task stays low, since its noise is no trend. */
+/**
+ * A sparkline of a row's durations. The scale starts at zero, so that a steady time looks flat, and has a minimum
+ * height, so that the noise of a quick task does not look like a trend.
+ */
 export function trendOf(row: GridRow, cells: number): string {
   const medians = shared(secondsOf(row), cells).map((own) => median(own.filter((seconds) => seconds !== null)));
   const top = medians.reduce<number>((most, seconds) => Math.max(most, seconds ?? 0), FULL_BAR_SECONDS);
@@ -136,7 +142,10 @@ export function spotsAt(row: GridRow, index: number): Location[] {
   return results.map((entry) => task.locationOf(entry));
 }
 
-/** The last run before number `index` in which the row's task passed, and was not yet slow. For a playbook, all of it. */
+/**
+ * The last run before `index` in which the row's task passed and was not yet slow. For a playbook's row, the last that
+ * passed.
+ */
 export function lastGoodRun(row: GridRow, index: number): Run | undefined {
   const end = row.finding?.kind === 'slower' ? Math.min(index, row.finding.since) : index;
   const earlier = marksOf(row).slice(0, end);

@@ -15,7 +15,10 @@ import { FINDING_KINDS, isStale, type Finding, type History, type PlaybookHistor
 import { groupByPlaybook } from './playbooks.ts';
 import { NOT_REACHED, trailOf } from './trail.ts';
 
-/** What each task did in each of these runs, and what stands out. Nothing of it is stored. */
+/**
+ * What each task did in each of these runs, and what stands out. The history is computed each time, and is never
+ * stored.
+ */
 export async function findHistory(runs: readonly Run[], filter: Filter, pace: Pace): Promise<History> {
   const history: History = { playbooks: [], findings: [] };
   let done = 0;
@@ -52,10 +55,14 @@ export async function findHistory(runs: readonly Run[], filter: Filter, pace: Pa
   return history;
 }
 
-/** A long history has many failures of tasks that no longer run, which must not bury what is true today. */
+/**
+ * The sort order of a finding. Stale failures go last, since a long history has many and they would bury current ones.
+ */
 const rankOf = (finding: Finding) => (isStale(finding) ? FINDING_KINDS.length : FINDING_KINDS.indexOf(finding.kind));
 
-/** Nothing tells that two tasks with no name, such as two ad-hoc commands, are the same one. */
+/**
+ * A run's tasks that have a name. Unnamed tasks, such as ad-hoc commands, cannot be matched from one run to another.
+ */
 function namedTasksOf(run: Run): JoinedTask[] {
   return joinedPlays(run).flatMap((play) => play.tasks.filter(({ name }) => name !== null));
 }
@@ -102,7 +109,9 @@ function hasWantedOutcome(
   );
 }
 
-/** Structured formats time each host, so there the history of some hosts has their own times. */
+/**
+ * A task's duration. Under a host filter this is the slowest chosen host's time, if the format has times for each host.
+ */
 function secondsOf(task: JoinedTask | undefined, column: RunColumn, filter: Filter): number | null {
   const own = (filter.hosts ? resultsIn(task, column) : []).flatMap(
     (result) => column.run.entries.timing(result)?.duration ?? [],

@@ -3,18 +3,19 @@ import type { Run } from '../../store/run.ts';
 import type { Location } from '../../store/task.ts';
 import type { RunColumn } from './columns.ts';
 
-// A history is a grid for each playbook. Its lists are by run, the oldest first, and an index is a place in them.
+// A history is a grid of tasks and runs for each playbook. Lists such as `severities` have one element for each run,
+// the oldest first, and an "index" here is a run's position in them.
 
 export interface History {
   playbooks: PlaybookHistory[];
-  /** The most important first. */
+  /** The findings of all the playbooks, the most important first. */
   findings: Finding[];
 }
 
 export interface PlaybookHistory {
   /** The playbook's file, or where that is not known its first play. */
   name: string;
-  /** The name for people, such as `site.yml (staging)` or `"Prepare" and later plays`. */
+  /** The name to display, such as `site.yml (staging)` or `"Prepare" and later plays`. */
   title: string;
   runs: Run[];
   columns: RunColumn[];
@@ -23,15 +24,15 @@ export interface PlaybookHistory {
 
 export interface TaskHistory {
   playbook: PlaybookHistory;
-  /** In the last run that reached it. */
+  /** The task in the last run that reached it. */
   latest: JoinedTask;
   tasks: (JoinedTask | undefined)[];
-  /** The worst on any host, or NOT_REACHED. */
+  /** The worst severity on any host in each run, or NOT_REACHED. */
   severities: Int8Array;
   seconds: (number | null)[];
 }
 
-/** In the order of their importance. */
+/** The kinds of finding, the most important first. */
 export const FINDING_KINDS = [
   'failing',
   'now-skipped',
@@ -47,29 +48,32 @@ export type FindingKind = (typeof FINDING_KINDS)[number];
 export interface Finding {
   kind: FindingKind;
   playbook: PlaybookHistory;
-  /** A missing host or run is no task's. */
+  /** Undefined for a missing host or a missing run. */
   task?: TaskHistory;
   hosts: string[];
-  /** The index of the run in which it began. */
+  /** The index of the run in which the finding began. */
   since: number;
-  /** The index of the last run that shows it. */
+  /** The index of the last run that shows the finding. */
   lastSeen: number;
-  /** It fails in the playbook's last run. */
+  /** True if the task fails in the playbook's last run. */
   isCurrent: boolean;
-  /** The most frequent first. */
+  /** The causes of the task's failures, the most frequent first. */
   causes: CauseGroup[];
-  /** For `slower`: the medians of the first three runs and of the last three. */
+  /** The median durations of the first three runs and of the last three. Only for `slower`. */
   seconds?: { before: number; after: number };
-  /** For `run-missing`: when the first and the last missing run were due, and how many there are. */
+  /** When the first and the last missing run were due, and how many are missing. Only for `run-missing`. */
   due?: { first: string; last: string; count: number };
 }
 
-/** It failed the last time that it ran, and later runs have no result for it. It may since have left the playbook. */
+/**
+ * Whether a task failed the last time that it ran, and later runs have no result for it. It may have been removed
+ * since.
+ */
 export const isStale = ({ kind, isCurrent }: Finding): boolean => kind === 'failing' && !isCurrent;
 
 /** Failures with one cause. */
 export interface CauseGroup {
-  /** The latest failure's own words. */
+  /** The cause of the latest failure, in its original wording. */
   cause: string;
   latest: Location;
   hosts: string[];

@@ -39,7 +39,7 @@ export function groupByPlaybook(runs: readonly Run[]): PlaybookRuns[] {
 
 const baseName = (path: string) => path.replace(/.*\//, '');
 
-/** By run, the one path that stands for its playbook. */
+/** Maps each run to one path for its playbook, which is the same for all runs of that playbook. */
 function filesOf(runs: readonly Run[]): Map<Run, string> {
   const files = new Map<Run, string>();
   // CI checks a playbook out to a new folder each time, so the same file name with the same first play is enough.

@@ -1,9 +1,9 @@
-/** A thing must have happened in this many runs in a row before its absence means anything. */
+/** Something must have happened in this many runs in a row before its absence means anything. */
 const FEWEST_RUNS = 2;
 
 /** Follows something that either happens in a run or does not, and tells when it has stopped happening. */
 export class Streak {
-  /** The run from which it has been absent. */
+  /** The index of the run in which the current absence began. */
   private since: number | null = null;
   private present = 0;
   private absent = 0;
@@ -20,7 +20,10 @@ export class Streak {
     [this.since, this.absent] = [null, 0];
   }
 
-  /** The run from which it has stopped; null if it has not. What comes and goes has stopped only once it is away for longer than ever. */
+  /**
+   * The index of the run from which it has stopped happening, or null if it has not stopped. Something that comes and
+   * goes counts as stopped only once it has been absent for longer than ever before.
+   */
   get stoppedSince(): number | null {
     return this.present >= FEWEST_RUNS && this.absent > this.longestAbsence ? this.since : null;
   }

@@ -3,28 +3,28 @@ import { SEVERITY } from '../../store/outcome.ts';
 import type { RunColumn } from './columns.ts';
 import { Streak } from './streak.ts';
 
-/** In place of a severity: the run did not reach the task. */
+/** Stands in place of a severity if the run did not reach the task. */
 export const NOT_REACHED = -1;
 
 /** What a task did on one host, run after run. Runs are counted from 0 within the playbook. */
 export class HostTrail {
-  /** The severity of its latest result. */
+  /** The severity of the latest result. */
   latest = NOT_REACHED;
-  /** Whether the latest run in which it either passed or failed was a failure; null before any. */
+  /** Whether the task failed in the latest run in which it either passed or failed. Null before any such run. */
   isFailing: boolean | null = null;
-  /** The run in which that began. */
+  /** The run in which the current streak of passes or failures began. */
   since = 0;
-  /** The runs in which it went from passing to failing. */
+  /** The runs in which the task went from passing to failing. */
   readonly breaks: number[] = [];
   lastFailure = -1;
-  /** The first run in which it changed something. */
+  /** The first run in which the task changed something. */
   firstChange: number | null = null;
-  /** How often it changed something again on a host that was otherwise settled. Null once it has left the host as it was. */
+  /** How often the task changed something again while little else changed. Null once it has had any other outcome. */
   repeats: number | null = 0;
-  /** Whether it is carried out, and not skipped. */
+  /** Tracks whether the task runs or is skipped. */
   readonly running = new Streak();
 
-  /** A result that was skipped, ignored or rescued is neither a pass nor a failure. */
+  /** Adds the next run's result. A skipped, ignored or rescued result is neither a pass nor a failure. */
   add(index: number, severity: number, isSettled = false): void {
     this.latest = severity;
     if (severity !== SEVERITY.unreachable) this.running.add(index, severity !== SEVERITY.skipped);
@@ -43,9 +43,9 @@ export class HostTrail {
 
 /** What a task did in each run of its playbook. */
 export interface Trail {
-  /** By run, the worst severity on any host. */
+  /** The worst severity on any host, for each run. */
   severities: Int8Array;
-  /** By host id. */
+  /** The task's history on each host, by host id. */
   hosts: Map<number, HostTrail>;
 }
 

@@ -6,7 +6,7 @@ import { nameOf } from '../outcome-words.ts';
 import type { CauseGroup, Finding, PlaybookHistory } from './model.ts';
 import { NOT_REACHED } from './trail.ts';
 
-// What the history view and the reports both say.
+// Wording shared by the history view and the reports.
 
 /** "run 5 (2026-03-06)". */
 export function describeRun(store: Store, run: Run | undefined): string {

@@ -18,17 +18,17 @@ import { summariseHosts, type HostSummary } from './overview.ts';
 export interface FleetHost {
   host: string;
   state: HostState;
-  /** The last real run that was for the host. Null if that run is not among the inputs, and only the ledger knows the host. */
+  /** The host's last run that was not a dry run. Null if only the ledger knows the host, as its run is not an input. */
   latest: { run: Run; summary: HostSummary } | null;
-  /** When it failed or had its last result, or else when that run started. In ISO 8601. */
+  /** When the host failed or had its last result, or else when its run started, in ISO 8601. */
   time: string | null;
   owed: Owed[];
 }
 
 export interface Fleet {
-  /** The real runs that matter now, oldest first: the latest, and those before it back to one that passed on every host. */
+  /** The latest run and those before it, back to one that passed on every host. Oldest first, and without dry runs. */
   runs: { run: Run; hosts: HostSummary[] }[];
-  /** The worst first. */
+  /** The hosts, with the worst state first. */
   hosts: FleetHost[];
 }
 
@@ -62,7 +62,10 @@ export async function findFleet(store: Store, scope: Scope, pace: Pace): Promise
   return { runs, hosts: hosts.sort((a, b) => rankOf(a) - rankOf(b)) };
 }
 
-/** A folder can hold years of recordings, so they are read from the newest, and only as far back as is needed. */
+/**
+ * The deployment's recent runs. A folder can hold years of recordings, so they are read newest first, and only as
+ * needed.
+ */
 async function recentRuns(store: Store, sample: Run, pace: Pace): Promise<Run[]> {
   const deployment = deploymentOf(sample);
   const candidates = store.runs.filter((run) => mayBeSameDeployment(run, sample)).reverse();
@@ -79,7 +82,10 @@ async function recentRuns(store: Store, sample: Run, pace: Pace): Promise<Run[]>
   return found;
 }
 
-/** A recording that is only listed so far shows no more than its playbook's path. */
+/**
+ * Whether a run may be of the sample's deployment. For a recording that is not yet read, only the playbook's path is
+ * known.
+ */
 export function mayBeSameDeployment(run: Run, sample: Run): boolean {
   if (!run.fetch) return deploymentOf(run) !== null && deploymentOf(run) === deploymentOf(sample);
   const names = sample.record?.invocation.playbooks.map((path) => posix.basename(path));

@@ -11,7 +11,7 @@ import { valueAt } from '../field/path.ts';
 import { NO_FILTER } from '../filter.ts';
 import { Scope } from '../scope.ts';
 
-/** Something that is true of every host with one cause, and of none that passed the same task. */
+/** Something that is true of every host that failed with one cause, and of no host that passed the same task. */
 export type Trait =
   | { kind: 'group'; group: string }
   | { kind: 'status'; task: JoinedTask; outcome: Outcome }
@@ -24,16 +24,16 @@ export interface Common {
 
 const MOST = { traits: 3, causes: 10, tasksWithFields: 100, depth: 5, characters: 80 };
 
-/** Hosts of one batch share their times, and a field that repeats the status tells nothing new. */
+/** Fields that must not count as traits: times, which the hosts of a batch share anyway, and repeats of the status. */
 const INCIDENTAL =
   /^(?:_ansible.*|invocation|changed|failed|skipped|skip_reason|false_condition|start|end|delta|elapsed|attempts|diff|.*date_time|.*uptime.*|[acm]time)$/;
 
-/** Of the many facts that go together, these say most. */
+/** The facts to prefer, since many facts vary together and these are the most informative. */
 const TELLING = [/distribution(?:_major_version|_version)?$/, /os_family|architecture|kernel$|python_version/];
 
 const [FAILED, PASSED] = [1, 2];
 
-/** For each cause that several hosts share. A cause with nothing to set its hosts apart is left out. */
+/** Finds what the hosts of each shared cause have in common. A cause is left out if nothing sets its hosts apart. */
 export async function findInCommon(scope: Scope, pace: Pace): Promise<Common[]> {
   const groups = await inSlices(groupFailures(scope), pace);
   const shared = groups.filter(({ outcome, hosts }) => isFailure(outcome) && hosts.length > 1).slice(0, MOST.causes);
@@ -50,7 +50,7 @@ async function traitsOf(scope: Scope, { tasks, locations }: FailureGroup, pace: 
   const { run } = scope;
   const { entries } = run;
   const own = new Set(tasks.flatMap((task) => scope.joined(task) ?? []));
-  /** By host id: FAILED, PASSED, or 0 for any other. */
+  /** Each host's side, by host id: FAILED, PASSED, or 0 for neither. */
   const sides = new Uint8Array(run.hosts.all.length);
   for (const result of [...own].flatMap((task) => scope.results(task)))
     if (['ok', 'changed'].includes(entries.status(result))) sides[entries.host(result)] = PASSED;
@@ -102,7 +102,10 @@ function groupsApart({ inventory }: Run, failed: string[], passed: string[]): Tr
     .map((group) => ({ kind: 'group', group }));
 }
 
-/** Bodies are loaded only while some field may still set the hosts apart, which is seldom past the third. */
+/**
+ * The fields that have one value on all the failed hosts and on none that passed. Bodies are loaded only while some
+ * field is still a candidate, which seldom takes more than three.
+ */
 async function fieldsApart(
   task: JoinedTask,
   [first = 0, ...failed]: Entry[],

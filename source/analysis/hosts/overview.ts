@@ -10,25 +10,30 @@ import { holdsChange } from '../changes/changed-entries.ts';
 import { byHostOwed, type Owed } from '../owed.ts';
 import { noCounts, type Counts, type Scope } from '../scope.ts';
 
-/** Where a host stands, and what it did as far as the filters leave that. */
+/** Where a host stands, and what it did in the tasks that the filters leave. */
 export interface HostSummary extends Standing {
   groups: readonly string[];
   counts: Counts;
-  /** Its first failure that was neither ignored nor rescued. */
+  /** The host's first failure that was neither ignored nor rescued. */
   failure: Location | null;
-  /** Its last result. */
+  /** The host's last result. */
   last: Location | null;
-  /** The tasks that changed something on it. */
+  /** The tasks that changed something on the host. */
   changes: Task[];
-  /** The handlers that it was to run in this run, and did not. */
+  /** The handlers that were notified on the host in this run, and never ran. */
   handlers: string[];
-  /** What it still needs, from this run or an earlier one. */
+  /** The handlers and tasks that the host still needs, from this run or an earlier one. */
   owed: readonly Owed[];
-  /** For each stretch of the run, one more than the worst severity in it; 0 where the host did nothing. */
+  /**
+   * The host's progress strip. Each cell covers some tasks, and holds their worst severity plus one, or 0 for no
+   * result.
+   */
   strip: Uint8Array;
 }
 
-/** One row per host in the order of their names, with the run's tasks spread over at most `mostCells`. */
+/**
+ * One summary for each host, sorted by name. The run's tasks are spread over at most `mostCells` cells of the strip.
+ */
 export function* summariseHosts(scope: Scope, mostCells: number, owed: readonly Owed[]): Incremental<HostSummary[]> {
   const { run, filter } = scope;
   const { entries } = run;
@@ -40,7 +45,7 @@ export function* summariseHosts(scope: Scope, mostCells: number, owed: readonly 
   const handlers = groupBy(pending ?? [], ({ host }) => host);
   const owedOn = byHostOwed(owed);
   yield 0;
-  // A host's id is its index, since those that have one come first.
+  // A host's id is also its index in this list, because the hosts that have an id come first.
   const summaries = yield* mapIncrementally(
     endingOf(run).hosts(),
     ({ host, state, lastTask, isNamed, stop, missed }): HostSummary => ({
@@ -114,6 +119,6 @@ export function storyOf(scope: Scope, host: string): Location[] {
   return story;
 }
 
-/** The one host that the filter leaves, or names in full. */
+/** The only host that the filter leaves, or else the host whose full name is the filter's text. */
 export const chosenHost = ({ filter }: Scope, hosts: readonly HostSummary[]): HostSummary | undefined =>
   hosts.length === 1 ? hosts[0] : hosts.find(({ host }) => host === filter.hosts?.text);

@@ -14,7 +14,7 @@ import { nameOf } from '../outcome-words.ts';
 import { describeReason, placeOfStop } from '../unfinished-groups.ts';
 import type { Trait } from './in-common.ts';
 
-// What the hosts view and the reports both say.
+// Wording shared by the hosts view and the reports.
 
 export const stateWord = (state: HostState): string => state.replace('-', ' ');
 
@@ -36,10 +36,13 @@ const describeMissed = ({ name, batches, mayHaveOtherHosts }: MissedPlay): Sente
   ...quoted(name),
 ];
 
-/** The screen and the reports write a task's role in different forms. */
+/** Formats a task's name. The caller passes this in, because the screen and the reports write the role differently. */
 type NameOfTask = typeof nameOf;
 
-/** Why a host that did not fail stands where it does. It fits one host or many, and is null for those that finished. */
+/**
+ * Explains a host's state, in words that suit one host or many. Null for a host that finished, failed or was
+ * unreachable.
+ */
 export function explainState(
   run: Run,
   { state, stop, missed, isNamed }: Standing,
@@ -62,7 +65,7 @@ export function explainState(
 
 const MOST_PLAYS = 5;
 
-/** What qualifies the states and the pending handlers of a run. */
+/** Caveats about a run's host states and lost handlers. */
 export function remarksOnStates(run: Run): Sentence[] {
   const outsideLimit = endingOf(run).hostsOutsideLimit();
   const unstarted = endingOf(run).playsNotStarted() ?? [];
@@ -84,7 +87,7 @@ export function remarksOnStates(run: Run): Sentence[] {
 
 export const IN_COMMON = 'What these hosts share, unlike those that passed';
 
-/** For a field, its value goes on from this. */
+/** Describes a trait. For a field the sentence ends in "is", and the caller adds the value. */
 export function describeTrait(trait: Trait, nameOfTask: NameOfTask = nameOf): Sentence {
   if (trait.kind === 'group') return ['they are in the group ', { name: trait.group }];
   const task = quoted(nameOfTask(trait.task));

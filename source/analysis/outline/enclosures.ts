@@ -9,7 +9,7 @@ export interface Enclosure {
   name: string;
 }
 
-/** The task that brought another in, and from which file. There is no file if it included a role. */
+/** The task that included another task, and the file that it included. `file` is null if it included a role. */
 interface Inclusion {
   by: Task | undefined;
   file: string | null;
@@ -20,7 +20,10 @@ const fileOf = (path: string | null | undefined) => path?.replace(/:\d+$/, '') ?
 export const isSameEnclosure = (a: Enclosure, b: { kind: string; name: string } | undefined): boolean =>
   a.kind === b?.kind && a.name === b.name;
 
-/** For each task of a batch, what it is in, the outermost first. A banner tells only the innermost role. */
+/**
+ * The roles and included files around each task of a batch, the outermost first. A banner names only the innermost
+ * role.
+ */
 export function enclosuresIn(batch: Play): Map<Task, readonly Enclosure[]> {
   const includes = new Includes();
   const enclosures = new Map<Task, readonly Enclosure[]>();
@@ -37,21 +40,24 @@ export function enclosuresIn(batch: Play): Map<Task, readonly Enclosure[]> {
   return enclosures;
 }
 
-/** A file that includes itself, as a way to retry, would otherwise nest without end. */
+/**
+ * Nests `inner` in `outer`, or returns to it if it is already open. A file that includes itself to retry would
+ * otherwise nest without end.
+ */
 function within(outer: readonly Enclosure[], inner: Enclosure): readonly Enclosure[] {
   const again = outer.findLastIndex((each) => isSameEnclosure(inner, each));
   const isInSameRole = inner.kind === 'role' || !outer.slice(again).some(({ kind }) => kind === 'role');
   return again >= 0 && isInSameRole ? outer.slice(0, again + 1) : [...outer, inner];
 }
 
-/** The include tasks that a batch has run so far, by each of the ways in which an input can point to one. */
+/** The include tasks that a batch has run so far, indexed in each way that an input can refer to one. */
 class Includes {
   private readonly byPath = new Map<string | null, Task>();
   private readonly byPosition = new Map<number, Task>();
   private readonly byFile = new Map<string | null, Task>();
   private readonly rolesByFile = new Map<string | null, string | null>();
 
-  /** The banner of an include_role lacks the role that it is written in. */
+  /** A task's role. The banner of an `include_role` lacks the role that it is written in, so its file is tried too. */
   roleOf(task: Task): string | null {
     const { name, path, run } = task;
     return (
@@ -82,7 +88,9 @@ class Includes {
     return { by: this.byPath.get(include.path), file: include.kind === 'include_role' ? null : fileOf(inner.path) };
   }
 
-  /** From -vv on, each task has its path, and an `included:` line names the same file. */
+  /**
+   * Finds the include from a log. From `-vv` on, each task has its path, and an `included:` line names the same file.
+   */
   private logged(task: Task): Inclusion | null {
     const file = fileOf(task.path);
     const by = file === null ? undefined : this.byFile.get(file);

@@ -7,12 +7,12 @@ import { enclosuresIn, isSameEnclosure, type Enclosure } from './enclosures.ts';
 /** A task, or a section of consecutive tasks: a role, an included file, or a stretch that was skipped. */
 export interface OutlineNode {
   kind: 'task' | Enclosure['kind'] | 'skipped';
-  /** Stays the same as the run grows. */
+  /** An id that stays the same as the run grows. */
   id: string;
   name: string;
   parent: OutlineNode | null;
   children: OutlineNode[];
-  /** All that it stands for. */
+  /** All the tasks that the node covers. */
   tasks: [JoinedTask, ...JoinedTask[]];
 }
 
@@ -23,7 +23,7 @@ export interface Outline {
   leafOf: ReadonlyMap<JoinedTask, OutlineNode>;
 }
 
-/** Folding fewer would save too little to be worth a key. */
+/** The fewest skipped tasks in a row that are folded. Folding fewer would save too little to be worth a key press. */
 const FEWEST_SKIPPED = 4;
 
 /** Arranges some tasks of one play as a tree. */
@@ -52,16 +52,16 @@ export function outlineOf(scope: Scope, tasks: readonly JoinedTask[]): Outline {
     }
     leafOf.set(task, leaf);
   }
-  // Skipped tasks that a filter has left are what the user is looking for.
+  // Under a status or search filter, any skipped tasks that remain are what the user is looking for.
   const foldsSkipped = scope.filter.outcomes === null && scope.filter.search === null;
   return { roots: foldsSkipped ? withSkippedFolded(scope, roots) : roots, leaves, leafOf };
 }
 
-/** A meta task has an empty banner for each host, and one row says as much as a thousand. */
+/** Whether a task repeats the empty banner before it. A meta task prints one for each host, and they share one row. */
 const isEcho = (task: JoinedTask, before: JoinedTask) =>
   before.name === task.name && !task.hasResults && !before.hasResults;
 
-/** Works out each batch once, and only if it is asked about. */
+/** Returns a function that finds a task's position and enclosures. Each batch is analysed once, when first needed. */
 function placeFinder(): (task: Task) => { place: string; enclosures: readonly Enclosure[] } {
   const places = new Map<Task, { place: string; enclosures: readonly Enclosure[] }>();
   const addBatch = (batch: Play) => {
@@ -84,7 +84,7 @@ function withSkippedFolded(scope: Scope, siblings: OutlineNode[]): OutlineNode[]
     if (last && isSkipped(last[0]) && isSkipped(node)) last.push(node);
     else stretches.push([node]);
   }
-  // A section that was skipped as a whole already folds.
+  // A section that was skipped as a whole can already be folded.
   if (stretches.length === 1) return siblings;
   return stretches.flatMap((stretch) => (stretch.length < FEWEST_SKIPPED ? stretch : skippedSection(stretch)));
 }
@@ -113,7 +113,7 @@ export const totalsOf = (scope: Scope, { tasks }: OutlineNode): { counts: Counts
   duration: totalDuration(tasks),
 });
 
-/** The first of its tasks that has the status that its row shows. */
+/** The first task of a node that has the status shown in the node's row. */
 export function mostTellingTask(scope: Scope, node: OutlineNode): JoinedTask {
   const status = overallOutcome(totalsOf(scope, node).counts);
   return node.tasks.find((task) => overallOutcome(scope.counts(task)) === status) ?? node.tasks[0];

@@ -1,25 +1,33 @@
 import { lengthOf, type Interval } from './model.ts';
 
+// Works out how long a task waited for its slow hosts. For example, if three hosts start together and take 2, 2 and 10
+// seconds, the usual time is 2 seconds, and the third host delayed the task by 8.
+
 export interface Delay<Work> {
   work: Work;
-  /** How long it went on after all work would have been done, had none taken longer than usual. */
+  /** How long this work went on after everything would have ended, if nothing had taken longer than usual. */
   late: number;
-  /** Each moment of that is shared among the work that was still going on, so the shares add up to the time lost. */
+  /**
+   * This work's share of the delay. Each moment is divided among the work still running, so the shares add up to it.
+   */
   share: number;
 }
 
-/** The lower of two middle values, so that the slower of two hosts counts as slow. */
+/** The median length. Of two middle values it takes the lower, so that the slower of two hosts counts as slow. */
 export function usualLength(all: readonly Interval[]): number {
   return Float64Array.from(all, lengthOf).sort()[(all.length - 1) >> 1] ?? 0;
 }
 
-/** When all would have been done, had none taken longer than usual. Waiting for a fork is thus no host's fault. */
+/**
+ * When everything would have ended, if nothing had taken longer than usual. Time spent waiting for a fork is no delay.
+ */
 export const dueOf = (all: readonly Interval[], usual: number): number =>
   all.reduce((latest, work) => Math.max(latest, work.start + Math.min(lengthOf(work), usual)), 0);
 
 /**
- * The same where only the answers have times, so that a host may have waited for a fork. Each answer frees one, and the
- * next would come in about the quickest host's time. Only a longer silence before the last answers shows a slow host.
+ * Like `expectedEnd`, for logs that time only the answers, so that a host's time may include waiting for a fork. Each
+ * answer frees a fork, and the next answer should follow in about the quickest host's time. Only a longer silence
+ * before the last answers shows a slow host. Returns Infinity if there is no such silence.
  */
 export function dueOfAnswers(all: readonly Interval[], usual: number): number {
   const due = dueOf(all, usual);
@@ -35,7 +43,7 @@ export function dueOfAnswers(all: readonly Interval[], usual: number): number {
   return before === undefined ? Infinity : Math.max(due, before + quickest);
 }
 
-/** The work that ended after `due`, the last one last. */
+/** The work that ended after `due`, in the order in which it ended. */
 export function delaysAfter<Work extends Interval>(due: number, all: readonly Work[]): Delay<Work>[] {
   const late = all.filter(({ end }) => end > due).sort((a, b) => a.end - b.end);
   let share = 0;

@@ -7,13 +7,13 @@ import { memoLast } from '../../util/memo.ts';
 import { millisecondsOf } from '../../util/time.ts';
 import { milliseconds, type Interval } from './model.ts';
 
-/** When each result began and ended. It must be asked in the order of the run. */
+/** Gives the start and end of each result. `of` must be called in the order of the run. */
 export interface HostTimes {
   basis: 'hosts' | 'answers';
   of(task: Task, result: Entry): Interval | null;
 }
 
-/** Null if the input has no times for single hosts. */
+/** The best source of times for each host in a run. Null if the input has none. */
 export const hostTimesOf = (run: Run): HostTimes | null => recordedTimes(run) ?? answerTimes(run);
 
 function recordedTimes(run: Run): HostTimes | null {
@@ -33,17 +33,20 @@ function recordedTimes(run: Run): HostTimes | null {
   };
 }
 
-/** Ansible prints a result as soon as it has it. If the log lacks some, the last to come may be among them. */
+/**
+ * Whether a text log has every result. Ansible prints each as it arrives, but if some are missing, the last may be one
+ * of them.
+ */
 export function showsEachAnswer(run: Run): boolean {
   const check = checkRecap(run);
   return run.source.isText && (!check || check.agrees || check.isHidden === true);
 }
 
-/** For a loop, that of its last item or of its closing line. */
+/** The line at which a host finished a task. For a loop, this is the line of its last item or its closing line. */
 export const lineOfAnswer = ({ entries }: Run, result: Entry): number =>
   Math.max(entries.line(result) ?? 0, entries.line(entries.lastItem(result)) ?? 0);
 
-/** log_path and most CI systems put a time before each line. */
+/** Takes the times from the timestamp that `log_path` and most CI systems put before each line. */
 function answerTimes(run: Run): HostTimes | null {
   const { entries } = run;
   const tasks = run.tasks();
@@ -66,8 +69,9 @@ function answerTimes(run: Run): HostTimes | null {
 }
 
 /**
- * A job that prints a saved log puts the time of printing before each line. If profile_tasks has measured the tasks, they
- * then add up to far more than the prefixes allow. The extra second is for prefixes that have no fractions.
+ * Whether the timestamps are from a job that printed a saved log, and not from the run itself. The sign is that the
+ * durations from profile_tasks add up to far more than the timestamps span. The extra second allows for timestamps that
+ * have no fractions.
  */
 function wasPrintedLater(run: Run, origin: number): boolean {
   const tasks = run.tasks();

@@ -8,32 +8,32 @@ export interface Interval {
   end: number;
 }
 
-/** One host's work on a task. With entry 0 it is the whole task. */
+/** One host's work on a task. If `entry` is 0, the bar stands for the whole task. */
 export interface Bar extends Interval {
   task: Task;
   entry: Entry;
   severity: number;
-  /** How long it went on after the task would have ended, had no host been slower than the median. */
+  /** How long the host went on after the task would have ended, if no host had been slower than the median. */
   late: number;
 }
 
 export type BarsByTask = ReadonlyMap<Task, readonly Bar[]>;
 
-/** Between two looks at the keyboard. */
+/** How many results to process before pausing to handle keys. */
 export const RESULTS_PER_STEP = 2000;
 
-/** A host, or a play. */
+/** One row of the timeline, for a host or a play. */
 export interface Lane {
   name: string;
-  /** In the order in which they started. */
+  /** The lane's bars, in the order in which they started. */
   bars: [Bar, ...Bar[]];
   busy: number;
-  /** Its share of the time that the run waited for slow hosts. */
+  /** The host's share of the time that the run spent waiting for slow hosts. */
   delay: number;
 }
 
 export interface TaskWait {
-  /** The median time of the hosts that ran it. Null if only one did. */
+  /** The median time of the hosts that ran the task. Null if only one did. */
   usual: number | null;
   /** The bar that ended last, if it was late. */
   last: Bar | null;
@@ -43,7 +43,7 @@ export interface Timeline {
   /** `hosts` has each host's start and end, `answers` only when each host answered, and `tasks` only each task's time. */
   basis: 'hosts' | 'answers' | 'tasks';
   length: number;
-  /** Hosts in their natural order, or plays in theirs. */
+  /** One lane for each host in natural order, or for each play in the order of the run. */
   lanes: Lane[];
   waits: ReadonlyMap<Task, TaskWait>;
 }

@@ -19,10 +19,13 @@ import {
 } from './model.ts';
 import { findWaits } from './waits.ts';
 
-/** With times for fewer of the results, the lanes of hosts would mislead. */
+/** Hosts get lanes only if at least this share of the results have times. With fewer, the lanes would mislead. */
 const LEAST_TIMED_SHARE = 0.9;
 
-/** Null if the input has no times. Filters choose the bars, and change neither the times nor who was waited for. */
+/**
+ * A run's timeline, or null if the input has no times. Filters choose which bars are shown, but do not affect the times
+ * or the delays.
+ */
 export function* timelineOf(scope: Scope): Incremental<Timeline | null> {
   const times = hostTimesOf(scope.run);
   const bars = times && (yield* between(0, 0.6, barsOf(scope.run, times)));
@@ -69,7 +72,7 @@ function* hostTimeline(scope: Scope, barsByTask: BarsByTask, basis: HostTimes['b
   return { basis, length, waits, lanes: yield* between(0.7, 1, lanes) };
 }
 
-/** The tasks laid end to end. */
+/** A timeline with one lane for each play, in which the tasks are laid end to end. */
 function playTimeline(scope: Scope): Timeline | null {
   const { run } = scope;
   const byPlay = new Map<JoinedPlay, [Bar, ...Bar[]]>();

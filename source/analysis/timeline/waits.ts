@@ -9,7 +9,9 @@ import type { Incremental } from '../../util/incremental.ts';
 import { delaysAfter, dueOf, usualLength } from './delays.ts';
 import { RESULTS_PER_STEP, type Bar, type BarsByTask, type TaskWait } from './model.ts';
 
-/** Who each task waited for, and by host how much of the run's time that took. It also marks the bars that were late. */
+/**
+ * Finds the host that each task waited for, and each host's total delay. Also sets `late` on the bars that were late.
+ */
 export function* findWaits(
   run: Run,
   barsByTask: BarsByTask,
@@ -38,7 +40,7 @@ export function* findWaits(
     const all = work.flatMap(({ bars }) => bars);
     const [first] = all;
     if (!first || (all.length === 1 && !othersWaitFor(first))) continue;
-    // The other hosts wait for all of a task that only one runs.
+    // If only one host runs a task, the others wait for the whole of it.
     const usual = all.length > 1 ? usualLength(all) : null;
     for (const { task, bars } of work) {
       const found = delaysAfter(findDue(bars, usual ?? 0), bars);

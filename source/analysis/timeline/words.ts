@@ -8,7 +8,7 @@ import { shortHost, someHosts } from '../host-names.ts';
 import { lineOfAnswer, showsEachAnswer } from './host-times.ts';
 import type { Bar, Lane, Timeline } from './model.ts';
 
-/** Less than this is the ordinary spread between hosts. */
+/** A delay below these thresholds is just the ordinary spread between hosts. */
 const NOTABLE = { milliseconds: 100, shareOfRun: 0.01 };
 
 const NAMED_HOSTS = 3;
@@ -20,7 +20,7 @@ export const isNotable = (milliseconds: number): boolean => milliseconds >= NOTA
 export const slowestLanesFirst = (lanes: readonly Lane[]): Lane[] =>
   lanes.toSorted((a, b) => b.delay - a.delay || b.busy - a.busy);
 
-/** Which hosts cost the run most, or why that is not known. */
+/** Says which hosts delayed the run most, or why that is not known. */
 export function describeDelays(run: Run, { basis, lanes, length }: Timeline): string {
   if (basis === 'tasks') return 'This log cannot tell which hosts were slow. To see that, use playbill run.';
   const costly = slowestLanesFirst(lanes)
@@ -35,7 +35,7 @@ export function describeDelays(run: Run, { basis, lanes, length }: Timeline): st
   return lead || 'No host here held the run up by 1% of its time or more.';
 }
 
-/** Who the task of a bar waited for. */
+/** Says which hosts a bar's task waited for. */
 export function describeWait({ basis, waits }: Timeline, bar: Bar): string {
   const { task } = bar;
   if (task.play.isFree) return 'Under the free strategy, no host waits for another until the play ends.';
@@ -50,7 +50,9 @@ export function describeWait({ basis, waits }: Timeline, bar: Bar): string {
   return `${usual} The task waited ${Array.from(late, waited).join(', and ')}.`;
 }
 
-/** A text log has the results in the order in which they came, even if it has no times for them. */
+/**
+ * Names the host that answered last. A text log has the results in order of arrival, even if it has no times for them.
+ */
 function describeLastAnswer(task: Task): string {
   const { run } = task;
   const { entries } = run;
