@@ -6,7 +6,7 @@ import type { Location, Task } from '../store/task.ts';
 import { inSlices, mapIncrementally } from '../util/incremental.ts';
 import type { Pace } from '../util/pace.ts';
 import { duration } from '../util/words.ts';
-import { startAlike } from './changes/dry-run-differences.ts';
+import { startFromSameContent } from './changes/dry-run-differences.ts';
 import { stillPending } from './owed.ts';
 import type { Filter } from './filter.ts';
 import { nameOf } from './outcome-words.ts';
@@ -76,17 +76,17 @@ export async function compareRuns(before: Run, after: Run, filter: Filter, pace:
   const wanted = ({ from, to }: Change) =>
     !filter.outcomes || [from, to].some((outcome) => outcome && filter.outcomes?.has(outcome));
   const pairs = pairTasks(before, after);
-  const steps = mapIncrementally(pairs, ([old, current]) => {
+  const perPair = mapIncrementally(pairs, ([old, current]) => {
     const isInScope =
       current?.parts.some((task) => later.hasTask(task)) || old?.parts.some((task) => earlier.hasTask(task));
     return isInScope ? changesOf(sideOf(earlier, old), sideOf(later, current)) : [];
   });
   // A dry run changes nothing, so the same change after it says nothing of idempotence.
-  const isNews = ({ kind }: Change) => kind !== 'changed-twice' || !before.isCheckMode;
-  const changes = [...(await inSlices(steps, pace)).flat().filter(isNews), ...pendingChanges(earlier, later)]
+  const isMeaningful = ({ kind }: Change) => kind !== 'changed-twice' || !before.isCheckMode;
+  const changes = [...(await inSlices(perPair, pace)).flat().filter(isMeaningful), ...pendingChanges(earlier, later)]
     .filter(wanted)
     .sort((a, b) => CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind));
-  const startsAlike = changes.some(({ kind }) => kind === 'changed-twice') && (await startAlike(pairs, pace));
+  const startsAlike = changes.some(({ kind }) => kind === 'changed-twice') && (await startFromSameContent(pairs, pace));
   return { before, after, changes, startsAlike };
 }
 

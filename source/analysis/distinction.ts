@@ -20,7 +20,7 @@ const MOST_FIELDS = 2000;
 const MOST_CHARACTERS = 20_000;
 
 /** The fields to prefer among those that tell the groups apart equally well, since people look at these first. */
-const TELLING_KEYS = ['(diff)', 'msg', 'stdout', 'stderr', 'rc'];
+const PREFERRED_KEYS = ['(diff)', 'msg', 'stdout', 'stderr', 'rc'];
 
 /** For each sample, the one field that best tells it from the others, with its value. */
 export function distinguish(samples: Sample[]): string[] {
@@ -36,7 +36,7 @@ export function distinguish(samples: Sample[]): string[] {
       .find((each) => each.has(name))
       ?.get(name)
       ?.path.at(-1);
-    const rank = TELLING_KEYS.toReversed().indexOf(String(key));
+    const rank = PREFERRED_KEYS.toReversed().indexOf(String(key));
     if (variants > best.variants || (variants > 1 && variants === best.variants && rank > best.rank))
       best = { name, variants, rank };
   }

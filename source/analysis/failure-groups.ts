@@ -9,7 +9,7 @@ import {
 import { batchNumberOf } from '../store/joined.ts';
 import { SEVERITY, type Outcome } from '../store/outcome.ts';
 import type { Location, Task } from '../store/task.ts';
-import { OwnNames } from './changes/own-names.ts';
+import { HostNameNormaliser } from './changes/host-name-normaliser.ts';
 import { byHost } from './host-names.ts';
 import { withoutIncidentals } from './normalise.ts';
 import type { Scope } from './scope.ts';
@@ -47,7 +47,7 @@ export function* groupFailures(scope: Scope): Incremental<FailureGroup[]> {
   const { run } = scope;
   const failures = scope.failures();
   // A cause that several hosts have word for word is one cause, even if it names one of them.
-  const names = new OwnNames();
+  const names = new HostNameNormaliser();
   yield* between(
     0,
     0.1,

@@ -175,7 +175,7 @@ export function describeOne({ name, hosts, source, notifiedBy, notifies, since }
   ];
 }
 
-export function byHostOwed(all: readonly Owed[]): Map<string, Owed[]> {
+export function owedByHost(all: readonly Owed[]): Map<string, Owed[]> {
   const byHost = new Map<string, [Owed, ...Owed[]]>();
   for (const owed of all) for (const host of owed.hosts) addTo(byHost, host, owed);
   return byHost;

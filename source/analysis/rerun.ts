@@ -81,11 +81,11 @@ export function leftOutOfLimit(store: Store, run: Run, hasUnreached = false): Se
     return hosts.length > 0 ? [[`This leaves out ${plural(hosts.length, 'host')} that ${which}: `, names, '.']] : [];
   };
   const ending = endingOf(run);
-  const standings = ending.hosts();
+  const hostEndings = ending.hosts();
   const unsure = isPlainAbort(run)
     ? []
-    : standings.flatMap(({ host, state, isNamed }) => (state === 'unknown' && isNamed ? host : []));
-  const unnamed = standings.flatMap(({ host, isNamed }) => (isNamed ? [] : host));
+    : hostEndings.flatMap(({ host, state, isNamed }) => (state === 'unknown' && isNamed ? host : []));
+  const unnamed = hostEndings.flatMap(({ host, isNamed }) => (isNamed ? [] : host));
   const reason = run.recap || ending.wasCutShort() ? GAVE_UP : 'The log ends before the run does.';
   return [
     ...leftOut(hasUnreached ? [] : job.hostsNotReached(run), 'the run did not reach'),

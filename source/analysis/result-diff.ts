@@ -14,7 +14,7 @@ export interface FieldDiff {
 
 const MOST_FIELDS = 2000;
 const MOST_DIFF_MILLISECONDS = 80;
-const ELEMENTS_PER_STEP = 1000;
+const ELEMENTS_PER_SLICE = 1000;
 
 /** At most this many characters of a long text are compared, starting near the first difference. */
 const MOST_CHARACTERS = 500_000;
@@ -33,7 +33,7 @@ export function* diffFields(first: Json, second: Json): Incremental<{ fields: Fi
       }
     } else if (Array.isArray(a) && Array.isArray(b)) {
       for (let index = 0; index < Math.max(a.length, b.length); index++) {
-        if (index % ELEMENTS_PER_STEP === 0) yield fields.length / MOST_FIELDS;
+        if (index % ELEMENTS_PER_SLICE === 0) yield fields.length / MOST_FIELDS;
         yield* walk(a[index], b[index], [...path, index]);
       }
     } else {

@@ -61,8 +61,8 @@ export async function groupSimilar(run: Run, results: readonly Entry[], pace = U
     distinction: distinctions[described.indexOf(signature)] ?? '',
   }));
   // Failures first, then the smallest group: the odd one out.
-  const alarm = ({ members: [first = 0] }: ResultGroup) => Math.max(SEVERITY.changed, run.entries.severity(first));
-  return groups.sort((a, b) => alarm(b) - alarm(a) || a.members.length - b.members.length);
+  const urgency = ({ members: [first = 0] }: ResultGroup) => Math.max(SEVERITY.changed, run.entries.severity(first));
+  return groups.sort((a, b) => urgency(b) - urgency(a) || a.members.length - b.members.length);
 }
 
 /**

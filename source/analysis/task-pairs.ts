@@ -46,8 +46,8 @@ function pairInSequence(olds: JoinedTask[], news: JoinedTask[]): Map<JoinedTask,
   let oldAt = 0;
   let newAt = 0;
   for (const { added, removed, count } of stretches) {
-    for (let step = 0; step < count && !added && !removed; step++) {
-      const [old, later] = [olds[oldAt + step], news[newAt + step]];
+    for (let offset = 0; offset < count && !added && !removed; offset++) {
+      const [old, later] = [olds[oldAt + offset], news[newAt + offset]];
       if (old && later) partners.set(later, old);
     }
     if (!added) oldAt += count;

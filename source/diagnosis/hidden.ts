@@ -6,13 +6,13 @@ import { checkRecap } from './recap-check.ts';
 /**
  * Which hosts may have results missing from the log, as happens with `display_ok_hosts` or `display_skipped_hosts` off.
  */
-export interface Hidden {
+export interface HiddenResults {
   any: boolean;
   ok(host: string): boolean;
   skipped(host: string): boolean;
 }
 
-export const hiddenResults = perRevision((run): Hidden => {
+export const hiddenResults = perRevision((run): HiddenResults => {
   const check = checkRecap(run);
   if (!check) {
     // Without a recap to compare with, assume that a status is hidden unless the log shows a result with that status.

@@ -4,7 +4,7 @@ import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
 import { areSameDeployment } from './deployment.ts';
 import { endingOf } from './ending/ending.ts';
-import { standingFailures, unreachedHosts } from './reruns.ts';
+import { unreachedHosts, unresolvedFailures } from './reruns.ts';
 import { statusOf } from './verdict.ts';
 
 /** The verdict on a job, which is a set of runs that pass or fail together. */
@@ -16,7 +16,7 @@ export class JobVerdict {
   private readonly openHosts: Map<Run, Set<string>>;
 
   constructor(readonly runs: readonly Run[]) {
-    this.openHosts = standingFailures(runs);
+    this.openHosts = unresolvedFailures(runs);
     this.standing = runs.filter((run) => this.openHosts.has(run));
     this.deciding = this.firstThatIs('failed') ?? this.firstThatIs('incomplete') ?? this.lastThatPassed();
   }

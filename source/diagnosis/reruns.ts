@@ -3,7 +3,7 @@ import { inTimeOrder } from '../store/time-order.ts';
 import { dayOf, hasClock, millisecondsOf } from '../util/time.ts';
 import { commandOf } from './command.ts';
 import { areSameDeployment } from './deployment.ts';
-import { endingOf, type Standing } from './ending/ending.ts';
+import { endingOf, type HostEnding } from './ending/ending.ts';
 import { fatalErrors } from './errors.ts';
 import { isKnownName } from './limit.ts';
 import { didNothing, failedHosts, statusOf } from './verdict.ts';
@@ -14,9 +14,9 @@ import { didNothing, failedHosts, statusOf } from './verdict.ts';
 /**
  * Maps each run that did not pass, and that no later run made up for, to the hosts on which no later run has passed.
  */
-export function standingFailures(runs: readonly Run[]): Map<Run, Set<string>> {
-  const standing = new Map<Run, Set<string>>();
-  if (runs.every((run) => statusOf(run) === 'ok')) return standing;
+export function unresolvedFailures(runs: readonly Run[]): Map<Run, Set<string>> {
+  const unresolved = new Map<Run, Set<string>>();
+  if (runs.every((run) => statusOf(run) === 'ok')) return unresolved;
   /** The later runs that passed on each host. `passed` holds the later runs that passed as a whole. */
   const passedOn = new Map<string, Run[]>();
   const passed: Run[] = [];
@@ -28,18 +28,18 @@ export function standingFailures(runs: readonly Run[]): Map<Run, Set<string>> {
       const hosts = isOnHosts ? [...endingOf(run).retryHosts(), ...unreachedHosts(run)] : hostsThatAre(run, () => true);
       const open = hosts.filter((host) => !isKnownName(host) || !isMadeGood(passedOn.get(host)));
       if (open.length > 0 || run.unread.length > 0 || !(isOnHosts || isMadeGood(passed)))
-        standing.set(run, new Set(open));
+        unresolved.set(run, new Set(open));
     } else if (!didNothing(run)) passed.push(run);
     for (const host of run === latestFirst.at(-1) ? [] : passedHosts(run)) {
       if (!passedOn.has(host)) passedOn.set(host, []);
       passedOn.get(host)?.push(run);
     }
   }
-  return standing;
+  return unresolved;
 }
 
 /** The hosts that pass a test. Only hosts that the log names are included, since no others may be put in a limit. */
-const hostsThatAre = (run: Run, test: (standing: Standing) => boolean) =>
+const hostsThatAre = (run: Run, test: (host: HostEnding) => boolean) =>
   endingOf(run)
     .hosts()
     .flatMap((each) => (each.isNamed && test(each) ? each.host : []));

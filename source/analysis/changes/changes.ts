@@ -7,7 +7,7 @@ import { inSlices } from '../../util/incremental.ts';
 import type { Scope } from '../scope.ts';
 import { changedEntries, holdsChange } from './changed-entries.ts';
 import { editsOf, type Edit } from './edits.ts';
-import { OwnNames } from './own-names.ts';
+import { HostNameNormaliser } from './host-name-normaliser.ts';
 import { variantsOf, type Variant } from './variants.ts';
 
 /** What one task did to one file, on all hosts. */
@@ -54,7 +54,7 @@ export async function findChanges(scope: Scope, pace: Pace): Promise<FileChange[
 }
 
 function groupByFile(edits: Edit[]): Map<string | null, [Edit, ...Edit[]]> {
-  const names = new OwnNames();
+  const names = new HostNameNormaliser();
   for (const { file, host } of edits) if (file !== null) names.note(file, host);
   const files = edits.map(({ file, host }) => file && names.comparable(file, host));
 

@@ -154,7 +154,7 @@ const SAMPLED_TASKS = 20;
  * Whether the files that both runs changed had the same content before each run. This suggests that the first was a dry
  * run, which few logs state.
  */
-export async function startAlike(pairs: TaskPair[], pace: Pace): Promise<boolean> {
+export async function startFromSameContent(pairs: TaskPair[], pace: Pace): Promise<boolean> {
   const startOf = (edits: Edit[] | undefined) => linesOf(edits, 'lines')?.replace(/^\+.*\n?|(?<=^@@ \S+) .*/gm, '');
   const sideFor = (task: JoinedTask) => sideOf(Scope.of(task.run, NO_FILTER), task, pace);
   let [compared, sampled] = [0, 0];

@@ -3,7 +3,7 @@ import { groupBy } from '../../util/group-by.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
 import { eachIncrementally, groupIncrementally, mapIncrementally, type Incremental } from '../../util/incremental.ts';
 import type { Edit } from './edits.ts';
-import { OwnNames } from './own-names.ts';
+import { HostNameNormaliser } from './host-name-normaliser.ts';
 
 /** A group of hosts on which a task made the same change to a file. The texts are taken from the first host. */
 export interface Variant {
@@ -40,7 +40,7 @@ const factsOf = ({ section, label }: Edit): string[] => section?.changed ?? (lab
 export function* variantsOf(edits: readonly Edit[]): Incremental<Variant[]> {
   const byHost = sortNaturally([...groupBy(edits, ({ host }) => host)], ([host]) => host);
   const all = byHost.map(([host, own]): HostEdits => ({ host, edits: own, facts: own.flatMap(factsOf), keys: [] }));
-  const names = new OwnNames();
+  const names = new HostNameNormaliser();
   for (const { host, facts } of all) yield* eachIncrementally(facts, (fact) => names.note(fact, host));
   for (const each of all) {
     each.keys = yield* mapIncrementally(each.facts, (fact) => names.comparable(fact, each.host));

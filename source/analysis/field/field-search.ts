@@ -17,7 +17,7 @@ const MOST_FIELDS = 100_000;
 const MOST_MEMBERS = 5000;
 const MOST_JSON_CHARACTERS = 1_000_000;
 
-const FIELDS_PER_STEP = 1000;
+const FIELDS_PER_SLICE = 1000;
 
 const childField = (parent: Field, { key, value, written }: Member): Field => ({
   path: parent.path.endsWith('.')
@@ -34,14 +34,16 @@ function parsedField({ path, value }: Field): Field[] {
 }
 
 /** The fields that one segment of a path selects in `parent`. `[]` can select many. */
-function fieldsAt(parent: Field, step: PathSegment): Field[] {
+function fieldsAt(parent: Field, segment: PathSegment): Field[] {
   const { value } = parent;
-  if (step === 'fromjson') return parsedField(parent);
+  if (segment === 'fromjson') return parsedField(parent);
   if (!isContainer(value)) return [];
-  if (step === 'each') return Array.from(membersOf(value, 0, MOST_MEMBERS), (member) => childField(parent, member));
-  if ('key' in step)
-    return isObject(value) && Object.hasOwn(value, step.key) ? [childField(parent, memberOf(value, step.key))] : [];
-  const index = step.index < 0 ? sizeOf(value) + step.index : step.index;
+  if (segment === 'each') return Array.from(membersOf(value, 0, MOST_MEMBERS), (member) => childField(parent, member));
+  if ('key' in segment)
+    return isObject(value) && Object.hasOwn(value, segment.key)
+      ? [childField(parent, memberOf(value, segment.key))]
+      : [];
+  const index = segment.index < 0 ? sizeOf(value) + segment.index : segment.index;
   return Array.isArray(value) && index in value ? [childField(parent, memberOf(value, index))] : [];
 }
 
@@ -73,7 +75,7 @@ export class FieldSearch {
       const room = Math.min(MOST_MEMBERS, MOST_FIELDS - fields.length);
       isWhole &&= sizeOf(parent.value) <= room;
       for (const member of membersOf(parent.value, 0, room))
-        if (fields.push(childField(parent, member)) % FIELDS_PER_STEP === 0) yield 0;
+        if (fields.push(childField(parent, member)) % FIELDS_PER_SLICE === 0) yield 0;
     }
     return new FieldSearch(root, fields.slice(1), isWhole, shownItem.length > 0 ? jqPath(shownItem) : null);
   }
@@ -100,19 +102,19 @@ export class FieldSearch {
   /** The fields at an exact path. In a loop's result the path is also tried on each item, as `--field` does. */
   private atPath(typed: string): Field[] {
     try {
-      const { segments: steps } = parsePath(typed);
-      return [...this.follow(steps), ...this.follow([{ key: 'results' }, 'each', ...steps])];
+      const { segments } = parsePath(typed);
+      return [...this.follow(segments), ...this.follow([{ key: 'results' }, 'each', ...segments])];
     } catch (error) {
       if (error instanceof UserError) return [];
       throw error;
     }
   }
 
-  private follow(steps: readonly PathSegment[]): Field[] {
+  private follow(segments: readonly PathSegment[]): Field[] {
     let fields = [this.root];
-    for (const step of steps) {
+    for (const segment of segments) {
       const next: Field[] = [];
-      for (const field of fields) if (next.length < MOST_MEMBERS) next.push(...fieldsAt(field, step));
+      for (const field of fields) if (next.length < MOST_MEMBERS) next.push(...fieldsAt(field, segment));
       fields = next;
     }
     return fields;

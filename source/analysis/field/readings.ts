@@ -7,20 +7,20 @@ import { whyNoFields } from '../missing-fields.ts';
 import { valueAt, type PathSegment } from './path.ts';
 
 /** Why a host has no value for a field. Only `absent` and `skipped` mean that there certainly is none. */
-export type Lack = 'absent' | 'skipped' | 'no-item' | 'hidden' | 'unprinted' | 'no-result';
+export type MissingReason = 'absent' | 'skipped' | 'no-item' | 'hidden' | 'unprinted' | 'no-result';
 
 /**
  * The value of one result or item at a path, or the reason why it has none. `why` explains missing fields to the user.
  */
 export type Reading = { entry: Entry; why?: string } & (
-  { value: Json; lack?: undefined } | { lack: Lack; value?: undefined }
+  { value: Json; lack?: undefined } | { lack: MissingReason; value?: undefined }
 );
 
-async function read(task: Task, entry: Entry, steps: readonly PathSegment[]): Promise<Reading> {
+async function read(task: Task, entry: Entry, segments: readonly PathSegment[]): Promise<Reading> {
   const { run } = task;
   const body = await bodyOf(run, entry);
   const { data } = body;
-  const value = valueAt(data ?? undefined, steps);
+  const value = valueAt(data ?? undefined, segments);
   if (value !== undefined) return { entry, value };
   if (run.entries.status(entry) === 'skipped') return { entry, lack: 'skipped' };
   // A recording that left fields out cannot tell whether this was one of them.
@@ -35,12 +35,12 @@ async function read(task: Task, entry: Entry, steps: readonly PathSegment[]): Pr
 export async function readingsOf(
   task: Task,
   result: Entry,
-  steps: readonly PathSegment[],
+  segments: readonly PathSegment[],
   pace = UNPACED,
 ): Promise<Reading[]> {
   const items = task.run.entries.items(result);
-  if (items.length === 0) return [await read(task, result, steps)];
-  const [first, second, ...rest] = steps;
+  if (items.length === 0) return [await read(task, result, segments)];
+  const [first, second, ...rest] = segments;
   const isAboutItems = typeof first === 'object' && 'key' in first && first.key === 'results';
   if (isAboutItems && typeof second === 'object' && 'index' in second) {
     const item = items.at(second.index);
@@ -49,10 +49,10 @@ export async function readingsOf(
 
   const readings = [];
   for (const item of items) {
-    readings.push(await read(task, item, isAboutItems && second === 'each' ? rest : steps));
+    readings.push(await read(task, item, isAboutItems && second === 'each' ? rest : segments));
     await pace(readings.length / items.length);
   }
   if (readings.some(({ lack }) => !lack)) return readings;
-  const own = await read(task, result, steps);
+  const own = await read(task, result, segments);
   return own.lack ? readings : [own];
 }

@@ -10,7 +10,7 @@ import { fetchBodies } from '../bodies.ts';
 import { byHost, hostRanks } from '../host-names.ts';
 import type { Scope } from '../scope.ts';
 import type { FieldPath } from './path.ts';
-import { readingsOf, type Lack, type Reading } from './readings.ts';
+import { readingsOf, type MissingReason, type Reading } from './readings.ts';
 
 export interface FieldChoice {
   path: FieldPath;
@@ -28,7 +28,7 @@ export interface Member {
 
 /** The hosts that have one value, or that lack the field for one reason. */
 export type FieldGroup = { members: Member[]; why?: string } & (
-  { value: Json; lack?: undefined } | { lack: Lack; value?: undefined }
+  { value: Json; lack?: undefined } | { lack: MissingReason; value?: undefined }
 );
 
 /** The field on every host, in one task or in one item of its loop. */

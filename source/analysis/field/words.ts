@@ -4,12 +4,12 @@ import { plural } from '../../util/words.ts';
 import { needsVerbosity } from '../missing-fields.ts';
 import type { Scope } from '../scope.ts';
 import type { FieldPath } from './path.ts';
-import type { Lack } from './readings.ts';
+import type { MissingReason } from './readings.ts';
 import type { FieldTable } from './tables.ts';
 
 // Wording shared by the field view and the reports.
 
-export const LACK_WORDS: Record<Lack, string> = {
+export const LACK_WORDS: Record<MissingReason, string> = {
   absent: 'the result has no such field',
   skipped: 'skipped',
   'no-item': 'the loop has no such item',

@@ -67,7 +67,7 @@ function costOfStart(text: string, at: number, earlier: number): number {
 }
 
 /** The cost of going from one found letter to the next. `typedBefore` is what stands before that letter in the term. */
-function costOfStep(text: string, from: number, to: number, typedBefore: string | undefined): number {
+function costOfMove(text: string, from: number, to: number, typedBefore: string | undefined): number {
   // A different number means a different host or task, so only leading zeros may be skipped within a number.
   if (isDigit(typedBefore) && to > from + 1)
     return to === from + 2 && startsWord(text, to) ? COST.joinsNumbers : Infinity;
@@ -75,7 +75,7 @@ function costOfStep(text: string, from: number, to: number, typedBefore: string 
     let start = to;
     while (text[to] !== '0' && text[start - 1] === '0') start--;
     const hasOnlyZerosBefore = start > from && startsWord(text, start);
-    return hasOnlyZerosBefore ? COST.skipsLeadingZeros + costOfStep(text, from, start, typedBefore) : Infinity;
+    return hasOnlyZerosBefore ? COST.skipsLeadingZeros + costOfMove(text, from, start, typedBefore) : Infinity;
   }
   if (to === from + 1) return 0;
   const end = endOfWord(text, from);
@@ -108,7 +108,7 @@ export function align(text: string, term: string, earlier = -1): Placement | nul
       let previous = null;
       for (const from of placements) {
         if (from.at >= at) break;
-        const total = from.cost < cost ? from.cost + costOfStep(text, from.at, at, term[index - 1]) : Infinity;
+        const total = from.cost < cost ? from.cost + costOfMove(text, from.at, at, term[index - 1]) : Infinity;
         if (total >= cost) continue;
         cost = total;
         previous = from;

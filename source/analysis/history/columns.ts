@@ -17,13 +17,13 @@ export interface RunColumn {
   /** The hosts that got to the run's end with no failure. */
   finished: number[];
   /** The finished hosts whose ok results the log hides, so that a task with no line has probably passed. */
-  quiet: number[];
+  okHidden: number[];
   /** The finished hosts for which only skipped results are hidden, so that a task with no line was probably skipped. */
-  skipsQuietly: number[];
+  skipsHidden: number[];
   /**
    * The hosts on which the run changed little: apart from the task in question, at most half of their tasks changed.
    */
-  settled: Set<number>;
+  mostlyUnchanged: Set<number>;
 }
 
 export function* columnsOf(
@@ -41,14 +41,16 @@ export function* columnsOf(
       hasFailed(row) || stopped.has(host) ? [] : [host],
     );
     const hidden = finished.length > 0 ? hiddenResults(run) : null;
-    const settled = [...(ownRecap(run) ?? [])].filter(([, { ok = 0, changed = 0 }]) => changed - 1 <= (ok - 1) / 2);
+    const mostlyUnchanged = [...(ownRecap(run) ?? [])].filter(
+      ([, { ok = 0, changed = 0 }]) => changed - 1 <= (ok - 1) / 2,
+    );
     return {
       run,
-      settled: new Set(idsOf(settled.map(([host]) => host))),
+      mostlyUnchanged: new Set(idsOf(mostlyUnchanged.map(([host]) => host))),
       hostIds: Int32Array.from(run.hosts.all, (name) => hosts.find(name) ?? -1),
       finished: idsOf(finished),
-      quiet: idsOf(finished.filter((host) => hidden?.ok(host))),
-      skipsQuietly: idsOf(finished.filter((host) => hidden?.skipped(host) && !hidden.ok(host))),
+      okHidden: idsOf(finished.filter((host) => hidden?.ok(host))),
+      skipsHidden: idsOf(finished.filter((host) => hidden?.skipped(host) && !hidden.ok(host))),
     };
   });
   return { columns, hosts };

@@ -112,7 +112,7 @@ function nowSkipped(task: TaskHistory, hosts: Hosts): Finding[] {
   const lastSeen = severities.length - 1;
   // If the last complete run does not have the task at all, the task has been removed from the playbook.
   const column = playbook.columns.findLast(({ finished }) => finished.length > 0);
-  const isGone = column?.skipsQuietly.length === 0 && severities[playbook.columns.indexOf(column)] === NOT_REACHED;
+  const isGone = column?.skipsHidden.length === 0 && severities[playbook.columns.indexOf(column)] === NOT_REACHED;
   if (own.length === 0 || isGone) return [];
   const since = least(own.map(([, { running }]) => running.stoppedSince ?? lastSeen));
   return [{ kind: 'now-skipped', playbook, task, hosts: namesOf(own), since, lastSeen, isCurrent: false, causes: [] }];
@@ -126,8 +126,8 @@ function slower(task: TaskHistory): Finding[] {
 
   // The slowdown is dated from after the last two quick runs in a row, so that one unusual run does not move the date.
   const isSlow = timed.map(({ seconds }) => isSlower(before, seconds));
-  const calm = isSlow.findLastIndex((slow, at) => !slow && !isSlow[at - 1]);
-  const since = timed[isSlow.indexOf(true, calm + 1)]?.index ?? 0;
+  const lastQuick = isSlow.findLastIndex((slow, at) => !slow && !isSlow[at - 1]);
+  const since = timed[isSlow.indexOf(true, lastQuick + 1)]?.index ?? 0;
   const lastSeen = timed[isSlow.lastIndexOf(true)]?.index ?? since;
   const column = task.playbook.columns[lastSeen];
   const results = column

@@ -25,11 +25,11 @@ export class HostTrail {
   readonly running = new Streak();
 
   /** Adds the next run's result. A skipped, ignored or rescued result is neither a pass nor a failure. */
-  add(index: number, severity: number, isSettled = false): void {
+  add(index: number, severity: number, isMostlyUnchanged = false): void {
     this.latest = severity;
     if (severity !== SEVERITY.unreachable) this.running.add(index, severity !== SEVERITY.skipped);
     if (severity === SEVERITY.changed) {
-      if (this.firstChange !== null && this.repeats !== null && isSettled) this.repeats++;
+      if (this.firstChange !== null && this.repeats !== null && isMostlyUnchanged) this.repeats++;
       this.firstChange ??= index;
     } else if (severity !== SEVERITY.unreachable) this.repeats = null;
     const fails = severity >= SEVERITY.unreachable;
@@ -64,11 +64,11 @@ export function trailOf(
       const own = worst[host] ?? NOT_REACHED;
       let hostTrail = trail.hosts.get(host);
       if (!hostTrail) trail.hosts.set(host, (hostTrail = new HostTrail()));
-      hostTrail.add(index, own, column.settled.has(host));
+      hostTrail.add(index, own, column.mostlyUnchanged.has(host));
       severity = Math.max(severity, own);
     }
-    for (const host of column.quiet) if (worst[host] === NOT_REACHED) trail.hosts.get(host)?.add(index, SEVERITY.ok);
-    for (const host of isHandler ? [] : column.skipsQuietly)
+    for (const host of column.okHidden) if (worst[host] === NOT_REACHED) trail.hosts.get(host)?.add(index, SEVERITY.ok);
+    for (const host of isHandler ? [] : column.skipsHidden)
       if (worst[host] === NOT_REACHED) trail.hosts.get(host)?.running.add(index, false);
     // A handler that was not notified has no line.
     for (const host of isHandler ? column.finished : []) {

@@ -60,11 +60,11 @@ export const describeFrequency = ({ runs }: CauseGroup): string => `In ${plural(
 
 /** What the reader should know about how a playbook's history was worked out. */
 export function remarksOnHistory({ runs, columns }: PlaybookHistory): string[] {
-  const quiet = columns.filter((column) => column.quiet.length > 0).length;
+  const withOkHidden = columns.filter((column) => column.okHidden.length > 0).length;
   const undated = runs.filter(({ started }) => started === null).length;
   return [
-    quiet > 0 &&
-      `Ok results are hidden in ${plural(quiet, 'run')}. A task that has no line there is counted as passed.`,
+    withOkHidden > 0 &&
+      `Ok results are hidden in ${plural(withOkHidden, 'run')}. A task that has no line there is counted as passed.`,
     undated > 0 &&
       runs.length > 1 &&
       `The start of ${plural(undated, 'run')} is not known, so the runs are in the order of the input.`,

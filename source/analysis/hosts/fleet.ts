@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { deploymentOf } from '../../diagnosis/deployment.ts';
 import { HOST_STATES, type HostState } from '../../diagnosis/ending/ending.ts';
-import { choosesTasks, standingFailures } from '../../diagnosis/reruns.ts';
+import { choosesTasks, unresolvedFailures } from '../../diagnosis/reruns.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
 import type { Run } from '../../store/run.ts';
 import type { Store } from '../../store/store.ts';
@@ -9,7 +9,7 @@ import { sortNaturally } from '../../util/natural-order.ts';
 import type { Pace } from '../../util/pace.ts';
 import { inSlices } from '../../util/incremental.ts';
 import { NO_FILTER } from '../filter.ts';
-import { byHostOwed, owedAt, type Owed } from '../owed.ts';
+import { owedAt, owedByHost, type Owed } from '../owed.ts';
 import { argumentsOf } from '../run-arguments.ts';
 import { Scope } from '../scope.ts';
 import { summariseHosts, type HostSummary } from './overview.ts';
@@ -40,7 +40,7 @@ export async function findFleet(store: Store, scope: Scope, pace: Pace): Promise
     const own = new Scope(run, { ...NO_FILTER, hosts: scope.filter.hosts });
     runs.push({ run, hosts: await inSlices(summariseHosts(own, 0, []), pace) });
   }
-  const failures = standingFailures(runs.map(({ run }) => run));
+  const failures = unresolvedFailures(runs.map(({ run }) => run));
   const latest = new Map<string, FleetHost['latest']>();
   for (const { run, hosts } of runs)
     for (const summary of hosts) {
@@ -50,7 +50,7 @@ export async function findFleet(store: Store, scope: Scope, pace: Pace): Promise
       const isUntried = summary.state === 'not-reached' || (summary.state === 'finished' && choosesTasks(run));
       if (!(isBroken && isUntried)) latest.set(summary.host, { run, summary });
     }
-  const owed = byHostOwed(owedAt(store, all.at(-1) ?? scope.run));
+  const owed = owedByHost(owedAt(store, all.at(-1) ?? scope.run));
   for (const host of owed.keys()) if (!latest.has(host) && scope.hasHostNamed(host)) latest.set(host, null);
   const hosts = sortNaturally([...latest], ([host]) => host).map(([host, own]): FleetHost => {
     const last = own?.summary.failure ?? own?.summary.last;

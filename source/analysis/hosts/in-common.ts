@@ -29,7 +29,7 @@ const INCIDENTAL =
   /^(?:_ansible.*|invocation|changed|failed|skipped|skip_reason|false_condition|start|end|delta|elapsed|attempts|diff|.*date_time|.*uptime.*|[acm]time)$/;
 
 /** The facts to prefer, since many facts vary together and these are the most informative. */
-const TELLING = [/distribution(?:_major_version|_version)?$/, /os_family|architecture|kernel$|python_version/];
+const PREFERRED_FACTS = [/distribution(?:_major_version|_version)?$/, /os_family|architecture|kernel$|python_version/];
 
 const [FAILED, PASSED] = [1, 2];
 
@@ -127,7 +127,8 @@ async function fieldsApart(
     fields = data ? fields.filter((field) => holds(field) === isFailed) : [];
     await pace(0);
   }
-  const rankOf = (path: JsonPath) => TELLING.findIndex((name) => name.test(path.join('.'))) + 1 || TELLING.length + 1;
+  const rankOf = (path: JsonPath) =>
+    PREFERRED_FACTS.findIndex((name) => name.test(path.join('.'))) + 1 || PREFERRED_FACTS.length + 1;
   fields.sort((a, b) => rankOf(a.path) - rankOf(b.path) || a.path.length - b.path.length);
   return fields.slice(0, MOST.traits).map((field) => ({ kind: 'field', task, ...field }));
 }

@@ -1,4 +1,4 @@
-import { endingOf, type Standing } from '../../diagnosis/ending/ending.ts';
+import { endingOf, type HostEnding } from '../../diagnosis/ending/ending.ts';
 import { ownRecap } from '../../diagnosis/recap-check.ts';
 import { SEVERITY, type Outcome } from '../../store/outcome.ts';
 import { COUNTERS, type RecapRow } from '../../store/run.ts';
@@ -7,11 +7,11 @@ import { groupBy } from '../../util/group-by.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
 import { mapIncrementally, type Incremental } from '../../util/incremental.ts';
 import { holdsChange } from '../changes/changed-entries.ts';
-import { byHostOwed, type Owed } from '../owed.ts';
+import { owedByHost, type Owed } from '../owed.ts';
 import { noCounts, type Counts, type Scope } from '../scope.ts';
 
 /** Where a host stands, and what it did in the tasks that the filters leave. */
-export interface HostSummary extends Standing {
+export interface HostSummary extends HostEnding {
   groups: readonly string[];
   counts: Counts;
   /** The host's first failure that was neither ignored nor rescued. */
@@ -43,7 +43,7 @@ export function* summariseHosts(scope: Scope, mostCells: number, owed: readonly 
     .lostHandlers()
     ?.handlers.flatMap(({ name, hosts }) => hosts.map((host) => ({ name, host })));
   const handlers = groupBy(pending ?? [], ({ host }) => host);
-  const owedOn = byHostOwed(owed);
+  const owedOn = owedByHost(owed);
   yield 0;
   // A host's id is also its index in this list, because the hosts that have an id come first.
   const summaries = yield* mapIncrementally(

@@ -1,9 +1,9 @@
 import {
   endingOf,
   HOST_STATES,
+  type HostEnding,
   type HostState,
   type MissedPlay,
-  type Standing,
 } from '../../diagnosis/ending/ending.ts';
 import type { Run } from '../../store/run.ts';
 import { groupBy } from '../../util/group-by.ts';
@@ -19,7 +19,7 @@ import type { Trait } from './in-common.ts';
 export const stateWord = (state: HostState): string => state.replace('-', ' ');
 
 /** "1 failed, 1 stopped, 5 not reached, 2 finished". */
-export function describeStates(hosts: readonly Pick<Standing, 'state'>[]): string {
+export function describeStates(hosts: readonly Pick<HostEnding, 'state'>[]): string {
   const byState = groupBy(hosts, ({ state }) => state);
   return HOST_STATES.flatMap((state) => {
     const count = byState.get(state)?.length;
@@ -45,7 +45,7 @@ type NameOfTask = typeof nameOf;
  */
 export function explainState(
   run: Run,
-  { state, stop, missed, isNamed }: Standing,
+  { state, stop, missed, isNamed }: HostEnding,
   nameOfTask: NameOfTask = nameOf,
 ): Sentence | null {
   if (state === 'finished' || state === 'failed' || state === 'unreachable') return null;

@@ -41,7 +41,7 @@ export function outlineOf(scope: Scope, tasks: readonly JoinedTask[]): Outline {
   };
   for (const task of tasks) {
     let leaf = leaves.at(-1);
-    if (leaf && isEcho(task, leaf.tasks[0])) leaf.tasks.push(task);
+    if (leaf && isRepeatedBanner(task, leaf.tasks[0])) leaf.tasks.push(task);
     else {
       const { place, enclosures } = placeOf(task.first);
       const firstNew = enclosures.findIndex((enclosure, depth) => !isSameEnclosure(enclosure, open[depth]));
@@ -58,7 +58,7 @@ export function outlineOf(scope: Scope, tasks: readonly JoinedTask[]): Outline {
 }
 
 /** Whether a task repeats the empty banner before it. A meta task prints one for each host, and they share one row. */
-const isEcho = (task: JoinedTask, before: JoinedTask) =>
+const isRepeatedBanner = (task: JoinedTask, before: JoinedTask) =>
   before.name === task.name && !task.hasResults && !before.hasResults;
 
 /** Returns a function that finds a task's position and enclosures. Each batch is analysed once, when first needed. */

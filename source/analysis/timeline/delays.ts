@@ -21,7 +21,7 @@ export function usualLength(all: readonly Interval[]): number {
 /**
  * When everything would have ended, if nothing had taken longer than usual. Time spent waiting for a fork is no delay.
  */
-export const dueOf = (all: readonly Interval[], usual: number): number =>
+export const expectedEnd = (all: readonly Interval[], usual: number): number =>
   all.reduce((latest, work) => Math.max(latest, work.start + Math.min(lengthOf(work), usual)), 0);
 
 /**
@@ -29,8 +29,8 @@ export const dueOf = (all: readonly Interval[], usual: number): number =>
  * answer frees a fork, and the next answer should follow in about the quickest host's time. Only a longer silence
  * before the last answers shows a slow host. Returns Infinity if there is no such silence.
  */
-export function dueOfAnswers(all: readonly Interval[], usual: number): number {
-  const due = dueOf(all, usual);
+export function expectedEndOfAnswers(all: readonly Interval[], usual: number): number {
+  const due = expectedEnd(all, usual);
   if (all.length === 1) return due;
   const quickest = all.reduce((least, work) => Math.min(least, lengthOf(work)), Infinity);
   const ends = Float64Array.from(all, ({ end }) => end).sort();

@@ -20,7 +20,7 @@ export interface Bar extends Interval {
 export type BarsByTask = ReadonlyMap<Task, readonly Bar[]>;
 
 /** How many results to process before pausing to handle keys. */
-export const RESULTS_PER_STEP = 2000;
+export const RESULTS_PER_SLICE = 2000;
 
 /** One row of the timeline, for a host or a play. */
 export interface Lane {

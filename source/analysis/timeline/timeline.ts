@@ -6,12 +6,12 @@ import { between, mapIncrementally, type Incremental } from '../../util/incremen
 import { hostRanks } from '../host-names.ts';
 import { nameOf } from '../outcome-words.ts';
 import type { Scope } from '../scope.ts';
-import { dueOf, dueOfAnswers } from './delays.ts';
+import { expectedEnd, expectedEndOfAnswers } from './delays.ts';
 import { hostTimesOf, type HostTimes } from './host-times.ts';
 import {
   lengthOf,
   milliseconds,
-  RESULTS_PER_STEP,
+  RESULTS_PER_SLICE,
   type Bar,
   type BarsByTask,
   type Lane,
@@ -39,7 +39,7 @@ function* barsOf(run: Run, times: HostTimes): Incremental<BarsByTask | null> {
   let [results, timed] = [0, 0];
   for (const [index, task] of tasks.entries()) {
     for (const entry of task.results()) {
-      if (++results % RESULTS_PER_STEP === 0) yield index / tasks.length;
+      if (++results % RESULTS_PER_SLICE === 0) yield index / tasks.length;
       const interval = times.of(task, entry);
       if (!interval) continue;
       const { start, end } = interval;
@@ -55,13 +55,13 @@ function* hostTimeline(scope: Scope, barsByTask: BarsByTask, basis: HostTimes['b
   const { delays, waits } = yield* between(
     0,
     0.4,
-    findWaits(run, barsByTask, basis === 'hosts' ? dueOf : dueOfAnswers),
+    findWaits(run, barsByTask, basis === 'hosts' ? expectedEnd : expectedEndOfAnswers),
   );
   const byHost = new Map<number, [Bar, ...Bar[]]>();
   let [length, count] = [0, 0];
   for (const bars of barsByTask.values()) {
     for (const bar of bars) {
-      if (++count % RESULTS_PER_STEP === 0) yield 0.4;
+      if (++count % RESULTS_PER_SLICE === 0) yield 0.4;
       length = Math.max(length, bar.end);
       if (scope.hasLocation(bar)) addTo(byHost, run.entries.host(bar.entry), bar);
     }

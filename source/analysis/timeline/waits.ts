@@ -6,8 +6,8 @@ import type { Task } from '../../store/task.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { memoLast } from '../../util/memo.ts';
 import type { Incremental } from '../../util/incremental.ts';
-import { delaysAfter, dueOf, usualLength } from './delays.ts';
-import { RESULTS_PER_STEP, type Bar, type BarsByTask, type TaskWait } from './model.ts';
+import { delaysAfter, expectedEnd, usualLength } from './delays.ts';
+import { RESULTS_PER_SLICE, type Bar, type BarsByTask, type TaskWait } from './model.ts';
 
 /**
  * Finds the host that each task waited for, and each host's total delay. Also sets `late` on the bars that were late.
@@ -15,7 +15,7 @@ import { RESULTS_PER_STEP, type Bar, type BarsByTask, type TaskWait } from './mo
 export function* findWaits(
   run: Run,
   barsByTask: BarsByTask,
-  findDue: typeof dueOf,
+  findExpectedEnd: typeof expectedEnd,
 ): Incremental<{ delays: Map<number, number>; waits: Map<Task, TaskWait> }> {
   const delays = new Map<number, number>();
   const waits = new Map<Task, TaskWait>();
@@ -43,7 +43,7 @@ export function* findWaits(
     // If only one host runs a task, the others wait for the whole of it.
     const usual = all.length > 1 ? usualLength(all) : null;
     for (const { task, bars } of work) {
-      const found = delaysAfter(findDue(bars, usual ?? 0), bars);
+      const found = delaysAfter(findExpectedEnd(bars, usual ?? 0), bars);
       for (const { work: bar, late, share } of found) {
         bar.late = late;
         charge(hostOf(bar), share);
@@ -51,8 +51,8 @@ export function* findWaits(
       waits.set(task, { usual, last: found.at(-1)?.work ?? null });
     }
     count += all.length;
-    if (count >= RESULTS_PER_STEP) yield index / tasks.length;
-    count %= RESULTS_PER_STEP;
+    if (count >= RESULTS_PER_SLICE) yield index / tasks.length;
+    count %= RESULTS_PER_SLICE;
   }
 
   // Under the free strategy, hosts wait for each other only at the end of the play.
@@ -65,7 +65,7 @@ export function* findWaits(
       })),
     );
     const usual = usualLength(stays.flat());
-    for (const { work, share } of stays.flatMap((each) => delaysAfter(dueOf(each, usual), each)))
+    for (const { work, share } of stays.flatMap((each) => delaysAfter(expectedEnd(each, usual), each)))
       charge(work.host, share);
     yield 1;
   }

@@ -57,8 +57,8 @@ function describeLastAnswer(task: Task): string {
   const { run } = task;
   const { entries } = run;
   const worked = task.results().filter((result) => entries.severity(result) !== SEVERITY.skipped);
-  const isTelling = worked.length > 1 && showsEachAnswer(run);
-  if (!isTelling || worked.some((result) => entries.has(result, Flag.include))) return '';
+  const isOrderKnown = worked.length > 1 && showsEachAnswer(run);
+  if (!isOrderKnown || worked.some((result) => entries.has(result, Flag.include))) return '';
   const last = worked.reduce((latest, result) =>
     lineOfAnswer(run, result) > lineOfAnswer(run, latest) ? result : latest,
   );

@@ -7,14 +7,14 @@ import { isOutputKey, searchForReason } from './search.ts';
 import { withTracebackUnescaped } from './traceback.ts';
 import {
   endsOf,
+  errorLines,
   isBoilerplate,
-  isRelay,
   isVague,
   isWarning,
+  onlyRelaysStatus,
   speaksOfFailure,
   speaksOfSuccess,
   STAGES,
-  tellingLines,
   withoutBanner,
   withoutChatter,
 } from './wording.ts';
@@ -43,7 +43,7 @@ export interface Cause {
 const ERROR_FIELDS = ['reason', 'err', 'error', 'errors', 'failures', 'failed_when_result', 'changed_when_result'];
 const ERROR_STREAMS = ['stderr', 'module_stderr'];
 const OUTPUT_STREAMS = ['stdout', 'module_stdout', 'out'];
-const WEIGHED_KEYS = ['msg', 'censored', ...ERROR_FIELDS, ...ERROR_STREAMS, ...OUTPUT_STREAMS];
+const KNOWN_KEYS = ['msg', 'censored', ...ERROR_FIELDS, ...ERROR_STREAMS, ...OUTPUT_STREAMS];
 
 const SEARCH_DEPTH = 4;
 const MOST_NESTED_FAILURES = 5;
@@ -55,10 +55,10 @@ const MOST_NESTED_FAILURES = 5;
 export function findCause(data: JsonObject, printed: Printed = {}): Cause {
   const item = failedItem(data);
   if (item) return item;
-  const isJudged = howItFailed(data).length > 0 || typeof data.attempts === 'number';
+  const mayHaveFailedByCondition = howItFailed(data).length > 0 || typeof data.attempts === 'number';
   // Where a condition failed the task, the module's own message may be one of success.
-  const parts = weigh(data, printed, SEARCH_DEPTH).filter(
-    ({ text, path }) => !(isJudged && path[0] === 'msg' && speaksOfSuccess(text)),
+  const parts = collectParts(data, printed, SEARCH_DEPTH).filter(
+    ({ text, path }) => !(mayHaveFailedByCondition && path[0] === 'msg' && speaksOfSuccess(text)),
   );
   const retries = retriesRanOut(data, parts);
   if (parts.length === 0) parts.push(...lastResort(data, retries.length > 0));
@@ -104,7 +104,7 @@ function failedItem({ results, msg }: JsonObject): Cause | undefined {
 const hasFailed = (value: Json) => isObject(value) && (value.failed === true || value.unreachable === true);
 
 /** Collects the texts that explain a failure, without repeats. `depth` limits how far nested results are followed. */
-function weigh(data: JsonObject, printed: Printed, depth: number): CausePart[] {
+function collectParts(data: JsonObject, printed: Printed, depth: number): CausePart[] {
   const parts: CausePart[] = [];
   const add = (...found: CausePart[]) => {
     for (const part of found) if (!parts.some(({ text }) => repeats(part.text, text))) parts.push(part);
@@ -116,25 +116,25 @@ function weigh(data: JsonObject, printed: Printed, depth: number): CausePart[] {
   const [key, reply] = errorOfReply(data) ?? [];
   if (key && reply) add({ text: reply, path: [key], isOutput: true });
   const children = depth > 0 ? nestedObjects(data) : [];
-  const weighChild = ([path, child]: Child) => under(path, weigh(child, {}, depth - 1));
-  if (isUnexplained()) add(...failedAmong(children).flatMap(weighChild));
+  const partsOfChild = ([path, child]: Child) => under(path, collectParts(child, {}, depth - 1));
+  if (isUnexplained()) add(...failedAmong(children).flatMap(partsOfChild));
 
   const [errors, outputs] = [streams(data, ERROR_STREAMS), streams(data, OUTPUT_STREAMS)];
-  const isTelling = ({ text }: CausePart) => speaksOfFailure(text);
-  const isNews = (stream: CausePart) => !parts.some(({ text }) => repeats(stream.text, text));
-  const [error, output] = [errors.find(isTelling), outputs.find(isTelling)];
+  const mentionsFailure = ({ text }: CausePart) => speaksOfFailure(text);
+  const isNew = (stream: CausePart) => !parts.some(({ text }) => repeats(stream.text, text));
+  const [error, output] = [errors.find(mentionsFailure), outputs.find(mentionsFailure)];
   // If the message already gives a reason, add a stream only when it is stderr and mentions an error.
   const chosen = isUnexplained() ? (error ?? output ?? errors[0]) : error;
-  const isQuoted = chosen !== undefined && !isNews(chosen);
+  const isQuoted = chosen !== undefined && !isNew(chosen);
   if (chosen) add(chosen);
   // apt and make only report an exit status on stderr. The program that failed has written its error to stdout.
-  if (error && output && isUnexplained() && (isQuoted || isRelay(error.text)))
-    add({ ...output, text: tellingLines(output.text) });
+  if (error && output && isUnexplained() && (isQuoted || onlyRelaysStatus(error.text)))
+    add({ ...output, text: errorLines(output.text) });
   if (!chosen && isUnexplained()) add(...exceptionOfResult(data, printed));
   if (!chosen && !reply && isUnexplained()) {
     const finds = searchForReason(
       data,
-      WEIGHED_KEYS.filter((each) => !isObject(data[each])),
+      KNOWN_KEYS.filter((each) => !isObject(data[each])),
     );
     // `message` and `msg` are the module's own words. Any other field may hold what a server or a command said.
     add(...finds.map((find) => ({ ...find, isOutput: find.path.at(-1) !== 'message' && find.path.at(-1) !== 'msg' })));

@@ -1,6 +1,6 @@
 import { plural } from '../../util/words.ts';
 import { findTraceback } from './traceback.ts';
-import { endsOf, errorColumn, isChatter, Telling, tellingOf } from './wording.ts';
+import { endsOf, errorColumn, ErrorScore, errorScoreOf, isChatter } from './wording.ts';
 
 // Shortens a cause to fit a table row or a report.
 
@@ -37,8 +37,8 @@ function indexOfBest(lines: readonly string[]): number {
   if (traceback) return traceback.exception;
   const yamlReason = indexOfYamlReason(lines);
   if (yamlReason >= 0) return yamlReason;
-  const scores = lines.map(tellingOf);
-  const best = scores.reduce((most, score) => Math.max(most, score), Telling.nothing);
+  const scores = lines.map(errorScoreOf);
+  const best = scores.reduce((most, score) => Math.max(most, score), ErrorScore.nothing);
   const isOutput = lines.length > MOST_MESSAGE_LINES;
   const index = isOutput ? scores.lastIndexOf(best) : scores.indexOf(best);
   return lines[index] === lines[0] ? 0 : index;
@@ -77,7 +77,7 @@ export function leadOf(cause: string): string | null {
   const best = headline(cause);
   if (YAML_ERROR.test(best) && first.startsWith(NOT_JSON_EITHER)) return best;
   // If the first line is an error message too, keep it above the line that explains it.
-  const isMessage = tellingOf(first) > Telling.nothing && !best.startsWith(first.trim().slice(0, 60));
+  const isMessage = errorScoreOf(first) > ErrorScore.nothing && !best.startsWith(first.trim().slice(0, 60));
   return isMessage ? `${aroundError(first)}\n${best}` : best;
 }
 

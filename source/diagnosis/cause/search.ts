@@ -1,10 +1,10 @@
 import { isObject, type Json, type JsonObject, type JsonPath } from '../../util/json-value.ts';
-import { bestTellingOf, isBoilerplate, speaksOfSuccess, Telling, withoutChatter } from './wording.ts';
+import { bestErrorScoreOf, ErrorScore, isBoilerplate, speaksOfSuccess, withoutChatter } from './wording.ts';
 
 // Searches a whole result for texts that may be the reason for its failure. A text is scored mainly by its wording, and
 // then by the name of its field.
 
-export interface Find {
+export interface Candidate {
   text: string;
   path: JsonPath;
 }
@@ -20,7 +20,7 @@ const MESSAGE_KEY =
 const MOST = { depth: 7, members: 100, values: 5000, finds: 5 };
 
 /** The bonus for a field that is named like a message. It is half of what a text earns by mentioning a failure. */
-const NAMED = 0.5;
+const MESSAGE_KEY_BONUS = 0.5;
 
 export const isOutputKey = (key: string, data: JsonObject): boolean =>
   !NOT_OUTPUT.test(key) && key !== data.ansible_loop_var;
@@ -28,8 +28,8 @@ export const isOutputKey = (key: string, data: JsonObject): boolean =>
 /**
  * The best-scoring text, together with any other candidates from the same list, such as the rest of `errors[].message`.
  */
-export function searchForReason(root: Json, skippedKeys: readonly string[] = []): Find[] {
-  const finds: (Find & { score: number })[] = [];
+export function searchForReason(root: Json, skippedKeys: readonly string[] = []): Candidate[] {
+  const finds: (Candidate & { score: number })[] = [];
   let values = 0;
   function visit(value: Json, path: JsonPath, key: string): void {
     if (++values > MOST.values || path.length > MOST.depth) return;
@@ -50,7 +50,7 @@ export function searchForReason(root: Json, skippedKeys: readonly string[] = [])
     (most, find) => (find.score > (most?.score ?? 0) ? find : most),
     undefined,
   );
-  const listOf = ({ path }: Find) => path.filter((step) => typeof step === 'string').join();
+  const listOf = ({ path }: Candidate) => path.filter((segment) => typeof segment === 'string').join();
   const kept = best ? finds.filter((find) => listOf(find) === listOf(best)) : [];
   const different = [...new Map(kept.map(({ text, path }) => [text, { text, path }])).values()];
   return different.length > MOST.finds
@@ -64,9 +64,13 @@ export function searchForReason(root: Json, skippedKeys: readonly string[] = [])
  */
 function scoreOf(text: string, key: string): number {
   if (isBoilerplate(text) || speaksOfSuccess(text)) return 0;
-  const named = MESSAGE_KEY.test(key) ? NAMED : 0;
+  const named = MESSAGE_KEY.test(key) ? MESSAGE_KEY_BONUS : 0;
   if (!/\s/.test(text)) return named / 2;
   // Of two texts that report a failure, prefer one that continues after a colon, since that part usually says why.
-  const telling = bestTellingOf(text);
-  return telling + named + (telling > Telling.nothing && /: \S+ \S+/.test(text.slice(0, 2000)) ? NAMED / 2 : 0);
+  const errorScore = bestErrorScoreOf(text);
+  return (
+    errorScore +
+    named +
+    (errorScore > ErrorScore.nothing && /: \S+ \S+/.test(text.slice(0, 2000)) ? MESSAGE_KEY_BONUS / 2 : 0)
+  );
 }

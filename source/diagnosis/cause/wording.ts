@@ -36,7 +36,8 @@ const FAILURE =
   /(?<![-/\w])(?:errors?|fatal|fail(?:s|ed|ures?)?|cannot|can't|could(?: not|n't)|unable|aborted)(?![-/\w]|\.\w)|_FAILED\b/i;
 
 /** An error that only passes on the status of another program, which has given the reason elsewhere. */
-const RELAY = /returned an error code \(\d+\)|returned (?:non-zero |error )?exit status \d+|\*\*\* \[.*\] Error \d+/;
+const RELAYED_STATUS =
+  /returned an error code \(\d+\)|returned (?:non-zero |error )?exit status \d+|\*\*\* \[.*\] Error \d+/;
 
 /** Matches the legal notices of a login banner, which use words such as "unauthorised" without reporting an error. */
 const LOGIN_NOTICE =
@@ -47,7 +48,7 @@ const NO_FAILURE =
   /\b(?:0|no|without) (?:errors?|fail\w+)\b|\b(?:errors?|fail\w+|unreachable)["']?(?:=|: ?)(?:0|false|null|none)\b/gi;
 
 /** Shortens a long line to its two ends, which are all that the patterns are tried on. */
-const judged = (line: string) => (line.length > 2000 ? `${line.slice(0, 1000)} ${line.slice(-1000)}` : line).trim();
+const shortened = (line: string) => (line.length > 2000 ? `${line.slice(0, 1000)} ${line.slice(-1000)}` : line).trim();
 
 /**
  * Whether a line is ssh's chatter or a progress meter. A meter's line does not count if an error was printed onto it.
@@ -55,44 +56,44 @@ const judged = (line: string) => (line.length > 2000 ? `${line.slice(0, 1000)} $
 export function isChatter(line: string): boolean {
   const text = line.trim();
   if (SSH_CHATTER.test(text)) return true;
-  return text.length < 400 && PROGRESS_METER.test(text) && tellingOf(text) === Telling.nothing;
+  return text.length < 400 && PROGRESS_METER.test(text) && errorScoreOf(text) === ErrorScore.nothing;
 }
 
-export const isWarning = (line: string): boolean => WARNING.test(judged(line));
+export const isWarning = (line: string): boolean => WARNING.test(shortened(line));
 
-export const Telling = { nothing: 0, failure: 1, reason: 2, labelledError: 3 } as const;
+export const ErrorScore = { nothing: 0, failure: 1, reason: 2, labelledError: 3 } as const;
 
 /**
  * Scores how much a line says about a failure. From lowest to highest: nothing, that something failed, why it failed
  * ("permission denied"), or a labelled error ("fatal: ...").
  */
-export function tellingOf(line: string): number {
-  const text = judged(line).replace(NO_FAILURE, '');
-  if (WARNING.test(text) || /^The (?:error appears|offending line)/.test(text)) return Telling.nothing;
-  if (LOGIN_NOTICE.test(text)) return Telling.nothing;
-  if (RELAY.test(text)) return Telling.failure;
-  if (ERROR_LABEL.test(text)) return Telling.labelledError;
-  if (REASON.test(text)) return Telling.reason;
-  return FAILURE.test(text) ? Telling.failure : Telling.nothing;
+export function errorScoreOf(line: string): number {
+  const text = shortened(line).replace(NO_FAILURE, '');
+  if (WARNING.test(text) || /^The (?:error appears|offending line)/.test(text)) return ErrorScore.nothing;
+  if (LOGIN_NOTICE.test(text)) return ErrorScore.nothing;
+  if (RELAYED_STATUS.test(text)) return ErrorScore.failure;
+  if (ERROR_LABEL.test(text)) return ErrorScore.labelledError;
+  if (REASON.test(text)) return ErrorScore.reason;
+  return FAILURE.test(text) ? ErrorScore.failure : ErrorScore.nothing;
 }
 
 /** Lines that tools print after the real reason as they give up, such as "Errors were encountered". */
-const WINDING_UP =
+const CLOSING_REMARK =
   /^\s|\bexit(?:ed|ing)?\b.{0,30}\b(?:status|code|now)|returned status|^Errors were encountered|^E: (?:Unable to (?:acquire|lock|fetch some)|Some index files|The list of sources)|Could not read from remote repository|^curl failed to verify|\bsee .{0,80}(?:details|information|trace|--help)|^(?:\S+ ){0,3}(?:failed|abort\w+)[.!]?$/i;
 
 /** Whether a line reports an error of its own, and does not just continue or follow up an earlier one. */
 export const isOwnError = (line: string): boolean =>
-  tellingOf(line) > Telling.nothing && !RELAY.test(line) && !WINDING_UP.test(line);
+  errorScoreOf(line) > ErrorScore.nothing && !RELAYED_STATUS.test(line) && !CLOSING_REMARK.test(line);
 
 export const speaksOfFailure = (text: string): boolean =>
   endsOf(text)
     .split('\n')
-    .some((line) => tellingOf(line) > Telling.nothing);
+    .some((line) => errorScoreOf(line) > ErrorScore.nothing);
 
-export const bestTellingOf = (text: string): number =>
+export const bestErrorScoreOf = (text: string): number =>
   endsOf(text)
     .split('\n')
-    .reduce<number>((most, line) => Math.max(most, tellingOf(line)), Telling.nothing);
+    .reduce<number>((most, line) => Math.max(most, errorScoreOf(line)), ErrorScore.nothing);
 
 const SUCCESS =
   /\b(?:success\w*|succeeded|passed|done|complete[ds]?|finished|ok|healthy|ready|available|up[- ]to[- ]date|nothing to do)\b/i;
@@ -104,14 +105,16 @@ export const speaksOfSuccess = (text: string): boolean =>
   !/\b(?:not?|never|only|but|until|wait\w*)\b|n't/i.test(text) &&
   !speaksOfFailure(text);
 
-const MOST_TELLING_LINES = 20;
+const MOST_ERROR_LINES = 20;
 
 /** The last lines of an output that mention a failure, each with the indented lines that continue it. */
-export function tellingLines(text: string): string {
+export function errorLines(text: string): string {
   let isKept = false;
   const lines = endsOf(text).split(/\r*\n/);
-  const kept = lines.filter((line) => (isKept = tellingOf(line) > Telling.nothing || (isKept && /^\s+\S/.test(line))));
-  return kept.slice(-MOST_TELLING_LINES).join('\n');
+  const kept = lines.filter(
+    (line) => (isKept = errorScoreOf(line) > ErrorScore.nothing || (isKept && /^\s+\S/.test(line))),
+  );
+  return kept.slice(-MOST_ERROR_LINES).join('\n');
 }
 
 const RULE = /^\s*([*#=-])\1{19,}/;
@@ -157,13 +160,14 @@ const BOILERPLATE = new RegExp(
 
 export const isBoilerplate = (text: string): boolean => BOILERPLATE.test(text.replace(STAGES, ''));
 
-export const isRelay = (text: string): boolean => RELAY.test(endsOf(text)) && bestTellingOf(text) <= Telling.failure;
+export const onlyRelaysStatus = (text: string): boolean =>
+  RELAYED_STATUS.test(endsOf(text)) && bestErrorScoreOf(text) <= ErrorScore.failure;
 
 /** Whether a message says that something failed, or where to look, without saying why. */
 export function isVague(message: string): boolean {
   const text = endsOf(message).replace(STAGES, '');
   if (/\bsee (?:the )?(?:std(?:out|err)|below|output)|\bthe following\b/i.test(text)) return true;
-  if (isRelay(text)) return true;
+  if (onlyRelaysStatus(text)) return true;
   const givesReason = REASON.test(text) || /: \S+ \S+/.test(text) || text.includes('\n');
   return !givesReason && /fail|error|unable|cannot|could not|unexpected|unsuccessful|problem|wrong/i.test(text);
 }

@@ -27,7 +27,7 @@ export interface Ending {
   retryHosts(): string[];
   /** Failed hosts that Ansible left out of its retry file, though the playbook never cleared their errors. */
   forgottenHosts(): string[];
-  hosts(): Standing[];
+  hosts(): HostEnding[];
   /** Whether the run may have had hosts that neither the log nor the inventory names. */
   mayHaveUnseenHosts(): boolean;
   /** The inventory's hosts that seem to be outside the run's `--limit`, because they would otherwise have a result. */
@@ -51,7 +51,7 @@ export type HostState = (typeof HOST_STATES)[number];
 export type MissedPlay = Pick<PlannedPlay, 'name' | 'batches' | 'mayHaveOtherHosts'>;
 
 /** Where one host stands at the end of a run. */
-export interface Standing {
+export interface HostEnding {
   host: string;
   state: HostState;
   /** The last task in which the log shows the host. */

@@ -10,18 +10,18 @@ import { checkRecap, namedHosts, ownRecap } from '../recap-check.ts';
 import { unansweredHosts } from '../unanswered.ts';
 import type {
   Ending,
+  HostEnding,
   HostState,
   MissedPlay,
   PendingHandlers,
-  Standing,
   Stop,
   StopReason,
   UnfinishedHost,
 } from './ending.ts';
-import { droppedHosts, emptyIncludes, endsAt, failedIncludes, stoppedAtInclude, stops } from './log-stops.ts';
+import { emptyIncludes, endsAt, failedIncludes, stoppedAtInclude, stoppedByRunOnce, stops } from './log-stops.ts';
 
 /** A play that never started, or the batches of a play that never started. */
-export interface Gap {
+export interface PlayGap {
   play: MissedPlay;
   /** The hosts that are known to have been due to run it. */
   hosts: ReadonlySet<string>;
@@ -34,7 +34,7 @@ const ROLE_MAY_BE_MISSING =
   'If its role is missing, Ansible failed and said so only on standard error. Save logs with 2>&1 to be sure.';
 
 /** A sentence about some hosts, or none if there are none. */
-export const about = (hosts: readonly string[], sentence: (names: string) => string): string[] =>
+export const caveatOn = (hosts: readonly string[], sentence: (names: string) => string): string[] =>
   hosts.length > 0 ? [sentence(someOf([...new Set(hosts.map(hostLabel))], 3))] : [];
 
 /** Whether the run is an ad-hoc command, even one printed as a play. Any host with a result has then finished. */
@@ -103,16 +103,19 @@ export class LogEnding implements Ending {
       failures.flatMap(({ entry }) => (run.entries.has(entry, flag) ? run.hostName(entry) : []));
     const isUnexplained = run.hasRetryNotice && failedHosts(run).length + fatalErrors(run).length === 0;
     return [
-      ...about(this.hostsWithoutRow(), (names) => `The recap has no row for ${names}: it is cut, or is another run's.`),
-      ...about(
+      ...caveatOn(
+        this.hostsWithoutRow(),
+        (names) => `The recap has no row for ${names}: it is cut, or is another run's.`,
+      ),
+      ...caveatOn(
         this.clearedHosts(),
         (names) => `After failing, ${names} took part in a later play, so Ansible may have exited with 0.`,
       ),
-      ...about(
+      ...caveatOn(
         flagged(realFailures(run), Flag.guessed),
         (names) => `The log does not tell which failure of ${names} was the real one; the later is assumed.`,
       ),
-      ...about(
+      ...caveatOn(
         flagged(run.recap ? [] : run.failures(), Flag.probable),
         (names) =>
           `After failing, ${names} went on: probably in a rescue section, though an always section looks the same.`,
@@ -133,24 +136,24 @@ export class LogEnding implements Ending {
     const isRescued = ({ entry }: Location) => run.entries.outcome(entry) === 'rescued';
     const last = run.isAdHoc ? undefined : run.plays.at(-1)?.tasks.at(-1);
     const isLastUnreachable = ({ task, entry }: Location) =>
-      task === last && run.entries.status(entry) === 'unreachable' && !this.isSettled(task.play);
+      task === last && run.entries.status(entry) === 'unreachable' && !this.areStopsKnown(task.play);
     const dropped = this.silentStops().flatMap(({ host, reason }) => (reason === 'run-once' ? host : []));
     return [
-      ...about(
+      ...caveatOn(
         dropped,
         (names) =>
           `Nothing is seen of ${names} after a rescued failure. If that task was run_once, Ansible failed them.`,
       ),
-      ...about(
+      ...caveatOn(
         hostsWith(isLastUnreachable),
         (names) =>
           `The run ends where ${names} was unreachable and ignored. With any_errors_fatal, Ansible stopped there.`,
       ),
-      ...about(
+      ...caveatOn(
         hostsWith((each) => isRescued(each) && this.rescueMayEndPlay(each)),
         (names) => `If the rescue of ${names} ended the play, as meta: end_play does, Ansible may have exited with 2.`,
       ),
-      ...about(
+      ...caveatOn(
         hostsWith((each) => isRescued(each) && each.task.isHandler),
         (names) =>
           `A handler failed on ${names} and was counted as rescued. Ansible may have exited with 2 all the same.`,
@@ -200,8 +203,8 @@ export class LogEnding implements Ending {
     // An `always` section runs on every host, the failed one too, before the run ends.
     const last = failure && lastTaskOf(run, run.hostName(failure.entry));
     const atEnd =
-      failure && !this.isSettled(failure.task.play)
-        ? this.beside(last?.play === failure.task.play ? last : failure.task)
+      failure && !this.areStopsKnown(failure.task.play)
+        ? this.stopsAt(last?.play === failure.task.play ? last : failure.task)
         : [];
     return [
       ...run.plays.flatMap((play) => (play.wasAborted ? this.stoppedIn(play, 'abort') : [])),
@@ -214,13 +217,13 @@ export class LogEnding implements Ending {
 
   /** The hosts that Ansible failed without printing anything about them. */
   protected silentStops(): Stop[] {
-    return droppedHosts(this.run, (batch) => this.isSettled(batch));
+    return stoppedByRunOnce(this.run, (batch) => this.areStopsKnown(batch));
   }
 
   /**
    * Whether better evidence shows which hosts this batch's failures stopped, so that the log's signs are not needed.
    */
-  protected isSettled(_batch: Play): boolean {
+  protected areStopsKnown(_batch: Play): boolean {
     return false;
   }
 
@@ -238,7 +241,7 @@ export class LogEnding implements Ending {
     return [...stops(batch.hostNames(), reason, true), ...stops(hidden ?? [], reason, isOnlyPlay)];
   }
 
-  private beside(task: Task): Stop[] {
+  private stopsAt(task: Task): Stop[] {
     return endsAt(task) ? this.stoppedIn(task.play, 'last-task').map((stop) => ({ ...stop, isCertain: false })) : [];
   }
 
@@ -248,7 +251,7 @@ export class LogEnding implements Ending {
     if (fatalErrors(run).length === 0) return [];
     if (!run.recap) return last ? this.stoppedIn(last, run.ending ? 'platform' : 'error') : [];
     return failedIncludes(run).flatMap((include) =>
-      include ? [...stoppedAtInclude(include), ...this.beside(include)] : stops(namedHosts(run), 'error', false),
+      include ? [...stoppedAtInclude(include), ...this.stopsAt(include)] : stops(namedHosts(run), 'error', false),
     );
   }
 
@@ -271,11 +274,11 @@ export class LogEnding implements Ending {
     const stopped = this.stoppedHosts();
     const lost = new Set([...failedHosts(run), ...stopped]);
     const hosts = lost.size > 0 ? last.hostNames() : [];
-    const isNews = this.evidence !== 'log' || stopped.length > 0 || run.hosts.all.some((host) => !lost.has(host));
-    return hosts.length > 0 && isNews && hosts.every((host) => lost.has(host));
+    const isShown = this.evidence !== 'log' || stopped.length > 0 || run.hosts.all.some((host) => !lost.has(host));
+    return hosts.length > 0 && isShown && hosts.every((host) => lost.has(host));
   });
 
-  readonly hosts = memoLast((): Standing[] => {
+  readonly hosts = memoLast((): HostEnding[] => {
     const { run } = this;
     if (run.fetch) return [];
     const failed = new Map<string, HostState>();
@@ -285,8 +288,8 @@ export class LogEnding implements Ending {
       failed.set(run.hostName(entry), run.entries.status(entry) === 'failed' ? 'failed' : 'unreachable');
     const stopped = new Map(this.unfinishedHosts().map((stop) => [stop.host, stop]));
     const gaps = this.gaps() ?? [];
-    const isInDoubt = this.status() !== 'ok' && this.mayLackWork();
-    const standing = (host: string, isNamed: boolean): Standing => {
+    const isInDoubt = this.status() !== 'ok' && this.mayHaveWorkLeft();
+    const endingOfHost = (host: string, isNamed: boolean): HostEnding => {
       const stop = stopped.get(host) ?? null;
       const own = gaps.filter(({ hosts }) => hosts.has(host));
       const certain = own.find((gap) => gap.isCertain(host));
@@ -298,7 +301,7 @@ export class LogEnding implements Ending {
     };
     const named = new Set(this.ownHosts());
     const waiting = new Set(this.waitingHosts().filter((host) => !named.has(host)));
-    return [...named, ...waiting].map((host) => standing(host, named.has(host)));
+    return [...named, ...waiting].map((host) => endingOfHost(host, named.has(host)));
   });
 
   /** Every host that the run is known to have been for. */
@@ -309,11 +312,13 @@ export class LogEnding implements Ending {
   /** The inventory's hosts on which the run may have left something undone. */
   protected waitingHosts(): readonly string[] {
     const { inventory, mismatches } = this.run;
-    return inventory && mismatches.length === 0 && this.status() !== 'ok' && this.mayLackWork() ? inventory.hosts : [];
+    return inventory && mismatches.length === 0 && this.status() !== 'ok' && this.mayHaveWorkLeft()
+      ? inventory.hosts
+      : [];
   }
 
   /** Whether the hosts of a run that did not pass may have had work left, beyond the known stops and missed plays. */
-  protected mayLackWork(): boolean {
+  protected mayHaveWorkLeft(): boolean {
     const { run } = this;
     if (run.unread.length > 0 || this.failedByExitAlone()) return true;
     if (hasOneTask(run)) return false;
@@ -338,7 +343,7 @@ export class LogEnding implements Ending {
     return this.gaps()?.flatMap(({ play, hosts, notFor }) => (hosts.size > 0 || notFor !== null ? play : [])) ?? null;
   }
 
-  protected findGaps(): Gap[] | null {
+  protected findGaps(): PlayGap[] | null {
     return null;
   }
 

@@ -8,7 +8,7 @@ import { hiddenResults } from '../hidden.ts';
 import { agreed, isHandlerStep, plannedHostsOf, plannedPlayOf, positionsIn, runsOnce, stepOf } from '../planned.ts';
 import { namedHosts } from '../recap-check.ts';
 import type { MissedPlay, PendingHandlers, Stop, StopReason } from './ending.ts';
-import { about, LogEnding, type Gap } from './from-log.ts';
+import { caveatOn, LogEnding, type PlayGap } from './from-log.ts';
 import { stops } from './log-stops.ts';
 import { plannedHandlers } from './playbook-handlers.ts';
 import { plannedStops } from './playbook-stops.ts';
@@ -40,7 +40,7 @@ export class PlaybookEnding extends LogEnding {
     });
     const sentence = (names: string) =>
       `On ${names}, a task with any_errors_fatal or run_once failed and the run went on. Ansible may have exited with 2 all the same.`;
-    return [...super.doubtsAboutPass(), ...about(hosts, sentence)];
+    return [...super.doubtsAboutPass(), ...caveatOn(hosts, sentence)];
   }
 
   /**
@@ -68,7 +68,7 @@ export class PlaybookEnding extends LogEnding {
     return [...[...plannedStops(this.run).values()].flat(), ...super.silentStops()];
   }
 
-  protected override isSettled(batch: Play): boolean {
+  protected override areStopsKnown(batch: Play): boolean {
     return plannedStops(this.run).has(batch);
   }
 
@@ -93,7 +93,7 @@ export class PlaybookEnding extends LogEnding {
     return new Map([...super.hangingHosts()].filter(isFor));
   }
 
-  protected override findGaps(): Gap[] {
+  protected override findGaps(): PlayGap[] {
     const { run } = this;
     const { plays } = this.plan;
     const named = new Set(namedHosts(run));
@@ -101,7 +101,7 @@ export class PlaybookEnding extends LogEnding {
     // A host that the log never names may have been in a batch that started, without any line being printed for it.
     const unclear = plays.filter(({ batches }) => this.status() !== 'ok' && !batches.every(showsEveryHost));
     const mayHaveStarted = new Set(unclear.flatMap(({ hosts }) => hosts.filter((host) => !named.has(host))));
-    return plays.flatMap((play, index): Gap[] => {
+    return plays.flatMap((play, index): PlayGap[] => {
       const { batches, batchHosts, mayHaveOtherHosts } = play;
       const isLast = batches.length > 0 && !plays[index + 1]?.batches.length;
       const isCut =

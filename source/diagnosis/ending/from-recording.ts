@@ -6,7 +6,7 @@ import { groupBy } from '../../util/group-by.ts';
 import { failedHosts, failuresByBatch, realFailures } from '../aftermath.ts';
 import { fatalErrors } from '../errors.ts';
 import type { PendingHandlers, Stop, StopReason } from './ending.ts';
-import { about, LogEnding, type Gap } from './from-log.ts';
+import { caveatOn, LogEnding, type PlayGap } from './from-log.ts';
 import { stops } from './log-stops.ts';
 import { collectLost } from './lost-handlers.ts';
 
@@ -70,12 +70,12 @@ export class RecordedEnding extends LogEnding {
     const cleared = this.clearedHosts().filter((host) => !forgotten.has(host));
     const givenUp = this.run.exit?.status === 0 ? this.retryFile : [];
     return [
-      ...about(givenUp, (names) => `Ansible exited with 0, though it gave up on ${names}.`),
-      ...about(
+      ...caveatOn(givenUp, (names) => `Ansible exited with 0, though it gave up on ${names}.`),
+      ...caveatOn(
         [...forgotten],
         (names) => `Ansible left ${names} out of its retry list, though it counted a failure there.`,
       ),
-      ...about(cleared, (names) => `The playbook cleared the failure of ${names}, which may have missed tasks.`),
+      ...caveatOn(cleared, (names) => `The playbook cleared the failure of ${names}, which may have missed tasks.`),
     ];
   }
 
@@ -125,11 +125,11 @@ export class RecordedEnding extends LogEnding {
     return [];
   }
 
-  protected override mayLackWork(): boolean {
+  protected override mayHaveWorkLeft(): boolean {
     return !this.record.failed || !this.isWhole;
   }
 
-  protected override findGaps(): Gap[] {
+  protected override findGaps(): PlayGap[] {
     return this.record.plays.map((play) => {
       const hostsOf = (batch: Play) => [...(this.record.batches.get(batch)?.hosts ?? []), ...batch.hostNames()];
       const started = new Set(play.batches.flatMap(hostsOf));

@@ -24,8 +24,8 @@ export const stops = (hosts: Iterable<string>, reason: StopReason, isCertain: bo
  *     TASK [Migrate]    fatal: [web1]: FAILED!
  *     PLAY RECAP        web1 : failed=1   web2 : failed=0
  */
-export function droppedHosts(run: Run, isSettled: (batch: Play) => boolean): Stop[] {
-  const lone = run.recap ? run.failures().filter((each) => isLoneFailure(each) && !isSettled(each.task.play)) : [];
+export function stoppedByRunOnce(run: Run, areStopsKnown: (batch: Play) => boolean): Stop[] {
+  const lone = run.recap ? run.failures().filter((each) => isLoneFailure(each) && !areStopsKnown(each.task.play)) : [];
   if (lone.length === 0) return [];
   const withHiddenResults = new Set(checkRecap(run)?.mismatches.map(({ host }) => host));
   return lone.flatMap(droppedAt).filter(({ host }) => !withHiddenResults.has(host));
@@ -55,8 +55,8 @@ function droppedAt({ task, entry }: Location): Stop[] {
     if (own && results.length === 1 && earlier.name === GATHERING_FACTS) return [];
     if (own && results.length > 1) {
       const since = new Set<Task | undefined>(play.tasks.slice(at, index));
-      const inStep = results.filter((result) => result !== own && branchAfter(run, result) === branchAfter(run, own));
-      const vanished = inStep.filter((result) => since.has(lastTasks(run)[run.entries.host(result)]));
+      const peers = results.filter((result) => result !== own && branchAfter(run, result) === branchAfter(run, own));
+      const vanished = peers.filter((result) => since.has(lastTasks(run)[run.entries.host(result)]));
       return stops(
         vanished.map((result) => run.hostName(result)),
         'run-once',
@@ -221,11 +221,11 @@ export function emptyIncludes(run: Run, shouldBringTasks: (task: Task) => boolea
       if (isFree || next?.firstResult === 0 || !shouldBringTasks(task)) return [];
       const [own, skipping] = [hostsWith(task, false), new Set(hostsWith(task, true))];
       if (hostsIn(next).some((host) => !skipping.has(host)) || own.slice(0, 1).some(isCounted)) return [];
-      const inStep = new Set(hostsIn(before));
-      const candidates = own.length > 0 ? own : [...skipping].every((host) => inStep.has(host)) ? [...inStep] : [];
+      const peers = new Set(hostsIn(before));
+      const candidates = own.length > 0 ? own : [...skipping].every((host) => peers.has(host)) ? [...peers] : [];
       const isGone = (host: string) => lastTaskOf(run, host) === (own.length > 0 ? task : before) && !failed.has(host);
       const hosts = candidates.filter((host) => isGone(host) && !hidden.ok(host) && !hidden.skipped(host));
-      const namesNone = task.firstResult === 0 && inStep.size === 0 && !hidden.any;
+      const namesNone = task.firstResult === 0 && peers.size === 0 && !hidden.any;
       return hosts.length > 0 || namesNone ? { task, hosts } : [];
     }),
   );

@@ -7,7 +7,7 @@ import { fullName, isHandlerStep, stepOf } from '../planned.ts';
 import type { PendingHandler } from './ending.ts';
 
 /** A handler that a change notified on a host, and that had not run there when the batch ended. */
-export interface Notice {
+export interface Notification {
   /** The handler's full name. */
   written: string;
   host: string;
@@ -35,7 +35,7 @@ export function hostsMadeUpFor(task: Task, handler: string, mayLackRole: boolean
  * Collects the handlers that each batch lost, except those that a later play ran. A host that a meta task removed from
  * one play goes on to the next, which may run the same handler.
  */
-export function collectLost(run: Run, lostIn: (batch: Play) => Notice[]): PendingHandler[] {
+export function collectLost(run: Run, lostIn: (batch: Play) => Notification[]): PendingHandler[] {
   const pending = new Map<string, Map<string, Location | null>>();
   for (const batch of run.plays) {
     for (const [written, hosts] of pending)

@@ -7,13 +7,13 @@ import { failedHosts, failuresByBatch } from '../aftermath.ts';
 import { hiddenResults } from '../hidden.ts';
 import { agreed, fullName, isHandlerStep, plannedPlayOf, positionsIn, runsOnce, stepOf } from '../planned.ts';
 import type { Ending, PendingHandlers, UnfinishedHost } from './ending.ts';
-import { collectLost, type Notice } from './lost-handlers.ts';
-import { wakesOneListenerPerName } from './versions.ts';
+import { collectLost, type Notification } from './lost-handlers.ts';
+import { runsOneListenerPerName } from './versions.ts';
 
 // Works out from the playbook which handlers were notified and never ran. A log does not show notifications, so they
 // are replayed from each task's `notify` and its changed results.
 
-interface Waiting extends Notice {
+interface Waiting extends Notification {
   handler: Step;
   by: Location;
 }
@@ -53,8 +53,10 @@ function handlersFor(topic: string, { handlers }: Script, included: ReadonlySet<
     named.findLast(({ include }) => !include) ??
     named.at(-1);
   const listeners = known.filter(({ listen }) => listen.includes(topic));
-  const woken = wakesOneListenerPerName(run) ? new Map(listeners.map((each) => [each.name, each])).values() : listeners;
-  return [...(last ? [last] : []), ...woken];
+  const triggered = runsOneListenerPerName(run)
+    ? new Map(listeners.map((each) => [each.name, each])).values()
+    : listeners;
+  return [...(last ? [last] : []), ...triggered];
 }
 
 /** The names of the handlers that this one notifies, directly or through others. */
@@ -113,11 +115,12 @@ function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Wa
     }
     const topics = agreed(task, ({ notify }) => notify);
     const changes = topics?.length === 0 ? [] : results.filter((result) => entries.status(result) === 'changed');
-    const woken = changes.length > 0 ? topics?.map((topic) => handlersFor(topic, script, included, run)) : [];
+    const triggered = changes.length > 0 ? topics?.map((topic) => handlersFor(topic, script, included, run)) : [];
     for (const entry of changes) {
       const host = run.hostName(entry);
-      if (!woken || woken.some((handlers) => handlers.length === 0)) unclear.set(host, whyUnclear(task, topics));
-      for (const handler of woken?.flat() ?? []) {
+      if (!triggered || triggered.some((handlers) => handlers.length === 0))
+        unclear.set(host, whyUnclear(task, topics));
+      for (const handler of triggered?.flat() ?? []) {
         const written = fullName(handler);
         const hosts = waiting.get(written) ?? new Map<string, Waiting>();
         waiting.set(written, hosts.set(host, { handler, written, host, by: { task, entry } }));

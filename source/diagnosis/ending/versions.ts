@@ -23,7 +23,7 @@ export const reportsMissingRole = (run: Run): boolean => leastMinor(run) >= 17;
 /**
  * Up to 2.15, a notification triggers every handler that listens for it. From 2.16, only the last of each name runs.
  */
-export const wakesOneListenerPerName = (run: Run): boolean => leastMinor(run) >= 16;
+export const runsOneListenerPerName = (run: Run): boolean => leastMinor(run) >= 16;
 
 /** 2.0 to 2.2 print `TASK [setup]` where later versions print `TASK [Gathering Facts]`. */
 export const OLD_GATHERING_FACTS = 'setup';

@@ -5,7 +5,7 @@ import { withoutHost, withoutTemporaryPaths } from '../normalise.ts';
  * placeholders. A text that several hosts have word for word keeps its host names: in a list of all peers, or in the
  * path /etc/db.conf, `db` is not specific to the host `db`.
  */
-export class OwnNames {
+export class HostNameNormaliser {
   /** The one host that has each text, or null once a second host has it too. */
   private readonly owners = new Map<string, string | null>();
 
