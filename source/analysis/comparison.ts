@@ -171,7 +171,7 @@ export const taskOfChange = (change: Change): Task | null => (change.to === null
 export const nameOfChange = (change: Change): string =>
   change.handler ?? nameOf(taskOfChange(change) ?? { name: null });
 
-/** "ok -> failed", or "12s -> 1m05s". */
+/** Describes a difference, such as "ok -> failed" or "12s -> 1m05s". */
 export function describeChange({ kind, from, to, seconds }: Change): string {
   if (kind === 'handler-pending') return `notified in the ${to === null ? 'earlier' : 'later'} run, and never run`;
   if (kind === 'slower') return `${duration(seconds.before)} -> ${duration(seconds.after)}`;

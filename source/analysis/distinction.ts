@@ -22,7 +22,7 @@ const MOST_CHARACTERS = 20_000;
 /** The fields to prefer among those that tell the groups apart equally well, since people look at these first. */
 const PREFERRED_KEYS = ['(diff)', 'msg', 'stdout', 'stderr', 'rc'];
 
-/** For each sample, the one field that best tells it from the others, with its value. */
+/** Describes each sample by the one field that best tells the samples apart, with that sample's value. */
 export function distinguish(samples: Sample[]): string[] {
   const fields = samples.map(({ value }) => fieldsOf(value));
   let best = { name: '', variants: 1, rank: 0 };

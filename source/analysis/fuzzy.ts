@@ -10,7 +10,7 @@ import { MOST_CHARACTERS, spacedWords, WORD } from './fuzzy/words.ts';
 export interface FuzzyMatch {
   /** The name's index in the list that was searched. */
   index: number;
-  /** Lower is better, and equal matches have equal costs. */
+  /** How loosely the name matches. Lower is better, and equally good matches have equal costs. */
   cost: number;
   /** How many terms matched only as an abbreviation or after a correction. */
   guesses: number;

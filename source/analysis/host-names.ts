@@ -44,7 +44,7 @@ export function shortHost(run: Run, host: string): string {
   return hostLabel(domain && host.endsWith(domain) ? host.slice(0, -domain.length) : host);
 }
 
-/** "web1, web2 and 3 more", with short names, in their natural order. */
+/** Lists hosts by their short names in natural order, such as "web1, web2 and 3 more". */
 export function someHosts(run: Run, hosts: readonly string[], most: number): string {
   const ranks = hostRanks(run);
   const rankOf = (host: string) => ranks[run.hosts.find(host) ?? -1];

@@ -70,7 +70,7 @@ export function outcomeWord({ task: { run }, entry }: Location): string {
     : outcome;
 }
 
-/** "5 errors ignored", "1 rescued". */
+/** Counts a run's ignored and rescued failures, such as "5 errors ignored" and "1 rescued". */
 export const describeTolerated = perRevision((run): string[] => {
   const byWord = groupBy(run.failures(), outcomeWord);
   return ['ignored', 'rescued', 'probably rescued'].flatMap((word) => {
@@ -103,7 +103,7 @@ export function taskLabel(task: { name: string | null }): string {
   return role ? `${rest} (${role})` : rest;
 }
 
-/** "3 items", or "1 of 3 items failed" if only some have the loop's status. Empty for a result that is not a loop. */
+/** Counts a loop's items, such as "3 items" or "1 of 3 items failed". Empty for a result that is not a loop. */
 export function describeItems({ run: { entries } }: Task, result: Entry): string {
   const items = entries.items(result);
   if (items.length === 0) return '';

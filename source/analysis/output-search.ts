@@ -11,7 +11,7 @@ import { LineMatcher, MOST_BLOCKS_AT_ONCE, MOST_SHARED_BYTES, type LineMatch } f
 import { Scope } from './scope.ts';
 
 interface Placed {
-  /** Null for a line outside any task. `entry` is 0 for a line outside any result. */
+  /** The task that a line is in, or null. `entry` is 0 for a line outside any result. */
   task: Task | null;
   entry: Entry;
 }

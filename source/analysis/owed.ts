@@ -151,7 +151,7 @@ export const adviceOnHandlers = (run: Run): string => (isRemembered(run) ? RESUM
 export const adviceOn = ({ kind, key }: Owed): string =>
   kind === 'task' ? CHECK_BY_HAND : key === null ? RUN_BY_HAND : RESUME;
 
-/** "1 handler never ran and 2 tasks need a check". Empty if nothing is owed. */
+/** Sums up what is owed, such as "1 handler never ran and 2 tasks must be checked by hand". Empty if nothing is. */
 export function describeOwed(all: readonly Owed[]): string {
   const [handlers = 0, tasks = 0] = ['handler', 'task'].map(
     (kind) => new Set(all.flatMap((owed) => (owed.kind === kind ? owed.name : []))).size,

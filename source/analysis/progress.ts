@@ -4,7 +4,7 @@ import { median } from '../util/median.ts';
 
 // How far a recorded run has come. Only what is certain is counted.
 
-/** "play 2/3", "batch 2", "task 4/17". A play with an include has no count of tasks. */
+/** Where a task is in its run, such as "play 2/3", "batch 2", "task 4/17". A play with an include has no task count. */
 export function describePosition(task: Task): string[] {
   const { record } = task.run;
   if (!record) return [];
@@ -21,8 +21,8 @@ export function describePosition(task: Task): string[] {
 }
 
 /**
- * In seconds, how long a live run has been going. `sawStart` says that playbill has watched it from its start. If not,
- * only the times in the log can tell, and the result is null if it has none.
+ * How many seconds a live run has been going. `sawStart` says that playbill has watched it from its start. If not, only
+ * the times in the log can tell, and the result is null if the log has none.
  */
 export function elapsed(run: Run, now: number, sawStart: boolean): number | null {
   const tasks = run.tasks();

@@ -120,7 +120,7 @@ function mayHaveRunOnce(run: Run): boolean {
   return isFailed && play?.hostIds().size === 1 && run.hosts.all.length > 1;
 }
 
-/** Whether a list of the failed and stopped hosts may lack some that need another run, so that a script must not use it. */
+/** Whether the retry list may lack hosts that need another run, in which case a script must not rely on it. */
 export const mayMissHosts = (store: Store, run: Run): boolean =>
   !isPlainAbort(run) && leftOutOfLimit(store, run).length > 0;
 

@@ -31,7 +31,7 @@ export function shortInventory(path: string): string {
   return parts.slice(isGeneric ? -2 : -1).join('/');
 }
 
-/** "-i production --check --limit web --tags config", as far as these are known. */
+/** A run's known arguments, such as "-i production --check --limit web --tags config". */
 export function describeArguments(run: Run): string {
   const { inventories, limit, tags, skippedTags } = argumentsOf(run);
   return [

@@ -127,7 +127,7 @@ export class Scope {
     return joinedPlays(this.run).flatMap((play) => (this.isNarrowed ? this.play(play).tasks : play.tasks));
   }
 
-  /** One batch's task together with the other batches', or null if the filter leaves none of them. */
+  /** Joins a task with its counterparts in the other batches. Null if the filter leaves none of them. */
   joined(task: Task): JoinedTask | null {
     const play = joinedPlayOf(task.play);
     const view = this.play(play);

@@ -29,7 +29,7 @@ export interface ResultGroup {
   distinction: string;
 }
 
-/** Sorts results into groups that say the same, once times and each host's own name are set aside. */
+/** Groups the results that are the same, apart from times and each host's own name. */
 export async function groupSimilar(run: Run, results: readonly Entry[], pace = UNPACED): Promise<ResultGroup[]> {
   // Imported here because an import at the top of the file would slow every start.
   const { createHash } = await import('node:crypto');

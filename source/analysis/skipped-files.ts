@@ -5,7 +5,7 @@ import { plural, someOf } from '../util/words.ts';
 export const describeEachSkipped = ({ skipped }: Store): string[] =>
   skipped.map(({ path, reason }) => `${path}: ${reason}`);
 
-/** "Skipped 2 files: notes.txt, old". Null if there are none. */
+/** Names the files that held no run, such as "Skipped 2 files: notes.txt, old". Null if there are none. */
 export function describeSkipped({ skipped }: Store): string | null {
   const names = skipped.map(({ path }) => path.replace(/.*\//, ''));
   return names.length > 0 ? `Skipped ${plural(names.length, 'file')}: ${someOf(names, 5)}` : null;

@@ -42,7 +42,7 @@ export function totalsBy(tasks: JoinedTask[], nameOf: (task: JoinedTask) => stri
   return [...totals.values()].sort((a, b) => b.seconds - a.seconds);
 }
 
-/** "3 batches, 60 attempts". */
+/** How often a task ran, such as "3 batches, 60 attempts". */
 export function describeRepeats({ parts, attempts }: JoinedTask): string {
   return [parts.length > 1 && plural(parts.length, 'batch'), attempts > 1 && `${attempts} attempts`]
     .filter(Boolean)

@@ -7,7 +7,7 @@ import { afterCommand, changesShell, isAssignment, withVariables, type ShellStat
  * How a run was started. This comes from a recording, a command echoed in the log, or the options that `-vvvv` lists.
  */
 export interface Command extends ShellState {
-  /** Null if the input does not show the arguments of ansible-playbook. */
+  /** The arguments of ansible-playbook. Null if the input does not show them. */
   readonly options: AnsibleOptions | null;
   /**
    * The words that ran Ansible on another machine or as another user, such as `ssh bastion`. If no ansible-playbook was

@@ -2,7 +2,10 @@ import { Flag, type Entry, type ReadonlyEntries } from '../../store/entries.ts';
 import { SEVERITY } from '../../store/outcome.ts';
 import type { Scope } from '../scope.ts';
 
-/** Whether a result is a change or holds one. As in the recap, a failure that says `changed` counts if it was ignored. */
+/**
+ * Whether a result or any of its items changed something. As in the recap, an ignored failure counts if it says
+ * `changed`.
+ */
 export function holdsChange(entries: ReadonlyEntries, result: Entry): boolean {
   const severity = entries.severity(result);
   if (severity <= SEVERITY.changed) return severity === SEVERITY.changed;

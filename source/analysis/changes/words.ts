@@ -26,14 +26,14 @@ export const whyNoChanges = (run: Run): string =>
   `No result in the log ${run.isCheckMode ? 'would change anything' : 'reports a change'}. ${describeHiddenChanges(run) ?? ''}`.trim();
 
 /**
- * For example, "3 tasks would change something on 20 hosts". Other logs get "reported a change", because most logs of a
- * `--check` run do not say that they are one.
+ * Sums up the changes, such as "3 tasks would change something on 20 hosts" in check mode. Otherwise it says "reported
+ * a change", because most logs of a `--check` run do not say that they are one.
  */
 export function describeAmount(run: Run, { tasks, hosts }: { tasks: number; hosts: number }): string {
   return `${plural(tasks, 'task')} ${run.isCheckMode ? 'would change something' : 'reported a change'} on ${plural(hosts, 'host')}`;
 }
 
-/** "2 variants", or why there is nothing to compare. */
+/** Counts a file's variants, such as "2 variants", or says why there is nothing to compare. */
 export function describeVariants({ variants }: FileChange): string {
   const [first] = variants;
   if (!first || variants.length > 1 || first.isSame) return plural(variants.length, 'variant');
@@ -55,7 +55,7 @@ export function remarksOn(variant: Variant, { variants }: FileChange): string[] 
 export const ONLY_HERE = 'Only here, and not in the commonest variant';
 export const NOT_HERE = 'In the commonest variant, and not here';
 
-/** "Variant 1 of 2, on 3 hosts". */
+/** A variant's heading, such as "Variant 1 of 2, on 3 hosts". */
 export function describeVariant(variant: Variant, { variants }: FileChange): string {
   const lead = variants.length > 1 ? `Variant ${variants.indexOf(variant) + 1} of ${variants.length}, on` : 'On';
   return `${lead} ${plural(variant.hosts.length, 'host')}`;

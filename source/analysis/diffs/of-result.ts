@@ -22,7 +22,7 @@ async function outputAbove(run: Run, entry: Entry, { data }: Body): Promise<stri
   return data && 'invocation' in data ? null : attachedText(run, entry, 'output');
 }
 
-/** The diff of a result or an item, in the form that `--diff` prints, whatever the format. `body` is the entry's own. */
+/** The diff of a result or an item, as `--diff` prints it, whatever the input's format. `body` is that entry's body. */
 export async function diffOf(run: Run, entry: Entry, body: Body): Promise<string | null> {
   const { entries } = run;
   const isChanged = entries.status(entry) === 'changed' || entries.has(entry, Flag.changed);

@@ -25,7 +25,7 @@ export function valueText(value: Json, indent?: number): string {
   return looksLikeJson || /^$|^\s|\s$/.test(value) ? JSON.stringify(value) : value;
 }
 
-/** "2 values on 20 hosts". */
+/** Sums up a table, such as "2 values on 20 hosts". */
 export function describeValues({ groups }: FieldTable): string {
   const values = groups.filter(({ lack }) => !lack);
   const hosts = groups.reduce((sum, { members }) => sum + members.length, 0);

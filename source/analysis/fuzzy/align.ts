@@ -3,7 +3,10 @@
 // two words, and expensive in "find stale old locks", where its letters are scattered. Both texts must be in the form
 // that `spacedWords` gives.
 
-/** What each departure from a whole word costs. `ngx` in "nginx" costs `skipsLetters`, and `wrt` in "write" much less. */
+/**
+ * The cost of each way in which a term can differ from a whole word. `ngx` in "nginx" costs `skipsLetters`, while `wrt`
+ * in "write" skips only vowels and costs much less.
+ */
 export const COST = {
   startsInsideWord: 10,
   endsInsideWord: 2,
@@ -18,9 +21,9 @@ export const COST = {
    */
   afterInitial: 1,
   toInsideOfOtherWord: 16,
-  /** `web2` for web02. */
+  /** Skipping the zeros at the start of a number, as `web2` does in "web02". */
   skipsLeadingZeros: 1,
-  /** `py311` for python3.11. This is expensive, because `step 12` seldom means "Step 1.2". */
+  /** Joining two numbers, as `py311` does in "python3.11". This is expensive, as `step 12` seldom means "Step 1.2". */
   joinsNumbers: 8,
   /** The last three costs depend on where a term starts, relative to the term before it. */
   notAdjacent: 1,

@@ -7,7 +7,7 @@ import { sortedNames } from '../../util/natural-order.ts';
 import { someOf } from '../../util/words.ts';
 import { argumentsOf, shortInventory } from '../run-arguments.ts';
 
-/** Runs of one playbook that are for the same machines. `label` says how they differ from the others, if there are any. */
+/** Runs of one playbook on the same machines. `label` says how they differ from its other runs, if there are any. */
 interface Deployment {
   label: string | null;
   runs: Run[];

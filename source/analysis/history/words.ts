@@ -8,13 +8,13 @@ import { NOT_REACHED } from './trail.ts';
 
 // Wording shared by the history view and the reports.
 
-/** "run 5 (2026-03-06)". */
+/** A run's number and date, such as "run 5 (2026-03-06)". */
 export function describeRun(store: Store, run: Run | undefined): string {
   if (!run) return '';
   return `run ${store.numberOf(run)}${run.started === null ? '' : ` (${dayOf(run.started)})`}`;
 }
 
-/** "7 runs, 2026-03-02 to 2026-03-08". */
+/** The number of runs and their dates, such as "7 runs, 2026-03-02 to 2026-03-08". */
 export function describeSpan(runs: readonly Run[]): string {
   const days = runs.flatMap(({ started }) => (started === null ? [] : [dayOf(started)])).sort();
   const span = [...new Set([days[0], days.at(-1)])].join(' to ');

@@ -18,7 +18,7 @@ import type { Trait } from './in-common.ts';
 
 export const stateWord = (state: HostState): string => state.replace('-', ' ');
 
-/** "1 failed, 1 stopped, 5 not reached, 2 finished". */
+/** Counts the hosts in each state, such as "1 failed, 1 stopped, 5 not reached, 2 finished". */
 export function describeStates(hosts: readonly Pick<HostEnding, 'state'>[]): string {
   const byState = groupBy(hosts, ({ state }) => state);
   return HOST_STATES.flatMap((state) => {

@@ -40,7 +40,10 @@ export interface TaskWait {
 }
 
 export interface Timeline {
-  /** `hosts` has each host's start and end, `answers` only when each host answered, and `tasks` only each task's time. */
+  /**
+   * What the input has times for: each host's start and end (`hosts`), only when each host answered (`answers`), or
+   * only each task's duration (`tasks`).
+   */
   basis: 'hosts' | 'answers' | 'tasks';
   length: number;
   /** One lane for each host in natural order, or for each play in the order of the run. */

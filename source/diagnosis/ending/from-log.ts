@@ -161,9 +161,7 @@ export class LogEnding implements Ending {
     ];
   }
 
-  /**
-   * Whether a rescue seems to end in a meta task (a banner with no result). Some versions then leave the host failed.
-   */
+  /** Whether a rescue seems to end in a meta task, which prints no result. Some versions then keep the host failed. */
   protected rescueMayEndPlay({ task, entry }: Location): boolean {
     return task.play.tasks.at(-1)?.firstResult === 0 && lastTaskOf(this.run, this.run.hostName(entry)) === task;
   }
@@ -220,9 +218,7 @@ export class LogEnding implements Ending {
     return stoppedByRunOnce(this.run, (batch) => this.areStopsKnown(batch));
   }
 
-  /**
-   * Whether better evidence shows which hosts this batch's failures stopped, so that the log's signs are not needed.
-   */
+  /** Whether better evidence than the log shows which hosts the failures of this batch stopped. */
   protected areStopsKnown(_batch: Play): boolean {
     return false;
   }

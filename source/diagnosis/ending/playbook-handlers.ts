@@ -91,7 +91,7 @@ function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Wa
     const own = isHandler ? waiting.get(fullName(step)) : undefined;
     if (isHandler && !own && isNotifiable(step, script) && unclear.size === 0 && !hiddenResults(run).any)
       doubts.push(`nothing in the playbook notifies "${task.name}", which ran`);
-    // After a flush, 2.14 can print a result under the name of the task or handler before it, as in `TASK [Restart it]`.
+    // After a flush, 2.14 can print a result under the name of the previous task or handler: `TASK [Restart it]`.
     const isMisnamed = isHandler
       ? !task.isHandler && isNotifiable(step, script)
       : step === previous && step.kind === 'task' && !step.include;
