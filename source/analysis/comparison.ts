@@ -6,7 +6,7 @@ import type { Location, Task } from '../store/task.ts';
 import { inSlices, mapIncrementally } from '../util/incremental.ts';
 import type { Pace } from '../util/pace.ts';
 import { duration } from '../util/words.ts';
-import { startAlike } from './changes/dry-run-differences.ts';
+import { startFromSameContent } from './changes/dry-run-differences.ts';
 import { stillPending } from './owed.ts';
 import type { Filter } from './filter.ts';
 import { nameOf } from './outcome-words.ts';
@@ -14,7 +14,7 @@ import { Scope } from './scope.ts';
 import { pairTasks } from './task-pairs.ts';
 import { isSlower } from './timings.ts';
 
-/** In the order of their importance. */
+/** The ways in which a task can differ between two runs, the most important first. */
 export const CHANGE_KINDS = [
   'new-failure',
   'still-failing',
@@ -40,7 +40,7 @@ const CHANGE_TITLES: Record<ChangeKind, string> = {
   'not-run': 'Only in the earlier run',
 };
 
-/** What happened to one task, on the hosts where it was the same. */
+/** How one task differs between two runs, with all the hosts that have the same difference. */
 export interface Change {
   kind: ChangeKind;
   before: Task | null;
@@ -48,11 +48,11 @@ export interface Change {
   from: Outcome | null;
   to: Outcome | null;
   hosts: string[];
-  /** The first host's result: in the later run, if it has one. */
+  /** The first host's result, from the later run if that run has one. */
   entry: Entry;
   /** The task's time in each run, over all its batches. */
   seconds: { before: number | null; after: number | null };
-  /** For `handler-pending`, whose task is the one that notified it. */
+  /** The handler's name, for `handler-pending`. The change's task is then the one that notified the handler. */
   handler?: string;
 }
 
@@ -60,7 +60,7 @@ export interface Comparison {
   before: Run;
   after: Run;
   changes: Change[];
-  /** Every diff of the later run starts from what the earlier run's did, as it does after a dry run. */
+  /** True if the diffs of both runs start from the same content, as they do when the first was a dry run. */
   startsAlike: boolean;
 }
 
@@ -76,21 +76,21 @@ export async function compareRuns(before: Run, after: Run, filter: Filter, pace:
   const wanted = ({ from, to }: Change) =>
     !filter.outcomes || [from, to].some((outcome) => outcome && filter.outcomes?.has(outcome));
   const pairs = pairTasks(before, after);
-  const steps = mapIncrementally(pairs, ([old, current]) => {
+  const perPair = mapIncrementally(pairs, ([old, current]) => {
     const isInScope =
       current?.parts.some((task) => later.hasTask(task)) || old?.parts.some((task) => earlier.hasTask(task));
     return isInScope ? changesOf(sideOf(earlier, old), sideOf(later, current)) : [];
   });
   // A dry run changes nothing, so the same change after it says nothing of idempotence.
-  const isNews = ({ kind }: Change) => kind !== 'changed-twice' || !before.isCheckMode;
-  const changes = [...(await inSlices(steps, pace)).flat().filter(isNews), ...pendingChanges(earlier, later)]
+  const isMeaningful = ({ kind }: Change) => kind !== 'changed-twice' || !before.isCheckMode;
+  const changes = [...(await inSlices(perPair, pace)).flat().filter(isMeaningful), ...pendingChanges(earlier, later)]
     .filter(wanted)
     .sort((a, b) => CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind));
-  const startsAlike = changes.some(({ kind }) => kind === 'changed-twice') && (await startAlike(pairs, pace));
+  const startsAlike = changes.some(({ kind }) => kind === 'changed-twice') && (await startFromSameContent(pairs, pace));
   return { before, after, changes, startsAlike };
 }
 
-/** The handlers that either run notified, and that neither ran. */
+/** The handlers that either run notified and that were never run afterwards. */
 function pendingChanges(earlier: Scope, later: Scope): Change[] {
   const seconds = { before: null, after: null };
   return [...stillPending(earlier.run, [later.run]), ...stillPending(later.run, [])].flatMap((lost): Change[] => {
@@ -107,7 +107,7 @@ function pendingChanges(earlier: Scope, later: Scope): Change[] {
 
 /** One run's side of a pair of tasks. */
 interface Side {
-  /** Stands for the task where a host has no result. */
+  /** The task's slowest batch, which represents the task for a host that has no result. */
   slowest: Task | null;
   joined: JoinedTask | null;
   /** Each host's worst result. */
@@ -159,7 +159,7 @@ function kindOf(from: Outcome | null, to: Outcome | null): ChangeKind | null {
   if (to === null) return 'not-run';
   if (isFailure(to)) return from && isFailure(from) ? 'still-failing' : 'new-failure';
   if (from === null) return 'added';
-  // A failure that is now skipped or ignored has been put aside, not mended.
+  // A failure that is skipped or ignored in the later run has been avoided, not fixed.
   if (isFailure(from) && (to === 'ok' || to === 'changed')) return 'fixed';
   if (from !== to) return 'status';
   return to === 'changed' ? 'changed-twice' : null;
@@ -171,7 +171,7 @@ export const taskOfChange = (change: Change): Task | null => (change.to === null
 export const nameOfChange = (change: Change): string =>
   change.handler ?? nameOf(taskOfChange(change) ?? { name: null });
 
-/** "ok -> failed", or "12s -> 1m05s". */
+/** Describes a difference, such as "ok -> failed" or "12s -> 1m05s". */
 export function describeChange({ kind, from, to, seconds }: Change): string {
   if (kind === 'handler-pending') return `notified in the ${to === null ? 'earlier' : 'later'} run, and never run`;
   if (kind === 'slower') return `${duration(seconds.before)} -> ${duration(seconds.after)}`;

@@ -4,7 +4,7 @@ import { median } from '../util/median.ts';
 
 // How far a recorded run has come. Only what is certain is counted.
 
-/** "play 2/3", "batch 2", "task 4/17". A play with an include has no count of tasks. */
+/** Where a task is in its run, such as "play 2/3", "batch 2", "task 4/17". A play with an include has no task count. */
 export function describePosition(task: Task): string[] {
   const { record } = task.run;
   if (!record) return [];
@@ -21,8 +21,8 @@ export function describePosition(task: Task): string[] {
 }
 
 /**
- * In seconds, how long a live run has been going. `sawStart` says that playbill has watched it from its start. If not,
- * only the times in the log can tell, and the result is null if it has none.
+ * How many seconds a live run has been going. `sawStart` says that playbill has watched it from its start. If not, only
+ * the times in the log can tell, and the result is null if the log has none.
  */
 export function elapsed(run: Run, now: number, sawStart: boolean): number | null {
   const tasks = run.tasks();
@@ -32,7 +32,7 @@ export function elapsed(run: Run, now: number, sawStart: boolean): number | null
   return beforeLast + Math.max(0, now - last.seenAt) / 1000;
 }
 
-/** What a task has in common with itself in another run: its batch, its place, and how often that has come up. */
+/** Keys that identify each task across runs: its batch, its file and line, and how many times that line has run. */
 const keysOf = perRevision((run): Map<Task, string> => {
   const keys = new Map<Task, string>();
   const counts = new Map<string, number>();
@@ -51,7 +51,9 @@ const endOf = perRevision((run) =>
   run.tasks().reduce((end, task) => Math.max(end, task.seenAt / 1000 + (task.duration ?? 0)), 0),
 );
 
-/** In seconds, by what earlier runs took from the same task on. Null if none of them came this way. */
+/**
+ * Estimates the seconds left, from how long earlier runs took after the same task. Null if none of them ran that task.
+ */
 export function timeLeft(task: Task, earlier: readonly Run[], now: number): number | null {
   const key = keysOf(task.run).get(task) ?? '';
   const times = earlier.flatMap((run) => {

@@ -3,7 +3,10 @@ import { commandOf, inventoriesOf } from '../diagnosis/command.ts';
 import type { RunArguments } from '../store/origin.ts';
 import { perRevision, type Run } from '../store/run.ts';
 
-/** From the platform's own record of the run if it has one, and else from the command. */
+/**
+ * A run's inventories, limit and tags. They come from the platform's record if there is one, and otherwise from the
+ * command.
+ */
 export const argumentsOf = perRevision((run): RunArguments => {
   if (run.arguments) return run.arguments;
   const { folder, options } = commandOf(run);
@@ -17,7 +20,7 @@ export const argumentsOf = perRevision((run): RunArguments => {
   };
 });
 
-/** An inventory with a comma in it is a list of hosts, and not a path. */
+/** Resolves an inventory against the folder. An inventory with a comma in it is a list of hosts, and not a path. */
 const resolved = (folder: string, path: string) =>
   /^[/~]|,/.test(path) ? path.replace(/(?<=.)\/$/, '') : posix.join(folder, path, '.');
 
@@ -28,7 +31,7 @@ export function shortInventory(path: string): string {
   return parts.slice(isGeneric ? -2 : -1).join('/');
 }
 
-/** "-i production --check --limit web --tags config", as far as these are known. */
+/** A run's known arguments, such as "-i production --check --limit web --tags config". */
 export function describeArguments(run: Run): string {
   const { inventories, limit, tags, skippedTags } = argumentsOf(run);
   return [

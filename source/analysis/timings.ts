@@ -6,7 +6,7 @@ import type { Scope } from './scope.ts';
 export interface Total {
   name: string;
   seconds: number;
-  /** Slowest first. */
+  /** The tasks in this total, the slowest first. */
   tasks: JoinedTask[];
 }
 
@@ -42,7 +42,7 @@ export function totalsBy(tasks: JoinedTask[], nameOf: (task: JoinedTask) => stri
   return [...totals.values()].sort((a, b) => b.seconds - a.seconds);
 }
 
-/** "3 batches, 60 attempts". */
+/** How often a task ran, such as "3 batches, 60 attempts". */
 export function describeRepeats({ parts, attempts }: JoinedTask): string {
   return [parts.length > 1 && plural(parts.length, 'batch'), attempts > 1 && `${attempts} attempts`]
     .filter(Boolean)
@@ -54,5 +54,5 @@ export const describeTime = (task: JoinedTask): string =>
 
 const SLOWER = { ratio: 1.5, seconds: 5 };
 
-/** Slower by enough to be more than chance. */
+/** Whether a duration has grown by enough to be more than chance. */
 export const isSlower = (was: number, is: number): boolean => is >= was * SLOWER.ratio && is - was >= SLOWER.seconds;

@@ -3,17 +3,19 @@ import { perRevision, type Run } from '../store/run.ts';
 import { hasFourCounters } from './ending/versions.ts';
 import { checkRecap } from './recap-check.ts';
 
-/** The hosts of which a log may leave out results, as it does with display_ok_hosts or display_skipped_hosts off. */
-export interface Hidden {
+/**
+ * Which hosts may have results missing from the log, as happens with `display_ok_hosts` or `display_skipped_hosts` off.
+ */
+export interface HiddenResults {
   any: boolean;
   ok(host: string): boolean;
   skipped(host: string): boolean;
 }
 
-export const hiddenResults = perRevision((run): Hidden => {
+export const hiddenResults = perRevision((run): HiddenResults => {
   const check = checkRecap(run);
   if (!check) {
-    // With no recap to count by, only a result of each kind shows that the kind is printed.
+    // Without a recap to compare with, assume that a status is hidden unless the log shows a result with that status.
     const [ok, skipped] = [!shows(run, SEVERITY.ok), !shows(run, SEVERITY.skipped)];
     return { any: ok || skipped, ok: () => ok, skipped: () => skipped };
   }

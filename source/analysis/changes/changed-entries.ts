@@ -2,14 +2,17 @@ import { Flag, type Entry, type ReadonlyEntries } from '../../store/entries.ts';
 import { SEVERITY } from '../../store/outcome.ts';
 import type { Scope } from '../scope.ts';
 
-/** Whether a result is a change or holds one. As in the recap, a failure that says `changed` counts if it was ignored. */
+/**
+ * Whether a result or any of its items changed something. As in the recap, an ignored failure counts if it says
+ * `changed`.
+ */
 export function holdsChange(entries: ReadonlyEntries, result: Entry): boolean {
   const severity = entries.severity(result);
   if (severity <= SEVERITY.changed) return severity === SEVERITY.changed;
   return entries.has(result, Flag.changed) && changedEntries(entries, result).length > 0;
 }
 
-/** Of a result that holds a change: its changed items, which a failed loop can have too, or else the result itself. */
+/** The changed items of a result that holds a change (a failed loop can have some too), or else the result itself. */
 export function changedEntries(entries: ReadonlyEntries, result: Entry): Entry[] {
   const items = entries.items(result).filter((item) => entries.status(item) === 'changed');
   const isChange = entries.status(result) === 'changed' || entries.has(result, Flag.ignored);
@@ -28,7 +31,7 @@ export function countChanges(scope: Scope): { tasks: number; hosts: number } {
         if (!holdsChange(entries, result) || !scope.hasResult(result)) continue;
         changedHosts.add(entries.host(result));
         isChanging = true;
-        // Once every host has changed, one change tells all about a task.
+        // Once every host has been counted, one change is enough to count the task.
         if (changedHosts.size === hosts.all.length) break;
       }
     }

@@ -12,12 +12,12 @@ export interface Field extends Omit<Member, 'key'> {
   path: string;
 }
 
-/** Fields beyond these limits are found only by their exact paths. docs/results.md states the limits. */
+/** Fields beyond these limits can be found only by their exact paths. */
 const MOST_FIELDS = 100_000;
 const MOST_MEMBERS = 5000;
 const MOST_JSON_CHARACTERS = 1_000_000;
 
-const FIELDS_PER_STEP = 1000;
+const FIELDS_PER_SLICE = 1000;
 
 const childField = (parent: Field, { key, value, written }: Member): Field => ({
   path: parent.path.endsWith('.')
@@ -33,15 +33,17 @@ function parsedField({ path, value }: Field): Field[] {
   return json === undefined ? [] : [{ path: `${path}${INTO_JSON}.`, value: json, written: undefined }];
 }
 
-/** What one step of a path selects in a field. `[]` can select many. */
-function fieldsAt(parent: Field, step: PathSegment): Field[] {
+/** The fields that one segment of a path selects in `parent`. `[]` can select many. */
+function fieldsAt(parent: Field, segment: PathSegment): Field[] {
   const { value } = parent;
-  if (step === 'fromjson') return parsedField(parent);
+  if (segment === 'fromjson') return parsedField(parent);
   if (!isContainer(value)) return [];
-  if (step === 'each') return Array.from(membersOf(value, 0, MOST_MEMBERS), (member) => childField(parent, member));
-  if ('key' in step)
-    return isObject(value) && Object.hasOwn(value, step.key) ? [childField(parent, memberOf(value, step.key))] : [];
-  const index = step.index < 0 ? sizeOf(value) + step.index : step.index;
+  if (segment === 'each') return Array.from(membersOf(value, 0, MOST_MEMBERS), (member) => childField(parent, member));
+  if ('key' in segment)
+    return isObject(value) && Object.hasOwn(value, segment.key)
+      ? [childField(parent, memberOf(value, segment.key))]
+      : [];
+  const index = segment.index < 0 ? sizeOf(value) + segment.index : segment.index;
   return Array.isArray(value) && index in value ? [childField(parent, memberOf(value, index))] : [];
 }
 
@@ -51,7 +53,7 @@ export class FieldSearch {
 
   private constructor(
     private readonly root: Field,
-    /** The shallowest first. */
+    /** The fields that can be searched, the shallowest first. */
     private readonly fields: readonly Field[],
     /** False if the result is too large for all of its fields to be listed. */
     readonly isWhole: boolean,
@@ -73,7 +75,7 @@ export class FieldSearch {
       const room = Math.min(MOST_MEMBERS, MOST_FIELDS - fields.length);
       isWhole &&= sizeOf(parent.value) <= room;
       for (const member of membersOf(parent.value, 0, room))
-        if (fields.push(childField(parent, member)) % FIELDS_PER_STEP === 0) yield 0;
+        if (fields.push(childField(parent, member)) % FIELDS_PER_SLICE === 0) yield 0;
     }
     return new FieldSearch(root, fields.slice(1), isWhole, shownItem.length > 0 ? jqPath(shownItem) : null);
   }
@@ -82,7 +84,7 @@ export class FieldSearch {
     return this.index.prepare();
   }
 
-  /** What the text selects as a path, and then the fields that are like it, the best and shortest first. */
+  /** The fields that `typed` selects as an exact path, followed by the fuzzy matches, the best and shortest first. */
   *find(typed: string): Incremental<Field[]> {
     const exact = this.atPath(typed);
     const isElsewhere = ({ path }: Field) => this.shownItem !== null && !path.startsWith(this.shownItem);
@@ -97,22 +99,22 @@ export class FieldSearch {
     return [...sortedByFewKeys(exact, (field) => Number(isElsewhere(field))), ...similar];
   }
 
-  /** As with `--field`, a path in a loop's result is also tried on each item. */
+  /** The fields at an exact path. In a loop's result the path is also tried on each item, as `--field` does. */
   private atPath(typed: string): Field[] {
     try {
-      const { segments: steps } = parsePath(typed);
-      return [...this.follow(steps), ...this.follow([{ key: 'results' }, 'each', ...steps])];
+      const { segments } = parsePath(typed);
+      return [...this.follow(segments), ...this.follow([{ key: 'results' }, 'each', ...segments])];
     } catch (error) {
       if (error instanceof UserError) return [];
       throw error;
     }
   }
 
-  private follow(steps: readonly PathSegment[]): Field[] {
+  private follow(segments: readonly PathSegment[]): Field[] {
     let fields = [this.root];
-    for (const step of steps) {
+    for (const segment of segments) {
       const next: Field[] = [];
-      for (const field of fields) if (next.length < MOST_MEMBERS) next.push(...fieldsAt(field, step));
+      for (const field of fields) if (next.length < MOST_MEMBERS) next.push(...fieldsAt(field, segment));
       fields = next;
     }
     return fields;

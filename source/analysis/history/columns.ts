@@ -9,19 +9,21 @@ import type { Run } from '../../store/run.ts';
 import { mapIncrementally, type Incremental } from '../../util/incremental.ts';
 import { hostMatcher, type HostFilter } from '../filter.ts';
 
-/** One run in a playbook's history. Its hosts have ids that hold across all runs. */
+/** One run in a playbook's history. The host ids here are the history's own, and are the same in every run. */
 export interface RunColumn {
   run: Run;
-  /** By the run's own id of a host, its id in the history; -1 where the filter leaves it out. */
+  /** Maps the run's own host ids to those of the history. -1 marks a host that the filter leaves out. */
   hostIds: Int32Array;
   /** The hosts that got to the run's end with no failure. */
   finished: number[];
-  /** Those of them whose ok results the log hides, so that a task with no line has probably passed. */
-  quiet: number[];
-  /** Those of which it hides only the skipped results, so that such a task was probably skipped. */
-  skipsQuietly: number[];
-  /** The hosts on which the run changed little. Not counting the task in question, at most half of their tasks changed. */
-  settled: Set<number>;
+  /** The finished hosts whose ok results the log hides, so that a task with no line has probably passed. */
+  okHidden: number[];
+  /** The finished hosts for which only skipped results are hidden, so that a task with no line was probably skipped. */
+  skipsHidden: number[];
+  /**
+   * The hosts on which the run changed little: apart from the task in question, at most half of their tasks changed.
+   */
+  mostlyUnchanged: Set<number>;
 }
 
 export function* columnsOf(
@@ -39,14 +41,16 @@ export function* columnsOf(
       hasFailed(row) || stopped.has(host) ? [] : [host],
     );
     const hidden = finished.length > 0 ? hiddenResults(run) : null;
-    const settled = [...(ownRecap(run) ?? [])].filter(([, { ok = 0, changed = 0 }]) => changed - 1 <= (ok - 1) / 2);
+    const mostlyUnchanged = [...(ownRecap(run) ?? [])].filter(
+      ([, { ok = 0, changed = 0 }]) => changed - 1 <= (ok - 1) / 2,
+    );
     return {
       run,
-      settled: new Set(idsOf(settled.map(([host]) => host))),
+      mostlyUnchanged: new Set(idsOf(mostlyUnchanged.map(([host]) => host))),
       hostIds: Int32Array.from(run.hosts.all, (name) => hosts.find(name) ?? -1),
       finished: idsOf(finished),
-      quiet: idsOf(finished.filter((host) => hidden?.ok(host))),
-      skipsQuietly: idsOf(finished.filter((host) => hidden?.skipped(host) && !hidden.ok(host))),
+      okHidden: idsOf(finished.filter((host) => hidden?.ok(host))),
+      skipsHidden: idsOf(finished.filter((host) => hidden?.skipped(host) && !hidden.ok(host))),
     };
   });
   return { columns, hosts };

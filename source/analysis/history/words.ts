@@ -6,15 +6,15 @@ import { nameOf } from '../outcome-words.ts';
 import type { CauseGroup, Finding, PlaybookHistory } from './model.ts';
 import { NOT_REACHED } from './trail.ts';
 
-// What the history view and the reports both say.
+// Wording shared by the history view and the reports.
 
-/** "run 5 (2026-03-06)". */
+/** A run's number and date, such as "run 5 (2026-03-06)". */
 export function describeRun(store: Store, run: Run | undefined): string {
   if (!run) return '';
   return `run ${store.numberOf(run)}${run.started === null ? '' : ` (${dayOf(run.started)})`}`;
 }
 
-/** "7 runs, 2026-03-02 to 2026-03-08". */
+/** The number of runs and their dates, such as "7 runs, 2026-03-02 to 2026-03-08". */
 export function describeSpan(runs: readonly Run[]): string {
   const days = runs.flatMap(({ started }) => (started === null ? [] : [dayOf(started)])).sort();
   const span = [...new Set([days[0], days.at(-1)])].join(' to ');
@@ -60,11 +60,11 @@ export const describeFrequency = ({ runs }: CauseGroup): string => `In ${plural(
 
 /** What the reader should know about how a playbook's history was worked out. */
 export function remarksOnHistory({ runs, columns }: PlaybookHistory): string[] {
-  const quiet = columns.filter((column) => column.quiet.length > 0).length;
+  const withOkHidden = columns.filter((column) => column.okHidden.length > 0).length;
   const undated = runs.filter(({ started }) => started === null).length;
   return [
-    quiet > 0 &&
-      `Ok results are hidden in ${plural(quiet, 'run')}. A task that has no line there is counted as passed.`,
+    withOkHidden > 0 &&
+      `Ok results are hidden in ${plural(withOkHidden, 'run')}. A task that has no line there is counted as passed.`,
     undated > 0 &&
       runs.length > 1 &&
       `The start of ${plural(undated, 'run')} is not known, so the runs are in the order of the input.`,

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { deploymentOf } from '../../diagnosis/deployment.ts';
 import { HOST_STATES, type HostState } from '../../diagnosis/ending/ending.ts';
-import { choosesTasks, standingFailures } from '../../diagnosis/reruns.ts';
+import { choosesTasks, unresolvedFailures } from '../../diagnosis/reruns.ts';
 import { statusOf } from '../../diagnosis/verdict.ts';
 import type { Run } from '../../store/run.ts';
 import type { Store } from '../../store/store.ts';
@@ -9,7 +9,7 @@ import { sortNaturally } from '../../util/natural-order.ts';
 import type { Pace } from '../../util/pace.ts';
 import { inSlices } from '../../util/incremental.ts';
 import { NO_FILTER } from '../filter.ts';
-import { byHostOwed, owedAt, type Owed } from '../owed.ts';
+import { owedAt, owedByHost, type Owed } from '../owed.ts';
 import { argumentsOf } from '../run-arguments.ts';
 import { Scope } from '../scope.ts';
 import { summariseHosts, type HostSummary } from './overview.ts';
@@ -18,17 +18,17 @@ import { summariseHosts, type HostSummary } from './overview.ts';
 export interface FleetHost {
   host: string;
   state: HostState;
-  /** The last real run that was for the host. Null if that run is not among the inputs, and only the ledger knows the host. */
+  /** The host's last run that was not a dry run. Null if only the ledger knows the host, as its run is not an input. */
   latest: { run: Run; summary: HostSummary } | null;
-  /** When it failed or had its last result, or else when that run started. In ISO 8601. */
+  /** When the host failed or had its last result, or else when its run started, in ISO 8601. */
   time: string | null;
   owed: Owed[];
 }
 
 export interface Fleet {
-  /** The real runs that matter now, oldest first: the latest, and those before it back to one that passed on every host. */
+  /** The latest run and those before it, back to one that passed on every host. Oldest first, and without dry runs. */
   runs: { run: Run; hosts: HostSummary[] }[];
-  /** The worst first. */
+  /** The hosts, with the worst state first. */
   hosts: FleetHost[];
 }
 
@@ -40,7 +40,7 @@ export async function findFleet(store: Store, scope: Scope, pace: Pace): Promise
     const own = new Scope(run, { ...NO_FILTER, hosts: scope.filter.hosts });
     runs.push({ run, hosts: await inSlices(summariseHosts(own, 0, []), pace) });
   }
-  const failures = standingFailures(runs.map(({ run }) => run));
+  const failures = unresolvedFailures(runs.map(({ run }) => run));
   const latest = new Map<string, FleetHost['latest']>();
   for (const { run, hosts } of runs)
     for (const summary of hosts) {
@@ -50,7 +50,7 @@ export async function findFleet(store: Store, scope: Scope, pace: Pace): Promise
       const isUntried = summary.state === 'not-reached' || (summary.state === 'finished' && choosesTasks(run));
       if (!(isBroken && isUntried)) latest.set(summary.host, { run, summary });
     }
-  const owed = byHostOwed(owedAt(store, all.at(-1) ?? scope.run));
+  const owed = owedByHost(owedAt(store, all.at(-1) ?? scope.run));
   for (const host of owed.keys()) if (!latest.has(host) && scope.hasHostNamed(host)) latest.set(host, null);
   const hosts = sortNaturally([...latest], ([host]) => host).map(([host, own]): FleetHost => {
     const last = own?.summary.failure ?? own?.summary.last;
@@ -62,7 +62,10 @@ export async function findFleet(store: Store, scope: Scope, pace: Pace): Promise
   return { runs, hosts: hosts.sort((a, b) => rankOf(a) - rankOf(b)) };
 }
 
-/** A folder can hold years of recordings, so they are read from the newest, and only as far back as is needed. */
+/**
+ * The deployment's recent runs. A folder can hold years of recordings, so they are read newest first, and only as
+ * needed.
+ */
 async function recentRuns(store: Store, sample: Run, pace: Pace): Promise<Run[]> {
   const deployment = deploymentOf(sample);
   const candidates = store.runs.filter((run) => mayBeSameDeployment(run, sample)).reverse();
@@ -79,7 +82,10 @@ async function recentRuns(store: Store, sample: Run, pace: Pace): Promise<Run[]>
   return found;
 }
 
-/** A recording that is only listed so far shows no more than its playbook's path. */
+/**
+ * Whether a run may be of the sample's deployment. For a recording that is not yet read, only the playbook's path is
+ * known.
+ */
 export function mayBeSameDeployment(run: Run, sample: Run): boolean {
   if (!run.fetch) return deploymentOf(run) !== null && deploymentOf(run) === deploymentOf(sample);
   const names = sample.record?.invocation.playbooks.map((path) => posix.basename(path));

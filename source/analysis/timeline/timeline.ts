@@ -6,12 +6,12 @@ import { between, mapIncrementally, type Incremental } from '../../util/incremen
 import { hostRanks } from '../host-names.ts';
 import { nameOf } from '../outcome-words.ts';
 import type { Scope } from '../scope.ts';
-import { dueOf, dueOfAnswers } from './delays.ts';
+import { expectedEnd, expectedEndOfAnswers } from './delays.ts';
 import { hostTimesOf, type HostTimes } from './host-times.ts';
 import {
   lengthOf,
   milliseconds,
-  RESULTS_PER_STEP,
+  RESULTS_PER_SLICE,
   type Bar,
   type BarsByTask,
   type Lane,
@@ -19,10 +19,13 @@ import {
 } from './model.ts';
 import { findWaits } from './waits.ts';
 
-/** With times for fewer of the results, the lanes of hosts would mislead. */
+/** Hosts get lanes only if at least this share of the results have times. With fewer, the lanes would mislead. */
 const LEAST_TIMED_SHARE = 0.9;
 
-/** Null if the input has no times. Filters choose the bars, and change neither the times nor who was waited for. */
+/**
+ * A run's timeline, or null if the input has no times. Filters choose which bars are shown, but do not affect the times
+ * or the delays.
+ */
 export function* timelineOf(scope: Scope): Incremental<Timeline | null> {
   const times = hostTimesOf(scope.run);
   const bars = times && (yield* between(0, 0.6, barsOf(scope.run, times)));
@@ -36,7 +39,7 @@ function* barsOf(run: Run, times: HostTimes): Incremental<BarsByTask | null> {
   let [results, timed] = [0, 0];
   for (const [index, task] of tasks.entries()) {
     for (const entry of task.results()) {
-      if (++results % RESULTS_PER_STEP === 0) yield index / tasks.length;
+      if (++results % RESULTS_PER_SLICE === 0) yield index / tasks.length;
       const interval = times.of(task, entry);
       if (!interval) continue;
       const { start, end } = interval;
@@ -52,13 +55,13 @@ function* hostTimeline(scope: Scope, barsByTask: BarsByTask, basis: HostTimes['b
   const { delays, waits } = yield* between(
     0,
     0.4,
-    findWaits(run, barsByTask, basis === 'hosts' ? dueOf : dueOfAnswers),
+    findWaits(run, barsByTask, basis === 'hosts' ? expectedEnd : expectedEndOfAnswers),
   );
   const byHost = new Map<number, [Bar, ...Bar[]]>();
   let [length, count] = [0, 0];
   for (const bars of barsByTask.values()) {
     for (const bar of bars) {
-      if (++count % RESULTS_PER_STEP === 0) yield 0.4;
+      if (++count % RESULTS_PER_SLICE === 0) yield 0.4;
       length = Math.max(length, bar.end);
       if (scope.hasLocation(bar)) addTo(byHost, run.entries.host(bar.entry), bar);
     }
@@ -69,7 +72,7 @@ function* hostTimeline(scope: Scope, barsByTask: BarsByTask, basis: HostTimes['b
   return { basis, length, waits, lanes: yield* between(0.7, 1, lanes) };
 }
 
-/** The tasks laid end to end. */
+/** A timeline with one lane for each play, in which the tasks are laid end to end. */
 function playTimeline(scope: Scope): Timeline | null {
   const { run } = scope;
   const byPlay = new Map<JoinedPlay, [Bar, ...Bar[]]>();

@@ -10,20 +10,20 @@ import { checkRecap, namedHosts, ownRecap } from '../recap-check.ts';
 import { unansweredHosts } from '../unanswered.ts';
 import type {
   Ending,
+  HostEnding,
   HostState,
   MissedPlay,
   PendingHandlers,
-  Standing,
   Stop,
   StopReason,
   UnfinishedHost,
 } from './ending.ts';
-import { droppedHosts, emptyIncludes, endsAt, failedIncludes, stoppedAtInclude, stops } from './log-stops.ts';
+import { emptyIncludes, endsAt, failedIncludes, stoppedAtInclude, stoppedByRunOnce, stops } from './log-stops.ts';
 
-/** A play that never started, or a play's later batches. */
-export interface Gap {
+/** A play that never started, or the batches of a play that never started. */
+export interface PlayGap {
   play: MissedPlay;
-  /** The hosts that it is known to have been for. */
+  /** The hosts that are known to have been due to run it. */
   hosts: ReadonlySet<string>;
   /** Hosts that certainly did not miss this play. Null if `hosts` is complete. */
   notFor: ReadonlySet<string> | null;
@@ -34,13 +34,13 @@ const ROLE_MAY_BE_MISSING =
   'If its role is missing, Ansible failed and said so only on standard error. Save logs with 2>&1 to be sure.';
 
 /** A sentence about some hosts, or none if there are none. */
-export const about = (hosts: readonly string[], sentence: (names: string) => string): string[] =>
+export const caveatOn = (hosts: readonly string[], sentence: (names: string) => string): string[] =>
   hosts.length > 0 ? [sentence(someOf([...new Set(hosts.map(hostLabel))], 3))] : [];
 
-/** An ad-hoc command, also where a playbook's callback prints it as a play. A host with a result has finished it. */
+/** Whether the run is an ad-hoc command, even one printed as a play. Any host with a result has then finished. */
 const hasOneTask = ({ isAdHoc, plays }: Run) => isAdHoc || (plays.length === 1 && plays[0]?.name === 'Ansible Ad-Hoc');
 
-/** What the log alone tells. A playbook and a recording each extend this with what they know besides. */
+/** How a run ended, judging by the log alone. `PlaybookEnding` and `RecordedEnding` add what their sources know. */
 export class LogEnding implements Ending {
   readonly evidence: Ending['evidence'] = 'log';
   readonly status = memoLast(() => (this.run.fetch ? (this.run.reported ?? 'incomplete') : this.findStatus()));
@@ -54,7 +54,7 @@ export class LogEnding implements Ending {
     return this.run.recap !== null || fatalErrors(this.run).length > 0;
   }
 
-  /** A run has to earn `ok`: it reached its end, and nothing in it speaks of a failure that is not accounted for. */
+  /** A run is `ok` only if it reached its end and every sign of failure in it is accounted for. */
   protected findStatus(): RunStatus {
     const { run } = this;
     if (run.exit?.hasFailed || this.hasSignOfFailure()) return 'failed';
@@ -79,7 +79,7 @@ export class LogEnding implements Ending {
     return Boolean(this.run.exit?.hasFailed) && !this.hasSignOfFailure();
   }
 
-  /** A recap vouches only for the hosts that it has a row for. */
+  /** The hosts that have results but no row in the recap, so that the recap cannot confirm how they ended. */
   private hostsWithoutRow(): string[] {
     return (checkRecap(this.run)?.mismatches ?? []).flatMap(({ host }) => (this.run.recap?.has(host) ? [] : host));
   }
@@ -87,7 +87,7 @@ export class LogEnding implements Ending {
   /** Failed hosts that took part in a later play all the same, and did not fail again. */
   protected clearedHosts(): string[] {
     const { run } = this;
-    // With no recap to vouch for it, the later play may be another run's.
+    // Without a recap to confirm it, the later play may belong to another run.
     if (realFailures(run).length === 0 || !run.recap || checkRecap(run)?.hasExcess) return [];
     const lastFailures = new Map(realFailures(run).map(({ task, entry }) => [run.hostName(entry), task]));
     return [...lastFailures].flatMap(([host, task]) => (lastTaskOf(run, host)?.play === task.play ? [] : host));
@@ -103,16 +103,19 @@ export class LogEnding implements Ending {
       failures.flatMap(({ entry }) => (run.entries.has(entry, flag) ? run.hostName(entry) : []));
     const isUnexplained = run.hasRetryNotice && failedHosts(run).length + fatalErrors(run).length === 0;
     return [
-      ...about(this.hostsWithoutRow(), (names) => `The recap has no row for ${names}: it is cut, or is another run's.`),
-      ...about(
+      ...caveatOn(
+        this.hostsWithoutRow(),
+        (names) => `The recap has no row for ${names}: it is cut, or is another run's.`,
+      ),
+      ...caveatOn(
         this.clearedHosts(),
         (names) => `After failing, ${names} took part in a later play, so Ansible may have exited with 0.`,
       ),
-      ...about(
+      ...caveatOn(
         flagged(realFailures(run), Flag.guessed),
         (names) => `The log does not tell which failure of ${names} was the real one; the later is assumed.`,
       ),
-      ...about(
+      ...caveatOn(
         flagged(run.recap ? [] : run.failures(), Flag.probable),
         (names) =>
           `After failing, ${names} went on: probably in a rescue section, though an always section looks the same.`,
@@ -125,7 +128,7 @@ export class LogEnding implements Ending {
     ];
   }
 
-  /** The ways in which Ansible fails a run and still prints a clean recap. */
+  /** Caveats for the cases in which Ansible can fail a run and still print a clean recap. */
   protected doubtsAboutPass(): string[] {
     const { run } = this;
     const hostsWith = (test: (failure: Location) => boolean) =>
@@ -133,24 +136,24 @@ export class LogEnding implements Ending {
     const isRescued = ({ entry }: Location) => run.entries.outcome(entry) === 'rescued';
     const last = run.isAdHoc ? undefined : run.plays.at(-1)?.tasks.at(-1);
     const isLastUnreachable = ({ task, entry }: Location) =>
-      task === last && run.entries.status(entry) === 'unreachable' && !this.isSettled(task.play);
+      task === last && run.entries.status(entry) === 'unreachable' && !this.areStopsKnown(task.play);
     const dropped = this.silentStops().flatMap(({ host, reason }) => (reason === 'run-once' ? host : []));
     return [
-      ...about(
+      ...caveatOn(
         dropped,
         (names) =>
           `Nothing is seen of ${names} after a rescued failure. If that task was run_once, Ansible failed them.`,
       ),
-      ...about(
+      ...caveatOn(
         hostsWith(isLastUnreachable),
         (names) =>
           `The run ends where ${names} was unreachable and ignored. With any_errors_fatal, Ansible stopped there.`,
       ),
-      ...about(
+      ...caveatOn(
         hostsWith((each) => isRescued(each) && this.rescueMayEndPlay(each)),
         (names) => `If the rescue of ${names} ended the play, as meta: end_play does, Ansible may have exited with 2.`,
       ),
-      ...about(
+      ...caveatOn(
         hostsWith((each) => isRescued(each) && each.task.isHandler),
         (names) =>
           `A handler failed on ${names} and was counted as rescued. Ansible may have exited with 2 all the same.`,
@@ -158,7 +161,7 @@ export class LogEnding implements Ending {
     ];
   }
 
-  /** A meta task prints a banner and no result. Some versions leave a host failed if its rescue ends the play. */
+  /** Whether a rescue seems to end in a meta task, which prints no result. Some versions then keep the host failed. */
   protected rescueMayEndPlay({ task, entry }: Location): boolean {
     return task.play.tasks.at(-1)?.firstResult === 0 && lastTaskOf(this.run, this.run.hostName(entry)) === task;
   }
@@ -191,15 +194,15 @@ export class LogEnding implements Ending {
     return this.unfinishedHosts().flatMap(({ host, isCertain }) => (isCertain ? host : []));
   }
 
-  /** Failed hosts may be among them, and a host may be there twice. */
+  /** Every stop that the evidence suggests. The list may include failed hosts, and may name a host twice. */
   protected findStops(): Stop[] {
     const { run } = this;
     const failure = realFailures(run).at(-1);
     // An `always` section runs on every host, the failed one too, before the run ends.
     const last = failure && lastTaskOf(run, run.hostName(failure.entry));
     const atEnd =
-      failure && !this.isSettled(failure.task.play)
-        ? this.beside(last?.play === failure.task.play ? last : failure.task)
+      failure && !this.areStopsKnown(failure.task.play)
+        ? this.stopsAt(last?.play === failure.task.play ? last : failure.task)
         : [];
     return [
       ...run.plays.flatMap((play) => (play.wasAborted ? this.stoppedIn(play, 'abort') : [])),
@@ -212,11 +215,11 @@ export class LogEnding implements Ending {
 
   /** The hosts that Ansible failed without printing anything about them. */
   protected silentStops(): Stop[] {
-    return droppedHosts(this.run, (batch) => this.isSettled(batch));
+    return stoppedByRunOnce(this.run, (batch) => this.areStopsKnown(batch));
   }
 
-  /** Whether better evidence tells whom the failures of this batch stopped, so that the log's signs are not needed. */
-  protected isSettled(_batch: Play): boolean {
+  /** Whether better evidence than the log shows which hosts the failures of this batch stopped. */
+  protected areStopsKnown(_batch: Play): boolean {
     return false;
   }
 
@@ -225,7 +228,7 @@ export class LogEnding implements Ending {
     return /^(?:\w+\.)*include_role(?: : |$)/.test(action ?? name ?? '');
   }
 
-  /** Every host of a batch. Where the recap counts more for a host than the log shows, it may have been in any batch. */
+  /** Marks a batch's hosts as stopped. A host with results that the log hides is added, as it may be in any batch. */
   protected stoppedIn(batch: Play, reason: StopReason): Stop[] {
     const hidden = checkRecap(this.run)?.mismatches.flatMap(({ host, gaps }) =>
       Object.values(gaps).some((gap) => gap > 0) ? host : [],
@@ -234,7 +237,7 @@ export class LogEnding implements Ending {
     return [...stops(batch.hostNames(), reason, true), ...stops(hidden ?? [], reason, isOnlyPlay)];
   }
 
-  private beside(task: Task): Stop[] {
+  private stopsAt(task: Task): Stop[] {
     return endsAt(task) ? this.stoppedIn(task.play, 'last-task').map((stop) => ({ ...stop, isCertain: false })) : [];
   }
 
@@ -244,16 +247,16 @@ export class LogEnding implements Ending {
     if (fatalErrors(run).length === 0) return [];
     if (!run.recap) return last ? this.stoppedIn(last, run.ending ? 'platform' : 'error') : [];
     return failedIncludes(run).flatMap((include) =>
-      include ? [...stoppedAtInclude(include), ...this.beside(include)] : stops(namedHosts(run), 'error', false),
+      include ? [...stoppedAtInclude(include), ...this.stopsAt(include)] : stops(namedHosts(run), 'error', false),
     );
   }
 
-  /** By host id, the task in which an interrupted run was still waiting for it. */
+  /** The task in which an interrupted run was still waiting for each host, by host id. */
   protected hangingHosts(): Map<number, Task> {
     const { run } = this;
     const task = run.plays.at(-1)?.tasks.at(-1);
     const wasInterrupted = run.ending !== null || fatalErrors(run).every(({ text }) => /interrupted/i.test(text));
-    // A handler is not for every host, so a host with no result may have had none to give.
+    // A handler runs only on notified hosts, so a host with no result for it is not necessarily hanging.
     if (!task || run.recap || !wasInterrupted || task.play.isFree || task.isHandler) return new Map();
     return new Map(unansweredHosts(task).map((host) => [host, task]));
   }
@@ -267,11 +270,11 @@ export class LogEnding implements Ending {
     const stopped = this.stoppedHosts();
     const lost = new Set([...failedHosts(run), ...stopped]);
     const hosts = lost.size > 0 ? last.hostNames() : [];
-    const isNews = this.evidence !== 'log' || stopped.length > 0 || run.hosts.all.some((host) => !lost.has(host));
-    return hosts.length > 0 && isNews && hosts.every((host) => lost.has(host));
+    const isShown = this.evidence !== 'log' || stopped.length > 0 || run.hosts.all.some((host) => !lost.has(host));
+    return hosts.length > 0 && isShown && hosts.every((host) => lost.has(host));
   });
 
-  readonly hosts = memoLast((): Standing[] => {
+  readonly hosts = memoLast((): HostEnding[] => {
     const { run } = this;
     if (run.fetch) return [];
     const failed = new Map<string, HostState>();
@@ -281,8 +284,8 @@ export class LogEnding implements Ending {
       failed.set(run.hostName(entry), run.entries.status(entry) === 'failed' ? 'failed' : 'unreachable');
     const stopped = new Map(this.unfinishedHosts().map((stop) => [stop.host, stop]));
     const gaps = this.gaps() ?? [];
-    const isInDoubt = this.status() !== 'ok' && this.mayLackWork();
-    const standing = (host: string, isNamed: boolean): Standing => {
+    const isInDoubt = this.status() !== 'ok' && this.mayHaveWorkLeft();
+    const endingOfHost = (host: string, isNamed: boolean): HostEnding => {
       const stop = stopped.get(host) ?? null;
       const own = gaps.filter(({ hosts }) => hosts.has(host));
       const certain = own.find((gap) => gap.isCertain(host));
@@ -294,7 +297,7 @@ export class LogEnding implements Ending {
     };
     const named = new Set(this.ownHosts());
     const waiting = new Set(this.waitingHosts().filter((host) => !named.has(host)));
-    return [...named, ...waiting].map((host) => standing(host, named.has(host)));
+    return [...named, ...waiting].map((host) => endingOfHost(host, named.has(host)));
   });
 
   /** Every host that the run is known to have been for. */
@@ -305,11 +308,13 @@ export class LogEnding implements Ending {
   /** The inventory's hosts on which the run may have left something undone. */
   protected waitingHosts(): readonly string[] {
     const { inventory, mismatches } = this.run;
-    return inventory && mismatches.length === 0 && this.status() !== 'ok' && this.mayLackWork() ? inventory.hosts : [];
+    return inventory && mismatches.length === 0 && this.status() !== 'ok' && this.mayHaveWorkLeft()
+      ? inventory.hosts
+      : [];
   }
 
-  /** Whether any host of a run that did not pass may have had more to do, which no stop and no gap accounts for. */
-  protected mayLackWork(): boolean {
+  /** Whether the hosts of a run that did not pass may have had work left, beyond the known stops and missed plays. */
+  protected mayHaveWorkLeft(): boolean {
     const { run } = this;
     if (run.unread.length > 0 || this.failedByExitAlone()) return true;
     if (hasOneTask(run)) return false;
@@ -334,7 +339,7 @@ export class LogEnding implements Ending {
     return this.gaps()?.flatMap(({ play, hosts, notFor }) => (hosts.size > 0 || notFor !== null ? play : [])) ?? null;
   }
 
-  protected findGaps(): Gap[] | null {
+  protected findGaps(): PlayGap[] | null {
     return null;
   }
 

@@ -6,16 +6,21 @@ import { groupBy } from '../../util/group-by.ts';
 import { failedHosts, failuresByBatch, realFailures } from '../aftermath.ts';
 import { fatalErrors } from '../errors.ts';
 import type { PendingHandlers, Stop, StopReason } from './ending.ts';
-import { about, LogEnding, type Gap } from './from-log.ts';
+import { caveatOn, LogEnding, type PlayGap } from './from-log.ts';
 import { stops } from './log-stops.ts';
 import { collectLost } from './lost-handlers.ts';
 
-/** What Ansible itself told the plugin. Where the plugin could not learn whom Ansible held as failed, the log's rules apply. */
+/**
+ * How a run ended, according to what Ansible told the recording plugin. If the plugin could not learn which hosts
+ * Ansible counted as failed, the rules for a log apply.
+ */
 export class RecordedEnding extends LogEnding {
   override readonly evidence = 'recording';
-  /** Null if Ansible never got as far as writing one. */
+  /**
+   * The hosts in Ansible's retry file. Null if the run never got as far as its recap, or if the hosts are not known.
+   */
   private readonly retryFile: readonly string[] | null;
-  /** The recording has all that happened, from the run's start to its end. */
+  /** Whether the recording covers the whole run, from its start to its end. */
   private readonly isWhole: boolean;
 
   constructor(
@@ -65,12 +70,12 @@ export class RecordedEnding extends LogEnding {
     const cleared = this.clearedHosts().filter((host) => !forgotten.has(host));
     const givenUp = this.run.exit?.status === 0 ? this.retryFile : [];
     return [
-      ...about(givenUp, (names) => `Ansible exited with 0, though it gave up on ${names}.`),
-      ...about(
+      ...caveatOn(givenUp, (names) => `Ansible exited with 0, though it gave up on ${names}.`),
+      ...caveatOn(
         [...forgotten],
         (names) => `Ansible left ${names} out of its retry list, though it counted a failure there.`,
       ),
-      ...about(cleared, (names) => `The playbook cleared the failure of ${names}, which may have missed tasks.`),
+      ...caveatOn(cleared, (names) => `The playbook cleared the failure of ${names}, which may have missed tasks.`),
     ];
   }
 
@@ -120,11 +125,11 @@ export class RecordedEnding extends LogEnding {
     return [];
   }
 
-  protected override mayLackWork(): boolean {
+  protected override mayHaveWorkLeft(): boolean {
     return !this.record.failed || !this.isWhole;
   }
 
-  protected override findGaps(): Gap[] {
+  protected override findGaps(): PlayGap[] {
     return this.record.plays.map((play) => {
       const hostsOf = (batch: Play) => [...(this.record.batches.get(batch)?.hosts ?? []), ...batch.hostNames()];
       const started = new Set(play.batches.flatMap(hostsOf));
@@ -133,7 +138,7 @@ export class RecordedEnding extends LogEnding {
     });
   }
 
-  /** The handlers that Ansible still held as notified when their batches ended. */
+  /** The handlers that were still marked as notified in Ansible when their batches ended. */
   protected override findLostHandlers(): PendingHandlers {
     if (this.run.isCheckMode) return { handlers: [], doubt: null };
     const handlers = collectLost(this.run, (batch) =>
