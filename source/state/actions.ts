@@ -23,21 +23,21 @@ import type {
   Size,
 } from './state.ts';
 
-/** What a row stands for, as far as `r`, `y`, `d`, `f` and `v` care. */
+/** What the row under the cursor means to the keys that act on a row: `r`, `y`, `d`, `f`, `v` and `X`. */
 export interface Target {
-  /** For `y y`. */
+  /** What `y y` copies. */
   copy: Copy | null;
-  /** Entry 0 is the task's most telling result. */
+  /** The row's result. With entry 0 the row is a task, and its most relevant result is used. */
   location: Location | null;
-  /** For `r`, where that is not the location's line. */
+  /** The line at which `r` opens the raw log, if that is not the line of `location`. */
   place?: { run: Run; line: number | null };
-  /** For `v`, where that is not just the location. */
+  /** The tasks and errors that `v` looks for, if not only `location`. */
   sources?: readonly Locatable[];
-  /** For `y r`, where those are not all that the run has to run again. */
+  /** The hosts that `y r` puts in the limit. The default is all hosts that have to run again. */
   hosts?: readonly string[];
-  /** For `X`: a host, and what it is still owed. */
+  /** The host that `X` asks about, with the handlers and tasks that it still needs. */
   owed?: Settling;
-  /** For `f`: the jq path of a field. */
+  /** The jq path of the field that `f` shows on every host. */
   path?: string | null;
 }
 
@@ -52,7 +52,7 @@ const ROW_COMMANDS = [
   'settle',
 ] as const;
 
-/** These act on the row under the cursor. With no `target`, one is taken from the panes or the raw log. */
+/** An action on the row under the cursor. With no `target`, `targetAtCursor` works one out from the state. */
 export interface RowCommand {
   type: (typeof ROW_COMMANDS)[number];
   target?: Target;
@@ -72,22 +72,22 @@ export type FocusAction =
   /** A click on a row of a pane, a document or the raw log. */
   | { type: 'clickList'; pane: ListPaneName; index: number; folds: boolean }
   | { type: 'clickText'; index: number }
-  /** A table knows its own rows, so it adds them to a key's action. */
+  /** A move in a table. Only the table's component knows its rows, so it adds their count and its height. */
   | { type: 'moveInTable'; movement: Movement; count: number; height: number }
   | { type: 'selectInTable'; cursor: number; top: number }
   | { type: 'foldInTable'; id: number; isOpen: boolean; cursor: number }
   | { type: 'pickRun'; run: Run }
   | { type: 'moveInTime'; moment: Moment; zoom: number }
   | { type: 'highlight'; index: number }
-  /** The search in the document that has the keys has ended. */
+  /** The result of the job that searches the focused document. */
   | { type: 'holdersFound'; holders: Holders };
 
-/** These act on the result pane from any of the four panes. */
+/** An action on the result pane, which works from any of the four panes. */
 export type ResultCommand = { type: 'toggleJson' | 'findField' } | { type: 'nextHost'; direction: 1 | -1 };
 
-/** These mean the same wherever the focus is. */
+/** An action that means the same wherever the focus is. */
 export type Command =
-  /** The first replaces any view that is open, and the second lies over it. */
+  /** `toggleTable` replaces any view that is open, and `openTable` opens on top of it. */
   | { type: 'toggleTable' | 'openTable'; query: TableQuery }
   | { type: 'showVariants'; change: FileChange }
   | { type: 'openMenu'; name: 'statusMenu' | 'runMenu' }
@@ -99,14 +99,14 @@ export type Command =
   | { type: 'nextFailure'; direction: 1 | -1 }
   | { type: 'goTo'; location: Location }
   | { type: 'showRun'; run: Run }
-  /** Leaves a list of hosts for the panes, with a filter that Esc undoes by going back to the list. */
+  /** Closes the hosts view and filters the panes by these hosts. Esc then goes back to the view. */
   | { type: 'showHosts'; hosts: HostFilter }
   | { type: 'setFilter'; change: Partial<Filter> }
-  /** The key that answers the question of `X`. */
+  /** The user's answer to the question that `X` asked. */
   | { type: 'answerSettling'; key: string }
   | { type: 'queue'; action: Action };
 
-/** What a job has found out. */
+/** An action with which a job reports its result. */
 export type JobAction =
   | { type: 'resultLoaded'; location: Location | null; nodes: Node[]; outcome: ResultPane['outcome'] }
   | { type: 'documentLoaded'; name: string; nodes: Node[] }
@@ -126,7 +126,7 @@ export type JobAction =
   | { type: 'outputSearched'; search: OutputMatches }
   | { type: 'lineFound'; line: number | null };
 
-/** These work before there is a run. */
+/** An action that works even before the input has a run. */
 export type BasicAction =
   | { type: 'keyPressed'; key: string; chord: string }
   | { type: 'editText'; edit: 'insert'; text: string }

@@ -6,7 +6,7 @@ import { bindingOf, type Binding, type BindingName } from './keys.ts';
 import { selectedLocation, selectedTask } from './selectors.ts';
 import type { RunState } from './state.ts';
 
-/** The rows of the `:` menu: the views and the actions that can do something now. Keys that only move are left to the help. */
+/** The rows of the `:` menu: the views and actions that apply in this state. Movement keys are only in the help. */
 export function availableCommands(state: RunState): Binding[] {
   const { store, run, input } = state;
   const below = state.views.at(-2);
@@ -20,7 +20,7 @@ export function availableCommands(state: RunState): Binding[] {
     overview: true,
     timings: isTimed,
     timeline: isTimed,
-    // ARA keeps a warning in its result alone, so there may be some that are not fetched yet.
+    // ARA stores a warning only in the body of its result, so bodies that are not fetched yet may have some.
     warnings: run.warnings.length + run.unfetchedBodies > 0,
     details: true,
     rawLog: Boolean(run.source.log),

@@ -38,7 +38,7 @@ export interface TerminalControls {
   writer(): Writer | null;
   /** Sends Ctrl-c to the command of `playbill run`. */
   interrupt(): void;
-  /** The key that has arrived behind the one being handled, as the terminal sent it, and whether it is the same again. */
+  /** The next key that is waiting to be handled, as the terminal sent it, and whether it repeats the current key. */
   waitingKey(): { sequence: string; isRepeat: boolean } | null;
 }
 
@@ -63,11 +63,13 @@ const JOBS = [
   findFields,
 ];
 
-/** A flood of input is drawn a few times a second. */
+/** While input arrives quickly, the screen is redrawn only at this interval. */
 const FLOOD_MILLISECONDS = 250;
 const CLOCK_MILLISECONDS = 1000;
 
-/** Holds the state. It passes actions to the reducer, starts the work that the new state needs, and says when to draw. */
+/**
+ * Holds the state. Passes actions to the reducer, starts the jobs that the new state needs, and tells React to draw.
+ */
 export class Explorer {
   /** The latest state. */
   state: State;
@@ -112,23 +114,23 @@ export class Explorer {
     if (requests.length > 0) this.state = reduce(this.state, { type: 'requestsTaken' });
     for (const request of requests) this.carryOut(request);
     if (hasRun(this.state)) this.jobs.update(this.state);
-    // A body that is on disk has loaded by then, so that a key makes one frame and not two.
+    // Draw a moment later. A body on disk has loaded by then, so a key makes one frame and not two.
     this.frame ??= setImmediate(() => this.draw());
   };
 
-  /** A key must act on the input as it is now. */
+  /** Applies any input that is waiting for its timer. Called before each key, which must act on the latest input. */
   catchUpIfBehind(): void {
     if (this.catchUpTimer) this.catchUp();
   }
 
-  /** Takes in what has been read since the last time. */
+  /** Brings the state up to date with the input that has been read. */
   private catchUp(): void {
     clearTimeout(this.catchUpTimer);
     this.catchUpTimer = undefined;
     this.dispatch({ type: 'inputChanged', input: statusOfFeed(this.feed, this.terminal.writer()) });
   }
 
-  /** Resolves once all that the actions so far have asked for is done and drawn. */
+  /** Resolves once all the work that the actions so far have started is finished and drawn. */
   async idle(): Promise<void> {
     do {
       await this.jobs.pending;
@@ -186,7 +188,7 @@ export class Explorer {
   private draw(): void {
     this.frame = undefined;
     if (this.isStopped) return;
-    // The waiting key brings a frame of its own; the timer is for one that Ink passes over.
+    // The waiting key will cause a frame of its own. The timer is in case Ink ignores that key.
     if (this.canSkipFrame()) return this.catchUpSoon();
     this.shown = this.state;
     clearTimeout(this.clock);
@@ -195,8 +197,9 @@ export class Explorer {
   }
 
   /**
-   * Frames between the keys of a batch would never be seen. But a table or a menu takes its keys from what it last
-   * drew, so there only more of the same moving or typing can go on without a frame.
+   * Whether to skip this frame because another key is waiting, so that nobody would see it. A table or a menu
+   * interprets keys by the rows that it last drew. There, a frame can be skipped only if the next key repeats a move or
+   * types more text.
    */
   private canSkipFrame(): boolean {
     const waiting = this.terminal.waitingKey();

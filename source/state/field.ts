@@ -8,10 +8,10 @@ import { scopeOf } from './selectors.ts';
 import { say, type RunState } from './state.ts';
 import { closeView, toggleTable, topView } from './views.ts';
 
-/** What a task is usually run for, where no field is under the cursor. */
+/** The fields that `f` tries when the cursor is not on a field. */
 const USUAL_FIELDS = ['stdout', 'msg'];
 
-/** `f`: the field under the cursor, on every host. */
+/** Handles `f`, which shows the field under the cursor on every host. */
 export function openField(state: RunState, { location, path }: Target): RunState {
   if (topView(state)?.name === 'field') return closeView(state);
   const last = lastQuery(state, location);
@@ -23,7 +23,7 @@ export function openField(state: RunState, { location, path }: Target): RunState
   return toggleTable(state, isSame ? last : fieldQuery(choice));
 }
 
-/** The field that was last asked of this task, so that `f` goes back to it after a visit to a result. */
+/** The last field query, if it was for this task, so that `f` returns to it after a visit to a result. */
 function lastQuery(state: RunState, location: Location | null): FieldQuery | null {
   const query = state.closedTables.field?.query;
   if (!location || query?.name !== 'field') return null;
@@ -42,7 +42,7 @@ function usualPath({ result }: RunState, location: Location | null): string | nu
   return field ? jqOf(field) : null;
 }
 
-/** Hosts may loop in different orders, so an item is asked for by its label and not by its place. */
+/** The field to show on every host. A loop item is chosen by its label, since hosts may loop in different orders. */
 function choiceOf(text: string, location: Location | null): FieldChoice {
   if (!location) return { path: parsePath(text), tasks: null };
   const { entries } = location.task.run;

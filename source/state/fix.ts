@@ -8,7 +8,8 @@ import { openRerun } from './rerun-view.ts';
 import { request, say, type RunState } from './state.ts';
 import { NEW_TABLE, openView, topView } from './views.ts';
 
-// `v`, which waits for a job to look in the project before it asks for the editor, and `y r`.
+// The keys for fixing a failure. `v` has a job find the task in the project, and then opens the editor. `y r` copies a
+// limit or a command to run the playbook again.
 
 export function startEdit(state: RunState, { location, sources }: Target): RunState {
   const toEdit = sources ?? (location ? [location] : []);
@@ -54,7 +55,7 @@ export function copyLimit(state: RunState, { hosts = hostsToRerun(state.store, s
   return say(state, `${reason}, so nothing was copied.`);
 }
 
-/** The advice must fit on the line, however long the limit is. */
+/** The message after a limit is copied. A long limit is cut, so that the advice still fits on the line. */
 function copied({ size }: RunState, limit: string, isShort: boolean): string {
   const advice = isShort ? `It may miss hosts: press ${keyOf('details')}.` : 'Add it to the same command.';
   return `Copied ${cut(limit, Math.max(12, size.width - advice.length - 11))}  ${advice}`;

@@ -26,14 +26,20 @@ export function inputChanged(before: State, input: InputStatus): State {
   return hasJustEnded && hasRun(state) ? { ...openFirstView(state), isFollowing: false } : state;
 }
 
-/** The failures that a followed file already held are no news. All that come through a pipe are. */
+/**
+ * The last failure that should not be announced as new. The failures that a followed file already held are not
+ * announced, but every failure that comes through a pipe is.
+ */
 function backlogOf({ store }: State, { phase, isFollowedFile, writer }: InputStatus): number | null {
   const run = store.runs.at(-1);
   if (phase !== 'live' || !run) return null;
   return isFollowedFile && !writer ? (realFailures(run).at(-1)?.entry ?? 0) : 0;
 }
 
-/** The run that was asked for; else the newest of a live input; else the one that speaks for the job that failed last. */
+/**
+ * The run to open: the one that the user asked for, or else the newest run of a live input. Otherwise, the run that
+ * decides the verdict of the last job that failed, or of the last job if none failed.
+ */
 function runToShow({ store, start, input }: State): Run | undefined {
   if (start.run !== null) return store.runs[start.run - 1];
   const isLive = input.phase === 'live' || (input.isFollowedFile && input.phase !== 'done');
@@ -55,7 +61,7 @@ function follow(before: State): State {
   return requested ? { ...goTo(state, requested), views: state.views } : land(state);
 }
 
-/** Once all input is there, opens the run menu if the runs are only listed so far, or the changes of a dry run. */
+/** Once the input has been read, opens the run menu if the runs are not fetched yet, or else a dry run's changes. */
 function openFirstView(state: RunState): RunState {
   const { start, store } = state;
   if (store.runs.at(-1)?.fetch && start.run === null && !start.query?.runs)

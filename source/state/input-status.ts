@@ -1,10 +1,10 @@
 import type { Store } from '../store/store.ts';
 import type { InputStatus, Writer } from './state.ts';
 
-/** The reading of the input, as the explorer sees it. */
+/** The explorer's view of the loader that reads the input. */
 export interface Feed {
   readonly store: Store;
-  /** The last run of a huge log by itself, while `store` has not reached the log's end. */
+  /** A store with only the last run of a huge log. Null once `store` has reached the end of the log. */
   readonly lastRun: Store | null;
   readonly state: 'reading' | 'waiting' | 'done';
   readonly progress: number | null;

@@ -108,7 +108,7 @@ export const COMMAND_GROUPS = {
 
 const line = (keys: string, help: string): KeyHelp => ({ keys: keys.split(', '), help });
 
-/** What the help opens on. These are enough to answer most questions about a log. */
+/** The keys at the top of the help, which are enough to answer most questions about a log. */
 export const ESSENTIAL_KEYS = [
   line('j, k', 'move down and up; the arrow keys do the same'),
   line('Enter', 'open the selected row'),
@@ -131,7 +131,7 @@ interface ViewKeys {
   keys: readonly KeyHelp[];
 }
 
-/** The meanings that views give to keys. The help shows a view's own below the essentials. */
+/** The keys that have a special meaning in some view. The help shows those of the open view below the essentials. */
 export const VIEW_KEYS: readonly ViewKeys[] = [
   {
     title: 'In the failures',
@@ -241,7 +241,7 @@ const ACTIONS = new Map(
   Object.values(BINDINGS).flatMap(({ keys, action }) => keys.map((key) => [key, action] as const)),
 );
 
-/** `keys` is one key, or the two of a chord with a space between them. */
+/** The action that a key is bound to. For a two-key sequence, `keys` has a space between them, as in `y y`. */
 export const actionOfKeys = (keys: string): Action | undefined => ACTIONS.get(keys);
 
 export const startsChord = (key: string): boolean => [...ACTIONS.keys()].some((keys) => keys.startsWith(`${key} `));

@@ -14,7 +14,8 @@ import { initialState } from './initial-state.ts';
 import { hasRun, say, type RunState, type State, type View } from './state.ts';
 import type { Place } from './undo.ts';
 
-// The last run of a huge log is shown from a store of its own, which gives way to the whole log's once that is read.
+// The last run of a huge log is read first, and shown from a store of its own. Once the whole log has been read, the
+// code here moves the user to the same place in the whole log's store.
 
 export const NEEDS_WHOLE_LOG = 'That needs the whole log, which is still being read.';
 
@@ -22,7 +23,7 @@ const NOT_THE_SAME = 'The earlier lines changed how the last run reads, so playb
 
 export const isLastRunOnly = ({ run }: State): boolean => run?.source.skippedBytes !== undefined;
 
-/** These give line numbers, or speak of other runs, or of what the whole job needs. */
+/** Whether an action must wait for the whole log, because it needs line numbers, other runs or the whole job. */
 export function needsWholeLog(action: Action): boolean {
   if (action.type === 'openMenu') return action.name === 'runMenu';
   if (action.type === 'toggleDocument') return action.name === 'details';
@@ -56,7 +57,7 @@ function carriedOver(state: RunState, twins: Twins): State {
   };
 }
 
-/** The parts of a run that was read from the log's end, each paired with the same part in the whole log's store. */
+/** Maps the plays, tasks and entries of a run that was read from the log's end to those in the whole log's store. */
 class Twins {
   private readonly plays = new Map<Play, Play>();
   private readonly tasks = new Map<Task, Task>();
@@ -64,7 +65,10 @@ class Twins {
 
   private constructor(private readonly run: Run) {}
 
-  /** Null unless a run of `store` starts at the same line, with the same tasks. It may have grown since. */
+  /**
+   * Finds the run in `store` that starts at the same line as `early` and has the same tasks, and perhaps more after
+   * them. Returns null if there is none.
+   */
   static find(early: Run, store: Store): Twins | null {
     const log = store.runs.findLast(({ source }) => source.isText && !source.hasDerivedLines)?.source.log;
     const linesAbove = (log?.lineAt(early.source.skippedBytes ?? 0) ?? NaN) - 1;
@@ -113,7 +117,7 @@ class Twins {
     };
   }
 
-  /** The views that are not named here hold nothing of the store's, or stay empty until the whole log is read. */
+  /** Maps a view. Any view that is not named here holds nothing from the store, or is empty until the log is read. */
   view<Kind extends View>(kind: Kind): Kind {
     const view: View = kind;
     if (view.name === 'failures') return { ...kind, unfolded: new Set([...view.unfolded].map(this.entry)) };

@@ -8,15 +8,15 @@ import { memoLast } from '../util/memo.ts';
 import { minuteOf } from '../util/time.ts';
 import type { MenuView } from './state.ts';
 
-// The rows of the status menu and of the menu of runs, as what has been typed leaves them.
+// The rows of the status menu and of the run menu, narrowed by what the user has typed.
 
 export interface StatusChoice {
   name: string;
-  /** Empty for the row that clears the filter. */
+  /** The outcomes that the row selects. Empty for the row that clears the filter. */
   outcomes: readonly Outcome[];
 }
 
-/** A host that could not be reached has failed too, and a list of failures that lacked it would mislead. */
+/** The rows of the status menu. "failed" includes unreachable hosts, since a list without them would mislead. */
 const STATUS_CHOICES: StatusChoice[] = [
   { name: 'all', outcomes: [] },
   { name: 'failed or unreachable', outcomes: ['failed', 'unreachable'] },
@@ -27,10 +27,10 @@ const STATUS_CHOICES: StatusChoice[] = [
 
 export const matchingStatuses = (typed: string): StatusChoice[] => matching(STATUS_CHOICES, ({ name }) => name, typed);
 
-/** Until one of these is typed, the other letters are still commands in the status menu, such as `j` and `q`. */
+/** Whether a key is the first letter of a status. Until one is typed, keys such as `j` and `q` are still commands. */
 export const startsStatus = (key: string): boolean => STATUS_CHOICES.some(({ name }) => name.startsWith(key));
 
-/** All that a run can be found by. */
+/** The text that the run menu searches for a run. */
 export function textOfRun(store: Store, run: Run): string {
   const started = run.started && minuteOf(run.started);
   return [
@@ -48,7 +48,10 @@ const indexOfRuns = memoLast(
   (store: Store, _revision: number) => new FuzzyIndex(store.runs.map((run) => textOfRun(store, run))),
 );
 
-/** Runs stay in the order of time, so a weak match would stand among the good ones. Only the good ones are listed. */
+/**
+ * The runs that match what was typed, in the order of time. Weak matches are listed only if there is no good one, since
+ * in that order they would be mixed in with the good ones.
+ */
 export function matchingRuns(store: Store, typed: string): Run[] {
   if (typed.trim() === '') return [...store.runs];
   const index = indexOfRuns(store, store.revision);
@@ -60,7 +63,10 @@ export function matchingRuns(store: Store, typed: string): Run[] {
 export const countOfChoices = (store: Store, { name, typed }: MenuView): number =>
   (name === 'runMenu' ? matchingRuns(store, typed) : matchingStatuses(typed)).length;
 
-/** The best status; the run whose number was typed, else the newest of those that match best. */
+/**
+ * The row to select after typing. In the status menu, that is the best match. In the run menu, it is the run whose
+ * number was typed, or else the newest of the best matches.
+ */
 export function cursorFor(store: Store, { name, typed }: MenuView): number {
   if (name === 'statusMenu') return 0;
   const runs = matchingRuns(store, typed);

@@ -20,19 +20,19 @@ import { NO_FOLDS, say, type Matches, type RunState, type State } from './state.
 import { asJump, undoOneStep } from './undo.ts';
 import { closeAllViews, closeView, openView, queryView, topView } from './views.ts';
 
-// Ways to get from one place in the input to another.
+// The ways to move the selection to another place in the input: another run, a failure, a match or a filter's rows.
 
 export function withRun(state: State, run: Run): RunState {
   if (state.run === run) return { ...state, run };
-  // Only the history is about more than one run.
+  // Forget the closed tables, except the history, which is not about a single run.
   const { history } = state.closedTables;
   return { ...state, run, closedTables: { history }, taskList: { ...NO_FOLDS, opensAll: state.taskList.opensAll } };
 }
 
-/** Selects what the run should open on, and gives the keys to the pane that shows it. */
+/** Selects the row that the run should open on, and focuses the pane that shows it. */
 export function land(state: RunState): RunState {
   const selected = { ...state, selection: landing(scopeOf(state), state.selection) };
-  // A loop's items would push the other failed hosts out of a small pane.
+  // If several hosts failed, a loop stays folded, since its items would push the other hosts out of a small pane.
   const landed = hasSeveralFailures(selected) ? selected : revealSelection(selected);
   const location = selectedLocation(landed);
   const hasFailed = location !== null && isFailure(state.run.entries.outcome(location.entry));
@@ -57,14 +57,17 @@ export function revealSelection(state: RunState): RunState {
   return withHostList(state, { folds: new Map(state.hostList.folds).set(result, true) });
 }
 
-/** A dry run that passed was made to see what would change, so that is what opens, unless another view is open. */
+/**
+ * Opens the changes view for a dry run that passed, since a dry run is made to see what would change. Does nothing if
+ * another view is open.
+ */
 export function withChangesOfDryRun(state: RunState): RunState {
   const { run, views, store } = state;
   const isWanted = run.isCheckMode && views.length === 0 && !store.requested && statusOf(run) === 'ok';
   return isWanted && countChanges(scopeOf(state)).tasks > 0 ? openView(state, queryView(changesQuery)) : state;
 }
 
-/** A question that can be asked of any run stays open, and is asked of this one. */
+/** Switches to another run. A view that applies to any run, such as the changes, is opened again for the new run. */
 export function showRun(state: State, run: Run): RunState {
   const query = state.views.find((view) => view.kind === 'table' && 'query' in view)?.query;
   const shown = land(withRun(closeAllViews(state), run));
@@ -94,8 +97,8 @@ export function goTo(before: RunState, location: Location, find?: string): RunSt
 }
 
 /**
- * A new filter gives the keys to the list of tasks that it leaves. But a filter for hosts that failed, or were stopped,
- * goes to where that happened.
+ * Changes the filter, and focuses the tasks pane. If the filter selects hosts that failed or were stopped, the
+ * selection goes to where that happened instead.
  */
 export function setFilter(before: RunState, change: Partial<Filter>): RunState {
   const state = { ...before, filter: { ...before.filter, ...change } };
@@ -120,7 +123,10 @@ function markFailuresSeen(state: RunState, run: Run): RunState {
   return { ...state, seenUpTo: realFailures(run).reduce((latest, { entry }) => Math.max(latest, entry), 0) };
 }
 
-/** Real failures, unless there are none or the status filter asks for others. One that was just announced comes first. */
+/**
+ * Handles `e` and `E`. Ignored and rescued failures are skipped, unless there are no others or a status filter is set.
+ * A new failure that the header has just announced comes first.
+ */
 export function nextFailure(state: RunState, direction: 1 | -1): RunState {
   const { run } = state;
   const scope = scopeOf(state);
@@ -142,7 +148,7 @@ export function nextFailure(state: RunState, direction: 1 | -1): RunState {
   );
 }
 
-/** By task, and within a task as the hosts pane has them. */
+/** Sorts failures by task, and within a task in the order of the hosts pane. */
 function inScreenOrder(state: RunState, failures: Location[]): Location[] {
   const scope = scopeOf(state);
   const wanted = new Set(failures.map(({ entry }) => entry));
@@ -155,7 +161,7 @@ function inScreenOrder(state: RunState, failures: Location[]): Location[] {
     );
 }
 
-/** The first of `locations` after the selection, or the last before it, going round the end. */
+/** The first of `locations` after the selection, or the last before it, wrapping around at the ends. */
 function neighbourOfSelection(state: RunState, locations: Location[], direction: 1 | -1): Location | undefined {
   const { run, selection } = state;
   const at = locations.findIndex(({ entry }) => entry === run.entries.resultOf(selection.entry));
@@ -186,7 +192,7 @@ function visitName(state: RunState, match: Extract<NameMatch, { kind: 'task' | '
 }
 
 function visitHit(state: RunState, { task, entry, line, match }: Hit): RunState {
-  // The result pane shows text as it reads, not as JSON escapes it.
+  // The match is raw log text, with JSON's escapes. The result pane shows the text without them.
   const shown = match.replace(/\\(["\\])/g, '$1').replace(/\\n.*/s, '');
   if (task && entry) return goTo(state, { task, entry }, shown || undefined);
   return openRawLog(topView(state)?.kind === 'rawLog' ? closeView(state) : state, state.run, line, match);
@@ -203,7 +209,7 @@ export function nextMatch(state: RunState, direction: 1 | -1): RunState {
   });
 }
 
-/** The notice of a new failure is dismissed before anything below the views is undone. */
+/** Handles Esc. With no view open, it first dismisses the notice of a new failure. Otherwise it undoes one step. */
 export function goBack(state: RunState): RunState {
   const announced = state.views.length === 0 && newFailure(state);
   return announced ? markFailuresSeen(state, announced.task.run) : undoOneStep(state);

@@ -11,7 +11,7 @@ import { groupBy } from '../util/group-by.ts';
 import { isCommandRunning, isSettled, newFailure, runningTask } from './selectors.ts';
 import type { RunState, Size } from './state.ts';
 
-/** Something that must not be missed. Each takes a row below the run's outcome, if it is among the first. */
+/** Something that the user must not miss. The most urgent notices each get a row of the header. */
 export type Notice =
   | { kind: 'filters'; parts: string[] }
   | { kind: 'newFailure'; location: Location }
@@ -30,19 +30,25 @@ export const SMALLEST_WINDOW: Size = { width: 40, height: 10 };
 
 const MOST_NOTICES = 2;
 
-/** These are about the moment, so the run's details do not repeat them. */
+/** The notices about the present moment, which the details view does not repeat. */
 const PASSING: Notice['kind'][] = ['question', 'filters', 'newFailure', 'running', 'command'];
 
 const unfinishedGroups = perRevision((run) => groupUnfinished(run));
 
-/** Null unless some host is known to have been stopped or never reached. A count of unknown hosts says nothing. */
+/**
+ * The number of hosts in each state, as text. Null unless some host is known to have been stopped or never reached,
+ * since a count of hosts whose state is unknown would not help.
+ */
 const statesOf = perRevision((run): string | null => {
   if (statusOf(run) === 'ok' && endingOf(run).playsNotStarted() === null) return null;
   const hosts = endingOf(run).hosts();
   return hosts.some(({ state }) => state === 'stopped' || state === 'not-reached') ? describeStates(hosts) : null;
 });
 
-/** Counts the hosts by state, and names hosts only if they hang or if there are no counts. The hosts view needs neither. */
+/**
+ * The notices about hosts that did not finish. Hosts are named only if they hang, or if there are no counts by state.
+ * The hosts view shows all this itself, so it gets no such notice.
+ */
 function hostNotices({ run, views }: RunState): Notice[] {
   if (['hosts', 'fleet'].includes(views.at(-1)?.name ?? '')) return [];
   const [group, ...others] = statusOf(run) === 'ok' ? [] : unfinishedGroups(run);
@@ -52,7 +58,7 @@ function hostNotices({ run, views }: RunState): Notice[] {
   return text === null ? notices : [...notices, { kind: 'states', text }];
 }
 
-/** The most urgent first. */
+/** All notices, with the most urgent first. */
 function allNotices(state: RunState): Notice[] {
   const { run, input, store, projectProblem } = state;
   const question = typeof input.writer === 'object' ? input.writer : null;
@@ -60,7 +66,7 @@ function allNotices(state: RunState): Notice[] {
   const location = newFailure(state);
   const task = runningTask(state);
   const isKnown = isSettled(state) && input.phase !== 'reading';
-  // The ledger tells what earlier runs left even while this one is going on.
+  // The ledger knows what earlier runs left undone, even while this run is still going.
   const owed = groupBy(isKnown || run.record?.debts ? owedAt(store, run) : [], ({ kind }) => kind);
   const [handlers, checks] = [owed.get('handler'), owed.get('task')];
   const texts = isKnown ? caveatsOf(run) : [...run.caveats];
@@ -82,7 +88,7 @@ function allNotices(state: RunState): Notice[] {
   return notices.flatMap((notice) => notice || []);
 }
 
-/** The notices that get a row, and how many more the run's details have. */
+/** The notices that fit in the header, and how many more the details view has. */
 export function noticesOf(state: RunState): { shown: Notice[]; more: number } {
   const all = allNotices(state);
   const room = state.size.height > SMALLEST_WINDOW.height + 1 ? MOST_NOTICES : 1;

@@ -20,7 +20,7 @@ import { targetAtCursor } from './targets.ts';
 import { asJump } from './undo.ts';
 import { closeAllViews, nameFinder, openView, outputFinder, withTopView } from './views.ts';
 
-/** What an action does to the view on top; null if it means nothing to it. */
+/** Applies an action to the top view. Returns null if the action does not apply to it. */
 export function reduceView(state: RunState, view: View, action: FocusAction): RunState | null {
   switch (view.kind) {
     case 'table':
@@ -72,7 +72,7 @@ function reduceTable(state: RunState, view: TableView, action: FocusAction): Run
   }
 }
 
-/** The finders of names and of output share their query, and leave their matches for `n` and `N`. */
+/** Handles a finder's keys. Tab takes the query between names and output, and Enter keeps the matches for `n`. */
 function reduceFinder(state: RunState, view: TableView, action: FocusAction): RunState | null {
   const { type } = action;
   const query = view.typed ?? '';
@@ -81,7 +81,7 @@ function reduceFinder(state: RunState, view: TableView, action: FocusAction): Ru
     if (type === 'nextPane') return withTopView(state, outputFinder(query));
     if (type === 'filterByQuery') return filterByQuery(state, query.trim(), view.matches[view.cursor]);
     if (type !== 'open') return null;
-    // Enter can arrive while the last letter is still being searched for, and must not take a match of the text before it.
+    // Enter can arrive before the search for the last letter has ended, and must not choose an outdated match.
     const names = view.answered === query ? view.matches : atOnce(nameSearchOf(state).find(query));
     const index = clamp(view.cursor, 0, names.length - 1);
     return names.length > 0 ? visitMatch(state, { query, index, names }) : null;
@@ -95,7 +95,10 @@ function reduceFinder(state: RunState, view: TableView, action: FocusAction): Ru
   return null;
 }
 
-/** Keeps only the tasks that `--search` would, and goes to the selected match if it is one of them. An empty query clears the filter. */
+/**
+ * Filters the tasks as `--search` does, and goes to the selected match if the filter keeps it. An empty query clears
+ * the filter.
+ */
 function filterByQuery(state: RunState, search: string, selected: NameMatch | undefined): RunState {
   if (search === '') return setFilter(closeAllViews(state), { search: null });
   const filtered = setFilter(closeAllViews(state), { search });
@@ -107,7 +110,7 @@ function filterByQuery(state: RunState, search: string, selected: NameMatch | un
   return say(goTo(filtered, { task: best.first, entry: 0 }), `The filter keeps ${counts}.`);
 }
 
-/** ink-select-input takes the keys that move by a row, and Enter. */
+/** Handles a menu's keys, except Up, Down and Enter, which ink-select-input handles itself. */
 function reduceMenu(state: RunState, view: MenuView, action: FocusAction): RunState | null {
   const count = countOfChoices(state.store, view);
   const jumpTo = (index: number) =>
@@ -126,7 +129,7 @@ function reduceMenu(state: RunState, view: MenuView, action: FocusAction): RunSt
       const before = view.ticked ?? state.filter.outcomes ?? new Set<Outcome>();
       const isTicked = choice.outcomes.every((outcome) => before.has(outcome));
       const ticked = choice.outcomes.reduce((set, outcome) => toggled(set, outcome, !isTicked), before);
-      // The whole list comes back, so that the next status can be typed.
+      // Clear the typed text, so that the whole list is back and the next status can be typed.
       const cursor = matchingStatuses('').indexOf(choice);
       return withTopView(state, { ...view, ticked, typed: '', cursor, jumps: view.jumps + 1 });
     }

@@ -32,13 +32,13 @@ import {
   withTopView,
 } from './views.ts';
 
-/** The only way in which the state changes. It starts no work: the jobs do that, by looking at the new state. */
+/** Makes the next state, and is the only way to change it. No work starts here: the jobs look at the new state. */
 export function reduce(state: State, action: Action): State {
   try {
     const next = reduceBasic(state, action);
     return hasRun(next) ? settlePanes(next) : next;
   } catch (error) {
-    // Such as a log that has been overwritten under the raw log.
+    // For example, the file was overwritten while the raw log was showing it.
     if (error instanceof UserError) return say(state, error.message);
     throw error;
   }
@@ -141,7 +141,7 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
   }
 }
 
-/** These leave the selection to the input that is still coming. */
+/** Whether the selection keeps following new input after this action. */
 function keepsFollowing(action: Command | FocusAction): boolean {
   if (action.type === 'toggleDocument') return action.name === 'help';
   return ['toggleFollowing', 'back', 'zoom', 'collapse', 'wrap'].includes(action.type);
@@ -153,7 +153,7 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
     case 'toggleTable':
       return toggleChangesOfComparison(state, action.query) ?? toggleTable(state, action.query);
     case 'openTable': {
-      // A table about several runs shows the last of them.
+      // A table about several runs, such as a comparison, also switches the panes to the last of those runs.
       const last = action.query.runs?.(state.store).at(-1);
       const view = queryView(action.query);
       return last ? asJump(state, openView(land(withRun(state, last)), view)) : openView(state, view);
@@ -218,7 +218,7 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
   }
 }
 
-/** The view on top has the first claim, or with no view the panes. */
+/** Passes an action to the top view, or to the panes if no view is open. If they ignore it, a default applies. */
 function reduceFocused(state: RunState, action: FocusAction): RunState {
   const view = topView(state);
   const next = view ? reduceView(state, view, action) : reducePanes(state, action);
@@ -231,7 +231,7 @@ function reduceFocused(state: RunState, action: FocusAction): RunState {
   return action.type === 'back' ? goBack(state) : state;
 }
 
-/** In a comparison, `D` is about both runs. */
+/** In a comparison of two runs, `D` compares their changes. Returns null where `D` has its usual meaning. */
 function toggleChangesOfComparison(state: RunState, asked: TableQuery): RunState | null {
   const view = topView(state);
   if (asked.name !== 'changes' || view?.kind !== 'table' || !('query' in view)) return null;

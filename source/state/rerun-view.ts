@@ -18,9 +18,9 @@ import { viewSize } from './notices.ts';
 import { request, type RerunChoice, type RerunView, type RunState } from './state.ts';
 import { closeView, openView, withTopView } from './views.ts';
 
-// What `y r` opens: the ways to run again, to be read before one is copied.
+// The view that `y r` opens. It lists the ways to run the playbook again, with cautions to read before copying one.
 
-/** Null where there is nothing to choose or to read, so that the one limit can be copied at once. */
+/** Opens the view. Returns null if there is nothing to choose or to read, and the caller then copies the limit. */
 export function openRerun(state: RunState, hosts: readonly string[]): RunState | null {
   const { store, run } = state;
   const invocation = mayResume(run) ? (run.record?.invocation ?? null) : null;
@@ -47,7 +47,7 @@ function sameCommand(state: RunState, invocation: Invocation): RerunChoice {
   };
 }
 
-/** With no `invocation`, only the limits can be handed over. */
+/** The choices that run only some hosts. With no `invocation`, each is a `--limit` and not a whole command. */
 function limitedChoices(state: RunState, invocation: Invocation | null, hosts: readonly string[]): RerunChoice[] {
   const { store, run } = state;
   const all = hostsToRerun(store, run);
@@ -127,10 +127,10 @@ export function isShownWhole(state: RunState, { document }: RerunView): boolean 
   return document.top + height >= rowsOf(document, { width, height, wraps: true }).length;
 }
 
-/** Null for an action that means what it does in any document. */
+/** Handles the keys that are special in this view. Returns null for any other, which acts as in any document. */
 export function reduceRerun(state: RunState, view: RerunView, action: FocusAction): RunState | null {
   if (state.findPrompt !== null) return null;
-  // With no wrapping, the end of the command would be out of sight.
+  // Wrapping stays on, or the end of the command would be out of sight.
   if (action.type === 'wrap') return state;
   if (action.type === 'nextPane')
     return withTopView(state, viewOf(view.choices, (view.chosen + 1) % view.choices.length));

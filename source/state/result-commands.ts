@@ -15,7 +15,7 @@ import { scopeOf, selectedJoined, selectedLocation } from './selectors.ts';
 import { say, type FieldFinderView, type RunState } from './state.ts';
 import { closeView, NEW_TABLE, openView, withTopView } from './views.ts';
 
-// `J`, `.`, `[` and `]`.
+// The keys that act on the result pane from any pane: `J`, `.`, `[` and `]`.
 
 export function actOnResult(state: RunState, action: ResultCommand): RunState {
   if (state.views.length > 0)
@@ -32,7 +32,7 @@ export function actOnResult(state: RunState, action: ResultCommand): RunState {
 const select = (state: RunState, location: Location): RunState =>
   revealSelection({ ...state, selection: withLocation(scopeOf(state), state.selection, location) });
 
-/** In the order of the hosts pane. From a loop's item it goes to the next host's item of the same label. */
+/** Selects the next or the previous host in the hosts pane. From a loop item, it selects the item of the same label. */
 function nextHost(state: RunState, { entry }: Location, direction: 1 | -1): RunState {
   const { entries } = state.run;
   const task = selectedJoined(state);
@@ -73,9 +73,9 @@ function goToField(state: RunState, { task, entry }: Location, path: string): Ru
   const { entries } = task.run;
   const { document, branch } = revealed(state.result.document, { id: path, row: 0 });
   if (branch) return withResult(state, { document: withFold(document, branch, true) });
-  // The field is another item's, or the loop's own. The cursor carries over once that has loaded.
+  // The field belongs to another item, or to the loop itself. Select that, and the cursor follows once it has loaded.
   const owner = itemOfPath(entries, entry, path) ?? entries.resultOf(entry);
   if (owner !== entry) return select(withResult(state, { document }), { task, entry: owner });
-  // The tree has a loop's items in place of its `results`, and JSON text has every field.
+  // The tree has no node for this field, such as a loop's `results`, so switch to JSON text, which has every field.
   return withResult(state, { document, isJson: true });
 }

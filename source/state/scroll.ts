@@ -5,7 +5,7 @@ const ROWS_PER_NOTCH = 3;
 
 export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
 
-/** How many rows a movement goes in a list this high. */
+/** How many rows a movement covers in a list of this height. The number is negative for a move up. */
 export function stepOf(movement: Movement, height: number): number {
   const page = Math.max(1, height - 1);
   const half = Math.ceil(page / 2);
@@ -25,8 +25,8 @@ export function stepOf(movement: Movement, height: number): number {
 }
 
 /**
- * The first visible row of a list that started at `top` and must show `cursor`. It moves as little as it can, since a
- * scroll rewrites every row; after a jump it puts the cursor in the middle.
+ * The first visible row of a list that was scrolled to `top` and must show `cursor`. The list scrolls as little as
+ * possible, since a scroll rewrites every row. After a jump, the cursor is put in the middle.
  */
 export function scrollTo(cursor: number, top: number, count: number, height: number): number {
   const isFar = cursor < top - 1 || cursor > top + height;

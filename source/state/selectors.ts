@@ -13,9 +13,9 @@ import { isSameList, memoLast } from '../util/memo.ts';
 import { hasInserted } from './document/document.ts';
 import type { Answer, RunState, State } from './state.ts';
 
-// Small questions about the state that both the reducers and the screen ask.
+// Small functions of the state, which both the reducers and the components use.
 
-/** The run as the filters leave it. */
+/** The run on the screen, with the filters applied. */
 export const scopeOf = ({ run, filter }: Pick<RunState, 'run' | 'filter'>): Scope => Scope.of(run, filter);
 
 const nameSearchFor = memoLast(
@@ -31,7 +31,7 @@ export function selectedTask(state: RunState): Task | null {
   return task && scopeOf(state).hasTask(task) ? task : null;
 }
 
-/** The same with its other batches. */
+/** The selected task, joined across all its serial batches. */
 export function selectedJoined(state: RunState): JoinedTask | null {
   const task = selectedTask(state);
   return task && scopeOf(state).joined(task);
@@ -42,13 +42,13 @@ export function selectedLocation(state: RunState): Location | null {
   return task && state.selection.entry ? { task, entry: state.selection.entry } : null;
 }
 
-/** Such as a page that was copied from ARA, or an ad-hoc command on one host. */
+/** Whether a run has exactly one result, as a page copied from ARA or an ad-hoc command on one host does. */
 export function hasOneResult({ plays, entries }: Run): boolean {
   const [task, other] = plays.length === 1 ? (plays[0]?.tasks ?? []) : [];
   return task !== undefined && !other && task.firstResult !== 0 && entries.next(task.firstResult) === 0;
 }
 
-/** A run that passed has no failure to open at, so its tasks start with a row that shows the run as a whole. */
+/** Whether the tasks pane starts with an Overview row. A run that passed has one, as it has no failure to open at. */
 export const hasOverview = ({ run, isNarrowed }: Scope): boolean =>
   !isNarrowed && Boolean(run.recap?.size) && !run.isAdHoc && !hasOneResult(run) && statusOf(run) === 'ok';
 
@@ -64,16 +64,16 @@ export function answerKey(state: RunState, query: Query<unknown>): unknown[] {
   return [query, state.filter, query.runs ? null : state.run, ...(query.key?.(contextOf(state)) ?? [])];
 }
 
-/** What is known of a query's value, for the run and the filters that are on the screen. */
+/** The value, progress or error of a query, for the current run and filters. */
 export function answerOf<Value>(state: RunState, query: Query<Value>): Answer<Value> | undefined {
   const key = answerKey(state, query);
   return Object.values(state.answers).find((answer) => isSameList(answer.key, key)) as Answer<Value> | undefined;
 }
 
-/** Whether the result pane has the place of a failure in it. */
+/** Whether the result pane has a Source or a Why section. */
 export const showsSource = ({ result }: State): boolean => hasInserted(result.document);
 
-/** Until a run's end has been read, it is neither passed nor incomplete. */
+/** Whether the run's outcome can be shown. Until its end has been read, a run is neither passed nor incomplete. */
 export function isSettled({ run, store, input }: RunState): boolean {
   return input.phase === 'done' || endingOf(run).isOver() || run !== store.runs.at(-1);
 }
@@ -81,15 +81,15 @@ export function isSettled({ run, store, input }: RunState): boolean {
 export const isUnderWay = ({ run, input }: RunState): boolean =>
   input.phase === 'live' && !endingOf(run).isOver() && !run.isAdHoc;
 
-/** The task that a live run is at. Null between two plays too. */
+/** The task that a live run is in. Null if the run is not live, or is between two plays. */
 export function runningTask(state: RunState): Task | null {
   if (!isUnderWay(state)) return null;
-  // Under the free strategy, the host that has been in its task longest may be far behind.
+  // Under the free strategy, use the task of the host that has been running longest, which may be far behind.
   const [slowest] = state.run.record?.running.values() ?? [];
   return slowest ?? state.run.plays.at(-1)?.tasks.at(-1) ?? null;
 }
 
-/** A recording also knows the other tasks that hosts are in, under the free strategy. */
+/** All tasks that hosts are in. There can be several under the free strategy, but only a recording tells of them. */
 export function runningTasks(state: RunState): ReadonlySet<Task> {
   const task = runningTask(state);
   return new Set(task ? [task, ...(state.run.record?.running.values() ?? [])] : []);
@@ -97,13 +97,13 @@ export function runningTasks(state: RunState): ReadonlySet<Task> {
 
 export const isCommandRunning = ({ input: { writer } }: State): boolean => writer !== null && writer !== 'pipe';
 
-/** A loop that has not closed may still fail, so it is not yet ok. `running` is the running task. */
+/** Whether this is a loop of the running task that has neither ended nor failed. Such a loop is not shown as ok yet. */
 export function isLooping({ task, entry }: Location, running: Task | null): boolean {
   const { entries } = task.run;
   return task === running && entries.has(entry, Flag.open) && !entries.isFailure(entry);
 }
 
-/** The first failure of a live input's latest run that the user has not been to. */
+/** The first failure in a live input's latest run that the user has neither visited nor dismissed. */
 export function newFailure({ store, input, isFollowing, seenUpTo }: State): Location | null {
   const run = store.runs.at(-1);
   if (input.phase !== 'live' || !run || seenUpTo === null || (isFollowing && run.recap)) return null;

@@ -4,7 +4,7 @@ import type { Target } from './actions.ts';
 import { keyOf } from './keys.ts';
 import { request, say, type RunState, type Settling } from './state.ts';
 
-// `X`, which marks what a host is owed as dealt with. It asks about each handler or task in turn.
+// The `X` key, which marks a host's lost handlers and tasks as dealt with. It asks about each one in turn.
 
 export function askToSettle(state: RunState, { owed: row }: Target): RunState {
   if (!row) return say(state, `Press ${keyOf('overview')} and select a host first.`);
@@ -24,7 +24,7 @@ export function questionOf({ host, owed: [first] }: Settling): string {
   return `Mark "${taskLabel(first)}" as dealt with on ${host}? playbill will then forget it. Press y for yes,${all} or n for no.`;
 }
 
-/** `n` goes on to the next question. Any key that is not an answer ends the questions. */
+/** Handles an answer: `y` for this host, `a` for all hosts, or `n` for neither. Any other key ends the questions. */
 export function answerSettling(state: RunState, key: string): RunState {
   const { host = '', owed: [first, ...rest] = [] } = state.settling ?? {};
   const isAnswer = ['y', 'a', 'n'].includes(key);

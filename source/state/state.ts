@@ -20,8 +20,8 @@ import type { Copy } from './copying.ts';
 import type { Document } from './document/document.ts';
 import type { Jump } from './undo.ts';
 
-// Everything that the screen shows is worked out from these and the store. They are plain data, and are never changed
-// in place: `reduce` makes a new state from the old one and an action.
+// The explorer's state. Everything on the screen is worked out from this and the store. The state is plain data, and is
+// never changed in place: `reduce` makes a new state from the old one and an action.
 
 export interface Size {
   width: number;
@@ -32,21 +32,21 @@ export const PANES = ['plays', 'tasks', 'hosts', 'result'] as const;
 export type PaneName = (typeof PANES)[number];
 export type ListPaneName = Exclude<PaneName, 'result'>;
 
-/** By identity and not by position, so that it survives filters and a growing run. */
+/** What is selected in the panes, as objects and not row numbers, so that it survives filters and new input. */
 export interface Selection {
-  /** Null on the overview, and in a run with no play. */
+  /** The selected play. Null on the overview, and in a run with no play. */
   play: Play | null;
   task: Task | null;
   entry: Entry;
   /** The host that the user last chose, which is kept from task to task. */
   host: string | null;
-  /** A group's row and its first member's stand for the same result. */
+  /** True if the cursor is on a group's row. That row and its first member's row have the same `entry`. */
   isOnGroup: boolean;
-  /** The id of the section around the task that the cursor is on, if it is not on the task itself. */
+  /** If the cursor is on a section that contains the task, such as its role, the id of that section. */
   section: string | null;
 }
 
-/** The most rows that each pane has had to show, and the things that were the same all that time. */
+/** How many rows each pane asks for. The counts only grow, until any of the values in `key` changes. */
 export interface Needs {
   rows: Record<PaneName, number>;
   since: readonly unknown[];
@@ -63,11 +63,11 @@ export interface Panes {
 
 /** Which sections of the tasks pane are unfolded, by id. */
 export interface TaskList {
-  /** What the user has folded or unfolded. */
+  /** The sections that the user has folded (false) or unfolded (true). */
   folds: ReadonlyMap<string, boolean>;
-  /** What the last jump unfolded. */
+  /** The sections that the last jump unfolded to show the selected task. */
   revealed: ReadonlySet<string>;
-  /** The last "fold all" or "unfold all", for the other sections. */
+  /** True after "unfold all", false after "fold all", and null before either. `folds` and `revealed` override it. */
   opensAll: boolean | null;
 }
 
@@ -75,56 +75,55 @@ export const NO_FOLDS: TaskList = { folds: new Map(), revealed: new Set(), opens
 
 export interface HostList {
   isGrouped: boolean;
-  /** Null until they have been worked out. */
+  /** The groups of hosts that have the same result. Null until a job has worked them out. */
   grouping: { task: Task; filter: Filter; groups: ResultGroup[] } | null;
-  /** How far that has come, once it has taken a while. */
+  /** The progress of the grouping, from 0 to 1. Null unless the grouping is slow. */
   progress: number | null;
-  /** What the user has folded or unfolded, by result. A group is the negative of its first member. */
+  /** The rows that the user has folded or unfolded, by entry. A group's key is its first member's entry, negated. */
   folds: ReadonlyMap<number, boolean>;
-  /** The last "fold all" or "unfold all", for the rows that `folds` lacks. */
+  /** True after "unfold all", false after "fold all", and null before either. `folds` overrides it. */
   opensAll: boolean | null;
 }
 
 export interface ResultPane {
-  /** What the document is of. */
+  /** The task and the result that `document` shows. */
   location: Location | null;
   document: Document;
   /**
-   * The result before this one, while this one is loading or lacks the field that the cursor was on. The next result
-   * takes over its cursor and folds, unless the user has moved the cursor from `shownInstead` meanwhile.
+   * The previous result, kept while this one is loading or lacks the field that the cursor was on. The next result
+   * takes over its cursor and folds, unless the user has moved the cursor away from `shownInstead` meanwhile.
    */
   earlier: { location: Location; document: Document; shownInstead: Document['cursor'] } | null;
-  /** Results are shown as JSON text, and not as sections. */
+  /** Whether results are shown as JSON text instead of sections. */
   isJson: boolean;
   outcome: 'loading' | 'loaded' | 'failed';
-  /** Raised to load the same result again. */
+  /** A counter that is increased to load the same result again. */
   attempt: number;
-  /** Text to find in it once it has loaded. */
+  /** Text to find in the result once it has loaded. */
   wanted: string | null;
 }
 
-/** What every table keeps. */
 export interface TableState {
   cursor: number;
   top: number;
-  /** Which of the table's orders is in use. */
+  /** How often the user has pressed `o`, which cycles through the table's sort orders. */
   order: number;
-  /** Ids of the table's own choosing. */
+  /** The ids of the unfolded rows. Each table numbers its rows in its own way. */
   unfolded: ReadonlySet<number>;
   /** What has been typed, in a table that narrows as the user types. Null in any other. */
   typed: string | null;
-  /** A copy of the view below it, whose rows `/` is narrowing. */
+  /** True in the copy of a table that `/` opens over the original, to narrow its rows. */
   isFindingRow: boolean;
 }
 
 export interface OutputMatches {
   hits: readonly Hit[];
-  /** Null once it is over. */
+  /** The progress of the search, from 0 to 1. Null once the search is over. */
   progress: number | null;
   problem: string | null;
 }
 
-/** A place in the timeline: a task, and a time in milliseconds for the lanes that lack it. */
+/** The cursor in the timeline: a task, and a time in milliseconds to use in lanes that do not have that task. */
 export interface Moment {
   task: Task;
   at: number;
@@ -137,7 +136,7 @@ export interface QueryView extends TableState {
   query: TableQuery;
   /** In the history, the run that the user has moved to. */
   picked: Run | null;
-  /** In the timeline, where the user has moved to, and how many times the stretch that is shown has been halved. */
+  /** The cursor in the timeline, once the user has moved it. `zoom` is how often the visible time span was halved. */
   moment: Moment | null;
   zoom: number;
 }
@@ -156,24 +155,24 @@ export type FieldFinderView = TableState & {
   kind: 'table';
   name: 'fieldFinder';
   location: Location;
-  /** Null while the result loads, and if it has no fields. */
+  /** The search over the result's fields. Null while the result loads, and if the result has no fields. */
   search: FieldSearch | null;
-  /** Why it has none, or which it lacks. */
+  /** A sentence that says why the result has no fields, or which fields are missing. */
   remark: string | null;
   fields: readonly Field[];
   /** The query that `fields` are for. */
   answered: string | null;
-  /** Enter was pressed before the matches of what is typed had come, and acts when they do. */
+  /** True if Enter was pressed before the matches had arrived. The key then takes effect when they do. */
   isEntered: boolean;
 };
 export type PlacesView = TableState & { kind: 'table'; name: 'places'; places: readonly Place[] };
 export type TableView = QueryView | CommandsView | NameFinderView | OutputFinderView | FieldFinderView | PlacesView;
 
-/** What is known of a query's value. */
+/** The value of a query, or its progress or error. */
 export interface Answer<Value = unknown> {
-  /** The query, and all else that it was asked with. */
+  /** The query and everything else that its value depends on, such as the filter and the run. */
   key: readonly unknown[];
-  /** That of the store when the work began. Null until there is a value or an error. */
+  /** The store's revision when the query was run. Null until there is a value or an error. */
   revision: number | null;
   progress: number;
   value?: Value;
@@ -185,7 +184,7 @@ export interface MenuView {
   name: 'statusMenu' | 'runMenu';
   query?: typeof statusCountsQuery;
   cursor: number;
-  /** Counts the moves of more than a row, each of which starts the menu afresh at the cursor. */
+  /** A counter of moves that ink-select-input did not make. A change remounts the menu at `cursor`. */
   jumps: number;
   /** The statuses that are ticked, once the user has ticked any. */
   ticked: ReadonlySet<Outcome> | null;
@@ -199,7 +198,7 @@ export interface RerunChoice {
   cautions: readonly string[];
 }
 
-/** What `X` is asking about, the next question first. */
+/** The lost handlers and tasks of one host that `X` has yet to ask about. The first is the current question. */
 export interface Settling {
   host: string;
   owed: readonly Owed[];
@@ -213,7 +212,7 @@ export type DocumentView = { kind: 'document'; document: Document } & (
   | { name: 'resultDiff'; first: Location; second: Location }
 );
 
-/** One row of the raw log on the screen: a line, and how many rows into its wrapping. */
+/** A screen row of the raw log: a line number, and the row within that line once it is wrapped. */
 export interface LogPlace {
   line: number;
   row: number;
@@ -227,40 +226,40 @@ export interface RawLogView {
   /** How many rows of the screen are above the cursor. */
   offset: number;
   wraps: boolean;
-  /** How far it is scrolled sideways. */
+  /** How many columns the view is scrolled to the right. */
   column: number;
   typed: string | null;
-  /** The search that is under way. */
+  /** The search that a job is running: the line that it starts from, and its direction. */
   seeking: { from: number; direction: 1 | -1 } | null;
 }
 
-/** What fills the screen in place of the panes. */
+/** A view, which fills the screen in place of the panes. */
 export type View = TableView | MenuView | DocumentView | RawLogView;
 
-/** What `n` and `N` walk. */
+/** The matches of the last search, which `n` and `N` go through. */
 export type Matches = { query: string; index: number } & ({ names: readonly NameMatch[] } | { hits: readonly Hit[] });
 
 /**
- * What is writing the input and may want the terminal: a piped playbook, or the command of `playbill run`.
- * While that command waits for an answer, this holds its question.
+ * The process that is writing the input and may need the terminal: a piped playbook, or the command of `playbill run`.
+ * While that command is waiting at a prompt, the value holds the prompt's text.
  */
 export type Writer = 'pipe' | 'command' | { question: string };
 
 export interface InputStatus {
-  /** What there is to show. For a huge log, that is at first a store with only its last run. */
+  /** The store to show. For a huge log, this is at first a store that has only the last run. */
   store: Store;
-  /** `reading`: the rest of the input is there and is being read. `live`: it is still being written. */
+  /** `reading`: the input is all there, and is still being read. `live`: the input is still being written. */
   phase: 'reading' | 'live' | 'done';
   progress: number | null;
-  /** The latest thing that happened to the input itself. */
+  /** The latest message about the input itself, for the header. */
   notice: string | null;
   isFollowedFile: boolean;
   writer: Writer | null;
-  /** When this was true, in epoch milliseconds. */
+  /** When this status was taken, in epoch milliseconds. */
   time: number;
 }
 
-/** What only the terminal can do. The explorer carries each out once. */
+/** A side effect that the reducer asks for, such as copying or quitting. The explorer carries out each one once. */
 export type Request =
   | { type: 'quit' | 'suspend' | 'redraw' | 'lendTerminal' | 'interrupt' }
   | { type: 'setMouse'; isOn: boolean }
@@ -276,11 +275,11 @@ export interface Start {
   query: ReportQuery | null;
   project: Project;
   hasMouse: boolean;
-  /** It opens at the latest job, even if an earlier one failed. */
+  /** Whether to open at the latest job, even if an earlier one failed. */
   isAtLatest?: boolean;
-  /** Remembers what the user's own recordings still owe. */
+  /** The ledger of the handlers and tasks that the user's own recorded runs left undone. */
   ledger?: Bookkeeper;
-  /** Earlier recordings of the command that is running, which tell the time left. */
+  /** Earlier recordings of the command that is running, from which the time left is estimated. */
   earlier?: Store;
 }
 
@@ -289,12 +288,12 @@ export interface State {
   project: Project;
   /** Why the inventory could not be read. */
   projectProblem: string | null;
-  /** The first frame is up, so work that would have held it up may start. */
+  /** True once the first frame is drawn. Jobs that would delay that frame wait for this. */
   isOnScreen: boolean;
   input: InputStatus;
   start: Start;
   size: Size;
-  /** Null until the input has one. */
+  /** The run on the screen. Null until the input has a run. */
   run: Run | null;
   filter: Filter;
   selection: Selection;
@@ -302,42 +301,41 @@ export interface State {
   taskList: TaskList;
   hostList: HostList;
   result: ResultPane;
-  /** Whether documents wrap their long lines. */
   wraps: boolean;
-  /** The last is on the screen, and closing it shows the one before. */
+  /** The stack of open views. The last one is on the screen. */
   views: readonly View[];
-  /** What Esc undoes, the last first. */
+  /** The stack of jumps that Esc can undo, with the latest at the end. */
   jumps: readonly Jump[];
-  /** The run's tables as they were left. */
+  /** The tables that the user has closed in this run, so that each reopens as it was left. */
   closedTables: Partial<Record<TableQuery['name'], QueryView>>;
-  /** The latest of each query, which is kept while the user visits one of its results. */
+  /** The latest answer to each query, by name. An answer is kept while the user visits one of its results. */
   answers: Record<string, Answer>;
-  /** What is being typed in the footer, to find in a document or the raw log. */
+  /** The text being typed in the footer to search a document or the raw log. Null while that prompt is closed. */
   findPrompt: string | null;
   matches: Matches | null;
   /** The first of two results to compare. */
   marked: Location | null;
-  /** What `v` is looking for in the project. The first of these that has a place is opened. */
+  /** The tasks and errors that `v` is looking for in the project. The first one that is found is opened. */
   toEdit: readonly Locatable[] | null;
   settling: Settling | null;
-  /** How often the editor has been run, after which sources are read again. */
+  /** How often the editor has been run. A change makes the task's source load again. */
   edits: number;
-  /** One line in the footer, until the next key. */
+  /** A message that the footer shows until the next key. */
   message: string;
-  /** The first key of two, while the second is awaited. */
+  /** The first key of a two-key sequence such as `y y`, while the second is awaited. Otherwise empty. */
   chord: string;
   lastKey: string;
-  /** Chosen from the menu of commands, for the view below it to take as a key. */
+  /** An action chosen from the `:` menu, which the view below the menu then handles as if its key was pressed. */
   queuedAction: Action | null;
-  /** Until the user moves, the selection keeps up with the input. */
+  /** Whether the selection follows new input, which it does until the user moves. */
   isFollowing: boolean;
-  /** Failures up to this entry are no news. Null until the backlog has been read. */
+  /** Failures up to this entry are not announced as new. Null until the existing input has been read. */
   seenUpTo: Entry | null;
   hasMouse: boolean;
   requests: readonly Request[];
 }
 
-/** A state that has a run to show, as all but the first few have. */
+/** A state that has a run to show. Only the first few states after the start have none. */
 export type RunState = State & { run: Run };
 
 export const hasRun = (state: State): state is RunState => state.run !== null;

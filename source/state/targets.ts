@@ -19,7 +19,8 @@ import { scopeOf, selectedLocation, selectedTask } from './selectors.ts';
 import { request, say, type RawLogView, type RunState, type Size } from './state.ts';
 import { LOADING, openView, topView } from './views.ts';
 
-// `r`, `y`, `d`, `f` and `v` act on the row under the cursor. A table or a menu says what its row stands for; here the others do.
+// `r`, `y`, `d`, `f` and `v` act on the row under the cursor, which a `Target` describes. Tables and menus supply their
+// own targets. This file makes those of the panes, the documents and the raw log.
 
 export function targetAtCursor(state: RunState): Target {
   const view = topView(state);
@@ -35,7 +36,7 @@ export function targetAtCursor(state: RunState): Target {
     : { ...paneTarget(state), sources: paneSources(state) };
 }
 
-/** The selected failure, else an error that stands above the result, else the selected task. */
+/** What `v` looks for, in order: the selected failure, the fatal errors shown above the result, the selected task. */
 function paneSources(state: RunState): Locatable[] {
   const task = selectedTask(state);
   const shown = state.result.document.roots.flatMap(({ sourceOf }) => sourceOf ?? []);
@@ -109,7 +110,7 @@ export function rawLogAtTarget(state: RunState, { location, place }: Target): Ru
   return location ? openRawLogAt(state, location) : openRawLog(state, state.run, lineOfRun(state));
 }
 
-/** A row that stands for a task stands for its most telling result. Null if it has none. */
+/** The result that a row refers to. For a task, that is its most relevant result. Null if there is none. */
 function resultOf({ filter }: RunState, { location }: Target): Location | null {
   const result =
     location?.entry === 0 ? mostTelling(scopeOf({ run: location.task.run, filter }), location.task, null) : location;
@@ -122,7 +123,7 @@ export function copyResultAt(state: RunState, target: Target): RunState {
   return request(state, { type: 'copyResult', location });
 }
 
-/** The first time marks a result, and the second compares another with it. */
+/** Handles `d`. The first press marks a result, and the second compares another result with the marked one. */
 export function markTarget(state: RunState, target: Target): RunState {
   const location = resultOf(state, target);
   if (!location) return say(state, 'This row is not a result, so there is nothing to compare.');

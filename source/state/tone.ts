@@ -1,6 +1,6 @@
 import type { Outcome } from '../store/outcome.ts';
 
-/** What a piece of text is. The theme decides how that looks. */
+/** The meaning of a piece of text, such as a warning or a key. The theme maps each tone to a style. */
 export type Tone =
   | Outcome
   | 'plain'
@@ -24,7 +24,7 @@ export interface TonedText {
   tone: Tone;
 }
 
-/** Colour is for a paragraph's label, such as "Hint:". A whole paragraph in colour is hard to read. */
+/** A paragraph with an optional label, such as "Hint:". Colour the label only, as coloured prose is hard to read. */
 export interface Paragraph extends TonedText {
   label?: TonedText;
 }
@@ -35,7 +35,7 @@ export const labelledText = (label: string, tone: Tone, text: string): Paragraph
   tone: 'plain',
 });
 
-/** Neighbours of one tone share a piece, since each piece costs Ink time. */
+/** Merges neighbouring pieces that have the same tone, since each piece costs Ink time. */
 export function joinedByTone(marks: readonly TonedText[]): TonedText[] {
   const pieces: TonedText[] = [];
   for (const { text, tone } of marks) {
@@ -48,7 +48,7 @@ export function joinedByTone(marks: readonly TonedText[]): TonedText[] {
 
 export type Stretch = [start: number, end: number];
 
-/** Splits a text into pieces, with those in `ranges` (which are in order) in the tone `marked`. */
+/** Splits a text into pieces, and gives those in `ranges` the tone `marked`. The ranges must be in order. */
 export function markRanges(text: string, tone: Tone, ranges: Stretch[], marked: Tone = 'match'): TonedText[] {
   const pieces: TonedText[] = [];
   let done = 0;

@@ -9,7 +9,7 @@ type Edit = Extract<BasicAction, { type: 'editText' }>;
 
 const MOST_CHARACTERS = 500;
 
-/** While a command runs, the first Ctrl-c only asks whether to interrupt it. */
+/** The value of `chord` after a first Ctrl-c while a command runs, when the footer asks whether to interrupt it. */
 export const INTERRUPT_CHORD = 'Ctrl-c';
 
 const EDITS = new Map<string, Edit>([
@@ -25,14 +25,17 @@ export function typedText(state: State): string | null {
   return state.findPrompt ?? (view?.kind === 'table' || view?.kind === 'menu' ? view.typed : null);
 }
 
-/** In the status menu Space ticks a row, and the keys are commands until one of them starts the name of a status. */
+/**
+ * Whether a key is text to type. In the status menu, Space ticks a row, and letters are commands until one of them
+ * starts the name of a status.
+ */
 function isTyping(state: State, key: string): boolean {
   const typed = typedText(state);
   if (typed === null || topView(state)?.name !== 'statusMenu') return typed !== null;
   return key !== 'Space' && (typed !== '' || (state.chord === '' && startsStatus(key)));
 }
 
-/** What a key does now, and the chord that it starts. `key` is a character, or a name as the key table has it. */
+/** The action of a key in this state, and the chord that it starts. `key` is a character, or a name such as `Enter`. */
 export function meaningOfKey(state: State, key: string): { action: Action | undefined; chord: string } {
   const only = (action: Action | undefined) => ({ action, chord: '' });
   if (state.chord === INTERRUPT_CHORD)
@@ -42,7 +45,7 @@ export function meaningOfKey(state: State, key: string): { action: Action | unde
     const isCharacter = /^.$/u.test(key);
     return only(isCharacter ? { type: 'editText', edit: 'insert', text: key } : (EDITS.get(key) ?? actionOfKeys(key)));
   }
-  // Any other key only cancels a chord, but a control key must always work.
+  // A key that does not complete the chord only cancels it. Control keys are exempt, since they must always work.
   if (state.chord && !key.startsWith('Ctrl-')) return only(actionOfKeys(`${state.chord} ${key}`));
   if (startsChord(key)) return { action: undefined, chord: key };
   return only(actionOfKeys(key));

@@ -3,7 +3,7 @@ import { documentOf } from './document/document.ts';
 import type { ResultPane, RunState } from './state.ts';
 import { closeView } from './views.ts';
 
-// What Esc undoes: views, filters and jumps, in the reverse of the order in which the user came by them.
+// Esc undoes views, filters and jumps, starting with the most recent.
 
 export type Place = Pick<
   RunState,
@@ -12,7 +12,7 @@ export type Place = Pick<
 
 export interface Jump {
   from: Place;
-  /** The filter and the views that the jump led to. Any others came later, and so are undone before the jump is. */
+  /** The filter and the views just after the jump. Any that differ were set later, and so are undone first. */
   filter: Filter;
   views: string;
 }
@@ -23,13 +23,16 @@ const MOST_JUMPS = 100;
 
 const namesOfViews = ({ views }: Place) => views.map(({ name }) => name).join();
 
-/** A hundred large results would fill the memory, so a jump keeps only the cursor and the folds, and the result is loaded again. */
+/**
+ * Drops a result's content and keeps its cursor and folds, since a hundred large results would fill the memory. The
+ * result is loaded again when the jump is undone.
+ */
 function withoutContent(result: ResultPane): ResultPane {
   const { chosen, cursor } = result.document;
   return { ...result, document: { ...documentOf([], chosen), cursor }, earlier: null, outcome: 'loading' };
 }
 
-/** Lets Esc lead back from `after` to `before`, if the step between them went anywhere. */
+/** Records the change from `before` to `after` as a jump that Esc can undo, unless nothing moved. */
 export function asJump(before: RunState, after: RunState): RunState {
   const { run, filter, selection, panes, taskList, hostList, result, views } = before;
   const isSameRow = selection.task === after.selection.task && selection.entry === after.selection.entry;
@@ -41,7 +44,7 @@ export function asJump(before: RunState, after: RunState): RunState {
 
 export function nextUndo(state: RunState): Undo | null {
   const { filter, store, views } = state;
-  // A growing log can turn out to have other runs than it seemed to.
+  // Skip jumps from runs that are gone. As a log grows, it can turn out to have other runs than it first seemed to.
   const jump = state.jumps.findLast(({ from }) => store.runs.includes(from.run));
   if (views.length > 0 && namesOfViews(state) !== jump?.views) return { kind: 'view' };
   const parts = ['search', 'outcomes', 'hosts'] as const;

@@ -52,7 +52,7 @@ export function queryView(query: TableQuery): QueryView {
   };
 }
 
-/** A table replaces any view that is open, and comes back as it was left if it asks the same. Its key also closes it. */
+/** Opens a table in place of any open view, or closes it if it is on top. The same query reopens as it was left. */
 export function toggleTable<S extends State>(state: S, query: TableQuery): S {
   if (topView(state)?.name === query.name) return closeView(state);
   const closed = closeAllViews(state);
@@ -60,7 +60,7 @@ export function toggleTable<S extends State>(state: S, query: TableQuery): S {
   return openView(closed, kept && (kept.query === query || query.name === 'history') ? kept : queryView(query));
 }
 
-/** The help lies over whatever is open. */
+/** Opens or closes the help or the details. The help opens on top of other views, and the details replace them. */
 export function toggleDocument<S extends State>(state: S, name: 'help' | 'details'): S {
   if (topView(state)?.name === name) return closeView(state);
   return openView(name === 'help' ? state : closeAllViews(state), { kind: 'document', name, document: LOADING });

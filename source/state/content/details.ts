@@ -28,7 +28,7 @@ export function skippedNodes(store: Store): Node[] {
   return texts.length > 0 ? [{ key: 'Files that were skipped', value: texts.join('\n'), form: 'text' }] : [];
 }
 
-/** All that is known of a run as a whole, and the facts of the host that is selected. */
+/** The content of the details view (`i`): the facts about the run, and the gathered facts of the selected host. */
 export async function detailNodes(state: RunState, host: string | null): Promise<Node[]> {
   const { store, run } = state;
   const isOver = isSettled(state);
@@ -59,7 +59,7 @@ export async function detailNodes(state: RunState, host: string | null): Promise
   ];
 }
 
-/** Of a run that is still going, these would count every host as stopped. */
+/** What the run left undone. Call this only once the run is over, or every host would count as stopped. */
 function recoveryFacts(store: Store, run: Run) {
   const unfinished = (wanted: boolean) =>
     sortedNames(

@@ -14,7 +14,7 @@ import { note, paragraph, section, type Node } from '../document/node.ts';
 
 const MOST_VARIANTS = 500;
 
-/** The diffs of these results or items, each under its file's name, and which of them have one. */
+/** The Diff section for these results or items. `owners` are the entries that have a diff. */
 export async function diffSection(run: Run, all: readonly Entry[]): Promise<{ nodes: Node[]; owners: Set<Entry> }> {
   const [diffs, owners] = [[] as Node[], new Set<Entry>()];
   for (const entry of all) {
@@ -49,7 +49,7 @@ export async function diffSection(run: Run, all: readonly Entry[]): Promise<{ no
 
 const describeFile = ({ file, isSource }: FileChange): string | null => (isSource ? `a new file from ${file}` : file);
 
-/** What sets a variant apart comes first, since there may be room for no more. */
+/** One variant of a change. The lines that differ from the other variants come first, since the pane may be small. */
 export function variantNodes(variant: Variant, change: FileChange, mostHosts: number): Node[] {
   const { hosts, hunks, items, extra, missing } = variant;
   const named = (names: string[]) => someHosts(change.task.run, names, mostHosts);

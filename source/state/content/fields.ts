@@ -14,26 +14,26 @@ import { fieldsOf, note, paragraph, section, type Node } from '../document/node.
 /** The result pane shows this many of a loop's items. The hosts pane lists them all. */
 export const MOST_ITEMS = 50;
 
-/** What a task is usually run for, or fails with. */
+/** The fields that usually hold a task's output or its error. They are shown first, in this order. */
 const ANSWERS = ['msg', 'stdout', 'stderr', 'rc', 'module_stdout', 'module_stderr', 'skip_reason', 'false_condition'];
 
-/** What Ansible adds to any result, and the status already tells. */
+/** The fields that Ansible adds to any result, and that seldom say more than the status. They are shown last. */
 const BOOKKEEPING =
   /^(?:changed|failed|skipped|unreachable|start|end|delta|action|invocation|ansible_(?:loop|loop_var|index_var)|_ansible_\w+)$/;
 
-/** A longer text that repeats the cause is folded. */
+/** A field that repeats the cause starts folded if it is longer than this, or has several lines. */
 const MOST_REPEATED_CHARACTERS = 60;
 
-/** What decides how a result's fields are shown. What stands above them is not shown again among them. */
+/** What the rest of the result pane shows, so that the fields do not repeat the cause or the diff. */
 export interface Surroundings {
   cause: string | null;
   /** The results and items whose diffs are in the diff section. */
   diffOwners: ReadonlySet<Entry>;
-  /** The item that the cursor will be in, which is listed however many come before it. */
+  /** The loop item that the cursor will be in. This item is listed even if it is not among the first `MOST_ITEMS`. */
   followedItem: Entry | undefined;
 }
 
-/** An answer of one line comes before one of many, which would push it out of sight. */
+/** A field's sort position. Main fields of one line come before those of many, which would push them off screen. */
 function rankOf({ key = '', value, sameAs }: Node): number {
   const answer = ANSWERS.indexOf(key);
   if (answer >= 0 && value !== '') {
@@ -53,13 +53,13 @@ function withoutRepeat(field: Node, cause: string | null, hasDiff: boolean): Nod
   return field.key === 'msg' && cause.startsWith(`${text}\n`) ? { ...field, sameAs: "the cause's start" } : field;
 }
 
-/** The answers first, then the module's other fields as the log has them, and the bookkeeping last. */
+/** The main fields first, then the module's other fields in the log's order, and Ansible's bookkeeping last. */
 function orderedFields(data: JsonObject, path: JsonPath, cause: string | null, hasDiff: boolean): Node[] {
   const fields = fieldsOf(data, path).map((field) => withoutRepeat(field, cause, hasDiff));
   return fields.sort((a, b) => rankOf(a) - rankOf(b));
 }
 
-/** The fields of one body, and then what it lacks. */
+/** The fields of one body, followed by a note on anything that was left out of it. */
 function bodyNodes(location: Location, body: Body, path: JsonPath, { cause, diffOwners }: Surroundings): Node[] {
   if (body.text !== undefined) return [note(`This result is shown as text: ${body.problem}.`), paragraph(body.text)];
   if (!hasFields(body)) return [paragraph(whyNoFields(location, body), body.leftOut ? 'plain' : 'dim')];
@@ -67,7 +67,7 @@ function bodyNodes(location: Location, body: Body, path: JsonPath, { cause, diff
   return body.leftOut ? [...fields, paragraph(body.leftOut)] : fields;
 }
 
-/** A loop's items but for `shown`, each with its fields, and then the fields of the loop as a whole. */
+/** A loop's items other than `shown`, each with its fields, and then the fields of the loop as a whole. */
 async function loopNodes(
   { task, entry: loop }: Location,
   shown: Entry,
@@ -110,7 +110,10 @@ async function loopNodes(
   ];
 }
 
-/** The fields of a result or an item. Of a failed loop, those of the item that speaks for it, and then the other items. */
+/**
+ * The Fields section of a result or an item. For a failed loop, this has the fields of the first failed item, and a
+ * second section has the other items.
+ */
 export async function fieldSections(
   location: Location,
   own: Body,
@@ -135,7 +138,7 @@ export async function fieldSections(
   ];
 }
 
-/** What `J` shows. */
+/** The result as JSON text, which `J` shows. */
 export async function jsonNodes(location: Location, pace: Pace): Promise<Node[]> {
   const { value, remark } = await resultJson(location, pace);
   const path = pathOfEntry(location.task.run.entries, location.entry);

@@ -23,7 +23,7 @@ function groupsOf({ views, panes }: RunState): Group[] {
   ];
 }
 
-/** In two columns if they fit. */
+/** The content of the help view, in two columns if the window is wide enough. */
 export function helpNodes(state: RunState): Node[] {
   const groups = groupsOf(state).map(([title, bindings]) => [
     title.toUpperCase(),

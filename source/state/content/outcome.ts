@@ -11,7 +11,7 @@ const RUN_TONES: Record<RunStatus, Tone> = { ok: 'ok', failed: 'failed', incompl
 
 export const toneOfRun = (run: Run): Tone => (didNothing(run) ? 'warning' : RUN_TONES[statusOf(run)]);
 
-/** A run has no verdict until its end has been read. */
+/** The run's outcome for the header. Until the run's end has been read, this is a word such as RUNNING. */
 export function outcomeSoFar(state: RunState): TonedText {
   const { run, input } = state;
   const lead = isLastRunOnly(state) ? 'last run ' : '';

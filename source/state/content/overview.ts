@@ -16,13 +16,13 @@ import type { RunState } from '../state.ts';
 
 const WIDEST_HOST = 44;
 
-/** The start of the first warning, as much as fits on its row at 80 columns. */
+/** How much of the first warning is shown, so that it fits on one row at 80 columns. */
 const WARNING_WIDTH = 55;
 
-/** The other counters get a column only if some host has a count in it. */
+/** The recap's counters that always have a column. Any other gets one only if some host has a count in it. */
 const ALWAYS_SHOWN: readonly Counter[] = ['ok', 'changed', 'failed'];
 
-/** What a run that passed did, each fact with the key that tells more, and then Ansible's recap. */
+/** The overview of a run that passed: a few facts, each with the key that tells more, and then Ansible's recap. */
 export function overviewNodes(state: RunState): Node[] {
   const { run } = state;
   const scope = scopeOf(state);

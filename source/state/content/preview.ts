@@ -17,10 +17,10 @@ const NAMED_HOSTS = { ofStatus: 6, ofGroup: 100 };
 
 const STATUS_WIDTH = 8;
 
-/** More than any window has room for. */
+/** How many tasks a preview lists, which is more than any window has room for. */
 const MOST_TASKS = 100;
 
-/** What the finder shows of its selected match: the start of what Enter would open. */
+/** The name finder's preview of its selected match: the start of what Enter would open. */
 export async function previewNodes(state: RunState, match: NameMatch): Promise<Node[]> {
   const { run } = match;
   const scope = Scope.of(run, state.filter);

@@ -13,7 +13,7 @@ export function describeLocation({ task, entry }: Location): string {
   return `${hostLabel(task.run.hostName(entry))}, ${taskLabel(task)}${label === null ? '' : `, ${label.slice(0, 200)}`}`;
 }
 
-/** Two results, field by field. Fields that always differ come last, folded. */
+/** A comparison of two results, field by field. Fields that always differ, such as times, come last and are folded. */
 export async function diffNodes(first: Location, second: Location, pace = UNPACED): Promise<Node[]> {
   const before = await contentOf(first.task.run, first.entry, paceOfPart(pace, 0, 3));
   const after = await contentOf(second.task.run, second.entry, paceOfPart(pace, 1, 3));

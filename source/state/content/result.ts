@@ -18,15 +18,15 @@ import type { TonedText } from '../tone.ts';
 import { diffSection } from './diffs.ts';
 import { fieldSections, MOST_ITEMS } from './fields.ts';
 
-// The sections of the result pane. The task, the host and the status are in the panes beside it, and are not repeated.
+// The sections of the result pane. The other panes show the task, the host and the status, so these do not.
 
-/** The failures view lists all errors, and the raw log has all other output. */
+/** How many fatal errors the result pane shows. The failures view lists them all. */
 const MOST_ERRORS = 20;
 const MOST_OTHER_STRETCHES = 100;
 
 const sourcePlace = (sourceOf: Locatable): Node => ({ value: null, sourceOf });
 
-/** Of a long cause, the lines that matter are put first, and the whole follows. */
+/** The Cause and Hint sections. A long cause starts with its most important lines, and the whole text follows. */
 function causeSections(label: string, remark: TonedText, cause: string, hint: string | null): Node[] {
   const lead = leadOf(cause);
   const whole: Node[] = lead === null ? [] : [{ key: 'the whole error', keyTone: 'dim', value: cause, form: 'text' }];
@@ -36,7 +36,10 @@ function causeSections(label: string, remark: TonedText, cause: string, hint: st
   ];
 }
 
-/** The cause and the hint, which need no loading. `body` adds where the cause is and how many attempts there were. */
+/**
+ * The cause and the hint, which are in the store and need no loading. With `body`, the heading also names the field
+ * that holds the cause, and the number of attempts.
+ */
 export function causeNodes(location: Location, body?: Body): Node[] {
   const { entries } = location.task.run;
   const { entry } = location;
@@ -65,13 +68,13 @@ export function errorNodes(run: Run): Node[] {
   return [...shown, labelled(plural(errors.length - MOST_ERRORS, 'more error'), 'failed', 'press ! to see them all.')];
 }
 
-/** All that is known of a result, or of a task that has none. */
+/** All the sections of the result pane. With entry 0, only the section about the task. */
 export async function resultNodes(location: Location, followedItem?: Entry): Promise<Node[]> {
   const { task, entry } = location;
   const { run } = task;
   const { entries } = run;
   if (!entry) return [paragraph('No host has a result for this task.', 'dim'), ...(await taskSection(location))];
-  // Loading a body can add the loop's items.
+  // Fetch the result first, since loading its body can add the loop's items to the store.
   await fetchBodies(run, [entries.resultOf(entry)], UNPACED);
   const own = await bodyOf(run, entry);
   if (own.problem && own.text === undefined) throw new UserError(own.problem);
@@ -93,7 +96,7 @@ export async function resultNodes(location: Location, followedItem?: Entry): Pro
   ];
 }
 
-/** A loop's first items come with it. */
+/** An entry and, if it is a loop, its first items. */
 const withItems = (entries: ReadonlyEntries, entry: Entry) => [entry, ...entries.items(entry).slice(0, MOST_ITEMS)];
 
 async function reportSection(run: Run, entry: Entry): Promise<Node[]> {

@@ -2,7 +2,7 @@ import { describePlace, type Place } from '../../project/places.ts';
 import { plural } from '../../util/words.ts';
 import { paragraph, sectionLedBy, type Node } from '../document/node.ts';
 
-/** A longer task is cut, so that the result is not pushed far down. The editor has all of it. */
+/** How many lines of a task's source are shown. More would push the result's fields too far down. */
 const MOST_LINES = 16;
 const MOST_CANDIDATES = 8;
 
@@ -11,7 +11,7 @@ const HOW_FOUND = { log: null, name: 'found by name', ara: 'as ARA stored it', w
 export const isUncertain = (places: readonly Place[]): boolean =>
   places.filter(({ foundBy }) => foundBy === 'name').length > 1;
 
-/** Its lines with their numbers, moved to the left. */
+/** The source lines of a place, numbered and without their common indentation. */
 export function excerptText({ excerpt, line }: Place): string {
   if (!excerpt) return '';
   const { firstLine, lines } = excerpt;
@@ -27,7 +27,7 @@ export function excerptText({ excerpt, line }: Place): string {
   return [...numbered, ...(rest > 0 ? [`[${plural(rest, 'more line')}]`] : [])].join('\n');
 }
 
-/** Where a failure is written. With nothing found there is nothing to say. */
+/** The Source section, which shows where a failed task is written. Empty if no place was found. */
 export const sourceSection = (places: readonly Place[]): Node[] =>
   sectionLedBy('source', 'Source', sourceNodes(places));
 
@@ -46,7 +46,7 @@ function sourceNodes(places: readonly Place[]): Node[] {
 function placeNodes(place: Place): Node[] {
   const heading = [describePlace(place), HOW_FOUND[place.foundBy], place.remark].filter(Boolean).join(' · ');
   if (!place.excerpt) return [paragraph(heading, 'key')];
-  // What wraps must not stand under the line numbers.
+  // Indent wrapped text, so that it does not start under the line numbers.
   const hang = `${place.excerpt.firstLine + MOST_LINES}   `.length;
   return [paragraph(heading, 'key'), { ...paragraph(excerptText(place)), hang }];
 }

@@ -11,7 +11,7 @@ import { plain } from '../../util/sentence.ts';
 
 const MOST_PLACES = 6;
 
-/** A skipped task's conditions, and where the variables in question are set. */
+/** The Why section: a skipped task's conditions, and where the variables behind a skip or a failure are set. */
 export function whySection(project: Project, why: Why, host: string): Node[] {
   const conditions = why.conditions.flatMap((each) => [
     paragraph(`when: ${each.text}`, 'plain'),

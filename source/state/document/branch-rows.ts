@@ -8,10 +8,10 @@ import { changedWords } from './changed-words.ts';
 import { countOf, glimpseOf, listBriefly, scalarText, sizeOfText } from './glimpse.ts';
 import { hasChildren, jqOf, mayHoldJson, type Branch, type ParsedStrings } from './node.ts';
 
-/** One row of a document: `lead`, then the stretch of `line` from `start` to `end`, then `trail`. */
+/** One screen row of a document. The row is drawn as `lead`, then `line.slice(start, end)`, then `trail`. */
 export interface DocumentRow {
   branch: Branch;
-  /** Counted from the node's first row. */
+  /** The row's index among the rows of its node. */
   number: number;
   /** The indentation, and on a node's first row its fold mark and key. */
   lead: TonedText[];
@@ -22,7 +22,7 @@ export interface DocumentRow {
   trail?: TonedText[];
   /** In a diff, the words of `line` that changed. */
   changed?: Stretch[];
-  /** The section around the row, if that is cut short to fit the pane. Its last row tells how many are hidden. */
+  /** The section that contains the row, if it was shortened to fit the pane. Its last row has `hiddenRows`. */
   shortened?: Branch;
   hiddenRows?: number;
 }
@@ -34,19 +34,19 @@ export interface DocumentFormat {
   wraps: boolean;
 }
 
-/** The cursor's column, and a margin on the right. */
+/** The columns that text cannot use: one for the cursor, and one for a margin on the right. */
 const MARGINS = 2;
 
 /** A string that needs more rows than this gets a heading, and can be folded. */
 const MOST_INLINE_ROWS = 6;
 
-/** A field's text has line numbers from this many lines on. */
+/** A field's text gets line numbers if it has at least this many lines. */
 const FEWEST_NUMBERED_LINES = 5;
 
 const plain = (text: string): TonedText => ({ text, tone: 'plain' });
 const dim = (text: string): TonedText => ({ text, tone: 'dim' });
 
-/** Deep nesting must leave room for the values. */
+/** A node's indentation, limited to half the width so that deep nesting leaves room for the values. */
 const indentOf = ({ depth }: Branch, { width }: DocumentFormat) =>
   ' '.repeat(Math.min(depth * 2, Math.floor((width - MARGINS) / 2)));
 
@@ -60,7 +60,7 @@ export function isFoldable(branch: Branch, parsed: ParsedStrings, { width }: Doc
   return isLong || form !== undefined || sameAs !== undefined;
 }
 
-/** Each fold lays the document out again, and most of its nodes are as they were. */
+/** A cache of each node's rows. Every fold lays the document out again, though most nodes have not changed. */
 const knownRows = new WeakMap<Branch, { key: string; rows: DocumentRow[] }>();
 
 /** A node's own rows, without its children's. */
@@ -89,7 +89,7 @@ class BranchRows {
   private readonly rows: DocumentRow[] = [];
   private readonly width: number;
   private readonly indent: string;
-  /** For a string that is shown as the JSON that it holds, that JSON. */
+  /** The value to draw. For a string that the user has opened as JSON, this is the parsed JSON. */
   private readonly value: Json;
 
   constructor(
@@ -105,7 +105,7 @@ class BranchRows {
 
   make(): DocumentRow[] {
     const { branch, value } = this;
-    // This node only marks the place for a source that is yet to be found.
+    // This node is only a placeholder for a Source section that a job has yet to find.
     if (branch.sourceOf) return [];
     const canFold = isFoldable(branch, this.parsed, this.format);
     const mark = canFold ? (this.isOpen ? '▾ ' : '▸ ') : '  ';
@@ -122,7 +122,7 @@ class BranchRows {
     return mayHoldJson(this.branch) ? 'JSON, Enter opens it' : '';
   }
 
-  /** Returns the lead of the row that holds the value. A long key takes rows of its own. */
+  /** Returns the lead of the row on which the value starts. A key that is too long for that gets rows of its own. */
   private addKey(foldMark: string, separator: string, key = this.branch.key ?? ''): TonedText[] {
     const { indent } = this;
     const mark = dim(indent + foldMark);
@@ -132,7 +132,7 @@ class BranchRows {
     return [plain(`${indent}    `)];
   }
 
-  /** One row that is cut where it does not fit. */
+  /** Adds a single row, which is cut and not wrapped if it is too long. */
   private addHeading(lead: TonedText[], ...trail: TonedText[]): void {
     const { branch, rows } = this;
     rows.push({ branch, number: rows.length, lead, line: '', start: 0, end: 0, tone: 'dim', trail });
@@ -229,7 +229,7 @@ class BranchRows {
     }
   }
 
-  /** What stands beside a foldable node's key: its size, and while it is folded a glimpse of its value. */
+  /** The text beside a foldable node's key: its size, and while it is folded the start of its value. */
   private summary(): string {
     const { branch, value, isOpen } = this;
     if (branch.range || (branch.form && isOpen)) return '';

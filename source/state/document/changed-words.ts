@@ -4,10 +4,13 @@ import type { Stretch } from '../tone.ts';
 const MOST_CHARACTERS = 1000;
 const MOST_EDITS = 40;
 
-/** How many added lines are tried as the new form of a removed one. */
+/** How many unpaired removed lines are compared with an added line, to find the one that it replaces. */
 const REACH = 8;
 
-/** In a diff's lines, the words that differ between a removed line and the added line that replaces it, by line. */
+/**
+ * Finds the words that differ between each removed line of a diff and the added line that replaces it. The result is
+ * keyed by the line's index.
+ */
 export function changedWords(lines: readonly string[]): Map<number, Stretch[]> {
   const marks = new Map<number, Stretch[]>();
   let removed: number[] = [];
@@ -26,7 +29,7 @@ export function changedWords(lines: readonly string[]): Map<number, Stretch[]> {
   return marks;
 }
 
-/** Marks on two unrelated lines would only be noise. */
+/** Whether two lines share enough of their start and end. Marking the words of unrelated lines would be noise. */
 function isAlike(removed: string, added: string): boolean {
   if (Math.max(removed.length, added.length) > MOST_CHARACTERS) return false;
   const [a, b] = [removed.slice(1).trim(), added.slice(1).trim()];
@@ -39,7 +42,7 @@ function isAlike(removed: string, added: string): boolean {
 
 function differences(removed: string, added: string): [Stretch[], Stretch[]] {
   const [before, after]: [Stretch[], Stretch[]] = [[], []];
-  // Both start after the line's mark.
+  // Both offsets start after the line's `-` or `+`.
   let [inBefore, inAfter] = [1, 1];
   for (const part of diffWordsWithSpace(removed.slice(1), added.slice(1), { maxEditLength: MOST_EDITS }) ?? []) {
     const { length } = part.value;

@@ -2,31 +2,37 @@ import type { Json } from '../../util/json-value.ts';
 import { countLines } from '../../util/words.ts';
 import { asBranch, childrenOf, type Branch, type Node, type ParsedStrings } from './node.ts';
 
-/** A tree of nodes, with what is folded and where the cursor is. */
+/**
+ * A tree of nodes that can be folded and searched, with its folds and its cursor. The result pane shows a document, as
+ * do the help, the details and the other views of text.
+ */
 export interface Document {
   roots: readonly Branch[];
-  /** By id. A node that is not here has never been in view. */
+  /** Whether each node is unfolded, by id. A node that is missing here has never been visible. */
   isOpen: ReadonlyMap<string, boolean>;
   /** The folds that the user has set, which carry over to the next host's result. */
   chosen: ReadonlyMap<string, boolean>;
   parsed: ParsedStrings;
-  /** A node and one of its rows, so that the cursor stays in place when the width changes. No id is the first row. */
+  /**
+   * The cursor, as a node and one of its rows, so that it stays in place when the width changes. An empty id means the
+   * document's first row.
+   */
   cursor: { id: string; row: number };
   top: number;
-  /** The text whose matches are marked. */
+  /** The search text whose matches are highlighted. */
   query: string | null;
   /** The search that is under way. With `prefersData`, a match in a field comes before one in the cause. */
   seeking: { query: string; prefersData: boolean } | null;
 }
 
-/** Past about this many rows nodes start out folded, so that any result opens at once. */
+/** After about this many rows the remaining nodes start folded, so that even a huge result opens quickly. */
 export const ROWS_AT_FIRST = 1500;
-/** The same for unfolding everything, or every match. */
+/** The limit on rows when the user unfolds everything, or when a search unfolds its matches. */
 export const ROWS_ON_REQUEST = 5000;
 
 const USUAL_WIDTH = 70;
 
-/** The first section of each name is known by that name alone. */
+/** Gives the top-level nodes their ids: a section's name if it is the first of that name, and otherwise the index. */
 function rootsOf(nodes: Node[], prefix = ''): Branch[] {
   return nodes.map((node, index) => {
     const isNamed = node.section && nodes.findIndex(({ section }) => section === node.section) === index;
@@ -49,7 +55,7 @@ export function documentOf(nodes: Node[], chosen: Document['chosen'] = new Map()
   return openedUpTo(empty, roots, ROWS_AT_FIRST);
 }
 
-/** Puts nodes below one of the roots, in place of any that were put there before. Folds and the cursor stay. */
+/** Inserts nodes after the root with the id `below`, replacing any inserted there before. Folds and the cursor stay. */
 export function withInserted(document: Document, below: string, nodes: Node[]): Document {
   const added = rootsOf(nodes, '+').map((root) => ({ ...root, id: below + root.id }));
   const roots = document.roots
@@ -60,7 +66,10 @@ export function withInserted(document: Document, below: string, nodes: Node[]): 
 
 export const hasInserted = ({ roots }: Document): boolean => roots.some(({ id }) => id.includes('+'));
 
-/** Decides, for each node from `branches` down that has no fold yet, whether it is open: they are until the rows run out. */
+/**
+ * Sets the initial fold of each node in and below `branches` that has none yet. Nodes are unfolded until about
+ * `mostRows` rows are used, and folded after that.
+ */
 export function openedUpTo(
   document: Document,
   branches: readonly Branch[],
@@ -86,7 +95,7 @@ export function roughRows({ value }: Node): number {
   return typeof value === 'string' ? countLines(value) - 1 + value.length / USUAL_WIDTH : 0;
 }
 
-/** Folds or unfolds nodes at the user's wish. */
+/** Folds or unfolds nodes, and records that as the user's choice. */
 export function withChosen(document: Document, ids: readonly string[], isOpen: boolean): Document {
   const changes = ids.map((id) => [id, isOpen] as const);
   return {
@@ -96,7 +105,7 @@ export function withChosen(document: Document, ids: readonly string[], isOpen: b
   };
 }
 
-/** Opening a node also opens what it holds, as far as is cheap. */
+/** Folds or unfolds a node and puts the cursor on it. Unfolding also opens its descendants, up to `ROWS_AT_FIRST`. */
 export function withFold(document: Document, branch: Branch, isOpen: boolean): Document {
   const folded = { ...withChosen(document, [branch.id], isOpen), cursor: { id: branch.id, row: 0 } };
   return isOpen ? openedUpTo(folded, [branch], ROWS_AT_FIRST) : folded;

@@ -1,12 +1,12 @@
 import type { SectionName } from './node.ts';
 
-/** A root of a document, as far as sharing the pane goes. `section` is absent if the root must be shown as it is. */
+/** How many rows a top-level node would like. `section` is undefined if the node must not be shortened. */
 export interface Claim {
   section: SectionName | undefined;
   rows: number;
 }
 
-/** Rows are handed out in this order, each line raising a section to at most that many, its label's row included. */
+/** The order in which sections are given rows. Each entry lets a section grow to that many rows, with its label. */
 const TURNS: [SectionName, number][] = [
   ['cause', 2],
   ['fields', 2],
@@ -24,12 +24,12 @@ const TURNS: [SectionName, number][] = [
   ['diff', Infinity],
 ];
 
-/** Fewer rows of a source or a diff than this tell nothing, so the section is folded instead. */
+/** A Source or Diff section that would get fewer rows than this is of no use, and is folded instead. */
 const FEWEST_USEFUL_ROWS: Partial<Record<SectionName, number>> = { source: 4, diff: 3 };
 
 /**
- * How many rows each root gets, so that a result's first screen shows some of its fields. `claims` ends with the
- * fields, whose share only keeps room for them: they are never cut short.
+ * How many rows each top-level node gets, so that a result's first screen shows some of its fields. The last of
+ * `requests` is the Fields section. Its share only reserves room, since that section is never shortened.
  */
 export function shareRows(claims: readonly Claim[], height: number): number[] {
   const shares = claims.map(({ section, rows }) => (section ? Math.min(1, rows) : rows));

@@ -3,14 +3,14 @@ import { bracketsOf, scalarJson } from '../../util/json-text.ts';
 import { asString } from '../../util/json-value.ts';
 import { countLines, plural } from '../../util/words.ts';
 
-// Values in a few words, for a folded row and for the list of fields.
+// Short summaries of JSON values, for a folded row and for the field finder.
 
 type Valued = Pick<Member, 'value'> & Partial<Member>;
 
 const MOST_MEMBERS = 12;
 const MOST_CHARACTERS = 300;
 
-/** Strings go without quotes, unless they could be taken for something else. */
+/** A scalar as text. A string has no quotes unless it would be ambiguous, as `"true"`, `"42"` and `""` would. */
 export function scalarText(scalar: Valued): string {
   if (typeof scalar.value !== 'string') return scalarJson(scalar);
   const text = scalar.value.replace(/\r?\n$/, '');
@@ -21,7 +21,7 @@ export function scalarText(scalar: Valued): string {
 export const countOf = (container: Container): string =>
   plural(sizeOf(container), Array.isArray(container) ? 'item' : 'key');
 
-/** Counting the lines of a huge text would hold up a key. */
+/** A text's size in lines or characters. A huge text gets characters, since counting its lines would delay a key. */
 export const sizeOfText = (text: string): string =>
   text.length > 1_000_000 || !text.trimEnd().includes('\n')
     ? plural(text.length, 'character')
@@ -34,7 +34,7 @@ function briefly(member: Valued): string {
   return isContainer(value) && sizeOf(value) > 0 ? bracketsOf(value).join('…') : scalarText(member);
 }
 
-/** `a: 1, b: {…}`. Members that have no name stand alone. */
+/** Lists members as `a: 1, b: {…}`. A member with no key is shown as its value alone. */
 export function listBriefly(members: readonly Valued[]): string {
   const texts = members
     .slice(0, MOST_MEMBERS)

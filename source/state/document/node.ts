@@ -9,65 +9,69 @@ import type { Tone, TonedText } from '../tone.ts';
 /** The sections of a result. `fit.ts` shares a small pane among them by these names. */
 export type SectionName = 'cause' | 'hint' | 'why' | 'source' | 'diff' | 'fields' | 'items' | 'report' | 'task';
 
-/** One foldable thing in a document: a labelled section, a field with its value, or with no key a paragraph. */
+/** One part of a document: a labelled section, a field with its value, or a paragraph, which has no key. */
 export interface Node {
   key?: string;
   keyTone?: Tone;
   /** What is shown, and what `y y` copies. */
   value: Json;
-  /** How the log spells a number, if not as JavaScript would. */
+  /** A number as the log wrote it, such as `1.0`, if JavaScript would write it differently. */
   written?: string;
-  /** A string that is shown as it is, and not as JSON. A diff has its lines coloured. */
+  /** Set for a string that is shown as plain text and not as a JSON value. A diff has its lines coloured. */
   form?: 'text' | 'diff';
   tone?: Tone;
   section?: SectionName;
-  /** Stands beside a section's label. */
+  /** Text that is shown beside a section's label. */
   remark?: TonedText;
-  /** Shown in place of the value's own members. */
+  /** Nodes to show instead of the members of `value`. */
   children?: Node[];
-  /** The node and all below it are drawn as JSON text. */
+  /** Whether this node and its descendants are drawn as JSON text. */
   isJson?: boolean;
-  /** No comma follows it in JSON text. */
+  /** True for the last member of an object or an array, which has no comma after it in JSON text. */
   isLast?: boolean;
-  /** The lines of a diff that get a mark in the margin, as they are printed. */
+  /** The lines of a diff that get a `!` in the margin, in their printable form. */
   oddLines?: ReadonlySet<string>;
-  /** From the root of the result; absent for what is not part of it. */
+  /** The field's path from the root of the result. Absent if the node is not part of the result's JSON. */
   path?: JsonPath;
   startsFolded?: boolean;
   indent?: number;
-  /** How much further in the rest of a wrapped line starts. */
+  /** The hanging indent: how many extra columns the later rows of a wrapped line are indented by. */
   hang?: number;
-  /** What it repeats, such as `stdout`. It then stays folded, and searches pass over it. */
+  /** The name of something that this node repeats, such as `stdout`. Such a node stays folded, and is not searched. */
   sameAs?: string;
-  /** For a part of a large container, which is its `value`: the members from the `from`th up to the `to`th. */
+  /** Set on one part of a large object or array. `value` is the whole container, and `to` is exclusive. */
   range?: { from: number; to: number };
-  /** For a part of a long text. `runsOn` is how a line that the part cuts goes on, so that a match across the cut is found. */
+  /**
+   * Set on one part of a long text. If the part ends within a line, `continuation` is the next 100 characters, so that
+   * a search finds a match that crosses into the next part.
+   */
   excerpt?: { firstLine: number; runsOn: string };
-  /** The source of this failure goes below the node, once it has been found. */
+  /** Set on a placeholder. A job finds the source of this result or error, and inserts it below the placeholder. */
   sourceOf?: Locatable;
 }
 
-/** A node in its place in a document. */
+/** A node together with its position in a document. */
 export interface Branch extends Node {
   /**
-   * A field's jq path, such as `.stat.mode`; for any other node, a section's name or the way to it, such as `cause/1`.
-   * A field has the same id in every host's result, and as JSON text, which is how the cursor and the folds carry over.
+   * For a field, its jq path, such as `.stat.mode`. For any other node, a section's name followed by child indexes,
+   * such as `cause/1`. A field has the same id in every host's result and in JSON text, which is how the cursor and the
+   * folds carry over.
    */
   id: string;
   depth: number;
   parent: Branch | null;
-  /** Within JSON that a string holds: the jq filter that leads to that JSON. */
+  /** For a node inside a string that was parsed as JSON, the jq filter that leads to that JSON. Otherwise empty. */
   jqPrefix: string;
 }
 
-/** The JSON that strings hold, by their ids, while it is shown as a tree. */
+/** The parsed JSON of each string that the user has opened as a tree, by the string's id. */
 export type ParsedStrings = ReadonlyMap<string, Json>;
 
-/** Anything larger is split into folded parts, so that the rows of a document are few however large its value is. */
+/** A larger container is split into parts, as is a longer text, so that even a huge value has few rows. */
 const MOST_CHILDREN = 500;
 const MOST_CHARACTERS = 20_000;
 
-/** A value with more values in it than this opens at its first level only. */
+/** A value that holds more values than this, at any depth, starts with only its first level unfolded. */
 const MOST_UNFOLDED = 24;
 
 export const paragraph = (value: string, tone: Tone = 'plain', indent = 0): Node => ({
@@ -77,7 +81,7 @@ export const paragraph = (value: string, tone: Tone = 'plain', indent = 0): Node
   indent,
 });
 
-/** A paragraph in plain text, after a label in the tone that says what kind of thing it is. */
+/** A paragraph of plain text after a coloured label, such as "Note". */
 export const labelled = (key: string, keyTone: Tone, value: string): Node => ({ key, keyTone, value, tone: 'plain' });
 
 export const note = (text: string): Node => labelled('Note', 'warning', text);
@@ -87,13 +91,13 @@ export function section(name: SectionName, key: string, children: Node[], more?:
   return { section: name, key, keyTone: 'strong', value: texts.join('\n'), children, ...more };
 }
 
-/** A section whose first paragraph stands beside its label, and so still shows when it is folded. None if it is empty. */
+/** A section whose first paragraph is beside its label, and so stays visible when folded. Empty if there is no text. */
 export function sectionLedBy(name: SectionName, key: string, [first, ...rest]: Node[]): Node[] {
   const text = asString(first?.value);
   return text === null ? [] : [section(name, key, rest, { remark: { text, tone: first?.tone ?? 'plain' } })];
 }
 
-/** `place` is the id of a node that is not a field. */
+/** Gives a node its id and depth. A field's id is its jq path, and any other node gets `place` as its id. */
 export function asBranch(node: Node, place: string, parent: Branch | null, jqPrefix = ''): Branch {
   const id = node.path && !node.range ? jqPrefix + jqPath(node.path) : place;
   const depth = (parent ? parent.depth + 1 : 0) + (node.indent ?? 0);
@@ -102,10 +106,10 @@ export function asBranch(node: Node, place: string, parent: Branch | null, jqPre
 
 export const isFieldId = (id: string): boolean => id.startsWith('.');
 
-/** The path of the field that a node is, or is a part of. */
+/** The jq path of the field with this id, or of the field that this part belongs to. */
 export const pathOfId = (id: string): string => id.replace(/(?:\/\w+)+$| \| fromjson \| \.$/, '');
 
-/** Whether the node with the first id lies somewhere below the one with the second. */
+/** Whether the node with `id` is a descendant of the node with the id `outer`. */
 export function isWithin(id: string, outer: string): boolean {
   return id.startsWith(outer) && id !== outer && (outer === '.' || '.[ /'.includes(id.charAt(outer.length)));
 }
@@ -118,7 +122,7 @@ export function hasChildren(branch: Branch, parsed: ParsedStrings): boolean {
 
 const knownChildren = new WeakMap<Branch, { json: Json | undefined; children: Branch[] }>();
 
-/** Made when first asked for. */
+/** A node's children, which are made on first use and then cached. */
 export function childrenOf(parent: Branch, parsed: ParsedStrings): Branch[] {
   if (!hasChildren(parent, parsed)) return [];
   const json = parsed.get(parent.id);
@@ -184,7 +188,7 @@ function containerParts(value: Container, path: JsonPath | undefined, start: num
   return parts;
 }
 
-/** A part ends after a line where it can, and never between the halves of a surrogate pair. */
+/** Where to end one part of a long text: after its last line break if it has one, and never inside a surrogate pair. */
 function lengthOfPart(piece: string): number {
   return piece.lastIndexOf('\n') + 1 || piece.replace(/[\ud800-\udbff]$/, '').length;
 }
@@ -213,11 +217,11 @@ function textParts(text: string, { form = 'text', tone, oddLines }: Node): Node[
 export const mayHoldJson = ({ value, path }: Node): boolean =>
   path !== undefined && typeof value === 'string' && looksLikeJson(value);
 
-/** The field or the text that a part is part of; any other node is its own whole. */
+/** For a part of a large value, the node of the whole value. For any other node, the node itself. */
 export const wholeOf = (branch: Branch): Branch =>
   (branch.range ?? branch.excerpt) && branch.parent ? wholeOf(branch.parent) : branch;
 
-/** What jq would be given to select this value. */
+/** The jq filter that selects this node's value. Null if the node is not a field. */
 export function jqOf(branch: Branch): string | null {
   const { path, id } = wholeOf(branch);
   return path ? id : null;

@@ -8,13 +8,13 @@ import { withParsed } from './reveal.ts';
 import { cursorIndex, rowsOf, withCursorAt } from './rows.ts';
 import { goToMatch, showMatches, type SearchOutcome } from './search.ts';
 
-/** The caller puts `document` back where it came from. */
+/** The result of an action on a document. The caller stores `document` in the pane or the view that it came from. */
 export interface DocumentChange {
   state: RunState;
   document: Document;
 }
 
-/** What an action does to a document that is shown in this much room; null if it means nothing to it. */
+/** Applies an action to a document that is shown at this size. Returns null if the action does not apply. */
 export function actOnDocument(
   state: RunState,
   shown: Document,
@@ -52,7 +52,7 @@ function act(state: RunState, document: Document, { width, height }: Size, actio
   switch (action.type) {
     case 'move': {
       const step = stepOf(action.movement, height);
-      // By more than a row, the text moves with the cursor.
+      // A move of more than one row scrolls the text along with the cursor.
       const top = Math.abs(step) > 1 ? clamp(document.top + step, 0, Math.max(0, rows.length - height)) : document.top;
       return { state, document: withCursorAt({ ...document, top }, rows[clamp(cursor + step, 0, rows.length - 1)]) };
     }
@@ -112,13 +112,13 @@ function actOnRow(
     return isInSection && branch.parent ? { state, document: withFold(document, branch.parent, false) } : same;
   }
   if (type !== 'fold') return null;
-  // Until the cursor has been moved, Left only undoes the Right that entered the pane.
+  // Until the cursor has been moved, Left goes back to the previous pane and folds nothing.
   if (document.cursor.id === '' && (branch.section || branch.isJson)) return null;
   if (canFold && isOpen) return { state, document: withFold(document, branch, false) };
   return branch.parent && { state, document: { ...document, cursor: { id: branch.parent.id, row: 0 } } };
 }
 
-/** Shows the JSON in a string as a tree, or the string again. */
+/** Switches a string that holds JSON between its text and a tree. */
 function toggleParsed({ state, document }: DocumentChange, branch: Branch): DocumentChange {
   const parsed = new Map(document.parsed);
   if (parsed.delete(branch.id)) return { state, document: withFold({ ...document, parsed }, branch, true) };
@@ -127,7 +127,7 @@ function toggleParsed({ state, document }: DocumentChange, branch: Branch): Docu
   return { state, document: withFold(opened, branch, true) };
 }
 
-/** The list of a result's fields stays open, each on one row, so that there is something left to choose from. */
+/** Folds everything except the list of a result's fields, so that there is still something to choose from. */
 function foldAll(document: Document, atCursor: Branch | undefined): Document {
   const staysOpen = ({ section, isJson, parent }: Branch) => section === 'fields' || (isJson === true && !parent);
   // The folds carry over between the tree and JSON text, so the other form's outermost row must not be folded either.

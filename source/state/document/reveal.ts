@@ -5,7 +5,7 @@ import type { Json } from '../../util/json-value.ts';
 import { openedUpTo, ROWS_AT_FIRST, withChosen, type Document } from './document.ts';
 import { childrenOf, isFieldId, isWithin, mayHoldJson, pathOfId, type Branch } from './node.ts';
 
-// Finding a node by its id, however deep it is folded.
+// Finds a node by its id, and unfolds the nodes above it.
 
 function partHolds({ range, value, path = [], jqPrefix }: Branch, id: string): boolean {
   if (!range || !isContainer(value) || !isFieldId(id) || !id.startsWith(jqPrefix)) return false;
@@ -15,7 +15,10 @@ function partHolds({ range, value, path = [], jqPrefix }: Branch, id: string): b
   return !Array.isArray(value) && keysOf(value).slice(range.from, range.to).includes(step.key);
 }
 
-/** The nodes from a root down to the one with this id, or as far as they exist. Strings on the way are added to `parsed`. */
+/**
+ * The nodes from a root down to the one with this id, as far as they exist. If the id leads into a string that holds
+ * JSON, that string is parsed and added to `parsed`.
+ */
 function wayTo(id: string, branches: readonly Branch[], parsed: Map<string, Json>): Branch[] {
   for (const branch of branches) {
     if (branch.id === id) return [branch];
@@ -39,8 +42,8 @@ export function withParsed(document: Document, id: string): Document {
 }
 
 /**
- * Unfolds the way to a node and puts the cursor on it. If the document lacks the node, the cursor keeps its id, and is
- * drawn on the nearest node around it. `branch` is then null.
+ * Unfolds a node's ancestors and puts the cursor on it. If the document lacks the node, `branch` is null. The cursor
+ * then keeps its id, and is drawn on the nearest ancestor that exists.
  */
 export function revealed(before: Document, cursor: Document['cursor']): { document: Document; branch: Branch | null } {
   const parsed = new Map(before.parsed);

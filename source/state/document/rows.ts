@@ -8,7 +8,7 @@ const knownRows = new WeakMap<Document['isOpen'], { key: unknown[]; rows: Docume
 
 /** All rows that are not folded away. */
 export function rowsOf(document: Document, format: DocumentFormat): DocumentRow[] {
-  // A match must not be hidden in a section that is cut short.
+  // Sections are not shortened during a search, since that could hide a match.
   const isFitted = document.query === null;
   const key = [format.width, format.height, format.wraps, isFitted];
   const known = knownRows.get(document.isOpen);
@@ -33,7 +33,7 @@ function rowsFrom(root: Branch, { isOpen, parsed }: Document, format: DocumentFo
   return rows;
 }
 
-/** Cuts short the sections that would push a result's fields off its first screen, unless the user has opened them. */
+/** Shortens the sections that would push a result's fields off its first screen, unless the user has opened them. */
 function fitted(blocks: DocumentRow[][], { roots, chosen, parsed }: Document, format: DocumentFormat): DocumentRow[][] {
   const fieldsAt = roots.findIndex(
     ({ section, children }) => section === 'fields' && children?.some(({ path }) => path),
@@ -52,7 +52,7 @@ function fitted(blocks: DocumentRow[][], { roots, chosen, parsed }: Document, fo
   });
 }
 
-/** The index of the cursor's row, or of the nearest node around it if it is folded away or not in this document. */
+/** The index of the cursor's row. If its node is folded away or missing, the row of the nearest visible ancestor. */
 export function cursorIndex({ cursor }: Document, rows: readonly DocumentRow[]): number {
   if (cursor.id === '') return 0;
   const own = rows.findLastIndex(({ branch, number }) => branch.id === cursor.id && number <= cursor.row);

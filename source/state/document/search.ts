@@ -20,7 +20,7 @@ export interface Holders {
 
 const VALUES_PER_STEP = 5000;
 
-/** Looks through a value without making nodes of it, which would take seconds for a huge one. */
+/** Whether a value contains a match. No nodes are made, since that would take seconds for a huge value. */
 function* mayHold(members: Iterator<Member>, has: (text: string) => boolean): Incremental<boolean> {
   const open = [members];
   for (let count = 1, last; (last = open.at(-1)); count++) {
@@ -37,7 +37,7 @@ function* mayHold(members: Iterator<Member>, has: (text: string) => boolean): In
   return false;
 }
 
-/** The slow half of a search, which a job runs. */
+/** Finds the nodes that contain a match. This is the slow half of a search, so a job runs it. */
 export function* findHolders({ roots, parsed }: Document, query: string): Incremental<Holders> {
   const pattern = literalPattern(query);
   const has = (text: string) => text.search(pattern) >= 0;
@@ -50,7 +50,7 @@ export function* findHolders({ roots, parsed }: Document, query: string): Increm
     return isContainer(value) ? yield* mayHold(membersOf(value, range?.from, range?.to), has) : has(String(value));
   }
 
-  /** Returns whether the node has a match, in its key or within. */
+  /** Returns whether the node has a match in its key, its value or its descendants. */
   function* visit(branch: Branch): Incremental<boolean> {
     if (branch.sameAs || rows > ROWS_ON_REQUEST) return false;
     let isWithin = has(branch.remark?.text ?? '');
@@ -77,7 +77,7 @@ export function* findHolders({ roots, parsed }: Document, query: string): Increm
   return { ids, isWhole: rows <= ROWS_ON_REQUEST };
 }
 
-/** Unfolds what holds the text that is being sought, and goes to the first match from the cursor on. */
+/** Unfolds the nodes that contain matches, and goes to the first match at or after the cursor. */
 export function showMatches(before: Document, format: DocumentFormat, { ids, isWhole }: Holders): SearchOutcome {
   const { query = '', prefersData = false } = before.seeking ?? {};
   const document = { ...withChosen(before, ids, true), query, seeking: null };
@@ -91,7 +91,7 @@ export function showMatches(before: Document, format: DocumentFormat, { ids, isW
   return isWhole ? found : { ...found, message: `${found.message}, and more in the folded parts` };
 }
 
-/** The next match after row number `from`, or before it, going round the end. */
+/** Goes to the next or the previous match from the row `from`, wrapping around at the ends. */
 export function goToMatch(document: Document, format: DocumentFormat, direction: 1 | -1, from: number): SearchOutcome {
   const rows = rowsOf(document, format);
   const matches = matchingRows(rows, document.query ?? '');

@@ -7,16 +7,20 @@ export type Report = (action: Action) => void;
 
 /** Work that a state calls for, such as loading the selected result. */
 export interface Work {
-  /** All that the outcome depends on. When any of it changes, the work is abandoned and started again. */
+  /** Everything that the result depends on. When any of it changes, the work is abandoned and started again. */
   key: readonly unknown[];
-  /** What it reports after `signal` is aborted goes nowhere. */
+  /** Does the work. Any action that is reported after `signal` is aborted is ignored. */
   run(report: Report, signal: AbortSignal): Promise<void> | void;
 }
 
-/** Looks at the state, and says what work it needs, if any. */
+/**
+ * A function that says what work a state needs, if any. Every job is called after each dispatch. For example,
+ * `loadResult` returns work whose key includes the selected entry. Selecting another result changes the key, so the old
+ * load is abandoned and a new one starts.
+ */
 export type Job = (state: RunState) => Work | null;
 
-/** Keeps each job's work in step with the state. */
+/** Starts each job's work, and abandons it once the state needs different work or none. */
 export class JobRunner {
   private readonly current = new Map<Job, { key: Work['key']; controller: AbortController }>();
   private readonly underWay = new Set<Promise<void>>();
@@ -26,7 +30,7 @@ export class JobRunner {
     private readonly dispatch: Report,
   ) {}
 
-  /** Resolves when the work that is under way now has ended. Null if there is none. */
+  /** A promise that resolves when the current work has ended. Null if there is no work. */
   get pending(): Promise<unknown> | null {
     return this.underWay.size > 0 ? Promise.all(this.underWay) : null;
   }
@@ -42,7 +46,7 @@ export class JobRunner {
     }
   }
 
-  /** For work that is started once, and is never abandoned. */
+  /** Counts a promise as pending work. Call this for work that belongs to no job and is never abandoned. */
   track(work: Promise<void>): void {
     this.underWay.add(work);
     void work.finally(() => this.underWay.delete(work));
@@ -59,7 +63,7 @@ export class JobRunner {
     const report: Report = (action) => {
       if (!signal.aborted) this.dispatch(action);
     };
-    // It starts once the action that called for it is over, and not at all if a later one has replaced it.
+    // The work starts after the current dispatch, and not at all if a later action has replaced it by then.
     const done = Promise.resolve().then(() => (signal.aborted ? undefined : work.run(report, signal)));
     this.track(done.catch((error: unknown) => report({ type: 'say', message: messageOf(error) })));
   }

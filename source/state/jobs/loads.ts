@@ -21,7 +21,7 @@ import { isOnOverview, runningTask, scopeOf, selectedJoined, selectedLocation, s
 import type { DocumentView, RunState } from '../state.ts';
 import type { Job } from './job.ts';
 
-/** The selected result, which may take time to load, and may fail to. */
+/** Loads the selected result into the result pane. Loading can be slow, and can fail. */
 export const loadResult: Job = (state) => {
   const { run, result } = state;
   const task = selectedTask(state);
@@ -37,7 +37,7 @@ export const loadResult: Job = (state) => {
 
   const location = { task, entry };
   const { entries } = run;
-  // Only what concerns this result, since a live task changes all the time.
+  // The key has only facts about this result. A live task changes all the time, and must not keep reloading it.
   const facts = entry
     ? [entries.outcome(entry), entries.lastLine(entry), entries.cause(entry), entries.lastItem(entry)]
     : [task.lastLine];
@@ -82,7 +82,7 @@ function nodesWithoutTask(state: RunState): Node[] {
   return [...errors, ...remarks.map((text) => paragraph(text, 'dim'))];
 }
 
-/** An error that stopped Ansible stands above the results that a run can open on. */
+/** Whether to show the run's fatal errors above this result. They appear at every result that a run can open on. */
 function isWhereErrorShows(state: RunState, { task, entry }: Location): boolean {
   const errors = fatalErrors(state.run);
   if (errors.length === 0) return false;
@@ -113,13 +113,13 @@ export const groupHosts: Job = (state) => {
   };
 };
 
-/** The runs of ARA and of an AWX template are only listed until they are shown. */
+/** Fetches the run on the screen. The runs of ARA and of an AWX template are only listed until they are shown. */
 export const fetchRun: Job = ({ run, views, input }) => {
   if (input.phase !== 'done' || views.some(({ name }) => name === 'runMenu')) return null;
   return { key: [run], run: (report) => run.fetch?.().then(() => report({ type: 'runFetched', run })) };
 };
 
-/** ARA keeps a warning in its result's body alone. */
+/** Fetches all bodies while the warnings view is open, since ARA stores a warning only in its result's body. */
 export const fetchWarnings: Job = ({ run, views }) => {
   if (run.fetch || !run.source.loadAll || !views.some(({ name }) => name === 'warnings')) return null;
   const results = () => run.tasks().flatMap((task) => task.results());
@@ -141,7 +141,7 @@ function keyOf(state: RunState, view: DocumentView): unknown[] {
     : [state.run, outcomeSoFar(state).text, state.projectProblem, state.input.notice];
 }
 
-/** One job for each kind, since the help can lie over another. */
+/** The jobs that load the document views. Each view has its own job, since the help can be open over another. */
 export const loadDocuments: Job[] = (['help', 'details', 'resultDiff'] as const).map((name) => (state) => {
   const view = state.views.findLast((each) => each.name === name);
   if (view?.kind !== 'document') return null;

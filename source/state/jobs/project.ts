@@ -12,9 +12,9 @@ import { whySection } from '../content/why.ts';
 import type { Node } from '../document/node.ts';
 import type { Job } from './job.ts';
 
-// The work that reads the user's project. None of it starts before the first screen is up.
+// The jobs that read the user's project and the ledger. The first frame does not wait for any of them.
 
-/** Lays each run that is over beside its playbook and the inventory, the one on the screen first. */
+/** Matches each finished run with its playbook and the inventory, starting with the run on the screen. */
 export const consultProject: Job = ({ project, store, run, input, isOnScreen }) => {
   if (!isOnScreen || input.phase === 'reading') return null;
   const last = store.runs.at(-1);
@@ -42,7 +42,7 @@ export const consultProject: Job = ({ project, store, run, input, isOnScreen }) 
   };
 };
 
-/** Asks what the deployments of the user's own recordings still owe. */
+/** Reads from the ledger which handlers and tasks the user's own recorded runs left undone. */
 export const consultLedger: Job = ({ start: { ledger }, store, run, input, isOnScreen }) => {
   if (!ledger || !run.record || !isOnScreen) return null;
   const read = store.runs.filter(({ record }) => record).length;
@@ -55,7 +55,7 @@ export const consultLedger: Job = ({ start: { ledger }, store, run, input, isOnS
   };
 };
 
-/** What the project says of each cause or skip in the result pane. It comes after the result, which does not wait for it. */
+/** Adds the Source and Why sections to the result pane. The result is shown first, and does not wait for them. */
 export const loadSources: Job = ({ project, run, result: { document }, edits }) => {
   const causes = document.roots.flatMap(({ id, sourceOf }) => (sourceOf ? [{ id, sourceOf }] : []));
   if (causes.length === 0) return null;
@@ -83,7 +83,7 @@ async function nodesFor(project: Project, subject: Locatable): Promise<Node[]> {
   return isInTemplate ? [...sourceSection(places), ...reasons] : [...reasons, ...sourceSection(places)];
 }
 
-/** For `v`. */
+/** Finds the places in the project that `v` can open in the editor. */
 export const findPlacesToEdit: Job = ({ project, toEdit }) => {
   if (!toEdit) return null;
   return {

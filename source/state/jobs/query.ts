@@ -5,7 +5,7 @@ import { answerKey, answerOf, contextOf, scopeOf } from '../selectors.ts';
 import type { Answer, RunState } from '../state.ts';
 import type { Job, Work } from './job.ts';
 
-/** Answers the query of the uppermost view that has one. A growing input's last answer stays up until the next is whole. */
+/** Runs the query of the top view that has one. While the input grows, the old answer stays until the new is ready. */
 export const answerQuery: Job = (state) => workFor(state, topQuery(state));
 
 export const answerAside: Job = (state) => workFor(state, topQuery(state)?.aside);
@@ -27,7 +27,7 @@ function workFor(state: RunState, query: Query<unknown>['aside']): Work | null {
       try {
         const runs = query.runs?.(store) ?? [state.run];
         await fetchAll(runs, pace);
-        // The revision is taken before the work, so that what the input adds meanwhile brings another round.
+        // The revision is read before the query runs, so that input that arrives meanwhile makes it run again.
         tell({ revision: store.revision, value: await query.run(scopeOf(state), pace, { ...contextOf(state), runs }) });
       } catch (error) {
         tell({ revision: store.revision, error: messageOf(error) });

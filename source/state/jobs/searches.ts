@@ -15,10 +15,10 @@ import { nameSearchOf } from '../selectors.ts';
 import { topView } from '../views.ts';
 import type { Job } from './job.ts';
 
-/** A search that takes long starts once typing has paused. */
+/** A search of all output waits this long before it starts, in case the user types another letter. */
 const PAUSE_MILLISECONDS = 60;
 
-/** A search of names that takes less than this is not paused, since a pause costs a second frame for the key. */
+/** A name search runs this long before it yields to the event loop, since yielding costs the key a second frame. */
 const ONE_FRAME_MILLISECONDS = 35;
 
 /** How often a search of all output shows what it has so far. */
@@ -33,7 +33,7 @@ export const findNames: Job = (state) => {
     async run(report, signal) {
       const [search, pace] = [nameSearchOf(state), paced(signal, undefined, ONE_FRAME_MILLISECONDS)];
       report({ type: 'namesFound', query, matches: await inSlices(search.find(query), pace) });
-      // The user is still reaching for the first letter.
+      // Use the time before the first letter is typed to prepare the search.
       if (query === '') await inSlices(search.prepare(), paced(signal));
     },
   };
@@ -54,7 +54,7 @@ export const loadPreview: Job = (state) => {
   };
 };
 
-/** It runs in a worker, beside the keyboard, and the newest search replaces the one before it. */
+/** Searches all output, in a worker so that keys are still handled. A new search replaces the previous one. */
 export const findOutput: Job = (state) => {
   const { run, store, filter } = state;
   const view = topView(state);
@@ -102,7 +102,7 @@ export const findInRawLog: Job = (state) => {
   };
 };
 
-/** In the document on top, or with no view open in the result. */
+/** Searches the document in the top view, or the result pane if no view is open. */
 export const findInDocument: Job = (state) => {
   const view = topView(state);
   const document = view ? view.kind === 'document' && view.document : state.result.document;
@@ -117,7 +117,7 @@ export const findInDocument: Job = (state) => {
   };
 };
 
-/** `.` offers the fields of all of a loop's items, also while one of them is selected. */
+/** Lists the fields for the `.` finder. For a loop these are the fields of all items, even if one item is selected. */
 export const listFields: Job = (state) => {
   const view = topView(state);
   if (view?.name !== 'fieldFinder') return null;

@@ -9,11 +9,11 @@ import { memoLast } from '../../util/memo.ts';
 import { runningTasks, scopeOf, selectedJoined } from '../selectors.ts';
 import type { HostList, RunState } from '../state.ts';
 
-/** `isOpen` is undefined for a row that does not fold. */
+/** A row of the hosts pane. `isOpen` is undefined for a row that does not fold. */
 export type HostRow =
-  /** Stands for all its members, and selects the first. */
+  /** The heading of a group of hosts with the same result. Selecting this row selects the first member. */
   | { kind: 'group'; entry: Entry; depth: 0; group: ResultGroup; isOpen: boolean }
-  /** `group` is there for a result that is a group by itself. */
+  /** One host's result. `group` is set if the result is the only member of its group. */
   | { kind: 'result'; entry: Entry; depth: number; group?: ResultGroup; isOpen: boolean | undefined }
   | { kind: 'item'; entry: Entry; depth: number; isOpen?: undefined }
   | { kind: 'pending'; entry: 0; depth: 0; host: number; isOpen?: undefined };
@@ -21,7 +21,7 @@ export type HostRow =
 /** The row's key in `HostList.folds`. */
 export const foldIdOf = (row: HostRow): number => (row.kind === 'group' ? -row.entry : row.entry);
 
-/** Worst first, and within a status by host: web2 before web10. */
+/** A task's results, with the worst status first, and then in natural order of host: web2 before web10. */
 export const sortedResults = memoLast((scope: Scope, task: JoinedTask): readonly Entry[] => {
   const { entries } = task.run;
   const ranks = hostRanks(task.run);
@@ -29,7 +29,7 @@ export const sortedResults = memoLast((scope: Scope, task: JoinedTask): readonly
   return scope.results(task).sort((a, b) => entries.severity(b) - entries.severity(a) || rankOf(a) - rankOf(b));
 });
 
-/** The groups of the selected task, if they are wanted and have been worked out. */
+/** The groups of the selected task. Null if grouping is off, or has not finished. */
 export function currentGroups(state: RunState): ResultGroup[] | null {
   const { isGrouped, grouping } = state.hostList;
   const isCurrent = isGrouped && grouping?.task === selectedJoined(state)?.first && grouping?.filter === state.filter;
@@ -76,7 +76,7 @@ export function hostRows(state: RunState): readonly HostRow[] {
   return makeRows(scopeOf(state), task, running, state.hostList, currentGroups(state));
 }
 
-/** The row of the selected result, or of what it is folded into; -1 if there is none. */
+/** The index of the selected result's row, or of the folded row that contains it. -1 if there is none. */
 export function selectedHostRow(state: RunState): number {
   const { entry, isOnGroup } = state.selection;
   if (!entry) return -1;

@@ -4,7 +4,7 @@ import { clamp } from '../scroll.ts';
 import { isOnOverview, scopeOf } from '../selectors.ts';
 import { PANES, type ListPaneName, type PaneName, type RunState, type Size } from '../state.ts';
 
-/** `box` has four sides. `rule` has only its title line, so that the terminal's own selection copies clean text. */
+/** A pane's border. `box` has four sides. `rule` has only a title line, so text selected in the terminal is clean. */
 export type Border = 'box' | 'rule';
 
 export interface Slot extends Size {
@@ -13,20 +13,20 @@ export interface Slot extends Size {
 
 export interface Layout {
   isSideBySide: boolean;
-  /** A pane with no slot is not on the screen. */
+  /** The size of each visible pane. A pane with no slot is not on the screen. */
   slots: Partial<Record<PaneName, Slot>>;
 }
 
-/** In the order in which they are given room. */
+/** The list panes, in the order in which they are given rows. */
 const LISTS = ['tasks', 'hosts', 'plays'] as const;
 const SIDE_BY_SIDE = { width: 100, height: 12 };
 const WEIGHTS: Record<ListPaneName, number> = { plays: 0.6, tasks: 1, hosts: 0.8 };
 
-/** Of a narrow window, by the pane that has the keys. */
+/** The share of a narrow window's height that the result pane gets, by which pane has the focus. */
 const RESULT_SHARES: Record<PaneName, number> = { plays: 0.34, tasks: 0.38, hosts: 0.6, result: 0.65 };
 const OVERVIEW_SHARE = 0.55;
 
-/** More rows than a window has. */
+/** A list longer than this gets no more weight, since no window has that many rows. */
 const LONG_LIST = 80;
 
 /** The room inside a border. */
@@ -36,7 +36,7 @@ export function inside({ width, height, border }: Slot): Size {
     : { width, height: Math.max(0, height - 1) };
 }
 
-/** An ad-hoc command has no play and no task to choose among, so it has no panes for them. */
+/** The panes that a run has. An ad-hoc command has no plays or tasks to choose from, so it lacks those panes. */
 export function panesOf({ plays }: Run): readonly PaneName[] {
   const [play, otherPlay] = plays;
   if (!play || otherPlay) return PANES;
@@ -44,7 +44,7 @@ export function panesOf({ plays }: Run): readonly PaneName[] {
   return PANES.filter((pane) => (pane !== 'plays' || play.name !== null) && (pane !== 'tasks' || hasTasks));
 }
 
-/** Whether the result stands beside the lists. */
+/** Whether the result pane is beside the lists, and not below them. */
 export function isWide(state: RunState): boolean {
   const { width, height } = bodySize(state);
   const { collapsed } = state.panes;
@@ -52,7 +52,7 @@ export function isWide(state: RunState): boolean {
   return hasBothSides && width >= SIDE_BY_SIDE.width && height >= SIDE_BY_SIDE.height;
 }
 
-/** The size of each pane. It is worked out here, and not left to Ink, since keys move by pages and text is cut to fit. */
+/** The size of each pane. Sizes are not left to Ink, since paging and cutting text both need to know them. */
 export function layoutOf(state: RunState): Layout {
   const size = bodySize(state);
   const { focus, isZoomed } = state.panes;
@@ -85,7 +85,7 @@ function sideBySide({ run, panes: { collapsed, needs } }: RunState, { width, hei
   return { isSideBySide: true, slots };
 }
 
-/** A narrow window has too few rows for all, so most go to the result or to the list that has the keys. */
+/** The layout of a narrow window. Not everything fits, so most rows go to the result or to the focused list. */
 function stacked(state: RunState, { width, height }: Size): Layout {
   const { focus, collapsed, needs } = state.panes;
   const panes = panesOf(state.run);
@@ -94,12 +94,12 @@ function stacked(state: RunState, { width, height }: Size): Layout {
   const growToNeed = (name: PaneName, most = Infinity) =>
     heights.grow(name, Math.min(needs.rows[name] + 1, Math.floor(most)));
   heights.grow(focus, 2);
-  // The cause comes before the lists, whose title lines can stand in for them.
+  // The result is served before the lists, since a list can show its selected row in its title line.
   growToNeed('result', Math.max(4, height * resultShare));
   heights.grow('result', 3);
   for (const name of LISTS) growToNeed(name, 2);
   growToNeed('tasks', height / 6);
-  // What a filter leaves is meant to be read as one list, which has the names of the plays in it.
+  // Filtered rows are meant to be read as one list. The tasks pane names the plays, so their own pane can be small.
   if (scopeOf(state).isNarrowed) growToNeed(focus);
   if (focus === 'tasks') growToNeed('plays', height / 5);
   growToNeed(focus, height / 3);
@@ -112,7 +112,7 @@ function stacked(state: RunState, { width, height }: Size): Layout {
   return { isSideBySide: false, slots };
 }
 
-/** Hands out rows, first come first served. Each of `panes` starts with its title line. */
+/** Hands out the window's rows, first come first served. Each pane starts with one row, for its title line. */
 class Heights {
   readonly of: Record<PaneName, number> = { plays: 1, tasks: 1, hosts: 1, result: 1 };
 

@@ -7,9 +7,11 @@ import { isWide } from './layout.ts';
 import { listOf } from './lists.ts';
 
 /**
- * How many rows each pane asks for. If that followed each pane's content, the panes would jump with every key, and if it
- * were the most that the run has anywhere, they would stand empty. So a pane starts with what its content needs. When
- * that is outgrown it takes its full size in one step, and keeps it until the user changes the screen as a whole.
+ * How many rows each pane asks for. If that followed the content exactly, the panes would change size with every key.
+ * If it were the most that the run needs anywhere, they would often be nearly empty.
+ *
+ * So a pane starts with what its content needs. When the content outgrows that, the pane asks for its full size in one
+ * step. It keeps that size until the screen changes as a whole, as with another run, filter or window size.
  */
 export function needsOf(state: RunState): Needs {
   const { run, filter, size, panes, input } = state;
@@ -31,14 +33,14 @@ export function needsOf(state: RunState): Needs {
   return { since, rows };
 }
 
-/** A list with no rows needs one to say why, except that the overview has no use for hosts. */
+/** The rows that a list needs. An empty list needs one to say why, except the hosts pane on the overview. */
 const rowsOfList = (state: RunState, pane: ListPaneName) =>
   Math.max(listOf(state, pane).items.length, pane === 'hosts' && isOnOverview(state) ? 0 : 1);
 
-/** 0 until the selected result has been loaded. */
+/** The rows that the result pane needs. 0 until the selected result has been loaded. */
 function rowsOfResult(state: RunState): number {
   const { result, selection, run, wraps } = state;
-  // A failure's source and reasons arrive after its result, and must not push the lists aside when they do.
+  // A failure's Source and Why sections arrive later, so reserve the room now, or the lists would move then.
   if (isWide(state) || (selection.entry && run.entries.cause(selection.entry) !== null)) return Infinity;
   const isCurrent = (result.location?.task ?? null) === selectedTask(state) && result.outcome !== 'loading';
   return isCurrent ? rowsOf(result.document, { ...bodySize(state), wraps }).length : 0;

@@ -23,12 +23,12 @@ export const withHostList = (state: RunState, change: Partial<HostList>): RunSta
   hostList: { ...state.hostList, ...change },
 });
 
-/** Gives a pane the keys, and restores it if it is collapsed. */
+/** Focuses a pane, and restores it if it is collapsed. */
 export function enterPane(state: RunState, focus: PaneName): RunState {
   return withPanes(state, { focus, collapsed: toggled(state.panes.collapsed, focus, false) });
 }
 
-/** Returns null for an action that means nothing to the panes. */
+/** Applies an action to the panes. Returns null if the action does not apply to them. */
 export function reducePanes(state: RunState, action: FocusAction): RunState | null {
   if (action.type === 'clickList') return click(state, action.pane, action.index, action.folds);
   if (action.type === 'clickText') return inResult(withPanes(state, { focus: 'result' }), action);
@@ -42,7 +42,7 @@ function inResult(state: RunState, action: FocusAction): RunState | null {
   const { result } = state;
   if (action.type === 'open' && result.outcome === 'failed')
     return { ...state, result: { ...result, attempt: result.attempt + 1 } };
-  // A search of all output goes on to the next result, not through this one.
+  // After a search of names or of all output, `n` goes to that search's next match and not to one in this result.
   if (action.type === 'nextMatch' && state.matches) return null;
   const changed = actOnDocument(state, result.document, paneSize(state, 'result'), action);
   return changed && { ...changed.state, result: { ...result, document: changed.document } };
@@ -54,20 +54,20 @@ function inList(before: RunState, pane: ListPaneName, action: FocusAction): RunS
   const state = pane === 'tasks' && !Number.isFinite(step) ? atEndOfRun(before, step) : before;
   const { items, cursor } = listOf(state, pane);
   let index = clamp(cursor + step, 0, items.length - 1);
-  // The name of a play stands between two tasks, or above the first.
+  // Skip a play's heading, which is between two tasks or above the first one.
   if (pane === 'tasks' && index !== cursor && taskRows(state)[index]?.kind === 'play')
     index += step < 0 && index > 0 ? -1 : 1;
   return index === cursor ? state : selectRow(state, pane, index);
 }
 
-/** In a huge run, the first or the last task has a row only once its play is selected. */
+/** Selects the run's first or last task. In a huge run, that task has no row until its play is selected. */
 function atEndOfRun(state: RunState, direction: number): RunState {
   const scope = scopeOf(state);
   const task = scope.tasks().at(direction < 0 ? 0 : -1);
   return task ? { ...state, selection: withTask(scope, state.selection, task.first) } : state;
 }
 
-/** The tasks pane scrolls to the start of a play that is chosen, unless it shows all of that play already. */
+/** Selects a play, and scrolls the tasks pane to its start unless the whole play is already visible. */
 function selectPlay(state: RunState, play: JoinedPlay): RunState {
   const selected = { ...state, selection: withPlay(scopeOf(state), state.selection, play) };
   const { tops } = state.panes;
@@ -181,7 +181,7 @@ function onPanes(state: RunState, action: FocusAction): RunState | null {
   }
 }
 
-/** After any action: keeps the selection on something that is shown, sizes the panes, and scrolls each list to it. */
+/** Runs after every action. Keeps the selection on a visible row, sizes the panes, and scrolls the lists to it. */
 export function settlePanes(before: RunState): RunState {
   const selected = withCursorShown({
     ...before,

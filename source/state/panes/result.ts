@@ -22,10 +22,13 @@ export const withResult = (state: RunState, change: Partial<ResultPane>): RunSta
 
 export const resultFormat = (state: RunState): DocumentFormat => ({ ...paneSize(state, 'result'), wraps: state.wraps });
 
-/** About what a row of the tasks pane gives to its marks, status and time, and in a wide pane to "2 of 4 hosts". */
+/**
+ * Roughly how many columns of a task's row are not for its name: `always` for the marks, the status and the time, and
+ * `countOfHosts` for "2 of 4 hosts" in a pane of at least `widePane` columns.
+ */
 const BESIDE_TASK_NAME = { always: 20, countOfHosts: 13, widePane: 67 };
 
-/** The result does not repeat its task's name, unless the tasks pane has too little room to show it whole. */
+/** Whether the tasks pane is too narrow for the selected task's name. The result pane then shows the name in full. */
 export function isNameCut(state: RunState): boolean {
   const task = selectedJoined(state);
   if (!task) return false;
@@ -39,15 +42,15 @@ type Place = Pick<NonNullable<ResultPane['earlier']>, 'location' | 'document'>;
 
 const ITEM_PATH = /^\.results\[(\d+)\]/;
 
-/** JSON text has a row for the whole result, its items and each item. Among the sections, Fields stands for them. */
+/** Matches `.`, `.results` and `.results[N]`. JSON text has a row for each, and the tree uses Fields instead. */
 const WHOLE_RESULT = /^\.(?:results(?:\[\d+\])?)?$/;
 
-/** The loop item that a field's path leads into, if it does. */
+/** The loop item that a path such as `.results[2].msg` leads into, if there is one. */
 export function itemOfPath(entries: ReadonlyEntries, entry: Entry, path: string): Entry | undefined {
   return entries.items(entries.resultOf(entry))[Number(ITEM_PATH.exec(path)?.[1])];
 }
 
-/** The item of another result that has the same label. Hosts may loop in different orders. */
+/** The item of another result that has the same label. Positions cannot be used, as hosts may loop in other orders. */
 export function sameItemIn(entries: ReadonlyEntries, result: Entry, item: Entry): Entry | undefined {
   const isSame = (other: Entry) => entries.label(other) === entries.label(item);
   const turn = entries.items(entries.resultOf(item)).filter(isSame).indexOf(item);
@@ -77,12 +80,12 @@ export function resultLoaded(
   });
 }
 
-/** Where the user last put the cursor. */
+/** The result and the document in which the user last moved the cursor. */
 function placeIn({ location, document, earlier }: ResultPane): Place | null {
   return earlier?.shownInstead === document.cursor ? earlier : location && { location, document };
 }
 
-/** The item of the next result that the cursor will be carried into, if it is in an item now. */
+/** The item of the next result that the cursor will move into. Undefined unless the cursor is in a loop item. */
 export function followedItem(pane: ResultPane, { task, entry }: Location): Entry | undefined {
   const { entries } = task.run;
   const place = placeIn(pane);
@@ -90,7 +93,10 @@ export function followedItem(pane: ResultPane, { task, entry }: Location): Entry
   return item ? sameItemIn(entries, entry, item) : undefined;
 }
 
-/** The new document, with the earlier one's folds, and its cursor at the same field and on the same row of the pane. */
+/**
+ * Makes the next result's document, with the previous one's folds. The cursor stays at the same field, and on the same
+ * row of the pane.
+ */
 function carriedOver(
   { location: from, document: before }: Place,
   location: Location,
@@ -116,7 +122,10 @@ function carriedOver(
   return { document: { ...document, top }, isFound: branch !== null };
 }
 
-/** Moves ids from the cursor's loop item to the item that takes its place: the one selected, else the one with its label. */
+/**
+ * Returns a function that maps the ids in the cursor's loop item to those in the matching item of the next result. The
+ * matching item is the selected one, or else the one with the same label.
+ */
 function renamerFor(from: Location, to: Location, cursorId: string): (id: string) => string {
   const { entries } = to.task.run;
   const item = itemOfPath(entries, from.entry, cursorId);
@@ -125,7 +134,7 @@ function renamerFor(from: Location, to: Location, cursorId: string): (id: string
   if (!item || items.length === 0) return (id) => id;
   const next = to.entry === result ? sameItemIn(entries, result, item) : to.entry;
   const before = ITEM_PATH.exec(cursorId)?.[0] ?? '';
-  // Another item's value must not pass for this one's, so a missing item gets a place that no item has.
+  // If no item matches, use an index past the end, so that another item's value is not mistaken for this one's.
   const after = `.results[${next ? items.indexOf(next) : items.length}]`;
   return (id) => (id.startsWith(before) ? after + id.slice(before.length) : id);
 }

@@ -19,13 +19,17 @@ export const NO_SELECTION: Selection = {
   section: null,
 };
 
-/** In the first task that has one, the top row. */
+/** The top failed result of the first task that has a failure that was neither ignored nor rescued. */
 export function firstRealFailure(scope: Scope): Location | undefined {
   const task = scope.failures().find(({ entry }) => isFailure(scope.run.entries.outcome(entry)))?.task;
   return task && mostTelling(scope, task, null);
 }
 
-/** The first real failure, else where a run that did not pass stopped, else the overview or the first task. */
+/**
+ * The selection that a run opens on. A run with an overview opens there. Any other opens on its first real failure, or
+ * else on the task of a fatal error. With neither, a run that passed or an ad-hoc command opens on its first task, and
+ * any other run on its last.
+ */
 export function landing(scope: Scope, selection: Selection): Selection {
   const { run } = scope;
   if (hasOverview(scope)) return withPlay(scope, selection, null);
@@ -39,7 +43,7 @@ export function landing(scope: Scope, selection: Selection): Selection {
   return task ? withTask(scope, selection, task.first) : withPlay(scope, selection, scope.plays()[0] ?? null);
 }
 
-/** Selects the play's first failed task, else its first. */
+/** Selects the play's first failed task, or its first task if none failed. */
 export function withPlay(scope: Scope, selection: Selection, play: JoinedPlay | null): Selection {
   const tasks = play ? scope.play(play).tasks : [];
   const hasFailed = (task: JoinedTask) => isFailure(worstOf(scope.counts(task)) ?? undefined);
@@ -48,13 +52,13 @@ export function withPlay(scope: Scope, selection: Selection, play: JoinedPlay | 
   return { ...selection, play: play?.batches[0] ?? null, task: null, entry: 0, section: null };
 }
 
-/** The result that it selects may be in another batch. */
+/** Selects a task and its most relevant result, which may be in another serial batch. */
 export function withTask(scope: Scope, selection: Selection, task: Task): Selection {
   const location = mostTelling(scope, task, selection.host);
   return { ...selection, play: location.task.play, ...location, section: null };
 }
 
-/** For a run that is followed: the batch that is running, even if none of its hosts has answered yet. */
+/** Selects the task in this serial batch, even if none of its hosts has a result yet. Used to follow a live run. */
 export function withBatch(scope: Scope, selection: Selection, task: Task): Selection {
   const own = new Set(scope.resultsOfPart(task));
   const joined = scope.joined(task);
@@ -68,7 +72,10 @@ export function withBatch(scope: Scope, selection: Selection, task: Task): Selec
   };
 }
 
-/** A failure if the task has one, else the result of the host that was selected before, else the top row's. */
+/**
+ * The result to show for a task: that of `host`, unless another host has a worse failure. If `host` has no result, the
+ * top row of the hosts pane.
+ */
 export function mostTelling(scope: Scope, task: Task, host: string | null): Location {
   const joined = scope.joined(task);
   const entry = joined ? mostTellingOf(task.run, sortedResults(scope, joined), host) : 0;
@@ -84,11 +91,11 @@ function mostTellingOf({ entries, hosts }: Run, results: readonly Entry[], host:
   return isOutranked ? worst : own;
 }
 
-/** With entry 0, the task's most telling result. */
+/** Selects a result. With entry 0, selects the task's most relevant result. */
 export function withLocation(scope: Scope, selection: Selection, { task, entry }: Location): Selection {
   if (!entry) {
     const kept = withTask(scope, selection, task);
-    // A jump to a task should show what it did, so it leaves a host that skipped it.
+    // A jump to a task should show what the task did, so it does not stay on a host that skipped it.
     const isSkipped = task.run.entries.outcome(kept.entry) === 'skipped';
     const chosen = isSkipped ? withTask(scope, { ...selection, host: null }, task) : kept;
     return { ...chosen, host: selection.host, isOnGroup: false };
@@ -96,7 +103,7 @@ export function withLocation(scope: Scope, selection: Selection, { task, entry }
   return { play: task.play, task, entry, host: task.run.hostName(entry), isOnGroup: false, section: null };
 }
 
-/** Moves as little as it takes to be on something that the scope shows. */
+/** Moves the selection as little as possible, so that it is on something that the filters show. */
 export function fitted(scope: Scope, selection: Selection, isFollowing: boolean): Selection {
   const { play, task, entry } = selection;
   if (play?.run !== scope.run) return landing(scope, selection);
@@ -106,13 +113,13 @@ export function fitted(scope: Scope, selection: Selection, isFollowing: boolean)
     return isShown ? withPlay(scope, selection, joined) : landing(scope, selection);
   }
   if (scope.joined(task)) {
-    // A batch that has just started has no result to select, and an earlier batch's must not stand in for it.
+    // A batch that has just started has no result yet. Do not select an earlier batch's result in its place.
     const isShown = entry ? scope.hasLocation({ task, entry }) : isFollowing && !task.firstResult;
     return isShown ? selection : { ...withTask(scope, selection, task), section: selection.section };
   }
 
   const all = scope.run.tasks();
-  // A task that is gone was one banner of a task under the free strategy.
+  // A task can disappear when it turns out to be a repeated banner of another task, under the free strategy.
   const at = all.includes(task)
     ? all.indexOf(task)
     : all.findIndex((each) => each.play === play && each.name === task.name);

@@ -5,29 +5,29 @@ import { memoLast } from '../../util/memo.ts';
 import { hasOverview, scopeOf, selectedJoined } from '../selectors.ts';
 import type { RunState, TaskList } from '../state.ts';
 
-/** `isOpen` is undefined for a row that does not fold. */
+/** A row of the tasks pane. `isOpen` is undefined for a row that does not fold. */
 export type TaskRow =
   | { kind: 'node'; node: OutlineNode; depth: number; isOpen: boolean | undefined }
-  /** The name of a play, above its tasks. The cursor passes over it. */
+  /** The name of a play, above its tasks. The cursor skips this row. */
   | { kind: 'play'; play: JoinedPlay; node?: undefined; depth: 0; isOpen?: undefined }
   | { kind: 'overview'; node?: undefined; depth: 0; isOpen?: undefined };
 
 /** A play of more tasks than this opens with its sections folded. */
 const MOST_UNFOLDED = 20;
 
-/** A play's list of tasks is made anew whenever the play or the filter changes. */
+/** A cache of outlines, keyed by a play's list of tasks. That list is replaced when the play or the filter changes. */
 const outlines = new WeakMap<readonly JoinedTask[], { plan: unknown; outline: Outline }>();
 
 function outlineOfPlay(scope: Scope, play: JoinedPlay): Outline {
   const { tasks } = scope.play(play);
-  // The plan comes after the first frame, and tells of more includes.
+  // The plan arrives after the first frame and can add includes, so the outline is then made again.
   const { plan } = scope.run;
   let known = outlines.get(tasks);
   if (!known || known.plan !== plan) outlines.set(tasks, (known = { plan, outline: outlineOf(scope, tasks) }));
   return known.outline;
 }
 
-/** Tasks that were chosen by their status or name are what the user is looking for, so no section hides them at first. */
+/** Whether a section starts unfolded. Under a status or name filter all do, since the user wants those tasks. */
 function startsOpen({ filter }: Scope, { leaves }: Outline, { kind }: OutlineNode): boolean {
   return filter.outcomes !== null || filter.search !== null || (kind !== 'skipped' && leaves.length <= MOST_UNFOLDED);
 }
@@ -37,8 +37,8 @@ function isOpen(scope: Scope, outline: Outline, { folds, opensAll, revealed }: T
 }
 
 /**
- * The plays in stretches of about this many tasks. Only the cursor's stretch and its two neighbours have rows, because
- * arranging 100,000 tasks would keep a key waiting.
+ * The plays are divided into stretches of about this many tasks. Only the cursor's stretch and its two neighbours get
+ * rows, because arranging 100,000 tasks would delay a key.
  */
 const TASKS_PER_STRETCH = 3000;
 
@@ -99,7 +99,7 @@ export function selectedNode(state: RunState): OutlineNode | undefined {
   return leaf && (sectionsAround(leaf).find(({ id }) => id === state.selection.section) ?? leaf);
 }
 
-/** Unfolds what hides the cursor. What the jump before this one unfolded is folded again, so that the list stays short. */
+/** Unfolds the sections that hide the cursor. Those that the previous jump unfolded close, to keep the list short. */
 export function withCursorShown(state: RunState): RunState {
   const { taskList } = state;
   const node = selectedNode(state);

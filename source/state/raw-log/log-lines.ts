@@ -8,10 +8,10 @@ import type { LogPlace } from '../state.ts';
 const MOST_BLOCKS_KEPT = 4;
 const MOST_LINES_KEPT = 1000;
 
-/** A longer line would hold up the screen, so only its two ends are shown. docs/explorer.md states it. */
+/** Only the two ends of a longer line are shown, since all of it would stall the screen. The manual states this. */
 export const MOST_LINE_BYTES = 1_000_000;
 
-/** A block ends with the line that fills it, so only its last line can be very long. */
+/** Splits a block into lines, and shortens a very long one. Only a block's last line can be very long. */
 function linesOf(block: Buffer): string[] {
   const start = block.length > MOST_LINE_BYTES ? block.lastIndexOf('\n', -2) + 1 : 0;
   const leftOut = block.length - start - MOST_LINE_BYTES;
@@ -21,12 +21,12 @@ function linesOf(block: Buffer): string[] {
   return (block.toString('utf8', 0, gap) + notice + block.toString('utf8', gap + leftOut)).split('\n');
 }
 
-/** A log's lines as rows of some width. Only the lines that are looked at are read. */
+/** A log's lines, wrapped into rows of a given width. A line is read only when it is needed. */
 export class LogLines {
   private readonly blocks = new Map<number, { firstLine: number; lines: string[] }>();
   private readonly laidOut = new Map<number, { text: string; starts: number[] }>();
 
-  /** `width` is Infinity for no wrapping. */
+  /** With a `width` of Infinity, lines are not wrapped. */
   constructor(
     private readonly log: RawLog,
     private readonly width: number,
@@ -46,7 +46,7 @@ export class LogLines {
     return known;
   }
 
-  /** The place `rows` further on or back, and how far it really is. */
+  /** Moves by `rows`, which is negative to go up. `moved` is how far it got before it met an end of the log. */
   step(from: LogPlace, rows: number): { place: LogPlace; moved: number } {
     let place = { line: from.line, row: Math.min(from.row, this.lastRow(from.line)) };
     let moved = 0;
@@ -86,7 +86,7 @@ export class LogLines {
   }
 }
 
-/** The nearest line after or before `from` that matches, going round the end. Keys are heard between blocks. */
+/** Finds the nearest matching line after or before `from`, wrapping around. Keys are handled between blocks. */
 export async function findLine(
   log: RawLog,
   pattern: RegExp,
@@ -102,7 +102,7 @@ export async function findLine(
     const lines = matches(text)
       ? text.split('\n').flatMap((line, index) => (matches(line) ? [firstLine + index] : []))
       : [];
-    // The first block is searched from `from` on, and whole once the search has come round to it.
+    // The first block is searched only beyond `from`. It is searched in full once the search has wrapped around.
     const ahead = lines.filter((line) => turn > 0 || (line - from) * direction > 0);
     const found = direction > 0 ? ahead[0] : ahead.at(-1);
     if (found !== undefined) return found;

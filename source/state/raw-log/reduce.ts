@@ -32,7 +32,7 @@ export function openRawLog(state: RunState, run: Run, line: number | null, query
   return openView(state, atLine(view, viewSize(state), clamp(line ?? 1, 1, log.lineCount)));
 }
 
-/** The same at a result, which in a JSON document can be far into its line. */
+/** Opens the raw log at a result. In a JSON log, the result can start far into its line. */
 export function openRawLogAt(state: RunState, { task, entry }: Location): RunState {
   const { run } = task;
   const own = entry ? lineOf(run, entry) : null;
@@ -51,7 +51,7 @@ export function openRawLogAt(state: RunState, { task, entry }: Location): RunSta
   return withTopView(opened, { ...view, cursor: { line, row: lastAtMost(starts, column, (start) => start) } });
 }
 
-/** Puts the cursor on a line, a third of the way down the screen; on its match, which may be many rows into it. */
+/** Puts the cursor on a line, a third of the way down the screen. After a search, it goes to the match's row. */
 function atLine(view: RawLogView, size: Size, line: number): RawLogView {
   const offset = Math.floor(size.height / 3);
   if (view.typed === null) return { ...view, cursor: { line, row: 0 }, offset };
@@ -65,7 +65,7 @@ function atLine(view: RawLogView, size: Size, line: number): RawLogView {
   return { ...view, cursor: { line, row }, offset, column };
 }
 
-/** Returns null for an action that means nothing to the raw log. */
+/** Applies an action to the raw log. Returns null if the action does not apply to it. */
 export function reduceRawLog(state: RunState, view: RawLogView, action: FocusAction): RunState | null {
   const size = viewSize(state);
   const change = (fields: Partial<RawLogView>) => withTopView(state, { ...view, ...fields });
@@ -109,11 +109,11 @@ function moved(view: RawLogView, size: Size, movement: Movement): Partial<RawLog
   const step = stepOf(movement, size.height);
   const { place, moved: rows } = lines.step(view.cursor, step);
   const { cursor: offset } = visiblePlaces(view, size);
-  // By more than a row, the text moves and the cursor keeps its place on the screen.
+  // A move of more than one row scrolls the text, and the cursor keeps its place on the screen.
   return { cursor: place, offset: Math.abs(step) > 1 ? offset : clamp(offset + rows, 0, size.height - 1) };
 }
 
-/** The search that was under way has ended. */
+/** Shows the result of a search of the raw log. `line` is null if nothing matched. */
 export function lineFound(state: RunState, searching: RawLogView, line: number | null): RunState {
   const { from = 0, direction = 1 } = searching.seeking ?? {};
   const view = { ...searching, seeking: null };

@@ -5,7 +5,7 @@ import { LogLines } from './log-lines.ts';
 
 const linesOf = memoLast((log: RawLog, width: number) => new LogLines(log, width));
 
-/** The cursor's mark, the line's number and a space. */
+/** The width of the left margin, which holds the cursor's mark, the line number and a space. */
 export const gutterWidth = (log: RawLog): number => String(log.lineCount).length + 2;
 
 export function logLinesOf({ log, wraps }: RawLogView, { width }: Size): LogLines {
