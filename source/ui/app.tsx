@@ -28,7 +28,7 @@ export function App({ explorer, theme }: { explorer: Explorer; theme: Theme }): 
   );
 }
 
-/** The header, and below it the four panes or the view that lies over them. Each of those brings its own footer. */
+/** The header, and below it either the four panes or the top view. The panes and each view draw their own footer. */
 function Screen({ state }: { state: State }): ReactNode {
   const { size, input } = state;
   const { width, height } = SMALLEST_WINDOW;

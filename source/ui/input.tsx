@@ -35,7 +35,7 @@ export function Input({ explorer, queuedAction, children }: Props): ReactNode {
     [explorer, mouseListeners, translated],
   );
 
-  // A command from the menu waits until the view below the menu is back, and is then taken as its key would be.
+  // A command from the `:` menu waits until the view below is drawn again, and is then handled as its key would be.
   useEffect(() => {
     if (queuedAction) explorer.dispatch({ type: 'dequeue' }, ...translated(queuedAction));
   }, [explorer, queuedAction, translated]);
@@ -50,7 +50,7 @@ export function Input({ explorer, queuedAction, children }: Props): ReactNode {
   );
 }
 
-/** It stands ahead of the screen, so that it hears each key before a menu does. */
+/** Listens for keys. This component is rendered before the screen, so that it gets each key before a menu does. */
 function KeyListener({ onInput }: { onInput: (input: string, key: Key) => void }): ReactNode {
   useInput(onInput);
   return null;

@@ -17,7 +17,7 @@ const NAMES: [keyof Key, string][] = [
   ['delete', 'Backspace'],
 ];
 
-/** A key's name as the key table has it; undefined for several characters at once, which are a paste. */
+/** A key's name as state/keys.ts spells it. Undefined for several characters at once, which are a paste. */
 export function keyName(input: string, key: Key): string | undefined {
   if (key.tab) return key.shift ? 'Shift-Tab' : 'Tab';
   const name = NAMES.find(([flag]) => key[flag])?.[1];
@@ -33,7 +33,10 @@ const MOUSE_BUTTONS: Record<string, MouseEvent['kind'] | undefined> = {
   '65': 'wheelDown',
 };
 
-/** A report of the mouse as Ink passes it on, without its escape. Null for a release or another button. */
+/**
+ * Parses a mouse report, from which Ink has removed the leading escape. Returns null for a release or an unused button,
+ * and undefined if the input is not a mouse report.
+ */
 export function mouseEvent(input: string): MouseEvent | null | undefined {
   const [, button = '', x, y, end] = /^\[<(\d+);(\d+);(\d+)([Mm])$/.exec(input) ?? [];
   if (end === undefined) return undefined;

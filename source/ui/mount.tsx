@@ -6,12 +6,12 @@ import { App } from './app.tsx';
 import type { Theme } from './theme.ts';
 
 export interface Outlet {
-  /** Takes each whole frame. */
+  /** Receives each frame in full. */
   draw(frame: string): void;
   crashed(error: unknown): void;
 }
 
-/** Ink would print the error into the screen that is about to be taken down. */
+/** Catches errors in rendering. Ink would print them on the screen that is about to be closed. */
 class Boundary extends Component<{ outlet: Outlet; children: ReactNode }, { hasFailed: boolean }> {
   override state = { hasFailed: false };
 
@@ -28,7 +28,7 @@ class Boundary extends Component<{ outlet: Outlet; children: ReactNode }, { hasF
   }
 }
 
-/** Runs Ink between streams of our own, so that it never touches the terminal. Returns the way to send it a key. */
+/** Runs Ink on streams of our own, so that it never touches the terminal. Returns a function that sends Ink a key. */
 export function mount(explorer: Explorer, theme: Theme, outlet: Outlet): (sequence: string) => void {
   const stdout = new Writable({
     decodeStrings: false,

@@ -2,7 +2,7 @@ import chalk from 'chalk';
 import { createContext } from 'react';
 import type { Tone } from '../state/tone.ts';
 
-// Left to itself, chalk goes by TERM and CI, and Ink would draw no cursor where it doubts them.
+// Force colour support. chalk would guess it from TERM and CI, and if it guessed none, Ink would draw no cursor.
 chalk.level = 1;
 
 export interface Theme {
@@ -21,7 +21,10 @@ export interface Style {
   inverse?: boolean;
 }
 
-/** Only the terminal's own colours, and never white or black, so that light and dark themes both work. */
+/**
+ * The style of each tone. Only the terminal's own colours are used, and never white or black, so that light and dark
+ * themes both work.
+ */
 const STYLES: Record<Tone, Style> = {
   plain: {},
   dim: { dimColor: true },
@@ -47,7 +50,7 @@ const STYLES: Record<Tone, Style> = {
   failed: { bold: true, color: 'red' },
 };
 
-/** In the cursor's bar a colour becomes a patch of background, which only these are worth. */
+/** The tones that keep their colour in the cursor's bar, where a colour turns into a patch of background. */
 const KEPT_IN_BAR = new Set<Tone>(['failed', 'unreachable', 'match', 'addedWord', 'removedWord']);
 
 export function styleOf(tone: Tone, { hasColour }: Theme, isInBar = false): Style {
@@ -55,7 +58,7 @@ export function styleOf(tone: Tone, { hasColour }: Theme, isInBar = false): Styl
   return hasColour ? STYLES[tone] : { ...STYLES[tone], color: undefined };
 }
 
-/** Each takes one cell, as what it stands for does. */
+/** The ASCII replacements for our marks. Each is one cell wide, like the mark that it replaces. */
 const ASCII: Record<string, string> = {
   '›': '>',
   '▸': '+',
@@ -83,7 +86,7 @@ export function withMarksOf({ isAscii }: Theme, text: string): string {
   return isAscii ? text.replace(MARKS, (mark) => ASCII[mark] ?? mark) : text;
 }
 
-/** What `<Text>` does with a style, for text that goes through `<Transform>` instead. */
+/** Applies a style as `<Text>` would, for text that goes through `<Transform>` instead. */
 export function paint(text: string, { color, bold, dimColor, underline, inverse }: Style): string {
   let brush = color ? chalk[color] : chalk;
   if (bold) brush = brush.bold;

@@ -1,7 +1,7 @@
 import { createContext, use, useLayoutEffect, type RefObject } from 'react';
 import type { Action } from '../../state/actions.ts';
 
-/** Gives the actions that a key's action stands for here, or undefined to leave it as it is. */
+/** Replaces a key's action with the actions that it means in the current view. Undefined leaves it unchanged. */
 export type Translate = (action: Action) => Action[] | undefined;
 
 export const TranslateContext = createContext<RefObject<Translate | null>>({ current: null });

@@ -1,7 +1,7 @@
 import type { DOMElement } from 'ink';
 import { createContext, use, useLayoutEffect, useRef, type RefObject } from 'react';
 
-/** `x` and `y` count cells from 0. */
+/** A click or a turn of the wheel. `x` and `y` count cells from 0. */
 export interface MouseEvent {
   kind: 'click' | 'wheelUp' | 'wheelDown';
   x: number;
@@ -12,7 +12,9 @@ export type MouseListener = (event: MouseEvent) => void;
 
 export const MouseContext = createContext(new Set<MouseListener>());
 
-/** Returns a ref for a `<Box>`. `listener` hears of the mouse within that box, with `x` and `y` counted from its corner. */
+/**
+ * Returns a ref for a `<Box>`. `listener` gets the mouse events in that box, with `x` and `y` relative to its corner.
+ */
 export function useMouse(listener: MouseListener): RefObject<DOMElement | null> {
   const listeners = use(MouseContext);
   const boxRef = useRef<DOMElement>(null);
@@ -28,7 +30,7 @@ export function useMouse(listener: MouseListener): RefObject<DOMElement | null> 
   return boxRef;
 }
 
-/** Ink tells a box's size, and its place only within its parent. */
+/** A box's size and position on the screen. Ink gives a position only relative to the parent, so these are summed. */
 function boundsOf(box: DOMElement | null): { left: number; top: number; width: number; height: number } {
   const { width = 0, height = 0 } = box?.yogaNode?.getComputedLayout() ?? {};
   let [left, top] = [0, 0];

@@ -3,7 +3,7 @@ import { answerOf } from '../../state/selectors.ts';
 import { describeProgress } from '../parts/labels.tsx';
 import { useExplorer } from './use-explorer.ts';
 
-/** The value of the open view's query. While there is none, `status` tells of its progress or its error. */
+/** The value of the open view's query. While there is no value, `status` describes the progress or the error. */
 export function useQuery<Value>(query: Query<Value>): { value: Value | undefined; status: string | null } {
   const state = useExplorer();
   const { value, error, progress = null } = answerOf(state, query) ?? {};

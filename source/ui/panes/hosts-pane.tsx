@@ -35,7 +35,7 @@ export function HostsPane({ slot }: { slot: Slot }): ReactNode {
   );
 }
 
-/** Counts hosts or groups, and not what is unfolded under them. */
+/** The position for the pane's title, such as "3/11". Only hosts or groups count, and not the rows below them. */
 function describePosition({ items, cursor }: PaneList<HostRow>): string {
   const countIn = (rows: readonly HostRow[]) => rows.reduce((count, { depth }) => count + Number(depth === 0), 0);
   return describePlace(countIn(items.slice(0, cursor + 1)), countIn(items));
@@ -67,7 +67,7 @@ interface RowProps {
   width: number;
 }
 
-/** Each change to the task makes new rows, so `memo` sees it. */
+/** A row of the hosts pane. `memo` is safe, because every change to the task makes new `row` objects. */
 const Row = memo(function Row({ task: joined, row, running, width }: RowProps) {
   // A host that has not answered is in the batch that is running.
   const task = row.entry ? joined.locationOf(row.entry).task : (joined.parts.at(-1) ?? joined.first);
@@ -111,7 +111,7 @@ function Host({ task, host, result, width }: { task: Task; host: number; result?
   );
 }
 
-/** How many hosts, or which if there is one; the value that sets them apart; then their names as far as there is room. */
+/** A group's row: its size or its only host, the value that sets it apart, and as many host names as fit. */
 function Group({ task: { run }, group, width }: { task: Task; group: ResultGroup; width: number }): ReactNode {
   const { members, distinction, isSame } = group;
   const names = members.slice(0, 12).map((member) => shortHost(run, run.hostName(member)));

@@ -13,19 +13,19 @@ interface Props<Item> {
   name: ListPaneName;
   slot: Slot;
   list: PaneList<Item>;
-  /** By default, the cursor's place among the items. */
+  /** The position to show in the title. The default is the cursor's place among the items. */
   position?: string;
   renderRow: (item: Item, width: number) => ReactNode;
-  /** Why it is empty, when no filter is the reason. */
+  /** The text for an empty list, when no filter is the reason. */
   empty: string;
-  /** How far from the start of a row a click is on its fold mark. */
+  /** How many columns at the start of a row count as its fold mark, for a click. */
   foldWidthOf?: (item: Item) => number;
 }
 
-/** "3/11", or only the count while the cursor is on none of the rows that are counted. */
+/** A position such as "3/11", or only the count if the cursor is on none of the counted rows. */
 export const describePlace = (place: number, count: number): string => (place > 0 ? `${place}/${count}` : `(${count})`);
 
-/** What the plays, the tasks and the hosts have in common. */
+/** The frame and the list that the plays, tasks and hosts panes share. */
 export function ListPane<Item>({
   name,
   slot,

@@ -44,7 +44,7 @@ function foldHint(state: RunState): Hint {
   return ['toggle', row.isOpen === false ? 'unfold' : 'fold'];
 }
 
-/** What the selected row can do, the most useful first. */
+/** The footer's hints for the selected row, with the most useful first. */
 function hintsOfRow(state: RunState): Hint[] {
   const isResult = selectedLocation(state) !== null;
   const task = selectedJoined(state);

@@ -8,7 +8,10 @@ import { PlaysPane } from './plays-pane.tsx';
 import { ResultPane } from './result-pane.tsx';
 import { TasksPane } from './tasks-pane.tsx';
 
-/** The four panes, each driving the next. The result stands beside the lists in a wide window, and below them in a narrow one. */
+/**
+ * The four panes. The selection in each decides what the next one shows. The result is beside the lists in a wide
+ * window, and below them in a narrow one.
+ */
 export function Panes(): ReactNode {
   const { isSideBySide, slots } = layoutOf(useExplorer());
   return (

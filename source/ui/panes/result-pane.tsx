@@ -20,10 +20,10 @@ import { usePane } from './use-pane.ts';
 
 const SEPARATOR = ' · ';
 
-/** The border's corner and the spaces around a title. */
+/** The columns that the border's corner and the spaces around a title take. */
 const TITLE_MARGINS = 4;
 
-/** The selected result. What goes into its document is decided in state/content/result.ts. */
+/** The pane that shows the selected result. state/content/result.ts decides what goes into its document. */
 export function ResultPane({ slot }: { slot: Slot }): ReactNode {
   const state = useExplorer();
   const pane = usePane('result');
@@ -32,7 +32,7 @@ export function ResultPane({ slot }: { slot: Slot }): ReactNode {
   const room = inside(slot).width - TITLE_MARGINS;
   const title = location ? titleOf(state, location, pane.title, room) : isOnOverview(state) ? '4 Overview' : pane.title;
 
-  // These follow the title as far as each fits whole. In a zoomed pane nothing else names the task.
+  // Each fact follows the title if it fits whole. A zoomed pane also names the task, since no other pane is visible.
   const line = location && countedLine(state.run.source, lineOf(state.run, location.entry));
   const task = location && state.panes.isZoomed && cut(shownText(taskLabel(location.task)), 50);
   const facts = [
@@ -59,7 +59,7 @@ function pathOfCursor(state: RunState): string {
   return isMissing ? `${pathOfId(cursor.id)} (not here)` : (path ?? '');
 }
 
-/** The host, the loop item and the cursor's path. Where they do not fit, the longest is cut first. */
+/** The pane's title, with the host, the loop item and the cursor's path. If they do not fit, the longest is cut. */
 function titleOf(state: RunState, { task: { run }, entry }: Location, name: string, room: number): string {
   const { entries } = run;
   const path = pathOfCursor(state);

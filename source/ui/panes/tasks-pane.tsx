@@ -28,7 +28,7 @@ export function TasksPane({ slot }: { slot: Slot }): ReactNode {
   const scope = scopeOf(state);
   const leaf = selectedLeaf(state);
   const otherStatuses = otherStatusesOf(state);
-  // The role's own row may have scrolled out of sight.
+  // The title names the role, since the role's own row may have scrolled out of sight.
   const role = leaf && inside(slot).height > 0 && sectionsAround(leaf).findLast(({ kind }) => kind === 'role');
   return (
     <ListPane
@@ -48,7 +48,7 @@ export function TasksPane({ slot }: { slot: Slot }): ReactNode {
   );
 }
 
-/** The task's place in its play, or under a filter among the matches of the whole run. */
+/** The task's position in its play. Under a filter, its position among the matching tasks of the whole run. */
 function describePosition(scope: Scope, leaf: OutlineNode | undefined): string {
   const [task] = leaf?.tasks ?? [];
   if (leaf && task && !scope.isNarrowed) {
@@ -84,7 +84,7 @@ function PlayHeading({ play, width }: { play: JoinedPlay; width: number }): Reac
 const leadOf = ({ depth, isOpen }: TaskRow) =>
   '  '.repeat(Math.min(depth, MOST_INDENTS)) + (isOpen === undefined ? '' : foldMark(isOpen));
 
-/** What a task, and each section around it, shows unless it has a failure. */
+/** The tasks and enclosing sections that show "running" or "ERROR" as their status, unless they have a failure. */
 function otherStatusesOf(state: RunState): Map<OutlineNode, OtherStatus> {
   const statuses = new Map<OutlineNode, OtherStatus>();
   const mark = (task: Task | null, status: OtherStatus) => {
@@ -105,7 +105,7 @@ interface RowProps {
   width: number;
 }
 
-/** Each change to the play makes new nodes, so `memo` sees it. */
+/** A row of the tasks pane. `memo` is safe, because every change to the play makes new nodes. */
 const Row = memo(function Row({ node, lead, scope, otherStatus, width }: RowProps) {
   const { counts, duration: seconds } = totalsOf(scope, node);
   const isTask = node.kind === 'task';
@@ -136,7 +136,7 @@ function Name({ node: { kind, name, tasks }, width }: { node: OutlineNode; width
   return <WithAside text={plural(tasks.length, 'task')} aside={`: ${names.join(', ')}`} width={width} />;
 }
 
-/** "3 of 11 hosts" where the status is not every host's. */
+/** How many hosts have the worst status, such as "3 of 11 hosts". Empty if all of them have it. */
 function shareOfWorst(counts: Counts): string {
   const worst = counts.findLast((count) => count > 0) ?? 0;
   return worst < totalOf(counts) ? `${grouped(worst)} of ${plural(totalOf(counts), 'host')}` : '';

@@ -3,7 +3,7 @@ import { shownText } from './span.tsx';
 
 const GAP = 2;
 
-/** The parts of a line that fit, with a gap before each but the first. Those of a higher rank give way first. */
+/** The parts of a line that fit, allowing for a gap between them. Parts with a higher rank are dropped first. */
 export function fittingParts<Part extends { text: string; rank: number }>(parts: Part[], width: number): Part[] {
   const kept = parts.filter(({ text }) => text !== '');
   const neededWidth = () => kept.reduce((sum, { text }) => sum + widthOf(shownText(text)) + GAP, 1 - GAP);
@@ -17,20 +17,23 @@ export function fittingParts<Part extends { text: string; rank: number }>(parts:
   return kept;
 }
 
-/** Further apart than this, a remark is hard to match with its name. */
+/** The greatest width of a row. In a wider one, the remark on the right is hard to match with the name on the left. */
 export const WIDEST_ROW = 110;
 
-/** The least that a row's main text keeps before a remark on its right gives way. */
+/** A row's remark is dropped if it would leave fewer columns than this for the main text. */
 const LEAST_MAIN_WIDTH = 12;
 
-/** Shares a row between its main text and a remark on the right. The remark comes back with a space before it, or empty. */
+/**
+ * Divides a row between its main text and a remark on the right. The returned remark has a leading space, or is empty
+ * if it does not fit.
+ */
 export function shareRow(width: number, remark: string): { mainWidth: number; remark: string } {
   const shown = remark === '' ? '' : ` ${shownText(remark)}`;
   const mainWidth = width - widthOf(shown);
   return mainWidth >= LEAST_MAIN_WIDTH ? { mainWidth, remark: shown } : { mainWidth: width, remark: '' };
 }
 
-/** Shares a width among texts. Those that need less than an equal share get all that they need. */
+/** Divides a width among texts. A text that needs less than an equal share gets all that it needs. */
 export function shareWidth(needs: readonly number[], width: number): number[] {
   let most = Math.max(0, width);
   while (most > 1 && needs.reduce((sum, need) => sum + Math.min(need, most), 0) > width) most--;

@@ -12,15 +12,15 @@ import { Line } from './line.tsx';
 import { Prompt } from './prompt.tsx';
 import { shownText, Span } from './span.tsx';
 
-/** A key or a pair of keys, and what it does here. False stands for one that does not apply. */
+/** A key or a pair of keys, with its label in the footer. False is a hint that does not apply. */
 export type Hint = readonly [BindingName | readonly BindingName[], string] | false;
 
 interface Props {
-  /** What the selected row can do. These give way from the right where the window is narrow. */
+  /** The hints for the selected row. In a narrow window these are dropped first, from the right. */
   hints: Hint[];
-  /** These stand first, always in the same places. */
+  /** The hints that come first, and are always in the same places. */
   core?: Hint[];
-  /** These stand last, and stay longer than `hints`. */
+  /** The hints that come last. They are dropped only after all of `hints`. */
   lasting?: Hint[];
 }
 
@@ -38,7 +38,7 @@ const AFTER_Y: Hint[] = [
   ['copyLimit', 'what to run again'],
 ];
 
-/** The last line: what is being typed, else a message, else what the selection can do. */
+/** The screen's last line: a question, the text being typed, a message, or else the hints for the keys. */
 export function Footer({ hints, core, lasting = IN_A_VIEW }: Props): ReactNode {
   const state = useExplorer();
   const { width } = state.size;
@@ -70,7 +70,7 @@ export function Footer({ hints, core, lasting = IN_A_VIEW }: Props): ReactNode {
 
 const MOST_MESSAGE_LINES = 5;
 
-/** A long message grows upwards and covers the rows there, so that all of it shows and no pane moves. */
+/** A message in the footer. A long one grows upwards over the panes, so that it can be read and no pane moves. */
 function Message({ text, width }: { text: string; width: number }): ReactNode {
   const lines = wrap(shownText(text), width - 1);
   if (lines.length > MOST_MESSAGE_LINES) lines.push(lines.splice(MOST_MESSAGE_LINES - 1).join(' '));

@@ -8,7 +8,7 @@ import { memoLast } from '../../util/memo.ts';
 const indexes = new WeakMap<readonly unknown[], FuzzyIndex>();
 const rankedIn = memoLast((index: FuzzyIndex, query: string) => index.ranked(query));
 
-/** The rows that the view shows now: all of them, or while the user is finding one, the matches with the best first. */
+/** The rows that a view shows: all of them, or while the user is typing after `/`, the matches with the best first. */
 export function foundRows<Row>(view: TableView, rows: readonly Row[], textOf: (row: Row) => string): readonly Row[] {
   if (!view.isFindingRow || !view.typed) return rows;
   const index = indexes.get(rows) ?? new FuzzyIndex(rows.map(textOf));
@@ -16,7 +16,7 @@ export function foundRows<Row>(view: TableView, rows: readonly Row[], textOf: (r
   return rankedIn(index, view.typed).map((place) => rows[place] as Row);
 }
 
-/** For a view whose heading depends on the row under the cursor. */
+/** The row under the cursor, for a view whose heading depends on it. */
 export function selectedRow<Row>(view: TableView, rows: readonly Row[], textOf: (row: Row) => string): Row | undefined {
   const shown = foundRows(view, rows, textOf);
   return shown[clamp(view.cursor, 0, shown.length - 1)];

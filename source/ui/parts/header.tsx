@@ -44,7 +44,7 @@ export function Header(): ReactNode {
   );
 }
 
-/** Where the window is narrow, parts of a higher rank give way first. */
+/** One part of the header's first line. In a narrow window, parts with a higher rank are dropped first. */
 type Part = TonedText & { rank: number };
 
 function headlineOf(state: RunState): Part[] {
@@ -52,7 +52,7 @@ function headlineOf(state: RunState): Part[] {
   const fileName = shownText(run.source.name.replace(/\/+$/, '').replace(/.*\//, ''));
   const check = isSettled(state) && input.phase !== 'reading' ? checkRecap(run) : null;
   return [
-    // A recording's name only repeats its date.
+    // A recording's name only repeats its date, so the playbook's name is shown instead.
     {
       rank: 4,
       tone: 'strong',
@@ -84,7 +84,7 @@ function describeClock({ run, input }: RunState): string {
   return seconds === null ? '' : wholeDuration(Math.floor(seconds));
 }
 
-/** How far a recorded run has come, and how long earlier runs took from here. */
+/** How far a recorded run has got, and the time left as estimated from earlier runs. */
 function progressOf(state: RunState): Part[] {
   const task = runningTask(state);
   if (!task) return [];
@@ -95,7 +95,10 @@ function progressOf(state: RunState): Part[] {
   ];
 }
 
-/** The run on the screen must not be taken for the last word, nor hide a failed one. */
+/**
+ * A warning about the other runs, such as "2 later runs failed". Without it, the user could take the run on the screen
+ * for the final outcome.
+ */
 function describeLaterRuns({ store, run }: RunState): string {
   const job = jobOf(store, run);
   const stands = job.standing.includes(run);
@@ -105,7 +108,7 @@ function describeLaterRuns({ store, run }: RunState): string {
   const failed = later.filter((other) => statusOf(other) === 'failed').length;
   if (failed > 0) return `${plural(failed, 'later run')} failed`;
   if (!stands) return job.runs.some((other) => statusOf(other) !== 'ok') ? 'an earlier try failed' : '';
-  // The rest of its own job passing is no sign that the failure was mended.
+  // Later runs of the same job do not count, since their passing is no sign that this failure was fixed.
   const own = new Set(job.runs);
   const passed = later.filter((other) => statusOf(other) === 'ok' && !own.has(other)).length;
   return passed > 0 ? `${plural(passed, 'later run')} passed` : '';

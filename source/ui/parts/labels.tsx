@@ -11,12 +11,12 @@ import { widthOf } from '../../util/width.ts';
 import { percent } from '../../util/words.ts';
 import { shownText, Span } from './span.tsx';
 
-// The things that many rows name.
+// The labels that many kinds of row share: a status, a task's name, a host's name and a fold mark.
 
 export const STATUS_WIDTH = 8;
 const LEAST_ASIDE_WIDTH = 6;
 
-/** What stands in the place of an outcome where there is more to say. */
+/** The words that a status column can show instead of a result's outcome. */
 const OTHER_STATUSES = {
   error: { text: 'ERROR', tone: 'failed' },
   running: { text: 'running', tone: 'accent' },
@@ -38,7 +38,7 @@ export function Status({ status }: { status: Outcome | OtherStatus | null }): Re
   );
 }
 
-/** Exactly `width` cells. The role stands after the name, where it is the first to be cut. */
+/** A task's name in exactly `width` cells. The role comes after the name, so that it is cut first. */
 export function TaskName({ task, width }: { task: Task; width: number }): ReactNode {
   const { role, rest } = splitRole(nameOf(task));
   const aside = [role, task.isHandler && 'handler'].filter(Boolean).join(', ');
@@ -46,7 +46,7 @@ export function TaskName({ task, width }: { task: Task; width: number }): ReactN
   return <WithAside text={rest} aside={hasRoom ? ` (${aside})` : ''} width={width} />;
 }
 
-/** Exactly `width` cells: a text, and after it as much of a dim aside as fits. */
+/** A text followed by as much of a dimmed `aside` as fits, in exactly `width` cells. */
 export function WithAside({
   text,
   aside,
@@ -71,7 +71,7 @@ export function WithAside({
   );
 }
 
-/** A host below the row of its group, with its batch and its line. */
+/** A host's row below the row of its group, with its serial batch and its log line. */
 export function HostOfGroup({
   location: { task, entry },
   indent,
@@ -92,7 +92,7 @@ export function HostOfGroup({
   );
 }
 
-/** The domain that all hosts share gives way before the name does. */
+/** A host's name. If that is wider than `width`, the domain that all hosts share is left out. */
 export const hostNameWithin = (run: Run, host: string, width: number): string =>
   widthOf(host) <= width ? hostLabel(host) : shortHost(run, host);
 

@@ -6,7 +6,7 @@ import { PaneContext } from './pane.tsx';
 import { Paragraphs } from './paragraphs.tsx';
 import { HighlightContext, Span } from './span.tsx';
 
-/** The cursor's mark and a space on the left of each row, and a space on its right. */
+/** The columns of a row that are not content: the cursor's mark and a space on the left, and a space on the right. */
 export const ROW_MARGINS = 3;
 const LEFT_MARGIN = 2;
 
@@ -15,15 +15,15 @@ interface Props<Item> {
   cursor: number;
   /** The first visible row. */
   top: number;
-  /** By default, all of its pane's. */
+  /** The number of visible rows. The default is the height of the pane. */
   height?: number;
-  /** Should fill exactly `width` cells, so that the cursor's bar does. */
+  /** Draws a row. The row should fill exactly `width` cells, so that the cursor's bar spans the pane. */
   renderRow: (item: Item, width: number) => ReactNode;
-  /** Follows the row. The cursor's bar leaves it out, since it would turn filled cells empty. */
+  /** Draws a chart after the row. The cursor's bar leaves it out, since inverse video makes filled cells look empty. */
   renderChart?: (item: Item) => ReactNode;
-  /** Why there are no items. */
+  /** The text to show when there are no items. */
   empty: string;
-  /** `column` counts from the start of the row's own text. */
+  /** Handles a click on a row. `column` counts from the start of the row's own text. */
   onClick: (index: number, column: number) => void;
   onWheel: (direction: 'up' | 'down') => void;
 }
@@ -63,7 +63,7 @@ export function List<Item>({
   );
 }
 
-/** The cursor is a mark in every pane, and a bar too in the one that has the keys. */
+/** One row of a list. The selected row has a mark in every pane, and also an inverse bar in the focused pane. */
 export function ListRow({
   isSelected,
   isFocused,

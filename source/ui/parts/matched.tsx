@@ -8,23 +8,26 @@ interface Match {
   words: MatchedWord[];
 }
 
-/** Null outside a row that a query has found, and in a column that the query does not look at. */
+/** The letters to underline. Null outside a row that a query matched, and in a column that is not searched. */
 export const MatchContext = createContext<Match | null>(null);
 
 interface Props {
-  /** All that the row is found by. Its columns may show only parts of it, and in another order. */
+  /** The whole text that the query was matched against. The columns may show only parts of it, in any order. */
   text: string;
   query: string | null;
   children: ReactNode;
 }
 
-/** Underlines the letters that a query matched, in whichever `<Span>` below it they stand. */
+/** Underlines the letters that a query matched, in every `<Span>` inside this component. */
 export function Matched({ text, query, children }: Props): ReactNode {
   const match = useMemo(() => (query ? { text, words: matchedWords(text, query) } : null), [text, query]);
   return <MatchContext value={match}>{children}</MatchContext>;
 }
 
-/** Where the matched letters are in one column. It is often a stretch of the row's text, and else has some of its words. */
+/**
+ * The offsets of the matched letters in one column. If the column is a substring of the row's text, the offsets are
+ * shifted to suit. Otherwise its words are looked up one by one.
+ */
 function placesIn(column: string, { text, words }: Match): number[] {
   const [, lead = '', stretch = ''] = /^([…\s]*)(.*?)[…\s]*$/s.exec(column) ?? [];
   const offset = lead.includes('…') ? text.lastIndexOf(stretch) : text.indexOf(stretch);

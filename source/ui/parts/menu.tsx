@@ -17,7 +17,7 @@ import { Span } from './span.tsx';
 
 interface Rows {
   renderRow: (index: number, width: number) => ReactNode;
-  /** What a row is found by. */
+  /** The text that typing matches a row against. */
   textOf: (index: number) => string;
   onSelect: (index: number) => Action[];
 }
@@ -26,7 +26,7 @@ interface Props extends Rows {
   view: MenuView;
   title: string;
   count: number;
-  /** For `r` and `y`, in a menu where letters are not text. */
+  /** What `r` and `y` act on, in a menu where letters can be commands. */
   targetOf?: (index: number) => Target;
   hints: Hint[];
 }
@@ -54,15 +54,15 @@ export function Menu({ view, title, count, renderRow, textOf, onSelect, targetOf
             <SelectInput
               key={`${view.jumps} ${height} ${count}`}
               items={items}
-              // With no items, its keys would choose one that is not there.
+              // With no items, SelectInput's keys would choose an item that does not exist.
               isFocused={count > 0}
               limit={height}
               initialIndex={view.cursor}
               itemComponent={Item}
               indicatorComponent={NoIndicator}
-              // It moves on j and k even where they are typed as text.
+              // SelectInput moves on j and k even when they are typed as text, so ignore those moves.
               onHighlight={({ value }) => !wasTyped() && dispatch({ type: 'highlight', index: value })}
-              // It also takes a digit as a choice of whichever row is in that place on the screen.
+              // SelectInput also takes a digit as a choice of the row in that position, so accept only Enter.
               onSelect={({ value }) => explorer?.state.lastKey === 'Enter' && dispatch(...onSelect(value))}
             />
           </RowsContext>
@@ -73,7 +73,7 @@ export function Menu({ view, title, count, renderRow, textOf, onSelect, targetOf
   );
 }
 
-/** ink-select-input hands each item's own fields on to this. */
+/** One row of the menu. ink-select-input passes each item's fields, such as `value`, as props. */
 function Item({ value = 0, isSelected = false }: ItemProps & { value?: number }): ReactNode {
   const rows = use(RowsContext);
   const { width } = use(PaneContext);

@@ -19,7 +19,7 @@ import { TaskName } from './labels.tsx';
 import { Line } from './line.tsx';
 import { Span } from './span.tsx';
 
-/** What a notice says. `hint` names the key that tells the rest. */
+/** The text of a notice. `hint` names the key that shows more. */
 interface Words {
   label: string;
   tone: Tone;

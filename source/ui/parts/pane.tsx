@@ -8,13 +8,13 @@ import { useMouse } from '../hooks/use-mouse.ts';
 import { styleOf, ThemeContext } from '../theme.ts';
 import { shownText, Span } from './span.tsx';
 
-/** The room inside the pane that a component is in, and whether that pane has the keys. */
+/** The size of the inside of the enclosing pane, and whether that pane has the focus. */
 export const PaneContext = createContext<Size & { isFocused: boolean }>({ width: 0, height: 0, isFocused: false });
 
 export interface Tabs {
   names: readonly string[];
   current: string;
-  /** What shows the next tab. */
+  /** The action that shows the next tab. */
   next: Action;
 }
 
@@ -22,11 +22,11 @@ interface Props {
   slot: Slot;
   isFocused: boolean;
   title?: string;
-  /** In place of a title. */
+  /** Tabs to show instead of a title. */
   tabs?: Tabs;
-  /** Follows the title, dimmed: " 2/11". */
+  /** Dimmed text after the title, such as " 2/11". */
   detail?: string;
-  /** What is selected, for a pane that has room for its title alone. */
+  /** Draws the selected row in the title line, when the pane has no room for anything else. */
   renderSummary?: (width: number) => ReactNode;
   onTitleClick?: () => void;
   children: ReactNode;

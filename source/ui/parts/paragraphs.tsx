@@ -10,16 +10,16 @@ const FEWEST_TEXT_LINES = 4;
 
 interface Props {
   texts: Paragraph[];
-  /** These follow the texts, and have the first claim to most of the height. */
+  /** Paragraphs that follow `texts`. They get their rows first, but leave a few for `texts`. */
   notes?: Paragraph[];
-  /** These come last, and only if there is room for all of them. */
+  /** Paragraphs that come last, and only if all of them fit. */
   extras?: Paragraph[];
   size: Size;
-  /** Takes the last line if they do not all fit. */
+  /** The text of the last line if the paragraphs do not all fit. */
   more?: string;
 }
 
-/** Texts with their line breaks, wrapped to fit. */
+/** Paragraphs that keep their line breaks, and are wrapped and cut to fit `size`. */
 export function Paragraphs({ texts, notes = [], extras = [], size: { width, height }, more }: Props): ReactNode {
   const noteLines = fitted(notes, { width, height: Math.max(0, height - FEWEST_TEXT_LINES) }, more);
   const textLines = fitted(texts, { width, height: height - noteLines.length }, more);

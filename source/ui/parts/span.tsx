@@ -6,27 +6,27 @@ import { cut, pad } from '../../util/width.ts';
 import { styleOf, ThemeContext, withMarksOf } from '../theme.ts';
 import { MatchContext, withLettersMarked } from './matched.tsx';
 
-/** Wider than any terminal. */
+/** Text is cut to this length before it is measured. No terminal is that wide. */
 const MOST_CHARACTERS = 4000;
 
-/** True within the bar of the cursor. */
+/** True inside the inverse bar that marks the cursor's row. */
 export const HighlightContext = createContext(false);
 
-/** A log's text as it will stand on the screen, for measuring it. */
+/** A log's text as it will appear on the screen. Use this to measure it. */
 export const shownText = (text: string): string => printable(text.slice(0, MOST_CHARACTERS));
 
 interface Props {
   tone?: Tone;
-  /** Cuts or pads it to exactly this many cells. */
+  /** Cuts or pads the text to exactly this many cells. */
   width?: number;
-  /** Only cuts it. */
+  /** Cuts the text to this many cells, and does not pad it. */
   maxWidth?: number;
   children: string;
 }
 
 /**
- * A piece of text in one tone. All text from a log goes through this or `<StyledLine>`, so none can act on the terminal.
- * It is cut here because Ink takes seconds to truncate a long line.
+ * A piece of text in one tone. All text from a log goes through this or `<StyledLine>`, so that its escape sequences
+ * cannot reach the terminal. The text is cut here because Ink takes seconds to truncate a long line.
  */
 export function Span({ tone = 'plain', width, maxWidth = Infinity, children }: Props): ReactNode {
   const theme = use(ThemeContext);

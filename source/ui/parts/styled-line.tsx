@@ -8,13 +8,13 @@ import { shownText } from './span.tsx';
 interface Props {
   pieces: TonedText[];
   width: number;
-  /** All but the first piece, which is the cursor's mark, lie in the cursor's bar. */
+  /** Whether to draw the line as the cursor's bar. The first piece is the cursor's mark, and stays outside the bar. */
   isHighlighted?: boolean;
 }
 
 /**
- * One line of a result or of the raw log. Ink measures each `<Text>` and remembers it for ever, and these lines are of
- * endless variety, so Ink is given one blank and gets the line itself only as it is written.
+ * One line of a result or of the raw log. Ink measures each `<Text>` and caches it for ever, and there is no end to the
+ * variety of these lines. So Ink lays out a single space, which `<Transform>` replaces with the line on output.
  */
 export function StyledLine({ pieces, width, isHighlighted = false }: Props): ReactNode {
   const theme = use(ThemeContext);
@@ -44,10 +44,10 @@ export function fitPieces(pieces: TonedText[], width: number): TonedText[] {
   });
 }
 
-/** Wider than any terminal. */
+/** How many characters of a line are searched for matches to mark. No terminal is that wide. */
 const MOST_MARKED = 1000;
 
-/** The stretch of `line` from `start` to `end`, with the matches of `pattern` marked, also those that cross its ends. */
+/** The part of `line` from `start` to `end`, with the matches of `pattern` marked, even those that cross its ends. */
 export function markMatches(
   { text: line, tone }: TonedText,
   pattern: RegExp | null,

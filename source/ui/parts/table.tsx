@@ -16,7 +16,6 @@ import { Paragraphs } from './paragraphs.tsx';
 import { Prompt } from './prompt.tsx';
 import { StyledLine } from './styled-line.tsx';
 
-/** The cells of a row's fold mark. */
 const FOLD_MARK_WIDTH = 2;
 
 /** The id of a fold, and the index of the row that heads it. */
@@ -28,47 +27,47 @@ export interface Fold {
 interface Props<Row> {
   view: TableView;
   title: string;
-  /** Stand before the title, in a view that has several tabs. */
+  /** The view's tabs, if it has several. They are shown before the title. */
   tabs?: Tabs;
   rows: readonly Row[];
   renderRow: (row: Row, width: number) => ReactNode;
-  /** What `/` finds a row by, and where the matched letters are looked for in a table that has a query of its own. */
+  /** The text that `/` matches a row against. A finder, which does its own search, uses it to underline letters. */
   textOf: (row: Row) => string;
   renderChart?: (row: Row) => ReactNode;
-  /** Why there are no rows. */
+  /** The text to show when there are no rows. */
   empty: string;
-  /** What Enter does, and what the footer calls that. */
+  /** The actions of Enter on a row. `openLabel` is the footer's name for them. */
   onOpen: (row: Row) => Action[];
   openLabel?: string;
-  /** What `r`, `y`, `d` and `v` act on. A table with a prompt has no use for it, since letters are text there. */
+  /** What `r`, `y`, `d` and `v` act on. A table with a prompt does not need this, since letters are typed there. */
   targetOf?: (row: Row) => Target;
-  /** For rows that fold. */
+  /** The fold that a row heads or belongs to, in a table whose rows fold. */
   foldOf?: (row: Row) => Fold | null;
   /** The selected row in full, shown below the list in at least `detailShare` of the height. */
   detailsOf?: (row: Row) => Paragraph[];
-  /** For details that need more than paragraphs. */
+  /** An alternative to `detailsOf`, for details that are more than paragraphs. */
   renderDetails?: (row: Row, size: Size) => ReactNode;
   detailShare?: number;
-  /** Where to see the details that do not fit, if Enter does not show them. */
+  /** A hint on where to see the details that do not fit. The default names Enter. */
   more?: string;
-  /** Below the details, which give way to them. */
+  /** Notes below the details. If not everything fits, the details are cut first. */
   notesOf?: (row: Row) => Paragraph[];
-  /** Below the details, if there is room. */
+  /** Paragraphs below the details, shown only if there is room. */
   extras?: Paragraph[];
   /** The names of the orders that `o` steps through. */
   orders?: readonly string[];
-  /** One line above the heading. */
+  /** A line of text above the heading. */
   summary?: TonedText;
   heading?: ReactNode;
   headingChart?: ReactNode;
-  /** Stands before the query, in a table that has one. */
+  /** The label in front of the typed query, in a table that has one. */
   promptLabel?: string;
   hints?: Hint[];
-  /** What a key means in this table alone. */
+  /** Gives a key a meaning in this table alone. Return undefined for the usual meaning. */
   onKey?: (action: Action, row: Row) => Action[] | undefined;
 }
 
-/** A list that fills the screen, with its footer. It gives the keys' actions the row that is under its cursor. */
+/** A full-screen list, with details and a footer. The table adds the row under its cursor to each key's action. */
 export function Table<Row>(props: Props<Row>): ReactNode {
   const { view, textOf, detailsOf, orders = [] } = props;
   const rows = foundRows(view, props.rows, textOf);
@@ -107,7 +106,7 @@ export function Table<Row>(props: Props<Row>): ReactNode {
       case 'move':
         return [{ type: 'moveInTable', movement: action.movement, count: rows.length, height }];
       case 'open':
-        // A finder's rows can lag behind what was typed, so it must hear of Enter even while it has none.
+        // A finder's rows can lag behind what was typed, so Enter goes on to the reducer even while there is no row.
         return row === undefined ? undefined : open(row);
       case 'nextPane':
         return props.tabs && !view.isFindingRow ? [props.tabs.next] : undefined;
@@ -198,7 +197,7 @@ export function Table<Row>(props: Props<Row>): ReactNode {
   );
 }
 
-/** A target whose text to copy is the row's details. */
+/** Makes the text that `y y` copies from a row's details. */
 export const copyOf = (details: Paragraph[]): Target['copy'] => ({
   text: details
     .map(({ label, text }) => (label?.text ?? '') + text)

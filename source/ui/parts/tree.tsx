@@ -13,13 +13,13 @@ import { useMouse } from '../hooks/use-mouse.ts';
 import { PaneContext } from './pane.tsx';
 import { fitPieces, markMatches, StyledLine } from './styled-line.tsx';
 
-/** A document: JSON and text, with nodes that fold. `pane` is the one that it is in, if it is not in a view. */
+/** Draws a document: JSON and text, with nodes that fold. `pane` is the pane that holds it, and is absent in a view. */
 export function Tree({ document, pane }: { document: Document; pane?: PaneName }): ReactNode {
   const { wraps } = useExplorer();
   const dispatch = useDispatch();
   const { width, height, isFocused } = use(PaneContext);
   const rows = rowsOf(document, { width, height, wraps });
-  // `[` and `]` follow a field from the other panes too.
+  // A cursor on a field shows even without the focus, since `[` and `]` follow that field from the other panes.
   const isCursorShown = isFocused || isFieldId(document.cursor.id);
   const cursor = cursorIndex(document, rows);
   const top = scrollTo(cursor, document.top, rows.length, height);
@@ -63,7 +63,7 @@ function textOf({ line, start, end, tone, changed }: DocumentRow, pattern: RegEx
   return markRanges(line.slice(start, end), tone, ranges, tone === 'added' ? 'addedWord' : 'removedWord');
 }
 
-/** The start of a document, with no cursor. `more` takes the last line if it does not all fit. */
+/** The start of a document, with no cursor. If not all of it fits, the last line shows `more`. */
 export function TreeStart({ document, more }: { document: Document; more: string }): ReactNode {
   const { width, height } = use(PaneContext);
   const rows = rowsOf(document, { width, height, wraps: true });
@@ -72,7 +72,7 @@ export function TreeStart({ document, more }: { document: Document; more: string
   return lines.map((pieces, index) => <StyledLine key={index} width={width} pieces={pieces} />);
 }
 
-/** " · 68 more lines" for a title, where there is more than fits. "3/11" always means a row of a list. */
+/** Text for a title, such as " · 68 more lines", if the document does not fit. The form "3/11" is kept for lists. */
 export function describePosition(document: Document, format: DocumentFormat): string {
   const { height } = format;
   const rows = rowsOf(document, format);

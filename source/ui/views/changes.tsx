@@ -27,13 +27,13 @@ import { shownText, Span } from '../parts/span.tsx';
 import { Table, type Fold } from '../parts/table.tsx';
 import { TreeStart } from '../parts/tree.tsx';
 
-/** A file's row stands for its rarest variant, and a variant's for its first host. */
+/** A row of the changes view. Keys on a file's row act on its rarest variant, and on a variant's row its first host. */
 interface Row {
   kind: 'file' | 'variant' | 'host';
   change: FileChange;
   variant: Variant;
   location: Location;
-  /** The fold that the row heads, or that a host lies in. */
+  /** The fold that the row heads. For a host, the fold of its variant. */
   fold: Fold & { isOpen: boolean };
 }
 
@@ -64,7 +64,7 @@ function rowsOf(changes: readonly FileChange[], isOddFirst: boolean, unfolded: R
   return rows;
 }
 
-/** What did this run change, or what would it? One row per task and file, which unfolds into variants and hosts. */
+/** The changes view (`D`): one row for each task and file, which unfolds into variants and then hosts. */
 export function Changes({ view }: { view: QueryView }): ReactNode {
   const { run, filter } = useExplorer();
   const { value: changes, status } = useQuery(changesQuery);
@@ -109,7 +109,7 @@ function renderRow(row: Row, width: number): ReactNode {
   return row.kind === 'file' ? <FileRow row={row} width={width} /> : <VariantRow row={row} width={width} />;
 }
 
-/** Leads with the file if the change has one, and else with the task. */
+/** The row of one change. The file comes first if there is one, and then the task. */
 function FileRow({ row: { change, fold }, width }: { row: Row; width: number }): ReactNode {
   const { task, file, hostCount, variants } = change;
   const rest = Math.min(width, WIDEST_ROW) - 2 - COUNT_WIDTH;

@@ -15,7 +15,7 @@ function commandsFor(all: Binding[], query: string): Binding[] {
   return [...new Set([...byKey, ...matching(all, ({ help }) => help, query)])];
 }
 
-/** The views and actions by name, with its key. */
+/** The `:` menu, which lists the views and actions by name, each with its key. */
 export function CommandMenu({ view }: { view: TableView }): ReactNode {
   const query = view.typed?.trim() ?? '';
   const state = useExplorer();

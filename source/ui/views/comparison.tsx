@@ -41,7 +41,7 @@ const KIND_WIDTH = 15;
 
 const labelOf = (change: Change) => taskLabel({ name: nameOfChange(change) });
 
-/** It worked yesterday: what is different? */
+/** The comparison view (`C`), which lists the tasks that differ between two runs. */
 export function Comparison({ view, query }: { view: QueryView; query: ComparisonQuery }): ReactNode {
   const state = useExplorer();
   const { value, status } = useQuery(query);

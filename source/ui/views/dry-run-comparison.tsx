@@ -24,7 +24,7 @@ const KINDS: Record<DeviationKind, TonedText> = {
 };
 const KIND_WIDTH = 14;
 
-/** Did the real run do what the dry run promised? */
+/** The view that compares the changes of two runs, usually to see if a real run did what its dry run predicted. */
 export function DryRunComparison({ view, query }: { view: QueryView; query: DryRunQuery }): ReactNode {
   const { store, filter } = useExplorer();
   const { value, status } = useQuery(query);

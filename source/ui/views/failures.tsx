@@ -56,7 +56,7 @@ function rowsOf(
   return rows;
 }
 
-/** What broke? One row per cause, which unfolds into its hosts. */
+/** The failures view (`!`): one row for each cause, which unfolds into its hosts. */
 export function Failures({ view }: { view: TableView }): ReactNode {
   const state = useExplorer();
   const { run } = state;
@@ -96,7 +96,7 @@ export function Failures({ view }: { view: TableView }): ReactNode {
   );
 }
 
-/** Its status, its host or how many, its task, and the line of the cause that says most. */
+/** The row of one cause: the status, the host or the number of hosts, the task, and the cause's main line. */
 function CauseRow({ run, row, width }: { run: Run; row: Exclude<Row, { kind: 'failure' }>; width: number }): ReactNode {
   const rest = width - MARK_WIDTH - STATUS_WIDTH;
   const whoWidth = Math.max(10, Math.floor(rest * 0.15));
@@ -163,7 +163,7 @@ function traitsOf(row: Row, all: readonly Common[] = []): Paragraph[] {
   return texts ? [labelledText(IN_COMMON, 'key', `${texts.join('; ')}.`)] : [];
 }
 
-/** Our own words under the log's: the hint, and the limit that `y r` copies. */
+/** The notes below a cause: the hint, and the limit that `y r` copies. */
 function notesOf(state: RunState, row: Row): Paragraph[] {
   const { store, run, size } = state;
   const hint = row.kind === 'error' ? hintForMessage(row.error.text) : run.entries.hint(locationOf(row).entry);
@@ -196,7 +196,7 @@ function notesOf(state: RunState, row: Row): Paragraph[] {
   return [...notes, labelledText('To run again', 'key', shown), { text: ADD_TO_COMMAND + leftOut, tone: 'dim' }];
 }
 
-/** The lines that matter come first, since there may be room for no more. */
+/** Puts the most important lines of a long cause first, since there may be no room for the rest. */
 function leadFirst(cause: Paragraph): Paragraph[] {
   const lead = leadOf(cause.text);
   if (lead === null || cause.text.startsWith(lead)) return [cause];

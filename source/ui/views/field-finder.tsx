@@ -15,14 +15,14 @@ import { TreeStart } from '../parts/tree.tsx';
 
 const TOO_LARGE = 'This result is too large to list fully, but you can type any exact path.';
 
-/** The paths of the first matches decide how wide their column is. */
+/** How many of the first matches are measured to choose the width of the path column. */
 const MEASURED_PATHS = 40;
 
 const previewOf = memoLast(({ path, value, written }: Field) =>
   documentOf([paragraph(path, 'strong'), { key: 'value', keyTone: 'dim', value, written, path: [] }]),
 );
 
-/** What `.` opens: the fields of the selected result, with their values. The search is a job, in state/jobs/searches.ts. */
+/** The finder that `.` opens: the selected result's fields and values. The search is in state/jobs/searches.ts. */
 export function FieldFinder({ view }: { view: FieldFinderView }): ReactNode {
   const { location, search, remark, fields, typed } = view;
   const { run } = location.task;

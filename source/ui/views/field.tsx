@@ -16,13 +16,13 @@ import { foldMark, HostOfGroup, WithAside } from '../parts/labels.tsx';
 import { Span } from '../parts/span.tsx';
 import { Table, type Fold } from '../parts/table.tsx';
 
-/** A task's row stands for its rarest value, and a value's for its first host. */
+/** A row of the field view. Keys on a task's row act on its rarest value, and on a value's row its first host. */
 interface Row {
   kind: 'task' | 'value' | 'host';
   table: FieldTable;
   group: FieldGroup;
   member: Member;
-  /** The fold that a value heads, and that its hosts lie in. */
+  /** The fold that a value's row heads, and that its hosts belong to. */
   fold: Fold & { isOpen: boolean };
 }
 
@@ -47,7 +47,7 @@ function rowsOf(tables: readonly FieldTable[], unfolded: ReadonlySet<number>): R
   return rows;
 }
 
-/** One field on every host: its values, the rarest first, which unfold into their hosts. */
+/** The field view (`f`): the values of one field on all hosts, with the rarest first. Each unfolds into its hosts. */
 export function Field({ view, query }: { view: QueryView; query: FieldQuery }): ReactNode {
   const state = useExplorer();
   const { path } = query.choice;

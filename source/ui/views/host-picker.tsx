@@ -15,15 +15,15 @@ import { Span } from '../parts/span.tsx';
 import { Table } from '../parts/table.tsx';
 
 interface Choice {
-  /** Null is all hosts. */
+  /** The filter that the row sets. Null shows all hosts. */
   filter: HostFilter | null;
-  /** The host's or the group's; empty for a row that stands for several hosts. */
+  /** The name of the host or the group. Empty for a row that covers several hosts. */
   name: string;
   label: string;
   hasFailed: boolean;
 }
 
-/** With one of these, what was typed is a pattern as `--host` takes it, and is not matched loosely. */
+/** Text with one of these characters is taken as a pattern, as `--host` takes it, and is not matched fuzzily. */
 const PATTERN_MARKS = /[*?[,:!&~]/;
 
 /** The groups that have a host of this run, and then the hosts, with the failed ones first. */
@@ -44,7 +44,7 @@ function allChoices(inventory: HostGroups | null, names: string[] = [], failed =
   return [...groups, ...hosts.sort((a, b) => Number(b.hasFailed) - Number(a.hasFailed))];
 }
 
-/** The host or group that is typed in full, then one row for all hosts that `--host` would take, then the other matches. */
+/** The rows for the typed text: an exact match, one row for all hosts that `--host` would select, and the rest. */
 function choicesOf(typed: string, inventory: HostGroups | null, all: Choice[], index: FuzzyIndex): Choice[] {
   if (typed === '') return [{ filter: null, name: '', label: 'all hosts', hasFailed: false }, ...all];
   const pattern = hostPattern(typed, inventory);
@@ -63,7 +63,7 @@ function choicesOf(typed: string, inventory: HostGroups | null, all: Choice[], i
   return [...new Set([...exact, ...together, ...similar, ...taken])];
 }
 
-/** Narrows the hosts as the user types. Enter takes one host, or all that the pattern matches. */
+/** The host filter (`@`), which narrows as the user types. Enter selects one host, or all that a pattern matches. */
 export function HostPicker({ view }: { view: TableView }): ReactNode {
   const { value } = useQuery(hostNamesQuery);
   const { inventory } = useExplorer().run;

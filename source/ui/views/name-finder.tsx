@@ -48,7 +48,7 @@ export function NameFinder({ view }: { view: NameFinderView }): ReactNode {
 interface RowProps {
   match: NameMatch;
   scope: Scope;
-  /** The number of its run, if that is not the one on the screen. */
+  /** The number of the match's run, if that is not the run on the screen. */
   otherRun: number | null;
   width: number;
 }

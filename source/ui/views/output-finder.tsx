@@ -13,7 +13,7 @@ import { TaskName, WithAside } from '../parts/labels.tsx';
 import { shownText, Span } from '../parts/span.tsx';
 import { Table } from '../parts/table.tsx';
 
-/** Where is this string? The search itself is a job, in state/jobs/searches.ts. */
+/** The search of all output. The search itself is a job, in state/jobs/searches.ts. */
 export function OutputFinder({ view }: { view: OutputFinderView }): ReactNode {
   const state = useExplorer();
   const numberWidth = String(state.run.source.log?.lineCount ?? '').length;

@@ -14,7 +14,7 @@ import { Footer, markHint } from '../parts/footer.tsx';
 import { Pane } from '../parts/pane.tsx';
 import { markMatches, StyledLine } from '../parts/styled-line.tsx';
 
-/** Only the words that give a line's status get its colour. The rest can be a screenful of JSON. */
+/** The patterns that colour a line. Only the status words are coloured, since the rest can be a screenful of JSON. */
 const TONES: [RegExp, Tone][] = [
   [/(?:fatal|failed): \[[^\]]*\]?(?:: [A-Z]+!)?|ERROR(?:!|\]:)/, 'error'],
   [/(?:PLAY|TASK|HANDLER) (?:\[|RECAP).*/, 'strong'],
@@ -30,7 +30,7 @@ function labelOf(line: string): { tone: Tone; end: number } {
   return { tone: 'plain', end: 0 };
 }
 
-/** What does the log really say? Every line of the input, Ansible's or not. */
+/** The raw log (`r`), which shows every line of the input, whether or not Ansible printed it. */
 export function RawLog({ view }: { view: RawLogView }): ReactNode {
   const state = useExplorer();
   const dispatch = useDispatch();
@@ -65,7 +65,7 @@ export function RawLog({ view }: { view: RawLogView }): ReactNode {
   );
 }
 
-/** The lines are read from the input again, which may have been overwritten since. */
+/** The visible rows, or an error. The lines are read from the input again, and it may have been overwritten. */
 function rowsOrProblem(view: RawLogView, size: Size): TonedText[][] {
   try {
     return rowsOf(view, size);

@@ -5,7 +5,7 @@ import { useExplorer } from '../hooks/use-explorer.ts';
 import type { Hint } from '../parts/footer.tsx';
 import { DocumentView } from './document-view.tsx';
 
-/** The commands, or the limits, that run the playbook again. */
+/** The view that `y r` opens, with the commands or the limits that run the playbook again. */
 export function Rerun({ view }: { view: RerunView }): ReactNode {
   const hints: Hint[] = [
     ['open', isShownWhole(useExplorer(), view) ? `copy ${view.choices[view.chosen]?.what}` : 'read on'],

@@ -16,7 +16,10 @@ import { Span } from '../parts/span.tsx';
 
 const OUTCOME_WIDTH = 24;
 
-/** From "FAILED on 1 of 4 hosts, aborted", leaves "FAILED", or else as much as fits its column. */
+/**
+ * Shortens an outcome such as "FAILED on 1 of 4 hosts, aborted". With `isBrief`, only "FAILED" is left. Otherwise the
+ * part after the comma goes if the whole does not fit its column.
+ */
 function shortened(outcome: string, isBrief: boolean): string {
   if (isBrief) return outcome.replace(/(?:,| on | once ).*/, '');
   return outcome.length > OUTCOME_WIDTH ? outcome.replace(/,.*/, '') : outcome;
@@ -38,7 +41,7 @@ export function RunMenu({ view }: { view: MenuView }): ReactNode {
     const file = hasSeveralInputs && !run.record && run.source.name.slice(sharedLength);
     return [duration(run.duration), file, place, run.labels].filter(Boolean).join('  ');
   };
-  // The row is for telling runs apart, so the outcome is cut down to its first words where there is more to tell.
+  // The row is for telling runs apart, so the outcome is shortened when other facts need the room.
   const isBrief = isList || (state.size.width < 120 && all.some((run) => describeArguments(run) !== ''));
   const renderRow = (index: number, width: number) => {
     const run = runs[index];

@@ -18,7 +18,7 @@ import { StyledLine } from '../parts/styled-line.tsx';
 import { Table } from '../parts/table.tsx';
 import { timeTabs } from './time-tabs.ts';
 
-/** Of the time and the share. */
+/** The width of the time and percentage columns together. */
 const FIGURES_WIDTH = 13;
 const REMARK_WIDTH = 12;
 const LEAST_NAMES_WIDTH = 40;
@@ -45,7 +45,7 @@ function totalsOf(
   return { totals, namesWidth, sum: totals.reduce((sum, { seconds }) => sum + seconds, 0) };
 }
 
-/** Where did the time go? */
+/** The timings view (`t`), which lists the slowest tasks, roles or plays. */
 export function Timings({ view }: { view: TableView }): ReactNode {
   const state = useExplorer();
   const nameOfTotal = ORDERS[view.order % ORDERS.length]?.nameOfTotal ?? null;

@@ -23,7 +23,7 @@ import { Timeline } from './timeline/timeline.tsx';
 import { Timings } from './timings.tsx';
 import { Warnings } from './warnings.tsx';
 
-/** What lies over the panes. */
+/** Draws the view that is open over the panes. */
 export function View({ view }: { view: ViewState }): ReactNode {
   if (view.kind === 'table' && 'query' in view) return <QueryTable view={view} />;
   switch (view.name) {

@@ -20,7 +20,7 @@ const NO_WARNINGS =
 
 const NONE_SO_FAR = 'The results fetched so far have no warnings. The rest may have some.';
 
-/** What did it warn about? */
+/** The warnings view (`W`), which lists Ansible's warnings and deprecations. */
 export function Warnings({ view }: { view: TableView }): ReactNode {
   const state = useExplorer();
   const { value: groups = [], status } = useQuery(warningsQuery);

@@ -27,19 +27,19 @@ import { markPieces } from './grid-line.tsx';
 
 const NAMED_HOSTS = 4;
 
-/** More than any window has room for. */
+/** How many causes the details list, which is more than any window has room for. */
 const MOST_CAUSES = 100;
 
 interface Props {
   row: GridRow;
-  /** That of the picked run. */
+  /** The index of the selected run among the playbook's runs. */
   index: number;
   size: Size;
-  /** Runs share the grid's marks, so those around the picked one are shown again with a mark each. */
+  /** True if several runs share each mark of the grid. The nearby runs are then shown again, with one mark each. */
   showsStrip: boolean;
 }
 
-/** The picked run of a row, and below it the row's finding with its causes. */
+/** The details below the history's grid: the row's result in the selected run, and its finding with the causes. */
 export function CellDetails({ row, index, size: { width, height }, showsStrip }: Props): ReactNode {
   const { store } = useExplorer();
   const run = row.playbook.runs[index];
@@ -84,7 +84,7 @@ const placeOfTask = ({ latest }: TaskHistory) => `${taskLabel(latest)}, in the p
 
 const hostList = (run: Run, hosts: string[]) => someHosts(run, hosts, NAMED_HOSTS);
 
-/** "run 5 (2026-03-06), 1.0s: failed on web1: the certificate has expired". */
+/** Describes one cell, as in "run 5 (2026-03-06), 1.0s: failed on web1: the certificate has expired". */
 function cellLine(store: Store, row: GridRow, index: number, run: Run): TonedText[] {
   const when = [describeRun(store, run), describeArguments(run), duration(secondsOf(row)[index] ?? null)]
     .filter(Boolean)

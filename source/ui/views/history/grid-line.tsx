@@ -28,13 +28,13 @@ import { TaskName, WithAside } from '../../parts/labels.tsx';
 import { shownText, Span } from '../../parts/span.tsx';
 import { StyledLine } from '../../parts/styled-line.tsx';
 
-/** How a row's width is shared. */
+/** The widths of the columns of the history's grid. */
 export interface GridLayout {
   kindWidth: number;
-  /** With the kind. */
+  /** The width of the name column, including `kindWidth`. */
   nameWidth: number;
   cells: number;
-  /** 3 where there are few runs, so that brackets can stand around the picked one; else 1. */
+  /** The width of one mark: 3 if there are few runs, which leaves room for brackets around the selected one, or 1. */
   cellWidth: number;
   trendWidth: number;
 }
@@ -56,13 +56,13 @@ const labelOf = (finding: Finding): TonedText =>
 const TREND_CELLS = 7;
 const TIME_WIDTH = 6;
 
-/** The heading needs this much. */
+/** The narrowest name column that still fits the heading. */
 const LEAST_NAME_WIDTH = 30;
 
-/** For a count of runs or hosts after a name. */
+/** The room for a count of runs or hosts after a name. */
 const ASIDE_WIDTH = 11;
 
-/** The names take what the longest needs, so that the marks stand close to them, and the marks take the rest. */
+/** Lays out the grid. The names get only what the longest needs, so that the marks are close to them. */
 export function layoutOf(history: History | undefined, width: number): GridLayout {
   const { playbooks = [], findings = [] } = history ?? {};
   const runs = playbooks.reduce((most, playbook) => Math.max(most, playbook.runs.length), 1);
@@ -98,7 +98,7 @@ export function markPieces(marks: readonly Mark[], picked: number | null, cellWi
   );
 }
 
-/** Above the marks: the runs' numbers, or with many runs the two ends. */
+/** The heading above the marks: each run's number, or with many runs only the first and the last. */
 export function GridHeading({
   playbook: { runs },
   layout,
@@ -158,7 +158,7 @@ export function GridChart({
   return <StyledLine pieces={pieces} width={cells * cellWidth + trendWidth} />;
 }
 
-/** What `/` finds a row by. */
+/** The text that `/` matches a row against. */
 export function textOfRow({ playbook, task, finding }: GridRow): string {
   if (finding) return [labelOf(finding).text, subjectOf(finding), ...finding.hosts].join(' ');
   return task ? (task.latest.name ?? '') : playbook.title;

@@ -17,7 +17,7 @@ import { Table } from '../../parts/table.tsx';
 import { CellDetails } from './cell-details.tsx';
 import { GridChart, GridHeading, layoutOf, RowName, textOfRow } from './grid-line.tsx';
 
-/** How many jumps cross all runs. */
+/** How many presses of `[` or `]` it takes to cross all runs. */
 const JUMPS = 12;
 
 function rowsOf(history: Model | undefined): GridRow[] {
@@ -29,14 +29,17 @@ function rowsOf(history: Model | undefined): GridRow[] {
   return [...history.findings.map(rowOfFinding), ...grids];
 }
 
-/** The run that the user moved to; until then, the last that shows the row's finding or reached its task. */
+/**
+ * The index of a row's selected run. Until the user picks one, this is the last run that shows the row's finding or
+ * reached its task.
+ */
 function indexIn({ playbook, task, finding }: GridRow, picked: Run | null): number {
   const index = picked ? playbook.runs.indexOf(picked) : -1;
   if (index >= 0) return index;
   return finding?.lastSeen ?? (task ? task.tasks.indexOf(task.latest) : playbook.runs.length - 1);
 }
 
-/** What is flaky, since when has this failed, and what is getting slower? The findings, then a grid for each playbook. */
+/** The history view (`T`): the findings, such as flaky or slower tasks, and then a grid for each playbook. */
 export function History({ view, query }: { view: QueryView; query: HistoryQuery }): ReactNode {
   const { size, filter } = useExplorer();
   const { value: history, status } = useQuery(query);
@@ -97,7 +100,7 @@ function targetAt(row: GridRow, index: number): Target {
   };
 }
 
-/** The keys that go sideways, or to a failure, move along the row. */
+/** Handles the history's own keys. Those that move sideways or to a failure select another run in the row. */
 function actAt(action: Action, row: GridRow, index: number): Action[] | undefined {
   const { runs } = row.playbook;
   const say = (message: string): Action[] => [{ type: 'say', message }];

@@ -21,10 +21,10 @@ import { copyOf, Table } from '../../parts/table.tsx';
 import { nameWidthOf, State, STATE_WIDTH } from './host-line.tsx';
 import { hostTabs, owedDetails, settleHint } from './owed.ts';
 
-/** "2026-03-02 02:00" and a gap. */
+/** The width of "2026-03-02 02:00" and a gap. */
 const TIME_WIDTH = 18;
 
-/** Where does each host stand, after all the runs of this deployment? */
+/** The "All runs" tab of the hosts view: the state of each host after all the runs of this deployment. */
 export function Fleet({ view }: { view: TableView }): ReactNode {
   const state = useExplorer();
   const { run, size } = state;

@@ -13,7 +13,7 @@ import { plural } from '../../../util/words.ts';
 import { TaskName } from '../../parts/labels.tsx';
 import { Span } from '../../parts/span.tsx';
 
-/** The later counts are left out where the window is narrow. */
+/** The recap's counters that get a column. A narrow window leaves out the later ones. */
 const COUNTS: Counter[] = ['ok', 'changed', 'skipped', 'rescued', 'ignored'];
 const widthOfCount = (counter: Counter) => Math.max(5, counter.length + 1);
 export const STATE_WIDTH = 12;
@@ -38,7 +38,7 @@ export function nameWidthOf(run: Run, hosts: readonly { host: string }[], width:
   return clamp(longest, 4, Math.floor(width / 4)) + 1;
 }
 
-/** While a run is going on, only a failure is final. */
+/** A host's state. While the run is going, only a failure is shown, since any other state may still change. */
 export function State({ state, isRunOver = true }: { state: HostState; isRunOver?: boolean }): ReactNode {
   const hasFailed = state === 'failed' || state === 'unreachable';
   return (

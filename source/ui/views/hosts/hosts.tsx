@@ -28,7 +28,7 @@ import { ordersOf, rowsOf, type Row } from './rows.ts';
 
 const NO_HOSTS: HostSummary[] = [];
 
-/** Where does each host stand? */
+/** The hosts view (`H`): the state of each host in this run. */
 export function Hosts({ view }: { view: TableView }): ReactNode {
   const state = useExplorer();
   const { run, size } = state;

@@ -13,7 +13,7 @@ import type { Tabs } from '../../parts/pane.tsx';
 
 const NAMES = ['This run', 'All runs'] as const;
 
-/** The view has tabs only where other runs of the deployment are open, or have left something owed. */
+/** The tabs of the hosts view. There are none unless other runs of the deployment are open or left something undone. */
 export function hostTabs({ store, run }: RunState, current: (typeof NAMES)[number]): Tabs | undefined {
   const hasOthers =
     current === 'All runs' ||

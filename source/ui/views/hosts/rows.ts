@@ -13,7 +13,10 @@ export type Row = { fold: Fold } & (
   | { kind: 'result'; host: HostSummary; location: Location; startsPlay: boolean }
 );
 
-/** Among hosts in one state, one that hung comes first, then a lost handler, then a tolerated failure. */
+/**
+ * A host's rank for "worst first". Within one state, a host that hung comes first, then one with a lost handler or
+ * task, and then one with an ignored or rescued failure.
+ */
 function trouble({ state, stop, owed, counts }: HostSummary): number {
   const tolerated = Math.max(SEVERITY.changed, counts.findLastIndex(Boolean));
   return -100 * HOST_STATES.indexOf(state) + (stop?.hangingIn ? 20 : 0) + (owed.length > 0 ? 10 : 0) + tolerated;
@@ -30,7 +33,10 @@ export type Order = keyof typeof RANKS;
 export const ordersOf = (hasGroups: boolean): Order[] =>
   hasGroups ? ['worst first', 'by group', 'by name', 'by changes'] : ['worst first', 'by name', 'by changes'];
 
-/** A host unfolds into its results, and a group into its hosts. The one host that a filter chooses starts unfolded. */
+/**
+ * The rows of the hosts view. A host unfolds into its results, and a group into its hosts. If the filter selects a
+ * single host, that host starts unfolded.
+ */
 export function rowsOf(scope: Scope, hosts: HostSummary[], order: Order, unfolded: ReadonlySet<number>): Row[] {
   const rows: Row[] = [];
   const ranked = hosts.map((host, id) => ({ host, id, rank: RANKS[order](host) })).sort((a, b) => b.rank - a.rank);

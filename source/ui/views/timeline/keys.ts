@@ -6,7 +6,7 @@ import { SEVERITY } from '../../../store/outcome.ts';
 import { barAt, momentOf, neighbourOf } from './cursor.ts';
 import { mostZoom, type Viewport } from './viewport.ts';
 
-/** How many jumps cross the screen. */
+/** How many presses of `[` or `]` it takes to cross the screen. */
 const JUMPS = 12;
 
 /** What is on the screen, and where the cursor is in it. */
@@ -21,7 +21,7 @@ interface Shown {
   viewport: Viewport;
 }
 
-/** The keys that go sideways move in time, and those that fold and unfold everything zoom. */
+/** Handles the timeline's own keys. Those that move sideways move in time, and `+` and `-` zoom. */
 export function actInTimeline(action: Action, shown: Shown): Action[] | undefined {
   const { view, timeline, lane, bar, at, zoom, viewport } = shown;
   const go = (to: Bar, time?: number): Action[] => [{ type: 'moveInTime', moment: momentOf(to, time), zoom }];
@@ -34,7 +34,7 @@ export function actInTimeline(action: Action, shown: Shown): Action[] | undefine
       const step = (action.direction * viewport.cellLength * viewport.cells) / JUMPS;
       const time = clamp(at + step, 0, timeline.length);
       const there = barAt(lane, time);
-      // Where the lane has nothing, the jump goes on to its next task.
+      // If the jump lands in a gap after the current bar, go on to the lane's next task.
       return there === bar && time > bar.end ? go(neighbourOf(lane, bar, 1)) : go(there, time);
     }
     case 'foldAll':
@@ -52,7 +52,7 @@ export function actInTimeline(action: Action, shown: Shown): Action[] | undefine
   }
 }
 
-/** In the order of time, going round the end. */
+/** The next or the previous failure in the order of time, wrapping around at the ends. */
 function nextFailure({ lanes, bar }: Shown, direction: 1 | -1): { row: number; bar: Bar } | undefined {
   const failures = lanes
     .flatMap(({ bars }, row) =>

@@ -5,7 +5,10 @@ import { outcomeAt, OUTCOMES, SEVERITY } from '../../../store/outcome.ts';
 import type { Run } from '../../../store/run.ts';
 import { cellsOf, isInView, type Viewport } from './viewport.ts';
 
-/** With colour, a bar's colour is its status and its height says if it held the run up. Without, each has a shade. */
+/**
+ * The characters of a bar. With colour, the colour shows the status, and a full block shows that the host held the run
+ * up. Without colour, each of these has its own shade.
+ */
 const MARKS = {
   colour: { ok: '▄', changed: '▄', late: '█', brief: '·' },
   plain: { ok: '░', changed: '▒', late: '█', brief: '·' },
@@ -14,7 +17,7 @@ type Marks = typeof MARKS.colour;
 
 const SELECTED = '◆';
 
-/** Of the kinds of failure, only those that the run has. */
+/** The legend below the timeline. Only the kinds of failure that occur in the run are listed. */
 export function legendOf(run: Run, hasHosts: boolean, hasColour: boolean): TonedText[] {
   const marks = hasColour ? MARKS.colour : MARKS.plain;
   const failures = new Set(run.failures().map(({ entry }) => run.entries.outcome(entry)));
@@ -30,19 +33,19 @@ export function legendOf(run: Run, hasHosts: boolean, hasColour: boolean): Toned
   ];
 }
 
-/** How much of a cell must be taken for it to show so. */
+/** The share of a cell's time that a lane must be busy, or late, for the cell to be drawn that way. */
 const LEAST_SHARE = { busy: 0.4, late: 0.25 };
 
-/** All that a lane has in one cell. */
+/** What one lane did during the time of one screen cell. */
 interface Cell {
-  /** By severity, the share of the cell. */
+  /** The share of the cell's time that each severity takes. */
   shares: number[];
   late: number;
-  /** The worst result that ends here. */
+  /** The severity of the worst result that ends in this cell. */
   ending: number;
 }
 
-/** `selected` is the bar under the cursor, if the cursor is in this lane. */
+/** Draws one lane. `selected` is the bar under the cursor, if the cursor is in this lane. */
 export function laneMarks({ bars }: Lane, viewport: Viewport, selected: Bar | null, hasColour: boolean): TonedText[] {
   const { from, cellLength } = viewport;
   const cells = Array.from<Cell | undefined>({ length: viewport.cells });
@@ -64,7 +67,7 @@ export function laneMarks({ bars }: Lane, viewport: Viewport, selected: Bar | nu
     cells.map((cell, index) => {
       const mark = markOf(cell, marks);
       if (index < first || index > last) return mark;
-      // The selected bar is the one without colour, as the cursor is elsewhere. Without colour, it needs a mark.
+      // The selected bar loses its colour, as the cursor's row does elsewhere. With no colours, it needs its own mark.
       if (hasColour) return { text: mark.text === marks.brief || !cell ? marks.ok : mark.text, tone: 'strong' };
       const isLetter = (cell?.ending ?? 0) > SEVERITY.changed && first < last;
       return isLetter ? mark : { text: SELECTED, tone: 'plain' };
@@ -72,7 +75,10 @@ export function laneMarks({ bars }: Lane, viewport: Viewport, selected: Bar | nu
   );
 }
 
-/** A failure ends in its letter, so that it shows however short it was, and to those who cannot tell red from green. */
+/**
+ * The character for one cell. A failure ends in its letter, so that it shows even if it was very short, and to people
+ * who cannot tell red from green.
+ */
 function markOf(cell: Cell | undefined, marks: Marks): TonedText {
   if (!cell) return { text: ' ', tone: 'plain' };
   const { shares, late, ending } = cell;
@@ -85,11 +91,11 @@ function markOf(cell: Cell | undefined, marks: Marks): TonedText {
   return { text: marks === MARKS.colour ? marks.ok : OUTCOME_MARKS[tone], tone };
 }
 
-/** In seconds. */
+/** The possible intervals between the ticks of the axis, in seconds. */
 const TICKS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200, 86_400];
 const LEAST_TICK_CELLS = 7;
 
-/** The axis: the times since the run began. */
+/** The time axis, labelled with the times since the run began. */
 export function ruler({ from, cellLength, cells }: Viewport): string {
   let text = '';
   const fits = (step: number) =>
@@ -103,7 +109,7 @@ export function ruler({ from, cellLength, cells }: Viewport): string {
   return text.padEnd(cells, '─');
 }
 
-/** Unlike a duration it is never rounded, or two ticks could read alike: 2h, 5m30s, 1m02.5s. */
+/** A tick's label, such as 2h, 5m30s or 1m2.5s. A label is never rounded, or two ticks could look the same. */
 function tickLabel(milliseconds: number): string {
   const [hours, minutes] = [Math.floor(milliseconds / 3_600_000), Math.floor(milliseconds / 60_000) % 60];
   const seconds = (milliseconds % 60_000) / 1000;

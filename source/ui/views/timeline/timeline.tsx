@@ -39,7 +39,7 @@ import { mostZoom, viewportAround, type Viewport } from './viewport.ts';
 
 const TIME_WIDTH = 8;
 
-/** More plays than this would push the long ones out of a small window. */
+/** With more plays than this, the slowest come first by default, or they might not be visible in a small window. */
 const MOST_PLAYS_IN_ORDER = 12;
 
 const NO_TIMELINE: Model = { basis: 'tasks', length: 0, lanes: [], waits: new Map() };
@@ -70,7 +70,7 @@ function layoutOf(run: Run, { basis, lanes }: Model, width: number, hasColour: b
 
 const nameOfLane = ({ name }: Lane) => name;
 
-/** When did each host do what, and who held the run up? */
+/** The timeline (`L`), which shows when each host ran each task, and which hosts held the run up. */
 export function Timeline({ view }: { view: QueryView }): ReactNode {
   const state = useExplorer();
   const { run, size } = state;

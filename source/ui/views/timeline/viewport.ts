@@ -1,7 +1,7 @@
 import type { Interval } from '../../../analysis/timeline/model.ts';
 import { clamp } from '../../../state/scroll.ts';
 
-/** The stretch of time that is on the screen, in milliseconds, and the cells that it takes. */
+/** The visible time span: its start and the length of one cell, both in milliseconds, and the number of cells. */
 export interface Viewport {
   from: number;
   cellLength: number;
@@ -10,11 +10,11 @@ export interface Viewport {
 
 const SHORTEST_CELL = 10;
 
-/** Each step of zoom halves the stretch. */
+/** The greatest zoom level. Each level halves the visible time span. */
 export const mostZoom = (length: number, cells: number): number =>
   Math.max(0, Math.floor(Math.log2(length / cells / SHORTEST_CELL)));
 
-/** It moves by half its width at a time, since each move rewrites every lane, and has `at` in its middle half. */
+/** The viewport with the time `at` in its middle half. It moves by half its width, as each move redraws every lane. */
 export function viewportAround(at: number, length: number, zoom: number, cells: number): Viewport {
   const shown = length / 2 ** zoom;
   const from = clamp((Math.floor(at / (shown / 2)) - 0.5) * (shown / 2), 0, length - shown);
@@ -24,7 +24,7 @@ export function viewportAround(at: number, length: number, zoom: number, cells: 
 export const isInView = ({ start, end }: Interval, { from, cellLength, cells }: Viewport): boolean =>
   end >= from && start <= from + cellLength * cells;
 
-/** The first and the last cell of an interval that is in view. Even the shortest has one. */
+/** The first and the last cell of a visible interval. Even the shortest interval takes one cell. */
 export function cellsOf({ start, end }: Interval, { from, cellLength, cells }: Viewport): [number, number] {
   const first = clamp(Math.floor((start - from) / cellLength), 0, cells - 1);
   return [first, clamp(Math.ceil((end - from) / cellLength) - 1, first, cells - 1)];
