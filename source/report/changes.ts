@@ -25,13 +25,13 @@ import { verdictContent } from './run-title.ts';
 const USUAL_ROOM = { files: 100, variants: 6, diffLines: 60, hosts: 10, oddHosts: 3, items: 20 };
 type Room = typeof USUAL_ROOM;
 
-/** A table of all that one run changed, and then each variant once. */
+/** The `--changes` report: a table of everything that one run changed, and then each variant once. */
 export function changesContent(store: Store, scope: Scope, changes: FileChange[], showsAll: boolean): ReportContent {
   const room = roomFor(USUAL_ROOM, showsAll);
   const verdict = verdictContent(store, scope.run);
   if (changes.length === 0) return [...verdict, { kind: 'line', words: [whyNoChanges(scope.run)] }];
 
-  // Where not all fit, the files on which hosts differ have the first claim.
+  // If not all files fit, prefer those on which the hosts differ.
   const differingFirst = changes.toSorted((a, b) => Number(b.variants.length > 1) - Number(a.variants.length > 1));
   const kept = new Set(differingFirst.slice(0, room.files));
   const shown = changes.filter((change) => kept.has(change));
@@ -71,7 +71,7 @@ function fileContent(scope: Scope, change: FileChange, room: Room): ReportConten
   if (unsureHosts.length > 0)
     content.push({ kind: 'item', words: [hostWords(unsureHosts, room.hosts), ` ${MAY_BE_SWAPPED}.`] });
 
-  // The commonest is what the others are held against, so it is shown whatever the room.
+  // The commonest variant is last, and is always shown, because the others are compared with it.
   for (const variant of variants.slice(0, -1).slice(0, room.variants - 1))
     content.push(...variantContent(variant, change, room));
   content.push(...moreContent(variants.length, room.variants));

@@ -80,7 +80,7 @@ function changeContent(change: Change, room: typeof USUAL_ROOM): Draft {
   ];
 }
 
-/** How the later run's changes differ from those that the earlier promised. */
+/** The report on how the later run's changes differ from those of the earlier run, which is usually a dry run. */
 export function dryRunContent(store: Store, differences: DryRunDifferences, showsAll: boolean): ReportContent {
   const { before, after, deviations } = differences;
   const room = roomFor(USUAL_ROOM, showsAll);

@@ -15,7 +15,7 @@ import type { Redactor } from './masking/redactor.ts';
 
 const HEADER = ['play', 'task', 'host', 'status', 'value'];
 
-/** Some spreadsheets also split at a semicolon or a tab, and what followed would start a cell of its own. */
+/** Cells with a semicolon or a tab are quoted too, since some spreadsheets would start a new cell there. */
 const OPTIONS = { escape_formulas: true, quoted_match: /[;\t]/ };
 
 type Cell = string | number | bigint;
@@ -27,12 +27,12 @@ interface Row {
   value: Cell;
 }
 
-/** A cell may hold tabs and line breaks, and no other control. */
+/** Makes text printable for a cell. Tabs and line breaks stay, and no other control character does. */
 const textCell = (text: string) => text.replaceAll('\r\n', '\n').replace(/[^\t\n]+/g, printable);
 
 function valueCell(value: Json, keys: string[], masker: Redactor | null): Cell {
   const masked = masker?.data(value, keys) ?? value;
-  // A negative number is no formula.
+  // Numbers are kept as numbers, so that a negative one is not escaped as a formula.
   if (typeof masked === 'number' || typeof masked === 'bigint') return masked;
   return textCell(withoutColour(typeof masked === 'string' ? masked : stringifyJson(masked)));
 }
@@ -48,7 +48,7 @@ function rowsOfTask(task: JoinedTask, item: string | null, rows: Row[], masker: 
   );
 }
 
-/** Every result, with its cause as the value. */
+/** The CSV of all results, with each failure's cause in the value column. */
 export function* resultsCsv(scopes: Scope[], masker: Redactor | null): Generator<string> {
   yield stringify([HEADER]);
   for (const scope of scopes) {
@@ -74,7 +74,7 @@ export function* fieldCsv(path: FieldPath, tables: FieldTable[], masker: Redacto
   }
 }
 
-/** An empty cell cannot say why it is empty. */
+/** Sentences that say why some value cells are empty, which the CSV itself cannot do. */
 export function describeEmptyCells(tables: FieldTable[]): string[] {
   const lacks = tables.flatMap(({ groups }) =>
     groups.flatMap(({ lack, members }) => (lack ? members.map(() => lack) : [])),

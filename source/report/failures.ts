@@ -18,7 +18,7 @@ export type FailureRoom = Room<'hosts' | 'causeLines' | 'toleratedLines' | 'erro
 export const atLine = (run: Run, line: number | null): string =>
   inputLine(run, line) === null ? '' : `, log line ${line}`;
 
-/** What stands under a cause: what it usually means, and where it is written. */
+/** The lines below a cause: its hint, and placeholders for its source and its variables. */
 export function helpContent(of: Locatable): Draft {
   const hint = 'entry' in of ? of.task.run.entries.hint(of.entry) : hintForMessage(of.text);
   const hints: Draft = hint === null ? [] : [{ kind: 'item', words: [hintText(hint)] }];
@@ -49,21 +49,21 @@ export function failureContent(group: FailureGroup, room: FailureRoom): Draft {
     { kind: 'heading', words: heading },
     ...places.map((words) => ({ kind: 'item', words }) as const),
     { kind: 'quote', text: cause, mostLines },
-    // What was ignored or rescued needs no fix, so it gets these only where there is room for everything.
+    // An ignored or rescued failure needs no fix, so it gets a hint and a source only with `--all`.
     ...(isReal || mostLines === Infinity ? helpContent(first) : []),
     ...(isReal && first.task.isHandler ? [item(adviceOnHandlers(first.task.run))] : []),
     ...itemsContent(group, isReal ? room.itemCauses : room.toleratedLines - 1, mostLines),
   ];
 }
 
-/** The task is named where it is not the one in the heading. */
+/** A failure's host and log line, and its task if that is not the one in the heading. */
 function placeOf({ task, entry }: Location, first: Location): Words {
   const { run } = task;
   const inTask: Words = task.name === first.task.name ? [] : [', in ', { name: nameOf(task) }];
   return [{ hosts: hostLabel(run.hostName(entry)) }, atLine(run, lineOf(run, entry)), ...inTask];
 }
 
-/** A loop is grouped by its first failed item, and later ones may have failed for other reasons. */
+/** The causes of a loop's other failed items. A loop is grouped by its first failed item, and others may differ. */
 function itemsContent(group: FailureGroup, most: number, mostLines: number): ReportContent {
   const items = otherItemCauses(group);
   const content = items.slice(0, most).flatMap(({ location, cause }): ReportContent => [

@@ -11,7 +11,7 @@ import { verdictContent } from './run-title.ts';
 const USUAL_ROOM = { tables: 20, values: 20, hosts: 10, lines: 10 };
 type Room = typeof USUAL_ROOM;
 
-/** A value is shown without the keys above it, so masking has to be told them. */
+/** The keys in a field's path. A value is printed without them, but the masker needs them to recognise a secret. */
 export const keysOf = ({ segments: steps }: FieldPath): string[] =>
   steps.flatMap((step) => (typeof step === 'object' && 'key' in step ? [step.key] : []));
 

@@ -23,7 +23,7 @@ import { caveatsContent } from './run-title.ts';
 const USUAL_ROOM = { rows: 50, hosts: 10, changes: 10, causes: 8, causeLines: 4, errorLines: 14 };
 type Room = typeof USUAL_ROOM;
 
-/** The note on an incident: where each host stands after all the runs of a deployment, and what each run did. */
+/** The report on several runs of a deployment: the state of each host after them all, and what each run did. */
 export function fleetContent(store: Store, scopes: readonly Scope[], fleet: Fleet, showsAll: boolean): Draft {
   const room = roomFor(USUAL_ROOM, showsAll);
   const last = scopes.at(-1);
@@ -50,7 +50,7 @@ export function fleetContent(store: Store, scopes: readonly Scope[], fleet: Flee
   ];
 }
 
-/** Hosts that stand alike share a row. */
+/** The table of hosts. Hosts whose cells are all the same share a row. */
 function tableContent(store: Store, hosts: readonly FleetHost[], room: Room): ReportContent {
   const cellsOf = ({ state, latest, time, owed }: FleetHost) => {
     const task = latest?.summary.failure?.task ?? latest?.summary.lastTask;
@@ -100,7 +100,7 @@ function runContent(store: Store, scope: Scope, hosts: readonly HostSummary[], r
   ];
 }
 
-/** What was changed on the hosts that were left half-way. */
+/** The changes that were made on the hosts that did not finish. */
 function changesContent(run: Run, hosts: readonly HostSummary[], room: Room): ReportContent {
   const halfWay = statusOf(run) === 'ok' ? [] : hosts.filter(({ state }) => state !== 'finished');
   const changesOf = ({ changes }: HostSummary) => someOf([...new Set(changes.map(nameOf))], room.changes);

@@ -1,15 +1,15 @@
 import { pad, widthOf } from '../util/width.ts';
 
-/** How the parts of a report are written. Its methods take text that is already masked and printable. */
+/** An output format for reports: plain text or Markdown. The methods take text that is already masked and printable. */
 export interface Form {
-  /** Words from a log. */
+  /** Formats text from a log within a line. */
   inline(text: string): string;
   part(kind: 'title' | 'heading' | 'line' | 'item', text: string): string;
   block(lines: string[], language: 'text' | 'diff'): string;
   table(columns: string[], rows: string[][]): string;
 }
 
-/** A longer cell pushes the rest of its own row aside, and not the whole column. */
+/** The greatest width of a column. A longer cell shifts the rest of its own row, and does not widen the column. */
 const WIDEST_COLUMN = 50;
 
 export const PLAIN: Form = {
@@ -28,12 +28,12 @@ export const PLAIN: Form = {
   },
 };
 
-/** Longer than any run of backticks in the text, so that the text cannot close it. */
+/** A fence that is longer than any run of backticks in the text, so that the text cannot close it. */
 function fenceFor(text: string, shortest: number): string {
   return '`'.repeat((text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortest));
 }
 
-/** A bar ends a cell even inside code, and some renderers let a backslash before it undo the escape. */
+/** Escapes `|`, which ends a cell even inside code. Backslashes before it are doubled, or could undo the escape. */
 const escapeCell = (cell: string) => cell.replace(/(?<!\\)(\\*)\|/g, '$1$1\\|');
 
 export const MARKDOWN: Form = {

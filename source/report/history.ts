@@ -39,7 +39,7 @@ const TITLES: Record<FindingKind, string> = {
 
 const titleOf = (finding: Finding) => (isStale(finding) ? 'Failed when it last ran' : TITLES[finding.kind]);
 
-/** For each playbook: how its runs ended, its findings, and the grid of the tasks that have one. */
+/** The `--history` report. Each playbook gets its runs' outcomes, its findings, and a grid of the tasks with one. */
 export function historyContent(store: Store, { playbooks, findings }: History, showsAll: boolean): ReportContent {
   const room = roomFor(USUAL_ROOM, showsAll);
   if (playbooks.length === 0) return [{ kind: 'line', words: ['No task in any run matches.'] }];
@@ -126,7 +126,7 @@ function gridContent(playbook: PlaybookHistory, rows: GridRow[], room: Room): Re
     const marks = fitMarks(marksOf(row), room.cells).map(({ text }) => text);
     const times = secondsOf(row).filter((seconds) => seconds !== null);
     const name = row.task ? { name: nameOf(row.task.latest) } : 'The whole run';
-    // In brackets, so that a blank at either end shows.
+    // The marks are in brackets, so that a blank at either end can be seen.
     return [[name], [{ hosts: `[${marks.join('')}]` }], [duration(times[0] ?? null)], [duration(times.at(-1) ?? null)]];
   };
   const hidden = playbook.tasks.length - rows.length;

@@ -32,7 +32,7 @@ const USUAL_ROOM = {
 };
 type Room = typeof USUAL_ROOM;
 
-/** Where each host stands, why, and what is left to do: all that a note on an incident needs. */
+/** The `--by-host` report for one run: each host's state, the reasons, and what is left to do. */
 export function hostsContent(
   store: Store,
   scope: Scope,
@@ -64,7 +64,7 @@ export function hostsContent(
   ];
 }
 
-/** Hosts that stand alike share a row. */
+/** The table of hosts. Hosts with the same state, cells and reason share a row. */
 function tableContent({ run }: Scope, hosts: HostSummary[], room: Room): ReportContent {
   const described = hosts.map((host) => {
     const last = host.failure?.task ?? host.lastTask;
@@ -94,7 +94,7 @@ function tableContent({ run }: Scope, hosts: HostSummary[], room: Room): ReportC
     same[0].why ? [item(namesOf(same), ': ', ...same[0].why)] : [],
   );
   const columns = ['Hosts', 'State', 'Last task', 'Changes so far', 'Lost handlers'];
-  // With no playbook, an empty column would say that none was lost.
+  // If lost handlers are unknown, drop their column. An empty column would suggest that none was lost.
   const width = endingOf(run).lostHandlers() !== null ? columns.length : columns.length - 1;
   const table: ReportContent = [
     { kind: 'table', columns: columns.slice(0, width), rows: rows.map((row) => row.slice(0, width)) },

@@ -15,7 +15,7 @@ import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import type { Task } from '../store/task.ts';
 
-// What a flag that asks a question adds to the top level of the JSON. docs/json.md has the fields.
+// The fields that flags such as `--changes` and `--history` add to the top level of `--json`. See docs/reports.md.
 
 export function comparisonFields(store: Store, { before, after, changes, startsAlike }: Comparison): object {
   const side = (task: Task | null, status: string | null, duration: number | null) =>

@@ -10,12 +10,12 @@ export class JsonOutput {
   private pending = '';
   private separator = '';
 
-  /** Whether there is enough to write. */
+  /** Whether enough text has gathered to be worth writing. */
   get isFull(): boolean {
     return this.ready.length > 0 || this.pending.length > PIECE_CHARACTERS;
   }
 
-  /** Adds an object to the open list. With `list`, its last field is a list of that name, which stays open. */
+  /** Adds an object to the open list. With `list`, the object ends in a list of that name, which is left open. */
   add(fields: object, list?: string): void {
     this.pending += this.separator;
     this.addFields(fields);
@@ -23,7 +23,7 @@ export class JsonOutput {
     this.separator = list === undefined ? ',\n' : '\n';
   }
 
-  /** Ends the open list and its object, which may get more fields first. */
+  /** Closes the open list and its object. The fields of `more` are added to the object first. */
   close(more?: object): void {
     this.pending += more ? `],${stringifyJson(more).slice(1)}` : ']}';
     this.separator = ',\n';
@@ -36,7 +36,7 @@ export class JsonOutput {
     for (const pieces of all) for (const piece of pieces) yield printableJson(piece);
   }
 
-  /** Leaves out the closing brace. */
+  /** Writes an object without its closing brace. */
   private addFields(fields: object): void {
     if (!isLong(fields)) this.pending += stringifyJson(fields).slice(0, -1);
     else {
@@ -46,7 +46,7 @@ export class JsonOutput {
   }
 }
 
-/** The whole text of a long value would be copied several times on its way out. */
+/** Whether a value must be written in pieces. As one string, a long value would be copied several times. */
 function isLong(value: unknown): boolean {
   if (typeof value === 'string') return value.length > PIECE_CHARACTERS;
   if (Array.isArray(value)) return value.length > PIECE_ELEMENTS;
@@ -66,7 +66,7 @@ function* piecesOfFields(fields: object): Generator<string> {
 function* piecesOf(value: unknown): Generator<string> {
   if (!isLong(value)) yield stringifyJson(value);
   else if (typeof value === 'string') {
-    // Where a cut parts a surrogate pair, both halves are escaped, and are read back as the pair.
+    // If a cut splits a surrogate pair, both halves are escaped, and a parser reads them back as the pair.
     yield '"';
     for (let at = 0; at < value.length; at += PIECE_CHARACTERS) yield inside(value.slice(at, at + PIECE_CHARACTERS));
     yield '"';
@@ -80,5 +80,5 @@ function* piecesOf(value: unknown): Generator<string> {
   }
 }
 
-/** Without its quotes or brackets. */
+/** The JSON of a string or an array, without its outer quotes or brackets. */
 const inside = (value: string | unknown[]) => stringifyJson(value).slice(1, -1);

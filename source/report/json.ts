@@ -18,13 +18,13 @@ import { maskedFields } from './masking/json-fields.ts';
 import type { Masker } from './masking/masker.ts';
 import { plain } from '../util/sentence.ts';
 
-/** What a question adds to the top level, and the keys of its path if it is about a field. */
+/** The fields that a flag such as `--field` adds to the top level. `keys` is the path of that field, for masking. */
 export interface JsonAnswer {
   fields: object;
   keys?: readonly string[];
 }
 
-/** The whole model in pieces, so that memory does not grow with the output. docs/json.md has the fields. */
+/** The `--json` report, in pieces so that memory does not grow with the output. docs/reports.md lists the fields. */
 export async function* jsonReport(
   store: Store,
   scopes: Scope[],
@@ -46,7 +46,7 @@ export async function* jsonReport(
   yield '\n';
 }
 
-/** An object. With `list`, the parts that follow are in that field of it, up to a null. */
+/** One object of the output. With `list`, the parts that follow go into that field, until a null closes it. */
 type Part = { fields: object; list?: string } | null;
 
 async function* partsOf(store: Store, scopes: Scope[], answer: JsonAnswer): AsyncGenerator<Part> {

@@ -15,7 +15,7 @@ import type { Location } from '../store/task.ts';
 import { printable, printableLines, withoutColour } from '../util/printable.ts';
 import type { Masker } from './masking/masker.ts';
 
-/** One test case. With no `ending` it passed. */
+/** One test case. A case with no `ending` passed. */
 interface Case {
   name: string;
   seconds?: number | null;
@@ -30,7 +30,7 @@ interface Suite {
   cases: Case[];
 }
 
-/** XML parsers refuse a text of ten million bytes, and GitLab a file of 30 MB. */
+/** Longer texts are cut, since XML parsers refuse a text of ten million bytes, and GitLab a file of 30 MB. */
 const MOST_CHARACTERS = 100_000;
 
 const builder = new XMLBuilder({
@@ -65,7 +65,10 @@ export function* junitReport(store: Store, scopes: Scope[], masker: Masker | nul
   yield '</testsuites>\n';
 }
 
-/** Of cases with the same name GitLab keeps only one, which could be the one that passed. */
+/**
+ * Returns a function that makes names unique by numbering repeats. GitLab keeps only one of several cases with the same
+ * name, and that could be the one that passed.
+ */
 function numbering(): (name: string) => string {
   const counts = new Map<string, number>();
   return (name) => {
@@ -79,7 +82,7 @@ function numbering(): (name: string) => string {
   };
 }
 
-/** Makes the cases, with all of a log's text masked. */
+/** Makes the test cases, and masks all the text that comes from a log. */
 class Cases {
   constructor(private readonly masker: Masker | null) {}
 
@@ -96,7 +99,10 @@ class Cases {
     });
   }
 
-  /** What no result tells. A run that did not pass always has a case that does not, whatever the filters leave. */
+  /**
+   * The cases about the run as a whole, such as a fatal error. A run that did not pass always has a case that does not
+   * pass, even if the filters hide its failures.
+   */
   ofRun(scope: Scope): Case[] {
     const { run } = scope;
     const outcome = describeOutcome(run);
@@ -151,7 +157,10 @@ const skipped = (message: string, type: string): Case => ({
   ending: { element: 'skipped', type, message },
 });
 
-/** Jenkins and GitLab take `[[ATTACHMENT|path]]` in a test's output as an order to publish that file. */
+/**
+ * Makes text safe for the XML. `[[ATTACHMENT|path]]` is broken up, since Jenkins and GitLab take it as an order to
+ * publish that file.
+ */
 function xmlText(text: string): string {
   const half = MOST_CHARACTERS / 2;
   const cut = text.length > MOST_CHARACTERS ? `${text.slice(0, half)}\n[...]\n${text.slice(-half)}` : text;

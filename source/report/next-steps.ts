@@ -12,11 +12,12 @@ import { plural } from '../util/words.ts';
 import { fileWords } from './changes.ts';
 import { hostWords, item, type ReportContent } from './content.ts';
 
-// How the closing summary of `playbill run` begins. The user has just watched the run, and wants to know what comes next.
+// The start of the summary that `playbill run` prints at its end. The user has just watched the run, and wants to know
+// what to do next.
 
 const MOST = { tasks: 3, hosts: 5, changes: 15 };
 
-/** The tasks that still fail, in a line each. Their causes are further down. */
+/** One line for each task that still fails. The causes come later in the summary. */
 export function toFixContent(store: Store, { run }: Scope): ReportContent {
   const open = new Set(hostsToRerun(store, run));
   const failures = realFailures(run).filter(({ entry }) => open.has(run.hostName(entry)));

@@ -11,11 +11,14 @@ import { hostWords, item, type ReportContent } from './content.ts';
 
 // The parts of a report that tell which handlers and tasks the hosts still need.
 
-/** Of the runs in a report, those under which it lists what the ledger holds: the last of each deployment. */
+/** The last run of each deployment in a report. The ledger's open handlers and tasks are listed under these runs. */
 export const lastOfDeployments = (scopes: readonly Scope[]): Set<Run> =>
   new Set(new Map(scopes.map(({ run }) => [deploymentOf(run), run])).values());
 
-/** What the ledger holds is listed once. With no ledger, each run lists what it left itself. */
+/**
+ * The handlers and tasks that hosts still need. Those from the ledger are listed once, under the run for which `isLast`
+ * is true. With no ledger, each run lists what it left undone itself.
+ */
 export function owedContent(store: Store, scope: Scope, mostHosts: number, isLast: boolean): ReportContent {
   const { run } = scope;
   const all = run.record?.debts && !isLast ? [] : owedAt(store, run);

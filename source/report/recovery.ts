@@ -37,7 +37,7 @@ export function unfinishedContent(scope: Scope, mostHosts: number): ReportConten
   });
 }
 
-/** The count of each state, where that says more than the outcome does. */
+/** The number of hosts in each state, if that adds anything to the run's outcome. */
 export function statesContent(scope: Scope): ReportContent {
   const { run } = scope;
   if (statusOf(run) === 'ok' && !endingOf(run).playsNotStarted() && !run.inventory) return [];
@@ -56,7 +56,9 @@ export const remarksContent = (run: Run): ReportContent => remarksOnStates(run).
 const NO_PLAYBOOK =
   'playbill could not match the playbook to this run, so check yourself for missed tasks with a condition such as `result is changed`.';
 
-/** For the user's own recording, the safe way to go on is the same command. A narrower limit is for `y r` to explain. */
+/**
+ * The advice for the user's own recording: run the same command with `--resume`. Only `y r` offers a narrower limit.
+ */
 function resumeContent(store: Store, run: Run): ReportContent {
   if (run.isCheckMode || !jobOf(store, run).standing.includes(run)) return [];
   return [

@@ -12,7 +12,7 @@ const MOST_LINE_CHARACTERS = 500;
 
 type Part = ReportContent[number];
 
-/** With no `masker`, secrets are shown. */
+/** Renders a report as plain text or Markdown. With no `masker`, secrets are shown. */
 export function render(content: ReportContent, isMarkdown: boolean, masker: Masker | null): string {
   const form = isMarkdown ? MARKDOWN : PLAIN;
   if (masker) written(content, form, masker.learner);
@@ -60,7 +60,10 @@ function quoted({ kind, text, mostLines }: Extract<Part, { text: string }>): str
   return withoutColour(mostLines === Infinity || kind !== 'quote' ? text : bothEnds(text));
 }
 
-/** Cut at line breaks, so that no secret is left in half and unrecognised. */
+/**
+ * Keeps the start and the end of a huge text. The end starts at a line break, so that it does not start with half of a
+ * secret that would go unrecognised.
+ */
 function bothEnds(text: string): string {
   if (text.length <= MOST_QUOTED_CHARACTERS) return text;
   const half = MOST_QUOTED_CHARACTERS / 2;

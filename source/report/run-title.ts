@@ -11,7 +11,7 @@ import { minuteOf } from '../util/time.ts';
 import { duration, plural, someOf } from '../util/words.ts';
 import { item, moreContent, type ReportContent, type Words } from './content.ts';
 
-// How every report opens: what it is narrowed to, which run it is about, and what became of that run.
+// The opening of every report: the filters, the run that it is about, and that run's outcome.
 
 export function filterContent(filter: Filter): ReportContent {
   const parts = describeFilter(filter);
@@ -49,7 +49,10 @@ export function runTitle(store: Store, run: Run): Words {
   ];
 }
 
-/** The verdict on the job, since its last run may have passed though an earlier one did not; then on a platform's earlier jobs. */
+/**
+ * The verdict on the last job, whose last run may have passed though an earlier one did not. The verdicts on a
+ * platform's earlier jobs follow.
+ */
 export function jobsContent(store: Store, runs: readonly Run[]): ReportContent {
   const ofPlatforms = runs.filter(({ workflow }) => workflow?.name);
   const jobs = new Set([...runs.slice(-1), ...ofPlatforms].map((run) => jobOf(store, run)));
@@ -90,7 +93,9 @@ function jobContent(store: Store, job: JobVerdict): ReportContent {
 export const caveatsContent = (run: Run): ReportContent =>
   caveatsOf(run).map((caveat) => ({ kind: 'item', words: [{ log: caveat }] }));
 
-/** For a report that is not about failures, and must not hide that there were any. */
+/**
+ * The run's title, and a warning if it did not pass. For a report that is not about failures, but must not hide them.
+ */
 export function verdictContent(store: Store, run: Run): ReportContent {
   const warning: ReportContent = [
     { kind: 'line', words: ['The run did not pass, so this may be only a part. The plain summary tells why.'] },

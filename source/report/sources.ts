@@ -9,7 +9,7 @@ import { item, type Draft, type ReportContent, type Words } from './content.ts';
 const MOST_CANDIDATES = 5;
 const MOST_SETTINGS = 6;
 
-/** Looks up each source that a draft asks for. A report names files, and never has their text. */
+/** Fills in a draft's placeholders from the project. A report names files, and never includes their text. */
 export async function withSources(draft: Draft, project: Project, showsAll: boolean): Promise<ReportContent> {
   const parts: ReportContent = [];
   for (const part of draft) {

@@ -23,7 +23,10 @@ import { rerunContent, statesContent, unfinishedContent } from './recovery.ts';
 import { caveatsContent, jobsContent, runTitle } from './run-title.ts';
 
 const USUAL_ROOM = {
-  /** With more runs than this, all but the last and the last that failed get their outcome and first cause alone. */
+  /**
+   * With more runs than this, only a few are shown in full: the last run that failed, and the deciding runs of its job
+   * and of the last job. The others get their outcome and their first cause.
+   */
   runs: 2,
   causes: 8,
   toleratedCauses: 2,
@@ -52,7 +55,7 @@ interface Section {
 export const summary = (store: Store, scopes: Scope[], showsAll: boolean): Draft =>
   draftOf(store, scopes, showsAll, null);
 
-/** What `playbill run` prints at its end. It leads with what the user must do, or with what a dry run would change. */
+/** The summary that `playbill run` prints at its end. What to do next, or what a dry run would change, comes first. */
 export async function closingSummary(store: Store, scopes: Scope[]): Promise<Draft> {
   const leads = new Map<Scope, ReportContent>();
   for (const scope of scopes) {
@@ -79,7 +82,7 @@ function draftOf(store: Store, scopes: Scope[], showsAll: boolean, leads: Map<Sc
       tolerated: groups.filter(({ outcome }) => !isFailure(outcome)),
     };
   });
-  // No failure that was ignored or rescued takes room while a real one has none.
+  // Ignored and rescued failures are left out if there is no room for every real one.
   const dropsRealCause = sections.some((section) =>
     section.isFull ? section.real.length > room.causes : realCauses(section).length > 1,
   );
@@ -111,7 +114,7 @@ function inBrief(store: Store, section: Section): ReportContent {
   ];
 }
 
-/** With a `lead`, that and the rest of what is left to do come before the causes. */
+/** The full summary of one run. With a `lead`, that and the other things to do come before the causes. */
 function inFull(store: Store, section: Section, room: SummaryRoom, lead?: ReportContent): Draft {
   const { scope, real, tolerated, isLastOfDeployment } = section;
   const { run } = scope;
@@ -145,7 +148,7 @@ function changed(scope: Scope): ReportContent {
     : [];
 }
 
-/** A filter asks for some tasks, whether or not they failed. */
+/** Under a filter, the tasks that match, whether or not they failed. */
 function matching(scope: Scope, room: SummaryRoom): ReportContent {
   if (!scope.isNarrowed) return [];
   const { run, filter } = scope;

@@ -3,12 +3,12 @@ import { isSecretFile } from './names.ts';
 import { groupRanges, shifted, type Range } from './range.ts';
 import { isSecret } from './values.ts';
 
-// In a file whose name says that it holds secrets, they have no names of their own.
+// Finds secrets in files such as .pgpass, where only the file's name shows that the content is secret.
 
-/** A line of one word; or the last field of a line such as `host:5432:db:user:x` or `[relay]:587 user:x`. */
+/** Matches a line of one word, or the last field of a line such as `host:5432:db:user:x` or `[relay]:587 user:x`. */
 const SURE = /^[ \t]*(?:([^\s:=[#]+=*)|[^#\s][^\n=]*:([^\s:]+))[ \t\r]*$/dgm;
 
-/** Any word but a line's first, unless it is a setting. */
+/** Matches any word except the first of a line, unless the word has an `=` in it. */
 const LIKELY = /(?<=\S[ \t]{1,80}|:)["']?([^\s"':=]+)(?![^\s"':])/dg;
 
 export function findSecretsOfFile(text: string, file: string | null): Range[] {
@@ -22,14 +22,17 @@ export function findSecretsOfFile(text: string, file: string | null): Range[] {
 
 const HEADING = /^(?:--- before|\+\+\+ after)(?:: (.*))?$|^@@ -\d.*|^\\ No newline.*/gm;
 
-/** A diff as its file reads: its marks and headings are blanked, and every place in it stays the same. */
+/** Turns a diff into the text of its file, by replacing marks and headings with spaces. Offsets stay the same. */
 export const asFileText = (diff: string): string =>
   diff.replace(HEADING, (heading) => ' '.repeat(heading.length)).replace(/^[+-]/gm, ' ');
 
-/** A stretch of a key whose first line is outside the hunk. Its last line can be too short to look random. */
+/**
+ * Matches the lines of a private key whose BEGIN line is outside the hunk. The last line can be too short to look
+ * random, so it would not be found otherwise.
+ */
 const KEY_LINES = /^ +((?![\da-f]+$)[A-Za-z\d+/]{60}[A-Za-z\d+/]*=*\r?$(?:\n +[A-Za-z\d+/]+=*\r?$){0,200})/dgm;
 
-/** The same for each of a diff's files. `file` is its file, if the diff has no headings. */
+/** Finds the secrets in each secret file of a diff. `file` names the file if the diff has no headings. */
 export function findSecretsOfFiles(diff: string, file: string | null): Range[] {
   const text = asFileText(diff);
   const ranges = findSecretsOfFile(text, file);
@@ -37,7 +40,7 @@ export function findSecretsOfFiles(diff: string, file: string | null): Range[] {
     for (const range of groupRanges(KEY_LINES, text)) ranges.push(range);
   const headings = matchesOf(HEADING, diff).filter(([heading]) => /^[-+]/.test(heading));
   for (const [at, { index }] of headings.entries()) {
-    // A copy's own path is in the first heading, and its source's in the second.
+    // For the copy module, the first heading has the destination and the second has the source. Check both.
     const named = [headings[at - 1]?.[0].startsWith('-') ? headings[at - 1] : undefined, headings[at]];
     const path = named
       .map((heading) => heading?.[1]?.replace(/ \(content\)$/, ''))
@@ -48,7 +51,7 @@ export function findSecretsOfFiles(diff: string, file: string | null): Range[] {
   return ranges;
 }
 
-/** The parts of a range on each of its lines, so that a diff keeps its marks and a list its elements. */
+/** Splits a range at line breaks, so that masking leaves a diff its marks and a list its elements. */
 export const linesOf = (text: string, { start, end }: Range): Range[] =>
   matchesOf(/\S(?:.*\S)?/g, text.slice(start, end))
     .filter(([line]) => !line.startsWith('-----END '))

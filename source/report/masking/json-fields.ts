@@ -1,7 +1,7 @@
 import { asString, isObject, mapFields, type Json, type JsonObject } from '../../util/json-value.ts';
 import type { Redactor } from './redactor.ts';
 
-/** Our own words, times, and the names of hosts. */
+/** The fields that are never masked: playbill's own words, times, and the names of hosts. */
 const KEPT = new Set(
   'status kind hint started since time reason source recap recap_check host hosts delegate retry_hosts unsure_hosts state'.split(
     ' ',
@@ -14,20 +14,20 @@ const NAMES = new Set(
 );
 const DIFFS = new Set(['diff', 'extra', 'missing', 'promised', 'made']);
 
-/** What the objects above a field say of it. */
+/** What the enclosing objects tell about a field. */
 interface Outer {
   file: string | null;
   /** The keys of `--field`'s path. */
   keys: readonly string[];
 }
 
-/** An object's own `keys` are the path of its `value`. */
+/** The context for an object's fields. If the object has `keys`, they are the path of its `value`. */
 const within = ({ file, keys }: JsonObject, outer: Outer): Outer => ({
   file: asString(file) ?? outer.file,
   keys: Array.isArray(keys) ? keys.flatMap((key) => asString(key) ?? []) : outer.keys,
 });
 
-/** Masks the fields of `--json`. One that is not listed here is masked as text, so that a new field cannot leak. */
+/** Masks the fields of `--json`. A field that is not listed here is masked as text, so that a new one cannot leak. */
 export function maskedFields(fields: object, redactor: Redactor, keys: readonly string[] = []): object {
   const visit = (value: Json, field: string, outer: Outer): Json => {
     if (value === null || KEPT.has(field)) return value;

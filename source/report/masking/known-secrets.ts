@@ -1,7 +1,10 @@
 import { tryParseJson } from '../../util/json.ts';
 import type { Range } from './range.ts';
 
-/** A shorter value would be met by chance in other words, and a longer one is known by its shape or its lines. */
+/**
+ * The lengths of the secrets that are remembered. A shorter one would match other words by chance, and a longer one is
+ * recognised by its shape or line by line.
+ */
 const SHORTEST = 5;
 const LONGEST = 500;
 
@@ -15,14 +18,14 @@ function hashOfOpening(text: string, start: number): number {
 
 const isWordCharacter = (char = '') => /\w/.test(char);
 
-/** Finds values that are known to be secrets wherever they stand, in time that hardly grows with their number. */
+/** A set of known secrets, which finds them anywhere in a text. The time hardly grows with the number of secrets. */
 export class KnownSecrets {
   private readonly all = new Set<string>();
-  /** Whether any of them starts with the characters that have this hash. */
+  /** A quick filter, with a 1 at the hash of each secret's first characters. */
   private readonly openings = new Uint8Array(1 << FILTER_BITS);
   private sorted: string[] = [];
 
-  /** Takes each form that it can have: as it is, as JSON's escapes mean it or write it, and a line at a time. */
+  /** Remembers each line of a secret in every form that it can take: plain, JSON-escaped or not, and URL-encoded. */
   add(secret: string): void {
     if (this.all.has(secret)) return;
     const unescaped = secret.includes('\\') ? tryParseJson(`"${secret}"`) : undefined;
@@ -51,7 +54,10 @@ export class KnownSecrets {
     return ranges;
   }
 
-  /** Narrows the sorted list a character at a time, as a trie would. Returns `start` if none stands there. */
+  /**
+   * The end of the longest known secret that begins at `start`, or `start` if there is none. The sorted list is
+   * narrowed one character at a time, as a trie would be.
+   */
   private endOfLongest(text: string, start: number): number {
     const { sorted } = this;
     let low = 0;
@@ -60,20 +66,20 @@ export class KnownSecrets {
     for (let end = start + 1; end <= text.length; end++) {
       const at = end - start - 1;
       const code = text.charCodeAt(end - 1);
-      // Where those that are left all go on alike, as after a common prefix, there is nothing to search for.
+      // Skip the binary search if the candidate at that end already matches, as it does within a common prefix.
       if (sorted[low]?.charCodeAt(at) !== code) low = this.firstFrom(low, high, at, code);
       if (sorted[high - 1]?.charCodeAt(at) !== code) high = this.firstFrom(low, high, at, code + 1);
       const first = sorted[low];
       if (low === high || first === undefined) break;
       if (first.length > at + 1) continue;
-      // A password that is a word or a number is not hidden inside a longer one.
+      // A password that is a plain word or a number is not masked inside a longer word.
       const isInsideWord = isWordCharacter(text[start - 1]) || isWordCharacter(text[end]);
       if (!(isInsideWord && /^(?:[A-Za-z][a-z]*|\d+)$/.test(first))) longest = end;
     }
     return longest;
   }
 
-  /** The first of those from `low` to `high` whose character number `at` is `code` or above. */
+  /** The index of the first secret from `low` to `high` whose character at index `at` is `code` or above. */
   private firstFrom(low: number, high: number, at: number, code: number): number {
     while (low < high) {
       const middle = (low + high) >>> 1;
@@ -84,5 +90,5 @@ export class KnownSecrets {
   }
 }
 
-/** Half of a surrogate pair cannot be put in an address. */
+/** Replaces half of a surrogate pair, on which `encodeURIComponent` would throw. */
 const wellFormed = (text: string) => Buffer.from(text).toString();

@@ -11,22 +11,26 @@ const MASK = '********';
 
 export const MASK_NOTICE = `Likely secrets are shown as ${MASK}, with one number for each. Read this before you share it.`;
 
-/** Beside the failures and what is printed, this much of each log is searched for secrets. docs/reports.md states it. */
+/** How much of each log is searched for secrets, besides the failures and the printed text. See docs/reports.md. */
 const SEARCHED_BYTES = 5_000_000;
 
-/** Hides likely secrets. A value that is known as one from any place is hidden in every place. */
+/**
+ * Hides likely secrets. A secret is recognised by the name before it (named.ts), by its shape or its position in a
+ * command (patterns.ts), by the file that it is in (files.ts), or by looking random (random-words.ts). Once a value is
+ * recognised in one place, it is hidden everywhere.
+ */
 export class Masker extends Redactor {
   private readonly known = new KnownSecrets();
   private readonly numbers = new Map<string, number>();
-  /** A secret may be known as one only from further down, so all that will be printed goes through this first. */
+  /** The first pass, which only learns. Run all output through it first, as later text can reveal an earlier secret. */
   readonly learner: Redactor = new Learner(this.known);
 
-  /** How many different values it has masked. */
+  /** How many different values have been masked. */
   get count(): number {
     return this.numbers.size;
   }
 
-  /** Learns from all that these runs' failures and commands hold, and from the start of their logs. */
+  /** Learns the secrets in these runs' commands and failures, and in the start of their logs. */
   async learnFromRuns(runs: readonly Run[]): Promise<void> {
     for (const run of runs) {
       const { entries } = run;
@@ -46,7 +50,7 @@ export class Masker extends Redactor {
     return [...this.known.find(text), ...(isPublic ? [] : findRandomWords(text))];
   }
 
-  /** Different secrets get different marks, so that a change of one still shows. */
+  /** Masks a secret. Each different secret gets its own number, so that a diff still shows that one has changed. */
   protected replace(secret: string): string {
     const number = this.numbers.get(secret) ?? this.numbers.size + 1;
     this.numbers.set(secret, number);
@@ -64,7 +68,7 @@ export class Masker extends Redactor {
   }
 }
 
-/** Remembers secrets, and changes nothing. A random word needs no remembering, since it is found wherever it stands. */
+/** Remembers secrets, and changes nothing. Random words are not remembered, since they are recognised anywhere. */
 class Learner extends Redactor {
   constructor(private readonly known: KnownSecrets) {
     super();

@@ -3,16 +3,19 @@ import { isBareSecretWord, STEM, strengthOf, weaker, type Strength } from './nam
 import { groupRange, type Range } from './range.ts';
 import { isSecret } from './values.ts';
 
-// Secrets that follow their name in a text.
+// Finds secrets that follow their name in a text, as in `password=x` or `--token x`.
 
-/** In quotes that may themselves be escaped, as in JSON inside JSON. */
+/** Matches a quoted value. The quotes may themselves be escaped, as in JSON inside JSON. */
 const QUOTED =
   /[ub]?(?:\\"((?:[^"\\\n]|\\\\\\"|\\[^"\n]){0,4000})\\"|"((?:[^"\\\n]|\\.){0,4000})"|'((?:[^'\\\n]|\\.|''){0,4000})')/dy;
 
-/** The next pair of a connection string or a query is not part of it. */
+/** Matches an unquoted value. The match stops before the next `name=` of a connection string or a query string. */
 const bare = (most: number) =>
   new RegExp(String.raw`(?:[^\s\\;&,]|[;&,](?![\w.-]{1,80}=)|\\(?![nr"])){1,${most}}`, 'y');
-/** A value that is no secret is passed over a name at a time, so a long line of them must cost little for each. */
+/**
+ * The patterns for an unquoted value. After a weak name the limit is low, because a rejected value is scanned again
+ * from each name within it, which would make a long line slow.
+ */
 const BARE = { sure: bare(4000), likely: bare(130), doubtful: bare(130) };
 
 export interface Value extends Range {
@@ -29,21 +32,24 @@ export function valueAt(text: string, index: number, strength: Strength = 'sure'
   return end > index ? { start: index, end, isQuoted: false } : null;
 }
 
-/** The rest of a name from some place within it. The group is the part before that place. */
+/** Matches the rest of a name from any offset within it. The group captures the part before that offset. */
 const NAME_AROUND = /(?<=([\w.-]{0,80}))[\w.-]{0,80}/y;
 
 const QUOTE = String.raw`\\?["']`;
-/** `"value": ` after a name that is itself a value, as in Kubernetes, dict2items and XML. A diff can have two. */
+/**
+ * Matches `"value": ` after a name that is itself a value, as in Kubernetes, dict2items and XML. In a diff, two values
+ * can follow one name.
+ */
 const PAIR = new RegExp(
   String.raw`(?:${QUOTE})?(?:,|\\n)?\s{0,80}u?(?:${QUOTE})?(?:Parameter)?[vV]alue(?:${QUOTE})? ?[:=] *`,
   'y',
 );
 const ASSIGNMENT = new RegExp(String.raw`(?:${QUOTE}\]?)?[ \t]{0,80}(?:=>|:=|[=:](?![=:/]))[ \t]{0,80}`, 'y');
 const IN_LIST = new RegExp(String.raw`${QUOTE}, ?(?=u?${QUOTE})`, 'y');
-/** "password is x", "password for bob: x", and a router's "secret 5 x". */
+/** Matches the gap in "password is x", "password for bob: x", and a router's "secret 5 x". */
 const SPACE = /[ \t]{1,80}(?:(?:(?:for|of) [\w.@ '-]{1,60}?(?::| is)|is:?|was|to|set to|\d) +)?/y;
 
-/** An announcement, whose password fills the rest of its line: "A temporary password is generated for root@db: x". */
+/** Matches the gap in a sentence that ends in a password: "A temporary password is generated for root@db: x". */
 const ANNOUNCEMENT =
   /(?: (?:is|was|has been))? (?:generated|created|set|reset|changed)(?: (?:for|of) [\w.@%' -]{1,60})?(?: to)?: +/y;
 const LAST_WORD = /(?:[^\s\\"]|\\(?![nr])|"(?![,}\]]|$)){1,200}(?=[ \t\r]*(?:\n|\\[nr]|"|$))/y;
@@ -65,7 +71,7 @@ function endOfLine(text: string, index: number): number {
   return end < 0 ? text.length : end;
 }
 
-/** One name in a text, and what follows it. */
+/** One name in a text, such as `db_password`. Each method tries one way in which a value can follow it. */
 class Name {
   private readonly word: string;
 
@@ -105,7 +111,7 @@ class Name {
     return pattern.test(this.text.slice(end, end + 12));
   }
 
-  /** The text of its line in front of it, as far as that matters. */
+  /** The text before the name on the same line, up to 80 characters. */
   private get lead(): string {
     return /.*$/.exec(this.text.slice(Math.max(0, this.start - 80), this.start))?.[0] ?? '';
   }
@@ -114,7 +120,7 @@ class Name {
     return /(?:^|\\n)[ \t-]*$/.test(this.lead);
   }
 
-  /** Within JSON, a line ends at an escaped line break or at the closing quote. */
+  /** Extends a range to the end of its line. Within JSON, a line ends at an escaped line break or the closing quote. */
   private toEndOfLine({ start, end }: Range): Range {
     const rest = /\\n[ \t-]*$/.test(this.lead) ? /(?:[^"\\\n]|\\[^nr\n])*/y : /.*/y;
     return { start, end: this.after(rest, end) ?? end };
@@ -149,7 +155,7 @@ class Name {
     const content = text.slice(value.start, value.end);
     if (!value.isQuoted && content.endsWith(':')) return null;
     if (!text.slice(this.end, index).includes(':')) {
-      // "token" and "pass" are common in sentences and in totals, but no word is assigned to them there.
+      // "token" and "pass" are weak names in a sentence or a total. With `=` and more than digits, they name a secret.
       const isSure = isBareSecretWord(word) && !/^\d+$/.test(content);
       const secret = this.judged(isSure ? valueAt(text, index) : value, isSure ? 'sure' : own);
       // In an INI file, `name = value` runs to the end of its line. In a shell, no space would stand around the sign.
@@ -163,7 +169,7 @@ class Name {
     return this.judged(value, weaker(own));
   }
 
-  /** An option in a list of a command's words, or a name and its value in brackets. */
+  /** The value in a list: after an option, as in `["--password", "x"]`, or in a pair such as `("token", "x")`. */
   private listed(strength: Strength): Range | null {
     const index = this.after(IN_LIST);
     const value = index === null ? null : valueAt(this.text, index, strength);
@@ -181,7 +187,7 @@ class Name {
     return start === null || end === null ? null : this.judged({ start, end }, weaker(strength));
   }
 
-  /** With only a space in between, the next word is most often the next of a sentence. */
+  /** The value after a space. The next word is usually only the rest of a sentence, so it needs stronger signs. */
   private spaced(own: Strength): Range | null {
     const index = this.after(SPACE);
     const value = index === null ? null : valueAt(this.text, index, this.isOption ? own : weaker(own));
@@ -196,7 +202,10 @@ class Name {
     return this.judged(value, isSetting || (value.isQuoted && own === 'sure') ? own : weaker(own));
   }
 
-  /** `requirepass x`, or .netrc's `login bob password x`. Outside a file, "password mismatch" is a message. */
+  /**
+   * Whether the name is that of a setting, as in `requirepass x` or .netrc's `login bob password x`. Outside a file, a
+   * line such as "password mismatch" is a message.
+   */
   private isSettingsName(): boolean {
     const { lead } = this;
     const isFirst = /^[ \t#]*$/.test(lead) && (this.isInFile || !/^password$/i.test(this.word));
@@ -210,7 +219,7 @@ export function findNamedSecrets(text: string, isInFile: boolean): Range[] {
     const [rest = '', before = ''] = matchAt(NAME_AROUND, text, stem.index) ?? [];
     const end = stem.index + rest.length;
     let start = stem.index - before.length;
-    // In escaped text the `n` of a line break is no part of the name.
+    // In escaped text, the `n` of `\n` is not part of the name.
     if (text[start - 1] === '\\') start++;
     const found = new Name(text, start, end, isInFile).secrets();
     for (const range of found) ranges.push(range);

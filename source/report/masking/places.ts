@@ -4,9 +4,9 @@ import { valueAt } from './named.ts';
 import { groupRanges, type Range } from './range.ts';
 import { isPlaceholder, isSecret } from './values.ts';
 
-// Secrets that are known by their own shape, or by their place in an address or a command.
+// Finds secrets by their own shape, or by their position in a URL or a command.
 
-/** The group is the secret. */
+/** Patterns for private keys, tokens and passwords. In each, the capture group is the secret. */
 const SHAPES = [
   /-----BEGIN [A-Z\d ]*PRIVATE KEY(?: BLOCK)?-----([^]*?(?:-----END [A-Z\d ]*PRIVATE KEY(?: BLOCK)?-----|$))/dg,
   /\b((?:gh[pousr]_|github_pat_|gl[a-z]{2,4}-(?=\w*\d)|glpat-|xox[abprs]-|hv[sb]\.|[sr]k_(?:live|test)_|whsec_|AIza|dop_v1_|shpat_|dckr_pat_|pypi-AgE|AGE-SECRET-KEY-)[\w-]{16}[\w-]*)/dg,
@@ -15,27 +15,27 @@ const SHAPES = [
   // Hashes of passwords, as crypt, htpasswd, LDAP and PostgreSQL write them.
   /(\$(?:[156789y]|2[aby]|apr1|argon2\w*|pbkdf2[\w-]*)\$[\w./$=,+]{20}[\w./$=,+]*|\{S?(?:SHA\d*|MD5)\}[\w+/=]{20}[\w+/=]*|SCRAM-SHA-256\$[\w+/=:$]{20}[\w+/=:$]*|\bmd5[\da-f]{32})/dg,
   /:\/\/[^\s/:@]{0,200}:([^\s/]{1,400})@/dg,
-  // A password with a slash in it, as base64 makes them. After a port, the slash starts a path.
+  // A password in a URL with a slash in it, as base64 can have. A slash after a port number starts a path instead.
   /:\/\/[^\s/:@[]{0,200}:(?!\d*\/|[${])([^\s/@"']{1,200}\/[^\s@"']{0,200})@(?=[\w[])/dg,
-  // A user with no password is a token if it looks like one.
+  // A URL's user with no password is taken as a token if it looks like one.
   /https?:\/\/((?=[a-z_.-]{0,400}[A-Z\d])[\w.-]{12,400})@/dg,
-  // Go's and Oracle's addresses of a database, and a line of .pgpass.
+  // Database addresses in the styles of Go and Oracle, and a line of .pgpass.
   /:([^\s:/"']{1,200})@(?:tcp|unix)\(/dg,
   /(?:\b(?:sqlplus|expdp|impdp|rman|connect)(?: -\w+| target)* |:thin:)\w+\/([^\s@"'\\]+)/dg,
   /:(?:\d{4,5}|\*):(?![\da-f]{1,4}:[\da-f]{1,4}:)(?:[A-Za-z_][\w-]*|\*):[A-Za-z_][\w-]*:([^\s"':\\]+)(?![^\s"'\\])/dg,
   /\b(?:[Aa]uthorization\\?["']?(?:[:=]| (?=\\?["'])) *\\?["']?(?:[A-Za-z][\w-]{2,12} +)?|Bearer +)((?=[a-z]*[A-Z\d.~+/=_-])(?![A-Z][a-z]+\b)[\w.~+/=-]{6}[\w.~+/=-]*)/dg,
   /[?&](?:sig|[Ss]ignature|X-Amz-Signature|code)=([\w%+/=-]{16}[\w%+/=-]*)/dg,
-  // What is piped or typed into a program that asks for a password.
+  // Text that is piped into a program that asks for a password.
   /\b(?:echo|printf)(?: -[ne]+| '%s(?:\\+n)?')? \\?["']?[\w.-]{1,64}:([^\s|]{1,200}?)\\?["']? ?\|[^\n|;&]{0,100}chpasswd/dg,
   /\b(?:echo|printf)(?: -[ne]+| '%s(?:\\+n)?')? \\?["']?([^\n|;&]{1,200}?)\\?["']? ?\|[^\n|;&]{0,200}?(?:-stdin\b|\bsudo -S|\b(?:kinit|smbpasswd|realm join|cryptsetup|saslpasswd2)\b|--passphrase-fd|--with-token)/dg,
 ];
 
-/** Between two words of a command, in a line or in a list. */
+/** Matches the gap between two words of a command, whether that is written as a line or as a list. */
 const GAP = String.raw`(?:\\?["'], ?u?\\?["']| +)`;
 const WORD = String.raw`[^\s"',]{1,200}`;
 const option = (programs: string, flag: string) => String.raw`(?:${programs})\b[^\n|;&]{0,200}?[ "']${flag}`;
 
-/** What a secret follows in commands that take one by a short option or by its position, and in SQL. */
+/** The text that comes just before a secret in SQL, and in commands that take one by short option or by position. */
 const LEADING_WORDS = [
   String.raw`sshpass${GAP}-p(?:${GAP})?`,
   option(String.raw`(?:mysql|mariadb)\w*|7za?`, String.raw`-p(?=[^\s"']|["']\w)(?!ort\b)`),
@@ -60,13 +60,13 @@ const LEADING_WORDS = [
 const fromWordStart = (pattern: string, flags = '') => new RegExp(String.raw`\b(?:${pattern})`, flags);
 const LEAD_INS = LEADING_WORDS.map((pattern) => fromWordStart(pattern, 'g'));
 
-/** A user and a password with nothing else to show it: `bob:pw@host`, or after a word such as "auth" or "login". */
+/** Patterns for a user and a password: `bob:pw@host`, or `bob:pw` after a word such as "auth" or "login". */
 const LOGINS = [
   /:(?=[^\s:/@"']{6,200}@[a-z\d])(?<=(?<![\w/.-])[\w.-]{1,64}:)([^@]+)/dg,
   /\b(?:auth|login|credentials|creds|userpass)\W{1,4}[\w.@-]{1,64}:([^\s"'\\]{6,200})/dg,
 ];
 
-/** Most texts in a result are short and hold no secret, and one test tells that sooner than one for each pattern. */
+/** A text shorter than this is first tested against all patterns at once. That is quicker, as most hold no secret. */
 const SHORT_CHARACTERS = 300;
 const anyOf = (patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
 const ANY_LEAD_IN = fromWordStart(LEADING_WORDS.join('|'));

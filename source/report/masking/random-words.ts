@@ -3,9 +3,9 @@ import { memoShort } from '../../util/memo.ts';
 import { isPublicName } from './names.ts';
 import { groupRanges, merged, type Range } from './range.ts';
 
-// The third sign of a secret: a word that looks random, and is no digest, id, public key or path.
+// Finds secrets with nothing to mark them: words that look random, and are not digests, ids, public keys or paths.
 
-/** From a to z, the letters that commonly follow that letter in English and in the names of programs. */
+/** For each letter from a to z, the letters that commonly follow it in English and in the names of programs. */
 const FOLLOWERS = (
   'bcdfgiklmnprstuvwy aceilorsu acefhiklmoprstuy abcdehilmnoprsu abcdefgilmnopqrstuvwxy aefilorstu aeghilmnoprsu aeiortu ' +
   'abcdefgklmnoprstvxz aeo aeiosu adeilostuvy abdeilmopsuy acdefgiklmnopstuvy abcdfgiklmnoprstuvwx acdehilnoprstu u ' +
@@ -14,7 +14,7 @@ const FOLLOWERS = (
 
 const POINTS = { piece: 2, commonPair: -2, rarePair: 3, rarePairOfCapitals: 1 };
 
-/** Above 0 for text that was not written to be read: it breaks into many pieces, with pairs of letters that words lack. */
+/** A score that is above 0 for random text, which changes case often and has pairs of letters that words lack. */
 function randomness(word: string): number {
   let points = 0;
   for (const piece of word.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? []) {
@@ -33,7 +33,10 @@ function randomness(word: string): number {
 const SHORTEST = 12;
 const MOST_JUDGED = 200;
 
-/** `inLongWord`: it is a part between the signs of base 64, which are too far apart to be a name's. */
+/**
+ * Whether a run of letters and digits looks random. `inLongWord` allows a shorter run, because in a long word of base64
+ * the signs `+` and `/` can fall anywhere.
+ */
 function looksRandom(part: string, inLongWord: boolean): boolean {
   if (part.length < (inLongWord ? 8 : SHORTEST)) return false;
   const start = part.slice(0, MOST_JUDGED);
@@ -44,13 +47,14 @@ function looksRandom(part: string, inLongWord: boolean): boolean {
 }
 
 /**
- * The digits after a percent sign, or the letter after a backslash, are no part of the word. Here and in the other
- * patterns `x{11}x*` stands for `x{11,}`, which overflows V8's stack on a word of some megabytes.
+ * Matches a word that is long enough to be a secret. The digits after a percent sign and the letter after a backslash
+ * are not part of the word. Here and in the other patterns, `x{11}x*` is written for `x{11,}`, which overflows V8's
+ * stack on a word of some megabytes.
  */
 const WORD = /(?<!%|%[\dA-F]|\\(?=[nrt]))[A-Za-z\d][\w+/!#$^*~-]{11}[\w+/!#$^*~-]*=*/g;
 const PART = /[A-Za-z\d]+/g;
 
-/** The random stretches of one word. Each reaches as far as the ordinary words on either side of it. */
+/** The random stretches of one word. Each extends to the nearest ordinary word on either side. */
 const randomStretches = memoShort((word): readonly Range[] => {
   const stretches = [];
   let stretch: (Range & { isRandom: boolean }) | undefined;
@@ -71,7 +75,10 @@ const randomStretches = memoShort((word): readonly Range[] => {
 export const hasRandomWord = (text: string): boolean =>
   matchesOf(WORD, text).some(([word]) => randomStretches(word).length > 0);
 
-/** Digests in base 64, ssh's public keys, the ids of AWS, of requests and ULIDs, and Ansible's own marks. */
+/**
+ * Matches random words that are public: base64 digests, SSH public keys, AWS ids, request ids, ULIDs, and Ansible's own
+ * markers and temporary names.
+ */
 const PUBLIC_WORD =
   /^(?:sha\d+-|AAAA[BCE]|A[A-Z]{2}A[A-Z\d]{17}$|req[_-]|0[\dA-Z]{25}$|BECOME-SUCCESS-|ansible[-_]|tmp)/;
 const PUBLIC_BLOCK = /-----BEGIN (?:CERTIFICATE|[A-Z ]*PUBLIC KEY)[A-Z ]*-----([^-]*)/dg;

@@ -1,12 +1,12 @@
 import { matchesOf } from '../../util/matches.ts';
 
-/** Where a secret stands in a text. */
+/** The position of a secret in a text. `end` is exclusive. */
 export interface Range {
   start: number;
   end: number;
 }
 
-/** The first group that took part in a match of a pattern with the `d` flag. */
+/** The range of the first capture group that matched. The pattern must have the `d` flag. */
 export function groupRange(match: RegExpExecArray | null): Range | null {
   const [start, end] = match?.indices?.slice(1).find(Boolean) ?? [];
   return start === undefined || end === undefined ? null : { start, end };
@@ -17,7 +17,7 @@ export const groupRanges = (pattern: RegExp, text: string): Range[] =>
 
 export const shifted = ({ start, end }: Range, by: number): Range => ({ start: start + by, end: end + by });
 
-/** In order, with those that overlap made one. */
+/** Sorts ranges, and merges those that overlap. */
 export function merged(ranges: readonly Range[]): Range[] {
   const all: Range[] = [];
   for (const { start, end } of ranges.toSorted((a, b) => a.start - b.start)) {

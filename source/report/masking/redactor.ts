@@ -8,7 +8,7 @@ import { findPlacedSecrets } from './places.ts';
 import { merged, shifted, type Range } from './range.ts';
 import { isSecret } from './values.ts';
 
-/** What the keys above a value tell of it. */
+/** What the keys above a value tell about it. */
 interface Context {
   key: string;
   strength: Strength | null;
@@ -24,11 +24,11 @@ const findLabelled = (text: string, isInFile = false) => [
   ...findPlacedSecrets(text),
 ];
 
-/** Finds the secrets in each kind of thing that a report prints. What becomes of them is for a subclass to say. */
+/** Finds the secrets in each kind of thing that a report prints. A subclass decides what to do with them. */
 export abstract class Redactor {
   private readonly key = memoShort((key) => this.name(key));
 
-  /** Secrets that nothing in front of them gives away. With `isPublic`, a random word is an id or a digest. */
+  /** Finds secrets that have no name in front of them. With `isPublic`, random words are taken as ids or digests. */
   protected abstract findUnlabelled(text: string, isPublic: boolean): Range[];
   protected abstract replace(secret: string): string;
 
@@ -36,7 +36,7 @@ export abstract class Redactor {
     return this.replaced(text, [...findLabelled(text), ...this.findUnlabelled(text, false)]);
   }
 
-  /** For the name of a task or a file, which loses only what cannot be one of its words. */
+  /** Masks the name of a task or a file. Ordinary words stay, even after a word such as "password". */
   name(name: string): string {
     const isRolePrefix = ({ start }: Range) => name.slice(0, start).endsWith(' : ');
     const isWord = ({ start, end }: Range) =>
@@ -61,7 +61,7 @@ export abstract class Redactor {
     );
   }
 
-  /** `keys` are those that lead to it, for a value that is shown without them. */
+  /** Masks a JSON value. For a value that is printed without its enclosing objects, `keys` is the path to it. */
   data(value: Json, keys: readonly string[] = []): Json {
     return this.value(value, keys.reduce(below, { key: '', strength: null, file: null }));
   }
@@ -71,7 +71,7 @@ export abstract class Redactor {
     if (Array.isArray(value)) return this.list(value, context);
     const isNumber = typeof value === 'number' || typeof value === 'bigint';
     if (typeof value !== 'string' && !isNumber) return value;
-    // Colour inside a secret would hide it, and is kept only where there is none.
+    // Colour codes inside a secret would stop it from being found. They are kept only in text that has no secret.
     const text = withoutColour(String(value));
     if (context.strength && isSecret(text.trim(), context.strength)) return this.replace(text);
     const ranges = isNumber ? [] : this.findIn(text, context);
@@ -88,7 +88,7 @@ export abstract class Redactor {
   private object(object: JsonObject, outer: Context): JsonObject {
     const file = asString(object.dest ?? object.path ?? object.before_header) ?? outer.file;
     const context = { ...outer, file };
-    // The form of Kubernetes' `env`, of dict2items and of AWS's tags: the name is a value too.
+    // In Kubernetes' `env`, dict2items and AWS tags, a value's name is in a field beside it, such as `name`.
     const label = asString(
       object.name ?? object.key ?? object.option ?? object.Name ?? object.Key ?? object.ParameterKey,
     );
@@ -96,12 +96,12 @@ export abstract class Redactor {
     return mapFields(
       object,
       (child, key) => this.value(child, below(context, keyFor(key))),
-      // Few keys are anything but a plain name, and a program that reads the JSON needs those.
+      // Keys that are plain names are left alone, since a program that reads the JSON needs them.
       (key) => (/^[A-Z]?[a-z_]*$/.test(key) ? key : this.key(key)),
     );
   }
 
-  /** A command's words and an output's lines are read together, since one can name the next. */
+  /** Masks a list. Strings are searched as one text, since a command's word or an output's line can name the next. */
   private list(list: Json[], context: Context): Json[] {
     const isText = list.length > 1 && list.every((each) => typeof each === 'string');
     if (!isText || context.strength) return list.map((each) => this.value(each, context));
@@ -135,7 +135,10 @@ export abstract class Redactor {
   }
 }
 
-/** What stands under `passwords` or `credentials` may be one, unless its own key says what it is. */
+/**
+ * The context under a key. A value under `passwords` or `credentials` may be a secret too, unless its own key names
+ * something harmless, such as a user or a host.
+ */
 function below({ strength, file }: Context, key: string): Context {
   const inherited =
     strength && !isPublicName(key) && !/user|host|type|path|file|url/i.test(key) ? weaker(strength) : null;

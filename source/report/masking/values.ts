@@ -1,9 +1,9 @@
 import type { Strength } from './names.ts';
 import { hasRandomWord } from './random-words.ts';
 
-// Weighs a value against the strength of the name or place in front of it.
+// Decides whether a value is a secret, given how strongly the name or the position before it suggests one.
 
-/** What errors say after "password:" or "token:", and what settings say of one. */
+/** Words that follow "password:" or "token:" in error messages and settings, and are not secrets. */
 const STATUS_WORDS = new Set(
   (
     'yes no true false null none nil always on_create omit undefined unknown empty blank missing required invalid incorrect wrong bad ' +
@@ -13,19 +13,19 @@ const STATUS_WORDS = new Set(
   ).split(' '),
 );
 
-/** A template, a variable, a mask, a small number, a time or an address is not the secret itself. */
+/** Matches values that are not the secret itself: a template, a variable, a mask, a small number, a time or a URL. */
 const PLACEHOLDER =
   /^(?:|[^A-Za-z\d]{1,3}|\*+|\{\{.*|<[\w :<>-]+>|\[(?:REDACTED|MASKED).*|\$\{\w+\}|\$[A-Z_]+|\$REDACTED\$|\d{1,3}|\d{4}-\d\d-\d\d[T ].*|[a-z]+:\/\/.*|\w*(?:NO_LOG|NOT_LOGGING|__omit_place)\w*)$/s;
 
 const PATH = /^(?:[a-z]+:)?(?:~|\.{1,2})?\/[\w.@/-]*$|^[A-Z]:\\/;
 
-/** A word, a number, or the name of an algorithm or a version. */
+/** Matches a word, a number, or the name of an algorithm or a version. */
 const ORDINARY_PART =
   /^(?:[A-Za-z]*|\d+[a-z]{0,2}|(?:sha|md|aes|rsa|ed|[ehr]s|base|x|v|tlsv|oauth|utf|pbkdf|argon|ipv)\d+(?:id|sum)?)$/i;
-/** Such as web1, or a short digest. */
+/** Matches a part of an ordinary name, such as web1 or a short digest. */
 const NAME_PART = /^(?:[A-Za-z]*\d*|[\da-f]+|k8s|e2e)$/;
 
-/** A key in hexadecimal. In capitals, forty digits are a fingerprint of GnuPG's. */
+/** Matches a key in hexadecimal. Forty digits in capitals are left out, since they are a GnuPG fingerprint. */
 const HEX_KEY = /^(?![\dA-F]{40}$)(?=.*[a-f])(?=.*\d)[\da-f-]{24}[\da-f-]*$|^(?=.*[A-F])(?:[\dA-F]{32}|[\dA-F]{64})$/;
 
 const SHORTEST_UNSURE = 6;
