@@ -12,8 +12,8 @@ const USUAL_ROOM = { tables: 20, values: 20, hosts: 10, lines: 10 };
 type Room = typeof USUAL_ROOM;
 
 /** The keys in a field's path. A value is printed without them, but the masker needs them to recognise a secret. */
-export const keysOf = ({ segments: steps }: FieldPath): string[] =>
-  steps.flatMap((step) => (typeof step === 'object' && 'key' in step ? [step.key] : []));
+export const keysOf = ({ segments }: FieldPath): string[] =>
+  segments.flatMap((segment) => (typeof segment === 'object' && 'key' in segment ? [segment.key] : []));
 
 /** One field's values in one run, the rarest first. */
 export function fieldContent(
@@ -36,7 +36,7 @@ export function fieldContent(
 function tableContent(table: FieldTable, path: FieldPath, room: Room): ReportContent {
   const item: Words = table.item === null ? [] : [', item ', { log: table.item }];
   const values = table.groups.filter(({ lack }) => !lack);
-  const outlineOf = (group: FieldGroup): ReportContent => {
+  const groupContent = (group: FieldGroup): ReportContent => {
     const hosts = group.members.map(({ host }) => host);
     const who: Words = [`${plural(hosts.length, 'host')}: `, hostWords(hosts, room.hosts)];
     if (group.lack) {
@@ -53,8 +53,8 @@ function tableContent(table: FieldTable, path: FieldPath, room: Room): ReportCon
       kind: 'heading',
       words: [{ name: path.text }, ' in ', { name: nameOf(table.task) }, ...item, `: ${describeValues(table)}`],
     },
-    ...values.slice(0, room.values).flatMap(outlineOf),
+    ...values.slice(0, room.values).flatMap(groupContent),
     ...moreContent(values.length, room.values),
-    ...table.groups.filter(({ lack }) => lack).flatMap(outlineOf),
+    ...table.groups.filter(({ lack }) => lack).flatMap(groupContent),
   ];
 }

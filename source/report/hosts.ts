@@ -50,7 +50,7 @@ export function hostsContent(
     { kind: 'heading', words: [hosts.length > 0 ? `Hosts: ${describeStates(hosts)}` : 'There is no host to show'] },
     ...tableContent(scope, hosts, room),
     ...remarksContent(run),
-    ...(chosen ? storyContent(scope, chosen, room) : []),
+    ...(chosen ? hostResultsContent(scope, chosen, room) : []),
     ...errorsContent(run, room.errorLines),
     ...causes
       .slice(0, room.causes)
@@ -110,7 +110,7 @@ function commonContent(common: Common | undefined): ReportContent {
   ]);
 }
 
-function storyContent(scope: Scope, { host, groups }: HostSummary, room: Room): Draft {
+function hostResultsContent(scope: Scope, { host, groups }: HostSummary, room: Room): Draft {
   const { run } = scope;
   const story = storyOf(scope, host);
   const draft: Draft = groups.length > 0 ? [item('Groups: ', { name: groups.join(', ') })] : [];

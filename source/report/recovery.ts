@@ -77,9 +77,11 @@ export function rerunContent(store: Store, scope: Scope): ReportContent {
   const open = hostsToRerun(store, run);
   const { limit, command, gaps, effects } = rerunOf(run, open.filter(isWanted));
   const wider = widerLimit(store, run, isWanted);
-  const madeGood = endingOf(run).retryHosts().length - open.length;
+  const passedLater = endingOf(run).retryHosts().length - open.length;
   const content: ReportContent =
-    madeGood > 0 ? [{ kind: 'line', words: [`A later run passed on ${plural(madeGood, 'host')} of these.`] }] : [];
+    passedLater > 0
+      ? [{ kind: 'line', words: [`A later run passed on ${plural(passedLater, 'host')} of these.`] }]
+      : [];
   const howToUse = item(ADD_TO_COMMAND, ...(command === null ? [] : [` ${leadOfCommand(run)}: `, { log: command }]));
   const sentences = [
     ...[...gaps, ...effects].map((log) => [{ log }]),

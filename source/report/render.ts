@@ -15,8 +15,8 @@ type Part = ReportContent[number];
 /** Renders a report as plain text or Markdown. With no `masker`, secrets are shown. */
 export function render(content: ReportContent, isMarkdown: boolean, masker: Masker | null): string {
   const form = isMarkdown ? MARKDOWN : PLAIN;
-  if (masker) written(content, form, masker.learner);
-  const parts = written(content, form, masker);
+  if (masker) renderParts(content, form, masker.learner);
+  const parts = renderParts(content, form, masker);
   if (masker?.count)
     parts.push(form.part('line', (isMarkdown ? '' : '\n') + MASK_NOTICE.replaceAll('*', isMarkdown ? '\\*' : '*')));
   // One empty line between two parts is enough.
@@ -24,7 +24,7 @@ export function render(content: ReportContent, isMarkdown: boolean, masker: Mask
   return `${spaced.join('\n').trim()}\n`;
 }
 
-function written(content: ReportContent, form: Form, masker: Redactor | null): string[] {
+function renderParts(content: ReportContent, form: Form, masker: Redactor | null): string[] {
   const textOf = (word: LogWords) => {
     if ('hosts' in word) return word.hosts;
     const text = withoutColour('name' in word ? word.name : word.log);

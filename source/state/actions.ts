@@ -8,7 +8,7 @@ import type { Run } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
 import type { Copy } from './copying.ts';
 import type { Node } from './document/node.ts';
-import type { Holders } from './document/search.ts';
+import type { MatchingNodes } from './document/search.ts';
 import type { Movement } from './scroll.ts';
 import type {
   Answer,
@@ -80,7 +80,7 @@ export type FocusAction =
   | { type: 'moveInTime'; moment: Moment; zoom: number }
   | { type: 'highlight'; index: number }
   /** The result of the job that searches the focused document. */
-  | { type: 'holdersFound'; holders: Holders };
+  | { type: 'documentSearched'; found: MatchingNodes };
 
 /** An action on the result pane, which works from any of the four panes. */
 export type ResultCommand = { type: 'toggleJson' | 'findField' } | { type: 'nextHost'; direction: 1 | -1 };

@@ -17,7 +17,7 @@ export function availableCommands(state: RunState): Binding[] {
   const applies: Partial<Record<BindingName, boolean>> = {
     failures: hasFailures,
     changes: true,
-    overview: true,
+    hostsView: true,
     timings: isTimed,
     timeline: isTimed,
     // ARA stores a warning only in the body of its result, so bodies that are not fetched yet may have some.

@@ -3,7 +3,7 @@ import { jobOf } from '../diagnosis/jobs.ts';
 import { realFailures, statusOf } from '../diagnosis/verdict.ts';
 import type { Run } from '../store/run.ts';
 import { withStore } from './last-run.ts';
-import { goTo, land, withChangesOfDryRun, withRun } from './navigation.ts';
+import { goTo, selectOpeningRow, withChangesOfDryRun, withRun } from './navigation.ts';
 import { withBatch } from './panes/selection.ts';
 import { isUnderWay, scopeOf } from './selectors.ts';
 import { hasRun, say, type InputStatus, type MenuView, type RunState, type State } from './state.ts';
@@ -58,7 +58,7 @@ function follow(before: State): State {
   const newest = isUnderWay(state) && run.tasks().findLast((task) => scope.hasTask(task));
   if (newest) return { ...state, selection: withBatch(scope, state.selection, newest) };
   const { requested } = state.store;
-  return requested ? { ...goTo(state, requested), views: state.views } : land(state);
+  return requested ? { ...goTo(state, requested), views: state.views } : selectOpeningRow(state);
 }
 
 /** Once the input has been read, opens the run menu if the runs are not fetched yet, or else a dry run's changes. */

@@ -29,7 +29,7 @@ export function initialState(store: Store, start: Start, size: Size): State {
       isZoomed: false,
       collapsed: new Set(),
       tops: { plays: 0, tasks: 0, hosts: 0 },
-      needs: { rows: { plays: 1, tasks: 1, hosts: 1, result: 1 }, since: [] },
+      needs: { rows: { plays: 1, tasks: 1, hosts: 1, result: 1 }, key: [] },
     },
     taskList: NO_FOLDS,
     hostList: { isGrouped: false, grouping: null, progress: null, folds: new Map(), opensAll: null },

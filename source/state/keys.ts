@@ -77,7 +77,7 @@ export const COMMAND_GROUPS = {
   Views: {
     failures: { keys: ['!'], help: 'failures, grouped by cause', action: { type: 'toggleTable', query: failuresQuery } },
     changes: { keys: ['D'], help: 'changes: what each task changed, and which hosts differ', action: { type: 'toggleTable', query: changesQuery } },
-    overview: { keys: ['H'], help: 'hosts: how far each host got, with its counts', action: { type: 'toggleTable', query: hostsQuery } },
+    hostsView: { keys: ['H'], help: 'hosts: how far each host got, with its counts', action: { type: 'toggleTable', query: hostsQuery } },
     timings: { keys: ['t'], help: 'timings: where the time went', action: { type: 'toggleTable', query: timingsQuery } },
     timeline: { keys: ['L'], help: 'timeline: when each host did what, and which was slowest', action: { type: 'toggleTable', query: timelineQuery } },
     warnings: { keys: ['W'], help: 'warnings and deprecations', action: { type: 'toggleTable', query: warningsQuery } },

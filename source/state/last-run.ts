@@ -12,7 +12,7 @@ import type { Location, Task } from '../store/task.ts';
 import type { Action } from './actions.ts';
 import { initialState } from './initial-state.ts';
 import { hasRun, say, type RunState, type State, type View } from './state.ts';
-import type { Place } from './undo.ts';
+import type { Snapshot } from './undo.ts';
 
 // The last run of a huge log is read first, and shown from a store of its own. Once the whole log has been read, the
 // code here moves the user to the same place in the whole log's store.
@@ -90,7 +90,7 @@ class Twins {
     return twins;
   }
 
-  place({ filter, selection, panes, taskList, hostList, result, views }: Place): Place {
+  place({ filter, selection, panes, taskList, hostList, result, views }: Snapshot): Snapshot {
     const { play, task, entry } = selection;
     const folds = new Map(
       [...hostList.folds].map(([id, isOpen]) => [Math.sign(id) * this.entry(Math.abs(id)), isOpen]),

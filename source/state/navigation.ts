@@ -13,7 +13,7 @@ import type { Location } from '../store/task.ts';
 import { plural } from '../util/words.ts';
 import { sortedResults } from './panes/host-rows.ts';
 import { enterPane, withHostList } from './panes/reduce.ts';
-import { firstRealFailure, landing, withLocation } from './panes/selection.ts';
+import { firstRealFailure, openingSelection, withLocation } from './panes/selection.ts';
 import { NO_SEARCH, openRawLog } from './raw-log/reduce.ts';
 import { hasOneResult, newFailure, scopeOf, selectedJoined, selectedLocation } from './selectors.ts';
 import { NO_FOLDS, say, type Matches, type RunState, type State } from './state.ts';
@@ -30,15 +30,15 @@ export function withRun(state: State, run: Run): RunState {
 }
 
 /** Selects the row that the run should open on, and focuses the pane that shows it. */
-export function land(state: RunState): RunState {
-  const selected = { ...state, selection: landing(scopeOf(state), state.selection) };
+export function selectOpeningRow(state: RunState): RunState {
+  const selected = { ...state, selection: openingSelection(scopeOf(state), state.selection) };
   // If several hosts failed, a loop stays folded, since its items would push the other hosts out of a small pane.
-  const landed = hasSeveralFailures(selected) ? selected : revealSelection(selected);
-  const location = selectedLocation(landed);
+  const opened = hasSeveralFailures(selected) ? selected : revealSelection(selected);
+  const location = selectedLocation(opened);
   const hasFailed = location !== null && isFailure(state.run.entries.outcome(location.entry));
   const otherwise = fatalErrors(state.run).length > 0 ? 'result' : 'tasks';
   const focus = hasFailed ? 'hosts' : otherwise;
-  return { ...landed, panes: { ...state.panes, focus: hasOneResult(state.run) ? 'result' : focus } };
+  return { ...opened, panes: { ...state.panes, focus: hasOneResult(state.run) ? 'result' : focus } };
 }
 
 function hasSeveralFailures(state: RunState): boolean {
@@ -70,7 +70,7 @@ export function withChangesOfDryRun(state: RunState): RunState {
 /** Switches to another run. A view that applies to any run, such as the changes, is opened again for the new run. */
 export function showRun(state: State, run: Run): RunState {
   const query = state.views.find((view) => view.kind === 'table' && 'query' in view)?.query;
-  const shown = land(withRun(closeAllViews(state), run));
+  const shown = selectOpeningRow(withRun(closeAllViews(state), run));
   const isGeneral =
     query?.name === 'changes' || query?.name === 'hosts' || (query?.name === 'field' && !query.choice.tasks);
   return isGeneral ? openView(shown, queryView(query)) : withChangesOfDryRun(shown);
@@ -107,12 +107,12 @@ export function setFilter(before: RunState, change: Partial<Filter>): RunState {
   const selected = selectedLocation(state);
   const isOnFailure = selected && scope.hasLocation(selected) && isFailure(state.run.entries.outcome(selected.entry));
   if (change.hosts && isOnFailure) return state;
-  const location = change.hosts && placeOfTrouble(scope);
+  const location = change.hosts && firstFailureOrStop(scope);
   if (!location) return state.panes.isZoomed ? state : enterPane(state, 'tasks');
   return enterPane(revealSelection({ ...state, selection: withLocation(scope, state.selection, location) }), 'hosts');
 }
 
-function placeOfTrouble(scope: Scope): Location | undefined {
+function firstFailureOrStop(scope: Scope): Location | undefined {
   const stop = endingOf(scope.run)
     .unfinishedHosts()
     .find(({ host, isCertain }) => isCertain && scope.hasHostNamed(host));

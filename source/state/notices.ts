@@ -8,7 +8,7 @@ import { caveatsOf, statusOf } from '../diagnosis/verdict.ts';
 import { perRevision } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
 import { groupBy } from '../util/group-by.ts';
-import { isCommandRunning, isSettled, newFailure, runningTask } from './selectors.ts';
+import { isCommandRunning, isOutcomeKnown, newFailure, runningTask } from './selectors.ts';
 import type { RunState, Size } from './state.ts';
 
 /** Something that the user must not miss. The most urgent notices each get a row of the header. */
@@ -31,7 +31,7 @@ export const SMALLEST_WINDOW: Size = { width: 40, height: 10 };
 const MOST_NOTICES = 2;
 
 /** The notices about the present moment, which the details view does not repeat. */
-const PASSING: Notice['kind'][] = ['question', 'filters', 'newFailure', 'running', 'command'];
+const TRANSIENT: Notice['kind'][] = ['question', 'filters', 'newFailure', 'running', 'command'];
 
 const unfinishedGroups = perRevision((run) => groupUnfinished(run));
 
@@ -65,7 +65,7 @@ function allNotices(state: RunState): Notice[] {
   const parts = describeFilter(state.filter);
   const location = newFailure(state);
   const task = runningTask(state);
-  const isKnown = isSettled(state) && input.phase !== 'reading';
+  const isKnown = isOutcomeKnown(state) && input.phase !== 'reading';
   // The ledger knows what earlier runs left undone, even while this run is still going.
   const owed = groupBy(isKnown || run.record?.debts ? owedAt(store, run) : [], ({ kind }) => kind);
   const [handlers, checks] = [owed.get('handler'), owed.get('task')];
@@ -92,7 +92,7 @@ function allNotices(state: RunState): Notice[] {
 export function noticesOf(state: RunState): { shown: Notice[]; more: number } {
   const all = allNotices(state);
   const room = state.size.height > SMALLEST_WINDOW.height + 1 ? MOST_NOTICES : 1;
-  return { shown: all.slice(0, room), more: all.slice(room).filter(({ kind }) => !PASSING.includes(kind)).length };
+  return { shown: all.slice(0, room), more: all.slice(room).filter(({ kind }) => !TRANSIENT.includes(kind)).length };
 }
 
 /** The room between the header and the footer. */

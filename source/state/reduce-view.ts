@@ -13,7 +13,7 @@ import { viewSize } from './notices.ts';
 import { reduceRawLog } from './raw-log/reduce.ts';
 import { reduceRerun } from './rerun-view.ts';
 import { reduceFieldFinder } from './result-commands.ts';
-import { clamp, scrollTo, stepOf } from './scroll.ts';
+import { clamp, scrollTo, rowsMovedBy } from './scroll.ts';
 import { nameSearchOf, scopeOf } from './selectors.ts';
 import { say, type MenuView, type RunState, type TableView, type View } from './state.ts';
 import { targetAtCursor } from './targets.ts';
@@ -47,7 +47,7 @@ function reduceTable(state: RunState, view: TableView, action: FocusAction): Run
     case 'moveInTable': {
       const { movement, count, height } = action;
       const from = clamp(view.cursor, 0, count - 1);
-      const cursor = clamp(from + stepOf(movement, height), 0, count - 1);
+      const cursor = clamp(from + rowsMovedBy(movement, height), 0, count - 1);
       const shownTop = scrollTo(from, view.top, count, height);
       return withTopView(state, { ...view, cursor, top: scrollTo(cursor, shownTop, count, height) });
     }
@@ -120,7 +120,7 @@ function reduceMenu(state: RunState, view: MenuView, action: FocusAction): RunSt
       return withTopView(state, { ...view, cursor: action.index });
     case 'move': {
       if (action.movement === 'up' || action.movement === 'down') return state;
-      const step = stepOf(action.movement, viewSize(state).height);
+      const step = rowsMovedBy(action.movement, viewSize(state).height);
       return jumpTo(view.cursor + (action.movement.startsWith('wheel') ? Math.sign(step) : step));
     }
     case 'toggle': {

@@ -8,7 +8,7 @@ import { openField } from './field.ts';
 import { copyLimit, editPlace, placesFound, startEdit } from './fix.ts';
 import { inputChanged, newMenu, toggleFollowing } from './follow.ts';
 import { isLastRunOnly, NEEDS_WHOLE_LOG, needsWholeLog } from './last-run.ts';
-import { goBack, goTo, land, nextFailure, nextMatch, setFilter, showRun, withRun } from './navigation.ts';
+import { goBack, goTo, selectOpeningRow, nextFailure, nextMatch, setFilter, showRun, withRun } from './navigation.ts';
 import { reducePanes, settlePanes, withHostList } from './panes/reduce.ts';
 import { resultLoaded, withResult } from './panes/result.ts';
 import { lineFound } from './raw-log/reduce.ts';
@@ -120,7 +120,7 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
     case 'answered':
       return { ...state, answers: { ...state.answers, [action.name]: action.answer } };
     case 'runFetched':
-      return action.run === state.run ? land(state) : state;
+      return action.run === state.run ? selectOpeningRow(state) : state;
     case 'namesFound':
       if (view?.name !== 'nameFinder') return state;
       return withTopView(state, { ...view, matches: action.matches, answered: action.query });
@@ -156,7 +156,7 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
       // A table about several runs, such as a comparison, also switches the panes to the last of those runs.
       const last = action.query.runs?.(state.store).at(-1);
       const view = queryView(action.query);
-      return last ? asJump(state, openView(land(withRun(state, last)), view)) : openView(state, view);
+      return last ? asJump(state, openView(selectOpeningRow(withRun(state, last)), view)) : openView(state, view);
     }
     case 'showVariants':
       return openView(state, {

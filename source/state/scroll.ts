@@ -6,7 +6,7 @@ const ROWS_PER_NOTCH = 3;
 export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
 
 /** How many rows a movement covers in a list of this height. The number is negative for a move up. */
-export function stepOf(movement: Movement, height: number): number {
+export function rowsMovedBy(movement: Movement, height: number): number {
   const page = Math.max(1, height - 1);
   const half = Math.ceil(page / 2);
   const steps: Record<Movement, number> = {

@@ -74,7 +74,7 @@ export function answerOf<Value>(state: RunState, query: Query<Value>): Answer<Va
 export const showsSource = ({ result }: State): boolean => hasInserted(result.document);
 
 /** Whether the run's outcome can be shown. Until its end has been read, a run is neither passed nor incomplete. */
-export function isSettled({ run, store, input }: RunState): boolean {
+export function isOutcomeKnown({ run, store, input }: RunState): boolean {
   return input.phase === 'done' || endingOf(run).isOver() || run !== store.runs.at(-1);
 }
 

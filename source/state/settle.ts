@@ -7,7 +7,7 @@ import { request, say, type RunState, type Settling } from './state.ts';
 // The `X` key, which marks a host's lost handlers and tasks as dealt with. It asks about each one in turn.
 
 export function askToSettle(state: RunState, { owed: row }: Target): RunState {
-  if (!row) return say(state, `Press ${keyOf('overview')} and select a host first.`);
+  if (!row) return say(state, `Press ${keyOf('hostsView')} and select a host first.`);
   const owed = row.owed.filter(({ key }) => key !== null);
   if (owed.length > 0) return { ...state, settling: { host: row.host, owed } };
   return say(

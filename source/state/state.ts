@@ -47,9 +47,9 @@ export interface Selection {
 }
 
 /** How many rows each pane asks for. The counts only grow, until any of the values in `key` changes. */
-export interface Needs {
+export interface PaneNeeds {
   rows: Record<PaneName, number>;
-  since: readonly unknown[];
+  key: readonly unknown[];
 }
 
 export interface Panes {
@@ -58,7 +58,7 @@ export interface Panes {
   collapsed: ReadonlySet<PaneName>;
   /** The first visible row of each list. */
   tops: Record<ListPaneName, number>;
-  needs: Needs;
+  needs: PaneNeeds;
 }
 
 /** Which sections of the tasks pane are unfolded, by id. */
@@ -213,7 +213,7 @@ export type DocumentView = { kind: 'document'; document: Document } & (
 );
 
 /** A screen row of the raw log: a line number, and the row within that line once it is wrapped. */
-export interface LogPlace {
+export interface LogPosition {
   line: number;
   row: number;
 }
@@ -222,7 +222,7 @@ export interface RawLogView {
   kind: 'rawLog';
   name: 'rawLog';
   log: RawLog;
-  cursor: LogPlace;
+  cursor: LogPosition;
   /** How many rows of the screen are above the cursor. */
   offset: number;
   wraps: boolean;

@@ -11,7 +11,7 @@ import { rowAtCursor } from './document/rows.ts';
 import { viewSize } from './notices.ts';
 import { paneSize } from './panes/layout.ts';
 import { hostList } from './panes/lists.ts';
-import { mostTelling } from './panes/selection.ts';
+import { mostRelevantResult } from './panes/selection.ts';
 import { selectedNode } from './panes/task-rows.ts';
 import { openRawLog, openRawLogAt } from './raw-log/reduce.ts';
 import { logLinesOf } from './raw-log/rows.ts';
@@ -113,7 +113,9 @@ export function rawLogAtTarget(state: RunState, { location, place }: Target): Ru
 /** The result that a row refers to. For a task, that is its most relevant result. Null if there is none. */
 function resultOf({ filter }: RunState, { location }: Target): Location | null {
   const result =
-    location?.entry === 0 ? mostTelling(scopeOf({ run: location.task.run, filter }), location.task, null) : location;
+    location?.entry === 0
+      ? mostRelevantResult(scopeOf({ run: location.task.run, filter }), location.task, null)
+      : location;
   return result?.entry ? result : null;
 }
 

@@ -5,13 +5,13 @@ import { closeView } from './views.ts';
 
 // Esc undoes views, filters and jumps, starting with the most recent.
 
-export type Place = Pick<
+export type Snapshot = Pick<
   RunState,
   'run' | 'filter' | 'selection' | 'panes' | 'taskList' | 'hostList' | 'result' | 'views'
 >;
 
 export interface Jump {
-  from: Place;
+  from: Snapshot;
   /** The filter and the views just after the jump. Any that differ were set later, and so are undone first. */
   filter: Filter;
   views: string;
@@ -21,7 +21,7 @@ export type Undo = { kind: 'view' } | { kind: 'filter'; part: keyof Filter } | {
 
 const MOST_JUMPS = 100;
 
-const namesOfViews = ({ views }: Place) => views.map(({ name }) => name).join();
+const namesOfViews = ({ views }: Snapshot) => views.map(({ name }) => name).join();
 
 /**
  * Drops a result's content and keeps its cursor and folds, since a hundred large results would fill the memory. The

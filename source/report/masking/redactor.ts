@@ -4,7 +4,7 @@ import { withoutColour } from '../../util/printable.ts';
 import { asFileText, findSecretsOfFile, findSecretsOfFiles, linesOf } from './files.ts';
 import { findNamedSecrets } from './named.ts';
 import { isPublicName, strengthOf, weaker, type Strength } from './names.ts';
-import { findPlacedSecrets } from './places.ts';
+import { findSecretsByPattern } from './patterns.ts';
 import { merged, shifted, type Range } from './range.ts';
 import { isSecret } from './values.ts';
 
@@ -21,7 +21,7 @@ const FILE_TEXT = new Set(['content', 'line', 'block', 'before', 'after']);
 
 const findLabelled = (text: string, isInFile = false) => [
   ...findNamedSecrets(text, isInFile),
-  ...findPlacedSecrets(text),
+  ...findSecretsByPattern(text),
 ];
 
 /** Finds the secrets in each kind of thing that a report prints. A subclass decides what to do with them. */
@@ -63,7 +63,7 @@ export abstract class Redactor {
 
   /** Masks a JSON value. For a value that is printed without its enclosing objects, `keys` is the path to it. */
   data(value: Json, keys: readonly string[] = []): Json {
-    return this.value(value, keys.reduce(below, { key: '', strength: null, file: null }));
+    return this.value(value, keys.reduce(contextUnder, { key: '', strength: null, file: null }));
   }
 
   private value(value: Json, context: Context): Json {
@@ -95,7 +95,7 @@ export abstract class Redactor {
     const keyFor = (key: string) => (label !== null && /^(?:Parameter)?value$/i.test(key) ? label : key);
     return mapFields(
       object,
-      (child, key) => this.value(child, below(context, keyFor(key))),
+      (child, key) => this.value(child, contextUnder(context, keyFor(key))),
       // Keys that are plain names are left alone, since a program that reads the JSON needs them.
       (key) => (/^[A-Z]?[a-z_]*$/.test(key) ? key : this.key(key)),
     );
@@ -108,7 +108,7 @@ export abstract class Redactor {
     const [name = '', second = ''] = list;
     const isPair =
       list.length === 2 && !/\s/.test(name) && name.includes('_') && strengthOf(name) && !strengthOf(second);
-    if (isPair) return [name, this.value(second, below(context, name))];
+    if (isPair) return [name, this.value(second, contextUnder(context, name))];
 
     const text = list.join(context.key.endsWith('_lines') ? '\n' : ' ');
     const ranges = merged(this.findIn(text, context).flatMap((range) => linesOf(text, range)));
@@ -139,7 +139,7 @@ export abstract class Redactor {
  * The context under a key. A value under `passwords` or `credentials` may be a secret too, unless its own key names
  * something harmless, such as a user or a host.
  */
-function below({ strength, file }: Context, key: string): Context {
+function contextUnder({ strength, file }: Context, key: string): Context {
   const inherited =
     strength && !isPublicName(key) && !/user|host|type|path|file|url/i.test(key) ? weaker(strength) : null;
   return { key, file, strength: strengthOf(key) ?? inherited };

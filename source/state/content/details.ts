@@ -17,7 +17,7 @@ import { sortedNames } from '../../util/natural-order.ts';
 import { plain } from '../../util/sentence.ts';
 import { duration, plural } from '../../util/words.ts';
 import { note, paragraph, type Node } from '../document/node.ts';
-import { isSettled } from '../selectors.ts';
+import { isOutcomeKnown } from '../selectors.ts';
 import type { RunState } from '../state.ts';
 import { outcomeSoFar } from './outcome.ts';
 import { recapNodes } from './overview.ts';
@@ -31,7 +31,7 @@ export function skippedNodes(store: Store): Node[] {
 /** The content of the details view (`i`): the facts about the run, and the gathered facts of the selected host. */
 export async function detailNodes(state: RunState, host: string | null): Promise<Node[]> {
   const { store, run } = state;
-  const isOver = isSettled(state);
+  const isOver = isOutcomeKnown(state);
   const plays = joinedPlays(run);
   const tasks = plays.flatMap((play) => play.tasks);
   const size = [plural(plays.length, 'play'), plural(tasks.length, 'task'), plural(hostCount(run), 'host')];

@@ -15,7 +15,16 @@ import { fieldsOf, note, paragraph, section, type Node } from '../document/node.
 export const MOST_ITEMS = 50;
 
 /** The fields that usually hold a task's output or its error. They are shown first, in this order. */
-const ANSWERS = ['msg', 'stdout', 'stderr', 'rc', 'module_stdout', 'module_stderr', 'skip_reason', 'false_condition'];
+const MAIN_FIELDS = [
+  'msg',
+  'stdout',
+  'stderr',
+  'rc',
+  'module_stdout',
+  'module_stderr',
+  'skip_reason',
+  'false_condition',
+];
 
 /** The fields that Ansible adds to any result, and that seldom say more than the status. They are shown last. */
 const BOOKKEEPING =
@@ -25,7 +34,7 @@ const BOOKKEEPING =
 const MOST_REPEATED_CHARACTERS = 60;
 
 /** What the rest of the result pane shows, so that the fields do not repeat the cause or the diff. */
-export interface Surroundings {
+export interface FieldContext {
   cause: string | null;
   /** The results and items whose diffs are in the diff section. */
   diffOwners: ReadonlySet<Entry>;
@@ -35,12 +44,12 @@ export interface Surroundings {
 
 /** A field's sort position. Main fields of one line come before those of many, which would push them off screen. */
 function rankOf({ key = '', value, sameAs }: Node): number {
-  const answer = ANSWERS.indexOf(key);
-  if (answer >= 0 && value !== '') {
+  const mainIndex = MAIN_FIELDS.indexOf(key);
+  if (mainIndex >= 0 && value !== '') {
     const isTall = !sameAs && (typeof value === 'object' || (typeof value === 'string' && value.includes('\n')));
-    return answer + (isTall ? ANSWERS.length : 0);
+    return mainIndex + (isTall ? MAIN_FIELDS.length : 0);
   }
-  if (answer >= 0) return 101;
+  if (mainIndex >= 0) return 101;
   if (key === 'invocation') return 103;
   return sameAs || BOOKKEEPING.test(key) ? 102 : 100;
 }
@@ -60,7 +69,7 @@ function orderedFields(data: JsonObject, path: JsonPath, cause: string | null, h
 }
 
 /** The fields of one body, followed by a note on anything that was left out of it. */
-function bodyNodes(location: Location, body: Body, path: JsonPath, { cause, diffOwners }: Surroundings): Node[] {
+function bodyNodes(location: Location, body: Body, path: JsonPath, { cause, diffOwners }: FieldContext): Node[] {
   if (body.text !== undefined) return [note(`This result is shown as text: ${body.problem}.`), paragraph(body.text)];
   if (!hasFields(body)) return [paragraph(whyNoFields(location, body), body.leftOut ? 'plain' : 'dim')];
   const fields = orderedFields(body.data, path, cause, diffOwners.has(location.entry));
@@ -72,7 +81,7 @@ async function loopNodes(
   { task, entry: loop }: Location,
   shown: Entry,
   closing: Body,
-  around: Surroundings,
+  around: FieldContext,
 ): Promise<Node[]> {
   const { run } = task;
   const { entries } = run;
@@ -118,7 +127,7 @@ export async function fieldSections(
   location: Location,
   own: Body,
   culpritBody: Body,
-  around: Surroundings,
+  around: FieldContext,
 ): Promise<Node[]> {
   const { task, entry } = location;
   const { entries } = task.run;

@@ -3,7 +3,7 @@ import { didNothing, failedHosts, statusOf } from '../../diagnosis/verdict.ts';
 import type { Run, RunStatus } from '../../store/run.ts';
 import { plural } from '../../util/words.ts';
 import { isLastRunOnly } from '../last-run.ts';
-import { isSettled } from '../selectors.ts';
+import { isOutcomeKnown } from '../selectors.ts';
 import type { RunState } from '../state.ts';
 import type { Tone, TonedText } from '../tone.ts';
 
@@ -15,7 +15,7 @@ export const toneOfRun = (run: Run): Tone => (didNothing(run) ? 'warning' : RUN_
 export function outcomeSoFar(state: RunState): TonedText {
   const { run, input } = state;
   const lead = isLastRunOnly(state) ? 'last run ' : '';
-  if (isSettled(state)) return { text: lead + describeOutcome(run), tone: toneOfRun(run) };
+  if (isOutcomeKnown(state)) return { text: lead + describeOutcome(run), tone: toneOfRun(run) };
   const failed = failedHosts(run).length;
   const word = input.phase === 'live' ? (run.ending?.toUpperCase() ?? 'RUNNING') : 'READING';
   return failed > 0

@@ -24,7 +24,7 @@ import { fieldSections, MOST_ITEMS } from './fields.ts';
 const MOST_ERRORS = 20;
 const MOST_OTHER_STRETCHES = 100;
 
-const sourcePlace = (sourceOf: Locatable): Node => ({ value: null, sourceOf });
+const sourcePlaceholder = (sourceOf: Locatable): Node => ({ value: null, sourceOf });
 
 /** The Cause and Hint sections. A long cause starts with its most important lines, and the whole text follows. */
 function causeSections(label: string, remark: TonedText, cause: string, hint: string | null): Node[] {
@@ -62,7 +62,7 @@ export function errorNodes(run: Run): Node[] {
     const where = line === null ? '' : ` at log line ${line}`;
     const who = run.ending && error.line === null ? 'The job' : 'Ansible';
     const remark = { text: `${who} stopped with an error${where}`, tone: 'failed' } as const;
-    return [...causeSections('Error', remark, error.text, hintForMessage(error.text)), sourcePlace(error)];
+    return [...causeSections('Error', remark, error.text, hintForMessage(error.text)), sourcePlaceholder(error)];
   });
   if (errors.length <= MOST_ERRORS) return shown;
   return [...shown, labelled(plural(errors.length - MOST_ERRORS, 'more error'), 'failed', 'press ! to see them all.')];
@@ -84,7 +84,7 @@ export async function resultNodes(location: Location, followedItem?: Entry): Pro
   const diffs = await diffSection(run, withItems(entries, entry));
   return [
     ...causeNodes(location, body),
-    ...(cause !== null || entries.outcome(entry) === 'skipped' ? [sourcePlace(location)] : []),
+    ...(cause !== null || entries.outcome(entry) === 'skipped' ? [sourcePlaceholder(location)] : []),
     ...diffs.nodes,
     ...(await fieldSections(location, own, body, {
       cause: entries.cause(culprit),

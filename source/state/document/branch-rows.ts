@@ -5,7 +5,7 @@ import { printable, printableLines } from '../../util/printable.ts';
 import { widthOf, wrap } from '../../util/width.ts';
 import type { Stretch, Tone, TonedText } from '../tone.ts';
 import { changedWords } from './changed-words.ts';
-import { countOf, glimpseOf, listBriefly, scalarText, sizeOfText } from './glimpse.ts';
+import { countOf, summariseValue, listBriefly, scalarText, sizeOfText } from './value-summary.ts';
 import { hasChildren, jqOf, mayHoldJson, type Branch, type ParsedStrings } from './node.ts';
 
 /** One screen row of a document. The row is drawn as `lead`, then `line.slice(start, end)`, then `trail`. */
@@ -160,7 +160,7 @@ class BranchRows {
     const comma = plain(commaAfter(branch));
     if (canFold && isContainer(value)) {
       const [opening, closing] = bracketsOf(value);
-      const remark = dim(`  ${isOpen ? this.jsonHint : glimpseOf({ value })}`);
+      const remark = dim(`  ${isOpen ? this.jsonHint : summariseValue({ value })}`);
       this.addHeading(lead, ...(isOpen ? [plain(opening)] : [plain(`${opening}…${closing}`), comma]), remark);
     } else if (canFold && (!isOpen || hasChildren(branch, this.parsed))) {
       this.addHeading(lead, { text: '"…"', tone: 'string' }, comma, dim(`  ${this.summary()}`));
@@ -179,7 +179,7 @@ class BranchRows {
     if (branch.isJson)
       this.addLine([plain(margin)], { text: printable(scalarJson(branch).slice(1, -1)), tone: 'string' }, margin);
     else this.addText(value, margin);
-    for (const row of this.rows.slice(-2)) row.line += printable(branch.excerpt?.runsOn ?? '');
+    for (const row of this.rows.slice(-2)) row.line += printable(branch.excerpt?.continuation ?? '');
   }
 
   private addText(text: string, margin: string): void {
@@ -236,7 +236,7 @@ class BranchRows {
     if (branch.sameAs) return `same as ${branch.sameAs}`;
     if (branch.children) return isOpen ? '' : listBriefly(branch.children);
     if (branch.excerpt) return (value as string).slice(0, this.width);
-    if (!isOpen) return glimpseOf({ value: branch.form ? (value as string).trim() : value });
+    if (!isOpen) return summariseValue({ value: branch.form ? (value as string).trim() : value });
     return isContainer(value) ? countOf(value) : sizeOfText(String(value));
   }
 }

@@ -1,13 +1,13 @@
 import type { SectionName } from './node.ts';
 
 /** How many rows a top-level node would like. `section` is undefined if the node must not be shortened. */
-export interface Claim {
+export interface RowRequest {
   section: SectionName | undefined;
   rows: number;
 }
 
 /** The order in which sections are given rows. Each entry lets a section grow to that many rows, with its label. */
-const TURNS: [SectionName, number][] = [
+const PRIORITIES: [SectionName, number][] = [
   ['cause', 2],
   ['fields', 2],
   ['cause', 3],
@@ -31,11 +31,11 @@ const FEWEST_USEFUL_ROWS: Partial<Record<SectionName, number>> = { source: 4, di
  * How many rows each top-level node gets, so that a result's first screen shows some of its fields. The last of
  * `requests` is the Fields section. Its share only reserves room, since that section is never shortened.
  */
-export function shareRows(claims: readonly Claim[], height: number): number[] {
-  const shares = claims.map(({ section, rows }) => (section ? Math.min(1, rows) : rows));
+export function shareRows(requests: readonly RowRequest[], height: number): number[] {
+  const shares = requests.map(({ section, rows }) => (section ? Math.min(1, rows) : rows));
   let spare = height - shares.reduce((sum, share) => sum + share, 0);
-  for (const [turn, [name, most]] of TURNS.entries()) {
-    for (const [index, { section, rows }] of claims.entries()) {
+  for (const [turn, [name, most]] of PRIORITIES.entries()) {
+    for (const [index, { section, rows }] of requests.entries()) {
       if (section !== name) continue;
       const share = shares[index] ?? 0;
       // The first line of a cause is shown even where nothing else fits.

@@ -45,7 +45,7 @@ export interface Node {
    * Set on one part of a long text. If the part ends within a line, `continuation` is the next 100 characters, so that
    * a search finds a match that crosses into the next part.
    */
-  excerpt?: { firstLine: number; runsOn: string };
+  excerpt?: { firstLine: number; continuation: string };
   /** Set on a placeholder. A job finds the source of this result or error, and inserts it below the placeholder. */
   sourceOf?: Locatable;
 }
@@ -206,7 +206,7 @@ function textParts(text: string, { form = 'text', tone, oddLines }: Node): Node[
       lines > 1
         ? `lines ${grouped(firstLine)} to ${grouped(firstLine + lines - 1)}`
         : `characters ${grouped(start + 1)} to ${grouped(end)}`;
-    const excerpt = { firstLine, runsOn: endsLine ? '' : text.slice(end, end + 100) };
+    const excerpt = { firstLine, continuation: endsLine ? '' : text.slice(end, end + 100) };
     parts.push({ key, keyTone: 'dim', value, form, tone, oddLines, excerpt });
     firstLine += endsLine ? lines : lines - 1;
     start = end;

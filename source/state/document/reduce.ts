@@ -1,5 +1,5 @@
 import type { FocusAction } from '../actions.ts';
-import { clamp, scrollTo, stepOf } from '../scroll.ts';
+import { clamp, scrollTo, rowsMovedBy } from '../scroll.ts';
 import { request, say, type RunState, type Size } from '../state.ts';
 import { isFoldable, type DocumentFormat, type DocumentRow } from './branch-rows.ts';
 import { openedUpTo, ROWS_ON_REQUEST, withFold, type Document } from './document.ts';
@@ -51,7 +51,7 @@ function act(state: RunState, document: Document, { width, height }: Size, actio
   }
   switch (action.type) {
     case 'move': {
-      const step = stepOf(action.movement, height);
+      const step = rowsMovedBy(action.movement, height);
       // A move of more than one row scrolls the text along with the cursor.
       const top = Math.abs(step) > 1 ? clamp(document.top + step, 0, Math.max(0, rows.length - height)) : document.top;
       return { state, document: withCursorAt({ ...document, top }, rows[clamp(cursor + step, 0, rows.length - 1)]) };
@@ -64,8 +64,8 @@ function act(state: RunState, document: Document, { width, height }: Size, actio
     }
     case 'find':
       return { state: { ...state, findPrompt: '', matches: null }, document };
-    case 'holdersFound':
-      return searched(showMatches(document, format, action.holders));
+    case 'documentSearched':
+      return searched(showMatches(document, format, action.found));
     case 'nextMatch':
       return document.query === null ? null : searched(goToMatch(document, format, action.direction, cursor));
     case 'back':

@@ -19,7 +19,7 @@ function partHolds({ range, value, path = [], jqPrefix }: Branch, id: string): b
  * The nodes from a root down to the one with this id, as far as they exist. If the id leads into a string that holds
  * JSON, that string is parsed and added to `parsed`.
  */
-function wayTo(id: string, branches: readonly Branch[], parsed: Map<string, Json>): Branch[] {
+function nodesDownTo(id: string, branches: readonly Branch[], parsed: Map<string, Json>): Branch[] {
   for (const branch of branches) {
     if (branch.id === id) return [branch];
     const isAround = isWithin(id, branch.id);
@@ -28,7 +28,7 @@ function wayTo(id: string, branches: readonly Branch[], parsed: Map<string, Json
       const json = tryParseJson(branch.value as string);
       if (json !== undefined) parsed.set(branch.id, json);
     }
-    const rest = wayTo(id, childrenOf(branch, parsed), parsed);
+    const rest = nodesDownTo(id, childrenOf(branch, parsed), parsed);
     if (isAround || rest.length > 0) return [branch, ...rest];
   }
   return [];
@@ -37,8 +37,8 @@ function wayTo(id: string, branches: readonly Branch[], parsed: Map<string, Json
 /** Shows the JSON in the string that has this id as a tree, if there is such a string. */
 export function withParsed(document: Document, id: string): Document {
   const parsed = new Map(document.parsed);
-  const way = wayTo(`${id}${INTO_JSON}.`, document.roots, parsed);
-  return openedUpTo({ ...document, parsed }, way.slice(-1), ROWS_AT_FIRST);
+  const chain = nodesDownTo(`${id}${INTO_JSON}.`, document.roots, parsed);
+  return openedUpTo({ ...document, parsed }, chain.slice(-1), ROWS_AT_FIRST);
 }
 
 /**
@@ -47,12 +47,12 @@ export function withParsed(document: Document, id: string): Document {
  */
 export function revealed(before: Document, cursor: Document['cursor']): { document: Document; branch: Branch | null } {
   const parsed = new Map(before.parsed);
-  const way = wayTo(cursor.id, before.roots, parsed);
-  const around = way.filter(({ id }) => id !== cursor.id);
+  const chain = nodesDownTo(cursor.id, before.roots, parsed);
+  const around = chain.filter(({ id }) => id !== cursor.id);
   const folded = around.flatMap(({ id }) => (before.isOpen.get(id) ? [] : [id]));
   const opened = withChosen({ ...before, parsed, cursor }, folded, true);
   return {
-    document: openedUpTo(opened, way.slice(0, 1), ROWS_AT_FIRST),
-    branch: way.find(({ id }) => id === cursor.id) ?? null,
+    document: openedUpTo(opened, chain.slice(0, 1), ROWS_AT_FIRST),
+    branch: chain.find(({ id }) => id === cursor.id) ?? null,
   };
 }

@@ -38,11 +38,11 @@ function fitted(blocks: DocumentRow[][], { roots, chosen, parsed }: Document, fo
   const fieldsAt = roots.findIndex(
     ({ section, children }) => section === 'fields' && children?.some(({ path }) => path),
   );
-  const claims = roots.slice(0, fieldsAt + 1).map(({ section, id }, index) => ({
+  const requests = roots.slice(0, fieldsAt + 1).map(({ section, id }, index) => ({
     section: chosen.has(id) && index < fieldsAt ? undefined : section,
     rows: blocks[index]?.length ?? 0,
   }));
-  const shares = shareRows(claims, format.height);
+  const shares = shareRows(requests, format.height);
   return blocks.map((rows, index) => {
     const [root, share = Infinity] = [roots[index], shares[index]];
     if (!root || index >= fieldsAt || share >= rows.length) return rows;

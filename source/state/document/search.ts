@@ -3,7 +3,7 @@ import type { Incremental } from '../../util/incremental.ts';
 import { literalPattern, plural } from '../../util/words.ts';
 import type { DocumentFormat, DocumentRow } from './branch-rows.ts';
 import { ROWS_ON_REQUEST, roughRows, withChosen, type Document } from './document.ts';
-import { scalarText } from './glimpse.ts';
+import { scalarText } from './value-summary.ts';
 import { childrenOf, hasChildren, jqOf, type Branch } from './node.ts';
 import { cursorIndex, rowsOf, withCursorAt } from './rows.ts';
 
@@ -13,7 +13,7 @@ export interface SearchOutcome {
 }
 
 /** The nodes that must be open for the matches to show. `isWhole` is false if there are too many to show at once. */
-export interface Holders {
+export interface MatchingNodes {
   ids: string[];
   isWhole: boolean;
 }
@@ -38,7 +38,7 @@ function* mayHold(members: Iterator<Member>, has: (text: string) => boolean): In
 }
 
 /** Finds the nodes that contain a match. This is the slow half of a search, so a job runs it. */
-export function* findHolders({ roots, parsed }: Document, query: string): Incremental<Holders> {
+export function* findMatchingNodes({ roots, parsed }: Document, query: string): Incremental<MatchingNodes> {
   const pattern = literalPattern(query);
   const has = (text: string) => text.search(pattern) >= 0;
   const ids: string[] = [];
@@ -56,7 +56,7 @@ export function* findHolders({ roots, parsed }: Document, query: string): Increm
     let isWithin = has(branch.remark?.text ?? '');
     let ownRows = 0;
     if (!hasChildren(branch, parsed)) {
-      isWithin ||= has(scalarText(branch) + (branch.excerpt?.runsOn ?? ''));
+      isWithin ||= has(scalarText(branch) + (branch.excerpt?.continuation ?? ''));
       if (isWithin) ownRows = roughRows(branch);
     } else if (yield* isWorthOpening(branch)) {
       const children = childrenOf(branch, parsed);
@@ -78,7 +78,7 @@ export function* findHolders({ roots, parsed }: Document, query: string): Increm
 }
 
 /** Unfolds the nodes that contain matches, and goes to the first match at or after the cursor. */
-export function showMatches(before: Document, format: DocumentFormat, { ids, isWhole }: Holders): SearchOutcome {
+export function showMatches(before: Document, format: DocumentFormat, { ids, isWhole }: MatchingNodes): SearchOutcome {
   const { query = '', prefersData = false } = before.seeking ?? {};
   const document = { ...withChosen(before, ids, true), query, seeking: null };
   const rows = rowsOf(document, format);

@@ -8,7 +8,7 @@ import { inSlices } from '../../util/incremental.ts';
 import { literalPattern } from '../../util/words.ts';
 import { previewNodes } from '../content/preview.ts';
 import { labelled } from '../document/node.ts';
-import { findHolders } from '../document/search.ts';
+import { findMatchingNodes } from '../document/search.ts';
 import { isLastRunOnly } from '../last-run.ts';
 import { findLine } from '../raw-log/log-lines.ts';
 import { nameSearchOf } from '../selectors.ts';
@@ -112,7 +112,7 @@ export const findInDocument: Job = (state) => {
     key: [seeking, roots],
     async run(report, signal) {
       const pace = paced(signal, () => report({ type: 'say', message: 'Searching…' }));
-      report({ type: 'holdersFound', holders: await inSlices(findHolders(document, seeking.query), pace) });
+      report({ type: 'documentSearched', found: await inSlices(findMatchingNodes(document, seeking.query), pace) });
     },
   };
 };

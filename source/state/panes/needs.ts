@@ -2,7 +2,7 @@ import { isSameList } from '../../util/memo.ts';
 import { rowsOf } from '../document/rows.ts';
 import { bodySize } from '../notices.ts';
 import { isOnOverview, selectedTask } from '../selectors.ts';
-import type { ListPaneName, Needs, PaneName, RunState } from '../state.ts';
+import type { ListPaneName, PaneNeeds, PaneName, RunState } from '../state.ts';
 import { isWide } from './layout.ts';
 import { listOf } from './lists.ts';
 
@@ -13,10 +13,10 @@ import { listOf } from './lists.ts';
  * So a pane starts with what its content needs. When the content outgrows that, the pane asks for its full size in one
  * step. It keeps that size until the screen changes as a whole, as with another run, filter or window size.
  */
-export function needsOf(state: RunState): Needs {
+export function needsOf(state: RunState): PaneNeeds {
   const { run, filter, size, panes, input } = state;
-  const since = [run, filter, size, input.phase, isWide(state) || panes.focus, isOnOverview(state)];
-  const before = isSameList(since, panes.needs.since) ? panes.needs.rows : null;
+  const key = [run, filter, size, input.phase, isWide(state) || panes.focus, isOnOverview(state)];
+  const before = isSameList(key, panes.needs.key) ? panes.needs.rows : null;
   const rowsIn = (pane: PaneName, full: number) => {
     const had = before?.[pane] ?? 0;
     // No pane can get more rows than the window has, and counting those of a huge result takes time.
@@ -30,7 +30,7 @@ export function needsOf(state: RunState): Needs {
     hosts: rowsIn('hosts', filter.hosts ? 0 : run.hosts.all.length),
     result: rowsIn('result', Infinity),
   };
-  return { since, rows };
+  return { key, rows };
 }
 
 /** The rows that a list needs. An empty list needs one to say why, except the hosts pane on the overview. */

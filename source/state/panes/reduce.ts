@@ -3,14 +3,14 @@ import type { JoinedPlay } from '../../store/joined.ts';
 import { toggled } from '../../util/sets.ts';
 import type { FocusAction } from '../actions.ts';
 import { actOnDocument } from '../document/reduce.ts';
-import { clamp, scrollTo, stepOf } from '../scroll.ts';
+import { clamp, scrollTo, rowsMovedBy } from '../scroll.ts';
 import { isOnOverview, scopeOf, selectedJoined } from '../selectors.ts';
 import { NO_FOLDS, say, type HostList, type ListPaneName, type PaneName, type Panes, type RunState } from '../state.ts';
 import { foldIdOf } from './host-rows.ts';
 import { layoutOf, paneSize, panesOf } from './layout.ts';
 import { hostList, listOf, playList, taskList, type PaneList } from './lists.ts';
 import { needsOf } from './needs.ts';
-import { fitted, withPlay, withLocation, withTask } from './selection.ts';
+import { keptVisible, withPlay, withLocation, withTask } from './selection.ts';
 import { selectedNode, taskRows, withCursorShown } from './task-rows.ts';
 
 const withPanes = (state: RunState, change: Partial<Panes>): RunState => ({
@@ -32,7 +32,7 @@ export function enterPane(state: RunState, focus: PaneName): RunState {
 export function reducePanes(state: RunState, action: FocusAction): RunState | null {
   if (action.type === 'clickList') return click(state, action.pane, action.index, action.folds);
   if (action.type === 'clickText') return inResult(withPanes(state, { focus: 'result' }), action);
-  if (action.type === 'holdersFound') return inResult(state, action);
+  if (action.type === 'documentSearched') return inResult(state, action);
   const pane = (action.type === 'move' && action.pane) || state.panes.focus;
   const inPane = pane === 'result' ? inResult(state, action) : inList(state, pane, action);
   return inPane ?? onPanes(state, action);
@@ -50,7 +50,7 @@ function inResult(state: RunState, action: FocusAction): RunState | null {
 
 function inList(before: RunState, pane: ListPaneName, action: FocusAction): RunState | null {
   if (action.type !== 'move') return fold(before, pane, action);
-  const step = stepOf(action.movement, paneSize(before, pane).height);
+  const step = rowsMovedBy(action.movement, paneSize(before, pane).height);
   const state = pane === 'tasks' && !Number.isFinite(step) ? atEndOfRun(before, step) : before;
   const { items, cursor } = listOf(state, pane);
   let index = clamp(cursor + step, 0, items.length - 1);
@@ -185,7 +185,7 @@ function onPanes(state: RunState, action: FocusAction): RunState | null {
 export function settlePanes(before: RunState): RunState {
   const selected = withCursorShown({
     ...before,
-    selection: fitted(scopeOf(before), before.selection, before.isFollowing),
+    selection: keptVisible(scopeOf(before), before.selection, before.isFollowing),
   });
   const { focus, tops } = before.panes;
   const focused = panesOf(before.run).includes(focus) ? selected : withPanes(selected, { focus: 'hosts' });

@@ -38,7 +38,7 @@ export function isNameCut(state: RunState): boolean {
   return widthOf(printable(splitRole(task.name ?? '').rest)) > width - always - (hasCount ? countOfHosts : 0);
 }
 
-type Place = Pick<NonNullable<ResultPane['earlier']>, 'location' | 'document'>;
+type ShownResult = Pick<NonNullable<ResultPane['earlier']>, 'location' | 'document'>;
 
 const ITEM_PATH = /^\.results\[(\d+)\]/;
 
@@ -81,7 +81,7 @@ export function resultLoaded(
 }
 
 /** The result and the document in which the user last moved the cursor. */
-function placeIn({ location, document, earlier }: ResultPane): Place | null {
+function placeIn({ location, document, earlier }: ResultPane): ShownResult | null {
   return earlier?.shownInstead === document.cursor ? earlier : location && { location, document };
 }
 
@@ -98,7 +98,7 @@ export function followedItem(pane: ResultPane, { task, entry }: Location): Entry
  * row of the pane.
  */
 function carriedOver(
-  { location: from, document: before }: Place,
+  { location: from, document: before }: ShownResult,
   location: Location,
   nodes: Node[],
   format: DocumentFormat,

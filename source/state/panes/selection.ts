@@ -22,7 +22,7 @@ export const NO_SELECTION: Selection = {
 /** The top failed result of the first task that has a failure that was neither ignored nor rescued. */
 export function firstRealFailure(scope: Scope): Location | undefined {
   const task = scope.failures().find(({ entry }) => isFailure(scope.run.entries.outcome(entry)))?.task;
-  return task && mostTelling(scope, task, null);
+  return task && mostRelevantResult(scope, task, null);
 }
 
 /**
@@ -30,7 +30,7 @@ export function firstRealFailure(scope: Scope): Location | undefined {
  * else on the task of a fatal error. With neither, a run that passed or an ad-hoc command opens on its first task, and
  * any other run on its last.
  */
-export function landing(scope: Scope, selection: Selection): Selection {
+export function openingSelection(scope: Scope, selection: Selection): Selection {
   const { run } = scope;
   if (hasOverview(scope)) return withPlay(scope, selection, null);
   const failure = firstRealFailure(scope);
@@ -54,7 +54,7 @@ export function withPlay(scope: Scope, selection: Selection, play: JoinedPlay | 
 
 /** Selects a task and its most relevant result, which may be in another serial batch. */
 export function withTask(scope: Scope, selection: Selection, task: Task): Selection {
-  const location = mostTelling(scope, task, selection.host);
+  const location = mostRelevantResult(scope, task, selection.host);
   return { ...selection, play: location.task.play, ...location, section: null };
 }
 
@@ -67,7 +67,7 @@ export function withBatch(scope: Scope, selection: Selection, task: Task): Selec
     ...selection,
     play: task.play,
     task,
-    entry: mostTellingOf(task.run, results, selection.host),
+    entry: mostRelevantOf(task.run, results, selection.host),
     section: null,
   };
 }
@@ -76,13 +76,13 @@ export function withBatch(scope: Scope, selection: Selection, task: Task): Selec
  * The result to show for a task: that of `host`, unless another host has a worse failure. If `host` has no result, the
  * top row of the hosts pane.
  */
-export function mostTelling(scope: Scope, task: Task, host: string | null): Location {
+export function mostRelevantResult(scope: Scope, task: Task, host: string | null): Location {
   const joined = scope.joined(task);
-  const entry = joined ? mostTellingOf(task.run, sortedResults(scope, joined), host) : 0;
+  const entry = joined ? mostRelevantOf(task.run, sortedResults(scope, joined), host) : 0;
   return joined && entry ? joined.locationOf(entry) : { task, entry: 0 };
 }
 
-function mostTellingOf({ entries, hosts }: Run, results: readonly Entry[], host: string | null): Entry {
+function mostRelevantOf({ entries, hosts }: Run, results: readonly Entry[], host: string | null): Entry {
   const [worst] = results;
   if (!worst) return 0;
   const hostId = host === null ? undefined : hosts.find(host);
@@ -104,13 +104,13 @@ export function withLocation(scope: Scope, selection: Selection, { task, entry }
 }
 
 /** Moves the selection as little as possible, so that it is on something that the filters show. */
-export function fitted(scope: Scope, selection: Selection, isFollowing: boolean): Selection {
+export function keptVisible(scope: Scope, selection: Selection, isFollowing: boolean): Selection {
   const { play, task, entry } = selection;
-  if (play?.run !== scope.run) return landing(scope, selection);
+  if (play?.run !== scope.run) return openingSelection(scope, selection);
   if (!task) {
     const joined = joinedPlayOf(play);
     const isShown = !scope.isNarrowed || scope.play(joined).tasks.length > 0;
-    return isShown ? withPlay(scope, selection, joined) : landing(scope, selection);
+    return isShown ? withPlay(scope, selection, joined) : openingSelection(scope, selection);
   }
   if (scope.joined(task)) {
     // A batch that has just started has no result yet. Do not select an earlier batch's result in its place.

@@ -3,7 +3,7 @@ import type { RawLog } from '../../store/source.ts';
 import { printable } from '../../util/printable.ts';
 import { wrap } from '../../util/width.ts';
 import { plural } from '../../util/words.ts';
-import type { LogPlace } from '../state.ts';
+import type { LogPosition } from '../state.ts';
 
 const MOST_BLOCKS_KEPT = 4;
 const MOST_LINES_KEPT = 1000;
@@ -47,7 +47,7 @@ export class LogLines {
   }
 
   /** Moves by `rows`, which is negative to go up. `moved` is how far it got before it met an end of the log. */
-  step(from: LogPlace, rows: number): { place: LogPlace; moved: number } {
+  step(from: LogPosition, rows: number): { place: LogPosition; moved: number } {
     let place = { line: from.line, row: Math.min(from.row, this.lastRow(from.line)) };
     let moved = 0;
     while (moved !== rows) {
@@ -63,12 +63,12 @@ export class LogLines {
     return this.line(line).starts.length - 1;
   }
 
-  private after({ line, row }: LogPlace): LogPlace | null {
+  private after({ line, row }: LogPosition): LogPosition | null {
     if (row < this.lastRow(line)) return { line, row: row + 1 };
     return line < this.log.lineCount ? { line: line + 1, row: 0 } : null;
   }
 
-  private before({ line, row }: LogPlace): LogPlace | null {
+  private before({ line, row }: LogPosition): LogPosition | null {
     if (row > 0) return { line, row: row - 1 };
     return line > 1 ? { line: line - 1, row: this.lastRow(line - 1) } : null;
   }

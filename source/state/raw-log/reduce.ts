@@ -6,11 +6,11 @@ import { lastAtMost } from '../../util/bisect.ts';
 import { literalPattern, plural } from '../../util/words.ts';
 import type { FocusAction } from '../actions.ts';
 import { viewSize } from '../notices.ts';
-import { clamp, stepOf, type Movement } from '../scroll.ts';
+import { clamp, rowsMovedBy, type Movement } from '../scroll.ts';
 import { say, type RawLogView, type RunState, type Size } from '../state.ts';
 import { openView, topView, withTopView } from '../views.ts';
 import { MOST_LINE_BYTES } from './log-lines.ts';
-import { logLinesOf, visiblePlaces } from './rows.ts';
+import { logLinesOf, visibleRows } from './rows.ts';
 
 export const NO_SEARCH = 'There is no search yet. Press / to start one.';
 
@@ -79,7 +79,7 @@ export function reduceRawLog(state: RunState, view: RawLogView, action: FocusAct
     case 'move':
       return change(moved(view, size, action.movement));
     case 'clickText': {
-      const cursor = visiblePlaces(view, size).places[action.index];
+      const cursor = visibleRows(view, size).places[action.index];
       return cursor ? change({ cursor, offset: action.index }) : state;
     }
     case 'find':
@@ -106,9 +106,9 @@ function moved(view: RawLogView, size: Size, movement: Movement): Partial<RawLog
   if (movement === 'bottom') {
     return { cursor: lines.step({ line: view.log.lineCount, row: Infinity }, 0).place, offset: size.height - 1 };
   }
-  const step = stepOf(movement, size.height);
+  const step = rowsMovedBy(movement, size.height);
   const { place, moved: rows } = lines.step(view.cursor, step);
-  const { cursor: offset } = visiblePlaces(view, size);
+  const { cursor: offset } = visibleRows(view, size);
   // A move of more than one row scrolls the text, and the cursor keeps its place on the screen.
   return { cursor: place, offset: Math.abs(step) > 1 ? offset : clamp(offset + rows, 0, size.height - 1) };
 }

@@ -1,6 +1,6 @@
 import type { RawLog } from '../../store/source.ts';
 import { memoLast } from '../../util/memo.ts';
-import type { LogPlace, RawLogView, Size } from '../state.ts';
+import type { LogPosition, RawLogView, Size } from '../state.ts';
 import { LogLines } from './log-lines.ts';
 
 const linesOf = memoLast((log: RawLog, width: number) => new LogLines(log, width));
@@ -13,7 +13,7 @@ export function logLinesOf({ log, wraps }: RawLogView, { width }: Size): LogLine
 }
 
 /** The rows that are on the screen, and which of them has the cursor. */
-export function visiblePlaces(view: RawLogView, size: Size): { places: LogPlace[]; cursor: number } {
+export function visibleRows(view: RawLogView, size: Size): { places: LogPosition[]; cursor: number } {
   const lines = logLinesOf(view, size);
   let next = lines.step(view.cursor, -Math.min(view.offset, size.height - 1));
   const cursor = Math.abs(next.moved);

@@ -29,7 +29,7 @@ export function PanesFooter(): ReactNode {
         ...hintsOfRow(state),
         ['commands', 'menu'],
       ]}
-      lasting={[
+      trailing={[
         (nextUndo(state)?.kind === 'jump' || state.panes.isZoomed) && ['back', 'back'],
         ['close', isRunning ? 'console' : 'quit'],
       ]}

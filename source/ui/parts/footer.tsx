@@ -21,7 +21,7 @@ interface Props {
   /** The hints that come first, and are always in the same places. */
   core?: Hint[];
   /** The hints that come last. They are dropped only after all of `hints`. */
-  lasting?: Hint[];
+  trailing?: Hint[];
 }
 
 const IN_A_VIEW: Hint[] = [
@@ -39,7 +39,7 @@ const AFTER_Y: Hint[] = [
 ];
 
 /** The screen's last line: a question, the text being typed, a message, or else the hints for the keys. */
-export function Footer({ hints, core, lasting = IN_A_VIEW }: Props): ReactNode {
+export function Footer({ hints, core, trailing = IN_A_VIEW }: Props): ReactNode {
   const state = useExplorer();
   const { width } = state.size;
   if (state.chord === INTERRUPT_CHORD) {
@@ -57,12 +57,12 @@ export function Footer({ hints, core, lasting = IN_A_VIEW }: Props): ReactNode {
     return <Prompt label={label} text={state.findPrompt} width={width} />;
   }
   if (state.message) return <Message text={state.message} width={width} />;
-  if (state.chord) return <Hints hints={AFTER_Y} lasting={[]} width={width} />;
+  if (state.chord) return <Hints hints={AFTER_Y} trailing={[]} width={width} />;
   return (
     <Hints
       core={core}
       hints={hints}
-      lasting={typedText(state) === null ? lasting : [['back', 'cancel']]}
+      trailing={typedText(state) === null ? trailing : [['back', 'cancel']]}
       width={width}
     />
   );
@@ -87,7 +87,7 @@ function Message({ text, width }: { text: string; width: number }): ReactNode {
   );
 }
 
-export function Hints({ core = [], hints, lasting = [], width }: Props & { width: number }): ReactNode {
+export function Hints({ core = [], hints, trailing = [], width }: Props & { width: number }): ReactNode {
   const partsOf = (all: Hint[], rank: number) =>
     all
       .filter((hint) => hint !== false)
@@ -95,7 +95,7 @@ export function Hints({ core = [], hints, lasting = [], width }: Props & { width
       .map((part) => ({ ...part, text: `${part.key} ${part.label}` }));
   return (
     <Line>
-      {fittingParts([...partsOf(core, 1), ...partsOf(hints, 3), ...partsOf(lasting, 2)], width).map(
+      {fittingParts([...partsOf(core, 1), ...partsOf(hints, 3), ...partsOf(trailing, 2)], width).map(
         ({ key, label }, index) => (
           <Fragment key={key}>
             {index === 0 ? ' ' : '  '}

@@ -7,7 +7,7 @@ import { statusOf } from '../../diagnosis/verdict.ts';
 import { outcomeSoFar } from '../../state/content/outcome.ts';
 import { keyOf } from '../../state/keys.ts';
 import { noticesOf } from '../../state/notices.ts';
-import { isSettled, isUnderWay, runningTask } from '../../state/selectors.ts';
+import { isOutcomeKnown, isUnderWay, runningTask } from '../../state/selectors.ts';
 import type { RunState } from '../../state/state.ts';
 import type { TonedText } from '../../state/tone.ts';
 import { minuteOf } from '../../util/time.ts';
@@ -50,7 +50,7 @@ type Part = TonedText & { rank: number };
 function headlineOf(state: RunState): Part[] {
   const { run, store, input, size } = state;
   const fileName = shownText(run.source.name.replace(/\/+$/, '').replace(/.*\//, ''));
-  const check = isSettled(state) && input.phase !== 'reading' ? checkRecap(run) : null;
+  const check = isOutcomeKnown(state) && input.phase !== 'reading' ? checkRecap(run) : null;
   return [
     // A recording's name only repeats its date, so the playbook's name is shown instead.
     {

@@ -68,7 +68,7 @@ export function Menu({ view, title, count, renderRow, textOf, onSelect, targetOf
           </RowsContext>
         </Box>
       </Pane>
-      <Footer hints={hints} lasting={[['back', 'cancel']]} />
+      <Footer hints={hints} trailing={[['back', 'cancel']]} />
     </>
   );
 }

@@ -68,9 +68,9 @@ function wordsOf(state: RunState, notice: Exclude<Notice, { kind: 'running' }>):
     case 'command':
       return warning('Note', 'The command is still running.', `press ${keyOf('lend')} to type to it`);
     case 'unfinished':
-      return warning('Hosts', describeUnfinished(run, notice.groups, mostHosts), forMore('overview'));
+      return warning('Hosts', describeUnfinished(run, notice.groups, mostHosts), forMore('hostsView'));
     case 'states':
-      return warning('Hosts', notice.text, forMore('overview'));
+      return warning('Hosts', notice.text, forMore('hostsView'));
     case 'handlers':
     case 'checks': {
       const [first] = notice.owed;

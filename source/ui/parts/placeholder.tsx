@@ -26,7 +26,7 @@ export function Placeholder({
           size={{ width: size.width, height: size.height - 1 }}
         />
       </Box>
-      <Hints hints={[]} lasting={[['close', 'quit']]} width={size.width} />
+      <Hints hints={[]} trailing={[['close', 'quit']]} width={size.width} />
     </>
   );
 }

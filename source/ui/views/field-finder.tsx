@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Field } from '../../analysis/field/field-search.ts';
 import { shortHost } from '../../analysis/host-names.ts';
 import { documentOf } from '../../state/document/document.ts';
-import { glimpseOf } from '../../state/document/glimpse.ts';
+import { summariseValue } from '../../state/document/value-summary.ts';
 import { paragraph } from '../../state/document/node.ts';
 import type { FieldFinderView } from '../../state/state.ts';
 import { isContainer } from '../../util/json-as-written.ts';
@@ -59,7 +59,7 @@ function FieldRow({ field, pathWidth, width }: { field: Field; pathWidth: number
       </Span>
       <MatchContext value={null}>
         <Span tone={tone} width={width - pathWidth - 2}>
-          {glimpseOf(field)}
+          {summariseValue(field)}
         </Span>
       </MatchContext>
     </>

@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
 import { bodySize, viewSize } from '../../state/notices.ts';
-import { gutterWidth, logLinesOf, visiblePlaces } from '../../state/raw-log/rows.ts';
+import { gutterWidth, logLinesOf, visibleRows } from '../../state/raw-log/rows.ts';
 import { clamp } from '../../state/scroll.ts';
 import type { RawLogView, Size } from '../../state/state.ts';
 import type { Tone, TonedText } from '../../state/tone.ts';
@@ -77,7 +77,7 @@ function rowsOrProblem(view: RawLogView, size: Size): TonedText[][] {
 
 function rowsOf(view: RawLogView, size: Size): TonedText[][] {
   const lines = logLinesOf(view, size);
-  const { places, cursor } = visiblePlaces(view, size);
+  const { places, cursor } = visibleRows(view, size);
   const pattern = view.typed === null ? null : literalPattern(view.typed);
   return places.map(({ line, row }, index) => {
     const { text, starts } = lines.line(line);

@@ -4,7 +4,7 @@ import { describeArguments } from '../../analysis/run-arguments.ts';
 import type { Action } from '../../state/actions.ts';
 import { outcomeSoFar } from '../../state/content/outcome.ts';
 import { matchingRuns, textOfRun } from '../../state/menu-choices.ts';
-import { isSettled } from '../../state/selectors.ts';
+import { isOutcomeKnown } from '../../state/selectors.ts';
 import type { MenuView } from '../../state/state.ts';
 import type { Run } from '../../store/run.ts';
 import { minuteOf } from '../../util/time.ts';
@@ -49,7 +49,7 @@ export function RunMenu({ view }: { view: MenuView }): ReactNode {
     const lead = `${store.numberOf(run)} `.padStart(String(all.length).length + 1) + dateOf(run).padEnd(dateWidth);
     const { text, tone } = outcomeSoFar({ ...state, run });
     // A run that is not over keeps all its words, since they may tell of a failure.
-    const words = isSettled({ ...state, run }) ? shortened(text, isBrief) : text;
+    const words = isOutcomeKnown({ ...state, run }) ? shortened(text, isBrief) : text;
     const outcome = `${words.padEnd(isBrief ? 'FAILED '.length : OUTCOME_WIDTH)} `.slice(0, width - lead.length);
     const name = [nameOfRun(run), describeArguments(run)].filter(Boolean).join(' ');
     return (

@@ -7,7 +7,7 @@ import { hostsQuery } from '../../../analysis/queries.ts';
 import type { Scope } from '../../../analysis/scope.ts';
 import { headline } from '../../../diagnosis/cause/excerpt.ts';
 import type { Action } from '../../../state/actions.ts';
-import { isSettled, scopeOf } from '../../../state/selectors.ts';
+import { isOutcomeKnown, scopeOf } from '../../../state/selectors.ts';
 import type { TableView } from '../../../state/state.ts';
 import { labelledText, type Paragraph } from '../../../state/tone.ts';
 import { COUNTERS, hostLabel, type Run } from '../../../store/run.ts';
@@ -33,7 +33,7 @@ export function Hosts({ view }: { view: TableView }): ReactNode {
   const state = useExplorer();
   const { run, size } = state;
   const { value: hosts = NO_HOSTS, status } = useQuery(hostsQuery);
-  const [scope, isRunOver] = [scopeOf(state), isSettled(state)];
+  const [scope, isRunOver] = [scopeOf(state), isOutcomeKnown(state)];
   const orders = ordersOf(run.inventory !== null);
   const order = orders[view.order % orders.length] ?? 'worst first';
   const rows = useMemo(() => rowsOf(scope, hosts, order, view.unfolded), [scope, hosts, order, view.unfolded]);

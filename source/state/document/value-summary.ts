@@ -43,7 +43,7 @@ export function listBriefly(members: readonly Valued[]): string {
 }
 
 /** Any value on one line: `3 keys {a: 1, b: {…}, c: x}`, or `20 lines: the first of them…`. */
-export function glimpseOf(member: Valued): string {
+export function summariseValue(member: Valued): string {
   const { value } = member;
   const text = asString(value) ?? '';
   if (text.length > MOST_CHARACTERS || text.trimEnd().includes('\n'))

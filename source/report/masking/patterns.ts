@@ -72,7 +72,7 @@ const anyOf = (patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => so
 const ANY_LEAD_IN = fromWordStart(LEADING_WORDS.join('|'));
 const ANY_PATTERN = anyOf([...SHAPES, ANY_LEAD_IN, ...LOGINS]);
 
-export const findPlacedSecrets = memoShort((text): readonly Range[] => {
+export const findSecretsByPattern = memoShort((text): readonly Range[] => {
   if (text.length < SHORT_CHARACTERS && !ANY_PATTERN.test(text)) return [];
   const valueOf = ({ start, end }: Range) => text.slice(start, end);
   const led = (ANY_LEAD_IN.test(text) ? LEAD_INS : [])
