@@ -37,7 +37,7 @@ export function unfinishedContent(scope: Scope, mostHosts: number): ReportConten
   });
 }
 
-/** The count of each state, where that says more than the outcome does. */
+/** The number of hosts in each state, if that adds anything to the run's outcome. */
 export function statesContent(scope: Scope): ReportContent {
   const { run } = scope;
   if (statusOf(run) === 'ok' && !endingOf(run).playsNotStarted() && !run.inventory) return [];
@@ -56,7 +56,9 @@ export const remarksContent = (run: Run): ReportContent => remarksOnStates(run).
 const NO_PLAYBOOK =
   'playbill could not match the playbook to this run, so check yourself for missed tasks with a condition such as `result is changed`.';
 
-/** For the user's own recording, the safe way to go on is the same command. A narrower limit is for `y r` to explain. */
+/**
+ * The advice for the user's own recording: run the same command with `--resume`. Only `y r` offers a narrower limit.
+ */
 function resumeContent(store: Store, run: Run): ReportContent {
   if (run.isCheckMode || !jobOf(store, run).standing.includes(run)) return [];
   return [
@@ -75,9 +77,11 @@ export function rerunContent(store: Store, scope: Scope): ReportContent {
   const open = hostsToRerun(store, run);
   const { limit, command, gaps, effects } = rerunOf(run, open.filter(isWanted));
   const wider = widerLimit(store, run, isWanted);
-  const madeGood = endingOf(run).retryHosts().length - open.length;
+  const passedLater = endingOf(run).retryHosts().length - open.length;
   const content: ReportContent =
-    madeGood > 0 ? [{ kind: 'line', words: [`A later run passed on ${plural(madeGood, 'host')} of these.`] }] : [];
+    passedLater > 0
+      ? [{ kind: 'line', words: [`A later run passed on ${plural(passedLater, 'host')} of these.`] }]
+      : [];
   const howToUse = item(ADD_TO_COMMAND, ...(command === null ? [] : [` ${leadOfCommand(run)}: `, { log: command }]));
   const sentences = [
     ...[...gaps, ...effects].map((log) => [{ log }]),

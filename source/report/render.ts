@@ -12,11 +12,11 @@ const MOST_LINE_CHARACTERS = 500;
 
 type Part = ReportContent[number];
 
-/** With no `masker`, secrets are shown. */
+/** Renders a report as plain text or Markdown. With no `masker`, secrets are shown. */
 export function render(content: ReportContent, isMarkdown: boolean, masker: Masker | null): string {
   const form = isMarkdown ? MARKDOWN : PLAIN;
-  if (masker) written(content, form, masker.learner);
-  const parts = written(content, form, masker);
+  if (masker) renderParts(content, form, masker.learner);
+  const parts = renderParts(content, form, masker);
   if (masker?.count)
     parts.push(form.part('line', (isMarkdown ? '' : '\n') + MASK_NOTICE.replaceAll('*', isMarkdown ? '\\*' : '*')));
   // One empty line between two parts is enough.
@@ -24,7 +24,7 @@ export function render(content: ReportContent, isMarkdown: boolean, masker: Mask
   return `${spaced.join('\n').trim()}\n`;
 }
 
-function written(content: ReportContent, form: Form, masker: Redactor | null): string[] {
+function renderParts(content: ReportContent, form: Form, masker: Redactor | null): string[] {
   const textOf = (word: LogWords) => {
     if ('hosts' in word) return word.hosts;
     const text = withoutColour('name' in word ? word.name : word.log);
@@ -60,7 +60,10 @@ function quoted({ kind, text, mostLines }: Extract<Part, { text: string }>): str
   return withoutColour(mostLines === Infinity || kind !== 'quote' ? text : bothEnds(text));
 }
 
-/** Cut at line breaks, so that no secret is left in half and unrecognised. */
+/**
+ * Keeps the start and the end of a huge text. The end starts at a line break, so that it does not start with half of a
+ * secret that would go unrecognised.
+ */
 function bothEnds(text: string): string {
   if (text.length <= MOST_QUOTED_CHARACTERS) return text;
   const half = MOST_QUOTED_CHARACTERS / 2;

@@ -3,7 +3,7 @@ import { jobOf } from '../diagnosis/jobs.ts';
 import { realFailures, statusOf } from '../diagnosis/verdict.ts';
 import type { Run } from '../store/run.ts';
 import { withStore } from './last-run.ts';
-import { goTo, land, withChangesOfDryRun, withRun } from './navigation.ts';
+import { goTo, selectOpeningRow, withChangesOfDryRun, withRun } from './navigation.ts';
 import { withBatch } from './panes/selection.ts';
 import { isUnderWay, scopeOf } from './selectors.ts';
 import { hasRun, say, type InputStatus, type MenuView, type RunState, type State } from './state.ts';
@@ -26,14 +26,20 @@ export function inputChanged(before: State, input: InputStatus): State {
   return hasJustEnded && hasRun(state) ? { ...openFirstView(state), isFollowing: false } : state;
 }
 
-/** The failures that a followed file already held are no news. All that come through a pipe are. */
+/**
+ * The last failure that should not be announced as new. The failures that a followed file already held are not
+ * announced, but every failure that comes through a pipe is.
+ */
 function backlogOf({ store }: State, { phase, isFollowedFile, writer }: InputStatus): number | null {
   const run = store.runs.at(-1);
   if (phase !== 'live' || !run) return null;
   return isFollowedFile && !writer ? (realFailures(run).at(-1)?.entry ?? 0) : 0;
 }
 
-/** The run that was asked for; else the newest of a live input; else the one that speaks for the job that failed last. */
+/**
+ * The run to open: the one that the user asked for, or else the newest run of a live input. Otherwise, the run that
+ * decides the verdict of the last job that failed, or of the last job if none failed.
+ */
 function runToShow({ store, start, input }: State): Run | undefined {
   if (start.run !== null) return store.runs[start.run - 1];
   const isLive = input.phase === 'live' || (input.isFollowedFile && input.phase !== 'done');
@@ -52,10 +58,10 @@ function follow(before: State): State {
   const newest = isUnderWay(state) && run.tasks().findLast((task) => scope.hasTask(task));
   if (newest) return { ...state, selection: withBatch(scope, state.selection, newest) };
   const { requested } = state.store;
-  return requested ? { ...goTo(state, requested), views: state.views } : land(state);
+  return requested ? { ...goTo(state, requested), views: state.views } : selectOpeningRow(state);
 }
 
-/** Once all input is there, opens the run menu if the runs are only listed so far, or the changes of a dry run. */
+/** Once the input has been read, opens the run menu if the runs are not fetched yet, or else a dry run's changes. */
 function openFirstView(state: RunState): RunState {
   const { start, store } = state;
   if (store.runs.at(-1)?.fetch && start.run === null && !start.query?.runs)

@@ -8,7 +8,7 @@ import { openField } from './field.ts';
 import { copyLimit, editPlace, placesFound, startEdit } from './fix.ts';
 import { inputChanged, newMenu, toggleFollowing } from './follow.ts';
 import { isLastRunOnly, NEEDS_WHOLE_LOG, needsWholeLog } from './last-run.ts';
-import { goBack, goTo, land, nextFailure, nextMatch, setFilter, showRun, withRun } from './navigation.ts';
+import { goBack, goTo, selectOpeningRow, nextFailure, nextMatch, setFilter, showRun, withRun } from './navigation.ts';
 import { reducePanes, settlePanes, withHostList } from './panes/reduce.ts';
 import { resultLoaded, withResult } from './panes/result.ts';
 import { lineFound } from './raw-log/reduce.ts';
@@ -32,13 +32,13 @@ import {
   withTopView,
 } from './views.ts';
 
-/** The only way in which the state changes. It starts no work: the jobs do that, by looking at the new state. */
+/** Makes the next state, and is the only way to change it. No work starts here: the jobs look at the new state. */
 export function reduce(state: State, action: Action): State {
   try {
     const next = reduceBasic(state, action);
     return hasRun(next) ? settlePanes(next) : next;
   } catch (error) {
-    // Such as a log that has been overwritten under the raw log.
+    // For example, the file was overwritten while the raw log was showing it.
     if (error instanceof UserError) return say(state, error.message);
     throw error;
   }
@@ -120,7 +120,7 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
     case 'answered':
       return { ...state, answers: { ...state.answers, [action.name]: action.answer } };
     case 'runFetched':
-      return action.run === state.run ? land(state) : state;
+      return action.run === state.run ? selectOpeningRow(state) : state;
     case 'namesFound':
       if (view?.name !== 'nameFinder') return state;
       return withTopView(state, { ...view, matches: action.matches, answered: action.query });
@@ -141,7 +141,7 @@ function reduceJob(state: RunState, action: JobAction | Command | FocusAction): 
   }
 }
 
-/** These leave the selection to the input that is still coming. */
+/** Whether the selection keeps following new input after this action. */
 function keepsFollowing(action: Command | FocusAction): boolean {
   if (action.type === 'toggleDocument') return action.name === 'help';
   return ['toggleFollowing', 'back', 'zoom', 'collapse', 'wrap'].includes(action.type);
@@ -153,10 +153,10 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
     case 'toggleTable':
       return toggleChangesOfComparison(state, action.query) ?? toggleTable(state, action.query);
     case 'openTable': {
-      // A table about several runs shows the last of them.
+      // A table about several runs, such as a comparison, also switches the panes to the last of those runs.
       const last = action.query.runs?.(state.store).at(-1);
       const view = queryView(action.query);
-      return last ? asJump(state, openView(land(withRun(state, last)), view)) : openView(state, view);
+      return last ? asJump(state, openView(selectOpeningRow(withRun(state, last)), view)) : openView(state, view);
     }
     case 'showVariants':
       return openView(state, {
@@ -218,7 +218,7 @@ function reduceCommand(state: RunState, action: Command | FocusAction): State {
   }
 }
 
-/** The view on top has the first claim, or with no view the panes. */
+/** Passes an action to the top view, or to the panes if no view is open. If they ignore it, a default applies. */
 function reduceFocused(state: RunState, action: FocusAction): RunState {
   const view = topView(state);
   const next = view ? reduceView(state, view, action) : reducePanes(state, action);
@@ -231,7 +231,7 @@ function reduceFocused(state: RunState, action: FocusAction): RunState {
   return action.type === 'back' ? goBack(state) : state;
 }
 
-/** In a comparison, `D` is about both runs. */
+/** In a comparison of two runs, `D` compares their changes. Returns null where `D` has its usual meaning. */
 function toggleChangesOfComparison(state: RunState, asked: TableQuery): RunState | null {
   const view = topView(state);
   if (asked.name !== 'changes' || view?.kind !== 'table' || !('query' in view)) return null;

@@ -17,7 +17,7 @@ import { sortedNames } from '../../util/natural-order.ts';
 import { plain } from '../../util/sentence.ts';
 import { duration, plural } from '../../util/words.ts';
 import { note, paragraph, type Node } from '../document/node.ts';
-import { isSettled } from '../selectors.ts';
+import { isOutcomeKnown } from '../selectors.ts';
 import type { RunState } from '../state.ts';
 import { outcomeSoFar } from './outcome.ts';
 import { recapNodes } from './overview.ts';
@@ -28,10 +28,10 @@ export function skippedNodes(store: Store): Node[] {
   return texts.length > 0 ? [{ key: 'Files that were skipped', value: texts.join('\n'), form: 'text' }] : [];
 }
 
-/** All that is known of a run as a whole, and the facts of the host that is selected. */
+/** The content of the details view (`i`): the facts about the run, and the gathered facts of the selected host. */
 export async function detailNodes(state: RunState, host: string | null): Promise<Node[]> {
   const { store, run } = state;
-  const isOver = isSettled(state);
+  const isOver = isOutcomeKnown(state);
   const plays = joinedPlays(run);
   const tasks = plays.flatMap((play) => play.tasks);
   const size = [plural(plays.length, 'play'), plural(tasks.length, 'task'), plural(hostCount(run), 'host')];
@@ -59,7 +59,7 @@ export async function detailNodes(state: RunState, host: string | null): Promise
   ];
 }
 
-/** Of a run that is still going, these would count every host as stopped. */
+/** What the run left undone. Call this only once the run is over, or every host would count as stopped. */
 function recoveryFacts(store: Store, run: Run) {
   const unfinished = (wanted: boolean) =>
     sortedNames(

@@ -1,13 +1,13 @@
 import type { SectionName } from './node.ts';
 
-/** A root of a document, as far as sharing the pane goes. `section` is absent if the root must be shown as it is. */
-export interface Claim {
+/** How many rows a top-level node would like. `section` is undefined if the node must not be shortened. */
+export interface RowRequest {
   section: SectionName | undefined;
   rows: number;
 }
 
-/** Rows are handed out in this order, each line raising a section to at most that many, its label's row included. */
-const TURNS: [SectionName, number][] = [
+/** The order in which sections are given rows. Each entry lets a section grow to that many rows, with its label. */
+const PRIORITIES: [SectionName, number][] = [
   ['cause', 2],
   ['fields', 2],
   ['cause', 3],
@@ -24,18 +24,18 @@ const TURNS: [SectionName, number][] = [
   ['diff', Infinity],
 ];
 
-/** Fewer rows of a source or a diff than this tell nothing, so the section is folded instead. */
+/** A Source or Diff section that would get fewer rows than this is of no use, and is folded instead. */
 const FEWEST_USEFUL_ROWS: Partial<Record<SectionName, number>> = { source: 4, diff: 3 };
 
 /**
- * How many rows each root gets, so that a result's first screen shows some of its fields. `claims` ends with the
- * fields, whose share only keeps room for them: they are never cut short.
+ * How many rows each top-level node gets, so that a result's first screen shows some of its fields. The last of
+ * `requests` is the Fields section. Its share only reserves room, since that section is never shortened.
  */
-export function shareRows(claims: readonly Claim[], height: number): number[] {
-  const shares = claims.map(({ section, rows }) => (section ? Math.min(1, rows) : rows));
+export function shareRows(requests: readonly RowRequest[], height: number): number[] {
+  const shares = requests.map(({ section, rows }) => (section ? Math.min(1, rows) : rows));
   let spare = height - shares.reduce((sum, share) => sum + share, 0);
-  for (const [turn, [name, most]] of TURNS.entries()) {
-    for (const [index, { section, rows }] of claims.entries()) {
+  for (const [turn, [name, most]] of PRIORITIES.entries()) {
+    for (const [index, { section, rows }] of requests.entries()) {
       if (section !== name) continue;
       const share = shares[index] ?? 0;
       // The first line of a cause is shown even where nothing else fits.

@@ -3,7 +3,7 @@ import type { Incremental } from '../../util/incremental.ts';
 import { literalPattern, plural } from '../../util/words.ts';
 import type { DocumentFormat, DocumentRow } from './branch-rows.ts';
 import { ROWS_ON_REQUEST, roughRows, withChosen, type Document } from './document.ts';
-import { scalarText } from './glimpse.ts';
+import { scalarText } from './value-summary.ts';
 import { childrenOf, hasChildren, jqOf, type Branch } from './node.ts';
 import { cursorIndex, rowsOf, withCursorAt } from './rows.ts';
 
@@ -13,14 +13,14 @@ export interface SearchOutcome {
 }
 
 /** The nodes that must be open for the matches to show. `isWhole` is false if there are too many to show at once. */
-export interface Holders {
+export interface MatchingNodes {
   ids: string[];
   isWhole: boolean;
 }
 
 const VALUES_PER_STEP = 5000;
 
-/** Looks through a value without making nodes of it, which would take seconds for a huge one. */
+/** Whether a value contains a match. No nodes are made, since that would take seconds for a huge value. */
 function* mayHold(members: Iterator<Member>, has: (text: string) => boolean): Incremental<boolean> {
   const open = [members];
   for (let count = 1, last; (last = open.at(-1)); count++) {
@@ -37,8 +37,8 @@ function* mayHold(members: Iterator<Member>, has: (text: string) => boolean): In
   return false;
 }
 
-/** The slow half of a search, which a job runs. */
-export function* findHolders({ roots, parsed }: Document, query: string): Incremental<Holders> {
+/** Finds the nodes that contain a match. This is the slow half of a search, so a job runs it. */
+export function* findMatchingNodes({ roots, parsed }: Document, query: string): Incremental<MatchingNodes> {
   const pattern = literalPattern(query);
   const has = (text: string) => text.search(pattern) >= 0;
   const ids: string[] = [];
@@ -50,13 +50,13 @@ export function* findHolders({ roots, parsed }: Document, query: string): Increm
     return isContainer(value) ? yield* mayHold(membersOf(value, range?.from, range?.to), has) : has(String(value));
   }
 
-  /** Returns whether the node has a match, in its key or within. */
+  /** Returns whether the node has a match in its key, its value or its descendants. */
   function* visit(branch: Branch): Incremental<boolean> {
     if (branch.sameAs || rows > ROWS_ON_REQUEST) return false;
     let isWithin = has(branch.remark?.text ?? '');
     let ownRows = 0;
     if (!hasChildren(branch, parsed)) {
-      isWithin ||= has(scalarText(branch) + (branch.excerpt?.runsOn ?? ''));
+      isWithin ||= has(scalarText(branch) + (branch.excerpt?.continuation ?? ''));
       if (isWithin) ownRows = roughRows(branch);
     } else if (yield* isWorthOpening(branch)) {
       const children = childrenOf(branch, parsed);
@@ -77,8 +77,8 @@ export function* findHolders({ roots, parsed }: Document, query: string): Increm
   return { ids, isWhole: rows <= ROWS_ON_REQUEST };
 }
 
-/** Unfolds what holds the text that is being sought, and goes to the first match from the cursor on. */
-export function showMatches(before: Document, format: DocumentFormat, { ids, isWhole }: Holders): SearchOutcome {
+/** Unfolds the nodes that contain matches, and goes to the first match at or after the cursor. */
+export function showMatches(before: Document, format: DocumentFormat, { ids, isWhole }: MatchingNodes): SearchOutcome {
   const { query = '', prefersData = false } = before.seeking ?? {};
   const document = { ...withChosen(before, ids, true), query, seeking: null };
   const rows = rowsOf(document, format);
@@ -91,7 +91,7 @@ export function showMatches(before: Document, format: DocumentFormat, { ids, isW
   return isWhole ? found : { ...found, message: `${found.message}, and more in the folded parts` };
 }
 
-/** The next match after row number `from`, or before it, going round the end. */
+/** Goes to the next or the previous match from the row `from`, wrapping around at the ends. */
 export function goToMatch(document: Document, format: DocumentFormat, direction: 1 | -1, from: number): SearchOutcome {
   const rows = rowsOf(document, format);
   const matches = matchingRows(rows, document.query ?? '');

@@ -19,7 +19,7 @@ import { TaskName } from './labels.tsx';
 import { Line } from './line.tsx';
 import { Span } from './span.tsx';
 
-/** What a notice says. `hint` names the key that tells the rest. */
+/** The text of a notice. `hint` names the key that shows more. */
 interface Words {
   label: string;
   tone: Tone;
@@ -68,9 +68,9 @@ function wordsOf(state: RunState, notice: Exclude<Notice, { kind: 'running' }>):
     case 'command':
       return warning('Note', 'The command is still running.', `press ${keyOf('lend')} to type to it`);
     case 'unfinished':
-      return warning('Hosts', describeUnfinished(run, notice.groups, mostHosts), forMore('overview'));
+      return warning('Hosts', describeUnfinished(run, notice.groups, mostHosts), forMore('hostsView'));
     case 'states':
-      return warning('Hosts', notice.text, forMore('overview'));
+      return warning('Hosts', notice.text, forMore('hostsView'));
     case 'handlers':
     case 'checks': {
       const [first] = notice.owed;

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Field } from '../../analysis/field/field-search.ts';
 import { shortHost } from '../../analysis/host-names.ts';
 import { documentOf } from '../../state/document/document.ts';
-import { glimpseOf } from '../../state/document/glimpse.ts';
+import { summariseValue } from '../../state/document/value-summary.ts';
 import { paragraph } from '../../state/document/node.ts';
 import type { FieldFinderView } from '../../state/state.ts';
 import { isContainer } from '../../util/json-as-written.ts';
@@ -15,14 +15,14 @@ import { TreeStart } from '../parts/tree.tsx';
 
 const TOO_LARGE = 'This result is too large to list fully, but you can type any exact path.';
 
-/** The paths of the first matches decide how wide their column is. */
+/** How many of the first matches are measured to choose the width of the path column. */
 const MEASURED_PATHS = 40;
 
 const previewOf = memoLast(({ path, value, written }: Field) =>
   documentOf([paragraph(path, 'strong'), { key: 'value', keyTone: 'dim', value, written, path: [] }]),
 );
 
-/** What `.` opens: the fields of the selected result, with their values. The search is a job, in state/jobs/searches.ts. */
+/** The finder that `.` opens: the selected result's fields and values. The search is in state/jobs/searches.ts. */
 export function FieldFinder({ view }: { view: FieldFinderView }): ReactNode {
   const { location, search, remark, fields, typed } = view;
   const { run } = location.task;
@@ -59,7 +59,7 @@ function FieldRow({ field, pathWidth, width }: { field: Field; pathWidth: number
       </Span>
       <MatchContext value={null}>
         <Span tone={tone} width={width - pathWidth - 2}>
-          {glimpseOf(field)}
+          {summariseValue(field)}
         </Span>
       </MatchContext>
     </>
