@@ -2,13 +2,15 @@ import { readFileSync } from 'node:fs';
 import type { Disagreement } from './compare.ts';
 import type { Event, FailureEvent, Recording } from './record.ts';
 
-/** Something that a log cannot tell. docs/verdict.md lists each by this name. */
+/** A case in which a log does not show what Ansible did, so that playbill is allowed a wrong answer. */
 export interface BlindSpot {
+  /** The name of the blind spot's row in docs/verdict.md. A test checks that the two are equal. */
   name: string;
+  /** The kinds of wrong answer that this blind spot can explain. */
   excuses: Disagreement[];
-  /** It is no excuse when playbill has the playbook and the inventory. */
+  /** True if the blind spot excuses nothing once playbill has the playbook and the inventory. */
   isSettledByProject?: boolean;
-  /** Decided from what Ansible did, so that a fault in playbill cannot excuse itself. */
+  /** Whether a run has this blind spot. playbill's report is not consulted, so its faults cannot excuse themselves. */
   isIn(recording: Recording): boolean;
 }
 
@@ -17,7 +19,10 @@ const isTrouble = (event: Event) =>
 
 const isInBlock = (event: Event) => 'inRescuedBlock' in event && (event.inRescuedBlock || event.inBlockWithAlways);
 
-/** Whether a meta task with one of these actions ran after a failure. */
+/**
+ * Whether a meta task with one of `actions` ran after a failure. With 'in its block', both must be in the same play,
+ * and each must be inside a block that has a `rescue` or `always` section.
+ */
 function ranMetaAfterFailure(events: Event[], actions: string[], where: 'in its block' | 'anywhere'): boolean {
   let hasFailed = false;
   for (const event of events) {
@@ -36,7 +41,7 @@ const stopsOthers = (event: Event) => isTrouble(event) && 'stopsOthers' in event
 
 const RETRY_LIST_SHORT: Disagreement[] = ['retry host missing', 'retry host missing, with a caution'];
 
-/** Whether the retry file has a host that is nowhere in the log's results or recap. */
+/** Whether Ansible's retry file has a host that appears in neither the log's results nor its recap. */
 function hasUnnamedHost({ log, retryHosts }: Recording): boolean {
   const text = readFileSync(log, 'utf8');
   return retryHosts.some((host) => !new RegExp(`(?:\\[|"|^|\\| |m)${host}(?:\\]|": ?\\{| +:|\x1b)`, 'm').test(text));

@@ -7,7 +7,7 @@ interface ReportedResult {
   rescued: boolean;
 }
 
-/** The fields of a run in `--json` that are judged. */
+/** The fields of a run in playbill's `--json` that the judge checks. */
 export interface ReportedRun {
   status: string;
   exit_status: number | null;
@@ -17,12 +17,15 @@ export interface ReportedRun {
   plays: { tasks: { results: ReportedResult[] }[] }[];
 }
 
+/** A way in which playbill's answer differs from what Ansible did. */
 export type Disagreement =
   | 'several runs'
   | 'exit status wrong'
+  /** The report on a recording leaves something unknown, or its results do not add up to the recap. */
   | 'not exact'
   | 'failed run not called failed'
   | 'passed run not called ok'
+  /** The retry list lacks a host, but `--retry` warned of that by exiting with 3. */
   | 'retry host missing, with a caution'
   | 'retry host missing'
   | 'retry host too many'
@@ -31,7 +34,10 @@ export type Disagreement =
   | 'right from the log alone, wrong with the project'
   | 'pending handlers wrong';
 
-/** Where playbill's report differs from Ansible's exit status, retry file and counters. */
+/**
+ * Lists where playbill's report differs from Ansible's exit status, retry file and counters. `claimsWholeList` tells
+ * whether playbill presents its retry list as complete.
+ */
 export async function compare(
   { exitStatus, retryHosts, events }: Recording,
   runs: ReportedRun[],
@@ -59,12 +65,16 @@ export async function compare(
   return found;
 }
 
+/** Whether Ansible counted a host as failed or unreachable with no `meta: clear_host_errors` afterwards. */
 export const hasUnclearedFailure = ({ events }: Recording): boolean =>
   events
     .slice(events.findLastIndex((event) => event.kind === 'meta' && event.action === 'clear_host_errors') + 1)
     .some((event) => event.kind === 'failure' && (event.counted === 'failures' || event.counted === 'dark'));
 
-/** Each host's failures in their order. Task names are left out, since Ansible can print a failure under the wrong one. */
+/**
+ * Says of each host's failures, in order, whether they were ignored or rescued, as one string that can be compared.
+ * Task names are left out, because Ansible can print a failure under the wrong task.
+ */
 function describeMarks(failures: Omit<ReportedResult, 'status'>[]): string {
   const byHost = failures.toSorted((a, b) => a.host.localeCompare(b.host));
   return byHost.map(({ host, ignored, rescued }) => `${host} ${ignored} ${rescued}`).join();

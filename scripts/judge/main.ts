@@ -1,8 +1,7 @@
-// Runs random playbooks with real Ansible, and holds playbill to what Ansible itself says of each.
+// Runs random playbooks with real Ansible, and checks playbill's answers against what Ansible did. docs/testing.md
+// explains the method and the flags.
 //   npm run judge -- [--seeds 300] [--rollouts 100] [--first 1] [--keep DIR] [--only-run] [BIN]...
-// Each BIN is a folder with ansible-playbook; Debian's is the default. With --keep the recordings stay in DIR, and are
-// used again. --only-run leaves out the judging of logs. --rollouts is the number of failing playbooks, for each
-// Ansible, that are repaired and finished with --resume.
+// Each BIN is a folder that contains ansible-playbook. The default is Debian's, /usr/bin.
 import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
@@ -29,6 +28,7 @@ const { values: flags, positionals } = parseArgs({
 const bins = positionals.length > 0 ? positionals.map((bin) => resolve(bin)) : [DEBIAN_BIN];
 const seeds = Array.from({ length: Number(flags.seeds) }, (_, index) => Number(flags.first) + index);
 const root = resolve(flags.keep ?? mkdtempSync(join(tmpdir(), 'playbill-judge-')));
+/** An empty folder to pass as `--project`, so that playbill finds no playbook. */
 const noProject = join(root, 'empty');
 mkdirSync(noProject, { recursive: true });
 
@@ -49,7 +49,7 @@ function noteFault(disagreement: Disagreement, { seed, setting, folder }: Record
   console.log(`FAULT ${disagreement}: seed ${seed}, ${bin}, ${setting}, ${given}, in ${folder}`);
 }
 
-/** Each playbook is run twice: by itself, and under `playbill run`. */
+/** Runs one seed's playbook twice, first by itself and then under `playbill run`, and checks playbill on both. */
 async function judge(seed: number, bin: string, number: number): Promise<void> {
   const bare = await record(seed, bin, join(root, `${number}-${seed}`));
   count(bare.exitStatus === 0 ? 'Ansible passed' : 'Ansible failed');
@@ -57,19 +57,20 @@ async function judge(seed: number, bin: string, number: number): Promise<void> {
   await judgePlaybillRun(bare, bin);
 }
 
-/** No blind spot excuses a recording, and "unknown" is no answer. */
+/** Checks a recording made by `playbill run`. Every answer must be right: blind spots and "unknown" are not allowed. */
 async function judgePlaybillRun(bare: Recording, bin: string): Promise<void> {
   const given = 'playbill run';
   const folder = `${bare.folder}-run`;
   const recording = await record(bare.seed, bin, folder, [process.execPath, BUNDLE, 'run', '--out', 'out']);
   const { exitStatus, retryHosts } = recording;
   const { runs, hosts } = await report('--project', noProject, join(folder, 'out'));
-  // Ansible can exit with 0 though it writes a retry file, or counts a failure that nothing clears.
+  // Ansible can exit with 0 even though it wrote a retry file, or counted a failure that was never cleared.
   const hasFailed = exitStatus !== 0 || retryHosts.length > 0 || hasUnclearedFailure(recording);
   if (hasFailed && exitStatus === 0) count(`${given}: a failure with exit status 0`);
   const disagreements = await compare(recording, runs, () => Promise.resolve(true), hasFailed);
   const [run] = runs;
-  // Under the free strategy two runs can end differently, which their retry files then show.
+  // Under the free strategy, two runs of one playbook can end differently. Their exit statuses are therefore compared
+  // only if their retry files are equal.
   const isSameRun = retryHosts.join() === bare.retryHosts.join();
   if (!isSameRun) count(`${given}: Ansible took another course than without it`);
   if ((isSameRun && exitStatus !== bare.exitStatus) || run?.exit_status !== exitStatus)
@@ -81,7 +82,10 @@ async function judgePlaybillRun(bare: Recording, bin: string): Promise<void> {
   for (const disagreement of disagreements) noteFault(disagreement, recording, bin, given);
 }
 
-/** A log is judged twice: alone, and with its playbook and inventory. No blind spot excuses an answer that those spoil. */
+/**
+ * Checks playbill on a log twice: first alone, then with its playbook and inventory. An answer that is right the first
+ * time and wrong the second is always a fault, whatever blind spots the run has.
+ */
 async function judgeLog(recording: Recording, bin: string): Promise<void> {
   const { folder, log } = recording;
   const evidence = {
@@ -117,9 +121,10 @@ async function judgeLog(recording: Recording, bin: string): Promise<void> {
 const excuses = (blindSpot: BlindSpot, disagreement: Disagreement, given: string) =>
   blindSpot.excuses.includes(disagreement) && (given === 'log alone' || !blindSpot.isSettledByProject);
 
-/** By folder of Ansible, the next seed to try. A playbook that passes has nothing to resume, and does not count. */
+/** The next seed to try as a rollout, for each Ansible installation. */
 const nextSeeds = new Map(bins.map((bin) => [bin, Number(flags.first)]));
 
+/** Checks `--resume` on the next seed whose playbook fails. A playbook that passes has nothing to resume. */
 async function judgeRollout(bin: string, number: number): Promise<void> {
   const seed = nextSeeds.get(bin) ?? 0;
   nextSeeds.set(bin, seed + 1);

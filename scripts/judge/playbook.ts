@@ -3,7 +3,7 @@ import type { Random } from '../random.ts';
 type Fields = Record<string, unknown>;
 
 export interface Project {
-  /** For --limit. */
+  /** The host pattern to pass as `--limit`, or null to run on all hosts. */
   limit: string | null;
   /** The content of each YAML file, by its path. The playbook is site.yml and the inventory is hosts.yml. */
   files: Record<string, unknown>;
@@ -11,7 +11,7 @@ export interface Project {
   settings: string[];
 }
 
-/** How often a play has handlers, and how often a task reports a change. */
+/** The percentage of plays that have handlers, and of tasks that report a change. */
 interface Percentages {
   handlers: number;
   changes: number;
@@ -19,12 +19,15 @@ interface Percentages {
 
 const HOSTS = ['web1', 'web2', 'web10', 'db.example', 'Build Box'];
 
-/** Its connection is ssh, and the stand-in for ssh always fails. */
+/** The one host that connects by ssh. The judge replaces ssh with a script that always fails. */
 const UNREACHABLE_HOST = 'gone';
 
 const DEEPEST_NESTING = 2;
 
-/** A random playbook with its inventory, includes and roles. Only includes and handlers can share a name. */
+/**
+ * Generates a random playbook with its inventory, includes and roles. Task names are unique, except that includes and
+ * handlers can share a name.
+ */
 export function generateProject(random: Random, percentages: Percentages = { handlers: 65, changes: 55 }): Project {
   return new Generator(random, percentages).project();
 }
@@ -37,7 +40,7 @@ class Generator {
   private isFree = false;
   private readonly settings: string[] = [];
   private readonly rolesFolder: string;
-  /** The play's variables, by which its includes name their files. */
+  /** The current play's `vars`. An include with a templated name takes its file or role from these. */
   private variables: Record<string, string> = {};
 
   constructor(
@@ -81,7 +84,7 @@ class Generator {
     return play;
   }
 
-  /** Made from the last to the first, so that one notifies only those that run after it. */
+  /** Generates handlers from the last to the first, so that a handler notifies only handlers that run after it. */
   private handlers(role?: string): Fields[] {
     const { chance, pick } = this.random;
     const topic = this.name('topic');
@@ -90,7 +93,7 @@ class Generator {
       const handler = chance(15) ? this.failure() : this.success();
       if (own.length > 0 && chance(20)) Object.assign(handler, { changed_when: true, notify: pick(own) });
       if (chance(25)) handler.listen = topic;
-      // Roles often have handlers of one name, which only their full names tell apart.
+      // Real roles often have handlers with the same name, which only the `role : ` prefix tells apart.
       const isCommon = role !== undefined && own.length === 0 && !handler.listen;
       if (isCommon) handler.name = 'restart service';
       own.push(isCommon ? `${role} : restart service` : String(handler.name));
@@ -157,7 +160,7 @@ class Generator {
     return task;
   }
 
-  /** The only task that connects, since debug and fail do not. */
+  /** A task that connects to its host, and so can be unreachable. `debug` and `fail` tasks never connect. */
   private connection(): Fields {
     return { name: this.name('connect'), raw: 'true', ignore_unreachable: this.random.chance(25) };
   }

@@ -1,3 +1,4 @@
+// Runs a generated project with real Ansible, and collects its log and the facts that playbill is checked against.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
@@ -10,33 +11,35 @@ import { generateProject, type Project } from './playbook.ts';
 interface TaskEvent {
   task: string;
   inRescuedBlock: boolean;
+  /** The task is inside a block with an `always` section, or its play has `force_handlers`. */
   inBlockWithAlways: boolean;
-  /** It has run_once, any_errors_fatal or max_fail_percentage. */
+  /** A failure of the task can stop other hosts, through `run_once`, `any_errors_fatal` or `max_fail_percentage`. */
   stopsOthers: boolean;
 }
 
 export interface FailureEvent extends TaskEvent {
   kind: 'failure';
   host: string;
-  /** The counter that Ansible raised for it. */
+  /** The recap counter that Ansible raised for this failure. `dark` is Ansible's name for unreachable. */
   counted: 'failures' | 'dark' | 'rescued' | 'ignored' | null;
   isHandler: boolean;
   isInclude: boolean;
   isRunOnce: boolean;
 }
 
-/** What fixtures/judge/callback_plugins/witness.py wrote down. */
+/** One event of a run, as written by the judge's callback plugin, fixtures/judge/callback_plugins/witness.py. */
 export type Event =
   | { kind: 'play' }
-  /** All the hosts of a play, and those of one batch that started. */
+  /** 'planned' lists all the hosts of a play. 'batch' lists the hosts of one serial batch that started. */
   | { kind: 'planned' | 'batch'; play: string; hosts: string[] }
+  /** A handler was still notified on the host when its batch ended, so it never ran. */
   | { kind: 'pending'; host: string; handler: string }
   | { kind: 'passed'; host: string; task: string; isHandler: boolean }
   | ({ kind: 'meta'; action: string } & TaskEvent)
   | ({ kind: 'missing-role' } & TaskEvent)
   | FailureEvent;
 
-/** One real run: its log, and what Ansible itself says happened. */
+/** One real run of Ansible: the path of its log, and Ansible's own account of what happened. */
 export interface Recording {
   seed: number;
   setting: string;
@@ -47,11 +50,12 @@ export interface Recording {
   events: Event[];
 }
 
+/** One way of configuring Ansible's output. */
 interface Setting {
   name: string;
   flags?: string[];
   env?: Record<string, string>;
-  /** These need Debian's collections or its ansible-runner. */
+  /** The setting needs a collection or ansible-runner, which the judge expects only in Debian's installation. */
   needsDebian?: boolean;
 }
 
@@ -77,8 +81,8 @@ const fixture = (path: string) => fileURLToPath(new URL(`../../fixtures/${path}`
 const linesOf = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8').split('\n').filter(Boolean) : []);
 
 /**
- * Runs the playbook of `seed` with the Ansible in `bin`, behind the words of `wrapper` if there are any. A folder that
- * already holds the recording is used again.
+ * Generates the project for `seed`, and runs it in `folder` with the Ansible in `bin`. `wrapper` is a command to put in
+ * front, such as `playbill run`. If the folder already holds a finished run, returns that without running Ansible.
  */
 export async function record(seed: number, bin: string, folder: string, wrapper: string[] = []): Promise<Recording> {
   const saved = join(folder, 'recording.json');
@@ -90,7 +94,8 @@ export async function record(seed: number, bin: string, folder: string, wrapper:
   const setting = random.pick(SETTINGS.filter(({ needsDebian }) => bin === DEBIAN_BIN || !needsDebian));
   const exitStatus = await runAnsible(setting, project.limit, bin, folder, wrapper);
   const log = join(folder, setting.env?.ANSIBLE_LOG_PATH ?? 'output.log');
-  // Few people turn retry files on, and this line would tell playbill that the run failed.
+  // Most logs lose the line that names the retry file. Few people turn retry files on, and that line would tell
+  // playbill that the run failed.
   if (random.chance(85)) writeFileSync(log, readFileSync(log, 'utf8').replace(/^.*to retry, use: .*\n/m, ''));
 
   const recording: Recording = {

@@ -1,14 +1,15 @@
+// Checks what playbill says about each host's state, and about the handlers that were notified and never ran.
 import type { Disagreement, ReportedRun } from './compare.ts';
 import type { Recording } from './record.ts';
 
-/** The fields of a host in `--by-host --json` that are judged. */
+/** The fields of a host in playbill's `--by-host --json` that the judge checks. */
 export interface ReportedHost {
   host: string;
   state: string;
   named: boolean;
 }
 
-/** Each host's state, from Ansible's counters, its retry file, and the batches that it planned and started. */
+/** Works out each host's real state from Ansible's counters, its retry file, and the batches that it started. */
 export function trueStates({ events, retryHosts }: Recording): Map<string, string> {
   const states = new Map<string, string>();
   const started = new Set(
@@ -30,7 +31,10 @@ export function trueStates({ events, retryHosts }: Recording): Map<string, strin
 export const truePending = ({ events }: Recording): string[] =>
   [...new Set(events.flatMap((event) => (event.kind === 'pending' ? `${event.handler} on ${event.host}` : [])))].sort();
 
-/** `count` is told of each answer that is right, or that playbill says it does not know. */
+/**
+ * Lists where playbill's host states and pending handlers differ from the real ones. "Unknown" is not a disagreement.
+ * Each answer is also passed to `count` as right, unknown or wrong, for the closing totals.
+ */
 export function compareRecovery(
   recording: Recording,
   run: ReportedRun,
@@ -42,12 +46,13 @@ export function compareRecovery(
   const truth = trueStates(recording);
   const reported = new Map(hosts.map(({ host, state }) => [host, state]));
   for (const [host, state] of truth) {
-    // A host for which nothing counted is in no log and no recap. Only the inventory can name it.
+    // A host with no counted result is missing from both the log and the recap, so only the inventory can name it.
+    // If playbill has the inventory and still leaves the host out, it is saying that the host has nothing left to do.
     const said = reported.get(host) ?? (hasInventory ? 'finished' : 'unknown');
     if (said !== state && said !== 'unknown') found.add('state wrong');
     count(`hosts that were ${state}: ${said === state ? 'right' : said === 'unknown' ? 'unknown' : 'wrong'}`);
   }
-  // A host outside the limit may be listed only as one that the log never names.
+  // playbill may list a host that was outside the run's `--limit`, but only with `named` set to false.
   if (hosts.some(({ host, named }) => named && !truth.has(host))) found.add('state wrong');
 
   const pending = run.pending_handlers?.flatMap(({ handler, hosts: own }) =>
@@ -62,7 +67,10 @@ export function compareRecovery(
   return [...found];
 }
 
-/** By question, whether the report's answer is right. A question that it leaves open is not there. */
+/**
+ * Maps each question, such as "status" or "state of web1", to whether the report answers it correctly. Questions that
+ * the report leaves open are not in the map.
+ */
 export function marksOf(recording: Recording, run: ReportedRun, hosts: ReportedHost[]): Map<string, boolean> {
   const truth = trueStates(recording);
   const marks = new Map<string, boolean>();
@@ -73,7 +81,7 @@ export function marksOf(recording: Recording, run: ReportedRun, hosts: ReportedH
     if (isListed || state !== 'unknown')
       marks.set(`retry of ${host}`, isListed === recording.retryHosts.includes(host));
   }
-  // A healthy host is rightly left out of the list, even while its state is not known.
+  // Leaving a healthy host out of the retry list is a right answer, even if playbill does not know the host's state.
   for (const host of truth.keys())
     if (!run.retry_hosts.includes(host) && !recording.retryHosts.includes(host)) marks.set(`retry of ${host}`, true);
   return marks;

@@ -1,5 +1,5 @@
-// Takes a random rollout through failure, repair and `playbill run --resume`, and compares what each host ran with a run
-// that never failed.
+// Checks `playbill run --resume`. Runs a random rollout that fails, repairs it and resumes it. Then compares what each
+// host ran with a run of the repaired playbook from a clean start.
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -10,6 +10,7 @@ import type { Project } from './playbook.ts';
 import { eventsIn, runAnsible, writeProject, type Event } from './record.ts';
 import { generateRollout } from './rollout.ts';
 
+/** An entry of `owed` in playbill's `--json`: a handler or a task that some hosts still need. */
 interface Owed {
   name: string;
   hosts: string[];
@@ -23,7 +24,10 @@ const idOf = (name: string, host: string) => `${name} on ${host}`;
 const pendingIn = (events: Event[]) =>
   events.flatMap((event) => (event.kind === 'pending' ? idOf(event.handler, event.host) : []));
 
-/** The handlers and the follow-up tasks that passed. A handler's place is the ordinary task that its host ran before it. */
+/**
+ * Lists the handlers that passed, and the follow-up tasks (those with `when: result is changed`) that did. `place` is
+ * the last ordinary task that the host ran before each one.
+ */
 function passesIn(events: Event[]) {
   const before = new Map<string, string>();
   return events.flatMap((event) => {
@@ -36,6 +40,7 @@ function passesIn(events: Event[]) {
   });
 }
 
+/** Runs the project under `playbill run` with `flags`, or without playbill if `flags` is null. */
 async function play(project: Project, bin: string, folder: string, flags: string[] | null) {
   writeProject(project, folder);
   rmSync(join(folder, 'witness.jsonl'), { force: true });
@@ -45,7 +50,7 @@ async function play(project: Project, bin: string, folder: string, flags: string
   return { status, events, passes: passesIn(events), output: readFileSync(join(folder, 'output.log'), 'utf8') };
 }
 
-/** What playbill says is owed after the latest run in a folder, which is also that run's home. */
+/** Asks playbill what is still owed after the latest run in `folder`, which was also HOME for that run. */
 async function owedIn(folder: string): Promise<Owed[]> {
   const store = join(folder, '.local/state/playbill/recordings');
   const own = join(store, readdirSync(store)[0] ?? '');
@@ -61,7 +66,10 @@ const idsOf = (all: Owed[]) =>
     ),
   );
 
-/** Returns the faults, or null if this seed's playbook does not fail. `count` is told what became of it. */
+/**
+ * Checks `--resume` on one seed's rollout. Returns the faults, or null if the playbook passes and there is nothing to
+ * resume. The rollout's outcome is passed to `count`, for the closing totals.
+ */
 export async function judgeResume(
   seed: number,
   bin: string,
@@ -90,7 +98,8 @@ export async function judgeResume(
   const failedHandlers = failed.events.flatMap((event) =>
     event.kind === 'failure' && event.isHandler ? idOf(event.task, event.host) : [],
   );
-  // 2.14 can drop a handler even in a run that never fails, and that run then does not show the handler's place.
+  // Ansible 2.14 can drop a handler even in the clean run. That run then cannot show where the handler belongs, so any
+  // place is accepted.
   const isInPlace = ({ id, place }: (typeof missing)[number]) =>
     pendingIn(clean.events).includes(id) || clean.passes.some((pass) => pass.id === id && pass.place === place);
   const faults = {

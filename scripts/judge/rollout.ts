@@ -1,4 +1,5 @@
-// Turns a random playbook into a rollout: its changes happen only once, and its failures can be repaired.
+// Generates a rollout for checking `--resume`: a random playbook, with a copy in which its failures are repaired. Its
+// tasks report a change only the first time, so an ordinary second run does not notify their handlers again.
 import type { Random } from '../random.ts';
 import { generateProject, type Project } from './playbook.ts';
 
@@ -6,7 +7,7 @@ type Fields = Record<string, unknown>;
 
 const SECTIONS = ['pre_tasks', 'tasks', 'post_tasks', 'block', 'rescue', 'always'];
 
-/** Every list of ordinary tasks in these, and below them. */
+/** Returns `tasks` and every task list nested in it, such as a block's `rescue`. Lists of handlers are left out. */
 function listsIn(tasks: Fields[]): Fields[][] {
   const inner = tasks.flatMap((task) => SECTIONS.flatMap((key) => (task[key] ? listsIn(task[key] as Fields[]) : [])));
   return [tasks, ...inner];
@@ -27,6 +28,7 @@ const handlersIn = ({ files }: Project): Fields[] => [
 const isBroken = ({ fail, debug, ignore_errors: isIgnored }: Fields) =>
   !isIgnored && (fail !== undefined || (debug as Fields | undefined)?.msg === '{{ nope }}');
 
+/** Makes a task use the action plugin in fixtures/judge/action_plugins, which reports a change only the first time. */
 function changeOnce(task: Fields): void {
   delete task.debug;
   delete task.changed_when;
@@ -46,7 +48,10 @@ export function generateRollout(random: Random): { broken: Project; repaired: Pr
   return { broken, repaired: repair(structuredClone(broken)) };
 }
 
-/** The repair changes the length of tasks, so it also moves the tasks after them to other lines. */
+/**
+ * Replaces the failing tasks, adds the missing includes and makes every host reachable. A repaired task has a different
+ * number of lines, so this also tests that `--resume` recognises tasks that have moved within their file.
+ */
 function repair(project: Project): Project {
   const { files, settings } = project;
   const tasks = taskLists(project).flat();
