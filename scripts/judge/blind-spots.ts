@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Disagreement } from './compare.ts';
-import type { Event, FailureEvent, Recording } from './record.ts';
+import type { Event, FailureEvent, AnsibleRun } from './ansible-run.ts';
 
 /** A case in which a log does not show what Ansible did, so that playbill is allowed a wrong answer. */
 export interface BlindSpot {
@@ -11,10 +11,10 @@ export interface BlindSpot {
   /** True if the blind spot excuses nothing once playbill has the playbook and the inventory. */
   isSettledByProject?: boolean;
   /** Whether a run has this blind spot. playbill's report is not consulted, so its faults cannot excuse themselves. */
-  isIn(recording: Recording): boolean;
+  isIn(ansibleRun: AnsibleRun): boolean;
 }
 
-const isTrouble = (event: Event) =>
+const isUnignoredFailure = (event: Event) =>
   event.kind === 'missing-role' || (event.kind === 'failure' && event.counted !== 'ignored');
 
 const isInBlock = (event: Event) => 'inRescuedBlock' in event && (event.inRescuedBlock || event.inBlockWithAlways);
@@ -26,7 +26,7 @@ const isInBlock = (event: Event) => 'inRescuedBlock' in event && (event.inRescue
 function ranMetaAfterFailure(events: Event[], actions: string[], where: 'in its block' | 'anywhere'): boolean {
   let hasFailed = false;
   for (const event of events) {
-    if (isTrouble(event) && (where === 'anywhere' || isInBlock(event))) hasFailed = true;
+    if (isUnignoredFailure(event) && (where === 'anywhere' || isInBlock(event))) hasFailed = true;
     if (event.kind === 'play' && where === 'in its block') hasFailed = false;
     const isWanted =
       event.kind === 'meta' && actions.includes(event.action) && (where === 'anywhere' || isInBlock(event));
@@ -35,14 +35,14 @@ function ranMetaAfterFailure(events: Event[], actions: string[], where: 'in its 
   return false;
 }
 
-const hasAbortBanner = ({ log }: Recording) => readFileSync(log, 'utf8').includes('NO MORE HOSTS LEFT');
+const hasAbortBanner = ({ log }: AnsibleRun) => readFileSync(log, 'utf8').includes('NO MORE HOSTS LEFT');
 
-const stopsOthers = (event: Event) => isTrouble(event) && 'stopsOthers' in event && event.stopsOthers;
+const stopsOthers = (event: Event) => isUnignoredFailure(event) && 'stopsOthers' in event && event.stopsOthers;
 
 const RETRY_LIST_SHORT: Disagreement[] = ['retry host missing', 'retry host missing, with a caution'];
 
 /** Whether Ansible's retry file has a host that appears in neither the log's results nor its recap. */
-function hasUnnamedHost({ log, retryHosts }: Recording): boolean {
+function hasUnnamedHost({ log, retryHosts }: AnsibleRun): boolean {
   const text = readFileSync(log, 'utf8');
   return retryHosts.some((host) => !new RegExp(`(?:\\[|"|^|\\| |m)${host}(?:\\]|": ?\\{| +:|\x1b)`, 'm').test(text));
 }
@@ -52,7 +52,7 @@ export const BLIND_SPOTS: BlindSpot[] = [
     name: 'An abort with no banner',
     excuses: ['retry host missing, with a caution', 'state wrong'],
     isSettledByProject: true,
-    isIn: (recording) => recording.events.some(stopsOthers) && !hasAbortBanner(recording),
+    isIn: (ansibleRun) => ansibleRun.events.some(stopsOthers) && !hasAbortBanner(ansibleRun),
   },
   {
     name: 'An abort for an ignored unreachable host',
@@ -76,11 +76,11 @@ export const BLIND_SPOTS: BlindSpot[] = [
   {
     name: 'Hosts that a play never names',
     excuses: ['retry host missing, with a caution'],
-    isIn: (recording) =>
-      recording.setting.startsWith('no-') ||
-      recording.events.some(({ kind }) => kind === 'missing-role') ||
-      recording.events.some((event) => event.kind === 'failure' && event.isRunOnce) ||
-      hasUnnamedHost(recording),
+    isIn: (ansibleRun) =>
+      ansibleRun.setting.startsWith('no-') ||
+      ansibleRun.events.some(({ kind }) => kind === 'missing-role') ||
+      ansibleRun.events.some((event) => event.kind === 'failure' && event.isRunOnce) ||
+      hasUnnamedHost(ansibleRun),
   },
   {
     name: 'Hosts that the log never names',
@@ -99,7 +99,7 @@ export const BLIND_SPOTS: BlindSpot[] = [
     isIn: ({ events }) =>
       events.some((event, at) => {
         const before = events[at - 1];
-        return isTrouble(event) && before?.kind === 'meta' && before.action === 'end_play';
+        return isUnignoredFailure(event) && before?.kind === 'meta' && before.action === 'end_play';
       }),
   },
   {

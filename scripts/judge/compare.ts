@@ -1,4 +1,4 @@
-import type { Recording } from './record.ts';
+import type { AnsibleRun } from './ansible-run.ts';
 
 interface ReportedResult {
   host: string;
@@ -39,7 +39,7 @@ export type Disagreement =
  * whether playbill presents its retry list as complete.
  */
 export async function compare(
-  { exitStatus, retryHosts, events }: Recording,
+  { exitStatus, retryHosts, events }: AnsibleRun,
   runs: ReportedRun[],
   claimsWholeList: () => Promise<boolean>,
   hasFailed = exitStatus !== 0,
@@ -66,7 +66,7 @@ export async function compare(
 }
 
 /** Whether Ansible counted a host as failed or unreachable with no `meta: clear_host_errors` afterwards. */
-export const hasUnclearedFailure = ({ events }: Recording): boolean =>
+export const hasUnclearedFailure = ({ events }: AnsibleRun): boolean =>
   events
     .slice(events.findLastIndex((event) => event.kind === 'meta' && event.action === 'clear_host_errors') + 1)
     .some((event) => event.kind === 'failure' && (event.counted === 'failures' || event.counted === 'dark'));

@@ -11,8 +11,8 @@ import pLimit from 'p-limit';
 import { BUNDLE } from '../pty.ts';
 import { BLIND_SPOTS, type BlindSpot } from './blind-spots.ts';
 import { compare, hasUnclearedFailure, type Disagreement, type ReportedRun } from './compare.ts';
-import { DEBIAN_BIN, record, type Recording } from './record.ts';
-import { compareRecovery, marksOf, type ReportedHost } from './recovery.ts';
+import { DEBIAN_BIN, runSeed, type AnsibleRun } from './ansible-run.ts';
+import { compareRecovery, gradeAnswers, type ReportedHost } from './recovery.ts';
 import { judgeResume } from './resume.ts';
 
 const { values: flags, positionals } = parseArgs({
@@ -44,30 +44,35 @@ async function report(...args: string[]) {
   return JSON.parse(stdout) as { runs: ReportedRun[]; hosts: ReportedHost[] };
 }
 
-function noteFault(disagreement: Disagreement, { seed, setting, folder }: Recording, bin: string, given: string): void {
+function noteFault(
+  disagreement: Disagreement,
+  { seed, setting, folder }: AnsibleRun,
+  bin: string,
+  given: string,
+): void {
   faults++;
   console.log(`FAULT ${disagreement}: seed ${seed}, ${bin}, ${setting}, ${given}, in ${folder}`);
 }
 
 /** Runs one seed's playbook twice, first by itself and then under `playbill run`, and checks playbill on both. */
 async function judge(seed: number, bin: string, number: number): Promise<void> {
-  const bare = await record(seed, bin, join(root, `${number}-${seed}`));
+  const bare = await runSeed(seed, bin, join(root, `${number}-${seed}`));
   count(bare.exitStatus === 0 ? 'Ansible passed' : 'Ansible failed');
   if (!flags['only-run']) await judgeLog(bare, bin);
   await judgePlaybillRun(bare, bin);
 }
 
 /** Checks a recording made by `playbill run`. Every answer must be right: blind spots and "unknown" are not allowed. */
-async function judgePlaybillRun(bare: Recording, bin: string): Promise<void> {
+async function judgePlaybillRun(bare: AnsibleRun, bin: string): Promise<void> {
   const given = 'playbill run';
   const folder = `${bare.folder}-run`;
-  const recording = await record(bare.seed, bin, folder, [process.execPath, BUNDLE, 'run', '--out', 'out']);
-  const { exitStatus, retryHosts } = recording;
+  const ansibleRun = await runSeed(bare.seed, bin, folder, [process.execPath, BUNDLE, 'run', '--out', 'out']);
+  const { exitStatus, retryHosts } = ansibleRun;
   const { runs, hosts } = await report('--project', noProject, join(folder, 'out'));
   // Ansible can exit with 0 even though it wrote a retry file, or counted a failure that was never cleared.
-  const hasFailed = exitStatus !== 0 || retryHosts.length > 0 || hasUnclearedFailure(recording);
+  const hasFailed = exitStatus !== 0 || retryHosts.length > 0 || hasUnclearedFailure(ansibleRun);
   if (hasFailed && exitStatus === 0) count(`${given}: a failure with exit status 0`);
-  const disagreements = await compare(recording, runs, () => Promise.resolve(true), hasFailed);
+  const disagreements = await compare(ansibleRun, runs, () => Promise.resolve(true), hasFailed);
   const [run] = runs;
   // Under the free strategy, two runs of one playbook can end differently. Their exit statuses are therefore compared
   // only if their retry files are equal.
@@ -75,19 +80,19 @@ async function judgePlaybillRun(bare: Recording, bin: string): Promise<void> {
   if (!isSameRun) count(`${given}: Ansible took another course than without it`);
   if ((isSameRun && exitStatus !== bare.exitStatus) || run?.exit_status !== exitStatus)
     disagreements.push('exit status wrong');
-  if (run) disagreements.push(...compareRecovery(recording, run, hosts, true, (what) => count(`${given}: ${what}`)));
+  if (run) disagreements.push(...compareRecovery(ansibleRun, run, hosts, true, (what) => count(`${given}: ${what}`)));
   if (!run?.pending_handlers || run.recap_check?.agrees === false || hosts.some(({ state }) => state === 'unknown'))
     disagreements.push('not exact');
   if (disagreements.length === 0) count(`${given}: no disagreement`);
-  for (const disagreement of disagreements) noteFault(disagreement, recording, bin, given);
+  for (const disagreement of disagreements) noteFault(disagreement, ansibleRun, bin, given);
 }
 
 /**
  * Checks playbill on a log twice: first alone, then with its playbook and inventory. An answer that is right the first
  * time and wrong the second is always a fault, whatever blind spots the run has.
  */
-async function judgeLog(recording: Recording, bin: string): Promise<void> {
-  const { folder, log } = recording;
+async function judgeLog(ansibleRun: AnsibleRun, bin: string): Promise<void> {
+  const { folder, log } = ansibleRun;
   const evidence = {
     'log alone': ['--project', noProject],
     'with project': ['--project', folder, '-i', join(folder, 'hosts.yml')],
@@ -100,20 +105,20 @@ async function judgeLog(recording: Recording, bin: string): Promise<void> {
         () => true,
         (error: { code: number }) => error.code !== 3,
       );
-    const disagreements = await compare(recording, runs, isWhole);
+    const disagreements = await compare(ansibleRun, runs, isWhole);
     if (runs[0])
       disagreements.push(
-        ...compareRecovery(recording, runs[0], hosts, args.includes('-i'), (what) => count(`${given}: ${what}`)),
+        ...compareRecovery(ansibleRun, runs[0], hosts, args.includes('-i'), (what) => count(`${given}: ${what}`)),
       );
-    const marks = runs[0] ? marksOf(recording, runs[0], hosts) : new Map<string, boolean>();
-    if ([...marks].some(([question, isRight]) => !isRight && alone?.get(question)))
+    const grades = runs[0] ? gradeAnswers(ansibleRun, runs[0], hosts) : new Map<string, boolean>();
+    if ([...grades].some(([question, isRight]) => !isRight && alone?.get(question)))
       disagreements.push('right from the log alone, wrong with the project');
-    alone ??= marks;
+    alone ??= grades;
     if (disagreements.length === 0) count(`${given}: no disagreement`);
     for (const disagreement of disagreements) {
-      const blindSpot = BLIND_SPOTS.find((each) => excuses(each, disagreement, given) && each.isIn(recording));
+      const blindSpot = BLIND_SPOTS.find((each) => excuses(each, disagreement, given) && each.isIn(ansibleRun));
       if (blindSpot) count(`${given}: blind spot "${blindSpot.name}": ${disagreement}`);
-      else noteFault(disagreement, recording, bin, given);
+      else noteFault(disagreement, ansibleRun, bin, given);
     }
   }
 }

@@ -1,6 +1,6 @@
 // Checks what playbill says about each host's state, and about the handlers that were notified and never ran.
 import type { Disagreement, ReportedRun } from './compare.ts';
-import type { Recording } from './record.ts';
+import type { AnsibleRun } from './ansible-run.ts';
 
 /** The fields of a host in playbill's `--by-host --json` that the judge checks. */
 export interface ReportedHost {
@@ -10,7 +10,7 @@ export interface ReportedHost {
 }
 
 /** Works out each host's real state from Ansible's counters, its retry file, and the batches that it started. */
-export function trueStates({ events, retryHosts }: Recording): Map<string, string> {
+export function trueStates({ events, retryHosts }: AnsibleRun): Map<string, string> {
   const states = new Map<string, string>();
   const started = new Set(
     events.flatMap((event) => (event.kind === 'batch' ? event.hosts.map((host) => `${event.play} ${host}`) : [])),
@@ -28,7 +28,7 @@ export function trueStates({ events, retryHosts }: Recording): Map<string, strin
   return states;
 }
 
-export const truePending = ({ events }: Recording): string[] =>
+export const truePending = ({ events }: AnsibleRun): string[] =>
   [...new Set(events.flatMap((event) => (event.kind === 'pending' ? `${event.handler} on ${event.host}` : [])))].sort();
 
 /**
@@ -36,14 +36,14 @@ export const truePending = ({ events }: Recording): string[] =>
  * Each answer is also passed to `count` as right, unknown or wrong, for the closing totals.
  */
 export function compareRecovery(
-  recording: Recording,
+  ansibleRun: AnsibleRun,
   run: ReportedRun,
   hosts: ReportedHost[],
   hasInventory: boolean,
   count: (what: string) => void,
 ): Disagreement[] {
   const found = new Set<Disagreement>();
-  const truth = trueStates(recording);
+  const truth = trueStates(ansibleRun);
   const reported = new Map(hosts.map(({ host, state }) => [host, state]));
   for (const [host, state] of truth) {
     // A host with no counted result is missing from both the log and the recap, so only the inventory can name it.
@@ -58,7 +58,7 @@ export function compareRecovery(
   const pending = run.pending_handlers?.flatMap(({ handler, hosts: own }) =>
     own.map((host) => `${handler} on ${host}`),
   );
-  const expected = truePending(recording);
+  const expected = truePending(ansibleRun);
   const isRight = pending?.sort().join() === expected.join();
   if (pending && !isRight) found.add('pending handlers wrong');
   count(
@@ -71,18 +71,18 @@ export function compareRecovery(
  * Maps each question, such as "status" or "state of web1", to whether the report answers it correctly. Questions that
  * the report leaves open are not in the map.
  */
-export function marksOf(recording: Recording, run: ReportedRun, hosts: ReportedHost[]): Map<string, boolean> {
-  const truth = trueStates(recording);
-  const marks = new Map<string, boolean>();
-  if (run.status !== 'incomplete') marks.set('status', (run.status === 'ok') === (recording.exitStatus === 0));
+export function gradeAnswers(ansibleRun: AnsibleRun, run: ReportedRun, hosts: ReportedHost[]): Map<string, boolean> {
+  const truth = trueStates(ansibleRun);
+  const grades = new Map<string, boolean>();
+  if (run.status !== 'incomplete') grades.set('status', (run.status === 'ok') === (ansibleRun.exitStatus === 0));
   for (const { host, state, named } of hosts) {
-    if (state !== 'unknown' && (named || truth.has(host))) marks.set(`state of ${host}`, state === truth.get(host));
+    if (state !== 'unknown' && (named || truth.has(host))) grades.set(`state of ${host}`, state === truth.get(host));
     const isListed = run.retry_hosts.includes(host);
     if (isListed || state !== 'unknown')
-      marks.set(`retry of ${host}`, isListed === recording.retryHosts.includes(host));
+      grades.set(`retry of ${host}`, isListed === ansibleRun.retryHosts.includes(host));
   }
   // Leaving a healthy host out of the retry list is a right answer, even if playbill does not know the host's state.
   for (const host of truth.keys())
-    if (!run.retry_hosts.includes(host) && !recording.retryHosts.includes(host)) marks.set(`retry of ${host}`, true);
-  return marks;
+    if (!run.retry_hosts.includes(host) && !ansibleRun.retryHosts.includes(host)) grades.set(`retry of ${host}`, true);
+  return grades;
 }

@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { BUNDLE } from '../pty.ts';
 import { seeded } from '../random.ts';
 import type { Project } from './playbook.ts';
-import { eventsIn, runAnsible, writeProject, type Event } from './record.ts';
+import { eventsIn, runAnsible, writeProject, type Event } from './ansible-run.ts';
 import { generateRollout } from './rollout.ts';
 
 /** An entry of `owed` in playbill's `--json`: a handler or a task that some hosts still need. */
@@ -41,7 +41,7 @@ function passesIn(events: Event[]) {
 }
 
 /** Runs the project under `playbill run` with `flags`, or without playbill if `flags` is null. */
-async function play(project: Project, bin: string, folder: string, flags: string[] | null) {
+async function runProject(project: Project, bin: string, folder: string, flags: string[] | null) {
   writeProject(project, folder);
   rmSync(join(folder, 'witness.jsonl'), { force: true });
   const wrapper = flags ? [process.execPath, BUNDLE, 'run', ...flags] : [];
@@ -78,15 +78,15 @@ export async function judgeResume(
 ): Promise<string[] | null> {
   const { broken, repaired } = generateRollout(seeded(seed));
   rmSync(folder, { recursive: true, force: true });
-  const failed = await play(broken, bin, folder, []);
+  const failed = await runProject(broken, bin, folder, []);
   if (failed.status === 0) return null;
   const lost = idsOf(await owedIn(folder));
-  const resumed = await play(repaired, bin, folder, ['--resume']);
+  const resumed = await runProject(repaired, bin, folder, ['--resume']);
   const owed = await owedIn(folder);
   const named = idsOf(owed);
-  const again = lost.size > 0 ? await play(repaired, bin, folder, ['--resume']) : null;
+  const again = lost.size > 0 ? await runProject(repaired, bin, folder, ['--resume']) : null;
   rmSync(`${folder}-clean`, { recursive: true, force: true });
-  const clean = await play(repaired, bin, `${folder}-clean`, null);
+  const clean = await runProject(repaired, bin, `${folder}-clean`, null);
 
   const done = new Set([...failed.passes, ...resumed.passes].map(({ id }) => id));
   const missing = clean.passes.filter(({ id }) => !done.has(id));

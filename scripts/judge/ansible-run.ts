@@ -40,7 +40,7 @@ export type Event =
   | FailureEvent;
 
 /** One real run of Ansible: the path of its log, and Ansible's own account of what happened. */
-export interface Recording {
+export interface AnsibleRun {
   seed: number;
   setting: string;
   folder: string;
@@ -84,9 +84,9 @@ const linesOf = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8')
  * Generates the project for `seed`, and runs it in `folder` with the Ansible in `bin`. `wrapper` is a command to put in
  * front, such as `playbill run`. If the folder already holds a finished run, returns that without running Ansible.
  */
-export async function record(seed: number, bin: string, folder: string, wrapper: string[] = []): Promise<Recording> {
+export async function runSeed(seed: number, bin: string, folder: string, wrapper: string[] = []): Promise<AnsibleRun> {
   const saved = join(folder, 'recording.json');
-  if (existsSync(saved)) return JSON.parse(readFileSync(saved, 'utf8')) as Recording;
+  if (existsSync(saved)) return JSON.parse(readFileSync(saved, 'utf8')) as AnsibleRun;
 
   const random = seeded(seed);
   const project = generateProject(random);
@@ -98,7 +98,7 @@ export async function record(seed: number, bin: string, folder: string, wrapper:
   // playbill that the run failed.
   if (random.chance(85)) writeFileSync(log, readFileSync(log, 'utf8').replace(/^.*to retry, use: .*\n/m, ''));
 
-  const recording: Recording = {
+  const ansibleRun: AnsibleRun = {
     seed,
     setting: setting.name,
     folder,
@@ -107,8 +107,8 @@ export async function record(seed: number, bin: string, folder: string, wrapper:
     retryHosts: linesOf(join(folder, 'site.retry')),
     events: eventsIn(folder),
   };
-  writeFileSync(saved, JSON.stringify(recording));
-  return recording;
+  writeFileSync(saved, JSON.stringify(ansibleRun));
+  return ansibleRun;
 }
 
 export const eventsIn = (folder: string): Event[] =>
