@@ -125,7 +125,7 @@ export function withFilter(nothing: string, filter: Filter): string {
 }
 
 /** The label for a run's command. Only a recording proves what the command was, while a log just shows some text. */
-export const leadOfCommand = ({ record }: Run): string => (record ? 'The command was' : 'The input shows');
+export const labelOfCommand = ({ record }: Run): string => (record ? 'The command was' : 'The input shows');
 
 /** The details of a run to show to the user, as labels and values. */
 export function describeDetails(run: Run): [label: string, value: string][] {
@@ -137,6 +137,6 @@ export function describeDetails(run: Run): [label: string, value: string][] {
     'Check mode': run.isCheckMode ? 'yes' : null,
   };
   const known = Object.entries(facts).filter((fact): fact is [string, string] => fact[1] !== null);
-  const command: [string, string][] = run.command === null ? [] : [[leadOfCommand(run), run.command]];
+  const command: [string, string][] = run.command === null ? [] : [[labelOfCommand(run), run.command]];
   return [...command, ...run.details, ...known];
 }

@@ -6,7 +6,7 @@ import { handlersNotifiedBy } from '../diagnosis/ending/playbook-handlers.ts';
 import { followUpsOf } from '../diagnosis/follow-ups.ts';
 import { jobOf } from '../diagnosis/jobs.ts';
 import { fullName, handlerStepOf, sourceOf } from '../diagnosis/planned.ts';
-import { keyOf, type Debt } from '../store/debt.ts';
+import { debtKey, type Debt } from '../store/debt.ts';
 import { hostLabel, perRevision, type Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
 import { splitRole, type Task } from '../store/task.ts';
@@ -45,13 +45,13 @@ const fromLedger = perRevision((run): Owed[] => {
   // A handler that several runs lost is owed only once, and dates from the first of those runs.
   const byHost = groupBy(
     debts.flatMap((debt) => debt.hosts.map((host) => ({ debt, host }))),
-    ({ debt, host }) => keyOf(debt) + host,
+    ({ debt, host }) => debtKey(debt) + host,
   );
   const rows = [...byHost.values()].map(([{ debt, host }]) => {
     const couldPay = debt.time <= startOf(run) && endingOf(run).isOver() && !debt.isForgotten;
     return { debt, host, why: couldPay ? whyUnpaid(run, debt, host) : null };
   });
-  const alike = groupBy(rows, ({ debt, why }) => JSON.stringify([keyOf(debt), debt.since, why]));
+  const alike = groupBy(rows, ({ debt, why }) => JSON.stringify([debtKey(debt), debt.since, why]));
   const all = [...alike.values()].map((same): Owed => {
     const { debt, why } = same[0];
     return {
@@ -63,7 +63,7 @@ const fromLedger = perRevision((run): Owed[] => {
       notifies: debt.notifies,
       since: debt.since === run.started ? null : minuteOf(debt.since),
       why,
-      key: debt.isForgotten ? null : keyOf(debt),
+      key: debt.isForgotten ? null : debtKey(debt),
     };
   });
   return all.sort((a, b) => Number(a.since !== null) - Number(b.since !== null));
@@ -163,7 +163,7 @@ export function describeOwed(all: readonly Owed[]): string {
   return parts.filter(Boolean).join(' and ');
 }
 
-export function describeOne({ name, hosts, source, notifiedBy, notifies, since }: Owed, mostHosts: number): Sentence {
+export function describeOwedItem({ name, hosts, source, notifiedBy, notifies, since }: Owed, mostHosts: number): Sentence {
   return [
     { name },
     ', on ',

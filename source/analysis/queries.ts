@@ -25,7 +25,7 @@ const query = <const Name extends string, Value>(name: Name, definition: Query<V
 
 export const inCommonQuery = query('inCommon', { waitsForInput: true, run: findInCommon });
 export const failuresQuery = query('failures', {
-  aside: inCommonQuery,
+  secondary: inCommonQuery,
   run: (scope, pace) => inSlices(groupFailures(scope), pace),
 });
 export const warningsQuery = query('warnings', { run: (scope, pace) => inSlices(groupWarnings(scope), pace) });

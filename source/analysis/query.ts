@@ -20,7 +20,7 @@ export interface Query<Value> {
   /** Set for a slow query, which the explorer does not start while the input is still being read. */
   readonly waitsForInput?: boolean;
   /** A second, slower query, whose answer the same view adds when it arrives. */
-  readonly aside?: Query<unknown> & { name: string };
+  readonly secondary?: Query<unknown> & { name: string };
   run(scope: Scope, pace: Pace, context: QueryContext): Promise<Value> | Value;
 }
 

@@ -75,7 +75,7 @@ export function gapsInLimit(run: Run, hosts: readonly string[]): string[] {
  */
 export function leftOutOfLimit(store: Store, run: Run, hasUnreached = false): Sentence[] {
   const job = jobOf(store, run);
-  if (!job.standing.includes(run) || run.plays.length === 0) return [];
+  if (!job.unresolved.includes(run) || run.plays.length === 0) return [];
   const leftOut = (hosts: string[], which: string): Sentence[] => {
     const names = { hosts: someOf(sortedNames(hosts).map(hostLabel), 5) };
     return hosts.length > 0 ? [[`This leaves out ${plural(hosts.length, 'host')} that ${which}: `, names, '.']] : [];

@@ -1,7 +1,7 @@
 import { keyOfTask } from '../diagnosis/debts.ts';
 import { endingOf } from '../diagnosis/ending/ending.ts';
 import { handlerRunsOf, type HandlerRun } from '../diagnosis/handler-runs.ts';
-import { keyOf, type Debt } from '../store/debt.ts';
+import { debtKey, type Debt } from '../store/debt.ts';
 import type { ResumeProblem } from '../store/record.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import type { Sentence } from '../util/sentence.ts';
@@ -40,7 +40,7 @@ export function whyUnpaid(run: Run, debt: Debt, host: string): Sentence | null {
   const resumed = run.record?.resumed;
   if (debt.kind === 'task') return null;
   if (run.isCheckMode) return resumed ? ['This was a dry run, so nothing was notified.'] : null;
-  const afterTurn = AFTER_ITS_TURN[outcomesOf(run).get(keyOf(debt) + host) ?? 'passed'];
+  const afterTurn = AFTER_ITS_TURN[outcomesOf(run).get(debtKey(debt) + host) ?? 'passed'];
   if (afterTurn !== null) return [afterTurn];
   if (!resumed) return null;
   const [problem, state] = [resumed.get(host)?.get(debt.name), statesOf(run).get(host)];

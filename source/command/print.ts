@@ -105,7 +105,7 @@ export async function printRetryHosts(loader: Loader, options: Options): Promise
     for (const run of chosenJob(store, options.run).runs) await run.fetch?.();
   });
   const job = chosenJob(store, options.run);
-  const parts = job.standing.map((run) => {
+  const parts = job.unresolved.map((run) => {
     const scope = new Scope(run, options.filter);
     return { run, hosts: job.hostsToRetry(run).filter((host) => scope.hasHostNamed(host)) };
   });
@@ -114,7 +114,7 @@ export async function printRetryHosts(loader: Loader, options: Options): Promise
 
   const gaps = parts.flatMap((part) => gapsInLimit(part.run, part.hosts));
   const withHosts = parts.filter((part) => part.hosts.length > 0).map(({ run }) => run);
-  const withNone = job.standing.filter((run) => job.hostsToRetry(run).length === 0);
+  const withNone = job.unresolved.filter((run) => job.hostsToRetry(run).length === 0);
   const numbers = someOf(
     withHosts.map((run) => String(store.numberOf(run))),
     10,
@@ -124,14 +124,14 @@ export async function printRetryHosts(loader: Loader, options: Options): Promise
   note([...new Set([...gaps, ...cautionsOnRetry(store, job), ...withNone.map(unnamed)])]);
   if (withHosts.length > 1) note([`These are the hosts of runs ${numbers}; --run gives those of one.`]);
   if (didNothing(job.deciding)) note(caveatsOf(job.deciding));
-  const isShort = gaps.length > 0 || job.standing.some((run) => mayMissHosts(store, run));
+  const isShort = gaps.length > 0 || job.unresolved.some((run) => mayMissHosts(store, run));
   if (isShort || (hosts.length > 0 && withNone.length > 0)) return 'partial';
   return hosts.length > 0 ? 'whole' : 'empty';
 }
 
 /** What a run that is limited to the list would leave undone. */
 function cautionsOnRetry(store: Store, job: JobVerdict): string[] {
-  const { runs, standing, deciding } = job;
+  const { runs, unresolved: standing, deciding } = job;
   const owed = owedAt(store, runs.at(-1) ?? deciding);
   return [
     ...standing.flatMap((run) => leftOutOfLimit(store, run).map(plain)),

@@ -1,4 +1,4 @@
-import { keyOf, type Debt, type Payment, type Trigger } from '../store/debt.ts';
+import { debtKey, type Debt, type Payment, type Trigger } from '../store/debt.ts';
 import type { Entry } from '../store/entries.ts';
 import type { Play } from '../store/play.ts';
 import type { RunRecord } from '../store/record.ts';
@@ -27,7 +27,7 @@ export const writtenNameOf = (batch: Play): string =>
   batch.run.record?.batches.get(batch)?.writtenName ?? batch.name ?? '';
 
 export const keyOfTask = ({ isHandler, name, play }: Task): string =>
-  keyOf({ kind: isHandler ? 'handler' : 'task', name: name ?? '', play: writtenNameOf(play) });
+  debtKey({ kind: isHandler ? 'handler' : 'task', name: name ?? '', play: writtenNameOf(play) });
 
 export const debtsLeftBy = perRevision((run): Debt[] => {
   const { record, started: since } = run;
@@ -62,7 +62,7 @@ function unpassedHandlers(run: Run, record: RunRecord) {
   const open = new Map<string, { batch: Play; name: string; host: string }>();
   const runsByBatch = groupBy(handlerRunsOf(run), ({ task }) => task.play);
   for (const [batch, { waiting }] of record.batches) {
-    const idOf = (name: string, host: string) => keyOf({ kind: 'handler', name, play: writtenNameOf(batch) }) + host;
+    const idOf = (name: string, host: string) => debtKey({ kind: 'handler', name, play: writtenNameOf(batch) }) + host;
     for (const { task, host, outcome } of runsByBatch.get(batch) ?? []) {
       const name = task.name ?? '';
       if (outcome === 'passed') open.delete(idOf(name, host));
@@ -142,7 +142,7 @@ export function paymentsBy(run: Run, debts: readonly Debt[]): Payment[] {
   const [deployment, time] = [deploymentOf(run), startOf(run)];
   if (deployment === null || run.isCheckMode) return [];
   const own = debts.filter((debt) => debt.deployment === deployment && debt.time <= time);
-  return [...groupBy(own, keyOf)].flatMap(([key, same]) => {
+  return [...groupBy(own, debtKey)].flatMap(([key, same]) => {
     const passed = passesOf(run).get(key);
     const hosts = [...new Set(same.flatMap((debt) => debt.hosts))].filter((host) => passed?.has(host));
     return hosts.length > 0 ? { deployment, key, hosts, time } : [];
@@ -159,7 +159,7 @@ export function unpaid<Each extends Debt>(debts: readonly Each[], payments: read
     paidAt.set(deployment + key, byHost);
   }
   return debts.flatMap((debt) => {
-    const byHost = paidAt.get(debt.deployment + keyOf(debt));
+    const byHost = paidAt.get(debt.deployment + debtKey(debt));
     const hosts = debt.hosts.filter((host) => (byHost?.get(host) ?? 0) < debt.time);
     return hosts.length > 0 ? { ...debt, hosts } : [];
   });

@@ -10,19 +10,19 @@ import { statusOf } from './verdict.ts';
 /** The verdict on a job, which is a set of runs that pass or fail together. */
 export class JobVerdict {
   /** The runs that did not pass and that no later run made up for, in order. */
-  readonly standing: Run[];
+  readonly unresolved: Run[];
   /** The run whose status is the job's status. */
   readonly deciding: Run;
   private readonly openHosts: Map<Run, Set<string>>;
 
   constructor(readonly runs: readonly Run[]) {
     this.openHosts = unresolvedFailures(runs);
-    this.standing = runs.filter((run) => this.openHosts.has(run));
+    this.unresolved = runs.filter((run) => this.openHosts.has(run));
     this.deciding = this.firstThatIs('failed') ?? this.firstThatIs('incomplete') ?? this.lastThatPassed();
   }
 
   get status(): RunStatus {
-    return this.standing.length > 0 ? statusOf(this.deciding) : 'ok';
+    return this.unresolved.length > 0 ? statusOf(this.deciding) : 'ok';
   }
 
   /** The hosts in a run's retry list that still need another run. */
@@ -42,7 +42,7 @@ export class JobVerdict {
    * attempt.
    */
   private firstThatIs(status: RunStatus): Run | undefined {
-    const all = this.standing.filter((run) => statusOf(run) === status);
+    const all = this.unresolved.filter((run) => statusOf(run) === status);
     const [first] = all;
     return !first || first.workflow?.name ? first : (all.findLast((run) => areSameDeployment(first, run)) ?? first);
   }

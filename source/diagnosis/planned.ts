@@ -11,7 +11,7 @@ export const stepOf = (task: Task): Step | undefined => task.run.plan?.steps.get
 /**
  * Reads a value from every step that a task may correspond to. Undefined if the values differ, or if a step is unknown.
  */
-export function agreed<Value>(task: Task, read: (step: Step) => Value): Value | undefined {
+export function agreedValue<Value>(task: Task, read: (step: Step) => Value): Value | undefined {
   const steps = task.run.plan?.steps.get(task) ?? [];
   const [first, ...others] = steps.map(read);
   const isSame = others.every((other) => other === first || JSON.stringify(other) === JSON.stringify(first));
@@ -56,7 +56,7 @@ export function positionsIn(batch: Play): Map<number, number> {
  * whatever the playbook says.
  */
 export const runsOnce = (task: Task): Switch =>
-  task.run.entries.next(task.firstResult) === 0 && (agreed(task, (step) => step.isRunOnce) ?? null);
+  task.run.entries.next(task.firstResult) === 0 && (agreedValue(task, (step) => step.isRunOnce) ?? null);
 
 /** A handler's name with its role, as a log shows it. */
 export const fullName = ({ role, name }: Step): string => (role === null ? '' : `${role} : `) + name;

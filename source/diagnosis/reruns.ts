@@ -1,6 +1,6 @@
 import { perRevision, type Run } from '../store/run.ts';
 import { inTimeOrder } from '../store/time-order.ts';
-import { dayOf, hasClock, millisecondsOf } from '../util/time.ts';
+import { dayOf, hasTimeOfDay, millisecondsOf } from '../util/time.ts';
 import { commandOf } from './command.ts';
 import { areSameDeployment } from './deployment.ts';
 import { endingOf, type HostEnding } from './ending/ending.ts';
@@ -76,7 +76,7 @@ function isAfter(later: Run, earlier: Run): boolean {
   const lastLine = earlier.plays.at(-1)?.tasks.at(-1)?.line ?? 0;
   if (later.source.log === earlier.source.log) return (later.line ?? Infinity) > lastLine;
   if (later.started === null || earlier.started === null) return true;
-  if (!hasClock(later.started) || !hasClock(earlier.started)) return dayOf(later.started) >= dayOf(earlier.started);
+  if (!hasTimeOfDay(later.started) || !hasTimeOfDay(earlier.started)) return dayOf(later.started) >= dayOf(earlier.started);
   return millisecondsOf(later.started) >= millisecondsOf(earlier.started) + Math.floor(earlier.duration ?? 0) * 1000;
 }
 

@@ -23,7 +23,7 @@ export function explainFailure({ task, entry }: Location, data: JsonObject, prin
   const hint = hintForFailure(cause, circumstancesOf({ task, entry }));
   task.setCause(entry, cause.text, hint);
   // A failure is explained again while its body grows, so clear what was concluded before.
-  task.setOrigin(entry, null);
+  task.setEarlierFailure(entry, null);
   task.setFlag(entry, Flag.givesUp | Flag.mayGiveUp, false);
   task.setFlag(entry, signOfGivingUp(task, data, hint !== null));
   return cause.text;
@@ -36,7 +36,7 @@ export function explainFailure({ task, entry }: Location, data: JsonObject, prin
 export function linkToEarlierFailures(run: Run): void {
   for (const { failure, origin } of findGivingUp(run)) {
     const words = origin && `Gave up after "${origin.task.name ?? 'a task'}" (${run.entries.outcome(origin.entry)}):`;
-    failure.task.setOrigin(failure.entry, origin && words ? { entry: origin.entry, words } : null);
+    failure.task.setEarlierFailure(failure.entry, origin && words ? { entry: origin.entry, words } : null);
   }
 }
 

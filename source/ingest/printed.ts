@@ -1,5 +1,5 @@
 import { exceptionIn, type Printed } from '../diagnosis/cause/printed.ts';
-import { STAGES } from '../diagnosis/cause/wording.ts';
+import { FAILURE_PREFIXES } from '../diagnosis/cause/wording.ts';
 import { withoutPadding } from '../util/printable.ts';
 
 export type { Printed };
@@ -23,5 +23,5 @@ function summaryOfBlock(block: string): string {
   const [summary = ''] = block.slice('[ERROR]: '.length).split(/\n\n|\nOrigin: /, 1);
   // From 2.21 the reasons can follow in "Sub-Event" boxes, each of which starts with its own summary.
   const reasons = Array.from(block.matchAll(/^\+--\[ Sub-Event .*\n\| *\n\| (.+)/gm), ([, reason]) => reason);
-  return [summary.replace(STAGES, '').trim(), ...new Set(reasons)].join('\n');
+  return [summary.replace(FAILURE_PREFIXES, '').trim(), ...new Set(reasons)].join('\n');
 }

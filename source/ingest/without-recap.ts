@@ -1,5 +1,5 @@
 import { followFailures, lastTasks } from '../diagnosis/aftermath.ts';
-import { agreed } from '../diagnosis/planned.ts';
+import { agreedValue } from '../diagnosis/planned.ts';
 import { Flag } from '../store/entries.ts';
 import type { Run } from '../store/run.ts';
 import type { Location, Task } from '../store/task.ts';
@@ -15,7 +15,7 @@ export function markWithoutRecap(run: Run, failures: Location[]): void {
   const isLeftBehind = leftBehind(run);
   const marks = wentOn.map((failure): [Location, number] => {
     const { next } = aftermathOf(failure);
-    const guard = agreed(failure.task, (step) => step.guard);
+    const guard = agreedValue(failure.task, (step) => step.guard);
     if (guard !== undefined) return [failure, guard === 'rescue' && next ? Flag.rescued : 0];
     // Only failed hosts run a `rescue` section. A host that goes straight on with the others is in `always`.
     const isProbable = (next === 'apart' || next === 'unclear') && !isLeftBehind(failure);

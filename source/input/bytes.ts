@@ -36,7 +36,7 @@ export interface ByteRange {
 }
 
 /** A view of `bytes` without the ranges in `cuts`, which must be in order. */
-export function withoutStretches(bytes: Bytes, cuts: readonly ByteRange[]): Bytes {
+export function withoutRanges(bytes: Bytes, cuts: readonly ByteRange[]): Bytes {
   return {
     read(start, end) {
       const pieces = [];

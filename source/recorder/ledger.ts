@@ -5,7 +5,7 @@ import { deploymentOf } from '../diagnosis/deployment.ts';
 import { endingOf } from '../diagnosis/ending/ending.ts';
 import { Project } from '../project/project.ts';
 import { isInOwnStore, ownStore } from '../sources/disk/own-store.ts';
-import type { Bookkeeper, Debt, Payment } from '../store/debt.ts';
+import type { DebtLedger, Debt, Payment } from '../store/debt.ts';
 import type { Run } from '../store/run.ts';
 import { UNPACED, type Pace } from '../util/pace.ts';
 import { appendEntry, readEntries, type Entry } from './ledger-file.ts';
@@ -15,7 +15,7 @@ import { finishedRecordings, mayAffectDebts, runsIn } from './stored-recordings.
  * Remembers what the recordings in the user's store still owe, so that a start need not read them all. The ledger is one
  * file beside the store. Lines are only ever added to it, so several playbills can share it, and no recording is changed.
  */
-export class Ledger implements Bookkeeper {
+export class Ledger implements DebtLedger {
   /** The recording that this `playbill run` is making. It is entered only at the end, and with --out never. */
   current: string | null = null;
   private debts: readonly Debt[] = [];

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { deploymentOf } from '../diagnosis/deployment.ts';
-import { keyOf } from '../store/debt.ts';
+import { debtKey } from '../store/debt.ts';
 import type { Run } from '../store/run.ts';
 import { groupBy } from '../util/group-by.ts';
 import { someOf } from '../util/words.ts';
@@ -18,7 +18,7 @@ export function handlersToResume(ledger: Ledger): object[] {
   const seen = new Set<string>();
   return debts.reverse().map((debt) => {
     const { deployment, name, play, trigger } = debt;
-    const key = deployment + keyOf(debt);
+    const key = deployment + debtKey(debt);
     const hosts = debt.hosts.filter((host) => !seen.has(key + host) && seen.add(key + host));
     return { deployment, key, name, play, trigger, hosts };
   });

@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import type { FieldPath } from '../analysis/field/path.ts';
 import type { FieldTable } from '../analysis/field/tables.ts';
-import { LACK_WORDS } from '../analysis/field/words.ts';
+import { MISSING_REASON_WORDS } from '../analysis/field/words.ts';
 import type { Scope } from '../analysis/scope.ts';
 import type { Entry } from '../store/entries.ts';
 import type { JoinedTask } from '../store/joined.ts';
@@ -80,6 +80,6 @@ export function describeEmptyCells(tables: FieldTable[]): string[] {
     groups.flatMap(({ lack, members }) => (lack ? members.map(() => lack) : [])),
   );
   return [...groupBy(lacks, (lack) => lack)].map(
-    ([lack, rows]) => `No value in ${plural(rows.length, 'row')}: ${LACK_WORDS[lack]}.`,
+    ([lack, rows]) => `No value in ${plural(rows.length, 'row')}: ${MISSING_REASON_WORDS[lack]}.`,
   );
 }

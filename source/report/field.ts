@@ -1,6 +1,6 @@
 import type { FieldPath } from '../analysis/field/path.ts';
 import type { FieldGroup, FieldTable } from '../analysis/field/tables.ts';
-import { describeValues, LACK_WORDS, whyNoField } from '../analysis/field/words.ts';
+import { describeValues, MISSING_REASON_WORDS, whyNoField } from '../analysis/field/words.ts';
 import { nameOf } from '../analysis/outcome-words.ts';
 import type { Scope } from '../analysis/scope.ts';
 import type { Store } from '../store/store.ts';
@@ -41,7 +41,7 @@ function tableContent(table: FieldTable, path: FieldPath, room: Room): ReportCon
     const who: Words = [`${plural(hosts.length, 'host')}: `, hostWords(hosts, room.hosts)];
     if (group.lack) {
       const why = group.why ? `. ${group.why}` : '';
-      return [{ kind: 'item', words: [`No value (${LACK_WORDS[group.lack]}) on `, ...who, why] }];
+      return [{ kind: 'item', words: [`No value (${MISSING_REASON_WORDS[group.lack]}) on `, ...who, why] }];
     }
     return [
       { kind: 'item', words: ['On ', ...who] },

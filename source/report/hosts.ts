@@ -1,7 +1,7 @@
 import { lineOf } from '../analysis/bodies.ts';
 import { groupFailures } from '../analysis/failure-groups.ts';
-import type { Common } from '../analysis/hosts/in-common.ts';
-import { chosenHost, storyOf, type HostSummary } from '../analysis/hosts/overview.ts';
+import type { SharedTraits } from '../analysis/hosts/in-common.ts';
+import { chosenHost, resultsOfHost, type HostSummary } from '../analysis/hosts/overview.ts';
 import { describeStates, describeTrait, explainState, IN_COMMON, stateWord } from '../analysis/hosts/words.ts';
 import { describeItems, nameOf, outcomeWord } from '../analysis/outcome-words.ts';
 import type { Scope } from '../analysis/scope.ts';
@@ -37,7 +37,7 @@ export function hostsContent(
   store: Store,
   scope: Scope,
   hosts: HostSummary[],
-  common: Common[],
+  common: SharedTraits[],
   showsAll: boolean,
 ): Draft {
   const { run } = scope;
@@ -103,7 +103,7 @@ function tableContent({ run }: Scope, hosts: HostSummary[], room: Room): ReportC
   return rows.length > 0 ? [...table, ...moreContent(groups.length, room.rows), ...reasons] : [];
 }
 
-function commonContent(common: Common | undefined): ReportContent {
+function commonContent(common: SharedTraits | undefined): ReportContent {
   return (common?.traits ?? []).flatMap((trait): ReportContent => [
     item(`${IN_COMMON}: `, ...describeTrait(trait)),
     ...(trait.kind === 'field' ? [{ kind: 'value', value: trait.value, keys: trait.path, mostLines: 1 } as const] : []),
@@ -112,7 +112,7 @@ function commonContent(common: Common | undefined): ReportContent {
 
 function hostResultsContent(scope: Scope, { host, groups }: HostSummary, room: Room): Draft {
   const { run } = scope;
-  const story = storyOf(scope, host);
+  const story = resultsOfHost(scope, host);
   const draft: Draft = groups.length > 0 ? [item('Groups: ', { name: groups.join(', ') })] : [];
   let skips = 0;
   for (const [at, location] of story.slice(0, room.results).entries()) {

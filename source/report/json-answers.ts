@@ -6,7 +6,7 @@ import type { FieldPath } from '../analysis/field/path.ts';
 import type { FieldTable } from '../analysis/field/tables.ts';
 import type { History } from '../analysis/history/model.ts';
 import { remarksOnHistory } from '../analysis/history/words.ts';
-import type { Common, Trait } from '../analysis/hosts/in-common.ts';
+import type { SharedTraits, Trait } from '../analysis/hosts/in-common.ts';
 import type { FleetHost } from '../analysis/hosts/fleet.ts';
 import type { HostSummary } from '../analysis/hosts/overview.ts';
 import { exactlyPending } from '../analysis/owed.ts';
@@ -80,7 +80,7 @@ export function fleetFields(store: Store, { host, state, latest, time, owed }: F
   };
 }
 
-export function commonFields(store: Store, { group, traits }: Common): object {
+export function commonFields(store: Store, { group, traits }: SharedTraits): object {
   const fieldsOf = (trait: Trait) => {
     if (trait.kind === 'group') return trait;
     const { kind, task } = trait;

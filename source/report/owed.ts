@@ -1,4 +1,4 @@
-import { adviceOn, describeOne, owedAt, type Owed } from '../analysis/owed.ts';
+import { adviceOn, describeOwedItem, owedAt, type Owed } from '../analysis/owed.ts';
 import type { Scope } from '../analysis/scope.ts';
 import { resumedHandlers } from '../analysis/why-unpaid.ts';
 import { deploymentOf } from '../diagnosis/deployment.ts';
@@ -32,7 +32,7 @@ export function owedContent(store: Store, scope: Scope, mostHosts: number, isLas
   );
   return [...sections.values()].flatMap((own): ReportContent => [
     { kind: 'heading', words: [titleOf(run, own)] },
-    ...own.flatMap((owed) => [item(...describeOne(owed, mostHosts)), ...(owed.why ? [item(...owed.why)] : [])]),
+    ...own.flatMap((owed) => [item(...describeOwedItem(owed, mostHosts)), ...(owed.why ? [item(...owed.why)] : [])]),
     item(adviceOn(own[0])),
     ...(own[0].key !== null && (own[0].kind === 'task' || own[0].since !== null) ? [item(HOW_TO_MARK)] : []),
   ]);

@@ -1,5 +1,5 @@
 import { describeStates, remarksOnStates } from '../analysis/hosts/words.ts';
-import { leadOfCommand, nameOf } from '../analysis/outcome-words.ts';
+import { labelOfCommand, nameOf } from '../analysis/outcome-words.ts';
 import {
   ADD_TO_COMMAND,
   describeRepeated,
@@ -60,7 +60,7 @@ const NO_PLAYBOOK =
  * The advice for the user's own recording: run the same command with `--resume`. Only `y r` offers a narrower limit.
  */
 function resumeContent(store: Store, run: Run): ReportContent {
-  if (run.isCheckMode || !jobOf(store, run).standing.includes(run)) return [];
+  if (run.isCheckMode || !jobOf(store, run).unresolved.includes(run)) return [];
   return [
     { kind: 'heading', words: ['To finish: fix the cause, and start the same command with playbill run --resume'] },
     ...describeRepeated(run, null).map((log) => item({ log })),
@@ -82,7 +82,7 @@ export function rerunContent(store: Store, scope: Scope): ReportContent {
     passedLater > 0
       ? [{ kind: 'line', words: [`A later run passed on ${plural(passedLater, 'host')} of these.`] }]
       : [];
-  const howToUse = item(ADD_TO_COMMAND, ...(command === null ? [] : [` ${leadOfCommand(run)}: `, { log: command }]));
+  const howToUse = item(ADD_TO_COMMAND, ...(command === null ? [] : [` ${labelOfCommand(run)}: `, { log: command }]));
   const sentences = [
     ...[...gaps, ...effects].map((log) => [{ log }]),
     ...(limit === null ? [] : leftOutOfLimit(store, run)),

@@ -60,7 +60,7 @@ export function jobsContent(store: Store, runs: readonly Run[]): ReportContent {
 }
 
 function jobContent(store: Store, job: JobVerdict): ReportContent {
-  const { runs, standing, deciding, status } = job;
+  const { runs, unresolved: standing, deciding, status } = job;
   const numbered = (some: readonly Run[]) =>
     `${some.length > 1 ? 'runs' : 'run'} ${someOf(
       some.map((run) => String(store.numberOf(run))),

@@ -1,6 +1,6 @@
 import { describePlace, findPlaces, type Place } from '../project/places.ts';
 import type { Project } from '../project/project.ts';
-import { describeSetting, describeUnseen, describeWritten, findWhy, leadOfOrigins } from '../project/variables/why.ts';
+import { describeSetting, describeUnseen, describeWritten, findWhy, introduceOrigins } from '../project/variables/why.ts';
 import { hostLabel } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
 import { someOf } from '../util/words.ts';
@@ -47,7 +47,7 @@ async function whyContent(project: Project, location: Location, showsAll: boolea
   const variables = why.variables.map((origins) => {
     const places = [...origins.places, ...origins.elsewhere].map((place) => describeSetting(project, place));
     const listed = places.length > 0 ? [' ', { name: someOf(places, showsAll ? Infinity : MOST_SETTINGS) }] : [];
-    return item(...leadOfOrigins(origins, host), ...listed);
+    return item(...introduceOrigins(origins, host), ...listed);
   });
   const unseen = describeUnseen(why);
   return [

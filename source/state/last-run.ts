@@ -33,14 +33,14 @@ export function needsWholeLog(action: Action): boolean {
 /** Puts the user at the same place in another store. */
 export function withStore(state: State, store: Store): State {
   if (!hasRun(state)) return { ...state, store };
-  const twins = Twins.find(state.run, store);
+  const twins = RunMapping.find(state.run, store);
   if (twins) return carriedOver({ ...state, store }, twins);
   const { input, filter, isOnScreen, hasMouse, wraps, requests } = state;
   const fresh = initialState(store, state.start, state.size);
   return say({ ...fresh, input, filter, isOnScreen, hasMouse, wraps, requests }, NOT_THE_SAME);
 }
 
-function carriedOver(state: RunState, twins: Twins): State {
+function carriedOver(state: RunState, twins: RunMapping): State {
   const { matches, marked } = state;
   const tables = Object.entries(state.closedTables).map(([name, view]) => [name, view && twins.view(view)] as const);
   return {
@@ -58,7 +58,7 @@ function carriedOver(state: RunState, twins: Twins): State {
 }
 
 /** Maps the plays, tasks and entries of a run that was read from the log's end to those in the whole log's store. */
-class Twins {
+class RunMapping {
   private readonly plays = new Map<Play, Play>();
   private readonly tasks = new Map<Task, Task>();
   private readonly entries = new Column();
@@ -69,13 +69,13 @@ class Twins {
    * Finds the run in `store` that starts at the same line as `early` and has the same tasks, and perhaps more after
    * them. Returns null if there is none.
    */
-  static find(early: Run, store: Store): Twins | null {
+  static find(early: Run, store: Store): RunMapping | null {
     const log = store.runs.findLast(({ source }) => source.isText && !source.hasDerivedLines)?.source.log;
     const linesAbove = (log?.lineAt(early.source.skippedBytes ?? 0) ?? NaN) - 1;
     const isSameLine = (own: Run | Task, other: Run | Task) => other.line === (own.line && own.line + linesAbove);
     const run = store.runs.findLast((each) => each.source.log === log && isSameLine(early, each));
     if (!run) return null;
-    const twins = new Twins(run);
+    const twins = new RunMapping(run);
     for (const [number, play] of early.plays.entries()) {
       const twinPlay = run.plays[number];
       if (!twinPlay) return null;

@@ -25,7 +25,7 @@ export function openRerun(state: RunState, hosts: readonly string[]): RunState |
   const { store, run } = state;
   const invocation = mayResume(run) ? (run.record?.invocation ?? null) : null;
   const limited = limitedChoices(state, invocation, hosts);
-  const hasWork = jobOf(store, run).standing.includes(run) || owedAt(store, run).length > 0;
+  const hasWork = jobOf(store, run).unresolved.includes(run) || owedAt(store, run).length > 0;
   const choices = invocation && hasWork ? [sameCommand(state, invocation), ...limited] : limited;
   const isPlain = !invocation && choices.length === 1 && hosts.length > 0 && repeatedTasks(run, hosts).length === 0;
   return choices.length === 0 || isPlain ? null : openView({ ...state, wraps: true }, viewOf(choices, 0));

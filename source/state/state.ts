@@ -7,7 +7,7 @@ import type { ReportQuery, statusCountsQuery, TableQuery } from '../analysis/que
 import type { ResultGroup } from '../analysis/similar-results.ts';
 import type { Locatable, Place } from '../project/places.ts';
 import type { Project } from '../project/project.ts';
-import type { Bookkeeper } from '../store/debt.ts';
+import type { DebtLedger } from '../store/debt.ts';
 import type { Entry } from '../store/entries.ts';
 import type { Outcome } from '../store/outcome.ts';
 import type { Play } from '../store/play.ts';
@@ -278,7 +278,7 @@ export interface Start {
   /** Whether to open at the latest job, even if an earlier one failed. */
   isAtLatest?: boolean;
   /** The ledger of the handlers and tasks that the user's own recorded runs left undone. */
-  ledger?: Bookkeeper;
+  ledger?: DebtLedger;
   /** Earlier recordings of the command that is running, from which the time left is estimated. */
   earlier?: Store;
 }

@@ -58,11 +58,11 @@ export interface Payment {
  * A key that identifies a debt's handler or task across runs. A role's handler has the same key in every play. Outside
  * roles the play is part of the key, because two plays can each define a handler with the same name.
  */
-export const keyOf = ({ kind, name, play }: Pick<Debt, 'kind' | 'name' | 'play'>): string =>
+export const debtKey = ({ kind, name, play }: Pick<Debt, 'kind' | 'name' | 'play'>): string =>
   JSON.stringify([kind, name, splitRole(name).role === null ? play : null]);
 
 /** The ledger, as the explorer and the reports use it. */
-export interface Bookkeeper {
+export interface DebtLedger {
   /** Sets `record.debts` on each of the runs that is one of the user's own recordings. */
   consult(runs: readonly Run[], pace?: Pace): Promise<void>;
   /** Records that the user has dealt with a debt of this run's deployment on these hosts. */

@@ -138,7 +138,7 @@ export class Entries {
   setEmpty(result: Entry): void {
     for (const column of [this.flags, this.firstItems, this.lastItems]) column.set(result, 0);
     this.setCause(result, null, null);
-    this.setOrigin(result, null);
+    this.setEarlierFailure(result, null);
   }
 
   /** A result's outcome as a number, for scans of a whole run. */
@@ -274,7 +274,7 @@ export class Entries {
     return own.includes(earlier) ? `${origin.words}\n${own}` : `${origin.words}\n${earlier}\nIts own message: ${own}`;
   }
 
-  setOrigin(entry: Entry, origin: EarlierFailure | null): void {
+  setEarlierFailure(entry: Entry, origin: EarlierFailure | null): void {
     if (origin) this.earlierFailures.set(entry, origin);
     else this.earlierFailures.delete(entry);
   }

@@ -1,4 +1,4 @@
-import { hasClock, millisecondsOf } from '../util/time.ts';
+import { hasTimeOfDay, millisecondsOf } from '../util/time.ts';
 import type { Run } from './run.ts';
 
 /** Runs that pass or fail together: an AWX workflow's jobs, a Zuul job's playbooks, or the runs of a console log. */
@@ -18,7 +18,7 @@ export interface Origin {
 
 const HOUR_MILLISECONDS = 3_600_000;
 
-const startOf = ({ started }: Run) => (started !== null && hasClock(started) ? millisecondsOf(started) : NaN);
+const startOf = ({ started }: Run) => (started !== null && hasTimeOfDay(started) ? millisecondsOf(started) : NaN);
 
 /**
  * The last run of each input and the runs that pass or fail with it, in order. A folder or a `log_path` file can span

@@ -8,7 +8,7 @@ import type { Task } from './task.ts';
 // A `Task` is something that ran, while a `Step` is a task as the playbook has it. `Plan.steps` links the two.
 
 /** A place in one of the project's files. `line` is null in the saved output of `ansible-inventory --list`. */
-export interface Written {
+export interface SourceLine {
   readonly path: string;
   readonly line: number | null;
 }
@@ -35,13 +35,13 @@ export const LEVELS = [
 export type Level = (typeof LEVELS)[number];
 
 /** A place that sets a variable. Its value is never kept. */
-export interface Definition extends Written {
+export interface Definition extends SourceLine {
   readonly name: string;
   readonly level: Level;
 }
 
 /** One expression of a `when`. */
-export interface Condition extends Written {
+export interface Condition extends SourceLine {
   readonly text: string;
   readonly on: 'task' | 'block' | 'import' | 'role';
 }
@@ -50,7 +50,7 @@ export interface Condition extends Written {
 export type Switch = boolean | null;
 
 /** A task or a handler as the playbook has it, with the keywords that it inherits from its blocks, roles and play. */
-export interface Step extends Written {
+export interface Step extends SourceLine {
   readonly line: number;
   readonly lastLine: number;
   /** The step's index in `Script.steps`, or for a handler in `Script.handlers`. */
@@ -102,7 +102,7 @@ export interface Step extends Written {
 }
 
 /** Whether a step is a `meta` task that ends the play for a host on purpose. */
-export const isEnding = ({ meta }: Step): boolean => meta === 'end_host' || meta === 'end_play' || meta === 'end_batch';
+export const endsPlay = ({ meta }: Step): boolean => meta === 'end_host' || meta === 'end_play' || meta === 'end_batch';
 
 /** A play as the playbook has it, flattened into a list of steps in the order in which they run. */
 export interface Script {

@@ -206,8 +206,8 @@ export class Task {
     this.touch();
   }
 
-  setOrigin(entry: Entry, origin: EarlierFailure | null): void {
-    this.entries.setOrigin(entry, origin);
+  setEarlierFailure(entry: Entry, origin: EarlierFailure | null): void {
+    this.entries.setEarlierFailure(entry, origin);
     this.touch();
   }
 

@@ -34,14 +34,14 @@ export function dateInName(name: string): string | null {
 }
 
 /** Whether an ISO 8601 string has a time of day, and not only a date. */
-export const hasClock = (iso: string): boolean => iso.length > 10;
+export const hasTimeOfDay = (iso: string): boolean => iso.length > 10;
 
 /** A time in milliseconds with its zone ignored. Schedules go by such local time. */
 export const localMilliseconds = (iso: string): number => millisecondsOf(iso.slice(0, 19));
 
 /** A time in epoch milliseconds. A time with no zone is taken as UTC, which it is in every structured format. */
 export const millisecondsOf = (time: string): number =>
-  Date.parse(!hasClock(time) || /(?:Z|[+-]\d\d:?\d\d)$/.test(time) ? time : `${time.replace(' ', 'T')}Z`);
+  Date.parse(!hasTimeOfDay(time) || /(?:Z|[+-]\d\d:?\d\d)$/.test(time) ? time : `${time.replace(' ', 'T')}Z`);
 
 export const dayOf = (iso: string): string => iso.slice(0, 10);
 
@@ -51,7 +51,7 @@ export const minuteOf = (iso: string): string => shownTo(iso, 16);
 export const secondOf = (iso: string): string => shownTo(iso, 19);
 
 function shownTo(iso: string, length: number): string {
-  if (!hasClock(iso)) return iso;
+  if (!hasTimeOfDay(iso)) return iso;
   const zone = /(?:Z|[+-]\d\d:\d\d)$/.exec(iso)?.[0];
   const offset = zone?.replace(/Z|[+-]00:00|:00$/, '').replace(/^([+-])0/, '$1');
   return `${dayOf(iso)} ${iso.slice(11, length)}${offset === undefined ? '' : ` UTC${offset}`}`;

@@ -20,7 +20,7 @@ const logged = (id, text) => behind(`2026-01-0${id} 02:00:00,000 p=${id} u=ops n
 
 async function verdict(...texts) {
   const job = chosenJob(await storeOf(...texts.map((text) => inputOf(text))), null);
-  return [job.status, ...job.standing.flatMap((each) => job.hostsToRetry(each))].join(' ');
+  return [job.status, ...job.unresolved.flatMap((each) => job.hostsToRetry(each))].join(' ');
 }
 
 const FAILED = run('Web', '!a b');

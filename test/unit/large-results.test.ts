@@ -5,7 +5,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { memoryBytes, withoutStretches } from '../../source/input/bytes.ts';
+import { memoryBytes, withoutRanges } from '../../source/input/bytes.ts';
 import { LIMITS } from '../../source/util/limits.ts';
 import { jsonOf, resultLines, resultsOf, storeOf } from '../support/read.ts';
 import { copyOfRollout, ROLLOUT } from '../support/recordings.ts';
@@ -100,7 +100,7 @@ test("a console's line past the limit costs neither the later lines' numbers nor
 
 test('any part of bytes with stretches taken out reads as what is left', () => {
   const cuts = [2, 6].map((start) => ({ start, end: start + 3 }));
-  const [bytes, left] = [withoutStretches(memoryBytes(Buffer.from('ab...c...de')), cuts), 'abcde'];
+  const [bytes, left] = [withoutRanges(memoryBytes(Buffer.from('ab...c...de')), cuts), 'abcde'];
   for (let start = 0; start <= left.length; start++) {
     for (let end = start; end <= left.length + 1; end++)
       assert.equal(String(bytes.read(start, end)), left.slice(start, end));

@@ -7,8 +7,8 @@ import { findInCommon } from '../../source/analysis/hosts/in-common.ts';
 import { describeTrait } from '../../source/analysis/hosts/words.ts';
 import { Scope } from '../../source/analysis/scope.ts';
 import { readInventory } from '../../source/project/inventory/read.ts';
-import { isNear, variablesIn } from '../../source/project/variables/names.ts';
-import { describeUnseen, findWhy, leadOfOrigins } from '../../source/project/variables/why.ts';
+import { isLikelyTypo, variablesIn } from '../../source/project/variables/names.ts';
+import { describeUnseen, findWhy, introduceOrigins } from '../../source/project/variables/why.ts';
 import { UNPACED } from '../../source/util/pace.ts';
 import { plain } from '../../source/util/sentence.ts';
 import { consulted, logOf, projectWith, say } from '../support/project.ts';
@@ -86,7 +86,7 @@ test('of register and set_fact, the one that ran later wins', async () => {
 test('a near name is suggested only if it is set for this host, and without its value', async () => {
   const leadWith = async (files) => {
     const { why } = await whyOf({ hosts: 'a\nb\n', 'site.yml': site(), ...files }, UNDEFINED);
-    return plain(leadOfOrigins(why.variables[0], 'a'));
+    return plain(introduceOrigins(why.variables[0], 'a'));
   };
   const none = 'No file sets port for a.';
   const suggestion = `${none} Did you mean ports, which is set for it?`;
@@ -109,10 +109,10 @@ test('a slip is near, and another word is not', () => {
   const near = ['http_prot', 'http_ports', 'htp_port', 'HTTP_PORT', 'httpport', 'http_po', 'http_pirt'];
   const far = ['http_port', 'http_host', 'port', 'grpc_port', 'http_port_range'];
   assert.deepEqual(
-    [...near, ...far].filter((typed) => isNear(typed, 'http_port')),
+    [...near, ...far].filter((typed) => isLikelyTypo(typed, 'http_port')),
     near,
   );
-  assert.deepEqual([isNear('min_size', 'max_size'), isNear('uid', 'gid')], [false, false]);
+  assert.deepEqual([isLikelyTypo('min_size', 'max_size'), isLikelyTypo('uid', 'gid')], [false, false]);
 });
 
 test('vaults, templated files and a missing inventory are named as unseen', async () => {

@@ -9,7 +9,7 @@ import type { FieldTable } from './tables.ts';
 
 // Wording shared by the field view and the reports.
 
-export const LACK_WORDS: Record<MissingReason, string> = {
+export const MISSING_REASON_WORDS: Record<MissingReason, string> = {
   absent: 'the result has no such field',
   skipped: 'skipped',
   'no-item': 'the loop has no such item',

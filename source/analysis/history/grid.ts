@@ -134,7 +134,7 @@ export function trendOf(row: GridRow, cells: number): string {
 }
 
 /** The results behind a mark, the worst first. */
-export function spotsAt(row: GridRow, index: number): Location[] {
+export function locationsAt(row: GridRow, index: number): Location[] {
   const task = row.task?.tasks[index];
   if (!task) return [];
   const { entries } = task.run;

@@ -17,7 +17,7 @@ export type Trait =
   | { kind: 'status'; task: JoinedTask; outcome: Outcome }
   | { kind: 'field'; task: JoinedTask; path: string[]; value: Json };
 
-export interface Common {
+export interface SharedTraits {
   group: FailureGroup;
   traits: Trait[];
 }
@@ -34,7 +34,7 @@ const PREFERRED_FACTS = [/distribution(?:_major_version|_version)?$/, /os_family
 const [FAILED, PASSED] = [1, 2];
 
 /** Finds what the hosts of each shared cause have in common. A cause is left out if nothing sets its hosts apart. */
-export async function findInCommon(scope: Scope, pace: Pace): Promise<Common[]> {
+export async function findInCommon(scope: Scope, pace: Pace): Promise<SharedTraits[]> {
   const groups = await inSlices(groupFailures(scope), pace);
   const shared = groups.filter(({ outcome, hosts }) => isFailure(outcome) && hosts.length > 1).slice(0, MOST.causes);
   const all = [];

@@ -109,7 +109,7 @@ export const stripWidthFor = (screenWidth: number): number =>
   Math.min(60, Math.floor(screenWidth * (screenWidth >= 110 ? 0.16 : 0.1)));
 
 /** A host's results in the order in which they came, across plays. */
-export function storyOf(scope: Scope, host: string): Location[] {
+export function resultsOfHost(scope: Scope, host: string): Location[] {
   const { run } = scope;
   const id = run.hosts.find(host);
   const story = [];

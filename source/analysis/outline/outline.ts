@@ -114,7 +114,7 @@ export const totalsOf = (scope: Scope, { tasks }: OutlineNode): { counts: Counts
 });
 
 /** The first task of a node that has the status shown in the node's row. */
-export function mostTellingTask(scope: Scope, node: OutlineNode): JoinedTask {
+export function representativeTask(scope: Scope, node: OutlineNode): JoinedTask {
   const status = overallOutcome(totalsOf(scope, node).counts);
   return node.tasks.find((task) => overallOutcome(scope.counts(task)) === status) ?? node.tasks[0];
 }

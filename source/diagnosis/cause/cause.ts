@@ -14,7 +14,7 @@ import {
   onlyRelaysStatus,
   speaksOfFailure,
   speaksOfSuccess,
-  STAGES,
+  FAILURE_PREFIXES,
   withoutBanner,
   withoutChatter,
 } from './wording.ts';
@@ -167,7 +167,7 @@ function messageOf(data: JsonObject, printed: Printed): CausePart[] {
  * result.
  */
 function detailOfBlock(block: string | undefined, message: string): CausePart[] {
-  const stem = message.replace(STAGES, '').replace(/\.$/, '');
+  const stem = message.replace(FAILURE_PREFIXES, '').replace(/\.$/, '');
   const at = block?.indexOf(stem) ?? -1;
   const detail = at < 0 ? '' : withoutChatter(block?.slice(at + stem.length).replace(/^[.:] ?/, '') ?? '');
   return isBoilerplate(detail) ? [] : [ownWords(detail)];

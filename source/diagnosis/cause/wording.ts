@@ -141,7 +141,7 @@ export function errorColumn(line: string): number {
 }
 
 /** Prefixes such as "Task failed: Module failed: ", which Ansible 2.19 and later put before a message. */
-export const STAGES = /^(?:(?:Task|Module|Action) failed[:.] ?)+/;
+export const FAILURE_PREFIXES = /^(?:(?:Task|Module|Action) failed[:.] ?)+/;
 
 /** Messages that Ansible gives for every failure of a kind, whatever the reason. */
 const BOILERPLATE = new RegExp(
@@ -158,14 +158,14 @@ const BOILERPLATE = new RegExp(
   ].join('|')})\\.?$`,
 );
 
-export const isBoilerplate = (text: string): boolean => BOILERPLATE.test(text.replace(STAGES, ''));
+export const isBoilerplate = (text: string): boolean => BOILERPLATE.test(text.replace(FAILURE_PREFIXES, ''));
 
 export const onlyRelaysStatus = (text: string): boolean =>
   RELAYED_STATUS.test(endsOf(text)) && bestErrorScoreOf(text) <= ErrorScore.failure;
 
 /** Whether a message says that something failed, or where to look, without saying why. */
 export function isVague(message: string): boolean {
-  const text = endsOf(message).replace(STAGES, '');
+  const text = endsOf(message).replace(FAILURE_PREFIXES, '');
   if (/\bsee (?:the )?(?:std(?:out|err)|below|output)|\bthe following\b/i.test(text)) return true;
   if (onlyRelaysStatus(text)) return true;
   const givesReason = REASON.test(text) || /: \S+ \S+/.test(text) || text.includes('\n');

@@ -1,11 +1,11 @@
-import { isEnding, isLocalhost, type Plan, type PlannedPlay } from '../../store/plan.ts';
+import { endsPlay, isLocalhost, type Plan, type PlannedPlay } from '../../store/plan.ts';
 import type { Play } from '../../store/play.ts';
 import type { Run } from '../../store/run.ts';
 import type { Location, Task } from '../../store/task.ts';
 import { failuresByBatch, lastTaskOf } from '../aftermath.ts';
 import { fatalErrors } from '../errors.ts';
 import { hiddenResults } from '../hidden.ts';
-import { agreed, isHandlerStep, plannedHostsOf, plannedPlayOf, positionsIn, runsOnce, stepOf } from '../planned.ts';
+import { agreedValue, isHandlerStep, plannedHostsOf, plannedPlayOf, positionsIn, runsOnce, stepOf } from '../planned.ts';
 import { namedHosts } from '../recap-check.ts';
 import type { MissedPlay, PendingHandlers, Stop, StopReason } from './ending.ts';
 import { caveatOn, LogEnding, type PlayGap } from './from-log.ts';
@@ -35,7 +35,7 @@ export class PlaybookEnding extends LogEnding {
     const { run } = this;
     const hosts = [...failuresByBatch(run).values()].flat().flatMap(({ task, entry }) => {
       const isShared = run.entries.status(entry) === 'unreachable' || task.play.hostIds().size > 1;
-      const isFatal = agreed(task, (step) => step.isFatal) || runsOnce(task);
+      const isFatal = agreedValue(task, (step) => step.isFatal) || runsOnce(task);
       return isFatal && isShared && !task.play.isFree ? run.hostName(entry) : [];
     });
     const sentence = (names: string) =>
@@ -60,7 +60,7 @@ export class PlaybookEnding extends LogEnding {
     if (!step || step.kind === 'unknown') return super.rescueMayEndPlay(failure);
     const own = lastTaskOf(this.run, this.run.hostName(failure.entry));
     return (
-      isEnding(step) && own?.play === failure.task.play && (own === failure.task || stepOf(own)?.isInRescue === true)
+      endsPlay(step) && own?.play === failure.task.play && (own === failure.task || stepOf(own)?.isInRescue === true)
     );
   }
 
@@ -164,7 +164,7 @@ function mayHaveEnded({ script, batches }: PlannedPlay): boolean {
 
 /** Whether every host of a batch must have a result in it, or at least a row in the recap. */
 function showsEveryHost(batch: Play): boolean {
-  const ending = plannedPlayOf(batch)?.script?.steps.find(isEnding)?.position ?? Infinity;
+  const ending = plannedPlayOf(batch)?.script?.steps.find(endsPlay)?.position ?? Infinity;
   const isShared = (task: Task) => task.firstResult !== 0 && stepOf(task)?.isRunOnce === false;
   const first = batch.tasks.find((task) => isShared(task) || task.mayHoldFailure);
   const step = first && isShared(first) ? stepOf(first) : undefined;

@@ -1,11 +1,11 @@
 import { isFailure } from '../../store/outcome.ts';
-import { isEnding, isTemplate, type Script, type Step } from '../../store/plan.ts';
+import { endsPlay, isTemplate, type Script, type Step } from '../../store/plan.ts';
 import type { Play } from '../../store/play.ts';
 import type { Run } from '../../store/run.ts';
 import type { Location, Task } from '../../store/task.ts';
 import { failedHosts, failuresByBatch } from '../aftermath.ts';
 import { hiddenResults } from '../hidden.ts';
-import { agreed, fullName, isHandlerStep, plannedPlayOf, positionsIn, runsOnce, stepOf } from '../planned.ts';
+import { agreedValue, fullName, isHandlerStep, plannedPlayOf, positionsIn, runsOnce, stepOf } from '../planned.ts';
 import type { Ending, PendingHandlers, UnfinishedHost } from './ending.ts';
 import { collectLost, type Notification } from './lost-handlers.ts';
 import { runsOneListenerPerName } from './versions.ts';
@@ -113,7 +113,7 @@ function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Wa
         included.add(step.position);
       continue;
     }
-    const topics = agreed(task, ({ notify }) => notify);
+    const topics = agreedValue(task, ({ notify }) => notify);
     const changes = topics?.length === 0 ? [] : results.filter((result) => entries.status(result) === 'changed');
     const triggered = changes.length > 0 ? topics?.map((topic) => handlersFor(topic, script, included, run)) : [];
     for (const entry of changes) {
@@ -131,7 +131,7 @@ function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Wa
   if (left.length + unclear.size === 0) return [];
 
   const outcomeOf = handlerOutcomesIn(batch, script, stops);
-  const mayEndEarly = script.steps.some(isEnding);
+  const mayEndEarly = script.steps.some(endsPlay);
   for (const [host, why] of unclear) if (mayEndEarly || stops.has(host)) doubts.push(why);
   return left.filter((each) => {
     const outcome = outcomeOf(each);
@@ -168,7 +168,7 @@ function handlerOutcomesIn(batch: Play, script: Script, stops: Stops): (waiting:
   const hidden = hiddenResults(run);
   const positions = positionsIn(batch);
   const flushes = script.steps.filter(({ meta }) => meta === 'flush_handlers');
-  const endings = script.steps.filter(isEnding);
+  const endings = script.steps.filter(endsPlay);
   const failures = failuresByBatch(run).get(batch) ?? [];
   const failed = new Set(
     failures.flatMap(({ entry }) => (isFailure(entries.outcome(entry)) ? run.hostName(entry) : [])),

@@ -1,11 +1,11 @@
 import { isFailure } from '../../store/outcome.ts';
-import { isEnding, type Script, type Switch } from '../../store/plan.ts';
+import { endsPlay, type Script, type Switch } from '../../store/plan.ts';
 import type { Play } from '../../store/play.ts';
 import { perRevision } from '../../store/run.ts';
 import type { Location, Task } from '../../store/task.ts';
 import { failuresByBatch, lastTaskOf } from '../aftermath.ts';
 import { hiddenResults } from '../hidden.ts';
-import { agreed, isHandlerStep, plannedHostsOf, plannedPlayOf, positionsIn, runsOnce, stepOf } from '../planned.ts';
+import { agreedValue, isHandlerStep, plannedHostsOf, plannedPlayOf, positionsIn, runsOnce, stepOf } from '../planned.ts';
 import type { FatalKeyword, Stop } from './ending.ts';
 import { abortsDespiteAlways } from './versions.ts';
 
@@ -66,7 +66,7 @@ function rulesOf(batch: Play, script: Script, failures: Location[], size: number
   const isOrdinary = (task: Task) =>
     task.firstResult !== 0 &&
     !isHandlerStep(task) &&
-    agreed(task, (step) => step.kind === 'task' && !step.isInRescue && !step.isInAlways);
+    agreedValue(task, (step) => step.kind === 'task' && !step.isInRescue && !step.isInAlways);
   const undisturbed = new Set(batch.tasks.slice(0, Math.max(0, batch.tasks.findLastIndex(isOrdinary))));
   // Ansible gives up when the number of failed hosts equals the batch's size. It miscounts hosts that were already
   // gone, and a later batch then proves nothing.
@@ -75,7 +75,7 @@ function rulesOf(batch: Play, script: Script, failures: Location[], size: number
     first &&
     plannedPlayOf(first) === plannedPlayOf(batch) &&
     !failures.some(isUnreachable) &&
-    !script.steps.some(isEnding);
+    !script.steps.some(endsPlay);
   const isDisproved = (failure: Location) =>
     isReal(failure) &&
     stepOf(failure.task)?.guard !== 'rescue' &&
@@ -84,7 +84,7 @@ function rulesOf(batch: Play, script: Script, failures: Location[], size: number
   const open = failures.filter((failure) => !isDisproved(failure));
   const rules = open.flatMap((failure): Rule[] => [
     { reason: 'run_once', applies: runsOnce(failure.task), failure },
-    { reason: 'any_errors_fatal', applies: agreed(failure.task, (step) => step.isFatal) ?? null, failure },
+    { reason: 'any_errors_fatal', applies: agreedValue(failure.task, (step) => step.isFatal) ?? null, failure },
   ]);
   // max_fail_percentage always ends the run, with a banner that only some callbacks leave out.
   const counted = failures.filter((each) => isReal(each) && !isUnreachable(each));
@@ -159,7 +159,7 @@ const lastMissedBatches = perRevision(
 function earlyLeaving(batch: Play): (host: string) => boolean {
   const { run } = batch;
   const { expected = [], script } = plannedPlayOf(batch) ?? {};
-  const endings = script?.steps.filter(isEnding) ?? [];
+  const endings = script?.steps.filter(endsPlay) ?? [];
   const positions = positionsIn(batch);
   const hidden = hiddenResults(run);
   // A banner with no result under it was reached all the same, as when a callback prints no skips.

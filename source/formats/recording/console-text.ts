@@ -1,4 +1,4 @@
-import { chunksOf, withoutStretches, type Bytes, type ByteRange } from '../../input/bytes.ts';
+import { chunksOf, withoutRanges, type Bytes, type ByteRange } from '../../input/bytes.ts';
 import { Lines } from '../../input/lines.ts';
 import { SECRET } from '../../store/record.ts';
 import type { Run } from '../../store/run.ts';
@@ -39,7 +39,7 @@ export class ConsoleText {
   async join(name: string, recorded: readonly Run[], store: Store): Promise<Run[]> {
     const { file, cuts, log } = this;
     const size = cuts.reduce((left, { start, end }) => left - (end - start), file.size);
-    const printed = await printedRuns(name, withoutStretches(file.bytes, cuts), size);
+    const printed = await printedRuns(name, withoutRanges(file.bytes, cuts), size);
     return inOrder(printed, recorded, (first, end) => {
       const before = new Set(store.runs);
       readText(name, textBetween(log, first, end), store);

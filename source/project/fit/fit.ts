@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { failuresByBatch } from '../../diagnosis/aftermath.ts';
 import { fatalErrors } from '../../diagnosis/errors.ts';
 import { hiddenResults } from '../../diagnosis/hidden.ts';
-import { isEnding, isLocalhost, type Script, type Step } from '../../store/plan.ts';
+import { endsPlay, isLocalhost, type Script, type Step } from '../../store/plan.ts';
 import type { Play } from '../../store/play.ts';
 import type { Run } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
@@ -190,7 +190,7 @@ function findGaps(project: Project, run: Run, fit: Fit): void {
       const positions = [...shown].filter((step) => !fitsAnything(step)).map(({ position }) => position);
       if (positions.length === 0) continue;
       const hasFailure = batch.tasks.some((task) => task.mayHoldFailure) || run.errors.length > 0;
-      const mayEndEarly = hasFailure || !run.recap || endsAtRole(batch, fit) || script.steps.some(isEnding);
+      const mayEndEarly = hasFailure || !run.recap || endsAtRole(batch, fit) || script.steps.some(endsPlay);
       const firsts = batch.tasks.flatMap((task) => fit.steps.get(task)?.[0] ?? []).filter((step) => shown.has(step));
       const from = hasBegun ? 0 : positions.reduce((a, b) => Math.min(a, b));
       const to = mayEndEarly ? firsts.reduce((most, { position }) => Math.max(most, position), 0) : Infinity;

@@ -26,7 +26,7 @@ export const undefinedIn = (cause: string): string | null =>
  * Whether one name is likely to be a typing error for the other. They may differ in capitals and underscores, in one
  * letter or a swapped pair, or by a shortened word, as `db_pass` and `db_password` do.
  */
-export function isNear(typed: string, name: string): boolean {
+export function isLikelyTypo(typed: string, name: string): boolean {
   const [a = '', b = ''] = [typed, name].map((each) => each.toLowerCase()).sort((x, y) => x.length - y.length);
   if (a.replaceAll('_', '') === b.replace(/[_-]/g, '')) return typed !== name;
   let [start, end] = [0, 0];

@@ -1,12 +1,12 @@
 import { basename, dirname, resolve } from 'node:path';
-import { agreed, plannedPlayOf, stepOf } from '../../diagnosis/planned.ts';
+import { agreedValue, plannedPlayOf, stepOf } from '../../diagnosis/planned.ts';
 import { isTemplate, LEVELS, type Definition, type Level, type Script, type Step } from '../../store/plan.ts';
 import type { Location } from '../../store/task.ts';
 import { sortNaturally } from '../../util/natural-order.ts';
 import type { Sentence } from '../../util/sentence.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { Project } from '../project.ts';
-import { isNear } from './names.ts';
+import { isLikelyTypo } from './names.ts';
 import { VariableSearch } from './search.ts';
 
 /** A place that sets a variable. `owner` is the group or host that it applies to, if it is limited to one. */
@@ -38,7 +38,7 @@ export async function findOrigins(project: Project, location: Location, name: st
   const places = await finder.forHost();
   const unseen = finder.unseen();
   const elsewhere = places.length > 0 ? [] : await finder.forOthers();
-  const similar = new Finder(project, inventory, location, (each) => isNear(name, each));
+  const similar = new Finder(project, inventory, location, (each) => isLikelyTypo(name, each));
   const [near = null] = places.length + elsewhere.length > 0 ? [] : await similar.forHost();
   return { name, places, unseen, elsewhere, near };
 }
@@ -115,7 +115,7 @@ class Finder {
   async inPlay(): Promise<OwnedDefinition[]> {
     const { script } = this;
     if (!script) return [];
-    const ofTask = agreed(this.location.task, ({ variables }) => variables);
+    const ofTask = agreedValue(this.location.task, ({ variables }) => variables);
     const found = [...this.own(script.variables), ...this.own(ofTask ?? [])];
     for (const choices of script.variableFiles)
       found.push(...(await this.inFirstFile(choices, [script.folder], 'vars_files')));

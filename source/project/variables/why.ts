@@ -1,5 +1,5 @@
-import { agreed } from '../../diagnosis/planned.ts';
-import type { Condition, Written } from '../../store/plan.ts';
+import { agreedValue } from '../../diagnosis/planned.ts';
+import type { Condition, SourceLine } from '../../store/plan.ts';
 import type { Location } from '../../store/task.ts';
 import { listed, plain, type Sentence } from '../../util/sentence.ts';
 import { describePlace, type Place } from '../places.ts';
@@ -22,7 +22,7 @@ export async function findWhy(project: Project, location: Location): Promise<Why
   const { run } = task;
   if (!entry || (!run.plan && !run.inventory)) return null;
   const isSkipped = run.entries.status(entry) === 'skipped';
-  const conditions = (isSkipped && agreed(task, (step) => step.conditions)) || [];
+  const conditions = (isSkipped && agreedValue(task, (step) => step.conditions)) || [];
   const names = [
     ...conditions.flatMap(({ text }) => variablesIn(text)),
     undefinedIn(run.entries.cause(entry) ?? '') ?? [],
@@ -33,7 +33,7 @@ export async function findWhy(project: Project, location: Location): Promise<Why
   return conditions.length + variables.length > 0 ? { conditions, variables } : null;
 }
 
-export const describeWritten = (project: Project, { path, line }: Written): string =>
+export const describeWritten = (project: Project, { path, line }: SourceLine): string =>
   describePlace({ file: project.nameOf(path), line });
 
 /** The kind of a definition, such as "role default". Null if the path already tells, as in `group_vars/web.yml`. */
@@ -49,7 +49,7 @@ export function describeSetting(project: Project, setting: OwnedDefinition): str
 }
 
 /** The sentence that introduces the list of a variable's places, whether those are `places` or `elsewhere`. */
-export function leadOfOrigins({ name, places, elsewhere, near, unseen }: Origins, hostName: string): Sentence {
+export function introduceOrigins({ name, places, elsewhere, near, unseen }: Origins, hostName: string): Sentence {
   const [variable, host] = [{ name }, { hosts: hostName }];
   if (places.length > 0)
     return [variable, ' is set for ', host, places.length > 1 ? ' in these, of which the first wins:' : ' in:'];
@@ -72,7 +72,7 @@ const MOST_PLACES = 50;
 
 /** The places that the `v` key offers for an explanation. They have no excerpt, since that would show the value. */
 export function placesOfWhy(project: Project, { conditions, variables }: Why): Place[] {
-  const place = ({ path, line }: Written, remark: string): Place => ({
+  const place = ({ path, line }: SourceLine, remark: string): Place => ({
     file: project.nameOf(path),
     line,
     path,

@@ -2,7 +2,7 @@ import { bodyOf } from '../../analysis/bodies.ts';
 import { describeStates } from '../../analysis/hosts/words.ts';
 import { gathersFacts } from '../../analysis/missing-fields.ts';
 import { describeDetails, hostCount, taskLabel } from '../../analysis/outcome-words.ts';
-import { adviceOn, describeOne, owedAt, type Owed } from '../../analysis/owed.ts';
+import { adviceOn, describeOwedItem, owedAt, type Owed } from '../../analysis/owed.ts';
 import { mayResume, whyNoCommand } from '../../analysis/recorded-command.ts';
 import { ADD_TO_COMMAND, hostsToRerun, leftOutOfLimit, rerunOf, widerLimit } from '../../analysis/rerun.ts';
 import { describeEachSkipped } from '../../analysis/skipped-files.ts';
@@ -82,12 +82,12 @@ function recoveryFacts(store: Store, run: Run) {
 }
 
 const describe = (owed: Owed) =>
-  plain([...describeOne({ ...owed, name: taskLabel(owed) }, Infinity), ...(owed.why ? ['. ', ...owed.why] : [])]);
+  plain([...describeOwedItem({ ...owed, name: taskLabel(owed) }, Infinity), ...(owed.why ? ['. ', ...owed.why] : [])]);
 
 function rerunFacts(store: Store, run: Run) {
   const { limit, gaps, effects } = rerunOf(run, hostsToRerun(store, run));
   if (mayResume(run))
-    return { 'To run again (y r)': jobOf(store, run).standing.includes(run) && 'the same command, with --resume' };
+    return { 'To run again (y r)': jobOf(store, run).unresolved.includes(run) && 'the same command, with --resume' };
   return {
     'To run again (y r)': limit,
     'Why y r copies only the limit': limit && run.record && whyNoCommand(run.record.invocation),

@@ -3,7 +3,7 @@ import {
   describeSetting,
   describeUnseen,
   describeWritten,
-  leadOfOrigins,
+  introduceOrigins,
   type Why,
 } from '../../project/variables/why.ts';
 import { paragraph, sectionLedBy, type Node } from '../document/node.ts';
@@ -21,7 +21,7 @@ export function whySection(project: Project, why: Why, host: string): Node[] {
     const places = [...origins.places, ...origins.elsewhere, ...(origins.near ? [origins.near] : [])];
     const rest = places.length - MOST_PLACES;
     return [
-      paragraph(plain(leadOfOrigins(origins, host)), 'plain'),
+      paragraph(plain(introduceOrigins(origins, host)), 'plain'),
       ...places.slice(0, MOST_PLACES).map((place) => paragraph(describeSetting(project, place), 'key', 1)),
       ...(rest > 0 ? [paragraph(`and ${rest} more`, 'dim', 1)] : []),
     ];

@@ -8,11 +8,11 @@ import type { Job, Work } from './job.ts';
 /** Runs the query of the top view that has one. While the input grows, the old answer stays until the new is ready. */
 export const answerQuery: Job = (state) => workFor(state, topQuery(state));
 
-export const answerAside: Job = (state) => workFor(state, topQuery(state)?.aside);
+export const answerAside: Job = (state) => workFor(state, topQuery(state)?.secondary);
 
 const topQuery = ({ views }: RunState) => views.flatMap((view) => ('query' in view && view.query) || []).at(-1);
 
-function workFor(state: RunState, query: Query<unknown>['aside']): Work | null {
+function workFor(state: RunState, query: Query<unknown>['secondary']): Work | null {
   const { store } = state;
   if (!query || (query.waitsForInput && state.input.phase === 'reading')) return null;
   const known = answerOf<unknown>(state, query)?.revision ?? null;

@@ -1,4 +1,4 @@
-import { mostTellingTask, sectionsAround } from '../../analysis/outline/outline.ts';
+import { representativeTask, sectionsAround } from '../../analysis/outline/outline.ts';
 import type { JoinedPlay } from '../../store/joined.ts';
 import { toggled } from '../../util/sets.ts';
 import type { FocusAction } from '../actions.ts';
@@ -90,7 +90,7 @@ function selectRow(state: RunState, pane: ListPaneName, index: number): RunState
   if (taskRow && !node) selection = withPlay(scope, selection, taskRow.kind === 'play' ? taskRow.play : null);
   if (node) {
     const section = node.kind === 'task' ? null : node.id;
-    selection = { ...withTask(scope, selection, mostTellingTask(scope, node).first), section };
+    selection = { ...withTask(scope, selection, representativeTask(scope, node).first), section };
   }
   const location = row?.entry ? selectedJoined(state)?.locationOf(row.entry) : undefined;
   if (row && location) {

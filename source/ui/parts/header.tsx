@@ -101,7 +101,7 @@ function progressOf(state: RunState): Part[] {
  */
 function describeLaterRuns({ store, run }: RunState): string {
   const job = jobOf(store, run);
-  const stands = job.standing.includes(run);
+  const stands = job.unresolved.includes(run);
   if (!stands && job.status !== 'ok') return `the job did not pass: see run ${store.numberOf(job.deciding)}`;
   if (!stands && statusOf(run) !== 'ok') return 'passed when run again';
   const later = store.runs.slice(store.numberOf(run));

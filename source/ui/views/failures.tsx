@@ -2,9 +2,9 @@ import { useMemo, type ReactNode } from 'react';
 import { lineOf } from '../../analysis/bodies.ts';
 import type { FailureGroup } from '../../analysis/failure-groups.ts';
 import { byHost, shortHost, someHosts } from '../../analysis/host-names.ts';
-import type { Common } from '../../analysis/hosts/in-common.ts';
+import type { SharedTraits } from '../../analysis/hosts/in-common.ts';
 import { describeTrait, IN_COMMON } from '../../analysis/hosts/words.ts';
-import { leadOfCommand, taskLabel, whyEmpty } from '../../analysis/outcome-words.ts';
+import { labelOfCommand, taskLabel, whyEmpty } from '../../analysis/outcome-words.ts';
 import { adviceOnHandlers } from '../../analysis/owed.ts';
 import { mayResume } from '../../analysis/recorded-command.ts';
 import { ADD_TO_COMMAND, hostsOfCause, hostsToRerun, rerunOf } from '../../analysis/rerun.ts';
@@ -85,7 +85,7 @@ export function Failures({ view }: { view: TableView }): ReactNode {
       foldOf={(row) => (row.kind === 'error' ? null : { id: row.group.first.entry, head: headOf(row.group) })}
       detailsOf={(row) => detailsOf(run, row)}
       notesOf={(row) => [...traitsOf(row, common), ...notesOf(state, row)]}
-      extras={command === null ? [] : [{ text: `${leadOfCommand(run)}: ${command}`, tone: 'dim' }]}
+      extras={command === null ? [] : [{ text: `${labelOfCommand(run)}: ${command}`, tone: 'dim' }]}
       detailShare={0.5}
       hints={[
         Boolean(groups?.length) && ['toggle', 'list hosts'],
@@ -154,7 +154,7 @@ function targetOf({ store, run }: RunState, row: Row): Target {
     : { copy, location: locationOf(row), hosts: hostsOfCause(store, row.group) };
 }
 
-function traitsOf(row: Row, all: readonly Common[] = []): Paragraph[] {
+function traitsOf(row: Row, all: readonly SharedTraits[] = []): Paragraph[] {
   const common = all.find(({ group }) => row.kind !== 'error' && group.first.entry === row.group.first.entry);
   const texts = common?.traits.map(
     (trait) =>

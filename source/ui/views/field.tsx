@@ -1,6 +1,6 @@
 import { useMemo, type ReactNode } from 'react';
 import type { FieldGroup, FieldTable, Member } from '../../analysis/field/tables.ts';
-import { describeValues, LACK_WORDS, valueText, whyNoField } from '../../analysis/field/words.ts';
+import { describeValues, MISSING_REASON_WORDS, valueText, whyNoField } from '../../analysis/field/words.ts';
 import { shortHost, someHosts } from '../../analysis/host-names.ts';
 import { taskLabel, withFilter } from '../../analysis/outcome-words.ts';
 import type { FieldQuery } from '../../analysis/queries.ts';
@@ -85,7 +85,7 @@ const locationOf = ({ table, member }: Row): Location => table.task.locationOf(m
 
 function shownValue(group: FieldGroup, indent?: number): TonedText {
   if (group.lack)
-    return { text: group.why ? `No value. ${group.why}` : `No value: ${LACK_WORDS[group.lack]}`, tone: 'dim' };
+    return { text: group.why ? `No value. ${group.why}` : `No value: ${MISSING_REASON_WORDS[group.lack]}`, tone: 'dim' };
   return { text: valueText(group.value, indent), tone: 'plain' };
 }
 

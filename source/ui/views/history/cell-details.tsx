@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { legendOf, marksOf, secondsOf, spotsAt, type GridRow } from '../../../analysis/history/grid.ts';
+import { legendOf, marksOf, secondsOf, locationsAt, type GridRow } from '../../../analysis/history/grid.ts';
 import type { TaskHistory } from '../../../analysis/history/model.ts';
 import {
   describeFinding,
@@ -97,7 +97,7 @@ function cellLine(store: Store, row: GridRow, index: number, run: Run): TonedTex
   if (!row.task)
     return [lead, { text: describeOutcome(run), tone: toneOfRun(run) }, because(fatalErrors(run)[0]?.text)];
 
-  const locations = spotsAt(row, index);
+  const locations = locationsAt(row, index);
   const [worst] = locations;
   if (!worst) return [lead, { text: `this task has no result, and the run is ${describeOutcome(run)}`, tone: 'dim' }];
   const outcome = run.entries.outcome(worst.entry);

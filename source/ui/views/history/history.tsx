@@ -1,5 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
-import { isFailed, lastGoodRun, marksOf, rowOfFinding, spotsAt, type GridRow } from '../../../analysis/history/grid.ts';
+import { isFailed, lastGoodRun, marksOf, rowOfFinding, locationsAt, type GridRow } from '../../../analysis/history/grid.ts';
 import type { History as Model } from '../../../analysis/history/model.ts';
 import { describeSpan } from '../../../analysis/history/words.ts';
 import { withFilter } from '../../../analysis/outcome-words.ts';
@@ -83,14 +83,14 @@ export function History({ view, query }: { view: QueryView; query: HistoryQuery 
 }
 
 function openAt(row: GridRow, index: number): Action[] {
-  const [location] = spotsAt(row, index);
+  const [location] = locationsAt(row, index);
   const run = row.playbook.runs[index];
   if (location) return [{ type: 'goTo', location }];
   return run ? [{ type: 'showRun', run }] : [];
 }
 
 function targetAt(row: GridRow, index: number): Target {
-  const locations = spotsAt(row, index);
+  const locations = locationsAt(row, index);
   const run = row.playbook.runs[index];
   const hosts = row.finding?.hosts ?? locations.map(({ task, entry }) => task.run.hostName(entry));
   return {

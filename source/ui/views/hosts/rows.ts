@@ -1,4 +1,4 @@
-import { chosenHost, storyOf, type HostSummary } from '../../../analysis/hosts/overview.ts';
+import { chosenHost, resultsOfHost, type HostSummary } from '../../../analysis/hosts/overview.ts';
 import type { Scope } from '../../../analysis/scope.ts';
 import { HOST_STATES } from '../../../diagnosis/ending/ending.ts';
 import { SEVERITY } from '../../../store/outcome.ts';
@@ -45,7 +45,7 @@ export function rowsOf(scope: Scope, hosts: HostSummary[], order: Order, unfolde
     for (const { host, id } of ranked) {
       const [fold, isOpen] = [{ id, head: rows.length }, unfolded.has(id) !== (host === chosen)];
       rows.push({ kind: 'host', host, isOpen, fold });
-      const story = isOpen ? storyOf(scope, host.host) : [];
+      const story = isOpen ? resultsOfHost(scope, host.host) : [];
       for (const [at, location] of story.entries())
         rows.push({
           kind: 'result',
