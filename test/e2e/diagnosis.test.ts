@@ -65,13 +65,13 @@ test('a hint stands apart from the log in the result pane, in ! and W, and in th
     ],
   ]);
   const app = await openApp(t, inputOf(text));
-  assert.match(app.pane('Result'), /Missing sudo password ▾ Hint sudo wants .* -K/);
+  assert.match(app.pane('Result'), /Missing sudo password ▾ Hint sudo needs .* `-K`/);
   await app.press('!');
-  assert.match(app.screen, /\n Cause: Missing sudo password\n Hint: sudo wants/);
+  assert.match(app.screen, /\n Cause: Missing sudo password\n Hint: sudo needs/);
   await app.press('W');
-  assert.match(app.screen, /Hint: The inventory was not given/);
-  assert.match(playbill([], { input: text }).stdout, /\n {4}Missing sudo password\n {2}Hint: sudo wants/);
-  assert.match(playbill(['--markdown'], { input: text }).stdout, /Missing sudo password\n```\n\n- Hint: sudo wants/);
+  assert.match(app.screen, /Hint: The inventory has no matching host/);
+  assert.match(playbill([], { input: text }).stdout, /\n {4}Missing sudo password\n {2}Hint: sudo needs/);
+  assert.match(playbill(['--markdown'], { input: text }).stdout, /Missing sudo password\n```\n\n- Hint: sudo needs/);
 });
 
 test('a wrong regular expression gets a clear error, as a flag and in the picker', async (t) => {

@@ -51,9 +51,10 @@ for (const { name, hint } of HINT_RULES) {
     const got = RECORDED.filter(([fault]) => fault === name).map(([, rule]) => rule);
     got.push(...WRITTEN.filter(([rule]) => rule === name).map(ruleOfCase));
     assert.deepEqual(new Set(got), new Set([name]));
-    // A hint is put into Markdown as it is, and must fit three lines of a narrow pane.
+    // A hint is put into Markdown as it is, so anything that Markdown would interpret must be in backticks.
     assert.doesNotMatch(hint.replace(/`[^`]+`/g, ''), /[*`<>[\]]|\b_|_\b/);
-    assert.ok(hint.length <= 180);
+    // A small result pane shows three rows of a hint, and at 80 columns a row is sure to hold 69 characters.
+    assert.ok(hint.match(/\S.{0,68}(?= |$)/g).length <= 3, 'the hint needs more than three rows');
   });
 }
 
@@ -80,7 +81,7 @@ test("a loop's hint is that of the cause that it shows, not of the error that th
   };
   assert.equal(await hintOfLoop('disk quota exceeded', "'port' is undefined"), null);
   assert.equal(await hintOfLoop('checksum mismatch', 'Missing sudo password'), null);
-  assert.match(await hintOfLoop('Missing sudo password', "'port' is undefined"), /^sudo wants/);
+  assert.match(await hintOfLoop('Missing sudo password', "'port' is undefined"), /^sudo needs a password/);
 });
 
 test('each rule has its own name, and each case has a rule', () => {

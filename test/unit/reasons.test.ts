@@ -218,7 +218,7 @@ test('a fail task in a rescue leads with the rescued failure and its hint, and n
   );
   const { cause, hint } = resultOf(run, 'Tell', 'a');
   assert.equal(cause, `Gave up after "Start" (rescued):\n${NOT_FOUND.msg}\nIts own message: See above.`);
-  assert.match(hint, /brings the service/);
+  assert.match(hint, /no service of that name/);
 });
 
 test('after an ignored failure, it takes a sign that the task gives up on it', async () => {

@@ -42,77 +42,77 @@ function isSilentSearch({ data: { cmd, stdout, stderr, attempts, failed_when_res
 export const MISSING_SHELL: HintRule = {
   name: 'shell syntax', on: 'status', pattern: /^rc [1-9]/,
   when: passesShellSyntax,
-  hint: 'The command module runs no shell, so the program got a pipe, a redirection or && as a plain argument. Use the shell module for those.',
+  hint: 'The `command` module does not use a shell, so the program received an operator such as `|`, `>` or `&&` as an ordinary argument. Use the `shell` module for this command.',
 };
 
 // prettier-ignore
 export const COMMANDS: readonly HintRule[] = [
   {
     name: 'not bash', on: 'error', pattern: /Illegal option -o pipefail|sh: \d+: (?:(?:source|\[\[|pushd|shopt): not found|Bad substitution|Syntax error: (?:"\(" unexpected|redirection unexpected))/,
-    hint: 'The shell module runs /bin/sh, which is not bash on this host. If the script is written for bash, set executable: /bin/bash under args.',
+    hint: 'The script seems to use features of bash, but it was run by `/bin/sh`, which is a different shell on this host. For a `shell` task, add `executable: /bin/bash` under `args`.',
   },
   {
     name: 'line ends', on: 'error', pattern: /\^M: bad interpreter|\\r': command not found|env: ['‘]\w{1,20}\\r['’]/,
-    hint: "The script has Windows line ends. Save it with Unix ones, and check git's autocrlf setting.",
+    hint: 'The script has Windows line endings (CRLF). Convert it with `dos2unix` or your editor. If it comes from git, check whether `core.autocrlf` changes it on checkout.',
   },
   {
     name: 'wrong format', on: 'error', pattern: /(?:\] |: )[Ee]xec format error/,
-    hint: 'The program is built for another processor, is a broken download, or is a script with no #! line. Compare what `file` says of it with `uname -m`.',
+    hint: 'The program is built for another processor, is a broken download, or is a script with no `#!` line. Run `file` on it, and compare the answer with `uname -m` on the host.',
   },
   {
     name: 'shared library', on: 'error', pattern: /error while loading shared libraries: |version `GLIBC(?:XX)?_[\d.]{1,10}' not found/,
-    hint: 'The program needs a library that this host lacks or has too old. Install it, or use a build that is made for this system.',
+    hint: "The program needs a shared library that is missing or too old on this host. Install the library's package, or use a build of the program that was made for this OS release.",
   },
   {
     name: 'no terminal', on: 'error', pattern: /the input device is not a TTY/,
-    hint: 'A task does not run in a terminal, so Docker cannot attach one. Leave -t out of docker run or docker exec, or add -T to docker compose.',
+    hint: 'Docker was asked for a terminal, but an Ansible task has none. Remove `-t` from `docker run` or `docker exec`, or add `-T` to `docker compose run` or `docker compose exec`.',
   },
   {
     name: 'program path', on: 'cause', pattern: /\[Errno 2\] No such file|Error executing command|: \.{0,2}\/\S{1,300}: (?:not found|No such file or directory|cannot execute: required file not found)$/,
     when: (failure) => (failure.data.rc === 127 ? !NOT_STARTED.test(failure.subjects.cause) : /^[^=]*\//.test(programOf(failure) ?? '')),
-    hint: 'Nothing could be started from that path. Either the file is not on the host, or its #! line names a missing interpreter or ends with a Windows line end.',
+    hint: 'The program at that path could not be started. Check that the file is on the host. If it is a script, its `#!` line may name a missing interpreter or have a Windows line ending.',
   },
   {
     name: 'command not found', on: 'status', pattern: /^rc 127$/,
     unless: /(?:Can't|cannot) open /,
-    hint: "Status 127 usually means that a command was not found. Install it, or give its full path, since a task's PATH is not that of a login shell.",
+    hint: 'Exit status 127 usually means that a command was not found. Install it, or give its full path. A task does not run in a login shell, so its `PATH` can differ from the one that you get by logging in.',
   },
   {
     name: 'shell builtin', on: 'message', pattern: NOT_STARTED,
     when: (failure) => SHELL_SYNTAX.test(programOf(failure) ?? ''),
-    hint: 'The command module runs no shell, so it knows neither builtins such as cd nor settings such as NAME=value. Use the shell module, or chdir and environment.',
+    hint: 'The `command` module does not use a shell, so it cannot run builtins such as `cd` and `source`, or a leading `NAME=value`. Use the `shell` module, or the `chdir` option and the `environment` keyword.',
   },
   {
     name: 'program not found', on: 'message', pattern: NOT_STARTED,
     when: (failure) => programOf(failure) !== null,
-    hint: "The program is not installed on the host, or is not on the task's PATH, which is not that of a login shell.",
+    hint: "The program is not installed on the host, or is not on the task's `PATH`, which can differ from the one that you get by logging in. Install the program, or give its full path.",
   },
   {
     name: 'cannot execute', on: 'status', pattern: /^rc 126$/,
-    hint: 'Status 126 usually means that a file was found but could not be run. Check its execute permission, and that its file system is not mounted noexec.',
+    hint: 'Exit status 126 usually means that the file was found but could not be run. Check that it has execute permission, and that its file system is not mounted with `noexec`.',
   },
   {
     name: 'timeout command', on: 'status', pattern: /^rc 124$/,
-    hint: 'Status 124 usually means that timeout ended the command before it had finished.',
+    hint: 'Exit status 124 usually means that `timeout` stopped the command because it took too long. Check whether the command hangs or waits for input before you give it more time.',
   },
   {
     name: 'killed', on: 'status', pattern: /^rc (?:137|-9)$/,
     when: ({ data }) => !/kill|timeout/.test(JSON.stringify(data.cmd ?? '')),
-    hint: "The command was killed, most often by the kernel for lack of memory. Look in dmesg on the host, and at any container's memory limit.",
+    hint: 'The command was killed with SIGKILL, most often by the kernel because memory ran out. Look for "Out of memory" in `dmesg` on the host. In a container, check the memory limit too.',
   },
   {
     name: 'nothing matched', on: 'status', pattern: /^rc 1$/,
     when: isSilentSearch,
-    hint: 'grep, pgrep, pkill and which give status 1 when they find nothing. If that is no failure here, allow it with failed_when.',
+    hint: '`grep`, `pgrep`, `pkill` and `which` exit with status 1 when they find nothing. If that is acceptable here, add `register: result` and `failed_when: result.rc not in [0, 1]` to the task.',
   },
   {
     name: 'missing path', on: 'error', pattern: /^(?:ls|cat|cp|mv|rm|chmod|chown|stat|sed|grep): [^\n]{1,400}: No such file or directory$/m,
     when: isLastCommand,
-    hint: 'The path is not on the host. Check the task that should have made it. A relative path may need chdir, and a wildcard needs the shell module.',
+    hint: 'That path does not exist on the host, so check the task that should have created it. A relative path may need `chdir`, and a wildcard such as `*.conf` needs the `shell` module.',
   },
   {
     name: 'made before', on: 'error', pattern: /^(?:mkdir|ln): [^\n]{1,400}: File exists$/m,
     when: isLastCommand,
-    hint: 'An earlier run probably made it already. Use the file module, which can be repeated, or give the command a creates option.',
+    hint: 'The path already exists, probably from an earlier run. Use the `file` module, which is safe to repeat, or give the command a `creates` option so that it is skipped when the path exists.',
   },
 ];

@@ -4,118 +4,118 @@ import type { HintRule } from './rule.ts';
 export const PLAYBOOK: readonly HintRule[] = [
   {
     name: 'play in tasks', on: 'message', pattern: /conflicting action statements: (?:hosts, |[\w.]{1,100}, hosts\b)|couldn't resolve module\/action 'hosts'/,
-    hint: 'A play stands where Ansible expects a task. A file of tasks has no hosts or tasks key, so keep only the list of tasks, or bring the file in with import_playbook.',
+    hint: 'Ansible expected a task here, but found a play. A task file holds only a list of tasks, without `hosts:` or `tasks:`. Remove those keys, or load the file from a playbook with `import_playbook`.',
   },
   {
     name: 'unknown module', on: 'message', pattern: /couldn't resolve module\/action|no (?:module\/)?action detected in task/,
-    hint: 'The name is misspelt, its collection is not installed, or this Ansible is too old for it. Check with ansible-galaxy collection list.',
+    hint: 'Ansible cannot find this module. Check its spelling, and check with `ansible-galaxy collection list` that its collection is installed. The module may also be newer than your Ansible or collection.',
   },
   {
     name: 'removed include', on: 'message', pattern: /ansible\.builtin\.include'? (?:action plugin )?has been removed/,
-    hint: 'Write import_tasks for a fixed file, or include_tasks where there is a loop or the name depends on the host.',
+    hint: 'ansible-core 2.16 removed `include`. Replace it with `import_tasks`, or with `include_tasks` if the task has a loop or the file name depends on the host.',
   },
   {
     name: 'removed yaml callback', on: 'message', pattern: /community\.general\.yaml'? (?:callback plugin )?has been removed/,
-    hint: 'In ansible.cfg, replace stdout_callback = yaml with callback_result_format = yaml.',
+    hint: 'The `yaml` callback has been removed, but the default callback can print YAML too. In `ansible.cfg`, replace `stdout_callback = yaml` with `callback_result_format = yaml`.',
   },
   {
     name: 'unknown callback', on: 'message', pattern: /Invalid callback for stdout specified|Could not load '[\w.]{1,100}' callback plugin/,
-    hint: 'stdout_callback names a plugin that is not installed. Install its collection, or remove the setting from ansible.cfg or the environment.',
+    hint: "Ansible cannot find the callback plugin that it is set to use. Install the plugin's collection, or remove `stdout_callback` from `ansible.cfg` or `ANSIBLE_STDOUT_CALLBACK` from the environment.",
   },
   {
     name: 'yaml syntax', on: 'message', pattern: /Syntax Error while loading YAML|YAML parsing failed/,
-    hint: 'Check the indentation and quotes at that line and just above it. A value that starts with {{ or holds a colon and a space needs quotes.',
+    hint: 'The file is not valid YAML. Check the indentation and quotes on the line shown and just above it. A value needs quotes if it starts with `{{`, or contains a colon followed by a space.',
   },
   {
     name: 'removed keyword', on: 'message', pattern: /'(?:sudo|su)(?:_user)?' is not a valid attribute for a |conflicting action statements: [\w.]{1,100}, sudo(?:_user)?\b/,
-    hint: 'Ansible no longer has the keywords sudo and su. Write become, with become_user and become_method where they are needed.',
+    hint: 'The `sudo` and `su` keywords have been removed from Ansible. Write `become: true` instead, and `become_user` for `sudo_user` or `su_user`. For su, also add `become_method: su`.',
   },
   {
     name: 'play attribute', on: 'message', pattern: /' is not a valid attribute for a Play\b/,
-    hint: 'A play has no such keyword. The key is misspelt or wrongly indented, or a file of tasks was run as a playbook. Tasks belong under the tasks key of a play.',
+    hint: "This key is not a play keyword, so check its spelling and indentation. Tasks belong under the play's `tasks:` key. You also get this error if you run a task file as a playbook.",
   },
   {
     name: 'include attribute', on: 'message', pattern: /' is not a valid attribute for a (?:TaskInclude|IncludeRole|HandlerTaskInclude)\b/,
-    hint: "An include takes only a few keywords. Unless this one is misspelt, put it under the include's apply option, or use an import instead.",
+    hint: '`include_tasks` and `include_role` accept only a few keywords. If this one is spelt correctly, pass it to the included tasks with the `apply` option, or use `import_tasks` or `import_role` instead.',
   },
   {
     name: 'task attribute', on: 'message', pattern: /' is not a valid attribute for a /,
-    hint: 'The keyword is misspelt, wrongly indented, or not allowed in this place. A block, for example, cannot have a loop.',
+    hint: 'This keyword is misspelt, wrongly indented, or not allowed here. For example, a `block` cannot have a `loop`. `ansible-doc -t keyword NAME` shows where a keyword can be used.',
   },
   {
     name: 'two actions', on: 'message', pattern: /conflicting action statements: /,
-    hint: 'Two keys of the task look like modules. One of them may be an option that is indented too little, a misspelt keyword, or the next task without its dash.',
+    hint: 'Ansible reads both of these keys as modules, and a task can have only one. One of them is probably a module option that is indented too little, a misspelt keyword, or the next task without its `-`.',
   },
   {
     name: 'free text', on: 'message', pattern: /' has extra params, which is only allowed|' does not support raw params/,
-    hint: "Only a few modules take free text, so first check the spelling of the module's name. If it is right, write its options as a YAML mapping.",
+    hint: "The module was given plain text, which only a few modules such as `command` accept. Check the spelling of the module's name first. If it is right, write each option on its own line, as `name: value`.",
   },
   {
     name: 'unbalanced quotes', on: 'message', pattern: /failed at splitting arguments, either an unbalanced/,
-    hint: "A quote or a brace is not closed. Even an apostrophe in a script's comment counts. Put the script under the cmd option, which Ansible does not split.",
+    hint: "The task has an unclosed quote or Jinja brace. Even an apostrophe in a script's comment counts. For `shell` or `command`, put the script under the `cmd` option, where Ansible does not split it.",
   },
   {
     name: 'not a list of tasks', on: 'message', pattern: /must contain a list of tasks/,
-    hint: 'A file of tasks is a plain list in which each task starts with a dash. It has no hosts or tasks key above that list.',
+    hint: 'An included task file must be a YAML list, in which each task starts with `-`. Check for a missing `-`, and remove any `hosts:` or `tasks:` key above the list.',
   },
   {
     name: 'not a list of plays', on: 'message', pattern: /A playbook must be a list of plays|playbooks must be a list of plays/,
-    hint: 'Each play must start with a dash, as in - hosts: all. The file may also be an inventory or variables, given where the playbook belongs.',
+    hint: 'A playbook must be a YAML list, in which each play starts with `-`, as in `- hosts: all`. Also check that you did not give an inventory or a variables file in place of the playbook.',
   },
   {
     name: 'missing playbook', on: 'message', pattern: /the playbook: [^\n]{1,300} could not be found/,
-    hint: 'The path is relative to the folder that the command ran in. A word after a flag that takes no value is also read as a playbook.',
+    hint: "Check the playbook's path, which is relative to the directory where the command ran. If the name is not a playbook at all, look for a stray word in the command, such as `deploy` in `--become deploy`.",
   },
   {
     name: 'vault', on: 'message', pattern: /Attempting to decrypt but no vault secrets found/,
-    hint: 'Give --ask-vault-pass or --vault-password-file. An encrypted file in group_vars is read even if no task uses it.',
+    hint: 'Something is encrypted with Vault, and no password was given. Add `--ask-vault-pass` or `--vault-password-file`. Ansible reads an encrypted file in `group_vars` even if no task uses its variables.',
   },
   {
     name: 'vault password', on: 'message', pattern: /Decryption failed \(no vault secrets/,
-    hint: 'The vault password does not fit this file or value. Check the password file and the vault id; the project may use several passwords.',
+    hint: 'The Vault password that was given does not decrypt this file or value. Check the password or its file. If the project uses several passwords, give each one with its own `--vault-id`.',
   },
   {
     name: 'missing role', on: 'message', pattern: /[Tt]he role '[^'\n]{1,300}' was not found in/,
-    hint: 'Install it with ansible-galaxy, or put it in a roles folder beside the playbook or on roles_path.',
+    hint: 'The role is not in any of the directories that the message lists. Check its name. Install it with `ansible-galaxy install`, put it in `roles/` beside the playbook, or change `roles_path`.',
   },
   {
     name: 'missing handler', on: 'message', pattern: /The requested handler '[^\n]{1,300}' was not found/,
-    hint: "The text after notify must equal a handler's name or its listen, capitals included.",
+    hint: "No handler matches the name in `notify`. It must be exactly the same as a handler's `name` or `listen` value, including upper and lower case. Also check that the handler's role is part of this play.",
   },
   {
     name: 'no hosts', on: 'message', pattern: /Could not match supplied host pattern|leaves us with no hosts to target|provided hosts list is empty/,
-    hint: 'The inventory was not given, did not load, or lacks that name. Check -i, and list it with ansible-inventory --graph.',
+    hint: "The inventory has no matching host or group, or was not loaded at all. Check `-i`, `--limit` and the play's `hosts`. Run `ansible-inventory --graph` with the same `-i` to see what it holds.",
   },
   {
     name: 'locale', on: 'message', pattern: /Ansible (?:could not initialize the preferred locale|requires the locale encoding to be UTF-8)/,
-    hint: 'LANG or LC_ALL on the controller names a locale that is missing or is not UTF-8. Try LC_ALL=C.UTF-8.',
+    hint: "Ansible needs a UTF-8 locale, but the controller's is missing or uses another encoding. Set `LC_ALL` to a UTF-8 locale that `locale -a` lists, such as `C.UTF-8` or `en_US.UTF-8`.",
   },
   {
     name: 'dead worker', on: 'message', pattern: /A worker was found in a dead state/,
-    hint: "One of Ansible's own processes died on the controller. It may have run out of memory, so try fewer forks; on macOS, forking itself can crash.",
+    hint: "One of Ansible's worker processes died on the controller. It may have run out of memory, so try fewer `--forks`. On macOS, a common workaround is `export OBJC_DISABLE_INITIALIZE_FORK_SAFETY=YES`.",
   },
   {
     name: 'removed warn', on: 'message', pattern: /Unsupported parameters for \((?:ansible\.legacy\.)?command\) module: warn\b/,
-    hint: 'ansible-core 2.14 removed the warn option of command and shell. Delete it from the task, or update the role.',
+    hint: 'ansible-core 2.14 removed the `warn` option of `command` and `shell`. Delete it from the task, or update the role that uses it.',
   },
   {
     name: 'module option', on: 'message', pattern: /Unsupported parameters for \(/,
-    hint: "The option is misspelt, is newer than the installed module, or is a task's keyword that is indented too far.",
+    hint: 'The module has no option of that name. It may be misspelt or need a newer version of the module. It may also be a task keyword, such as `when` or `register`, that is indented too far.',
   },
   {
     name: 'missing option', on: 'message', pattern: /missing required arguments: |one of the following is required: |of the following are missing: |missing parameter\(s\) required by |parameters are required together: /,
-    hint: 'A required option is absent, is indented at the wrong level, or was left out by `omit`. ansible-doc lists what the module needs.',
+    hint: 'The module did not get an option that it requires. Check that the option is there, is indented under the module, and is not dropped by `omit`. `ansible-doc MODULE` lists the required options.',
   },
   {
     name: 'clashing options', on: 'message', pattern: /parameters are mutually exclusive: /,
-    hint: 'Only one of these options may be set. Look in module_defaults too, and give an optional one the filter default(omit), since an empty value counts as set.',
+    hint: 'Only one of these options can be set, so remove the others, including any in `module_defaults`. An empty string counts as set. To leave an option out when its variable is undefined, use `default(omit)`.',
   },
   {
     name: 'option value', on: 'message', pattern: /value of \w{1,60} must be one (?:or more )?of: /,
-    hint: 'Check the spelling, and whether the installed module is old enough to lack this choice. YAML turns an unquoted yes, no, on or off into a boolean.',
+    hint: 'The option accepts only the values in the message. Check the spelling, and whether yours needs a newer version of the module. YAML reads `yes`, `no`, `on` and `off` as booleans unless they are quoted.',
   },
   {
     name: 'option type', on: 'message', pattern: / and we were unable to convert to /,
-    hint: 'The option got the wrong kind of value. Check its dashes and indentation, and print any variable in it with debug.',
+    hint: "The option was given the wrong type of value, such as a list in place of a dictionary. Check the YAML's dashes and indentation. If the value comes from a variable, print it with `debug`.",
   },
 ];
