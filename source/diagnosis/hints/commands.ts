@@ -2,10 +2,13 @@ import { asString } from '../../util/json-value.ts';
 import { speaksOfFailure } from '../cause/wording.ts';
 import type { Failure, HintRule } from './rule.ts';
 
-/** From 2.19 the message itself no longer holds the reason. */
+/** Ansible could not start a program. From 2.19, `msg` says only "Error executing command", without the errno. */
 export const NOT_STARTED = /\[Errno 2\] No such file or directory|Error executing command/;
 
-/** The program that was not there. Every module that starts one fails in this shape, not only the command module. */
+/**
+ * The program that Ansible could not find, or null for any other failure. Every module that runs a program reports
+ * this with `rc: 2` (ENOENT) and `cmd` as a string, not only the command module.
+ */
 export function programOf({ data: { cmd, rc } }: Failure): string | null {
   return rc === 2 && typeof cmd === 'string' ? (/^\S+/.exec(cmd)?.[0] ?? null) : null;
 }
@@ -13,13 +16,20 @@ export function programOf({ data: { cmd, rc } }: Failure): string | null {
 const SHELL_SYNTAX = /^(?:cd|source|\.|export|set|unset|alias|ulimit|umask|eval|exec|if|for|while|\w+=.*)$/;
 const OPERATORS = ['|', '||', '&&', '>', '>>', '2>&1'];
 
-/** Only the command module gives a list. The program must have complained, since ssh and others pass operators on. */
+/**
+ * Whether the command module passed a shell operator to a program as an argument. Only that module reports `cmd` as a
+ * list. The program's error must quote the operator, because some programs, such as ssh, rightly pass operators on.
+ */
 function passesShellSyntax({ data: { cmd }, subjects }: Failure): boolean {
   const said: string[] = subjects.cause.match(/(?<=['"‘`]|: )[|&>12]{1,4}(?=['"’:]|$)/gm) ?? [];
   return Array.isArray(cmd) && OPERATORS.some((word) => cmd.includes(word) && said.includes(word));
 }
 
-/** A script goes on after most errors of cat, mv or mkdir. Even the last one may only follow from a failed build. */
+/**
+ * Whether the error comes from the script's last command, and is the real reason for the failure. A script goes on
+ * after most errors of cat, mv or mkdir. Even an error of the last command may only follow from an earlier failure,
+ * such as that of a build, so stdout must not report one.
+ */
 function isLastCommand({ data: { cmd, rc, stdout, stderr }, subjects }: Failure): boolean {
   const last = (Array.isArray(cmd) ? cmd.map(asString).join(' ') : asString(cmd))?.trim().split(/[;\n]/).at(-1);
   const program = /^(\w+): /m.exec(subjects.error)?.[1] ?? '';
@@ -29,7 +39,10 @@ function isLastCommand({ data: { cmd, rc, stdout, stderr }, subjects }: Failure)
 
 const SEARCH = /^\s*(?:\S*\/)?(?:[ep]?grep|pkill|which)\s/;
 
-/** In a script of several commands, another one may have failed. */
+/**
+ * Whether the task is a single search, or a pipeline that ends in one, and printed nothing. A script of several
+ * commands does not count, because another of them may have failed.
+ */
 function isSilentSearch({ data: { cmd, stdout, stderr, attempts, failed_when_result: failedWhen } }: Failure): boolean {
   if (stdout || stderr || attempts !== undefined || failedWhen !== undefined) return false;
   if (Array.isArray(cmd)) return typeof cmd[0] === 'string' && SEARCH.test(`${cmd[0]} `);
@@ -37,7 +50,10 @@ function isSilentSearch({ data: { cmd, stdout, stderr, attempts, failed_when_res
   return SEARCH.test(cmd.slice(cmd.lastIndexOf('|') + 1));
 }
 
-/** The words that the program then takes for files or addresses give errors of every kind, so this is tried first. */
+/**
+ * The rule for shell operators in a command task. The program takes the operator and the words after it for files or
+ * addresses, which causes errors of every kind, so rules.ts tries this rule before the rules for those errors.
+ */
 // prettier-ignore
 export const MISSING_SHELL: HintRule = {
   name: 'shell syntax', on: 'status', pattern: /^rc [1-9]/,

@@ -1,6 +1,6 @@
 import type { HintRule } from './rule.ts';
 
-/** git and rsync print ssh's errors too, about another connection than Ansible's. */
+/** Marks an error of Ansible's own connection. git and rsync print the same ssh errors about other connections. */
 const BY_SSH = /(?:via|over) (?:ssh|SSH)[:.]/;
 
 // prettier-ignore

@@ -1,6 +1,6 @@
 import type { HintRule } from './rule.ts';
 
-/** become has no effect on what Ansible itself reads. */
+/** Marks an error about a file that Ansible itself reads on the controller, where `become` has no effect. */
 const ON_THE_CONTROLLER = /trying to read the file|lookup plugin|Ansible Controller|via ssh|[Vv]ault password/;
 
 // prettier-ignore

@@ -1,6 +1,6 @@
 import type { HintRule } from './rule.ts';
 
-/** As uri, Python, curl and wget report it. */
+/** A pattern for these HTTP status codes, in the forms that the uri module, Python, curl and wget print. */
 const status = (codes: string) =>
   new RegExp(`(?:Status code was|HTTP Error|URL returned error:|:\\d\\d ERROR) (?:${codes})\\b`);
 

@@ -1,38 +1,49 @@
 import type { JsonObject } from '../../util/json-value.ts';
 import type { Circumstances } from '../circumstances.ts';
 
-/** What a rule is tried on. */
+/** The text of a failure that a rule's pattern is matched against. */
 export type HintInput =
-  /** The words of Ansible or of a module. A command's output can quote the same words and mean something else. */
+  /** The message from Ansible or a module, without any command output, where the same words can mean something else. */
   | 'message'
-  /** The last real error of the message, and that of any output. An error further up is one that a script got over. */
+  /** The last real error in the message and in each output. Earlier errors did not stop the script. */
   | 'error'
-  /** The whole cause, with any output. It is for a tool that gives its reason far above its last error. */
+  /** The whole cause, including output. Use this for a tool that prints its reason far above its last error. */
   | 'cause'
   /** The cause, the loop's item and the command. */
   | 'anywhere'
   /** A command's exit status, as `rc 127`. */
   | 'status';
 
+/** What the rules can see of a failure. */
 export interface Failure extends Circumstances {
+  /** The text for each value of a rule's `on`. */
   subjects: Record<HintInput, string>;
   /** The result's own fields. An error that Ansible printed by itself has none. */
   data: JsonObject;
 }
 
 export interface HintRule {
+  /** Links the rule to its test: a task in fixtures/faults/ or a case in test/support/hint-cases/ has this name. */
   name: string;
   on: HintInput;
-  /** The text is untrusted, so a gap between the pattern's words needs a bound. */
+  /** Logs are untrusted, so limit any gap in the pattern (`.{1,200}`, not `.*`) to keep matching fast. */
   pattern: RegExp;
-  /** Words that must stand somewhere in the cause too, and words that give the pattern another meaning. */
+  /** A second pattern, which must match somewhere in the whole cause. */
   also?: RegExp;
+  /** The rule does not apply if this pattern matches anywhere in the cause. */
   unless?: RegExp;
-  /** Asked only once the patterns have matched. */
+  /** A further condition, which is called only after the patterns have matched. */
   when?: (failure: Failure) => boolean;
-  /** What the error usually means, and what to try. It is plain text that is also valid as Markdown. */
+  /**
+   * What the error usually means, and then what to check or do. Say so if the advice can do harm. The same text is
+   * shown in the terminal and in Markdown, so put keywords and commands in backticks and use no other markup. A hint
+   * must fit three rows of an 80-column screen, which is about 200 characters.
+   */
   hint: string;
 }
 
-/** For a rule on the whole cause: the last real error must come from the same tool. */
+/**
+ * Makes a `when` that requires the last real error to match. A rule with `on: 'cause'` uses it to check that the tool
+ * which printed the reason is also the one that failed in the end.
+ */
 export const endsIn = (lastWords: RegExp) => (failure: Failure) => lastWords.test(failure.subjects.error);

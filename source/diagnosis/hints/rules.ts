@@ -19,7 +19,7 @@ import { TEMPLATES } from './templates.ts';
 import { VARIABLES } from './variables.ts';
 import { WAITS } from './waits.ts';
 
-/** The first rule that matches gives the hint, so a root cause stands before its symptoms. */
+/** The first rule that matches gives the hint, so a root cause must come before its symptoms. */
 export const HINT_RULES: readonly HintRule[] = [
   // Ansible could not run the module.
   ...VARIABLES,
@@ -29,7 +29,7 @@ export const HINT_RULES: readonly HintRule[] = [
   ...BECOME,
   ...CONNECTION,
   ...PYTHON,
-  // What is wrong with a machine or a platform shows in any module's errors.
+  // A fault of the machine or the platform can appear in the error of any module.
   ...RESOURCES,
   ...DEVICES,
   ...CLOUD,
@@ -42,7 +42,7 @@ export const HINT_RULES: readonly HintRule[] = [
   ...SERVICES,
   ...HTTP,
   ...FILES,
-  // Only a status or a timeout is left to go by.
+  // The most general rules, many of which have only an exit status or a timeout to go by.
   ...COMMANDS,
   ...WAITS,
 ];

@@ -9,7 +9,10 @@ const TELLING_KEY = new RegExp(`\\bansible_facts[.[]|has no attribute '${PLAIN_F
 
 const hasFacts = (failure: Failure) => failure.hasFacts() === true;
 
-/** The error seldom says which mapping lacked the key, and any mapping may have a `hostname`. */
+/**
+ * Whether a missing key was probably read from `ansible_facts`. The error seldom names the dictionary, and any
+ * dictionary may have a key such as `hostname`, so the message must name `ansible_facts` or a distinctive fact.
+ */
 const asksForFacts = ({ subjects }: Failure) => TELLING_KEY.test(subjects.message);
 
 // prettier-ignore
