@@ -9,14 +9,14 @@ import type { Failure, HintRule } from './hints/rule.ts';
 import { HINT_RULES } from './hints/rules.ts';
 
 /** How many characters are searched at each end of a long text. Well-known errors are short, or near one end. */
-const ENDS = 4000;
+const END_LENGTH = 4000;
 
 /** How many lines at the end of a text are searched for its last real error. */
 const LAST_LINES = 10;
 
 /** Caches which rules matched a text, because a task tends to fail with the same text on all its hosts. */
 const recentMatches = new Map<string, HintRule[]>();
-const MOST_RECENT = 32;
+const CACHE_SIZE = 32;
 
 function rulesMatching(subjects: Failure['subjects']): HintRule[] {
   const key = Object.values(subjects)
@@ -28,7 +28,7 @@ function rulesMatching(subjects: Failure['subjects']): HintRule[] {
       ({ on, pattern, also, unless }) =>
         pattern.test(subjects[on]) && (also?.test(subjects.cause) ?? true) && !unless?.test(subjects.cause),
     );
-    if (recentMatches.size === MOST_RECENT) recentMatches.clear();
+    if (recentMatches.size === CACHE_SIZE) recentMatches.clear();
     recentMatches.set(key, rules);
   }
   return rules;
@@ -42,7 +42,7 @@ const TASK_ERROR =
   /^(?:Task failed: |The task includes an option|The conditional check|An unhandled exception|template error)/;
 
 /** Whether a `fail` or an `assert` failed on purpose. The playbook's author wrote that message, so it needs no hint. */
-function isAuthorsOwn({ msg, changed, evaluated_to: evaluatedTo }: JsonObject, module: string | null): boolean {
+function isDeliberateFailure({ msg, changed, evaluated_to: evaluatedTo }: JsonObject, module: string | null): boolean {
   if (evaluatedTo === false) return true;
   if ((module !== 'fail' && module !== 'assert') || msg === undefined || changed === undefined) return false;
   return typeof msg !== 'string' || !TASK_ERROR.test(msg);
@@ -60,7 +60,7 @@ function withoutSource(text: string): string {
   return at < 0 ? text : text.slice(0, at);
 }
 
-const textOf = (parts: CausePart[]) => endsOf(parts.map(({ text }) => withoutSource(text)).join('\n'), ENDS);
+const textOf = (parts: CausePart[]) => endsOf(parts.map(({ text }) => withoutSource(text)).join('\n'), END_LENGTH);
 
 /** Matches any error for which there is a rule with `on: 'error'`. */
 const WELL_KNOWN = new RegExp(
@@ -76,7 +76,7 @@ const WELL_KNOWN = new RegExp(
  *   make: *** [all] Error 1
  */
 function lastError({ text }: CausePart): string {
-  const all = withoutSource(text).slice(-ENDS).split(/\r*\n/);
+  const all = withoutSource(text).slice(-END_LENGTH).split(/\r*\n/);
   const lines = all.filter((line) => line !== '' && !isWarning(line)).slice(-LAST_LINES);
   const last = lines.length > 1 ? lines.findLastIndex((line) => isOwnError(line) || WELL_KNOWN.test(line)) : 0;
   return lines.slice(Math.max(0, last)).join('\n');
@@ -91,16 +91,22 @@ function statusOf({ rc, cmd, msg, module_stderr: moduleStderr }: JsonObject): st
 /** The hint for a failed result or loop item, or null if its error is not a well-known one. */
 export function hintForFailure({ parts, data }: Cause, circumstances: Circumstances): string | null {
   const { label, module } = circumstances;
-  if (isAuthorsOwn(data, module)) return null;
-  const said = parts.filter((part) => !quotesCommand(part));
-  const message = textOf(said.filter(({ isOutput }) => !isOutput));
-  const cause = textOf(said);
-  const error = said.map(lastError).join('\n');
+  if (isDeliberateFailure(data, module)) return null;
+  const errorParts = parts.filter((part) => !quotesCommand(part));
+  const message = textOf(errorParts.filter(({ isOutput }) => !isOutput));
+  const cause = textOf(errorParts);
+  const error = errorParts.map(lastError).join('\n');
   const { cmd, item } = data;
   // An item that is a mapping is left out, because it may hold an `omit` that is correctly passed on to a module.
   const isMapping = isObject(item) || label?.startsWith('{');
-  const asked = stringifyJson([cmd, ...(isMapping ? [] : [label, item])]);
-  const subjects = { message, error, cause, anywhere: cause + endsOf(asked, ENDS), status: statusOf(data) };
+  const commandAndItem = stringifyJson([cmd, ...(isMapping ? [] : [label, item])]);
+  const subjects = {
+    message,
+    error,
+    cause,
+    anywhere: cause + endsOf(commandAndItem, END_LENGTH),
+    status: statusOf(data),
+  };
   return hintOf({ ...circumstances, subjects, data });
 }
 
@@ -109,7 +115,7 @@ export function hintForFailure({ parts, data }: Cause, circumstances: Circumstan
  * messages, so their lines are joined first.
  */
 export function hintForMessage(text: string): string | null {
-  const message = withoutSource(endsOf(text, ENDS)).replace(/\s+/g, ' ');
+  const message = withoutSource(endsOf(text, END_LENGTH)).replace(/\s+/g, ' ');
   const subjects = { message, error: '', cause: message, anywhere: message, status: '' };
   return hintOf({ subjects, data: {}, label: null, module: null, hasFacts: () => null });
 }

@@ -9,7 +9,7 @@ export const NOT_STARTED = /\[Errno 2\] No such file or directory|Error executin
  * The program that Ansible could not find, or null for any other failure. Every module that runs a program reports
  * this with `rc: 2` (ENOENT) and `cmd` as a string, not only the command module.
  */
-export function programOf({ data: { cmd, rc } }: Failure): string | null {
+export function missingProgram({ data: { cmd, rc } }: Failure): string | null {
   return rc === 2 && typeof cmd === 'string' ? (/^\S+/.exec(cmd)?.[0] ?? null) : null;
 }
 
@@ -21,8 +21,8 @@ const OPERATORS = ['|', '||', '&&', '>', '>>', '2>&1'];
  * list. The program's error must quote the operator, because some programs, such as ssh, rightly pass operators on.
  */
 function passesShellSyntax({ data: { cmd }, subjects }: Failure): boolean {
-  const said: string[] = subjects.cause.match(/(?<=['"‘`]|: )[|&>12]{1,4}(?=['"’:]|$)/gm) ?? [];
-  return Array.isArray(cmd) && OPERATORS.some((word) => cmd.includes(word) && said.includes(word));
+  const quotedOperators: string[] = subjects.cause.match(/(?<=['"‘`]|: )[|&>12]{1,4}(?=['"’:]|$)/gm) ?? [];
+  return Array.isArray(cmd) && OPERATORS.some((word) => cmd.includes(word) && quotedOperators.includes(word));
 }
 
 /**
@@ -33,8 +33,8 @@ function passesShellSyntax({ data: { cmd }, subjects }: Failure): boolean {
 function isLastCommand({ data: { cmd, rc, stdout, stderr }, subjects }: Failure): boolean {
   const last = (Array.isArray(cmd) ? cmd.map(asString).join(' ') : asString(cmd))?.trim().split(/[;\n]/).at(-1);
   const program = /^(\w+): /m.exec(subjects.error)?.[1] ?? '';
-  const isOwn = last === undefined ? !subjects.cause.includes('\n') : last.split(/\W+/).includes(program);
-  return isOwn && rc !== 0 && !(stderr && speaksOfFailure(asString(stdout) ?? ''));
+  const isFromLastCommand = last === undefined ? !subjects.cause.includes('\n') : last.split(/\W+/).includes(program);
+  return isFromLastCommand && rc !== 0 && !(stderr && speaksOfFailure(asString(stdout) ?? ''));
 }
 
 const SEARCH = /^\s*(?:\S*\/)?(?:[ep]?grep|pkill|which)\s/;
@@ -85,7 +85,7 @@ export const COMMANDS: readonly HintRule[] = [
   },
   {
     name: 'program path', on: 'cause', pattern: /\[Errno 2\] No such file|Error executing command|: \.{0,2}\/\S{1,300}: (?:not found|No such file or directory|cannot execute: required file not found)$/,
-    when: (failure) => (failure.data.rc === 127 ? !NOT_STARTED.test(failure.subjects.cause) : /^[^=]*\//.test(programOf(failure) ?? '')),
+    when: (failure) => (failure.data.rc === 127 ? !NOT_STARTED.test(failure.subjects.cause) : /^[^=]*\//.test(missingProgram(failure) ?? '')),
     hint: 'The program at that path could not be started. Check that the file is on the host. If it is a script, its `#!` line may name a missing interpreter or have a Windows line ending.',
   },
   {
@@ -95,12 +95,12 @@ export const COMMANDS: readonly HintRule[] = [
   },
   {
     name: 'shell builtin', on: 'message', pattern: NOT_STARTED,
-    when: (failure) => SHELL_SYNTAX.test(programOf(failure) ?? ''),
+    when: (failure) => SHELL_SYNTAX.test(missingProgram(failure) ?? ''),
     hint: 'The `command` module does not use a shell, so it cannot run builtins such as `cd` and `source`, or a leading `NAME=value`. Use the `shell` module, or the `chdir` option and the `environment` keyword.',
   },
   {
     name: 'program not found', on: 'message', pattern: NOT_STARTED,
-    when: (failure) => programOf(failure) !== null,
+    when: (failure) => missingProgram(failure) !== null,
     hint: "The program is not installed on the host, or is not on the task's `PATH`, which can differ from the one that you get by logging in. Install the program, or give its full path.",
   },
   {

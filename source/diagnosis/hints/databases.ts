@@ -1,4 +1,4 @@
-import { endsIn, type HintRule } from './rule.ts';
+import { lastErrorMatches, type HintRule } from './rule.ts';
 
 // prettier-ignore
 export const DATABASES: readonly HintRule[] = [
@@ -21,7 +21,7 @@ export const DATABASES: readonly HintRule[] = [
   },
   {
     name: 'postgres password', on: 'cause', pattern: /password authentication failed for user|fe_sendauth: no password supplied/,
-    when: endsIn(/FATAL|fe_sendauth/),
+    when: lastErrorMatches(/FATAL|fe_sendauth/),
     hint: "PostgreSQL rejected the login because the password is wrong or missing, or because the user does not exist. The server's log says which it was.",
   },
   {

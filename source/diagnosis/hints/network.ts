@@ -1,10 +1,10 @@
-import { endsIn, type HintRule } from './rule.ts';
+import { lastErrorMatches, type HintRule } from './rule.ts';
 
 // prettier-ignore
 export const NETWORK: readonly HintRule[] = [
   {
     name: 'retired mirror', on: 'cause', pattern: /(?:Could not resolve host: |resolve host name for http:\/\/)mirrorlist\.centos\.org/,
-    when: endsIn(/baseurl|mirrorlist|for repo/),
+    when: lastErrorMatches(/baseurl|mirrorlist|for repo/),
     hint: 'CentOS 7 and 8 are past their end of life, and their mirrors are gone. Move to a supported system, or point the repositories at the archive, `vault.centos.org`, which gets no security updates.',
   },
   {

@@ -1,5 +1,5 @@
-import { NOT_STARTED, programOf } from './commands.ts';
-import { endsIn, type HintRule } from './rule.ts';
+import { NOT_STARTED, missingProgram } from './commands.ts';
+import { lastErrorMatches, type HintRule } from './rule.ts';
 
 // prettier-ignore
 export const PACKAGES: readonly HintRule[] = [
@@ -17,17 +17,17 @@ export const PACKAGES: readonly HintRule[] = [
   },
   {
     name: 'file conflict', on: 'cause', pattern: /trying to overwrite '[^\n]{1,300}which is also in package|conflicts with file from package/,
-    when: endsIn(/dpkg|overwrite|conflicts with/),
+    when: lastErrorMatches(/dpkg|overwrite|conflicts with/),
     hint: 'Two packages contain the same file, often because the distribution and a vendor both package the same program. The message names both. Decide which one this host should have, and install only that one.',
   },
   {
     name: 'package script', on: 'cause', pattern: /(?:pre|post)-(?:installation|removal) script (?:subprocess )?returned error/,
-    when: endsIn(/dpkg|script/),
+    when: lastErrorMatches(/dpkg|script/),
     hint: "A package's own install or removal script failed. The reason is in the output, just above dpkg's error. Check which package it names, because apt also retries any that an earlier install left unfinished.",
   },
   {
     name: 'apt key', on: 'cause', pattern: /\b(?:NO_PUBKEY|EXPKEYSIG)\b/,
-    when: endsIn(/NO_PUBKEY|EXPKEYSIG|is not signed/),
+    when: lastErrorMatches(/NO_PUBKEY|EXPKEYSIG|is not signed/),
     hint: "The signing key of an apt repository is missing or has expired. Get the current key from the repository's vendor, and check that the source's `signed-by` option points to it.",
   },
   {
@@ -60,7 +60,7 @@ export const PACKAGES: readonly HintRule[] = [
   },
   {
     name: 'dnf dependencies', on: 'cause', pattern: /Depsolve [Ee]rror|nothing provides \S{1,200}[^\n]{0,80} needed by|You could try using --skip-broken/,
-    when: endsIn(/Depsolve|Problem|nothing provides|skip-broken/),
+    when: lastErrorMatches(/Depsolve|Problem|nothing provides|skip-broken/),
     hint: 'A dependency of the package is missing or conflicts with another, and the message names it. Check with `dnf repolist` that the repositories it needs, such as EPEL, are enabled and match this release.',
   },
   {
@@ -78,7 +78,7 @@ export const PACKAGES: readonly HintRule[] = [
   },
   {
     name: 'no apt', on: 'message', pattern: NOT_STARTED,
-    when: (failure) => programOf(failure) === 'apt-get',
+    when: (failure) => missingProgram(failure) === 'apt-get',
     hint: "This host has no `apt-get`, so it is probably not Debian or Ubuntu. Use the `package` module, or limit the task with `when: ansible_facts.os_family == 'Debian'`.",
   },
   {
@@ -87,7 +87,7 @@ export const PACKAGES: readonly HintRule[] = [
   },
   {
     name: 'managed python', on: 'cause', pattern: /externally-managed-environment/,
-    when: endsIn(/externally|pip|PEP 668/),
+    when: lastErrorMatches(/externally|pip|PEP 668/),
     hint: "This system does not let pip install into the system Python, because that can break the system's own tools. Give the `pip` module a `virtualenv`, or install the distribution's package instead.",
   },
   {
@@ -100,7 +100,7 @@ export const PACKAGES: readonly HintRule[] = [
   },
   {
     name: 'build headers', on: 'cause', pattern: /fatal error: [\w/.-]{1,80}\.h: No such file/,
-    when: endsIn(/\.h: |gcc|wheel|make|setup\.py/),
+    when: lastErrorMatches(/\.h: |gcc|wheel|make|setup\.py/),
     hint: 'Something is being compiled from source, and a C header file is missing. Install the `-dev` or `-devel` package that provides it. For example, on Debian `Python.h` comes with `python3-dev`.',
   },
 ];

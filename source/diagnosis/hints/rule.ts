@@ -46,4 +46,4 @@ export interface HintRule {
  * Makes a `when` that requires the last real error to match. A rule with `on: 'cause'` uses it to check that the tool
  * which printed the reason is also the one that failed in the end.
  */
-export const endsIn = (lastWords: RegExp) => (failure: Failure) => lastWords.test(failure.subjects.error);
+export const lastErrorMatches = (pattern: RegExp) => (failure: Failure) => pattern.test(failure.subjects.error);

@@ -1,11 +1,11 @@
-import { FACT, PLAIN_FACT } from './fact-names.ts';
+import { FACT, DISTINCTIVE_FACT } from './fact-names.ts';
 import type { Failure, HintRule } from './rule.ts';
 
-const NAMED_FACT = new RegExp(
+const UNDEFINED_FACT = new RegExp(
   `'ansible_${FACT}' is undefined|(?: object'|of type '\\w{1,60}') has no attribute 'ansible_${FACT}'`,
 );
-const KEY_OF_FACT = new RegExp(`'dict(?: object)?' has no attribute '${FACT}'`);
-const TELLING_KEY = new RegExp(`\\bansible_facts[.[]|has no attribute '${PLAIN_FACT}'`);
+const MISSING_FACT_KEY = new RegExp(`'dict(?: object)?' has no attribute '${FACT}'`);
+const SIGN_OF_FACTS = new RegExp(`\\bansible_facts[.[]|has no attribute '${DISTINCTIVE_FACT}'`);
 
 const hasFacts = (failure: Failure) => failure.hasFacts() === true;
 
@@ -13,7 +13,7 @@ const hasFacts = (failure: Failure) => failure.hasFacts() === true;
  * Whether a missing key was probably read from `ansible_facts`. The error seldom names the dictionary, and any
  * dictionary may have a key such as `hostname`, so the message must name `ansible_facts` or a distinctive fact.
  */
-const asksForFacts = ({ subjects }: Failure) => TELLING_KEY.test(subjects.message);
+const asksForFacts = ({ subjects }: Failure) => SIGN_OF_FACTS.test(subjects.message);
 
 // prettier-ignore
 export const VARIABLES: readonly HintRule[] = [
@@ -50,7 +50,7 @@ export const VARIABLES: readonly HintRule[] = [
     hint: 'Normal fact gathering does not collect these facts. Run the module that provides them in an earlier task: `service_facts` for services, `package_facts` for packages, or `getent`.',
   },
   {
-    name: 'fact of another host', on: 'message', pattern: new RegExp(`HostVars(?:Vars)?(?: object)?' has no attribute '(?:ansible_${FACT}|${PLAIN_FACT})'`),
+    name: 'fact of another host', on: 'message', pattern: new RegExp(`HostVars(?:Vars)?(?: object)?' has no attribute '(?:ansible_${FACT}|${DISTINCTIVE_FACT})'`),
     when: hasFacts,
     hint: 'The host that you look up in `hostvars` does not have this fact, often because `--limit` or the play left that host out. To gather its facts, run `setup` with `delegate_to` and `delegate_facts: true`.',
   },
@@ -63,21 +63,21 @@ export const VARIABLES: readonly HintRule[] = [
     hint: 'If you read this from `ansible_facts`, drop the `ansible_` prefix, as in `ansible_facts.hostname`. If you read it from `hostvars`, that host lacks the fact, or needs its facts gathered first.',
   },
   {
-    name: 'absent fact', on: 'message', pattern: NAMED_FACT,
+    name: 'absent fact', on: 'message', pattern: UNDEFINED_FACT,
     when: hasFacts,
     hint: 'Facts were gathered for this host, but this one is not defined. The host may not have it, `gather_subset` may exclude it, or `inject_facts_as_vars` may be off. Run `setup` to list its facts.',
   },
   {
-    name: 'absent key of the facts', on: 'message', pattern: KEY_OF_FACT,
+    name: 'absent key of the facts', on: 'message', pattern: MISSING_FACT_KEY,
     also: /\bansible_facts[.[]/, when: hasFacts,
     hint: "Facts were gathered for this host, but this one is not among them. The host may not have it, or `gather_subset` may exclude it. The `setup` module lists the host's facts.",
   },
   {
-    name: 'missing fact', on: 'message', pattern: NAMED_FACT,
+    name: 'missing fact', on: 'message', pattern: UNDEFINED_FACT,
     hint: 'This variable is a fact, and facts were probably not gathered for this host. Check that the play does not have `gather_facts: false`, and that `--tags` or `--limit` did not skip the gathering.',
   },
   {
-    name: 'missing key of the facts', on: 'message', pattern: KEY_OF_FACT,
+    name: 'missing key of the facts', on: 'message', pattern: MISSING_FACT_KEY,
     when: (failure) => !hasFacts(failure) && asksForFacts(failure),
     hint: 'If this key is read from `ansible_facts`, facts were probably not gathered for that host. Look for `gather_facts: false`, and check that `--tags` or `--limit` did not skip the gathering.',
   },
