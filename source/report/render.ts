@@ -8,6 +8,8 @@ import type { Redactor } from './masking/redactor.ts';
 import type { LogWords, ReportContent, Words } from './content.ts';
 
 const MOST_QUOTED_CHARACTERS = 200_000;
+/** Room for a private key of 8,192 bits. */
+const LONGEST_SECRET = 10_000;
 const MOST_LINE_CHARACTERS = 500;
 
 type Part = ReportContent[number];
@@ -35,15 +37,20 @@ function renderParts(content: ReportContent, form: Form, masker: Redactor | null
 
   const write = (part: Part): string => {
     switch (part.kind) {
-      case 'quote':
-        return form.block(excerpt(printableLines(textOf({ log: quoted(part) })), part.mostLines), 'text');
+      case 'quote': {
+        const mask = (log: string) => textOf({ log });
+        const text = part.mostLines === Infinity ? mask(part.text) : bothEnds(part.text, mask);
+        return form.block(excerpt(printableLines(text), part.mostLines), 'text');
+      }
       case 'value':
         return form.block(
           startOf(withoutColour(valueText(masker?.data(part.value, part.keys) ?? part.value, 2)), part),
           'text',
         );
-      case 'diff':
-        return form.block(startOf(masker?.diff(quoted(part), part.file) ?? quoted(part), part), 'diff');
+      case 'diff': {
+        const text = withoutColour(part.text);
+        return form.block(startOf(masker?.diff(text, part.file) ?? text, part), 'diff');
+      }
       case 'table':
         return form.table(
           part.columns,
@@ -56,19 +63,16 @@ function renderParts(content: ReportContent, form: Form, masker: Redactor | null
   return content.map(write);
 }
 
-function quoted({ kind, text, mostLines }: Extract<Part, { text: string }>): string {
-  return withoutColour(mostLines === Infinity || kind !== 'quote' ? text : bothEnds(text));
-}
-
 /**
- * Keeps the start and the end of a huge text. The end starts at a line break, so that it does not start with half of a
- * secret that would go unrecognised.
+ * Masks a text, and keeps only its start and its end if it is huge, since masking all of it would be slow. A secret that
+ * lies across a cut is not recognised, so the text next to each cut is masked with the rest and then dropped.
  */
-function bothEnds(text: string): string {
-  if (text.length <= MOST_QUOTED_CHARACTERS) return text;
+function bothEnds(text: string, mask: (text: string) => string): string {
+  if (text.length <= MOST_QUOTED_CHARACTERS) return mask(text);
   const half = MOST_QUOTED_CHARACTERS / 2;
-  const tailAt = text.indexOf('\n', text.length - half);
-  return `${text.slice(0, half)} [...]${tailAt < 0 ? '' : text.slice(tailAt)}`;
+  const [head, tail] = [mask(text.slice(0, half)), mask(text.slice(-half))];
+  const tailAt = tail.indexOf('\n', LONGEST_SECRET);
+  return `${head.slice(0, -LONGEST_SECRET)} [...]${tailAt < 0 ? '' : tail.slice(tailAt)}`;
 }
 
 function startOf(text: string, { mostLines }: { mostLines: number }): string[] {

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { Masker } from '../../source/report/masking/masker.ts';
+import { render } from '../../source/report/render.ts';
 import { SECRETS } from '../support/secrets.ts';
 import { failure, fixturePath, log, playbill, resultsOf } from '../support/read.ts';
 
@@ -92,5 +94,19 @@ test('a word of many megabytes is masked or printed, whatever it starts like', (
     const { status, stdout } = playbill(['--junit'], { input });
     assert.equal(status, 0, start);
     assert.match(stdout, /refused /);
+  }
+});
+
+test('a secret that lies across the cut in a huge message is not shown in part', () => {
+  for (const [before, after] of [
+    ['fatal: error cloning https://bob:hunterhunter', '@git.example/x'],
+    ['error: no access with ghp_hunterhunter', 'a1B2'.repeat(6)],
+    ['error: bad reply {"password": "hunterhunter', ' two"}'],
+  ]) {
+    const padding = `${'fine\n'.repeat(20_000).slice(0, 99_999 - before.length)}\n`;
+    const text = `error: the first\n`.concat(padding.slice(17), before, after, '\n', 'fine\n'.repeat(30_000));
+    const shown = render([{ kind: 'quote', text, mostLines: 6 }], false, new Masker());
+    assert.match(shown, /error: the first/);
+    assert.doesNotMatch(shown, /hunter/);
   }
 });
