@@ -148,6 +148,9 @@ export const isRemembered = (run: Run): boolean =>
 /** What to do about a handler that this run lost. */
 export const adviceOnHandlers = (run: Run): string => (isRemembered(run) ? RESUME : RUN_BY_HAND);
 
+/** Whether a failure of this task leaves a handler undone. A dry run has made no change that would need the handler. */
+export const losesHandler = (task: Task): boolean => task.isHandler && !task.run.isCheckMode;
+
 export const adviceOn = ({ kind, key }: Owed): string =>
   kind === 'task' ? CHECK_BY_HAND : key === null ? RUN_BY_HAND : RESUME;
 
@@ -163,7 +166,10 @@ export function describeOwed(all: readonly Owed[]): string {
   return parts.filter(Boolean).join(' and ');
 }
 
-export function describeOwedItem({ name, hosts, source, notifiedBy, notifies, since }: Owed, mostHosts: number): Sentence {
+export function describeOwedItem(
+  { name, hosts, source, notifiedBy, notifies, since }: Owed,
+  mostHosts: number,
+): Sentence {
   return [
     { name },
     ', on ',

@@ -1,7 +1,7 @@
 import { inputLine, lineOf } from '../analysis/bodies.ts';
 import { otherItemCauses, type FailureGroup } from '../analysis/failure-groups.ts';
 import { nameOf, outcomeWord } from '../analysis/outcome-words.ts';
-import { adviceOnHandlers } from '../analysis/owed.ts';
+import { adviceOnHandlers, losesHandler } from '../analysis/owed.ts';
 import { fatalErrors } from '../diagnosis/errors.ts';
 import { hintForMessage, hintText } from '../diagnosis/hints.ts';
 import type { Locatable } from '../project/places.ts';
@@ -51,7 +51,7 @@ export function failureContent(group: FailureGroup, room: FailureRoom): Draft {
     { kind: 'quote', text: cause, mostLines },
     // An ignored or rescued failure needs no fix, so it gets a hint and a source only with `--all`.
     ...(isReal || mostLines === Infinity ? helpContent(first) : []),
-    ...(isReal && first.task.isHandler ? [item(adviceOnHandlers(first.task.run))] : []),
+    ...(isReal && losesHandler(first.task) ? [item(adviceOnHandlers(first.task.run))] : []),
     ...itemsContent(group, isReal ? room.itemCauses : room.toleratedLines - 1, mostLines),
   ];
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { openApp } from '../support/app.ts';
 import { logOf, projectWith, say } from '../support/project.ts';
-import { fixturePath, folderWith, inputOf, playbill, saved } from '../support/read.ts';
+import { banner, failure, fixturePath, folderWith, inputOf, play, playbill, recap, saved } from '../support/read.ts';
 
 const [ROOT, HOSTS] = [fixturePath('rollout'), fixturePath('rollout/production')];
 const [LOG, AGAIN] = [fixturePath('recorded/rollout.log'), fixturePath('recorded/rollout-again.log')];
@@ -183,4 +183,18 @@ test('in the explorer a wrong inventory is named, and the log can still be read'
     /inventory .*wrong.ini: line 1: a section cannot be of the kind what[^]*'queue_url' is undefined/,
   );
   assert.match(app.screen, /Handler never ran/);
+});
+
+test('a handler that fails in a dry run is not one to run by hand', () => {
+  const summaryOf = (mark) => {
+    const input =
+      play('Web', ['Write the settings', 'changed: [web1]']).replace('[Web]', `[Web]${mark}`) +
+      banner(`RUNNING HANDLER [Restart]${mark}`) +
+      `${failure('web1', { msg: 'no such service' })}\n` +
+      recap({ web1: { ok: 1, changed: 1, failed: 1 } });
+    return playbill(['--summary'], { input }).stdout;
+  };
+  assert.match(summaryOf(''), /no such service[^]*Run the handler yourself/);
+  assert.match(summaryOf(' [CHECK MODE]'), /no such service/);
+  assert.doesNotMatch(summaryOf(' [CHECK MODE]'), /Run the handler yourself/);
 });

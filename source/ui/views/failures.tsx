@@ -5,7 +5,7 @@ import { byHost, shortHost, someHosts } from '../../analysis/host-names.ts';
 import type { SharedTraits } from '../../analysis/hosts/in-common.ts';
 import { describeTrait, IN_COMMON } from '../../analysis/hosts/words.ts';
 import { labelOfCommand, taskLabel, whyEmpty } from '../../analysis/outcome-words.ts';
-import { adviceOnHandlers } from '../../analysis/owed.ts';
+import { adviceOnHandlers, losesHandler } from '../../analysis/owed.ts';
 import { mayResume } from '../../analysis/recorded-command.ts';
 import { ADD_TO_COMMAND, hostsOfCause, hostsToRerun, rerunOf } from '../../analysis/rerun.ts';
 import { failuresQuery, inCommonQuery } from '../../analysis/queries.ts';
@@ -168,7 +168,7 @@ function notesOf(state: RunState, row: Row): Paragraph[] {
   const { store, run, size } = state;
   const hint = row.kind === 'error' ? hintForMessage(row.error.text) : run.entries.hint(locationOf(row).entry);
   const notes: Paragraph[] = hint === null ? [] : [labelledText('Hint', 'key', hint)];
-  if (row.kind !== 'error' && isFailure(row.group.outcome) && locationOf(row).task.isHandler)
+  if (row.kind !== 'error' && isFailure(row.group.outcome) && losesHandler(locationOf(row).task))
     notes.push(labelledText('Note', 'warning', adviceOnHandlers(run)));
   if (isLastRunOnly(state)) return notes;
   const all = hostsToRerun(store, run);
