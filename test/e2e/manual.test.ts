@@ -98,7 +98,7 @@ test('the JSON page names each field of the schema', () => {
     return value;
   });
   assert.ok(fields.includes('retry_hosts'));
-  assert.deepEqual(missingFrom(matches(read('docs/json.md'), /(?<!`)`([^`\n]+)`/g).join(' '), fields), []);
+  assert.deepEqual(missingFrom(matches(read('docs/reports.md'), /(?<!`)`([^`\n]+)`/g).join(' '), fields), []);
 });
 
 test('the verdict page lists each blind spot that the judge excuses', () => {
