@@ -11,7 +11,11 @@ export const hasPty = /util-linux/.test(spawnSync('script', ['--version'], { enc
 
 // Whatever starts the built program from here keeps its code cache in the checkout, and out of the user's home.
 export const CACHE = fileURLToPath(new URL('../.cache', import.meta.url));
-process.env.XDG_CACHE_HOME = CACHE;
+// V8 does not count the branches of cached code, so a run for coverage gets a place where no cache can be kept.
+process.env.XDG_CACHE_HOME = process.env.NODE_V8_COVERAGE ? '/dev/null' : CACHE;
+
+/** These describe the developer's own terminal or machine, and would change what playbill does. */
+const NOT_INHERITED = new Set(['TMUX', 'STY', 'TERM_PROGRAM', 'NO_COLOR', 'NODE_EXTRA_CA_CERTS']);
 
 const GIVE_UP_MILLISECONDS = 90_000;
 
@@ -44,7 +48,7 @@ export class Pty extends EventEmitter {
   private constructor(command: string, { width = 120, height = 40, env = {}, cwd }: PtyOptions) {
     super();
     const setUp = `stty cols ${width} rows ${height}; echo "ready $$ $(tty) ."; read go; printf '\\033[H\\033[2J'`;
-    const { TMUX: _tmux, NO_COLOR: _noColour, NODE_EXTRA_CA_CERTS: _certificates, ...inherited } = process.env;
+    const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !NOT_INHERITED.has(name)));
     this.terminal = new xterm.Terminal({ cols: width, rows: height, allowProposedApi: true });
     this.child = spawn('script', ['-qefc', `${setUp}; ${command}`, '/dev/null'], {
       cwd,

@@ -76,7 +76,8 @@ function isAfter(later: Run, earlier: Run): boolean {
   const lastLine = earlier.plays.at(-1)?.tasks.at(-1)?.line ?? 0;
   if (later.source.log === earlier.source.log) return (later.line ?? Infinity) > lastLine;
   if (later.started === null || earlier.started === null) return true;
-  if (!hasTimeOfDay(later.started) || !hasTimeOfDay(earlier.started)) return dayOf(later.started) >= dayOf(earlier.started);
+  if (!hasTimeOfDay(later.started) || !hasTimeOfDay(earlier.started))
+    return dayOf(later.started) >= dayOf(earlier.started);
   return millisecondsOf(later.started) >= millisecondsOf(earlier.started) + Math.floor(earlier.duration ?? 0) * 1000;
 }
 

@@ -1,6 +1,12 @@
 import { describePlace, findPlaces, type Place } from '../project/places.ts';
 import type { Project } from '../project/project.ts';
-import { describeSetting, describeUnseen, describeWritten, findWhy, introduceOrigins } from '../project/variables/why.ts';
+import {
+  describeSetting,
+  describeUnseen,
+  describeWritten,
+  findWhy,
+  introduceOrigins,
+} from '../project/variables/why.ts';
 import { hostLabel } from '../store/run.ts';
 import type { Location } from '../store/task.ts';
 import { someOf } from '../util/words.ts';

@@ -45,7 +45,7 @@ export function copyLimit(state: RunState, { hosts = hostsToRerun(state.store, s
   const { limit, gaps } = rerunOf(state.run, hosts);
   const isShort = gaps.length > 0 || mayMissHosts(state.store, state.run);
   if (limit !== null)
-    return request(state, { type: 'copy', text: limit, what: 'the limit', success: copied(state, limit, isShort) });
+    return request(state, { type: 'copy', text: limit, what: 'the limit', advice: adviceOn(state, limit, isShort) });
   if (hosts.length > 0 && addedHosts(state.run, hosts).length > 0)
     return say(state, `Nothing was copied. ${gaps.join(' ')}`);
   const reason =
@@ -55,8 +55,10 @@ export function copyLimit(state: RunState, { hosts = hostsToRerun(state.store, s
   return say(state, `${reason}, so nothing was copied.`);
 }
 
-/** The message after a limit is copied. A long limit is cut, so that the advice still fits on the line. */
-function copied({ size }: RunState, limit: string, isShort: boolean): string {
-  const advice = isShort ? `It may miss hosts: press ${keyOf('details')}.` : 'Add it to the same command.';
-  return `Copied ${cut(limit, Math.max(12, size.width - advice.length - 11))}  ${advice}`;
+/** The limit is shown too, so that it can be selected by hand in a terminal that does not copy it. */
+function adviceOn({ size }: RunState, limit: string, isShort: boolean): string {
+  const advice = isShort
+    ? `It may miss some hosts (press ${keyOf('details')} to see why)`
+    : 'Add it to your original command';
+  return `${advice}: ${cut(limit, 2 * size.width)}`;
 }

@@ -5,9 +5,9 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { BUNDLE } from '../../scripts/pty.ts';
+import { BUNDLE, PLAYBILL } from '../../scripts/pty.ts';
 import { folderWith, playbill, saved } from '../support/read.ts';
-import { CAUSE, DEMO } from '../support/shell.ts';
+import { CAUSE, DEMO, inTerminal, NEEDS_PTY } from '../support/shell.ts';
 
 const AS_MAC = saved('mac.cjs', `Object.defineProperty(process, 'platform', { value: 'darwin' });`);
 const PYTHON = spawnSync('python3', ['-c', 'import sys; print(sys.executable)'], { encoding: 'utf8' }).stdout.trim();
@@ -49,3 +49,19 @@ test('a Python without select.poll records the command', () => {
     'import runpy, select, sys; del select.poll; del sys.argv[0]; runpy.run_path(sys.argv[0], run_name="__main__")';
   assert.equal(recordWith(`#!/bin/sh\necho old >>tried; shift 3; exec ${PYTHON} -B -c '${code}' "$@"`), 'old\n');
 });
+
+for (const [name, env] of Object.entries({
+  "Apple's Terminal": { TERM_PROGRAM: 'Apple_Terminal' },
+  'GNU screen': { STY: '1.pts-0.jump' },
+  'the Linux console': { TERM: 'linux' },
+})) {
+  test(`${name} cannot receive a copy, so playbill says that and saves the text`, NEEDS_PTY, async (t) => {
+    const TMPDIR = folderWith({});
+    const pty = await inTerminal(t, `${PLAYBILL} ${DEMO}`, { env: { ...env, TMPDIR }, width: 300 });
+    await pty.waitFor(CAUSE);
+    pty.send('yr');
+    await pty.waitFor(new RegExp(`Not copied: ${name} .*copied.txt.*--limit cache1`));
+    assert.match(readFileSync(join(TMPDIR, readdirSync(TMPDIR)[0], 'copied.txt'), 'utf8'), /^--limit cache1\S+$/);
+    assert.ok(!pty.output.includes('\x1b]52'));
+  });
+}

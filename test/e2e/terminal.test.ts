@@ -197,11 +197,11 @@ describe('in a terminal', { skip: !hasPty && "needs util-linux's script" }, () =
     assert.doesNotMatch(pty.output, /[[;]3\d(?:;\d+)*m|[^\0-\x7f]/);
   });
 
-  test('y y sends OSC 52, and says so', async (t) => {
+  test('y y sends OSC 52, and does not claim that the text arrived', async (t) => {
     const pty = await run(t, `${PLAYBILL} ${DEMO}`);
     await pty.waitFor(CAUSE);
     pty.send('yy');
-    await pty.waitFor(/Sent the cause \(\d+ bytes\)/);
+    await pty.waitFor('Asked the terminal to copy the cause. Not every terminal allows this.');
     assert.match(atob(/\x1b\]52;c;(.*?)\x07/.exec(pty.output)[1]), /^curl: \(7\)/m);
   });
 

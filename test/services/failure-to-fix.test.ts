@@ -27,7 +27,7 @@ test('a real failure is opened, edited and run again to success', async (t) => {
   assert.equal(readFileSync(join(cwd, 'arguments'), 'utf8'), `+4 ${join(cwd, 'roles/web/tasks/main.yml')}\n`);
 
   pty.send('yr');
-  await pty.waitFor('Copied --limit web2');
+  await pty.waitFor(/Asked the terminal to copy the limit[^]*web2/);
   const command = Buffer.from(/\x1b\]52;c;([^\x07]*)/.exec(pty.output)[1], 'base64').toString();
   assert.equal(command, '--limit web2');
   pty.send('q');

@@ -62,7 +62,7 @@ export async function openApp(
     writer: () => null,
     waitingKey: () => null,
     edit: async (path, line) => (asked.edited.push(`${path}:${line}`), onEdit(path), ''),
-    copy: async (text, what, success) => (asked.copied.push([text].flat().join('')), success ?? `Sent ${what}`),
+    copy: async (text, what) => (asked.copied.push([text].flat().join('')), `Sent ${what}.`),
   };
   const explorer = new Explorer(
     loader,

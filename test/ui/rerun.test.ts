@@ -14,7 +14,7 @@ test("y r copies the run's limit alone, and in ! that of the cause; both ! and i
   const app = await openApp(t, fixturePath('demo.log'), { projectFolder: fixturePath('playbooks'), width: 200 });
   await app.press('y', 'r');
   const all = '--limit cache1.shop.example,web2.shop.example,web4.shop.example';
-  assert.equal(app.lines.at(-1).trim(), `Copied ${all}  Add it to the same command.`);
+  assert.equal(app.lines.at(-1).trim(), `Sent the limit. Add it to your original command: ${all}`);
   await app.press('i');
   assert.ok(app.screen.includes(all));
   await app.press('!', 'j', 'y', 'r');
@@ -22,10 +22,10 @@ test("y r copies the run's limit alone, and in ! that of the cause; both ! and i
   assert.match(app.screen, /To run again: --limit cache1.shop.example\n.*same command.* leaves out 2 other hosts/);
 });
 
-test('on a narrow screen a long limit leaves room for the advice', async (t) => {
+test('on a narrow screen the advice and the whole limit are both shown', async (t) => {
   const app = await openApp(t, fixturePath('demo.log'), { width: 80 });
   await app.press('y', 'r');
-  assert.match(app.lines.at(-1), /^ Copied --limit cache1\S+… {2}Add it to the same command\. *$/);
+  assert.match(app.lines.slice(-2).join(''), /Add it to your original command: --limit +cache1.*web4.shop.example/);
 });
 
 test("the input's own command is shown beside the limit, and never copied", async (t) => {

@@ -5,7 +5,15 @@ import type { Location, Task } from '../../store/task.ts';
 import { failuresByBatch, lastTaskOf } from '../aftermath.ts';
 import { fatalErrors } from '../errors.ts';
 import { hiddenResults } from '../hidden.ts';
-import { agreedValue, isHandlerStep, plannedHostsOf, plannedPlayOf, positionsIn, runsOnce, stepOf } from '../planned.ts';
+import {
+  agreedValue,
+  isHandlerStep,
+  plannedHostsOf,
+  plannedPlayOf,
+  positionsIn,
+  runsOnce,
+  stepOf,
+} from '../planned.ts';
 import { namedHosts } from '../recap-check.ts';
 import type { MissedPlay, PendingHandlers, Stop, StopReason } from './ending.ts';
 import { caveatOn, LogEnding, type PlayGap } from './from-log.ts';

@@ -5,7 +5,15 @@ import { perRevision } from '../../store/run.ts';
 import type { Location, Task } from '../../store/task.ts';
 import { failuresByBatch, lastTaskOf } from '../aftermath.ts';
 import { hiddenResults } from '../hidden.ts';
-import { agreedValue, isHandlerStep, plannedHostsOf, plannedPlayOf, positionsIn, runsOnce, stepOf } from '../planned.ts';
+import {
+  agreedValue,
+  isHandlerStep,
+  plannedHostsOf,
+  plannedPlayOf,
+  positionsIn,
+  runsOnce,
+  stepOf,
+} from '../planned.ts';
 import type { FatalKeyword, Stop } from './ending.ts';
 import { abortsDespiteAlways } from './versions.ts';
 

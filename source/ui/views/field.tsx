@@ -85,7 +85,10 @@ const locationOf = ({ table, member }: Row): Location => table.task.locationOf(m
 
 function shownValue(group: FieldGroup, indent?: number): TonedText {
   if (group.lack)
-    return { text: group.why ? `No value. ${group.why}` : `No value: ${MISSING_REASON_WORDS[group.lack]}`, tone: 'dim' };
+    return {
+      text: group.why ? `No value. ${group.why}` : `No value: ${MISSING_REASON_WORDS[group.lack]}`,
+      tone: 'dim',
+    };
   return { text: valueText(group.value, indent), tone: 'plain' };
 }
 

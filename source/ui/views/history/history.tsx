@@ -1,5 +1,12 @@
 import { useMemo, type ReactNode } from 'react';
-import { isFailed, lastGoodRun, marksOf, rowOfFinding, locationsAt, type GridRow } from '../../../analysis/history/grid.ts';
+import {
+  isFailed,
+  lastGoodRun,
+  marksOf,
+  rowOfFinding,
+  locationsAt,
+  type GridRow,
+} from '../../../analysis/history/grid.ts';
 import type { History as Model } from '../../../analysis/history/model.ts';
 import { describeSpan } from '../../../analysis/history/words.ts';
 import { withFilter } from '../../../analysis/outcome-words.ts';
