@@ -1,4 +1,4 @@
-// Runs a command of the guide in a terminal, and reads the screen.
+// Runs one of the guide's commands in a pseudo-terminal, presses a scene's keys, and returns the text on the screen.
 import { cpSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -8,12 +8,15 @@ import { folderWith } from './support.ts';
 
 const SIZE = { width: 80, height: 24 };
 
-/** How long a screen must stay the same. One that the guide does not have may just be slow, so it gets longer. */
+/**
+ * How long the screen must stay unchanged before it counts as finished. A screen that differs from the one in the guide
+ * may only be half drawn on a slow machine, so it is given longer.
+ */
 const STILL_MILLISECONDS = { asExpected: 300, different: 5000 };
 const POLL_MILLISECONDS = 50;
 const GIVE_UP_MILLISECONDS = 60_000;
 
-/** `expected` is the screen that the guide has now. */
+/** Returns the screen that the scene ends on. `expected` is the guide's copy of it, which only shortens the wait. */
 export async function capture(
   command: string,
   { setUp, size = SIZE, steps }: Scene,
@@ -21,8 +24,7 @@ export async function capture(
 ): Promise<string> {
   const folder = folderWith({});
   cpSync('fixtures', join(folder, 'fixtures'), { recursive: true });
-  const cleanUps: (() => void)[] = [];
-  const variables = (await setUp?.({ folder, after: (cleanUp) => cleanUps.push(cleanUp) })) ?? {};
+  const variables = setUp?.(folder) ?? {};
   const terminal = await Pty.run(inCleanShell(command, variables), { ...size, cwd: folder });
   try {
     for (const { keys, until } of steps) {
@@ -32,11 +34,10 @@ export async function capture(
     return await stillScreen(terminal, expected);
   } finally {
     await terminal.close();
-    for (const cleanUp of cleanUps) cleanUp();
   }
 }
 
-/** The command finds the built program as `playbill`, and sees none of this machine's variables. */
+/** Wraps a command so that `playbill` is the built program, and no variable of the caller's can affect the screen. */
 function inCleanShell(command: string, variables: Environment): string {
   const bin = folderWith({});
   symlinkSync(BUNDLE, join(bin, 'playbill'));
@@ -46,6 +47,7 @@ function inCleanShell(command: string, variables: Environment): string {
   return `env -i ${settings.join(' ')} sh -c ${quote(command)}`;
 }
 
+/** Waits until the screen stops changing, and returns its text. */
 async function stillScreen(terminal: Pty, expected: string): Promise<string> {
   const startedAt = performance.now();
   let last = { screen: '', since: startedAt };
@@ -59,7 +61,7 @@ async function stillScreen(terminal: Pty, expected: string): Promise<string> {
   throw new Error(`this screen keeps changing:\n${last.screen}`);
 }
 
-/** Without trailing spaces, and with each stretch of empty rows as one. */
+/** Removes trailing spaces, and replaces consecutive empty rows with one, to keep the guide short. */
 function compacted(screen: string): string {
   return screen
     .replace(/ +$/gm, '')

@@ -1,12 +1,13 @@
-// In the guide, a text block below `<!-- screen: NAME -->` is the screen of the scene with that name. Its command is
-// the last line of the nearest shell block above it.
+// Refreshes the screens in docs/guide.md. A screen is a `text` block just below a `<!-- screen: NAME -->` comment. To
+// draw it, we run the last line of the nearest unindented `sh` block above it, and press the keys that scenes.ts lists
+// under NAME.
 import { capture } from './capture.ts';
 import { SCENES } from './scenes.ts';
 
 const SCREEN = /(?<=<!-- screen: (?<name>\S+) -->\n```text\n).*?(?=^```$)/gms;
 const SHELL_BLOCK = /^```sh\n(?<lines>.*?)\n```$/gms;
 
-/** The guide, with each screen as the built program draws it now. */
+/** Returns the text of the guide, with each screen replaced by what the built program draws. */
 export async function withFreshScreens(guide: string): Promise<string> {
   const blocks = [...guide.matchAll(SCREEN)];
   const unused = Object.keys(SCENES).find((name) => !blocks.some(({ groups }) => groups?.name === name));

@@ -4,12 +4,15 @@ const OPENING = `# Keys
 
 <!-- npm run docs makes this page from source/state/keys.ts. -->
 
-Press \`?\` in the explorer to see the essential keys, and then those of the view that you are in. \`y y\` means \`y\` followed by \`y\`. While you type into a search or a filter,
-letters are text, so move with the arrow keys.`;
+This page lists every key of [the explorer](explorer.md). You can also press \`?\` in the explorer to see them.
+
+Keys with a comma between them are alternatives, or a pair for two directions. Keys with a space between them are
+pressed one after the other, so \`y j\` means \`y\` and then \`j\`. While you are typing a search or a filter, \`j\` and
+\`k\` are ordinary letters, so move with the arrow keys.`;
 
 const rowOf = ({ keys, help }: KeyHelp) => `| ${keys.map((key) => `\`${key}\``).join(', ')} | ${help} |`;
 
-/** The text of docs/keys.md. */
+/** Returns the text of docs/keys.md, made from the same table of keys as the explorer's help. */
 export function keysPage(): string {
   const groups = [
     ...Object.entries(COMMAND_GROUPS).map(([title, keys]) => ({ title, keys: Object.values<KeyHelp>(keys) })),

@@ -1,4 +1,5 @@
-// Writes the generated parts of the manual. With --check it writes nothing, and fails if any of them is stale.
+// `npm run docs` writes docs/keys.md and the screens in docs/guide.md. With `-- --check`, the script writes nothing,
+// and fails if either page is out of date.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createPatch } from 'diff';
 import { withFreshScreens } from './guide.ts';

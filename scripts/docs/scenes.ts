@@ -1,87 +1,75 @@
-// What each screen of the guide needs besides its command, which is read from the guide.
-import { cpSync, mkdirSync, readFileSync, realpathSync, utimesSync, writeFileSync } from 'node:fs';
+// A scene says how to reach one screen of docs/guide.md: which files to prepare and which keys to press. The command
+// that starts playbill is not here, because guide.ts reads it from the guide.
+import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ownStore, recordingsOf } from '../../source/sources/disk/own-store.ts';
-import { awx, awxJob, serve } from './support.ts';
-
-/** The folder in which a scene's command runs, and a way to clean up after it. */
-export interface Stage {
-  folder: string;
-  after: (cleanUp: () => void) => void;
-}
 
 export type Environment = Record<string, string>;
 
-export interface Scene {
-  /** Prepares the stage, and returns the variables that the command needs. */
-  setUp?: (stage: Stage) => Environment | Promise<Environment>;
-  /** The terminal is 80 by 24 unless this says otherwise. */
-  size?: { width: number; height: number };
-  /** Each step presses its keys, and then waits for text that shows only once the work is done. */
-  steps: { keys?: string; until: string }[];
+/** Keys to press, and then text to wait for. Choose text that appears only once the keys have taken effect. */
+interface SceneStep {
+  keys?: string;
+  until: string;
 }
 
+export interface Scene {
+  /** Writes extra files into the folder that the command runs in, and returns extra environment variables for it. */
+  setUp?: (folder: string) => Environment;
+  /** The size of the terminal, if it is not 80 columns by 24 rows. */
+  size?: { width: number; height: number };
+  steps: SceneStep[];
+}
+
+const [ENTER, ESCAPE, DOWN] = ['\r', '\x1b', '\x1b[B'];
+
+// "Explore a log" is one walk-through, so each of its scenes continues from the scene before.
+const TO_PANES: SceneStep[] = [{ until: '4 Overview' }, { keys: DOWN.repeat(6), until: '2 Tasks 5/7' }];
+const TO_FILTER: SceneStep[] = [
+  ...TO_PANES,
+  { keys: '1x2@web3', until: 'Filter by host' },
+  { keys: ENTER, until: '3 Hosts 1/1' },
+];
+const TO_FINDER: SceneStep[] = [
+  ...TO_FILTER,
+  { keys: ESCAPE, until: '3 Hosts 5/6' },
+  { keys: '/instdock', until: 'Docker version' },
+];
+const TO_RESULT: SceneStep[] = [
+  ...TO_FINDER,
+  { keys: `${ENTER}J`, until: 'as JSON' },
+  { keys: '.stdout', until: '.stdout_lines' },
+  { keys: ENTER, until: '· .stdout' },
+  { keys: ']', until: '3 Hosts 2/6' },
+];
+
+/** Where the demo's failed task is written. The screen shows this last, since playbill has to find the playbook. */
 const DEMO_SOURCE = 'tasks/main.yml:17';
 
+/** The scenes, by the name that the guide gives in `<!-- screen: NAME -->`. */
 export const SCENES: Record<string, Scene> = {
+  panes: { steps: TO_PANES },
+  filtered: { steps: TO_FILTER },
+  finder: { steps: TO_FINDER },
+  result: { steps: TO_RESULT },
   failure: { steps: [{ until: DEMO_SOURCE }] },
-  causes: { steps: [{ until: DEMO_SOURCE }, { keys: '!', until: 'same command' }] },
-  overview: { steps: [{ until: '4 Overview' }] },
-  filtered: {
-    steps: [
-      { until: '4 Overview' },
-      { keys: '@web3', until: 'Filter by host' },
-      { keys: '\rsc', until: 'Filter by status' },
-      { keys: '\r', until: 'status changed' },
-    ],
-  },
-  finder: { steps: [{ until: '4 Result' }, { keys: '/instdock', until: 'Docker version' }] },
-  result: {
-    steps: [
-      { until: '4 Result' },
-      { keys: '/instdock', until: 'Docker version' },
-      { keys: '\r.', until: 'Go to a field' },
-      { keys: 'stdout\r', until: '· .stdout' },
-      { keys: '[J', until: 'as JSON' },
-    ],
-  },
-  rollout: { steps: [{ until: 'Other hosts get it' }] },
-  states: { steps: [{ until: 'Other hosts get it' }, { keys: 'Hj ', until: 'Send traces' }] },
+  causes: { steps: [{ until: DEMO_SOURCE }, { keys: '!', until: '--limit web2' }] },
+  states: { steps: [{ until: 'south.yml' }, { keys: 'H', until: 'last task' }] },
+  live: { setUp: writeUnfinishedLog, steps: [{ until: 'Docker version' }] },
   timeline: { steps: [{ until: '4 Result' }, { keys: 'L', until: 'into the run' }] },
   changes: { steps: [{ until: 'require_auth' }] },
   field: { steps: [{ until: '1.1.1w' }] },
-  live: { setUp: halfWrittenLog, steps: [{ until: 'Docker version' }] },
-  again: { setUp: ownRecording, steps: [{ until: 'Handler never ran' }, { keys: 'yr', until: 'copy the command' }] },
   history: { steps: [{ until: 'Sync the mirror' }] },
-  // A report is neither wrapped nor cut to a screen.
+  // The terminal is large enough for the whole report, so that no line wraps or scrolls away.
   summary: { size: { width: 200, height: 60 }, steps: [{ until: 'recap' }] },
-  awx: { setUp: standInForAwx, steps: [{ until: 'found by name' }] },
-  ara: { steps: [{ until: 'Choose a run' }] },
 };
 
-/** The demo run, three seconds into a task that two hosts have yet to answer. */
-function halfWrittenLog({ folder }: Stage): Environment {
+/** Writes the start of the demo log as run.log. It ends three seconds into a task that two hosts have not answered. */
+function writeUnfinishedLog(folder: string): Environment {
   const path = join(folder, 'run.log');
   const lines = readFileSync('fixtures/demo.log', 'utf8').split('\n');
   const banner = lines.findIndex((line) => line.includes('Install Docker'));
   writeFileSync(path, `${lines.slice(0, banner + 6).join('\n')}\n`);
-  // The header counts the seconds since the file was written, so the program's clock is stopped.
+  // The header counts the seconds since the file was written. Stop playbill's clock, so that the count never changes.
   const writtenAt = new Date('2026-01-01T00:00:00Z');
   utimesSync(path, writtenAt, writtenAt);
   return { NODE_OPTIONS: `--import=data:text/javascript,Date.now=()=>${writtenAt.getTime() + 3000}` };
-}
-
-/** The kept recording of the rollout, as if the user had made it here. */
-function ownRecording({ folder }: Stage): Environment {
-  const state = join(folder, 'state');
-  const recording = join(recordingsOf(realpathSync(folder), ownStore(state)), 'rollout');
-  mkdirSync(recording, { recursive: true, mode: 0o700 });
-  cpSync('fixtures/recordings/format-1/2-rollout', recording, { recursive: true });
-  return { XDG_STATE_HOME: state };
-}
-
-async function standInForAwx(stage: Stage): Promise<Environment> {
-  const job = awxJob(42, {}, 'kinds.runner.log');
-  const { address } = await serve(stage, awx([job]));
-  return { AWX: address };
 }
