@@ -19,8 +19,10 @@ const matches = (text, pattern) => [...new Set([...text.matchAll(pattern)].map((
 /** The names that are not a whole word of the text. */
 const missingFrom = (text, names) => names.filter((name) => !text.split(/[^\w-]+/).includes(name));
 
-const PAGES = ['README.md', ...filesIn('docs', /\.md$/)];
-const MANUAL = PAGES.map(read).join('\n');
+const PAGES = ['README.md', 'CONTRIBUTING.md', 'CHANGELOG.md', ...filesIn('docs', /\.md$/)];
+const MANUAL = PAGES.filter((page) => page !== 'CHANGELOG.md')
+  .map(read)
+  .join('\n');
 const HELP = playbill(['--help']).stdout;
 
 test('--help has an entry for each flag and for no other, and the manual names them too', () => {

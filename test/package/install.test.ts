@@ -50,6 +50,12 @@ test('from npm pack, which holds only what runs, with its licences', async () =>
   await assertOpensLog(join(scratch, 'packed/bin/playbill'));
 });
 
+test('from a clone, with the man page', async () => {
+  run('npm', ['install', '--global', '--install-links', '--prefix', join(scratch, 'from-clone'), '.'], process.cwd());
+  assert.match(readFileSync(join(scratch, 'from-clone/share/man/man1/playbill.1'), 'utf8'), /^\.TH PLAYBILL/);
+  await assertOpensLog(join(scratch, 'from-clone/bin/playbill'));
+});
+
 test('from a git address', async () => {
   run('npm', ['install', '--global', '--install-links', '--prefix', 'from-git', repository]);
   await assertOpensLog(join(scratch, 'from-git/bin/playbill'));
