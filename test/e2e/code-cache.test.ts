@@ -68,7 +68,7 @@ test("the explorer replaces a report's cache once, and both then use it", NEEDS_
 
 function changeHelp(file) {
   const bytes = fs.readFileSync(file);
-  bytes[bytes.indexOf('see what broke')] ^= 1;
+  bytes[bytes.indexOf('explore a log')] ^= 1;
   fs.writeFileSync(file, bytes);
 }
 
@@ -131,10 +131,10 @@ test('first starts at the same time leave one file', async () => {
 
 test('another build of the same length runs its own code, under any name', () => {
   const { home } = usedHome();
-  const other = saved('other.mjs', fs.readFileSync(BUNDLE, 'utf8').replace('see what broke', 'see what BROKE'));
+  const other = saved('other.mjs', fs.readFileSync(BUNDLE, 'utf8').replace('explore a log', 'explore a LOG'));
   fs.symlinkSync(other, join(home, 'pb'));
   const { stdout } = sh(`XDG_CACHE_HOME=${quote(home)}/.cache ${quote(process.execPath)} pb --help`, home);
-  assert.match(stdout, /see what BROKE/);
+  assert.match(stdout, /explore a LOG/);
 });
 
 test("other flags of V8's get a cache of their own, and only the newest four files are kept", () => {
