@@ -36,6 +36,7 @@ export type Event =
   | { kind: 'pending'; host: string; handler: string }
   | { kind: 'passed'; host: string; task: string; isHandler: boolean }
   | ({ kind: 'meta'; action: string } & TaskEvent)
+  /** Ansible searched for the role of an `include_role` and did not find it. */
   | ({ kind: 'missing-role' } & TaskEvent)
   | FailureEvent;
 
