@@ -47,6 +47,13 @@ function hasUnnamedHost({ log, retryHosts }: AnsibleRun): boolean {
   return retryHosts.some((host) => !new RegExp(`(?:\\[|"|^|\\| |m)${host}(?:\\]|": ?\\{| +:|\x1b)`, 'm').test(text));
 }
 
+/** Whether a role was missing and Ansible gave no failed result for it. Newer versions give one straight away. */
+const hasMissingRoleWithoutResult = (events: Event[]) =>
+  events.some((event, at) => {
+    const next = events[at + 1];
+    return event.kind === 'missing-role' && !(next?.kind === 'failure' && next.isInclude);
+  });
+
 export const BLIND_SPOTS: BlindSpot[] = [
   {
     name: 'An abort with no banner',
@@ -151,6 +158,6 @@ export const BLIND_SPOTS: BlindSpot[] = [
   {
     name: 'An error on a standard error that was not kept',
     excuses: ['failed run not called failed', ...RETRY_LIST_SHORT, 'state wrong'],
-    isIn: ({ events, setting }) => setting === 'stdout-only' && events.some(({ kind }) => kind === 'missing-role'),
+    isIn: ({ events, setting }) => setting === 'stdout-only' && hasMissingRoleWithoutResult(events),
   },
 ];
