@@ -24,7 +24,7 @@ async function main(): Promise<number> {
   const targets = flags.targets.map((target) => (target === '-' ? standardInput.open() : target));
   const options = await withInventory(flags);
   loader = new Loader(targets, options.follows && options.targets[0] !== '-', options.project);
-  // Each is loaded only when it is needed: a report must not wait for Ink.
+  // The printing code and the explorer are each imported only when needed, so that a report does not wait for Ink.
   if (options.report) {
     const { print, printRetryHosts } = await import('./source/command/print.ts');
     if (options.report !== 'retry') {
@@ -49,7 +49,7 @@ async function main(): Promise<number> {
 }
 
 function readFlags(): Options {
-  // --help, --version and --completion print their text and exit at once, so a failed write is seen only on the way out.
+  // --help, --version and --completion print their text and exit at once, so a failed write is seen only at exit.
   const checkOutput = () => {
     const fault = outputFault(process.stdout.errored);
     if (fault) process.exitCode = complain(fault);
@@ -70,7 +70,7 @@ function stopReading(): void {
   standardInput.relay?.detach();
 }
 
-/** Whatever has gone wrong, a piped playbook runs to its end and its output is not lost. */
+/** Reports an error and returns the exit status. A piped playbook still runs to its end, and its output is shown. */
 async function fail(error: unknown): Promise<number> {
   const { relay } = standardInput;
   stopReading();
@@ -80,13 +80,13 @@ async function fail(error: unknown): Promise<number> {
     return EXIT.hungUp;
   }
   const status = complain(error);
-  // A binary stream is no playbook, and may never end.
+  // Binary input does not come from a playbook and may never end, so it is not passed through.
   if (error instanceof UserError && (relay?.wasReadWhole || error.message.endsWith(BINARY))) return status;
-  // The first complaint has scrolled away by then.
+  // The output that is passed through scrolls the error message away, so print the message again.
   if (await standardInput.passAll()) complain(error);
   return status;
 }
 
-// A dumb terminal cannot move its cursor, so it gets what a file would.
+// A dumb terminal cannot move its cursor, so treat it like a file.
 if (process.env.TERM === 'dumb') process.stdout.isTTY = process.stderr.isTTY = false;
 await exit(await main().catch(fail));

@@ -26,7 +26,7 @@ import type { Store } from '../store/store.ts';
 import { groupBy } from '../util/group-by.ts';
 import { withProgress } from './output.ts';
 
-/** A query's value for each run, or its one value for all of them. */
+/** Runs a query on each scope. A query that spans several runs, such as a history, is run only once. */
 export function ask<Value>(
   query: Query<Value>,
   store: Store,
@@ -41,7 +41,7 @@ export function ask<Value>(
   });
 }
 
-/** The recordings of each deployment that has several real runs among these. */
+/** Groups recorded runs by deployment, and keeps the groups with more than one run that is not a dry run. */
 function severalRunsEach(scopes: readonly Scope[]): Scope[][] {
   const groups = groupBy(scopes, ({ run }) => deploymentOf(run));
   groups.delete(null);
@@ -50,7 +50,7 @@ function severalRunsEach(scopes: readonly Scope[]): Scope[][] {
 
 const isOnlyHostIn = ({ hosts }: Fleet, run: Run) => hosts.length === 1 && hosts[0]?.latest?.run === run;
 
-/** The answer to what the command line asks, in the two forms that a report can want. */
+/** Answers a view's flag, such as `--changes`, both as a draft of a text report and as fields for `--json`. */
 export async function answer(
   query: ReportQuery,
   store: Store,
@@ -102,7 +102,8 @@ export async function answer(
       return {
         draft: () => [
           ...fleets.flatMap(({ value }, at) => fleetContent(store, deployments[at] ?? [], value, showsAll)),
-          // With one host chosen, a report lists that host's whole run.
+          // Runs that a fleet sums up are not listed one by one. If the fleet has only one host, that host's latest run
+          // is still listed in full.
           ...all.flatMap(({ scope, value }, at) =>
             summed.has(scope) && !fleets.some((fleet) => isOnlyHostIn(fleet.value, scope.run))
               ? []

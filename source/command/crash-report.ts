@@ -4,7 +4,7 @@ import type { Launcher } from '../launcher/launch.ts';
 import { printableLines } from '../util/printable.ts';
 import { VERSION } from '../util/version.ts';
 
-/** Undefined when playbill runs from source. */
+/** The launcher, which the bundle receives as a parameter. Undefined when playbill runs from source. */
 declare const LAUNCHER: Launcher | undefined;
 
 /** What playbill prints about an error that it did not expect. */

@@ -1,23 +1,26 @@
 import { closeSync } from 'node:fs';
 import { isatty } from 'node:tty';
 
-// How the program ends when that is not by its own choice.
+// How the playbill process exits, especially after a hang-up, an uncaught error or a signal.
 
-/** The terminal has been closed. */
+/** The error that stands for a closed terminal. */
 export class HangUp extends Error {}
 
-/** Once this exists Node does not end the program by itself, which would close a playbook's pipe. */
+/**
+ * Turns uncaught errors and hang-ups into a rejected promise. Node would otherwise exit at once, which would close the
+ * pipe of a running playbook and kill it.
+ */
 export class Endings {
   private interrupt: (reason: unknown) => void = () => {};
   private readonly interruption = new Promise<never>((_resolve, reject) => (this.interrupt = reject));
 
   constructor() {
-    // Nothing may be waiting for it any more.
+    // An interruption may come when nothing awaits it, and must not count as an unhandled rejection.
     this.interruption.catch(() => {});
     process.on('uncaughtException', this.interrupt);
-    // Past `ulimit -f` a write should only fail, but Ink's own handler would make this signal fatal.
+    // A write beyond `ulimit -f` should only fail, but Ink's own handler would make this signal fatal.
     process.on('SIGXFSZ', () => {});
-    // A writer that cares hears of its own failure.
+    // Code that needs to know about a failed write checks for that itself.
     for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
     // On its way out Node resets the terminals that it started with, and Node 20 aborts if one of them has gone.
@@ -29,18 +32,18 @@ export class Endings {
 
   readonly hangUp = (): void => this.interrupt(new HangUp());
 
-  /** Rejects as soon as there is a hang-up or an uncaught error, so that the caller can still clean up. */
+  /** Waits for `work`, but rejects as soon as there is a hang-up or an uncaught error, so the caller can clean up. */
   unlessInterrupted<Result>(work: Promise<Result>): Promise<Result> {
     return Promise.race([this.interruption, work]);
   }
 }
 
-/** A shell tells being killed from an exit with the same status. */
+/** Kills this process with a signal. A shell treats that differently from an exit with the equivalent status. */
 export function dieBy(signal: NodeJS.Signals): void {
   process.removeAllListeners(signal).kill(process.pid, signal);
 }
 
-/** Requests, workers and watchers may still be about; only what has been written must be waited for. */
+/** Flushes the output and exits, without waiting for any requests, workers or watchers that are still active. */
 export async function exit(status: number): Promise<never> {
   for (const stream of [process.stdout, process.stderr]) await new Promise((flushed) => stream.write('', flushed));
   process.exit(status);

@@ -3,20 +3,23 @@ import { setFlagsFromString } from 'node:v8';
 import type { Use } from '../launcher/code-cache.ts';
 import type { Launcher } from '../launcher/launch.ts';
 
-/** Undefined when playbill runs from source. */
+/** The launcher, which the bundle receives as a parameter. Undefined when playbill runs from source. */
 declare const LAUNCHER: Launcher | undefined;
 
 let isGarbageLimited = false;
 
 const setHeapGrowth = (percent: number) => setFlagsFromString(`--heap-growing-percent=${percent}`);
 
-/** Left to itself V8 lets garbage grow to several times the live heap, on what may be a small jump host. */
+/**
+ * Makes V8 collect garbage sooner. By default garbage can grow to several times the live heap, which is too much for a
+ * small jump host.
+ */
 export function limitGarbage(): void {
   isGarbageLimited = true;
   setHeapGrowth(25);
 }
 
-/** Saves what has been compiled so far for the next start, unless that has been done. */
+/** Saves the code that V8 has compiled so far for the next start, unless the cache already has it. */
 export function saveCode(use: Use): void {
   if (typeof LAUNCHER === 'undefined') return;
   if (isGarbageLimited) setHeapGrowth(0);

@@ -15,29 +15,36 @@ import { dieBy, type Endings } from './ending.ts';
 import { limitGarbage, saveCode } from './engine.ts';
 import type { Options } from './options.ts';
 
-/** A small log is read whole before the first frame, and a wrong one refused with no flash of the screen. */
+/**
+ * How long to wait before the first frame. Waiting lets a small log appear complete, and lets a wrong input be refused
+ * without a flash of the screen. `beforePassingOn` is the wait before a pipe's early output is shown.
+ */
 const PATIENCE_MILLISECONDS = { small: 180, pipe: 30, withoutRun: 400, beforePassingOn: 100 };
 
 /** A log is small if this share of it had been read when its first run showed. */
 const SHARE_OF_SMALL = 0.04;
 
-/** A smaller log is read whole in about the time that the first screen takes, so its end is not read first. */
+/**
+ * From this size on, a log's last run is read first. A smaller log is read whole in about the time that the first
+ * screen takes.
+ */
 const HUGE_BYTES = 16_000_000;
 
-/** By then the start is over. Much later, V8 would have dropped the code that only the start runs. */
+/** When to save the code cache: after the start is over, but before V8 drops the code that only the start runs. */
 const SAVE_CODE_AFTER_MILLISECONDS = 1000;
 
 const FATAL_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGQUIT'] as const;
 
 type Look = Start & Pick<Options, 'isAscii'>;
 
+/** What differs between exploring a log and exploring the command of `playbill run`. */
 interface Session {
   terminal: Terminal;
   loading: Promise<unknown>;
   lender: Lender | null;
   writer(): Writer | null;
   interrupt?(): void;
-  /** Ends the session as if the user had quit. */
+  /** When this resolves, the session ends as if the user had quit. */
   until?: Promise<unknown>;
 }
 
@@ -45,7 +52,8 @@ interface Session {
 export async function explore(loader: Loader, options: Options, relay: Relay | null, endings: Endings): Promise<void> {
   const isPipeOpen = () => relay?.isOpen ?? false;
   const terminal = new Terminal(isPipeOpen, endings.hangUp);
-  // Reading the rest of a huge log would take a turn between each of Ink's steps, and hold up the first screen.
+  // Load Ink before reading the rest of a huge log. Reading would otherwise run between Ink's steps and delay the first
+  // screen.
   loader.beforeRest = loadInk;
   if (options.run === null && !options.query?.runs) loader.hugeBytes = HUGE_BYTES;
   const loading = loader.load().then(() => checkChoice(loader, options));
@@ -61,7 +69,10 @@ export async function explore(loader: Loader, options: Options, relay: Relay | n
   });
 }
 
-/** The same for `playbill run`. The command keeps the terminal until a play has started, and for good if none does. */
+/**
+ * Runs the explorer for `playbill run`. The command keeps the terminal until a play has started. If no play starts, the
+ * explorer never opens.
+ */
 export async function exploreCommand(
   loader: Loader,
   look: Look,
@@ -71,14 +82,15 @@ export async function exploreCommand(
 ): Promise<void> {
   const loading = loader.load();
   void keeper.ended.then(() => loader.finish()).catch(() => {});
-  // The explorer reads the recording, so it would miss what could not be saved. A signal asks for an end, not a screen.
+  // Close the explorer if output cannot be saved, because it shows only what is in the recording. Close it on a signal
+  // too, because the user then wants the run to end.
   const until = Promise.race([once(keeper, 'unsaved'), signals.received]);
   const hasPlay = () => loader.store.runs.some(({ plays }) => plays.length > 0);
   const started = new Promise<boolean>((resolve) => {
     const check = () => hasPlay() && keeper.question === null && resolve(true);
     loader.subscribe(check);
     keeper.on('answered', check);
-    // The summary tells why a recording cannot be read.
+    // If the recording cannot be read, the closing summary gives the reason.
     loading.then(hasPlay, () => false).then(resolve, () => {});
     void until.then(() => resolve(false));
   });
@@ -144,9 +156,9 @@ async function show(
     explorer.dispatch({ type: 'resized', size: terminal.size });
   });
   const { mount } = await loadInk();
-  // Not sooner, since Node's own modules load more slowly once a flag has changed.
+  // Change V8's flag only after Ink has loaded, because Node's own modules load more slowly afterwards.
   limitGarbage();
-  // By then the first result has loaded.
+  // Wait one turn of the event loop, so that the first frame has the selected result's body.
   await nextTurn();
   const theme = { isAscii, hasColour: !process.env.NO_COLOR };
   const sendKey = mount(explorer, theme, { draw: (frame) => terminal.draw(frame), crashed });
@@ -159,19 +171,23 @@ async function show(
 }
 
 function loadInk() {
-  // Where CI is set, Ink draws nothing.
+  // Ink draws nothing if one of these variables is set.
   delete process.env.CI;
   delete process.env.CONTINUOUS_INTEGRATION;
   return import('../ui/mount.tsx');
 }
 
+/** Throws if the input lacks the runs that the flags choose. A followed input may still get them. */
 function checkChoice({ store, follows }: Loader, { run, query }: Options): void {
   if (follows) return;
   runAt(store, run);
   query?.runs?.(store);
 }
 
-/** A piped playbook keeps the terminal, for its passwords and prompts, until its first play starts. */
+/**
+ * Waits until it is time to open the explorer. A piped playbook keeps the terminal, for its passwords and prompts,
+ * until its first play starts.
+ */
 async function worthShowing(loader: Loader, relay: Relay | null): Promise<void> {
   const hasStarted = () => (loader.lastRun ?? loader.store).runs.some((run) => !relay || run.plays.length > 0);
   const started = new Promise<void>((resolve) =>
@@ -191,7 +207,8 @@ async function worthShowing(loader: Loader, relay: Relay | null): Promise<void> 
 
 function suspend(terminal: Terminal): void {
   terminal.restore();
-  // The whole group, as the terminal would: npx or a script may be our parent. This returns once we are continued.
+  // Stop the whole process group, as the terminal would, because our parent may be npx or a script. The call returns
+  // when the group is continued.
   process.kill(0, 'SIGTSTP');
   setTimeout(() => terminal.take());
 }
@@ -199,9 +216,9 @@ function suspend(terminal: Terminal): void {
 function restoreOnSignals(terminal: Terminal, isPlaybookRunning: () => boolean): void {
   for (const signal of FATAL_SIGNALS) {
     const die = () => {
-      // From the keyboard it has also gone to the playbook, whose end we wait for.
+      // Ctrl-c has also reached the piped playbook, so wait for the playbook to end.
       if (signal === 'SIGINT' && isPlaybookRunning()) return;
-      // These keys are the editor's while it runs.
+      // While the editor runs, Ctrl-c and Ctrl-\ are meant for it.
       if ((signal === 'SIGINT' || signal === 'SIGQUIT') && terminal.isEditing) return;
       terminal.restore();
       dieBy(signal);

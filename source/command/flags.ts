@@ -92,7 +92,7 @@ const OTHERS = {
 
 export const FLAGS = { ...INPUT, ...FILTERS, ...VIEWS, ...REPORTS, ...OTHERS };
 
-/** The flags that may stand between `playbill run` and the user's command. */
+/** The flags that may come between `playbill run` and the user's command. */
 export const RUN_FLAGS = { ...RECORDING, mouse: OTHERS.mouse, ascii: OTHERS.ascii, help: OTHERS.help };
 
 export type Report = keyof typeof REPORTS;
@@ -110,14 +110,14 @@ export const FLAG_GROUPS: readonly { title: string; remark?: string; flags: Flag
 /** A flag with the ways in which it is typed. */
 export type SpelledFlag = Flag & { long: string; spellings: string[] };
 
-/** `byHost` is typed as `--by-host`, and `mask`, which is on by default, as `--no-mask`. */
+/** Adds each flag's spellings. `byHost` is typed as `--by-host`, and `mask`, which is on by default, as `--no-mask`. */
 export const spelled = (flags: Flags): SpelledFlag[] =>
   Object.entries(flags).map(([name, flag]) => {
     const long = `${'default' in flag ? 'no-' : ''}${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
     return { ...flag, long, spellings: [`--${long}`, ...(flag.shortFlag ? [`-${flag.shortFlag}`] : [])] };
   });
 
-/** `name` has no dashes before it. meow also gives each flag under its key in the table. */
+/** Whether a name, without its leading dashes, is a flag's. Keys such as `byHost` count, because meow reports them. */
 export const isKnownFlag = (name: string): boolean =>
   Object.hasOwn(FLAGS, name) || spelled(FLAGS).some(({ long, shortFlag }) => name === long || name === shortFlag);
 

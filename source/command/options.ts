@@ -40,18 +40,18 @@ export interface Options {
   masks: boolean;
   setsExitCode: boolean;
   hasMouse: boolean;
-  /** No input was named, so playbill opens the latest of this folder's recordings. */
+  /** True if no input was named, so that playbill opens the latest of this folder's recordings. */
   isAtLatest: boolean;
   isAscii: boolean;
 }
 
-/** Prints and exits for --help, --version and --completion. */
+/** Parses and checks the command line. For --help, --version and --completion, it prints the text and exits. */
 export function parseOptions(): Options {
   const cli = parseCommandLine(FLAGS);
   const { flags, input } = cli;
   if (flags.help) cli.showHelp(0);
   if (flags.version) cli.showVersion();
-  // meow's own refusal prints the whole help, where one line is wanted.
+  // meow's own check for unknown flags would print the whole help, and one line is enough.
   const unknown = Object.keys(cli.unnormalizedFlags).find((name) => !isKnownFlag(name));
   if (unknown)
     throw usage(
@@ -89,7 +89,7 @@ export function parseOptions(): Options {
 
   const run = flags.run === undefined ? null : Number(flags.run);
   const hosts = flags.host === undefined ? null : hostPattern(flags.host);
-  // This refuses a wrong regular expression now, and not once the input has been read.
+  // Build a matcher only to refuse an invalid regular expression before any input is read.
   hostMatcher(hosts, []);
 
   return {
@@ -120,7 +120,10 @@ export function parseOptions(): Options {
 export const usesAscii = (flag = false): boolean =>
   flag || !/utf-?8/i.test(process.env.LC_ALL || process.env.LC_CTYPE || process.env.LANG || '');
 
-/** The host filter may name groups. Only then, or for a report, is the inventory read before anything is shown. */
+/**
+ * Resolves the groups in `--host` from the inventory. The inventory is read this early only if there is a host filter
+ * or a report, so that the explorer does not usually wait for it.
+ */
 export async function withInventory(options: Options): Promise<Options> {
   const { filter, report, project } = options;
   const inventory = filter.hosts || report ? await project.inventory() : null;

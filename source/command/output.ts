@@ -13,7 +13,7 @@ const PROGRESS_MILLISECONDS = 200;
 export async function write(pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
   try {
     if (!fstatSync(1).isFile()) return await pipeline(pieces, process.stdout, { end: false });
-    // When a disk takes only part of a piece, process.stdout drops the rest without a word.
+    // On a full disk a write can be partial, and process.stdout would silently drop the rest.
     for await (const piece of pieces) writeFileSync(1, piece);
   } catch (error) {
     const fault = outputFault(error as Error);
@@ -23,7 +23,7 @@ export async function write(pieces: Iterable<string> | AsyncIterable<string>): P
 
 /** Turns an error in printing into one for the user. Returns null if the reader only closed the pipe. */
 export function outputFault(error: NodeJS.ErrnoException | null): unknown {
-  // `| head` has seen enough.
+  // A reader such as `head` may close the pipe early, which is not an error.
   if (error?.code === 'EPIPE') return null;
   return error?.syscall === 'write' ? explained(error, 'cannot write to standard output') : error;
 }
@@ -43,7 +43,7 @@ export function complain(error: unknown): number {
   return EXIT.crashed;
 }
 
-/** Shows how far long work has come, where standard error is a terminal. */
+/** Runs `work`, and shows its progress on standard error if that is a terminal. */
 export async function withProgress<Result>(label: string, work: (pace: Pace) => Promise<Result>): Promise<Result> {
   let shownAt = performance.now();
   let isShown = false;

@@ -49,7 +49,7 @@ export async function print(loader: Loader, options: Options): Promise<void> {
   await masker?.learnFromRuns(scopes.map(({ run }) => run));
   if (options.report === 'csv') return printCsv(store, scopes, options, masker);
   if (options.report === 'junit') {
-    // It is loaded only here, with its XML library.
+    // The JUnit report is imported only here, because it brings in an XML library.
     await write((await import('../report/junit.ts')).junitReport(store, scopes, masker));
     return note(masker?.count ? [MASK_NOTICE] : []);
   }
@@ -61,7 +61,10 @@ export async function print(loader: Loader, options: Options): Promise<void> {
   await write([render(content, options.report === 'markdown', masker)]);
 }
 
-/** `fetch` gets what a server has only listed so far, so that the project is laid beside those runs too. */
+/**
+ * Reads the input, the project and the ledger. `fetch` downloads the runs that a server has only listed. It is called
+ * before the project is read, so that those runs are matched to their playbooks too.
+ */
 async function readAll<Value>(
   loader: Loader,
   { report, ledger }: Options,
@@ -71,7 +74,7 @@ async function readAll<Value>(
     loader.subscribe(() => loader.state === 'reading' && loader.progress !== null && void pace(loader.progress));
     return loader.load();
   });
-  // The reports that are for people name them in their own text.
+  // The summary and the Markdown report name the skipped files in their own text.
   if (report !== 'summary' && report !== 'markdown')
     note(describeEachSkipped(loader.store).map((text) => `skipped ${text}`));
   const fetched = await fetch();
@@ -84,6 +87,7 @@ async function printCsv(store: Store, scopes: Scope[], { query }: Options, maske
   if (query?.name === 'field') {
     const { path } = query.choice;
     const tables = (await ask(query, store, scopes)).flatMap(({ value }) => value);
+    // A first pass lets the masker learn secrets from later rows before any row is written.
     if (masker) Array.from(fieldCsv(path, tables, masker.learner));
     await write(fieldCsv(path, tables, masker));
     note(tables.length === 0 && scopes[0] ? [whyNoField(scopes[0], path)] : describeEmptyCells(tables));
@@ -98,7 +102,10 @@ async function printCsv(store: Store, scopes: Scope[], { query }: Options, maske
   if (masker?.count) note([MASK_NOTICE]);
 }
 
-/** Writes the hosts to run again, and returns what kind of list that is. What it may miss goes to standard error. */
+/**
+ * Prints the hosts that need another run, and returns whether that list is whole, partial or empty. Warnings about what
+ * the list may miss go to standard error.
+ */
 export async function printRetryHosts(loader: Loader, options: Options): Promise<'whole' | 'partial' | 'empty'> {
   const { store } = loader;
   await readAll(loader, options, async () => {
@@ -129,7 +136,7 @@ export async function printRetryHosts(loader: Loader, options: Options): Promise
   return hosts.length > 0 ? 'whole' : 'empty';
 }
 
-/** What a run that is limited to the list would leave undone. */
+/** Warnings about what would be left undone by a run that is limited to the retry list. */
 function cautionsOnRetry(store: Store, job: JobVerdict): string[] {
   const { runs, unresolved: standing, deciding } = job;
   const owed = owedAt(store, runs.at(-1) ?? deciding);
@@ -145,7 +152,7 @@ function cautionsOnRetry(store: Store, job: JobVerdict): string[] {
 const describeEffects = ({ limit, effects }: Rerun) =>
   effects.length > 0 ? [`To run again, use ${limit}`, ...effects] : [];
 
-/** Only a server leaves anything to fetch. */
+/** Downloads the parts of a run that a report needs and that are still on a server. Does nothing for local input. */
 async function fetchWhatIsNeeded(scope: Scope, label: string, needsBodies: boolean): Promise<void> {
   const { run } = scope;
   if (!run.fetch && !run.source.loadAll) return;

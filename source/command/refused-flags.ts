@@ -5,8 +5,8 @@ import { FLAGS, isKnownFlag } from './flags.ts';
 const SAMPLE_BYTES = 65_536;
 
 /**
- * The inputs that a command line names, though it was refused. The word after an unknown flag may be that flag's value,
- * and to take it for an input would close a playbook's pipe. It therefore counts only if it is plainly a log.
+ * Finds the inputs on a command line that could not be parsed. The word after an unknown flag may be that flag's value.
+ * Mistaking it for an input would close a piped playbook's pipe, so it counts only if it is clearly a log.
  */
 export function inputsOnCommandLine(): string[] {
   const options = Object.fromEntries(Object.entries(FLAGS).map(([name, { type }]) => [name, { type }]));

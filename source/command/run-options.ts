@@ -5,7 +5,7 @@ export interface RunOptions {
   command: string[];
   /** The folder that `--out` names, or null to record into the user's own store. */
   out: string | null;
-  /** The recording may leave the machine, so it holds only the values that Ansible printed. */
+  /** Whether to keep only the values that Ansible printed, because the recording may leave the machine. */
   keepsOnlyPrinted: boolean;
   resumes: boolean;
   isPlain: boolean;

@@ -30,7 +30,10 @@ import type { RunOptions } from './run-options.ts';
 const LARGE_STORE_BYTES = 1e9;
 const STATUS = { unknown: 70, notExecutable: 126, notFound: 127, killed: 128 };
 
-/** `playbill run`. Whatever goes wrong here, the command runs to its end, and its status is ours. */
+/**
+ * Runs `playbill run`. Whatever goes wrong in playbill, the command runs to its end, and playbill exits with the
+ * command's status.
+ */
 export async function run(options: RunOptions, inherited: Inheritance, endings: Endings): Promise<number> {
   const { command, keepsOnlyPrinted } = options;
   let recording: string | undefined;
@@ -46,7 +49,7 @@ export async function run(options: RunOptions, inherited: Inheritance, endings: 
     const [words, settings] = [inherited.words.slice(-command.length), { folder: recording, keepsOnlyPrinted }];
     keeper = await Keeper.start(words, inherited, settings, options.resumes ? handlersToResume(ledger) : null);
   } catch (error) {
-    // Nothing has been recorded in it.
+    // The command has not started, so the recording's folder holds nothing of value.
     if (recording) rmSync(recording, { recursive: true, force: true });
     const reason = faultOf(error, '') ?? messageOf(error);
     const warnings = [`this run is not recorded: ${reason}`, ...(options.resumes ? [NOT_RESUMED] : [])];
@@ -78,7 +81,7 @@ async function watch(
   endings: Endings,
 ): Promise<void> {
   const earlier = new Loader(earlierRecordings(recording));
-  // They only give the time left.
+  // Earlier recordings are used only to estimate the time left, so a failure to read them does not matter.
   earlier.load().catch(() => {});
   const start = { filter: NO_FILTER, run: null, query: null, project: new Project(), ledger, earlier: earlier.store };
   const loader = new Loader([recording], true);
@@ -123,11 +126,11 @@ async function summarise(recording: string, ledger: Ledger, { out, command, resu
   try {
     writeList(recording, store.runs);
   } catch {
-    // It only saves time, and the disk may be full.
+    // The list only makes later starts quicker, and the disk may be full.
   }
 }
 
-/** Returns the status as the keeper does. */
+/** Runs the command directly. Returns its exit status, or the negative of the signal that killed it. */
 async function runUnrecorded(command: string[], { descriptors }: Inheritance, signals: Signals): Promise<number> {
   const [program = '', ...words] = command;
   try {
@@ -141,7 +144,10 @@ async function runUnrecorded(command: string[], { descriptors }: Inheritance, si
   }
 }
 
-/** We die as the command did, since a shell's loop stops at Ctrl-c only if its command died of the signal. */
+/**
+ * Returns playbill's exit status, or dies of the SIGINT or SIGTERM that killed the command. A shell's loop stops at
+ * Ctrl-c only if its child died of the signal.
+ */
 function endAs(status: number): number {
   for (const signal of ['SIGINT', 'SIGTERM'] as const) if (status === -constants.signals[signal]) dieBy(signal);
   return status < 0 ? STATUS.killed - status : status;

@@ -25,21 +25,26 @@ export class StandardInput {
     return { ...streamInput(NAME, chunks), bytes };
   }
 
-  /** For a command line that was refused. A pipe that it does not ask for is a script's, and may never end. */
+  /**
+   * Keeps the pipe open after a usage error, if the command line would have read it. Any other pipe belongs to a
+   * calling script, and may never end.
+   */
   holdIfAskedFor(): void {
     if (process.stdin.isTTY || fstatSync(0).isFile()) return;
     const inputs = inputsOnCommandLine();
     if (inputs.length === 0 || inputs.includes('-')) this.holdPipe();
   }
 
-  /** After the user has quit: what is still to come. */
+  /** Shows the rest of the pipe's output after the user has quit. */
   async passRest(): Promise<void> {
     if (!this.relay?.isOpen) return;
     note(['the pipe is still open; passing the rest of its output through.']);
     for await (const lines of this.relay.rest()) await show(lines);
   }
 
-  /** After a failure: all that the user has not seen, and what is still to come. Returns whether there was any. */
+  /**
+   * After an error, shows the output that the user has not seen and all that follows. Returns whether there was any.
+   */
   async passAll(): Promise<boolean> {
     let last: string[] | undefined;
     for await (const lines of this.relay?.rest({ withBacklog: true }) ?? []) {
@@ -51,18 +56,18 @@ export class StandardInput {
   }
 
   private holdPipe(): Relay {
-    // A playbook under nohup outlives its terminal.
+    // A playbook under nohup outlives its terminal, so the pipe must be read after a hang-up too.
     process.on('SIGHUP', this.hangUp);
     return (this.relay = new Relay(process.stdin));
   }
 }
 
-/** A failure to write is passed over, since the pipe must be read to its end all the same. */
+/** Prints lines from the pipe. Errors in writing are ignored, because the pipe must still be read to its end. */
 async function show(lines: string[]): Promise<void> {
-  // Anywhere but on a terminal, standard output is the report's.
+  // If standard output is not a terminal, it is reserved for the report.
   const outlet = process.stdout.isTTY ? process.stdout : process.stderr;
   // A prompt may have put the terminal in raw mode, where a newline alone does not return the carriage.
   await new Promise((written) => outlet.write(lines.join(outlet.isTTY ? '\r\n' : '\n'), written));
-  // Signals are heard only between turns.
+  // Node handles signals only between turns of the event loop.
   await nextTurn();
 }

@@ -1,6 +1,9 @@
 import { FLAGS, RUN_FLAGS, spelled, type Flags, type Offer } from '../flags.ts';
 
-/** Bash offers paths by itself when the function has offered nothing, so every other offer turns that off. */
+/**
+ * The bash code that completes a flag's value. Bash falls back to paths if a function offers nothing, so every offer
+ * other than `paths` turns that off.
+ */
 function actionFor(offer: Offer): string {
   if (offer === 'paths') return ':';
   if (offer === 'folders') return 'compopt +o default -o dirnames 2>/dev/null';
@@ -22,7 +25,7 @@ const valueCases = (flags: Flags) =>
 const namesIn = (flags: Flags) => spelled(flags).flatMap(({ spellings }) => spellings);
 const RUN_FLAGS_WITH_VALUES = spelled(RUN_FLAGS).flatMap((flag) => (flag.type === 'string' ? flag.spellings : []));
 
-/** The script also has to work in bash 3.2, which a Mac has, and without the package bash-completion. */
+/** The completion script for bash. It must work in bash 3.2, which macOS has, and without bash-completion. */
 export const bashCompletion = (): string => `_playbill() {
   local word=\${COMP_WORDS[COMP_CWORD]} before=\${COMP_WORDS[COMP_CWORD-1]} at=2 path
   local flags='${namesIn(FLAGS).join(' ')}'

@@ -20,7 +20,7 @@ const specsOf = (flags: Flags) =>
     .map((spec) => `      ${shellWord(spec)} \\`)
     .join('\n');
 
-/** The script works both as a file named `_playbill` in `fpath`, and when it is sourced. */
+/** The completion script for zsh. It works both as a file named `_playbill` in `fpath` and when it is sourced. */
 export const zshCompletion = (): string => `#compdef playbill
 
 _playbill() {
