@@ -9,12 +9,12 @@ export const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 export const PLAYBILL = `${quote(process.execPath)} ${quote(BUNDLE)}`;
 export const hasPty = /util-linux/.test(spawnSync('script', ['--version'], { encoding: 'utf8' }).stdout ?? '');
 
-// Whatever starts the built program from here keeps its code cache in the checkout, and out of the user's home.
+// Tests and scripts that import this file keep playbill's code cache in the checkout, not in the user's home folder.
 export const CACHE = fileURLToPath(new URL('../.cache', import.meta.url));
 // V8 does not count the branches of cached code, so a run for coverage gets a place where no cache can be kept.
 process.env.XDG_CACHE_HOME = process.env.NODE_V8_COVERAGE ? '/dev/null' : CACHE;
 
-/** These describe the developer's own terminal or machine, and would change what playbill does. */
+/** Variables that describe the developer's own terminal or machine, and would change what playbill does. */
 const NOT_INHERITED = new Set(['TMUX', 'STY', 'TERM_PROGRAM', 'NO_COLOR', 'NODE_EXTRA_CA_CERTS']);
 
 const GIVE_UP_MILLISECONDS = 90_000;
@@ -26,7 +26,7 @@ interface PtyOptions {
   cwd?: string;
 }
 
-/** Text on the screen, a pattern for it, or a function that tells. */
+/** What to wait for: text on the screen, a pattern that the screen matches, or a function that returns true. */
 export type Wanted = string | RegExp | (() => boolean);
 
 const running = new Set<ChildProcessWithoutNullStreams>();
@@ -37,8 +37,9 @@ export class Pty extends EventEmitter {
   output = '';
 
   lastByteAt = 0;
-  /** The shell's process, and the terminal's device. */
+  /** The shell's process id. */
   pid = 0;
+  /** The path of the terminal's device. */
   device = '';
   readonly terminal: Terminal;
   readonly child: ChildProcessWithoutNullStreams;
@@ -66,7 +67,7 @@ export class Pty extends EventEmitter {
     });
   }
 
-  /** The command waits for `start`, so that a benchmark can leave the set-up out of its time. */
+  /** Sets up the terminal. The command waits for `start`, so that a benchmark does not time the set-up. */
   static async open(command: string, options: PtyOptions = {}) {
     const pty = new Pty(command, options);
     await pty.waitFor(/ready \d+ \S+ \./);
@@ -124,7 +125,7 @@ export class Pty extends EventEmitter {
     this.stty('cols', String(width), 'rows', String(height));
   }
 
-  /** Hangs up, which ends all that runs in the terminal. */
+  /** Hangs up the terminal, which ends the processes that run in it. */
   close() {
     this.child.kill('SIGKILL');
     return this.exited;

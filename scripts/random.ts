@@ -2,7 +2,7 @@ export interface Random {
   /** A whole number from 0 up to, but not including, `limit`. */
   below(this: void, limit: number): number;
   pick<T>(this: void, list: readonly T[]): T;
-  /** True in `percent` of a hundred calls. */
+  /** True with a probability of `percent` in a hundred. */
   chance(this: void, percent: number): boolean;
 }
 

@@ -3,7 +3,7 @@ import type { Plugin } from 'esbuild';
 
 const load = createRequire(import.meta.url);
 
-/** A module with the same exports. The bundler drops those that nothing uses. */
+/** The source of a module that re-exports one of Node's own. The bundler drops the exports that nothing uses. */
 function standInFor(name: string): string {
   const keys = Object.keys(load(name) as object).filter((key) => /^[a-z]\w*$/i.test(key));
   return [
@@ -13,7 +13,10 @@ function standInFor(name: string): string {
   ].join('\n');
 }
 
-/** A script cannot import. This way, too, each of Node's modules is loaded only with the code that needs it. */
+/**
+ * Replaces imports of Node's modules with calls to `__load`, because the bundle runs as a script and cannot import.
+ * Each module is then also loaded only when the code that needs it is.
+ */
 export const builtinsWithoutImport: Plugin = {
   name: 'builtins-without-import',
   setup(bundler) {

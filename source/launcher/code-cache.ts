@@ -5,19 +5,22 @@ import { cacheFolder, readPrivate, writePrivate } from './private-files.ts';
 
 const USES = ['report', 'explorer'] as const;
 
-/** A cache holds only the functions that had run when it was made. */
+/**
+ * What playbill was doing when it saved a cache. This matters because a cache holds only the functions that had run.
+ */
 export type Use = (typeof USES)[number];
 
-/** A file is a checksum of all that follows it, a byte for the use, and V8's data. */
+/** Byte offsets in a cache file. The file has a checksum of the rest, then one byte for the use, then V8's data. */
 const AT = { use: 4, code: 5 };
 
-/** The compiled code of one program on one Node. Whatever goes wrong here costs only time. */
+/** The cached compiled code of one build on one Node. Errors are ignored, since they only make the start slower. */
 export class CodeCache {
   private readonly place: { path: string; key: number } | undefined;
 
   constructor(source: string) {
     this.place = attempt(() => {
-      // Of the source, V8 compares only the length. Its tag stands for its version, its flags and the processor.
+      // V8 checks only the source's length, so the key must cover the text. The version tag covers V8's version, its
+      // flags and the processor's features.
       const key = crc32(source, crc32(`${process.execPath} ${process.version} ${cachedDataVersionTag()}`));
       return { key, path: join(cacheFolder(), `code-${key.toString(16)}`) };
     });
@@ -27,7 +30,7 @@ export class CodeCache {
     const { place } = this;
     return attempt(() => {
       const file = place && readPrivate(place.path);
-      // V8 would run damaged code.
+      // Verify the checksum here, because V8 would run damaged code.
       if (!file || file.readUInt32LE() !== crc32(file.subarray(AT.use), place.key)) return undefined;
       const use = USES[file.readUInt8(AT.use)];
       return use && { use, code: file.subarray(AT.code) };

@@ -8,7 +8,10 @@ import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 import { CodeCache, type Use } from './code-cache.ts';
 
-/** The build adds these two functions. The body of each is one comment, which Node skips sooner than a string. */
+/**
+ * The build adds `holdProgram` and `holdSourceMap`. The body of each is a single comment that holds the text, because
+ * Node skips a comment faster than it parses a string.
+ */
 declare function holdProgram(): void;
 declare function holdSourceMap(): void;
 
@@ -28,6 +31,7 @@ type Program = (load: NodeJS.Require, importMeta: { url: string }, launcher: Lau
 
 const textIn = (holder: () => void) => String(holder).slice(`function ${holder.name}() {/*`.length, -'*/}'.length);
 
+// The build wrote each `*/` in the program as `*~~/`, so that it would not end the comment.
 const source = textIn(holdProgram).replaceAll('*~~/', '*/');
 const cache = new CodeCache(source);
 const { script, madeBy } = compile();
@@ -39,7 +43,10 @@ function compile(): { script: Script; madeBy: Use | undefined } {
   return { script: compiled, madeBy: compiled.cachedDataRejected ? undefined : found?.use };
 }
 
-/** The explorer runs most of what a report does and much more, so its code replaces a report's, and never the reverse. */
+/**
+ * Writes the code cache if that would improve it. The explorer runs most of a report's code and much more, so its cache
+ * replaces a report's, but never the reverse.
+ */
 function saveCode(use: Use): void {
   if (saved === use || saved === 'explorer') return;
   saved = use;

@@ -1,9 +1,10 @@
-// Where the code cache is kept. Its content is run, so nobody but this user may have been able to write it.
+// Reads and writes the code cache's files. playbill runs their content, so it uses only files that no other user can
+// have written.
 import * as fs from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 
-/** Enough for a few builds or Nodes that are used in turn. */
+/** How many cache files are kept. This is enough for a few builds or versions of Node that are used in turn. */
 const MOST_FILES = 4;
 const MOST_BYTES = 32 << 20;
 const OUR_NAMES = /^code-[\da-f]+(?:\.\d+)?$/;
@@ -11,7 +12,7 @@ const OUR_NAMES = /^code-[\da-f]+(?:\.\d+)?$/;
 const isOurs = ({ uid }: fs.Stats) => uid === process.geteuid?.();
 const isPrivate = (stats: fs.Stats) => isOurs(stats) && (stats.mode & 0o022) === 0;
 
-/** Under sudo, HOME may be somebody else's. */
+/** Whether the user owns the folder that contains `path`. Under sudo, HOME may belong to another user. */
 const isInOurFolder = (path: string) => isOurs(fs.statSync(dirname(path)));
 
 function isPrivateFolder(path: string): boolean {
@@ -38,7 +39,7 @@ export function readPrivate(path: string): Buffer | undefined {
   }
 }
 
-/** Others see the whole file or none of it. `content` is not called where nothing can be written. */
+/** Writes a file atomically. `content` is not called if the file cannot be created. */
 export function writePrivate(path: string, content: () => Buffer): void {
   const folder = dirname(path);
   for (const each of [dirname(folder), folder])
@@ -55,7 +56,7 @@ export function writePrivate(path: string, content: () => Buffer): void {
   removeOldest(folder, path);
 }
 
-/** This also takes the drafts of processes that were killed. */
+/** Deletes all but the newest cache files. Temporary files that a killed process left behind are treated the same. */
 function removeOldest(folder: string, kept: string): void {
   const others = fs
     .readdirSync(folder)
