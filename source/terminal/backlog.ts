@@ -1,12 +1,12 @@
 const CHUNK_BYTES = 1 << 16;
 
-/** What the reader has saved of a pipe, from its start. */
+/** The copy of a pipe's bytes, from its start, that is saved as the log is read. */
 export interface Copy {
   readonly size: number;
   read(start: number, end: number): Buffer;
 }
 
-/** All that has been taken from a pipe. Most of it is in the reader's copy, and only the rest is held in memory. */
+/** Every byte that has been read from a pipe. Only the bytes that are not yet in the saved copy are held in memory. */
 export class Backlog {
   size = 0;
   copy: Copy | null = null;

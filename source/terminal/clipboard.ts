@@ -9,7 +9,7 @@ import { grouped, plural } from '../util/words.ts';
 // The terminal never answers, so playbill cannot know that the text arrived, and must not say that it did. Someone who
 // believed that would paste whatever they had copied before.
 
-/** Many terminals silently drop a longer text. */
+/** The longest text that is copied. Many terminals silently drop a longer one. */
 const MOST_BYTES = { terminal: 74_000, tmux: 1_000_000 };
 
 /** Copies a text, or saves it in a file where it cannot be copied. Returns what to tell the user. */
@@ -40,7 +40,7 @@ function terminalThatCannotCopy(): string | null {
   return process.env.TERM === 'linux' ? 'the Linux console' : null;
 }
 
-/** The file is in a new folder that only the user can read. */
+/** Saves the text in a new folder that only the user can read, and returns what to tell the user. */
 async function saveInstead(pieces: readonly string[], what: string, reason: string): Promise<string> {
   const path = join(await mkdtemp(join(tmpdir(), 'playbill-copy-')), 'copied.txt');
   await writeFile(path, pieces);

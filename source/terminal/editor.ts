@@ -10,7 +10,7 @@ const FORMS: readonly [RegExp, (path: string, line: number) => string[]][] = [
   [/^(?:kate|mate|idea|pycharm)$/, (path, line) => ['--line', String(line), path]],
 ];
 
-/** `path` is absolute, so no editor takes it for an option. */
+/** The command that opens a file at a line. `path` must be absolute, so that no editor takes it for an option. */
 export function editorCommand(path: string, line: number, { VISUAL, EDITOR } = process.env): string[] {
   // The variable may hold options and quotes, so a shell splits it. That shell never sees the path.
   const split = execFileSync('sh', ['-c', `printf '%s\\0' ${VISUAL?.trim() || EDITOR?.trim() || 'vi'}`], {
@@ -26,7 +26,7 @@ export async function runEditor(path: string, line: number): Promise<string> {
   let keys: number | undefined;
   try {
     const [program = '', ...options] = editorCommand(path, line);
-    // Standard input may be the log.
+    // The editor reads keys from /dev/tty, because standard input may be the log.
     keys = openSync('/dev/tty', 'r+');
     const [status, signal] = (await once(spawn(program, options, { stdio: [keys, 1, 1] }), 'exit')) as [number, string];
     return status === 0 ? '' : `The editor ended with ${signal ?? `status ${status}`}.`;

@@ -2,10 +2,10 @@ import { createInterface, emitKeypressEvents, type Key } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-/** A slow link can split an arrow key after its first byte, which alone is Escape. */
+/** How long to wait for more after an Escape byte. A slow link can split an arrow key after that first byte. */
 const ESCAPE_MILLISECONDS = 120;
 
-/** One spelling for keys that terminals send in several. */
+/** One standard sequence for each key that terminals send in several ways. */
 const SEQUENCES: Record<string, string | undefined> = {
   up: '\x1b[A',
   down: '\x1b[B',
@@ -24,7 +24,7 @@ const MOUSE_START = /^\x1b\[[<M]/;
 const CTRL_C = '\x03';
 const PASTE_END = '\x1b[201~';
 
-/** After this long a silence, the end of a paste may have been lost. */
+/** If a paste has been silent for this long, its end marker may have been lost. */
 const STALL_MILLISECONDS = 500;
 const ONE_KEY = /^(?:.|\x1b[[O][A-Z]|\x1b\[\d~)$/su;
 
@@ -33,12 +33,12 @@ export interface KeyListener {
   paste(text: string): void;
 }
 
-/** Splits the terminal's bytes into keys, however they were batched or cut, and gives out one per turn of the event loop. */
+/** Splits the terminal's bytes into keys, however they were batched or cut, and delivers the keys one at a time. */
 export class Keyboard {
   private readonly bytes = new PassThrough();
   private readonly queue: { text: string; isPaste: boolean }[] = [];
   private lastText = '';
-  /** As much of a report of the mouse as has come. */
+  /** The part of a mouse report that has arrived so far, or null outside a report. */
   private mouseReport: string | null = null;
   private isPumping = false;
   private pasted: string[] | null = null;
@@ -64,20 +64,20 @@ export class Keyboard {
     return this.lastChunk.at === 0 ? Infinity : performance.now() - this.lastChunk.at;
   }
 
-  /** The user has just been typing in another program, such as the editor. */
+  /** Resets the idle time, for when the user has been typing in another program such as the editor. */
   noteActivity(): void {
     this.lastChunk = { text: '', at: performance.now() };
   }
 
   feed(chunk: Buffer): void {
     const [text, at] = [chunk.toString(), performance.now()];
-    // However slow the link, more of a paste comes many bytes at a time.
+    // Even on a slow link, a paste arrives many bytes at a time. A single key after a silence therefore ends the paste.
     if (at - this.lastChunk.at > STALL_MILLISECONDS && ONE_KEY.test(text)) this.endPaste();
     this.lastChunk = { text, at };
     this.bytes.write(chunk);
   }
 
-  /** Keys that were typed ahead wait for this. */
+  /** Starts to deliver keys, beginning with any that were typed ahead. */
   listen(listener: KeyListener): void {
     this.listener = listener;
     void this.pump();
@@ -93,29 +93,31 @@ export class Keyboard {
     if (name === 'paste-start') this.pasted ??= [];
     else if (name === 'paste-end') this.endPaste();
     else if (sequence.endsWith(CTRL_C) && (this.pasted === null || this.lastChunk.text.endsWith(CTRL_C))) {
-      // It must work even in a paste or a sequence that was cut short. Only one with more text behind it was pasted.
+      // Ctrl-c must work even inside a paste or a sequence that was cut short. It counts as pasted text only if more
+      // text follows it in the same chunk.
       this.endPaste();
       this.mouseReport = null;
       this.enqueue(CTRL_C);
     } else if (this.pasted !== null) {
       this.pasted.push(sequence);
-      // A marker that was held up after its first byte comes as separate keys.
+      // If the paste's end marker was delayed after its first byte, it arrives as separate keys.
       if (sequence.endsWith('~') && this.pasted.slice(-PASTE_END.length).join('').endsWith(PASTE_END)) this.endPaste();
     } else if (this.mouseReport !== null || MOUSE_START.test(sequence)) this.decodeMouse(sequence);
     else {
-      // Escape and a quick key after it arrive as that key with Alt, which has no use here.
+      // Node reads Escape and a key that quickly follows it as Alt with that key. playbill has no Alt keys, so split
+      // them again.
       const [, escapes = '', rest = ''] = /^(\x1b*?)(\x1b[[O].+|[^\x1b]?)$/su.exec(sequence) ?? [];
       const keys = [...Array.from(escapes), ...(rest ? [SEQUENCES[name] ?? rest] : [])];
       for (const key of keys) this.enqueue(key);
     }
   }
 
-  /** Node's decoder knows no mouse, and hands on a report's start and then each of its characters. */
+  /** Reassembles a mouse report. Node's decoder delivers the report's start, and then each character as a key. */
   private decodeMouse(sequence: string): void {
     const report = (this.mouseReport ?? '') + sequence;
     const isUnfinished = /^\x1b\[(?:<[\d;]{0,20}|M.{0,2})$/su.test(report);
     this.mouseReport = isUnfinished ? report : null;
-    // Releases are of no use, and neither is the old form that a terminal without the new one sends.
+    // Keep only presses in the SGR format. Drop releases, and the old format that a terminal without SGR sends.
     if (/^\x1b\[<[\d;]+M$/.test(report)) this.enqueue(report);
   }
 
@@ -124,7 +126,10 @@ export class Keyboard {
     void this.pump();
   }
 
-  /** Ink joins keys that come together, and a menu takes keys only once it is drawn; each needs its turns. */
+  /**
+   * Delivers the queued keys, with a few turns of the event loop after each. Ink joins keys that arrive together, and a
+   * menu accepts keys only after it has been drawn.
+   */
   private async pump(): Promise<void> {
     if (this.isPumping || !this.listener) return;
     this.isPumping = true;

@@ -1,7 +1,7 @@
 import type { Relay } from './relay.ts';
 import type { Terminal } from './terminal.ts';
 
-/** A line that stops short is a prompt only if nothing follows it for a moment. */
+/** An unfinished line counts as a prompt only if no output follows it for this long. */
 const QUIET_MILLISECONDS = 60;
 const CONTEXT_LINES = 12;
 
@@ -16,6 +16,7 @@ export interface Lender {
   end(): void;
 }
 
+/** Lends the terminal to a playbook whose output is piped into playbill. */
 export class PipeLender implements Lender {
   private isLent = false;
   private isPromptHidden = false;
@@ -30,19 +31,21 @@ export class PipeLender implements Lender {
     relay.onData = (chunk) => {
       clearTimeout(this.quiet);
       if (this.isLent && this.goesOn(chunk.toString())) this.takeBack();
-      // A play's hidden prompts come just before its banner, and may have been written over the explorer.
+      // A play's password prompts bypass the pipe and come just before its banner, so they may have been written over
+      // the explorer.
       else if (this.wasQuiet && PLAY_BANNER.test(chunk.toString())) terminal.redraw();
       this.wasQuiet = false;
       this.quiet = setTimeout(() => {
         this.wasQuiet = true;
-        // A waiting Ansible competes for keys, so the one that lends the terminal might never reach us.
+        // Lend the terminal without waiting for a key. Ansible reads the same terminal at a prompt, and might get that
+        // key.
         this.lendIfAsked();
       }, QUIET_MILLISECONDS);
     };
     void relay.ended.then(() => this.isLent && this.takeBack());
   }
 
-  /** A prompt has to wait while the editor has the terminal. */
+  /** Lends the terminal if the playbook is at a prompt, unless the editor has the terminal. */
   lendIfAsked(): void {
     if (this.relay.isOpen && this.relay.prompt && !this.terminal.isEditing) this.lend();
   }
@@ -50,7 +53,7 @@ export class PipeLender implements Lender {
   lend(): void {
     const { terminal, relay } = this;
     if (this.isOver) return;
-    // `pause` sets the terminal's mode itself, to hide what is typed; the others expect the usual one.
+    // `pause` sets the terminal's mode itself, to hide what is typed. Other prompts expect the usual mode.
     if (relay.prompt === 'pause') terminal.stepAside();
     else terminal.restore();
     // A prompt that did not come through the pipe asks for a secret.
@@ -67,7 +70,10 @@ export class PipeLender implements Lender {
     if (this.isLent) this.terminal.stty('echo');
   }
 
-  /** A hidden prompt may still be to come, after the last results of the task that is running. */
+  /**
+   * Whether output shows that the playbook is past its prompt. Results do not show that for a password prompt, which
+   * may still come after the last results of the current task.
+   */
   private goesOn(output: string): boolean {
     return BANNER.test(output) || (!this.isPromptHidden && RESULT.test(output));
   }

@@ -9,11 +9,11 @@ const TAIL_BYTES = 2000;
 const PAUSE_PROMPT = /\n\[[^\n]+\]\r?\n(?:[^\n]*\n){0,20}?[^\n]*:[ \r]*\n?$/;
 
 /**
- * The pipe from a running playbook. A closed pipe kills the playbook and a full one stops it, so this reads to the end
- * whatever becomes of the reader, and can pass the output on to the terminal.
+ * Reads the pipe from a running playbook, and can pass its output on to the terminal. A closed pipe kills the playbook
+ * and a full one blocks it, so the relay reads to the end even if the log's reader has stopped.
  */
 export class Relay {
-  /** What the reader reads. */
+  /** The pipe's bytes, for the log's reader. */
   readonly chunks = new PassThrough({ highWaterMark: 1 << 18 });
   readonly ended: Promise<void>;
   isOpen = true;
@@ -21,11 +21,11 @@ export class Relay {
   private outlet: NodeJS.WritableStream | null = null;
   private tail = Buffer.alloc(0);
   private readonly decoder = new StringDecoder();
-  /** Null once the rest is being passed on. */
+  /** The output so far. Null once `rest` has been called. */
   private backlog: Backlog | null = new Backlog();
   /** How much of the pipe's start the user has seen, with no gap. */
   private shownBytes = 0;
-  /** No playbook starts with a zero byte in its output, as an archive, gzip and UTF-16 do. */
+  /** False if the first chunk has a zero byte. Archives, gzip and UTF-16 do, but a playbook's output does not. */
   private isText: boolean | undefined;
 
   constructor(private readonly pipe: Readable) {
@@ -64,12 +64,12 @@ export class Relay {
     return !this.isOpen && this.backlog?.size === this.backlog?.copy?.size;
   }
 
-  /** What the reader has saved need not be held in memory too. */
+  /** Tells the relay where the pipe's bytes are being saved, so that it need not hold them in memory too. */
   isSavedIn(copy: Copy): void {
     if (this.backlog) this.backlog.copy = copy;
   }
 
-  /** Passes the output on from now, after the last `lines` of what has come. */
+  /** Writes the last `lines` lines, and then all further output, to `outlet`. Null stops the passing on. */
   passTo(outlet: NodeJS.WritableStream | null, lines = 0): void {
     if (!this.backlog) return;
     this.outlet = outlet;
@@ -77,7 +77,10 @@ export class Relay {
     if (lines > 0) this.write(this.tail.toString().split('\n').slice(-lines).join('\n'));
   }
 
-  /** The output from now to the pipe's end, as pieces of printable lines. What is not text is read and left out. */
+  /**
+   * The output from now to the pipe's end, in batches of printable lines. `withBacklog` starts with the earlier output
+   * that the user has not seen. Binary input is read but not returned.
+   */
   async *rest({ withBacklog = false } = {}): AsyncIterable<string[]> {
     const unseen = withBacklog ? this.backlog?.from(this.shownBytes) : [];
     [this.backlog, this.outlet] = [null, null];
@@ -89,7 +92,7 @@ export class Relay {
     }
   }
 
-  /** The reader wants no more. */
+  /** Stops feeding the log's reader, but goes on draining the pipe. */
   detach(): void {
     this.chunks.destroy();
     this.pipe.resume();

@@ -2,9 +2,9 @@ import { codePointWidth } from '../util/width.ts';
 import { findScroll, type Scroll } from './scroll.ts';
 
 interface Cell {
-  /** Empty for the right half of a wide character. */
+  /** The cell's character, or an empty string for the right half of a wide character. */
   char: string;
-  /** SGR parameters. */
+  /** The cell's SGR parameters, such as `1;31` for bold red. */
   style: string;
 }
 
@@ -17,7 +17,7 @@ const SHORT_GAP = 5;
 export class Screen {
   private lines: string[] = [];
   private style = '';
-  /** The rows that the last frame changed, which the next is likely to change again. */
+  /** The parsed cells of the lines that the last frame changed. The next frame is likely to change those rows again. */
   private cellsByLine = new Map<string, Cell[]>();
 
   constructor(private size: { width: number; height: number }) {}
@@ -29,7 +29,7 @@ export class Screen {
     return '\x1b[0m\x1b[2J';
   }
 
-  /** The bytes that bring the terminal to `frame`; none if it is there already. */
+  /** The bytes that make the terminal show `frame`. Empty if it already does. */
   update(frame: string): string {
     const lines = frame.split('\n', this.size.height);
     const [known, style] = [this.cellsByLine, this.style];
@@ -47,7 +47,8 @@ export class Screen {
         if (shown[row] !== lines[row]) bytes += this.updateRow(row, cellsFor(shown[row]), cellsFor(lines[row]));
       return { bytes, style: this.style };
     };
-    // A scroll also moves the pane beside the list, and putting that back may cost more than was saved.
+    // Try both with and without a scroll. A scroll also moves the pane beside the list, and repairing that may cost
+    // more bytes than the scroll saves.
     const scroll = findScroll(this.lines, lines);
     const [plain, scrolled] = [write(null), scroll && write(scroll)];
     const best = scrolled && scrolled.bytes.length < plain.bytes.length ? scrolled : plain;
@@ -83,7 +84,7 @@ export class Screen {
       }
       bytes +=
         moveTo(column) + (char === ' ' && style === '' && !paintsBlanks(this.style) ? '' : this.setStyle(style)) + char;
-      // Terminals disagree on the width of some characters, so after a wide one the place is given anew.
+      // Terminals disagree on the width of some characters, so set the cursor's position again after a wide one.
       cursor = after[column + 1]?.char === '' ? -Infinity : column + 1;
     }
     return before.length > after.length ? `${bytes}${moveTo(after.length)}${this.setStyle('')}\x1b[K` : bytes;
@@ -120,11 +121,12 @@ function cellsOf(line: string, width: number): Cell[] {
   return cells;
 }
 
-/** Only underline and inverse show on a blank. */
+/** Whether a style is visible on a space. Only underline and inverse are. */
 const paintsBlanks = (style: string) => /\b[47]\b/.test(style);
 
 const isColour = (code: number) => code >= 30 && code <= 39;
 
+/** Applies one SGR code. 22 ends bold and dim, 23 to 29 end the styles 3 to 9, and 39 ends the colour. */
 function applyCode(styles: number[], code: number): number[] {
   if (code === 0) return [];
   if (code === 22) return styles.filter((each) => each > 2);

@@ -1,7 +1,7 @@
-/** Has the terminal move some rows, so that they need not be written again. */
+/** A way to make the terminal move some rows, so that they need not be written again. */
 export interface Scroll {
   bytes: string;
-  /** What the terminal shows after them. */
+  /** The lines that the terminal shows after `bytes` have been written. */
   lines: string[];
 }
 

@@ -8,22 +8,22 @@ import { Keyboard } from './keyboard.ts';
 import { Screen } from './screen.ts';
 
 /**
- * The wheel as arrow keys. The setting is the user's, so it is saved and restored (XTSAVE and XTRESTORE). A terminal
- * that lacks those is left with it on, which is how nearly all but xterm start.
+ * Makes the terminal send the mouse wheel as arrow keys. The user's own setting is saved and restored (XTSAVE and
+ * XTRESTORE). A terminal that cannot do that is left with the setting on, which is the default in nearly all but xterm.
  */
 const ALTERNATE_SCROLL = { on: '\x1b[?1007s\x1b[?1007h', asBefore: '\x1b[?1007r' };
 
-/** The alternate screen, no cursor, no wrapping, and bracketed paste. */
+/** Switches to the alternate screen, hides the cursor, turns wrapping off and turns bracketed paste on. */
 const ENTER = `\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h${ALTERNATE_SCROLL.on}`;
 const LEAVE = `\x1b[0m${ALTERNATE_SCROLL.asBefore}\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l`;
 
-/** Reports of presses and of the wheel, in the form that has no limit on the window's size. */
+/** Turns reports of clicks and of the wheel on or off. They use the SGR format, which works at any window size. */
 const MOUSE = { on: '\x1b[?1000h\x1b[?1006h', off: '\x1b[?1006l\x1b[?1000l' };
 
 /** Undoes all that the explorer can have set. */
 export const LEAVE_ALL = MOUSE.off + LEAVE;
 
-/** The stream of the user's keys, paused. Standard input may be the log. */
+/** Opens a paused stream of the user's keys. It reads /dev/tty if standard input is not the terminal. */
 function openKeys(onKeys: (chunk: Buffer) => void): ReadStream {
   if (process.stdin.isTTY) return process.stdin.pause().on('data', onKeys);
   // Without `onread`, a paused stream goes on reading, and takes keys meant for an editor or a prompt.
@@ -51,7 +51,7 @@ export class Terminal {
   private hasMouse = false;
   private hasEditor = false;
 
-  /** `isShared`: a playbook on the other end of a pipe may read from this terminal too. */
+  /** `isShared` tells whether a playbook on the other end of a pipe may be reading from this terminal too. */
   constructor(
     private readonly isShared: () => boolean,
     onGone = () => {},
@@ -83,7 +83,7 @@ export class Terminal {
     this.isTaken = true;
     // Raw mode is set anew, since whoever had the terminal may have changed it.
     this.input.setRawMode(false).setRawMode(true).resume();
-    // With Enter as a newline, a prompt that we do not see can still be answered.
+    // Keep translating Enter to a newline, so that the user can answer a prompt that playbill has not noticed.
     if (this.isShared()) this.stty('icrnl');
     process.stdout.write(ENTER + (this.hasMouse ? MOUSE.on : ''));
     this.redraw();
@@ -101,14 +101,14 @@ export class Terminal {
     return message;
   }
 
-  /** After being stopped from outside, when the shell has had the terminal in between. */
+  /** Sets the terminal up again after playbill was stopped and continued, since the shell has used it in between. */
   retake(): void {
     if (!this.isTaken) return;
     this.stepAside();
     this.take();
   }
 
-  /** While it is on, the terminal leaves text to be selected only with Shift. */
+  /** Turns mouse reports on or off. While they are on, the user must hold Shift to select text. */
   setMouse(isOn: boolean): void {
     this.hasMouse = isOn;
     if (this.isTaken) process.stdout.write(isOn ? MOUSE.on : MOUSE.off);
@@ -124,13 +124,13 @@ export class Terminal {
     if (this.isTaken) this.paint(this.screen.reset(this.size) + this.screen.update(this.frame));
   }
 
-  /** The next frame is drawn whole. */
+  /** Clears the screen after a resize, so that the next frame is drawn whole. */
   resized(): void {
     this.frame = '';
     this.redraw();
   }
 
-  /** Leaves the screen and the keys to others, but not the terminal's mode: a prompt that is up has set its own. */
+  /** Gives up the screen and the keys, but leaves the terminal's mode alone, because an open prompt has set its own. */
   stepAside(): void {
     if (!this.isTaken) return;
     this.isTaken = false;
@@ -142,7 +142,7 @@ export class Terminal {
     }
   }
 
-  /** Safe to call at any time, and more than once. */
+  /** Gives up the screen and the keys, and ends raw mode. It is safe to call this at any time, and more than once. */
   restore(): void {
     this.stepAside();
     if (this.input.isRaw) this.input.setRawMode(false);
@@ -158,8 +158,8 @@ export class Terminal {
   }
 
   private paint(bytes: string): void {
-    // A playbook's hidden prompt is written wherever the cursor is. At the start of the row above the last it can be
-    // read, and the newline that ends it does not scroll the screen.
+    // A playbook writes its password prompts wherever the cursor is. Leave the cursor at the start of the last row but
+    // one, where a prompt can be read and its final newline does not scroll the screen.
     const parkCursor = this.isShared() ? `\x1b[${this.size.height - 1};1H` : '';
     process.stdout.write(bytes + parkCursor);
   }
