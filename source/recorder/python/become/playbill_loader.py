@@ -1,6 +1,7 @@
-"""Brings the recorder into ansible-playbook. It is a become plugin only because those are imported before callbacks.
+"""Loads the recorder into ansible-playbook.
 
-Setting the callbacks' own path would replace the user's. Any Ansible may import this file, so Python 2 can parse it.
+This is a become plugin only because Ansible imports those before callbacks. Setting the callback plugin path instead
+would replace the user's own. Any version of Ansible may import this file, so it must stay valid Python 2.
 """
 
 import os
@@ -19,7 +20,7 @@ class BecomeModule(BecomeBase):
     name = 'playbill_loader'
 
 
-# Tasks get the user's own environment, so a playbook that one of them starts is not recorded as a run of its own.
+# Restore the user's own environment, so that a playbook that a task starts is not recorded as another run.
 settings = os.environ.pop('PLAYBILL_RECORDER', None)
 if settings is not None:
     own_path = os.environ.pop('PLAYBILL_BECOME_PLUGINS', None)
@@ -30,7 +31,7 @@ if settings is not None:
         become_loader.config = constants.config.get_config_value('BECOME_PLUGIN_PATH')
         become_loader._clear_caches()
     except Exception:
-        # playbill has put the folders of the configuration that it could see on the path too.
+        # The path still works, because playbill added the folders from the ansible.cfg that it could find.
         pass
     try:
         if tuple(int(part) for part in __version__.split('.')[:2]) >= OLDEST_ANSIBLE:

@@ -1,7 +1,8 @@
-"""Starts the user's command, and carries its output until it ends, whatever becomes of playbill.
+"""The keeper starts the user's command and carries its output until it ends, even if playbill dies.
 
-A command dies when its output is closed, so a process that does nothing else holds it. Python can also give the command
-a terminal of its own, which Node cannot. The keeper runs on Python 3.6, which some systems still have as python3.
+A command dies when its output is closed, so that output goes to a process that does nothing else. Python can also give
+the command a pseudo-terminal, which Node cannot. The keeper must run on Python 3.6, which some systems still have as
+python3. source/recorder/keeper.ts starts it, and lists the messages that it sends.
 """
 
 import errno
@@ -22,7 +23,7 @@ HOME = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 TICK_SECONDS = 0.05
 NOT_EXECUTABLE, NOT_FOUND = 126, 127
 
-# A process that the command has left behind may go on writing for ever.
+# The most reads after the command has ended. A process that it left behind may go on writing for ever.
 MOST_LAST_READS = 100
 
 
@@ -37,9 +38,10 @@ class Keeper:
         self.pid: Optional[int] = None
         self.status: Optional[int] = None
         self.was_hung_up = self.is_in_front = False
-        # Signals that came before the leader had told the command's process id.
+        # Signals that arrived before the leader reported the command's process id.
         self.early_signals: List[int] = []
-        # By each pipe of the command's, the descriptor that it goes on to. Its terminal has none.
+        # For each descriptor that the command's output is read from, the descriptor that the output is copied to. The
+        # pseudo-terminal has None, because `Terminal` deals with its output.
         self.outlets: Dict[int, Optional[int]] = {}
 
     def start(self) -> None:
@@ -51,7 +53,7 @@ class Keeper:
             if 'GPG_TTY' in job['environment']:
                 job['environment']['GPG_TTY'] = os.ttyname(terminal.inner)
         for fd in (1, 2):
-            # One pipe keeps the order of two streams that go to one place.
+            # If stdout and stderr go to the same place, they share one pipe, so that their order is kept.
             if fd == 2 and os.path.sameopenfile(1, 2):
                 streams[2] = streams[1]
             elif fd not in streams:
@@ -70,7 +72,7 @@ class Keeper:
     def take_signal(self, number: int, _frame: Any) -> None:
         if number == signal.SIGHUP:
             self.was_hung_up = True
-        # While playbill lives, it gets the same signal and asks for it to be passed on.
+        # While playbill is alive, it receives the same signal and asks the keeper to pass it on.
         elif number == signal.SIGTSTP or not self.link.fds:
             self.signal_command(number)
 
@@ -90,7 +92,7 @@ class Keeper:
                 break
 
     def step(self) -> bool:
-        """Does what there is to do, and returns whether there was any output."""
+        """Waits briefly for output, keys or messages, and handles them. Returns whether there was any output."""
         terminal, leader = self.terminal, self.leader
         keys = terminal.watch() if terminal else []
         if terminal and not self.is_in_front and terminal.is_in_front():
@@ -141,12 +143,16 @@ class Keeper:
             self.files.save(message)
             write_all(2, message)
             self.status = NOT_FOUND if report['errno'] == errno.ENOENT else NOT_EXECUTABLE
-        # Whoever sends SIGSTOP will also continue the command.
+        # After SIGSTOP the user's job is left running, since whoever sent that signal will continue the command.
         elif report['message'] == 'stopped' and report['signal'] != signal.SIGSTOP:
             self.stop_job()
 
     def stop_job(self) -> None:
-        """The command has stopped, for Ctrl-z or to read in the background. The user's shell sees that only in us."""
+        """Stops the user's job because the command has stopped, and continues the command when the job is continued.
+
+        The command stops at Ctrl-z, or when it reads the terminal in the background. The user's shell can see that only
+        if its own job stops too.
+        """
         if self.terminal:
             self.terminal.release_keys()
         signal.signal(signal.SIGTSTP, signal.SIG_DFL)
@@ -161,7 +167,7 @@ class Keeper:
         except BlockingIOError:
             return
         except OSError:
-            # This is how a terminal ends.
+            # On Linux, reading a pseudo-terminal fails once its other side has been closed.
             data = b''
         if not data:
             del self.outlets[source]
@@ -175,7 +181,7 @@ class Keeper:
             self.terminal.take_output(data, is_own=outlet is None)
 
     def unread_sources(self) -> List[int]:
-        """The command's pipes whose output nobody reads any more, as when `head` has seen enough."""
+        """The command's pipes whose output has no reader any more, for example because `head` has exited."""
         # Some builds of Python for the Mac have no poll. There, a closed pipe is noticed at the next write to it.
         if not hasattr(select, 'poll'):
             return []
@@ -187,7 +193,11 @@ class Keeper:
         return [source for source, outlet in self.outlets.items() if outlet in closed]
 
     def close_source(self, source: int) -> None:
-        """Lets the command feel that its reader has gone, unless that reader was lost with playbill or the terminal."""
+        """Closes a pipe, so that the command finds that its reader has gone.
+
+        The pipe stays open if the reader was lost together with playbill or the terminal, since the run must survive
+        that.
+        """
         if self.status is None and self.link.fds and not self.was_hung_up:
             os.close(source)
             del self.outlets[source]
@@ -203,7 +213,8 @@ class Keeper:
         while self.link.fds:
             self.step()
         self.files.compress()
-        # Whoever reads a stream waits for its end, which only a process that the command left behind may put off.
+        # Close the streams that are no longer needed, because their readers wait for the end. Only the output of a
+        # process that the command left behind is still carried.
         for fd in {0, 1, 2} - set(self.outlets.values()):
             os.close(fd)
         while self.outlets:
@@ -211,7 +222,7 @@ class Keeper:
 
 
 def main() -> None:
-    # These are meant for the command. Unlike an ignored signal, a handled one is not inherited by it.
+    # These signals are meant for the command. They get an empty handler, because the command would inherit SIG_IGN.
     for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
         signal.signal(number, lambda *_: None)
     link = Link(int(sys.argv[1]))
@@ -223,7 +234,7 @@ def main() -> None:
     except OSError as error:
         link.send('refused', reason=error.strerror)
         return
-    # Until this message, playbill may start the command itself.
+    # Until playbill gets this message, it assumes that the command has not started, and may start it in another way.
     link.send('starting', terminal=keeper.terminal is not None and keeper.terminal.is_in_front())
     try:
         keeper.run()

@@ -9,12 +9,12 @@ import time
 from contextlib import suppress
 from typing import Optional
 
-# end.json gets its room at the start, so that it can still be written when the disk is full.
+# end.json is filled with this many spaces at the start, so that it can still be written when the disk is full.
 END_BYTES = 256
 
 
 def write_all(fd: int, data: bytes) -> Optional[OSError]:
-    """The command must go on whatever becomes of its output, so an error is returned and not raised."""
+    """Writes all the data. An error is returned and not raised, because the command must go on without its output."""
     while data:
         try:
             data = data[os.write(fd, data) :]
@@ -37,18 +37,18 @@ class Files:
         write_all(self.end, b' ' * END_BYTES)
         self.running = os.path.join(folder, 'running')
         self.is_closed = False
-        # Why the rest of the text was not saved.
+        # The error that stopped the console's text from being saved, if any.
         self.problem: Optional[str] = None
         self.has_closed_output = False
 
     def show_running(self) -> None:
-        """Holds a named pipe open, by which playbill tells a run that is going on from one that was killed."""
+        """Holds a named pipe open, so that playbill can tell a run that is still going from one that was killed."""
         with suppress(OSError):
             os.mkfifo(self.running, 0o600)
             os.open(self.running, os.O_RDONLY | os.O_NONBLOCK)
 
     def save(self, data: bytes) -> bool:
-        """Returns False when it first fails."""
+        """Appends to console.log. Returns False only for the first write that fails, after which nothing is saved."""
         if self.problem or self.is_closed:
             return True
         error = write_all(self.console, data)
@@ -74,7 +74,7 @@ class Files:
 
 
 def compress_file(path: str) -> None:
-    """The plain file goes only when the compressed one is whole."""
+    """Replaces a file with a gzipped copy. The original is deleted only when the copy is complete."""
     unfinished = path + '.part'
     try:
         with open(path, 'rb') as source, open(create(unfinished), 'wb') as target:

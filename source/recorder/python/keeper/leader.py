@@ -1,7 +1,8 @@
-"""The process that does for the command what a shell does: it leads the session, and runs the command as a job in it.
+"""The leader does for the command what a shell does: it leads a session, and runs the command as a job in it.
 
 The command has a session of its own so that a hang-up of the user's terminal does not reach it. The command must not
-lead that session itself: when a leader ends, the system hangs up on the job in front, and so on any daemon in it.
+lead that session itself. When a session's leader ends, the system sends SIGHUP to the foreground job, which would kill
+any daemon that the command had started there.
 """
 
 import errno
@@ -27,7 +28,10 @@ def as_bytes(text: str) -> bytes:
 def start_leader(
     job: Dict[str, Any], streams: Dict[int, int], terminal: Optional[int], is_in_front: bool, unwanted: Iterable[int]
 ) -> Link:
-    """Returns the keeper's link to the leader. `unwanted` are descriptors whose closing others must be able to see."""
+    """Forks the leader, and returns the keeper's link to it.
+
+    The leader closes the `unwanted` descriptors, so that their other ends notice when the keeper closes them.
+    """
     keeper_end, leader_end = (end.detach() for end in socket.socketpair())
     if os.fork():
         os.close(leader_end)
@@ -46,7 +50,7 @@ class Leader:
         os.setsid()
         if terminal is not None:
             fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
-        # Without this, a process that is not in front may not choose which one is.
+        # A background process can choose the foreground job only if it ignores SIGTTOU.
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)
 
     def run(self, job: Dict[str, Any], streams: Dict[int, int], is_in_front: bool) -> None:
@@ -108,8 +112,8 @@ class Leader:
                     elif request['message'] == 'continue':
                         os.killpg(pid, signal.SIGCONT)
                     else:
-                        # A keeper that goes without a farewell was killed along with the user's whole job, as by
-                        # `kill -9 %1`. That would have ended the bare command too.
+                        # A keeper that disappears without sending `farewell` was killed with the user's whole job, as
+                        # by `kill -9 %1`. Without playbill, that would have killed the command too.
                         if request['message'] == 'gone':
                             os.killpg(pid, signal.SIGKILL)
                         return

@@ -13,7 +13,7 @@ class Link:
     def __init__(self, fd: int) -> None:
         os.set_inheritable(fd, False)
         os.set_blocking(fd, True)
-        # The list is empty once the other side has gone.
+        # The socket's descriptor, in a list for `select`. The list is empty once the other side has gone.
         self.fds = [fd]
         self.unfinished = b''
 

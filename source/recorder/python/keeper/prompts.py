@@ -4,10 +4,10 @@ import re
 import time
 from typing import List, Optional
 
-# A line that stops short is a prompt only if nothing follows it for a moment.
+# An unfinished line counts as a prompt only if no output follows it for this long.
 QUIET_SECONDS = 0.1
 
-# One answer is often followed by the next question.
+# A question stays current for this long after its answer, because another question often follows.
 SETTLE_SECONDS = 0.4
 
 LONGEST_QUESTION = 300
@@ -17,8 +17,9 @@ BANNER = re.compile(rb'(?:PLAY|TASK|HANDLER) (?:\[|RECAP)')
 PLAY_BANNER = re.compile(rb'PLAY (?:\[|RECAP)')
 TIMED_PAUSE = re.compile(rb'= continue early, [^\n]*\s*$')
 
-# Other hosts' results can follow this question of ssh's at once and finish its line, and several hosts can ask it
-# together. In an error message that quotes it, the question follows an escaped newline or an indent.
+# ssh's question about a host key needs its own pattern. Other hosts' results can follow it at once and finish its line,
+# and several hosts can ask it together. An error message that only quotes the question has an escaped newline or an
+# indent before it.
 HOST_KEY_QUESTION = re.compile(rb'(?<!\\n)(?<!  )Are you sure you want to continue connecting \(yes/no[^)\n]*\)\?')
 
 
@@ -26,11 +27,11 @@ class Prompts:
     def __init__(self) -> None:
         self.tail = b'\n'
         self.written_at = self.asked_at = 0.0
-        # A question that shows only in the text. It stands until a line is typed, or until Ansible goes on.
+        # Whether an unfinished line has been taken as a question. This holds until a line is typed or a banner appears.
         self.is_open = False
         self.host_key_questions: List[bytes] = []
         self.latest = ''
-        # Something has been asked since the last banner, so the same task may have more to ask.
+        # Whether anything has been asked since the last banner, in which case the same task may ask again.
         self.is_unsettled = False
 
     def see_output(self, data: bytes) -> None:
@@ -38,7 +39,8 @@ class Prompts:
         self.written_at = time.monotonic()
         if BANNER.search(data):
             self.is_open = self.is_unsettled = False
-        # Under the free strategy, other hosts start their next tasks while one still waits.
+        # Only a new play clears these questions. Under the free strategy, other hosts start tasks while one still
+        # waits.
         if PLAY_BANNER.search(data):
             self.host_key_questions = []
         self.host_key_questions += HOST_KEY_QUESTION.findall(data)
@@ -51,7 +53,10 @@ class Prompts:
             del self.host_key_questions[:lines]
 
     def question(self, has_usual_mode: bool) -> Optional[str]:
-        """What is being asked. Passwords and `pause` change the terminal's mode, and others leave a line open."""
+        """The question that the command is waiting at, or None.
+
+        Password prompts and `pause` change the terminal's mode. Other prompts leave a line unfinished.
+        """
         now, text = time.monotonic(), CONTROL.sub(b'', self.tail)
         is_quiet = now - self.written_at > QUIET_SECONDS
         if has_usual_mode and is_quiet and not text.rstrip(b'\r').endswith(b'\n'):

@@ -1,4 +1,4 @@
-"""The command's own terminal. The keeper joins it to the user's, except while the explorer has that."""
+"""The command's pseudo-terminal. The keeper connects it to the user's terminal, except while the explorer is shown."""
 
 import fcntl
 import os
@@ -15,14 +15,16 @@ from files import Files, write_all
 from link import Link
 from prompts import Prompts
 
-# How much of what the explorer has hidden is shown above a prompt.
+# How much of the output that the explorer has hidden is shown above a prompt.
 CONTEXT_LINES, CONTEXT_BYTES = 40, 8000
+# Ctrl-]
 BACK_TO_EXPLORER = b'\x1d'
+# Indexes into the list that termios.tcgetattr returns.
 OUTPUT_MODES, LOCAL_MODES, CHARACTERS = 1, 3, 6
 
 
 def open_terminal(link: Link, files: Files, leave: str) -> Optional['Terminal']:
-    """None where the user has no terminal either."""
+    """Creates the command's terminal. Returns None if the user has no terminal, or if none can be created."""
     try:
         return Terminal(os.open('/dev/tty', os.O_RDWR), link, files, leave.encode())
     except (OSError, termios.error):
@@ -41,6 +43,7 @@ class Terminal:
         # In a pipeline or a script, another program such as a pager may want the keys.
         self.is_shared = not os.isatty(1) and (not os.isatty(0) or stat.S_ISFIFO(os.fstat(1).st_mode))
         self.usual_mode = self.own_mode = termios.tcgetattr(user)
+        # The keeper holds the outer (master) side, and the command gets the inner one.
         self.outer, self.inner = os.openpty()
         if is_line_mode(user):
             termios.tcsetattr(self.inner, termios.TCSANOW, self.usual_mode)
@@ -49,14 +52,20 @@ class Terminal:
         self.copy_size()
         self.prompts = Prompts()
         self.question: Optional[str] = None
+        # False once the command has ended.
         self.is_attached = True
+        # is_hidden: the explorer has the user's terminal. is_lent: the command has it only for a prompt. has_keys: the
+        # keeper has put it in raw mode, and passes on every key.
         self.is_hidden = self.is_lent = self.has_keys = self.is_unsettled = False
+        # unseen: output that came while the explorer was shown. echoed: typed text that the user's terminal has already
+        # shown, so that the command's echo of it must be dropped.
         self.unseen = self.echoed = b''
         self.has_skipped = False
+        # The descriptor of the named pipe from `offer_answers`, once there is one.
         self.answers: List[int] = []
 
     def front_group(self) -> Optional[int]:
-        """The job that has the user's terminal, or None once that terminal is lost."""
+        """The foreground process group of the user's terminal, or None once that terminal is lost."""
         try:
             return os.tcgetpgrp(self.user)
         except OSError:
@@ -72,7 +81,7 @@ class Terminal:
             os.unlink(self.answers_path)
 
     def watch(self) -> List[int]:
-        """Keeps up with both terminals, and returns the descriptors that keys may come from."""
+        """Checks for prompts and updates the terminals' mode and size. Returns the descriptors to read keys from."""
         if not self.is_attached:
             return []
         passes_lines = False
@@ -84,7 +93,7 @@ class Terminal:
                 if is_asking and not self.answers and (not self.link.fds or self.front_group() is None):
                     self.offer_answers()
             elif self.is_shared and is_line_mode(self.outer):
-                # The bare command would have left the terminal's mode alone too.
+                # Without playbill, the command would have left the terminal's mode alone too.
                 self.release_keys()
                 passes_lines = is_line_mode(self.user) and (is_asking or os.isatty(0))
             elif not self.is_hidden:
@@ -125,7 +134,7 @@ class Terminal:
 
     def release_keys(self) -> None:
         with suppress(termios.error):
-            # A shell or a pager that has taken the terminal has set a mode of its own.
+            # Restore the mode only if it is still ours. A shell or a pager may have set its own since.
             if self.has_keys and termios.tcgetattr(self.user) == self.own_mode:
                 termios.tcsetattr(self.user, termios.TCSANOW, self.usual_mode)
         self.has_keys = False
@@ -135,7 +144,7 @@ class Terminal:
         return os.path.join(self.files.folder, 'answer')
 
     def offer_answers(self) -> None:
-        """With playbill or the terminal gone, no key can reach a prompt, so it gets a pipe to be answered by."""
+        """Creates a named pipe through which a prompt can be answered when playbill or the terminal has gone."""
         os.mkfifo(self.answers_path, 0o600)
         self.answers = [os.open(self.answers_path, os.O_RDWR)]
         self.say(f'the command is waiting. To answer it, type a line into: head -1 > {shlex.quote(self.answers_path)}')
@@ -150,14 +159,17 @@ class Terminal:
                 self.link.send('dismissed')
                 return
             if source == self.user and not self.has_keys and self.is_in_front():
-                # The user's terminal has shown this line already. An empty one is Ctrl-d.
+                # The user's terminal has echoed this line already. An empty read means Ctrl-d.
                 self.echoed += keys.replace(b'\n', b'\r\n')
                 keys = keys or termios.tcgetattr(self.outer)[CHARACTERS][termios.VEOF]
             self.prompts.see_keys(keys)
             os.write(self.outer, keys)
 
     def take_output(self, data: bytes, is_own: bool) -> None:
-        """`is_own` is False for output that goes to a file, in which a prompt may stand too."""
+        """Shows or holds back the command's output, and searches it for prompts.
+
+        `is_own` is False for output that went to a pipe instead of this terminal. That output is only searched.
+        """
         self.prompts.see_output(data)
         if is_own and not self.is_hidden:
             repeated = len(os.path.commonprefix([self.echoed, data]))
@@ -165,7 +177,7 @@ class Terminal:
             write_all(self.user, data[repeated:])
         elif is_own:
             self.unseen += data
-            # What the recording lacks must not be lost.
+            # Keep only the last lines, unless saving has failed and this is the only copy of the output.
             if not self.files.problem:
                 context = b'\n'.join(self.unseen[-CONTEXT_BYTES:].split(b'\n')[-CONTEXT_LINES:])
                 self.has_skipped = self.has_skipped or context != self.unseen
@@ -198,7 +210,7 @@ class Terminal:
         self.unseen, self.has_skipped = b'', False
 
     def recover(self) -> None:
-        """playbill has gone, perhaps with no chance to leave the explorer's screen."""
+        """Restores the user's terminal after playbill has gone, perhaps without leaving the explorer's screen."""
         self.is_lent = False
         if self.is_hidden:
             write_all(self.user, self.leave)
@@ -206,6 +218,6 @@ class Terminal:
         if self.is_hidden and not termios.tcgetattr(self.user)[LOCAL_MODES] & termios.ISIG:
             termios.tcsetattr(self.user, termios.TCSANOW, self.usual_mode)
         self.release_keys()
-        # Its shell may be about to take the terminal back.
+        # Wait a moment, because the user's shell may be about to take the terminal back.
         time.sleep(0.2 if self.is_attached else 0)
         self.show()

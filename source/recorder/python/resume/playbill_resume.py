@@ -31,13 +31,13 @@ MOST_HOSTS_NAMED = 50
 
 @dataclass
 class Owed:
-    """One handler on one host. source/store/debt.ts describes the fields."""
+    """A handler that is owed on one host. source/store/debt.ts describes the fields."""
 
     key: str
     name: str
     play: str
     trigger: dict[str, Any]
-    # How often the host has reached a task like the trigger in this playbook.
+    # How often in this playbook the host has reached a task that matches the trigger.
     times_reached: int = 0
     is_notified: bool = False
 
@@ -52,7 +52,8 @@ class CallbackModule(CallbackBase):
         super().__init__(display=Silence())
         (process,) = started
         self.events = process.events
-        # A script may start Ansible several times. This file lists what has passed, so that no later start repeats it.
+        # A script may start Ansible several times. This file lists the handlers that have passed, so that a later start
+        # does not run them again.
         self.passed_file = f'{process.resume_file}.passed'
         self.passed = read_passed(self.passed_file)
         self.owed: dict[str, list[Owed]] = {}
@@ -83,7 +84,8 @@ class CallbackModule(CallbackBase):
         return [owed for owed in self.owed.get(host, ()) if (owed.key, host) not in self.passed]
 
     def v2_playbook_on_start(self, playbook: Any) -> None:
-        # Ansible fills in a play's name as the play starts. Each copy of a play shares the YAML that it came from.
+        # Note the names before Ansible templates them at each play's start. The key is the play's parsed YAML, which
+        # all copies of a play share.
         self.play_names = {id(play._ds): hosts.name_of_play(play) for play in playbook.get_plays()}
         for own in self.owed.values():
             for owed in own:
@@ -122,13 +124,17 @@ class CallbackModule(CallbackBase):
                 self.events.write('resumed', host=host.name, handler=owed.name, problem=problem)
 
     def note_handler(self, task: Any, host: str, has_passed: bool) -> None:
-        """A handler that includes tasks passes before they do, so a failure among them takes that back."""
+        """Records whether an owed handler has passed.
+
+        A handler that includes tasks passes before those tasks run, so a failure in one of them undoes the pass.
+        """
         names = {task.get_name()} if has_passed else {each.get_name() for each in (task, *includes_around(task))}
         inventory = held_by_caller('TaskQueueManager').get_inventory()
         served = hosts.hosts_of(inventory, 'all', in_batch=True) if has_passed and runs_once(task) else []
         for each in {host, *served}:
             for owed in self.owed.get(each, ()):
-                # A role's handler is the same in every play, but two plays can each have their own of one name.
+                # A role's handler is the same in every play, but two plays can each define a handler with the same
+                # name.
                 if owed.name in names and (owed.play == self.play or task._role is not None):
                     (self.passed.add if has_passed else self.passed.discard)((owed.key, each))
                     with open(self.passed_file, 'a', encoding='utf-8') as file:
@@ -154,7 +160,11 @@ def includes_around(task: Any) -> list[Any]:
 
 
 def is_trigger(task: Any, trigger: dict[str, Any]) -> bool:
-    """A task is known by its file and its name, since the repair may have moved it. A template matches any text."""
+    """Whether this is the task that notified the handler in the earlier run.
+
+    Tasks are compared by file and name, since a repair may have changed the line. A template in the name matches any
+    text.
+    """
     if task.get_path().rpartition(':')[0] != trigger['file']:
         return False
     written = attempt(lambda: str(task._ds['name']).strip()) or ''
@@ -165,7 +175,7 @@ def is_trigger(task: Any, trigger: dict[str, Any]) -> bool:
 
 
 def notify(name: str, task: Any, host: Any) -> str | None:
-    """Returns why the handler was not notified, as one of the words that source/store/record.ts lists."""
+    """Notifies a handler. Returns None, or else why it could not, as a word that source/store/record.ts lists."""
     iterator = held_by_caller('PlayIterator', 'iterator')
     if iterator._play.check_mode is True or task.check_mode is True:
         return 'dry-run'
@@ -183,11 +193,11 @@ def notify(name: str, task: Any, host: Any) -> str | None:
 
 
 def keep_in_step(iterator: Any) -> None:
-    """Adds a handler that nothing notifies to the end of the play's list.
+    """Works around a fault in Ansible 2.14, by adding a handler that nothing notifies to the end of the play's list.
 
     While some hosts run the last handler of that list, 2.14 lets the others go on to their next task. If that task is
     `run_once`, the handler is put off until after it, when its host may be back in service. Resuming often runs a
-    handler on only some hosts, so it would bring this fault out in playbooks that otherwise never meet it.
+    handler on only some hosts, so it would trigger this fault in playbooks that otherwise never meet it.
     """
     if iterator.handlers[-1].action is not None:
         spare = Handler()
@@ -196,7 +206,7 @@ def keep_in_step(iterator: Any) -> None:
 
 
 def fill_in_name(handler: Any, play: Any) -> None:
-    """Ansible does this at the first notification, which a run that changes nothing never has."""
+    """Templates a handler's name. Ansible does so only at the first notification, and this run may have none."""
     if not handler.cached_name and TEMPLATE.search(handler.name or ''):
         variables = play.get_variable_manager().get_vars(play=play, task=handler)
         name = attempt(lambda: Templar(loader=play.get_loader(), variables=variables).template(handler.name))
@@ -216,6 +226,6 @@ def reachable_from(task: Any, handlers: Handlers, name: str) -> list[Any]:
             if not any(handler is each for each in reached):
                 reached.append(handler)
                 notifiers.append(handler)
-    # A template or an included file may notify any handler, so the name has to do.
+    # A template or an included file may notify any handler, so fall back to finding the handler by its name.
     is_missing = is_open and all(handler.get_name() != name for handler in reached)
     return handlers.notified_by([name]) if is_missing else reached

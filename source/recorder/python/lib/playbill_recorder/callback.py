@@ -25,7 +25,7 @@ QUOTED = re.compile(r'"[^"]*"|\'[^\']*\'')
 
 
 def harmless(method: Callable[..., None]) -> Callable[..., None]:
-    """Ansible warns of an error in a callback, and dies of some. The recording notes the gap instead."""
+    """Makes a callback record an exception as a `gap` event. Ansible would print a warning, or for some errors die."""
 
     @functools.wraps(method)
     def guarded(self: Recorder, *args: Any, **options: Any) -> None:
@@ -59,7 +59,7 @@ class Recorder(CallbackBase):
         self.private_variables: list[str] = []
 
     def look_at_console(self) -> Console:
-        # The stdout callback has had a place of its own, and is now the first in the list.
+        # Older versions of Ansible keep the stdout callback in its own attribute. Newer ones put it first in the list.
         stdout = attempt(lambda: getattr(self.queue, '_stdout_callback', None) or self.queue._callback_plugins[0])
         name = attempt(lambda: stdout._load_name.rpartition('.')[2]) if stdout else None
         self.masker.printed = None if name in COMPLETE_CALLBACKS else set()
@@ -82,7 +82,7 @@ class Recorder(CallbackBase):
         self.write_plan()
 
     def write_plan(self) -> None:
-        """The plays that are still to come. Tasks can change the inventory, so this is asked again at the end."""
+        """Records the plays that are still to come. Tasks can change the inventory, so this is repeated at the end."""
         plays = []
         for number, play in enumerate(self.plays[self.play_number :], self.play_number):
             before = self.plays[max(0, self.play_number - 1) : number]
@@ -91,7 +91,7 @@ class Recorder(CallbackBase):
         self.events.write('plan', plays=plays, groups=attempt(self.kept_groups))
 
     def kept_groups(self) -> dict[str, list[str]]:
-        """The groups that tasks make are named after values, so they are left out wherever unprinted values are."""
+        """The groups to record. Tasks name their groups after values, so those groups count as unprinted values."""
         groups = hosts.groups_of(self.inventory)
         return {name: groups[name] for name in groups if not self.keeps_only_printed or name in self.first_groups}
 
@@ -105,7 +105,7 @@ class Recorder(CallbackBase):
         self.end_batch()
         while self.private_variables:
             self.masker.learn(str(play.vars.get(self.private_variables.pop(), '')))
-        # A callback gets a copy, whose id ansible-runner changes. The executor holds the original.
+        # Find the original play in the executor's frame. A callback gets only a copy, whose id ansible-runner changes.
         held = [id(frame.f_locals.get('play')) for frame in callers() if 'play' in frame.f_code.co_varnames]
         number = next((number for number, each in enumerate(self.plays, 1) if id(each) in held), None)
         is_first = number != self.play_number
@@ -159,7 +159,7 @@ class Recorder(CallbackBase):
     @harmless
     def v2_playbook_on_handler_task_start(self, task: Any) -> None:
         self.start_task(task)
-        # A meta task has no result.
+        # A meta task has no result, so note here that the handler has run.
         if tasks.is_action(task, 'meta'):
             attempt(lambda: self.handlers.note_run(task))
 
@@ -186,7 +186,7 @@ class Recorder(CallbackBase):
         )
 
     def conditions_of(self, task: Any) -> list[str]:
-        """Outside its quotes, a condition has only the names of variables."""
+        """A task's `when` conditions. Only quoted text is masked, since the rest holds names and not values."""
         return [QUOTED.sub(lambda text: self.masker.clean(text[0]), str(each)) for each in task.when]
 
     def number_of(self, task: Any) -> int:
@@ -216,7 +216,7 @@ class Recorder(CallbackBase):
         self.write_result('result', result, 'failed', ignored=bool(ignore_errors), rescued=rescued)
 
     def was_rescued(self, host: str) -> bool:
-        """Only the counter shows it, which has risen by now."""
+        """Whether the host's latest failure was rescued. The only sign is that Ansible's `rescued` count has risen."""
         before, self.rescues[host] = self.rescues.get(host, 0), self.queue._stats.rescued.get(host, 0)
         return self.rescues[host] > before
 

@@ -1,4 +1,4 @@
-"""What is written down of how ansible-playbook was started."""
+"""What a recording stores about how ansible-playbook was started."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ KEY_BYTES = 32
 
 SECRET_NAME = re.compile(r'(?:PASS(?:WORD|WD|PHRASE)?|TOKEN|SECRET|KEY)(?!_FILE|_CHECKING)(?:_|$)')
 
-# Shells, make and the launchers of Python set these on the way, and Ansible does the same without them.
+# Variables that shells, make and Python's launchers set in passing, and that do not change what Ansible does.
 INCIDENTAL = re.compile(
     r'_|(?:OLD)?PWD|SHLVL|PATH|LC_CTYPE|GPG_TTY|M(?:AKE\w*|FLAGS)|(?:PYENV|VIRTUAL_ENV|PLAYBILL)\w*'
 )
@@ -39,7 +39,7 @@ def added_variables(environment: Mapping[str, str], digests: list[str]) -> dict[
 
 
 def real_inventories() -> list[str]:
-    """A link may be turned from staging to production, so it counts as the file that it leads to."""
+    """The inventories with symbolic links resolved, since a link may be switched from staging to production."""
     return [path if ',' in path else os.path.realpath(path) for path in context.CLIARGS['inventory']]
 
 
@@ -59,7 +59,7 @@ def option_values(options: Mapping[str, Any]) -> list[str]:
 
 
 def with_values_replaced(words: list[str], replacements: dict[str, str]) -> list[str]:
-    """An option's value is a whole word, or the end of one, as in `--extra-vars=a=1` and `-vea=1`."""
+    """Replaces options' values. A value is a whole word, or the end of one as in `--extra-vars=a=1` and `-vea=1`."""
 
     def replaced(word: str) -> str:
         fitting = [value for value in replacements if word == value or (word[:1] == '-' and word.endswith(value))]
@@ -70,7 +70,7 @@ def with_values_replaced(words: list[str], replacements: dict[str, str]) -> list
 
 
 def digest_of(variables: list[Mapping[str, Any]], key_file: str) -> str:
-    """Equal for equal variables. The key is never in a recording, so nobody can test guesses against the digest."""
+    """A keyed digest of the variables. The key is never in a recording, so nobody can test guesses against it."""
     if not any(variables):
         return ''
     text = json.dumps(variables, sort_keys=True, default=without_decrypting)
@@ -82,7 +82,11 @@ def without_decrypting(value: Any) -> str:
 
 
 def key_in(path: Path) -> bytes:
-    """Where no key can be kept, each run has a key of its own, and so is never taken for a second try of another."""
+    """Reads the digest's key, and creates it if there is none.
+
+    If the key cannot be stored, each run gets its own. A run with extra variables is then never taken for a second try
+    of another.
+    """
     key = os.urandom(KEY_BYTES)
     with suppress(OSError):
         path.parent.mkdir(0o700, parents=True, exist_ok=True)

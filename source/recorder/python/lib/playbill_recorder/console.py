@@ -22,7 +22,7 @@ class Console:
     verbosity: int
     shows_ok: bool
     shows_skipped: bool
-    # Those of `warnings` and `deprecations` that are not turned off.
+    # Which of the fields `warnings` and `deprecations` Ansible is configured to print.
     notes: set[str]
     format_diff: Callable[[Any], str]
 
@@ -30,7 +30,7 @@ class Console:
         return {'ok': self.shows_ok, 'skipped': self.shows_skipped}.get(status, True)
 
     def printed_fields(self, data: dict[str, Any], task: Any, status: str, is_item: bool) -> set[str]:
-        """The fields whose whole values are printed. Those of a loop's `results` are for each item to tell."""
+        """The fields whose whole values are printed. Each item in a loop's `results` needs a call of its own."""
         is_include = status == 'ok' and is_action(task, *INCLUDES)
         if not is_include and not self.shows(status):
             return set()
@@ -48,7 +48,7 @@ class Console:
         if not is_item and is_loop(data, task) and status not in ('skipped', 'unreachable'):
             return False
         is_verbose = self.verbosity > 0 or data.get('_ansible_verbose_always') is True
-        # Gathered facts have this mark, and so are not printed at any verbosity.
+        # Gathered facts have `_ansible_verbose_override`, and so are not printed at any verbosity.
         return status in ('failed', 'unreachable') or (is_verbose and not data.get('_ansible_verbose_override'))
 
     def printed_excerpts(self, data: dict[str, Any], task: Any, status: str) -> dict[str, Any]:
@@ -62,7 +62,7 @@ class Console:
 
 
 def is_loop(data: dict[str, Any], task: Any) -> bool:
-    """Whether this result closes a loop. Some modules return a `results` of their own."""
+    """Whether this is the final result of a loop. `results` alone is no proof, since some modules return that field."""
     return task.loop is not None and isinstance(data.get('results'), list)
 
 
@@ -71,4 +71,5 @@ def loop_variable(item: dict[str, Any]) -> str:
 
 
 def is_behind_label(item: dict[str, Any]) -> bool:
+    """Whether `loop_control.label` makes Ansible print a label in place of the item's value."""
     return LABEL in item and item[LABEL] != item.get(loop_variable(item))

@@ -1,4 +1,4 @@
-"""The file of one ansible-playbook process."""
+"""Writes the events of one ansible-playbook process to its events-N.jsonl."""
 
 from __future__ import annotations
 
@@ -27,11 +27,11 @@ class Events:
 
     @property
     def is_open(self) -> bool:
-        """A forked worker has a copy of this object, and must not write."""
+        """Whether events can be written. A forked worker has a copy of this object, and must not write."""
         return os.getpid() == self.pid and not self.is_broken
 
     def write(self, event: str, **facts: Any) -> None:
-        """A fact that is None is left out. After a failed write nothing follows, so the file never has a hole."""
+        """Writes an event, without the facts that are None. A failed write is the last, so the file has no holes."""
         if not self.is_open:
             return
         known = {name: value for name, value in facts.items() if value is not None}

@@ -15,7 +15,11 @@ META_FOR_EACH_HOST = ('noop', 'reset_connection', 'end_host', 'end_role', 'role_
 
 
 class Handlers:
-    """Up to 2.14 a handler keeps its notified hosts. Later, a host keeps its notifications until they are flushed."""
+    """Reads the pending notifications of a play's handlers.
+
+    Up to Ansible 2.14, each handler lists its notified hosts. In later versions, each host lists its notifications
+    until they are flushed.
+    """
 
     def __init__(self, iterator: Any) -> None:
         self.iterator = iterator
@@ -30,7 +34,10 @@ class Handlers:
         return [each for block in blocks for each in block.block if hasattr(each, 'notified_hosts')]
 
     def notified_by(self, topics: Any) -> list[Any]:
-        """Ansible searches from the last block of handlers to the first, and takes the first handler of a name."""
+        """The handlers that these notifications reach.
+
+        Ansible searches from the last block of handlers to the first, and takes the first handler with a given name.
+        """
         handlers, notified = self.in_blocks(self.iterator._play.handlers[::-1]), []
         for topic in topics:
             named = [each for each in handlers if topic in (each.name, each.get_name(), each.get_name(False))]
@@ -58,7 +65,7 @@ class Handlers:
 
 
 def topics_in(value: Any) -> list[str]:
-    """`notify` and `listen` take one text in place of a list."""
+    """The value of `notify` or `listen` as a list. Both keywords also accept a single string."""
     return [value] if isinstance(value, str) else list(value or ())
 
 

@@ -1,4 +1,4 @@
-"""Which hosts a play is for, and where they stand in it."""
+"""Which hosts a play is for, and how far each has got in it."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ from .tasks import INCLUDES, is_action, tasks_in
 
 
 def hosts_of(inventory: Any, pattern: Any, in_batch: bool = False) -> list[str]:
-    """Asks a copy, because a question changes the inventory.
+    """The hosts that match a pattern. They are looked up in a copy, because a look-up changes the inventory.
 
-    The inventory remembers each pattern, and does not warn of it again. Asked for `localhost`, it also creates the
-    implicit one, which would then take the place of a 127.0.0.1 that a task adds.
+    The inventory remembers each pattern, and does not warn about it again. A look-up of `localhost` also creates the
+    implicit localhost, which would then take the place of a 127.0.0.1 that a task adds.
     """
     own = copy.copy(inventory)
     own._inventory = copy.copy(inventory._inventory)
@@ -26,12 +26,16 @@ def hosts_of(inventory: Any, pattern: Any, in_batch: bool = False) -> list[str]:
 
 
 def name_of_play(play: Any) -> str:
-    """Asks a copy, because a play with no name takes its pattern as one, before that is templated."""
+    """A play's name, read from a copy. `get_name` would make an unnamed play keep its untemplated pattern as a name."""
     return str(copy.copy(play).get_name()).strip()
 
 
 def planned_hosts(inventory: Any, play: Any, before: list[Any]) -> list[str] | None:
-    """None where only running would tell: a template may have a lookup in it, and a play before it may make a group."""
+    """The hosts of a play that has not started, or None if they cannot be known yet.
+
+    A templated pattern is not evaluated, because it may contain a lookup. A pattern that matches nothing may name a
+    group that an earlier play will create.
+    """
     if '{{' in str(play.hosts) or '{%' in str(play.hosts):
         return None
     whole = copy.copy(inventory)

@@ -11,7 +11,7 @@ Value = TypeVar('Value')
 
 
 def attempt(read: Callable[[], Value]) -> Value | None:
-    """Any version of Ansible may drop a private attribute. That must cost only the one fact."""
+    """Returns None if `read` raises. Any Ansible may drop a private attribute, and that must cost only one fact."""
     try:
         return read()
     except Exception:
@@ -32,14 +32,14 @@ def held_by_caller(class_name: str, variable: str = 'self') -> Any:
 
 
 def part_of(result: Any, name: str) -> Any:
-    """A result's host, task or result. They have public names from 2.19."""
+    """A result's `host`, `task` or `result`. Before Ansible 2.19, these names start with an underscore."""
     return getattr(result, name if hasattr(type(result), name) else f'_{name}')
 
 
 def uncensored_result() -> Any:
     """The result that the running callback is about, as it was before Ansible censored it for no_log."""
     (raw, *_) = next(frame for frame in callers() if frame.f_code.co_name == 'send_callback').f_locals['args']
-    # Its three forms are those of Ansible from 2.21, from 2.19, and before.
+    # The three cases are for Ansible 2.21 and later, for 2.19 and 2.20, and for older versions.
     if hasattr(raw, 'utr'):
         return raw.utr.as_result_dict()
     return raw._return_data if hasattr(raw, '_return_data') else raw._result

@@ -1,4 +1,4 @@
-"""Makes any value fit to be written: plain JSON, in which the secrets that the console did not show are masked."""
+"""Turns any value into plain JSON, and masks the secrets in it that the console did not show."""
 
 from __future__ import annotations
 
@@ -16,12 +16,14 @@ from .internals import attempt
 
 MASK = '[secret]'
 
-# Shorter secrets are masked only as whole words, since they are part of too many others.
+# A secret that is shorter than this is masked only as a whole word, since it occurs inside too many other words.
 SHORTEST_PART = 4
+# The least length at which one line of a secret, or a no_log value outside the OUTPUT fields, counts as a secret.
 SHORTEST_LINE = 8
+# A secret that is longer than this is not searched for in its quoted and encoded forms.
 LONGEST_QUOTED = 20_000
 
-# With more than this, searching each result would slow the run, so only what was printed is kept.
+# With more secrets than this, searching each result would slow the run, so only what was printed is kept.
 MOST_SECRETS = 20_000
 
 STRICT_JSON = json.JSONEncoder(allow_nan=False)
@@ -30,7 +32,8 @@ ASSIGNED = re.compile(r"""\w *= *(?:"([^"\n]*)"|'([^'\n]*)'|([^\s=]\S*))""")
 TEMPLATE = re.compile(r'\{[{%].*?[%}]\}')
 SWITCH = re.compile(r'yes|no|on|off|true|false|none|null|~', re.IGNORECASE)
 
-# The fields in which a no_log task returns what it fetched, and those that only describe the task or its file.
+# OUTPUT matches the fields in which a no_log task returns what it fetched. NOT_OUTPUT matches the fields that only
+# describe the task or its file.
 OUTPUT = re.compile(r'stdout|stderr|content|json|ansible_facts')
 NOT_OUTPUT = re.compile(
     r'_ansible_.*|ansible_(?:loop.*|index_var|included_var_files)|discovered_interpreter_.*|std(?:out|err)_lines|'
@@ -46,12 +49,14 @@ class Masker:
         # Each secret, with its form in JSON.
         self.secrets: dict[str, str] = {}
         self.has_met_secret = False
-        # With a stdout callback that may print less than the default one, the secrets that it has printed.
+        # The secrets that have been printed so far. This is tracked only for a stdout callback that may print less than
+        # the default one, and is otherwise None.
         self.printed: set[str] | None = None
         # From 2.22 Ansible masks the secrets that it knows as it prints, which is after the recorder has seen a text.
         self.mask_as_ansible = attempt(lambda: importlib.import_module('ansible.module_utils.secrets').mask_secrets)
 
     def give_up(self) -> None:
+        """Notes that some secrets may be unknown. From then on, results keep only what Ansible printed."""
         self.take_decrypted = None
 
     def knows_every_secret(self) -> bool:
@@ -75,9 +80,9 @@ class Masker:
             self.learn(secret)
 
     def learn_output(self, result: Mapping[str, Any]) -> None:
-        """Takes the uncensored result of a no_log task, whose output a later task may use in the open."""
+        """Learns secrets from the uncensored result of a no_log task, since a later task may use its output openly."""
         self.has_met_secret = True
-        # Gathered facts are hundreds of everyday words.
+        # Skip gathered facts, which would make secrets of hundreds of everyday words.
         if not result.get('_ansible_verbose_override'):
             self.learn_all(output_in(result, SHORTEST_LINE))
 
@@ -86,11 +91,14 @@ class Masker:
             self.printed.update(secret for secret, escaped in self.secrets.items() if secret in text or escaped in text)
 
     def as_name(self, value: Any) -> Any:
-        """For the name of a play, a task, a handler, a tag or a host, and for a text that Ansible has displayed."""
+        """Prepares text that the console has shown: a message, or the name of a play, task, handler, tag or host."""
         return self.without(value, {})
 
     def as_printed(self, value: Any) -> Any:
-        """For what the default callback prints of a result."""
+        """Prepares the part of a result that the default callback prints.
+
+        Under another stdout callback, this masks the secrets that the console has not shown.
+        """
         printed = self.printed
         if printed is None:
             return self.as_name(value)
@@ -98,14 +106,14 @@ class Masker:
         return self.without(value, {secret: form for secret, form in self.secrets.items() if secret not in printed})
 
     def clean(self, value: Any) -> Any:
-        """For what the console does not show."""
+        """Prepares a value that the console does not show, by masking every known secret in it."""
         self.knows_every_secret()
         return self.without(value, self.secrets)
 
     def without(self, value: Any, secrets: dict[str, str]) -> Any:
         if value is None:
             return None
-        # Most values are plain already, and one pass in C shows that far sooner than a walk does.
+        # Most values are plain JSON already, and the encoder in C finds that out much faster than `plain` does.
         text = attempt(lambda: STRICT_JSON.encode(value))
         if text is None or '"module_args"' in text:
             value = plain(value)
@@ -117,7 +125,7 @@ class Masker:
 
 
 def output_in(value: Any, shortest: int) -> Iterator[str]:
-    """The secrets in a no_log result. Outside the fields of OUTPUT, a short value is more often a plain word."""
+    """The secrets in a no_log result. Outside the OUTPUT fields, a short value is probably an ordinary word."""
     if isinstance(value, Mapping):
         if value.get('encoding') == 'base64':
             yield from values_in(attempt(lambda: base64.b64decode(value['content'])) or b'')
@@ -137,7 +145,7 @@ def output_in(value: Any, shortest: int) -> Iterator[str]:
 
 
 def values_in(decrypted: bytes) -> Iterator[str]:
-    """A vault holds one value, a file of variables, or any other file."""
+    """The secrets in a decrypted vault, which may hold one value, a file of variables or any other file."""
     yield base64.b64encode(decrypted).decode()
     yield from parts_of(decrypted.decode(errors='replace'))
 
@@ -153,13 +161,13 @@ def parts_of(text: str) -> Iterator[str]:
         yield from (''.join(groups) for groups in ASSIGNED.findall(text))
     for value in values or [text]:
         yield value
-        # Output is often split into lines, and a template leaves only what stands around it.
+        # Each line counts too, since output is often split into lines. Of a template, only the fixed parts count.
         parts = (part.strip() for line in value.splitlines() for part in TEMPLATE.split(line))
         yield from (part for part in parts if len(part) >= SHORTEST_LINE)
 
 
 def values_in_yaml(text: str) -> list[str]:
-    # Ansible always has this module. The tests of the other code do without it.
+    # The import is here because the unit tests may run without PyYAML. Ansible always has it.
     import yaml
 
     def scalars_in(node: Any, seen: set[int]) -> Iterator[str]:
@@ -175,7 +183,7 @@ def values_in_yaml(text: str) -> list[str]:
 
 
 def forms_of(secret: str) -> set[str]:
-    """As it is, and as it stands in JSON, in Python's messages, in a shell's command, in a URL and in base64."""
+    """The forms of a secret: plain, escaped for JSON, Python, a shell or a URL, and encoded in base64."""
     if not SHORTEST_PART <= len(secret) <= LONGEST_QUOTED:
         return {secret}
     data = secret.encode(errors='replace')
@@ -188,7 +196,7 @@ def pattern_of(secret: str) -> str:
 
 
 def masked(value: Any, secrets: re.Pattern[str], is_top: bool = False) -> Any:
-    """A result's own keys and small numbers, such as `rc`, are Ansible's, and tell what it means."""
+    """Masks secrets in a value. Top-level keys and small numbers such as `rc` are kept, to keep a result readable."""
     if isinstance(value, dict):
         return {(key if is_top else masked_key(key, secrets)): masked(each, secrets) for key, each in value.items()}
     if isinstance(value, (list, tuple)):
@@ -200,7 +208,7 @@ def masked(value: Any, secrets: re.Pattern[str], is_top: bool = False) -> Any:
 
 
 def masked_key(key: Any, secrets: re.Pattern[str]) -> Any:
-    """A key is a name. A secret that is a plain word is in it by chance, as "postgres" is in `postgresql`."""
+    """Masks secrets in a key, except plain words. Those occur by chance, as "postgres" does in `postgresql`."""
     return secrets.sub(lambda found: found[0] if found[0].isalpha() else MASK, key) if isinstance(key, str) else key
 
 
@@ -213,7 +221,11 @@ def with_texts(value: Any, change: Callable[[str], str]) -> Any:
 
 
 def plain(value: Any) -> Any:
-    """Results can hold dates, bytes, sets and NaN, as keys too. A registered result brings its task's arguments."""
+    """Converts a value to plain JSON.
+
+    Results can hold dates, bytes, sets and NaN, even as keys. A registered result also holds its task's arguments in
+    `invocation`, which are dropped.
+    """
     if type(value).__name__ in VAULT_TYPES:
         return MASK
     if isinstance(value, Mapping):

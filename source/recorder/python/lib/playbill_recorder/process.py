@@ -65,14 +65,14 @@ class Process:
         return command.with_values_replaced(sys.argv, stored)
 
     def environment(self, added: list[str]) -> dict[str, Any]:
-        """What a second run needs: Ansible's own variables, and the names of those that it cannot be given."""
+        """The environment that a second run needs: the ANSIBLE_ variables, and the names of any that are withheld."""
         own = [name for name in os.environ if name.startswith('ANSIBLE_')]
         withheld = [name for name in own if self.keeps_only_printed or command.is_secret_setting(name)]
         kept = {name: os.environ[name] for name in own if name not in withheld}
         return {'environment': self.masker.clean(kept), 'withheld': added + withheld}
 
     def write_message(self, text: str) -> None:
-        # What a callback prints is in its result already.
+        # Skip messages that a callback prints, because the recorded result already has them.
         if MESSAGE.match(text) and not any(frame.f_code.co_name == 'send_callback' for frame in callers()):
             self.events.write('message', text=self.masker.as_name(text.strip()))
 
@@ -107,7 +107,7 @@ def extra_variables() -> Any:
     return held_by_caller('PlaybookExecutor')._variable_manager.extra_vars
 
 
-# Ansible makes the callback itself, with no arguments, so this is where it finds the process.
+# Ansible constructs the callbacks without arguments, so they find the `Process` in this list.
 started: list[Process] = []
 
 

@@ -14,13 +14,13 @@ from .console import LABEL, Console, is_behind_label, is_loop, loop_variable
 from .masking import Masker
 from .tasks import is_action
 
-# These say what became of a result, and hold no value of the user's.
+# Fields that give a result's status, and hold none of the user's values.
 STATUS_FIELDS = ('changed', 'failed', 'skipped', 'unreachable', 'attempts', 'ansible_loop_var', 'censored')
 
 # The arguments of a module, and those of an include, are never kept.
 ARGUMENTS = ('invocation', 'include_args')
 
-# Each of these fields has the text of another again, split into lines.
+# Fields that only repeat another field's text, split into lines.
 LINES = {'stdout_lines': 'stdout', 'stderr_lines': 'stderr'}
 CONTAINERS = (dict, list)
 
@@ -30,7 +30,7 @@ class Results:
         self.console, self.masker, self.keeps_only_printed = console, masker, keeps_only_printed
 
     def facts_of(self, data: dict[str, Any], task: Any, status: str, is_item: bool) -> dict[str, Any]:
-        """The `result` for an event, and in `left_out` either the reason why it lacks fields, or their names."""
+        """An event's `result` and `left_out`. The latter gives the reason why fields are missing, or their names."""
         reason = 'unprinted' if self.keeps_only_printed else None if self.masker.knows_every_secret() else 'unchecked'
         left_out: set[str] = set()
         body = self.body_of(data, task, status, is_item, reason is None, left_out)
@@ -39,7 +39,7 @@ class Results:
     def body_of(
         self, data: dict[str, Any], task: Any, status: str, is_item: bool, keeps_unprinted: bool, left_out: set[str]
     ) -> dict[str, Any]:
-        """Adds the names of the fields that it does not keep to `left_out`."""
+        """The fields of a result that are kept. The names of the others are added to `left_out`."""
         if 'censored' in data:
             return statuses_of(data)
         fields = {key: value for key, value in data.items() if is_field(key)}
@@ -91,9 +91,9 @@ class Results:
 
 
 def without_lines(value: dict[Any, Any] | list[Any]) -> Any:
-    """A copy with a mark in place of each list of lines that the reader can make again from the text beside it.
+    """A copy in which `stdout_lines` and `stderr_lines` are replaced by markers, where a reader can rebuild them.
 
-    The mark is named as Ansible's internal fields are, so that a reader that does not know it passes over it.
+    A marker is named like Ansible's internal fields, so that a reader that does not know it ignores it.
     """
     if isinstance(value, list):
         return [without_lines(each) if isinstance(each, CONTAINERS) else each for each in value]
@@ -109,7 +109,7 @@ def without_lines(value: dict[Any, Any] | list[Any]) -> Any:
 
 
 def are_lines_of(lines: Any, text: Any) -> bool:
-    # Ansible's own kinds of text would wrap every line.
+    # Call `str.splitlines` directly, because Ansible's subclasses of str would wrap each line in their own type.
     return bool(lines) and isinstance(text, str) and lines == str.splitlines(text)
 
 
@@ -120,7 +120,7 @@ def is_field(key: Any) -> bool:
 
 
 def statuses_of(data: dict[str, Any]) -> dict[str, Any]:
-    """Ansible leaves warnings, tracebacks and some loop items in a result that it censors for no_log."""
+    """Only the status fields of a no_log result. Ansible's censoring leaves warnings, tracebacks and some items."""
     body = {key: value for key, value in data.items() if key in STATUS_FIELDS}
     if isinstance(data.get('results'), list):
         body['results'] = [statuses_of(item) for item in data['results'] if isinstance(item, dict)]

@@ -1,4 +1,4 @@
-"""What is written down of a task and of its failure. A task's arguments never are."""
+"""What a recording stores about a task and its failure. A task's arguments are never stored."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def parents_of(task: Any) -> list[dict[str, str]]:
             kind = parent.action.rpartition('.')[2]
         else:
             sections = (name for name in ('rescue', 'always') if holds(getattr(parent, name), child))
-            # Ansible also puts a nameless block around any row of tasks.
+            # Ansible also wraps any sequence of tasks in a nameless block, which is left out.
             kind = next(sections, 'block' if parent.name or parent.rescue or parent.always else '')
         described = {'kind': kind, 'name': parent.name or '', 'path': attempt(parent.get_path) or ''}
         if kind and described not in parents:
@@ -45,7 +45,7 @@ def holds(section: list[Any], task: Any) -> bool:
 
 
 def positions_in(iterator: Any) -> dict[str, int]:
-    """By id, each task's number in its play. It is empty if an include leaves their count open."""
+    """Each task's number in its play, by the task's id. Empty if an include makes the number of tasks unknown."""
     # The first block gathers facts, and is there even when that is off.
     tasks = list(tasks_in(iterator._blocks[1:]))
     if any(is_action(task, *INCLUDES) for task in tasks):
@@ -63,7 +63,7 @@ def tasks_in(blocks: list[Any], with_rescue: bool = False) -> Iterator[Any]:
 
 
 def error_of(result: Any) -> str:
-    """From 2.19 the reason for a failure may be only in the chain of its exception."""
+    """A failure's full message. From Ansible 2.19, the reason may be only in the chain of the result's exception."""
     event = result.exception.event
     message: str = event.msg
     reasons = [each.msg for each in getattr(event, 'events', None) or ()]

@@ -23,10 +23,15 @@ ENCRYPTED = re.compile(rb'\$ANSIBLE_VAULT;[^\n]*(?:\s+[0-9a-f]+(?=\s|$))+')
 
 
 class Decrypted:
-    """A worker decrypts after it has been forked, so the texts come back through shared memory, and never a file."""
+    """Collects the texts that Ansible decrypts.
+
+    Workers decrypt after they are forked. Their texts come back through shared memory, so that none is written to a
+    file.
+    """
 
     def __init__(self) -> None:
-        # It starts with the number of bytes that are in use, or -1 once a text has been lost.
+        # The memory starts with the number of bytes in use, or -1 once a text has been lost. Each text follows its own
+        # length.
         self.memory = mmap.mmap(-1, ROOM)
         self.lock = tempfile.TemporaryFile()
         self.taken = 0
@@ -63,7 +68,7 @@ class Decrypted:
                 LENGTH.pack_into(self.memory, 0, used + len(entry))
 
     def take_new(self) -> list[bytes]:
-        """Raises if a text has been lost."""
+        """The texts that were decrypted since the last call. Raises MemoryError if a text has been lost."""
         used = LENGTH.unpack_from(self.memory)[0]
         if used < 0:
             raise MemoryError
@@ -78,7 +83,7 @@ class Decrypted:
 
 
 def decrypt_again(loader: Any) -> None:
-    """The inventory and the extra variables were read before the recorder started."""
+    """Decrypts the vaults in the inventory and the extra variables, which Ansible read before the recorder started."""
     if not loader._vault.secrets:
         return
     extra = [word[1:] for word in context.CLIARGS['extra_vars'] if word.startswith('@')]
@@ -87,6 +92,6 @@ def decrypt_again(loader: Any) -> None:
             # A pipe must not be read twice.
             content = attempt(path.read_bytes) if os.path.isfile(path) else None
             for block in ENCRYPTED.findall(content or b''):
-                # Ansible cannot decrypt a block of another vault id either.
+                # A block with another vault id fails here, but then Ansible cannot decrypt it either.
                 with suppress(Exception), silenced(vault):
                     loader._vault.decrypt(b'\n'.join(line.strip() for line in block.splitlines()))
