@@ -7,7 +7,10 @@ import { bytesIn } from './new-recording.ts';
 
 const MOST = { wanted: 3, searched: 300, bytes: 5_000_000 };
 
-/** The latest recordings beside this one in which the same command passed. Reading a huge one would slow the run. */
+/**
+ * Finds the latest recordings in the same folder in which the same command passed. Huge ones are left out, because
+ * reading them would slow the run.
+ */
 export function earlierRecordings(recording: string): string[] {
   const key = keyOf(recording);
   return readdirSync(dirname(recording))
@@ -24,7 +27,7 @@ function keyOf(recording: string): string {
   return JSON.stringify([command, folder]);
 }
 
-/** One of a recording's JSON files. It is empty if the file is missing or damaged. */
+/** Reads one of a recording's JSON files. Returns an empty object if the file is missing or damaged. */
 export function readSmallFile(recording: string, name: string): JsonObject {
   try {
     return asObject(tryParseJson(readFileSync(join(recording, name), 'utf8')));

@@ -10,20 +10,23 @@ type Environment = Inheritance['environment'];
 
 const DEFAULT_BECOME_PATH = `${process.env.ANSIBLE_HOME ?? '~/.ansible'}/plugins/become:/usr/share/ansible/plugins/become`;
 
-/** What the plugin is told. python/lib/playbill_recorder/process.py reads it. */
+/** The settings that playbill passes to the plugin. python/lib/playbill_recorder/process.py reads them. */
 export interface PluginSettings {
   /** The recording's folder, into which the plugin writes its events. */
   folder: string;
-  /** Results are kept only as far as Ansible prints them. */
+  /** Whether to keep only the parts of a result that Ansible prints. */
   keepsOnlyPrinted: boolean;
   /** With `--resume`, the file that lists the handlers to notify. */
   resumeFile?: string;
 }
 
-/** The user's environment, with what loads the plugin from `home`. python/become/playbill_loader.py takes that out again. */
+/**
+ * Adds the variables that make Ansible load the plugin from the folder `home`. python/become/playbill_loader.py removes
+ * them again.
+ */
 export function withPlugin(environment: Environment, home: string, settings: PluginSettings): Partial<Environment> {
   const own = environment.ANSIBLE_BECOME_PLUGINS;
-  // By these the plugin knows which variables a script has added.
+  // The plugin compares its environment with these digests, to find the variables that a wrapper script has set.
   const digests = Object.entries(environment).map(([name, value]) =>
     createHash('sha256').update(`${name}=${value}`, 'latin1').digest('hex').slice(0, 8),
   );
@@ -35,7 +38,10 @@ export function withPlugin(environment: Environment, home: string, settings: Plu
   };
 }
 
-/** The variable hides this setting. An ad-hoc command never loads the plugin, which would bring the setting back. */
+/**
+ * The become plugin path from ansible.cfg, or Ansible's default. ANSIBLE_BECOME_PLUGINS overrides that setting, so the
+ * variable has to repeat it. The plugin restores the setting, but an ad-hoc command never loads the plugin.
+ */
 function configuredBecomePath(): string {
   const named = process.env.ANSIBLE_CONFIG;
   const candidates = [

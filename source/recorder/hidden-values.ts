@@ -4,8 +4,9 @@ import { AnsibleOptions, isAnsibleProgram } from '../util/ansible-options.ts';
 const OPTIONS_WITH_SECRETS = /^(?:extra-vars|args|(?:ssh|sftp|scp)-\w+-args)$/;
 
 /**
- * A command as it may be shown outside this machine. Ansible's own keeps its names, such as playbooks, inventories and
- * `-e @file`. Of any other program only the name is kept, since nothing tells what its arguments are.
+ * Hides the values in a command that may be secrets, so that it can be shown outside this machine. An Ansible command
+ * keeps names such as playbooks, inventories and `-e @file`. Any other command keeps only the program's name, since the
+ * meaning of its arguments is unknown.
  */
 export function withValuesHidden(words: readonly string[]): string[] {
   const [program = '', ...rest] = words;

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 
-// What playbill got from whoever started it, and must hand on to the command. Node changes or hides much of this as it
-// starts, so it is read from /proc. A system without /proc gives what Node has left.
+// The arguments, environment, descriptors and limit that playbill was started with, and must pass on to the command.
+// Node changes or hides much of this as it starts, so it is read from /proc. Without /proc, Node's own values are used.
 
 /** Text in which each character stands for one byte, since arguments and variables need not be UTF-8. */
 export type ByteString = string;
@@ -44,12 +44,16 @@ function byName(variables: string[]): Record<string, string> {
   return Object.fromEntries(pairs.map(([, name = '', value = '']) => [name, value]));
 }
 
+/** The open descriptors that the arguments name, such as /dev/fd/63 from a shell's `<(…)`. */
 function namedIn(words: readonly string[]): number[] {
   const named = Array.from(words.join(' ').matchAll(/\/dev\/fd\/(\d{1,4})\b/g), ([, fd]) => Number(fd));
   return [...new Set(named)].filter((fd) => fd > 2 && existsSync(`/dev/fd/${fd}`));
 }
 
-/** Node's own descriptors are its event loops, and pipes of which it alone holds both ends. */
+/**
+ * The descriptors above 2 that Node did not open itself. Node's own are those of its event loops, and pipes of which it
+ * holds both ends and the parent holds neither.
+ */
 function inheritedDescriptors(): number[] {
   const own = targetsOf('self');
   const ofParent = new Set(targetsOf(process.ppid).values());
@@ -64,7 +68,10 @@ function inheritedDescriptors(): number[] {
 const accessOf = (fd: number) =>
   Number.parseInt(/^flags:\s*(\d+)/m.exec(readFileSync(`/proc/self/fdinfo/${fd}`, 'utf8'))?.[1] ?? '', 8) & 0o3;
 
-/** By descriptor, what a process has open. The listing's own descriptor is closed by the time that it is looked at. */
+/**
+ * What each of a process's descriptors refers to. The descriptor that was used to list them is closed before its link
+ * is read, so it is left out.
+ */
 function targetsOf(pid: number | 'self'): Map<number, string> {
   const targets = new Map<number, string>();
   for (const fd of ifReadable(() => readdirSync(`/proc/${pid}/fd`)) ?? []) {
@@ -74,7 +81,10 @@ function targetsOf(pid: number | 'self'): Map<number, string> {
   return targets;
 }
 
-/** If the hard limits differ, somebody set the limit just for us, and `ulimit -n` sets the soft one to the same. */
+/**
+ * Infers playbill's original soft limit on open files from its parent's. Returns null if the hard limits differ. The
+ * limit was then set for playbill alone, and `ulimit -n` sets both limits alike, so Node has changed nothing.
+ */
 function limitOfParent(): number | null {
   const [own, parent] = ['self', process.ppid].map((pid) =>
     /^Max open files +(\d+) +(\d+)/m.exec(ifReadable(() => readFileSync(`/proc/${pid}/limits`, 'utf8')) ?? ''),
@@ -82,7 +92,7 @@ function limitOfParent(): number | null {
   return own && parent && own[2] === parent[2] ? Number(parent[1]) : null;
 }
 
-/** The parent may be another user's process, or may have ended. */
+/** Returns null if reading fails. The parent process may belong to another user, or may have ended. */
 function ifReadable<Value>(read: () => Value): Value | null {
   try {
     return read();
@@ -92,7 +102,7 @@ function ifReadable<Value>(read: () => Value): Value | null {
 }
 
 /**
- * Null unless this is `playbill run`. It is read as the program loads, since setting the process's title overwrites its
- * words, and each standard stream that is used opens descriptors.
+ * What `playbill run` inherited, or null for any other use of playbill. It is read as the program loads, because
+ * setting the process's title overwrites the arguments in /proc, and using a standard stream opens descriptors.
  */
 export const inherited = process.argv[2] === 'run' ? readInheritance() : null;

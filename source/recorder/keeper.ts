@@ -16,6 +16,14 @@ import { pythons } from './pythons.ts';
 
 type Stdio = Extract<StdioOptions, unknown[]>;
 
+/**
+ * A message from the keeper.
+ *
+ * `starting` or `refused` answers the job. `asking` and `answered` mark the start and the end of a prompt, and `going
+ * on` says that Ansible has printed a banner since. `dismissed` means that the user pressed Ctrl-] at a prompt.
+ * `unsaved` means that the console's text can no longer be written to the recording. `ended` brings the command's
+ * status, and `done` acknowledges a request.
+ */
 interface Message {
   message: 'starting' | 'refused' | 'asking' | 'answered' | 'going on' | 'dismissed' | 'unsaved' | 'ended' | 'done';
   terminal?: boolean;
@@ -92,7 +100,10 @@ export class Keeper extends EventEmitter<Record<Message['message'], [Message]>> 
     }
   }
 
-  /** Returns null if this Python does not work. The command has then not been started, so another one can be tried. */
+  /**
+   * Starts the keeper with one Python. Returns null if that Python does not work. The command has then not been
+   * started, so another Python can be tried.
+   */
   private static async startWith(python: string, home: string, stdio: Stdio, job: object): Promise<Keeper | null> {
     const { PATH, HOME } = process.env;
     const child = spawn(python, ['-I', '-S', '-B', join(home, 'keeper'), String(stdio.length)], {
@@ -109,7 +120,10 @@ export class Keeper extends EventEmitter<Record<Message['message'], [Message]>> 
     return null;
   }
 
-  /** `hide` takes the user's terminal for the explorer. `show` gives it to the command, and `lend` does so for a prompt. */
+  /**
+   * Sends a request, and waits until the keeper has carried it out. `hide` takes the user's terminal for the explorer.
+   * `show` gives it to the command, and `lend` gives it only for a prompt.
+   */
   request(message: 'hide' | 'show' | 'lend' | 'interrupt' | 'compress'): Promise<void> {
     return this.send({ message });
   }
@@ -125,7 +139,7 @@ export class Keeper extends EventEmitter<Record<Message['message'], [Message]>> 
   }
 }
 
-/** Gives a child the standard streams and these descriptors, each under its own number. */
+/** The `stdio` option that gives a child the standard streams and these descriptors, each under its own number. */
 export function stdioWith(descriptors: readonly number[]): Stdio {
   const wanted = [0, 1, 2, ...descriptors];
   return Array.from({ length: Math.max(...wanted) + 1 }, (_, fd) => (wanted.includes(fd) ? fd : 'ignore'));

@@ -8,13 +8,16 @@ import { tryParseJson } from '../util/json.ts';
 // The ledger's file, which has one entry on each line. docs/recording-format.md describes it.
 
 export interface Entry {
-  /** The recording that it sums up, as a path within the store. A payment by the user's word has none. */
+  /**
+   * The path within the store of the recording that this entry is for. Absent if the user marked a debt as dealt with,
+   * or if the recording is outside the store.
+   */
   recording?: string;
   debts: Debt[];
   payments: Payment[];
 }
 
-/** A line that a full disk cut short is passed over, and its recording is then entered again. */
+/** Reads the ledger. A line that a full disk cut short is skipped, so its recording will be entered again. */
 export function readEntries(file: string): Entry[] {
   // The file says which handlers to run, so it counts only if nobody else can have written it.
   const lines = isPrivate(file) ? readFileSync(file, 'utf8').split('\n') : [];
@@ -28,7 +31,7 @@ export function readEntries(file: string): Entry[] {
     }));
 }
 
-/** The newline comes first, so that a line that was cut short does not spoil the next one. */
+/** Appends an entry. The newline is written before it, so that a line that was cut short cannot spoil this one. */
 export function appendEntry(file: string, entry: Entry): void {
   appendFileSync(file, `\n${JSON.stringify({ version: FORMAT.version, ...entry })}`, { mode: 0o600 });
 }

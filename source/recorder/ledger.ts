@@ -12,11 +12,14 @@ import { appendEntry, readEntries, type Entry } from './ledger-file.ts';
 import { finishedRecordings, mayAffectDebts, runsIn } from './stored-recordings.ts';
 
 /**
- * Remembers what the recordings in the user's store still owe, so that a start need not read them all. The ledger is one
- * file beside the store. Lines are only ever added to it, so several playbills can share it, and no recording is changed.
+ * Remembers the debts (see store/debt.ts) of the recordings in the user's store, so that playbill need not read them
+ * all at each start. The ledger is one file beside the store. It is only ever appended to, so several processes can
+ * share it. No recording is changed.
  */
 export class Ledger implements DebtLedger {
-  /** The recording that this `playbill run` is making. It is entered only at the end, and with --out never. */
+  /**
+   * The recording that this `playbill run` is making. Its debts are entered at the end, unless it is outside the store.
+   */
   current: string | null = null;
   private debts: readonly Debt[] = [];
   private payments: Payment[] = [];
@@ -34,7 +37,10 @@ export class Ledger implements DebtLedger {
     return this.debts.toSorted((a, b) => a.time - b.time);
   }
 
-  /** Reads the file, and enters the recordings that it lacks: those of an older release, or whose playbill was killed. */
+  /**
+   * Reads the file, and enters the recordings that it lacks. Those were made by an older release, or by a playbill that
+   * was killed.
+   */
   catchUp(pace: Pace = UNPACED): Promise<void> {
     const work = this.catchingUp.then(async () => {
       const known = this.read();
@@ -50,7 +56,7 @@ export class Ledger implements DebtLedger {
     return work;
   }
 
-  /** A recording outside the store can pay debts, but its own are not remembered. */
+  /** Adds a recording's debts and payments. A recording outside the store can pay debts, but its own are not kept. */
   enter(path: string, runs: readonly Run[]): void {
     const isKept = isInOwnStore(path, this.store);
     const { debts, payments } = this.entryOf(runs);
@@ -77,7 +83,7 @@ export class Ledger implements DebtLedger {
       [...this.open, ...fresh.debts.map((debt) => ({ ...debt, isForgotten }))],
       [...this.payments, ...fresh.payments],
     );
-    // A run is touched only when its debts have changed, since each touch makes the explorer work out its answers anew.
+    // Update a run only if the debts have changed, because each update makes the explorer run its queries again.
     if (!isDeepStrictEqual(open, this.shown)) this.shown = open;
     for (const run of own) {
       if (!run.record || run.record.debts === this.shown) continue;
@@ -93,7 +99,9 @@ export class Ledger implements DebtLedger {
     });
   }
 
-  /** A script's later run can pay what its earlier run left. */
+  /**
+   * The debts and payments of one recording. If a script ran Ansible twice, the second run can pay the first's debts.
+   */
   private entryOf(runs: readonly Run[]): Entry {
     const entry: Entry = { debts: [], payments: [] };
     for (const run of runs) {
@@ -103,7 +111,10 @@ export class Ledger implements DebtLedger {
     return entry;
   }
 
-  /** Returns the recordings that the file has. One that is deleted or moved away takes its debts along. */
+  /**
+   * Loads the file, and returns the recordings that it lists. The debts of a recording that has been deleted or moved
+   * are dropped.
+   */
   private read(): Set<string | undefined> {
     const entries = readEntries(this.file);
     this.payments = entries.flatMap(({ payments }) => payments);

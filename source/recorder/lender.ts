@@ -9,7 +9,7 @@ const BROWSING_MILLISECONDS = 30_000;
 export class CommandLender implements Lender {
   private isLent = false;
   private isOver = false;
-  /** The explorer has shown that the command is waiting, so now only the user's `P` hands the terminal over. */
+  /** True once the explorer has shown that the command is waiting. Only the `P` key then hands the terminal over. */
   private waitsForUser = false;
 
   constructor(

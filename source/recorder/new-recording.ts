@@ -11,7 +11,7 @@ import type { Run } from '../store/run.ts';
 
 export const PRIVATE = { folder: { recursive: true, mode: 0o700 }, file: { flag: 'wx', mode: 0o600 } };
 
-/** Makes a folder of its own in `parent`, and returns its path. Its name sorts by time. */
+/** Creates a recording's folder and manifest in `parent`, and returns its path. The names sort by time. */
 export function createRecording(parent: string, command: readonly string[]): string {
   const now = new Date();
   const manifest: Manifest = {
@@ -33,7 +33,10 @@ export function createRecording(parent: string, command: readonly string[]): str
   return path;
 }
 
-/** Lets a folder of many recordings be listed without reading each. Runs that are read from text have no such list. */
+/**
+ * Writes list.json, which lets a folder of many recordings be listed without reading each. Nothing is written if a run
+ * had to be read from the console's text.
+ */
 export function writeList(path: string, runs: readonly Run[]): void {
   if (!runs.every(({ record }) => record)) return;
   const rows = runs.map((run): ListedRun => {

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { inflateSync } from 'node:zlib';
 import { PRIVATE } from './new-recording.ts';
 
-/** What `readPythonFiles` gave during the build, as JSON, deflated and in base 64. Undefined when run from source. */
+/** The result of `readPythonFiles` at build time, as deflated JSON in base 64. Undefined when run from source. */
 declare const PYTHON_FILES: string | undefined;
 
 /** The text of each Python file, by its path below python/. */

@@ -14,7 +14,7 @@ import type { Ledger } from './ledger.ts';
  */
 export function handlersToResume(ledger: Ledger): object[] {
   const debts = ledger.open.filter(({ kind, trigger }) => kind === 'handler' && trigger);
-  // Where several runs lost a handler, the latest knows the playbook as it is now.
+  // If several runs lost a handler on one host, use the latest, since its trigger best matches the current playbook.
   const seen = new Set<string>();
   return debts.reverse().map((debt) => {
     const { deployment, name, play, trigger } = debt;

@@ -13,10 +13,10 @@ import { readSmallFile } from './earlier.ts';
 
 // How the ledger finds and reads the recordings that it does not know yet.
 
-/** A recording that is younger than this may simply have no keeper yet. */
+/** A recording that is younger than this counts as running even without a keeper, which may still be starting. */
 const STARTING_SECONDS = 10;
 
-/** The paths of the recordings whose commands have ended or were killed, the oldest first. `known` are left out. */
+/** The paths of the recordings, other than the `known` ones, whose commands have ended or were killed. Oldest first. */
 export function finishedRecordings(store: string, known: ReadonlySet<string | undefined>): string[] {
   return namesIn(store)
     .flatMap((folder) => namesIn(join(store, folder)).map((name) => `${folder}/${name}`))
@@ -37,7 +37,10 @@ function namesIn(folder: string): string[] {
   }
 }
 
-/** A run that is going on may yet run its handlers. `time` is when it started, in epoch seconds. */
+/**
+ * Whether a recording's command is still running, and so may yet run its handlers. `time` is when it started, in epoch
+ * seconds.
+ */
 function isRunning(recording: string, time: number): boolean {
   if (readSmallFile(recording, FILES.end).status !== undefined) return false;
   try {
@@ -49,7 +52,10 @@ function isRunning(recording: string, time: number): boolean {
   }
 }
 
-/** To read every recording of an older release would take minutes, so runs that passed are read only to see what they paid. */
+/**
+ * Judges from list.json whether a recording could leave or pay a debt. Reading every recording of an older release
+ * would take minutes, so one whose runs passed is read only if it may have paid an open debt.
+ */
 export function mayAffectDebts(recording: string, open: readonly Debt[]): boolean {
   const runs = asObjects(readSmallFile(recording, FILES.list).runs);
   const real = runs.filter(({ check }) => check !== true);
@@ -60,7 +66,7 @@ export function mayAffectDebts(recording: string, open: readonly Debt[]): boolea
   });
 }
 
-/** Null if the recording cannot be read now, as when a newer playbill made it. */
+/** Reads a recording's runs. Returns null if it cannot be read at present, for example if a newer playbill made it. */
 export async function runsIn(recording: string, project: Project): Promise<readonly Run[] | null> {
   const loader = new Loader([recording], false, project);
   try {
