@@ -106,10 +106,10 @@ class Keeper:
                 self.pass_on(fd)
             elif fd in requests:
                 for request in self.link.receive():
-                    self.obey(request)
+                    self.handle_request(request)
             elif leader and fd in reports:
                 for report in leader.receive():
-                    self.hear(report)
+                    self.handle_report(report)
             elif terminal:
                 terminal.pass_keys(fd)
         if not ready:
@@ -121,16 +121,16 @@ class Keeper:
         if self.leader:
             self.leader.send(message)
 
-    def obey(self, request: Message) -> None:
+    def handle_request(self, request: Message) -> None:
         if self.terminal:
-            self.terminal.obey(request['message'])
+            self.terminal.handle_request(request['message'])
         if request['message'] == 'signal':
             self.signal_command(request['signal'])
         elif request['message'] == 'compress':
             self.files.compress()
         self.link.send('done')
 
-    def hear(self, report: Message) -> None:
+    def handle_report(self, report: Message) -> None:
         if report['message'] == 'started':
             self.pid = report['pid']
             for number in self.early_signals:

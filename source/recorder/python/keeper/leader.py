@@ -62,7 +62,7 @@ class Leader:
         for fd in {*streams.values(), *job['descriptors']} - {self.terminal}:
             os.close(fd)
         self.keeper.send('started', pid=command.pid)
-        threading.Thread(target=self.obey, args=(command.pid,), daemon=True).start()
+        threading.Thread(target=self.handle_requests, args=(command.pid,), daemon=True).start()
         status = os.waitpid(command.pid, os.WUNTRACED)[1]
         while os.WIFSTOPPED(status):
             self.keeper.send('stopped', signal=os.WSTOPSIG(status))
@@ -103,7 +103,7 @@ class Leader:
             with suppress(OSError):
                 os.tcsetpgrp(self.terminal, group)
 
-    def obey(self, pid: int) -> None:
+    def handle_requests(self, pid: int) -> None:
         with suppress(OSError):
             while True:
                 for request in self.keeper.receive():

@@ -183,7 +183,7 @@ class Terminal:
                 self.has_skipped = self.has_skipped or context != self.unseen
                 self.unseen = context
 
-    def obey(self, request: str) -> None:
+    def handle_request(self, request: str) -> None:
         with suppress(OSError, termios.error):
             if request == 'interrupt':
                 os.write(self.outer, termios.tcgetattr(self.outer)[CHARACTERS][termios.VINTR])

@@ -188,11 +188,11 @@ def notify(name: str, task: Any, host: Any) -> str | None:
     for handler in chosen:
         handler.notify_host(host)
     if chosen and __version__.startswith('2.14.'):
-        keep_in_step(iterator)
+        append_spare_handler(iterator)
     return None if chosen else 'not-notified'
 
 
-def keep_in_step(iterator: Any) -> None:
+def append_spare_handler(iterator: Any) -> None:
     """Works around a fault in Ansible 2.14, by adding a handler that nothing notifies to the end of the play's list.
 
     While some hosts run the last handler of that list, 2.14 lets the others go on to their next task. If that task is
@@ -217,15 +217,17 @@ def fill_in_name(handler: Any, play: Any) -> None:
 def reachable_from(task: Any, handlers: Handlers, name: str) -> list[Any]:
     """The handlers that a change in this task would run, directly or through other handlers."""
     reached: list[Any] = []
-    notifiers, is_open = [task], False
+    notifiers, may_notify_any = [task], False
     while notifiers:
         notifier = notifiers.pop()
         topics = topics_in(notifier.notify)
-        is_open = is_open or tasks.is_action(notifier, *tasks.INCLUDES) or any(map(TEMPLATE.search, topics))
+        may_notify_any = (
+            may_notify_any or tasks.is_action(notifier, *tasks.INCLUDES) or any(map(TEMPLATE.search, topics))
+        )
         for handler in handlers.notified_by(topics):
             if not any(handler is each for each in reached):
                 reached.append(handler)
                 notifiers.append(handler)
     # A template or an included file may notify any handler, so fall back to finding the handler by its name.
-    is_missing = is_open and all(handler.get_name() != name for handler in reached)
+    is_missing = may_notify_any and all(handler.get_name() != name for handler in reached)
     return handlers.notified_by([name]) if is_missing else reached

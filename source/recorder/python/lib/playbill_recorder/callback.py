@@ -24,7 +24,7 @@ COMPLETE_CALLBACKS = ('default', 'json', 'jsonl')
 QUOTED = re.compile(r'"[^"]*"|\'[^\']*\'')
 
 
-def harmless(method: Callable[..., None]) -> Callable[..., None]:
+def never_raises(method: Callable[..., None]) -> Callable[..., None]:
     """Makes a callback record an exception as a `gap` event. Ansible would print a warning, or for some errors die."""
 
     @functools.wraps(method)
@@ -74,7 +74,7 @@ class Recorder(CallbackBase):
             format_diff=lambda diff: self._get_diff(copy.deepcopy(diff)),
         )
 
-    @harmless
+    @never_raises
     def v2_playbook_on_start(self, playbook: Any) -> None:
         self.results = Results(self.look_at_console(), self.masker, self.keeps_only_printed)
         self.plays, self.play_number = playbook.get_plays(), 0
@@ -95,12 +95,12 @@ class Recorder(CallbackBase):
         groups = hosts.groups_of(self.inventory)
         return {name: groups[name] for name in groups if not self.keeps_only_printed or name in self.first_groups}
 
-    @harmless
+    @never_raises
     def v2_playbook_on_vars_prompt(self, varname: str, private: bool = True, *args: Any, **options: Any) -> None:
         if private:
             self.private_variables.append(varname)
 
-    @harmless
+    @never_raises
     def v2_playbook_on_play_start(self, play: Any) -> None:
         self.end_batch()
         while self.private_variables:
@@ -144,19 +144,19 @@ class Recorder(CallbackBase):
             self.write_plan()
         self.plays = []
 
-    @harmless
+    @never_raises
     def v2_playbook_on_no_hosts_matched(self) -> None:
         self.events.write('no_hosts')
 
-    @harmless
+    @never_raises
     def v2_playbook_on_no_hosts_remaining(self) -> None:
         self.events.write('abort')
 
-    @harmless
+    @never_raises
     def v2_playbook_on_task_start(self, task: Any, is_conditional: bool) -> None:
         self.start_task(task)
 
-    @harmless
+    @never_raises
     def v2_playbook_on_handler_task_start(self, task: Any) -> None:
         self.start_task(task)
         # A meta task has no result, so note here that the handler has run.
@@ -194,23 +194,23 @@ class Recorder(CallbackBase):
             self.start_task(task)
         return self.task_numbers[id_of(task)]
 
-    @harmless
+    @never_raises
     def v2_runner_on_start(self, host: Any, task: Any) -> None:
         self.events.write('start', task=self.number_of(task), host=host.get_name(), redo=is_debugger_redoing() or None)
 
-    @harmless
+    @never_raises
     def v2_runner_retry(self, result: Any) -> None:
         self.events.write('retry', task=self.number_of(part_of(result, 'task')), host=name_of_host(result))
 
-    @harmless
+    @never_raises
     def v2_runner_on_ok(self, result: Any) -> None:
         self.write_result('result', result, 'changed' if result.is_changed() else 'ok')
 
-    @harmless
+    @never_raises
     def v2_runner_on_skipped(self, result: Any) -> None:
         self.write_result('result', result, 'skipped')
 
-    @harmless
+    @never_raises
     def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
         rescued = attempt(lambda: self.was_rescued(name_of_host(result)))
         self.write_result('result', result, 'failed', ignored=bool(ignore_errors), rescued=rescued)
@@ -220,28 +220,28 @@ class Recorder(CallbackBase):
         before, self.rescues[host] = self.rescues.get(host, 0), self.queue._stats.rescued.get(host, 0)
         return self.rescues[host] > before
 
-    @harmless
+    @never_raises
     def v2_runner_on_unreachable(self, result: Any) -> None:
         ignored = bool(part_of(result, 'task').ignore_unreachable)
         self.write_result('result', result, 'unreachable', ignored=ignored, rescued=False)
 
-    @harmless
+    @never_raises
     def v2_runner_item_on_ok(self, result: Any) -> None:
         self.write_result('item', result, 'changed' if result.is_changed() else 'ok')
 
-    @harmless
+    @never_raises
     def v2_runner_item_on_skipped(self, result: Any) -> None:
         self.write_result('item', result, 'skipped')
 
-    @harmless
+    @never_raises
     def v2_runner_item_on_failed(self, result: Any) -> None:
         self.write_result('item', result, 'unreachable' if result.is_unreachable() else 'failed')
 
     def write_result(self, event: str, result: Any, status: str, **marks: bool | None) -> None:
         task, host = part_of(result, 'task'), name_of_host(result)
         data: Any = attempt(lambda: part_of(result, 'result'))
-        is_open = data is not None and 'censored' not in data
-        has_error = is_open and status in ('failed', 'unreachable')
+        is_uncensored = data is not None and 'censored' not in data
+        has_error = is_uncensored and status in ('failed', 'unreachable')
         try:
             self.learn_secrets(data, task)
         except Exception:
@@ -253,7 +253,7 @@ class Recorder(CallbackBase):
             status=status,
             **marks,
             check=attempt(lambda: task.check_mode is True) or None,
-            delegate=attempt(lambda: self.masker.as_name(task.delegate_to)) if is_open else None,
+            delegate=attempt(lambda: self.masker.as_name(task.delegate_to)) if is_uncensored else None,
             waiting=attempt(lambda: self.waiting_after(task, host, status)) if event == 'result' else None,
             error=attempt(lambda: self.masker.as_printed(tasks.error_of(result))) if has_error else None,
             **(attempt(lambda: self.results.facts_of(data, task, status, event == 'item')) or {}),
@@ -274,7 +274,7 @@ class Recorder(CallbackBase):
             self.handlers.note_change(task, host)
         return self.waiting_on([host]).get(host, []) if is_handler or notifies else None
 
-    @harmless
+    @never_raises
     def v2_playbook_on_stats(self, stats: Any) -> None:
         self.end_playbook()
         recap = {host: stats.summarize(host) for host in sorted(stats.processed)}

@@ -88,13 +88,13 @@ class Process:
         Display.display = display_and_note
 
     def watch_exit(self) -> None:
-        leave = sys.exit
+        real_exit = sys.exit
 
-        def note_and_leave(status: Any = None) -> Any:
+        def note_and_exit(status: Any = None) -> Any:
             self.status = int(status) if isinstance(status, int) else None
-            leave(status)
+            real_exit(status)
 
-        sys.exit = note_and_leave
+        sys.exit = note_and_exit
         atexit.register(self.end)
 
     def end(self) -> None:
