@@ -1,10 +1,10 @@
 // This import comes first, because other modules open descriptors as they load.
 import { inherited } from './source/recorder/inheritance.ts';
 import { chosenJob } from './source/analysis/choice.ts';
-import { dieBy, Endings, exit, HangUp } from './source/command/ending.ts';
+import { dieBy, Interruptions, exit, HangUp } from './source/command/exit.ts';
 import { saveCode } from './source/command/engine.ts';
 import { parseOptions, withInventory, type Options } from './source/command/options.ts';
-import { complain, outputFault } from './source/command/output.ts';
+import { printError, outputFault } from './source/command/output.ts';
 import { parseRunOptions } from './source/command/run-options.ts';
 import { StandardInput } from './source/command/standard-input.ts';
 import { Loader } from './source/load.ts';
@@ -13,13 +13,17 @@ import { UserError } from './source/util/limits.ts';
 
 const EXIT = { read: 0, runFailed: 1, nothingToRetry: 1, hostsMissing: 3, hungUp: 129 };
 
-const endings = new Endings();
-const standardInput = new StandardInput(endings.hangUp);
+const interruptions = new Interruptions();
+const standardInput = new StandardInput(interruptions.hangUp);
 let loader: Loader | undefined;
 
 async function main(): Promise<number> {
   if (inherited)
-    return (await import('./source/command/run.ts')).run(parseRunOptions(process.argv.slice(3)), inherited, endings);
+    return (await import('./source/command/run.ts')).run(
+      parseRunOptions(process.argv.slice(3)),
+      inherited,
+      interruptions,
+    );
   const flags = readFlags();
   const targets = flags.targets.map((target) => (target === '-' ? standardInput.open() : target));
   const options = await withInventory(flags);
@@ -28,20 +32,21 @@ async function main(): Promise<number> {
   if (options.report) {
     const { print, printRetryHosts } = await import('./source/command/print.ts');
     if (options.report !== 'retry') {
-      await endings.unlessInterrupted(print(loader, options));
+      await interruptions.unlessInterrupted(print(loader, options));
       saveCode('report');
     } else {
-      const list = await endings.unlessInterrupted(printRetryHosts(loader, options));
+      const list = await interruptions.unlessInterrupted(printRetryHosts(loader, options));
       saveCode('report');
       if (list !== 'whole') return list === 'empty' ? EXIT.nothingToRetry : EXIT.hostsMissing;
     }
-  } else await (await import('./source/command/explore.ts')).explore(loader, options, standardInput.relay, endings);
+  } else
+    await (await import('./source/command/explore.ts')).explore(loader, options, standardInput.relay, interruptions);
 
   // The user may have quit before the end, and only the whole input can tell that the run passed.
   if (!options.setsExitCode) stopReading();
   await standardInput.passRest();
   if (!options.setsExitCode) return EXIT.read;
-  await endings.unlessInterrupted(loader.finish());
+  await interruptions.unlessInterrupted(loader.finish());
   const spansTime = options.query?.runs !== undefined;
   return loader.store.runs.length > 0 && chosenJob(loader.store, options.run, spansTime).status === 'ok'
     ? EXIT.read
@@ -52,7 +57,7 @@ function readFlags(): Options {
   // --help, --version and --completion print their text and exit at once, so a failed write is seen only at exit.
   const checkOutput = () => {
     const fault = outputFault(process.stdout.errored);
-    if (fault) process.exitCode = complain(fault);
+    if (fault) process.exitCode = printError(fault);
   };
   process.on('exit', checkOutput);
   try {
@@ -79,11 +84,11 @@ async function fail(error: unknown): Promise<number> {
     dieBy('SIGHUP');
     return EXIT.hungUp;
   }
-  const status = complain(error);
+  const status = printError(error);
   // Binary input does not come from a playbook and may never end, so it is not passed through.
   if (error instanceof UserError && (relay?.wasReadWhole || error.message.endsWith(BINARY))) return status;
   // The output that is passed through scrolls the error message away, so print the message again.
-  if (await standardInput.passAll()) complain(error);
+  if (await standardInput.passAll()) printError(error);
   return status;
 }
 

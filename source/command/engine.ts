@@ -1,6 +1,6 @@
 // V8's flags and its code cache. They share a file because V8 refuses cached code that was saved under other flags.
 import { setFlagsFromString } from 'node:v8';
-import type { Use } from '../launcher/code-cache.ts';
+import type { CacheUse } from '../launcher/code-cache.ts';
 import type { Launcher } from '../launcher/launch.ts';
 
 /** The launcher, which the bundle receives as a parameter. Undefined when playbill runs from source. */
@@ -20,7 +20,7 @@ export function limitGarbage(): void {
 }
 
 /** Saves the code that V8 has compiled so far for the next start, unless the cache already has it. */
-export function saveCode(use: Use): void {
+export function saveCode(use: CacheUse): void {
   if (typeof LAUNCHER === 'undefined') return;
   if (isGarbageLimited) setHeapGrowth(0);
   LAUNCHER.saveCode(use);

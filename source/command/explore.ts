@@ -11,7 +11,7 @@ import { copy } from '../terminal/clipboard.ts';
 import type { Relay } from '../terminal/relay.ts';
 import { PipeLender, type Lender } from '../terminal/lender.ts';
 import { Terminal } from '../terminal/terminal.ts';
-import { dieBy, type Endings } from './ending.ts';
+import { dieBy, type Interruptions } from './exit.ts';
 import { limitGarbage, saveCode } from './engine.ts';
 import type { Options } from './options.ts';
 
@@ -19,7 +19,7 @@ import type { Options } from './options.ts';
  * How long to wait before the first frame. Waiting lets a small log appear complete, and lets a wrong input be refused
  * without a flash of the screen. `beforePassingOn` is the wait before a pipe's early output is shown.
  */
-const PATIENCE_MILLISECONDS = { small: 180, pipe: 30, withoutRun: 400, beforePassingOn: 100 };
+const WAIT_MILLISECONDS = { small: 180, pipe: 30, withoutRun: 400, beforePassingOn: 100 };
 
 /** A log is small if this share of it had been read when its first run showed. */
 const SHARE_OF_SMALL = 0.04;
@@ -35,7 +35,7 @@ const SAVE_CODE_AFTER_MILLISECONDS = 1000;
 
 const FATAL_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGQUIT'] as const;
 
-type Look = Start & Pick<Options, 'isAscii'>;
+type StartOptions = Start & Pick<Options, 'isAscii'>;
 
 /** What differs between exploring a log and exploring the command of `playbill run`. */
 interface Session {
@@ -49,19 +49,24 @@ interface Session {
 }
 
 /** Runs the explorer until the user quits. However that ends, the terminal is left as it was. */
-export async function explore(loader: Loader, options: Options, relay: Relay | null, endings: Endings): Promise<void> {
+export async function explore(
+  loader: Loader,
+  options: Options,
+  relay: Relay | null,
+  interruptions: Interruptions,
+): Promise<void> {
   const isPipeOpen = () => relay?.isOpen ?? false;
-  const terminal = new Terminal(isPipeOpen, endings.hangUp);
+  const terminal = new Terminal(isPipeOpen, interruptions.hangUp);
   // Load Ink before reading the rest of a huge log. Reading would otherwise run between Ink's steps and delay the first
   // screen.
   loader.beforeRest = loadInk;
   if (options.run === null && !options.query?.runs) loader.hugeBytes = HUGE_BYTES;
   const loading = loader.load().then(() => checkChoice(loader, options));
-  await endings.unlessInterrupted(Promise.race([loading, worthShowing(loader, relay)]));
+  await interruptions.unlessInterrupted(Promise.race([loading, waitUntilWorthShowing(loader, relay)]));
   relay?.passTo(null);
   const lender = relay && new PipeLender(terminal, relay);
   restoreOnSignals(terminal, isPipeOpen);
-  await runSession(loader, options, endings, {
+  await runSession(loader, options, interruptions, {
     terminal,
     loading,
     lender,
@@ -75,10 +80,10 @@ export async function explore(loader: Loader, options: Options, relay: Relay | n
  */
 export async function exploreCommand(
   loader: Loader,
-  look: Look,
+  options: StartOptions,
   keeper: Keeper,
   signals: Signals,
-  endings: Endings,
+  interruptions: Interruptions,
 ): Promise<void> {
   const loading = loader.load();
   void keeper.ended.then(() => loader.finish()).catch(() => {});
@@ -94,13 +99,13 @@ export async function exploreCommand(
     loading.then(hasPlay, () => false).then(resolve, () => {});
     void until.then(() => resolve(false));
   });
-  if (!(await endings.unlessInterrupted(started))) return;
+  if (!(await interruptions.unlessInterrupted(started))) return;
   await keeper.request('hide');
-  const terminal = new Terminal(() => false, endings.hangUp);
+  const terminal = new Terminal(() => false, interruptions.hangUp);
   signals.isEditing = () => terminal.isEditing;
   const running = () => (keeper.question === null ? 'command' : { question: keeper.question });
   for (const message of ['asking', 'answered'] as const) keeper.on(message, () => loader.changed());
-  await runSession(loader, look, endings, {
+  await runSession(loader, options, interruptions, {
     terminal,
     loading,
     until,
@@ -110,12 +115,17 @@ export async function exploreCommand(
   });
 }
 
-async function runSession(loader: Loader, look: Look, endings: Endings, session: Session): Promise<void> {
+async function runSession(
+  loader: Loader,
+  options: StartOptions,
+  interruptions: Interruptions,
+  session: Session,
+): Promise<void> {
   const { terminal, lender } = session;
   let explorer: Explorer | undefined;
   process.on('exit', () => terminal.restore());
   process.on('SIGCONT', () => terminal.retake());
-  process.on('SIGHUP', endings.hangUp);
+  process.on('SIGHUP', interruptions.hangUp);
   try {
     const over = new Promise<void>((quit, crashed) => {
       session.loading.catch(crashed);
@@ -132,12 +142,12 @@ async function runSession(loader: Loader, look: Look, endings: Endings, session:
         setMouse: (isOn) => terminal.setMouse(isOn),
         waitingKey: () => terminal.keyboard.waitingKey,
       };
-      explorer = new Explorer(loader, controls, look, terminal.size);
-      show(explorer, terminal, look, crashed).then(() => lender?.lendIfAsked(), crashed);
+      explorer = new Explorer(loader, controls, options, terminal.size);
+      show(explorer, terminal, options, crashed).then(() => lender?.lendIfAsked(), crashed);
     });
-    await endings.unlessInterrupted(over);
+    await interruptions.unlessInterrupted(over);
   } finally {
-    process.off('SIGHUP', endings.hangUp);
+    process.off('SIGHUP', interruptions.hangUp);
     explorer?.stop();
     lender?.end();
     terminal.close();
@@ -148,7 +158,7 @@ async function runSession(loader: Loader, look: Look, endings: Endings, session:
 async function show(
   explorer: Explorer,
   terminal: Terminal,
-  { isAscii }: Look,
+  { isAscii }: StartOptions,
   crashed: (error: unknown) => void,
 ): Promise<void> {
   process.stdout.on('resize', () => {
@@ -188,21 +198,21 @@ function checkChoice({ store, follows }: Loader, { run, query }: Options): void 
  * Waits until it is time to open the explorer. A piped playbook keeps the terminal, for its passwords and prompts,
  * until its first play starts.
  */
-async function worthShowing(loader: Loader, relay: Relay | null): Promise<void> {
+async function waitUntilWorthShowing(loader: Loader, relay: Relay | null): Promise<void> {
   const hasStarted = () => (loader.lastRun ?? loader.store).runs.some((run) => !relay || run.plays.length > 0);
   const started = new Promise<void>((resolve) =>
     loader.subscribe(() => (hasStarted() || loader.state === 'waiting') && resolve()),
   );
   const passOn = setTimeout(
     () => relay?.isOpen && relay.passTo(process.stdout, Infinity),
-    PATIENCE_MILLISECONDS.beforePassingOn,
+    WAIT_MILLISECONDS.beforePassingOn,
   );
-  await Promise.race([started, relay ? started : delay(PATIENCE_MILLISECONDS.withoutRun)]);
+  await Promise.race([started, relay ? started : delay(WAIT_MILLISECONDS.withoutRun)]);
   clearTimeout(passOn);
   relay?.passTo(null);
-  if (loader.progress === null) await delay(PATIENCE_MILLISECONDS.pipe);
+  if (loader.progress === null) await delay(WAIT_MILLISECONDS.pipe);
   else if (loader.state === 'reading' && loader.progress > SHARE_OF_SMALL && !loader.follows)
-    await delay(PATIENCE_MILLISECONDS.small);
+    await delay(WAIT_MILLISECONDS.small);
 }
 
 function suspend(terminal: Terminal): void {

@@ -34,7 +34,7 @@ export function note(texts: readonly string[]): void {
 }
 
 /** Tells the user of an error, and returns the exit status that goes with it. */
-export function complain(error: unknown): number {
+export function printError(error: unknown): number {
   if (error instanceof UserError) {
     note([error.message]);
     return EXIT.refused;

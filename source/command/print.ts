@@ -138,12 +138,12 @@ export async function printRetryHosts(loader: Loader, options: Options): Promise
 
 /** Warnings about what would be left undone by a run that is limited to the retry list. */
 function cautionsOnRetry(store: Store, job: JobVerdict): string[] {
-  const { runs, unresolved: standing, deciding } = job;
+  const { runs, unresolved, deciding } = job;
   const owed = owedAt(store, runs.at(-1) ?? deciding);
   return [
-    ...standing.flatMap((run) => leftOutOfLimit(store, run).map(plain)),
-    ...standing.flatMap((run) => widerLimit(store, run) ?? []).map((limit) => `With the hosts not reached: ${limit}`),
-    ...standing.flatMap((run) => describeEffects(rerunOf(run, job.hostsToRetry(run)))),
+    ...unresolved.flatMap((run) => leftOutOfLimit(store, run).map(plain)),
+    ...unresolved.flatMap((run) => widerLimit(store, run) ?? []).map((limit) => `With the hosts not reached: ${limit}`),
+    ...unresolved.flatMap((run) => describeEffects(rerunOf(run, job.hostsToRetry(run)))),
     ...owed.map(({ kind, name, hosts }) => `The ${kind} ${name} never ran on ${someOf(hosts, 5)}.`),
     ...owed.map(adviceOn),
   ];

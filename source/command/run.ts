@@ -22,9 +22,9 @@ import { closingSummary } from '../report/summary.ts';
 import { ownStore, recordingsOf } from '../sources/disk/own-store.ts';
 import { messageOf } from '../util/limits.ts';
 import { shellCommand, shellWord } from '../util/shell.ts';
-import { dieBy, HangUp, type Endings } from './ending.ts';
+import { dieBy, HangUp, type Interruptions } from './exit.ts';
 import { saveCode } from './engine.ts';
-import { complain, note, withProgress } from './output.ts';
+import { printError, note, withProgress } from './output.ts';
 import type { RunOptions } from './run-options.ts';
 
 const LARGE_STORE_BYTES = 1e9;
@@ -34,7 +34,7 @@ const STATUS = { unknown: 70, notExecutable: 126, notFound: 127, killed: 128 };
  * Runs `playbill run`. Whatever goes wrong in playbill, the command runs to its end, and playbill exits with the
  * command's status.
  */
-export async function run(options: RunOptions, inherited: Inheritance, endings: Endings): Promise<number> {
+export async function run(options: RunOptions, inherited: Inheritance, interruptions: Interruptions): Promise<number> {
   const { command, keepsOnlyPrinted } = options;
   let recording: string | undefined;
   let keeper: Keeper;
@@ -54,22 +54,22 @@ export async function run(options: RunOptions, inherited: Inheritance, endings: 
     const reason = faultOf(error, '') ?? messageOf(error);
     const warnings = [`this run is not recorded: ${reason}`, ...(options.resumes ? [NOT_RESUMED] : [])];
     note(warnings);
-    return endAs(await runUnrecorded(command, inherited, signals).finally(() => note(warnings)));
+    return exitLikeCommand(await runUnrecorded(command, inherited, signals).finally(() => note(warnings)));
   }
 
   ledger.current = recording;
   signals.passTo((signal) => keeper.signal(signal));
   if (keeper.hasTerminal && process.stdout.isTTY && !options.isPlain) {
-    await watch(recording, keeper, ledger, options, signals, endings).catch(
-      (error: unknown) => error instanceof HangUp || complain(error),
+    await watch(recording, keeper, ledger, options, signals, interruptions).catch(
+      (error: unknown) => error instanceof HangUp || printError(error),
     );
     await keeper.request('show');
   }
   const status = await keeper.ended;
   if (status === null) note(['the process that held the command was killed, so its exit status is not known.']);
-  await conclude(recording, keeper, ledger, options).catch(complain);
+  await conclude(recording, keeper, ledger, options).catch(printError);
   saveCode('report');
-  return endAs(status ?? STATUS.unknown);
+  return exitLikeCommand(status ?? STATUS.unknown);
 }
 
 async function watch(
@@ -78,7 +78,7 @@ async function watch(
   ledger: Ledger,
   { hasMouse, isAscii }: RunOptions,
   signals: Signals,
-  endings: Endings,
+  interruptions: Interruptions,
 ): Promise<void> {
   const earlier = new Loader(earlierRecordings(recording));
   // Earlier recordings are used only to estimate the time left, so a failure to read them does not matter.
@@ -86,7 +86,9 @@ async function watch(
   const start = { filter: NO_FILTER, run: null, query: null, project: new Project(), ledger, earlier: earlier.store };
   const loader = new Loader([recording], true);
   const { exploreCommand } = await import('./explore.ts');
-  await exploreCommand(loader, { ...start, hasMouse, isAscii }, keeper, signals, endings).finally(() => loader.stop());
+  await exploreCommand(loader, { ...start, hasMouse, isAscii }, keeper, signals, interruptions).finally(() =>
+    loader.stop(),
+  );
 }
 
 async function conclude(recording: string, keeper: Keeper, ledger: Ledger, options: RunOptions): Promise<void> {
@@ -148,7 +150,7 @@ async function runUnrecorded(command: string[], { descriptors }: Inheritance, si
  * Returns playbill's exit status, or dies of the SIGINT or SIGTERM that killed the command. A shell's loop stops at
  * Ctrl-c only if its child died of the signal.
  */
-function endAs(status: number): number {
+function exitLikeCommand(status: number): number {
   for (const signal of ['SIGINT', 'SIGTERM'] as const) if (status === -constants.signals[signal]) dieBy(signal);
   return status < 0 ? STATUS.killed - status : status;
 }

@@ -21,7 +21,7 @@ export class StandardInput {
     if (fstatSync(0).isFile()) return fileInput(NAME, { fd: 0 });
     const relay = this.holdPipe();
     const { bytes, chunks } = new Spooler().copy(relay.chunks);
-    relay.isSavedIn(bytes);
+    relay.setSavedCopy(bytes);
     return { ...streamInput(NAME, chunks), bytes };
   }
 

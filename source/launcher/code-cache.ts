@@ -8,7 +8,7 @@ const USES = ['report', 'explorer'] as const;
 /**
  * What playbill was doing when it saved a cache. This matters because a cache holds only the functions that had run.
  */
-export type Use = (typeof USES)[number];
+export type CacheUse = (typeof USES)[number];
 
 /** Byte offsets in a cache file. The file has a checksum of the rest, then one byte for the use, then V8's data. */
 const AT = { use: 4, code: 5 };
@@ -26,7 +26,7 @@ export class CodeCache {
     });
   }
 
-  read(): { use: Use; code: Buffer } | undefined {
+  read(): { use: CacheUse; code: Buffer } | undefined {
     const { place } = this;
     return attempt(() => {
       const file = place && readPrivate(place.path);
@@ -37,7 +37,7 @@ export class CodeCache {
     });
   }
 
-  write(use: Use, code: () => Buffer): void {
+  write(use: CacheUse, code: () => Buffer): void {
     const { place } = this;
     if (!place) return;
     attempt(() =>

@@ -6,7 +6,7 @@
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
-import { CodeCache, type Use } from './code-cache.ts';
+import { CodeCache, type CacheUse } from './code-cache.ts';
 
 /**
  * The build adds `holdProgram` and `holdSourceMap`. The body of each is a single comment that holds the text, because
@@ -23,7 +23,7 @@ export interface Launcher {
   scriptName: string;
   /** The program's source map, deflated and in base 64. */
   packedSourceMap(): string;
-  saveCode(use: Use): void;
+  saveCode(use: CacheUse): void;
 }
 
 /** The bundled program is one function, with cli.tsx as its body. */
@@ -37,7 +37,7 @@ const cache = new CodeCache(source);
 const { script, madeBy } = compile();
 let saved = madeBy;
 
-function compile(): { script: Script; madeBy: Use | undefined } {
+function compile(): { script: Script; madeBy: CacheUse | undefined } {
   const found = cache.read();
   const compiled = new Script(source, { filename: SCRIPT_NAME, cachedData: found?.code });
   return { script: compiled, madeBy: compiled.cachedDataRejected ? undefined : found?.use };
@@ -47,7 +47,7 @@ function compile(): { script: Script; madeBy: Use | undefined } {
  * Writes the code cache if that would improve it. The explorer runs most of a report's code and much more, so its cache
  * replaces a report's, but never the reverse.
  */
-function saveCode(use: Use): void {
+function saveCode(use: CacheUse): void {
   if (saved === use || saved === 'explorer') return;
   saved = use;
   cache.write(use, () => script.createCachedData());

@@ -27,7 +27,7 @@ export function readEntries(file: string): Entry[] {
     .map(({ recording, debts, payments }) => ({
       recording: asString(recording) ?? undefined,
       debts: asObjects(debts).map(debtIn),
-      payments: asObjects(payments).map((fields) => ({ ...sharedIn(fields), key: asString(fields.key) ?? '' })),
+      payments: asObjects(payments).map((fields) => ({ ...commonFieldsIn(fields), key: asString(fields.key) ?? '' })),
     }));
 }
 
@@ -36,7 +36,7 @@ export function appendEntry(file: string, entry: Entry): void {
   appendFileSync(file, `\n${JSON.stringify({ version: FORMAT.version, ...entry })}`, { mode: 0o600 });
 }
 
-const sharedIn = ({ deployment, hosts, time }: JsonObject) => ({
+const commonFieldsIn = ({ deployment, hosts, time }: JsonObject) => ({
   deployment: asString(deployment) ?? '',
   hosts: asStrings(hosts),
   time: asNumber(time) ?? 0,
@@ -45,7 +45,7 @@ const sharedIn = ({ deployment, hosts, time }: JsonObject) => ({
 function debtIn(fields: JsonObject): Debt {
   const { kind, name, play, trigger, source, notifies, since } = fields;
   return {
-    ...sharedIn(fields),
+    ...commonFieldsIn(fields),
     kind: kind === 'handler' ? kind : 'task',
     name: asString(name) ?? '',
     play: asString(play) ?? '',

@@ -1,7 +1,7 @@
 const CHUNK_BYTES = 1 << 16;
 
 /** The copy of a pipe's bytes, from its start, that is saved as the log is read. */
-export interface Copy {
+export interface SavedCopy {
   readonly size: number;
   read(start: number, end: number): Buffer;
 }
@@ -9,7 +9,7 @@ export interface Copy {
 /** Every byte that has been read from a pipe. Only the bytes that are not yet in the saved copy are held in memory. */
 export class Backlog {
   size = 0;
-  copy: Copy | null = null;
+  copy: SavedCopy | null = null;
   private readonly recent: Buffer[] = [];
   private recentStart = 0;
 

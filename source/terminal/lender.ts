@@ -54,7 +54,7 @@ export class PipeLender implements Lender {
     const { terminal, relay } = this;
     if (this.isOver) return;
     // `pause` sets the terminal's mode itself, to hide what is typed. Other prompts expect the usual mode.
-    if (relay.prompt === 'pause') terminal.stepAside();
+    if (relay.prompt === 'pause') terminal.leaveScreen();
     else terminal.restore();
     // A prompt that did not come through the pipe asks for a secret.
     this.isPromptHidden = relay.prompt === null;

@@ -1,7 +1,7 @@
 import { PassThrough, type Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { printableLines, withoutColour } from '../util/printable.ts';
-import { Backlog, type Copy } from './backlog.ts';
+import { Backlog, type SavedCopy } from './backlog.ts';
 
 const TAIL_BYTES = 2000;
 
@@ -65,7 +65,7 @@ export class Relay {
   }
 
   /** Tells the relay where the pipe's bytes are being saved, so that it need not hold them in memory too. */
-  isSavedIn(copy: Copy): void {
+  setSavedCopy(copy: SavedCopy): void {
     if (this.backlog) this.backlog.copy = copy;
   }
 

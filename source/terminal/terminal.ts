@@ -104,7 +104,7 @@ export class Terminal {
   /** Sets the terminal up again after playbill was stopped and continued, since the shell has used it in between. */
   retake(): void {
     if (!this.isTaken) return;
-    this.stepAside();
+    this.leaveScreen();
     this.take();
   }
 
@@ -131,7 +131,7 @@ export class Terminal {
   }
 
   /** Gives up the screen and the keys, but leaves the terminal's mode alone, because an open prompt has set its own. */
-  stepAside(): void {
+  leaveScreen(): void {
     if (!this.isTaken) return;
     this.isTaken = false;
     this.input.pause();
@@ -144,7 +144,7 @@ export class Terminal {
 
   /** Gives up the screen and the keys, and ends raw mode. It is safe to call this at any time, and more than once. */
   restore(): void {
-    this.stepAside();
+    this.leaveScreen();
     if (this.input.isRaw) this.input.setRawMode(false);
   }
 

@@ -10,7 +10,7 @@ export class HangUp extends Error {}
  * Turns uncaught errors and hang-ups into a rejected promise. Node would otherwise exit at once, which would close the
  * pipe of a running playbook and kill it.
  */
-export class Endings {
+export class Interruptions {
   private interrupt: (reason: unknown) => void = () => {};
   private readonly interruption = new Promise<never>((_resolve, reject) => (this.interrupt = reject));
 
