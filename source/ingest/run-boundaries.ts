@@ -55,7 +55,12 @@ function findTrueStart(interrupted: readonly Run[], run: Run, recap: Recap): num
   return lastApart + 1;
 }
 
-/** The index of the first play that the recap counts, if the plays before it belong to a killed run. Otherwise 0. */
+/**
+ * The index of the first play that the recap counts, if the plays before it belong to a killed run. Otherwise 0.
+ *
+ * A killed run in which every task was skipped can be missed. The log may hide skipped hosts, and a task with a single
+ * skipped result may be a meta task, which the recap does not count.
+ */
 function findRestart(plays: readonly Play[], recap: Recap, isRecapWhole: boolean): number {
   const fit = new RecapFit(recap);
   const uncounted = plays.findLastIndex((play) => {

@@ -182,7 +182,8 @@ export class StructuredRun {
   }
 
   private markInclude(task: Task, result: Entry): void {
-    // Up to 2.16 the recap does not count an `include_role`.
+    // Structured formats give `include_role` a result for each host. Up to Ansible 2.16, the text log and the recap
+    // have none.
     task.setFlag(result, includesRole(task) ? Flag.include | Flag.maybeUncounted : Flag.include);
   }
 

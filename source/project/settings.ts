@@ -11,6 +11,7 @@ import type { Project } from './project.ts';
 export interface Settings {
   /** The default for `any_errors_fatal`. */
   isFatal: Switch;
+  /** Whether `force_handlers` may be on. A failed host may then have run a handler whose result the log hides. */
   forcesHandlers: boolean;
   isFree: boolean;
   hasPrivateRoleVars: boolean;
@@ -22,6 +23,8 @@ export interface Settings {
  * The settings that a run had. Ansible reads the ansible.cfg of the folder that it was started in, which a log seldom
  * shows. That may be any folder from the playbook's up to the project's root, so a boolean setting on which their files
  * disagree is treated as unknown.
+ *
+ * The `inventory` setting is not read, because the run may have had its own `-i`.
  */
 export async function settingsOf(project: Project, playbook: string, run: Run): Promise<Settings> {
   const { variables, options } = commandOf(run);

@@ -42,7 +42,12 @@ export function* missingHosts(playbook: PlaybookHistory, hosts: Names): Incremen
   });
 }
 
-/** One finding for each gap in a regular schedule. The finding points to the run after the gap. */
+/**
+ * One finding for each gap in a regular schedule. The finding points to the run after the gap.
+ *
+ * A schedule is regular if it has four or more intervals, and 60% of them are within 20% of their median. A gap counts
+ * if it is at least 1.75 times that median.
+ */
 export function missingRuns(playbook: PlaybookHistory): Finding[] {
   const times = playbook.runs.map(({ started }) => (started === null ? NaN : localMilliseconds(started)));
   const gaps = times.slice(1).map((time, at) => time - (times[at] ?? NaN));

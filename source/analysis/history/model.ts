@@ -51,7 +51,11 @@ export interface Finding {
   /** Undefined for a missing host or a missing run. */
   task?: TaskHistory;
   hosts: string[];
-  /** The index of the run in which the finding began. */
+  /**
+   * The index of the run in which the finding began. For `failing` that is the first failure after the last pass, and
+   * for `flaky` the first failure that followed a pass. For `fixed` it is the first pass after the last failure, and
+   * for `run-missing` the run after the gap.
+   */
   since: number;
   /** The index of the last run that shows the finding. */
   lastSeen: number;

@@ -28,6 +28,8 @@ export const expectedEnd = (all: readonly Interval[], usual: number): number =>
  * Like `expectedEnd`, for logs that time only the answers, so that a host's time may include waiting for a fork. Each
  * answer frees a fork, and the next answer should follow in about the quickest host's time. Only a longer silence
  * before the last answers shows a slow host. Returns Infinity if there is no such silence.
+ *
+ * A silence counts only if it is more than 1.5 times the quickest host's time, so smaller delays are missed.
  */
 export function expectedEndOfAnswers(all: readonly Interval[], usual: number): number {
   const due = expectedEnd(all, usual);

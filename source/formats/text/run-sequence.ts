@@ -28,7 +28,10 @@ export interface Destination {
   now: () => number;
 }
 
-/** Decides where one process's runs start and end. */
+/**
+ * Decides where one process's runs start and end. Ansible does not mark the start of a run, so a new one starts at the
+ * first play after a recap, an error, a `PLAYBOOK:` banner, a version or an echoed command.
+ */
 export class RunSequence {
   /** The writer of the latest run. It is kept after the recap, for the timings that follow. */
   writer: RunWriter | null = null;

@@ -55,6 +55,10 @@ export function mayHaveGrown(terms: readonly string[], { groups }: Inventory, fi
   );
 }
 
+/**
+ * The hosts that a play's pattern matches. Without an inventory, the list is complete only if the pattern names hosts.
+ * For `all`, it has the hosts that the log names, and there may be others.
+ */
 function resolvePattern(pattern: string[] | null, { named, inventory, filled, matched }: HostFacts) {
   if (pattern === null) return { hosts: [], mayHaveOtherHosts: true };
   const terms = termsOf(pattern);

@@ -7,6 +7,7 @@ export interface Page {
   base: string;
   /** The API's root path. Null unless the address is itself one of the API's. */
   apiRoot: string | null;
+  /** Whether this is a page of the gateway of AAP 2.5. Its addresses have not been checked against AAP itself. */
   isGateway: boolean;
   /** The kind of job or template. Null if the address does not say, so that the server has to be asked. */
   kind: Kind | null;
