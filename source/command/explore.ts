@@ -11,49 +11,62 @@ import { copy } from '../terminal/clipboard.ts';
 import type { Relay } from '../terminal/relay.ts';
 import { PipeLender, type Lender } from '../terminal/lender.ts';
 import { Terminal } from '../terminal/terminal.ts';
-import { dieBy, type Endings } from './ending.ts';
+import { dieBy, type Interruptions } from './exit.ts';
 import { limitGarbage, saveCode } from './engine.ts';
 import type { Options } from './options.ts';
 
-/** A small log is read whole before the first frame, and a wrong one refused with no flash of the screen. */
-const PATIENCE_MILLISECONDS = { small: 180, pipe: 30, withoutRun: 400, beforePassingOn: 100 };
+/**
+ * How long to wait before the first frame. Waiting lets a small log appear complete, and lets a wrong input be refused
+ * without a flash of the screen. `beforePassingOn` is the wait before a pipe's early output is shown.
+ */
+const WAIT_MILLISECONDS = { small: 180, pipe: 30, withoutRun: 400, beforePassingOn: 100 };
 
 /** A log is small if this share of it had been read when its first run showed. */
 const SHARE_OF_SMALL = 0.04;
 
-/** A smaller log is read whole in about the time that the first screen takes, so its end is not read first. */
+/**
+ * From this size on, a log's last run is read first. A smaller log is read whole in about the time that the first
+ * screen takes.
+ */
 const HUGE_BYTES = 16_000_000;
 
-/** By then the start is over. Much later, V8 would have dropped the code that only the start runs. */
+/** When to save the code cache: after the start is over, but before V8 drops the code that only the start runs. */
 const SAVE_CODE_AFTER_MILLISECONDS = 1000;
 
 const FATAL_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGQUIT'] as const;
 
-type Look = Start & Pick<Options, 'isAscii'>;
+type StartOptions = Start & Pick<Options, 'isAscii'>;
 
+/** What differs between exploring a log and exploring the command of `playbill run`. */
 interface Session {
   terminal: Terminal;
   loading: Promise<unknown>;
   lender: Lender | null;
   writer(): Writer | null;
   interrupt?(): void;
-  /** Ends the session as if the user had quit. */
+  /** When this resolves, the session ends as if the user had quit. */
   until?: Promise<unknown>;
 }
 
 /** Runs the explorer until the user quits. However that ends, the terminal is left as it was. */
-export async function explore(loader: Loader, options: Options, relay: Relay | null, endings: Endings): Promise<void> {
+export async function explore(
+  loader: Loader,
+  options: Options,
+  relay: Relay | null,
+  interruptions: Interruptions,
+): Promise<void> {
   const isPipeOpen = () => relay?.isOpen ?? false;
-  const terminal = new Terminal(isPipeOpen, endings.hangUp);
-  // Reading the rest of a huge log would take a turn between each of Ink's steps, and hold up the first screen.
+  const terminal = new Terminal(isPipeOpen, interruptions.hangUp);
+  // Load Ink before reading the rest of a huge log. Reading would otherwise run between Ink's steps and delay the first
+  // screen.
   loader.beforeRest = loadInk;
   if (options.run === null && !options.query?.runs) loader.hugeBytes = HUGE_BYTES;
   const loading = loader.load().then(() => checkChoice(loader, options));
-  await endings.unlessInterrupted(Promise.race([loading, worthShowing(loader, relay)]));
+  await interruptions.unlessInterrupted(Promise.race([loading, waitUntilWorthShowing(loader, relay)]));
   relay?.passTo(null);
   const lender = relay && new PipeLender(terminal, relay);
   restoreOnSignals(terminal, isPipeOpen);
-  await runSession(loader, options, endings, {
+  await runSession(loader, options, interruptions, {
     terminal,
     loading,
     lender,
@@ -61,34 +74,38 @@ export async function explore(loader: Loader, options: Options, relay: Relay | n
   });
 }
 
-/** The same for `playbill run`. The command keeps the terminal until a play has started, and for good if none does. */
+/**
+ * Runs the explorer for `playbill run`. The command keeps the terminal until a play has started. If no play starts, the
+ * explorer never opens.
+ */
 export async function exploreCommand(
   loader: Loader,
-  look: Look,
+  options: StartOptions,
   keeper: Keeper,
   signals: Signals,
-  endings: Endings,
+  interruptions: Interruptions,
 ): Promise<void> {
   const loading = loader.load();
   void keeper.ended.then(() => loader.finish()).catch(() => {});
-  // The explorer reads the recording, so it would miss what could not be saved. A signal asks for an end, not a screen.
+  // Close the explorer if output cannot be saved, because it shows only what is in the recording. Close it on a signal
+  // too, because the user then wants the run to end.
   const until = Promise.race([once(keeper, 'unsaved'), signals.received]);
   const hasPlay = () => loader.store.runs.some(({ plays }) => plays.length > 0);
   const started = new Promise<boolean>((resolve) => {
     const check = () => hasPlay() && keeper.question === null && resolve(true);
     loader.subscribe(check);
     keeper.on('answered', check);
-    // The summary tells why a recording cannot be read.
+    // If the recording cannot be read, the closing summary gives the reason.
     loading.then(hasPlay, () => false).then(resolve, () => {});
     void until.then(() => resolve(false));
   });
-  if (!(await endings.unlessInterrupted(started))) return;
+  if (!(await interruptions.unlessInterrupted(started))) return;
   await keeper.request('hide');
-  const terminal = new Terminal(() => false, endings.hangUp);
+  const terminal = new Terminal(() => false, interruptions.hangUp);
   signals.isEditing = () => terminal.isEditing;
   const running = () => (keeper.question === null ? 'command' : { question: keeper.question });
   for (const message of ['asking', 'answered'] as const) keeper.on(message, () => loader.changed());
-  await runSession(loader, look, endings, {
+  await runSession(loader, options, interruptions, {
     terminal,
     loading,
     until,
@@ -98,12 +115,17 @@ export async function exploreCommand(
   });
 }
 
-async function runSession(loader: Loader, look: Look, endings: Endings, session: Session): Promise<void> {
+async function runSession(
+  loader: Loader,
+  options: StartOptions,
+  interruptions: Interruptions,
+  session: Session,
+): Promise<void> {
   const { terminal, lender } = session;
   let explorer: Explorer | undefined;
   process.on('exit', () => terminal.restore());
   process.on('SIGCONT', () => terminal.retake());
-  process.on('SIGHUP', endings.hangUp);
+  process.on('SIGHUP', interruptions.hangUp);
   try {
     const over = new Promise<void>((quit, crashed) => {
       session.loading.catch(crashed);
@@ -120,12 +142,12 @@ async function runSession(loader: Loader, look: Look, endings: Endings, session:
         setMouse: (isOn) => terminal.setMouse(isOn),
         waitingKey: () => terminal.keyboard.waitingKey,
       };
-      explorer = new Explorer(loader, controls, look, terminal.size);
-      show(explorer, terminal, look, crashed).then(() => lender?.lendIfAsked(), crashed);
+      explorer = new Explorer(loader, controls, options, terminal.size);
+      show(explorer, terminal, options, crashed).then(() => lender?.lendIfAsked(), crashed);
     });
-    await endings.unlessInterrupted(over);
+    await interruptions.unlessInterrupted(over);
   } finally {
-    process.off('SIGHUP', endings.hangUp);
+    process.off('SIGHUP', interruptions.hangUp);
     explorer?.stop();
     lender?.end();
     terminal.close();
@@ -136,7 +158,7 @@ async function runSession(loader: Loader, look: Look, endings: Endings, session:
 async function show(
   explorer: Explorer,
   terminal: Terminal,
-  { isAscii }: Look,
+  { isAscii }: StartOptions,
   crashed: (error: unknown) => void,
 ): Promise<void> {
   process.stdout.on('resize', () => {
@@ -144,9 +166,9 @@ async function show(
     explorer.dispatch({ type: 'resized', size: terminal.size });
   });
   const { mount } = await loadInk();
-  // Not sooner, since Node's own modules load more slowly once a flag has changed.
+  // Change V8's flag only after Ink has loaded, because Node's own modules load more slowly afterwards.
   limitGarbage();
-  // By then the first result has loaded.
+  // Wait one turn of the event loop, so that the first frame has the selected result's body.
   await nextTurn();
   const theme = { isAscii, hasColour: !process.env.NO_COLOR };
   const sendKey = mount(explorer, theme, { draw: (frame) => terminal.draw(frame), crashed });
@@ -159,39 +181,44 @@ async function show(
 }
 
 function loadInk() {
-  // Where CI is set, Ink draws nothing.
+  // Ink draws nothing if one of these variables is set.
   delete process.env.CI;
   delete process.env.CONTINUOUS_INTEGRATION;
   return import('../ui/mount.tsx');
 }
 
+/** Throws if the input lacks the runs that the flags choose. A followed input may still get them. */
 function checkChoice({ store, follows }: Loader, { run, query }: Options): void {
   if (follows) return;
   runAt(store, run);
   query?.runs?.(store);
 }
 
-/** A piped playbook keeps the terminal, for its passwords and prompts, until its first play starts. */
-async function worthShowing(loader: Loader, relay: Relay | null): Promise<void> {
+/**
+ * Waits until it is time to open the explorer. A piped playbook keeps the terminal, for its passwords and prompts,
+ * until its first play starts.
+ */
+async function waitUntilWorthShowing(loader: Loader, relay: Relay | null): Promise<void> {
   const hasStarted = () => (loader.lastRun ?? loader.store).runs.some((run) => !relay || run.plays.length > 0);
   const started = new Promise<void>((resolve) =>
     loader.subscribe(() => (hasStarted() || loader.state === 'waiting') && resolve()),
   );
   const passOn = setTimeout(
     () => relay?.isOpen && relay.passTo(process.stdout, Infinity),
-    PATIENCE_MILLISECONDS.beforePassingOn,
+    WAIT_MILLISECONDS.beforePassingOn,
   );
-  await Promise.race([started, relay ? started : delay(PATIENCE_MILLISECONDS.withoutRun)]);
+  await Promise.race([started, relay ? started : delay(WAIT_MILLISECONDS.withoutRun)]);
   clearTimeout(passOn);
   relay?.passTo(null);
-  if (loader.progress === null) await delay(PATIENCE_MILLISECONDS.pipe);
+  if (loader.progress === null) await delay(WAIT_MILLISECONDS.pipe);
   else if (loader.state === 'reading' && loader.progress > SHARE_OF_SMALL && !loader.follows)
-    await delay(PATIENCE_MILLISECONDS.small);
+    await delay(WAIT_MILLISECONDS.small);
 }
 
 function suspend(terminal: Terminal): void {
   terminal.restore();
-  // The whole group, as the terminal would: npx or a script may be our parent. This returns once we are continued.
+  // Stop the whole process group, as the terminal would, because our parent may be npx or a script. The call returns
+  // when the group is continued.
   process.kill(0, 'SIGTSTP');
   setTimeout(() => terminal.take());
 }
@@ -199,9 +226,9 @@ function suspend(terminal: Terminal): void {
 function restoreOnSignals(terminal: Terminal, isPlaybookRunning: () => boolean): void {
   for (const signal of FATAL_SIGNALS) {
     const die = () => {
-      // From the keyboard it has also gone to the playbook, whose end we wait for.
+      // Ctrl-c has also reached the piped playbook, so wait for the playbook to end.
       if (signal === 'SIGINT' && isPlaybookRunning()) return;
-      // These keys are the editor's while it runs.
+      // While the editor runs, Ctrl-c and Ctrl-\ are meant for it.
       if ((signal === 'SIGINT' || signal === 'SIGQUIT') && terminal.isEditing) return;
       terminal.restore();
       dieBy(signal);

@@ -22,16 +22,19 @@ import { closingSummary } from '../report/summary.ts';
 import { ownStore, recordingsOf } from '../sources/disk/own-store.ts';
 import { messageOf } from '../util/limits.ts';
 import { shellCommand, shellWord } from '../util/shell.ts';
-import { dieBy, HangUp, type Endings } from './ending.ts';
+import { dieBy, HangUp, type Interruptions } from './exit.ts';
 import { saveCode } from './engine.ts';
-import { complain, note, withProgress } from './output.ts';
+import { printError, note, withProgress } from './output.ts';
 import type { RunOptions } from './run-options.ts';
 
 const LARGE_STORE_BYTES = 1e9;
 const STATUS = { unknown: 70, notExecutable: 126, notFound: 127, killed: 128 };
 
-/** `playbill run`. Whatever goes wrong here, the command runs to its end, and its status is ours. */
-export async function run(options: RunOptions, inherited: Inheritance, endings: Endings): Promise<number> {
+/**
+ * Runs `playbill run`. Whatever goes wrong in playbill, the command runs to its end, and playbill exits with the
+ * command's status.
+ */
+export async function run(options: RunOptions, inherited: Inheritance, interruptions: Interruptions): Promise<number> {
   const { command, keepsOnlyPrinted } = options;
   let recording: string | undefined;
   let keeper: Keeper;
@@ -46,27 +49,27 @@ export async function run(options: RunOptions, inherited: Inheritance, endings: 
     const [words, settings] = [inherited.words.slice(-command.length), { folder: recording, keepsOnlyPrinted }];
     keeper = await Keeper.start(words, inherited, settings, options.resumes ? handlersToResume(ledger) : null);
   } catch (error) {
-    // Nothing has been recorded in it.
+    // The command has not started, so the recording's folder holds nothing of value.
     if (recording) rmSync(recording, { recursive: true, force: true });
     const reason = faultOf(error, '') ?? messageOf(error);
     const warnings = [`this run is not recorded: ${reason}`, ...(options.resumes ? [NOT_RESUMED] : [])];
     note(warnings);
-    return endAs(await runUnrecorded(command, inherited, signals).finally(() => note(warnings)));
+    return exitLikeCommand(await runUnrecorded(command, inherited, signals).finally(() => note(warnings)));
   }
 
   ledger.current = recording;
   signals.passTo((signal) => keeper.signal(signal));
   if (keeper.hasTerminal && process.stdout.isTTY && !options.isPlain) {
-    await watch(recording, keeper, ledger, options, signals, endings).catch(
-      (error: unknown) => error instanceof HangUp || complain(error),
+    await watch(recording, keeper, ledger, options, signals, interruptions).catch(
+      (error: unknown) => error instanceof HangUp || printError(error),
     );
     await keeper.request('show');
   }
   const status = await keeper.ended;
   if (status === null) note(['the process that held the command was killed, so its exit status is not known.']);
-  await conclude(recording, keeper, ledger, options).catch(complain);
+  await conclude(recording, keeper, ledger, options).catch(printError);
   saveCode('report');
-  return endAs(status ?? STATUS.unknown);
+  return exitLikeCommand(status ?? STATUS.unknown);
 }
 
 async function watch(
@@ -75,15 +78,17 @@ async function watch(
   ledger: Ledger,
   { hasMouse, isAscii }: RunOptions,
   signals: Signals,
-  endings: Endings,
+  interruptions: Interruptions,
 ): Promise<void> {
   const earlier = new Loader(earlierRecordings(recording));
-  // They only give the time left.
+  // Earlier recordings are used only to estimate the time left, so a failure to read them does not matter.
   earlier.load().catch(() => {});
   const start = { filter: NO_FILTER, run: null, query: null, project: new Project(), ledger, earlier: earlier.store };
   const loader = new Loader([recording], true);
   const { exploreCommand } = await import('./explore.ts');
-  await exploreCommand(loader, { ...start, hasMouse, isAscii }, keeper, signals, endings).finally(() => loader.stop());
+  await exploreCommand(loader, { ...start, hasMouse, isAscii }, keeper, signals, interruptions).finally(() =>
+    loader.stop(),
+  );
 }
 
 async function conclude(recording: string, keeper: Keeper, ledger: Ledger, options: RunOptions): Promise<void> {
@@ -123,11 +128,11 @@ async function summarise(recording: string, ledger: Ledger, { out, command, resu
   try {
     writeList(recording, store.runs);
   } catch {
-    // It only saves time, and the disk may be full.
+    // The list only makes later starts quicker, and the disk may be full.
   }
 }
 
-/** Returns the status as the keeper does. */
+/** Runs the command directly. Returns its exit status, or the negative of the signal that killed it. */
 async function runUnrecorded(command: string[], { descriptors }: Inheritance, signals: Signals): Promise<number> {
   const [program = '', ...words] = command;
   try {
@@ -141,8 +146,11 @@ async function runUnrecorded(command: string[], { descriptors }: Inheritance, si
   }
 }
 
-/** We die as the command did, since a shell's loop stops at Ctrl-c only if its command died of the signal. */
-function endAs(status: number): number {
+/**
+ * Returns playbill's exit status, or dies of the SIGINT or SIGTERM that killed the command. A shell's loop stops at
+ * Ctrl-c only if its child died of the signal.
+ */
+function exitLikeCommand(status: number): number {
   for (const signal of ['SIGINT', 'SIGTERM'] as const) if (status === -constants.signals[signal]) dieBy(signal);
   return status < 0 ? STATUS.killed - status : status;
 }

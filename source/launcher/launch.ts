@@ -6,9 +6,12 @@
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
-import { CodeCache, type Use } from './code-cache.ts';
+import { CodeCache, type CacheUse } from './code-cache.ts';
 
-/** The build adds these two functions. The body of each is one comment, which Node skips sooner than a string. */
+/**
+ * The build adds `holdProgram` and `holdSourceMap`. The body of each is a single comment that holds the text, because
+ * Node skips a comment faster than it parses a string.
+ */
 declare function holdProgram(): void;
 declare function holdSourceMap(): void;
 
@@ -20,7 +23,7 @@ export interface Launcher {
   scriptName: string;
   /** The program's source map, deflated and in base 64. */
   packedSourceMap(): string;
-  saveCode(use: Use): void;
+  saveCode(use: CacheUse): void;
 }
 
 /** The bundled program is one function, with cli.tsx as its body. */
@@ -28,19 +31,23 @@ type Program = (load: NodeJS.Require, importMeta: { url: string }, launcher: Lau
 
 const textIn = (holder: () => void) => String(holder).slice(`function ${holder.name}() {/*`.length, -'*/}'.length);
 
+// The build wrote each `*/` in the program as `*~~/`, so that it would not end the comment.
 const source = textIn(holdProgram).replaceAll('*~~/', '*/');
 const cache = new CodeCache(source);
 const { script, madeBy } = compile();
 let saved = madeBy;
 
-function compile(): { script: Script; madeBy: Use | undefined } {
+function compile(): { script: Script; madeBy: CacheUse | undefined } {
   const found = cache.read();
   const compiled = new Script(source, { filename: SCRIPT_NAME, cachedData: found?.code });
   return { script: compiled, madeBy: compiled.cachedDataRejected ? undefined : found?.use };
 }
 
-/** The explorer runs most of what a report does and much more, so its code replaces a report's, and never the reverse. */
-function saveCode(use: Use): void {
+/**
+ * Writes the code cache if that would improve it. The explorer runs most of a report's code and much more, so its cache
+ * replaces a report's, but never the reverse.
+ */
+function saveCode(use: CacheUse): void {
   if (saved === use || saved === 'explorer') return;
   saved = use;
   cache.write(use, () => script.createCachedData());

@@ -8,13 +8,16 @@ import { tryParseJson } from '../util/json.ts';
 // The ledger's file, which has one entry on each line. docs/recording-format.md describes it.
 
 export interface Entry {
-  /** The recording that it sums up, as a path within the store. A payment by the user's word has none. */
+  /**
+   * The path within the store of the recording that this entry is for. Absent if the user marked a debt as dealt with,
+   * or if the recording is outside the store.
+   */
   recording?: string;
   debts: Debt[];
   payments: Payment[];
 }
 
-/** A line that a full disk cut short is passed over, and its recording is then entered again. */
+/** Reads the ledger. A line that a full disk cut short is skipped, so its recording will be entered again. */
 export function readEntries(file: string): Entry[] {
   // The file says which handlers to run, so it counts only if nobody else can have written it.
   const lines = isPrivate(file) ? readFileSync(file, 'utf8').split('\n') : [];
@@ -24,16 +27,16 @@ export function readEntries(file: string): Entry[] {
     .map(({ recording, debts, payments }) => ({
       recording: asString(recording) ?? undefined,
       debts: asObjects(debts).map(debtIn),
-      payments: asObjects(payments).map((fields) => ({ ...sharedIn(fields), key: asString(fields.key) ?? '' })),
+      payments: asObjects(payments).map((fields) => ({ ...commonFieldsIn(fields), key: asString(fields.key) ?? '' })),
     }));
 }
 
-/** The newline comes first, so that a line that was cut short does not spoil the next one. */
+/** Appends an entry. The newline is written before it, so that a line that was cut short cannot spoil this one. */
 export function appendEntry(file: string, entry: Entry): void {
   appendFileSync(file, `\n${JSON.stringify({ version: FORMAT.version, ...entry })}`, { mode: 0o600 });
 }
 
-const sharedIn = ({ deployment, hosts, time }: JsonObject) => ({
+const commonFieldsIn = ({ deployment, hosts, time }: JsonObject) => ({
   deployment: asString(deployment) ?? '',
   hosts: asStrings(hosts),
   time: asNumber(time) ?? 0,
@@ -42,7 +45,7 @@ const sharedIn = ({ deployment, hosts, time }: JsonObject) => ({
 function debtIn(fields: JsonObject): Debt {
   const { kind, name, play, trigger, source, notifies, since } = fields;
   return {
-    ...sharedIn(fields),
+    ...commonFieldsIn(fields),
     kind: kind === 'handler' ? kind : 'task',
     name: asString(name) ?? '',
     play: asString(play) ?? '',

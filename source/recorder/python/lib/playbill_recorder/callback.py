@@ -24,8 +24,8 @@ COMPLETE_CALLBACKS = ('default', 'json', 'jsonl')
 QUOTED = re.compile(r'"[^"]*"|\'[^\']*\'')
 
 
-def harmless(method: Callable[..., None]) -> Callable[..., None]:
-    """Ansible warns of an error in a callback, and dies of some. The recording notes the gap instead."""
+def never_raises(method: Callable[..., None]) -> Callable[..., None]:
+    """Makes a callback record an exception as a `gap` event. Ansible would print a warning, or for some errors die."""
 
     @functools.wraps(method)
     def guarded(self: Recorder, *args: Any, **options: Any) -> None:
@@ -59,7 +59,7 @@ class Recorder(CallbackBase):
         self.private_variables: list[str] = []
 
     def look_at_console(self) -> Console:
-        # The stdout callback has had a place of its own, and is now the first in the list.
+        # Older versions of Ansible keep the stdout callback in its own attribute. Newer ones put it first in the list.
         stdout = attempt(lambda: getattr(self.queue, '_stdout_callback', None) or self.queue._callback_plugins[0])
         name = attempt(lambda: stdout._load_name.rpartition('.')[2]) if stdout else None
         self.masker.printed = None if name in COMPLETE_CALLBACKS else set()
@@ -74,7 +74,7 @@ class Recorder(CallbackBase):
             format_diff=lambda diff: self._get_diff(copy.deepcopy(diff)),
         )
 
-    @harmless
+    @never_raises
     def v2_playbook_on_start(self, playbook: Any) -> None:
         self.results = Results(self.look_at_console(), self.masker, self.keeps_only_printed)
         self.plays, self.play_number = playbook.get_plays(), 0
@@ -82,7 +82,7 @@ class Recorder(CallbackBase):
         self.write_plan()
 
     def write_plan(self) -> None:
-        """The plays that are still to come. Tasks can change the inventory, so this is asked again at the end."""
+        """Records the plays that are still to come. Tasks can change the inventory, so this is repeated at the end."""
         plays = []
         for number, play in enumerate(self.plays[self.play_number :], self.play_number):
             before = self.plays[max(0, self.play_number - 1) : number]
@@ -91,21 +91,21 @@ class Recorder(CallbackBase):
         self.events.write('plan', plays=plays, groups=attempt(self.kept_groups))
 
     def kept_groups(self) -> dict[str, list[str]]:
-        """The groups that tasks make are named after values, so they are left out wherever unprinted values are."""
+        """The groups to record. Tasks name their groups after values, so those groups count as unprinted values."""
         groups = hosts.groups_of(self.inventory)
         return {name: groups[name] for name in groups if not self.keeps_only_printed or name in self.first_groups}
 
-    @harmless
+    @never_raises
     def v2_playbook_on_vars_prompt(self, varname: str, private: bool = True, *args: Any, **options: Any) -> None:
         if private:
             self.private_variables.append(varname)
 
-    @harmless
+    @never_raises
     def v2_playbook_on_play_start(self, play: Any) -> None:
         self.end_batch()
         while self.private_variables:
             self.masker.learn(str(play.vars.get(self.private_variables.pop(), '')))
-        # A callback gets a copy, whose id ansible-runner changes. The executor holds the original.
+        # Find the original play in the executor's frame. A callback gets only a copy, whose id ansible-runner changes.
         held = [id(frame.f_locals.get('play')) for frame in callers() if 'play' in frame.f_code.co_varnames]
         number = next((number for number, each in enumerate(self.plays, 1) if id(each) in held), None)
         is_first = number != self.play_number
@@ -144,22 +144,22 @@ class Recorder(CallbackBase):
             self.write_plan()
         self.plays = []
 
-    @harmless
+    @never_raises
     def v2_playbook_on_no_hosts_matched(self) -> None:
         self.events.write('no_hosts')
 
-    @harmless
+    @never_raises
     def v2_playbook_on_no_hosts_remaining(self) -> None:
         self.events.write('abort')
 
-    @harmless
+    @never_raises
     def v2_playbook_on_task_start(self, task: Any, is_conditional: bool) -> None:
         self.start_task(task)
 
-    @harmless
+    @never_raises
     def v2_playbook_on_handler_task_start(self, task: Any) -> None:
         self.start_task(task)
-        # A meta task has no result.
+        # A meta task has no result, so note here that the handler has run.
         if tasks.is_action(task, 'meta'):
             attempt(lambda: self.handlers.note_run(task))
 
@@ -186,7 +186,7 @@ class Recorder(CallbackBase):
         )
 
     def conditions_of(self, task: Any) -> list[str]:
-        """Outside its quotes, a condition has only the names of variables."""
+        """A task's `when` conditions. Only quoted text is masked, since the rest holds names and not values."""
         return [QUOTED.sub(lambda text: self.masker.clean(text[0]), str(each)) for each in task.when]
 
     def number_of(self, task: Any) -> int:
@@ -194,54 +194,54 @@ class Recorder(CallbackBase):
             self.start_task(task)
         return self.task_numbers[id_of(task)]
 
-    @harmless
+    @never_raises
     def v2_runner_on_start(self, host: Any, task: Any) -> None:
         self.events.write('start', task=self.number_of(task), host=host.get_name(), redo=is_debugger_redoing() or None)
 
-    @harmless
+    @never_raises
     def v2_runner_retry(self, result: Any) -> None:
         self.events.write('retry', task=self.number_of(part_of(result, 'task')), host=name_of_host(result))
 
-    @harmless
+    @never_raises
     def v2_runner_on_ok(self, result: Any) -> None:
         self.write_result('result', result, 'changed' if result.is_changed() else 'ok')
 
-    @harmless
+    @never_raises
     def v2_runner_on_skipped(self, result: Any) -> None:
         self.write_result('result', result, 'skipped')
 
-    @harmless
+    @never_raises
     def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
         rescued = attempt(lambda: self.was_rescued(name_of_host(result)))
         self.write_result('result', result, 'failed', ignored=bool(ignore_errors), rescued=rescued)
 
     def was_rescued(self, host: str) -> bool:
-        """Only the counter shows it, which has risen by now."""
+        """Whether the host's latest failure was rescued. The only sign is that Ansible's `rescued` count has risen."""
         before, self.rescues[host] = self.rescues.get(host, 0), self.queue._stats.rescued.get(host, 0)
         return self.rescues[host] > before
 
-    @harmless
+    @never_raises
     def v2_runner_on_unreachable(self, result: Any) -> None:
         ignored = bool(part_of(result, 'task').ignore_unreachable)
         self.write_result('result', result, 'unreachable', ignored=ignored, rescued=False)
 
-    @harmless
+    @never_raises
     def v2_runner_item_on_ok(self, result: Any) -> None:
         self.write_result('item', result, 'changed' if result.is_changed() else 'ok')
 
-    @harmless
+    @never_raises
     def v2_runner_item_on_skipped(self, result: Any) -> None:
         self.write_result('item', result, 'skipped')
 
-    @harmless
+    @never_raises
     def v2_runner_item_on_failed(self, result: Any) -> None:
         self.write_result('item', result, 'unreachable' if result.is_unreachable() else 'failed')
 
     def write_result(self, event: str, result: Any, status: str, **marks: bool | None) -> None:
         task, host = part_of(result, 'task'), name_of_host(result)
         data: Any = attempt(lambda: part_of(result, 'result'))
-        is_open = data is not None and 'censored' not in data
-        has_error = is_open and status in ('failed', 'unreachable')
+        is_uncensored = data is not None and 'censored' not in data
+        has_error = is_uncensored and status in ('failed', 'unreachable')
         try:
             self.learn_secrets(data, task)
         except Exception:
@@ -253,7 +253,7 @@ class Recorder(CallbackBase):
             status=status,
             **marks,
             check=attempt(lambda: task.check_mode is True) or None,
-            delegate=attempt(lambda: self.masker.as_name(task.delegate_to)) if is_open else None,
+            delegate=attempt(lambda: self.masker.as_name(task.delegate_to)) if is_uncensored else None,
             waiting=attempt(lambda: self.waiting_after(task, host, status)) if event == 'result' else None,
             error=attempt(lambda: self.masker.as_printed(tasks.error_of(result))) if has_error else None,
             **(attempt(lambda: self.results.facts_of(data, task, status, event == 'item')) or {}),
@@ -274,7 +274,7 @@ class Recorder(CallbackBase):
             self.handlers.note_change(task, host)
         return self.waiting_on([host]).get(host, []) if is_handler or notifies else None
 
-    @harmless
+    @never_raises
     def v2_playbook_on_stats(self, stats: Any) -> None:
         self.end_playbook()
         recap = {host: stats.summarize(host) for host in sorted(stats.processed)}
