@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { caveatsOf } from '../../source/diagnosis/verdict.ts';
 import { consulted, logOf, say } from '../support/project.ts';
 import { runOf } from '../support/read.ts';
 
@@ -34,5 +35,23 @@ for (const [order, metas] of [
     );
     const run = await runOf(text);
     assert.deepEqual([run.status, run.retry_hosts], ['failed', ['b']]);
+  });
+}
+
+for (const [what, rescue, lines, isInDoubt] of [
+  ['is only end_play', [{ meta: 'end_play' }], [], true],
+  ['ends with end_host', [say('Tell'), { meta: 'end_host' }], ['Tell | a:.', 'Next | b:.'], true],
+  ['has no meta task', [say('Tell')], ['Tell | a:.'], false],
+  ['skipped its end_play', [{ meta: 'end_play', when: 'late' }], ['Next | a:. b:.'], false],
+]) {
+  test(`under the free strategy, a rescue that ${what} ${isInDoubt ? 'has a' : 'has no'} caveat`, async () => {
+    const tasks = [{ block: [say('Try')], rescue }, say('Next')];
+    const { run } = await consulted({ 'site.yml': [{ name: 'One', hosts: 'all', strategy: 'free', tasks }] }, [
+      'PLAY One',
+      'Try | a:r b:.',
+      ...lines,
+    ]);
+    assert.ok(run.plan);
+    assert.equal(caveatsOf(run).join().includes('meta: end_play'), isInDoubt);
   });
 }

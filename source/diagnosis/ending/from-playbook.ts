@@ -1,4 +1,4 @@
-import { endsPlay, isLocalhost, type Plan, type PlannedPlay } from '../../store/plan.ts';
+import { endsPlay, isLocalhost, type Plan, type PlannedPlay, type Step } from '../../store/plan.ts';
 import type { Play } from '../../store/play.ts';
 import type { Run } from '../../store/run.ts';
 import type { Location, Task } from '../../store/task.ts';
@@ -63,13 +63,19 @@ export class PlaybookEnding extends LogEnding {
   }
 
   protected override rescueMayEndPlay(failure: Location): boolean {
-    const last = failure.task.play.tasks.at(-1);
+    const { play } = failure.task;
+    const own = lastTaskOf(this.run, this.run.hostName(failure.entry));
+    const endsInRescue = own?.play === play && (own === failure.task || stepOf(own)?.isInRescue === true);
+    // The free strategy may print no banner for a meta task, so only the playbook can show that one comes next.
+    const script = plannedPlayOf(play)?.script;
+    const position = (endsInRescue ? stepOf(own)?.position : undefined) ?? Infinity;
+    const isStillToCome = (each: Step) => each.position > position && each.isInRescue && endsPlay(each);
+    if ((play.isFree || script?.isFree) && script?.steps.some(isStillToCome)) return true;
+
+    const last = play.tasks.at(-1);
     const step = last?.firstResult === 0 ? stepOf(last) : undefined;
     if (!step || step.kind === 'unknown') return super.rescueMayEndPlay(failure);
-    const own = lastTaskOf(this.run, this.run.hostName(failure.entry));
-    return (
-      endsPlay(step) && own?.play === failure.task.play && (own === failure.task || stepOf(own)?.isInRescue === true)
-    );
+    return endsPlay(step) && endsInRescue;
   }
 
   protected override silentStops(): Stop[] {
