@@ -48,8 +48,8 @@ export interface FolderEntry {
   open(): Input;
 }
 
-/** Whether a path is macOS metadata: a `._` file of attributes, or the `__MACOSX` folder that holds those in a zip. */
-export const isMacMetadata = (path: string): boolean => /(?:^|\/)(?:\._[^/]*$|__MACOSX(?:\/|$))/.test(path);
+/** Whether a path is macOS metadata: a `._` file of attributes, a zip's `__MACOSX` folder, or `.DS_Store`. */
+export const isMacMetadata = (path: string): boolean => /(?:^|\/)(?:\._[^/]*$|\.DS_Store$|__MACOSX(?:\/|$))/.test(path);
 
 export const streamInput = (name: string, chunks: Chunks): Input => ({
   name,

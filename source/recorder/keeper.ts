@@ -107,7 +107,7 @@ export class Keeper extends EventEmitter<Record<Message['message'], [Message]>> 
   private static async startWith(python: string, home: string, stdio: Stdio, job: object): Promise<Keeper | null> {
     const { PATH, HOME } = process.env;
     const child = spawn(python, ['-I', '-S', '-B', join(home, 'keeper'), String(stdio.length)], {
-      env: { PATH, HOME, LC_ALL: 'C.UTF-8' },
+      env: { PATH, HOME, LC_CTYPE: 'C.UTF-8' },
       stdio: [...stdio, 'pipe'],
     });
     if (!(await once(child, 'spawn').catch(() => null))) return null;

@@ -32,6 +32,7 @@ for (const [form, pack] of Object.entries(FORMS)) {
         '._run.log': ATTRIBUTES,
         '__MACOSX/._run.log': ATTRIBUTES,
         '__MACOSX/old/._notes': ATTRIBUTES,
+        '.DS_Store': ATTRIBUTES,
         'empty.txt': '',
         'not._mine': ATTRIBUTES,
       }),

@@ -1,7 +1,7 @@
 import { loginInAddress, loginOfAnotherServer, namesServerOf, passwordLogin } from '../http/login.ts';
 import { CA_VARIABLES, setting, type Login, type Service } from '../http/service.ts';
 
-/** Reads a setting of the `awx` command, which accepts both `CONTROLLER_NAME` and `TOWER_NAME`. */
+/** Reads a setting of the `awx` command, which accepts each one with the prefix `CONTROLLER_` or `TOWER_`. */
 const awxSetting = (name: string) => setting(`CONTROLLER_${name}`, `TOWER_${name}`);
 
 /** The login and the certificates, from the variables that the `awx` command takes. */

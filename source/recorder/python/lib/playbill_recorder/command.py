@@ -24,6 +24,8 @@ SECRET_NAME = re.compile(r'(?:PASS(?:WORD|WD|PHRASE)?|TOKEN|SECRET|KEY)(?!_FILE|
 # Variables that shells, make and Python's launchers set in passing, and that do not change what Ansible does.
 INCIDENTAL = re.compile(
     r'_|(?:OLD)?PWD|SHLVL|PATH|LC_CTYPE|GPG_TTY|M(?:AKE\w*|FLAGS)|(?:PYENV|VIRTUAL_ENV|PLAYBILL)\w*'
+    # On a Mac, /usr/bin/make adds these for the compiler.
+    r'|SDKROOT|CPATH|LIBRARY_PATH|MANPATH'
 )
 
 
