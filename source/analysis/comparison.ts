@@ -66,7 +66,7 @@ export interface Comparison {
 
 export const titleOfKind = (kind: ChangeKind, { startsAlike }: Comparison): string =>
   kind === 'changed-twice' && startsAlike
-    ? 'Changed in both runs, from the same start (as after a dry run)'
+    ? 'Changed in both runs, starting from the same content (as after a dry run)'
     : CHANGE_TITLES[kind];
 
 export async function compareRuns(before: Run, after: Run, filter: Filter, pace: Pace): Promise<Comparison> {

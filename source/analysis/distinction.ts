@@ -68,7 +68,7 @@ function placeAmong(lines: string[]): string {
   const file = lines.find((line) => /^(?:---|\+\+\+) /.test(line))?.replace(/^\S+ (?:before: |after: )?/, 'in ');
   const context = lines.find((line) => line.startsWith(' '))?.replace(/^\s+/, 'beside ');
   const line = /^@@ -(\d+)/m.exec(lines.join('\n'))?.[1];
-  return `the same edit ${file ?? context ?? (line ? `from line ${line}` : 'with less around it')}`;
+  return `the same edit ${file ?? context ?? (line ? `from line ${line}` : 'with fewer context lines')}`;
 }
 
 /**

@@ -136,10 +136,10 @@ export const RUN_BY_HAND =
   'A second run will not notify a handler again, because the change is already made. Run the handler yourself, before the hosts go back into service.';
 
 const RESUME =
-  'Ansible will not notify a lost handler again by itself. To run it at its usual place, start the same command with playbill run --resume.';
+  'Ansible will not notify a lost handler again by itself. To run it at its usual point in the play, start the same command with playbill run --resume.';
 
 const CHECK_BY_HAND =
-  'Such a task runs only after an earlier task has changed something. That change is already made, so no second run will do the task, even with --resume.';
+  'A task like this runs only when an earlier task reports a change. That change is already made, so a second run will skip the task, even with --resume.';
 
 /** Whether the ledger keeps what this run leaves owed, so that `--resume` can make up for it. */
 export const isRemembered = (run: Run): boolean =>

@@ -12,11 +12,11 @@ import { someOf } from '../util/words.ts';
 /** Why the recorded command must not be offered to the user. Null if it is safe to offer. */
 export function whyNoCommand({ words, folder, environment, withheld, wrapper, isTrusted }: Invocation): string | null {
   const texts = [...words, folder ?? '', ...Object.entries(environment).flat()];
-  if (!isTrusted) return 'the recording is not in your own store';
+  if (!isTrusted) return 'the recording is not in your own store, so its command is not trusted';
   if (folder === null || !basename(words[0] ?? '').startsWith('ansible-playbook'))
     return 'it was not started as ansible-playbook';
   if (wrapper && withheld.length > 0) return `it needs ${someOf(withheld, 3)}, which the recording does not keep`;
-  if (texts.some((text) => text.includes(HIDDEN))) return 'the recording does not hold all of its values';
+  if (texts.some((text) => text.includes(HIDDEN))) return 'some of its values are hidden in the recording';
   if (texts.some((text) => text.includes(SECRET))) return 'it holds a value from a vault';
   if (words.some((word) => /\/dev\/(?:fd\/|stdin)|\/proc\/self\//.test(word))) return 'it read from a pipe';
   const isShown = (text: string) =>

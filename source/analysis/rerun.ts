@@ -63,7 +63,7 @@ export function gapsInLimit(run: Run, hosts: readonly string[]): string[] {
   const names = someOf(unnamed.map(hostLabel), 3);
   return [
     ...(unnamed.length > 0
-      ? [`No limit can name ${plural(unnamed.length, 'host')} that must run again: ${names}.`]
+      ? [`No limit can safely select ${plural(unnamed.length, 'host')} that must run again: ${names}.`]
       : []),
     ...(run.unread.length > 0 ? ['Part of the log could not be read, so more hosts may have failed.'] : []),
   ];
@@ -89,11 +89,11 @@ export function leftOutOfLimit(store: Store, run: Run, hasUnreached = false): Se
   const reason = run.recap || ending.wasCutShort() ? GAVE_UP : 'The log ends before the run does.';
   return [
     ...leftOut(hasUnreached ? [] : job.hostsNotReached(run), 'the run did not reach'),
-    ...leftOut(ending.forgottenHosts(), "failed, and that Ansible's retry file would lack"),
+    ...leftOut(ending.forgottenHosts(), 'failed, but that Ansible left out of its list of hosts to retry'),
     ...leftOut(unsure, 'may not have finished'),
     ...leftOut(unnamed, "the log never names, and that may have been outside the run's --limit"),
     ...(ending.mayHaveUnseenHosts() || isPlainAbort(run)
-      ? [[`${reason} Any hosts that were still to come are not in this list.`]]
+      ? [[`${reason} Any hosts that had not started yet are not in this list.`]]
       : []),
   ];
 }
@@ -149,12 +149,12 @@ export function rerunOf(run: Run, hosts: readonly string[]): Rerun {
   const gaps = gapsInLimit(run, hosts);
   if (added.length > 0)
     gaps.push(
-      `add_host made ${someOf(sortedNames(added), 3)}, so no narrower limit is safe. Run the same command again.`,
+      `add_host created ${someOf(sortedNames(added), 3)} during the run, so no narrower limit is safe. Run the same command again.`,
     );
   const effects = [
     ...(needed.length > 0
       ? [
-          `The limit also has ${someOf(sortedNames(needed), 5)}, so that it skips no play that the other hosts may depend on.`,
+          `The limit also includes ${someOf(sortedNames(needed), 5)}. Otherwise Ansible would skip a play that the other hosts may depend on.`,
         ]
       : []),
     ...describeRepeated(run, [...hosts, ...needed]),

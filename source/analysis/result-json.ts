@@ -44,6 +44,6 @@ export async function resultJson(location: Location, pace: Pace): Promise<Result
   }
   const results = bodies.map(({ data }) => data);
   const missing = results.filter((data) => data === null).length;
-  const gaps = missing > 0 && `The log has no fields for ${plural(missing, 'item')}, which \`results\` has as null.`;
+  const gaps = missing > 0 && `The log has no fields for ${plural(missing, 'item')}, so \`results\` has null instead.`;
   return { value: { ...own.data, results }, remark: leftOut ?? (gaps || null) };
 }

@@ -9,16 +9,16 @@ export interface UnfinishedGroup extends Omit<UnfinishedHost, 'host'> {
 }
 
 const REASONS: Record<StopReason, string> = {
-  'given-up': 'Ansible gave up on it, though its recap counts no failure',
+  'given-up': 'Ansible marked the host as failed, although the recap counts no failure',
   abort: 'Ansible aborted the play',
   error: 'Ansible stopped with an error',
   platform: 'the job was stopped',
   'run-once': 'a task that failed on one host seems to be run_once, which stops the others too',
-  'last-task': 'the run ends at a failed task, and any_errors_fatal stops the other hosts without a word',
+  'last-task': 'the run ends at a failed task, where any_errors_fatal would stop the other hosts and print nothing',
   any_errors_fatal: 'another host failed, and the playbook has any_errors_fatal',
   run_once: 'a task that runs once for all hosts failed',
   max_fail_percentage: 'more hosts failed than max_fail_percentage allows',
-  'empty-include': 'an include_role brought in no task, and its role may be missing',
+  'empty-include': 'the log shows no task from an include_role, so its role may be missing',
   'log-ends': 'the log ends before the recap',
 };
 

@@ -11,12 +11,12 @@ const AFTER_ITS_TURN: Record<HandlerRun['outcome'], string | null> = {
   failed: 'The handler failed when it was run again.',
   ignored: 'The handler failed when it was run again, and the failure was ignored.',
   skipped: 'The handler was skipped, because its condition was false.',
-  unfinished: "The run stopped among the handler's own tasks.",
+  unfinished: "The run stopped partway through the handler's tasks.",
 };
 
 const PROBLEMS: Record<ResumeProblem, string> = {
   'no-handler': 'The play no longer has a handler of this name. It has been renamed or removed.',
-  'not-notified': 'The task that notified this handler no longer does.',
+  'not-notified': 'The task that first notified this handler no longer notifies it.',
   'dry-run': 'The play ran in check mode, so nothing was notified.',
 };
 
@@ -46,12 +46,12 @@ export function whyUnpaid(run: Run, debt: Debt, host: string): Sentence | null {
   const [problem, state] = [resumed.get(host)?.get(debt.name), statesOf(run).get(host)];
   if (problem === null) return ['The handler was notified again, but the play ended for the host before it ran.'];
   if (problem) return [PROBLEMS[problem]];
-  if (state === undefined) return ['The run with --resume was not for this host.'];
+  if (state === undefined) return ['The run with --resume did not include this host.'];
   if (!debt.trigger) return ['The recording does not tell which task notified the handler, so it cannot be resumed.'];
   const task = ['"', { name: debt.trigger.name }, '"'];
   return state === 'finished'
     ? [
-        'The run with --resume never came to ',
+        'The run with --resume never reached ',
         ...task,
         ' on the host. That task or its play has been renamed, removed or left out.',
       ]

@@ -21,7 +21,9 @@ export const doubtsAboutErrors = perRevision((run): string[] => {
   const counted = new Set(fatalErrors(run));
   return run.errors.flatMap((error) => {
     const where = error.line === null ? 'An error' : `The error at line ${error.line}`;
-    if (counted.has(error)) return isDoubtful(error) ? [`${where} may be another program's.`] : [];
-    return [`${where} is taken to be another program's: ${error.text.slice(0, 200).split('\n')[0]}`];
+    if (counted.has(error)) return isDoubtful(error) ? [`${where} may come from a program other than Ansible.`] : [];
+    return [
+      `${where} seems to come from another program, so it is not counted: ${error.text.slice(0, 200).split('\n')[0]}`,
+    ];
   });
 });

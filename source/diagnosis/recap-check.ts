@@ -123,7 +123,7 @@ function explain(run: Run, mismatches: Mismatch[]): Pick<RecapCheck, 'reason' | 
   const only = (...counters: string[]) => gaps.every(([counter, gap]) => gap > 0 && counters.includes(counter));
   if (run.unread[0]) return { brief: 'lines unread', reason: `line ${run.unread[0].line} could not be read` };
   if (mismatches.some(({ host }) => !run.recap?.has(host))) {
-    return { brief: 'rows missing', reason: 'the recap lacks some hosts: it is cut, or belongs to another run' };
+    return { brief: 'rows missing', reason: 'the recap lacks some hosts, so it is cut off or belongs to another run' };
   }
   if (run.record?.hasRedo)
     return { isHidden: true, brief: 'task redone', reason: 'Ansible miscounts a task that was redone in its debugger' };
@@ -156,7 +156,8 @@ function explain(run: Run, mismatches: Mismatch[]): Pick<RecapCheck, 'reason' | 
   if (only('changed')) {
     return {
       brief: 'changes hidden',
-      reason: "a change is printed as ok (Ansible 2.7 to 2.9 do so for a debug task's items), or an item is missing",
+      reason:
+        "a loop item is missing, or a change is printed as ok (Ansible 2.7 to 2.9 do this for a debug task's items)",
     };
   }
   return { brief: 'lines missing', reason: 'lines are missing: the log is cut, or is an excerpt' };

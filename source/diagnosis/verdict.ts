@@ -28,7 +28,9 @@ function describeExits(run: Run): string[] {
   const quote = ({ text, line }: Exit) => (line === null ? text : `line ${line}: ${text}`);
   if (run.exit && endingOf(run).failedByExitAlone()) {
     const reason =
-      run.recap && !run.record ? ' Ansible may have given its reason on a standard error that was not kept.' : '';
+      run.recap && !run.record
+        ? ' Ansible may have printed the reason on standard error, which a log does not always include.'
+        : '';
     return [`No task failed, but the command did (${quote(run.exit)}).${reason}`];
   }
   return run.laterExit && statusOf(run) !== 'failed'
@@ -57,7 +59,8 @@ export const caveatsOf = perRevision((run): string[] => {
   if (run.fetchProblem) caveats.push(run.fetchProblem);
   if (matchedNoHost(run))
     caveats.unshift('No host matched, so this run did nothing. Check its host pattern and inventory.');
-  else if (didNothing(run)) caveats.unshift('This run did nothing: no host matched, or no task was chosen.');
+  else if (didNothing(run))
+    caveats.unshift('This run did nothing: no host matched, or no task was selected (check --tags).');
   // Ansible may explain why nothing ran in an error that it does not treat as fatal.
   const reason = didNothing(run) && run.warnings.find(({ kind }) => kind === 'error');
   if (reason) caveats.unshift(reason.text);

@@ -53,7 +53,7 @@ export const fileWords = ({ file, isSource }: FileChange): Words =>
 
 function rowOf(change: FileChange, room: Room): Words[] {
   const hosts = oddHosts(change);
-  const odd: Words = hosts.length > 0 ? ['; rarest on ', hostWords(hosts, room.oddHosts)] : [];
+  const odd: Words = hosts.length > 0 ? ['; the rarest is on ', hostWords(hosts, room.oddHosts)] : [];
   return [
     [{ name: nameOf(change.task) }],
     fileWords(change),
@@ -89,7 +89,8 @@ function fileContent(scope: Scope, change: FileChange, room: Room): ReportConten
 function variantContent(variant: Variant, change: FileChange, room: Room): ReportContent {
   const { hosts, hunks, items, extra, missing } = variant;
   const { file } = change;
-  const example: Words = hunks !== null && hosts.length > 1 ? ['; shown as on ', hostWords(hosts.slice(0, 1), 1)] : [];
+  const example: Words =
+    hunks !== null && hosts.length > 1 ? ['; this diff is from ', hostWords(hosts.slice(0, 1), 1)] : [];
   const diff = (text: string): ReportContent[number] => ({ kind: 'diff', text, file, mostLines: room.diffLines });
   const content: ReportContent = [
     { kind: 'item', words: [`${describeVariant(variant, change)}: `, hostWords(hosts, room.hosts), ...example] },

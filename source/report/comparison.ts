@@ -94,11 +94,13 @@ export function dryRunContent(store: Store, differences: DryRunDifferences, show
     ];
   });
   return [
-    ...bothRuns(store, 'The changes that were promised, and those that were made', before, after),
+    ...bothRuns(store, 'The changes of two runs, compared', before, after),
     ...sections,
     {
       kind: 'heading',
-      words: [(deviations.length === 0 ? 'No change is known to differ. ' : '') + describeKept(differences)],
+      words: [
+        (deviations.length === 0 ? 'The logs show no difference in what changed. ' : '') + describeKept(differences),
+      ],
     },
   ];
 }
@@ -119,7 +121,7 @@ function deviationContent(deviation: Deviation, room: typeof USUAL_ROOM): Report
       kind: 'item',
       words: [{ name: nameOf(location.task) }, ...what, ', on ', hostWords(hosts, 3 * room.hosts), '.', ...remarks],
     },
-    ...diff('Promised:', promised),
-    ...diff('Made:', made),
+    ...diff('Earlier run:', promised),
+    ...diff('Later run:', made),
   ];
 }

@@ -67,9 +67,9 @@ function placeOf({ task, entry }: Location, first: Location): Words {
 function itemsContent(group: FailureGroup, most: number, mostLines: number): ReportContent {
   const items = otherItemCauses(group);
   const content = items.slice(0, most).flatMap(({ location, cause }): ReportContent => [
-    { kind: 'item', words: ['Another item, on ', ...placeOf(location, group.first)] },
+    { kind: 'item', words: ['Another loop item has a different cause, on ', ...placeOf(location, group.first)] },
     { kind: 'quote', text: cause, mostLines },
   ]);
   if (items.length <= most) return content;
-  return [...content, { kind: 'item', words: [`${plural(items.length - most, 'more cause')} in other items`] }];
+  return [...content, { kind: 'item', words: [`${plural(items.length - most, 'more cause')} in other loop items`] }];
 }

@@ -30,7 +30,7 @@ export function fleetContent(store: Store, scopes: readonly Scope[], fleet: Flee
   if (!last) return [];
   const facts = [describeStates(fleet.hosts) || 'no host to show', describeOwed(owedAt(store, last.run))];
   const others = scopes.length - fleet.runs.length;
-  const omitted = `This leaves out ${plural(others, 'dry or earlier run')}; --run shows one run by itself.`;
+  const omitted = `This leaves out ${plural(others, 'dry or earlier run')}. Use --run to see one run by itself.`;
   return [
     {
       kind: 'title',

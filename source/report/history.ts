@@ -52,8 +52,8 @@ export function historyContent(store: Store, { playbooks, findings }: History, s
         kind: 'heading',
         words: [
           playbook.tasks.length > 0
-            ? 'No task is failing, flaky, slower, always changed or fixed, and nothing has stopped running'
-            : 'These runs have no named task to follow',
+            ? 'No findings: no task is failing, flaky, slower, always changed or fixed, and nothing has stopped running'
+            : 'These runs have no named task to compare',
         ],
       },
     ];
@@ -133,7 +133,7 @@ function gridContent(playbook: PlaybookHistory, rows: GridRow[], room: Room): Re
   return [
     {
       kind: 'table',
-      columns: ['Task', 'Runs, oldest first', 'First time', 'Last time'],
+      columns: ['Task', 'Runs, oldest first', 'First duration', 'Last duration'],
       rows: [{ playbook }, ...rows].map(cellsOf),
     },
     ...legendOf(playbook.runs.length > room.cells).map((line): ReportContent[number] => ({

@@ -38,14 +38,15 @@ export function owedContent(store: Store, scope: Scope, mostHosts: number, isLas
   ]);
 }
 
-const HOW_TO_MARK = 'If you have dealt with it yourself, run playbill in this folder, and press H and then X.';
+const HOW_TO_MARK =
+  'If you have dealt with it yourself, run playbill in this folder, press H, select the host and press X.';
 
 function titleOf(run: Run, own: readonly [Owed, ...Owed[]]): string {
   const [{ kind, since }] = own;
   const count = plural(new Set(own.map(({ name }) => name)).size, kind);
   if (kind === 'task') return `${count} to check by hand`;
   if (since !== null) return `${count} still owed from an earlier run`;
-  return `${count} notified and ${endingOf(run).isOver() ? 'never run' : 'not run when the log ends'}`;
+  return `${count} notified and ${endingOf(run).isOver() ? 'never run' : 'not run by the end of the log'}`;
 }
 
 export function resumedContent({ run }: Scope, mostHosts: number): ReportContent {

@@ -17,7 +17,7 @@ import { plannedPlayOf } from '../diagnosis/planned.ts';
 import { statusOf } from '../diagnosis/verdict.ts';
 import type { Run } from '../store/run.ts';
 import type { Store } from '../store/store.ts';
-import { plural } from '../util/words.ts';
+import { grouped, plural } from '../util/words.ts';
 import { hostWords, item, type ReportContent } from './content.ts';
 
 // The parts of a report that tell what a run left undone, and what to run next.
@@ -54,7 +54,7 @@ export function statesContent(scope: Scope): ReportContent {
 export const remarksContent = (run: Run): ReportContent => remarksOnStates(run).map((remark) => item(...remark));
 
 const NO_PLAYBOOK =
-  'playbill could not match the playbook to this run, so check yourself for missed tasks with a condition such as `result is changed`.';
+  'playbill could not match this run to its playbook. Look for tasks with a condition such as `when: result is changed`, because a second run may skip them.';
 
 /**
  * The advice for the user's own recording: run the same command with `--resume`. Only `y r` offers a narrower limit.
@@ -79,9 +79,7 @@ export function rerunContent(store: Store, scope: Scope): ReportContent {
   const wider = widerLimit(store, run, isWanted);
   const passedLater = endingOf(run).retryHosts().length - open.length;
   const content: ReportContent =
-    passedLater > 0
-      ? [{ kind: 'line', words: [`A later run passed on ${plural(passedLater, 'host')} of these.`] }]
-      : [];
+    passedLater > 0 ? [{ kind: 'line', words: [`${grouped(passedLater)} of these hosts passed in a later run.`] }] : [];
   const howToUse = item(ADD_TO_COMMAND, ...(command === null ? [] : [` ${labelOfCommand(run)}: `, { log: command }]));
   const sentences = [
     ...[...gaps, ...effects].map((log) => [{ log }]),

@@ -98,7 +98,10 @@ export const caveatsContent = (run: Run): ReportContent =>
  */
 export function verdictContent(store: Store, run: Run): ReportContent {
   const warning: ReportContent = [
-    { kind: 'line', words: ['The run did not pass, so this may be only a part. The plain summary tells why.'] },
+    {
+      kind: 'line',
+      words: ['The run did not pass, so this report may be incomplete. To see why, use --summary without a view.'],
+    },
   ];
   return [
     { kind: 'title', words: runTitle(store, run) },

@@ -48,7 +48,9 @@ async function whyContent(project: Project, location: Location, showsAll: boolea
   if (!why) return [];
   const host = hostLabel(location.task.run.hostName(location.entry));
   const conditions = new Set(
-    why.conditions.map((each) => describeWritten(project, each) + (each.on === 'task' ? '' : ` (its ${each.on})`)),
+    why.conditions.map(
+      (each) => describeWritten(project, each) + (each.on === 'task' ? '' : ` (inherited from its ${each.on})`),
+    ),
   );
   const variables = why.variables.map((origins) => {
     const places = [...origins.places, ...origins.elsewhere].map((place) => describeSetting(project, place));
@@ -57,7 +59,7 @@ async function whyContent(project: Project, location: Location, showsAll: boolea
   });
   const unseen = describeUnseen(why);
   return [
-    ...(conditions.size > 0 ? [item('Its conditions: ', { name: [...conditions].join(', ') })] : []),
+    ...(conditions.size > 0 ? [item("The task's conditions are at: ", { name: [...conditions].join(', ') })] : []),
     ...variables,
     ...(unseen === null ? [] : [item(...unseen)]),
   ];

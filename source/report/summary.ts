@@ -144,7 +144,7 @@ function inFull(store: Store, section: Section, room: SummaryRoom, lead?: Report
 function changed(scope: Scope): ReportContent {
   const amount = countChanges(scope);
   return amount.tasks > 0
-    ? [{ kind: 'line', words: [`${describeAmount(scope.run, amount)}; --changes shows what.`] }]
+    ? [{ kind: 'line', words: [`${describeAmount(scope.run, amount)}. Use --changes to list them.`] }]
     : [];
 }
 
@@ -162,7 +162,7 @@ function matching(scope: Scope, room: SummaryRoom): ReportContent {
     const facts = ` (${worstOf(counts) ?? 'no result'}, ${plural(totalOf(counts), 'result')}${atLine(scope.run, task.first.line)})`;
     return { kind: 'item', words: [{ name: nameOf(task) }, facts] };
   });
-  const rest = isListed && tasks.length > items.length ? `; the first ${items.length}` : '';
+  const rest = isListed && tasks.length > items.length ? `; showing the first ${items.length}` : '';
   return [{ kind: 'heading', words: [`${plural(tasks.length, 'task')} matched${rest}`] }, ...items];
 }
 

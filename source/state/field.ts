@@ -17,7 +17,7 @@ export function openField(state: RunState, { location, path }: Target): RunState
   const last = lastQuery(state, location);
   if (!path && last) return toggleTable(state, last);
   const text = path ?? usualPath(state, location);
-  if (!text) return say(state, 'Press 4 and select a field of the result. Then f shows that field on every host.');
+  if (!text) return say(state, 'Select a field in the result pane (4), then press f to see it on every host.');
   const choice = choiceOf(text, location);
   const isSame = last?.choice.path.text === choice.path.text && last.choice.label === choice.label;
   return toggleTable(state, isSame ? last : fieldQuery(choice));

@@ -14,7 +14,7 @@ import { NEW_TABLE, openView, topView } from './views.ts';
 export function startEdit(state: RunState, { location, sources }: Target): RunState {
   const toEdit = sources ?? (location ? [location] : []);
   if (toEdit.length === 0) return say(state, 'This row is not a task, so there is nothing to edit.');
-  return say({ ...state, toEdit }, 'Looking for it in the project…');
+  return say({ ...state, toEdit }, 'Looking for the task in the project…');
 }
 
 export function placesFound(before: RunState, found: readonly Place[]): RunState {

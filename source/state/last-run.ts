@@ -17,9 +17,9 @@ import type { Snapshot } from './undo.ts';
 // The last run of a huge log is read first, and shown from a store of its own. Once the whole log has been read, the
 // code here moves the user to the same place in the whole log's store.
 
-export const NEEDS_WHOLE_LOG = 'That needs the whole log, which is still being read.';
+export const NEEDS_WHOLE_LOG = 'playbill is still reading the log. Try this key again when it has finished.';
 
-const NOT_THE_SAME = 'The earlier lines changed how the last run reads, so playbill has started afresh.';
+const NOT_THE_SAME = 'The last run looks different with the whole log read, so playbill has reset the view.';
 
 export const isLastRunOnly = ({ run }: State): boolean => run?.source.skippedBytes !== undefined;
 

@@ -83,7 +83,7 @@ export function goTo(before: RunState, location: Location, find?: string): RunSt
   if (!isShown)
     state = say(
       { ...state, filter: NO_FILTER },
-      'The filters hid this result, so they were cleared. Esc brings them back.',
+      'The filters were cleared to show this result. Press Esc to restore them.',
     );
   state = revealSelection({ ...state, selection: withLocation(scopeOf(state), state.selection, location) });
   if (find === undefined) {

@@ -105,7 +105,7 @@ function filterByQuery(state: RunState, search: string, selected: NameMatch | un
   const scope = scopeOf(filtered);
   const kept = selected?.kind === 'task' && selected.run === state.run && scope.joined(selected.task.first);
   const best = kept || matching(scope.tasks(), nameOf, search)[0];
-  if (!best) return say(state, `No task of this run matches "${search}" closely enough for a filter.`);
+  if (!best) return say(state, `No task of this run is a close match for "${search}", so the filter was not set.`);
   const counts = `${plural(scope.tasks().length, 'task')} in ${plural(scope.plays().length, 'play')}`;
   return say(goTo(filtered, { task: best.first, entry: 0 }), `The filter keeps ${counts}.`);
 }

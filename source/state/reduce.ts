@@ -68,7 +68,7 @@ function reduceBasic(state: State, action: Action): State {
     case 'suspend':
       if (writer === 'pipe')
         return say(state, 'Ctrl-z is off while playbill reads a pipe, because it would stop the playbook too.');
-      if (writer) return say(state, 'Ctrl-z is off on this screen while the command runs. Press q first.');
+      if (writer) return say(state, 'To suspend the command, press q to go back to its output, and then Ctrl-z.');
       return request(state, { type: 'suspend' });
     case 'lendTerminal':
       if (!writer) return say(state, 'No playbook is running, so there is no prompt to answer.');

@@ -84,7 +84,7 @@ function owedCautions({ store, run }: RunState): string[] {
     const names = someOf([...new Set(own.map(taskLabel))], 3);
     if (kind === 'task') return `To check by hand: ${names}. ${adviceOn(first)}`;
     return mayResume(run) && isRemembered(run)
-      ? `--resume also runs the handlers that were lost, on the hosts that the run reaches: ${names}.`
+      ? `--resume also runs these lost handlers, on each host that the new run reaches: ${names}.`
       : `Handlers that never ran: ${names}. ${adviceOn(first)}`;
   });
 }
@@ -94,15 +94,19 @@ const hasLaterRun = ({ store, run }: RunState) =>
 
 const cautionsOn = (state: RunState, { wrapper, withheld }: Invocation): string[] => [
   ...(hasLaterRun(state)
-    ? ["This is not the deployment's latest run. If a later run had other variables, this command may undo its work."]
+    ? [
+        "This is not the deployment's latest run. If a later run had other variables, this command may undo its changes.",
+      ]
     : []),
   ...(wrapper
     ? [
-        `The command above leaves out whatever else ${shellCommand(wrapper)} does. To repeat all of it, start that with playbill run --resume.`,
+        `This playbook was started by ${shellCommand(wrapper)}, and the command above repeats only the playbook. To repeat everything, put playbill run --resume in front of the original command.`,
       ]
     : []),
-  ...(withheld.length > 0 ? [`The run also had ${withheld.join(', ')} set, which the recording does not keep.`] : []),
-  "Variables other than Ansible's own come from the shell that you paste the command into.",
+  ...(withheld.length > 0
+    ? [`The recording does not keep the value of ${withheld.join(', ')}, which the original run had set.`]
+    : []),
+  "Environment variables other than Ansible's own come from the shell that you paste the command into.",
 ];
 
 function viewOf(choices: readonly RerunChoice[], chosen: number): RerunView {

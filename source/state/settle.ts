@@ -13,15 +13,15 @@ export function askToSettle(state: RunState, { owed: row }: Target): RunState {
   return say(
     state,
     row.owed.length > 0
-      ? 'Only the recordings in your own store are remembered, so there is nothing to mark.'
+      ? 'playbill remembers lost handlers only for recordings in your own store, so there is nothing to mark.'
       : 'playbill knows of no lost handler on this host, so there is nothing to mark.',
   );
 }
 
 export function questionOf({ host, owed: [first] }: Settling): string {
   if (!first) return '';
-  const all = first.hosts.length > 1 ? ` a for all ${plural(first.hosts.length, 'host')} that it is owed on,` : '';
-  return `Mark "${taskLabel(first)}" as dealt with on ${host}? playbill will then forget it. Press y for yes,${all} or n for no.`;
+  const all = first.hosts.length > 1 ? ` a for all ${plural(first.hosts.length, 'host')} that it is owed to,` : '';
+  return `Mark "${taskLabel(first)}" as dealt with on ${host}? playbill will stop reporting it. Press y for yes,${all} or n for no.`;
 }
 
 /** Handles an answer: `y` for this host, `a` for all hosts, or `n` for neither. Any other key ends the questions. */

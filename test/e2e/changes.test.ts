@@ -42,7 +42,7 @@ test('one key finds the odd host of twenty, at 80x24', async (t) => {
   await app.press('D');
   assert.match(app.cursors[0], /^▸ \S+<host>\/app\.conf Write the settings 2 variants: web13 20 hosts$/);
   assert.match(app.screen, /\n {2}▸ Install the tools +2 hosts/);
-  assert.match(app.screen, /Only here.*\n +-require_auth = yes/);
+  assert.match(app.screen, /Only in this variant.*\n +-require_auth = yes/);
   assert.match(app.screen, /! -require_auth = yes/);
   assert.deepEqual(app.styled(4), ['4', '8']);
 });
@@ -248,7 +248,7 @@ test('a failed run is not shown as a clean list of changes', () => {
 test('Markdown has a table first, then each variant once, masked', () => {
   const { stdout } = playbill(['--changes', '--markdown', REVIEW]);
   assert.match(stdout, /\n\| Task \| File \| Hosts \| Variants \|\n\| --- \| --- \| --- \| --- \|\n/);
-  assert.match(stdout, /\| `Write the settings` \| `[^`]*app.conf` \| 20 \| 2 variants; rarest on `web13` \|/);
+  assert.match(stdout, /\| `Write the settings` \| `[^`]*app.conf` \| 20 \| 2 variants; the rarest is on `web13` \|/);
   assert.ok(stdout.indexOf('| Task') < stdout.indexOf('```diff'));
   assert.equal(stdout.match(/^\+workers = 8$/gm).length, 2);
   assert.doesNotMatch(stdout, /Tr0ub4dor/);
@@ -317,7 +317,7 @@ test('a long report says what it leaves out, keeps the commonest variant, and is
 });
 
 test('the plain summary says how much changed, and names the flag', () => {
-  assert.match(playbill([REVIEW]).stdout, /6 tasks reported a change on 20 hosts; --changes shows what\./);
+  assert.match(playbill([REVIEW]).stdout, /6 tasks reported a change on 20 hosts\. Use --changes to list them\./);
   assert.match(
     playbill([fixturePath('recorded/review.sqlite.gz')]).stdout,
     /6 tasks would change something on 6 hosts/,

@@ -30,7 +30,7 @@ test('a path has keys, indexes, [] and fromjson', () => {
     undefined,
   ]);
   const { status, stderr } = playbill(['--field', '.a | length', AUDIT]);
-  assert.deepEqual([status, /"\s*\| length" is no part/.test(stderr)], [2, true]);
+  assert.deepEqual([status, /"\s*\| length" is not valid in a path/.test(stderr)], [2, true]);
 });
 
 test('values come rarest first over all batches, with a row for the hosts that lack the field', () => {
@@ -131,7 +131,7 @@ test('with no field under the cursor, f takes the output or says what to do', as
     ),
   );
   await app.press('g', 'f');
-  assert.match(app.lines.at(-1), /Press 4 and select a field/);
+  assert.match(app.lines.at(-1), /Select a field in the result pane \(4\)/);
   await app.press('j', 'f');
   assert.match(app.screen, /\.stdout: 1 value on 1 host/);
 });

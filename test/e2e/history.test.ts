@@ -127,7 +127,7 @@ test('a failure that no later run reached is listed last, and is not called fail
     const [gone, live] = [runsFrom({ a: marks.a }, 'TASK [Gone]'), runsFrom({ b: marks.b })];
     const text = live.map((run, at) => (marks.a[at] === 'F' ? gone[at] : '') + run).join('');
     const { stdout } = playbill(['--history', saved('stale.log', text)]);
-    assert.match(stdout, /(?:Flaky|Failing): T\n[^]*Failed when it last ran: Gone\n.*No later run tells/);
+    assert.match(stdout, /(?:Flaky|Failing): T\n[^]*Failed when it last ran: Gone\n.*No later run shows/);
     const app = await openApp(t, inputOf(text), { ...SMALL, query: historyQuery() });
     assert.match(app.screen, /(?:flaky|FAILING) +T .*\n +last failed +Gone/);
   }

@@ -239,7 +239,7 @@ test('the explorer opens on the failure that stands, and tells of the job on its
   await app.press('R', 'End', 'Enter');
   assert.match(app.lines[0], /run 3\/3 +OK.*the job did not pass: see run 1/);
   const mended = await openApp(t, inputOf(FAILED + run('Web', 'a')), { width: 140 });
-  assert.match(mended.lines[0], /run 2\/2 +OK.*an earlier try failed/);
+  assert.match(mended.lines[0], /run 2\/2 +OK.*an earlier attempt failed/);
   await mended.press('R', 'Up', 'Enter', 'y', 'r');
   assert.deepEqual([/passed when run again/.test(mended.lines[0]), mended.asked.copied], [true, []]);
 });

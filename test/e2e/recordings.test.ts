@@ -82,11 +82,15 @@ test("the verdict takes any of Ansible's signs, and only a failure that the play
   }
   const clearing = { event: 'task', time: 1, task: 99, action: 'meta', clears_errors: true };
   assert.equal(ending([], 2, clearing)[0], 'failed');
-  assert.deepEqual(ending(['shop4'], 0), ['failed', ['shop4'], 'Ansible exited with 0, though it gave up on shop4.']);
+  assert.deepEqual(ending(['shop4'], 0), [
+    'failed',
+    ['shop4'],
+    'Ansible exited with 0, although it had marked shop4 as failed or unreachable.',
+  ]);
   assert.deepEqual(ending([], 0), [
     'failed',
     [],
-    'Ansible left shop4 out of its retry list, though it counted a failure there.',
+    'Ansible left shop4 out of its list of hosts to retry, although it counted a failure there.',
   ]);
   assert.deepEqual(ending([], 0, clearing), [
     'ok',

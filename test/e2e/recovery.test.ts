@@ -88,7 +88,7 @@ test('the second try leaves the handler pending, in the comparison and on its ow
   await app.press('C');
   assert.match(app.cursors[0], /^HANDLER LOST Restart the shop \(shop\)/);
   await app.press('D');
-  assert.match(app.screen, /The changes of run 2 compared with run 1[^]*not promised +Join the balancer/);
+  assert.match(app.screen, /The changes of run 2 compared with run 1[^]*later only +Join the balancer/);
   await app.press('Esc');
   assert.match(app.screen, /Comparing run 1/);
 });
@@ -123,7 +123,7 @@ test('the note on an incident has each state, and places but no values', () => {
     stdout,
     /\| `shop3` \| stopped \| `shop : Try the queue` \| `Leave the balancer, shop : Choose the release` \| `shop : Restart the shop` \|/,
   );
-  assert.match(stdout, /- `shop5, shop6`: In a later batch of "`Roll out the shop`", which never started/);
+  assert.match(stdout, /- `shop5, shop6`: Targeted by a later batch of "`Roll out the shop`", which never started/);
   assert.match(stdout, /host_vars\/shop3.yml:1/);
   assert.doesNotMatch(stdout, /amqp/);
 });

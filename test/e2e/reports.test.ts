@@ -157,7 +157,7 @@ test('--all shows every host, every line of a cause, and the causes of all items
     'Install',
     ...['ant', 'bee', 'cat', 'dog'].map(item),
   ]);
-  assert.match(report(input), /and 3 more[^]*more lines[^]*no package cat\n +1 more cause in other items/);
+  assert.match(report(input), /and 3 more[^]*more lines[^]*no package cat\n +1 more cause in other loop items/);
   const all = report(input, '--all');
   for (const text of [...msg.split('\n'), 'web-f, log line', 'no package dog']) assert.ok(all.includes(text), text);
   assert.doesNotMatch(all, /\d+ more|\[\.\.\.\]/);

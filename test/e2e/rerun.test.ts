@@ -30,8 +30,8 @@ test("a redacted name, or that of one of Ansible's own groups, gets no limit", a
     assert.deepEqual([alone.status, alone.stdout], [3, ''], host);
     const beside = playbill(['--retry'], { input: failedOn(host, 'a') });
     assert.deepEqual([beside.status, beside.stdout], [3, 'a\n']);
-    assert.ok(beside.stderr.includes(`No limit can name 1 host that must run again: ${host}.`));
-    assert.match(playbill([], { input: failedOn(host) }).stdout, /^(?![^]*--limit)[^]*No limit can name/);
+    assert.ok(beside.stderr.includes(`No limit can safely select 1 host that must run again: ${host}.`));
+    assert.match(playbill([], { input: failedOn(host) }).stdout, /^(?![^]*--limit)[^]*No limit can safely select/);
     const app = await openApp(t, inputOf(failedOn(host)));
     await app.press('y', 'r');
     assert.deepEqual([app.asked.copied, /cannot be written in a --limit/.test(app.lines.at(-1))], [[], true]);

@@ -106,7 +106,7 @@ test('several candidates are all named, and v offers them', async (t) => {
   const file = 'playbooks/roles/web/tasks/deep/more.yml';
   assert.deepEqual(sources(failing('web : Twice'), PROJECT), [`Source, one of 2 found by name: ${file}:3, ${file}:5`]);
   const app = await openApp(t, inputOf(failing('web : Twice')), { projectFolder: PROJECT });
-  assert.match(app.pane('Result'), /full ▾ Source 2 tasks have this name; v offers them \S+:3 \S+:5/);
+  assert.match(app.pane('Result'), /full ▾ Source 2 tasks have this name\. Press v to choose one\. \S+:3 \S+:5/);
   await app.press('v');
   assert.deepEqual(app.asked.edited, []);
   assert.match(app.screen, /Several tasks have this name[^]*3 - name: Twice/);

@@ -102,10 +102,10 @@ test('a handler that cannot be resumed stays owed, and the summary says why', ()
   const project = afterFailure({ 'site.yml': siteOf([write(), check]) });
   for (const [site, why] of [
     [siteOf([write({ notify: 'Reload' })], [logs('Reload', 'reload')]), /has been renamed or removed/],
-    [siteOf([write({ notify: [] })]), /no longer does/],
-    [siteOf([write({ name: 'Write it' })]), /never came to "Write"/],
+    [siteOf([write({ notify: [] })]), /no longer notifies it/],
+    [siteOf([write({ name: 'Write it' })]), /never reached "Write"/],
     [siteOf([write()], [restart({ when: false })]), /its condition was false/],
-    [siteOf([write()], [restart()], { hosts: 'web2' }), /was not for this host/],
+    [siteOf([write()], [restart()], { hosts: 'web2' }), /did not include this host/],
   ]) {
     project.edit('site.yml', site);
     assert.match(project.resume(), new RegExp(`still owed.*\n +Restart, on web1.*\n.*${why.source}`));

@@ -50,6 +50,6 @@ test('the timeline names the host that slept, from the recording and from the lo
   for (const input of [project.pathOf('out'), inputOf(readFileSync(project.pathOf('ansible.log')))]) {
     const app = await openApp(t, input, TALL);
     await app.press('L');
-    assert.match(app.screen, /Held the run up most: web2 [^]*Fetch \(app\)\n[^]*The task waited \S+ for web2/);
+    assert.match(app.screen, /Delayed the run most: web2 [^]*Fetch \(app\)\n[^]*The task waited \S+ for web2/);
   }
 });

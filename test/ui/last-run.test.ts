@@ -70,7 +70,7 @@ test('what needs the whole log says so, and a search of all output waits for it'
   const { app, readRest } = await openAtEnd(t, earlier + failing);
   for (const keys of [['r'], ['R'], ['C'], ['i'], ['y', 'r']]) {
     await app.press(...keys);
-    assert.match(app.lines.at(-1), /That needs the whole log/, keys.join(' '));
+    assert.match(app.lines.at(-1), /still reading the log\. Try this key again/, keys.join(' '));
   }
   assert.deepEqual(app.asked.copied, []);
   await app.press('/', 'Tab');

@@ -130,7 +130,7 @@ test('Esc brings back the filter that a jump had to clear, and the run that was 
   await app.press('r', 'G', '/');
   await app.type('fatal: [cache1');
   await app.press('Enter', 'Enter');
-  assert.match(app.screen, /filters hid this result/);
+  assert.match(app.screen, /filters were cleared to show this result/);
   await app.press('Esc');
   assert.match(app.screen, /Filter: host db1[^]*Raw log/);
   await app.press('q', 'R', '1', 'Enter');

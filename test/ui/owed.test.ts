@@ -119,7 +119,7 @@ test("the hosts view and --by-host give each host's latest outcome across the ru
 test('X has nothing to mark for a recording outside the store', async (t) => {
   const app = await openApp(t, ROLLOUT, { ledger: new Ledger() });
   await app.press('H', 'X');
-  assert.match(app.screen, /Only the recordings in your own store are remembered/);
+  assert.match(app.screen, /remembers lost handlers only for recordings in your own store/);
 });
 
 test("a plain log names a lost handler's source, and says when to run it", () => {

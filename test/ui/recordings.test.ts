@@ -24,7 +24,7 @@ test('y r shows the whole command before it copies it, first with its own limit 
   const command = 'cd /tmp/rollout && playbill run --resume ansible-playbook -i production site.yml --diff';
   await app.press('y', 'r');
   assert.ok(app.screen.includes(`${command}\n`));
-  assert.match(app.screen, /--resume also runs the handlers that were lost.*: Restart the shop \(shop\)/);
+  assert.match(app.screen, /--resume also runs these lost handlers.*: Restart the shop \(shop\)/);
   assert.deepEqual(app.asked.copied, []);
   await app.press('Enter', 'y', 'r', 'Tab');
   assert.match(app.screen, /leaves out 3 hosts that the run did not reach/);
@@ -47,7 +47,7 @@ test('no narrower limit is offered for a host that add_host made', async (t) => 
   await app.press('y', 'r');
   assert.match(
     app.screen,
-    /\(\*\) The same hosts as before.*\n\n[^]*add_host made shop4, so no narrower limit is safe/,
+    /\(\*\) The same hosts as before.*\n\n[^]*add_host created shop4 during the run, so no narrower limit is safe/,
   );
 });
 
@@ -91,7 +91,7 @@ test('a host that has the name of a group is in no limit', async (t) => {
   const withGroup = (event) => (event.groups ? { ...event, groups: { ...event.groups, shop3: ['shop1'] } } : event);
   const app = await openApp(t, own({}, undefined, withGroup), { width: 160 });
   await app.press('y', 'r', 'Tab');
-  assert.match(app.screen, /--limit shop4\n[^]*No limit can name 1 host that must run again: shop3/);
+  assert.match(app.screen, /--limit shop4\n[^]*No limit can safely select 1 host that must run again: shop3/);
 });
 
 test('only the limit changes, however it was written', () => {

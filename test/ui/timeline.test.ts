@@ -25,7 +25,7 @@ const laneOf = (app, host) => app.lines.find((line) => new RegExp(`^[›> ] ${ho
 
 test('it says which hosts cost the run most, and opens on the task that the first held up', async (t) => {
   const app = await timeline(t, timedEvents(THREE));
-  assert.match(app.screen, /Held the run up most: c 30s \(50%\), b 10s \(16%\)\n/);
+  assert.match(app.screen, /Delayed the run most: c 30s \(50%\), b 10s \(16%\)\n/);
   assert.match(app.cursors[0], /^c 30s ◆+▒+ ░+$/);
   assert.match(laneOf(app, 'b'), /░+· +▒+█+░+$/);
   assert.match(app.screen, /Fetch\n.*ok on c, took 32s\n The median host took 2\.0s\. The task waited 30s for c\./);
@@ -90,7 +90,7 @@ test('it reads in ASCII', async (t) => {
   const app = await timeline(t, timedEvents(THREE), { isAscii: true });
   assert.match(app.screen, /^[\n -~]+$/);
   assert.match(laneOf(app, 'c'), /\*+c+ +\.+$/);
-  assert.match(app.screen, /\. ok {2}c changed {2}# held up {2}F failed/);
+  assert.match(app.screen, /\. ok {2}c changed {2}# delay {2}F failed/);
 });
 
 test('hosts that are slow together share the delay, and a filter changes no share', async (t) => {
@@ -108,7 +108,7 @@ test('a host holds up a task that the others skip, but not if no other is left t
     ['Reach', { db: [0, 1], web: [0, 1, 'failed'] }],
     ['Back up', { db: [1, 10] }],
   ];
-  assert.match((await timeline(t, timedEvents(survivor))).screen, /No host here held/);
+  assert.match((await timeline(t, timedEvents(survivor))).screen, /No host here delayed/);
 });
 
 test('a host that is alone in its batch is compared with the other batches', async (t) => {
@@ -119,7 +119,7 @@ test('a host that is alone in its batch is compared with the other batches', asy
 for (const [form, write] of Object.entries({ events: timedEvents, 'a log_path file': timedLog })) {
   test(`in ${form}, waiting for a fork is not slowness, and one slow host of 1,000 comes first`, async (t) => {
     const even = await timeline(t, write([['Fetch', queued(1000, 50)]]));
-    assert.match(even.screen, /1,000 hosts[^]*No host here held the run up/);
+    assert.match(even.screen, /1,000 hosts[^]*No host here delayed the run/);
     const slow = await timeline(t, write([['Fetch', { ...queued(1000, 50), n617: [12, 60] }]]));
     assert.match(slow.screen, /most: n617 (40|39)s \(6\d%\)\n/);
     assert.match(slow.cursors[0], /^n617 .*◆$/);
@@ -129,7 +129,7 @@ for (const [form, write] of Object.entries({ events: timedEvents, 'a log_path fi
 test("a log_path file gives each host's answer, unless it hides some of them", async (t) => {
   const counts = { a: { ok: 2, changed: 1, failed: 1 }, b: { ok: 3, changed: 1 }, c: { ok: 3, changed: 1 } };
   const whole = await timeline(t, timedLog(THREE, counts));
-  assert.match(whole.screen, /most: c 28s[^]*answered after 32s[^]*includes its wait for a fork/);
+  assert.match(whole.screen, /most: c 28s[^]*answered after 32s[^]*includes any wait for a fork/);
   const hidden = await timeline(t, timedLog(THREE, counts).replace(/^.*ok: \[c\]\n/m, ''));
   assert.match(hidden.screen, /Timeline\] · 1 play[^]*cannot tell which hosts were slow/);
 });
@@ -150,7 +150,7 @@ for (const [form, bubble] of Object.entries({
 
 test('a host that has not answered is named before those that were slow', async (t) => {
   const app = await timeline(t, timedLog([THREE[0], ['Unpack', { a: [32, 33], c: [32, 33] }]]));
-  assert.match(app.screen, /No answer yet from b\. Held the run up most: c/);
+  assert.match(app.screen, /No answer yet from b\. Delayed the run most: c/);
 });
 
 test('a recording has a lane for each host', async (t) => {

@@ -60,6 +60,9 @@ test('a change after a dry run says nothing of idempotence', async () => {
   };
   const [first, second] = [play('Site', ['Write', edit('a', 1, 2)]), play('Site', ['Write', edit('a', 2, 3)])];
   assert.match(await titlesOf(first, second), /not idempotent/);
-  assert.match(await titlesOf(first, first), /^Changed in both runs, from the same start \(as after a dry run\)$/);
+  assert.match(
+    await titlesOf(first, first),
+    /^Changed in both runs, starting from the same content \(as after a dry run\)$/,
+  );
   assert.equal(await titlesOf(`$ ansible-playbook --check site.yml\n${first}`, second), '');
 });

@@ -199,7 +199,12 @@ for (const [what, files, log, reason] of [
     LOST,
     /a play that the run did not/,
   ],
-  ['a notify has been added', site([COPY, CHECK]), LOST.slice(0, -1), /did not notify what the playbook says/],
+  [
+    'a notify has been added',
+    site([COPY, CHECK]),
+    LOST.slice(0, -1),
+    /a handler that it notifies in the playbook did not run/,
+  ],
   ['a notify has been taken out', site([say('Copy'), CHECK]), LOST, /nothing in the playbook notifies/],
   [
     'the task has moved from the line that the log gives',
@@ -207,13 +212,23 @@ for (const [what, files, log, reason] of [
     logOf(LOST).replace('changed: [a]', 'task path: /srv/site.yml:90\nchanged: [a]'),
     /has no task "Copy"/,
   ],
-  ['a template hides the handler', site([say('Copy', { notify: '{{ which }}' }), CHECK]), LOST, /a template hides/],
-  ['a role is not in the project', site([], { roles: ['galaxy.web'] }), inRole('galaxy.web'), /does not tell what/],
+  [
+    'a template hides the handler',
+    site([say('Copy', { notify: '{{ which }}' }), CHECK]),
+    LOST,
+    /whose name is a template/,
+  ],
+  [
+    'a role is not in the project',
+    site([], { roles: ['galaxy.web'] }),
+    inRole('galaxy.web'),
+    /does not show which handlers/,
+  ],
   [
     'a file has a syntax error',
     { ...site([{ import_tasks: 'a.yml' }]), 'a.yml': '- name: Copy\n  ping: [\n' },
     LOST,
-    /does not tell what/,
+    /does not show which handlers/,
   ],
   [
     'hidden results may hold a forced handler',

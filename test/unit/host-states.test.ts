@@ -221,7 +221,7 @@ for (const [what, play, task, isInDoubt] of [
     const files = one(play, { block: [say('Try', task)], rescue: [say('Mend')] }, say('Next'));
     const { run } = await consulted(files, ['PLAY One', 'Try | a:r b:.', 'Mend | a:.', 'Next | a:. b:.']);
     assert.deepEqual([run.plan !== null, statusOf(run)], [true, 'ok']);
-    assert.equal(caveatsOf(run).join().includes('On a, a task with any_errors_fatal'), isInDoubt);
+    assert.equal(caveatsOf(run).join().includes('any_errors_fatal or run_once failed on a,'), isInDoubt);
   });
 
 test('a handler that is counted as rescued has a caveat', async () => {
@@ -284,7 +284,7 @@ test('the playbook shows that an ignored unreachable host stopped a run with a c
     .replace('ignored=0', 'ignored=1');
   const { run } = await consulted(one({ any_errors_fatal: true }, say('Ask'), say('More')), log);
   assert.deepEqual([statusOf(run), endingOf(run).retryHosts()], ['failed', ['a', 'b']]);
-  assert.match((await runOf(log)).caveats[0], /unreachable and ignored/);
+  assert.match((await runOf(log)).caveats[0], /could not reach .*, and this was ignored/);
 });
 
 const unfinished = (...lines) => logOf(['PLAY One', ...lines], { hasRecap: false });
@@ -300,7 +300,7 @@ for (const [what, lines, isRescued] of [
     const run = await runOf(unfinished(...lines));
     assert.deepEqual([resultsOf(run)[0].rescued, run.status], [isRescued, isRescued ? 'incomplete' : 'failed']);
     assert.equal(
-      run.caveats.some((caveat) => caveat.includes('probably in a rescue')),
+      run.caveats.some((caveat) => caveat.includes('probably a rescue')),
       isRescued,
     );
   });

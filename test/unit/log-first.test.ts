@@ -180,14 +180,17 @@ test('a host that got past the last flush has not lost a handler that another no
   const { run } = await consulted(files, ['PLAY One', 'Copy | a:c', 'HANDLER Cycle | a:c']);
   assert.deepEqual(endingOf(run).lostHandlers(), {
     handlers: [],
-    doubt: '"Cycle" did not notify what the playbook says that it does',
+    doubt: '"Cycle" reported a change, but a handler that it notifies in the playbook did not run',
   });
 });
 
 test("a task's results under a handler's name leave the handlers unknown", async () => {
   const files = one({ handlers: [say('Reload')] }, say('Copy', { notify: 'Reload' }), say('Ask'));
   const { run } = await consulted(files, ['PLAY One', 'Copy | a:c b:s', 'Reload | a:c', 'Ask | a:F b:.']);
-  assert.equal(endingOf(run).lostHandlers()?.doubt, 'Ansible seems to have printed other results under "Reload"');
+  assert.equal(
+    endingOf(run).lostHandlers()?.doubt,
+    `Ansible seems to have printed another task's results under "Reload"`,
+  );
 });
 
 test('a banner with nothing under it uses up its task, so that the next of that name is the next task', async () => {

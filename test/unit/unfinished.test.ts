@@ -41,7 +41,7 @@ test('where the play never shows the other hosts, a rescued failure passes with 
   const text = play('One', ['T', ...ok('a', 'b')]) + play('Two', ['Once', fails('a')], ['Mend', ...ok('a')]);
   const run = await runOf(text + recap({ a: { ok: 2, rescued: 1 }, b: { ok: 1 } }));
   assert.equal(run.status, 'ok');
-  assert.match(run.caveats[0], /Nothing is seen of b .* run_once/);
+  assert.match(run.caveats[0], /The log has no result for b .* run_once/);
 });
 
 test("a failure in one host's own include or handler stops no other", async () => {

@@ -97,6 +97,24 @@ test('a near name is suggested only if it is set for this host, and without its 
   assert.equal(await leadWith({ hosts: 'a ports=1\nb port=1\n' }), `${none} Other hosts get it from:`);
 });
 
+test('only the name of a known fact is called a fact', async () => {
+  const leadFor = async (name) => {
+    const log = ['PLAY Site', `Use | a='${name}'~is~undefined b:.`];
+    const { why } = await whyOf({ hosts: 'a\nb\n', 'site.yml': site() }, log);
+    return plain(introduceOrigins(why.variables[0], 'a'));
+  };
+  for (const name of ['ansible_os_family', 'ansible_mounts', 'ansible_eth0', 'ansible_user_id'])
+    assert.equal(await leadFor(name), `${name} is probably a fact.`);
+  for (const name of [
+    'ansible_failed_task',
+    'ansible_loop',
+    'ansible_limit',
+    'ansible_user',
+    'ansible_become_password',
+  ])
+    assert.equal(await leadFor(name), `No file sets ${name} for a.`);
+});
+
 test('of a list inside vars_files, only the first file that exists is loaded', async () => {
   const files = { 'site.yml': site({ vars_files: ['base.yml', ['absent.yml', 'one.yml', 'two.yml']] }) };
   for (const name of ['base.yml', 'one.yml', 'two.yml']) files[name] = 'port: 1\n';

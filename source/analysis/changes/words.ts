@@ -10,7 +10,7 @@ import type { Variant } from './variants.ts';
 export const HOW_TO_GET_DIFFS =
   'This log has no diffs. To get them, run Ansible with --diff. Add --check to see them without changing anything.';
 
-export const MAY_BE_SWAPPED = 'printed a diff at the same moment as another host, so the two may be swapped';
+export const MAY_BE_SWAPPED = 'printed a diff at the same moment as another host, so their diffs may be swapped';
 
 export const lacksDiffs = (changes: readonly FileChange[]): boolean =>
   changes.length > 0 && changes.every(({ variants }) => variants.every(({ diff, isGuess }) => !diff || isGuess));
@@ -46,14 +46,14 @@ export function remarksOn(variant: Variant, { variants }: FileChange): string[] 
   const isReordered = variant !== variants.at(-1) && extra.length === 0 && missing.length === 0;
   return [
     diff === null && 'There is no diff. Either the module gives none, or Ansible ran without --diff.',
-    isGuess && "The log has this text above the result. It may be the module's diff, or other output.",
+    isGuess && "This text was printed above the result. It may be the module's diff, or unrelated output.",
     !isSame && hosts.length > 1 && 'The log cannot tell whether these hosts changed in the same way.',
     isReordered && 'This variant has the same lines as the commonest one, in another order.',
   ].filter((remark) => remark !== false);
 }
 
-export const ONLY_HERE = 'Only here, and not in the commonest variant';
-export const NOT_HERE = 'In the commonest variant, and not here';
+export const ONLY_HERE = 'Only in this variant, not in the commonest one';
+export const NOT_HERE = 'In the commonest variant, but missing from this one';
 
 /** A variant's heading, such as "Variant 1 of 2, on 3 hosts". */
 export function describeVariant(variant: Variant, { variants }: FileChange): string {
@@ -67,9 +67,9 @@ export function oddHosts({ variants: [rarest, ...others] }: FileChange): string[
 }
 
 export const DEVIATION_TITLES: Record<DeviationKind, string> = {
-  differs: 'Not as promised',
-  'not-promised': 'Made, and not promised',
-  'not-made': 'Promised, and not made',
+  differs: 'Changed differently in the two runs',
+  'not-promised': 'Changed only in the later run',
+  'not-made': 'Changed only in the earlier run',
 };
 
 /** Caveats about a deviation, as whole sentences. */
@@ -91,5 +91,5 @@ export function describeKept({ kept, uncompared }: DryRunDifferences): string {
     uncompared > 0
       ? ` For ${plural(uncompared, 'change')} in both runs there is no diff to compare; --diff gives one.`
       : '';
-  return `${plural(kept, 'change')} ${kept === 1 ? 'was' : 'were'} made as promised.${rest}`;
+  return `${plural(kept, 'change')} ${kept === 1 ? 'was' : 'were'} the same in both runs.${rest}`;
 }

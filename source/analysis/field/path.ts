@@ -30,7 +30,9 @@ export function parsePath(typed: string): FieldPath {
     const rest = text.slice(SEGMENT.lastIndex);
     const segment = segmentOf(SEGMENT.exec(text)?.groups);
     if (!segment)
-      throw new UserError(`--field takes a jq path such as .stdout or .msg.queue[0], and "${rest}" is no part of one`);
+      throw new UserError(
+        `--field takes a jq path such as .stdout or .msg.queue[0], but "${rest}" is not valid in a path`,
+      );
     segments.push(segment);
   }
   return { text, segments };

@@ -39,5 +39,7 @@ export function whyNoField({ run }: Scope, { text }: FieldPath): string {
   if (needsVerbosity(run))
     return `${nothing} Ansible prints most results only with -v. It never prints gathered facts, but ARA and AWX keep them.`;
   if (run.source.isText) return `${nothing} Ansible never prints gathered facts, but ARA and AWX keep them.`;
-  return run.record ? `${nothing} A recording can leave fields out, and the result pane says where it did.` : nothing;
+  return run.record
+    ? `${nothing} A recording can leave fields out. The result pane has a note on each result where it did.`
+    : nothing;
 }

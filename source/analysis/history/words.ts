@@ -38,9 +38,11 @@ export function describeFinding(store: Store, finding: Finding): string {
       if (isCurrent && reached === 1) return `It failed in ${at(lastSeen)}, the only run that reached it.`;
       return isCurrent
         ? `It has failed since ${at(since)}.`
-        : `It failed the last time that it ran on these hosts, in ${at(lastSeen)}.${since < lastSeen ? ` It had been failing since ${at(since)}.` : ''} No later run tells whether it still fails.`;
+        : `It failed the last time that it ran on these hosts, in ${at(lastSeen)}.${since < lastSeen ? ` It had been failing since ${at(since)}.` : ''} No later run shows whether it still fails.`;
     case 'now-skipped':
-      return `It used to run, and has ${task?.tasks[since] ? 'been skipped' : 'had no line, in logs that hide skipped tasks,'} since ${at(since)}.`;
+      return task?.tasks[since]
+        ? `It used to run, and has been skipped since ${at(since)}.`
+        : `It used to run, but has not appeared since ${at(since)}. These logs hide skipped tasks, so it was probably skipped.`;
     case 'host-missing':
       return `${hosts.length > 1 ? 'These hosts have' : 'This host has'} been missing since ${at(since)}. Check the inventory and the --limit.`;
     case 'run-missing':
@@ -64,7 +66,7 @@ export function remarksOnHistory({ runs, columns }: PlaybookHistory): string[] {
   const undated = runs.filter(({ started }) => started === null).length;
   return [
     withOkHidden > 0 &&
-      `Ok results are hidden in ${plural(withOkHidden, 'run')}. A task that has no line there is counted as passed.`,
+      `Ok results are hidden in ${plural(withOkHidden, 'run')}. A task that does not appear there is counted as passed.`,
     undated > 0 &&
       runs.length > 1 &&
       `The start of ${plural(undated, 'run')} is not known, so the runs are in the order of the input.`,

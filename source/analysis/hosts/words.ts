@@ -55,8 +55,9 @@ export function explainState(
     const lead = `${stop.isCertain ? 'Did not finish' : 'May not have finished'}: ${describeReason(stop.reason)}`;
     return [lead, ...(task ? [`; ${words} `, ...quoted(nameOfTask(task))] : []), '.'];
   }
-  if (missed && state === 'not-reached') return ['In ', ...describeMissed(missed), `, which never started.${unnamed}`];
-  if (missed) return ['Maybe in ', ...describeMissed(missed), `, which the log does not show.${unnamed}`];
+  if (missed && state === 'not-reached')
+    return ['Targeted by ', ...describeMissed(missed), `, which never started.${unnamed}`];
+  if (missed) return ['Possibly targeted by ', ...describeMissed(missed), `, which the log does not show.${unnamed}`];
   if (endingOf(run).evidence === 'playbook' && !isNamed)
     return [`A play for this host started, but the host has no result in it.${unnamed}`];
   const reason = endingOf(run).wasCutShort() ? GAVE_UP : 'The log does not show that the run came to its end.';
@@ -79,10 +80,10 @@ export function remarksOnStates(run: Run): Sentence[] {
     remarks.push([endingOf(run).isOver() ? 'Never started: ' : 'Not in the log: ', ...plays, `${rest}.${open}`]);
   }
   if (outsideLimit.length > 0) {
-    const lead = `The log never names ${plural(outsideLimit.length, 'host')} of its plays, probably because of a --limit or another inventory: `;
+    const lead = `The plays target ${plural(outsideLimit.length, 'host')} that the log never names, probably because of a --limit or another inventory: `;
     remarks.push([lead, { hosts: someOf(outsideLimit, 5) }, '.']);
   }
-  return doubt ? [...remarks, ['Which handlers never ran is not known for certain: ', { name: doubt }, '.']] : remarks;
+  return doubt ? [...remarks, ['playbill cannot be sure which handlers never ran: ', { name: doubt }, '.']] : remarks;
 }
 
 export const IN_COMMON = 'What these hosts share, unlike those that passed';

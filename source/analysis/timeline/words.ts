@@ -31,8 +31,8 @@ export function describeDelays(run: Run, { basis, lanes, length }: Timeline): st
   const last = run.recap ? undefined : run.tasks().at(-1);
   const silent = last ? unansweredHosts(last).map((host) => run.hosts.at(host)) : [];
   const lead = silent.length > 0 ? `No answer yet from ${someHosts(run, silent, 2)}. ` : '';
-  if (costly.length > 0) return `${lead}Held the run up most: ${costly.join(', ')}`;
-  return lead || 'No host here held the run up by 1% of its time or more.';
+  if (costly.length > 0) return `${lead}Delayed the run most: ${costly.join(', ')}`;
+  return lead || 'No host here delayed the run by 1% of its time or more.';
 }
 
 /** Says which hosts a bar's task waited for. */

@@ -105,26 +105,27 @@ export class LogEnding implements Ending {
     return [
       ...caveatOn(
         this.hostsWithoutRow(),
-        (names) => `The recap has no row for ${names}: it is cut, or is another run's.`,
+        (names) => `The recap has no row for ${names}. It may be cut off, or belong to another run.`,
       ),
       ...caveatOn(
         this.clearedHosts(),
-        (names) => `After failing, ${names} took part in a later play, so Ansible may have exited with 0.`,
+        (names) => `${names} failed and then ran a later play, so Ansible may have exited with 0.`,
       ),
       ...caveatOn(
         flagged(realFailures(run), Flag.guessed),
-        (names) => `The log does not tell which failure of ${names} was the real one; the later is assumed.`,
+        (names) =>
+          `The log does not show which failures on ${names} were rescued or ignored. playbill assumes that the later failure was not.`,
       ),
       ...caveatOn(
         flagged(run.recap ? [] : run.failures(), Flag.probable),
         (names) =>
-          `After failing, ${names} went on: probably in a rescue section, though an always section looks the same.`,
+          `${names} ran more tasks after failing. They are probably a rescue section, but an always section looks the same.`,
       ),
       ...this.emptyIncludes()
         .slice(0, 1)
         .map(({ task }) => `The log shows no task from the include "${task.name}". ${ROLE_MAY_BE_MISSING}`),
       ...(this.status() === 'ok' ? this.doubtsAboutPass() : []),
-      ...(isUnexplained ? ['Ansible wrote a retry file, so it failed some hosts; the log does not tell why.'] : []),
+      ...(isUnexplained ? ['Ansible wrote a retry file, so some hosts failed. The log does not show why.'] : []),
     ];
   }
 
@@ -142,12 +143,12 @@ export class LogEnding implements Ending {
       ...caveatOn(
         dropped,
         (names) =>
-          `Nothing is seen of ${names} after a rescued failure. If that task was run_once, Ansible failed them.`,
+          `The log has no result for ${names} after another host's failure was rescued. If that task has run_once, Ansible counted them as failed.`,
       ),
       ...caveatOn(
         hostsWith(isLastUnreachable),
         (names) =>
-          `The run ends where ${names} was unreachable and ignored. With any_errors_fatal, Ansible stopped there.`,
+          `The last task could not reach ${names}, and this was ignored. If the play has any_errors_fatal, Ansible stopped the run there.`,
       ),
       ...caveatOn(
         hostsWith((each) => isRescued(each) && this.rescueMayEndPlay(each)),

@@ -47,7 +47,7 @@ export class PlaybookEnding extends LogEnding {
       return isFatal && isShared && !task.play.isFree ? run.hostName(entry) : [];
     });
     const sentence = (names: string) =>
-      `On ${names}, a task with any_errors_fatal or run_once failed and the run went on. Ansible may have exited with 2 all the same.`;
+      `A task with any_errors_fatal or run_once failed on ${names}, and the run continued. Ansible may have exited with 2 all the same.`;
     return [...super.doubtsAboutPass(), ...caveatOn(hosts, sentence)];
   }
 

@@ -70,10 +70,13 @@ export class RecordedEnding extends LogEnding {
     const cleared = this.clearedHosts().filter((host) => !forgotten.has(host));
     const givenUp = this.run.exit?.status === 0 ? this.retryFile : [];
     return [
-      ...caveatOn(givenUp, (names) => `Ansible exited with 0, though it gave up on ${names}.`),
+      ...caveatOn(
+        givenUp,
+        (names) => `Ansible exited with 0, although it had marked ${names} as failed or unreachable.`,
+      ),
       ...caveatOn(
         [...forgotten],
-        (names) => `Ansible left ${names} out of its retry list, though it counted a failure there.`,
+        (names) => `Ansible left ${names} out of its list of hosts to retry, although it counted a failure there.`,
       ),
       ...caveatOn(cleared, (names) => `The playbook cleared the failure of ${names}, which may have missed tasks.`),
     ];

@@ -30,7 +30,7 @@ export function plannedHandlers(run: Run, ending: Ending): PendingHandlers {
     const script = plannedPlayOf(batch)?.script;
     if (script) return lostIn(batch, script, stops, doubts);
     if (batch.tasks.some(({ firstResult }) => firstResult === 0) || batch.hostNames().some((host) => stops.has(host)))
-      doubts.push(`the tasks of "${batch.name}" are not those of the playbook`);
+      doubts.push(`the tasks of "${batch.name}" in the log do not match the playbook`);
     return [];
   });
   if (!ending.isOver()) doubts.unshift('the log ends before the run does');
@@ -90,13 +90,13 @@ function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Wa
     const isHandler = isHandlerStep(task);
     const own = isHandler ? waiting.get(fullName(step)) : undefined;
     if (isHandler && !own && isNotifiable(step, script) && unclear.size === 0 && !hiddenResults(run).any)
-      doubts.push(`nothing in the playbook notifies "${task.name}", which ran`);
+      doubts.push(`the handler "${task.name}" ran, but nothing in the playbook notifies it`);
     // After a flush, 2.14 can print a result under the name of the previous task or handler: `TASK [Restart it]`.
     const isMisnamed = isHandler
       ? !task.isHandler && isNotifiable(step, script)
       : step === previous && step.kind === 'task' && !step.include;
     if (isMisnamed && run.source.isText && !run.omissions && !batch.isFree && !script.isFree)
-      doubts.push(`Ansible seems to have printed other results under "${task.name}"`);
+      doubts.push(`Ansible seems to have printed another task's results under "${task.name}"`);
     previous = step;
     if (own && (runsOnce(task) || step.kind === 'meta')) own.clear();
     // If skips are not printed, `RUNNING HANDLER [Reload]` can have nothing under it. Hosts that had not failed reached
@@ -138,15 +138,17 @@ function lostIn(batch: Play, script: Script, stops: Stops, doubts: string[]): Wa
     if (outcome === 'hidden')
       doubts.push(`the log hides results, and does not show whether "${each.handler.name}" ran on ${each.host}`);
     if (outcome === 'mismatch')
-      doubts.push(`"${each.by.task.name}" did not notify what the playbook says that it does`);
+      doubts.push(
+        `"${each.by.task.name}" reported a change, but a handler that it notifies in the playbook did not run`,
+      );
     return outcome === 'pending';
   });
 }
 
 function whyUnclear(task: Task, topics: readonly string[] | undefined): string {
-  if (!topics) return `the project does not tell what "${task.name}" notifies`;
+  if (!topics) return `the playbook does not show which handlers "${task.name}" notifies`;
   return topics.some(isTemplate)
-    ? `a template hides what "${task.name}" notifies`
+    ? `"${task.name}" notifies a handler whose name is a template`
     : `the handler that "${task.name}" notifies was not found`;
 }
 

@@ -1,3 +1,4 @@
+import { FACT } from '../../diagnosis/hints/fact-names.ts';
 import { agreedValue } from '../../diagnosis/planned.ts';
 import type { Condition, SourceLine } from '../../store/plan.ts';
 import type { Location } from '../../store/task.ts';
@@ -48,12 +49,15 @@ export function describeSetting(project: Project, setting: OwnedDefinition): str
   return describeWritten(project, setting) + (kind === null ? '' : ` (${kind})`);
 }
 
+/** The prefix alone does not make a fact. For example, `ansible_user` is a connection setting. */
+const FACT_VARIABLE = new RegExp(`^ansible_${FACT}$`);
+
 /** The sentence that introduces the list of a variable's places, whether those are `places` or `elsewhere`. */
 export function introduceOrigins({ name, places, elsewhere, near, unseen }: Origins, hostName: string): Sentence {
   const [variable, host] = [{ name }, { hosts: hostName }];
   if (places.length > 0)
     return [variable, ' is set for ', host, places.length > 1 ? ' in these, of which the first wins:' : ' in:'];
-  if (elsewhere.length === 0 && !near && name.startsWith('ansible_')) return [variable, ' is probably a fact.'];
+  if (elsewhere.length === 0 && !near && FACT_VARIABLE.test(name)) return [variable, ' is probably a fact.'];
   if (elsewhere.length > 0 && unseen.includes(INVENTORY))
     return [variable, ' is set for some groups or hosts, and it is not known which groups ', host, ' is in:'];
   const lead = unseen.length > 0 ? 'No file that playbill can read sets ' : 'No file sets ';

@@ -9,7 +9,7 @@ import { Redactor } from './redactor.ts';
 
 const MASK = '********';
 
-export const MASK_NOTICE = `Likely secrets are shown as ${MASK}, with one number for each. Read this before you share it.`;
+export const MASK_NOTICE = `Likely secrets are shown as ${MASK}[N], where the same number means the same value. Some may be missed, so read this before you share it.`;
 
 /** How much of each log is searched for secrets, besides the failures and the printed text. See docs/reports.md. */
 const SEARCHED_BYTES = 5_000_000;

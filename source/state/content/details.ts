@@ -74,7 +74,7 @@ function recoveryFacts(store: Store, run: Run) {
     Hosts: statusOf(run) !== 'ok' && describeStates(endingOf(run).hosts()),
     'Handlers that never ran': listed('handler'),
     'Tasks to check by hand': listed('task'),
-    'What to do about them': [...new Set(owed.map(adviceOn))].join('\n'),
+    'What to do': [...new Set(owed.map(adviceOn))].join('\n'),
     'Did not finish': unfinished(true),
     'May not have finished': unfinished(false),
     ...rerunFacts(store, run),

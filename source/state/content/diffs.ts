@@ -65,10 +65,14 @@ export function variantNodes(variant: Variant, change: FileChange, mostHosts: nu
     ...diff(ONLY_HERE, extra),
     ...diff(NOT_HERE, missing),
     ...(items.length > 0 ? [{ key: 'items', keyTone: 'dim', value: items.join('\n'), form: 'text' } as const] : []),
-    ...diff(hosts.length > 1 ? `${file}, as on ${named(hosts.slice(0, 1))}` : file, hunks === null ? [] : [hunks], {
-      keyTone: 'key',
-      oddLines,
-    }),
+    ...diff(
+      hosts.length > 1 ? `${file} (the diff from ${named(hosts.slice(0, 1))})` : file,
+      hunks === null ? [] : [hunks],
+      {
+        keyTone: 'key',
+        oddLines,
+      },
+    ),
   ];
 }
 
@@ -81,7 +85,7 @@ export function fileChangeNodes(change: FileChange): Node[] {
   const others = plural(variants.length - MOST_VARIANTS - 1, 'more variant');
   return [
     title,
-    note(`These are the ${MOST_VARIANTS} rarest variants and the commonest. The list of changes has ${others}.`),
+    note(`Only the ${MOST_VARIANTS} rarest variants and the commonest are shown. The changes view lists ${others}.`),
     ...[...variants.slice(0, MOST_VARIANTS), ...variants.slice(-1)].flatMap(nodesOf),
   ];
 }

@@ -59,7 +59,7 @@ function withoutRepeat(field: Node, cause: string | null, hasDiff: boolean): Nod
   const text = typeof field.value === 'string' ? field.value.trim() : '';
   if (cause === null || (text.length <= MOST_REPEATED_CHARACTERS && !text.includes('\n'))) return field;
   if (text === cause) return { ...field, sameAs: 'the cause' };
-  return field.key === 'msg' && cause.startsWith(`${text}\n`) ? { ...field, sameAs: "the cause's start" } : field;
+  return field.key === 'msg' && cause.startsWith(`${text}\n`) ? { ...field, sameAs: 'the start of the cause' } : field;
 }
 
 /** The main fields first, then the module's other fields in the log's order, and Ansible's bookkeeping last. */
@@ -110,7 +110,12 @@ async function loopNodes(
     }
   }
   if (items.length > listed.length)
-    nodes.push(paragraph(`${plural(items.length - listed.length, 'more item')}: unfold the host to see them.`, 'dim'));
+    nodes.push(
+      paragraph(
+        `${plural(items.length - listed.length, 'more item')}. Unfold the host in the hosts pane to see them.`,
+        'dim',
+      ),
+    );
   const own = withoutFields(closing.data ?? {}, (key) => key === 'results');
   return [
     ...nodes,

@@ -57,7 +57,7 @@ function recapTable(run: Run, recap: Recap): Node {
     line('host', String),
     ...rows.map(({ name, row }) => line(name, (counter) => `${row[counter] ?? '-'}`)),
   ];
-  const value = rows.length > 0 ? lines.join('\n') : 'It has no rows.';
+  const value = rows.length > 0 ? lines.join('\n') : 'The recap lists no hosts.';
   return { key: "Ansible's recap", value, form: 'text', hang: width + 2 };
 }
 

@@ -42,10 +42,11 @@ function whyNotWhole(location: Location, { isWhole, leftOut, value }: Content): 
 
 function conclusion(fields: FieldDiff[], gap: string | null): string {
   const differ = fields.some(({ isVolatile }) => !isVolatile);
-  if (gap && differ) return `Some fields are missing, so they may differ in more than this. ${gap}`;
-  if (gap) return `Some fields are missing, so the log cannot tell whether they differ. ${gap}`;
+  if (gap && differ)
+    return `Some fields are missing, so the two results may differ in more ways than are shown. ${gap}`;
+  if (gap) return `Some fields are missing, so the log cannot tell whether the two results differ. ${gap}`;
   if (differ) return '';
   return fields.length === 0
     ? 'The two results are the same.'
-    : 'They differ only in fields that always vary, such as times.';
+    : 'The two results differ only in fields that always vary, such as times.';
 }

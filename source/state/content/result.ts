@@ -104,7 +104,7 @@ async function reportSection(run: Run, entry: Entry): Promise<Node[]> {
     run.entries.attached(owner).flatMap((each) => (each.kind === 'error' ? [each.handle] : [])),
   );
   const text = await textOf(run, handles);
-  return text ? [section('report', "Ansible's report", [paragraph(text)])] : [];
+  return text ? [section('report', "Ansible's error message", [paragraph(text)])] : [];
 }
 
 async function textOf(run: Run, handles: readonly Handle[]): Promise<string> {
@@ -126,7 +126,7 @@ export async function taskSection({ task, entry }: Location): Promise<Node[]> {
     when: recorded?.conditions.join('\n'),
     tags: task.tags?.join(', '),
     started: timing?.started,
-    'host took': duration(timing?.duration ?? null),
+    'time on host': duration(timing?.duration ?? null),
   };
   const warnings = run.warnings.filter((warning) => warning.task === task).slice(0, MOST_ITEMS);
   const nodes = [

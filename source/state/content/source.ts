@@ -37,7 +37,7 @@ function sourceNodes(places: readonly Place[]): Node[] {
   const rest = candidates.length - MOST_CANDIDATES;
   return [
     ...places.filter(({ foundBy }) => foundBy !== 'name').flatMap(placeNodes),
-    paragraph(`${candidates.length} tasks have this name; v offers them`, 'key'),
+    paragraph(`${candidates.length} tasks have this name. Press v to choose one.`, 'key'),
     ...candidates.slice(0, MOST_CANDIDATES).map((place) => paragraph(describePlace(place), 'plain', 1)),
     ...(rest > 0 ? [paragraph(`and ${rest} more`, 'dim', 1)] : []),
   ];

@@ -15,7 +15,7 @@ const MOST_PLACES = 6;
 export function whySection(project: Project, why: Why, host: string): Node[] {
   const conditions = why.conditions.flatMap((each) => [
     paragraph(`when: ${each.text}`, 'plain'),
-    paragraph(describeWritten(project, each) + (each.on === 'task' ? '' : `, from its ${each.on}`), 'key', 1),
+    paragraph(describeWritten(project, each) + (each.on === 'task' ? '' : `, inherited from its ${each.on}`), 'key', 1),
   ]);
   const variables = why.variables.flatMap((origins) => {
     const places = [...origins.places, ...origins.elsewhere, ...(origins.near ? [origins.near] : [])];

@@ -175,7 +175,7 @@ function onPanes(state: RunState, action: FocusAction): RunState | null {
     case 'wrap':
       return { ...state, wraps: !state.wraps };
     case 'copyPath':
-      return say(state, 'Press 4 and select a field of the result. Then y p copies its path.');
+      return say(state, 'Select a field in the result pane (4), then press y p to copy its path.');
     default:
       return null;
   }

@@ -16,7 +16,8 @@ export const NO_SEARCH = 'There is no search yet. Press / to start one.';
 
 export function openRawLog(state: RunState, run: Run, line: number | null, query: string | null = null): RunState {
   const { log } = run.source;
-  if (!log?.lineCount) return say(state, 'This run has no raw log, because its source stores only the results.');
+  if (!log?.lineCount)
+    return say(state, 'This run has no raw log, because its input has only results and no console output.');
   const cursor = { line: 1, row: 0 };
   const view: RawLogView = {
     kind: 'rawLog',

@@ -29,13 +29,13 @@ const IN_A_VIEW: Hint[] = [
   ['help', 'help'],
 ];
 
-export const markHint = ({ marked }: State): Hint => ['mark', marked ? 'compare with the marked' : 'mark to compare'];
+export const markHint = ({ marked }: State): Hint => ['mark', marked ? 'compare with marked' : 'mark to compare'];
 
 const AFTER_Y: Hint[] = [
   ['copyValue', 'the value'],
   ['copyPath', 'its jq path'],
   ['copyResult', 'result as JSON'],
-  ['copyLimit', 'what to run again'],
+  ['copyLimit', 'how to run again'],
 ];
 
 /** The screen's last line: a question, the text being typed, a message, or else the hints for the keys. */

@@ -107,7 +107,7 @@ function describeLaterRuns({ store, run }: RunState): string {
   const later = store.runs.slice(store.numberOf(run));
   const failed = later.filter((other) => statusOf(other) === 'failed').length;
   if (failed > 0) return `${plural(failed, 'later run')} failed`;
-  if (!stands) return job.runs.some((other) => statusOf(other) !== 'ok') ? 'an earlier try failed' : '';
+  if (!stands) return job.runs.some((other) => statusOf(other) !== 'ok') ? 'an earlier attempt failed' : '';
   // Later runs of the same job do not count, since their passing is no sign that this failure was fixed.
   const own = new Set(job.runs);
   const passed = later.filter((other) => statusOf(other) === 'ok' && !own.has(other)).length;

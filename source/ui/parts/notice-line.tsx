@@ -66,7 +66,7 @@ function wordsOf(state: RunState, notice: Exclude<Notice, { kind: 'running' }>):
     case 'question':
       return { label: `Press ${keyOf('lend')} to answer`, tone: 'failed', text: notice.text, hint: '' };
     case 'command':
-      return warning('Note', 'The command is still running.', `press ${keyOf('lend')} to type to it`);
+      return warning('Note', 'The command is still running.', `press ${keyOf('lend')} to give it the terminal`);
     case 'unfinished':
       return warning('Hosts', describeUnfinished(run, notice.groups, mostHosts), forMore('hostsView'));
     case 'states':
@@ -124,7 +124,7 @@ function Running({ task, hint, width }: { task: Task; hint: string | null; width
     task.attempts > 1 && `attempt ${task.attempts}`,
     pending.length > 0 && `waiting for ${someHosts(run, pending, width > 100 ? 4 : 2)}`,
     elsewhere > 0 && `${elsewhere} in other tasks`,
-    hint ?? (!isFollowing && `${keyOf('follow')} follows`),
+    hint ?? (!isFollowing && `${keyOf('follow')} to follow`),
   ];
   const lead = isFollowing ? ' Following ' : ' Running ';
   const { mainWidth, remark } = shareRow(width - lead.length - 1, facts.filter(Boolean).join(' · '));

@@ -19,8 +19,8 @@ import { TreeStart } from '../parts/tree.tsx';
 
 const KINDS: Record<DeviationKind, TonedText> = {
   differs: { text: 'DIFFERS', tone: 'failed' },
-  'not-promised': { text: 'not promised', tone: 'changed' },
-  'not-made': { text: 'not made', tone: 'warning' },
+  'not-promised': { text: 'later only', tone: 'changed' },
+  'not-made': { text: 'earlier only', tone: 'warning' },
 };
 const KIND_WIDTH = 14;
 
@@ -41,7 +41,11 @@ export function DryRunComparison({ view, query }: { view: QueryView; query: DryR
         [KINDS[kind].text, taskLabel(location.task), file, ...hosts].join(' ')
       }
       renderRow={(deviation, width) => <DeviationRow deviation={deviation} width={width} />}
-      empty={value ? withFilter(`No change is known to differ. ${describeKept(value)}`, filter) : (status ?? '')}
+      empty={
+        value
+          ? withFilter(`The logs show no difference in what changed. ${describeKept(value)}`, filter)
+          : (status ?? '')
+      }
       onOpen={({ location }) => [{ type: 'goTo', location }]}
       targetOf={({ location, hosts }) => ({
         location,
@@ -86,7 +90,7 @@ function nodesOf(deviation: Deviation): Node[] {
   return [
     paragraph(`${DEVIATION_TITLES[kind]}, on ${what}`, 'strong'),
     ...remarksOnDeviation(deviation).map(note),
-    ...diff('promised', promised),
-    ...diff('made', made),
+    ...diff('earlier run', promised),
+    ...diff('later run', made),
   ];
 }

@@ -48,7 +48,7 @@ function whyNoHits(state: RunState, { problem, progress, typed }: OutputFinderVi
   if (progress !== null) return 'Searching… Esc cancels.';
   return typed
     ? whyEmpty(scopeOf(state), 'No line matches.')
-    : 'Type what to look for. Case matters once you type a capital.';
+    : 'Type what to look for. Case is ignored unless you type a capital letter.';
 }
 
 function HitRow({ hit, numberWidth, width }: { hit: Hit; numberWidth: number; width: number }): ReactNode {

@@ -11,7 +11,7 @@ function titleOf(places: readonly Place[]): string {
   if (hasReasons(places)) return 'Edit the task, or a variable that it uses';
   return isUncertain(places)
     ? 'Several tasks have this name; choose the one to edit'
-    : 'The failure is in several files';
+    : 'The failure involves several files; choose the one to edit';
 }
 
 function asideOf({ foundBy, remark }: Place, places: readonly Place[]): string {

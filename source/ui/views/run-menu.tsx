@@ -64,7 +64,7 @@ export function RunMenu({ view }: { view: MenuView }): ReactNode {
   return (
     <Menu
       view={view}
-      title="Choose a run, or type any part of its row"
+      title="Choose a run, or type to search the list"
       count={runs.length}
       renderRow={renderRow}
       textOf={(index) => (runs[index] ? textOfRun(store, runs[index]) : '')}

@@ -119,7 +119,7 @@ export function GridHeading({
   const labels = isNumbered
     ? runs.map((run) => `${store.numberOf(run)} `.padStart(cellWidth)).join('')
     : `${from} `.padEnd(used - to.length) + to;
-  const share = runs.length > cells ? `about ${Math.round(runs.length / cells)} to a mark: ` : '';
+  const share = runs.length > cells ? `about ${Math.round(runs.length / cells)} per mark: ` : '';
   return (
     <>
       <Span tone="dim" width={nameWidth + 1}>

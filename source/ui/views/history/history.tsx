@@ -133,7 +133,7 @@ function actAt(action: Action, row: GridRow, index: number): Action[] | undefine
       const [before, after] = [lastGoodRun(row, index), runs[index]];
       return before && after
         ? [{ type: 'openTable', query: comparisonQuery(() => [before, after]) }]
-        : say('This row has no good run before this one.');
+        : say('This row did not pass in any earlier run, so there is nothing to compare with.');
     }
     case 'copyLimit':
       return say('Press Enter to open this run first. Then y r copies its command.');

@@ -56,7 +56,7 @@ export function Fleet({ view }: { view: TableView }): ReactNode {
           </Span>
         </>
       )}
-      empty={status ?? 'No real run of this deployment has a host to show.'}
+      empty={status ?? 'This deployment has no host to show. Dry runs are not counted.'}
       onOpen={openHost}
       targetOf={(row) => ({ location: locationOf(row), copy: copyOf(detailsOf(state, row)), owed: row })}
       detailsOf={(row) => detailsOf(state, row)}
@@ -76,7 +76,7 @@ function openHost(row: FleetHost): Action[] {
 
 function detailsOf({ store }: RunState, { host, latest, time, owed }: FleetHost): Paragraph[] {
   if (!latest)
-    return [{ text: `${host} is in none of the runs that are open here.`, tone: 'strong' }, ...owedDetails(owed)];
+    return [{ text: `${host} is not in any of the runs that you opened.`, tone: 'strong' }, ...owedDetails(owed)];
   const { run, summary } = latest;
   const { failure, changes } = summary;
   const cause = failure && `${taskLabel(failure.task)}: ${headline(run.entries.cause(failure.entry) ?? '')}`;

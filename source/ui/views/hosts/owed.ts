@@ -24,7 +24,7 @@ export function hostTabs({ store, run }: RunState, current: (typeof NAMES)[numbe
 }
 
 export const settleHint = (owed: readonly Owed[] = []): Hint =>
-  owed.some(({ key }) => key !== null) && ['settle', 'dealt with'];
+  owed.some(({ key }) => key !== null) && ['settle', 'mark as dealt with'];
 
 export function owedDetails(all: readonly Owed[]): Paragraph[] {
   return [...groupBy(all, ({ kind }) => kind)].map(([kind, own]) => {

@@ -28,7 +28,7 @@ export function legendOf(run: Run, hasHosts: boolean, hasColour: boolean): Toned
   return [
     ...entry(marks.ok, 'ok', 'ok'),
     ...entry(marks.changed, 'changed', 'changed'),
-    ...(hasHosts ? entry(marks.late, 'dim', 'held up') : []),
+    ...(hasHosts ? entry(marks.late, 'dim', 'delay') : []),
     ...[...failures].flatMap((outcome) => entry(OUTCOME_MARKS[outcome], outcome, outcome)),
   ];
 }

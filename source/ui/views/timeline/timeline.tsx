@@ -55,7 +55,7 @@ interface Column {
 }
 
 const BUSY: Column = { heading: 'busy', of: ({ busy }) => timeWords(busy) };
-const DELAY: Column = { heading: 'held up', of: ({ delay }) => (isNotable(delay) ? timeWords(delay) : '') };
+const DELAY: Column = { heading: 'delay', of: ({ delay }) => (isNotable(delay) ? timeWords(delay) : '') };
 
 /** How a row's width is shared between the name, the times and the lane. */
 function layoutOf(run: Run, { basis, lanes }: Model, width: number, hasColour: boolean) {
@@ -144,7 +144,7 @@ export function Timeline({ view }: { view: QueryView }): ReactNode {
   );
 }
 
-const ONLY_ANSWERS = 'The log only says when a host answered, so a bar includes its wait for a fork.';
+const ONLY_ANSWERS = "The log has only each host's end time, so a bar includes any wait for a fork.";
 
 const LaneChart = memo(function LaneChart({
   lane,
