@@ -115,7 +115,7 @@ export function describeItems({ run: { entries } }: Task, result: Entry): string
 /** The message for an empty list. It blames the filters if there are any, and is `otherwise` if not. */
 export function whyEmpty(scope: Scope, otherwise: string): string {
   if (!scope.isNarrowed) return otherwise;
-  return `There is nothing to show with the filter for ${describeFilter(scope.filter).join(' and ')}. Press Esc to go back.`;
+  return `There is nothing to show for ${describeFilter(scope.filter).join(' and ')}. Press Esc to go back.`;
 }
 
 /** Adds the filters to a sentence which says that nothing was found. */

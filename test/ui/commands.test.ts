@@ -12,7 +12,10 @@ test(': lists the views and actions that apply, narrows as one types, and does t
   assert.match(two.pane('Views and actions'), /R choose another run T history.* C compare this run/);
   const app = await openApp(t, DEMO, { height: 70 });
   await app.press(':');
-  assert.match(app.pane('Views and actions'), /^: ! failures, grouped by cause D changes.* @ filter by host.* J show/);
+  assert.match(
+    app.pane('Views and actions'),
+    /^: ! failures, grouped by cause D changes.* @ filter by host.* J switch/,
+  );
   assert.doesNotMatch(app.pane('Views and actions'), /history|another run|following|Enter|Tab|move down/);
   await app.type('wranings');
   assert.equal(app.pane('Views and actions'), ': wranings W warnings and deprecations');

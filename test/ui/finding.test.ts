@@ -50,7 +50,7 @@ test('Ctrl-f makes a filter of the query, unless that would leave no task', asyn
   await app.press('/');
   await app.type('web2.shop');
   await app.press('Ctrl-f');
-  assert.match(app.screen, /No task of this run matches "web2.shop"/);
+  assert.match(app.screen, /No task of this run is a close match for "web2.shop"/);
   await app.press('Ctrl-u');
   await app.type('install');
   await app.press('Ctrl-f');

@@ -80,7 +80,7 @@ test('a dry run and a run of another inventory pay nothing', () => {
 
 test('without its playbook, a recording says that tasks which wait for a change are not known', () => {
   const failed = join(storeWith(), 'a');
-  assert.match(ask('--project', folderWith({}), failed), /run --resume\n.*could not match the playbook/);
+  assert.match(ask('--project', folderWith({}), failed), /run --resume\n.*could not match this run to its playbook/);
   assert.match(ask('--project', fixturePath('rollout'), failed), /To finish: .*run --resume\n(?!.*could not match)/);
 });
 

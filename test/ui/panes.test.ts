@@ -120,8 +120,8 @@ test('the status menu takes one status or several', async (t) => {
 
 test('an empty pane says why', async (t) => {
   const app = await openApp(t, DEMO, { filter: { hosts: hostPattern('mail*') } });
-  assert.match(app.pane('Result'), /nothing to show with the filter for host mail\*/);
-  assert.match(app.pane('Tasks'), /nothing to show with the filter for host mail\*/);
+  assert.match(app.pane('Result'), /nothing to show for host mail\*/);
+  assert.match(app.pane('Tasks'), /nothing to show for host mail\*/);
   await app.press('Esc');
   assert.match(app.pane('Result'), /curl/);
 });

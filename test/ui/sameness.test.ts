@@ -37,7 +37,7 @@ for (const [name, lines] of Object.entries(UNSEEN)) {
   test(`results with ${name} are not called the same`, async (t) => {
     const app = await open(t, ...lines);
     await app.press('3', 'd', 'j', 'd');
-    assert.match(app.screen, /cannot tell whether the two results differ/);
+    assert.match(app.screen, /cannot tell whether they differ/);
     await app.press('Esc', 'c');
     assert.match(app.screen, /no fields to compare[^]*2 hosts +\(fields not in the log\)/);
   });

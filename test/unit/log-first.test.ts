@@ -187,10 +187,8 @@ test('a host that got past the last flush has not lost a handler that another no
 test("a task's results under a handler's name leave the handlers unknown", async () => {
   const files = one({ handlers: [say('Reload')] }, say('Copy', { notify: 'Reload' }), say('Ask'));
   const { run } = await consulted(files, ['PLAY One', 'Copy | a:c b:s', 'Reload | a:c', 'Ask | a:F b:.']);
-  assert.equal(
-    endingOf(run).lostHandlers()?.doubt,
-    `Ansible seems to have printed another task's results under "Reload"`,
-  );
+  const doubt = `Ansible seems to have printed another task's results under "Reload"`;
+  assert.equal(endingOf(run).lostHandlers()?.doubt, doubt);
 });
 
 test('a banner with nothing under it uses up its task, so that the next of that name is the next task', async () => {

@@ -69,7 +69,7 @@ test('a host whose error was cleared is not retried, and the run says why', asyn
       recap({ a: { ok: 1, failed: 1 }, b: { ok: 2 } }),
   );
   assert.deepEqual([run.status, run.retry_hosts], ['failed', []]);
-  assert.match(run.caveats[0], /took part in a later play/);
+  assert.match(run.caveats[0], /failed and then ran a later play/);
 });
 
 test('a play for one host casts no doubt on a host that had no more plays', async () => {

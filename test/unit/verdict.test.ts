@@ -121,7 +121,7 @@ test("another logger's error is a caveat, and is not dropped", async () => {
   for (const text of [foreign + PASSED, START + foreign + CLEAN, PASSED + foreign]) {
     const [run, ...others] = await runsOf(`Starting the job\n${text}`);
     assert.deepEqual([run.status, others], ['ok', []]);
-    assert.match(run.caveats[0], /at line \d+ is taken to be another program's/);
+    assert.match(run.caveats[0], /at line \d+ seems to come from another program, so it is not counted/);
   }
 });
 
@@ -229,7 +229,7 @@ test('a failure that is rescued inside `always` does not take the place of the r
       resultsOf(run)
         .filter(({ status }) => status === 'failed')
         .map(({ rescued }) => rescued),
-      run.caveats.filter((each) => /assumed/.test(each)).length,
+      run.caveats.filter((each) => /playbill assumes/.test(each)).length,
     ];
   };
   const [work, tidy] = [

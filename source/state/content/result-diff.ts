@@ -44,7 +44,7 @@ function conclusion(fields: FieldDiff[], gap: string | null): string {
   const differ = fields.some(({ isVolatile }) => !isVolatile);
   if (gap && differ)
     return `Some fields are missing, so the two results may differ in more ways than are shown. ${gap}`;
-  if (gap) return `Some fields are missing, so the log cannot tell whether the two results differ. ${gap}`;
+  if (gap) return `Some fields are missing, so the log cannot tell whether they differ. ${gap}`;
   if (differ) return '';
   return fields.length === 0
     ? 'The two results are the same.'
