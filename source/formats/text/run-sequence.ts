@@ -155,7 +155,8 @@ export class RunSequence {
     const late = isTaskError(seen) && this.lateFailures()?.areAny && this.writer?.run;
     const owner = late ? { position: { run: late, task: null }, doubt: null } : ownerOf(seen, this.contextAt(line));
     if (!owner) {
-      this.preambleAt(line).caveats[0] ??= `The error at line ${line.number} is taken to be another program's.`;
+      this.preambleAt(line).caveats[0] ??=
+        `The error at line ${line.number} seems to come from another program, so it is not counted.`;
       return () => {};
     }
     const { position, doubt } = owner;
