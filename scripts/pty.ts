@@ -11,8 +11,7 @@ export const hasPty = /util-linux/.test(spawnSync('script', ['--version'], { enc
 
 // Tests and scripts that import this file keep playbill's code cache in the checkout, not in the user's home folder.
 export const CACHE = fileURLToPath(new URL('../.cache', import.meta.url));
-// V8 does not count the branches of cached code, so a run for coverage gets a place where no cache can be kept.
-process.env.XDG_CACHE_HOME = process.env.NODE_V8_COVERAGE ? '/dev/null' : CACHE;
+process.env.XDG_CACHE_HOME = CACHE;
 
 /** Variables that describe the developer's own terminal or machine, and would change what playbill does. */
 const NOT_INHERITED = new Set(['TMUX', 'STY', 'TERM_PROGRAM', 'NO_COLOR', 'NODE_EXTRA_CA_CERTS']);

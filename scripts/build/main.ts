@@ -1,10 +1,9 @@
 // Makes dist/playbill.mjs, which is one file that needs only Node, with its man page and the licences of what it bundles.
-// --readable leaves the code unminified, for a profiler. --coverage also writes the files that c8 needs.
-import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+// --readable leaves the code unminified, for a profiler.
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import type { SourceMapPayload } from 'node:module';
-import { dirname, join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { parseArgs } from 'node:util';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { deflateSync } from 'node:zlib';
 import { decode, encode, type SourceMapSegment } from '@jridgewell/sourcemap-codec';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
@@ -15,7 +14,6 @@ import { manPage } from './man-page.ts';
 import { noticesOf } from './notices.ts';
 import { patches } from './patches.ts';
 
-const { values: flags } = parseArgs({ options: { readable: { type: 'boolean' }, coverage: { type: 'boolean' } } });
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const commit = commitIn(root);
 const read = (path: string) => readFileSync(join(root, path));
@@ -34,7 +32,7 @@ const withoutDevtools: Plugin = {
 const common = {
   absWorkingDir: root,
   bundle: true,
-  minify: !flags.readable && !flags.coverage,
+  minify: !process.argv.includes('--readable'),
   platform: 'node',
   target: 'node20',
   legalComments: 'none',
@@ -71,7 +69,7 @@ const { metafile, outputFiles } = await build({
   // The paths in the source map are relative to this file, which is never written.
   outfile: 'program.js',
   sourcemap: 'external',
-  sourcesContent: Boolean(flags.coverage),
+  sourcesContent: false,
   // No other format allows the top-level await in Yoga.
   format: 'esm',
   // Node prints the line that an uncaught error came from.
@@ -115,14 +113,6 @@ function withOnlyLines({ version, sources, mappings }: SourceMapPayload): string
   return JSON.stringify({ version, sources, mappings: encode(lines) });
 }
 
-// c8 reads the program's text from the file that V8 names, and finds the source map by the comment at its end.
-const FOR_C8 = '.cache/coverage/program.js';
-if (flags.coverage) {
-  mkdirSync(join(root, dirname(FOR_C8)), { recursive: true });
-  write(FOR_C8, `${code}//# sourceMappingURL=program.js.map\n`);
-  write(`${FOR_C8}.map`, JSON.stringify({ ...sourceMap, sourceRoot: root }));
-}
-
 // A jump host often has an old Node, so the launcher must be readable by one, and must tell what is wrong.
 const launcherOpening = `#!/usr/bin/env node
 if (!process.getBuiltinModule) {
@@ -139,7 +129,6 @@ await build({
   target: 'node10',
   minify: false,
   plugins: [builtinsWithoutImport],
-  define: { SCRIPT_NAME: JSON.stringify(flags.coverage ? pathToFileURL(join(root, FOR_C8)).href : 'playbill') },
   banner: { js: launcherOpening },
   footer: {
     js: `function holdProgram() {/*${code.replaceAll('*/', '*~~/')}*/}

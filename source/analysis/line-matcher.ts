@@ -11,6 +11,7 @@ export interface LineMatch {
 /**
  * The worker's code. It is passed to the worker as source text, so it must not use anything from outside its own body.
  */
+/* istanbul ignore next: the worker would not have the counters */
 function serve(port: MessagePort, pattern: RegExp, isAscii: (bytes: Uint8Array) => boolean): void {
   port.on('message', (block: Uint8Array) => {
     const text = Buffer.from(block.buffer, block.byteOffset, block.length).toString(isAscii(block) ? 'latin1' : 'utf8');

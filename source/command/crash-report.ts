@@ -19,14 +19,15 @@ export function crashReport(error: unknown): string {
 /** Turns a frame of the minified bundle, such as `at nk (playbill:3069:433)`, into `at source/load.ts:57`. */
 function withSourceLines(trace: string): string {
   if (typeof LAUNCHER === 'undefined') return trace;
-  const { scriptName } = LAUNCHER;
   const payload = String(inflateSync(Buffer.from(LAUNCHER.packedSourceMap(), 'base64')));
   const map = new SourceMap(JSON.parse(payload) as SourceMapPayload);
   return trace.replace(
-    /^ {4}at (?:async )?(?:.* \()?(.+):(\d+):(\d+)\)?$/gm,
-    (frame, script: string, line: string, column: string) => {
-      const { originalSource, originalLine = 0 }: Partial<SourceMapping> =
-        script === scriptName ? map.findEntry(Number(line) - 1, Number(column) - 1) : {};
+    /^ {4}at (?:async )?(?:.* \()?playbill:(\d+):(\d+)\)?$/gm,
+    (frame, line: string, column: string) => {
+      const { originalSource, originalLine = 0 }: Partial<SourceMapping> = map.findEntry(
+        Number(line) - 1,
+        Number(column) - 1,
+      );
       return originalSource ? `    at ${originalSource}:${originalLine + 1}` : frame;
     },
   );

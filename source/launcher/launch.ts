@@ -15,12 +15,8 @@ import { CodeCache, type CacheUse } from './code-cache.ts';
 declare function holdProgram(): void;
 declare function holdSourceMap(): void;
 
-/** The name that the program has in V8's stack traces. The build defines it. */
-declare const SCRIPT_NAME: string;
-
 /** What the launcher gives to the program, which knows it as `LAUNCHER`. */
 export interface Launcher {
-  scriptName: string;
   /** The program's source map, deflated and in base 64. */
   packedSourceMap(): string;
   saveCode(use: CacheUse): void;
@@ -39,7 +35,7 @@ let saved = madeBy;
 
 function compile(): { script: Script; madeBy: CacheUse | undefined } {
   const found = cache.read();
-  const compiled = new Script(source, { filename: SCRIPT_NAME, cachedData: found?.code });
+  const compiled = new Script(source, { filename: 'playbill', cachedData: found?.code });
   return { script: compiled, madeBy: compiled.cachedDataRejected ? undefined : found?.use };
 }
 
@@ -61,5 +57,5 @@ process.once('beforeExit', () => {
 });
 
 const { href: url } = pathToFileURL(process.execPath);
-const launcher = { scriptName: SCRIPT_NAME, packedSourceMap: () => textIn(holdSourceMap), saveCode };
+const launcher = { packedSourceMap: () => textIn(holdSourceMap), saveCode };
 void (script.runInThisContext() as Program)(createRequire(url), { url }, launcher);
