@@ -1,15 +1,12 @@
 import { Flag, type Entry } from '../store/entries.ts';
 import { perRevision, type Run } from '../store/run.ts';
 import type { Body } from '../store/source.ts';
-import type { Location, Task } from '../store/task.ts';
+import type { Location } from '../store/task.ts';
+import { gathersFacts } from '../store/task-kinds.ts';
 
 /** Ansible prints one of these lines before the first play, with `-v` or more. */
 const VERBOSE_OPENING = /Using \S.* as config file|No config file found; using defaults/;
 const OPENING_LINES = 30;
-
-export const gathersFacts = ({ action, name }: Task): boolean =>
-  /(?:^|\.)(?:setup|gather_facts)$/.test(action ?? '') ||
-  /(?:^| : )(?:Gathering Facts|(?:ansible\.\w+\.)?(?:setup|gather_facts))$/.test(name ?? '');
 
 function opensVerbosely({ source: { log }, plays }: Run): boolean {
   const line = plays[0]?.line;

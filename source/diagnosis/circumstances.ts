@@ -1,4 +1,5 @@
-import { splitRole, type Location, type Task } from '../store/task.ts';
+import type { Location, Task } from '../store/task.ts';
+import { gathersFacts } from '../store/task-kinds.ts';
 
 /** What the rest of the run says about a failure, beyond the failed result itself. */
 export interface Circumstances {
@@ -9,10 +10,6 @@ export interface Circumstances {
   /** Whether the host's facts were gathered before the failure. Null if the input does not show that. */
   hasFacts(): boolean | null;
 }
-
-const gathersFacts = ({ name, action }: Task) =>
-  /^Gathering Facts$|^(?:[\w.]+\.)?(?:setup|gather_facts)$/.test(splitRole(name ?? '').rest) ||
-  /(?:^|\.)(?:setup|gather_facts)$/.test(action ?? '');
 
 const known = new WeakMap<Task, { revision: number; hosts: Set<string> }>();
 

@@ -4,6 +4,7 @@ import type { Play } from '../store/play.ts';
 import type { RunRecord } from '../store/record.ts';
 import { perRevision } from '../store/run.ts';
 import type { Task } from '../store/task.ts';
+import { includesTasks } from '../store/task-kinds.ts';
 import { lastTaskOf } from './aftermath.ts';
 import { endingOf } from './ending/ending.ts';
 
@@ -22,14 +23,12 @@ export const handlerRunsOf = perRevision((run): HandlerRun[] => {
   const { record } = run;
   if (!record) return [];
   const all = run.plays.flatMap((batch) => inBatch(batch, record));
-  const includes = all.filter(({ task, outcome }) => outcome === 'passed' && isInclude(task));
+  const includes = all.filter(({ task, outcome }) => outcome === 'passed' && includesTasks(task));
   const stopped = new Set(includes.length > 0 ? endingOf(run).retryHosts() : []);
   for (const each of includes)
     if (stopped.has(each.host) && lastTaskOf(run, each.host) === each.last) each.outcome = 'unfinished';
   return all;
 });
-
-const isInclude = ({ action }: Task) => /(?:^|\.)include(?:_tasks)?$/.test(action ?? '');
 
 function inBatch(batch: Play, record: RunRecord): HandlerRun[] {
   const { run } = batch;

@@ -8,6 +8,7 @@ import { COUNTERS, type RecapRow, type Run } from '../store/run.ts';
 import type { RawLog } from '../store/source.ts';
 import type { Store } from '../store/store.ts';
 import type { Task } from '../store/task.ts';
+import { includesRole, includesTasks } from '../store/task-kinds.ts';
 import { markTolerated } from './tolerated.ts';
 import { delegateOf, itemsOf, labelOf, retriesOf, statusOfData } from './result-data.ts';
 import { ResultWriter } from './result-writer.ts';
@@ -41,10 +42,6 @@ export interface ResultFacts {
 }
 
 const STATUS_FIELD = /^(?:changed|failed|skipped|ansible_loop_var|_ansible_.*)$/;
-
-const actionIs = (task: Task, pattern: RegExp) => pattern.test(task.action ?? '');
-export const includesTasks = (task: Task): boolean => actionIs(task, /(?:^|\.)include(?:_tasks)?$/);
-export const includesRole = (task: Task): boolean => actionIs(task, /(?:^|\.)include_role$/);
 
 /** Writes a run that came as JSON or database rows, so that the store is the same as for that run's text. */
 export class StructuredRun {

@@ -2,6 +2,7 @@ import type { Entry } from '../../store/entries.ts';
 import type { JoinedTask } from '../../store/joined.ts';
 import { isFailure, outcomeAt, SEVERITY, type Outcome } from '../../store/outcome.ts';
 import type { Run } from '../../store/run.ts';
+import { gathersFacts } from '../../store/task-kinds.ts';
 import { isObject, type Json, type JsonPath } from '../../util/json-value.ts';
 import type { Pace } from '../../util/pace.ts';
 import { inSlices } from '../../util/incremental.ts';
@@ -78,7 +79,7 @@ async function traitsOf(scope: Scope, { tasks, locations }: FailureGroup, pace: 
     const hasIt = (result: Entry) => entries.severity(result) === severity;
     // A host with no line may have a hidden result of the same status.
     const isKnownOfAll = onPassed.length >= passed.length;
-    const isFacts = task.name === 'Gathering Facts' || /(?:setup|gather_facts)$/.test(task.first.action ?? '');
+    const isFacts = gathersFacts(task.first);
     if (onFailed.every(hasIt) && !onPassed.some(hasIt) && (isKnownOfAll || severity >= SEVERITY.changed))
       statuses.push({ kind: 'status', task, outcome: outcomeAt(severity) });
     else if (

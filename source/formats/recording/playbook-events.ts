@@ -1,11 +1,5 @@
 import { parsePrinted } from '../../ingest/printed.ts';
-import {
-  includesTasks,
-  includesRole,
-  type ResultFacts,
-  type StructuredRun,
-  type TaskFacts,
-} from '../../ingest/structured-run.ts';
+import { type ResultFacts, type StructuredRun, type TaskFacts } from '../../ingest/structured-run.ts';
 import { Flag } from '../../store/entries.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
 import { groupsFrom } from '../../store/plan.ts';
@@ -19,6 +13,7 @@ import {
 } from '../../store/record.ts';
 import type { Run } from '../../store/run.ts';
 import type { Task } from '../../store/task.ts';
+import { includesRole, includesTasks } from '../../store/task-kinds.ts';
 import {
   asStrings,
   asArray,

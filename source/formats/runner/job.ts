@@ -2,10 +2,11 @@ import { asNumber, asObject, asString, isObject, type Json, type JsonObject } fr
 import { parsePrinted } from '../../ingest/printed.ts';
 import { isFailure, type Status } from '../../store/outcome.ts';
 import type { Task } from '../../store/task.ts';
+import { includesRole, includesTasks } from '../../store/task-kinds.ts';
 import { printableLines } from '../../util/printable.ts';
 import { isoTime } from '../../util/time.ts';
 import { secondsBetween } from '../../ingest/result-data.ts';
-import { includesRole, includesTasks, type StructuredRun } from '../../ingest/structured-run.ts';
+import type { StructuredRun } from '../../ingest/structured-run.ts';
 import { classify } from '../text/grammar.ts';
 import type { RunPosition } from '../format.ts';
 import { resultFactsOf, taskFactsOf, taskIdOf } from './event-data.ts';

@@ -1,6 +1,5 @@
 import { bodyOf } from '../../analysis/bodies.ts';
 import { describeStates } from '../../analysis/hosts/words.ts';
-import { gathersFacts } from '../../analysis/missing-fields.ts';
 import { describeDetails, hostCount, taskLabel } from '../../analysis/outcome-words.ts';
 import { adviceOn, describeOwedItem, owedAt, type Owed } from '../../analysis/owed.ts';
 import { mayResume, whyNoCommand } from '../../analysis/recorded-command.ts';
@@ -12,6 +11,7 @@ import { caveatsOf, statusOf } from '../../diagnosis/verdict.ts';
 import { isObject } from '../../util/json-value.ts';
 import { joinedPlays } from '../../store/joined.ts';
 import type { Run } from '../../store/run.ts';
+import { gathersFacts } from '../../store/task-kinds.ts';
 import type { Store } from '../../store/store.ts';
 import { sortedNames } from '../../util/natural-order.ts';
 import { plain } from '../../util/sentence.ts';
