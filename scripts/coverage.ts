@@ -20,17 +20,24 @@ const ALL_TESTS = ['e2e', 'property', 'ui', 'unit', 'services'].flatMap((kind) =
 /** One process's counters of statements, functions and branches, by file. */
 type Counts = Record<string, Pick<FileCoverageData, 's' | 'f' | 'b'>>;
 
-/** Starts each source file, so that any process that loads one saves its counters. Some tests make every write fail. */
+/**
+ * Starts each source file, so that any process that loads one saves its counters: when it exits, and before it ends itself
+ * with a signal. A failed write is ignored, because some tests make every write fail.
+ */
 const SAVE_AT_EXIT = `
-globalThis.savesCoverage ??= process.on('exit', () => {
-  const counts = Object.entries(globalThis.__coverage__).map(([path, { s, f, b }]) => [path, { s, f, b }]);
+if (!globalThis.saveCoverage) {
+  const [fs, kill] = [process.getBuiltinModule('node:fs'), process.kill.bind(process)];
   const path = ${JSON.stringify(COUNTS)} + '/' + process.pid + '-' + Date.now();
-  const fs = process.getBuiltinModule('node:fs');
-  try {
-    fs.writeFileSync(path, JSON.stringify(Object.fromEntries(counts)));
-    fs.renameSync(path, path + '.json');
-  } catch {}
-});`;
+  globalThis.saveCoverage = () => {
+    const counts = Object.entries(globalThis.__coverage__).map(([file, { s, f, b }]) => [file, { s, f, b }]);
+    try {
+      fs.writeFileSync(path, JSON.stringify(Object.fromEntries(counts)));
+      fs.renameSync(path, path + '.json');
+    } catch {}
+  };
+  process.on('exit', saveCoverage);
+  process.kill = (...words) => (saveCoverage(), kill(...words));
+}`;
 
 /** Makes the copy, and returns each source file's list of statements, functions and branches. */
 function copyWithCounters(): Map<string, FileCoverageData> {

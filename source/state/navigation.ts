@@ -17,7 +17,7 @@ import { firstRealFailure, openingSelection, withLocation } from './panes/select
 import { NO_SEARCH, openRawLog } from './raw-log/reduce.ts';
 import { hasOneResult, newFailure, scopeOf, selectedJoined, selectedLocation } from './selectors.ts';
 import { NO_FOLDS, say, type Matches, type RunState, type State } from './state.ts';
-import { asJump, undoOneStep } from './undo.ts';
+import { asJump, undoLatest } from './undo.ts';
 import { closeAllViews, closeView, openView, queryView, topView } from './views.ts';
 
 // The ways to move the selection to another place in the input: another run, a failure, a match or a filter's rows.
@@ -212,5 +212,5 @@ export function nextMatch(state: RunState, direction: 1 | -1): RunState {
 /** Handles Esc. With no view open, it first dismisses the notice of a new failure. Otherwise it undoes one step. */
 export function goBack(state: RunState): RunState {
   const announced = state.views.length === 0 && newFailure(state);
-  return announced ? markFailuresSeen(state, announced.task.run) : undoOneStep(state);
+  return announced ? markFailuresSeen(state, announced.task.run) : undoLatest(state);
 }

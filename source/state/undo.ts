@@ -53,7 +53,7 @@ export function nextUndo(state: RunState): Undo | null {
   return jump ? { kind: 'jump', jump } : null;
 }
 
-export function undoOneStep(state: RunState): RunState {
+export function undoLatest(state: RunState): RunState {
   const undo = nextUndo(state);
   switch (undo?.kind) {
     case 'view':

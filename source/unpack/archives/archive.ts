@@ -25,7 +25,7 @@ export async function readArchive(
     throw damaged(error, kind);
   });
   const isGitHubs = placed.length > 0 && placed.every(({ names }) => GITHUB_LOG.test(names.at(-1) ?? ''));
-  return { ...folderOf(input.name, isGitHubs ? withoutRepeatedSteps(placed) : placed, 0), isOneJob: isGitHubs };
+  return { ...folderOf(input.name, isGitHubs ? withoutRepeatedJobLogs(placed) : placed, 0), isOneJob: isGitHubs };
 }
 
 export function damaged(error: unknown, kind: string): unknown {
@@ -41,7 +41,7 @@ interface PlacedMember {
 const GITHUB_LOG = /^(?:-?\d{1,3}_(.+)|system)\.txt$/;
 
 /** Drops the logs of single steps. GitHub's download has each job as N_JOB.txt, and again as JOB/N_STEP.txt. */
-function withoutRepeatedSteps(all: PlacedMember[]): PlacedMember[] {
+function withoutRepeatedJobLogs(all: PlacedMember[]): PlacedMember[] {
   const jobOf = ({ names }: PlacedMember) =>
     [...names.slice(0, -1), GITHUB_LOG.exec(names.at(-1) ?? '')?.[1]].join('/');
   const wholeJobs = new Set(all.map(jobOf));
