@@ -224,7 +224,8 @@ test('a killed run and its restart each have their own start', async () => {
 });
 
 test('the header, the details and the menu of runs show the date, and the menu narrows as you type', async (t) => {
-  const app = await openApp(t, WEEK, { width: 80, height: 24 });
+  // The menu also searches each run's path, so the folders above the clone must stay out of it.
+  const app = await openApp(t, 'fixtures/recorded/week', { width: 80, height: 24 });
   assert.match(app.lines[0], /run 7\/7 +FAILED on 1 of 3 hosts +2026-03-08 02:00/);
   assert.match(app.screen, /Skipped 1 file: README/);
   await app.press('i');
