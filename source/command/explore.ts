@@ -124,7 +124,11 @@ async function runSession(
   const { terminal, lender } = session;
   let explorer: Explorer | undefined;
   process.on('exit', () => terminal.restore());
-  process.on('SIGCONT', () => terminal.retake());
+  process.on('SIGCONT', () => {
+    terminal.retake();
+    // The window may have been resized while playbill was stopped, and Node reads its size only on this signal.
+    process.kill(process.pid, 'SIGWINCH');
+  });
   process.on('SIGHUP', interruptions.hangUp);
   try {
     const over = new Promise<void>((quit, crashed) => {

@@ -86,6 +86,19 @@ describe('in a terminal', NEEDS_PTY, () => {
     await pty.waitFor(() => pty.terminal.buffer.active.type === 'normal' && pty.screen.includes('ready 0>'));
   });
 
+  test('the explorer fits a window that was resized while playbill was stopped', async (t) => {
+    const pty = await inTerminal(t, "PS1='ready $?> ' bash --norc");
+    pty.send(`${PLAYBILL} ${DEMO}\r`);
+    await pty.waitFor(CAUSE);
+    pty.send('\x1a');
+    await pty.waitFor('ready 148>');
+    pty.resize(130, 50);
+    pty.send('clear; fg\r');
+    await pty.waitFor(() => pty.lines[49].includes('q quit'));
+    pty.send('q');
+    await pty.waitFor('ready 0>');
+  });
+
   test('Ctrl-l draws the screen again', async (t) => {
     const pty = await inTerminal(t, `${PLAYBILL} ${DEMO}`);
     await pty.waitFor(CAUSE);
