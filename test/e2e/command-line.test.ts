@@ -32,3 +32,16 @@ test('a report is the same in a file as in a pipe, and can be appended', () => {
   const { stdout } = sh(`echo first >report; ${PLAYBILL} --json ${DEMO} >>report && cat report`);
   assert.equal(stdout, `first\n${playbill(['--json', LOG]).stdout}`);
 });
+
+test('--help and --completion exit with 2 if their text cannot be written', () => {
+  for (const flag of ['--help', '--completion bash']) {
+    const { status, stderr } = sh(`${PLAYBILL} ${flag} >/dev/full`);
+    assert.equal(status, 2, flag);
+    assert.match(stderr, /cannot write to standard output/);
+  }
+});
+
+test('with a screen but no terminal to read keys from, playbill says what to do', NEEDS_PTY, async (t) => {
+  const pty = await inTerminal(t, `setsid -w ${PLAYBILL} ${DEMO} </dev/null; echo "status $?"; read never`);
+  await pty.waitFor(/no terminal to read keys from.*--summary.*\nstatus 2/);
+});

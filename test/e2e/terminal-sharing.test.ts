@@ -23,7 +23,7 @@ async function insideTmux(t, script, log = FAILED) {
 
 const TAKES_ALL = 'echo "$@" >words; cat >buffer';
 /** A failure whose result is too long for a terminal's clipboard, but not for tmux. */
-const LONG_RESULT = { msg: 'no space left', stdout: 'a line\n'.repeat(12_000) };
+const LONG_RESULT = { msg: 'no space left', stdout_lines: Array.from({ length: 9000 }, (_, at) => `line ${at}`) };
 const LONG = quote(saved('long.log', play('Site', ['Check', failure('web1', LONG_RESULT)])));
 
 describe('in a terminal', NEEDS_PTY, () => {

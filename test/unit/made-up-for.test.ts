@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { owedAt } from '../../source/analysis/owed.ts';
+import { exactlyPending, owedAt } from '../../source/analysis/owed.ts';
 import { jobOf } from '../../source/diagnosis/jobs.ts';
 import { consulted, logOf, say } from '../support/project.ts';
 import { folderWith, inputOf, storeOf } from '../support/read.ts';
@@ -90,4 +90,14 @@ test('unset takes a variable away from the commands that follow it', async () =>
     ['', exported, 'failed'],
   ])
     assert.equal(await statusOfJob(inputOf(before + command + FAILED + between + command + PASSED)), status, between);
+});
+
+test('a handler is not called lost if an always section may have run it and the log hides results', async () => {
+  const block = { block: [say('Check')], rescue: [say('Give up')], always: [{ meta: 'flush_handlers' }] };
+  const tasks = [say('Copy', { notify: 'Restart it' }), block];
+  const site = [{ name: 'Site', hosts: 'all', tasks, handlers: [say('Restart it')] }];
+  const lines = ['PLAY Site', 'Copy | a:c', 'Check | a:r', 'Give up | a:F', 'HANDLER Restart it | a:o'];
+  const { run } = await consulted({ 'site.yml': site }, lines);
+  assert.ok(run.plan);
+  assert.equal(exactlyPending(run), null);
 });
