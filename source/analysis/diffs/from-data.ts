@@ -55,8 +55,10 @@ const hunksOf = memoLast((before: string, after: string): string[] => {
 function wholeReplacement(before: string, after: string) {
   const marked = (mark: string, text: string) =>
     (text.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line) => mark + line.replace(/\n$/, ''));
+  const endOf = (text: string) => (text === '' || text.endsWith('\n') ? [] : ['\\ No newline at end of file']);
   const [removed, added] = [marked('-', before), marked('+', after)];
-  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] };
+  const lines = [...removed, ...endOf(before), ...added, ...endOf(after)];
+  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines };
 }
 
 function range(start: number, length: number): string {
