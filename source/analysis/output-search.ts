@@ -23,14 +23,23 @@ export interface Hit extends Omit<LineMatch, 'line'>, Placed {
 export const MOST_HITS = 10_000;
 const BODY_BLOCK_CHARACTERS = 200_000;
 
+/** A pattern for a text's `\uXXXX` escapes in JSON. */
+const escapesOf = (text: string) =>
+  text.replace(/[^]/g, (unit) => `\\\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 /** The pattern for a search of all output. Throws a SyntaxError if `isRegex` is set and the query is not valid. */
 export function outputPattern(query: string, isRegex: boolean): RegExp {
+  const caseFlag = smartCase(isRegex ? query : escapeRegExp(query));
   // The user types text as it is displayed, but in the log it may be escaped as JSON.
   const literal = escapeRegExp(query)
     .replaceAll('\\\\', '\\\\{1,2}')
     .replaceAll('"', '\\\\?"')
-    .replace(/[^\0-\x7f]/g, (char) => `(?:${char}|\\\\u${char.charCodeAt(0).toString(16).padStart(4, '0')})`);
-  return new RegExp(isRegex ? query : literal, `gm${smartCase(isRegex ? query : escapeRegExp(query))}`);
+    .replace(/[^\0-\x7f]/g, (char) => {
+      // The `i` flag cannot tell that `\u00c9` is the capital of `\u00e9`, so both escapes are listed.
+      const forms = new Set(caseFlag ? [char, char.toUpperCase()] : [char]);
+      return `(?:${[char, ...Array.from(forms, escapesOf)].join('|')})`;
+    });
+  return new RegExp(isRegex ? query : literal, `gm${caseFlag}`);
 }
 
 export interface OutputSearch {
