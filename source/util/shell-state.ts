@@ -20,11 +20,7 @@ export function afterCommand(state: ShellState, [program = '', ...words]: readon
   if (program === 'cd' || program === 'pushd') return { ...state, folder: entered(state.folder, words.at(-1) ?? '~') };
   if (program === 'popd') return { ...state, folder: `${state.folder}/(left)` };
   if (program === 'source' || program === '.') return withVariables(state, [`source=${words.join(' ')}`]);
-  if (program === 'unset')
-    return {
-      ...state,
-      variables: Object.fromEntries(Object.entries(state.variables).filter(([name]) => !words.includes(name))),
-    };
+  if (program === 'unset') return withoutVariables(state, words);
   return program === 'export' ? withVariables(state, words.filter(isAssignment)) : state;
 }
 
@@ -33,6 +29,13 @@ export function withVariables(state: ShellState, assignments: readonly string[])
     (word) => [word.slice(0, word.indexOf('=')), word.slice(word.indexOf('=') + 1)] as const,
   );
   return { ...state, variables: { ...state.variables, ...Object.fromEntries(pairs) } };
+}
+
+/** A variable that the log never showed may have been set all along, so the fact that it was unset counts as a variable. */
+function withoutVariables(state: ShellState, names: readonly string[]): ShellState {
+  const kept = Object.entries(state.variables).filter(([name]) => !names.includes(name));
+  const unseen = names.filter((name) => !Object.hasOwn(state.variables, name)).map((name) => `unset ${name}=`);
+  return withVariables({ ...state, variables: Object.fromEntries(kept) }, unseen);
 }
 
 function entered(folder: string, target: string): string {

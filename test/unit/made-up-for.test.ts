@@ -88,6 +88,9 @@ test('unset takes a variable away from the commands that follow it', async () =>
     [exported, '+ unset OTHER AWS_PROFILE\n', 'failed'],
     ['', `${exported}+ unset AWS_PROFILE\n`, 'ok'],
     ['', exported, 'failed'],
+    ['', '+ unset AWS_PROFILE\n', 'failed'],
+    ['+ unset KUBECONFIG\n', '+ unset -v VAULT_ADDR\n', 'failed'],
+    ['+ unset AWS_PROFILE\n', '+ unset AWS_PROFILE\n', 'ok'],
   ])
     assert.equal(await statusOfJob(inputOf(before + command + FAILED + between + command + PASSED)), status, between);
 });
