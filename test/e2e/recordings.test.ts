@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { quote } from '../../scripts/pty.ts';
 import { fixturePath, folderWith, playbill, resultOf, resultsOf } from '../support/read.ts';
 import { copyOfRollout, ROLLOUT } from '../support/recordings.ts';
 import { sh } from '../support/shell.ts';
@@ -38,7 +39,7 @@ test('a recording reads the same from an archive, uncompressed, without its list
     return [runs.map(({ source: _source, ...run }) => run), hosts];
   };
   const folder = folderWith({});
-  assert.equal(sh(`tar czf all.tgz -C ${ROLLOUT}/.. 2-rollout`, folder).status, 0);
+  assert.equal(sh(`tar czf all.tgz -C ${quote(ROLLOUT)}/.. 2-rollout`, folder).status, 0);
   const withMore = copyOfRollout((events) => events.toSpliced(4, 0, { event: 'later kind', time: events[3].time }));
   for (const path of [join(folder, 'all.tgz'), withMore]) assert.deepEqual(essence(path), essence(ROLLOUT));
 });
