@@ -1,7 +1,5 @@
 // A scene says how to reach one screen of docs/guide.md: which files to prepare and which keys to press. The command
 // that starts playbill is not here, because guide.ts reads it from the guide.
-import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 
 export type Environment = Record<string, string>;
 
@@ -51,25 +49,7 @@ export const SCENES: Record<string, Scene> = {
   finder: { steps: TO_FINDER },
   result: { steps: TO_RESULT },
   failure: { steps: [{ until: DEMO_SOURCE }] },
-  causes: { steps: [{ until: DEMO_SOURCE }, { keys: '!', until: '--limit web2' }] },
-  states: { steps: [{ until: 'south.yml' }, { keys: 'H', until: 'last task' }] },
-  live: { setUp: writeUnfinishedLog, steps: [{ until: 'Docker version' }] },
   timeline: { steps: [{ until: '4 Result' }, { keys: 'L', until: 'into the run' }] },
   changes: { steps: [{ until: 'require_auth' }] },
-  field: { steps: [{ until: '1.1.1w' }] },
   history: { steps: [{ until: 'Sync the mirror' }] },
-  // The terminal is large enough for the whole report, so that no line wraps or scrolls away.
-  summary: { size: { width: 200, height: 60 }, steps: [{ until: 'recap' }] },
 };
-
-/** Writes the start of the demo log as run.log. It ends three seconds into a task that two hosts have not answered. */
-function writeUnfinishedLog(folder: string): Environment {
-  const path = join(folder, 'run.log');
-  const lines = readFileSync('fixtures/demo.log', 'utf8').split('\n');
-  const banner = lines.findIndex((line) => line.includes('Install Docker'));
-  writeFileSync(path, `${lines.slice(0, banner + 6).join('\n')}\n`);
-  // The header counts the seconds since the file was written. Stop playbill's clock, so that the count never changes.
-  const writtenAt = new Date('2026-01-01T00:00:00Z');
-  utimesSync(path, writtenAt, writtenAt);
-  return { NODE_OPTIONS: `--import=data:text/javascript,Date.now=()=>${writtenAt.getTime() + 3000}` };
-}
