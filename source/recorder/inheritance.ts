@@ -83,7 +83,8 @@ function targetsOf(pid: number | 'self'): Map<number, string> {
 
 /**
  * Infers playbill's original soft limit on open files from its parent's. Returns null if the hard limits differ. The
- * limit was then set for playbill alone, and `ulimit -n` sets both limits alike, so Node has changed nothing.
+ * limit was then set for playbill alone, and `ulimit -n` sets both limits alike, so Node has changed nothing. A soft
+ * limit that a shell sets with `ulimit -Sn` before it starts playbill with `exec` cannot be recovered in this way.
  */
 function limitOfParent(): number | null {
   const [own, parent] = ['self', process.ppid].map((pid) =>

@@ -22,7 +22,7 @@ export const isSameEnclosure = (a: Enclosure, b: { kind: string; name: string } 
 
 /**
  * The roles and included files around each task of a batch, the outermost first. A banner names only the innermost
- * role.
+ * role. Imported files are not counted.
  */
 export function enclosuresIn(batch: Play): Map<Task, readonly Enclosure[]> {
   const includes = new Includes();

@@ -23,6 +23,8 @@ export const stops = (hosts: Iterable<string>, reason: StopReason, isCertain: bo
  *     TASK [Copy]       ok: [web1]   ok: [web2]
  *     TASK [Migrate]    fatal: [web1]: FAILED!
  *     PLAY RECAP        web1 : failed=1   web2 : failed=0
+ *
+ * Before Ansible 2.11, `meta: end_host` prints nothing, so the hosts that it ended can be mistaken for such hosts.
  */
 export function stoppedByRunOnce(run: Run, areStopsKnown: (batch: Play) => boolean): Stop[] {
   const lone = run.recap ? run.failures().filter((each) => isLoneFailure(each) && !areStopsKnown(each.task.play)) : [];

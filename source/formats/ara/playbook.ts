@@ -125,6 +125,7 @@ class Playbook {
   /** Adds the plays and their tasks, and returns the task of each result. */
   private addTasks(plays: JsonObject[], tasks: JsonObject[], results: JsonObject[]): Map<JsonObject, Task> {
     const tasksByResult = new Map<JsonObject, Task>();
+    // ARA records each task once, so a handler that ran twice appears only where it first ran.
     const executions = executionsByPlay(plays, tasks, results);
     for (const play of plays) {
       this.writer.startPlay(asString(play.name));

@@ -8,6 +8,10 @@ type Rule = readonly [RegExp, (...groups: string[]) => Message];
 
 const seconds = (hours = '', minutes = '', rest = '') => Number(hours) * 3600 + Number(minutes) * 60 + Number(rest);
 
+/**
+ * Up to Ansible 2.11, this line names no host, so attempts can be counted only for the task as a whole. From 2.14, a
+ * `log_path` file leaves the line out.
+ */
 const RETRY = /^FAILED - RETRYING: (?:\[([^\]]+)\]: )?(?:(?:TASK|HANDLER): )?(.*) \((\d+) retries left\)\./;
 
 export function parseRetry(text: string): Message | undefined {

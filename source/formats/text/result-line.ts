@@ -89,6 +89,7 @@ const AD_HOC_STATUS: Record<string, Status> = {
   SKIPPED: 'skipped',
 };
 
+/** If a host's name has spaces, its first words cannot be told from a line prefix, and are taken for one. */
 export function parseAdHocLine(text: string): AdHocLine | undefined {
   if (!text.includes('|')) return undefined;
   const [head, host = '', word = ''] = AD_HOC.exec(text) ?? [];

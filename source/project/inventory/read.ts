@@ -11,7 +11,7 @@ import { readIni } from './ini.ts';
 import { Inventory } from './inventory.ts';
 import { isSavedList, readSavedList, readYamlInventory } from './structured.ts';
 
-/** The names that Ansible ignores in an inventory folder. */
+/** The names that Ansible ignores in an inventory folder. 2.14 also ignores `.ini` files, but 2.20 reads them. */
 const IGNORED = /^\.|^(?:host_vars|group_vars|vars_plugins)$|(?:~|\.(?:py[co]|swp|bak|rpm|md|txt|rst|orig|cfg|retry))$/;
 
 /** Matches text whose first line, apart from comments, starts a YAML document or a mapping. */

@@ -34,6 +34,7 @@ export async function findTemplate(project: Project, location: Location, places:
   if (!task?.path || !task.excerpt || others.some(({ foundBy }) => foundBy === 'name')) return null;
   const written = task.excerpt.lines.join('\n');
   const source = IN_THE_TASK.test(cause) ? undefined : SOURCE.exec(written)?.[1];
+  // `item` is the only variable whose value the log gives, so a file name with any other variable is not found.
   const item = entries.label(entries.culprit(location.entry)) ?? '';
   const name = (source ?? LOOKUP.exec(written)?.[1])?.split(/\{\{\s*item\s*\}\}/).join(item);
   const role = /^.*(?=\/(?:tasks|handlers)\/)/.exec(task.path)?.[0] ?? [];

@@ -85,6 +85,7 @@ class AnsibleOneTranslator implements Translator {
     const { result, label, body } = parts;
     // Ansible 2.0 prints such lines too, with a complete body that may span lines. The default grammar reads those.
     if (body === '{' || opensYaml(body)) return undefined;
+    // A host with an undefined variable counts as unreachable too, as it does in the recap of Ansible 1.x.
     const isUnreachable = text.startsWith('fatal') && !body.startsWith('{"');
     this.below = isUnreachable || body.includes('"parsed": false') ? 'message' : 'nothing';
     // An error in a template is printed a second time, inside a list of results.

@@ -12,7 +12,10 @@ const TASK = /^(\S.*?)(?: \((?:(via handler)(?: in check mode)?|check mode)\))?\
 const OMISSIONS =
   'the unixy callback prints a looped include as one result, and not that a failed task changed something';
 
-/** community.general.unixy: `Install nginx...`, then `  web1 done | stdout: text`. */
+/**
+ * community.general.unixy: `Install nginx...`, then `  web1 done | stdout: text`. It prints no role names, no label for
+ * an unchanged loop item, and no name for a task whose name starts with "include".
+ */
 export const unixy: Dialect = {
   signature:
     /Executing playbook \S+(?: in check mode)?$|- .{1,300} on hosts: .+ -$|- Play recap -$| {2}\S+ (?:failed|unreachable) \| (?:msg|item): /,
