@@ -3,7 +3,7 @@ import { cpSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { BUNDLE, CACHE, Pty, quote } from '../pty.ts';
-import type { Environment, Scene } from './scenes.ts';
+import type { Scene } from './scenes.ts';
 import { folderWith } from './support.ts';
 
 const SIZE = { width: 80, height: 24 };
@@ -17,17 +17,12 @@ const POLL_MILLISECONDS = 50;
 const GIVE_UP_MILLISECONDS = 60_000;
 
 /** Returns the screen that the scene ends on. `expected` is the guide's copy of it, which only shortens the wait. */
-export async function capture(
-  command: string,
-  { setUp, size = SIZE, steps }: Scene,
-  expected: string,
-): Promise<string> {
+export async function capture(command: string, scene: Scene, expected: string): Promise<string> {
   const folder = folderWith({});
   cpSync('fixtures', join(folder, 'fixtures'), { recursive: true });
-  const variables = setUp?.(folder) ?? {};
-  const terminal = await Pty.run(inCleanShell(command, variables), { ...size, cwd: folder });
+  const terminal = await Pty.run(inCleanShell(command), { ...SIZE, cwd: folder });
   try {
-    for (const { keys, until } of steps) {
+    for (const { keys, until } of scene) {
       if (keys) terminal.send(keys);
       await terminal.waitFor(until);
     }
@@ -38,11 +33,11 @@ export async function capture(
 }
 
 /** Wraps a command so that `playbill` is the built program, and no variable of the caller's can affect the screen. */
-function inCleanShell(command: string, variables: Environment): string {
+function inCleanShell(command: string): string {
   const bin = folderWith({});
   symlinkSync(BUNDLE, join(bin, 'playbill'));
   const PATH = [bin, dirname(process.execPath), '/usr/bin', '/bin'].join(':');
-  const all = { PATH, TERM: 'xterm-256color', LC_ALL: 'C.UTF-8', TZ: 'UTC', XDG_CACHE_HOME: CACHE, ...variables };
+  const all = { PATH, TERM: 'xterm-256color', LC_ALL: 'C.UTF-8', TZ: 'UTC', XDG_CACHE_HOME: CACHE };
   const settings = Object.entries(all).map(([name, value]) => quote(`${name}=${value}`));
   return `env -i ${settings.join(' ')} sh -c ${quote(command)}`;
 }
