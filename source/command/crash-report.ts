@@ -1,6 +1,6 @@
 import { SourceMap, type SourceMapPayload, type SourceMapping } from 'node:module';
-import { inflateSync } from 'node:zlib';
 import type { Launcher } from '../launcher/launch.ts';
+import { unpackBundled } from '../util/packed.ts';
 import { printableLines } from '../util/printable.ts';
 import { VERSION } from '../util/version.ts';
 
@@ -19,7 +19,7 @@ export function crashReport(error: unknown): string {
 /** Turns a frame of the minified bundle, such as `at nk (playbill:3069:433)`, into `at source/load.ts:57`. */
 function withSourceLines(trace: string): string {
   if (typeof LAUNCHER === 'undefined') return trace;
-  const payload = String(inflateSync(Buffer.from(LAUNCHER.packedSourceMap(), 'base64')));
+  const payload = String(unpackBundled(LAUNCHER.packedSourceMap()));
   const map = new SourceMap(JSON.parse(payload) as SourceMapPayload);
   return trace.replace(
     /^ {4}at (?:async )?(?:.* \()?playbill:(\d+):(\d+)\)?$/gm,

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { inflateSync } from 'node:zlib';
+import { unpackBundled } from '../util/packed.ts';
 import { PRIVATE } from './new-recording.ts';
 
 /** The result of `readPythonFiles` at build time, as deflated JSON in base 64. Undefined when run from source. */
@@ -20,7 +20,7 @@ export function readPythonFiles(): PythonFiles {
 export function unpackPython(home: string): void {
   const files =
     typeof PYTHON_FILES === 'string'
-      ? (JSON.parse(String(inflateSync(Buffer.from(PYTHON_FILES, 'base64')))) as PythonFiles)
+      ? (JSON.parse(String(unpackBundled(PYTHON_FILES))) as PythonFiles)
       : readPythonFiles();
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(home, path)), PRIVATE.folder);

@@ -5,6 +5,7 @@ import { readWhole, type Input } from '../../input/input.ts';
 import type { Json, JsonObject } from '../../util/json-value.ts';
 import { LIMITS, messageOf, UserError } from '../../util/limits.ts';
 import { parseJson } from '../../util/json.ts';
+import { unpackBundled } from '../../util/packed.ts';
 import type { Format } from '../format.ts';
 import type { Archive, Table } from './archive.ts';
 import { readArchive } from './playbook.ts';
@@ -29,10 +30,7 @@ export const araDatabase: Format<Buffer, Input> = {
   async read({ name, chunks }, reading) {
     const content = await readWhole(chunks, LIMITS.databaseBytes);
     const { default: start } = await import('sql.js');
-    const wasm =
-      typeof SQL_WASM === 'string'
-        ? { wasmBinary: Uint8Array.from(inflateSync(Buffer.from(SQL_WASM, 'base64'))).buffer }
-        : {};
+    const wasm = typeof SQL_WASM === 'string' ? { wasmBinary: Uint8Array.from(unpackBundled(SQL_WASM)).buffer } : {};
     const runs = await readArchive(new Tables(new (await start(wasm)).Database(content)), name, reading);
     if (runs.length === 0) throw new UserError('ARA has recorded no playbooks');
     if (existsSync(`${name}-wal`) && statSync(`${name}-wal`).size > 0) {
