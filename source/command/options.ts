@@ -49,7 +49,6 @@ export interface Options {
 export function parseOptions(): Options {
   const cli = parseCommandLine(FLAGS);
   const { flags, input } = cli;
-  if (flags.help) cli.showHelp(0);
   if (flags.version) cli.showVersion();
   // meow's own check for unknown flags would print the whole help, and one line is enough.
   const unknown = Object.keys(cli.unnormalizedFlags).find((name) => !isKnownFlag(name));
@@ -130,19 +129,16 @@ export async function withInventory(options: Options): Promise<Options> {
   return { ...options, filter: { ...filter, hosts: filter.hosts && hostPattern(filter.hosts.text, inventory) } };
 }
 
+/** Parses the flags with meow. For --help, it prints the help and exits. */
 export function parseCommandLine<Flags extends AnyFlags>(flags: Flags, argv = process.argv.slice(2)) {
   // Given `pkg`, meow does not look for a package.json, which near a copied bundle would be somebody else's.
   const pkg = { name: manifest.name, version: VERSION, description: manifest.description };
+  const settings = { importMeta: import.meta, pkg, flags, argv, autoHelp: false, autoVersion: false, helpIndent: 0 };
   try {
-    return meow(helpText(), {
-      importMeta: import.meta,
-      pkg,
-      flags,
-      argv,
-      autoHelp: false,
-      autoVersion: false,
-      helpIndent: 0,
-    });
+    const cli = meow(settings);
+    // Laying out the help takes about a millisecond, so meow gets the text only when it is to be printed.
+    if (cli.flags.help) meow(helpText(), settings).showHelp(0);
+    return cli;
   } catch (error) {
     throw usage((error as Error).message);
   }

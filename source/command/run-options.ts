@@ -23,9 +23,7 @@ export function parseRunOptions(words: string[]): RunOptions {
     if (!flag || (flag.type === 'boolean' && value !== undefined)) unknown ??= word;
     else if (flag.type === 'string' && value === undefined) count++;
   }
-  const cli = parseCommandLine(RUN_FLAGS, words.slice(0, count));
-  const { flags } = cli;
-  if (flags.help) cli.showHelp(0);
+  const { flags } = parseCommandLine(RUN_FLAGS, words.slice(0, count));
   if (unknown) throw usage(`playbill run has no flag ${unknown}`);
   if (flags.out === '') throw usage('--out needs a value');
   const command = words.slice(words[count] === '--' ? count + 1 : count);
