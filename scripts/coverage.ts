@@ -21,8 +21,8 @@ const ALL_TESTS = ['e2e', 'property', 'ui', 'unit', 'services'].flatMap((kind) =
 type Counts = Record<string, Pick<FileCoverageData, 's' | 'f' | 'b'>>;
 
 /**
- * Starts each source file, so that any process that loads one saves its counters: when it exits, and before it ends itself
- * with a signal. A failed write is ignored, because some tests make every write fail.
+ * Code that is put at the top of each source file. It saves a process's counters when the process exits, and before it
+ * ends itself with a signal. A failed write is ignored, because some tests make every write fail.
  */
 const SAVE_AT_EXIT = `
 if (!globalThis.saveCoverage) {

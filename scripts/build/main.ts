@@ -72,7 +72,7 @@ const { metafile, outputFiles } = await build({
   sourcesContent: false,
   // No other format allows the top-level await in Yoga.
   format: 'esm',
-  // Node prints the line that an uncaught error came from.
+  // Lines are kept short, because Node prints the whole line that an uncaught error came from.
   lineLimit: 500,
   // As literals, patterns with Unicode classes are parsed at every start, used or not.
   supported: { 'regexp-set-notation': false, 'regexp-unicode-property-escapes': false },
@@ -96,7 +96,8 @@ const sourceMap = JSON.parse(outputOf('.map')) as SourceMapPayload;
 
 /**
  * One character beyond ASCII would double the memory that the program's text takes. The bundler leaves such characters
- * only in a few regular expressions. The source map is five columns off for the rest of such a line, for each of them.
+ * only in a few regular expressions. Each escape makes its line five columns longer than the source map expects, so a
+ * crash later in that line can be given a source line that is slightly off.
  */
 function inAscii(text: string): string {
   if (/\*~~\/|\\[^\0-\x7f]/.test(text)) throw new Error('The program holds text that cannot be escaped.');
@@ -113,7 +114,7 @@ function withOnlyLines({ version, sources, mappings }: SourceMapPayload): string
   return JSON.stringify({ version, sources, mappings: encode(lines) });
 }
 
-// A jump host often has an old Node, so the launcher must be readable by one, and must tell what is wrong.
+// A jump host often has an old Node. The launcher is compiled for Node 10, so that it can run there and say so.
 const launcherOpening = `#!/usr/bin/env node
 if (!process.getBuiltinModule) {
   console.error('playbill: this is Node ' + process.version + ', and playbill needs Node 20.19 or later');

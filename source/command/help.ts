@@ -79,7 +79,7 @@ const [WIDTH, INDENT] = [80, '    '];
 
 function linesOf({ title, remark, rows, termWidth }: HelpSection): string[] {
   const lines = rows.flatMap(([term, text]) => {
-    // A wrapped line ends in a space, which is then trimmed, so there is room for one more character.
+    // `wrap` leaves a space at the end of each line. That space is trimmed, so it may lie one column past the edge.
     const texts = wrap(`${text} `, WIDTH - INDENT.length - termWidth + 1).map((line) => line.trimEnd());
     if (term.length >= termWidth) texts.unshift('');
     return texts.map((line, index) => INDENT + (index === 0 ? term : '').padEnd(termWidth) + line);

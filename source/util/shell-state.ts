@@ -31,7 +31,10 @@ export function withVariables(state: ShellState, assignments: readonly string[])
   return { ...state, variables: { ...state.variables, ...Object.fromEntries(pairs) } };
 }
 
-/** A variable that the log never showed may have been set all along, so the fact that it was unset counts as a variable. */
+/**
+ * The state after `unset`. A variable that the log never showed may have been set all along, so removing it is noted as
+ * a change. Otherwise a run after `unset AWS_PROFILE` would seem to have the same environment as the run before.
+ */
 function withoutVariables(state: ShellState, names: readonly string[]): ShellState {
   const kept = Object.entries(state.variables).filter(([name]) => !names.includes(name));
   const unseen = names.filter((name) => !Object.hasOwn(state.variables, name)).map((name) => `unset ${name}=`);
