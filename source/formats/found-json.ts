@@ -54,6 +54,6 @@ export class JsonReaders {
       run = this.store.addRun(source, line);
       run.update({ isUnreadable: true });
     }
-    if (run.caveats.size < 10) run.addCaveat(`The JSON at line ${line} ${problem}.`);
+    run.addCaveat(`The JSON at line ${line} ${problem}.`, 'More lines of JSON cannot be read either.');
   }
 }

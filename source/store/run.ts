@@ -1,4 +1,5 @@
 import { UNTOUCHED_SHELL, type ShellState } from '../util/shell-state.ts';
+import { Caveats } from './caveats.ts';
 import type { Entries, Entry, ReadonlyEntries } from './entries.ts';
 import { Names } from './names.ts';
 import type { Origin, RunArguments, Workflow } from './origin.ts';
@@ -147,7 +148,7 @@ export class Run {
   private unreadList: UnreadLine[] = [];
   private rows: Map<string, RecapRow> | null = null;
   private readonly detailsByLabel = new Map<string, string>();
-  private readonly caveatSet = new Set<string>();
+  private readonly caveatSet = new Caveats();
 
   constructor(
     private readonly columns: Entries,
@@ -281,8 +282,9 @@ export class Run {
     this.touch();
   }
 
-  addCaveat(caveat: string): void {
-    this.caveatSet.add(caveat);
+  addCaveat(caveat: string, forTheRest?: string): void {
+    if (forTheRest) this.caveatSet.addRepeating(caveat, forTheRest);
+    else this.caveatSet.add(caveat);
     this.touch();
   }
 

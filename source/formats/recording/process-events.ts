@@ -14,8 +14,6 @@ import type { RecordingFile } from './recording-file.ts';
 import { PlaybookEvents } from './playbook-events.ts';
 import { readEvent } from './read-event.ts';
 
-const MOST_CAVEATS = 10;
-
 export interface RecordingContext {
   manifest: Manifest;
   isTrusted(): boolean;
@@ -90,10 +88,9 @@ export class ProcessEvents {
     const time = asNumber(event.time);
     if (time === null) return this.noteGap(`event ${number} cannot be read`);
     this.apply(event, time, reload);
-    const run = this.playbooks.at(-1)?.run;
-    // Each such result also shows this itself, so half of the caveats are kept free for gaps in the recording.
-    if (pastLimit.length > 0 && run && run.caveats.size < MOST_CAVEATS / 2)
-      run.addCaveat(describePastLimit(`A result on ${asString(event.host)}`, pastLimit));
+    if (pastLimit.length === 0) return;
+    const caveat = describePastLimit(`A result on ${asString(event.host)}`, pastLimit);
+    this.playbooks.at(-1)?.run.addCaveat(caveat, 'More results are past the limit, and each of them says so.');
   }
 
   private addLaterPlaybooks(last: PlaybookEvents): void {
@@ -157,7 +154,7 @@ export class ProcessEvents {
 
   private noteGap(reason: string): void {
     const { run } = this.playbooks.at(-1) ?? this.startPlaybook(this.context.manifest.time);
-    if (run.caveats.size < MOST_CAVEATS) run.addCaveat(`Part of the recording is missing: ${reason}.`);
+    run.addCaveat(`Part of the recording is missing: ${reason}.`, 'More parts of the recording are missing as well.');
     run.update({ reported: 'incomplete' });
   }
 }

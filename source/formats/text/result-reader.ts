@@ -19,12 +19,13 @@ const MOST_LABEL_LINES = 500;
 /** Decoding a body again after each chunk is only cheap while it is small. */
 const MOST_BYTES_DECODED_EARLY = 100_000;
 
-const MOST_CAVEATS = 10;
-
 function noteQuotedError({ task: { run }, entry }: Location, line: Line): void {
   // Only an ad-hoc result that passed needs the caveat. A failure fails anyway, and a playbook has its recap.
-  if (!run.isAdHoc || run.entries.isFailure(entry) || run.caveats.size >= MOST_CAVEATS) return;
-  run.addCaveat(`The ERROR! at line ${line.number} is taken to be the command's own output.`);
+  if (!run.isAdHoc || run.entries.isFailure(entry)) return;
+  run.addCaveat(
+    `The ERROR! at line ${line.number} is taken to be the command's own output.`,
+    "More ERROR! lines are also taken to be the command's own output.",
+  );
 }
 
 /** Reads what follows a result's host: its label and body. Only a failure's body is decoded. */
