@@ -79,7 +79,7 @@ const [WIDTH, INDENT] = [80, '    '];
 
 function linesOf({ title, remark, rows, termWidth }: HelpSection): string[] {
   const lines = rows.flatMap(([term, text]) => {
-    // `wrap` leaves a space at the end of each line. That space is trimmed, so it may lie one column past the edge.
+    // `wrap` ends each line with a space. It gets one extra column for that space, which is then trimmed.
     const texts = wrap(`${text} `, WIDTH - INDENT.length - termWidth + 1).map((line) => line.trimEnd());
     if (term.length >= termWidth) texts.unshift('');
     return texts.map((line, index) => INDENT + (index === 0 ? term : '').padEnd(termWidth) + line);

@@ -90,7 +90,7 @@ export class ProcessEvents {
     this.apply(event, time, reload);
     if (pastLimit.length === 0) return;
     const caveat = describePastLimit(`A result on ${asString(event.host)}`, pastLimit);
-    this.playbooks.at(-1)?.run.addCaveat(caveat, 'More results are past the limit, and each of them says so.');
+    this.playbooks.at(-1)?.run.addCaveat(caveat, 'More results are past the limit. Open one to see what it lacks.');
   }
 
   private addLaterPlaybooks(last: PlaybookEvents): void {
